@@ -1,0 +1,59 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import ts from "typescript-eslint";
+
+/** The kernel's folders from top to bottom. A folder imports only from the rows below its own. */
+const ROWS = [
+  ["entry"],
+  ["notebook"],
+  ["api"],
+  ["io", "convert", "report"],
+  ["array", "frame", "bag", "delayed"],
+  ["plan"],
+  ["executors", "diagnostics"],
+  ["scheduler"],
+  ["graph", "shipping"],
+  ["values"],
+  ["memory", "simd"],
+  ["base"],
+];
+
+const forbid = (files, regex, message) => ({
+  files,
+  rules: { "no-restricted-imports": ["error", { patterns: [{ regex, message }] }] },
+});
+
+const kernelRows = ROWS.flatMap((row, depth) =>
+  row.map((folder) => {
+    const above = [...ROWS.slice(0, depth + 1).flat(), "extension", "webview"].filter((other) => other !== folder);
+    const regex = `^(vscode$|(\\.\\./)+(${above.join("|")})/)`;
+    return forbid([`kernel/${folder}/**`], regex, `kernel/${folder} imports only from the rows below it.`);
+  }),
+);
+
+export default defineConfig(
+  { ignores: ["dist", ".cache", ".vscode-test"] },
+  js.configs.recommended,
+  ts.configs.strict,
+  {
+    files: ["**/*.ts"],
+    ignores: ["test/**", "**/assembly/**"],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", varsIgnorePattern: "^_" }] } },
+  // A cell's last expression is its output.
+  { files: ["**/*.dask.ts"], rules: { "@typescript-eslint/no-unused-expressions": "off" } },
+  // AssemblyScript's number literals are exact to 64 bits.
+  { files: ["**/assembly/**"], rules: { "no-loss-of-precision": "off" } },
+  kernelRows,
+  forbid(
+    ["extension/**", "webview/**"],
+    "/kernel/(?!base/(messages|views)\\.ts$|notebook/format\\.ts$)",
+    "The editor knows the kernel by its message types and the cell format alone.",
+  ),
+);

@@ -1,0 +1,59 @@
+import { inspect } from "node:util";
+import { type View, VIEW, type Viewable } from "../base/views.ts";
+import type { Layer } from "../graph/layer.ts";
+import type { Expr } from "../plan/expr.ts";
+import { explain } from "../plan/explain.ts";
+import { viewAsText } from "../report/text.ts";
+import { compute, type ComputeOptions, persist } from "./compute.ts";
+import { visualize, type VisualizeOptions } from "./visualize.ts";
+
+/** A lazy value that computes to a `Result`. */
+export abstract class Collection<Result = unknown, Node extends Expr = Expr> implements Viewable {
+  /** @internal */
+  readonly expr: Node;
+
+  /** @internal */
+  constructor(expr: Node) {
+    this.expr = expr;
+  }
+
+  /**
+   * Joins borrowed blocks into a result that owns its memory.
+   * @param expr The expression as it was computed, with its final schema.
+   * @internal
+   */
+  abstract assemble(blocks: readonly unknown[], expr: Node): Result;
+
+  /**
+   * The same collection on blocks that are computed already.
+   * @internal
+   */
+  abstract withBlocks(blocks: Layer, expr: Node): Collection<Result, Node>;
+
+  /** @internal */
+  abstract [VIEW](): View;
+
+  async compute(options?: ComputeOptions): Promise<Result> {
+    return (await compute([this], options))[0] as Result;
+  }
+
+  /** Computes every block and keeps it in memory for as long as the returned collection is reachable. */
+  async persist(options?: ComputeOptions): Promise<this> {
+    return (await persist([this], options))[0];
+  }
+
+  /** Draws the task graph in the cell's output, or into a `.svg`, `.html` or `.json` file. */
+  visualize(options?: VisualizeOptions): Promise<void> {
+    return visualize([this], options);
+  }
+
+  /** The optimized plan as text. */
+  explain(): string {
+    return explain([this.expr]);
+  }
+
+  /** @internal */
+  [inspect.custom](): string {
+    return viewAsText(this[VIEW]());
+  }
+}

@@ -1,0 +1,47 @@
+import { availableParallelism } from "node:os";
+import { checkCount, unknownName } from "./errors.ts";
+import { parseBytes } from "./sizes.ts";
+
+export const SCHEDULERS = ["threads", "single-threaded", "sync"] as const;
+
+export type SchedulerName = (typeof SCHEDULERS)[number];
+
+export interface Settings {
+  scheduler: SchedulerName;
+  "num-workers": number;
+  "array.chunk-size": number | string;
+}
+
+const settings: Settings = {
+  scheduler: "threads",
+  "num-workers": availableParallelism(),
+  "array.chunk-size": "128MiB",
+};
+
+const CHECKS: { [K in keyof Settings]: (key: K, value: Settings[K]) => unknown } = {
+  scheduler: (_, name) => checkScheduler(name),
+  "num-workers": (key, count) => checkCount(key, count, 1),
+  "array.chunk-size": parseBytes,
+};
+
+export function checkScheduler(name: SchedulerName): SchedulerName {
+  if (!SCHEDULERS.includes(name)) throw unknownName("scheduler", name, SCHEDULERS);
+  return name;
+}
+
+function get<K extends keyof Settings>(key: K): Settings[K] {
+  if (!Object.hasOwn(settings, key)) throw unknownName("setting", key, Object.keys(settings));
+  return settings[key];
+}
+
+/** Changes all of the settings or, if one is wrong, none. Disposing of the result undoes the change. */
+function set(changes: Partial<Settings>): Disposable {
+  const keys = Object.keys(changes) as (keyof Settings)[];
+  const before = Object.fromEntries(keys.map((key) => [key, get(key)]));
+  const check = <K extends keyof Settings>(key: K): unknown => CHECKS[key](key, changes[key] as Settings[K]);
+  keys.forEach(check);
+  Object.assign(settings, changes);
+  return { [Symbol.dispose]: () => void Object.assign(settings, before) };
+}
+
+export const config = { get, set };

@@ -1,0 +1,70 @@
+// An error says what went wrong, where, and what to do.
+import { closest, distance } from "fastest-levenshtein";
+
+/** A fault in the user's program or data, as opposed to one in dask-ts. */
+export class DaskError extends Error {
+  override name = "DaskError";
+}
+
+/** Ends work after Stop, an aborted signal, or the failure of another task. */
+export class Stopped extends Error {
+  override name = "Stopped";
+
+  constructor() {
+    super("The work was stopped.");
+  }
+}
+
+/** Thrown by a task that met data which a guess did not allow for. The computation is then planned again. */
+export class Disproved extends Error {
+  override name = "Disproved";
+
+  /**
+   * @param guess The id of the guess.
+   * @param fact What the task saw, as plain data.
+   */
+  constructor(
+    readonly guess: string,
+    readonly fact: unknown,
+  ) {
+    super("A guess about the data was wrong.");
+  }
+}
+
+const LISTED_NAMES = 12;
+
+/** For a name that is not among the `known` ones of its kind, such as "column" or "option". */
+export function unknownName(kind: string, name: string, known: readonly string[], hint = ""): DaskError {
+  return new DaskError(`There is no ${kind} ${quote(name)}. ${suggest(name, known)}${hint && ` ${hint}`}`);
+}
+
+function suggest(name: string, known: readonly string[]): string {
+  if (known.length === 0) return "There are none.";
+  const fold = (text: string): string => String(text).trim().toLowerCase();
+  const folded = known.map(fold);
+  const best = closest(fold(name), folded);
+  const nearest = quote(known[folded.indexOf(best)]);
+  if (distance(fold(name), best) <= Math.max(2, best.length / 2)) return `Did you mean ${nearest}?`;
+  const listed = known.slice(0, LISTED_NAMES).map(quote).join(", ");
+  return `The nearest is ${nearest}, among ${listed}${known.length > LISTED_NAMES ? ", …" : "."}`;
+}
+
+/** Refuses a mistyped option, which would otherwise be ignored in silence. */
+export function checkOptions(caller: string, options: object, known: readonly string[]): void {
+  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+    throw new DaskError(`${caller} takes its options in an object, such as { ${known[0]}: … }.`);
+  }
+  for (const [name, value] of Object.entries(options)) {
+    if (value !== undefined && !known.includes(name)) throw unknownName(`${caller} option`, name, known);
+  }
+}
+
+/** Returns `value` if it is a whole number no less than `least`. */
+export function checkCount(name: string, value: unknown, least = 0): number {
+  if (typeof value === "number" && Number.isSafeInteger(value) && value >= least) return value;
+  throw new DaskError(`${name} must be a whole number of at least ${least}, not ${String(value)}.`);
+}
+
+export function quote(text: string): string {
+  return JSON.stringify(text);
+}

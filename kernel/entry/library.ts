@@ -1,0 +1,3 @@
+// The package's public names.
+export { config } from "../base/config.ts";
+export { DaskError } from "../base/errors.ts";

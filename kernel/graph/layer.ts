@@ -1,0 +1,91 @@
+// A layer describes many tasks by a rule. Only the tasks that a result needs are ever created.
+import type { Origin } from "../base/origin.ts";
+import type { Operation } from "./operation.ts";
+
+export type Layer = TaskLayer | ValueLayer | HeldLayer;
+
+/** Names one block. */
+export interface Key {
+  readonly layer: Layer;
+  readonly index: number;
+}
+
+/** A block of the layer at position `input` in a task layer's `inputs`. */
+export interface Read {
+  readonly input: number;
+  readonly index: number;
+}
+
+interface LayerBase {
+  readonly name: string;
+  /** The number of blocks. */
+  readonly size: number;
+  readonly inputs: readonly Layer[];
+  /** Lowering sets it to the origin of the expression. */
+  origin?: Origin;
+}
+
+export interface Step<Params = unknown, Arg = unknown> {
+  readonly operation: Operation<Params, Arg>;
+  /** Plain data that all the layer's tasks share. It goes to each worker once. */
+  readonly params: Params;
+  /** Plain data for one task. */
+  readonly arg?: (index: number) => Arg;
+  /** The user's functions and values, which travel with what they use. */
+  readonly user?: unknown;
+}
+
+export interface TaskLayer extends LayerBase {
+  readonly kind: "tasks";
+  /** One step, or after fusion a chain in which each takes the result of the last as its only input. */
+  readonly steps: readonly Step[];
+  /** The blocks that a task reads, in order. If absent, task `i` reads block `i` of each input. */
+  readonly reads?: (index: number) => readonly Read[];
+}
+
+/** Built-in blocks that the caller's thread has, as from `fromArray`. Each enters the block store when a task needs it. */
+export interface ValueLayer extends LayerBase {
+  readonly kind: "values";
+  readonly value: (index: number) => unknown;
+}
+
+/** Blocks that an earlier stage or `persist` left with an executor. */
+export interface HeldLayer extends LayerBase {
+  readonly kind: "held";
+  readonly blocks: readonly Held[];
+}
+
+/** A computed block, which stays with its executor until it is released. */
+export interface Held {
+  readonly bytes: number;
+}
+
+export interface TaskLayerSpec<Params, Arg> extends Step<Params, Arg> {
+  readonly name: string;
+  readonly size: number;
+  readonly inputs?: readonly Layer[];
+  readonly reads?: TaskLayer["reads"];
+}
+
+export function taskLayer<Params, Arg>(spec: TaskLayerSpec<Params, Arg>): TaskLayer {
+  const { name, size, inputs = [], reads, operation, params, arg, user } = spec;
+  return { kind: "tasks", name, size, inputs, reads, origin: undefined, steps: [{ operation, params, arg, user }] };
+}
+
+export function valueLayer(name: string, size: number, value: (index: number) => unknown): ValueLayer {
+  return { kind: "values", name, size, inputs: [], value };
+}
+
+export function heldLayer(name: string, blocks: readonly Held[]): HeldLayer {
+  return { kind: "held", name, size: blocks.length, inputs: [], blocks };
+}
+
+export function readsOf(layer: Layer, index: number): readonly Read[] {
+  return layer.kind === "tasks" && layer.reads
+    ? layer.reads(index)
+    : layer.inputs.map((_, input) => ({ input, index }));
+}
+
+export function keysOf(layer: Layer): Key[] {
+  return Array.from({ length: layer.size }, (_, index) => ({ layer, index }));
+}

@@ -1,0 +1,29 @@
+import type { Eventually } from "../base/eventually.ts";
+
+export interface Call<Params, Arg> {
+  readonly params: Params;
+  readonly arg: Arg;
+  /** The blocks that the task reads. Built-in blocks are borrowed: read-only, and valid until the task ends. */
+  readonly inputs: readonly unknown[];
+  /** The user's functions and values: the originals on this thread, or copies on a worker. */
+  readonly user: unknown;
+}
+
+/** The code of a task. Tasks travel with its name, and `entry/operations.ts` finds the code again. */
+export interface Operation<Params = never, Arg = never> {
+  readonly name: string;
+  /**
+   * A built-in block is a tree of plain objects, arrays, primitives and typed arrays, or a `Stream` of such trees. It is
+   * copied into the block store before the thread does anything else. A user's value may be anything that can travel.
+   */
+  readonly returns: "block" | "user value";
+  run(call: Call<Params, Arg>): Eventually<unknown>;
+}
+
+export function defineOperation<Params, Arg = undefined>(
+  name: string,
+  run: (call: Call<Params, Arg>) => Eventually<unknown>,
+  returns: Operation["returns"] = "block",
+): Operation<Params, Arg> {
+  return { name, returns, run };
+}

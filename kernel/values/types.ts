@@ -1,0 +1,55 @@
+// Column types and schemas. They are plain data, so that they travel to workers as they are.
+import { isNumericType, type NumericType } from "../simd/numeric-types.ts";
+
+export type TimeUnit = "s" | "ms" | "us" | "ns";
+
+export type DataType =
+  | { readonly kind: NumericType | "string" | "binary" | "date" }
+  | { readonly kind: "timestamp"; readonly unit: TimeUnit; readonly zone: string | null }
+  | { readonly kind: "duration"; readonly unit: TimeUnit }
+  | { readonly kind: "decimal"; readonly precision: number; readonly scale: number }
+  | { readonly kind: "list"; readonly item: DataType }
+  | { readonly kind: "struct"; readonly fields: readonly Field[] }
+  /** The result of a user function that has not run yet. */
+  | { readonly kind: "unknown" };
+
+export interface Field {
+  readonly name: string;
+  readonly type: DataType;
+  /** Whether data that has not been read yet may widen the type. */
+  readonly guessed?: boolean;
+}
+
+export interface Schema {
+  /** The index levels, then the columns. A batch holds its columns in this order. */
+  readonly fields: readonly Field[];
+  /** How many of the leading fields are index levels. */
+  readonly indexLevels: number;
+}
+
+export const TICKS_PER_SECOND: Record<TimeUnit, bigint> = { s: 1n, ms: 1000n, us: 1_000_000n, ns: 1_000_000_000n };
+
+/** The type of the items in a column's `values`, when each row has exactly one. */
+export function storageType(type: DataType): NumericType | undefined {
+  if (isNumericType(type.kind)) return type.kind;
+  if (type.kind === "date") return "int32";
+  return type.kind === "timestamp" || type.kind === "duration" ? "int64" : undefined;
+}
+
+/** The type with its parameters. Two types are the same exactly when this is. */
+export function typeName(type: DataType): string {
+  switch (type.kind) {
+    case "timestamp":
+      return `timestamp[${type.unit}${type.zone === null ? "" : `, ${type.zone}`}]`;
+    case "duration":
+      return `duration[${type.unit}]`;
+    case "decimal":
+      return `decimal[${type.precision}, ${type.scale}]`;
+    case "list":
+      return `list[${typeName(type.item)}]`;
+    case "struct":
+      return `struct[${type.fields.map((field) => `${field.name}: ${typeName(field.type)}`).join(", ")}]`;
+    default:
+      return type.kind;
+  }
+}
