@@ -1,39 +1,77 @@
 // Builds everything into dist/: the WebAssembly modules, the kernel's programs, the extension and its views.
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { build, type BuildOptions } from "esbuild";
+import { build, type BuildOptions, type Plugin } from "esbuild";
 import { globSync } from "tinyglobby";
 
 const require = createRequire(import.meta.url);
-const node = (...args: string[]): Promise<unknown> => promisify(execFile)(process.execPath, args);
-const modified = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-const isStale = (target: string, sources: string[]): boolean =>
-  [...sources, "build.ts", "package-lock.json"].some((source) => modified(source) > modified(target));
 
 const FOR_NODE: BuildOptions = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
 
 /** Large packages that the kernel loads on first use. Each becomes one file, so the VSIX needs no node_modules. */
 const LOADED_LATE = ["typescript", "apache-arrow", "parquet-wasm/node"];
 
-/** Each `assembly/NAME.wasm.ts` is the root of one module, `dist/NAME.wasm`. */
-async function buildAssembly(root: string): Promise<void> {
-  const target = `dist/${basename(root, ".ts")}`;
-  if (!isStale(target, globSync(`${dirname(root)}/**/*.ts`))) return;
-  const flags = ["-O3", "--noAssert", "--runtime", "stub", "--enable", "simd", "--use", "abort="];
-  await node(require.resolve("assemblyscript/bin/asc.js"), root, "--outFile", target, "--debug", ...flags);
+/** Skips a slow step if its target was made from the same text. File times will not do: a checkout changes them. */
+async function unlessFresh(target: string, sources: string[], make: () => Promise<unknown>): Promise<void> {
+  const hash = createHash("sha1").update(make.toString());
+  for (const source of sources.toSorted()) hash.update(source).update(readFileSync(source));
+  const digest = hash.digest("hex");
+  const stamp = `.cache/stamps/${encodeURIComponent(target)}`;
+  if (existsSync(target) && existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
+  rmSync(stamp, { force: true });
+  await make();
+  writeFileSync(stamp, digest);
 }
 
-async function buildPackage(name: string): Promise<void> {
+const manifestOf = (name: string): string => `node_modules/${name.split("/")[0]}/package.json`;
+
+/** Each `assembly/NAME.wasm.ts` is the root of one module, `dist/NAME.wasm`. It imports no other root. */
+function buildAssembly(root: string): Promise<void> {
+  const target = `dist/${basename(root, ".ts")}`;
+  const shared = globSync([`${dirname(root)}/**/*.ts`, "kernel/simd/assembly/**/*.ts"], { ignore: "**/*.wasm.ts" });
+  return unlessFresh(target, [root, ...shared, manifestOf("assemblyscript")], () => {
+    const asc = require.resolve("assemblyscript/bin/asc.js");
+    const flags = ["-O3", "--noAssert", "--runtime", "stub", "--enable", "simd", "--use", "abort=", "--debug"];
+    // Without source maps on, asc starts a second process to turn them on.
+    return promisify(execFile)(process.execPath, ["--enable-source-maps", asc, root, "--outFile", target, ...flags]);
+  });
+}
+
+function buildPackage(name: string): Promise<void> {
   const outfile = `dist/node_modules/${name}/index.js`;
-  if (!isStale(outfile, [])) return;
-  const entry = require.resolve(name);
-  await build({ ...FOR_NODE, entryPoints: [entry], outfile, minify: true });
-  for (const wasm of globSync("*.wasm", { cwd: dirname(entry) })) {
-    cpSync(`${dirname(entry)}/${wasm}`, `${dirname(outfile)}/${wasm}`);
-  }
+  return unlessFresh(outfile, [manifestOf(name)], async () => {
+    const entry = require.resolve(name);
+    await build({ ...FOR_NODE, entryPoints: [entry], outfile, minify: true });
+    for (const wasm of globSync("*.wasm", { cwd: dirname(entry) })) {
+      cpSync(`${dirname(entry)}/${wasm}`, `${dirname(outfile)}/${wasm}`);
+    }
+  });
+}
+
+/** piscina starts `worker.js` beside itself. On a worker, that file and the package share the state in two modules. */
+function buildPiscina(): Promise<void> {
+  const outdir = "dist/node_modules/piscina";
+  return unlessFresh(`${outdir}/index.js`, [manifestOf("piscina")], () => {
+    const source = (name: string): string => join(dirname(require.resolve("piscina")), name);
+    const shared = ["common", "symbols"];
+    const keepShared: Plugin = {
+      name: "keep-shared",
+      setup: (bundler) =>
+        bundler.onResolve({ filter: /^\./ }, ({ resolveDir, path }) => {
+          const name = shared.find((name) => source(name) === join(resolveDir, path));
+          return name === undefined ? undefined : { path: `./${name}.js`, external: true };
+        }),
+    };
+    const entryPoints = [
+      { in: source("main.js"), out: "index" },
+      ...["worker", ...shared].map((name) => ({ in: source(`${name}.js`), out: name })),
+    ];
+    return build({ ...FOR_NODE, entryPoints, outdir, external: ["@napi-rs/nice"], plugins: [keepShared] });
+  });
 }
 
 /** The programs share chunks, so a script run by the CLI and the CLI itself see one copy of the library. */
@@ -52,8 +90,10 @@ async function buildKernel(): Promise<void> {
 }
 
 mkdirSync("dist", { recursive: true });
+mkdirSync(".cache/stamps", { recursive: true });
 await Promise.all([
   ...globSync("kernel/**/assembly/*.wasm.ts").map(buildAssembly),
   ...LOADED_LATE.map(buildPackage),
+  buildPiscina(),
   buildKernel(),
 ]);

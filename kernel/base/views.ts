@@ -64,3 +64,9 @@ export const VIEW = Symbol.for("dask-ts.view");
 export interface Viewable {
   [VIEW](): View;
 }
+
+/** What `dist/export.cjs` offers: the views' drawing code, for files that stand alone. */
+export interface Exporters {
+  toSvg(view: GraphView): Promise<string>;
+  toHtml(view: GraphView): Promise<string>;
+}
