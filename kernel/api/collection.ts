@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { type View, VIEW, type Viewable } from "../base/views.ts";
-import type { Layer } from "../graph/layer.ts";
+import type { Layer, Step } from "../graph/layer.ts";
 import type { Expr } from "../plan/expr.ts";
 import { explain } from "../plan/explain.ts";
 import { viewAsText } from "../report/text.ts";
@@ -18,11 +18,20 @@ export abstract class Collection<Result = unknown, Node extends Expr = Expr> imp
   }
 
   /**
-   * Joins borrowed blocks into a result that owns its memory.
-   * @param expr The expression as it was computed, with its final schema.
+   * The step that joins borrowed blocks into a `Result` that owns its memory. `compute` runs it on this thread, and
+   * `Assemble` in a task, so its operation returns a "user value" and is listed in `entry/operations.ts`.
+   * @param expr The expression as it is computed, with its final schema.
    * @internal
    */
-  abstract assemble(blocks: readonly unknown[], expr: Node): Result;
+  abstract assembly(expr: Node): Step;
+
+  /**
+   * What `persist` computes.
+   * @internal
+   */
+  get exprToPersist(): Expr {
+    return this.expr;
+  }
 
   /**
    * The same collection on blocks that are computed already.

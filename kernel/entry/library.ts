@@ -1,3 +1,7 @@
-// The package's public names.
-export { config } from "../base/config.ts";
-export { DaskError } from "../base/errors.ts";
+// The package's entry point.
+import * as library from "../api/index.ts";
+import { registerImport } from "../shipping/imports.ts";
+
+export * from "../api/index.ts";
+
+registerImport("dask-ts", import.meta.url, library);

@@ -13,4 +13,11 @@ export class Stream<Part> {
   static of<Part>(parts: readonly Part[]): Stream<Part> {
     return new Stream((sink) => void parts.every((part) => sink(part)));
   }
+
+  /** The parts of a stream that comes from the block store, and so drains at once and reuses no memory. */
+  storedParts(): Part[] {
+    const parts: Part[] = [];
+    void this.drain((part) => parts.push(part) > 0);
+    return parts;
+  }
 }

@@ -4,6 +4,8 @@ import type { Held, Key } from "../graph/layer.ts";
 export interface Stage {
   /** How many tasks run at once. */
   readonly workers: number;
+  /** Whether the layers will only be drawn. Nothing can be run then. */
+  readonly isDraft: boolean;
   /** Computes blocks and holds them until the computation ends. `heldLayer` feeds them to a later stage. */
   run(keys: readonly Key[]): Promise<Held[]>;
   /** Reads held blocks. A `Stream` arrives as the list of its parts. Built-in blocks are borrowed until the computation ends. */

@@ -1,0 +1,100 @@
+import { checkScheduler, config, type SchedulerName } from "../base/config.ts";
+import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import type { Executor } from "../executors/executor.ts";
+import { type Computed, runComputation } from "../plan/computation.ts";
+import type { Expr } from "../plan/expr.ts";
+import { holdWhileReachable, releaseUnreachable } from "../plan/persisted.ts";
+import { Collection } from "./collection.ts";
+import { runtime, stoppable } from "./runtime.ts";
+
+export interface ComputeOptions {
+  /** `"threads"` unless `config` says otherwise. `"single-threaded"`, or `"sync"`, runs on the calling thread. */
+  readonly scheduler?: SchedulerName;
+  /** How many worker threads to use. By default, one a core. */
+  readonly numWorkers?: number;
+  /** Aborting it ends the computation, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+}
+
+export const COMPUTE_OPTIONS = ["scheduler", "numWorkers", "signal"];
+
+/** What `compute` makes of a value. */
+export type ResultOf<T> =
+  T extends Collection<infer Result>
+    ? Result
+    : T extends readonly unknown[] | Record<string, unknown>
+      ? { -readonly [K in keyof T]: ResultOf<T[K]> }
+      : T;
+
+/** Computes the collections in a list or object together, so that they share intermediate results. */
+export async function compute<const T>(values: T, options: ComputeOptions = {}): Promise<ResultOf<T>> {
+  const executor = executorFor("compute", options);
+  const collections = collectionsIn(values);
+  const exprs = collections.map((collection) => collection.expr);
+  const computed = await run(exprs, executor, options);
+  const held = computed.flatMap(({ blocks }) => blocks);
+  try {
+    const fetched = await executor.fetch(held);
+    let start = 0;
+    const results = computed.map(({ expr, blocks }, at) => {
+      const { operation, params, user } = collections[at].assembly(expr);
+      return operation.run({ params, user, arg: undefined, inputs: fetched.slice(start, (start += blocks.length)) });
+    });
+    return replaceCollections(values, results) as ResultOf<T>;
+  } finally {
+    executor.release(held);
+  }
+}
+
+/** Computes the collections in a list or object together, and returns them backed by their blocks in memory. */
+export async function persist<const T>(values: T, options: ComputeOptions = {}): Promise<T> {
+  const executor = executorFor("persist", options);
+  const collections = collectionsIn(values);
+  await releaseUnreachable();
+  const exprs = collections.map((collection) => collection.exprToPersist);
+  const persisted = (await run(exprs, executor, options)).map(({ expr, blocks }, at) =>
+    collections[at].withBlocks(holdWhileReachable(blocks, executor), expr),
+  );
+  return replaceCollections(values, persisted) as T;
+}
+
+/** Runs an expression for its effect, as a writer is. */
+export async function perform(expr: Expr, options: ComputeOptions): Promise<void> {
+  const executor = executorFor("compute", options);
+  const [{ blocks }] = await run([expr], executor, options);
+  executor.release(blocks);
+}
+
+function executorFor(caller: string, options: ComputeOptions): Executor {
+  checkOptions(caller, options, COMPUTE_OPTIONS);
+  const { scheduler = config.get("scheduler"), numWorkers = config.get("num-workers") } = options;
+  return runtime.executor(checkScheduler(scheduler), checkCount("numWorkers", numWorkers, 1));
+}
+
+function run(exprs: readonly Expr[], executor: Executor, options: ComputeOptions): Promise<Computed[]> {
+  return stoppable(options.signal, (signal) => runComputation(exprs, executor, signal));
+}
+
+function collectionsIn(values: unknown): Collection[] {
+  const found: Collection[] = [];
+  mapCollections(values, (collection) => found.push(collection));
+  return found;
+}
+
+function replaceCollections(values: unknown, replacements: readonly unknown[]): unknown {
+  let next = 0;
+  return mapCollections(values, () => replacements[next++]);
+}
+
+const DEEPEST_NESTING = 100;
+
+/** Copies nested arrays and plain objects, with each collection in them mapped. */
+function mapCollections(value: unknown, map: (collection: Collection) => unknown, depth = 0): unknown {
+  if (value instanceof Collection) return map(value as Collection);
+  if (value instanceof Promise) throw new DaskError("Expected a lazy collection, not a promise. Is an await missing?");
+  if (depth > DEEPEST_NESTING) throw new DaskError(`The collections are nested more than ${DEEPEST_NESTING} deep.`);
+  const mapItem = (item: unknown): unknown => mapCollections(item, map, depth + 1);
+  if (Array.isArray(value)) return value.map(mapItem);
+  if (typeof value !== "object" || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapItem(item)]));
+}

@@ -1,0 +1,75 @@
+// The single-threaded executor. It calls the user's own functions on this thread, so breakpoints simply work.
+import { setImmediate } from "node:timers/promises";
+import { Stopped } from "../base/errors.ts";
+import { Leases } from "../memory/leases.ts";
+import type { SlabPool } from "../memory/slabs.ts";
+import { adoptResults } from "../scheduler/block.ts";
+import type { JobResult, Lanes } from "../scheduler/lane.ts";
+import type { Task } from "../scheduler/tasks.ts";
+import { inputsOfJob, type JobOutcome, runJob } from "./job.ts";
+import { stepsOf } from "./steps.ts";
+import { keepLive, storeBlock } from "./stored.ts";
+
+/** Each run has a lane of its own, so a task may await another computation. */
+export class InlineLane implements Lanes {
+  readonly count = 1;
+  readonly #pool: SlabPool;
+  #giveUp: (() => void) | undefined;
+
+  constructor(pool: SlabPool) {
+    this.#pool = pool;
+  }
+
+  isIdle(): boolean {
+    return this.#giveUp === undefined;
+  }
+
+  async run(_lane: number, job: readonly Task[]): Promise<JobResult> {
+    const leases = new Leases(this.#pool);
+    let isGivenUp = false;
+    const checkAlive = (): void => {
+      if (isGivenUp) throw new Stopped();
+    };
+    // A task that awaits cannot be ended from outside. It is left to itself, and may store nothing more.
+    const { results, failure } = await new Promise<JobOutcome>((resolve, reject) => {
+      this.#giveUp = () => {
+        isGivenUp = true;
+        resolve({ results: [] });
+      };
+      this.#start(job, leases, checkAlive).then(resolve, reject);
+    });
+    this.#giveUp = undefined;
+    return { blocks: adoptResults(results, leases, this.#pool), failure };
+  }
+
+  async #start(job: readonly Task[], leases: Leases, checkAlive: () => void): Promise<JobOutcome> {
+    // Timers, and so abort signals, get their turn between jobs.
+    await setImmediate();
+    checkAlive();
+    const { slabs } = this.#pool;
+    const memory = { slabs, lend: (bytes: number) => leases.lend(bytes) };
+    const inputs = inputsOfJob(job, (stored) => stored);
+    return runJob({
+      size: job.length,
+      slabs,
+      steps: (at) => {
+        checkAlive();
+        const { layer, index } = job[at];
+        return stepsOf(layer).map(({ operation, params, arg, user }) => ({
+          operation,
+          params,
+          user,
+          arg: arg?.(index),
+        }));
+      },
+      inputs: (at) => inputs[at],
+      store: (value, returns) => (returns === "block" ? storeBlock(value, memory, checkAlive) : keepLive(value)),
+    });
+  }
+
+  interrupt(): void {
+    this.#giveUp?.();
+  }
+
+  close(): void {}
+}

@@ -1,0 +1,77 @@
+// One call of compute or persist: plan, run, and plan again whenever a task disproves a guess.
+import { Disproved } from "../base/errors.ts";
+import type { Executor } from "../executors/executor.ts";
+import { fuse } from "../graph/fuse.ts";
+import { type Held, type Key, keysOf, type Layer } from "../graph/layer.ts";
+import { Stream } from "../graph/stream.ts";
+import { inputsFirst } from "../graph/walk.ts";
+import type { Expr } from "./expr.ts";
+import { lower } from "./lower.ts";
+import { optimize, refresh } from "./optimize.ts";
+import type { Stage } from "./stage.ts";
+
+export interface Computed {
+  /** The root with its final schema. */
+  readonly expr: Expr;
+  /** The caller releases these. */
+  readonly blocks: readonly Held[];
+}
+
+export async function runComputation(
+  roots: readonly Expr[],
+  executor: Executor,
+  signal: AbortSignal,
+): Promise<Computed[]> {
+  for (;;) {
+    const plan = refresh(roots);
+    using attempt = new Attempt(executor, signal);
+    try {
+      const layers = fuse(await lower(optimize(plan), attempt));
+      const blocks = await executor.run(layers.flatMap(keysOf), signal);
+      let start = 0;
+      return plan.map((expr, at) => ({ expr, blocks: blocks.slice(start, (start += layers[at].size)) }));
+    } catch (error) {
+      if (!(error instanceof Disproved)) throw error;
+      const guess = inputsFirst(plan).find((node) => node.guess?.id === error.guess)?.guess;
+      if (!guess) throw error;
+      await guess.learn(error.fact, attempt);
+    }
+  }
+}
+
+class Attempt implements Stage, Disposable {
+  readonly workers: number;
+  readonly isDraft = false;
+  readonly #executor: Executor;
+  readonly #signal: AbortSignal;
+  readonly #cleanUps: (() => void)[] = [];
+
+  constructor(executor: Executor, signal: AbortSignal) {
+    this.workers = executor.workers;
+    this.#executor = executor;
+    this.#signal = signal;
+  }
+
+  async run(keys: readonly Key[]): Promise<Held[]> {
+    const layers = [...new Set(keys.map((key) => key.layer))];
+    const fused = new Map(fuse(layers).map((layer, at) => [layers[at], layer]));
+    const fusedKeys = keys.map(({ layer, index }) => ({ layer: fused.get(layer) as Layer, index }));
+    const blocks = await this.#executor.run(fusedKeys, this.#signal);
+    this.defer(() => this.#executor.release(blocks));
+    this.#signal.throwIfAborted();
+    return blocks;
+  }
+
+  async fetch(blocks: readonly Held[]): Promise<unknown[]> {
+    const values = await this.#executor.fetch(blocks);
+    return values.map((value) => (value instanceof Stream ? value.storedParts() : value));
+  }
+
+  defer(cleanUp: () => void): void {
+    this.#cleanUps.push(cleanUp);
+  }
+
+  [Symbol.dispose](): void {
+    for (const cleanUp of this.#cleanUps.reverse()) cleanUp();
+  }
+}

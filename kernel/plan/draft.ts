@@ -1,0 +1,20 @@
+import { config } from "../base/config.ts";
+import { DaskError } from "../base/errors.ts";
+import { fuse } from "../graph/fuse.ts";
+import type { Layer } from "../graph/layer.ts";
+import type { Expr } from "./expr.ts";
+import { lower } from "./lower.ts";
+import { optimize, refresh } from "./optimize.ts";
+import type { Stage } from "./stage.ts";
+
+/** The layers that computing `roots` would run, with nothing computed. */
+export async function draftLayers(roots: readonly Expr[], optimized: boolean): Promise<Layer[]> {
+  const refuse = (): never => {
+    throw new DaskError(
+      "This graph depends on the data, so it cannot be drawn yet. Call persist() on its input first.",
+    );
+  };
+  const stage: Stage = { workers: config.get("num-workers"), isDraft: true, run: refuse, fetch: refuse, defer: refuse };
+  const plan = refresh(roots);
+  return optimized ? fuse(await lower(optimize(plan), stage)) : lower(plan, stage);
+}

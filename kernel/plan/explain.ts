@@ -1,0 +1,28 @@
+import { countReaders } from "../graph/walk.ts";
+import type { Expr } from "./expr.ts";
+import { optimize, refresh } from "./optimize.ts";
+
+const MOST_LINES = 500;
+
+/** The optimized plan as an indented tree, results first. A node that is read twice is numbered and written once. */
+export function explain(roots: readonly Expr[]): string {
+  const plan = optimize(refresh(roots));
+  const readers = countReaders(plan);
+  const numbers = new Map<Expr, number>();
+  const lines: string[] = [];
+  const pending = plan.map((node) => ({ node, depth: 0 })).reverse();
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    if (lines.length === MOST_LINES) return `${lines.join("\n")}\n… of ${readers.size} steps in all`;
+    const { node, depth } = next;
+    const indent = "  ".repeat(depth);
+    if (numbers.has(node)) {
+      lines.push(`${indent}#${numbers.get(node)} again`);
+      continue;
+    }
+    if ((readers.get(node) as number) > 1) numbers.set(node, numbers.size + 1);
+    const words = [numbers.has(node) ? `#${numbers.size}` : "", node.name, node.describe()];
+    lines.push(indent + words.filter(Boolean).join(" "));
+    for (const input of node.inputs.toReversed()) pending.push({ node: input, depth: depth + 1 });
+  }
+  return lines.join("\n");
+}

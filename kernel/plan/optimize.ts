@@ -1,0 +1,40 @@
+// Rewrites a plan: rebuilds what rests on a guess, merges equal nodes, then applies each kind of collection's passes.
+import { citeOrigin } from "../base/origin.ts";
+import { inputsFirst, mapGraph } from "../graph/walk.ts";
+import { type Expr, standingFor } from "./expr.ts";
+
+/** The node on other inputs, or the node itself if they are its own. An error cites the line that built it. */
+export function rebuilt(node: Expr, inputs: readonly Expr[], isStale = false): Expr {
+  if (!isStale && inputs.every((input, at) => input === node.inputs[at])) return node;
+  try {
+    return standingFor(node, () => node.withInputs(inputs));
+  } catch (error) {
+    throw citeOrigin(error, node.origin);
+  }
+}
+
+/** Brings every schema up to what the guesses know now. */
+export function refresh(roots: readonly Expr[]): Expr[] {
+  return mapGraph<Expr, Expr>(roots, (node, inputs) => rebuilt(node, inputs, node.guess !== undefined));
+}
+
+export function optimize(roots: readonly Expr[]): readonly Expr[] {
+  const passes = new Set(inputsFirst(roots).flatMap((node) => node.passes));
+  let plan: readonly Expr[] = mergeEqual(roots);
+  for (const pass of passes) plan = pass(plan);
+  return plan;
+}
+
+/** Makes one node of those that compute the same blocks. */
+function mergeEqual(roots: readonly Expr[]): Expr[] {
+  const ids = new Map<unknown, number>();
+  const idOf = (thing: unknown): number => ids.get(thing) ?? ids.set(thing, ids.size).size - 1;
+  const known = new Map<string, Expr>();
+  return mapGraph<Expr, Expr>(roots, (node, inputs) => {
+    const { token } = node;
+    if (token === undefined) return rebuilt(node, inputs);
+    const key = `${idOf(node.constructor)}(${inputs.map(idOf).join()})${token}`;
+    if (!known.has(key)) known.set(key, rebuilt(node, inputs));
+    return known.get(key) as Expr;
+  });
+}

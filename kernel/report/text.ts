@@ -1,0 +1,66 @@
+// Draws views as plain text, for terminals and logs.
+import { formatCount } from "../base/sizes.ts";
+import type { GraphView, SummaryView, TableView, View } from "../base/views.ts";
+
+const SHOWN_ROWS = 20;
+const SHOWN_COLUMNS = 20;
+const WIDEST_CELL = 40;
+
+export function viewAsText(view: View): string {
+  switch (view.kind) {
+    case "table":
+      return tableAsText(view);
+    case "summary":
+      return summaryAsText(view);
+    case "graph":
+      return graphAsText(view);
+    case "text":
+      return view.text;
+  }
+}
+
+function tableAsText({ columns, rows, totalRows, totalColumns }: TableView): string {
+  const shownRows = rows.slice(0, SHOWN_ROWS);
+  const strips = columns.slice(0, SHOWN_COLUMNS).map(({ name, type, isNumeric }, at) => {
+    const cells = [name, type, ...shownRows.map((row) => row[at] ?? "null")].map(oneLine);
+    const width = Math.max(...cells.map((cell) => cell.length));
+    return cells.map((cell) => (isNumeric ? cell.padStart(width) : cell.padEnd(width)));
+  });
+  const lines = (strips[0] ?? []).map((_, at) =>
+    strips
+      .map((strip) => strip[at])
+      .join("  ")
+      .trimEnd(),
+  );
+  const isCut = shownRows.length < totalRows || strips.length < columns.length;
+  const size = `${counted(totalRows, "row")} × ${counted(totalColumns, "column")}`;
+  return [...lines, isCut ? `… ${size}` : size].join("\n");
+}
+
+function summaryAsText({ title, facts, columns = [] }: SummaryView): string {
+  const typed = columns.slice(0, SHOWN_COLUMNS).map(({ name, type }) => [oneLine(name), type] as const);
+  const table = (pairs: SummaryView["facts"], indent: string): string[] => {
+    const width = Math.max(...pairs.map(([label]) => label.length));
+    return pairs.map(([label, value]) => `${indent}${label.padEnd(width)}  ${value}`);
+  };
+  const more = columns.length > typed.length ? [`    … ${formatCount(columns.length - typed.length)} more`] : [];
+  return [title, ...table(facts, "  "), ...table(typed, "    "), ...more].join("\n");
+}
+
+function graphAsText({ nodes, taskCount }: GraphView): string {
+  const names = [...new Set(nodes.map((node) => oneLine(node.name)))];
+  const listed = names.slice(0, SHOWN_ROWS).join(", ") + (names.length > SHOWN_ROWS ? ", …" : "");
+  return `A graph of ${counted(taskCount, "task")}: ${listed}\nTo see it, call visualize({ filename: "graph.svg" }).`;
+}
+
+function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Control characters are spelled out, so that a value cannot break the table or command the terminal. */
+function oneLine(text: string): string {
+  const spell = (control: string): string =>
+    ({ "\n": "\\n", "\r": "\\r", "\t": "\\t" })[control] ?? `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`;
+  const safe = text.replace(/\p{Cc}/gu, spell);
+  return safe.length > WIDEST_CELL ? `${safe.slice(0, WIDEST_CELL - 1).toWellFormed()}…` : safe;
+}

@@ -1,0 +1,103 @@
+// The state of one static graph while it is computed. It knows nothing of threads.
+//
+// Order: ready tasks form a stack that starts with the leaves, depth first. A task that becomes ready goes on top, so
+// data is used up before more is loaded, and a block is freed as soon as its last reader has ended.
+//
+// Jobs: a message to a worker costs far more than a small task, so tasks travel in jobs. The size of a job doubles while
+// jobs end within their time budget, and falls back to what fitted when one does not.
+import type { Block } from "./block.ts";
+import type { Task, TaskGraph } from "./tasks.ts";
+
+const LARGEST_JOB = 2048;
+
+export class Run {
+  /** The tasks that do work, as opposed to blocks that were held before. */
+  readonly total: number;
+  done = 0;
+  readonly #graph: TaskGraph;
+  readonly #ready: Task[] = [];
+  #jobSize = 1;
+  #jobs = 0;
+
+  constructor(graph: TaskGraph) {
+    this.#graph = graph;
+    this.total = graph.tasks.length;
+    for (const task of graph.tasks) {
+      if (task.layer.kind !== "held") continue;
+      this.total--;
+      task.state = "done";
+      task.block = (task.layer.blocks[task.index] as Block).retain();
+      for (const reader of task.readers) reader.waiting--;
+    }
+    this.#ready = graph.tasks.filter((task) => task.state === "waiting" && task.waiting === 0).reverse();
+  }
+
+  get hasReadyTasks(): boolean {
+    return this.#ready.length > 0;
+  }
+
+  /** Takes ready tasks, leaving a fair share for the other lanes, and the tasks that wait for those alone. */
+  nextJob(lanes: number): Task[] {
+    const job: Task[] = [];
+    const id = this.#jobs++;
+    for (let share = Math.ceil(this.#ready.length / (2 * lanes)); share > 0 && job.length < this.#jobSize; share--) {
+      let task = this.#ready.pop();
+      // A suspect runs alone, so that a further death is known to be its own.
+      if (task?.deaths) {
+        if (job.length > 0) this.#ready.push(task);
+        else job.push(task);
+        break;
+      }
+      for (; task && job.length < this.#jobSize; task = this.#follower(task, id)) job.push(task);
+    }
+    for (const task of job) task.state = "running";
+    return job;
+  }
+
+  /** A reader that will be ready once `task` has run in this job. Its other readers are left for other lanes. */
+  #follower(task: Task, job: number): Task | undefined {
+    let follower: Task | undefined;
+    for (const reader of task.readers) {
+      if (reader.job !== job) [reader.job, reader.inputsInJob] = [job, 0];
+      if (++reader.inputsInJob === reader.waiting && reader.deaths === 0) follower ??= reader;
+    }
+    return follower;
+  }
+
+  /** Records the results of a job's first tasks, and takes the others back. */
+  endJob(job: readonly Task[], blocks: readonly Block[], wasQuick: boolean): void {
+    if (!wasQuick) this.#jobSize = Math.max(1, blocks.length - 1);
+    else if (job.length === this.#jobSize) this.#jobSize = Math.min(2 * this.#jobSize, LARGEST_JOB);
+
+    const unblocked: Task[] = [];
+    blocks.forEach((block, at) => this.#finish(job[at], block, unblocked));
+    for (let at = job.length - 1; at >= blocks.length; at--) {
+      job[at].state = "waiting";
+      if (job[at].waiting === 0) this.#ready.push(job[at]);
+    }
+    for (let at = unblocked.length - 1; at >= 0; at--) this.#ready.push(unblocked[at]);
+  }
+
+  #finish(task: Task, block: Block, unblocked: Task[]): void {
+    this.done++;
+    task.state = "done";
+    task.block = block;
+    for (const input of task.inputs) if (--input.unread === 0) drop(input);
+    for (const reader of task.readers) if (--reader.waiting === 0 && reader.state === "waiting") unblocked.push(reader);
+  }
+
+  /** The blocks that were asked for. The caller releases each. */
+  takeOutputs(): Block[] {
+    return this.#graph.outputs.map((task) => (task.block as Block).retain());
+  }
+
+  /** Lets go of every block. No job may be running. */
+  close(): void {
+    for (const task of this.#graph.tasks) drop(task);
+  }
+}
+
+function drop(task: Task): void {
+  task.block?.release();
+  task.block = undefined;
+}
