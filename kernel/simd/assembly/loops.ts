@@ -1,0 +1,80 @@
+// The loops of the element-wise primitives. AssemblyScript has no closures, so an operation is a class without
+// fields, handed over as a type argument and inlined. A loop may run past its `count` to the end of its last stride.
+
+/** The bytes that a vector loop handles in one turn. */
+export const STRIDE: usize = 64;
+
+/** In the order of `NUMERIC_TYPES`. */
+export enum Type { Bool, Int8, Int16, Int32, Int64, Uint8, Uint16, Uint32, Uint64, Float32, Float64 }
+
+@inline export function the<Op>(): Op {
+  return changetype<Op>(0);
+}
+
+/** An odd address marks a constant, which is read again and again from the even address below. */
+@inline export function startOf(operand: usize): usize {
+  return operand & ~1;
+}
+
+@inline export function stepOf(operand: usize, bytes: usize): usize {
+  return operand & 1 ? 0 : bytes;
+}
+
+@inline export function forFloats<Loop>(type: Type, count: usize, out: usize, a: usize, b: usize, c: usize = 0): void {
+  if (type == Type.Float32) the<Loop>().run<f32>(count, out, a, b, c);
+  else the<Loop>().run<f64>(count, out, a, b, c);
+}
+
+/** For operations that give the same bits for signed and unsigned integers. */
+@inline export function forWidths<Loop>(type: Type, count: usize, out: usize, a: usize, b: usize, c: usize = 0): void {
+  if (type >= Type.Float32) forFloats<Loop>(type, count, out, a, b, c);
+  else if (type == Type.Int64 || type == Type.Uint64) the<Loop>().run<i64>(count, out, a, b, c);
+  else if (type == Type.Int32 || type == Type.Uint32) the<Loop>().run<i32>(count, out, a, b, c);
+  else if (type == Type.Int16 || type == Type.Uint16) the<Loop>().run<i16>(count, out, a, b, c);
+  else the<Loop>().run<i8>(count, out, a, b, c);
+}
+
+@inline export function forTypes<Loop>(type: Type, count: usize, out: usize, a: usize, b: usize, c: usize = 0): void {
+  if (type == Type.Bool || type == Type.Uint8) the<Loop>().run<u8>(count, out, a, b, c);
+  else if (type == Type.Uint16) the<Loop>().run<u16>(count, out, a, b, c);
+  else if (type == Type.Uint32) the<Loop>().run<u32>(count, out, a, b, c);
+  else if (type == Type.Uint64) the<Loop>().run<u64>(count, out, a, b, c);
+  else forWidths<Loop>(type, count, out, a, b, c);
+}
+
+export class Unary<Op> {
+  run<T>(count: usize, out: usize, a: usize, _b: usize, _c: usize): void {
+    for (const end = out + count * sizeof<T>(); out < end; out += STRIDE, a += STRIDE) {
+      v128.store(out, the<Op>().lanes<T>(v128.load(a)));
+      v128.store(out, the<Op>().lanes<T>(v128.load(a, 16)), 16);
+      v128.store(out, the<Op>().lanes<T>(v128.load(a, 32)), 32);
+      v128.store(out, the<Op>().lanes<T>(v128.load(a, 48)), 48);
+    }
+  }
+}
+
+export class Binary<Op> {
+  run<T>(count: usize, out: usize, left: usize, right: usize, _c: usize): void {
+    const stepA = stepOf(left, STRIDE);
+    const stepB = stepOf(right, STRIDE);
+    const end = out + count * sizeof<T>();
+    for (let a = startOf(left), b = startOf(right); out < end; out += STRIDE, a += stepA, b += stepB) {
+      v128.store(out, the<Op>().lanes<T>(v128.load(a), v128.load(b)));
+      v128.store(out, the<Op>().lanes<T>(v128.load(a, 16), v128.load(b, 16)), 16);
+      v128.store(out, the<Op>().lanes<T>(v128.load(a, 32), v128.load(b, 32)), 32);
+      v128.store(out, the<Op>().lanes<T>(v128.load(a, 48), v128.load(b, 48)), 48);
+    }
+  }
+}
+
+/** For operations without a vector form. It stops exactly at `count`. */
+export class OneByOne<Op> {
+  run<T>(count: usize, out: usize, left: usize, right: usize, _c: usize): void {
+    const stepA = stepOf(left, sizeof<T>());
+    const stepB = stepOf(right, sizeof<T>());
+    const end = out + count * sizeof<T>();
+    for (let a = startOf(left), b = startOf(right); out < end; out += sizeof<T>(), a += stepA, b += stepB) {
+      store<T>(out, the<Op>().one<T>(load<T>(a), load<T>(b)));
+    }
+  }
+}

@@ -1,0 +1,6 @@
+export * from "./arithmetic";
+export { eq, le, lt, ne, where } from "./comparison";
+export * from "./exponential";
+export * from "./folds";
+export * from "./heap";
+export * from "./movement";

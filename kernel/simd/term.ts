@@ -1,0 +1,105 @@
+// A term is a typed element-wise formula, as plain data. Building one settles every type, so running it checks none.
+import { DaskError } from "../base/errors.ts";
+import { type Elementwise, type ElementwiseOp, rowOf } from "./elementwise.ts";
+import { isFloat, type NumericType, type Scalar } from "./numeric-types.ts";
+import { isInteger, isScalar, promote, promoteWithScalar, rangeOf, typeOfScalar } from "./promotion.ts";
+
+export type Term = { readonly type: NumericType } & (
+  | { readonly kind: "input"; readonly index: number }
+  /** The value is a bigint for the 64-bit integers, and a number for every other type. */
+  | { readonly kind: "constant"; readonly value: number | bigint }
+  | { readonly kind: "cast"; readonly args: readonly [Term] }
+  | { readonly kind: "apply"; readonly op: ElementwiseOp; readonly args: readonly Term[] }
+);
+
+type Answers = NonNullable<Elementwise["answers"]>;
+
+export function input(index: number, type: NumericType): Term {
+  return { kind: "input", type, index };
+}
+
+export function constant(value: Scalar, type: NumericType): Term {
+  return { kind: "constant", type, value: storable(value, type) };
+}
+
+/** The value as a typed array of the type takes it. A fraction is cut; a value out of an integer's range is refused. */
+export function storable(value: Scalar, type: NumericType): number | bigint {
+  if (isFloat(type)) return Number(value);
+  if (type === "bool") return Number(Number(value) !== 0);
+  const whole = typeof value === "bigint" ? value : Math.trunc(Number(value));
+  const [least, greatest] = rangeOf(type);
+  if (whole >= least && whole <= greatest) return type.endsWith("64") ? BigInt(whole) : Number(whole);
+  throw new DaskError(`${value} does not fit in ${type}, which holds ${least} to ${greatest}. Use a wider type.`);
+}
+
+export function cast(term: Term, type: NumericType): Term {
+  if (term.type === type) return term;
+  return type === "bool" ? apply("ne", [term, 0]) : { kind: "cast", type, args: [term] };
+}
+
+/** A bare scalar adapts to the other operand, as a Python scalar does in NumPy 2. */
+export function apply(op: ElementwiseOp, args: readonly (Term | Scalar)[]): Term {
+  const { arity, answers, computesIn, hint, rewrite } = rowOf(op);
+  if (args.length !== arity) throw new DaskError(`${op} takes ${arity} operands, not ${args.length}.`);
+  const exact = answers && compareIntegers(op, answers, args[0], args[1]);
+  if (exact) return exact;
+
+  const conditions = op === "where" ? [coerce(args[0], "bool")] : [];
+  const values = args.slice(conditions.length);
+  const promoted = promoteAll(values);
+  const type = computesIn ? computesIn(promoted) : promoted;
+  if (type === undefined) throw new DaskError(`${op} is not defined for ${promoted}. ${hint}`);
+  const operands = [...conditions, ...values.map((value) => coerce(value, type))];
+  return rewrite?.(operands, { apply, cast }) ?? { kind: "apply", type: answers ? "bool" : type, op, args: operands };
+}
+
+function coerce(value: Term | Scalar, type: NumericType): Term {
+  return isScalar(value) ? constant(value, type) : cast(value, type);
+}
+
+function promoteAll(values: readonly (Term | Scalar)[]): NumericType {
+  const types = values.flatMap((value) => (isScalar(value) ? [] : [value.type]));
+  const scalars = values.filter(isScalar);
+  if (types.length === 0) return scalars.map(typeOfScalar).reduce(promote);
+  return scalars.reduce(promoteWithScalar, types.reduce(promote));
+}
+
+/** Handles the comparisons of integers for which promotion would round or overflow. */
+function compareIntegers(op: ElementwiseOp, answers: Answers, a: Term | Scalar, b: Term | Scalar): Term | undefined {
+  const [less, equal, greater, unordered] = answers;
+  if (isScalar(a)) {
+    if (!isScalar(b)) return compareWithScalar([greater, equal, less, unordered], b, a);
+    return compareWithScalar(answers, constant(a, typeOfScalar(a)), b);
+  }
+  if (isScalar(b)) return compareWithScalar(answers, a, b);
+  if (!isInteger(a.type) || !isInteger(b.type) || isInteger(promote(a.type, b.type))) return undefined;
+  const [signed, ifNegative] = a.type === "uint64" ? [b, greater] : [a, less];
+  return apply("where", [apply("lt", [signed, 0]), ifNegative, apply(op, [cast(a, "uint64"), cast(b, "uint64")])]);
+}
+
+function compareWithScalar([less, , greater, unordered]: Answers, term: Term, scalar: Scalar): Term | undefined {
+  if (isFloat(term.type) || typeof scalar === "boolean") return undefined;
+  const [least, greatest] = rangeOf(term.type);
+  if (Number.isNaN(scalar)) return constant(unordered, "bool");
+  if (scalar < least) return constant(greater, "bool");
+  if (scalar > greatest) return constant(less, "bool");
+  if (typeof scalar === "bigint" || Number.isInteger(scalar)) return undefined;
+  if (less === greater) return constant(less, "bool");
+  return apply(less ? "le" : "gt", [term, Math.floor(scalar)]);
+}
+
+export function argsOf(term: Term): readonly Term[] {
+  return "args" in term ? term.args : [];
+}
+
+/** The term with each input replaced by a term of the same type. */
+export function substitute(root: Term, inputs: readonly Term[]): Term {
+  const replaced = new Map<Term, Term>();
+  const replace = (term: Term): Term => {
+    if (term.kind === "input") return inputs[term.index];
+    if (term.kind === "constant") return term;
+    if (!replaced.has(term)) replaced.set(term, { ...term, args: term.args.map(replace) } as Term);
+    return replaced.get(term) as Term;
+  };
+  return replace(root);
+}

@@ -1,0 +1,43 @@
+// The module of tile primitives, as JavaScript sees it.
+import { copyBytes } from "../base/bytes.ts";
+import type { ElementwiseOp } from "./elementwise.ts";
+import { type Machine, machineLender } from "./machine.ts";
+import { NUMERIC_TYPES, type NumericType } from "./numeric-types.ts";
+
+/** The most values in a tile. The few tiles that a step touches then stay in the nearest caches. */
+export const TILE = 2048;
+
+/** Takes a type's code, a count, the address of the result, and then its operands. */
+export type Primitive = (type: number, count: number, out: number, ...operands: number[]) => void;
+
+export type FoldName = `fold${"Sum" | "Prod" | "Min" | "Max" | "Moments"}`;
+
+export type PrimitiveName = ElementwiseOp | FoldName | "mergeMoments" | "cast" | "gather";
+
+interface TileExports extends Record<PrimitiveName, Primitive> {
+  readonly PART_BYTES: WebAssembly.Global;
+}
+
+export type TileMachine = Machine<TileExports>;
+
+export const borrowTileMachine = machineLender<TileExports>("tiles");
+
+export function typeCode(type: NumericType): number {
+  return NUMERIC_TYPES.indexOf(type);
+}
+
+const CACHE_LINE = 64;
+
+/** Room for a tile of any type, and for the stride by which a primitive may overrun it. */
+export function allocateTile(machine: TileMachine, bytes = 8 * TILE): number {
+  return Math.ceil(machine.alloc(bytes + CACHE_LINE) / CACHE_LINE) * CACHE_LINE;
+}
+
+/** Below this, a loop costs less than a view and a native call. */
+const SHORT_COPY = 48;
+
+/** Copies `length` bytes from byte `from` of `source` to byte `at` of `target`. */
+export function copyRange(target: Buffer, at: number, source: Buffer, from: number, length: number): void {
+  if (length > SHORT_COPY) copyBytes(target, at, new Uint8Array(source.buffer, source.byteOffset + from, length));
+  else for (let i = 0; i < length; i++) target[at + i] = source[from + i];
+}
