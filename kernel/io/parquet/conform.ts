@@ -1,0 +1,83 @@
+// Converts a column from the type that one file stores to another that holds the same values.
+import { bytesOf } from "../../base/bytes.ts";
+import { DaskError } from "../../base/errors.ts";
+import { missingColumn } from "../../values/arrow-columns.ts";
+import { castColumn } from "../../values/cast.ts";
+import type { Column } from "../../values/column.ts";
+import { type DataType, TICKS_PER_SECOND, type TimeUnit } from "../../values/types.ts";
+import { isValid } from "../../values/validity.ts";
+
+const JULIAN_DAY_OF_1970 = 2_440_588;
+const NANOSECONDS_A_DAY = 86_400n * TICKS_PER_SECOND.ns;
+
+/** An INT96 time lies outside the years that 64 bits of nanoseconds span. */
+export class Int96Overflow extends DaskError {}
+
+/** @param from What the column stands for, which may be more than its own type says: an int64 may be a duration. */
+export function conform(column: Column, from: DataType, to: DataType): Column {
+  if (from.kind === "unknown") return missingColumn(to, column.length);
+  const children = column.children ?? [];
+  if (from.kind === "list" && to.kind === "list") {
+    return { ...column, type: to, children: [conform(children[0], from.item, to.item)] };
+  }
+  if (from.kind === "struct" && to.kind === "struct") {
+    const positions = new Map(from.fields.map((field, i) => [field.name, i]));
+    const fields = to.fields.map(({ name, type }) => {
+      const i = positions.get(name);
+      return i === undefined ? missingColumn(type, column.length) : conform(children[i], from.fields[i].type, type);
+    });
+    return { ...column, type: to, children: fields };
+  }
+  if ("unit" in from && "unit" in to) {
+    const isInt96 = column.type.kind === "binary";
+    return { ...column, type: to, offsets: undefined, values: (isInt96 ? int96Ticks : ticks)(column, to.unit, from.unit) };
+  }
+  if (from.kind === "decimal" && to.kind === "decimal") {
+    return { ...column, type: to, values: rescale(column.values as BigInt64Array, to.scale - from.scale) };
+  }
+  return from.kind === to.kind ? column : castColumn(column, to);
+}
+
+function ticks(column: Column, to: TimeUnit, from: TimeUnit): BigInt64Array {
+  const values = column.values instanceof Int32Array ? BigInt64Array.from(column.values, BigInt) : column.values;
+  if (from === to) return values as BigInt64Array;
+  const factor = TICKS_PER_SECOND[to] / TICKS_PER_SECOND[from];
+  return (values as BigInt64Array).map((value, row) => {
+    if (fitsInt64(value * factor) || !isValid(column, row)) return value * factor;
+    throw new DaskError(`The time ${value} ${from} is too far from 1970 to be counted in ${to}.`);
+  });
+}
+
+/** Each value is eight bytes of nanoseconds into the day, then four of Julian day. */
+function int96Ticks(column: Column, unit: TimeUnit): BigInt64Array {
+  const bytes = bytesOf(column.values);
+  const divisor = TICKS_PER_SECOND.ns / TICKS_PER_SECOND[unit];
+  const values = new BigInt64Array(column.length);
+  for (let row = 0; row < values.length; row++) {
+    if (!isValid(column, row)) continue;
+    const day = BigInt(bytes.readInt32LE(12 * row + 8) - JULIAN_DAY_OF_1970);
+    const nanoseconds = day * NANOSECONDS_A_DAY + bytes.readBigInt64LE(12 * row);
+    const value = nanoseconds / divisor;
+    if (value * divisor !== nanoseconds || !fitsInt64(value)) {
+      throw new Int96Overflow(`An INT96 time, ${nanoseconds} ns from 1970, cannot be counted in 64 bits of ${unit}.`);
+    }
+    values[row] = value;
+  }
+  return values;
+}
+
+function fitsInt64(value: bigint): boolean {
+  return BigInt.asIntN(64, value) === value;
+}
+
+function rescale(words: BigInt64Array, digits: number): BigInt64Array {
+  if (digits === 0) return words;
+  const factor = 10n ** BigInt(digits);
+  const scaled = new BigInt64Array(words.length);
+  for (let low = 0; low < words.length; low += 2) {
+    const value = ((words[low + 1] << 64n) | BigInt.asUintN(64, words[low])) * factor;
+    scaled[low] = value;
+    scaled[low + 1] = value >> 64n;
+  }
+  return scaled;
+}

@@ -1,0 +1,77 @@
+// From batches to apache-arrow's objects.
+import type * as Arrow from "apache-arrow";
+import { loadPackage } from "../base/assets.ts";
+import { TIME_UNITS, WIDEST_DECIMAL } from "./arrow-types.ts";
+import type { Batch, Column } from "./column.ts";
+import { decodeDictionary } from "./take.ts";
+import type { DataType, Field, Schema } from "./types.ts";
+
+export function loadArrow(): typeof Arrow {
+  return loadPackage("apache-arrow") as typeof Arrow;
+}
+
+/** Index levels become leading columns, and coded text is written out. The table shares the batches' memory. */
+export function toArrowTable(schema: Schema, batches: readonly Batch[]): Arrow.Table {
+  const arrow = loadArrow();
+  const arrowSchema = new arrow.Schema(schema.fields.map(arrowField));
+  const type = new arrow.Struct(arrowSchema.fields);
+  const recordBatches = batches.map(({ length, columns }) => {
+    const children = columns.map((column, i) => arrowData(column, arrowSchema.fields[i].type as Arrow.DataType));
+    return new arrow.RecordBatch(arrowSchema, arrow.makeData({ type, length, nullCount: 0, children }));
+  });
+  return new arrow.Table(arrowSchema, recordBatches);
+}
+
+function arrowField({ name, type }: Field): Arrow.Field {
+  return new (loadArrow().Field)(name, arrowType(type), true);
+}
+
+function arrowType(type: DataType): Arrow.DataType {
+  const arrow = loadArrow();
+  switch (type.kind) {
+    case "timestamp":
+      return new arrow.Timestamp(TIME_UNITS.indexOf(type.unit), type.zone);
+    case "duration":
+      return new arrow.Duration(TIME_UNITS.indexOf(type.unit));
+    case "decimal":
+      return new arrow.Decimal(type.scale, Math.min(type.precision, WIDEST_DECIMAL), 128);
+    case "list":
+      return new arrow.List(arrowField({ name: "element", type: type.item }));
+    case "struct":
+      return new arrow.Struct(type.fields.map(arrowField));
+    default:
+      return new arrow[PLAIN_TYPES[type.kind]]();
+  }
+}
+
+const PLAIN_TYPES = {
+  bool: "Bool",
+  int8: "Int8",
+  int16: "Int16",
+  int32: "Int32",
+  int64: "Int64",
+  uint8: "Uint8",
+  uint16: "Uint16",
+  uint32: "Uint32",
+  uint64: "Uint64",
+  float32: "Float32",
+  float64: "Float64",
+  string: "Utf8",
+  binary: "Binary",
+  date: "DateDay",
+  unknown: "Null",
+} as const;
+
+function arrowData(column: Column, type: Arrow.DataType): Arrow.Data {
+  const { BufferType, Data } = loadArrow();
+  const { length, validity, values, offsets, children = [] } = decodeDictionary(column);
+  const isDecimal = column.type.kind === "decimal";
+  const buffers = {
+    [BufferType.VALIDITY]: validity ?? new Uint8Array(0),
+    [BufferType.OFFSET]: offsets,
+    [BufferType.DATA]: isDecimal ? new Uint32Array(values.buffer, values.byteOffset, 4 * length) : values,
+  };
+  const childData = children.map((child, i) => arrowData(child, type.children[i].type as Arrow.DataType));
+  // A count of -1 has apache-arrow count the missing values itself.
+  return new Data(type, 0, length, validity ? -1 : 0, buffers, childData);
+}

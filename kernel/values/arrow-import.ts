@@ -1,0 +1,78 @@
+// From apache-arrow's objects to batches.
+import type { Data, DataType as ArrowType, Table, Vector } from "apache-arrow";
+import { type ArrowArray, readArrowColumn } from "./arrow-columns.ts";
+import { loadArrow } from "./arrow-export.ts";
+import { type ArrowField, columnType, TIME_UNITS } from "./arrow-types.ts";
+import type { Batch, Column } from "./column.ts";
+import { concatBatches } from "./concat.ts";
+import { settled } from "./infer.ts";
+import { NO_VALUES } from "./take.ts";
+import type { Schema } from "./types.ts";
+
+/** The batches share the table's memory where they can. */
+export function fromArrowTable(table: Table): { schema: Schema; batches: Batch[] } {
+  const arrowFields = table.schema.fields.map((field) => arrowField(field.name, field.type as ArrowType));
+  const fields = arrowFields.map((field) => ({ name: field.name, type: settled(columnType(field)) }));
+  const dictionaries = new Map<Vector, Column>();
+  const batches = table.batches.map((batch) => ({
+    length: batch.numRows,
+    columns: arrowFields.map((field, i) => readArrowColumn(field, arrowArray(batch.data.children[i], dictionaries))),
+  }));
+  return { schema: { fields, indexLevels: 0 }, batches };
+}
+
+function arrowField(name: string, type: ArrowType): ArrowField {
+  if (loadArrow().DataType.isDictionary(type)) {
+    return { ...arrowField(name, type.indices), dictionary: arrowField(name, type.dictionary as ArrowType) };
+  }
+  const children = (type.children ?? []).map((child) => arrowField(child.name, child.type as ArrowType));
+  return { name, format: formatOf(type), children };
+}
+
+function formatOf(type: ArrowType): string {
+  const { DataType, DateUnit, Type } = loadArrow();
+  if (DataType.isInt(type)) return (type.isSigned ? "csil" : "CSIL")[Math.log2(type.bitWidth / 8)];
+  if (DataType.isFloat(type)) return "efg"[type.precision];
+  if (DataType.isDecimal(type)) return `d:${type.precision},${type.scale},${type.bitWidth}`;
+  if (DataType.isDate(type)) return type.unit === DateUnit.DAY ? "tdD" : "tdm";
+  if (DataType.isTime(type)) return `tt${TIME_UNITS[type.unit][0]}`;
+  if (DataType.isDuration(type)) return `tD${TIME_UNITS[type.unit][0]}`;
+  if (DataType.isTimestamp(type)) return `ts${TIME_UNITS[type.unit][0]}:${type.timezone ?? ""}`;
+  if (DataType.isFixedSizeBinary(type)) return `w:${type.byteWidth}`;
+  if (DataType.isFixedSizeList(type)) return `+w:${type.listSize}`;
+  const formats = new Map([
+    [Type.Null, "n"],
+    [Type.Bool, "b"],
+    [Type.Utf8, "u"],
+    [Type.LargeUtf8, "U"],
+    [Type.Utf8View, "vu"],
+    [Type.Binary, "z"],
+    [Type.LargeBinary, "Z"],
+    [Type.BinaryView, "vz"],
+    [Type.List, "+l"],
+    [Type.LargeList, "+L"],
+    [Type.Map, "+m"],
+    [Type.Struct, "+s"],
+  ]);
+  return formats.get(type.typeId) ?? Type[type.typeId];
+}
+
+/** @param dictionaries Those met so far, so that batches that share one go on sharing it. */
+function arrowArray(data: Data, dictionaries: Map<Vector, Column>): ArrowArray {
+  if (data.dictionary && !dictionaries.has(data.dictionary)) {
+    const field = arrowField("", data.dictionary.type as ArrowType);
+    const pieces = data.dictionary.data.map((piece) => readArrowColumn(field, arrowArray(piece, dictionaries)));
+    const batches = pieces.map((column) => ({ length: column.length, columns: [column] }));
+    dictionaries.set(data.dictionary, concatBatches(batches, [settled(columnType(field))]).columns[0]);
+  }
+  return {
+    length: data.length,
+    bitOffset: data.offset,
+    validity: data.nullCount > 0 ? data.nullBitmap : undefined,
+    offsets: data.valueOffsets as ArrayBufferView,
+    values: (data.values as ArrayBufferView | undefined) ?? NO_VALUES,
+    children: data.children.map((child) => arrowArray(child, dictionaries)),
+    viewed: data.variadicBuffers,
+    dictionary: data.dictionary && dictionaries.get(data.dictionary),
+  };
+}
