@@ -63,7 +63,8 @@ function splitSubtrees(elements: readonly Element[]): Element[][] {
 /** Makes enumerations text, and drops the annotations that frames have no type for. */
 function readable(element: Element): Element {
   const { converted, logical } = element;
-  if (converted === CONVERTED.enum || logical?.enum) return { ...element, converted: CONVERTED.utf8, logical: undefined };
+  if (converted === CONVERTED.enum || logical?.enum)
+    return { ...element, converted: CONVERTED.utf8, logical: undefined };
   if (converted === CONVERTED.interval) return { ...element, converted: undefined, logical: undefined };
   return logical && Object.keys(logical).length === 0 ? { ...element, logical: undefined } : element;
 }

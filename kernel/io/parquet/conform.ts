@@ -30,7 +30,12 @@ export function conform(column: Column, from: DataType, to: DataType): Column {
   }
   if ("unit" in from && "unit" in to) {
     const isInt96 = column.type.kind === "binary";
-    return { ...column, type: to, offsets: undefined, values: (isInt96 ? int96Ticks : ticks)(column, to.unit, from.unit) };
+    return {
+      ...column,
+      type: to,
+      offsets: undefined,
+      values: (isInt96 ? int96Ticks : ticks)(column, to.unit, from.unit),
+    };
   }
   if (from.kind === "decimal" && to.kind === "decimal") {
     return { ...column, type: to, values: rescale(column.values as BigInt64Array, to.scale - from.scale) };

@@ -26,7 +26,7 @@ const anonymous = (level: number): string => `__index_level_${level}__`;
 
 /** Programs that rewrite a file often leave the note as it was, so whatever no longer fits the file is ignored. */
 export function storedIndex(note: string | undefined, columns: ReadonlySet<string>, rows: number): IndexLevel[] {
-  const { index_columns: levels = [], columns: labels = [] } = JSON.parse(note ?? "{}") as Note;
+  const { index_columns: levels = [], columns: labels = [] } = parseNote(note ?? "{}");
   return levels.flatMap((level): IndexLevel[] => {
     if (typeof level === "string") {
       const label = labels.find((column) => column.field_name === level)?.name ?? level;
@@ -40,6 +40,12 @@ export function storedIndex(note: string | undefined, columns: ReadonlySet<strin
   });
 }
 
+/** Python writes NaN and Infinity into JSON, as in a frame's `attrs`. */
+function parseNote(note: string): Note {
+  const tokens = /("(?:[^"\\]|\\.)*")|NaN|-?Infinity/g;
+  return JSON.parse(note.replace(tokens, (_, text?: string) => text ?? "null")) as Note;
+}
+
 /** Whether the level only counts rows, as pandas does when it has no index. */
 export function isRowCount({ name, range }: IndexLevel): boolean {
   return name === "" && range?.start === 0 && range.step === 1;
@@ -48,7 +54,9 @@ export function isRowCount({ name, range }: IndexLevel): boolean {
 /** The names that a schema's fields have in a file, where no two may be the same. */
 export function storedNames({ fields, indexLevels }: Schema): string[] {
   const names = fields.map((field) => field.name);
-  return names.map((name, i) => (i < indexLevels && (name === "" || names.includes(name, i + 1)) ? anonymous(i) : name));
+  return names.map((name, i) =>
+    i < indexLevels && (name === "" || names.includes(name, i + 1)) ? anonymous(i) : name,
+  );
 }
 
 export function pandasNote(schema: Schema): string {
