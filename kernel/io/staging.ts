@@ -3,7 +3,6 @@
 // A folder that exists may hold other files, or be someone's working folder, so its parts are exchanged one by one.
 // For that moment it holds a marker, named like a part but with other contents, so that no program reads it as
 // complete. If the process is killed meanwhile, the next read or write of the folder puts the old parts back.
-import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, extname, join } from "node:path";
@@ -22,7 +21,7 @@ const SOME_OLD = "some-old";
 const ALL_OLD = "all-old";
 
 export function makeStaging(folder: string): string {
-  const staging = join(folder, `.dask-ts-write-${HOST}-${process.pid}-${randomBytes(6).toString("hex")}`);
+  const staging = join(folder, `.dask-ts-write-${HOST}-${process.pid}-${crypto.randomUUID().slice(0, 8)}`);
   mkdirSync(staging);
   return staging;
 }

@@ -1,7 +1,7 @@
 // From batches to apache-arrow's objects.
 import type * as Arrow from "apache-arrow";
 import { loadPackage } from "../base/assets.ts";
-import { TIME_UNITS, WIDEST_DECIMAL } from "./arrow-types.ts";
+import { TIME_UNITS } from "./arrow-types.ts";
 import type { Batch, Column } from "./column.ts";
 import { decodeDictionary } from "./take.ts";
 import type { DataType, Field, Schema } from "./types.ts";
@@ -34,7 +34,7 @@ function arrowType(type: DataType): Arrow.DataType {
     case "duration":
       return new arrow.Duration(TIME_UNITS.indexOf(type.unit));
     case "decimal":
-      return new arrow.Decimal(type.scale, Math.min(type.precision, WIDEST_DECIMAL), 128);
+      return new arrow.Decimal(type.scale, type.precision, 128);
     case "list":
       return new arrow.List(arrowField({ name: "element", type: type.item }));
     case "struct":

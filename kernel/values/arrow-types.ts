@@ -66,7 +66,7 @@ export function columnType(field: ArrowField): DataType {
       return { kind: "date" };
     case "d": {
       const [precision, scale] = parameters.split(",").map(Number);
-      return { kind: "decimal", precision, scale };
+      return { kind: "decimal", precision: Math.min(precision, WIDEST_DECIMAL), scale };
     }
     case "+l":
     case "+L":

@@ -1,6 +1,6 @@
 // Reads the columns that Hive's layout keeps in folder names, as in sales/year=2024/part.0.parquet.
 import { statSync } from "node:fs";
-import { dirname, relative, sep } from "node:path";
+import { basename, dirname, relative, sep } from "node:path";
 import { unescape } from "node:querystring";
 import type { DataType } from "../../values/types.ts";
 import { absolutePath, type Paths, type StoredFile } from "../storage.ts";
@@ -14,9 +14,10 @@ export interface HiveColumn {
 
 const MISSING = "__HIVE_DEFAULT_PARTITION__";
 
-/** Only the folders below the one that holds all of `paths` count. Those above it are just where the dataset is. */
+/** Folders count from the top of the dataset, even when `paths` name only some of it. Those above it do not. */
 export function hiveColumns(paths: Paths, files: readonly StoredFile[]): HiveColumn[] {
-  const root = [paths].flat().map(nearestFolder).reduce(commonFolder);
+  let root = [paths].flat().map(nearestFolder).reduce(commonFolder);
+  while (basename(root).indexOf("=") > 0) root = dirname(root);
   const columns = new Map<string, (string | null)[]>();
   files.forEach((file, i) => {
     for (const folder of relative(root, dirname(file.path)).split(sep)) {

@@ -1,5 +1,4 @@
 // A dataset of Parquet files as the source of a frame.
-import { randomUUID } from "node:crypto";
 import { MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import type { FrameSource } from "../../frame/source.ts";
@@ -52,7 +51,7 @@ class ParquetSource implements FrameSource {
     const partitions = files.flatMap(({ footer }, file) => partitionsOf(file, footer.rowGroups));
     this.#partitions = partitions.length > 0 ? partitions : [{ file: 0, firstRow: 0, groups: [] }];
     if (files.some(({ footer }) => footer.schema.some((element) => element.type === PHYSICAL.int96))) {
-      this.#openGuess = randomUUID();
+      this.#openGuess = crypto.randomUUID();
       const learn = (): void => {
         this.#dataset = joinFiles(files, hive, "us");
         this.#openGuess = undefined;

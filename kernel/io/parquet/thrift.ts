@@ -50,7 +50,7 @@ export const bool: Thrift<boolean> = {
 
 export const binary: Thrift<Uint8Array> = {
   code: 8,
-  read: (parsed) => Uint8Array.from(expect<Uint8Array>(parsed instanceof Uint8Array, parsed)),
+  read: (parsed) => new Uint8Array(expect<Uint8Array>(parsed instanceof Uint8Array, parsed)),
   write(bytes, out) {
     writeVarint(bytes.length, out);
     for (const byte of bytes) out.push(byte);
