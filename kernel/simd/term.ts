@@ -1,7 +1,7 @@
 // A term is a typed element-wise formula, as plain data. Building one settles every type, so running it checks none.
 import { DaskError } from "../base/errors.ts";
 import { type Elementwise, type ElementwiseOp, rowOf } from "./elementwise.ts";
-import { isFloat, type NumericType, type Scalar } from "./numeric-types.ts";
+import { isFloat, itemSize, type NumericType, type Scalar } from "./numeric-types.ts";
 import { isInteger, isScalar, promote, promoteWithScalar, rangeOf, typeOfScalar } from "./promotion.ts";
 
 export type Term = { readonly type: NumericType } & (
@@ -19,17 +19,20 @@ export function input(index: number, type: NumericType): Term {
 }
 
 export function constant(value: Scalar, type: NumericType): Term {
-  return { kind: "constant", type, value: storable(value, type) };
+  return { kind: "constant", type, value: converterTo(type)(value) };
 }
 
-/** The value as a typed array of the type takes it. A fraction is cut; a value out of an integer's range is refused. */
-export function storable(value: Scalar, type: NumericType): number | bigint {
-  if (isFloat(type)) return Number(value);
-  if (type === "bool") return Number(Number(value) !== 0);
-  const whole = typeof value === "bigint" ? value : Math.trunc(Number(value));
+/** Converts scalars to what a typed array of the type takes. It cuts a fraction and refuses what is out of range. */
+export function converterTo(type: NumericType): (value: Scalar) => number | bigint {
+  if (isFloat(type)) return Number;
+  if (type === "bool") return (value) => Number(Number(value) !== 0);
   const [least, greatest] = rangeOf(type);
-  if (whole >= least && whole <= greatest) return type.endsWith("64") ? BigInt(whole) : Number(whole);
-  throw new DaskError(`${value} does not fit in ${type}, which holds ${least} to ${greatest}. Use a wider type.`);
+  const convert = itemSize(type) === 8 ? BigInt : Number;
+  return (value) => {
+    const whole = typeof value === "bigint" ? value : Math.trunc(Number(value));
+    if (whole >= least && whole <= greatest) return convert(whole);
+    throw new DaskError(`${value} does not fit in ${type}, which holds ${least} to ${greatest}. Use a wider type.`);
+  };
 }
 
 export function cast(term: Term, type: NumericType): Term {

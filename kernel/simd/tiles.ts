@@ -1,6 +1,7 @@
 // The module of tile primitives, as JavaScript sees it.
 import { copyBytes } from "../base/bytes.ts";
 import type { ElementwiseOp } from "./elementwise.ts";
+import type { Generator } from "./generators.ts";
 import { type Machine, machineLender } from "./machine.ts";
 import { NUMERIC_TYPES, type NumericType } from "./numeric-types.ts";
 
@@ -14,7 +15,10 @@ export type FoldName = `fold${"Sum" | "Prod" | "Min" | "Max" | "Moments"}`;
 
 export type PrimitiveName = ElementwiseOp | FoldName | "mergeMoments" | "cast" | "gather";
 
-interface TileExports extends Record<PrimitiveName, Primitive> {
+type Generate = (state: number, out: number, first: number, count: number) => void;
+
+interface TileExports extends Record<PrimitiveName, Primitive>, Record<Generator["kind"], Generate> {
+  readonly STATE_BYTES: WebAssembly.Global;
   readonly PART_BYTES: WebAssembly.Global;
 }
 

@@ -1,0 +1,99 @@
+// The functions that make and combine lazy arrays.
+import {
+  arange,
+  type ArangeOptions,
+  type CreateOptions,
+  full,
+  linspace,
+  type LinspaceOptions,
+} from "../array/creation.ts";
+import { fromArray, type FromArrayOptions, type NestedValues } from "../array/from-array.ts";
+import {
+  randint,
+  type RandintOptions,
+  random,
+  type RandomOptions,
+  uniform,
+  type UniformOptions,
+} from "../array/random.ts";
+import { reduce, type ReduceOptions, type ReductionName, type VarianceOptions } from "../array/reductions.ts";
+import type { ElementwiseOp } from "../simd/elementwise.ts";
+import type { Scalar } from "../simd/numeric-types.ts";
+import type { NDArray } from "../values/ndarray.ts";
+import type { Shape } from "../values/shape.ts";
+import { applyToArrays, type ArrayLike, DaskArray, exprOf } from "./dask-array.ts";
+
+export { NDArray } from "../values/ndarray.ts";
+export { DaskArray } from "./dask-array.ts";
+
+type Bound = number | bigint;
+
+function ufunc<Operands extends ArrayLike[] = [x: ArrayLike]>(op: ElementwiseOp): (...operands: Operands) => DaskArray {
+  return (...operands) => applyToArrays(op, operands);
+}
+
+function reduction<Options = ReduceOptions>(name: ReductionName): (x: ArrayLike, options?: Options) => DaskArray {
+  return (x, options) => new DaskArray(reduce(name, exprOf(x), options as VarianceOptions));
+}
+
+/** The values from `start`, or from 0, up to but not including `stop`. */
+function arangeArray(stop: Bound, options?: ArangeOptions): DaskArray<NDArray>;
+function arangeArray(start: Bound, stop: Bound, options?: ArangeOptions): DaskArray<NDArray>;
+function arangeArray(first: Bound, second?: Bound | ArangeOptions, options: ArangeOptions = {}): DaskArray<NDArray> {
+  const hasStart = second !== undefined && typeof second !== "object";
+  return new DaskArray(hasStart ? arange(first, second, options) : arange(0, first, second ?? options));
+}
+
+export const da = {
+  arange: arangeArray,
+  /** Evenly spaced values from `start` to `stop`. */
+  linspace: (start: number, stop: number, options: LinspaceOptions = {}): DaskArray<NDArray> =>
+    new DaskArray(linspace(start, stop, options)),
+  zeros: (shape: number | Shape, options: CreateOptions = {}): DaskArray =>
+    new DaskArray(full("zeros", shape, 0, options, "float64")),
+  ones: (shape: number | Shape, options: CreateOptions = {}): DaskArray =>
+    new DaskArray(full("ones", shape, 1, options, "float64")),
+  full: (shape: number | Shape, value: Scalar, options: CreateOptions = {}): DaskArray =>
+    new DaskArray(full("full", shape, value, options)),
+  /** Copies nested lists, a typed array or an `NDArray`. Lists of whole numbers become int64, and others float64. */
+  fromArray: (values: NestedValues | NDArray, options?: FromArrayOptions): DaskArray =>
+    new DaskArray(fromArray(values, options)),
+
+  random: {
+    /** Floats from 0 up to 1. */
+    random: (options: RandomOptions = {}): DaskArray => new DaskArray(random(options)),
+    /** Floats from `low` up to `high`. */
+    uniform: (options: UniformOptions = {}): DaskArray => new DaskArray(uniform(options)),
+    /** Integers from `low` up to but not including `high`. */
+    randint: (options: RandintOptions): DaskArray => new DaskArray(randint(options)),
+  },
+
+  abs: ufunc("abs"),
+  sqrt: ufunc("sqrt"),
+  exp: ufunc("exp"),
+  log: ufunc("log"),
+  floor: ufunc("floor"),
+  ceil: ufunc("ceil"),
+  isnan: ufunc("isnan"),
+  minimum: ufunc<[a: ArrayLike, b: ArrayLike]>("minimum"),
+  maximum: ufunc<[a: ArrayLike, b: ArrayLike]>("maximum"),
+  where: ufunc<[condition: ArrayLike, a: ArrayLike, b: ArrayLike]>("where"),
+  // With these a scalar can come first, as in `da.divide(1, x)`.
+  add: ufunc<[a: ArrayLike, b: ArrayLike]>("add"),
+  subtract: ufunc<[a: ArrayLike, b: ArrayLike]>("sub"),
+  multiply: ufunc<[a: ArrayLike, b: ArrayLike]>("mul"),
+  divide: ufunc<[a: ArrayLike, b: ArrayLike]>("div"),
+  floorDivide: ufunc<[a: ArrayLike, b: ArrayLike]>("floordiv"),
+  mod: ufunc<[a: ArrayLike, b: ArrayLike]>("mod"),
+  power: ufunc<[a: ArrayLike, b: ArrayLike]>("pow"),
+
+  sum: reduction("sum"),
+  prod: reduction("prod"),
+  min: reduction("min"),
+  max: reduction("max"),
+  mean: reduction("mean"),
+  var: reduction<VarianceOptions>("var"),
+  std: reduction<VarianceOptions>("std"),
+  any: reduction("any"),
+  all: reduction("all"),
+};

@@ -1,0 +1,138 @@
+// One pass over an array that takes any number of folds along the same axes, and the tree that merges its blocks.
+import { MIB } from "../base/sizes.ts";
+import { type Layer, type Read, taskLayer } from "../graph/layer.ts";
+import { Expr } from "../plan/expr.ts";
+import { offsetOf, sizeOf, stridesOf, unravel } from "../values/shape.ts";
+import { Axis } from "./axis.ts";
+import { type Chunks, gridOf, largestBlock, shapeOf } from "./chunks.ts";
+import type { ArrayExpr } from "./expr.ts";
+import { type Fold, FOLD_BLOCK, MERGE_STATES } from "./fold-block.ts";
+import { type Formula, nameOf, placeTasks } from "./formula.ts";
+
+/** A large pass aims at this many tasks, within the bounds on their values, so that the workers end together. */
+const TASKS = 32;
+const FEWEST_VALUES = MIB;
+const MOST_VALUES = 16 * MIB;
+/** A task is not cut so thin that its states come near the size of its values. */
+const LEAST_DEPTH = 256;
+
+/** How many states one task merges, and how many once they have `LARGE_STATES` values. */
+const FAN_IN = 16;
+const LARGE_FAN_IN = 4;
+const LARGE_STATES = MIB / 4;
+
+/** Its blocks are `States`, one for each block of the kept axes. No reduced axis is empty. */
+export class Aggregate extends Expr {
+  readonly name: string;
+
+  constructor(
+    readonly formula: Formula,
+    readonly arrays: readonly ArrayExpr[],
+    readonly chunks: Chunks,
+    readonly axes: readonly number[],
+    readonly folds: readonly Fold[],
+  ) {
+    super(arrays);
+    this.name = nameOf([...formula.names, this.#foldNames]);
+  }
+
+  override describe(): string {
+    return `along [${this.axes.join(", ")}]`;
+  }
+
+  override get token(): string {
+    return JSON.stringify([this.axes, this.folds]);
+  }
+
+  positionOf({ kind, type }: Fold): number {
+    return this.folds.findIndex((fold) => fold.kind === kind && fold.type === type);
+  }
+
+  withFormula(formula: Formula, arrays: readonly ArrayExpr[], folds = this.folds): Aggregate {
+    return new Aggregate(formula, arrays, this.chunks, this.axes, folds);
+  }
+
+  withInputs(inputs: readonly Expr[]): Aggregate {
+    return this.withFormula(this.formula, inputs as ArrayExpr[]);
+  }
+
+  lower(inputs: readonly Layer[]): Layer {
+    const { formula, folds, axes } = this;
+    const chunks = this.#taskChunks();
+    const tasks = placeTasks(chunks, this.arrays, inputs);
+    return this.#merge(
+      taskLayer({ ...tasks, name: this.name, operation: FOLD_BLOCK, params: { formula, folds, axes } }),
+      chunks,
+    );
+  }
+
+  get #foldNames(): string {
+    return [...new Set(this.folds.map(({ kind }) => kind))].join(", ");
+  }
+
+  #kept<T>(perAxis: readonly T[]): T[] {
+    return perAxis.filter((_, axis) => !this.axes.includes(axis));
+  }
+
+  /**
+   * The result does not show how the reduced axes were cut, so a large pass chooses that for itself: freely where all is
+   * generated, and within the blocks otherwise.
+   */
+  #taskChunks(): Chunks {
+    const chunks = this.chunks.map((axis, at) => (this.axes.includes(at) ? axis.withoutEmpty() : axis));
+    const size = sizeOf(shapeOf(chunks));
+    const values = Math.min(Math.max(size / TASKS, FEWEST_VALUES), MOST_VALUES);
+    const isGenerated = this.arrays.length === 0;
+    if ((isGenerated ? size : sizeOf(largestBlock(chunks))) <= 2 * values) return chunks;
+    let depth = Math.max(values / sizeOf(this.#kept(largestBlock(chunks))), LEAST_DEPTH);
+    for (const at of this.axes.toReversed()) {
+      const cut = Axis.even(chunks[at].length, Math.max(1, Math.floor(depth)));
+      if (isGenerated) chunks[at] = cut;
+      else if (cut.largest < chunks[at].largest) chunks[at] = chunks[at].refine(cut);
+      depth /= chunks[at].largest;
+    }
+    return chunks;
+  }
+
+  #merge(folded: Layer, chunks: Chunks): Layer {
+    const grid = gridOf(chunks);
+    const strides = stridesOf(grid);
+    const reduced = (perAxis: readonly number[]): number[] => this.axes.map((axis) => perAxis[axis]);
+    const [keptGrid, keptStrides] = [this.#kept(grid), this.#kept(strides)];
+    const [reducedGrid, reducedStrides] = [reduced(grid), reduced(strides)];
+    const fanIn = sizeOf(this.#kept(largestBlock(chunks))) < LARGE_STATES ? FAN_IN : LARGE_FAN_IN;
+    let level: Level = {
+      layer: folded,
+      width: sizeOf(reducedGrid),
+      blockOf: (result, i) =>
+        offsetOf(unravel(result, keptGrid), keptStrides) + offsetOf(unravel(i, reducedGrid), reducedStrides),
+    };
+    while (level.width > 1) level = mergeLevel(level, fanIn, this.#foldNames, this.folds);
+    return level.layer;
+  }
+}
+
+/** A level of the tree has `width` blocks for each block of the result. */
+interface Level {
+  readonly layer: Layer;
+  readonly width: number;
+  blockOf(result: number, i: number): number;
+}
+
+function mergeLevel(below: Level, fanIn: number, name: string, folds: readonly Fold[]): Level {
+  const width = Math.ceil(below.width / fanIn);
+  const reads = (block: number): Read[] => {
+    const first = (block % width) * fanIn;
+    const length = Math.min(fanIn, below.width - first);
+    return Array.from({ length }, (_, i) => ({ input: 0, index: below.blockOf(Math.floor(block / width), first + i) }));
+  };
+  const layer = taskLayer({
+    name: `${name}-${width > 1 ? "combine" : "aggregate"}`,
+    size: (below.layer.size / below.width) * width,
+    inputs: [below.layer],
+    reads,
+    operation: MERGE_STATES,
+    params: folds,
+  });
+  return { layer, width, blockOf: (result, i) => result * width + i };
+}

@@ -1,0 +1,144 @@
+// The tasks of a reduction: one folds a block along some axes, and one merges what several others gave.
+import { bytesOf } from "../base/bytes.ts";
+import { checkStop } from "../base/stop.ts";
+import { defineOperation } from "../graph/operation.ts";
+import { Accumulator, type FoldKind, FOLDS } from "../simd/accumulator.ts";
+import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
+import { cast } from "../simd/term.ts";
+import { allocateTile, borrowTileMachine, TILE, type TileMachine, typeCode } from "../simd/tiles.ts";
+import { type Shape, sizeOf, stridesOf } from "../values/shape.ts";
+import { allocateBlock } from "./block.ts";
+import { compileOnBox, type Formula, type Placement } from "./formula.ts";
+import { storePositions } from "./tile-reader.ts";
+import type { Tiling } from "./tiling.ts";
+
+/** A fold of the values after a cast to `type`. */
+export interface Fold {
+  readonly kind: FoldKind;
+  readonly type: NumericType;
+}
+
+/** Partial results, each of `depth` values. For every fold there is an array for each part of its state. */
+export interface States {
+  readonly depth: number;
+  readonly folds: readonly (readonly TypedArray[])[];
+}
+
+interface FoldParams {
+  readonly formula: Formula;
+  readonly folds: readonly Fold[];
+  readonly axes: readonly number[];
+}
+
+/** How the values of a tile fall to its results. */
+interface TileLayout {
+  readonly count: number;
+  readonly depth: number;
+  readonly inRows: boolean;
+  /** For a tile that must be rearranged first, the list that `gather` takes. */
+  readonly positions?: number;
+}
+
+/** Shorter rows are quicker to turn into columns than to fold one by one. */
+const SHORTEST_ROW = 12;
+
+export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", ({ params, arg, inputs }) => {
+  const { formula, folds, axes } = params;
+  const { shape } = arg.box;
+  const kept = shape.filter((_, axis) => !axes.includes(axis));
+  const states = allocateStates(folds, kept, sizeOf(axes.map((axis) => shape[axis])));
+  if (sizeOf(shape) === 0) return states;
+
+  using machine = borrowTileMachine();
+  const casts = new Map(folds.map(({ type }) => [type, cast(formula.term, type)]));
+  const terms = folds.flatMap(({ type }) => casts.get(type) ?? []);
+  const { tiling, code } = compileOnBox(machine, terms, formula.leaves, arg, inputs);
+  const accumulators = folds.map(({ kind, type }) => new Accumulator(machine, kind, type));
+  const types = folds.map(({ type }) => typeCode(type));
+  const targets = states.folds.map((parts) => parts.map(bytesOf));
+  const rearranged = allocateTile(machine);
+  const currentLayout = layoutsOf(machine, tiling, axes);
+  const reducedAxes = tiling.outerAxes.filter((axis) => axes.includes(axis));
+  const keptAxes = tiling.outerAxes.filter((axis) => !axes.includes(axis));
+
+  function foldTile(): void {
+    checkStop();
+    const { count, depth, inRows, positions } = currentLayout();
+    code.run(count * depth);
+    for (let i = 0; i < accumulators.length; i++) {
+      if (positions) machine.exports.gather(types[i], count * depth, rearranged, code.addresses[i], positions);
+      accumulators[i].addTile(positions ? rearranged : code.addresses[i], count, depth, inRows);
+    }
+  }
+
+  let written = 0;
+  do {
+    const { count } = currentLayout();
+    do foldTile();
+    while (tiling.advance(reducedAxes));
+    for (let i = 0; i < accumulators.length; i++) accumulators[i].drain(targets[i], written, count);
+    written += count;
+  } while (tiling.advance(keptAxes));
+  return states;
+});
+
+export const MERGE_STATES = defineOperation<readonly Fold[]>("array-merge", ({ params: folds, inputs }) => {
+  const given = inputs as readonly States[];
+  const { length } = given[0].folds[0][0];
+  const depth = given.reduce((total, states) => total + states.depth, 0);
+  const merged = allocateStates(folds, [length], depth);
+  using machine = borrowTileMachine();
+  for (const [at, { kind, type }] of folds.entries()) {
+    const accumulator = new Accumulator(machine, kind, type);
+    const sources = given.map((states) => states.folds[at].map(bytesOf));
+    const target = merged.folds[at].map(bytesOf);
+    for (let start = 0; start < length; start += TILE) {
+      checkStop();
+      const count = Math.min(TILE, length - start);
+      for (let i = 0; i < given.length; i++) accumulator.addStates(sources[i], start, count, given[i].depth);
+      accumulator.drain(target, start, count);
+    }
+  }
+  return merged;
+});
+
+/** Takes the result of the fold at position `params` from the final states. */
+export const PICK_RESULT = defineOperation<number>("array-pick", ({ params, inputs }) =>
+  (inputs[0] as States).folds[params].at(-1),
+);
+
+function allocateStates(folds: readonly Fold[], shape: Shape, depth: number): States {
+  const partsOf = ({ kind, type }: Fold): TypedArray[] =>
+    Array.from({ length: FOLDS[kind].parts }, () => allocateBlock(type, shape));
+  return { depth, folds: folds.map(partsOf) };
+}
+
+/** Returns a function that gives the layout of the current tile, which is either full or the last along its axis. */
+function layoutsOf(machine: TileMachine, tiling: Tiling, axes: readonly number[]): () => TileLayout {
+  const reduced = axes.map((axis) => axis - tiling.axis).filter((axis) => axis >= 0);
+  const full = layOut(machine, tiling.tile, reduced);
+  let last: TileLayout | undefined;
+  return () => {
+    if (tiling.extent === tiling.tile[0]) return full;
+    return (last ??= layOut(machine, tiling.tile.with(0, tiling.extent), reduced));
+  };
+}
+
+function layOut(machine: TileMachine, tile: Shape, axes: readonly number[]): TileLayout {
+  const longAxes = [...tile.keys()].filter((axis) => tile[axis] > 1);
+  const reduced = longAxes.filter((axis) => axes.includes(axis));
+  const kept = longAxes.filter((axis) => !axes.includes(axis));
+  const lengthsOf = (some: readonly number[]): number[] => some.map((axis) => tile[axis]);
+  const [count, depth] = [sizeOf(lengthsOf(kept)), sizeOf(lengthsOf(reduced))];
+  const areLeading = (some: readonly number[]): boolean => some.every((axis, at) => axis === longAxes[at]);
+  if (count === 1 || (areLeading(kept) && depth >= SHORTEST_ROW)) return { count, depth, inRows: true };
+  if (areLeading(reduced)) return { count, depth, inRows: false };
+  const order = [...reduced, ...kept];
+  const strides = stridesOf(tile);
+  const positions = storePositions(
+    machine,
+    lengthsOf(order),
+    order.map((axis) => strides[axis]),
+  );
+  return { count, depth, inRows: false, positions };
+}

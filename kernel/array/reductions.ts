@@ -1,0 +1,130 @@
+// The reductions, a row each: which fold they take, and how its result is finished.
+import { checkOptions, DaskError } from "../base/errors.ts";
+import { type Layer, taskLayer } from "../graph/layer.ts";
+import type { Expr, Pass } from "../plan/expr.ts";
+import type { FoldKind } from "../simd/accumulator.ts";
+import { isFloat, type NumericType } from "../simd/numeric-types.ts";
+import { widestOfKind } from "../simd/promotion.ts";
+import { apply, cast, input, type Term } from "../simd/term.ts";
+import { formatShape, sizeOf } from "../values/shape.ts";
+import { Aggregate } from "./aggregate.ts";
+import { Axis } from "./axis.ts";
+import { mapValues } from "./blockwise.ts";
+import type { Chunks } from "./chunks.ts";
+import { filled } from "./creation.ts";
+import { ArrayExpr } from "./expr.ts";
+import { type Fold, PICK_RESULT } from "./fold-block.ts";
+import { ARRAY_PASSES } from "./passes.ts";
+
+export interface ReduceOptions {
+  /** The axis or axes to reduce, counted from the end if negative. By default, all. */
+  readonly axis?: number | readonly number[] | null;
+  /** Whether the reduced axes stay, with length 1. */
+  readonly keepdims?: boolean;
+}
+
+export interface VarianceOptions extends ReduceOptions {
+  /** The divisor is the number of values less this. By default, 0. */
+  readonly ddof?: number;
+}
+
+interface Row {
+  readonly kind: FoldKind;
+  /** The type in which values of a type are folded. */
+  readonly foldsIn: (type: NumericType) => NumericType;
+  /** The fold of no values, if there is one. */
+  readonly ofNothing?: number;
+  /** @param count How many values went into each result, less `ddof`. */
+  readonly finish?: (folded: Term, count: number, type: NumericType) => Term;
+}
+
+const same = (type: NumericType): NumericType => type;
+const widened = (type: NumericType): NumericType => (isFloat(type) ? type : widestOfKind(type));
+const floating = (type: NumericType): NumericType => (isFloat(type) ? type : "float64");
+const average = (total: Term, count: number): Term => apply("div", [total, count]);
+
+const MOMENTS: Row = { kind: "moments", foldsIn: () => "float64", ofNothing: NaN };
+
+const REDUCTIONS = {
+  sum: { kind: "sum", foldsIn: widened, ofNothing: 0 },
+  prod: { kind: "prod", foldsIn: widened, ofNothing: 1 },
+  min: { kind: "min", foldsIn: same },
+  max: { kind: "max", foldsIn: same },
+  any: { kind: "max", foldsIn: () => "bool", ofNothing: 0 },
+  all: { kind: "min", foldsIn: () => "bool", ofNothing: 1 },
+  mean: { kind: "sum", foldsIn: floating, ofNothing: 0, finish: average },
+  var: { ...MOMENTS, finish: (squares, count, type) => cast(average(squares, count), floating(type)) },
+  std: { ...MOMENTS, finish: (squares, count, type) => cast(apply("sqrt", [average(squares, count)]), floating(type)) },
+} satisfies Record<string, Row>;
+
+export type ReductionName = keyof typeof REDUCTIONS;
+
+/** The result of one of an aggregate's folds. */
+class Reduction extends ArrayExpr {
+  constructor(
+    readonly name: string,
+    readonly aggregate: Aggregate,
+    readonly fold: Fold,
+    chunks: Chunks,
+  ) {
+    super([aggregate], chunks, fold.type);
+  }
+
+  override get token(): string {
+    return String(this.chunks.length);
+  }
+
+  override get passes(): readonly Pass[] {
+    return ARRAY_PASSES;
+  }
+
+  withInputs([aggregate]: readonly Expr[]): Reduction {
+    return new Reduction(this.name, aggregate as Aggregate, this.fold, this.chunks);
+  }
+
+  lower(inputs: readonly Layer[]): Layer {
+    const params = this.aggregate.positionOf(this.fold);
+    return taskLayer({ name: this.name, size: inputs[0].size, inputs, operation: PICK_RESULT, params });
+  }
+}
+
+export function reduce(name: ReductionName, array: ArrayExpr, options: VarianceOptions = {}): ArrayExpr {
+  const { kind, foldsIn, ofNothing, finish }: Row = REDUCTIONS[name];
+  checkOptions(name, options, kind === "moments" ? ["axis", "keepdims", "ddof"] : ["axis", "keepdims"]);
+  const { keepdims = false, ddof = 0 } = options;
+  if (typeof keepdims !== "boolean") throw new DaskError(`keepdims must be true or false, not ${String(keepdims)}.`);
+  if (!Number.isFinite(ddof)) throw new DaskError(`ddof must be a number, not ${String(ddof)}.`);
+  const axes = checkAxes(options.axis, array);
+  const count = sizeOf(axes.map((axis) => array.chunks[axis].length));
+  const chunks = array.chunks.flatMap((axis, at) => (!axes.includes(at) ? [axis] : keepdims ? [Axis.even(1)] : []));
+  const fold = { kind, type: foldsIn(array.dtype) };
+
+  let folded: ArrayExpr;
+  if (count > 0) {
+    const formula = { term: input(0, array.dtype), leaves: [0], names: [] };
+    folded = new Reduction(
+      finish ? kind : name,
+      new Aggregate(formula, [array], array.chunks, axes, [fold]),
+      fold,
+      chunks,
+    );
+  } else if (ofNothing !== undefined) {
+    folded = filled(name, ofNothing, fold.type, chunks);
+  } else {
+    throw new DaskError(`There is no ${name} of no values: a reduced axis of ${formatShape(array.shape)} is empty.`);
+  }
+  if (!finish) return folded;
+  return mapValues(name, [folded], ([value]) => finish(value, Math.max(count - ddof, 0), array.dtype));
+}
+
+/** Returns the axes in ascending order. */
+function checkAxes(axis: ReduceOptions["axis"], { shape }: ArrayExpr): number[] {
+  if (axis === undefined || axis === null) return [...shape.keys()];
+  const axes = Array.from(Array.isArray(axis) ? (axis as number[]) : [axis as number], (each) => {
+    if (Number.isInteger(each) && each >= -shape.length && each < shape.length)
+      return (each + shape.length) % shape.length;
+    throw new DaskError(`There is no axis ${String(each)} in an array of shape ${formatShape(shape)}.`);
+  });
+  if (new Set(axes).size < axes.length) throw new DaskError(`The axes ${String(axis)} name one axis twice.`);
+  return axes.sort((a, b) => a - b);
+}

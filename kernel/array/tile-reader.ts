@@ -1,0 +1,78 @@
+import type { Fill } from "../simd/generators.ts";
+import { itemSize, type NumericType } from "../simd/numeric-types.ts";
+import type { TileInput } from "../simd/tile-code.ts";
+import { allocateTile, TILE, type TileMachine, typeCode } from "../simd/tiles.ts";
+import { offsetOf, type Shape, sizeOf, stridesOf } from "../values/shape.ts";
+import { offsetsOf, runsOf } from "./runs.ts";
+import type { Tiling } from "./tiling.ts";
+
+/** An operand as a task sees it: flat values, and where each position of the task's box lies among them. */
+export interface Strided {
+  readonly type: NumericType;
+  readonly fill: Fill;
+  readonly first: number;
+  /** 0 along an axis to which it is broadcast. */
+  readonly strides: readonly number[];
+}
+
+/** Stores the offsets of a shape's positions as the list that the `gather` primitive takes, and returns its address. */
+export function storePositions(machine: TileMachine, shape: Shape, strides: readonly number[]): number {
+  const positions = new Uint16Array(TILE + 4);
+  positions.set(offsetsOf(shape, strides));
+  const address = allocateTile(machine, positions.byteLength);
+  machine.write(address, positions);
+  return address;
+}
+
+/** Reads an operand's part of the current tile. A broadcast operand is read again only when that part changes. */
+export function readTiles(machine: TileMachine, tiling: Tiling, operand: Strided, isBroadcast: boolean): TileInput {
+  const { type, fill, first, strides } = operand;
+  const inTile = strides.slice(tiling.axis);
+  const own = tiling.tile.map((length, at) => (inTile[at] === 0 ? 1 : length));
+  const ownInner = sizeOf(own.slice(1));
+  const { outer, length: runLength } = runsOf(own, inTile);
+  const runs = offsetsOf(outer, inTile);
+  const runBytes = runLength * itemSize(type);
+  const currentOffset = (): number => first + offsetOf(tiling.position, strides);
+
+  function loadOwn(address: number): void {
+    const offset = currentOffset();
+    let left = Math.min(own[0], tiling.extent) * ownInner;
+    for (let run = 0; left > 0; run++, left -= runLength) {
+      fill(address + run * runBytes, offset + runs[run], Math.min(left, runLength));
+    }
+  }
+
+  if (!isBroadcast) return { load: loadOwn };
+  const load = sizeOf(own) < sizeOf(tiling.tile) ? repeating(machine, type, own, tiling.tile, loadOwn) : loadOwn;
+  let loadedOffset = -1;
+  let loadedCount = 0;
+  return {
+    isKept: true,
+    load(address, count) {
+      const offset = currentOffset();
+      if (offset === loadedOffset && count <= loadedCount) return;
+      load(address, count);
+      loadedOffset = offset;
+      loadedCount = count;
+    },
+  };
+}
+
+/** Loads values of the shape `own`, and repeats them to the shape of a tile. */
+function repeating(
+  machine: TileMachine,
+  type: NumericType,
+  own: Shape,
+  tile: Shape,
+  loadOwn: (address: number) => void,
+): TileInput["load"] {
+  const staged = allocateTile(machine);
+  const strides = stridesOf(own).map((stride, at) => (own[at] === 1 ? 0 : stride));
+  const positions = storePositions(machine, tile, strides);
+  const code = typeCode(type);
+  return (address, count) => {
+    loadOwn(staged);
+    machine.exports.gather(code, count, address, staged, positions);
+  };
+}

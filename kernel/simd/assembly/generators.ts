@@ -1,0 +1,174 @@
+// Sources of 64-bit values. Each fills `out` with the `count` values from flat index `first` on, so a value depends on
+// its index alone. The caller writes the leading fields of a source's state.
+import { STRIDE, the } from "./loops";
+
+@unmanaged
+class Ramp<T> {
+  start: T;
+  step: T;
+}
+
+export function integerRamp(ramp: Ramp<i64>, out: usize, first: f64, count: usize): void {
+  const start = ramp.start + (first as i64) * ramp.step;
+  const step = i64x2.splat(2 * ramp.step);
+  let values = i64x2(start, start + ramp.step);
+  for (const end = out + 8 * count; out < end; out += 32) {
+    const next = i64x2.add(values, step);
+    v128.store(out, values);
+    v128.store(out, next, 16);
+    values = i64x2.add(next, step);
+  }
+}
+
+export function floatRamp(ramp: Ramp<f64>, out: usize, first: f64, count: usize): void {
+  const start = f64x2.splat(ramp.start);
+  const step = f64x2.splat(ramp.step);
+  let low = f64x2(first, first + 1);
+  let high = f64x2(first + 2, first + 3);
+  for (const end = out + 8 * count; out < end; out += 32) {
+    v128.store(out, f64x2.add(f64x2.mul(low, step), start));
+    v128.store(out, f64x2.add(f64x2.mul(high, step), start), 16);
+    low = f64x2.add(low, f64x2.splat(4));
+    high = f64x2.add(high, f64x2.splat(4));
+  }
+}
+
+/** Each span of this many indices is seeded by itself. Changing it changes every seeded array. */
+const SPAN: usize = 256;
+const SPAN_BYTES: usize = 8 * SPAN;
+const GOLDEN_RATIO: u64 = 0x9e3779b97f4a7c15;
+
+export const STATE_BYTES: usize = STRIDE + SPAN_BYTES;
+
+/** After `STRIDE` bytes comes the last span that was used in part, since the next tile most often goes on in it. */
+@unmanaged
+class Random {
+  seed: u64;
+  low: u64;
+  /** How many different integers there are. 0 stands for 2^64. */
+  range: u64;
+  /** One more than the number of the span that is kept. */
+  kept: u64;
+}
+
+/** The finalizer of SplitMix64. */
+@inline function mix(counter: u64): u64 {
+  counter = (counter ^ (counter >> 30)) * 0xbf58476d1ce4e5b9;
+  counter = (counter ^ (counter >> 27)) * 0x94d049bb133111eb;
+  return counter ^ (counter >> 31);
+}
+
+@inline function twoWords(counter: u64, word: u64): v128 {
+  return i64x2(mix(counter + word * GOLDEN_RATIO), mix(counter + (word + 1) * GOLDEN_RATIO));
+}
+
+/** Runs xoshiro256+ in both lanes. Returns the lane-wise least of what `Draw.store` returned. */
+@inline function drawSpan<Draw>(counter: u64, out: usize, low: v128, range: v128): v128 {
+  let s0 = twoWords(counter, 0);
+  let s1 = twoWords(counter, 2);
+  let s2 = twoWords(counter, 4);
+  let s3 = twoWords(counter, 6);
+  let least = i32x4.splat(-1);
+  const end = out + SPAN_BYTES;
+  do {
+    least = the<Draw>().store(out, i64x2.add(s0, s3), low, range, least);
+    const shifted = i64x2.shl(s1, 17);
+    s2 = v128.xor(s2, s0);
+    s3 = v128.xor(s3, s1);
+    s1 = v128.xor(s1, s2);
+    s0 = v128.xor(s0, s3);
+    s2 = v128.xor(s2, shifted);
+    s3 = v128.or(i64x2.shl(s3, 45), i64x2.shr_u(s3, 19));
+    out += the<Draw>().bytesPerDraw();
+  } while (out < end);
+  return least;
+}
+
+/** The top 52 bits become the mantissa of a float from 1 to 2. */
+class Fractions {
+  @inline bytesPerDraw(): usize {
+    return 16;
+  }
+
+  @inline store(out: usize, bits: v128, one: v128, _range: v128, least: v128): v128 {
+    v128.store(out, f64x2.sub(v128.or(i64x2.shr_u(bits, 12), one), one));
+    return least;
+  }
+
+  fill(_random: Random, counter: u64, out: usize): void {
+    const one = f64x2.splat(1);
+    drawSpan<Fractions>(counter, out, one, one);
+  }
+}
+
+/** A range up to this takes 32 bits a value, and leaves out the generator's weak lowest bits. */
+const NARROW_RANGE: u64 = 1 << 23;
+
+/** Lemire's method: the high half of bits times range, unless the low half falls among the few that would bias it. */
+class Integers {
+  @inline bytesPerDraw(): usize {
+    return 32;
+  }
+
+  @inline store(out: usize, bits: v128, low: v128, range: v128, least: v128): v128 {
+    const first = i64x2.extmul_low_i32x4_u(bits, range);
+    const second = i64x2.extmul_high_i32x4_u(bits, range);
+    v128.store(out, i64x2.add(i64x2.shr_u(first, 32), low));
+    v128.store(out, i64x2.add(i64x2.shr_u(second, 32), low), 16);
+    return i32x4.min_u(least, i32x4.min_u(first, second));
+  }
+
+  fill(random: Random, counter: u64, out: usize): void {
+    if (random.range - 1 < NARROW_RANGE) {
+      const range = random.range as u32;
+      const least = drawSpan<Integers>(counter, out, i64x2.splat(random.low), i32x4.splat(range));
+      const lowHalf = min(i32x4.extract_lane(least, 0) as u32, i32x4.extract_lane(least, 2) as u32);
+      // One rejected value rejects the span, which keeps branches out of the loop and the result unbiased.
+      if (lowHalf >= range || lowHalf >= (0 - range) % range) return;
+    }
+    fillOneByOne(random.low, random.range, mix(counter + 8 * GOLDEN_RATIO), out);
+  }
+}
+
+function fillOneByOne(low: u64, range: u64, counter: u64, out: usize): void {
+  const biased = range == 0 ? 0 : (0 - range) % range;
+  for (const end = out + SPAN_BYTES; out < end; counter += GOLDEN_RATIO) {
+    const bits = mix(counter);
+    if (bits * range < biased) continue;
+    store<u64>(out, low + (range == 0 ? bits : highProduct(bits, range)));
+    out += 8;
+  }
+}
+
+@inline function highProduct(a: u64, b: u64): u64 {
+  const half: u64 = 0xffffffff;
+  const middle = (a >> 32) * (b & half) + (((a & half) * (b & half)) >> 32);
+  return (a >> 32) * (b >> 32) + (middle >> 32) + (((a & half) * (b >> 32) + (middle & half)) >> 32);
+}
+
+function fillSpans<Draw>(random: Random, out: usize, first: u64, count: usize): void {
+  const keptValues = changetype<usize>(random) + STRIDE;
+  const key = mix(random.seed + GOLDEN_RATIO);
+  for (let span = first / SPAN, skipped = (first % SPAN) as usize; count > 0; span++, skipped = 0) {
+    const taken = min(SPAN - skipped, count);
+    // A span uses nine words of the SplitMix64 sequence.
+    const counter = key + 9 * span * GOLDEN_RATIO;
+    if (taken == SPAN) {
+      the<Draw>().fill(random, counter, out);
+    } else {
+      if (random.kept != span + 1) the<Draw>().fill(random, counter, keptValues);
+      random.kept = span + 1;
+      memory.copy(out, keptValues + 8 * skipped, 8 * taken);
+    }
+    out += 8 * taken;
+    count -= taken;
+  }
+}
+
+export function randomFractions(random: Random, out: usize, first: f64, count: usize): void {
+  fillSpans<Fractions>(random, out, first as u64, count);
+}
+
+export function randomIntegers(random: Random, out: usize, first: f64, count: usize): void {
+  fillSpans<Integers>(random, out, first as u64, count);
+}

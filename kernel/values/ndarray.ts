@@ -1,0 +1,87 @@
+import { inspect } from "node:util";
+import { DaskError, unknownName } from "../base/errors.ts";
+import { type TextView, VIEW, type Viewable } from "../base/views.ts";
+import {
+  ARRAY_CLASSES,
+  isNumericType,
+  narrow,
+  NUMERIC_TYPES,
+  type NumericType,
+  type Scalar,
+  type TypedArray,
+} from "../simd/numeric-types.ts";
+import { formatArray } from "./format-array.ts";
+import { checkShape, formatShape, type Shape, sizeOf, stridesOf } from "./shape.ts";
+
+export type Nested = Scalar | Nested[];
+
+export function checkType(name: NumericType): NumericType {
+  if (!isNumericType(name)) throw unknownName("array type", name, NUMERIC_TYPES);
+  return name;
+}
+
+/** The type of a typed array's items. Bytes are uint8. */
+export function typeOfData(data: unknown): NumericType | undefined {
+  return NUMERIC_TYPES.findLast((type) => data instanceof ARRAY_CLASSES[type]);
+}
+
+/** An item as JavaScript sees it. */
+export function itemOf(data: TypedArray, type: NumericType, index: number): Scalar {
+  return type === "bool" ? data[index] !== 0 : narrow(data[index]);
+}
+
+/** An array in memory, in row-major order. Its state is in ordinary properties, so that it can travel to a worker. */
+export class NDArray implements Viewable {
+  readonly data: TypedArray;
+  readonly shape: Shape;
+  readonly dtype: NumericType;
+
+  /** Wraps `data` without a copy. `dtype` is needed only to say that a `Uint8Array` holds bools. */
+  constructor(data: TypedArray, shape?: Shape, dtype?: NumericType) {
+    const own = typeOfData(data);
+    if (!own)
+      throw new DaskError("An NDArray wraps a typed array, such as a Float64Array. For lists, use da.fromArray.");
+    this.data = data;
+    this.shape = checkShape("shape", shape ?? data.length);
+    this.dtype = checkType(dtype ?? own);
+    if (ARRAY_CLASSES[this.dtype] !== ARRAY_CLASSES[own]) throw new DaskError(`The data holds ${own}, not ${dtype}.`);
+    if (this.size !== data.length) {
+      throw new DaskError(
+        `The shape ${formatShape(this.shape)} needs ${this.size} values, but there are ${data.length}.`,
+      );
+    }
+  }
+
+  get ndim(): number {
+    return this.shape.length;
+  }
+
+  get size(): number {
+    return sizeOf(this.shape);
+  }
+
+  get nbytes(): number {
+    return this.data.byteLength;
+  }
+
+  /** The values as nested lists. */
+  toList(): Nested {
+    const strides = stridesOf(this.shape);
+    const nest = (axis: number, start: number): Nested => {
+      if (axis === this.ndim) return itemOf(this.data, this.dtype, start);
+      return Array.from({ length: this.shape[axis] }, (_, i) => nest(axis + 1, start + i * strides[axis]));
+    };
+    return nest(0, 0);
+  }
+
+  /** @internal */
+  [VIEW](): TextView {
+    const values = formatArray(this.shape, this.dtype, (index) => itemOf(this.data, this.dtype, index));
+    return { kind: "text", text: `NDArray ${formatShape(this.shape)} ${this.dtype}\n${values}` };
+  }
+
+  /** @internal */
+  [inspect.custom](): string {
+    return this[VIEW]().text;
+  }
+}

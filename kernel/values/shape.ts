@@ -1,0 +1,40 @@
+// Shapes, and the arithmetic of row-major positions.
+import { checkCount, DaskError } from "../base/errors.ts";
+
+export type Shape = readonly number[];
+
+/** As in NumPy. */
+export const MOST_DIMENSIONS = 64;
+
+/** A bare number is the length of the only axis. */
+export function checkShape(name: string, shape: number | Shape): Shape {
+  const lengths: unknown[] = Array.isArray(shape) ? shape : [shape];
+  if (lengths.length > MOST_DIMENSIONS) throw new DaskError(`An array has at most ${MOST_DIMENSIONS} dimensions.`);
+  const checked = Array.from(lengths, (length) => checkCount(`Each length in ${name}`, length));
+  if (Number.isSafeInteger(sizeOf(checked.filter(Boolean)))) return Object.freeze(checked);
+  throw new DaskError(`The shape ${formatShape(checked)} is too large: an array has fewer than 2^53 values.`);
+}
+
+export function sizeOf(shape: Shape): number {
+  return shape.reduce((size, length) => size * length, 1);
+}
+
+export function formatShape(shape: Shape): string {
+  return `[${shape.join(", ")}]`;
+}
+
+/** How many values apart the neighbours along each axis are. */
+export function stridesOf(shape: Shape): number[] {
+  return shape.map((_, axis) => sizeOf(shape.slice(axis + 1)));
+}
+
+export function offsetOf(position: readonly number[], strides: readonly number[]): number {
+  let offset = 0;
+  for (let axis = 0; axis < position.length; axis++) offset += position[axis] * strides[axis];
+  return offset;
+}
+
+/** The position of a flat index. */
+export function unravel(index: number, shape: Shape): number[] {
+  return stridesOf(shape).map((stride, axis) => Math.floor(index / stride) % shape[axis]);
+}
