@@ -1,20 +1,25 @@
-import { inspect } from "node:util";
-import { type View, VIEW, type Viewable } from "../base/views.ts";
 import type { Layer, Step } from "../graph/layer.ts";
 import type { Expr } from "../plan/expr.ts";
 import { explain } from "../plan/explain.ts";
-import { viewAsText } from "../report/text.ts";
+import { LAZY } from "../shipping/lazy.ts";
 import { compute, type ComputeOptions, persist } from "./compute.ts";
+import { Viewed } from "./viewed.ts";
 import { visualize, type VisualizeOptions } from "./visualize.ts";
 
 /** A lazy value that computes to a `Result`. */
-export abstract class Collection<Result = unknown, Node extends Expr = Expr> implements Viewable {
+export abstract class Collection<Result = unknown, Node extends Expr = Expr> extends Viewed {
   /** @internal */
   readonly expr: Node;
 
   /** @internal */
   constructor(expr: Node) {
+    super();
     this.expr = expr;
+  }
+
+  /** @internal */
+  get [LAZY](): boolean {
+    return true;
   }
 
   /**
@@ -39,9 +44,6 @@ export abstract class Collection<Result = unknown, Node extends Expr = Expr> imp
    */
   abstract withBlocks(blocks: Layer, expr: Node): Collection<Result, Node>;
 
-  /** @internal */
-  abstract [VIEW](): View;
-
   async compute(options?: ComputeOptions): Promise<Result> {
     return (await compute([this], options))[0] as Result;
   }
@@ -59,10 +61,5 @@ export abstract class Collection<Result = unknown, Node extends Expr = Expr> imp
   /** The optimized plan as text. */
   explain(): string {
     return explain([this.expr]);
-  }
-
-  /** @internal */
-  [inspect.custom](): string {
-    return viewAsText(this[VIEW]());
   }
 }

@@ -52,7 +52,11 @@ function suggest(name: string, known: readonly string[]): string {
 /** Refuses a mistyped option, which would otherwise be ignored in silence. */
 export function checkOptions(caller: string, options: object, known: readonly string[]): void {
   if (typeof options !== "object" || options === null || Array.isArray(options)) {
-    throw new DaskError(`${caller} takes its options in an object, such as { ${known[0]}: … }.`);
+    throw new DaskError(
+      known.length > 0
+        ? `${caller} takes its options in an object, such as { ${known[0]}: … }.`
+        : `${caller} takes no options.`,
+    );
   }
   for (const [name, value] of Object.entries(options)) {
     if (value !== undefined && !known.includes(name)) throw unknownName(`${caller} option`, name, known);

@@ -1,4 +1,5 @@
 // Every operation that a task may name.
+import { FRAME_ASSEMBLIES } from "../api/frames/assemblies.ts";
 import { ARRAY_OPERATIONS } from "../array/operations.ts";
 import { DELAYED_OPERATIONS } from "../delayed/operations.ts";
 import { FRAME_OPERATIONS } from "../frame/operations.ts";
@@ -10,6 +11,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...ARRAY_OPERATIONS,
   ...DELAYED_OPERATIONS,
   ...FRAME_OPERATIONS,
+  ...Object.values(FRAME_ASSEMBLIES),
   ...CSV_OPERATIONS,
   ...PARQUET_OPERATIONS,
 ];

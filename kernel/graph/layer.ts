@@ -89,3 +89,8 @@ export function readsOf(layer: Layer, index: number): readonly Read[] {
 export function keysOf(layer: Layer): Key[] {
   return Array.from({ length: layer.size }, (_, index) => ({ layer, index }));
 }
+
+/** Reads a run of the blocks of a layer's only input: by default, all of them. */
+export function readsAll(input: Layer, start = 0, end = input.size): Read[] {
+  return Array.from({ length: Math.min(end, input.size) - start }, (_, at) => ({ input: 0, index: start + at }));
+}

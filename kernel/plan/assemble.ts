@@ -1,4 +1,4 @@
-import { type Layer, type Read, type Step, taskLayer } from "../graph/layer.ts";
+import { type Layer, readsAll, type Step, taskLayer } from "../graph/layer.ts";
 import { Expr } from "./expr.ts";
 
 /**
@@ -27,7 +27,12 @@ export class Assemble extends Expr {
   }
 
   lower([input]: readonly Layer[]): Layer {
-    const reads = (): Read[] => Array.from({ length: input.size }, (_, index) => ({ input: 0, index }));
-    return taskLayer({ ...this.assembly(this.inputs[0]), name: this.name, size: 1, inputs: [input], reads });
+    return taskLayer({
+      ...this.assembly(this.inputs[0]),
+      name: this.name,
+      size: 1,
+      inputs: [input],
+      reads: () => readsAll(input),
+    });
   }
 }

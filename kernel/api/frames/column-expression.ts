@@ -1,0 +1,90 @@
+import { DaskError } from "../../base/errors.ts";
+import { type View, VIEW } from "../../base/views.ts";
+import {
+  call,
+  column,
+  type Formula,
+  formulaText,
+  type FunctionName,
+  type Literal,
+  literal,
+} from "../../frame/formula/formula.ts";
+import { Collection } from "../collection.ts";
+import { Viewed } from "../viewed.ts";
+import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
+import { defineReducers, type Reducer, type Reducers } from "./reducers.ts";
+
+export type ColumnOperand = ColumnExpression | Literal;
+
+export interface ColumnExpression extends ColumnMethods<ColumnOperand, ColumnExpression>, Reducers<ColumnExpression> {}
+
+/** A computation on the columns of whichever frame it is handed to. */
+export class ColumnExpression extends Viewed {
+  static {
+    defineColumnMethods(this);
+    defineReducers(this);
+  }
+
+  /** @internal */
+  constructor(/** @internal */ readonly formula: Formula) {
+    super();
+  }
+
+  /** @internal */
+  applyOperator(name: FunctionName, operands: readonly unknown[], option?: unknown): ColumnExpression {
+    return new ColumnExpression(call(name, operands.map(formulaOf), option));
+  }
+
+  /** @internal */
+  reduce(reducer: Reducer): ColumnExpression {
+    return new ColumnExpression(reducer(this.formula));
+  }
+
+  /** @internal */
+  [VIEW](): View {
+    return { kind: "text", text: formulaText(this.formula) };
+  }
+}
+
+/** A choice that `when` began. Rows that meet no condition are missing, unless `otherwise` says. */
+export class When extends ColumnExpression {
+  readonly #cases: readonly (readonly [Formula, Formula])[];
+
+  /** @internal */
+  constructor(cases: readonly (readonly [Formula, Formula])[], fallback = literal(null)) {
+    super(cases.reduceRight((otherwise, [condition, value]) => call("where", [condition, value, otherwise]), fallback));
+    this.#cases = cases;
+  }
+
+  when(condition: ColumnExpression, value: ColumnOperand): When {
+    return new When([...this.#cases, [formulaOf(condition), formulaOf(value)]]);
+  }
+
+  otherwise(value: ColumnOperand): ColumnExpression {
+    return new ColumnExpression(new When(this.#cases, formulaOf(value)).formula);
+  }
+}
+
+/** @internal */
+export function formulaOf(operand: unknown): Formula {
+  if (operand instanceof ColumnExpression) return operand.formula;
+  if (operand instanceof Collection) {
+    throw new DaskError('A lazy value cannot be used here. Use col("name") for a column, or compute the value first.');
+  }
+  return literal(operand);
+}
+
+/** The column of that name. */
+export function col(name: string): ColumnExpression {
+  return new ColumnExpression(column(name));
+}
+
+/** The same value in every row. */
+export function lit(value: Literal): ColumnExpression {
+  return new ColumnExpression(literal(value));
+}
+
+/** `when(a, x).when(b, y).otherwise(z)` gives each row the value of the first condition that it meets. */
+export function when(condition: ColumnExpression, value: ColumnOperand): When {
+  return new When([[formulaOf(condition), formulaOf(value)]]);
+}

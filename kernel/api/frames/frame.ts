@@ -1,0 +1,127 @@
+// Computed frames and series.
+import type { Table } from "apache-arrow";
+import { DaskError } from "../../base/errors.ts";
+import { type View, VIEW } from "../../base/views.ts";
+import { pickColumns } from "../../frame/partition.ts";
+import { columnNames, dtypesOf, pickFields, recordKeys, UNNAMED } from "../../frame/schema.ts";
+import { tableView } from "../../report/frames.ts";
+import { toArrowTable } from "../../values/arrow.ts";
+import type { Batch } from "../../values/column.ts";
+import { listOfColumn, recordsOf } from "../../values/convert.ts";
+import type { Schema } from "../../values/types.ts";
+import { Viewed } from "../viewed.ts";
+
+/** A row whose columns the compiler does not know. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- so that `row.price * 2` compiles for a file's rows
+export type AnyRow = Record<string, any>;
+
+export type AnyValue = AnyRow[string];
+
+abstract class Rows extends Viewed {
+  /** @internal */
+  constructor(
+    /** @internal */ readonly schema: Schema,
+    /** @internal */ readonly batches: readonly Batch[],
+  ) {
+    super();
+  }
+
+  /** The label of each row: a value, or a list of them for several index levels. `null` if there is no index. */
+  get index(): AnyValue[] | null {
+    const levels = Array.from({ length: this.schema.indexLevels }, (_, at) => listOfColumn(this.batches, at));
+    return levels.length > 1 ? levels[0].map((_, row) => levels.map((level) => level[row])) : (levels[0] ?? null);
+  }
+
+  /** @internal */
+  [VIEW](): View {
+    return tableView(this.schema, this.batches);
+  }
+}
+
+/** A table in memory, as `DataFrame.compute()` gives it. */
+export class Frame<Row = AnyRow> extends Rows {
+  get numRows(): number {
+    return this.batches.reduce((total, batch) => total + batch.length, 0);
+  }
+
+  get shape(): [rows: number, columns: number] {
+    return [this.numRows, this.columns.length];
+  }
+
+  get columns(): string[] {
+    return columnNames(this.schema);
+  }
+
+  get dtypes(): Record<string, string> {
+    return dtypesOf(this.schema);
+  }
+
+  /** An object for each row. Named index levels come first. */
+  toRecords(): Row[] {
+    return recordsOf(recordKeys(this.schema), this.batches) as Row[];
+  }
+
+  /** A list for each column and named index level. */
+  toColumns(): { [Name in keyof Row]: Row[Name][] } {
+    const entries = recordKeys(this.schema).flatMap((name, at) =>
+      name === undefined ? [] : [[name, listOfColumn(this.batches, at)]],
+    );
+    return Object.fromEntries(entries) as { [Name in keyof Row]: Row[Name][] };
+  }
+
+  /** An apache-arrow table, with named index levels as its first columns. */
+  toArrow(): Table {
+    const named = this.schema.fields.flatMap(({ name }, at) => (name === UNNAMED ? [] : [at]));
+    return toArrowTable(
+      pickFields(this.schema, named),
+      this.batches.map((batch) => pickColumns(batch, named)),
+    );
+  }
+}
+
+/** One column in memory, as `Series.compute()` gives it. */
+export class ComputedSeries<Value = AnyValue> extends Rows {
+  get name(): string {
+    return columnNames(this.schema)[0];
+  }
+
+  get length(): number {
+    return this.batches.reduce((total, batch) => total + batch.length, 0);
+  }
+
+  toList(): Value[] {
+    return listOfColumn(this.batches, this.schema.indexLevels) as Value[];
+  }
+
+  /** Maps each label, as text, to its value. A date's text is ISO, and the levels of a label are joined by commas. */
+  toObject(): Record<string, Value> {
+    const labels = this.index?.map(labelText);
+    const entries = new Map(this.toList().map((value, row) => [labels?.[row] ?? String(row), value]));
+    if (entries.size < this.length) throw new DaskError("Two rows have the same label. Use index and toList().");
+    return Object.fromEntries(entries);
+  }
+}
+
+/** A value for each column of a frame, as `df.max()` computes to. The values may differ in type. */
+export class ColumnValues<Value = AnyValue> extends ComputedSeries<Value> {
+  override get index(): string[] {
+    return columnNames(this.schema);
+  }
+
+  override get name(): string {
+    return "";
+  }
+
+  override get length(): number {
+    return this.schema.fields.length;
+  }
+
+  override toList(): Value[] {
+    return this.schema.fields.map((_, at) => listOfColumn(this.batches, at)[0] as Value);
+  }
+}
+
+function labelText(label: unknown): string {
+  if (Array.isArray(label)) return label.map(labelText).join(",");
+  return label instanceof Date ? label.toISOString() : String(label);
+}

@@ -1,0 +1,27 @@
+// A formula that has been checked against a schema: typed, by column positions, and ready to travel.
+import type { ElementwiseOp } from "../../simd/elementwise.ts";
+import type { DataType } from "../../values/types.ts";
+import type { Literal } from "./formula.ts";
+
+/** "cast" converts the stored numbers to those of the node's type. */
+export type TileOp = ElementwiseOp | "isna" | "fillna" | "cast";
+
+export type KernelName = "compareText" | "choose" | "isin" | "convert";
+
+export type Bound = { readonly type: DataType } & (
+  | { readonly kind: "field"; readonly index: number }
+  | { readonly kind: "literal"; readonly value: Literal }
+  /** Fused with the tile nodes around it. */
+  | { readonly kind: "tile"; readonly op: TileOp; readonly args: readonly Bound[] }
+  /** Computed on whole columns of a batch. */
+  | { readonly kind: "kernel"; readonly name: KernelName; readonly args: readonly Bound[]; readonly option?: unknown }
+);
+
+export function field(index: number, type: DataType): Bound {
+  return { kind: "field", type, index };
+}
+
+export function castTo(type: DataType, arg: Bound): Bound {
+  const isSame = arg.type.kind === type.kind && !("unit" in type) && arg.kind !== "literal";
+  return isSame ? arg : { kind: "tile", op: "cast", type, args: [arg] };
+}

@@ -1,0 +1,67 @@
+import type { Batch, Column } from "../../values/column.ts";
+import { columnFromList } from "../../values/from-values.ts";
+import { Scratch } from "../../values/scratch.ts";
+import type { Bound } from "./bound.ts";
+import { KERNELS, repeated } from "./kernels.ts";
+import { TileBatch } from "./tile-batch.ts";
+
+type Evaluate<T> = (batch: Batch) => T;
+
+/** Computes bound formulas for one batch after another. */
+export class Evaluator implements Disposable {
+  readonly #scratch = new Scratch();
+  readonly #resources: Disposable[] = [];
+  readonly #evaluate: Evaluate<Column[]>;
+
+  /** Memory that lasts until the next batch. */
+  readonly allocate = this.#scratch.allocate;
+
+  constructor(formulas: readonly Bound[]) {
+    this.#evaluate = this.#compileAll(formulas);
+  }
+
+  /** The columns are borrowed until the next call. */
+  evaluate(batch: Batch): Column[] {
+    this.#scratch.reset();
+    return this.#evaluate(batch).map((column) => repeated(column, batch.length, this.allocate));
+  }
+
+  #compileAll(nodes: readonly Bound[]): Evaluate<Column[]> {
+    const others = nodes.map((node) => (node.kind === "tile" ? undefined : this.#compile(node)));
+    const roots = nodes.filter((node) => node.kind === "tile");
+    if (roots.length === 0) return (batch) => others.map((evaluate) => (evaluate as Evaluate<Column>)(batch));
+    const tiles = this.#use(new TileBatch(roots, this.allocate));
+    const leaves = this.#compileAll(tiles.leaves);
+    return (batch) => {
+      const computed = tiles.run(leaves(batch), batch.length);
+      let next = 0;
+      return others.map((evaluate) => evaluate?.(batch) ?? computed[next++]);
+    };
+  }
+
+  #compile(node: Exclude<Bound, { kind: "tile" }>): Evaluate<Column> {
+    if (node.kind === "field") return (batch) => batch.columns[node.index];
+    if (node.kind === "literal") {
+      const row = columnFromList([node.value], node.type);
+      return () => row;
+    }
+    const args = this.#compileAll(node.args);
+    const { type, option } = node;
+    const kernel = KERNELS[node.name]({
+      type,
+      option,
+      allocate: this.allocate,
+      use: (resource) => this.#use(resource),
+    });
+    return (batch) => kernel(args(batch), batch.length);
+  }
+
+  #use<T extends Disposable>(resource: T): T {
+    this.#resources.push(resource);
+    return resource;
+  }
+
+  [Symbol.dispose](): void {
+    for (const resource of this.#resources) resource[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,100 @@
+// A column expression as the user wrote it: by column names, with no types yet.
+import { inspect } from "node:util";
+import { DaskError, quote } from "../../base/errors.ts";
+import type { ElementwiseOp } from "../../simd/elementwise.ts";
+import type { Scalar } from "../../simd/numeric-types.ts";
+import { isScalar } from "../../simd/promotion.ts";
+import { isMissing } from "../../values/infer.ts";
+import { HIDDEN } from "../schema.ts";
+
+export type Literal = Scalar | string | Date | null;
+
+export type FunctionName = ElementwiseOp | "isna" | "fillna" | "isin" | "astype";
+
+export type AggregateName =
+  "size" | "count" | "sum" | "mean" | "min" | "max" | "var" | "std" | "first" | "last" | "any" | "all";
+
+export type Formula = { readonly size: number } & (
+  | { readonly kind: "column"; readonly name: string }
+  | { readonly kind: "literal"; readonly value: Literal }
+  | { readonly kind: "call"; readonly name: FunctionName; readonly args: readonly Formula[]; readonly option?: unknown }
+  | {
+      readonly kind: "aggregate";
+      readonly name: AggregateName;
+      readonly args: readonly Formula[];
+      readonly option?: unknown;
+    }
+);
+
+export type NamedFormula = readonly [name: string, formula: Formula];
+
+/** Formulas are walked by recursion. This allows a sum of a thousand columns. */
+const MOST_TERMS = 2500;
+
+export function checkName(name: unknown): string {
+  if (typeof name === "string") return name;
+  throw new DaskError(`Expected a column's name as a string, not ${inspect(name, { depth: 0 })}.`);
+}
+
+export function column(name: string): Formula {
+  return { kind: "column", name: checkName(name), size: 1 };
+}
+
+export function toLiteral(value: unknown): Literal {
+  if (isMissing(value)) return null;
+  if (value instanceof Date) return new Date(value);
+  if (isScalar(value) || typeof value === "string") return value;
+  throw new DaskError(`Expected a column, number, string, boolean, Date or null, not ${inspect(value, { depth: 0 })}.`);
+}
+
+export function literal(value: unknown): Formula {
+  return { kind: "literal", value: toLiteral(value), size: 1 };
+}
+
+export function call(name: FunctionName, args: readonly Formula[], option?: unknown): Formula {
+  return { kind: "call", name, args, option, size: sizeOver(args) };
+}
+
+export function aggregate(name: AggregateName, args: readonly Formula[], option?: unknown): Formula {
+  return { kind: "aggregate", name, args, option, size: sizeOver(args) };
+}
+
+function sizeOver(args: readonly Formula[]): number {
+  const size = args.reduce((total, arg) => total + arg.size, 1);
+  if (size <= MOST_TERMS) return size;
+  throw new DaskError(`A column expression may have ${MOST_TERMS} terms. Assign parts of it to columns of their own.`);
+}
+
+export function columnsIn(formula: Formula, names = new Set<string>()): Set<string> {
+  if (formula.kind === "column") names.add(formula.name);
+  else if ("args" in formula) for (const arg of formula.args) columnsIn(arg, names);
+  return names;
+}
+
+export function isColumn(formula: Formula, name: string): boolean {
+  return formula.kind === "column" && formula.name === name;
+}
+
+/** Two formulas have the same text only if they are the same. */
+export function formulaText(formula: Formula): string {
+  if (formula.kind === "column") return nameText(formula.name);
+  if (formula.kind === "literal") return valueText(formula.value);
+  const args = formula.args.map(formulaText);
+  if (formula.option !== undefined) args.push(valueText(formula.option));
+  return `${formula.name}(${args.join(", ")})`;
+}
+
+function nameText(name: string): string {
+  if (name.startsWith(HIDDEN)) return name.replace(HIDDEN, "$");
+  return /^(?!(true|false|null|Infinity)$)[a-zA-Z_]\w*$/.test(name) ? name : `col(${quote(name)})`;
+}
+
+function valueText(value: unknown): string {
+  return inspect(value, { breakLength: Infinity, compact: true, maxArrayLength: null, maxStringLength: null });
+}
+
+export function namedFormulasText(formulas: readonly NamedFormula[]): string {
+  const text = ([name, formula]: NamedFormula): string =>
+    nameText(name) + (isColumn(formula, name) ? "" : ` = ${formulaText(formula)}`);
+  return formulas.map(text).join(", ");
+}

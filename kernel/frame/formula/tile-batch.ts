@@ -1,0 +1,91 @@
+// Computes several tile formulas over a batch, in one fused program.
+import type { NumericType, TypedArray } from "../../simd/numeric-types.ts";
+import { Program } from "../../simd/program.ts";
+import { cast, input, type Term } from "../../simd/term.ts";
+import { packBits, unpackBits } from "../../values/bits.ts";
+import { tileValues } from "../../values/cast.ts";
+import type { Column } from "../../values/column.ts";
+import type { Allocate } from "../../values/scratch.ts";
+import { NO_VALUES } from "../../values/take.ts";
+import { storageType } from "../../values/types.ts";
+import { validityFrom } from "../../values/validity.ts";
+import type { Bound } from "./bound.ts";
+import { applyMasked, type Masked, maskedLiteral, presence, termOf } from "./masks.ts";
+
+export class TileBatch implements Disposable {
+  /** The fields and kernel results that the program reads. Leaf `i` is input `2i`, and its mask `2i + 1`. */
+  readonly leaves: Bound[] = [];
+  readonly #roots: readonly Bound[];
+  readonly #allocate: Allocate;
+  readonly #positions = new Map<Bound | number, number>();
+  /** A leaf gets a mask only once a batch has had a missing value in it, so complete data pays nothing. */
+  #isMasked: boolean[] = [];
+  #program: Program | undefined;
+  #outputs: { readonly values: number; readonly mask: number | undefined }[] = [];
+
+  constructor(roots: readonly Bound[], allocate: Allocate) {
+    this.#roots = roots;
+    this.#allocate = allocate;
+    const findLeaves = (node: Bound): void => {
+      if (node.kind === "tile") node.args.forEach(findLeaves);
+      else if (node.kind !== "literal" && !this.#positions.has(identity(node))) {
+        this.#positions.set(identity(node), this.leaves.push(node) - 1);
+      }
+    };
+    roots.forEach(findLeaves);
+  }
+
+  /** The results are borrowed until the next run. */
+  run(leaves: readonly Column[], length: number): Column[] {
+    if (!this.#program || leaves.some((leaf, at) => leaf.validity && !this.#isMasked[at])) {
+      this.#isMasked = leaves.map((leaf, at) => this.#isMasked[at] || leaf.validity !== undefined);
+      this.#compile();
+    }
+    const allocate = this.#allocate;
+    const inputs = leaves.flatMap((leaf, at): TypedArray[] => {
+      const values = tileValues(leaf, allocate);
+      if (leaf.validity) return [values, unpackBits(leaf.validity, length, allocate)];
+      return [values, this.#isMasked[at] ? (allocate("bool", length) as Uint8Array).fill(1) : NO_VALUES];
+    });
+    const results = (this.#program as Program).run(inputs, length);
+    return this.#outputs.map(({ values, mask }, at) => {
+      const { type } = this.#roots[at];
+      return {
+        type,
+        length,
+        validity: mask === undefined ? undefined : validityFrom(results[mask] as Uint8Array, allocate),
+        values: type.kind === "bool" ? packBits(results[values] as Uint8Array, allocate) : results[values],
+      };
+    });
+  }
+
+  #compile(): void {
+    const leaves = this.leaves.map((leaf, at): Masked => ({
+      value: input(2 * at, storageType(leaf.type) ?? "bool"),
+      mask: this.#isMasked[at] ? input(2 * at + 1, "bool") : undefined,
+    }));
+    const lower = (node: Bound): Masked => {
+      if (node.kind === "literal") return maskedLiteral(node.value);
+      if (node.kind !== "tile") return leaves[this.#positions.get(identity(node)) as number];
+      return applyMasked(node.op, node.args.map(lower), storageType(node.type));
+    };
+    const terms: Term[] = [];
+    this.#outputs = this.#roots.map((root) => {
+      const masked = lower(root);
+      const present = presence(masked);
+      const values = terms.push(cast(termOf(masked.value), storageType(root.type) as NumericType)) - 1;
+      return { values, mask: present && terms.push(present) - 1 };
+    });
+    this[Symbol.dispose]();
+    this.#program = new Program(terms);
+  }
+
+  [Symbol.dispose](): void {
+    this.#program?.[Symbol.dispose]();
+    this.#program = undefined;
+  }
+}
+
+function identity(leaf: Bound): Bound | number {
+  return leaf.kind === "field" ? leaf.index : leaf;
+}

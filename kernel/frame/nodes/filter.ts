@@ -1,0 +1,76 @@
+import { DaskError } from "../../base/errors.ts";
+import { type Layer, taskLayer } from "../../graph/layer.ts";
+import { defineOperation } from "../../graph/operation.ts";
+import { setPositions } from "../../values/bits.ts";
+import { takeRows } from "../../values/take.ts";
+import { type Schema, typeName } from "../../values/types.ts";
+import { bothValid } from "../../values/validity.ts";
+import { bind, explained } from "../formula/bind.ts";
+import type { Bound } from "../formula/bound.ts";
+import { columnsIn, type Formula, formulaText } from "../formula/formula.ts";
+import { FrameExpr } from "../frame-expr.ts";
+import { mapBatches, pickColumns } from "../partition.ts";
+import { fieldNames, pickFields, positionsOf } from "../schema.ts";
+
+interface FilterParams {
+  readonly predicate: Bound;
+  readonly picked: readonly number[];
+}
+
+export const FILTER = defineOperation<FilterParams>("frame.filter", ({ params: { predicate, picked }, inputs }) =>
+  mapBatches(inputs[0], [predicate], (batch, evaluator) => {
+    const { allocate } = evaluator;
+    const [{ values, validity }] = evaluator.evaluate(batch);
+    const isKept = bothValid(values as Uint8Array, validity, batch.length, allocate) as Uint8Array;
+    const rows = setPositions(isKept, batch.length, allocate);
+    const kept = pickColumns(batch, picked);
+    return rows.length === batch.length ? kept : takeRows(kept, rows, allocate);
+  }),
+);
+
+/** The rows for which a formula is true. */
+export class Filter extends FrameExpr {
+  readonly name = "filter";
+  readonly schema: Schema;
+  readonly #params: FilterParams;
+
+  /** @param kept The fields to pass on. One that only the predicate reads is then never copied. */
+  constructor(
+    input: FrameExpr,
+    readonly predicate: Formula,
+    readonly kept: ReadonlySet<string> = new Set(fieldNames(input.schema)),
+  ) {
+    super([input]);
+    const bound = bind(predicate, input.schema);
+    explained(predicate, input.schema, () => {
+      if (bound.type.kind === "bool" || bound.type.kind === "unknown") return;
+      throw new DaskError(`filter needs a bool condition, such as col("x").gt(0), not ${typeName(bound.type)}.`);
+    });
+    this.#params = { predicate: bound, picked: positionsOf(input.schema, kept) };
+    this.schema = pickFields(input.schema, this.#params.picked);
+  }
+
+  override describe(): string {
+    return formulaText(this.predicate);
+  }
+
+  override get token(): string {
+    return `${this.#params.picked.join()} ${this.describe()}`;
+  }
+
+  withInputs([input]: readonly FrameExpr[]): Filter {
+    return new Filter(input, this.predicate, this.kept);
+  }
+
+  needs(wanted: ReadonlySet<string>): Set<string> {
+    return columnsIn(this.predicate, new Set(wanted));
+  }
+
+  narrowed([input]: readonly FrameExpr[], wanted: ReadonlySet<string>): Filter {
+    return new Filter(input, this.predicate, wanted);
+  }
+
+  lower(inputs: readonly Layer[]): Layer {
+    return taskLayer({ name: this.name, size: inputs[0].size, inputs, operation: FILTER, params: this.#params });
+  }
+}

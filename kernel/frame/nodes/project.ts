@@ -1,0 +1,70 @@
+import { type Layer, taskLayer } from "../../graph/layer.ts";
+import { defineOperation } from "../../graph/operation.ts";
+import type { Schema } from "../../values/types.ts";
+import { bind } from "../formula/bind.ts";
+import type { Bound } from "../formula/bound.ts";
+import { columnsIn, isColumn, type NamedFormula, namedFormulasText } from "../formula/formula.ts";
+import { FrameExpr } from "../frame-expr.ts";
+import { mapBatches } from "../partition.ts";
+import { makeSchema, UNNAMED } from "../schema.ts";
+
+export const PROJECT = defineOperation<readonly Bound[]>("frame.project", ({ params, inputs }) =>
+  mapBatches(inputs[0], params, (batch, evaluator) => ({ length: batch.length, columns: evaluator.evaluate(batch) })),
+);
+
+/** The same rows with other columns, each a formula of the input's. */
+export class Project extends FrameExpr {
+  readonly name: string;
+  readonly schema: Schema;
+  readonly #bound: readonly Bound[];
+
+  /** @param outputs The index levels, then the columns. */
+  constructor(
+    input: FrameExpr,
+    readonly outputs: readonly NamedFormula[],
+    indexLevels: number,
+  ) {
+    super([input]);
+    this.name = outputs.every(([, formula]) => formula.kind === "column") ? "select" : "assign";
+    this.#bound = outputs.map(([, formula]) => bind(formula, input.schema));
+    const fields = this.#bound.map((bound, at) => {
+      const guessed = bound.kind === "field" && input.schema.fields[bound.index].guessed;
+      return { name: outputs[at][0], type: bound.type, guessed };
+    });
+    this.schema = makeSchema(fields, indexLevels);
+  }
+
+  override describe(): string {
+    return namedFormulasText(this.outputs.filter(([name]) => name !== UNNAMED));
+  }
+
+  override get token(): string {
+    return `${this.schema.indexLevels} ${namedFormulasText(this.outputs)}`;
+  }
+
+  withInputs([input]: readonly FrameExpr[]): Project {
+    return new Project(input, this.outputs, this.schema.indexLevels);
+  }
+
+  needs(wanted: ReadonlySet<string>): Set<string> {
+    const names = new Set<string>();
+    for (const [name, formula] of this.outputs) if (wanted.has(name)) columnsIn(formula, names);
+    return names;
+  }
+
+  narrowed([input]: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
+    const isWanted = ([name]: NamedFormula): boolean => wanted.has(name);
+    const outputs = this.outputs.filter(isWanted);
+    const indexLevels = this.outputs.slice(0, this.schema.indexLevels).filter(isWanted).length;
+    const { fields } = input.schema;
+    const changesNothing =
+      indexLevels === input.schema.indexLevels &&
+      outputs.length === fields.length &&
+      outputs.every(([name, formula], at) => name === fields[at].name && isColumn(formula, name));
+    return changesNothing ? input : new Project(input, outputs, indexLevels);
+  }
+
+  lower(inputs: readonly Layer[]): Layer {
+    return taskLayer({ name: this.name, size: inputs[0].size, inputs, operation: PROJECT, params: this.#bound });
+  }
+}

@@ -1,0 +1,50 @@
+import { andThen } from "../../base/eventually.ts";
+import { MIB } from "../../base/sizes.ts";
+import { type Layer, taskLayer } from "../../graph/layer.ts";
+import { defineOperation } from "../../graph/operation.ts";
+import { Stream } from "../../graph/stream.ts";
+import type { Batch } from "../../values/column.ts";
+import { BatchBuilder } from "../../values/concat.ts";
+import type { DataType } from "../../values/types.ts";
+import type { FrameExpr } from "../frame-expr.ts";
+import type { Partition } from "../partition.ts";
+import { KeepsColumns } from "./keeps-columns.ts";
+
+const FULL_ROWS = 65_536;
+const FULL_BYTES = 16 * MIB;
+
+export const REBATCH = defineOperation<readonly DataType[]>("frame.rebatch", ({ params: types, inputs }) => {
+  return new Stream<Batch>((sink) => {
+    const pending = new BatchBuilder(types);
+    const flush = (): boolean => {
+      const wantsMore = pending.length === 0 || sink(pending.finish());
+      pending.clear();
+      return wantsMore;
+    };
+    const drained = (inputs[0] as Partition).drain((batch) => {
+      if (batch.length >= FULL_ROWS / 4) return flush() && sink(batch);
+      pending.append(batch);
+      return (pending.length < FULL_ROWS && pending.byteLength < FULL_BYTES) || flush();
+    });
+    return andThen(drained, () => void flush());
+  });
+});
+
+/** Joins small batches before they are persisted, since every later task would pay for each. */
+export class Rebatch extends KeepsColumns {
+  readonly name = "rebatch";
+
+  override get token(): string {
+    return "";
+  }
+
+  withInputs([input]: readonly FrameExpr[]): Rebatch {
+    return new Rebatch(input);
+  }
+
+  lower(inputs: readonly Layer[]): Layer {
+    if (inputs[0].kind === "held") return inputs[0];
+    const params = this.schema.fields.map((field) => field.type);
+    return taskLayer({ name: this.name, size: inputs[0].size, inputs, operation: REBATCH, params });
+  }
+}

@@ -1,0 +1,10 @@
+// Reads the parts of a column in Arrow's layout.
+
+export function int32At(array: usize, at: i32): i32 {
+  return load<i32>(array + ((<usize>at) << 2));
+}
+
+/** A `validity` of 0 stands for a column with no missing value. */
+export function isMissing(validity: usize, row: i32): bool {
+  return validity != 0 && ((load<u8>(validity + <usize>(row >> 3)) >> (<u8>(row & 7))) & 1) == 0;
+}

@@ -1,0 +1,67 @@
+// Arrow's bitmaps: a bit a row, lowest first. The bits past the last row are arbitrary.
+import { allocate as allocateFresh } from "../simd/numeric-types.ts";
+import type { Allocate } from "./scratch.ts";
+
+export function bitmapBytes(length: number): number {
+  return (length + 7) >>> 3;
+}
+
+export function getBit(bits: Uint8Array, at: number): number {
+  return (bits[at >>> 3] >>> (at & 7)) & 1;
+}
+
+export function setBit(bits: Uint8Array, at: number, bit: number): void {
+  bits[at >>> 3] = (bits[at >>> 3] & ~(1 << (at & 7))) | (bit << (at & 7));
+}
+
+/** Spreads bits into the bytes, 0 or 1, that tiles compute on. */
+export function unpackBits(bits: Uint8Array, length: number, allocate: Allocate = allocateFresh): Uint8Array {
+  const count = bitmapBytes(length);
+  const words = allocate("int32", 2 * count) as Int32Array;
+  for (let at = 0; at < count; at++) {
+    words[2 * at] = Math.imul(bits[at] & 15, 0x204081) & 0x01010101;
+    words[2 * at + 1] = Math.imul(bits[at] >>> 4, 0x204081) & 0x01010101;
+  }
+  return new Uint8Array(words.buffer, words.byteOffset, length);
+}
+
+export function packBits(flags: Uint8Array, allocate: Allocate = allocateFresh): Uint8Array {
+  const bits = allocate("uint8", bitmapBytes(flags.length)) as Uint8Array;
+  const view = new DataView(flags.buffer, flags.byteOffset, flags.length);
+  const whole = flags.length >>> 3;
+  for (let at = 0; at < whole; at++) {
+    const eight = view.getInt32(8 * at, true) | (view.getInt32(8 * at + 4, true) << 4);
+    bits[at] = Math.imul(eight, 0x01020408) >>> 24;
+  }
+  for (let at = 8 * whole; at < flags.length; at++) setBit(bits, at, flags[at]);
+  return bits;
+}
+
+/** Writes `length` bits from the start of `source`, or ones if there is none, at bit `at` of `target`. */
+export function appendBits(target: Uint8Array, at: number, source: Uint8Array | undefined, length: number): void {
+  const start = at >>> 3;
+  const shift = at & 7;
+  let carry = target[start] & ((1 << shift) - 1);
+  for (let byte = 0; start + byte < bitmapBytes(at + length); byte++) {
+    const bits = source ? (source[byte] ?? 0) : 255;
+    target[start + byte] = carry | (bits << shift);
+    carry = bits >>> (8 - shift);
+  }
+}
+
+/** The positions of the set bits, in order. */
+export function setPositions(bits: Uint8Array, length: number, allocate: Allocate = allocateFresh): Int32Array {
+  const positions = allocate("int32", length + 8) as Int32Array;
+  let count = 0;
+  for (let row = 0; row < length; row += 8) {
+    const byte = bits[row >>> 3];
+    if (byte === 0) continue;
+    // Every position is written and only the count depends on the bit, so there is no branch to mispredict.
+    for (let bit = 0; bit < 8; bit++) {
+      positions[count] = row + bit;
+      count += (byte >>> bit) & 1;
+    }
+  }
+  while (count > 0 && positions[count - 1] >= length) count--;
+  return positions.subarray(0, count);
+}

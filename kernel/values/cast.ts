@@ -1,0 +1,27 @@
+import type { WideType } from "../simd/columns.ts";
+import { isFloat, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
+import { Program } from "../simd/program.ts";
+import { cast, input } from "../simd/term.ts";
+import { packBits, unpackBits } from "./bits.ts";
+import type { Column } from "./column.ts";
+import type { Allocate } from "./scratch.ts";
+import { type DataType, storageType } from "./types.ts";
+
+/** The column's values as tiles take them: a bool is a byte. */
+export function tileValues({ type, values, length }: Column, allocate?: Allocate): TypedArray {
+  return type.kind === "bool" ? unpackBits(values as Uint8Array, length, allocate) : values;
+}
+
+/** The 8-byte type that holds every value of a number or time type. */
+export function wideType(type: DataType): WideType {
+  return isFloat(type.kind) ? "float64" : type.kind.startsWith("uint") ? "uint64" : "int64";
+}
+
+/** Converts the stored numbers of a number or time column as NumPy's `astype` does, with no change of unit. */
+export function castColumn(column: Column, type: DataType): Column {
+  const [from, to] = [storageType(column.type), storageType(type)] as NumericType[];
+  if (from === to) return { ...column, type };
+  using program = new Program([cast(input(0, from), to)]);
+  const [values] = program.run([tileValues(column)], column.length);
+  return { ...column, type, values: to === "bool" ? packBits(values as Uint8Array) : values.slice() };
+}

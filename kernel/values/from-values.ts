@@ -1,0 +1,110 @@
+// Builds columns from JavaScript values, refusing any value that its type would change.
+import { inspect } from "node:util";
+import { DaskError } from "../base/errors.ts";
+import { allocate, isFloat, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
+import { packBits } from "./bits.ts";
+import type { Column } from "./column.ts";
+import type { Row } from "./convert.ts";
+import { isMissing } from "./infer.ts";
+import { checkExtent, NO_VALUES } from "./take.ts";
+import { nanosPerTick, NS_PER_MS, parseInstant } from "./time.ts";
+import { type DataType, storageType, typeName } from "./types.ts";
+import { validityFrom } from "./validity.ts";
+
+export function columnFromList(list: readonly unknown[], type: DataType): Column {
+  const present = new Uint8Array(list.length);
+  for (let row = 0; row < list.length; row++) present[row] = isMissing(list[row]) ? 0 : 1;
+  const base = { type, length: list.length, validity: validityFrom(present), values: NO_VALUES };
+  /** The values, each checked, with `blank` for the missing ones. */
+  const checked = <T>(blank: T, fits: (value: unknown) => boolean): T[] =>
+    Array.from(list, (value, row) => (!present[row] ? blank : fits(value) ? (value as T) : refuse(value, type)));
+
+  switch (type.kind) {
+    case "bool":
+      return {
+        ...base,
+        values: packBits(
+          Uint8Array.from(
+            checked(false, (value) => typeof value === "boolean"),
+            Number,
+          ),
+        ),
+      };
+    case "string":
+      return { ...base, ...encodeTexts(checked("", (value) => typeof value === "string")) };
+    case "binary": {
+      const items = checked<Uint8Array>(NO_VALUES, (value) => value instanceof Uint8Array);
+      return { ...base, offsets: offsetsOf(items), values: new Uint8Array(Buffer.concat(items)) };
+    }
+    case "list": {
+      const items = checked<unknown[]>([], Array.isArray).map((item) => Array.from(item));
+      return { ...base, offsets: offsetsOf(items), children: [columnFromList(items.flat(), type.item)] };
+    }
+    case "struct": {
+      const rows = checked<Row>({}, (value) => typeof value === "object");
+      return { ...base, children: type.fields.map((field) => columnFromList(pluck(rows, field.name), field.type)) };
+    }
+    default:
+      return { ...base, values: encodeItems(list, present, type) };
+  }
+}
+
+export function pluck(rows: readonly Row[], name: string): unknown[] {
+  return rows.map((row) => (Object.hasOwn(row, name) ? row[name] : null));
+}
+
+function refuse(value: unknown, type: DataType): never {
+  throw new DaskError(
+    `${inspect(value, { depth: 0, maxStringLength: 60 })} does not fit a column of ${typeName(type)}.`,
+  );
+}
+
+function offsetsOf(items: readonly ArrayLike<unknown>[], size = (at: number): number => items[at].length): Int32Array {
+  const offsets = new Int32Array(items.length + 1);
+  for (let at = 0; at < items.length; at++) offsets[at + 1] = checkExtent(offsets[at] + size(at));
+  return offsets;
+}
+
+function encodeTexts(texts: readonly string[]): Pick<Column, "values" | "offsets"> {
+  const offsets = offsetsOf(texts, (at) => Buffer.byteLength(texts[at]));
+  const bytes = Buffer.allocUnsafeSlow(offsets[texts.length]);
+  texts.forEach((text, at) => bytes.write(text, offsets[at]));
+  return { offsets, values: new Uint8Array(bytes.buffer, 0, bytes.length) };
+}
+
+function encodeItems(list: readonly unknown[], present: Uint8Array, type: DataType): TypedArray {
+  const storage = storageType(type);
+  if (!storage) throw new DaskError(`A column of ${typeName(type)} cannot be made from JavaScript values.`);
+  const values = allocate(storage, list.length);
+  const encode = itemEncoder(type, storage);
+  for (let row = 0; row < list.length; row++) {
+    if (!present[row]) continue;
+    const item = encode(list[row]);
+    if (item === undefined) refuse(list[row], type);
+    values[row] = item;
+    if (!isFloat(storage) && values[row] !== item) refuse(list[row], type);
+  }
+  return values;
+}
+
+function itemEncoder(type: DataType, storage: NumericType): (value: unknown) => number | bigint | undefined {
+  const isNumber = (value: unknown): value is number | bigint => typeof value === "number" || typeof value === "bigint";
+  if (isFloat(storage)) return (value) => (isNumber(value) ? Number(value) : undefined);
+  const store = storage.endsWith("64") ? BigInt : Number;
+  if (type.kind === storage)
+    return (value) => (isNumber(value) && Number.isInteger(Number(value)) ? store(value) : undefined);
+  const tick = nanosPerTick(type);
+  return (value) => {
+    const nanos = type.kind === "duration" ? nanosOfDuration(value) : nanosOfInstant(value);
+    return nanos !== undefined && nanos % tick === 0n ? store(nanos / tick) : undefined;
+  };
+}
+
+function nanosOfDuration(ms: unknown): bigint | undefined {
+  return typeof ms === "number" && Number.isFinite(ms) ? BigInt(Math.round(ms * 1e6)) : undefined;
+}
+
+function nanosOfInstant(value: unknown): bigint | undefined {
+  if (value instanceof Date) return BigInt(value.getTime()) * NS_PER_MS;
+  return typeof value === "string" ? parseInstant(value)?.nanos : undefined;
+}

@@ -1,0 +1,117 @@
+// Gives each distinct combination of key values an id, counting from 0 in order of first appearance.
+import { type ColumnMachine, SPAN } from "../simd/columns.ts";
+import { itemSize, type NumericType } from "../simd/numeric-types.ts";
+import { castColumn, wideType } from "./cast.ts";
+import type { Column } from "./column.ts";
+import { Staging } from "./staging.ts";
+import { type DataType, storageType } from "./types.ts";
+
+/** A key is 16 bytes, and an id 4. */
+const TUPLE_SIZE = 4;
+
+export function canBeKey(type: DataType): boolean {
+  return type.kind === "string" || type.kind === "binary" || storageType(type) !== undefined;
+}
+
+/** A key table, and the place for the ids of one span. */
+class Table {
+  readonly address: number;
+  readonly ids: number;
+
+  constructor(readonly machine: ColumnMachine) {
+    this.address = machine.exports.newKeyTable();
+    this.ids = machine.alloc(4 * SPAN);
+  }
+}
+
+class ColumnTable extends Table {
+  readonly #staging = new Staging(this.machine);
+  readonly #dictionaryStaging = new Staging(this.machine);
+  #dictionary: Column | undefined;
+  #entries: [offsets: number, bytes: number] = [0, 0];
+
+  code(column: Column, start: number, count: number): void {
+    const { exports } = this.machine;
+    const { address, ids } = this;
+    const validity = this.#staging.validity(column, start, count);
+    if (column.offsets && !column.dictionary) {
+      return exports.codeText(address, ...this.#staging.text(column, start, count), validity, count, ids);
+    }
+    const values = this.#staging.values(column, start, count);
+    if (column.dictionary)
+      exports.codeDictionary(address, ...this.#use(column.dictionary), values, validity, count, ids);
+    else if (column.type.kind === "float64") exports.codeFloat64(address, values, validity, count, ids);
+    else if (column.values.BYTES_PER_ELEMENT === 4) exports.codeInt32(address, values, validity, count, ids);
+    else exports.codeInt64(address, values, validity, count, ids);
+  }
+
+  #use(dictionary: Column): [offsets: number, bytes: number] {
+    if (dictionary !== this.#dictionary) {
+      this.#dictionary = dictionary;
+      this.#entries = this.#dictionaryStaging.text(dictionary, 0, dictionary.length);
+      this.machine.exports.useDictionary(this.address, dictionary.length);
+    }
+    return this.#entries;
+  }
+}
+
+class TupleTable extends Table {
+  readonly #parts: number;
+  readonly #partCount: number;
+
+  constructor(machine: ColumnMachine, parts: readonly Table[]) {
+    super(machine);
+    this.#partCount = parts.length;
+    this.#parts = machine.alloc(8 * parts.length);
+    machine.write(this.#parts, Uint32Array.from(parts.flatMap((part) => [part.ids, part.address])));
+  }
+
+  code(count: number): void {
+    this.machine.exports.codeTuples(this.address, this.#parts, this.#partCount, count, this.ids);
+  }
+}
+
+export class KeyCoder {
+  readonly #columns: ColumnTable[];
+  readonly #tuples: TupleTable[] = [];
+  readonly #last: Table;
+
+  constructor(machine: ColumnMachine, keyCount: number) {
+    this.#columns = Array.from({ length: keyCount }, () => new ColumnTable(machine));
+    let tables: Table[] = this.#columns;
+    while (tables.length > 1) {
+      const tuples = new TupleTable(machine, tables.slice(0, TUPLE_SIZE));
+      this.#tuples.push(tuples);
+      tables = [tuples, ...tables.slice(TUPLE_SIZE)];
+    }
+    this.#last = tables[0];
+  }
+
+  /** The number of ids given out. */
+  get count(): number {
+    return this.#last.machine.exports.countKeys(this.#last.address);
+  }
+
+  /** From now on, a new key's id is -1. For one key column only. */
+  seal(): void {
+    this.#last.machine.exports.sealKeyTable(this.#last.address);
+  }
+
+  /** Codes the rows a span at a time. `visit` gets the address of the span's int32 ids. */
+  code(keys: readonly Column[], visit: (ids: number, start: number, count: number) => void): void {
+    const columns = keys.map(asKey);
+    for (let start = 0; start < keys[0].length; start += SPAN) {
+      const count = Math.min(SPAN, keys[0].length - start);
+      this.#columns.forEach((table, at) => table.code(columns[at], start, count));
+      for (const table of this.#tuples) table.code(count);
+      visit(this.#last.ids, start, count);
+    }
+  }
+}
+
+/** The primitives take text, float64, and integers of 4 or 8 bytes. */
+function asKey(column: Column): Column {
+  const storage: NumericType | undefined = storageType(column.type);
+  const isTaken = storage === undefined || (itemSize(storage) >= 4 && storage !== "float32");
+  return isTaken ? column : castColumn(column, { kind: wideType(column.type) });
+}

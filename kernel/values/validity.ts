@@ -1,0 +1,43 @@
+import { isFloat } from "../simd/numeric-types.ts";
+import { bitmapBytes, getBit, packBits, setBit } from "./bits.ts";
+import type { Column } from "./column.ts";
+import type { Allocate } from "./scratch.ts";
+
+export function isValid({ validity }: Column, row: number): boolean {
+  return validity === undefined || getBit(validity, row) === 1;
+}
+
+/** A column's `validity`, from a byte a row. */
+export function validityFrom(present: Uint8Array, allocate?: Allocate): Uint8Array | undefined {
+  return Buffer.from(present.buffer, present.byteOffset, present.length).includes(0)
+    ? packBits(present, allocate)
+    : undefined;
+}
+
+/** In frames, NaN counts as missing. The column itself is returned if it has none. */
+export function markNaNsMissing(column: Column): Column {
+  if (!isFloat(column.type.kind)) return column;
+  const values = column.values as Float64Array;
+  let validity: Uint8Array | undefined;
+  for (let row = 0; row < column.length; row++) {
+    if (!Number.isNaN(values[row])) continue;
+    validity ??= column.validity
+      ? new Uint8Array(column.validity)
+      : new Uint8Array(bitmapBytes(column.length)).fill(255);
+    setBit(validity, row, 0);
+  }
+  return validity ? { ...column, validity } : column;
+}
+
+/** The rows that both bitmaps have set, where an absent one has them all. */
+export function bothValid(
+  a: Uint8Array | undefined,
+  b: Uint8Array | undefined,
+  length: number,
+  allocate: Allocate,
+): Uint8Array | undefined {
+  if (!a || !b) return a ?? b;
+  const both = allocate("uint8", bitmapBytes(length)) as Uint8Array;
+  for (let at = 0; at < both.length; at++) both[at] = a[at] & b[at];
+  return both;
+}
