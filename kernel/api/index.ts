@@ -11,3 +11,4 @@ export { ColumnValues, ComputedSeries, Frame } from "./frames/frame.ts";
 export { GroupBy } from "./frames/groupby.ts";
 export { Reduction } from "./frames/reduction.ts";
 export { Series } from "./frames/series.ts";
+export { da, DaskArray, NDArray } from "./da.ts";
