@@ -16,6 +16,10 @@ export interface Cell {
   readonly layout?: CellLayout;
 }
 
+export interface ParsedNotebook extends NotebookFile {
+  readonly cells: readonly ParsedCell[];
+}
+
 export interface ParsedCell extends Cell {
   /** The file's line, from 1, on which the text starts. */
   readonly line: number;
@@ -46,14 +50,14 @@ const PLAIN_MARKER = "// %%";
 const MARKDOWN_TAG = /[ \t]*\[(?:markdown|md)\]/gi;
 const INNER_TAG = /[ \t]*\[inner=(\d+)\]/g;
 const SHEBANG = /^\uFEFF?(?:#![^\r\n]*(?:\r\n?|\n|$))?/;
-/** The start of a line that is neither blank nor a line comment. */
-const CODE_LINE = /^(?=[ \t]*(?!\/\/)\S)/m;
+/** A line that is neither blank nor a line comment. JavaScript also ends a comment at U+2028 and U+2029. */
+const CODE_LINE = /(?<=[\r\n])(?:[^\r\n]*[\u2028\u2029])?[^\S\r\n\u2028\u2029]*(?!\/\/)\S/;
 
 const withNewlines = (text: string): string => text.replace(/\r\n?/g, "\n");
 const countLines = (text: string): number => withNewlines(text).split("\n").length - 1;
 const kindOf = (marker: string): Cell["kind"] => (marker.search(MARKDOWN_TAG) >= 0 ? "markdown" : "code");
 
-export function parseNotebook(text: string): NotebookFile & { readonly cells: readonly ParsedCell[] } {
+export function parseNotebook(text: string): ParsedNotebook {
   const head = readHead(text);
   const lineEnd = /\r\n|\n/.exec(text)?.[0] ?? "\n";
   const cells: ParsedCell[] = [];

@@ -1,0 +1,49 @@
+// The rewrites that cells and local modules share: Stop, `import.meta` and `import()`.
+import type { AnyNode, Node, Statement } from "acorn";
+import { full } from "acorn-walk";
+import { LOOP_GUARD } from "../base/stop.ts";
+import type { Edits } from "./edits.ts";
+import { hook } from "./hooks.ts";
+import type { Parsed } from "./parse.ts";
+
+/** The variable that stands for `import.meta`. */
+export const META = "__meta";
+
+const ENDS_IN_SEMICOLON = /^((Expression|Return|Throw|Break|Continue|Debugger|DoWhile)Statement|VariableDeclaration)$/;
+const TIMERS = ["setTimeout", "setInterval", "setImmediate"];
+
+export function instrument({ program, openEnds }: Parsed, edits: Edits): void {
+  const pass = (node: Node, callee: string): void => edits.wrap(node, ` ${callee}((`, "))");
+  const guard = (body: Statement): void => edits.wrap(body, `{ ${LOOP_GUARD}(); `, " }");
+
+  full(program, (node: AnyNode) => {
+    // A rewrite may start the next statement with a bracket, which would continue this one.
+    if (openEnds.has(node.end) && ENDS_IN_SEMICOLON.test(node.type)) edits.wrap(node, "", ";");
+    switch (node.type) {
+      case "ForOfStatement":
+        if (node.await) pass(node.right, hook("iterated"));
+        return guard(node.body);
+      case "ForStatement":
+      case "ForInStatement":
+      case "WhileStatement":
+      case "DoWhileStatement":
+      case "CatchClause":
+        return guard(node.body);
+      case "AwaitExpression":
+        return pass(node.argument, hook("awaited"));
+      case "ThrowStatement":
+        return pass(node.argument, hook("thrown"));
+      case "CallExpression":
+        if (node.callee.type === "Identifier" && TIMERS.includes(node.callee.name)) pass(node, hook("scheduled"));
+        return;
+      case "MetaProperty":
+        if (node.meta.name === "import") edits.replace(node.start, node.end, META);
+        return;
+      case "ImportExpression": {
+        const load = hook("imported", "(_, ...__args) => import(__args[0], __args[1])");
+        return edits.replace(node.start, node.start + "import".length, `${load}.bind(undefined, ${META}.url)`);
+      }
+      default:
+    }
+  });
+}

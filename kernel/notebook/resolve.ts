@@ -1,0 +1,50 @@
+// Decides what an import's specifier names.
+import { realpathSync, statSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { dirname, isAbsolute } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { assetPath } from "../base/assets.ts";
+import { DaskError, quote } from "../base/errors.ts";
+
+export interface Resolved {
+  readonly url: string;
+  /** Whether the session loads the module itself. Node loads the others. */
+  readonly isLocal: boolean;
+}
+
+const RELATIVE = /^(\.\.?(\/|$)|file:)/;
+const NOT_FOR_NODE = /\.([cm]?ts|json)$/;
+
+export function isFile(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+}
+
+export function isInPackage(path: string): boolean {
+  return /[\\/]node_modules[\\/]/.test(path);
+}
+
+/** The value of `import.meta` in a file. */
+export function importMeta(filename: string): { url: string; filename: string; dirname: string } {
+  return { url: pathToFileURL(filename).href, filename, dirname: dirname(filename) };
+}
+
+export async function resolveImport(specifier: string, parentUrl: string): Promise<Resolved> {
+  if (specifier === "dask-ts") return { url: pathToFileURL(assetPath("library.js")).href, isLocal: false };
+  if (isBuiltin(specifier)) return { url: specifier.replace(/^(node:)?/, "node:"), isLocal: false };
+  if (RELATIVE.test(specifier) || isAbsolute(specifier)) {
+    const path = findFile(specifier, parentUrl);
+    return { url: pathToFileURL(path).href, isLocal: NOT_FOR_NODE.test(path) || !isInPackage(path) };
+  }
+  const { resolve } = await import("import-meta-resolve");
+  const url = resolve(specifier, parentUrl);
+  return { url, isLocal: url.startsWith("file:") && (NOT_FOR_NODE.test(url) || specifier.startsWith("#")) };
+}
+
+/** As in TypeScript, the extension may be left out, or be `.js` for a `.ts` file. */
+function findFile(specifier: string, parentUrl: string): string {
+  const path = isAbsolute(specifier) ? specifier : fileURLToPath(new URL(specifier, parentUrl));
+  const completions = [".ts", ".js", "/index.ts", "/index.js"].map((ending) => path + ending);
+  const found = [path, path.replace(/\.([cm]?)js$/, ".$1ts"), ...completions].find(isFile);
+  if (!found) throw new DaskError(`Cannot import ${quote(specifier)}: there is no file ${path}.`);
+  return realpathSync(found);
+}

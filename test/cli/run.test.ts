@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { test } from "node:test";
+import { assetPath } from "../../kernel/base/assets.ts";
+import { makeFolder } from "../notebook/kernel-process.ts";
+
+const { path, write } = makeFolder();
+const CLI = assetPath("cli.js");
+
+const command = (...args: string[]) =>
+  spawnSync(process.execPath, [CLI, ...args], { cwd: path, encoding: "utf8", maxBuffer: 1e8, timeout: 60_000 });
+
+function run(script: string, ...args: string[]) {
+  write("sub/job.dask.ts", script);
+  return command("run", "sub/job.dask.ts", ...args);
+}
+
+function start(script: string) {
+  write("long.dask.ts", script);
+  return spawn(process.execPath, [CLI, "run", "long.dask.ts"], { cwd: path });
+}
+
+test("cells run in order and print their last expressions", () => {
+  const script =
+    "#!/usr/bin/env x\nconst a = 1;\na\n// %% [markdown]\n// 5\n// %%\nconst a: number = 2;\nconsole.log('b');\n({ a })";
+  const { stdout, stderr, status } = run(script);
+  assert.deepEqual([stdout, stderr, status], ["1\nb\n{ a: 2 }\n", "", 0]);
+});
+
+test("arguments, folders and options reach the script", () => {
+  const script = `import { config } from "dask-ts"; import { relative } from "node:path";
+    console.log(process.argv.slice(2), relative(".", import.meta.dirname), config.get("scheduler"), config.get("num-workers"))`;
+  const { stdout } = run(script, "--scheduler", "sync", "--workers=3", "--", "--help", "--");
+  assert.equal(stdout, "[ '--help', '--' ] sub sync 3\n");
+});
+
+test("an error names the file's line and the cell, and ends the run", () => {
+  const { stdout, stderr, status } = run("// %%\n1\n\n// %%\ntype T = 1\nthrow new Error('no')\n// %%\n2");
+  assert.deepEqual([stdout, status], ["1\n", 1]);
+  assert.equal(stderr, `Error: no\n    at ${path}/sub/job.dask.ts:6:7, cell 2, line 2\n`);
+});
+
+test("late failures and exit codes", () => {
+  for (const [script, status, message] of [
+    ["process.exitCode = 4", 4, /^$/],
+    ["setTimeout(() => { throw new Error('late') }, 10)", 1, /late\n.*job\.dask\.ts:1/],
+    ["void Promise.reject(new Error('lost'))", 1, /lost/],
+    ["\nawait new Promise(() => {})", 1, /never settle.*\n.*job\.dask\.ts:2/],
+    ["process.on('uncaughtException', () => {}); Promise.reject(1); void 0", 0, /^$/],
+  ] as const) {
+    const result = run(script);
+    assert.match(result.stderr, message);
+    assert.equal(result.status, status);
+  }
+});
+
+test("a wrong command line is explained", () => {
+  write("ok.ts", "");
+  for (const [args, message] of [
+    [[], /Name the file/],
+    [["rn", "ok.ts"], /"run"/],
+    [["run", "gone.ts"], /no file "gone.ts"/],
+    [["run", "ok.ts", "x"], /after "--"/],
+    [["run", "ok.ts", "--worker", "2"], /--worker/],
+    [["run", "ok.ts", "--workers", "two"], /--workers must be.*two/],
+    [["run", "ok.ts", "--scheduler", "thread"], /"threads"/],
+  ] as const) {
+    const { stderr, status } = command(...args);
+    assert.match(stderr, message);
+    assert.equal(status, 2);
+  }
+});
+
+test("help and version", () => {
+  assert.match(command("--help").stdout, /^Usage: dask-ts run FILE/);
+  assert.match(command("--version").stdout, /^\d+\.\d+\.\d+\n$/);
+});
+
+test("no output is lost at exit", () => {
+  assert.equal(run("console.log('x'.repeat(5e6)); process.exit(0)").stdout.length, 5e6 + 1);
+});
+
+test("a closed pipe ends the run quietly", async () => {
+  const child = start("for (;;) console.log('y')");
+  await once(child.stdout, "data");
+  child.stdout.destroy();
+  const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, "exit")]);
+  assert.deepEqual([stderr, status], ["", 141]);
+});
+
+test("Ctrl-C ends an endless loop", async () => {
+  const child = start("console.log('go'); for (;;);");
+  await once(child.stdout, "data");
+  child.kill("SIGINT");
+  assert.equal((await once(child, "exit"))[1], "SIGINT");
+});

@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { test } from "node:test";
+import { startKernel } from "./kernel-process.ts";
+
+const { run, show, interrupt, send, write } = startKernel();
+
+const STUCK = "/^(a+)+$/.test('a'.repeat(60) + 'b')";
+const ENDLESS = {
+  "a loop": "go(); while (true);",
+  "a loop that catches": "go(); for (;;) try { for (;;); } catch {}",
+  "a loop after an await": "await sleep(1); go(); do {} while (true)",
+  "a loop in a timer": "await new Promise(() => setInterval(() => { go(); for (;;); }))",
+  "a loop of awaits": "go(); for (;;) await null",
+  "a loop in a module": "go(); await import('./spin.ts')",
+  "a promise": "go(); try { await new Promise(() => {}) } catch {}",
+  "an async iterator":
+    "go(); for await (const x of { [Symbol.asyncIterator]: () => ({ next: () => new Promise(() => {}) }) });",
+  "a regular expression": `go(); ${STUCK}`,
+  "a regular expression after an await": `await sleep(1); go(); ${STUCK}`,
+  "a regular expression in a timer": `await new Promise(() => setTimeout(() => { go(); ${STUCK} }))`,
+  "a stuck finally": `try { go(); await new Promise(() => {}) } finally { ${STUCK} }`,
+};
+
+test("set-up", async () => {
+  write("spin.ts", "for (;;);");
+  const code =
+    "const go = () => console.log('go'), sleep = (ms) => new Promise((r) => setTimeout(r, ms)); let went = 0";
+  assert.equal((await run(code)).outcome, "ok");
+});
+
+for (const [name, code] of Object.entries(ENDLESS)) {
+  test(`Stop ends ${name} and keeps the variables`, { timeout: 20_000 }, async () => {
+    const { outcome, error } = await interrupt(`const kept = "${name}"; ${code}; went++`);
+    assert.deepEqual([outcome, error], ["stopped", undefined]);
+    assert.equal(await show("await sleep(1); kept + went"), `'${name}0'`);
+  });
+}
+
+test("a stopped cell cleans up and does not go on later", async () => {
+  await interrupt(`let release, cleaned = false; const gate = new Promise((r) => (release = r));
+    async function main() { try { go(); await gate; went++ } finally { cleaned = true } }
+    setInterval(() => cleaned && went++); await main()`);
+  assert.equal(await show("release(); await sleep(20); [went, cleaned]"), "[ 0, true ]");
+});
+
+test("Stop with nothing running harms no later cell", async () => {
+  send({ type: "stop" });
+  send({ type: "stop" });
+  assert.equal(await show("await sleep(400); 1"), "1");
+});
+
+test("Stop while the kernel starts", async () => {
+  const kernel = startKernel();
+  const result = kernel.run("for (;;);");
+  kernel.send({ type: "stop" });
+  assert.equal((await result).outcome, "stopped");
+  assert.equal(await kernel.show("1 as number"), "1");
+});
+
+test("output before process.exit arrives", async () => {
+  const kernel = startKernel();
+  void kernel.run("console.log('last words'); process.exit(3)");
+  assert.equal((await once(kernel.child, "close"))[0], 3);
+  assert.equal(kernel.printed(), "last words\n");
+});
+
+test("closing the pipe ends a busy kernel and its children", { skip: process.platform === "win32" }, async () => {
+  const kernel = startKernel();
+  const server = createServer().listen(join(kernel.path, "s")).unref();
+  kernel.write("child.cjs", "require('node:net').connect('s'); setTimeout(() => {}, 60_000)");
+  void kernel.run("(await import('node:child_process')).spawn(process.execPath, ['child.cjs']); for (;;);");
+  const [connection] = await once(server, "connection");
+  kernel.pipe.end();
+  const [[, signal]] = await Promise.all([once(kernel.child, "exit"), once(connection.resume(), "close")]);
+  assert.equal(signal, "SIGKILL");
+  server.close();
+});
