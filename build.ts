@@ -5,15 +5,16 @@ import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } fr
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { build, type BuildOptions, type Plugin } from "esbuild";
+import { build, type BuildOptions, type BuildResult, type Plugin } from "esbuild";
 import { globSync } from "tinyglobby";
 
 const require = createRequire(import.meta.url);
 
 const FOR_NODE: BuildOptions = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
+const FOR_VIEWS: BuildOptions = { bundle: true, target: "es2023", loader: { ".css": "text" }, logLevel: "warning" };
 
 /** Large packages that the kernel loads on first use. Each becomes one file, so the VSIX needs no node_modules. */
-const LOADED_LATE = ["typescript", "apache-arrow", "parquet-wasm/node"];
+const LOADED_LATE = ["typescript", "apache-arrow", "parquet-wasm/node", "elkjs"];
 
 /** Skips a slow step if its target was made from the same text. File times will not do: a checkout changes them. */
 async function unlessFresh(target: string, sources: string[], make: () => Promise<unknown>): Promise<void> {
@@ -25,6 +26,14 @@ async function unlessFresh(target: string, sources: string[], make: () => Promis
   rmSync(stamp, { force: true });
   await make();
   writeFileSync(stamp, digest);
+}
+
+/** Records the files that went into the bundle, for `notices.ts`. */
+async function bundle(options: BuildOptions): Promise<BuildResult> {
+  const result = await build({ ...options, metafile: true });
+  const record = `.cache/inputs/${encodeURIComponent(options.outfile ?? options.outdir ?? "")}.json`;
+  writeFileSync(record, JSON.stringify(Object.keys(result.metafile.inputs)));
+  return result;
 }
 
 const manifestOf = (name: string): string => `node_modules/${name.split("/")[0]}/package.json`;
@@ -45,7 +54,7 @@ function buildPackage(name: string): Promise<void> {
   const outfile = `dist/node_modules/${name}/index.js`;
   return unlessFresh(outfile, [manifestOf(name)], async () => {
     const entry = require.resolve(name);
-    await build({ ...FOR_NODE, entryPoints: [entry], outfile, minify: true });
+    await bundle({ ...FOR_NODE, entryPoints: [entry], outfile, minify: true, external: ["web-worker"] });
     for (const wasm of globSync("*.wasm", { cwd: dirname(entry) })) {
       cpSync(`${dirname(entry)}/${wasm}`, `${dirname(outfile)}/${wasm}`);
     }
@@ -70,14 +79,14 @@ function buildPiscina(): Promise<void> {
       { in: source("main.js"), out: "index" },
       ...["worker", ...shared].map((name) => ({ in: source(`${name}.js`), out: name })),
     ];
-    return build({ ...FOR_NODE, entryPoints, outdir, external: ["@napi-rs/nice"], plugins: [keepShared] });
+    return bundle({ ...FOR_NODE, entryPoints, outdir, external: ["@napi-rs/nice"], plugins: [keepShared] });
   });
 }
 
 /** The programs share chunks, so a script run by the CLI and the CLI itself see one copy of the library. */
 async function buildKernel(): Promise<void> {
   rmSync("dist/chunks", { recursive: true, force: true });
-  await build({
+  await bundle({
     ...FOR_NODE,
     entryPoints: globSync("kernel/entry/{library,cli,kernel,pipe,worker}.ts"),
     outdir: "dist",
@@ -89,11 +98,52 @@ async function buildKernel(): Promise<void> {
   });
 }
 
-mkdirSync("dist", { recursive: true });
-mkdirSync(".cache/stamps", { recursive: true });
+function buildExtension(): Promise<unknown> {
+  const entryPoints = ["extension/extension.ts"];
+  return bundle({ ...FOR_NODE, entryPoints, outfile: "dist/extension.cjs", external: ["vscode"], sourcemap: true });
+}
+
+/** The renderer loads the graph's code, and that the layout worker, only when a graph is shown. */
+async function buildRenderer(): Promise<void> {
+  const outdir = "dist/webview";
+  rmSync(outdir, { recursive: true, force: true });
+  await bundle({
+    ...FOR_VIEWS,
+    entryPoints: ["webview/renderer.ts"],
+    outdir,
+    format: "esm",
+    splitting: true,
+    minify: true,
+  });
+  cpSync(require.resolve("elkjs/lib/elk-worker.min.js"), `${outdir}/elk-worker.js`);
+}
+
+/** The same views for Node, carrying the script that an exported page runs. */
+async function buildExporters(): Promise<void> {
+  const page = await bundle({
+    ...FOR_VIEWS,
+    entryPoints: ["webview/page.ts"],
+    outfile: "page.js",
+    minify: true,
+    write: false,
+  });
+  await bundle({
+    ...FOR_VIEWS,
+    ...FOR_NODE,
+    entryPoints: ["webview/export.ts"],
+    outfile: "dist/export.cjs",
+    external: ["elkjs"],
+    define: { PAGE_SCRIPT: JSON.stringify(page.outputFiles?.[0].text) },
+  });
+}
+
+for (const folder of ["dist", ".cache/stamps", ".cache/inputs"]) mkdirSync(folder, { recursive: true });
 await Promise.all([
   ...globSync("kernel/**/assembly/*.wasm.ts").map(buildAssembly),
   ...LOADED_LATE.map(buildPackage),
   buildPiscina(),
   buildKernel(),
+  buildExtension(),
+  buildRenderer(),
+  buildExporters(),
 ]);

@@ -117,7 +117,7 @@ function countShown({ groups, edges }: Grouping): number {
 }
 
 function nodeOf(layer: Layer, detail: string, isOutput: boolean): GraphNode {
-  const origin = layer.origin && describeOrigin(layer.origin);
+  const origin = describeOrigin(layer.origin);
   return { name: layer.name, detail, isData: layer.kind !== "tasks", isOutput, origin };
 }
 

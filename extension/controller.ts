@@ -1,0 +1,88 @@
+// Gives each open notebook a session, and ends it with the notebook.
+import * as vscode from "vscode";
+import { ErrorMarks } from "./error-marks.ts";
+import { CELL_LANGUAGE, NOTEBOOK_TYPE } from "./names.ts";
+import { ProgressBars } from "./progress.ts";
+import { Session, type Workbench } from "./session.ts";
+import { tabsOf } from "./tabs.ts";
+
+export class Controller implements vscode.Disposable {
+  readonly #sessions = new Map<vscode.NotebookDocument, Session>();
+  readonly #workbench: Workbench;
+  readonly #subscriptions: vscode.Disposable;
+
+  /** @param program The kernel's script. */
+  constructor(program: string) {
+    const controller = vscode.notebooks.createNotebookController("dask-ts", NOTEBOOK_TYPE, "dask-ts");
+    controller.description = "TypeScript on worker threads";
+    controller.supportedLanguages = [CELL_LANGUAGE];
+    controller.supportsExecutionOrder = true;
+    controller.executeHandler = (cells, notebook) => this.#sessionOf(notebook)?.enqueue(cells);
+    controller.interruptHandler = (notebook) => this.#sessions.get(notebook)?.stop();
+
+    const prefer = (notebook: vscode.NotebookDocument): void => {
+      if (notebook.notebookType !== NOTEBOOK_TYPE) return;
+      controller.updateNotebookAffinity(notebook, vscode.NotebookControllerAffinity.Preferred);
+    };
+    vscode.workspace.notebookDocuments.forEach(prefer);
+
+    const progress = new ProgressBars();
+    const marks = new ErrorMarks();
+    this.#workbench = { controller, program, progress, marks };
+    this.#subscriptions = vscode.Disposable.from(
+      controller,
+      progress,
+      marks,
+      vscode.notebooks.registerNotebookCellStatusBarItemProvider(NOTEBOOK_TYPE, progress),
+      vscode.workspace.onDidOpenNotebookDocument(prefer),
+      vscode.workspace.onDidCloseNotebookDocument((notebook) => void this.#end(notebook)),
+      vscode.window.tabGroups.onDidChangeTabs(({ closed }) => this.#endWithTabs(closed)),
+    );
+  }
+
+  async restart(notebook: vscode.NotebookDocument): Promise<void> {
+    const session = this.#sessionOf(notebook);
+    if (!session) return;
+    await session.restart();
+    vscode.window.setStatusBarMessage("$(debug-restart) The kernel was restarted", 3000);
+  }
+
+  async endAllKernels(): Promise<void> {
+    await Promise.all([...this.#sessions.keys()].map((notebook) => this.#end(notebook)));
+  }
+
+  dispose(): void {
+    this.#subscriptions.dispose();
+  }
+
+  /** Every kernel starts from a session, so this is the one check of trust. */
+  #sessionOf(notebook: vscode.NotebookDocument): Session | undefined {
+    if (!vscode.workspace.isTrusted) {
+      void explainRestrictedMode();
+      return undefined;
+    }
+    const session = this.#sessions.get(notebook) ?? new Session(notebook, this.#workbench);
+    this.#sessions.set(notebook, session);
+    return session;
+  }
+
+  async #end(notebook: vscode.NotebookDocument): Promise<void> {
+    const session = this.#sessions.get(notebook);
+    this.#sessions.delete(notebook);
+    await session?.end();
+  }
+
+  /** A notebook that any extension has opened stays open for minutes after its last tab closes. */
+  #endWithTabs(closed: readonly vscode.Tab[]): void {
+    for (const notebook of this.#sessions.keys()) {
+      const hasLostTab = tabsOf(notebook.uri, vscode.TabInputNotebook, closed).length > 0;
+      if (hasLostTab && tabsOf(notebook.uri, vscode.TabInputNotebook).length === 0) void this.#end(notebook);
+    }
+  }
+}
+
+async function explainRestrictedMode(): Promise<void> {
+  const message = "dask-ts runs no code in a workspace that is not trusted.";
+  const answer = await vscode.window.showWarningMessage(message, "Manage Workspace Trust");
+  if (answer) await vscode.commands.executeCommand("workbench.trust.manage");
+}

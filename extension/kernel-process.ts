@@ -1,0 +1,101 @@
+// One kernel process and the pipes to it. This file knows nothing of VS Code.
+import { type ChildProcess, spawn } from "node:child_process";
+import { dirname } from "node:path";
+import { createInterface } from "node:readline";
+import type { Duplex } from "node:stream";
+import type { EditorMessage, KernelMessage } from "../kernel/base/messages.ts";
+
+export interface Launch {
+  /** Node, or Electron, which then runs as Node. */
+  readonly node: string;
+  readonly program: string;
+  readonly notebookPath: string;
+}
+
+export interface KernelListener {
+  onMessage(message: KernelMessage): void;
+  /** Called once, unless `end` came first. `cause` is such as "exit code 3". */
+  onDeath(cause: string): void;
+}
+
+/** How long a kernel may take to remove its temporary files and leave, before it is killed. */
+const LEAVING_MS = 1500;
+/** How long a dead kernel's pipes are read. A process that it started may hold them open for ever. */
+const LAST_WORDS_MS = 200;
+
+const HAS_PROCESS_GROUPS = process.platform !== "win32";
+
+export class KernelProcess {
+  readonly #child: ChildProcess;
+  readonly #channel: Duplex;
+  readonly #death: Promise<string>;
+  #listener: KernelListener | undefined;
+
+  constructor({ node, program, notebookPath }: Launch, listener: KernelListener) {
+    this.#listener = listener;
+    this.#child = spawn(node, ["--no-force-async-hooks-checks", "--no-warnings", program, notebookPath], {
+      cwd: dirname(notebookPath),
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
+      detached: HAS_PROCESS_GROUPS,
+      stdio: ["ignore", "pipe", "pipe", "pipe"],
+      windowsHide: true,
+    });
+    this.#death = this.#awaitDeath();
+    void this.#death.then((cause) => this.#listener?.onDeath(cause));
+    this.#channel = this.#child.stdio[3] as Duplex;
+    // A broken pipe means that the kernel is dead, which its exit reports.
+    createInterface(this.#channel)
+      .on("line", (line) => this.#listener?.onMessage(parseMessage(line)))
+      .on("error", () => undefined);
+    for (const name of ["stdout", "stderr"] as const) {
+      const forward = (text: string): void => this.#listener?.onMessage({ type: "stream", name, text });
+      this.#child[name]?.setEncoding("utf8").on("data", forward);
+    }
+  }
+
+  send(message: EditorMessage): void {
+    this.#channel.write(`${JSON.stringify(message)}\n`);
+  }
+
+  /** Ends the kernel and the processes that it started. The listener hears no more. */
+  async end(): Promise<void> {
+    this.#listener = undefined;
+    this.#channel.end();
+    const timer = setTimeout(() => this.#kill(), LEAVING_MS);
+    await this.#death;
+    clearTimeout(timer);
+  }
+
+  #awaitDeath(): Promise<string> {
+    return new Promise((resolve) => {
+      this.#child.on("error", (error) => resolve(error.message));
+      this.#child.on("exit", (code, signal) => {
+        this.#kill();
+        const timer = setTimeout(() => this.#child.stdio.forEach((pipe) => pipe?.destroy()), LAST_WORDS_MS);
+        this.#child.on("close", () => {
+          clearTimeout(timer);
+          resolve(signal ? `signal ${signal}` : `exit code ${code}`);
+        });
+      });
+    });
+  }
+
+  #kill(): void {
+    const { pid } = this.#child;
+    if (!HAS_PROCESS_GROUPS || pid === undefined) return void this.#child.kill();
+    try {
+      process.kill(-pid, "SIGKILL");
+    } catch {
+      // The group is empty already.
+    }
+  }
+}
+
+/** A kernel that dies while it writes leaves half a line. */
+function parseMessage(line: string): KernelMessage {
+  try {
+    return JSON.parse(line) as KernelMessage;
+  } catch {
+    return { type: "stream", name: "stderr", text: "A message from the kernel could not be read.\n" };
+  }
+}

@@ -1,0 +1,33 @@
+// The one way that views write HTML and SVG. Whatever is put into a template stays text, unless it is `Markup` itself.
+
+export class Markup {
+  constructor(readonly source: string) {}
+}
+
+type Part = Markup | string | number | false | undefined | readonly Part[];
+
+export function markup(fixed: TemplateStringsArray, ...parts: Part[]): Markup {
+  return new Markup(fixed.reduce((source, text, i) => source + sourceOf(parts[i - 1]) + text));
+}
+
+function sourceOf(part: Part): string {
+  if (part === undefined || part === false) return "";
+  if (part instanceof Markup) return part.source;
+  if (typeof part === "object") return part.map(sourceOf).join("");
+  return (
+    String(part)
+      .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`)
+      // XML has no way to write these, and one of them would make a whole SVG file unreadable.
+      .replace(/[^\P{Cc}\t\n\r]|[\p{Cs}\ufffe\uffff]/gu, "\ufffd")
+  );
+}
+
+export function toElement<E extends Element = HTMLElement>({ source }: Markup): E {
+  const template = document.createElement("template");
+  template.innerHTML = source;
+  return document.adoptNode(template.content.firstElementChild as E);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
