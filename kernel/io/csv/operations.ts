@@ -1,3 +1,26 @@
-import type { Operation } from "../../graph/operation.ts";
+import { defineOperation, type Operation } from "../../graph/operation.ts";
+import { Stream } from "../../graph/stream.ts";
+import type { Batch } from "../../values/column.ts";
+import type { Block } from "./blocks.ts";
+import type { CsvFile } from "./rows.ts";
+import { Scan, type ScanParams } from "./scan.ts";
+import { findBorders } from "./walk.ts";
 
-export const CSV_OPERATIONS: readonly Operation[] = [];
+export const readCsv = defineOperation<ScanParams, readonly Block[]>("read-csv", ({ params, arg }) => {
+  return new Stream<Batch>(async (sink) => {
+    using scan = new Scan(params);
+    await scan.parse(arg, sink);
+  });
+});
+
+export const surveyCsv = defineOperation<ScanParams, readonly Block[]>("survey-csv", async ({ params, arg }) => {
+  using scan = new Scan(params);
+  return await scan.survey(arg);
+});
+
+export const walkCsv = defineOperation<{ skipsBad: boolean }, { file: CsvFile; cuts: readonly number[] }>(
+  "walk-csv",
+  ({ params, arg }) => findBorders(arg.file, arg.cuts, params.skipsBad),
+);
+
+export const CSV_OPERATIONS: readonly Operation[] = [readCsv, surveyCsv, walkCsv];

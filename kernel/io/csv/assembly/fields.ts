@@ -1,0 +1,115 @@
+// What the column parsers share. Each reads the column that `aim` names, and returns the first row that does not fit
+// it, or else the number of rows.
+import { byteAt, isBlank, isDigit, QUOTE, SPACE, spells } from "./dialect";
+import { stride } from "./rows";
+
+/** The list's entry before the column's field in the first row. */
+export let firstEntry: usize = 0;
+export let rowCount: i32 = 0;
+export let values: usize = 0;
+export let missingCount: i32 = 0;
+let validity: usize = 0;
+
+export function aim(entry: usize, rows: i32, valuesAt: usize, validityAt: usize): void {
+  firstEntry = entry;
+  rowCount = rows;
+  values = valuesAt;
+  validity = validityAt;
+  missingCount = 0;
+}
+
+export function markMissing(row: i32): void {
+  if (missingCount++ == 0) {
+    memory.fill(validity, 255, rowCount >> 3);
+    store<u8>(validity + (rowCount >> 3), <u32>((1 << (rowCount & 7)) - 1));
+  }
+  const at = validity + (row >> 3);
+  store<u8>(at, byteAt(at) & ~(1 << (row & 7)));
+}
+
+/** For each first byte, a bit for every length (modulo 32) at which a field needs more than copying. */
+const SUSPECTS = memory.data(256 * 4);
+
+/** Each missing-value word, after its length in one byte. A length of 0 ends them. */
+let words: usize = 0;
+/** Whether a word such as -999 looks like a number, so that no number may be taken at sight. */
+export let hasNumericWord = false;
+
+export function setMissingWords(at: usize): void {
+  words = at;
+  hasNumericWord = false;
+  for (let byte: u32 = 0; byte < 256; byte++) {
+    const isAlwaysSuspect = byte == QUOTE || byte == SPACE || isContinuation(byte);
+    store<u32>(SUSPECTS + (byte << 2), isAlwaysSuspect ? -1 : 1);
+  }
+  for (; byteAt(at) != 0; at += byteAt(at) + 1) {
+    const lengths = SUSPECTS + (byteAt(at + 1) << 2);
+    store<u32>(lengths, load<u32>(lengths) | (1 << byteAt(at)));
+    if (isDigit(byteAt(at + byteAt(at)))) hasNumericWord = true;
+  }
+}
+
+/** Whether a byte of UTF-8 is not the first of its character. */
+export function isContinuation(byte: u32): bool {
+  return (byte & 0xc0) == 0x80;
+}
+
+export function isSuspect(start: usize, length: u32): bool {
+  return ((load<u32>(byteAt(start) << 2, SUSPECTS) >> length) & 1) != 0;
+}
+
+export function isMissingWord(start: usize, length: u32): bool {
+  if (!inline.always(isSuspect(start, length))) return false;
+  for (let at = words; byteAt(at) != 0; at += byteAt(at) + 1) {
+    if (byteAt(at) == length && memory.compare(at + 1, start, length) == 0) return true;
+  }
+  return false;
+}
+
+/** The bounds of the value that `unwrap` found. */
+export let valueStart: usize = 0;
+export let valueEnd: usize = 0;
+
+/** Finds a row's value inside its spaces and quotes. Marks a missing one, and returns whether there is a value. */
+export function unwrap(row: i32): bool {
+  const entry = firstEntry + <usize>row * stride;
+  let start = <usize>load<u32>(entry) + 1;
+  let end = <usize>load<u32>(entry, 4);
+  for (let isOutside = true; ; isOutside = false) {
+    while (start < end && inline.always(isBlank(byteAt(start)))) start++;
+    while (start < end && inline.always(isBlank(byteAt(end - 1)))) end--;
+    if (!isOutside || end - start < 2 || byteAt(start) != QUOTE || byteAt(end - 1) != QUOTE) break;
+    start++;
+    end--;
+  }
+  valueStart = start;
+  valueEnd = end;
+  if (start < end && !inline.always(isMissingWord(start, <u32>(end - start)))) return true;
+  markMissing(row);
+  return false;
+}
+
+export function valueIs(word: string): bool {
+  return <i32>(valueEnd - valueStart) == word.length && spells(valueStart, word, word.length);
+}
+
+/** Reads a column in which every value is missing. */
+export function parseNothing(): i32 {
+  for (let row = 0; row < rowCount; row++) {
+    if (unwrap(row)) return row;
+  }
+  return rowCount;
+}
+
+/** @param takesDigits Whether 1 and 0 count too. */
+export function parseBooleans(takesDigits: bool): i32 {
+  memory.fill(values, 0, (rowCount + 7) >> 3);
+  for (let row = 0; row < rowCount; row++) {
+    if (!unwrap(row)) continue;
+    const digit = takesDigits && valueEnd - valueStart == 1 ? <i32>byteAt(valueStart) - 48 : -1;
+    const at = values + (row >> 3);
+    if (digit == 1 || valueIs("true")) store<u8>(at, byteAt(at) | (1 << (row & 7)));
+    else if (digit != 0 && !valueIs("false")) return row;
+  }
+  return rowCount;
+}

@@ -1,0 +1,101 @@
+// The grammar of numbers, which integers and floats share.
+import { byteAt, isDigit, MINUS, PLUS, ZERO } from "./dialect";
+
+export let decimalMark: u32 = 0;
+/** One byte, `NO_BREAK_SPACE`, or 0 for none. */
+let thousandsMark: u32 = 0;
+/** Whether the user chose the type. Leading zeros, 12.0 as an integer and rounded whole numbers then fit. */
+export let isDeclared = false;
+
+const NO_BREAK_SPACE: u32 = 0xa0;
+
+export function setNumberStyle(decimal: u32, thousands: u32, declared: bool): void {
+  decimalMark = decimal;
+  thousandsMark = thousands;
+  isDeclared = declared;
+}
+
+// The number that `readNumeral` read is `digits` times ten to the `exponent`.
+export let isNegative = false;
+export let digits: u64 = 0;
+export let exponent: i32 = 0;
+/** Whether it has more digits than 64 bits hold. */
+export let isCut = false;
+/** Whether it has neither a decimal mark nor an exponent. */
+export let isWhole = false;
+
+const FULL: u64 = u64.MAX_VALUE / 10;
+
+/** Appends a run of digits, and returns the address after it. `scale` is what each adds to the exponent. */
+function readDigits(at: usize, end: usize, scale: i32): usize {
+  const start = at;
+  let sum = digits;
+  for (; at < end; at++) {
+    const digit = byteAt(at) - ZERO;
+    if (digit > 9) break;
+    if (sum < FULL || (sum == FULL && digit <= 5 && !isCut)) {
+      sum = sum * 10 + digit;
+    } else {
+      isCut = true;
+      exponent++;
+    }
+  }
+  digits = sum;
+  exponent += scale * <i32>(at - start);
+  return at;
+}
+
+function thousandsMarkLength(at: usize): usize {
+  if (thousandsMark != NO_BREAK_SPACE) return <usize>(byteAt(at) == thousandsMark);
+  if (load<u16>(at) == 0xa0c2) return 2;
+  return (load<u32>(at) & 0xffffff) == 0xaf80e2 ? 3 : 0;
+}
+
+/** Returns the address after the groups, or 0 if one has a wrong length. Indian groups have two digits, save the last. */
+function readGroups(at: usize, end: usize): usize {
+  let length: usize = 3;
+  while (at < end && thousandsMarkLength(at) > 0) {
+    const start = at + thousandsMarkLength(at);
+    at = readDigits(start, end, 0);
+    length = at - start;
+    if (length != 3 && !(length == 2 && thousandsMark == 44)) return 0;
+  }
+  return length == 3 ? at : 0;
+}
+
+function readExponent(at: usize, end: usize): bool {
+  const sign = byteAt(at);
+  if (sign == MINUS || sign == PLUS) at++;
+  if (at >= end) return false;
+  let power = 0;
+  for (; at < end; at++) {
+    if (!isDigit(byteAt(at))) return false;
+    power = min(power * 10 + <i32>(byteAt(at) - ZERO), 100_000_000);
+  }
+  exponent += sign == MINUS ? -power : power;
+  return true;
+}
+
+/** Returns whether the text is a number. */
+export function readNumeral(start: usize, end: usize): bool {
+  isNegative = byteAt(start) == MINUS;
+  if (isNegative || byteAt(start) == PLUS) start++;
+  digits = 0;
+  exponent = 0;
+  isCut = false;
+
+  let at = inline.always(readDigits(start, end, 0));
+  let count = at - start;
+  const startsWithZero = byteAt(start) == ZERO;
+  if (startsWithZero && count > 1 && !isDeclared) return false;
+  if (thousandsMark != 0 && count - 1 < 3 && !startsWithZero) at = readGroups(at, end);
+  if (at == 0) return false;
+
+  isWhole = at == end;
+  if (at < end && byteAt(at) == decimalMark) {
+    const fraction = at + 1;
+    at = inline.always(readDigits(fraction, end, -1));
+    count += at - fraction;
+  }
+  return count > 0 && (at == end || ((byteAt(at) | 32) == 101 && readExponent(at + 1, end)));
+}

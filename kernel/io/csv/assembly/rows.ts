@@ -1,0 +1,142 @@
+// Divides text into rows of fields. A row's entry in the list is the address before its first byte, then the address
+// after each field, so field `i` lies strictly between entries `i` and `i + 1`.
+import { byteAt, CR, hasTrailer, isBlank, isBreak, isSpaced, LF, QUOTE, separator, SPACE } from "./dialect";
+import { breakCount, listSeparators } from "./separators";
+
+/** The bytes from one row's entry to the next. */
+export let stride: usize = 0;
+/** The address after the last row that `listRows` dealt with. */
+export let consumed: usize = 0;
+/** How many malformed rows it met. */
+export let badCount: i32 = 0;
+/** The fields in the row that `splitRow` read: 0 for a blank line, or `BAD_QUOTE`. */
+export let fieldCount: i32 = 0;
+
+const BAD_QUOTE = -1;
+const UNFINISHED: usize = 0;
+
+/** Returns the address after the quote that closes the one at `open`, or `end`. */
+function skipQuoted(open: usize, end: usize): usize {
+  for (let at = open + 1; at < end; at++) {
+    if (byteAt(at) == QUOTE && byteAt(++at) != QUOTE) return at;
+  }
+  return end;
+}
+
+function afterBreak(at: usize): usize {
+  return at + (byteAt(at) == CR && byteAt(at + 1) == LF ? 2 : 1);
+}
+
+/**
+ * The grammar itself, a byte at a time. Lists up to `room` fields of the row at `start`, and returns the address of the
+ * next row, or 0 if the row goes on past `end`. The last text of an input ends in a line break.
+ */
+export function splitRow(start: usize, end: usize, isLast: bool, entry: usize, room: i32): usize {
+  const sep = separator;
+  store<u32>(entry, start - 1);
+  let count = 0;
+  let at = start;
+  while (true) {
+    if (isSpaced) while (byteAt(at) == SPACE) at++;
+    if (byteAt(at) == QUOTE) {
+      const open = at;
+      at = skipQuoted(open, end);
+      while (byteAt(at) != sep && isBlank(byteAt(at))) at++;
+      if (at >= end && !isLast) return UNFINISHED;
+      if (byteAt(at) != sep && !isBreak(byteAt(at))) {
+        // The quote may have swallowed good rows, so only its own line counts as bad.
+        for (at = open; at < end && !isBreak(byteAt(at));) at++;
+        fieldCount = BAD_QUOTE;
+        return at < end ? afterBreak(at) : UNFINISHED;
+      }
+    }
+    while (at < end && byteAt(at) != sep && !inline.always(isBreak(byteAt(at)))) at++;
+    if (at >= end) return UNFINISHED;
+    if (++count <= room) store<u32>(entry + (count << 2), at);
+    if (byteAt(at) != sep) break;
+    at++;
+  }
+  fieldCount = count == 1 && isAllBlank(start, at) ? 0 : count;
+  return afterBreak(at);
+}
+
+function isAllBlank(start: usize, end: usize): bool {
+  while (start < end && isBlank(byteAt(start))) start++;
+  return start == end;
+}
+
+/**
+ * Lists the whole rows of `width` fields between two addresses, and returns their number.
+ * @param bad Takes the address and `fieldCount` of the first `badRoom` malformed rows.
+ * @param skipsBad Whether to go on after one.
+ */
+export function listRows(
+  start: usize,
+  end: usize,
+  isLast: bool,
+  width: i32,
+  list: usize,
+  bad: usize,
+  badRoom: i32,
+  skipsBad: bool,
+): i32 {
+  badCount = 0;
+  while (isBreak(byteAt(start))) start++;
+  let rows = listRegularRows(start, end, width, list);
+  if (rows > 0 && (consumed == end || !isLast)) return rows;
+
+  stride = (width + 1) << 2;
+  rows = 0;
+  for (consumed = start; consumed < end;) {
+    const entry = list + <usize>rows * stride;
+    const next = splitRow(consumed, end, isLast, entry, width + 1);
+    if (next == UNFINISHED) break;
+    const isTrailed = hasTrailer && fieldCount == width + 1;
+    if (
+      fieldCount == width ||
+      (isTrailed && isAllBlank(load<u32>(entry + stride - 4) + 1, load<u32>(entry + stride)))
+    ) {
+      rows++;
+    } else if (fieldCount != 0) {
+      if (badCount < badRoom) {
+        store<u32>(bad + (badCount << 3), consumed);
+        store<i32>(bad + (badCount << 3), fieldCount, 4);
+      }
+      badCount++;
+      if (!skipsBad) break;
+    }
+    consumed = next;
+  }
+  return rows;
+}
+
+/**
+ * The quick way, for text in which all rows are well formed and end alike. Returns 0 for any other.
+ * The list of separators then serves as it is, since one row's last entry is the next row's first.
+ */
+function listRegularRows(start: usize, end: usize, width: i32, list: usize): i32 {
+  store<u32>(list, start - 1);
+  const listEnd = listSeparators(start, end, list + 4);
+  const breakSlot = (<usize>(width + <i32>hasTrailer)) << 2;
+  if (listEnd <= list + breakSlot) return 0;
+
+  const firstBreak = <usize>load<u32>(list + breakSlot);
+  const breakLength = <u32>(afterBreak(firstBreak) - firstBreak);
+  const step = breakSlot + ((breakLength - 1) << 2);
+  const rows = <u32>((listEnd - list - 4) / step);
+  const isCutInBreak = breakLength == 2 && load<usize>(listEnd - 4) == end - 1 && byteAt(end - 1) == CR;
+  // If every row has a break in its last slot and there are no more breaks than that, all other slots are separators.
+  if (breakCount - <u32>isCutInBreak != rows * breakLength) return 0;
+
+  const last = list + <usize>rows * step;
+  const trailer = hasTrailer;
+  for (let entry = list; entry < last; entry += step) {
+    const at = <usize>load<u32>(entry + breakSlot);
+    if (breakLength == 2 ? <u32>load<u16>(at) != (CR | (LF << 8)) : !inline.always(isBreak(byteAt(at)))) return 0;
+    if (trailer && load<usize>(entry + breakSlot - 4) != at - 1) return 0;
+    if (width == 1 && isAllBlank(load<u32>(entry) + 1, at)) return 0;
+  }
+  stride = step;
+  consumed = load<u32>(last) + 1;
+  return rows;
+}

@@ -1,0 +1,67 @@
+import { byteAt, isSpaced, QUOTE, SPACE } from "./dialect";
+import { firstEntry, isContinuation, isMissingWord, isSuspect, markMissing, rowCount, values } from "./fields";
+import { stride } from "./rows";
+
+/** May write up to 16 bytes too many, which the next value overwrites. */
+function copy(target: usize, start: usize, length: usize): usize {
+  v128.store(target, v128.load(start));
+  for (let done: usize = 16; done < length; done += 16) v128.store(target + done, v128.load(start + done));
+  return target + length;
+}
+
+/** Copies the inside of a quoted field, in which every quote is doubled. */
+function copyQuoted(target: usize, start: usize, end: usize): usize {
+  while (start < end) {
+    const bytes = v128.load(start);
+    v128.store(target, bytes);
+    const beforeQuote = <usize>ctz(i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(<i8>QUOTE))) | 0x10000);
+    if (start + beforeQuote >= end) return target + (end - start);
+    const quotes = <usize>(beforeQuote < 16);
+    target += beforeQuote + quotes;
+    start += beforeQuote + 2 * quotes;
+  }
+  return target;
+}
+
+/** Returns the end of what it wrote. */
+function copyWithCare(row: i32, target: usize, start: usize, end: usize): usize {
+  if (isSpaced) while (start < end && byteAt(start) == SPACE) start++;
+  if (start < end && byteAt(start) == QUOTE) {
+    start++;
+    do end--;
+    while (byteAt(end) != QUOTE);
+    if (start == end) return target;
+    if (!inline.always(isMissingWord(start, <u32>(end - start)))) return inline.always(copyQuoted(target, start, end));
+  } else if (start < end && !isMissingWord(start, <u32>(end - start))) {
+    return copy(target, start, end - start);
+  }
+  markMissing(row);
+  return target;
+}
+
+/**
+ * Writes offsets as the values, and the text at `text`. A value that begins inside a character does not fit, so all
+ * values are UTF-8 if their concatenation is.
+ */
+export function parseText(text: usize): i32 {
+  const rows = rowCount;
+  const step = stride;
+  let offset = values;
+  let target = text;
+  let entry = firstEntry;
+  store<u32>(offset, 0);
+  for (let row = 0; row < rows; row++, entry += step) {
+    const start = <usize>load<u32>(entry) + 1;
+    const length = <usize>load<u32>(entry, 4) - start;
+    if (inline.always(isSuspect(start, <u32>length))) {
+      const next = inline.always(copyWithCare(row, target, start, start + length));
+      if (next > target && isContinuation(byteAt(target))) return row;
+      target = next;
+    } else {
+      target = inline.always(copy(target, start, length));
+    }
+    offset += 4;
+    store<u32>(offset, target - text);
+  }
+  return rows;
+}

@@ -1,0 +1,111 @@
+// A reading is one way to turn a column's text into values. A column takes the first reading that fits all of its
+// values, or else stays text. Seeing more values only rules readings out, so their order in the file cannot matter.
+import { isNumericType, type NumericType } from "../../simd/numeric-types.ts";
+import { type DataType, typeName } from "../../values/types.ts";
+import type { CsvOptions, CsvType } from "./options.ts";
+
+export interface Reading {
+  readonly id: string;
+  readonly type: DataType;
+  readonly parser: "nothing" | "bool" | "number" | "time" | "text";
+  /** Whether the user chose the type. */
+  readonly isDeclared?: boolean;
+  readonly style?: NumberStyle;
+  readonly pattern?: string;
+  /** A reading that gives the same text other values. While it fits too, the column is ambiguous. */
+  readonly rival?: string;
+}
+
+/** An empty mark is one that the numbers do not have. */
+export type NumberStyle = readonly [decimal: string, thousands: string];
+
+export const TEXT: Reading = { id: "text", type: { kind: "string" }, parser: "text" };
+export const NOTHING: Reading = { id: "nothing", type: { kind: "float64" }, parser: "nothing" };
+
+/** Stands for the narrow one too. */
+export const NO_BREAK_SPACE = "\u00a0";
+
+const CONTINENTAL: NumberStyle = [",", "."];
+
+const DATE_PATTERNS = ["%F", "%Y/%m/%d", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%b %d %Y"];
+const DAY_OR_MONTH_FIRST = ["/", ".", "-"].map((mark) => [`%d${mark}%m${mark}%Y`, `%m${mark}%d${mark}%Y`]);
+
+/** The readings of a column, in order of preference. */
+export function readingsFor(dtype: CsvType | undefined, options: CsvOptions, sep: string): Reading[] {
+  if (dtype === "string") return [];
+  const { stated, usual } = timeReadings(options.dateFormat, dtype);
+  if (dtype === "date" || dtype === "timestamp") return [...stated, ...usual];
+  const bool: Reading = { id: "bool", type: { kind: "bool" }, parser: "bool", isDeclared: dtype !== undefined };
+  if (dtype === "bool") return [bool];
+  return dtype
+    ? numberReadings(options, sep, dtype)
+    : [NOTHING, ...stated, bool, ...numberReadings(options, sep), ...usual];
+}
+
+function numberStyles({ decimal, thousands }: CsvOptions, sep: string): NumberStyle[] {
+  if (thousands !== undefined) {
+    const decimals = decimal ? [decimal] : [".", ","].filter((mark) => mark !== thousands);
+    const marks = /\s/.test(thousands) ? [" ", NO_BREAK_SPACE] : [thousands];
+    return decimals.flatMap((decimal) => marks.map((mark): NumberStyle => [decimal, mark]));
+  }
+  const styles: NumberStyle[] = [[".", ""], [".", NO_BREAK_SPACE], [".", ","], CONTINENTAL, [",", NO_BREAK_SPACE]];
+  if (decimal !== undefined) return styles.filter((style) => style[0] === decimal);
+  // Numbers without any mark come first, since they are not ambiguous.
+  return sep === ";" ? [["", ""], ...styles] : styles;
+}
+
+function numberReadings(options: CsvOptions, sep: string, dtype?: NumericType): Reading[] {
+  const isOpen = options.decimal === undefined && options.thousands === undefined;
+  const idOf = (kind: string, style: NumberStyle): string => `${kind} ${style.join("|")}`;
+  return numberStyles(options, sep).flatMap((style, at) => {
+    const kinds: NumericType[] = dtype ? [dtype] : at === 0 ? ["int64", "uint64", "float64"] : ["int64", "float64"];
+    return kinds.map((kind): Reading => {
+      // 1,234 is always in doubt, 1.234 is so among semicolons, and elsewhere 192.168.100.200 may be no number at all.
+      const isInDoubt =
+        style[1] === "," ||
+        (sep === ";" ? style.join("") === "." : style === CONTINENTAL && kind === "int64" && !dtype);
+      const rival = isOpen && isInDoubt ? idOf(dtype ?? "float64", CONTINENTAL) : undefined;
+      return { id: idOf(kind, style), type: { kind }, parser: "number", isDeclared: dtype !== undefined, style, rival };
+    });
+  });
+}
+
+function timeReadings(dateFormat: string | undefined, dtype?: CsvType): { stated: Reading[]; usual: Reading[] } {
+  const readingsOf = (pattern: string, rival?: string): Reading[] => {
+    const hasClock = /%[@HIMSf]/.test(pattern);
+    const zone = pattern.includes("%z") ? "UTC" : null;
+    if (dtype === "date" && (hasClock || zone)) return [];
+    const stamps = (["us", "ns"] as const).map((unit): DataType => ({ kind: "timestamp", unit, zone }));
+    return (hasClock || zone || dtype === "timestamp" ? stamps : [{ kind: "date" } as const]).map((type) => {
+      const idOf = (pattern: string): string => `${typeName(type)} ${pattern}`;
+      return { id: idOf(pattern), type, parser: "time", pattern, rival: rival && idOf(rival) };
+    });
+  };
+  const withClocks = (date: string, rival?: string): Reading[] =>
+    ["", "%@", "%@%z"].flatMap((clock) => readingsOf(date + clock, rival && rival + clock));
+
+  const unambiguous = DATE_PATTERNS.flatMap((pattern) => withClocks(pattern));
+  if (dateFormat !== undefined) {
+    return {
+      stated: /%[HIMSfz]/.test(dateFormat) ? readingsOf(dateFormat) : withClocks(dateFormat),
+      usual: unambiguous,
+    };
+  }
+  const either = DAY_OR_MONTH_FIRST.flatMap(([day, month]) => [...withClocks(day, month), ...withClocks(month)]);
+  return { stated: [], usual: [...unambiguous, ...either] };
+}
+
+/** The two readings between which the values seen so far cannot decide, or none. */
+export function rivalsAmong(fits: readonly Reading[]): Reading[] {
+  const rival = fits.find((reading) => reading.id === fits[0].rival);
+  return rival ? [fits[0], rival] : [];
+}
+
+/** Says what is in doubt and how to settle it. */
+export function describeDoubt([reading, rival]: readonly Reading[]): string {
+  if (isNumericType(reading.type.kind)) {
+    return 'its marks can be read as decimal or as thousands marks. Say which with decimal or thousands, as in { decimal: "," }.';
+  }
+  const [dayFirst, monthFirst] = [reading, rival].map(({ pattern }) => pattern?.replace(/%@.*/, ""));
+  return `its dates can be read day first or month first. Say which with { dateFormat: "${dayFirst}" } or "${monthFirst}".`;
+}

@@ -1,0 +1,191 @@
+// What tasks do with blocks: parse them into batches, or find the readings that fit them.
+import { DaskError, Disproved, quote } from "../../base/errors.ts";
+import type { Sink } from "../../graph/stream.ts";
+import type { Batch, Column } from "../../values/column.ts";
+import { type Block, guessBorders } from "./blocks.ts";
+import { ColumnParser, type Misfit } from "./columns.ts";
+import { ENCODING_ADVICE, errorAt } from "./input.ts";
+import { looksNumeric } from "./layout.ts";
+import { BAD_QUOTE, lendMachine } from "./machine.ts";
+import { describeDoubt, NOTHING, type Reading, rivalsAmong, TEXT } from "./readings.ts";
+import { badRowError, type CsvFile, RowReader } from "./rows.ts";
+
+/** What is known of a column. */
+export interface ColumnState {
+  readonly name: string;
+  /** Its place in the dataset. */
+  readonly index: number;
+  /** The type that the user gave it. */
+  readonly dtype?: string;
+  /** The readings that fit every value seen. A declared column keeps one even if none does. */
+  readonly fits: readonly Reading[];
+  /** Whether every value has been seen. */
+  readonly isSurveyed: boolean;
+}
+
+export interface ScanParams {
+  /** The id of the source's guess. */
+  readonly guess: string;
+  readonly files: readonly CsvFile[];
+  /** Whether the blocks' borders are exact, and any rows to skip have been reported. */
+  readonly hasBorders: boolean;
+  readonly skipsBad: boolean;
+  readonly missingWords: readonly string[];
+  readonly columns: readonly ColumnState[];
+  readonly addsPath?: boolean;
+}
+
+/** A task reports only what to look into, since its block may have started at a wrong place. */
+export type Doubt = { readonly about: "borders" } | { readonly about: "types"; readonly columns: readonly number[] };
+
+/** What some values say of a column. */
+export interface Finding {
+  /** The ids of the readings that fit them. */
+  fits: string[];
+  /** The value that ruled out the last one, if the column looks like numbers or dates without it. */
+  misfit?: string;
+}
+
+const SHOWN_CHARACTERS = 60;
+const NEIGHBOURS = 10;
+
+export function readingOf({ fits, dtype }: ColumnState): Reading {
+  return fits.length === 0 || (dtype === undefined && rivalsAmong(fits).length > 0) ? TEXT : fits[0];
+}
+
+/** One pass over some blocks, a window at a time. */
+export class Scan implements Disposable {
+  readonly #machine = lendMachine();
+  readonly #params: ScanParams;
+  readonly #reader: RowReader;
+  readonly #parser: ColumnParser;
+  #file: CsvFile;
+  /** Whether the block surely started at a row. */
+  #isSure = false;
+  #pathCodes = new Int32Array(0);
+
+  constructor(params: ScanParams) {
+    this.#params = params;
+    this.#file = params.files[0];
+    this.#reader = new RowReader(this.#machine, params.skipsBad);
+    const readings = params.columns.flatMap((column) => column.fits);
+    this.#parser = new ColumnParser(this.#reader, params.missingWords, readings);
+  }
+
+  async parse(blocks: readonly Block[], sink: Sink<Batch>): Promise<void> {
+    const { columns, addsPath } = this.#params;
+    const plans = columns.map((state) => ({ state, reading: readingOf(state), rivals: rivalsAmong(state.fits) }));
+    for (const { state, rivals } of plans) {
+      if (state.dtype === undefined || rivals.length === 0) continue;
+      if (!state.isSurveyed) throw this.#doubtTypes();
+      throw new DaskError(`The column ${quote(state.name)} cannot be read as ${state.dtype}: ${describeDoubt(rivals)}`);
+    }
+
+    for await (const length of this.#windows(blocks)) {
+      this.#parser.begin(columns.length);
+      const parsed: Column[] = [];
+      for (const { state, reading, rivals } of plans) {
+        const place = this.#placeOf(state);
+        if (rivals.some((rival) => this.#parser.findMisfit(place, rival) !== undefined)) throw this.#doubtTypes();
+        const column = this.#parser.parse(place, reading);
+        if (typeof column === "number") throw await this.#misfitError(state, reading, column);
+        parsed.push(column);
+      }
+      if (addsPath) parsed.push(this.#pathColumn(length));
+      if (!sink({ length, columns: parsed })) return;
+    }
+  }
+
+  /** Finds the readings that fit each column, in no more than `bytes` of text or the window that passes them. */
+  async survey(blocks: readonly Block[], bytes = Infinity): Promise<Finding[]> {
+    const { columns } = this.#params;
+    const fits = columns.map((column) => column.fits);
+    const misfits: (string | undefined)[] = [];
+    for await (const _ of this.#windows(blocks)) {
+      this.#parser.begin(1);
+      for (const [at, state] of columns.entries()) {
+        const place = this.#placeOf(state);
+        if (fits[at].length === 0 || this.#parser.findMisfit(place, NOTHING) === undefined) continue;
+        const rows = fits[at].map((reading) => this.#parser.findMisfit(place, reading) ?? Infinity);
+        const furthest = Math.max(...rows);
+        const keepsOne = furthest === Infinity || state.dtype !== undefined;
+        fits[at] = fits[at].filter((_, reading) => keepsOne && rows[reading] === furthest);
+        if (!keepsOne && this.#isOddOneOut(furthest, state)) misfits[at] = this.#valueAt(furthest, state);
+      }
+      bytes -= this.#reader.bytes;
+      if (bytes <= 0) break;
+    }
+    return fits.map((readings, at) => ({ fits: readings.map(({ id }) => id), misfit: misfits[at] }));
+  }
+
+  /** Yields the number of rows in each window that has any. */
+  async *#windows(blocks: readonly Block[]): AsyncGenerator<number> {
+    const { files, hasBorders, skipsBad } = this.#params;
+    const reader = this.#reader;
+    for (const cut of blocks) {
+      const file = (this.#file = files[cut.file]);
+      const block = hasBorders ? cut : await guessBorders(file, cut);
+      if (!block) throw this.#doubtBorders();
+      this.#isSure = hasBorders || block.start === file.start;
+      for await (const _ of reader.windows(file, block.start, block.end)) {
+        const bad = reader.badCount > 0 ? reader.badRows()[0] : undefined;
+        if (bad && !hasBorders) {
+          const mayBeCutShort = bad.fields === BAD_QUOTE && block.end !== file.end;
+          if (skipsBad || mayBeCutShort || !this.#isSure) throw this.#doubtBorders();
+        }
+        if (reader.rows > 0) yield reader.rows;
+        if (bad && !skipsBad) throw await badRowError(file, bad);
+      }
+    }
+  }
+
+  #placeOf({ index }: ColumnState): number {
+    return this.#file.order?.[index] ?? index;
+  }
+
+  #valueAt(row: number, state: ColumnState): string {
+    const value = this.#reader.field(row, this.#placeOf(state));
+    return value.toString("utf8", 0, SHOWN_CHARACTERS) + (value.length > SHOWN_CHARACTERS ? "…" : "");
+  }
+
+  /** Whether most values near a row are numbers or dates, unlike its own. Codes with leading zeros are plainly text. */
+  #isOddOneOut(row: number, state: ColumnState): boolean {
+    if (/^[\s"]*0\d+[\s"]*$/.test(this.#valueAt(row, state))) return false;
+    const first = Math.max(0, row - NEIGHBOURS);
+    const count = Math.min(this.#reader.rows, row + NEIGHBOURS) - first;
+    const values = Array.from({ length: count }, (_, at) => this.#valueAt(first + at, state));
+    return 2 * values.filter(looksNumeric).length > count;
+  }
+
+  #pathColumn(length: number): Column {
+    if (this.#pathCodes.length < length) this.#pathCodes = new Int32Array(2 * length);
+    const path = new TextEncoder().encode(this.#file.path);
+    const dictionary = { type: TEXT.type, length: 1, values: path, offsets: Int32Array.of(0, path.length) };
+    return { type: TEXT.type, length, values: this.#pathCodes.subarray(0, length), dictionary };
+  }
+
+  async #misfitError(state: ColumnState, reading: Reading, row: Misfit): Promise<Error> {
+    if (reading !== TEXT && !state.isSurveyed) return this.#doubtTypes();
+    if (!this.#isSure) return this.#doubtBorders();
+    const value = `${quote(this.#valueAt(row, state))} in the column ${quote(state.name)}`;
+    const advice = `List it in naValues, or change dtypes${reading.parser === "time" ? " or dateFormat" : ""}.`;
+    const problem =
+      reading === TEXT
+        ? `${value} is not UTF-8. ${ENCODING_ADVICE}`
+        : `${value} is no ${state.dtype ?? reading.type.kind}. ${advice}`;
+    return errorAt(this.#file, this.#reader.positionOf(row), problem);
+  }
+
+  #doubtBorders(): Disproved {
+    return new Disproved(this.#params.guess, { about: "borders" } satisfies Doubt);
+  }
+
+  #doubtTypes(): Disproved {
+    const columns = this.#params.columns.map((column) => column.index);
+    return new Disproved(this.#params.guess, { about: "types", columns } satisfies Doubt);
+  }
+
+  [Symbol.dispose](): void {
+    this.#machine[Symbol.dispose]();
+  }
+}

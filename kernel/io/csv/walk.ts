@@ -1,0 +1,49 @@
+// Passes over a file's rows from its start, which is the one way to be sure where they begin. No value is parsed.
+import { linesAt } from "./input.ts";
+import { lendMachine } from "./machine.ts";
+import { badRowError, type CsvFile, LISTED_BAD_ROWS, RowReader } from "./rows.ts";
+
+export interface Walk {
+  /** For each cut, the start of the first row at or after it, or else the file's end. */
+  readonly borders: readonly number[];
+  readonly skippedCount: number;
+  /** The lines of the first few rows that were skipped. */
+  readonly skippedLines: readonly number[];
+}
+
+/** @param cuts Ascending positions. */
+export async function findBorders(file: CsvFile, cuts: readonly number[], skipsBad: boolean): Promise<Walk> {
+  using machine = lendMachine();
+  const reader = new RowReader(machine, skipsBad);
+  const borders: number[] = [];
+  const skipped: number[] = [];
+  let skippedCount = 0;
+  for await (const _ of reader.windows(file, file.start, file.end)) {
+    if (reader.badCount > 0 && !skipsBad) throw await badRowError(file, reader.badRows()[0]);
+    if (skipped.length < LISTED_BAD_ROWS) skipped.push(...reader.badRows().map((row) => row.position));
+    skippedCount += reader.badCount;
+    const lastStart = reader.rows > 0 ? reader.positionOf(reader.rows - 1) : -1;
+    for (let row = 0; borders.length < cuts.length && cuts[borders.length] <= lastStart;) {
+      if (reader.positionOf(row) >= cuts[borders.length]) borders.push(reader.positionOf(row));
+      else row++;
+    }
+  }
+  const skippedLines = skippedCount > 0 ? await linesAt(file, skipped.slice(0, LISTED_BAD_ROWS)) : [];
+  return { borders: cuts.map((_, at) => borders[at] ?? file.end), skippedCount, skippedLines };
+}
+
+/** Cuts the files short after so many rows. What follows those rows may be anything. */
+export async function limitRows(files: readonly CsvFile[], nrows: number, skipsBad: boolean): Promise<CsvFile[]> {
+  using machine = lendMachine();
+  const reader = new RowReader(machine, skipsBad);
+  let left = nrows;
+  if (left === 0) return [{ ...files[0], end: files[0].start }];
+  for (const [index, file] of files.entries()) {
+    for await (const _ of reader.windows(file, file.start, file.end)) {
+      if (reader.rows >= left) return [...files.slice(0, index), { ...file, end: reader.endOf(left - 1, file) }];
+      if (reader.badCount > 0 && !skipsBad) throw await badRowError(file, reader.badRows()[0]);
+      left -= reader.rows;
+    }
+  }
+  return [...files];
+}
