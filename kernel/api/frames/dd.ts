@@ -6,6 +6,7 @@ import { Scan } from "../../frame/nodes/scan.ts";
 import { select } from "../../frame/reshape.ts";
 import { fieldNames } from "../../frame/schema.ts";
 import type { FrameSource } from "../../frame/source.ts";
+import { type CsvOptions, openCsv } from "../../io/csv/source.ts";
 import { openParquet } from "../../io/parquet/source.ts";
 import type { Paths } from "../../io/storage.ts";
 import { fromArrowTable } from "../../values/arrow.ts";
@@ -24,6 +25,14 @@ export interface ReadOptions {
 export interface PartitionOptions {
   /** 1 unless given. */
   readonly npartitions?: number;
+}
+
+/** Opens CSV files and guesses their types from a sample. Rows are read when a result needs them. */
+export async function readCsv<Row = AnyRow>(
+  paths: Paths,
+  options: CsvOptions & ReadOptions = {},
+): Promise<DataFrame<Row>> {
+  return frameOf(await openCsv(paths, options), options);
 }
 
 /** Opens Parquet files, or a folder of them. Only the columns that a result needs are decoded. */
