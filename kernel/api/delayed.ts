@@ -1,0 +1,113 @@
+import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { type View, VIEW } from "../base/views.ts";
+import { Call, type Callee, GetItem, Persisted } from "../delayed/nodes.ts";
+import { VALUE } from "../delayed/operations.ts";
+import { summarize } from "../delayed/summary.ts";
+import { cutTemplate } from "../delayed/template.ts";
+import type { Layer, Step } from "../graph/layer.ts";
+import { Assemble } from "../plan/assemble.ts";
+import type { Expr } from "../plan/expr.ts";
+import { LAZY } from "../shipping/lazy.ts";
+import { Collection } from "./collection.ts";
+
+export interface DelayedOptions {
+  /** The name of the tasks in graphs, progress and errors. By default, the function's. */
+  readonly name?: string;
+  /** Whether calls with the same arguments give the same result, and so need to run only once in a computation. */
+  readonly pure?: boolean;
+  /** The length of the list that the function returns. A call then gives a list of that many `Delayed` values. */
+  readonly nout?: number;
+}
+
+type AnyFunction = (...args: never[]) => unknown;
+
+/** A `T`, or a lazy value that computes to one, or an array, object, map or set with lazy values inside. */
+export type MaybeLazy<T> = T | Collection<T> | WithLazyItems<T>;
+
+type WithLazyItems<T> = T extends AnyFunction | ArrayBufferView
+  ? never
+  : T extends ReadonlyMap<infer Key, infer Item>
+    ? ReadonlyMap<MaybeLazy<Key>, MaybeLazy<Item>>
+    : T extends ReadonlySet<infer Item>
+      ? ReadonlySet<MaybeLazy<Item>>
+      : T extends object
+        ? { readonly [K in keyof T]: MaybeLazy<T[K]> }
+        : never;
+
+/** A value with each lazy value in it replaced by its result. */
+export type Resolved<T> =
+  T extends Collection<infer Result>
+    ? Result
+    : T extends Map<infer Key, infer Item>
+      ? Map<Resolved<Key>, Resolved<Item>>
+      : T extends Set<infer Item>
+        ? Set<Resolved<Item>>
+        : T extends readonly unknown[] | Record<string, unknown>
+          ? { [K in keyof T]: Resolved<T[K]> }
+          : T;
+
+type LazyArguments<Args extends readonly unknown[]> = { [K in keyof Args]: MaybeLazy<Args[K]> };
+type Outputs<List> = { -readonly [K in keyof List]: Delayed<List[K]> };
+
+/** The result of a call that has not run yet. */
+export class Delayed<T = unknown> extends Collection<T> {
+  /** @internal */
+  static of(callee: Callee, args: readonly unknown[], nout?: number): Delayed | Delayed[] {
+    const { inputs, ...template } = cutTemplate(args, (lazy) => wholeOf(lazy as Collection));
+    const call = new Call(inputs, callee, template);
+    if (nout === undefined) return new Delayed(call);
+    const { name } = callee;
+    return Array.from({ length: nout }, (_, position) => new Delayed(new GetItem(call, { name, position, nout })));
+  }
+
+  /** @internal */
+  assembly(): Step {
+    return { operation: VALUE, params: undefined } as Step;
+  }
+
+  /** @internal */
+  withBlocks(blocks: Layer, expr: Expr): Delayed<T> {
+    return new Delayed(new Persisted(expr.name, blocks));
+  }
+
+  /** @internal */
+  [VIEW](): View {
+    return summarize(this.expr);
+  }
+
+  /** Arithmetic or a template on a value that does not exist yet would give nonsense in silence. */
+  [Symbol.toPrimitive](): never {
+    throw new DaskError("A Delayed has no value yet. Pass it to a delayed function, or await its compute().");
+  }
+}
+
+Object.defineProperty(Collection.prototype, LAZY, { value: true });
+
+/** The expression whose one block is the collection's result. */
+function wholeOf(collection: Collection): Expr {
+  if (collection instanceof Delayed) return collection.expr;
+  return new Assemble(collection.expr, (expr) => collection.assembly(expr));
+}
+
+/** Makes a function lazy: a call returns a `Delayed` at once, and runs as a task when that is computed. */
+export function delayed<Args extends unknown[], List extends readonly unknown[] | []>(
+  fn: (...args: Args) => List | PromiseLike<List>,
+  options: DelayedOptions & { readonly nout: number },
+): (...args: LazyArguments<Args>) => Outputs<List>;
+export function delayed<Args extends unknown[], Result>(
+  fn: (...args: Args) => Result,
+  options?: DelayedOptions,
+): (...args: LazyArguments<Args>) => Delayed<Awaited<Result>>;
+/** Makes a value lazy, together with any lazy values inside it. */
+export function delayed<T>(value: T, options?: Pick<DelayedOptions, "name">): Delayed<Resolved<T>>;
+export function delayed(value: unknown, options: DelayedOptions = {}): unknown {
+  const fn = typeof value === "function" ? (value as AnyFunction) : undefined;
+  checkOptions("delayed", options, fn ? ["name", "pure", "nout"] : ["name"]);
+  const { name = fn ? fn.name || "lambda" : "value", pure = false, nout } = options;
+  if (typeof name !== "string" || name === "") throw new DaskError("name must be a text that is not empty.");
+  if (typeof pure !== "boolean") throw new DaskError(`pure must be true or false, not ${String(pure)}.`);
+  if (nout !== undefined) checkCount("nout", nout);
+  const callee = { name, fn, pure };
+  // Since this closure uses only a class that travels by name, a task can use it too.
+  return fn ? (...args: unknown[]) => Delayed.of(callee, args, nout) : Delayed.of(callee, [value]);
+}
