@@ -7,7 +7,6 @@ import { cutTemplate } from "../delayed/template.ts";
 import type { Layer, Step } from "../graph/layer.ts";
 import { Assemble } from "../plan/assemble.ts";
 import type { Expr } from "../plan/expr.ts";
-import { LAZY } from "../shipping/lazy.ts";
 import { Collection } from "./collection.ts";
 
 export interface DelayedOptions {
@@ -80,8 +79,6 @@ export class Delayed<T = unknown> extends Collection<T> {
     throw new DaskError("A Delayed has no value yet. Pass it to a delayed function, or await its compute().");
   }
 }
-
-Object.defineProperty(Collection.prototype, LAZY, { value: true });
 
 /** The expression whose one block is the collection's result. */
 function wholeOf(collection: Collection): Expr {

@@ -3,7 +3,7 @@ import { findSourceMap } from "node:module";
 import { inspect, types } from "node:util";
 import { DaskError, Disproved, Stopped } from "../base/errors.ts";
 import { makerOf } from "./code.ts";
-import { type Entry, isObject, type Packed } from "./format.ts";
+import { type Entry, isObject, isReference, type Packed } from "./format.ts";
 import { loadModules, registerImport } from "./imports.ts";
 import { Packer, type Policy } from "./packer.ts";
 import { FOR_RESULTS } from "./results.ts";
@@ -13,6 +13,8 @@ import { pathOf } from "./scripts.ts";
 interface PackedError {
   /** From the most faithful to the plainest. The first that can be revived is used. */
   readonly forms: readonly Packed[];
+  /** The scripts in its stack whose source maps Node has applied already. */
+  readonly mapped: readonly string[];
 }
 
 // Every thread has these, without loading the library.
@@ -51,13 +53,14 @@ export function packError(thrown: unknown): unknown {
       // The next form is plainer.
     }
   }
-  return { forms } satisfies PackedError;
+  return { forms, mapped: forms.flatMap(mappedScripts) } satisfies PackedError;
 }
 
 export function unpackError(packed: unknown): unknown {
-  for (const form of (packed as PackedError).forms) {
+  const { forms, mapped } = packed as PackedError;
+  for (const form of forms) {
     try {
-      return withNodeSourceMaps(new Reviver(form).revive());
+      return withNodeSourceMaps(new Reviver(form).revive(), mapped);
     } catch {
       // It needs a module that this thread has not loaded, and there is no waiting here. The next such error will find it.
       loadModules(form.modules)?.catch(() => undefined);
@@ -66,11 +69,19 @@ export function unpackError(packed: unknown): unknown {
   return new Error("A task threw a value that cannot be read.");
 }
 
+function mappedScripts({ entries }: Packed): string[] {
+  const slot = entries[0].special?.find(({ key }) => key === "stack")?.value;
+  const entry = isReference(slot) ? entries[slot[0]] : undefined;
+  const stack = entry?.kind === "itself" ? entry.value : slot;
+  if (!process.sourceMapsEnabled || typeof stack !== "string") return [];
+  return Array.from(stack.matchAll(FRAME), (frame) => frame[2]).filter((file) => findSourceMap(file));
+}
+
 /** In a program that has Node map its stacks, as under tsx, a worker cannot: it never loaded the program's files. */
-function withNodeSourceMaps(thrown: unknown): unknown {
+function withNodeSourceMaps(thrown: unknown, mapped: readonly string[]): unknown {
   if (!process.sourceMapsEnabled || !(thrown instanceof Error)) return thrown;
   thrown.stack = thrown.stack?.replace(FRAME, (frame, lead: string, file: string, line: string, column: string) => {
-    const origin = findSourceMap(file)?.findOrigin(Number(line), Number(column));
+    const origin = !mapped.includes(file) && findSourceMap(file)?.findOrigin(Number(line), Number(column));
     if (!origin || !("fileName" in origin)) return frame;
     return `${lead}${pathOf(origin.fileName) ?? origin.fileName}:${origin.lineNumber}:${origin.columnNumber}`;
   });

@@ -14,6 +14,8 @@ export interface Packed {
 export interface Module {
   readonly specifier: string;
   readonly url: string;
+  /** Whether it is loaded by `require`. What that returns is then its default export. */
+  readonly isRequired?: boolean;
 }
 
 /** Where every thread finds a value for itself: under a module's namespace, or else under the global object. */

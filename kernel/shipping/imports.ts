@@ -1,7 +1,7 @@
 // Values that every thread has for itself travel by name: globals, Node's modules, packages and dask-ts.
-import { isBuiltin } from "node:module";
-import { pathToFileURL } from "node:url";
-import { types } from "node:util";
+import { readFileSync } from "node:fs";
+import { isBuiltin, Module as NodeModule } from "node:module";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { loadPackage } from "../base/assets.ts";
 import { DaskError } from "../base/errors.ts";
 import type { Eventually } from "../base/eventually.ts";
@@ -26,7 +26,10 @@ let isDiscovered = false;
 
 /** Notes a module that other threads can import from `url`, so that its exports travel by name. */
 export function registerImport(specifier: string, url: string, namespace: object): void {
-  const module = { specifier, url };
+  register({ specifier, url }, namespace);
+}
+
+function register(module: Module, namespace: object): void {
   if (namespaces.get(keyOf(module)) === namespace) return;
   namespaces.set(keyOf(module), namespace);
   unsearched.push(() => search(namespace, { module, path: [] }));
@@ -38,7 +41,8 @@ export function provideImport(specifier: string, load: () => Promise<object>): v
 }
 
 /** Threads may have dask-ts from different files. Any other specifier can mean two packages, so its URL decides. */
-function keyOf({ specifier, url }: Module): string {
+function keyOf({ specifier, url, isRequired }: Module): string {
+  if (isRequired) return `require ${url}`;
   return specifier === "dask-ts" ? specifier : url;
 }
 
@@ -47,9 +51,11 @@ export function loadModules(modules: readonly Module[]): Eventually<void> {
   return missing.length === 0 ? undefined : Promise.all(missing.map(loadModule)).then(() => undefined);
 }
 
-async function loadModule({ specifier, url }: Module): Promise<void> {
+async function loadModule(module: Module): Promise<void> {
+  const { specifier, url, isRequired } = module;
+  if (isRequired) return register(module, { default: loadPackage(fileURLToPath(url)) as unknown });
   const namespace = (await (loaders.get(specifier)?.() ?? import(url))) as object;
-  registerImport(specifier, url, namespace);
+  register(module, namespace);
 }
 
 export function valueNamed({ module, path }: Name): unknown {
@@ -99,7 +105,7 @@ export function discoverModules(): void {
   for (const [path, loaded] of Object.entries(loadPackage.cache)) {
     const exports: unknown = loaded?.exports;
     if (!isInPackage(path) || !/\.c?js$/.test(path) || !isObject(exports) || names.has(exports)) continue;
-    names.set(exports, exportsName(path, exports));
+    names.set(exports, requiredName(path));
   }
 }
 
@@ -107,17 +113,27 @@ export function discoverModules(): void {
 export function discoverExports(path: string): void {
   if (searched.has(path)) return;
   searched.add(path);
-  try {
-    const exports = loadPackage(path) as object;
-    search(exports, exportsName(path, exports));
-  } catch {
-    // A module with a top-level await cannot be required. Its functions travel by value.
-  }
+  const required = loadPackage.cache[path];
+  if (required) return search(required.exports, requiredName(path));
+  const url = pathToFileURL(path).href;
+  search(loadedNamespace(path), { module: { specifier: url, url }, path: [] });
 }
 
-function exportsName(path: string, exports: object): Name {
+function requiredName(path: string): Name {
   const url = pathToFileURL(path).href;
-  return { module: { specifier: url, url }, path: types.isModuleNamespaceObject(exports) ? [] : ["default"] };
+  return { module: { specifier: url, url, isRequired: true }, path: ["default"] };
+}
+
+/** What `require` does for an ES module. Tools such as tsx hook `require` itself, and would run the module a second time. */
+function loadedNamespace(path: string): unknown {
+  const module = new NodeModule(path) as NodeModule & { _compile(text: string, path: string, format: string): void };
+  try {
+    module._compile(readFileSync(path, "utf8"), path, "module");
+    return module.exports;
+  } catch {
+    // A module with a top-level await cannot be had at once. Its functions travel by value.
+    return undefined;
+  }
 }
 
 function searchGlobals(): void {

@@ -70,7 +70,8 @@ export class Packer implements Packed {
   }
 
   needs(module: Module): void {
-    if (!this.modules.some(({ url }) => url === module.url)) this.modules.push(module);
+    if (!this.modules.some(({ url, isRequired }) => url === module.url && isRequired === module.isRequired))
+      this.modules.push(module);
   }
 
   private add(value: unknown, step: Step): Reference {

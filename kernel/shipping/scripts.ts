@@ -26,7 +26,7 @@ export function requireFrom(script: string): unknown {
 export function importFrom(script: string): (specifier: string, options?: ImportCallOptions) => Promise<unknown> {
   return async (specifier, options) => {
     const resolver = await import("import-meta-resolve");
-    return import(resolver.resolve(specifier, baseOf(script)), options);
+    return import(resolver.resolve(specifier, baseOf(script)), { with: options?.with });
   };
 }
 
