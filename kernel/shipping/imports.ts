@@ -151,7 +151,7 @@ function search(root: unknown, rootName: Name): void {
   const queue: [unknown, Name][] = [[root, rootName]];
   for (const [value, name] of queue) {
     if (typeof value === "symbol" && Symbol.keyFor(value) === undefined && !names.has(value)) names.set(value, name);
-    if (!isObject(value) || (value !== root && names.has(value)) || isData(value, name)) continue;
+    if (!isObject(value) || (value !== root && (names.has(value) || isData(value, name)))) continue;
     if (!names.has(value)) names.set(value, name);
     if (name.path.length - rootName.path.length >= NAMED_DEPTH || isRegistry(value)) continue;
     const mayCallGetters = value === root && name.module !== undefined && !isBuiltin(name.module.url);

@@ -26,7 +26,8 @@ export function requireFrom(script: string): unknown {
 export function importFrom(script: string): (specifier: string, options?: ImportCallOptions) => Promise<unknown> {
   return async (specifier, options) => {
     const resolver = await import("import-meta-resolve");
-    return import(resolver.resolve(specifier, baseOf(script)), { with: options?.with });
+    const url = resolver.resolve(specifier, baseOf(script));
+    return options?.with?.type === "json" ? import(url, { with: { type: "json" } }) : import(url);
   };
 }
 
