@@ -12,3 +12,4 @@ export { GroupBy } from "./frames/groupby.ts";
 export { Reduction } from "./frames/reduction.ts";
 export { Series } from "./frames/series.ts";
 export { da, DaskArray, NDArray } from "./da.ts";
+export { delayed, Delayed } from "./delayed.ts";
