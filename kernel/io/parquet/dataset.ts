@@ -1,5 +1,6 @@
 // Joins the columns of many files into one schema, by name.
 import { DaskError, quote } from "../../base/errors.ts";
+import { makeSchema } from "../../frame/schema.ts";
 import { settled, UNKNOWN } from "../../values/infer.ts";
 import { type DataType, type Schema, typeName } from "../../values/types.ts";
 import type { StoredFile } from "../storage.ts";
@@ -67,7 +68,7 @@ export function joinFiles(files: readonly ParquetFile[], hive: readonly HiveColu
     type: settled(type),
   }));
   return {
-    schema: { fields, indexLevels: index.length },
+    schema: makeSchema(fields, index.length),
     provider(file, field) {
       const column = contents[file].columns.get(names[field]);
       if (column) return { kind: "stored", column };

@@ -6,7 +6,7 @@ import type { Batch } from "../../values/column.ts";
 import type { DataType, Schema } from "../../values/types.ts";
 import { conform } from "./conform.ts";
 import { Engine } from "./engine.ts";
-import { pandasNote, storedNames } from "./pandas.ts";
+import { pandasNote } from "./pandas.ts";
 
 /** Plain "LZ4" is a deprecated framing that readers disagree about. */
 export const CODECS = {
@@ -22,8 +22,7 @@ export type Codec = keyof typeof CODECS;
 
 /** Gives a whole Parquet file that holds the batch. */
 export function encodeBatch(schema: Schema, { length, columns }: Batch, codec: Codec): Buffer {
-  const names = storedNames(schema);
-  const fields = schema.fields.map(({ type }, i) => ({ name: names[i], type: storedType(type) }));
+  const fields = schema.fields.map(({ name, type }) => ({ name, type: storedType(type) }));
   const stored = columns.map((column, i) => conform(column, column.type, fields[i].type));
   const table = toArrowTable({ fields, indexLevels: 0 }, [{ length, columns: stored }]);
   // pyarrow looks for the note in Arrow's schema, and other readers in the footer itself.

@@ -1,4 +1,5 @@
 // The note in a footer by which pandas knows which columns are the index.
+import { indexNames, UNNAMED } from "../../frame/schema.ts";
 import type { DataType, Schema } from "../../values/types.ts";
 
 export interface Range {
@@ -9,7 +10,7 @@ export interface Range {
 export interface IndexLevel {
   /** What the file calls it. */
   readonly storedName: string;
-  /** It is empty if the level has none. */
+  /** What the frame calls it. */
   readonly name: string;
   /** pandas stores evenly spaced integers as a rule, not as a column. */
   readonly range?: Range;
@@ -22,21 +23,26 @@ interface Note {
 
 type Label = string | number | null;
 
-const anonymous = (level: number): string => `__index_level_${level}__`;
+const ANONYMOUS = /^(|__index_level_\d+__|__null_dask_index__)$/;
 
 /** Programs that rewrite a file often leave the note as it was, so whatever no longer fits the file is ignored. */
 export function storedIndex(note: string | undefined, columns: ReadonlySet<string>, rows: number): IndexLevel[] {
   const { index_columns: levels = [], columns: labels = [] } = parseNote(note ?? "{}");
+  // No two fields of a frame may have one name, so a level falls back on the name that it is stored under.
+  const nameOf = (label: string, storedName: string): string => {
+    if (ANONYMOUS.test(label)) return levels.length === 1 ? UNNAMED : storedName;
+    return columns.has(label) ? storedName : label;
+  };
   return levels.flatMap((level): IndexLevel[] => {
     if (typeof level === "string") {
-      const label = labels.find((column) => column.field_name === level)?.name ?? level;
-      const name = /^__(index_level_\d+|null_dask_index)__$/.test(String(label)) ? "" : String(label);
-      return columns.has(level) ? [{ storedName: level, name }] : [];
+      const label = String(labels.find((column) => column.field_name === level)?.name ?? level);
+      return columns.has(level) ? [{ storedName: level, name: nameOf(label, level) }] : [];
     }
     const { start, stop, step } = level;
     if (Math.max(0, Math.ceil((stop - start) / step)) !== rows) return [];
-    const name = String(level.name ?? "");
-    return [{ storedName: name === "" || columns.has(name) ? anonymous(0) : name, name, range: { start, step } }];
+    const label = String(level.name ?? "");
+    const storedName = label === "" || columns.has(label) ? "__index_level_0__" : label;
+    return [{ storedName, name: nameOf(label, storedName), range: { start, step } }];
   });
 }
 
@@ -48,25 +54,12 @@ function parseNote(note: string): Note {
 
 /** Whether the level only counts rows, as pandas does when it has no index. */
 export function isRowCount({ name, range }: IndexLevel): boolean {
-  return name === "" && range?.start === 0 && range.step === 1;
-}
-
-/** The names that a schema's fields have in a file, where no two may be the same. */
-export function storedNames({ fields, indexLevels }: Schema): string[] {
-  const names = fields.map((field) => field.name);
-  return names.map((name, i) =>
-    i < indexLevels && (name === "" || names.includes(name, i + 1)) ? anonymous(i) : name,
-  );
+  return name === UNNAMED && range?.start === 0 && range.step === 1;
 }
 
 export function pandasNote(schema: Schema): string {
-  const stored = storedNames(schema);
-  const columns = schema.fields.map(({ name, type }, i) => ({
-    name: i < schema.indexLevels && name === "" ? null : name,
-    field_name: stored[i],
-    ...pandasType(type),
-  }));
-  return JSON.stringify({ index_columns: stored.slice(0, schema.indexLevels), column_indexes: [], columns });
+  const columns = schema.fields.map(({ name, type }) => ({ name, field_name: name, ...pandasType(type) }));
+  return JSON.stringify({ index_columns: indexNames(schema), column_indexes: [], columns });
 }
 
 /** pandas takes most types from the columns themselves. */

@@ -1,0 +1,114 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
+import { dd } from "dask-ts";
+import { ints, newFolder, parquetBytes, save, values } from "./files.ts";
+
+const frameOf = (n) => dd.fromColumns({ n }, { npartitions: n.length });
+const overwrite = true;
+
+for (const name of ["out", "out.parquet"]) {
+  test(`${name} is replaced only when asked, even by a frame that reads it`, async () => {
+    const folder = newFolder();
+    const path = join(folder, name);
+    await frameOf([1, 2, 3]).toParquet(path);
+    await assert.rejects(frameOf([9]).toParquet(path), /overwrite: true/);
+    const old = await dd.readParquet(path);
+    await old.assign({ n: old.col("n").mul(2) }).toParquet(path, { overwrite });
+    assert.deepEqual(await values(path, "n"), [2, 4, 6]);
+    await frameOf([7]).toParquet(path, { overwrite });
+    assert.deepEqual(await values(path, "n"), [7]);
+    assert.deepEqual(readdirSync(folder), [name]);
+  });
+
+  test(`a failed write to ${name} leaves things as they were`, async () => {
+    const folder = newFolder();
+    const path = join(folder, name);
+    const failing = frameOf([1, 2, 3]).filter((row) => {
+      if (row.n === 3) throw new Error("halfway");
+      return true;
+    });
+    await assert.rejects(failing.toParquet(path), /halfway/);
+    assert.deepEqual(readdirSync(folder), []);
+    await frameOf([5, 6]).toParquet(path);
+    const before = readdirSync(folder, { recursive: true });
+    await assert.rejects(failing.toParquet(path, { overwrite }), /halfway/);
+    assert.deepEqual(readdirSync(folder, { recursive: true }), before);
+    assert.deepEqual(await values(path, "n"), [5, 6]);
+  });
+}
+
+test("a write that is stopped leaves the old data", async () => {
+  const folder = newFolder();
+  await frameOf([1]).toParquet(folder);
+  const controller = new AbortController();
+  const writing = frameOf(Array(200).fill(2)).toParquet(folder, { overwrite, signal: controller.signal });
+  while (readdirSync(folder).length === 1) await setImmediate();
+  controller.abort();
+  await assert.rejects(writing);
+  assert.deepEqual(readdirSync(folder), ["part.0.parquet"]);
+  assert.deepEqual(await values(folder, "n"), [1]);
+});
+
+test("overwriting removes only the dataset's own files", async () => {
+  const folder = newFolder();
+  const part = parquetBytes({ n: ints([1]) });
+  for (const name of ["k=1/part-0.parquet", "_metadata", "notes.txt", "part.0.csv"]) save(join(folder, name), part);
+  await frameOf([2]).toParquet(folder, { overwrite });
+  assert.deepEqual(readdirSync(folder), ["notes.txt", "part.0.csv", "part.0.parquet"]);
+
+  for (const stranger of ["customers.parquet", "older/part.0.parquet"]) {
+    const shared = newFolder();
+    save(join(shared, stranger), part);
+    await assert.rejects(frameOf([3]).toParquet(shared, { overwrite }), /not one of the dataset's own parts/);
+    assert.deepEqual(await values(shared, "n"), [1]);
+  }
+  await assert.rejects(frameOf([3]).toParquet(join(folder, "notes.txt"), { overwrite }), /not a folder/);
+});
+
+test("overwriting keeps a link and a file's permissions", { skip: process.platform === "win32" }, async () => {
+  const path = save(join(newFolder(), "real.parquet"), "old");
+  const link = join(newFolder(), "link.parquet");
+  chmodSync(path, 0o600);
+  symlinkSync(path, link);
+  await frameOf([1, 2]).toParquet(link, { overwrite });
+  assert.deepEqual(await values(path, "n"), [1, 2]);
+  assert.equal(statSync(path).mode & 0o777, 0o600);
+});
+
+test("a kill at any step of a commit leaves the old data to be read", async () => {
+  const script = `
+    import fs from "node:fs";
+    import { syncBuiltinESMExports } from "node:module";
+    const [folder, fatal] = process.argv.slice(1);
+    const { renameSync } = fs;
+    let renames = 0;
+    fs.renameSync = (from, to) => {
+      renameSync(from, to);
+      if (++renames === Number(fatal)) process.kill(process.pid, "SIGKILL");
+    };
+    syncBuiltinESMExports();
+    const { config, dd } = await import("dask-ts");
+    config.set({ scheduler: "single-threaded" });
+    await dd.fromColumns({ n: [7, 8, 9] }, { npartitions: 3 }).toParquet(folder, { overwrite: true });`;
+  const folder = newFolder();
+  save(join(folder, "notes.txt"), "mine");
+  await frameOf([1, 2]).toParquet(folder);
+  const before = readdirSync(folder);
+  const write = (fatal) => spawnSync(process.execPath, ["--input-type=module", "-e", script, folder, String(fatal)]);
+  // Two parts leave, their folder is renamed, and three parts arrive.
+  for (let fatal = 1; fatal <= 6; fatal++) {
+    assert.notEqual(write(fatal).status, 0);
+    const marker = readdirSync(folder).find((name) => name.startsWith("part.unfinished"));
+    assert.match(readFileSync(join(folder, marker), "utf8"), /has not finished/);
+    assert.deepEqual(await values(folder, "n"), [1, 2]);
+    assert.deepEqual(readdirSync(folder), before);
+  }
+  write(4);
+  assert.equal(write(0).status, 0);
+  assert.deepEqual(await values(folder, "n"), [7, 8, 9]);
+  assert.equal(readdirSync(folder).length, 4);
+});
