@@ -61,7 +61,9 @@ function formatOf(type: ArrowType): string {
 function arrowArray(data: Data, dictionaries: Map<Vector, Column>): ArrowArray {
   if (data.dictionary && !dictionaries.has(data.dictionary)) {
     const field = arrowField("", data.dictionary.type as ArrowType);
-    const pieces = data.dictionary.data.map((piece) => readArrowColumn(field, arrowArray(piece, dictionaries)));
+    const pieces = (data.dictionary as Vector<ArrowType>).data.map((piece) =>
+      readArrowColumn(field, arrowArray(piece, dictionaries)),
+    );
     const batches = pieces.map((column) => ({ length: column.length, columns: [column] }));
     dictionaries.set(data.dictionary, concatBatches(batches, [settled(columnType(field))]).columns[0]);
   }

@@ -1,4 +1,5 @@
 // A dataset of Parquet files as the source of a frame.
+import { setImmediate } from "node:timers/promises";
 import { MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import type { FrameSource } from "../../frame/source.ts";
@@ -28,6 +29,8 @@ export async function openParquet(paths: Paths): Promise<FrameSource> {
   if (undoInterruptedWrites(listed)) listed = listFiles(paths, DATA_FILES);
   const files: ParquetFile[] = [];
   for (const file of listed) {
+    // Thousands of footers take a while, and the thread has other work.
+    await setImmediate();
     checkStop();
     files.push({ file, footer: readingFile(file, "the footer", () => readFooter(file)) });
   }
