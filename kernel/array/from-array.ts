@@ -4,10 +4,11 @@ import { bytesOf } from "../base/bytes.ts";
 import { checkOptions, DaskError } from "../base/errors.ts";
 import { type Layer, valueLayer } from "../graph/layer.ts";
 import { allocate, type NumericType, type Scalar, type TypedArray } from "../simd/numeric-types.ts";
-import { isScalar, typeOfScalar } from "../simd/promotion.ts";
+import { isScalar, promote, typeOfScalar } from "../simd/promotion.ts";
 import { converterTo } from "../simd/term.ts";
 import { checkType, NDArray, typeOfData } from "../values/ndarray.ts";
 import { formatShape, MOST_DIMENSIONS, type Shape, sizeOf } from "../values/shape.ts";
+import { checkFits } from "./block.ts";
 import { astype } from "./blockwise.ts";
 import { blockCount, boxOf, type Chunks, normalizeChunks } from "./chunks.ts";
 import { CREATE_OPTIONS, type CreateOptions } from "./creation.ts";
@@ -76,33 +77,33 @@ function isList(value: unknown): value is ArrayLike<unknown> {
 
 function fromLists(lists: unknown, wanted: NumericType | undefined): NDArray {
   const shape: number[] = [];
-  let rowType: NumericType | undefined;
   for (let first = lists; isList(first); first = first[0]) {
-    if (shape.push(first.length) > MOST_DIMENSIONS)
-      throw new DaskError(`The lists are nested more than ${MOST_DIMENSIONS} deep.`);
-    rowType = typeOfData(first);
+    shape.push(first.length);
+    if (shape.length > MOST_DIMENSIONS) throw new DaskError(`The lists are nested more than ${MOST_DIMENSIONS} deep.`);
   }
+  checkFits("A list", wanted ?? "float64", shape, "Build it from smaller arrays.");
+  const dtype = wanted ?? inferType(lists, shape);
+  const data = allocate(dtype, sizeOf(shape));
+  const convert = converterTo(dtype);
+  let next = 0;
+  forEachItem(lists, shape, (item) => (data[next++] = convert(item)));
+  return new NDArray(data, shape, dtype);
+}
 
-  const items: Scalar[] = [];
+/** Visits the items in row-major order, with the list that holds each, and refuses what does not have the shape. */
+function forEachItem(lists: unknown, shape: Shape, visit: (item: Scalar, row: unknown) => void): void {
   const path: number[] = [];
-  const collect = (value: unknown): void => {
+  const walk = (value: unknown, parent: unknown): void => {
     const length: number | undefined = shape[path.length];
-    if (length === undefined && isScalar(value)) return void items.push(value);
+    if (length === undefined && isScalar(value)) return visit(value, parent);
     if (!isList(value) || value.length !== length) throw unexpected(value, path, length);
-    if (rowType && path.length === shape.length - 1 && typeOfData(value) !== rowType) rowType = undefined;
     for (let i = 0; i < length; i++) {
       path.push(i);
-      collect(value[i]);
+      walk(value[i], value);
       path.pop();
     }
   };
-  collect(lists);
-
-  const dtype = wanted ?? rowType ?? inferType(items);
-  const data = allocate(dtype, items.length);
-  const convert = converterTo(dtype);
-  for (let i = 0; i < items.length; i++) data[i] = convert(items[i]);
-  return new NDArray(data, shape, dtype);
+  walk(lists, undefined);
 }
 
 function unexpected(value: unknown, path: readonly number[], length: number | undefined): DaskError {
@@ -116,10 +117,17 @@ function unexpected(value: unknown, path: readonly number[], length: number | un
   );
 }
 
-function inferType(items: readonly Scalar[]): NumericType {
+/** A row that is a typed array keeps its type. */
+function inferType(lists: unknown, shape: Shape): NumericType {
   const types = new Set<NumericType>();
-  for (const item of items) types.add(typeOfScalar(item));
-  if (types.size === 0 || types.has("float64")) return "float64";
-  if (types.has("uint64")) return items.some((item) => Number(item) < 0) ? "float64" : "uint64";
-  return types.has("int64") ? "int64" : "bool";
+  let hasNegative = false;
+  let lastRow: unknown;
+  let rowType: NumericType | undefined;
+  forEachItem(lists, shape, (item, row) => {
+    if (row !== lastRow) [lastRow, rowType] = [row, Array.isArray(row) ? undefined : typeOfData(row)];
+    types.add(rowType ?? typeOfScalar(item));
+    hasNegative ||= Number(item) < 0;
+  });
+  if (types.has("uint64") && !hasNegative) types.delete("int64");
+  return types.size === 0 ? "float64" : [...types].reduce(promote);
 }

@@ -38,7 +38,7 @@ export function allocateTile(machine: TileMachine, bytes = 8 * TILE): number {
 }
 
 /** Below this, a loop costs less than a view and a native call. */
-const SHORT_COPY = 48;
+const SHORT_COPY = 128;
 
 /** Copies `length` bytes from byte `from` of `source` to byte `at` of `target`. */
 export function copyRange(target: Buffer, at: number, source: Buffer, from: number, length: number): void {

@@ -1,15 +1,26 @@
-// `exp` and `log` in float64, without branches or tables.
+// `exp` and `log` in float64, without branches.
 import { the, Type, Unary } from "./loops";
 
-/** ln 2 in two parts. The first ends in enough zeros that its product with any exponent is exact. */
+/** ln 2 in two parts. The first ends in enough zeros that its product with any count of steps is exact. */
 const LN2_HIGH: f64 = 0.6931471803691238;
 const LN2_LOW: f64 = 1.9082149292705877e-10;
 
 const TWO_TO_52: f64 = 4503599627370496.0;
 const EXPONENT_BIAS: f64 = 1023.0;
 
-/** Adding this rounds to a whole number, and leaves that number's biased form in the low bits. */
-const ROUNDER: f64 = 1.5 * TWO_TO_52 + EXPONENT_BIAS;
+const STEP_BITS = 9;
+const STEPS = 1 << STEP_BITS;
+
+/** Adding this rounds to whole steps, and leaves them in the low bits, with the bias of two exponents. */
+const ROUNDER: f64 = 1.5 * TWO_TO_52 + 2 * EXPONENT_BIAS * STEPS;
+
+/** The powers of the STEPS-th root of 2. */
+const ROOTS = memory.data(8 * STEPS, 8);
+for (let j = 0; j < STEPS; j++) store<f64>(rootAt(j), Math.pow(2, (j as f64) / STEPS));
+
+@inline function rootAt(steps: i32): usize {
+  return ROOTS + 8 * (steps & (STEPS - 1));
+}
 
 @inline function plus(x: v128, addend: f64): v128 {
   return f64x2.add(x, f64x2.splat(addend));
@@ -29,22 +40,21 @@ const ROUNDER: f64 = 1.5 * TWO_TO_52 + EXPONENT_BIAS;
   return join(plus(times(x, c1), c0), plus(times(x, c3), c2), square);
 }
 
-/** With x = k ln 2 + r, exp x is 2^k times the Taylor series at r. */
+/** With x = (k + j / STEPS) ln 2 + r, exp x is 2^k, times an entry of the table, times the Taylor series at r. */
 class Exponential {
   @inline lanes<T>(value: v128): v128 {
     const x = f64x2.pmin(f64x2.pmax(value, f64x2.splat(-750)), f64x2.splat(710));
-    const k = f64x2.nearest(times(x, Math.LOG2E));
-    const r = f64x2.sub(f64x2.sub(x, times(k, LN2_HIGH)), times(k, LN2_LOW));
+    const bits = plus(times(x, Math.LOG2E * STEPS), ROUNDER);
+    const steps = plus(bits, -ROUNDER);
+    const r = f64x2.sub(f64x2.sub(x, times(steps, LN2_HIGH / STEPS)), times(steps, LN2_LOW / STEPS));
     const r2 = f64x2.mul(r, r);
-    const r4 = f64x2.mul(r2, r2);
-    const low = cubic(r, r2, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120);
-    const middle = cubic(r, r2, 1.0 / 720, 1.0 / 5040, 1.0 / 40320, 1.0 / 362880);
-    const high = cubic(r, r2, 1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800.0);
-    const series = plus(join(r, join(low, join(middle, high, r4), r4), r2), 1);
+    const series = join(r, join(plus(times(r, 1.0 / 6), 1.0 / 2), r2, f64x2.splat(1.0 / 24)), r2);
+    const first = v128.load64_zero(rootAt(i32x4.extract_lane(bits, 0)));
+    const roots = v128.load64_lane(rootAt(i32x4.extract_lane(bits, 2)), first, 1);
     // 2^k may be out of range where the result is not, so it is applied in two halves.
-    const half = plus(times(k, 0.5), ROUNDER);
-    const rest = plus(f64x2.sub(k, plus(half, -ROUNDER)), ROUNDER);
-    return f64x2.mul(f64x2.mul(series, i64x2.shl(half, 52)), i64x2.shl(rest, 52));
+    const half = i64x2.shr_u(bits, STEP_BITS + 1);
+    const rest = i64x2.sub(i64x2.shr_u(bits, STEP_BITS), half);
+    return f64x2.mul(f64x2.mul(join(roots, roots, series), i64x2.shl(half, 52)), i64x2.shl(rest, 52));
   }
 }
 

@@ -3,11 +3,14 @@
 import { forTypes, forWidths, STRIDE, the, Type } from "./loops";
 import { Add, Maximum, Minimum, Multiply } from "./operators";
 
+/** As in tiles.ts. */
+const TILE: usize = 2048;
+
 /**
  * Moments have three parts, this many bytes apart: a pivot, which is one of the values; the mean's distance from the
  * pivot; and the sum of squared deviations. Measuring from a pivot keeps the digits of values that lie far from 0.
  */
-export const PART_BYTES: usize = 2048 * 8 + 128;
+export const PART_BYTES: usize = 8 * TILE + 2 * STRIDE;
 
 // A reader loads a vector of values for the results at `out`, which is one result in a tile of rows.
 

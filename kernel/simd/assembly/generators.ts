@@ -25,16 +25,17 @@ export function floatRamp(ramp: Ramp<f64>, out: usize, first: f64, count: usize)
   const step = f64x2.splat(ramp.step);
   let low = f64x2(first, first + 1);
   let high = f64x2(first + 2, first + 3);
-  for (const end = out + 8 * count; out < end; out += 32) {
+  const end = out + 8 * count;
+  do {
     v128.store(out, f64x2.add(f64x2.mul(low, step), start));
     v128.store(out, f64x2.add(f64x2.mul(high, step), start), 16);
     low = f64x2.add(low, f64x2.splat(4));
     high = f64x2.add(high, f64x2.splat(4));
-  }
+  } while ((out += 32) < end);
 }
 
 /** Each span of this many indices is seeded by itself. Changing it changes every seeded array. */
-const SPAN: usize = 256;
+const SPAN: usize = 512;
 const SPAN_BYTES: usize = 8 * SPAN;
 const GOLDEN_RATIO: u64 = 0x9e3779b97f4a7c15;
 
@@ -62,25 +63,37 @@ class Random {
   return i64x2(mix(counter + word * GOLDEN_RATIO), mix(counter + (word + 1) * GOLDEN_RATIO));
 }
 
-/** Runs xoshiro256+ in both lanes. Returns the lane-wise least of what `Draw.store` returned. */
+@inline function rotate(words: v128): v128 {
+  return v128.or(i64x2.shl(words, 45), i64x2.shr_u(words, 19));
+}
+
+/**
+ * Runs xoshiro256+ in four lanes, since one vector's steps would wait for one another.
+ * Returns what `Draw.store` last returned.
+ */
 @inline function drawSpan<Draw>(counter: u64, out: usize, low: v128, range: v128): v128 {
-  let s0 = twoWords(counter, 0);
-  let s1 = twoWords(counter, 2);
-  let s2 = twoWords(counter, 4);
-  let s3 = twoWords(counter, 6);
+  let a0 = twoWords(counter, 0), a1 = twoWords(counter, 2), a2 = twoWords(counter, 4), a3 = twoWords(counter, 6);
+  let b0 = twoWords(counter, 8), b1 = twoWords(counter, 10), b2 = twoWords(counter, 12), b3 = twoWords(counter, 14);
   let least = i32x4.splat(-1);
+  const bytes = the<Draw>().bytesPerDraw();
   const end = out + SPAN_BYTES;
   do {
-    least = the<Draw>().store(out, i64x2.add(s0, s3), low, range, least);
-    const shifted = i64x2.shl(s1, 17);
-    s2 = v128.xor(s2, s0);
-    s3 = v128.xor(s3, s1);
-    s1 = v128.xor(s1, s2);
-    s0 = v128.xor(s0, s3);
-    s2 = v128.xor(s2, shifted);
-    s3 = v128.or(i64x2.shl(s3, 45), i64x2.shr_u(s3, 19));
-    out += the<Draw>().bytesPerDraw();
-  } while (out < end);
+    least = the<Draw>().store(out, i64x2.add(a0, a3), low, range, least);
+    const a20 = v128.xor(a2, a0);
+    const a31 = v128.xor(a3, a1);
+    a2 = v128.xor(a20, i64x2.shl(a1, 17));
+    a1 = v128.xor(a1, a20);
+    a0 = v128.xor(a0, a31);
+    a3 = rotate(a31);
+
+    least = the<Draw>().store(out + bytes, i64x2.add(b0, b3), low, range, least);
+    const b20 = v128.xor(b2, b0);
+    const b31 = v128.xor(b3, b1);
+    b2 = v128.xor(b20, i64x2.shl(b1, 17));
+    b1 = v128.xor(b1, b20);
+    b0 = v128.xor(b0, b31);
+    b3 = rotate(b31);
+  } while ((out += 2 * bytes) < end);
   return least;
 }
 
@@ -102,7 +115,7 @@ class Fractions {
 }
 
 /** A range up to this takes 32 bits a value, and leaves out the generator's weak lowest bits. */
-const NARROW_RANGE: u64 = 1 << 23;
+const NARROW_RANGE: u64 = 1 << 22;
 
 /** Lemire's method: the high half of bits times range, unless the low half falls among the few that would bias it. */
 class Integers {
@@ -126,7 +139,7 @@ class Integers {
       // One rejected value rejects the span, which keeps branches out of the loop and the result unbiased.
       if (lowHalf >= range || lowHalf >= (0 - range) % range) return;
     }
-    fillOneByOne(random.low, random.range, mix(counter + 8 * GOLDEN_RATIO), out);
+    fillOneByOne(random.low, random.range, mix(counter + 16 * GOLDEN_RATIO), out);
   }
 }
 
@@ -151,8 +164,8 @@ function fillSpans<Draw>(random: Random, out: usize, first: u64, count: usize): 
   const key = mix(random.seed + GOLDEN_RATIO);
   for (let span = first / SPAN, skipped = (first % SPAN) as usize; count > 0; span++, skipped = 0) {
     const taken = min(SPAN - skipped, count);
-    // A span uses nine words of the SplitMix64 sequence.
-    const counter = key + 9 * span * GOLDEN_RATIO;
+    // A span uses 17 words of the SplitMix64 sequence.
+    const counter = key + 17 * span * GOLDEN_RATIO;
     if (taken == SPAN) {
       the<Draw>().fill(random, counter, out);
     } else {

@@ -1,5 +1,6 @@
 // The loops of the element-wise primitives. AssemblyScript has no closures, so an operation is a class without
 // fields, handed over as a type argument and inlined. A loop may run past its `count` to the end of its last stride.
+// Hot loops test at the bottom: V8 lifts vector constants out of those, and builds them anew on each turn of the others.
 
 /** The bytes that a vector loop handles in one turn. */
 export const STRIDE: usize = 64;
@@ -12,12 +13,16 @@ export enum Type { Bool, Int8, Int16, Int32, Int64, Uint8, Uint16, Uint32, Uint6
 }
 
 /** An odd address marks a constant, which is read again and again from the even address below. */
+@inline function isConstant(operand: usize): bool {
+  return (operand & 1) != 0;
+}
+
 @inline export function startOf(operand: usize): usize {
   return operand & ~1;
 }
 
 @inline export function stepOf(operand: usize, bytes: usize): usize {
-  return operand & 1 ? 0 : bytes;
+  return isConstant(operand) ? 0 : bytes;
 }
 
 @inline export function forFloats<Loop>(type: Type, count: usize, out: usize, a: usize, b: usize, c: usize = 0): void {
@@ -44,26 +49,42 @@ export enum Type { Bool, Int8, Int16, Int32, Int64, Uint8, Uint16, Uint32, Uint6
 
 export class Unary<Op> {
   run<T>(count: usize, out: usize, a: usize, _b: usize, _c: usize): void {
-    for (const end = out + count * sizeof<T>(); out < end; out += STRIDE, a += STRIDE) {
+    const end = out + count * sizeof<T>();
+    do {
       v128.store(out, the<Op>().lanes<T>(v128.load(a)));
       v128.store(out, the<Op>().lanes<T>(v128.load(a, 16)), 16);
       v128.store(out, the<Op>().lanes<T>(v128.load(a, 32)), 32);
       v128.store(out, the<Op>().lanes<T>(v128.load(a, 48)), 48);
-    }
+      a += STRIDE;
+    } while ((out += STRIDE) < end);
   }
 }
 
 export class Binary<Op> {
   run<T>(count: usize, out: usize, left: usize, right: usize, _c: usize): void {
     const stepA = stepOf(left, STRIDE);
-    const stepB = stepOf(right, STRIDE);
     const end = out + count * sizeof<T>();
-    for (let a = startOf(left), b = startOf(right); out < end; out += STRIDE, a += stepA, b += stepB) {
-      v128.store(out, the<Op>().lanes<T>(v128.load(a), v128.load(b)));
-      v128.store(out, the<Op>().lanes<T>(v128.load(a, 16), v128.load(b, 16)), 16);
-      v128.store(out, the<Op>().lanes<T>(v128.load(a, 32), v128.load(b, 32)), 32);
-      v128.store(out, the<Op>().lanes<T>(v128.load(a, 48), v128.load(b, 48)), 48);
+    let a = startOf(left);
+    if (isConstant(right)) {
+      const b = v128.load(startOf(right));
+      do {
+        this.stride<T>(out, a, b, b, b, b);
+        a += stepA;
+      } while ((out += STRIDE) < end);
+    } else {
+      do {
+        this.stride<T>(out, a, v128.load(right), v128.load(right, 16), v128.load(right, 32), v128.load(right, 48));
+        a += stepA;
+        right += STRIDE;
+      } while ((out += STRIDE) < end);
     }
+  }
+
+  @inline stride<T>(out: usize, a: usize, b0: v128, b1: v128, b2: v128, b3: v128): void {
+    v128.store(out, the<Op>().lanes<T>(v128.load(a), b0));
+    v128.store(out, the<Op>().lanes<T>(v128.load(a, 16), b1), 16);
+    v128.store(out, the<Op>().lanes<T>(v128.load(a, 32), b2), 32);
+    v128.store(out, the<Op>().lanes<T>(v128.load(a, 48), b3), 48);
   }
 }
 

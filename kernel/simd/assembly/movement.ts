@@ -41,12 +41,13 @@ class CastFrom<From> {
     const end = out + count * sizeof<To>();
     const size = sizeof<From>();
     if (sizeof<To>() == 8 && (!isFloat<From>() || (isFloat<To>() && sizeof<From>() == 4))) {
-      for (; out < end; out += STRIDE, a += 8 * size) {
+      do {
         v128.store(out, widen<From, To>(a));
         v128.store(out, widen<From, To>(a + 2 * size), 16);
         v128.store(out, widen<From, To>(a + 4 * size), 32);
         v128.store(out, widen<From, To>(a + 6 * size), 48);
-      }
+        a += 8 * size;
+      } while ((out += STRIDE) < end);
     } else if (isFloat<From>() && isFloat<To>() && sizeof<From>() > sizeof<To>()) {
       for (; out < end; out += 16, a += 32) {
         const low = f32x4.demote_f64x2_zero(v128.load(a));
