@@ -1,5 +1,5 @@
 // A file's text as UTF-8 bytes. Positions count those bytes.
-import { Readable } from "node:stream";
+import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { DaskError, quote } from "../../base/errors.ts";
 import type { Eventually } from "../../base/eventually.ts";
@@ -139,7 +139,8 @@ function* rawChunks(reader: FileReader): Generator<Buffer> {
 }
 
 async function* decode(file: TextFile, raw: Iterable<Buffer>): AsyncGenerator<Buffer, void> {
-  const chunks = isPacked(file) ? Readable.from(raw).compose(createGunzip({ chunkSize: CHUNK })) : raw;
+  // A pipeline's failure also reaches the loop below, so its callback has nothing to do.
+  const chunks = isPacked(file) ? pipeline(Readable.from(raw), createGunzip({ chunkSize: CHUNK }), () => {}) : raw;
   const decoder = file.encoding === "utf-8" ? undefined : new TextDecoder(file.encoding, { fatal: true });
   try {
     for await (const chunk of chunks as AsyncIterable<Buffer>) {

@@ -165,16 +165,19 @@ export const looksNumeric = (cell: string): boolean => /^[\s"]*[-+]?[.,]?\d[\d.,
 function isBelowTitle(sample: readonly Row[], at: number): boolean {
   const header = sample[at];
   if (at === 0 || header.width < 2 || looksNumeric(header.cells[0]) || filledCells(header) < 2) return false;
-  const above = sample.slice(0, at);
+  if (sample.slice(0, at).some((row) => row.width === BAD_QUOTE)) return false;
+  const above = sample.slice(0, at).filter((row) => filledCells(row) > 0);
   const below = sample.slice(at + 1).filter((row) => row.width !== 0);
-  const isComment = (row: Row): boolean => row.cells[0]?.startsWith("#") && row.width !== header.width;
-  const isCaption = (row: Row): boolean => filledCells({ ...row, cells: row.cells.slice(1) }) === 0;
-  if (!above.every((row) => isComment(row) || isCaption(row) || row.width < header.width)) return false;
-  if (2 * below.filter((row) => row.width >= header.width).length < below.length) return false;
+  const asWide = below.filter((row) => row.width >= header.width).length;
+  if (2 * asWide < below.length || (asWide === 0 && above.length > 1)) return false;
 
-  const isSetApart = filledCells(above[at - 1]) === 0 || above.every(isComment);
+  const isComment = (row: Row): boolean => row.cells[0].startsWith("#") && row.width !== header.width;
+  // Two fields with one name are more often a header than a padded caption.
+  const isCaption = (row: Row): boolean => row.width !== 2 && filledCells(row) === 1 && row.cells[0] !== "";
+  const isDetail = (row: Row): boolean => row.width < filledCells(header) && !looksNumeric(row.cells[0]);
+  if (filledCells(sample[at - 1]) === 0) return above.every((row) => isComment(row) || isCaption(row) || isDetail(row));
   const isOverNumbers = !header.cells.some(looksNumeric) && below.some((row) => row.cells.some(looksNumeric));
-  return isSetApart || (isOverNumbers && above.every((row) => isComment(row) || isCaption(row)));
+  return above.every((row) => isComment(row) || (isOverNumbers && isCaption(row)));
 }
 
 const bytesOfCell = (cell: string): Buffer => Buffer.from(cell, "latin1");

@@ -1,41 +1,35 @@
-import { byteAt, MINUS } from "./dialect";
+import { MINUS } from "./dialect";
+import { joinDigits, nonDigits, ZEROS } from "./digits";
 import { firstEntry, hasNumericWord, rowCount, unwrap, valueEnd, values, valueStart } from "./fields";
 import { digits, exponent, isCut, isDeclared, isNegative, isWhole, readNumeral } from "./numerals";
 import { stride } from "./rows";
 
-/** The value of eight digits, one in each byte, with the first lowest. */
-function joinDigits(bytes: u64): u64 {
-  const pairs = ((bytes * 2561) >> 8) & 0x00ff00ff00ff00ff;
-  const fours = ((pairs * 6553601) >> 16) & 0x0000ffff0000ffff;
-  return (fours * 42949672960001) >> 32;
+/** Reads 64-bit integers. */
+export function parseIntegers(isSigned: bool): i32 {
+  for (let row = 0; row < rowCount; row++) {
+    if (!hasNumericWord) row = parseShort(row, isSigned ? MINUS : 256);
+    if (row < rowCount && !parseWithCare(row, values + (row << 3), isSigned)) return row;
+  }
+  return rowCount;
 }
 
-/** Reads 64-bit integers. Up to eight bare digits are read at once. */
-export function parseIntegers(isSigned: bool): i32 {
-  const rows = rowCount;
+/** Reads rows of up to eight bare digits, and returns the first other row. A call in this loop would spill its registers. */
+function parseShort(row: i32, minus: u32): i32 {
   const step = stride;
-  const longest: usize = hasNumericWord ? 0 : 8;
-  const minus = isSigned ? MINUS : 256;
-  let target = values;
-  let entry = firstEntry;
-  for (let row = 0; row < rows; row++, entry += step, target += 8) {
-    let start = <usize>load<u32>(entry) + 1;
-    let length = <usize>load<u32>(entry, 4) - start;
-    const sign = <usize>(byteAt(start) == minus);
-    start += sign;
-    length -= sign;
-    const text = load<u64>(start) ^ 0x3030303030303030;
-    const bytes = text << (64 - ((<u64>length) << 3));
-    const nonDigits = ((bytes + 0x7676767676767676) | bytes) & 0x8080808080808080;
-    // Lone zeros are common and come at random, so this test must not branch on the first digit alone.
-    const hasLeadingZero = (<u32>((text & 255) == 0)) & (<u32>(length > 1));
-    if (length - 1 < longest && (nonDigits | hasLeadingZero) == 0) {
-      store<u64>(target, (inline.always(joinDigits(bytes)) ^ -(<u64>sign)) + sign);
-    } else if (!parseWithCare(row, target, isSigned)) {
-      return row;
-    }
+  const end = values + (rowCount << 3);
+  let target = values + (row << 3);
+  for (let entry = firstEntry + <usize>row * step; target < end; entry += step, target += 8) {
+    const before = load<u32>(entry);
+    const sign = <u32>(<u32>load<u8>(before, 1) == minus);
+    const lastDigit = load<u32>(entry, 4) - before - sign - 2;
+    const text = load<u64>(before + sign, 1) ^ ZEROS;
+    const bytes = text << (56 - ((<u64>lastDigit) << 3));
+    if (lastDigit > 7 || inline.always(nonDigits(bytes)) != 0) break;
+    // A first digit of 0 is right only if it is the last.
+    if (((<u32>text) & 255) * 8 < lastDigit) break;
+    store<u64>(target, (inline.always(joinDigits(bytes)) ^ -(<u64>sign)) + sign);
   }
-  return rows;
+  return <i32>((target - values) >> 3);
 }
 
 function parseWithCare(row: i32, target: usize, isSigned: bool): bool {

@@ -1,5 +1,6 @@
 // The grammar of numbers, which integers and floats share.
 import { byteAt, isDigit, MINUS, PLUS, ZERO } from "./dialect";
+import { joinDigits, nonDigits, ZEROS } from "./digits";
 
 export let decimalMark: u32 = 0;
 /** One byte, `NO_BREAK_SPACE`, or 0 for none. */
@@ -25,11 +26,20 @@ export let isCut = false;
 export let isWhole = false;
 
 const FULL: u64 = u64.MAX_VALUE / 10;
+const ROOM_FOR_EIGHT: u64 = u64.MAX_VALUE / 100_000_000;
+const TENS = memory.data<u32>([1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000]);
 
 /** Appends a run of digits, and returns the address after it. `scale` is what each adds to the exponent. */
 function readDigits(at: usize, end: usize, scale: i32): usize {
   const start = at;
   let sum = digits;
+  for (let count: usize = 8; count == 8 && sum < ROOM_FOR_EIGHT; at += count) {
+    const bytes = load<u64>(at) ^ ZEROS;
+    count = min((<usize>ctz(inline.always(nonDigits(bytes)))) >> 3, end - at);
+    // Two shifts, since one by all 64 bits would do nothing.
+    const half = 32 - ((<u64>count) << 2);
+    sum = sum * load<u32>(count << 2, TENS) + inline.always(joinDigits((bytes << half) << half));
+  }
   for (; at < end; at++) {
     const digit = byteAt(at) - ZERO;
     if (digit > 9) break;

@@ -1,0 +1,15 @@
+// Eight digits at a time, one in each byte of a word, with the first lowest.
+
+/** Turns the characters of digits into their values, by exclusive or. */
+export const ZEROS: u64 = 0x3030303030303030;
+
+/** Is 0 if no byte is above 9. Otherwise its lowest set bit lies in the first such byte. */
+export function nonDigits(bytes: u64): u64 {
+  return ((bytes + 0x7676767676767676) | bytes) & 0x8080808080808080;
+}
+
+export function joinDigits(bytes: u64): u64 {
+  const pairs = ((bytes * 2561) >> 8) & 0x00ff00ff00ff00ff;
+  const fours = ((pairs * 6553601) >> 16) & 0x0000ffff0000ffff;
+  return (fours * 42949672960001) >> 32;
+}

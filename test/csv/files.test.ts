@@ -1,0 +1,131 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { file, folder, read, readFiles } from "./read.ts";
+
+const CLEAN = "day,city,price\n2019-06-13,México,1.5\n2019-06-02,札幌,2\n";
+const TABLE = [
+  ["day", "city", "price"],
+  [
+    [new Date("2019-06-13"), new Date("2019-06-02")],
+    ["México", "札幌"],
+    [1.5, 2],
+  ],
+];
+
+for (const [name, content, options] of [
+  ["bom-crlf.csv", `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`],
+  ["cr.csv", CLEAN.replaceAll("\n", "\r")],
+  ["tabs.tsv", CLEAN.replaceAll(",", "\t")],
+  ["bars.csv", CLEAN.replaceAll(",", "|")],
+  ["european.csv", "day;city;price\n13.06.2019;México;1,5\n02.06.2019;札幌;2\n"],
+  ["hint.csv", `sep=:\n${CLEAN.replaceAll(",", ":")}`],
+  ["spaced.csv", CLEAN.replaceAll(",", ", ").replace("México", '"México"')],
+  ["all-quoted.csv", CLEAN.replace(/[^,\n]+/g, '"$&"')],
+  ["trailing.csv", CLEAN.replaceAll("\n", ",\n")],
+  ["trailing-in-rows.csv", CLEAN.replace(/\d\n/g, (end) => `${end[0]},\n`)],
+  ["gaps.csv", `\n${CLEAN.replace("1.5\n", "1.5\n\n  \n")},,\n,,\n\n`],
+  ["no-last-newline.csv", CLEAN.trimEnd()],
+  ["title.csv", `Sales for June\n${CLEAN}`],
+  ["padded-title.csv", `Sales,,\n,,\n${CLEAN}`],
+  ["details.csv", `Source,Us\nYear,2019\n\n${CLEAN}`],
+  ["comments.csv", `# Exported: today\n# By: us\n${CLEAN}`],
+  ["skipped.csv", `a,"b,c\n1,2,3\n${CLEAN}`, { skipRows: 2 }],
+  ["footer.csv", `${CLEAN}Notes: "none\n`, { nrows: 2 }],
+  ["packed.csv.gz", gzipSync(`${CLEAN},,\n`)],
+  ["wide.csv", Buffer.from(`\ufeff${CLEAN}`, "utf16le"), { encoding: "utf-16" }],
+]) {
+  test(`${name} reads as the clean file does`, async () => {
+    for (const blocksize of [undefined, 1, 16]) {
+      const { names, values } = await readFiles(file(content, name), { ...options, blocksize });
+      assert.deepEqual([names, values], TABLE);
+    }
+  });
+}
+
+test("a title and a row of totals are reported", async () => {
+  assert.match((await read(`Sales\n\n${CLEAN}`)).notes, /"Sales".*skipRows/);
+  assert.match((await read(`${CLEAN}Total,,3.5\n`)).notes, /totals/);
+});
+
+test("a short header is no title, and one column is not split", async () => {
+  await assert.rejects(read("a,b\n1,2,3\n4,5,6\n"), /line 2: the row has 3 fields/);
+  assert.deepEqual((await read("tags\na;b\nc;d\n")).values, [["a;b", "c;d"]]);
+  assert.deepEqual((await read("a,b\nx,\n,\ny,z\n1,2\n")).values[0], ["x", null, "y", "1"]);
+  assert.deepEqual((await read("a,b,c\nx,,\n,,\ny,z,w\n")).names, ["a", "b", "c"]);
+  assert.deepEqual((await read("name,\nx,y\nz,1\n")).names, ["name", "Unnamed: 1"]);
+});
+
+test("names", async () => {
+  assert.deepEqual((await read(",a,a,a.1, b ,__proto__\n1,2,3,4,5,6\n")).names, [
+    "Unnamed: 0",
+    "a",
+    "a.2",
+    "a.1",
+    "b",
+    "__proto__",
+  ]);
+  assert.deepEqual((await read("1,2\n", { header: false })).names, ["0", "1"]);
+  assert.deepEqual((await read("1,2\n", { names: ["x", "y"] })).values, [[1], [2]]);
+  assert.deepEqual((await read("a,b\n1,2\n", { names: ["x", "y"], header: true })).values, [[1], [2]]);
+  await assert.rejects(read("1,2,3\n", { names: ["x", "y"] }), /3 fields, but names has 2/);
+});
+
+test("empty and header-only files", async () => {
+  assert.deepEqual((await read("a,b")).values, [[], []]);
+  assert.deepEqual((await read("", { names: ["a"] })).values, [[]]);
+  assert.deepEqual((await read("a\n1\n", { nrows: 0 })).values, [[]]);
+  await assert.rejects(read("\n"), /is empty/);
+});
+
+test("many files make one table", async () => {
+  const paths = ["a,b\n1,x\n", "", "b;a\ny;2.5\n", "a,b\n"].map((text, at) => file(text, `part-${at}.csv`));
+  const { values } = await readFiles(`${folder}/part-*.csv`, { includePathColumn: true });
+  assert.deepEqual(values, [
+    [1, 2.5],
+    ["x", "y"],
+    [paths[0], paths[2]],
+  ]);
+  assert.deepEqual((await readFiles([paths[0], paths[0], paths[2]], { nrows: 2 })).values[0], [1, 1]);
+  await assert.rejects(
+    readFiles([paths[0], file("a,c\n1,2\n")]),
+    /case\.csv" lacks the column "b" and has the column "c"/,
+  );
+});
+
+test("small files share partitions and keep their order", async () => {
+  const numbers = Array.from({ length: 50 }, (_, at) => (at === 49 ? 0.5 : at));
+  for (const [at, number] of numbers.entries()) file(`n\n${number}\n`, `small-${at}.csv`);
+  assert.deepEqual((await readFiles(`${folder}/small-*.csv`)).values, [numbers]);
+});
+
+test("a large gzip file is read whole, and a cut one is refused", async () => {
+  const numbers = Array.from({ length: 100_000 }, (_, at) => (at * 7919) % 100_003);
+  const packed = gzipSync(`n\n${numbers.join("\n")}\n0.5\n`);
+  assert.deepEqual((await readFiles(file(packed, "large.csv.gz"))).values, [[...numbers, 0.5]]);
+  await assert.rejects(readFiles(file(packed.subarray(0, -100), "cut.csv.gz")), /cut\.csv\.gz" is not a whole gzip/);
+});
+
+test("text that is not UTF-8 is refused where it is used", async () => {
+  const latin = Buffer.from("city,n\nRome,1\nM\xe9xico \x80,2\n", "latin1");
+  await assert.rejects(read(latin), /line 3: .*"city" is not UTF-8.*encoding/);
+  assert.deepEqual((await read(latin, { columns: ["n"] })).values, [[1, 2]]);
+  assert.deepEqual((await read(latin, { encoding: "latin1" })).values[0], ["Rome", "México €"]);
+  await assert.rejects(read(Buffer.from("t\na\xc3\n\xa9b\n", "latin1")), /line 2: .*encoding/);
+  await assert.rejects(read(Buffer.from("\ufeffa,b\n1,2\n", "utf16le")), /encoding/);
+});
+
+test("wrong options are refused", async () => {
+  for (const [options, message] of [
+    [{ skiprows: 1 }, /skipRows/],
+    [{ sep: ", " }, /sep must be one/],
+    [{ header: 0 }, /header must be true or false/],
+    [{ dtypes: { pricee: "string" } }, /"price"/],
+    [{ dtypes: { price: "float" } }, /"float(32|64)"/],
+    [{ encoding: "klingon" }, /encoding must be/],
+    [{ dateFormat: "DD/MM/YYYY" }, /dateFormat must be/],
+    [{ includePathColumn: "city" }, /another name/],
+  ]) {
+    await assert.rejects(read(CLEAN, options), message);
+  }
+});

@@ -1,0 +1,139 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { read } from "./read.ts";
+
+const FIELD = /(?:"((?:[^"]|"")*)"(?!")[ \t]*|(?!")([^,\r\n]*))(,|\r\n?|\n|$)/y;
+
+/** The rows of a table without a header, and the lines on which its malformed rows start. */
+function reference(whole, width) {
+  const text = whole.replace(/[\r\n][, \r\n]*$/, "");
+  const rows = [];
+  const badLines = [];
+  for (let at = 0; at < text.length;) {
+    const start = at;
+    const row = [];
+    let match;
+    do {
+      FIELD.lastIndex = at;
+      match = FIELD.exec(text);
+      at += (match ?? /^[^\r\n]*(\r\n?|\n|$)/.exec(text.slice(at)))[0].length;
+      if (match) row.push(match[1]?.replaceAll('""', '"') ?? (match[2] || null));
+    } while (match?.[3] === ",");
+    if (text.slice(start, at).trim() === "") continue;
+    if (match && row.length === width) rows.push(row);
+    else badLines.push(text.slice(0, start).split(/\r\n?|\n/).length);
+  }
+  return { rows, badLines };
+}
+
+async function compare(body, width, blocksize, onBadLines) {
+  const names = Array.from({ length: width }, (_, at) => `c${at}`);
+  // A first row of plain fields fixes the layout.
+  const text = `${names.join()}\n${body}`;
+  const dtypes = Object.fromEntries(names.map((name) => [name, "string"]));
+  const { rows, badLines } = reference(text, width);
+  const reading = read(text, { sep: ",", names, dtypes, blocksize, onBadLines });
+  if (badLines.length > 0 && onBadLines === "error") {
+    return assert.rejects(reading, new RegExp(`case\\.csv", line ${badLines[0]}: `));
+  }
+  const { values, notes } = await reading;
+  assert.deepEqual(
+    values,
+    names.map((_, at) => rows.map((row) => row[at])),
+  );
+  if (badLines.length > 0)
+    assert.match(notes, new RegExp(`skipped ${badLines.length} .* ${badLines.slice(0, 10).join(", ")}\\b`));
+  else assert.equal(notes, "");
+}
+
+const textOf = (pieces, maxLength) => fc.string({ unit: fc.constantFrom(...pieces), maxLength, size: "max" });
+const bare = textOf(["a", "7", "é", " ", "0123456789abcdef"], 4);
+const quoted = textOf(["a", ",", '""', "\n", "\r\n", "札", "0123456789abcdef"], 6).map((text) => `"${text}"`);
+const lineEnd = fc.constantFrom("\n", "\r\n", "\r");
+const mode = fc.constantFrom("error", "skip");
+
+const table = (field) =>
+  fc.integer({ min: 1, max: 5 }).chain((width) => {
+    const row = fc.array(field, { minLength: width, maxLength: width });
+    return fc.tuple(fc.constant(width), fc.array(row, { maxLength: 25, size: "max" }), lineEnd);
+  });
+const write = (rows, end) => rows.map((row) => row.join() + end).join("");
+
+test("well-formed tables read as the reference does, under any blocksize", () => {
+  const field = fc.oneof(bare, bare, quoted);
+  const property = fc.asyncProperty(table(field), fc.integer({ min: 1, max: 600 }), ([width, rows, end], blocksize) =>
+    compare(write(rows, end), width, blocksize, "error"),
+  );
+  return fc.assert(property, { seed: 1, numRuns: 250 });
+});
+
+test("one stray piece in a table gives the reference's rows or line", () => {
+  const piece = fc.constantFrom('"', ",", "\n", "\r", '""', "\n \n");
+  const tables = table(fc.oneof(bare, quoted));
+  const property = fc.asyncProperty(
+    tables,
+    piece,
+    fc.nat(),
+    fc.integer({ min: 5, max: 900 }),
+    mode,
+    ([width, rows, end], piece, at, blocksize, mode) => {
+      const text = write(rows, end);
+      const cut = at % (text.length + 1);
+      return compare(text.slice(0, cut) + piece + text.slice(cut), width, blocksize, mode);
+    },
+  );
+  return fc.assert(property, { seed: 2, numRuns: 400 });
+});
+
+test("any text gives the reference's rows or line", () => {
+  const noise = textOf(["a", "a", ",", ",", '"', "\n", "\n", "\r", " "], 40);
+  const property = fc.asyncProperty(
+    noise,
+    fc.integer({ min: 1, max: 3 }),
+    fc.integer({ min: 1, max: 50 }),
+    mode,
+    compare,
+  );
+  return fc.assert(property, { seed: 3, numRuns: 500 });
+});
+
+test("rows cross the borders of windows at any byte", () => {
+  const property = fc.asyncProperty(table(fc.oneof(bare, quoted)), fc.nat(70), ([width, rows, end], shift) => {
+    const filler = write([Array(width).fill("x".repeat(1000))], end).repeat(Math.floor(260 / width));
+    const padding = 256 * 1024 - filler.length - 5 * width - shift * 3;
+    const last = write([["y".repeat(padding), ...Array(width - 1).fill("y")]], end);
+    return compare(filler + last + write(rows, end), width, undefined, "error");
+  });
+  return fc.assert(property, { seed: 4, numRuns: 80 });
+});
+
+test("a field may be longer than a window", async () => {
+  const long = "line\n".repeat(150_000);
+  for (const blocksize of [undefined, 100_000]) {
+    assert.deepEqual((await read(`t\na\n"${long}"\nb\n`, { blocksize })).values, [["a", long, "b"]]);
+  }
+});
+
+test("text inside quotes never changes a type", async () => {
+  for (const blocksize of [1, 3, 7]) {
+    const { types, values } = await read('n,t\n1,"a\nx,y\n1.5,z\n"\n2,b\n', { blocksize });
+    assert.deepEqual([types[0], values[0]], ["int64", [1, 2]]);
+  }
+});
+
+test("a malformed row is found beyond the sample, whichever columns are read", async () => {
+  const rows = '1,"x\ny"\n'.repeat(50_000);
+  for (const [bad, message] of [
+    ["1,2,3", /line 100002: the row has 3 fields, but the table has 2/],
+    ["1", /line 100002: the row has 1 field,/],
+    ['1,"open', /line 100002: a quote is not closed/],
+  ]) {
+    await assert.rejects(read(`a,b\n${rows}${bad}\n${rows}`, { columns: ["a"], blocksize: 150_000 }), message);
+  }
+});
+
+test("rows and tables past the limits are refused", async () => {
+  await assert.rejects(read(`${"a,".repeat(100_000)}a\n`), /limit of 100,000 columns/);
+  await assert.rejects(read(`a,b\n${"1,2\n".repeat(30)}1,"${"x".repeat(65 << 20)}`), /line 32: .* limit of 64 MiB/);
+});
