@@ -61,7 +61,7 @@ export class Delayed<T = unknown> extends Collection<T> {
 
   /** @internal */
   assembly(): Step {
-    return { operation: VALUE, params: undefined } as Step;
+    return { operation: VALUE, params: undefined };
   }
 
   /** @internal */

@@ -71,7 +71,9 @@ function isContainer(value: unknown): value is object {
 
 function itemsOf(container: object): unknown[] {
   if (container instanceof Map) return [...(container as Map<unknown, unknown>)].flat();
-  return container instanceof Set ? [...(container as Set<unknown>)] : Object.values(container);
+  return container instanceof Set
+    ? [...(container as Set<unknown>)]
+    : Object.values(container as Record<string, unknown>);
 }
 
 /** The containers from which a lazy value can be reached, through any depth or cycle. */
@@ -99,7 +101,7 @@ function holdersOfLazyValues(roots: readonly object[]): object[] {
 function shallowCopy(container: object): object {
   if (container instanceof Map) return new Map();
   if (container instanceof Set) return new Set();
-  if (Array.isArray(container)) return container.slice();
+  if (Array.isArray(container)) return (container as unknown[]).slice();
   return Object.setPrototypeOf({ ...container }, Object.getPrototypeOf(container) as object | null) as object;
 }
 

@@ -115,7 +115,7 @@ function describeKeys(fn: AnyFunction, { keyed }: Syntax, packer: Packer): Varia
     const keyOn = (owner: object): PropertyKey | undefined =>
       Reflect.ownKeys(owner).find((key) =>
         Object.values(Reflect.getOwnPropertyDescriptor(owner, key) ?? {}).some(
-          (member) => typeof member === "function" && textOf(member) === text,
+          (member) => typeof member === "function" && textOf(member as object) === text,
         ),
       );
     const key = keyOn(fn.prototype as object) ?? keyOn(fn) ?? Symbol(name);
@@ -134,7 +134,7 @@ function instancesSlot(fn: AnyFunction, syntax: Syntax, packer: Packer): Slot {
 /** The keys of a function or prototype that its text does not define. The methods that it does define are noted. */
 function addedKeys(owner: object, { methods }: Syntax): (string | symbol)[] {
   return Reflect.ownKeys(owner).filter((key) => {
-    const property = Object.getOwnPropertyDescriptor(owner, key) as Record<Accessor, unknown> & PropertyDescriptor;
+    const property = Object.getOwnPropertyDescriptor(owner, key) as Record<Accessor, unknown> & { enumerable: boolean };
     const isImplied = typeof owner === "function" ? FUNCTION_KEYS.includes(key) : key === "constructor";
     if (isImplied && !property.enumerable) return false;
     let isAdded = false;
@@ -147,7 +147,7 @@ function addedKeys(owner: object, { methods }: Syntax): (string | symbol)[] {
       if (isOriginal && /\bsuper\b|#/.test(textOf(member))) homes.set(member, { owner, key, accessor });
       isAdded ||= !isOriginal;
     }
-    return isAdded || (property.enumerable ?? false);
+    return isAdded || property.enumerable;
   });
 }
 

@@ -97,7 +97,7 @@ function isAlwaysRevived(entry: Entry): boolean {
 function withKnownClass(thrown: unknown): unknown {
   if (!(thrown instanceof Error)) return inspect(thrown);
   const known = KNOWN.find((errorClass) => thrown instanceof errorClass) ?? Error;
-  const error = Object.setPrototypeOf(new Error(thrown.message), known.prototype as object) as Error;
+  const error = Object.setPrototypeOf(new Error(thrown.message), known.prototype) as Error;
   const primitives = Object.entries(thrown).filter(([, value]) => !isObject(value));
   Object.assign(error, Object.fromEntries(primitives), { stack: thrown.stack });
   if (error.name !== thrown.name) error.name = thrown.name;

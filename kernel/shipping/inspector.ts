@@ -63,7 +63,9 @@ function callOnHatch(functionDeclaration: string, args: Runtime.CallArgument[] =
 function localValue(remote: Runtime.RemoteObject | undefined): unknown {
   if (remote === undefined) return undefined;
   const { objectId, unserializableValue } = remote;
-  callOnHatch("function (value) { this.value = value; }", [{ objectId, unserializableValue, value: remote.value }]);
+  callOnHatch("function (value) { this.value = value; }", [
+    { objectId, unserializableValue, value: remote.value as unknown },
+  ]);
   return hatch.value;
 }
 

@@ -27,7 +27,8 @@ export function importFrom(script: string): (specifier: string, options?: Import
   return async (specifier, options) => {
     const resolver = await import("import-meta-resolve");
     const url = resolver.resolve(specifier, baseOf(script));
-    return options?.with?.type === "json" ? import(url, { with: { type: "json" } }) : import(url);
+    const isJson = options?.with?.type === "json";
+    return (await (isJson ? import(url, { with: { type: "json" } }) : import(url))) as unknown;
   };
 }
 

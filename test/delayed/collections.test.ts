@@ -25,7 +25,10 @@ for (const scheduler of ["threads", "single-threaded"] as const) {
 
     test("computed arrays and frames travel as arguments, outer variables and results", async () => {
       const [array, frame] = [await x.compute(options), await df.compute(options)];
-      const results = await delayed((a, f) => [a, f, array, frame, array.toList(), frame.toRecords()])(array, frame).compute(options);
+      const results = await delayed((a, f) => [a, f, array, frame, array.toList(), frame.toRecords()])(
+        array,
+        frame,
+      ).compute(options);
       for (const at of [0, 2]) assert.deepEqual(results[at], array);
       for (const at of [1, 3]) assert.deepEqual(results[at].toRecords(), records);
       assert.deepEqual(results.slice(4), [array.toList(), records]);

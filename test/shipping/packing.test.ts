@@ -11,6 +11,7 @@ import { packError, unpackError } from "../../kernel/shipping/errors.ts";
 import { internalsOf, scriptName } from "../../kernel/shipping/inspector.ts";
 import { copyResult, packResult, unpackResult } from "../../kernel/shipping/results.ts";
 import { Shipment } from "../../kernel/shipping/shipment.ts";
+import { syntaxOf } from "../../kernel/shipping/syntax.ts";
 
 async function ship(value) {
   const shipment = new Shipment();
@@ -161,4 +162,22 @@ test("whatever is thrown arrives", () => {
   const { proxy, revoke } = Proxy.revocable({}, {});
   revoke();
   assert.ok(send(proxy));
+});
+
+test("only code that could write into an outer array has it watched", () => {
+  const writes = (text) => syntaxOf(runInThisContext(`(${text})`)).mayWriteItems;
+  const readers = [
+    "(i) => table[i] + table.length",
+    "(n) => { const out = new Float64Array(n); out[0] = table[0]; return out.sort(); }",
+    "() => [...table].sort()",
+  ];
+  const writers = [
+    "(i) => table[i]++",
+    "() => { let out = []; out = table; out.push(1); }",
+    "() => { ({ a: [table[0] = 1] } = { a: [] }); }",
+    "() => { for (table[0] of [1]); }",
+    "() => Object.assign(table, [1])",
+    "() => table.subarray(1).fill(0)",
+  ];
+  assert.deepEqual([...readers, ...writers].filter(writes), writers);
 });
