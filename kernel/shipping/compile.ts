@@ -15,8 +15,6 @@ type Factory = (assigned: object) => [Blank["set"], (parent: unknown) => object,
 
 /** Closures from one factory share their optimized code, so a function stays warm from one computation to the next. */
 const factories = new Recent<Factory>();
-const unregistered = new WeakMap<Factory, string>();
-let hasUnregistered = false;
 
 /** @param assigned Has an accessor for each outer variable that the function assigns. */
 export function blankFunction(code: Code, names: readonly string[], assigned: object): Blank {
@@ -28,16 +26,6 @@ export function blankFunction(code: Code, names: readonly string[], assigned: ob
       code.form === "method" ? onlyMember(evaluate(parent), parent) : (evaluate(parent) as AnyFunction),
     setPrivateStatics: (values) => privateSetter()(values),
   };
-}
-
-/** Tells the inspector about the scripts compiled here. Only a thread that sends functions on needs that. */
-export function registerCompiled(): void {
-  if (!hasUnregistered) return;
-  hasUnregistered = false;
-  for (const factory of factories.values()) {
-    if (unregistered.has(factory)) nameScript(unregistered.get(factory) as string, factory);
-    unregistered.delete(factory);
-  }
 }
 
 function compile(code: Code, names: readonly string[]): Factory {
@@ -57,8 +45,7 @@ function compile(code: Code, names: readonly string[]): Factory {
     lineOffset: code.line,
     columnOffset: code.column - head.length,
   }).runInThisContext() as Factory;
-  hasUnregistered = true;
-  unregistered.set(factory, code.script);
+  nameScript(code.script, factory);
   return factory;
 }
 

@@ -32,6 +32,10 @@ let connection: { readonly session: Session; hatchId?: string } | undefined;
 
 const scriptNames = new Map<string, string>();
 
+/** What `nameScript` was told. It is looked into only when needed, so a program that ships nothing never connects. */
+const hints: [name: string, fn: object][] = [];
+const MOST_HINTS = 1024;
+
 function connect(): NonNullable<typeof connection> {
   if (connection) return connection;
   const session = new (loadPackage("node:inspector") as { Session: typeof Session }).Session();
@@ -91,8 +95,7 @@ export function internalsOf(fn: object): Internals {
 
 /** Tells the name of the script that `fn` was compiled from, which spares `scriptName` a search. */
 export function nameScript(name: string, fn: object): void {
-  const { location } = internalsOf(fn);
-  if (location) scriptNames.set(location.scriptId, name);
+  if (hints.push([name, fn]) > MOST_HINTS) hints.shift();
 }
 
 /**
@@ -100,6 +103,11 @@ export function nameScript(name: string, fn: object): void {
  * WebAssembly is not optimized while it runs.
  */
 export function scriptName(scriptId: string): string {
+  while (!scriptNames.has(scriptId) && hints.length > 0) {
+    const [name, fn] = hints.pop() as [string, object];
+    const { location } = internalsOf(fn);
+    if (location) scriptNames.set(location.scriptId, name);
+  }
   if (!scriptNames.has(scriptId)) {
     const { session } = connect();
     scriptNames.set(scriptId, "");

@@ -11,8 +11,4 @@ export class Recent<Value> {
     this.items.set(key, value);
     return value;
   }
-
-  values(): Iterable<Value> {
-    return this.items.values();
-  }
 }

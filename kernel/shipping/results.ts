@@ -2,7 +2,6 @@
 import { andThen, type Eventually } from "../base/eventually.ts";
 import { MIB } from "../base/sizes.ts";
 import { describeCode, isCode } from "./code.ts";
-import { registerCompiled } from "./compile.ts";
 import { type Entry, isObject, type Packed } from "./format.ts";
 import { isCopy } from "./identity.ts";
 import { loadModules } from "./imports.ts";
@@ -15,18 +14,13 @@ const packedClasses = new WeakMap<WeakKey, Packed>();
 /** The block store takes large arrays at once. Small ones wait in a batch while other tasks run. */
 const STANDING_ALONE: Policy = {
   copies: (bytes) => bytes < MIB,
-  describeCode: (value, packer) => {
-    if (typeof value === "function") registerCompiled();
-    return describeCode(value, packer);
-  },
+  describeCode,
 };
 
 export const FOR_RESULTS: Policy = {
   ...STANDING_ALONE,
   describeCode: (value, packer) =>
-    typeof value === "function" && isCopy(value)
-      ? describeCopy(value, packer)
-      : STANDING_ALONE.describeCode(value, packer),
+    typeof value === "function" && isCopy(value) ? describeCopy(value, packer) : describeCode(value, packer),
 };
 
 const keep = (value: unknown): Entry => ({ kind: "itself", value });

@@ -1,6 +1,5 @@
 // The sending side of a computation. Code and its variables are packed once, and so is any large value.
 import { describeCode, isCode } from "./code.ts";
-import { registerCompiled } from "./compile.ts";
 import type { Packed, Reference, Slot } from "./format.ts";
 import { isInline, Packer, type Policy } from "./packer.ts";
 
@@ -87,7 +86,6 @@ export class Shipment {
   private codeReference(value: unknown): Reference {
     const known = this.packed.code.get(value);
     if (known) return known;
-    registerCompiled();
     return this.addCrate(new Packer(this.forCode).pack(value), "code");
   }
 
