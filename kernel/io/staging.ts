@@ -3,7 +3,16 @@
 // A folder that exists may hold other files, or be someone's working folder, so its parts are exchanged one by one.
 // For that moment it holds a marker, named like a part but with other contents, so that no program reads it as
 // complete. If the process is killed meanwhile, the next read or write of the folder puts the old parts back.
-import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, extname, join } from "node:path";
 import { globSync } from "tinyglobby";
@@ -16,9 +25,10 @@ export const STAGED = ".staged";
 const HOST = hostname().replace(/\W/g, "_");
 const STAGING = /^\.dask-ts-write-(\w*)-(\d+)-\w+$/;
 const MARKER = "part.unfinished";
-const SOME_OLD = "some-old";
-/** What `SOME_OLD` is renamed to once every old part is in it. From then on, any part in the folder is new. */
-const ALL_OLD = "all-old";
+/** A folder of the old parts that have left. */
+const OLD = "old";
+/** A list of the new parts. It appears once every old part has left, so any file of such a name is then new. */
+const ARRIVING = "arriving";
 
 export function makeStaging(folder: string): string {
   const staging = join(folder, `.dask-ts-write-${HOST}-${process.pid}-${crypto.randomUUID().slice(0, 8)}`);
@@ -31,16 +41,17 @@ export function exchange(staging: string, source: string, old: readonly string[]
   const folder = dirname(staging);
   const marker = join(folder, MARKER + basename(staging) + extension);
   writeFileSync(marker, `A write to this folder has not finished. The old parts are in ${staging}.\n`);
-  mkdirSync(join(staging, SOME_OLD));
-  for (const name of old) move(join(folder, name), join(staging, SOME_OLD, name + STAGED));
-  renameSync(join(staging, SOME_OLD), join(staging, ALL_OLD));
+  for (const name of old) move(join(folder, name), join(staging, OLD, name + STAGED));
+  const list = join(staging, ARRIVING);
+  writeFileSync(list + STAGED, stagedIn(source).join("\n"));
+  renameSync(list + STAGED, list);
   unstage(source, folder);
   rmSync(marker);
   for (const name of old) removeEmptyFolders(folder, dirname(name));
 }
 
 export function unstage(source: string, folder: string): void {
-  for (const name of filesIn(source)) move(join(source, name), join(folder, name.slice(0, -STAGED.length)));
+  for (const name of stagedIn(source)) move(join(source, name + STAGED), join(folder, name));
 }
 
 /** Removes a staging folder, after undoing its exchange if that stopped halfway. Each step may be repeated. */
@@ -48,12 +59,16 @@ export function removeStaging(staging: string): void {
   const folder = dirname(staging);
   const marker = existsSync(folder) && readdirSync(folder).find((name) => stagingNamedBy(name) === basename(staging));
   if (marker) {
-    if (existsSync(join(staging, ALL_OLD))) {
-      const placed = globSync(`**/*${extname(marker)}`, { cwd: folder, ignore: [marker, "**/_*", "**/_*/**"] });
-      for (const name of placed) rmSync(join(folder, name));
-      renameSync(join(staging, ALL_OLD), join(staging, SOME_OLD));
+    const list = join(staging, ARRIVING);
+    if (existsSync(list)) {
+      // The list only picks among the folder's own files, so nothing in it can reach outside.
+      const arriving = new Set(readFileSync(list, "utf8").split("\n"));
+      for (const name of globSync("**", { cwd: folder, followSymbolicLinks: false })) {
+        if (arriving.has(name)) rmSync(join(folder, name));
+      }
+      rmSync(list);
     }
-    unstage(join(staging, SOME_OLD), folder);
+    unstage(join(staging, OLD), folder);
     rmSync(join(folder, marker));
   }
   rmSync(staging, { recursive: true, force: true });
@@ -94,8 +109,9 @@ function isAbandoned(name: string): boolean {
   }
 }
 
-function filesIn(folder: string): string[] {
-  return globSync("**", { cwd: folder, dot: true });
+/** The names that a folder's staged files will have. */
+function stagedIn(folder: string): string[] {
+  return globSync(`**/*${STAGED}`, { cwd: folder, dot: true }).map((name) => name.slice(0, -STAGED.length));
 }
 
 function move(from: string, to: string): void {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
@@ -99,7 +99,7 @@ test("a kill at any step of a commit leaves the old data to be read", async () =
   await frameOf([1, 2]).toParquet(folder);
   const before = readdirSync(folder);
   const write = (fatal) => spawnSync(process.execPath, ["--input-type=module", "-e", script, folder, String(fatal)]);
-  // Two parts leave, their folder is renamed, and three parts arrive.
+  // Two parts leave, the new ones are listed, and three parts arrive.
   for (let fatal = 1; fatal <= 6; fatal++) {
     assert.notEqual(write(fatal).status, 0);
     const marker = readdirSync(folder).find((name) => name.startsWith("part.unfinished"));
@@ -107,6 +107,11 @@ test("a kill at any step of a commit leaves the old data to be read", async () =
     assert.deepEqual(await values(folder, "n"), [1, 2]);
     assert.deepEqual(readdirSync(folder), before);
   }
+  write(5);
+  const added = save(join(folder, "added.parquet"), parquetBytes({ n: ints([0]) }));
+  assert.deepEqual(await values(folder, "n"), [0, 1, 2]);
+  rmSync(added);
+
   write(4);
   assert.equal(write(0).status, 0);
   assert.deepEqual(await values(folder, "n"), [7, 8, 9]);

@@ -5,7 +5,7 @@ import type * as ParquetWasm from "parquet-wasm/node";
 import { loadPackage } from "../../base/assets.ts";
 import { MIB } from "../../base/sizes.ts";
 
-export type Library = typeof ParquetWasm;
+type Library = typeof ParquetWasm;
 
 /** A memory never shrinks, so one that grew past this is dropped, not kept for the next task. */
 const LARGEST_KEPT = 128 * MIB;

@@ -22,7 +22,7 @@ interface PartParams {
 
 /** A row group ends at either. Encoding one takes about four times its bytes. */
 const ROW_GROUP_ROWS = 1_000_000;
-const ROW_GROUP_BYTES = 24 * MIB;
+const ROW_GROUP_BYTES = 16 * MIB;
 const SLICE_ROWS = 65_536;
 
 export const WRITE_PART = defineOperation<PartParams, string>("to-parquet", ({ params, arg, inputs }) =>
