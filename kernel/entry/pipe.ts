@@ -61,9 +61,7 @@ function forward(message: ToPipe): void {
 
 function receive(line: string): void {
   const message = JSON.parse(line) as EditorMessage;
-  if (message.type === "stop") {
-    if (Atomics.add(stopFlag, 0, 1) === 0) startGrace();
-  }
+  if (message.type === "stop" && Atomics.add(stopFlag, 0, 1) === 0) startGrace();
   main.postMessage(message satisfies FromPipe);
 }
 

@@ -10,7 +10,7 @@ export interface Hooks {
   /** Notes the place of a `throw`, for a value that has no stack. */
   thrown(value: unknown): unknown;
   /** Passes on a write to a variable that the module exports. */
-  exported(value: unknown, moduleUrl: string): unknown;
+  exported(value: unknown, scriptName: string): unknown;
   /** `import()`, as the file at `parentUrl` sees it. */
   imported(parentUrl: string, specifier: unknown): Promise<object>;
 }

@@ -16,7 +16,7 @@ export function instrument({ program, openEnds }: Parsed, edits: Edits): void {
   const pass = (node: Node, callee: string): void => edits.wrap(node, ` ${callee}((`, "))");
   const guard = (body: Statement): void => edits.wrap(body, `{ ${LOOP_GUARD}(); `, " }");
 
-  full(program, (node: AnyNode) => {
+  const visit = (node: AnyNode): void => {
     // A rewrite may start the next statement with a bracket, which would continue this one.
     if (openEnds.has(node.end) && ENDS_IN_SEMICOLON.test(node.type)) edits.wrap(node, "", ";");
     switch (node.type) {
@@ -45,5 +45,12 @@ export function instrument({ program, openEnds }: Parsed, edits: Edits): void {
       }
       default:
     }
-  });
+  };
+  for (const statement of program.body) if (!isDisposer(statement)) full(statement, visit);
+}
+
+/** The helper that TypeScript emits for `using`. It has to run its loop to the end, above all after Stop. */
+function isDisposer(node: AnyNode): boolean {
+  const id = node.type === "VariableDeclaration" ? node.declarations[0].id : undefined;
+  return id?.type === "Identifier" && id.name === "__disposeResources";
 }

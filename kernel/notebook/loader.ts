@@ -7,11 +7,12 @@ import { runInThisContext } from "node:vm";
 import { DaskError } from "../base/errors.ts";
 import { citeOrigin } from "../base/origin.ts";
 import { registerImport } from "../shipping/imports.ts";
+import { isInPackage } from "../shipping/scripts.ts";
 import { compileModule, type Link, type ModuleFunction } from "./compile-module.ts";
 import type { Request } from "./module-syntax.ts";
 import { Module, type Namespace } from "./module.ts";
 import { parseScript } from "./parse.ts";
-import { importMeta, isFile, isInPackage, resolveImport } from "./resolve.ts";
+import { importMeta, isFile, resolveImport } from "./resolve.ts";
 
 interface LocalFile {
   readonly module: Module;

@@ -32,9 +32,9 @@ export class Output {
           : chunk;
       this.write(name, decoder.write(data));
       const done = rest.at(-1);
-      // The console's own callback only swallows errors, and a loop of logs would queue them without end.
-      if (typeof done === "function" && !this.isFull()) process.nextTick(done);
-      else if (typeof done === "function") (done as () => void)();
+      // In a flood from a synchronous loop, deferred callbacks would pile up without end.
+      if (typeof done === "function" && this.isFull()) (done as () => void)();
+      else if (typeof done === "function") process.nextTick(done);
       return true;
     };
   }

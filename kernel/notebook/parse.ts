@@ -27,10 +27,6 @@ type Tree = Pick<Parsed, "code" | "program" | "openEnds">;
 /** `f<T>(x)` is valid JavaScript too, but there it means two comparisons. */
 const MAYBE_TYPE_ARGUMENTS = /(?<!=)>\s*[(`/]/;
 
-export function loadTypeScript(): typeof TypeScript {
-  return loadPackage("typescript") as typeof TypeScript;
-}
-
 export function parseScript(text: string, name: string, source: Source): Parsed {
   const sourceName = `${name}#source`;
   registerScript(sourceName, { ...source, locate: (position) => position });
@@ -83,7 +79,7 @@ function parseTree(code: string, ecmaVersion: Options["ecmaVersion"]): Tree {
 }
 
 function transpile(text: string, fail: (message: string, at: Position) => never): { code: string; locate: Locate } {
-  const ts = loadTypeScript();
+  const ts = loadPackage("typescript") as typeof TypeScript;
   const { outputText, sourceMapText, diagnostics } = ts.transpileModule(text.replace(/^#!/, "//"), {
     reportDiagnostics: true,
     compilerOptions: {

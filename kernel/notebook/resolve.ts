@@ -5,6 +5,7 @@ import { dirname, isAbsolute } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { assetPath } from "../base/assets.ts";
 import { DaskError, quote } from "../base/errors.ts";
+import { isInPackage } from "../shipping/scripts.ts";
 
 export interface Resolved {
   readonly url: string;
@@ -17,10 +18,6 @@ const NOT_FOR_NODE = /\.([cm]?ts|json)$/;
 
 export function isFile(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
-}
-
-export function isInPackage(path: string): boolean {
-  return /[\\/]node_modules[\\/]/.test(path);
 }
 
 /** The value of `import.meta` in a file. */

@@ -8,6 +8,8 @@ const ERASE_LINE = "\r\x1b[K";
 
 type Write = (...args: unknown[]) => boolean;
 
+const isBrokenPipe = (error: NodeJS.ErrnoException | null): boolean => error?.code === "EPIPE";
+
 export class Terminal {
   private readonly writeError = process.stderr.write.bind(process.stderr);
   private hasBar = false;
@@ -42,7 +44,7 @@ export class Terminal {
       const hasRoom = write(chunk, ...rest);
       if (stream.isTTY && chunk.length > 0) this.isLineOpen = !String(chunk).endsWith("\n");
       // The "error" event would never reach a script that prints from a synchronous loop.
-      if ((stream.errored as NodeJS.ErrnoException | null)?.code === "EPIPE") process.exit(BROKEN_PIPE);
+      if (isBrokenPipe(stream.errored)) process.exit(BROKEN_PIPE);
       return hasRoom;
     };
   }

@@ -96,3 +96,9 @@ test("Ctrl-C ends an endless loop", async () => {
   child.kill("SIGINT");
   assert.equal((await once(child, "exit"))[1], "SIGINT");
 });
+
+test("a script that used the workers ends by itself", () => {
+  const { stdout, status } = run(`import { delayed } from "dask-ts";
+    await delayed(() => (console.log("on a worker"), 3))().compute()`);
+  assert.deepEqual([stdout, status], ["on a worker\n3\n", 0]);
+});

@@ -46,6 +46,11 @@ test("a stopped cell cleans up and does not go on later", async () => {
   assert.equal(await show("release(); await sleep(20); [went, cleaned]"), "[ 0, true ]");
 });
 
+test("Stop disposes of what `using` holds", async () => {
+  await interrupt("let open = true; using held = { [Symbol.dispose]: () => (open = false) }; go(); for (;;);");
+  assert.equal(await show("open"), "false");
+});
+
 test("Stop with nothing running harms no later cell", async () => {
   send({ type: "stop" });
   send({ type: "stop" });
