@@ -101,7 +101,7 @@ const dictionaryEntries = new WeakMap<Column, { readonly read: Reader; readonly 
 function dictionaryReader(dictionary: Column, codes: Int32Array): Reader {
   const entries = dictionaryEntries.get(dictionary) ?? {
     read: readerOf(dictionary),
-    known: new Array(dictionary.length),
+    known: new Array<unknown>(dictionary.length),
   };
   dictionaryEntries.set(dictionary, entries);
   const { read, known } = entries;

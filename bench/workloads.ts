@@ -1,0 +1,117 @@
+// The workloads, as dask-ts runs them. `peers.py` has the same ones, by the same names.
+import { compute, da, type DataFrame, dd, delayed, type Frame, persist } from "dask-ts";
+
+export interface Setting {
+  /** Multiplies the size of every workload. */
+  readonly scale: number;
+  readonly csv: string;
+  readonly parquet: string;
+}
+
+/** Prepares a workload and returns what is timed. That ends with the whole result in memory. */
+export type Workload = (setting: Setting) => Promise<() => Promise<number | Frame>>;
+
+export interface Query {
+  readonly keys: readonly string[];
+  readonly aggregates: Readonly<Record<string, "sum" | "mean" | "min" | "max" | "count">>;
+}
+
+/** After duckdblabs/db-benchmark. */
+export const QUERIES: Readonly<Record<string, Query>> = {
+  q1: { keys: ["id1"], aggregates: { v1: "sum" } },
+  q2: { keys: ["id1", "id2"], aggregates: { v1: "sum" } },
+  q3: { keys: ["id3"], aggregates: { v1: "sum", v3: "mean" } },
+  q4: { keys: ["id4"], aggregates: { v1: "mean", v2: "mean", v3: "mean" } },
+  q5: { keys: ["id6"], aggregates: { v1: "sum", v2: "sum", v3: "sum" } },
+  q7: { keys: ["id3"], aggregates: { v1: "max", v2: "min" } },
+};
+
+const sized =
+  (build: (size: (full: number) => number) => { compute(): Promise<unknown> }): Workload =>
+  ({ scale }) =>
+    Promise.resolve(() => build((full) => Math.round(full * scale)).compute() as Promise<number>);
+
+function queries(
+  names: string[],
+  open: (setting: Setting) => Promise<() => Promise<DataFrame>>,
+): Record<string, Workload> {
+  const workload =
+    ({ keys, aggregates }: Query): Workload =>
+    async (setting) => {
+      const frame = await open(setting);
+      return async () => (await frame()).groupby(keys, { sort: false }).agg(aggregates).compute();
+    };
+  return Object.fromEntries(names.map((name) => [name, workload(QUERIES[name])]));
+}
+
+const increment = delayed((n: number) => n + 1);
+const add = delayed((a: number, b: number) => a + b);
+
+let table: DataFrame | undefined;
+
+export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>> = {
+  arrays: {
+    "uniform max": sized((size) =>
+      da.random
+        .uniform({ size: [size(3e6), 100] })
+        .max({ axis: 0 })
+        .max(),
+    ),
+    "randint mean": sized((size) =>
+      da.random
+        .randint({ low: 0, high: 100, size: size(5e8) })
+        .add(1)
+        .add(2)
+        .add(3)
+        .mean(),
+    ),
+    "exp mean": sized((size) =>
+      da
+        .exp(
+          da
+            .linspace(0, 1, { num: size(1e8) })
+            .pow(2)
+            .neg(),
+        )
+        .mean(),
+    ),
+    "persisted sum": async ({ scale }) => {
+      const [a, b, c, d] = await persist(
+        [1, 2, 3, 4].map((seed) => da.random.uniform({ size: Math.round(4e7 * scale), seed })),
+      );
+      return () => a.add(b).add(c.mul(d)).sum().compute() as Promise<number>;
+    },
+    standardize: async ({ scale }) => {
+      const x = await da.random.uniform({ size: [Math.round(2e5 * scale), 200] }).persist();
+      return () =>
+        x
+          .sub(x.mean({ axis: 0 }))
+          .div(x.std({ axis: 0 }))
+          .max()
+          .compute() as Promise<number>;
+    },
+  },
+  graphs: {
+    flat: ({ scale }) =>
+      Promise.resolve(async () => {
+        const results = await compute(Array.from({ length: 50_000 * scale }, (_, n) => increment(n)));
+        return results.reduce((total, n) => total + n);
+      }),
+    tree: sized((size) => {
+      let level = Array.from({ length: size(25_000) }, (_, n) => increment(n));
+      while (level.length > 1) {
+        const below = level;
+        level = Array.from({ length: Math.ceil(below.length / 2) }, (_, at) =>
+          2 * at + 1 < below.length ? add(below[2 * at], below[2 * at + 1]) : below[2 * at],
+        );
+      }
+      return level[0];
+    }),
+  },
+  csv: queries(["q1", "q3", "q5"], ({ csv }) => Promise.resolve(() => dd.readCsv(csv))),
+  parquet: queries(["q1", "q2", "q3", "q5"], ({ parquet }) => Promise.resolve(() => dd.readParquet(parquet))),
+  groupby: queries(Object.keys(QUERIES), async ({ parquet }) => {
+    const frame = (table ??= await (await dd.readParquet(parquet)).persist());
+    return () => Promise.resolve(frame);
+  }),
+};
