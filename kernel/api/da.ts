@@ -27,6 +27,8 @@ export { NDArray } from "../values/ndarray.ts";
 export { DaskArray } from "./dask-array.ts";
 
 type Bound = number | bigint;
+type Shaped<Size> = DaskArray<Size extends readonly [] ? Scalar : NDArray>;
+type Drawn<Options> = Shaped<Options extends { size: infer Size } ? Size : []>;
 
 function ufunc<Operands extends ArrayLike[] = [x: ArrayLike]>(op: ElementwiseOp): (...operands: Operands) => DaskArray {
   return (...operands) => applyToArrays(op, operands);
@@ -49,23 +51,28 @@ export const da = {
   /** Evenly spaced values from `start` to `stop`. */
   linspace: (start: number, stop: number, options: LinspaceOptions = {}): DaskArray<NDArray> =>
     new DaskArray(linspace(start, stop, options)),
-  zeros: (shape: number | Shape, options: CreateOptions = {}): DaskArray =>
+  zeros: <const Size extends number | Shape>(shape: Size, options: CreateOptions = {}): Shaped<Size> =>
     new DaskArray(full("zeros", shape, 0, options, "float64")),
-  ones: (shape: number | Shape, options: CreateOptions = {}): DaskArray =>
+  ones: <const Size extends number | Shape>(shape: Size, options: CreateOptions = {}): Shaped<Size> =>
     new DaskArray(full("ones", shape, 1, options, "float64")),
-  full: (shape: number | Shape, value: Scalar, options: CreateOptions = {}): DaskArray =>
+  full: <const Size extends number | Shape>(shape: Size, value: Scalar, options: CreateOptions = {}): Shaped<Size> =>
     new DaskArray(full("full", shape, value, options)),
   /** Copies nested lists, a typed array or an `NDArray`. Lists of whole numbers become int64, and others float64. */
-  fromArray: (values: NestedValues | NDArray, options?: FromArrayOptions): DaskArray =>
-    new DaskArray(fromArray(values, options)),
+  fromArray: <Values extends NestedValues | NDArray>(
+    values: Values,
+    options?: FromArrayOptions,
+  ): DaskArray<Values extends Scalar ? Scalar : NDArray> => new DaskArray(fromArray(values, options)),
 
   random: {
     /** Floats from 0 up to 1. */
-    random: (options: RandomOptions = {}): DaskArray => new DaskArray(random(options)),
+    random: <const Options extends RandomOptions = object>(options?: Options): Drawn<Options> =>
+      new DaskArray(random(options ?? {})),
     /** Floats from `low` up to `high`. */
-    uniform: (options: UniformOptions = {}): DaskArray => new DaskArray(uniform(options)),
+    uniform: <const Options extends UniformOptions = object>(options?: Options): Drawn<Options> =>
+      new DaskArray(uniform(options ?? {})),
     /** Integers from `low` up to but not including `high`. */
-    randint: (options: RandintOptions): DaskArray => new DaskArray(randint(options)),
+    randint: <const Options extends RandintOptions>(options: Options): Drawn<Options> =>
+      new DaskArray(randint(options)),
   },
 
   abs: ufunc("abs"),

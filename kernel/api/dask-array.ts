@@ -17,7 +17,10 @@ import type { ComputeOptions } from "./compute.ts";
 import { defineOperators, type Operators } from "./operators.ts";
 
 /** Whatever is accepted in place of a lazy array. */
-export type ArrayLike = DaskArray | NDArray | NestedValues;
+export type ArrayLike = DaskArray<unknown> | NDArray | NestedValues;
+
+/** An array with dimensions keeps them under any operator. */
+type Broadcast<Result> = [Result] extends [NDArray] ? NDArray : NDArray | Scalar;
 
 /** A reduction of every axis is known to compute to a scalar. */
 type Reduced<Options> = DaskArray<
@@ -37,11 +40,8 @@ export function applyToArrays(op: ElementwiseOp, operands: readonly ArrayLike[])
   );
 }
 
-/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-unused-vars -- `defineOperators` adds these methods. */
-export interface DaskArray<Result> extends Operators<ArrayLike, DaskArray> {
-  /** @internal */
-  readonly expr: ArrayExpr;
-}
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type -- `defineOperators` adds these methods. */
+export interface DaskArray<Result> extends Operators<ArrayLike, DaskArray<Broadcast<Result>>> {}
 
 /** A lazy array in blocks. It computes to an `NDArray`, or to a scalar if it has no dimensions. */
 export class DaskArray<Result = NDArray | Scalar> extends Collection<Result, ArrayExpr> {

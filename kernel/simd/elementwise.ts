@@ -15,8 +15,8 @@ export interface Elementwise {
   readonly computesIn?: (promoted: NumericType) => NumericType | undefined;
   /** What to do about a refused type. */
   readonly hint?: string;
-  /** For a comparison, whose result is bool: its answer when the first operand is less, equal, greater or NaN. */
-  readonly answers?: readonly [less: boolean, equal: boolean, greater: boolean, unordered: boolean];
+  /** For a comparison, whose result is bool: its answer when the first operand is less, and when it is greater. */
+  readonly answers?: readonly [less: boolean, greater: boolean];
   /** Spells the operation in terms of others, for operands that are cast already. */
   readonly rewrite?: Rewrite;
   /** What it means when the primitive traps. */
@@ -79,12 +79,12 @@ export const ELEMENTWISE = {
   },
   neg: { arity: 1, ...SIGNED },
   abs: { arity: 1, rewrite: keepUnsigned },
-  eq: { arity: 2, answers: [false, true, false, false] },
-  ne: { arity: 2, answers: [true, false, true, true] },
-  lt: { arity: 2, answers: [true, false, false, false] },
-  le: { arity: 2, answers: [true, true, false, false] },
-  gt: { arity: 2, answers: [false, false, true, false], rewrite: mirrorOf("lt") },
-  ge: { arity: 2, answers: [false, true, true, false], rewrite: mirrorOf("le") },
+  eq: { arity: 2, answers: [false, false] },
+  ne: { arity: 2, answers: [true, true] },
+  lt: { arity: 2, answers: [true, false] },
+  le: { arity: 2, answers: [true, false] },
+  gt: { arity: 2, answers: [false, true], rewrite: mirrorOf("lt") },
+  ge: { arity: 2, answers: [false, true], rewrite: mirrorOf("le") },
   and: { arity: 2, ...BITWISE },
   or: { arity: 2, ...BITWISE },
   xor: { arity: 2, ...BITWISE },

@@ -43,7 +43,8 @@ export function cast(term: Term, type: NumericType): Term {
 /** A bare scalar adapts to the other operand, as a Python scalar does in NumPy 2. */
 export function apply(op: ElementwiseOp, args: readonly (Term | Scalar)[]): Term {
   const { arity, answers, computesIn, hint, rewrite } = rowOf(op);
-  if (args.length !== arity) throw new DaskError(`${op} takes ${arity} operands, not ${args.length}.`);
+  if (args.length !== arity)
+    throw new DaskError(`${op} takes ${arity} operand${arity > 1 ? "s" : ""}, not ${args.length}.`);
   const exact = answers && compareIntegers(op, answers, args[0], args[1]);
   if (exact) return exact;
 
@@ -69,9 +70,9 @@ function promoteAll(values: readonly (Term | Scalar)[]): NumericType {
 
 /** Handles the comparisons of integers for which promotion would round or overflow. */
 function compareIntegers(op: ElementwiseOp, answers: Answers, a: Term | Scalar, b: Term | Scalar): Term | undefined {
-  const [less, equal, greater, unordered] = answers;
+  const [less, greater] = answers;
   if (isScalar(a)) {
-    if (!isScalar(b)) return compareWithScalar([greater, equal, less, unordered], b, a);
+    if (!isScalar(b)) return compareWithScalar([greater, less], b, a);
     return compareWithScalar(answers, constant(a, typeOfScalar(a)), b);
   }
   if (isScalar(b)) return compareWithScalar(answers, a, b);
@@ -80,10 +81,10 @@ function compareIntegers(op: ElementwiseOp, answers: Answers, a: Term | Scalar, 
   return apply("where", [apply("lt", [signed, 0]), ifNegative, apply(op, [cast(a, "uint64"), cast(b, "uint64")])]);
 }
 
-function compareWithScalar([less, , greater, unordered]: Answers, term: Term, scalar: Scalar): Term | undefined {
+function compareWithScalar([less, greater]: Answers, term: Term, scalar: Scalar): Term | undefined {
   if (isFloat(term.type) || typeof scalar === "boolean") return undefined;
   const [least, greatest] = rangeOf(term.type);
-  if (Number.isNaN(scalar)) return constant(unordered, "bool");
+  if (Number.isNaN(scalar)) return constant(less && greater, "bool");
   if (scalar < least) return constant(greater, "bool");
   if (scalar > greatest) return constant(less, "bool");
   if (typeof scalar === "bigint" || Number.isInteger(scalar)) return undefined;

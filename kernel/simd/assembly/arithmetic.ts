@@ -15,19 +15,19 @@ class Divide {
 }
 
 class And {
-  @inline lanes<T>(a: v128, b: v128): v128 {
+  @inline lanes<_T>(a: v128, b: v128): v128 {
     return v128.and(a, b);
   }
 }
 
 class Or {
-  @inline lanes<T>(a: v128, b: v128): v128 {
+  @inline lanes<_T>(a: v128, b: v128): v128 {
     return v128.or(a, b);
   }
 }
 
 class Xor {
-  @inline lanes<T>(a: v128, b: v128): v128 {
+  @inline lanes<_T>(a: v128, b: v128): v128 {
     return v128.xor(a, b);
   }
 }

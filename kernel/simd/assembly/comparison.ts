@@ -29,19 +29,19 @@ class Unequal {
 }
 
 /** The masks of four values, 32 bits each. */
-@inline function fourMasks<Op, T>(a: usize, b: usize): v128 {
+function fourMasks<Op, T>(a: usize, b: usize): v128 {
   const low = the<Op>().lanes<T>(v128.load(a), v128.load(b));
   if (sizeof<T>() == 4) return low;
   return v128.shuffle<i32>(low, the<Op>().lanes<T>(v128.load(a, 16), v128.load(b, 16)), 0, 2, 4, 6);
 }
 
-@inline function eightMasks<Op, T>(a: usize, b: usize): v128 {
+function eightMasks<Op, T>(a: usize, b: usize): v128 {
   if (sizeof<T>() == 2) return the<Op>().lanes<T>(v128.load(a), v128.load(b));
   const half = 4 * sizeof<T>();
   return i16x8.narrow_i32x4_s(fourMasks<Op, T>(a, b), fourMasks<Op, T>(a + half, b + half));
 }
 
-@inline function sixteenMasks<Op, T>(a: usize, b: usize): v128 {
+function sixteenMasks<Op, T>(a: usize, b: usize): v128 {
   if (sizeof<T>() == 1) return the<Op>().lanes<T>(v128.load(a), v128.load(b));
   const half = 8 * sizeof<T>();
   return i8x16.narrow_i16x8_s(eightMasks<Op, T>(a, b), eightMasks<Op, T>(a + half, b + half));
@@ -59,7 +59,7 @@ class Compare<Op> {
 }
 
 /** Widens the bools at `at` to one vector of masks for T. */
-@inline function masksAt<T>(at: usize): v128 {
+function masksAt<T>(at: usize): v128 {
   if (sizeof<T>() == 1) return i8x16.neg(v128.load(at));
   if (sizeof<T>() == 2) return i16x8.neg(v128.load8x8_u(at));
   if (sizeof<T>() == 4) return i32x4.neg(i32x4.extend_low_i16x8_u(v128.load8x8_u(at)));

@@ -18,31 +18,31 @@ const ROUNDER: f64 = 1.5 * TWO_TO_52 + 2 * EXPONENT_BIAS * STEPS;
 const ROOTS = memory.data(8 * STEPS, 8);
 for (let j = 0; j < STEPS; j++) store<f64>(rootAt(j), Math.pow(2, (j as f64) / STEPS));
 
-@inline function rootAt(steps: i32): usize {
+function rootAt(steps: i32): usize {
   return ROOTS + 8 * (steps & (STEPS - 1));
 }
 
-@inline function plus(x: v128, addend: f64): v128 {
+function plus(x: v128, addend: f64): v128 {
   return f64x2.add(x, f64x2.splat(addend));
 }
 
-@inline function times(x: v128, factor: f64): v128 {
+function times(x: v128, factor: f64): v128 {
   return f64x2.mul(x, f64x2.splat(factor));
 }
 
 /** `low + high * x` */
-@inline function join(low: v128, high: v128, x: v128): v128 {
+function join(low: v128, high: v128, x: v128): v128 {
   return f64x2.add(low, f64x2.mul(high, x));
 }
 
 /** Four terms of a series, paired so that few steps wait for one another. */
-@inline function cubic(x: v128, square: v128, c0: f64, c1: f64, c2: f64, c3: f64): v128 {
+function cubic(x: v128, square: v128, c0: f64, c1: f64, c2: f64, c3: f64): v128 {
   return join(plus(times(x, c1), c0), plus(times(x, c3), c2), square);
 }
 
 /** With x = (k + j / STEPS) ln 2 + r, exp x is 2^k, times an entry of the table, times the Taylor series at r. */
 class Exponential {
-  @inline lanes<T>(value: v128): v128 {
+  @inline lanes<_T>(value: v128): v128 {
     const x = f64x2.pmin(f64x2.pmax(value, f64x2.splat(-750)), f64x2.splat(710));
     const bits = plus(times(x, Math.LOG2E * STEPS), ROUNDER);
     const steps = plus(bits, -ROUNDER);
@@ -60,7 +60,7 @@ class Exponential {
 
 /** With x = 2^k (1 + f) and s = f / (2 + f), log x is k ln 2 plus the series of 2 atanh s. */
 class Logarithm {
-  @inline lanes<T>(x: v128): v128 {
+  @inline lanes<_T>(x: v128): v128 {
     const isSubnormal = f64x2.lt(x, f64x2.splat(f64.MIN_NORMAL_VALUE));
     const normal = v128.bitselect(times(x, TWO_TO_52), x, isSubnormal);
     // Shifting the bits so puts 1 + f between the roots of a half and of two.

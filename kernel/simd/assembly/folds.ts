@@ -20,7 +20,7 @@ class Values {
   }
 }
 
-@inline function part(at: usize, isRow: bool): v128 {
+function part(at: usize, isRow: bool): v128 {
   return isRow ? v128.load64_splat(at) : v128.load(at);
 }
 
@@ -37,7 +37,7 @@ class SquaredDeviations {
   }
 }
 
-@inline function acrossLanes<Op, T>(v: v128): T {
+function acrossLanes<Op, T>(v: v128): T {
   v = the<Op>().lanes<T>(v, v128.shuffle<u64>(v, v, 1, 0));
   if (sizeof<T>() <= 4) v = the<Op>().lanes<T>(v, i64x2.shr_u(v, 32));
   if (sizeof<T>() <= 2) v = the<Op>().lanes<T>(v, i64x2.shr_u(v, 16));
@@ -62,7 +62,10 @@ class Fold<Op, Reader> {
   }
 
   @inline row<T>(out: usize, at: usize, end: usize): void {
-    let a = the<Op>().identity<T>(), b = a, c = a, d = a;
+    let a = the<Op>().identity<T>(),
+      b = a,
+      c = a,
+      d = a;
     for (; at + STRIDE <= end; at += STRIDE) {
       a = this.take<T>(a, at, out, true);
       b = this.take<T>(b, at + 16, out, true);
@@ -71,14 +74,20 @@ class Fold<Op, Reader> {
     }
     a = the<Op>().lanes<T>(the<Op>().lanes<T>(a, b), the<Op>().lanes<T>(c, d));
     for (; at < end; at += 16) {
-      const isInside = i8x16.lt_s(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat((end - at) as i8));
+      const isInside = i8x16.lt_s(
+        i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+        i8x16.splat((end - at) as i8),
+      );
       a = v128.bitselect(this.take<T>(a, at, out, true), a, isInside);
     }
     store<T>(out, acrossLanes<Op, T>(a));
   }
 
   @inline columns<T>(out: usize, at: usize, depth: usize, rowBytes: usize): void {
-    let a = the<Op>().identity<T>(), b = a, c = a, d = a;
+    let a = the<Op>().identity<T>(),
+      b = a,
+      c = a,
+      d = a;
     for (const end = at + depth * rowBytes; at < end; at += rowBytes) {
       a = this.take<T>(a, at, out, false);
       b = this.take<T>(b, at + 16, out + 16, false);
@@ -119,7 +128,15 @@ export function foldMoments(_type: Type, count: usize, out: usize, tile: usize, 
 }
 
 /** Chan's update, from the moments of `depthA` and of `depthB` values. */
-export function mergeMoments(_type: Type, count: usize, out: usize, a: usize, b: usize, depthA: f64, depthB: f64): void {
+export function mergeMoments(
+  _type: Type,
+  count: usize,
+  out: usize,
+  a: usize,
+  b: usize,
+  depthA: f64,
+  depthB: f64,
+): void {
   const share = f64x2.splat(depthB / (depthA + depthB));
   const weight = f64x2.mul(share, f64x2.splat(depthA));
   for (const end = out + 8 * count; out < end; out += 16, a += 16, b += 16) {

@@ -53,17 +53,17 @@ class Random {
 }
 
 /** The finalizer of SplitMix64. */
-@inline function mix(counter: u64): u64 {
+function mix(counter: u64): u64 {
   counter = (counter ^ (counter >> 30)) * 0xbf58476d1ce4e5b9;
   counter = (counter ^ (counter >> 27)) * 0x94d049bb133111eb;
   return counter ^ (counter >> 31);
 }
 
-@inline function twoWords(counter: u64, word: u64): v128 {
+function twoWords(counter: u64, word: u64): v128 {
   return i64x2(mix(counter + word * GOLDEN_RATIO), mix(counter + (word + 1) * GOLDEN_RATIO));
 }
 
-@inline function rotate(words: v128): v128 {
+function rotate(words: v128): v128 {
   return v128.or(i64x2.shl(words, 45), i64x2.shr_u(words, 19));
 }
 
@@ -71,9 +71,15 @@ class Random {
  * Runs xoshiro256+ in four lanes, since one vector's steps would wait for one another.
  * Returns what `Draw.store` last returned.
  */
-@inline function drawSpan<Draw>(counter: u64, out: usize, low: v128, range: v128): v128 {
-  let a0 = twoWords(counter, 0), a1 = twoWords(counter, 2), a2 = twoWords(counter, 4), a3 = twoWords(counter, 6);
-  let b0 = twoWords(counter, 8), b1 = twoWords(counter, 10), b2 = twoWords(counter, 12), b3 = twoWords(counter, 14);
+function drawSpan<Draw>(counter: u64, out: usize, low: v128, range: v128): v128 {
+  let a0 = twoWords(counter, 0),
+    a1 = twoWords(counter, 2),
+    a2 = twoWords(counter, 4),
+    a3 = twoWords(counter, 6);
+  let b0 = twoWords(counter, 8),
+    b1 = twoWords(counter, 10),
+    b2 = twoWords(counter, 12),
+    b3 = twoWords(counter, 14);
   let least = i32x4.splat(-1);
   const bytes = the<Draw>().bytesPerDraw();
   const end = out + SPAN_BYTES;
@@ -153,7 +159,7 @@ function fillOneByOne(low: u64, range: u64, counter: u64, out: usize): void {
   }
 }
 
-@inline function highProduct(a: u64, b: u64): u64 {
+function highProduct(a: u64, b: u64): u64 {
   const half: u64 = 0xffffffff;
   const middle = (a >> 32) * (b & half) + (((a & half) * (b & half)) >> 32);
   return (a >> 32) * (b >> 32) + (middle >> 32) + (((a & half) * (b >> 32) + (middle & half)) >> 32);

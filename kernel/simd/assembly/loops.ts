@@ -1,37 +1,50 @@
 // The loops of the element-wise primitives. AssemblyScript has no closures, so an operation is a class without
-// fields, handed over as a type argument and inlined. A loop may run past its `count` to the end of its last stride.
-// Hot loops test at the bottom: V8 lifts vector constants out of those, and builds them anew on each turn of the others.
+// fields, handed over as a type argument and inlined.
+// A loop may run past its `count` to the end of its last stride.
+// Hot loops test at the bottom: in any other loop, V8 builds each vector constant anew on every turn.
 
 /** The bytes that a vector loop handles in one turn. */
 export const STRIDE: usize = 64;
 
 /** In the order of `NUMERIC_TYPES`. */
-export enum Type { Bool, Int8, Int16, Int32, Int64, Uint8, Uint16, Uint32, Uint64, Float32, Float64 }
+export enum Type {
+  Bool,
+  Int8,
+  Int16,
+  Int32,
+  Int64,
+  Uint8,
+  Uint16,
+  Uint32,
+  Uint64,
+  Float32,
+  Float64,
+}
 
-@inline export function the<Op>(): Op {
+export function the<Op>(): Op {
   return changetype<Op>(0);
 }
 
 /** An odd address marks a constant, which is read again and again from the even address below. */
-@inline function isConstant(operand: usize): bool {
+function isConstant(operand: usize): bool {
   return (operand & 1) != 0;
 }
 
-@inline export function startOf(operand: usize): usize {
+export function startOf(operand: usize): usize {
   return operand & ~1;
 }
 
-@inline export function stepOf(operand: usize, bytes: usize): usize {
+export function stepOf(operand: usize, bytes: usize): usize {
   return isConstant(operand) ? 0 : bytes;
 }
 
-@inline export function forFloats<Loop>(type: Type, count: usize, out: usize, a: usize, b: usize, c: usize = 0): void {
+export function forFloats<Loop>(type: Type, count: usize, out: usize, a: usize, b: usize, c: usize = 0): void {
   if (type == Type.Float32) the<Loop>().run<f32>(count, out, a, b, c);
   else the<Loop>().run<f64>(count, out, a, b, c);
 }
 
 /** For operations that give the same bits for signed and unsigned integers. */
-@inline export function forWidths<Loop>(type: Type, count: usize, out: usize, a: usize, b: usize, c: usize = 0): void {
+export function forWidths<Loop>(type: Type, count: usize, out: usize, a: usize, b: usize, c: usize = 0): void {
   if (type >= Type.Float32) forFloats<Loop>(type, count, out, a, b, c);
   else if (type == Type.Int64 || type == Type.Uint64) the<Loop>().run<i64>(count, out, a, b, c);
   else if (type == Type.Int32 || type == Type.Uint32) the<Loop>().run<i32>(count, out, a, b, c);
@@ -39,7 +52,7 @@ export enum Type { Bool, Int8, Int16, Int32, Int64, Uint8, Uint16, Uint32, Uint6
   else the<Loop>().run<i8>(count, out, a, b, c);
 }
 
-@inline export function forTypes<Loop>(type: Type, count: usize, out: usize, a: usize, b: usize, c: usize = 0): void {
+export function forTypes<Loop>(type: Type, count: usize, out: usize, a: usize, b: usize, c: usize = 0): void {
   if (type == Type.Bool || type == Type.Uint8) the<Loop>().run<u8>(count, out, a, b, c);
   else if (type == Type.Uint16) the<Loop>().run<u16>(count, out, a, b, c);
   else if (type == Type.Uint32) the<Loop>().run<u32>(count, out, a, b, c);

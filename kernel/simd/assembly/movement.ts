@@ -2,14 +2,14 @@
 import { forTypes, forWidths, STRIDE, Type } from "./loops";
 
 /** Integers wrap. A float is cut towards zero first, and NaN becomes 0. */
-@inline function convert<From, To>(value: From): To {
+function convert<From, To>(value: From): To {
   if (!isFloat<From>() || isFloat<To>()) return value as To;
   if (!isSigned<To>() && value > 0) return value as u64 as To;
   return value as i64 as To;
 }
 
 /** There is no such instruction, so each half goes into the mantissa of a float and the two are added. */
-@inline function wideToFloats<From>(values: v128): v128 {
+function wideToFloats<From>(values: v128): v128 {
   const signFlip: i64 = isSigned<From>() ? 0x80000000 : 0;
   const low = v128.shuffle<u16>(values, i64x2.splat(0x4330000000000000), 0, 1, 10, 11, 4, 5, 14, 15);
   const high = v128.xor(i64x2.shr_u(values, 32), i64x2.splat(0x4530000000000000 | signFlip));
@@ -17,16 +17,14 @@ import { forTypes, forWidths, STRIDE, Type } from "./loops";
 }
 
 /** Loads two integers of at most 32 bits into the low 32-bit lanes. */
-@inline function twoWords<From>(at: usize): v128 {
+function twoWords<From>(at: usize): v128 {
   if (sizeof<From>() == 4) return v128.load64_zero(at);
   if (sizeof<From>() == 2) return v128.load_ext<From>(at);
-  return isSigned<From>()
-    ? i32x4.extend_low_i16x8_s(v128.load8x8_s(at))
-    : i32x4.extend_low_i16x8_u(v128.load8x8_u(at));
+  return isSigned<From>() ? i32x4.extend_low_i16x8_s(v128.load8x8_s(at)) : i32x4.extend_low_i16x8_u(v128.load8x8_u(at));
 }
 
 /** Converts the two values at `at` to a type of 64 bits. */
-@inline function widen<From, To>(at: usize): v128 {
+function widen<From, To>(at: usize): v128 {
   if (isFloat<From>()) return f64x2.promote_low_f32x4(v128.load64_zero(at));
   if (sizeof<From>() == 8) return isFloat<To>() ? wideToFloats<From>(v128.load(at)) : v128.load(at);
   const words = twoWords<From>(at);
@@ -65,7 +63,7 @@ class Cast {
   }
 }
 
-@inline function pick<T>(values: usize, position: usize): T {
+function pick<T>(values: usize, position: usize): T {
   return load<T>(values + (load<u16>(position) as usize) * sizeof<T>());
 }
 

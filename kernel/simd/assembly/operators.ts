@@ -44,7 +44,9 @@ export class Minimum {
 export class Maximum {
   @inline identity<T>(): v128 {
     if (isFloat<T>()) return v128.splat<T>(-Infinity as T);
-    return v128.splat<T>((isSigned<T>() ? (1 as u64) << (8 * sizeof<T>() - 1) : 0) as T);
+    const bits = 8 * sizeof<T>();
+    const signBit = u64(1) << (bits - 1);
+    return v128.splat<T>((isSigned<T>() ? signBit : 0) as T);
   }
 
   @inline lanes<T>(a: v128, b: v128): v128 {
