@@ -20,7 +20,10 @@ test("the extension in a real editor", async (t) => {
   try {
     vscodeExecutablePath = CODE_SERVER && CHROMIUM ? writeLauncher() : await downloadAndUnzipVSCode();
   } catch (error) {
-    return cannotRun(t, `Install code-server and Chromium: they were not found, and VS Code could not be had (${error}).`);
+    return cannotRun(
+      t,
+      `Install code-server and Chromium: they were not found, and VS Code could not be had (${error}).`,
+    );
   }
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "dask-ts-suite-")));
   t.after(() => rmSync(folder, { recursive: true, force: true }));
@@ -29,7 +32,9 @@ test("the extension in a real editor", async (t) => {
   await build({ entryPoints, outfile: extensionTestsPath, bundle: true, platform: "node", external: ["vscode"] });
   await runTests({ vscodeExecutablePath, extensionDevelopmentPath: ROOT, extensionTestsPath, launchArgs: [folder] });
 
-  const results: [name: string, failure: string | null][] = JSON.parse(readFileSync(join(folder, "results.json"), "utf8"));
+  const results: [name: string, failure: string | null][] = JSON.parse(
+    readFileSync(join(folder, "results.json"), "utf8"),
+  );
   assert.ok(results.length > 0);
   for (const [name, failure] of results) await t.test(name, () => assert.ok(failure === null, failure ?? ""));
 });

@@ -34,7 +34,12 @@ export async function startCodeServer({ vsix, trust, viewport = { width: 1280, h
   const folders = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
   // Inside an editor's terminal, its variables would make code-server hand the work to that editor.
   const inherited = Object.entries(process.env).filter(([name]) => !/^(VSCODE_|NODE_TEST_)/.test(name));
-  const env = { ...Object.fromEntries(inherited), XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, EXTENSIONS_GALLERY: "{}" };
+  const env = {
+    ...Object.fromEntries(inherited),
+    XDG_CONFIG_HOME: home,
+    XDG_DATA_HOME: home,
+    EXTENSIONS_GALLERY: "{}",
+  };
   if (vsix) await promisify(execFile)(...codeServerCommand([...folders, "--install-extension", vsix]), { env });
 
   const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];

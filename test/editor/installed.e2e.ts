@@ -24,7 +24,8 @@ await compute(Array.from({ length: 2000 }, (_, i) => delayed(nap)(i)))`),
 };
 
 async function openFolder(t: TestContext, options: ServerOptions) {
-  if (!CODE_SERVER || !CHROMIUM) return cannotRun(t, "Install code-server and Chromium, or set CODE_SERVER and CHROMIUM.");
+  if (!CODE_SERVER || !CHROMIUM)
+    return cannotRun(t, "Install code-server and Chromium, or set CODE_SERVER and CHROMIUM.");
   const folder = mkdtempSync(join(tmpdir(), "dask-ts-installed-"));
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, name), text);
   const editor = await openInstalled(folder, options);

@@ -12,7 +12,9 @@ export async function openInstalled(folder: string, options: ServerOptions = {})
 
   /** Types into Quick Open until it offers `label`, and returns that row. */
   async function offer(query: string, label: string) {
-    const row = page.locator(".quick-input-list .monaco-list-row").filter({ has: page.getByText(label, { exact: true }) });
+    const row = page
+      .locator(".quick-input-list .monaco-list-row")
+      .filter({ has: page.getByText(label, { exact: true }) });
     const search = async () => {
       await page.keyboard.press("F1");
       await page.locator(".quick-input-box input").fill(query, { timeout: 3000 });
@@ -43,7 +45,8 @@ export async function openInstalled(folder: string, options: ServerOptions = {})
       await (await offer(file, file)).click();
       await page.locator(".notebookOverlay .cell-list-container .monaco-list-row:visible").first().waitFor();
     },
-    toolbar: (label: string) => page.locator(".notebook-toolbar-container .action-item:visible", { hasText: label }).first(),
+    toolbar: (label: string) =>
+      page.locator(".notebook-toolbar-container .action-item:visible", { hasText: label }).first(),
   };
 }
 
@@ -53,7 +56,9 @@ export type Installed = Awaited<ReturnType<typeof openInstalled>>;
 export async function runAll({ page, toolbar }: Installed) {
   await toolbar("Run All").click();
   const count = (...states: string[]) =>
-    page.locator(`.cell-statusbar-container :is(${states.map((state) => `.codicon-notebook-state-${state}`)}):visible`).count();
+    page
+      .locator(`.cell-statusbar-container :is(${states.map((state) => `.codicon-notebook-state-${state}`)}):visible`)
+      .count();
   await until(() => count("success", "error"), 60_000);
   await until(async () => !(await count("pending", "executing")) && (await toolbar("Run All").isVisible()), 300_000);
   return { failed: await count("error") };

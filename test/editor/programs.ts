@@ -25,7 +25,12 @@ export function codeServerCommand(args: string[]): [string, string[]] {
 export function launchChromium() {
   if (!CHROMIUM) throw new Error("Chromium was not found. Put it on PATH, or name it in CHROMIUM.");
   const quiet = ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update"];
-  const args = [...quiet, "--disable-sync", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+  const args = [
+    ...quiet,
+    "--disable-sync",
+    "--disable-gpu",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  ];
   return chromium.launch({ executablePath: CHROMIUM, args });
 }
 

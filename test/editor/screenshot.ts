@@ -27,8 +27,10 @@ try {
   await outputs.getByText("Laying out…").first().waitFor({ state: "detached" });
   console.log((await outputs.locator(".output").allInnerTexts()).filter(Boolean).join("\n"));
 
-  const cells = await page.locator(".cell-list-container .monaco-list-rows").boundingBox();
-  const height = Number(values.height ?? Math.min(Math.ceil(cells?.height ?? TALL) + 160, TALL));
+  const rows = page.locator(".cell-list-container .monaco-list-row");
+  const bottoms = await rows.evaluateAll((cells) => cells.map((cell) => cell.getBoundingClientRect().bottom));
+  const height = Number(values.height ?? Math.ceil(Math.max(...bottoms)) + 40);
+  await page.mouse.move(0, 0);
   await page.setViewportSize({ width: WIDTH, height });
   await page.waitForTimeout(1000);
   await page.screenshot({ path });

@@ -77,7 +77,9 @@ const TESTS: Record<string, () => Promise<void>> = {
   },
 
   async "output that comes after the cell's end, or past the console, is shown"() {
-    const notebook = await open('import { writeSync } from "node:fs";\nvoid setTimeout(() => writeSync(1, "late"), 300);');
+    const notebook = await open(
+      'import { writeSync } from "node:fs";\nvoid setTimeout(() => writeSync(1, "late"), 300);',
+    );
     await runCell(notebook, 0);
     await until(() => textOf(notebook.cellAt(0)) === "late" && notebook.cellAt(0).executionSummary?.success);
   },
@@ -173,7 +175,13 @@ const TESTS: Record<string, () => Promise<void>> = {
 export async function run() {
   const results = [];
   for (const [name, test] of Object.entries(TESTS)) {
-    results.push([name, await test().then(() => null, (error) => String(error.stack ?? error))]);
+    results.push([
+      name,
+      await test().then(
+        () => null,
+        (error) => String(error.stack ?? error),
+      ),
+    ]);
     while (vscode.window.tabGroups.activeTabGroup.activeTab) {
       await executeCommand("workbench.action.revertAndCloseActiveEditor");
     }
