@@ -5,6 +5,7 @@ import { simple } from "acorn-walk";
 import { Edits } from "./edits.ts";
 import { hook } from "./hooks.ts";
 import { instrument } from "./instrument.ts";
+import { localizeLoops } from "./localize.ts";
 import { removeModuleSyntax, type Request } from "./module-syntax.ts";
 import { isAssignment, isImport, Names } from "./names.ts";
 import type { Parsed } from "./parse.ts";
@@ -40,6 +41,7 @@ export function compileCell(parsed: Parsed, variables: Variables): CompiledCell 
   rewriteUses(names, variables);
 
   const statements = topStatements(parsed.program.body);
+  localizeLoops(statements, names, variables, edits);
   const last = statements.at(-1);
   if (last?.type === "ExpressionStatement") {
     edits.wrap(last, "return ");
@@ -124,10 +126,9 @@ function rewriteUses(names: Names, variables: Variables): void {
   }
   for (const reference of names.scope.through) {
     const { name } = reference.identifier;
-    const isDeferred = reference.from.variableScope !== names.scope;
     if (variables.isConstant(name) && reference.isWrite()) {
       names.forbidWrite(reference);
-    } else if (isDeferred && !variables.has(name) && !(name in globalThis)) {
+    } else if (names.isDeferred(reference) && !variables.has(name) && !(name in globalThis)) {
       variables.expect(name);
       reachLaterCell(reference, names);
     }

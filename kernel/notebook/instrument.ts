@@ -1,5 +1,5 @@
 // The rewrites that cells and local modules share: Stop, `import.meta` and `import()`.
-import type { AnyNode, Node, Statement } from "acorn";
+import type { AnyNode, ForStatement, Node, Statement } from "acorn";
 import { full } from "acorn-walk";
 import { LOOP_GUARD } from "../base/stop.ts";
 import type { Edits } from "./edits.ts";
@@ -10,6 +10,7 @@ import type { Parsed } from "./parse.ts";
 export const META = "__meta";
 
 const ENDS_IN_SEMICOLON = /^((Expression|Return|Throw|Break|Continue|Debugger|DoWhile)Statement|VariableDeclaration)$/;
+const MAY_TAKE_LONG = /^((For(In|Of)?|(Do)?While)Statement|(Call|New|Await|Yield|TaggedTemplate)Expression)$/;
 const TIMERS = ["setTimeout", "setInterval", "setImmediate"];
 
 export function instrument({ program, openEnds }: Parsed, edits: Edits): void {
@@ -24,6 +25,8 @@ export function instrument({ program, openEnds }: Parsed, edits: Edits): void {
         if (node.await) pass(node.right, hook("iterated"));
         return guard(node.body);
       case "ForStatement":
+        // A top-level loop is always guarded, so that Stop keeps what it has assigned.
+        return isTight(node) && !program.body.includes(node) ? undefined : guard(node.body);
       case "ForInStatement":
       case "WhileStatement":
       case "DoWhileStatement":
@@ -47,6 +50,23 @@ export function instrument({ program, openEnds }: Parsed, edits: Edits): void {
     }
   };
   for (const statement of program.body) if (!isDisposer(statement)) full(statement, visit);
+}
+
+/**
+ * Whether a loop counts and does nothing but arithmetic. A guard would be most of its cost, and it ends by itself.
+ * If that takes too long, Stop terminates it.
+ */
+function isTight({ test, update, body }: ForStatement): boolean {
+  let isArithmetic = true;
+  full(body, (node: AnyNode) => {
+    if (MAY_TAKE_LONG.test(node.type) && !isMathCall(node)) isArithmetic = false;
+  });
+  return isArithmetic && Boolean(update) && test?.type === "BinaryExpression";
+}
+
+function isMathCall(node: AnyNode): boolean {
+  const owner = node.type === "CallExpression" && node.callee.type === "MemberExpression" && node.callee.object;
+  return owner && owner.type === "Identifier" && owner.name === "Math";
 }
 
 /** The helper that TypeScript emits for `using`. It has to run its loop to the end, above all after Stop. */

@@ -44,6 +44,11 @@ export class Names {
     return references.some((reference) => !this.exportLists.has(identifierOf(reference).start));
   }
 
+  /** Whether a use is inside a function, and so may run at any later time. */
+  isDeferred(reference: Reference): boolean {
+    return reference.from.variableScope !== this.scope;
+  }
+
   isTypeofOperand(reference: Reference): boolean {
     return this.typeofOperands.has(identifierOf(reference).start);
   }
@@ -80,6 +85,6 @@ export function isImport(variable: Variable): boolean {
   return variable.defs[0].type === "ImportBinding";
 }
 
-function identifierOf(reference: Reference): Identifier {
+export function identifierOf(reference: Reference): Identifier {
   return reference.identifier as Identifier;
 }

@@ -29,6 +29,8 @@ export function laterAccessors(name: string): { get: string; set: string } {
 }
 
 export class Variables {
+  /** The names that a function of any cell so far uses. */
+  readonly captured = new Set<string>();
   private readonly variables = new Map<string, Variable>();
   private readonly expected = new Set<string>();
   private innermost: Evaluate;

@@ -55,6 +55,14 @@ const CASES: Record<string, [cells: string[], shown: string | undefined]> = {
     ],
     "[ 0, [ 'end' ], 1 ]",
   ],
+  "a loop's writes are kept, and seen by functions as they happen": [
+    [
+      "let seen = 0, plain = 0; const look = () => seen",
+      "up: while (seen < 3) { seen++; plain += look() / 2; continue up }",
+      "[seen, plain]",
+    ],
+    "[ 3, 3 ]",
+  ],
   "a line comment at the end": [["1 // one"], "1"],
   "decorators and parameter properties": [
     ["const d2 = (m) => m; class D { constructor(public x: number) {} @d2 f() { return this.x } }", "new D(2).f()"],
@@ -107,6 +115,11 @@ test("a stack crosses cells and awaits, and has none of our frames", async () =>
     error.stack,
     `    at fail (cell ${number}, line 3)\n    at call (cell ${next}, line 2)\n    at cell ${next}, line 3`,
   );
+});
+
+test("a loop that fails keeps what it wrote", async () => {
+  await run("let reached = 0; for (;;) if (++reached === 5) throw new Error()");
+  assert.equal(await show("reached"), "5");
 });
 
 test("output keeps its order", async () => {

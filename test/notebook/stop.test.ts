@@ -13,6 +13,7 @@ const ENDLESS = {
   "a loop that catches": "go(); for (;;) try { for (;;); } catch {}",
   "a loop after an await": "await sleep(1); go(); do {} while (true)",
   "a loop in a timer": "await new Promise(() => setInterval(() => { go(); for (;;); }))",
+  "a counting loop in a function": "go(); (() => { for (let i = 0; i < Infinity; i++); })()",
   "a loop of awaits": "go(); for (;;) await null",
   "a loop in a module": "go(); await import('./spin.ts')",
   "a promise": "go(); try { await new Promise(() => {}) } catch {}",
