@@ -48,8 +48,14 @@ test("a title and a row of totals are reported", async () => {
   assert.match((await read(`${CLEAN}Total,,3.5\n`)).notes, /totals/);
 });
 
+test("what may be a title over a table of text is reported", async () => {
+  assert.match((await read("Staff\nname;town\nAnn;Rome\n")).notes, /one column.*";".*sep and skipRows/);
+  assert.match((await read("Staff,,\nname,town,job\nAnn,Rome,cook\n")).notes, /skipRows/);
+});
+
 test("a short header is no title, and one column is not split", async () => {
   await assert.rejects(read("a,b\n1,2,3\n4,5,6\n"), /line 2: the row has 3 fields/);
+  await assert.rejects(read("a,b\n1,2\n\nx,y,z\n"), /line 4: the row has 3 fields/);
   assert.deepEqual((await read("tags\na;b\nc;d\n")).values, [["a;b", "c;d"]]);
   assert.deepEqual((await read("a,b\nx,\n,\ny,z\n1,2\n")).values[0], ["x", null, "y", "1"]);
   assert.deepEqual((await read("a,b,c\nx,,\n,,\ny,z,w\n")).names, ["a", "b", "c"]);

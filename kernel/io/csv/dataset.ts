@@ -2,7 +2,7 @@
 import { DaskError, quote } from "../../base/errors.ts";
 import type { StoredFile } from "../storage.ts";
 import { type Layout, readLayout } from "./layout.ts";
-import { noteTitle, noteTotals } from "./notes.ts";
+import { noteLayout, noteTotals } from "./notes.ts";
 import type { CsvOptions } from "./options.ts";
 import type { CsvFile } from "./rows.ts";
 import { limitRows } from "./walk.ts";
@@ -27,7 +27,7 @@ export async function openDataset(stored: readonly StoredFile[], options: CsvOpt
     return { names, files: [{ ...stored[0], encoding, ...layout }] };
   }
 
-  noteTitle(layouts);
+  noteLayout(layouts);
   const { names } = layouts[0];
   const files = layouts.map((layout) => ({ ...layout.file, order: orderIn(layout, layouts[0]) }));
   if (options.nrows !== undefined) {

@@ -13,10 +13,10 @@ function note(where: string, message: string): void {
   console.warn(`readCsv, ${where}: ${message}`);
 }
 
-export function noteTitle(layouts: readonly Layout[]): void {
-  const { file, title } = layouts.find((layout) => layout.title !== undefined) ?? {};
-  if (!file || title === undefined) return;
-  note(basename(file.path), `the lines above the header, from ${quote(title)}, were left out. Set skipRows to choose.`);
+/** Files of one dataset are mostly alike, so one remark stands for all. */
+export function noteLayout(layouts: readonly Layout[]): void {
+  const layout = layouts.find(({ remark }) => remark !== undefined);
+  if (layout?.remark) note(basename(layout.file.path), layout.remark);
 }
 
 export async function noteTotals(file: CsvFile): Promise<void> {

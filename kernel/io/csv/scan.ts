@@ -5,10 +5,10 @@ import type { Batch, Column } from "../../values/column.ts";
 import { type Block, guessBorders } from "./blocks.ts";
 import { ColumnParser, type Misfit } from "./columns.ts";
 import { ENCODING_ADVICE, errorAt } from "./input.ts";
-import { looksNumeric } from "./layout.ts";
 import { BAD_QUOTE, lendMachine } from "./machine.ts";
 import { describeDoubt, NOTHING, type Reading, rivalsAmong, TEXT } from "./readings.ts";
-import { badRowError, type CsvFile, RowReader } from "./rows.ts";
+import { badRowError, type CsvFile, RowReader, WINDOW } from "./rows.ts";
+import { looksNumeric } from "./sniff.ts";
 
 /** What is known of a column. */
 export interface ColumnState {
@@ -86,7 +86,8 @@ export class Scan implements Disposable {
       const parsed: Column[] = [];
       for (const { state, reading, rivals } of plans) {
         const place = this.#placeOf(state);
-        if (rivals.some((rival) => this.#parser.findMisfit(place, rival) !== undefined)) throw this.#doubtTypes();
+        const isRuledOut = (rival: Reading): boolean => this.#parser.findMisfit(place, rival) !== undefined;
+        if (!state.isSurveyed && rivals.some(isRuledOut)) throw this.#doubtTypes();
         const column = this.#parser.parse(place, reading);
         if (typeof column === "number") throw await this.#misfitError(state, reading, column);
         parsed.push(column);
@@ -96,8 +97,12 @@ export class Scan implements Disposable {
     }
   }
 
-  /** Finds the readings that fit each column, in no more than `bytes` of text or the window that passes them. */
-  async survey(blocks: readonly Block[], bytes = Infinity): Promise<Finding[]> {
+  /**
+   * Finds the readings that fit each column.
+   * @param isSample Whether to look only at the first window or so, and only far enough down the readings to make a guess.
+   */
+  async survey(blocks: readonly Block[], isSample = false): Promise<Finding[]> {
+    let bytes = isSample ? WINDOW / 2 : Infinity;
     const { columns } = this.#params;
     const fits = columns.map((column) => column.fits);
     const misfits: (string | undefined)[] = [];
@@ -106,7 +111,13 @@ export class Scan implements Disposable {
       for (const [at, state] of columns.entries()) {
         const place = this.#placeOf(state);
         if (fits[at].length === 0 || this.#parser.findMisfit(place, NOTHING) === undefined) continue;
-        const rows = fits[at].map((reading) => this.#parser.findMisfit(place, reading) ?? Infinity);
+        let chosen: Reading | undefined;
+        const rows = fits[at].map((reading) => {
+          if (isSample && chosen && reading.id !== chosen.rival) return Infinity;
+          const row = this.#parser.findMisfit(place, reading);
+          if (row === undefined) chosen ??= reading;
+          return row ?? Infinity;
+        });
         const furthest = Math.max(...rows);
         const keepsOne = furthest === Infinity || state.dtype !== undefined;
         fits[at] = fits[at].filter((_, reading) => keepsOne && rows[reading] === furthest);
@@ -128,6 +139,8 @@ export class Scan implements Disposable {
       if (!block) throw this.#doubtBorders();
       this.#isSure = hasBorders || block.start === file.start;
       for await (const _ of reader.windows(file, block.start, block.end)) {
+        // A row that outgrows a window may be the rest of the file, seen from inside quotes.
+        if (reader.bytes === 0 && !this.#isSure) throw this.#doubtBorders();
         const bad = reader.badCount > 0 ? reader.badRows()[0] : undefined;
         if (bad && !hasBorders) {
           const mayBeCutShort = bad.fields === BAD_QUOTE && block.end !== file.end;
@@ -150,11 +163,10 @@ export class Scan implements Disposable {
 
   /** Whether most values near a row are numbers or dates, unlike its own. Codes with leading zeros are plainly text. */
   #isOddOneOut(row: number, state: ColumnState): boolean {
-    if (/^[\s"]*0\d+[\s"]*$/.test(this.#valueAt(row, state))) return false;
     const first = Math.max(0, row - NEIGHBOURS);
     const count = Math.min(this.#reader.rows, row + NEIGHBOURS) - first;
     const values = Array.from({ length: count }, (_, at) => this.#valueAt(first + at, state));
-    return 2 * values.filter(looksNumeric).length > count;
+    return 2 * values.filter(looksNumeric).length > count && !values.some((value) => /^[\s"]*0\d+[\s"]*$/.test(value));
   }
 
   #pathColumn(length: number): Column {

@@ -15,7 +15,7 @@ import { noteSkipped, noteText } from "./notes.ts";
 import { readCsv, surveyCsv, walkCsv } from "./operations.ts";
 import { checkCsvOptions, type CsvOptions, type CsvType, missingWordsOf } from "./options.ts";
 import { type Reading, readingsFor, TEXT } from "./readings.ts";
-import { WINDOW } from "./rows.ts";
+import type { CsvFile } from "./rows.ts";
 import { type ColumnState, type Doubt, type Finding, readingOf, Scan, type ScanParams } from "./scan.ts";
 import type { Walk } from "./walk.ts";
 
@@ -75,7 +75,7 @@ class CsvSource implements FrameSource, Guess {
     const blocks = this.#params.files.map(({ start, end }, file) => ({ file, start, end }));
     const filled = blocks.filter(({ start, end }) => start < end).slice(0, SAMPLED_FILES);
     using scan = new Scan({ ...this.#params, hasBorders: true, columns: this.#columns });
-    this.#narrow([...this.#columns], [await scan.survey(filled, WINDOW / 2)], false);
+    this.#narrow([...this.#columns], [await scan.survey(filled, true)], false);
   }
 
   async learn(fact: unknown, stage: Stage): Promise<void> {
@@ -105,7 +105,7 @@ class CsvSource implements FrameSource, Guess {
     if (hasBorders) return;
     const cuts = files.map((): number[] => []);
     for (const block of this.#partitions.flat()) cuts[block.file].push(block.end);
-    const arg = (at: number): { file: (typeof files)[number]; cuts: number[] } => ({ file: files[at], cuts: cuts[at] });
+    const arg = (at: number): { file: CsvFile; cuts: number[] } => ({ file: files[at], cuts: cuts[at] });
     const layer = taskLayer({ name: walkCsv.name, size: files.length, operation: walkCsv, params: { skipsBad }, arg });
     const walks = (await computeAll(layer, stage)) as Walk[];
     // Another computation may have found them meanwhile.

@@ -59,7 +59,8 @@ function readMonthName(): i32 {
   for (let index = 0; index < 12; index++) {
     const name = unchecked(MONTHS[index]);
     if (spells(at, name, 3)) {
-      at += <usize>(spells(at, name, name.length) ? name.length : 3);
+      const length: i32 = spells(at, name, name.length) ? name.length : 3;
+      at += length;
       return index + 1;
     }
   }

@@ -1,0 +1,144 @@
+// Works out from a file's first lines what separates its fields, and where its table starts.
+import { DaskError, quote } from "../../base/errors.ts";
+import { KIB } from "../../base/sizes.ts";
+import { readBytes, type TextFile, visitLines } from "./input.ts";
+import { BAD_QUOTE, lendMachine } from "./machine.ts";
+import type { CsvOptions } from "./options.ts";
+import { badRowError, fieldAt, LONGEST_ROW, sealText, TOO_LONG } from "./rows.ts";
+
+export const MOST_COLUMNS = 100_000;
+
+/** In order of preference. A tab or semicolon that divides every row alike is seldom text, while a comma often is. */
+const SEPARATORS = ["\t", ";", ",", "|"];
+const SAMPLED_ROWS = 24;
+const BYTE_ORDER_MARK = Buffer.from("\ufeff");
+
+export interface Row {
+  readonly start: number;
+  readonly end: number;
+  /** The number of fields, 0 for a blank line, or `BAD_QUOTE`. */
+  readonly width: number;
+  /** The fields as written, with a character for each byte. */
+  readonly cells: readonly string[];
+  /** How many of them are not empty. */
+  readonly filled: number;
+}
+
+/** The sample's rows under one separator. */
+export interface Table {
+  readonly sep: string;
+  /** From the first row of the table, without blank lines. */
+  readonly rows: readonly Row[];
+  readonly title?: Row;
+  /** For a table of one column, a separator that most of its lines have. */
+  readonly otherSep?: string;
+}
+
+export async function sampleTable(file: TextFile, options: CsvOptions, hasHeader: boolean): Promise<Table> {
+  const from = await startOfLine(file, options.skipRows ?? 0);
+  for (let size = 16 * KIB; ; size *= 8) {
+    const bytes = await readBytes(file, from, size);
+    const isWhole = bytes.length < size;
+    const mark = from === 0 && bytes.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0;
+    const [hint = "", hinted] = /^"?sep=([^\w"])"?(?:\r\n?|\n)/i.exec(bytes.toString("latin1", mark, 16)) ?? [];
+    const text = bytes.subarray(mark + hint.length);
+    const stated = options.sep ?? hinted;
+    const seps = stated ? [stated] : SEPARATORS.filter((sep) => sep === "," || text.includes(sep));
+    const mayHaveTitle = hasHeader && options.skipRows === undefined;
+    const tables = seps.map((sep) =>
+      findTable(sep, splitRows(text, from + mark + hint.length, isWhole, sep), mayHaveTitle),
+    );
+    const best = tables.reduce((best, table) => (agreement(table) > agreement(best) ? table : best));
+    if (isWhole || best.rows.length >= SAMPLED_ROWS / 2 || (size > 1024 * KIB && best.rows.length > 0)) {
+      return best.rows.at(0)?.width === 1 && !stated ? { ...best, otherSep: commonSeparator(text) } : best;
+    }
+    if (size > LONGEST_ROW) throw await badRowError(file, { position: from, fields: TOO_LONG });
+  }
+}
+
+function commonSeparator(text: Buffer): string | undefined {
+  const lines = text
+    .toString("latin1")
+    .split(/[\r\n]+/)
+    .filter(Boolean);
+  return SEPARATORS.find((sep) => sep !== "," && 2 * lines.filter((line) => line.includes(sep)).length > lines.length);
+}
+
+async function startOfLine(file: TextFile, skipped: number): Promise<number> {
+  if (skipped === 0) return 0;
+  let found: number | undefined;
+  let line = 0;
+  await visitLines(file, 0, (start) => {
+    if (++line === skipped) found = start;
+    return found === undefined;
+  });
+  if (found !== undefined) return found;
+  throw new DaskError(`skipRows is ${skipped}, which leaves nothing of ${quote(file.path)}.`);
+}
+
+function splitRows(bytes: Buffer, position: number, isWhole: boolean, sep: string): Row[] {
+  using machine = lendMachine();
+  const room = Math.min(bytes.length, MOST_COLUMNS) + 1;
+  const entry = machine.alloc(4 * (room + 1));
+  const text = machine.alloc(bytes.length + 16) + 1;
+  machine.write(text, bytes);
+  const end = sealText(machine.bytes, text, bytes.length, isWhole);
+  machine.exports.setDialect(sep.charCodeAt(0), sep !== " ", false);
+
+  const rows: Row[] = [];
+  for (let at = text; at < end && rows.length < SAMPLED_ROWS;) {
+    const next = machine.exports.splitRow(at, end, isWhole, entry, room);
+    if (next === 0) break;
+    const width = machine.exports.fieldCount.value;
+    const cellAt = (_: unknown, column: number): string =>
+      fieldAt(machine.bytes, entry + 4 * column).toString("latin1");
+    const cells = Array.from({ length: Math.min(width, room) }, cellAt);
+    const filled = cells.filter((cell) => !/^\s*("")?$/.test(cell)).length;
+    if (width !== 0 || rows.at(-1)?.width)
+      rows.push({ start: position + at - text, end: position + next - text, width, cells, filled });
+    at = next;
+  }
+  return rows;
+}
+
+/** Grows with the rows that are as wide as the first. A file with one column counts as separated by commas. */
+function agreement({ sep, rows }: Table): number {
+  const width = rows.at(0)?.width ?? 0;
+  if (width < 2) return sep === "," ? 0 : -1;
+  return rows.filter((row) => row.width === width || (row.width === width + 1 && row.cells[width] === "")).length;
+}
+
+function findTable(sep: string, sample: readonly Row[], mayHaveTitle: boolean): Table {
+  const header = mayHaveTitle
+    ? Math.max(
+        0,
+        sample.findLastIndex((_, at) => isBelowTitle(sample, at)),
+      )
+    : 0;
+  return {
+    sep,
+    rows: sample.slice(header).filter((row) => row.width !== 0),
+    title: header > 0 ? sample[0] : undefined,
+  };
+}
+
+export const looksNumeric = (cell: string): boolean => /^[\s"]*[-+]?[.,]?\d[\d.,:/\s"-]*$/.test(cell);
+
+/** Whether a row is a header, with only a title above it. In doubt it is not, so that a malformed file gives its error. */
+function isBelowTitle(sample: readonly Row[], at: number): boolean {
+  const header = sample[at];
+  if (at === 0 || header.width < 2 || looksNumeric(header.cells[0]) || header.filled < 2) return false;
+  if (sample.slice(0, at).some((row) => row.width === BAD_QUOTE)) return false;
+  const above = sample.slice(0, at).filter((row) => row.filled > 0);
+  const below = sample.slice(at + 1).filter((row) => row.width !== 0);
+  const asWide = below.filter((row) => row.width >= header.width).length;
+  if (2 * asWide < below.length || (asWide === 0 && above.length > 1)) return false;
+
+  const isComment = (row: Row): boolean => row.cells[0].startsWith("#") && row.width !== header.width;
+  // Two fields with one name are more often a header than a padded caption.
+  const isCaption = (row: Row): boolean => row.width !== 2 && row.filled === 1 && row.cells[0] !== "";
+  const isDetail = (row: Row): boolean => row.width < header.filled && !looksNumeric(row.cells[0]);
+  if (sample[at - 1].filled === 0) return above.every((row) => isComment(row) || isCaption(row) || isDetail(row));
+  const isOverNumbers = !header.cells.some(looksNumeric) && below.some((row) => row.cells.some(looksNumeric));
+  return above.every((row) => isComment(row) || (isOverNumbers && isCaption(row)));
+}

@@ -1,0 +1,43 @@
+import assert from "node:assert/strict";
+import { appendFileSync } from "node:fs";
+import { test } from "node:test";
+import { dd } from "dask-ts";
+import { file } from "./read.ts";
+
+const ROWS = 60_000;
+
+test("late values in several columns, and wrong borders, are mended on threads", async () => {
+  const late = (row, at, value) => (row === at ? value : 1);
+  const line = (_, row) =>
+    `${late(row, 30_000, 0.5)},${late(row, 45_000, 0.25)},${late(row, ROWS - 1, "x")},"a\n1,1,1,b"\n`;
+  const frame = await dd.readCsv(file(`a,b,c,t\n${Array.from({ length: ROWS }, line).join("")}`), {
+    blocksize: 70_001,
+  });
+  assert.deepEqual(frame.dtypes, { a: "int64", b: "int64", c: "int64", t: "string" });
+  const result = await frame.compute();
+  assert.deepEqual(result.dtypes, { a: "float64", b: "float64", c: "string", t: "string" });
+  assert.equal(result.numRows, ROWS);
+  assert.equal(await frame.col("a").sum().compute(), ROWS - 0.5);
+});
+
+test("a function never sees a row that was made up from text in quotes", async () => {
+  const frame = await dd.readCsv(file(`n,t\n${'1,"a\n2,b\n2,c\n"\n'.repeat(50)}`), { blocksize: 9 });
+  const checked = frame.filter((row) => {
+    if (row.n !== 1) throw new Error("a made-up row");
+    return true;
+  });
+  assert.equal(await checked.len().compute(), 50);
+});
+
+test("head reads only the start, and len checks every row", async () => {
+  const frame = await dd.readCsv(file(`a,b\n${"1,abcdefgh\n".repeat(ROWS)}1,2,3\n`), { blocksize: 300_000 });
+  assert.deepEqual((await frame.head(1)).toRecords(), [{ a: 1, b: "abcdefgh" }]);
+  await assert.rejects(frame.len().compute(), new RegExp(`line ${ROWS + 2}: the row has 3 fields`));
+});
+
+test("a file that changes after it was opened is refused", async () => {
+  const path = file("a\n1\n");
+  const frame = await dd.readCsv(path);
+  appendFileSync(path, "2\n");
+  await assert.rejects(frame.compute(), /has changed/);
+});
