@@ -60,6 +60,8 @@ for (const [name, cells, options, type, values] of [
   ["nothing but missing values", ["", '""', "NaN"], {}, "float64", [null, null, null]],
   ["empty text", ["a", '""', "", "None", "Nine"], {}, "string", ["a", "", null, null, "Nine"]],
   ["a number as a missing word", ["-999", "5", "-"], { naValues: [-999, "-"] }, "int64", [null, 5, null]],
+  ["that number among floats", ["-999.0", "0.5"], { naValues: -999 }, "float64", [null, 0.5]],
+  ["a 12-hour clock", ["1/31/2024 1:05 PM", "1/31/2024 12:00:00 AM"], {}, "timestamp", [at("2024-01-31T13:05Z"), DAY]],
   ["NA as text", ["NA", "DE"], { keepDefaultNa: false }, "string"],
   ["booleans", ["true", "FALSE", "", "True"], {}, "bool", [true, false, null, true]],
   ["short floats", [".5", "5.", "-0.0", "1E3", "-Inf"], {}, "float64", [0.5, 5, -0, 1000, -Infinity]],

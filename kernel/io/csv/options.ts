@@ -47,7 +47,7 @@ const MISSING_WORDS = [
 ];
 
 /** The parser keeps a word's length in one byte. */
-const LONGEST_WORD = 255;
+const LONGEST_WORD = 250;
 
 type Check = (name: string, value: unknown) => unknown;
 
@@ -113,5 +113,9 @@ export function checkCsvOptions(options: CsvOptions): void {
 }
 
 export function missingWordsOf({ naValues = [], keepDefaultNa = true }: CsvOptions): string[] {
-  return [...(keepDefaultNa ? MISSING_WORDS : []), ...[naValues].flat().map(String)].filter(Boolean);
+  // A column of floats spells -999 as -999.0.
+  const stated = [naValues]
+    .flat()
+    .flatMap((word) => (/^-?\d+$/.test(`${word}`) ? [`${word}`, `${word}.0`] : `${word}`));
+  return [...(keepDefaultNa ? MISSING_WORDS : []), ...stated].filter(Boolean);
 }

@@ -48,6 +48,7 @@ export interface Finding {
 
 const SHOWN_CHARACTERS = 60;
 const NEIGHBOURS = 10;
+const CODE = /^[\s"]*0\d+[\s"]*$/;
 
 export function readingOf({ fits, dtype }: ColumnState): Reading {
   return fits.length === 0 || (dtype === undefined && rivalsAmong(fits).length > 0) ? TEXT : fits[0];
@@ -166,7 +167,7 @@ export class Scan implements Disposable {
     const first = Math.max(0, row - NEIGHBOURS);
     const count = Math.min(this.#reader.rows, row + NEIGHBOURS) - first;
     const values = Array.from({ length: count }, (_, at) => this.#valueAt(first + at, state));
-    return 2 * values.filter(looksNumeric).length > count && !values.some((value) => /^[\s"]*0\d+[\s"]*$/.test(value));
+    return 2 * values.filter(looksNumeric).length > count && !values.some((value) => CODE.test(value));
   }
 
   #pathColumn(length: number): Column {

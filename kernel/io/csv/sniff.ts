@@ -65,7 +65,7 @@ function commonSeparator(text: Buffer): string | undefined {
 }
 
 async function startOfLine(file: TextFile, skipped: number): Promise<number> {
-  if (skipped === 0) return 0;
+  if (skipped === 0 || file.size === 0) return 0;
   let found: number | undefined;
   let line = 0;
   await visitLines(file, 0, (start) => {
@@ -122,7 +122,8 @@ function findTable(sep: string, sample: readonly Row[], mayHaveTitle: boolean): 
   };
 }
 
-export const looksNumeric = (cell: string): boolean => /^[\s"]*[-+]?[.,]?\d[\d.,:/\s"-]*$/.test(cell);
+export const looksNumeric = (cell: string): boolean =>
+  /^[\s"]*[-+]?[.,]?\d[\d.,:/-]*(\s\d\d?:[\d:.]+)?[\s"]*$/.test(cell);
 
 /** Whether a row is a header, with only a title above it. In doubt it is not, so that a malformed file gives its error. */
 function isBelowTitle(sample: readonly Row[], at: number): boolean {

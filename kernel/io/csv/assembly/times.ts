@@ -80,16 +80,28 @@ function readHalfOfDay(): void {
   at += 2;
 }
 
-/** Reads the time that may follow a date. */
+/** Reads the time that may follow a date, at once when it has all its digits. */
 function readClock(): void {
   if (!accept(SPACE) && !accept(code("T"))) return;
-  hour = inline.always(readNumber(1, 2));
-  expect(code(":"));
-  minute = inline.always(readNumber(2, 2));
-  if (accept(code(":"))) {
-    second = inline.always(readNumber(2, 2));
-    if (accept(POINT)) readFraction();
+  const clock = load<u64>(at) ^ 0x30303a30303a3030;
+  if (at + 8 <= valueEnd && (((clock + 0x76767f76767f7676) | clock) & 0x8080808080808080) == 0) {
+    const pairs = clock * 10 + (clock >> 8);
+    hour = <i32>(pairs & 255);
+    minute = <i32>((pairs >> 24) & 255);
+    second = <i32>((pairs >> 48) & 255);
+    at += 8;
+  } else {
+    hour = readNumber(1, 2);
+    expect(code(":"));
+    minute = readNumber(2, 2);
+    if (!accept(code(":"))) return readOptionalHalfOfDay();
+    second = readNumber(2, 2);
   }
+  if (accept(POINT)) readFraction();
+  readOptionalHalfOfDay();
+}
+
+function readOptionalHalfOfDay(): void {
   if (at + 3 == valueEnd && (byteAt(at + 2) | 32) == code("m") && accept(SPACE)) readHalfOfDay();
 }
 
