@@ -53,6 +53,12 @@ test("what may be a title over a table of text is reported", async () => {
   assert.match((await read("Staff,,\nname,town,job\nAnn,Rome,cook\n")).notes, /skipRows/);
 });
 
+test("a second separator that fits is reported", async () => {
+  const { values, notes } = await read("name;price, EUR\nx;1,5\n");
+  assert.deepEqual(values, [["x"], [1.5]]);
+  assert.match(notes, /split at ";", though "," fits/);
+});
+
 test("a short header is no title, and one column is not split", async () => {
   await assert.rejects(read("a,b\n1,2,3\n4,5,6\n"), /line 2: the row has 3 fields/);
   await assert.rejects(read("a,b\n1,2\n\nx,y,z\n"), /line 4: the row has 3 fields/);

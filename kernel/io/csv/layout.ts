@@ -55,6 +55,9 @@ function remarkOn({ sep, rows: [first], title, otherSep }: Table, options: CsvOp
     const text = quote(title.cells.map(textOf).join(sep));
     return `the lines above the header, from ${text}, were left out. Set skipRows to choose.`;
   }
+  if (otherSep && first.width > 1) {
+    return `its lines are split at ${quote(sep)}, though ${quote(otherSep)} fits as well. Set sep to choose.`;
+  }
   if (otherSep) {
     return `it is read as one column, though most lines have a ${quote(otherSep)}. If they are a table, set sep and skipRows.`;
   }

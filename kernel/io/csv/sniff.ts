@@ -30,7 +30,7 @@ export interface Table {
   /** From the first row of the table, without blank lines. */
   readonly rows: readonly Row[];
   readonly title?: Row;
-  /** For a table of one column, a separator that most of its lines have. */
+  /** A separator that fits as well, or that most lines of a table of one column have. */
   readonly otherSep?: string;
 }
 
@@ -50,7 +50,8 @@ export async function sampleTable(file: TextFile, options: CsvOptions, hasHeader
     );
     const best = tables.reduce((best, table) => (agreement(table) > agreement(best) ? table : best));
     if (isWhole || best.rows.length >= SAMPLED_ROWS / 2 || (size > 1024 * KIB && best.rows.length > 0)) {
-      return best.rows.at(0)?.width === 1 && !stated ? { ...best, otherSep: commonSeparator(text) } : best;
+      const tied = tables.find((table) => table !== best && agreement(table) === agreement(best));
+      return { ...best, otherSep: best.rows.at(0)?.width === 1 && !stated ? commonSeparator(text) : tied?.sep };
     }
     if (size > LONGEST_ROW) throw await badRowError(file, { position: from, fields: TOO_LONG });
   }
@@ -94,8 +95,9 @@ function splitRows(bytes: Buffer, position: number, isWhole: boolean, sep: strin
       fieldAt(machine.bytes, entry + 4 * column).toString("latin1");
     const cells = Array.from({ length: Math.min(width, room) }, cellAt);
     const filled = cells.filter((cell) => !/^\s*("")?$/.test(cell)).length;
-    if (width !== 0 || rows.at(-1)?.width)
-      rows.push({ start: position + at - text, end: position + next - text, width, cells, filled });
+    const row = { start: position + at - text, end: position + next - text, width, cells, filled };
+    // One blank line stands for a run of them.
+    if (width !== 0 || rows.at(-1)?.width) rows.push(row);
     at = next;
   }
   return rows;
@@ -109,12 +111,8 @@ function agreement({ sep, rows }: Table): number {
 }
 
 function findTable(sep: string, sample: readonly Row[], mayHaveTitle: boolean): Table {
-  const header = mayHaveTitle
-    ? Math.max(
-        0,
-        sample.findLastIndex((_, at) => isBelowTitle(sample, at)),
-      )
-    : 0;
+  const belowTitle = mayHaveTitle ? sample.findLastIndex((_, at) => isBelowTitle(sample, at)) : 0;
+  const header = Math.max(0, belowTitle);
   return {
     sep,
     rows: sample.slice(header).filter((row) => row.width !== 0),
@@ -136,10 +134,10 @@ function isBelowTitle(sample: readonly Row[], at: number): boolean {
   if (2 * asWide < below.length || (asWide === 0 && above.length > 1)) return false;
 
   const isComment = (row: Row): boolean => row.cells[0].startsWith("#") && row.width !== header.width;
-  // Two fields with one name are more often a header than a padded caption.
-  const isCaption = (row: Row): boolean => row.width !== 2 && row.filled === 1 && row.cells[0] !== "";
+  const isCaption = (row: Row): boolean => row.filled === 1 && row.cells[0] !== "";
   const isDetail = (row: Row): boolean => row.width < header.filled && !looksNumeric(row.cells[0]);
   if (sample[at - 1].filled === 0) return above.every((row) => isComment(row) || isCaption(row) || isDetail(row));
   const isOverNumbers = !header.cells.some(looksNumeric) && below.some((row) => row.cells.some(looksNumeric));
-  return above.every((row) => isComment(row) || (isOverNumbers && isCaption(row)));
+  // Two fields with one name are more often a header than a padded caption.
+  return above.every((row) => isComment(row) || (isOverNumbers && isCaption(row) && row.width !== 2));
 }
