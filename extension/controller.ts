@@ -15,7 +15,7 @@ export class Controller implements vscode.Disposable {
   constructor(program: string) {
     const controller = vscode.notebooks.createNotebookController("dask-ts", NOTEBOOK_TYPE, "dask-ts");
     controller.description = "TypeScript on worker threads";
-    controller.supportedLanguages = [CELL_LANGUAGE];
+    controller.supportedLanguages = [CELL_LANGUAGE, "typescript"];
     controller.supportsExecutionOrder = true;
     controller.executeHandler = (cells, notebook) => this.#sessionOf(notebook)?.enqueue(cells);
     controller.interruptHandler = (notebook) => this.#sessions.get(notebook)?.stop();

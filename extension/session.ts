@@ -145,6 +145,7 @@ export class Session {
   #mourn(launch: Launch, cause: string): void {
     // A kernel that died before its first cell would do so again, so it waits to be asked.
     const hasRun = this.#runCount > 0;
+    if (this.#isReady && !hasRun) return void this.#forgetKernel();
     const message = hasRun
       ? `The kernel crashed (${cause}) and was started again. Its variables are gone: run the cells that made them.`
       : `${describeFailedLaunch(launch, cause)}\n${this.#earlyText}`.trim();

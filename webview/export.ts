@@ -13,7 +13,9 @@ export const toSvg: Exporters["toSvg"] = async (view) => `${graphDrawing(view, a
 
 export const toHtml: Exporters["toHtml"] = async (view) => {
   const data: PageData = { view, layout: await layOut(elk, view) };
-  const policy = `default-src 'none'; script-src ${await hashOf(PAGE_SCRIPT)}; style-src ${await hashOf(pageStyles)}`;
+  // The toolkit adds an empty style element, and fills it from its script.
+  const styles = `${await hashOf(pageStyles)} ${await hashOf("")}`;
+  const policy = `default-src 'none'; script-src ${await hashOf(PAGE_SCRIPT)}; style-src ${styles}`;
   return markup`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -1,6 +1,5 @@
 import { hasDisplay, showView } from "../base/display.ts";
 import { checkOptions, DaskError } from "../base/errors.ts";
-import type { GraphView } from "../base/views.ts";
 import { draftLayers } from "../plan/draft.ts";
 import { graphWriter } from "../report/file.ts";
 import { graphView } from "../report/graph.ts";
@@ -20,12 +19,10 @@ export async function visualize(collections: readonly Collection[], options: Vis
   if (!Array.isArray(collections) || !collections.every((collection?: Collection) => collection?.expr)) {
     throw new DaskError("visualize takes a list of lazy collections, such as visualize([x, y]).");
   }
-  const show = options.filename === undefined ? showOrPrint : graphWriter(options.filename);
+  const write = options.filename === undefined ? undefined : graphWriter(options.filename);
   const roots = collections.map((collection: Collection) => collection.expr);
-  await show(graphView(await draftLayers(roots, options.optimize ?? false)));
-}
-
-function showOrPrint(view: GraphView): void {
-  if (hasDisplay()) showView(view);
+  const view = graphView(await draftLayers(roots, options.optimize ?? false));
+  if (write) await write(view);
+  else if (hasDisplay()) showView(view);
   else console.log(viewAsText(view));
 }

@@ -74,12 +74,18 @@ function layerView(outputs: readonly Layer[]): GraphView {
 
 /** Grouping by depth as well as name keeps the levels of a tree apart. Grouping by name alone folds a chain. */
 function finestGrouping(layers: readonly Layer[]): Grouping {
-  const fits = ({ groups, edges }: Grouping): boolean => groups.length <= MAX_NODES && edges.length <= MAX_EDGES;
-  const apart = groupBy(layers, (layer) => layer);
-  if (fits(apart)) return apart;
+  const ifFits = (labelOf: (layer: Layer) => unknown): Grouping | undefined => {
+    const labels = new Set();
+    if (layers.some((layer) => labels.add(labelOf(layer)).size > MAX_NODES)) return undefined;
+    const grouping = groupBy(layers, labelOf);
+    return grouping.edges.length <= MAX_EDGES ? grouping : undefined;
+  };
   const depths = depthsOf(layers);
-  const byLevel = groupBy(layers, (layer) => `${depths.get(layer)} ${layer.kind} ${layer.name}`);
-  return fits(byLevel) ? byLevel : groupBy(layers, (layer) => `${layer.kind} ${layer.name}`);
+  return (
+    ifFits((layer) => layer) ??
+    ifFits((layer) => `${depths.get(layer)} ${layer.kind} ${layer.name}`) ??
+    groupBy(layers, (layer) => `${layer.kind} ${layer.name}`)
+  );
 }
 
 function depthsOf(readersFirst: readonly Layer[]): Map<Layer, number> {
