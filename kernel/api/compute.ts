@@ -1,6 +1,7 @@
 import { checkScheduler, config, type SchedulerName } from "../base/config.ts";
 import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
 import type { Executor } from "../executors/executor.ts";
+import { privateWorkspace } from "../memory/tree.ts";
 import { type Computed, runComputation } from "../plan/computation.ts";
 import type { Expr } from "../plan/expr.ts";
 import { holdWhileReachable, releaseUnreachable } from "../plan/persisted.ts";
@@ -38,7 +39,8 @@ export async function compute<const T>(values: T, options: ComputeOptions = {}):
     let start = 0;
     const results = computed.map(({ expr, blocks }, at) => {
       const { operation, params, user } = collections[at].assembly(expr);
-      return operation.run({ params, user, arg: undefined, inputs: fetched.slice(start, (start += blocks.length)) });
+      const inputs = fetched.slice(start, (start += blocks.length));
+      return operation.run({ params, user, arg: undefined, inputs, workspace: privateWorkspace });
     });
     return replaceCollections(values, results) as ResultOf<T>;
   } finally {

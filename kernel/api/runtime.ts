@@ -3,6 +3,8 @@ import { config } from "../base/config.ts";
 import { Stopped } from "../base/errors.ts";
 import type { Progress } from "../base/messages.ts";
 import { LocalRuntime } from "../executors/local.ts";
+import type { Key } from "../graph/layer.ts";
+import { listeners, type RunInfo } from "../scheduler/events.ts";
 
 export const runtime = new LocalRuntime();
 
@@ -26,9 +28,10 @@ export async function stoppable<T>(
   }
 }
 
-/** Starts the worker threads ahead of the first computation. */
+/** Starts the workers ahead of the first computation. */
 export function startWorkers(): void {
-  if (config.get("scheduler") === "threads") runtime.startWorkers(config.get("num-workers"));
+  const name = config.get("scheduler");
+  if (name === "threads" || name === "processes") runtime.startWorkers(name, config.get("num-workers"));
 }
 
 export function stopComputations(): void {
@@ -42,7 +45,11 @@ export function resetRuntime(): void {
   runtime.reset();
 }
 
-export function onProgress(listener: (progress: Progress) => void): Disposable {
-  runtime.listeners.add(listener);
-  return { [Symbol.dispose]: () => void runtime.listeners.delete(listener) };
+export function onProgress(report: (progress: Progress) => void): Disposable {
+  const reportOn = ({ done, total }: RunInfo, task?: Key): void =>
+    report({ done, total, name: task?.layer.name ?? "" });
+  return listeners.add({
+    runStarted: (run) => reportOn(run, run.tasks[0]),
+    tasksFinished: (run, { tasks }) => reportOn(run, tasks.at(-1)),
+  });
 }

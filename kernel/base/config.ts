@@ -1,8 +1,8 @@
-import { availableParallelism } from "node:os";
-import { checkCount, unknownName } from "./errors.ts";
+import { availableParallelism, tmpdir, totalmem } from "node:os";
+import { checkCount, DaskError, unknownName } from "./errors.ts";
 import { parseBytes } from "./sizes.ts";
 
-export const SCHEDULERS = ["threads", "single-threaded", "sync"] as const;
+export const SCHEDULERS = ["threads", "processes", "single-threaded", "sync"] as const;
 
 export type SchedulerName = (typeof SCHEDULERS)[number];
 
@@ -10,18 +10,28 @@ export interface Settings {
   scheduler: SchedulerName;
   "num-workers": number;
   "array.chunk-size": number | string;
+  /** What the blocks in memory and the workers may occupy. Further results go to disk. */
+  "memory-limit": number | string;
+  /** Where those results go. */
+  "temporary-directory": string;
 }
 
 const settings: Settings = {
   scheduler: "threads",
   "num-workers": availableParallelism(),
   "array.chunk-size": "128MiB",
+  "memory-limit": Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2),
+  "temporary-directory": tmpdir(),
 };
 
 const CHECKS: { [K in keyof Settings]: (key: K, value: Settings[K]) => unknown } = {
   scheduler: (_, name) => checkScheduler(name),
   "num-workers": (key, count) => checkCount(key, count, 1),
   "array.chunk-size": parseBytes,
+  "memory-limit": parseBytes,
+  "temporary-directory": (key, path) => {
+    if (typeof path !== "string" || path === "") throw new DaskError(`${key} must be the path of a folder.`);
+  },
 };
 
 export function checkScheduler(name: SchedulerName): SchedulerName {

@@ -1,8 +1,8 @@
 // The single-threaded executor. It calls the user's own functions on this thread, so breakpoints simply work.
 import { setImmediate } from "node:timers/promises";
 import { Stopped } from "../base/errors.ts";
-import { Leases } from "../memory/leases.ts";
-import type { SlabPool } from "../memory/slabs.ts";
+import { Leases, type Lender } from "../memory/leases.ts";
+import type { BlockStore } from "../memory/store.ts";
 import { adoptResults } from "../scheduler/block.ts";
 import type { JobResult, Lanes } from "../scheduler/lane.ts";
 import type { Task } from "../scheduler/tasks.ts";
@@ -13,11 +13,11 @@ import { keepLive, storeBlock } from "./stored.ts";
 /** Each run has a lane of its own, so a task may await another computation. */
 export class InlineLane implements Lanes {
   readonly count = 1;
-  readonly #pool: SlabPool;
+  readonly #store: BlockStore;
   #giveUp: (() => void) | undefined;
 
-  constructor(pool: SlabPool) {
-    this.#pool = pool;
+  constructor(store: BlockStore) {
+    this.#store = store;
   }
 
   isIdle(): boolean {
@@ -25,33 +25,32 @@ export class InlineLane implements Lanes {
   }
 
   async run(_lane: number, job: readonly Task[]): Promise<JobResult> {
-    const leases = new Leases(this.#pool);
+    const leases = new Leases(this.#store);
     let isGivenUp = false;
     const checkAlive = (): void => {
       if (isGivenUp) throw new Stopped();
     };
     // A task that awaits cannot be ended from outside. It is left to itself, and may store nothing more.
-    const { results, failure } = await new Promise<JobOutcome>((resolve, reject) => {
+    const { results, times, failure } = await new Promise<JobOutcome>((resolve, reject) => {
       this.#giveUp = () => {
         isGivenUp = true;
-        resolve({ results: [] });
+        resolve({ results: [], times: [] });
       };
       this.#start(job, leases, checkAlive).then(resolve, reject);
     });
     this.#giveUp = undefined;
-    return { blocks: adoptResults(results, leases, this.#pool), failure };
+    return { blocks: adoptResults(results, leases), times, failure };
   }
 
   async #start(job: readonly Task[], leases: Leases, checkAlive: () => void): Promise<JobOutcome> {
     // Timers, and so abort signals, get their turn between jobs.
     await setImmediate();
     checkAlive();
-    const { slabs } = this.#pool;
-    const memory = { slabs, lend: (bytes: number) => leases.lend(bytes) };
+    const lend: Lender["lend"] = (bytes, purpose) => (checkAlive(), leases.lend(bytes, purpose));
     const inputs = inputsOfJob(job, (stored) => stored);
     return runJob({
       size: job.length,
-      slabs,
+      lender: { slabs: leases.slabs, lend },
       steps: (at) => {
         checkAlive();
         const { layer, index } = job[at];
@@ -63,13 +62,12 @@ export class InlineLane implements Lanes {
         }));
       },
       inputs: (at) => inputs[at],
-      store: (value, returns) => (returns === "block" ? storeBlock(value, memory, checkAlive) : keepLive(value)),
+      store: (value, returns, writer) =>
+        returns === "block" ? storeBlock(value, writer, checkAlive) : keepLive(value),
     });
   }
 
   interrupt(): void {
     this.#giveUp?.();
   }
-
-  close(): void {}
 }

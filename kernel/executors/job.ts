@@ -2,11 +2,13 @@
 import { allOf, andThen, type Eventually } from "../base/eventually.ts";
 import { checkStop } from "../base/stop.ts";
 import type { Operation } from "../graph/operation.ts";
-import type { Slabs } from "../memory/slabs.ts";
+import type { Lender } from "../memory/leases.ts";
+import type { Slabs } from "../memory/slab.ts";
+import { TreeWriter } from "../memory/tree-writer.ts";
 import type { Stored } from "../scheduler/block.ts";
 import { JOB_BUDGET_MS } from "../scheduler/lane.ts";
 import type { Task } from "../scheduler/tasks.ts";
-import { load } from "./stored.ts";
+import { bucketOf, load } from "./stored.ts";
 
 /** A stored block, or the position of an earlier task of the same job. */
 export type Input = Stored | number;
@@ -21,40 +23,52 @@ export interface ReadyStep {
 /** How a thread finds the parts of its job's tasks, by position, and keeps their results. */
 export interface JobContext {
   readonly size: number;
-  readonly slabs: Slabs;
+  /** Absent in another process, whose inputs and results carry their own arrays. */
+  readonly lender: Lender | undefined;
   steps(task: number): readonly ReadyStep[];
   inputs(task: number): readonly Input[];
-  store(value: unknown, returns: Operation["returns"]): Eventually<Stored>;
+  store(value: unknown, returns: Operation["returns"], writer: TreeWriter): Eventually<Stored>;
 }
 
 export interface JobOutcome {
-  readonly results: Stored[];
+  readonly results: readonly Stored[];
+  /** When the job began and each task ended, in milliseconds since 1970. */
+  readonly times: readonly number[];
   readonly failure?: { readonly error: unknown };
 }
 
+const NO_SLABS: Slabs = new Map();
+
 export async function runJob(job: JobContext): Promise<JobOutcome> {
+  const { timeOrigin } = performance;
   const results: Stored[] = [];
-  const deadline = performance.now() + JOB_BUDGET_MS;
+  const times = [timeOrigin + performance.now()];
   try {
     do {
       checkStop();
       const result = runTask(job, results);
       results.push(result instanceof Promise ? await result : result);
-    } while (results.length < job.size && performance.now() < deadline);
-    return { results };
+      times.push(timeOrigin + performance.now());
+    } while (results.length < job.size && times[results.length] - times[0] < JOB_BUDGET_MS);
+    return { results, times };
   } catch (error) {
-    return { results, failure: { error } };
+    return { results, times, failure: { error } };
   }
 }
 
 function runTask(job: JobContext, earlier: readonly Stored[]): Eventually<Stored> {
   const steps = job.steps(earlier.length);
-  const loaded = job.inputs(earlier.length).map((at) => load(typeof at === "number" ? earlier[at] : at, job.slabs));
+  const writer = new TreeWriter(job.lender);
+  const workspace = (bytes: number): Uint8Array => writer.workspace(bytes);
+  const slabs = job.lender?.slabs ?? NO_SLABS;
+  const loaded = job
+    .inputs(earlier.length)
+    .map((at) => load(typeof at === "number" ? earlier[at] : at, slabs, workspace));
   const runFrom = (at: number, inputs: readonly unknown[]): Eventually<Stored> => {
     const { operation, params, arg, user } = steps[at];
     const next = (value: unknown): Eventually<Stored> =>
-      at + 1 < steps.length ? runFrom(at + 1, [value]) : job.store(value, operation.returns);
-    return andThen(operation.run({ params, arg, user, inputs }), next);
+      at + 1 < steps.length ? runFrom(at + 1, [value]) : job.store(value, operation.returns, writer);
+    return andThen(operation.run({ params, arg, user, inputs, workspace }), next);
   };
   return andThen(allOf(loaded), (inputs) => runFrom(0, inputs));
 }
@@ -64,6 +78,10 @@ export function inputsOfJob(job: readonly Task[], send: (stored: Stored) => Stor
   const positions = new Map<Task, number>();
   return job.map((task, at) => {
     if (task.readers.length > 0) positions.set(task, at);
-    return task.inputs.map((input) => (input.block ? send(input.block.stored) : (positions.get(input) as number)));
+    return task.inputs.map((input, place) => {
+      if (!input.block) return positions.get(input) as number;
+      const bucket = task.buckets?.[place];
+      return send(bucket === undefined ? input.block.stored : bucketOf(input.block.stored, bucket));
+    });
   });
 }

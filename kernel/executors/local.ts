@@ -1,78 +1,113 @@
-// This process's block store, scheduler and worker threads.
+// This process's block store, scheduler and workers.
 import type { SchedulerName } from "../base/config.ts";
-import type { Progress } from "../base/messages.ts";
+import { allOf } from "../base/eventually.ts";
 import type { Held, Key } from "../graph/layer.ts";
-import { collectGarbage } from "../memory/garbage.ts";
-import { SlabPool } from "../memory/slabs.ts";
+import { affordableWorkers } from "../memory/budget.ts";
+import { BlockStore } from "../memory/store.ts";
+import { privateWorkspace } from "../memory/tree.ts";
 import type { Block } from "../scheduler/block.ts";
+import { listeners } from "../scheduler/events.ts";
 import { Scheduler } from "../scheduler/scheduler.ts";
 import { createTasks } from "../scheduler/tasks.ts";
-import type { Executor } from "./executor.ts";
+import { Child } from "./child.ts";
+import type { Executor, OwnExecutor } from "./executor.ts";
 import { InlineLane } from "./inline.ts";
+import { Outbox } from "./outbox.ts";
+import { PoolLanes, WorkerPool } from "./pool.ts";
 import { load } from "./stored.ts";
-import { ThreadLanes, ThreadPool } from "./threads.ts";
+import { Thread } from "./thread.ts";
+
+export type WorkerKind = "threads" | "processes";
 
 /** Empty slabs are kept this long, since the next computation would pay for fresh pages. */
 const IDLE_MS = 3000;
 
 export class LocalRuntime {
-  readonly listeners = new Set<(progress: Progress) => void>();
-  readonly #slabs = new SlabPool();
-  #threads = new ThreadPool(this.#slabs);
-  #scheduler = this.#newScheduler();
+  readonly store = new BlockStore(() => this.#tidyWorkers());
+  /** Those that may have workers. */
+  readonly #pools = new Set<WorkerPool>();
+  readonly #shared = { threads: this.#newPool("threads"), processes: this.#newPool("processes") };
+  #scheduler = new Scheduler(listeners);
   #tidying: NodeJS.Timeout | undefined;
 
+  /** An executor on the workers that all computations share. */
   executor(name: SchedulerName, workers: number): Executor {
-    const isThreaded = name === "threads";
+    return name === "threads" || name === "processes"
+      ? this.#executor(this.#shared[name], workers)
+      : this.#executor(undefined, 1);
+  }
+
+  ownExecutor(kind: WorkerKind, workers: number): OwnExecutor {
+    const pool = this.#newPool(kind);
+    const endWorkers = (): Promise<void> => {
+      this.#pools.delete(pool);
+      return pool.end();
+    };
+    return { ...this.#executor(pool, workers), endWorkers };
+  }
+
+  startWorkers(kind: WorkerKind, count: number): void {
+    this.#pools.add(this.#shared[kind]);
+    for (let lane = 0; lane < affordableWorkers(count); lane++) this.#shared[kind].worker(lane);
+  }
+
+  /** Starts afresh after this thread was interrupted at an arbitrary point. Held blocks and idle workers stay. */
+  reset(): void {
+    const scheduler = this.#scheduler;
+    this.#scheduler = new Scheduler(listeners);
+    const ended = [...this.#pools].flatMap(({ workers }) =>
+      [...workers].filter(([, worker]) => worker.isBusy).map(([lane, worker]) => (workers.delete(lane), worker.end())),
+    );
+    void Promise.all(ended).then(() => scheduler.abandon());
+  }
+
+  #newPool(kind: WorkerKind): WorkerPool {
+    return new WorkerPool(() => (kind === "threads" ? new Thread(this.store) : new Child(this.store)));
+  }
+
+  #executor(pool: WorkerPool | undefined, wanted: number): Executor {
+    const workers = affordableWorkers(wanted);
+    const fetch = (block: Held): unknown => load((block as Block).stored, this.store.slabs, privateWorkspace);
     return {
-      workers: isThreaded ? workers : 1,
-      run: (keys, signal) => this.#run(keys, signal, isThreaded ? workers : undefined),
-      fetch: (blocks) => Promise.all(blocks.map((block) => load((block as Block).stored, this.#slabs.slabs))),
-      release: (blocks) => this.#release(blocks),
+      workers,
+      run: (keys, signal, outbox) => this.#run(keys, signal, pool, workers, outbox),
+      fetch: (blocks) => Promise.resolve(allOf(blocks.map(fetch))),
+      release: (blocks) => {
+        for (const block of blocks) (block as Block).release();
+        this.#tidyLater();
+      },
     };
   }
 
-  startWorkers(count: number): void {
-    for (let lane = 0; lane < count; lane++) this.#threads.thread(lane);
-  }
-
-  /** Starts afresh after this thread was interrupted at an arbitrary point. Persisted blocks stay. */
-  reset(): void {
-    const scheduler = this.#scheduler;
-    const ended = [...this.#threads.threads.values()].map((thread) => thread.end());
-    void Promise.all(ended).then(() => scheduler.abandon());
-    this.#threads = new ThreadPool(this.#slabs);
-    this.#scheduler = this.#newScheduler();
-  }
-
-  #newScheduler(): Scheduler {
-    return new Scheduler((progress) => this.listeners.forEach((listener) => listener(progress)));
-  }
-
-  async #run(keys: readonly Key[], signal: AbortSignal, threads: number | undefined): Promise<Held[]> {
+  async #run(
+    keys: readonly Key[],
+    signal: AbortSignal,
+    pool: WorkerPool | undefined,
+    workers: number,
+    shared?: Outbox,
+  ): Promise<Held[]> {
     const graph = createTasks(keys);
-    const lanes = threads ? new ThreadLanes(this.#threads, threads, graph.tasks) : new InlineLane(this.#slabs);
+    const outbox = shared ?? new Outbox();
+    this.store.workers = Math.max(workers, this.#scheduler.isIdle ? 1 : this.store.workers);
+    if (pool) this.#pools.add(pool);
     try {
+      const lanes = pool ? new PoolLanes(pool, workers, outbox, graph.tasks) : new InlineLane(this.store);
       return await this.#scheduler.submit(graph, lanes, signal);
     } finally {
+      if (!shared) outbox.close();
       this.#tidyLater();
     }
   }
 
-  #release(blocks: readonly Held[]): void {
-    for (const block of blocks) (block as Block).release();
-    this.#tidyLater();
-  }
-
   #tidyLater(): void {
-    this.#tidying ??= setTimeout(() => this.#tidy(), IDLE_MS).unref();
+    this.#tidying ??= setTimeout(() => {
+      if (this.#scheduler.isIdle && !this.store.dropEmptySlabs()) this.#tidyWorkers();
+    }, IDLE_MS).unref();
     this.#tidying.refresh();
   }
 
   /** A slab goes back to the system only when every thread has dropped it and collected garbage. */
-  #tidy(): void {
-    if (!this.#scheduler.isIdle) return;
-    if (this.#slabs.dropEmptySlabs()) collectGarbage();
-    for (const thread of this.#threads.threads.values()) thread.tidy();
+  #tidyWorkers(): void {
+    for (const { workers } of this.#pools) for (const worker of workers.values()) worker.tidy();
   }
 }

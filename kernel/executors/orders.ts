@@ -1,9 +1,9 @@
-// What the scheduler's thread and a worker thread say to each other.
+// What the scheduler's thread and a worker say to each other.
 import type { MessagePort } from "node:worker_threads";
-import type { Region } from "../memory/slabs.ts";
-import type { Stored } from "../scheduler/block.ts";
+import type { Backing } from "../memory/slab.ts";
+import type { Lease, Purpose } from "../memory/store.ts";
 import type { Crate, Parcel } from "../shipping/shipment.ts";
-import type { Input } from "./job.ts";
+import type { Input, JobOutcome } from "./job.ts";
 
 export interface StepOrder {
   readonly operation: string;
@@ -12,7 +12,7 @@ export interface StepOrder {
 }
 
 export interface TaskOrder {
-  /** Names the steps of a layer with several tasks, which a worker keeps for the run. */
+  /** Names the steps of a layer with several tasks, which a worker keeps. */
   readonly layer: number | undefined;
   /** Absent when the worker has them. */
   readonly steps: readonly StepOrder[] | undefined;
@@ -22,31 +22,40 @@ export interface TaskOrder {
 }
 
 export interface JobOrder {
-  readonly run: number;
+  readonly outbox: number;
   readonly crates: readonly Crate[];
   readonly tasks: readonly TaskOrder[];
 }
 
-/** Brings a worker up to date, then perhaps gives it a job. */
+/** Brings a worker up to date, then perhaps gives it a job. The answer is a `JobOutcome` with its error packed. */
 export interface Order {
-  /** In the first order: the line for the worker's requests, and the cell that wakes it for a reply. */
-  readonly line?: { readonly port: MessagePort; readonly bell: Int32Array };
-  readonly newSlabs: readonly (readonly [number, SharedArrayBuffer])[];
-  readonly droppedSlabs: readonly number[];
-  readonly endedRuns: readonly number[];
+  readonly closedOutboxes: readonly number[];
   readonly job?: JobOrder;
 }
 
-export interface JobReport {
-  readonly results: readonly Stored[];
-  /** With the error packed. */
-  readonly failure?: { readonly error: unknown };
+export interface Output {
+  readonly type: "output";
+  readonly name: "stdout" | "stderr";
+  readonly chunk: string | Uint8Array;
 }
 
-export type WorkerRequest =
+export interface SlabNews {
+  readonly added: readonly (readonly [id: number, backing: Backing])[];
+  readonly dropped: readonly number[];
+}
+
+export interface ThreadOrder extends Order {
+  /** In the first order: the line for the thread's requests, and the cell that wakes it for a reply. */
+  readonly line?: { readonly port: MessagePort; readonly bell: Int32Array };
+  readonly slabs: SlabNews;
+}
+
+export type ThreadRequest =
+  | Output
   | { readonly type: "hello"; readonly stopFlag: Int32Array }
-  | { readonly type: "output"; readonly name: "stdout" | "stderr"; readonly chunk: string | Uint8Array }
-  | { readonly type: "lend"; readonly bytes: number };
+  | { readonly type: "lend"; readonly bytes: number; readonly purpose: Purpose };
 
 /** The reply to "lend". */
-export type Loan = { readonly region: Region; readonly newSlabs: Order["newSlabs"] } | { readonly refusal: string };
+export type Loan = { readonly lease: Lease; readonly slabs: SlabNews } | { readonly refusal: string };
+
+export type ChildMessage = Output | { readonly type: "outcome"; readonly outcome: JobOutcome };

@@ -1,29 +1,46 @@
 // Puts a task's result into the block store's form, and takes it out again.
 import { andThen, type Eventually } from "../base/eventually.ts";
-import { Stream } from "../graph/stream.ts";
-import type { Region, Slabs } from "../memory/slabs.ts";
-import { readTree, type SharedMemory, TreeWriter } from "../memory/tree.ts";
+import { Buckets, type Sink, StoredStream, Stream } from "../graph/stream.ts";
+import { Scratch } from "../memory/scratch.ts";
+import type { Region, Slabs } from "../memory/slab.ts";
+import { privateWorkspace, TreeReader, type Workspace } from "../memory/tree.ts";
+import type { TreeWriter } from "../memory/tree-writer.ts";
 import type { Stored } from "../scheduler/block.ts";
 import { copyResult, packResult, unpackResult } from "../shipping/results.ts";
 
 const NO_REGIONS: readonly Region[] = [];
 
+/** Stored streams drain at once, so only those that are nested need scratch memory each. */
+const idleScratches: Scratch[] = [];
+
 /** @param checkAlive Throws if the memory may no longer be written to. */
-export function storeBlock(block: unknown, memory: SharedMemory, checkAlive: () => void): Eventually<Stored> {
-  const writer = new TreeWriter(memory);
-  const write = (part: unknown): unknown => {
+export function storeBlock(block: unknown, writer: TreeWriter, checkAlive: () => void): Eventually<Stored> {
+  const { regions } = writer;
+  const writePart = (part: unknown): unknown => {
     checkAlive();
-    return writer.write(part);
+    writer.nextPart();
+    return writer.write(part, false);
   };
-  if (!(block instanceof Stream)) return { form: "block", tree: write(block), regions: writer.regions };
-  const parts: unknown[] = [];
-  const drained = block.drain((part) => parts.push(write(part)) > 0);
-  return andThen(drained, () => ({ form: "stream", tree: parts, regions: writer.regions }));
+  if (block instanceof Stream) {
+    const tree: unknown[] = [];
+    return andThen(
+      block.drain((part) => tree.push(writePart(part)) > 0),
+      () => ({ form: "stream", tree, regions }),
+    );
+  }
+  if (block instanceof Buckets) {
+    const tree = Array.from({ length: block.count }, (): unknown[] => []);
+    return andThen(
+      block.fill((bucket, part) => tree[bucket].push(writePart(part))),
+      () => ({ form: "buckets", tree, regions }),
+    );
+  }
+  checkAlive();
+  return { form: "block", tree: writer.write(block, true), regions };
 }
 
-export function storeUserValue(value: unknown, memory: SharedMemory): Stored {
-  const writer = new TreeWriter(memory);
-  return { form: "user value", tree: writer.write(packResult(value)), regions: writer.regions };
+export function storeUserValue(value: unknown, writer: TreeWriter): Stored {
+  return { form: "user value", tree: writer.write(packResult(value), false), regions: writer.regions };
 }
 
 export function keepLive(value: unknown): Stored {
@@ -34,16 +51,34 @@ export function forTravel(stored: Stored): Stored {
   return stored.form === "live" ? { form: "user value", tree: packResult(stored.tree), regions: NO_REGIONS } : stored;
 }
 
-export function load(stored: Stored, slabs: Slabs): Eventually<unknown> {
-  const tree = readTree(stored, slabs);
-  switch (stored.form) {
-    case "block":
-      return tree;
-    case "stream":
-      return Stream.of(tree as unknown[]);
-    case "user value":
-      return unpackResult(tree);
-    case "live":
-      return copyResult(tree);
-  }
+export function bucketOf({ tree, regions }: Stored, bucket: number): Stored {
+  return { form: "stream", tree: (tree as unknown[][])[bucket], regions };
+}
+
+/** The same result with its arrays in the tree itself, to be serialized at once for another process. */
+export function selfContained(stored: Stored, slabs: Slabs): Stored {
+  const { form, tree, regions } = forTravel(stored);
+  return { form, tree: new TreeReader(regions, slabs).read(tree, privateWorkspace), regions: NO_REGIONS };
+}
+
+/** @param workspace Where a spilled block is read to. A spilled stream is read a part at a time. */
+export function load({ form, tree, regions }: Stored, slabs: Slabs, workspace: Workspace): Eventually<unknown> {
+  if (form === "live") return copyResult(tree);
+  if (form === "stream") return loadStream(tree as unknown[], () => new TreeReader(regions, slabs), workspace);
+  const value = regions.length === 0 ? tree : new TreeReader(regions, slabs).read(tree, workspace);
+  return form === "user value" ? unpackResult(value) : value;
+}
+
+function loadStream(parts: readonly unknown[], newReader: () => TreeReader, workspace: Workspace): Stream<unknown> {
+  const drain = (sink: Sink<unknown>): void => {
+    const reader = newReader();
+    const scratch = idleScratches.pop() ?? new Scratch();
+    parts.every((part) => {
+      scratch.reset();
+      reader.nextPart();
+      return sink(reader.read(part, scratch.workspace));
+    });
+    idleScratches.push(scratch);
+  };
+  return new StoredStream(drain, () => newReader().read(parts, workspace) as unknown[]);
 }

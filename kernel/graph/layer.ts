@@ -14,6 +14,8 @@ export interface Key {
 export interface Read {
   readonly input: number;
   readonly index: number;
+  /** For a block of `Buckets`: the one to read. */
+  readonly bucket?: number;
 }
 
 interface LayerBase {
@@ -41,6 +43,8 @@ export interface TaskLayer extends LayerBase {
   readonly steps: readonly Step[];
   /** The blocks that a task reads, in order. If absent, task `i` reads block `i` of each input. */
   readonly reads?: (index: number) => readonly Read[];
+  /** How often a task that throws is tried again. */
+  readonly retries?: number;
 }
 
 /** Built-in blocks that the caller's thread has, as from `fromArray`. Each enters the block store when a task needs it. */
@@ -65,11 +69,21 @@ export interface TaskLayerSpec<Params, Arg> extends Step<Params, Arg> {
   readonly size: number;
   readonly inputs?: readonly Layer[];
   readonly reads?: TaskLayer["reads"];
+  readonly retries?: number;
 }
 
 export function taskLayer<Params, Arg>(spec: TaskLayerSpec<Params, Arg>): TaskLayer {
-  const { name, size, inputs = [], reads, operation, params, arg, user } = spec;
-  return { kind: "tasks", name, size, inputs, reads, origin: undefined, steps: [{ operation, params, arg, user }] };
+  const { name, size, inputs = [], reads, retries, operation, params, arg, user } = spec;
+  return {
+    kind: "tasks",
+    name,
+    size,
+    inputs,
+    reads,
+    retries,
+    origin: undefined,
+    steps: [{ operation, params, arg, user }],
+  };
 }
 
 export function valueLayer(name: string, size: number, value: (index: number) => unknown): ValueLayer {
@@ -93,4 +107,9 @@ export function keysOf(layer: Layer): Key[] {
 /** Reads a run of the blocks of a layer's only input: by default, all of them. */
 export function readsAll(input: Layer, start = 0, end = input.size): Read[] {
   return Array.from({ length: Math.min(end, input.size) - start }, (_, at) => ({ input: 0, index: start + at }));
+}
+
+/** Such as "read-csv[3]": the layer's name and, if it has several blocks, the block's number. */
+export function keyName({ layer, index }: Key): string {
+  return layer.size > 1 ? `${layer.name}[${index}]` : layer.name;
 }

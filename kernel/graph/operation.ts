@@ -1,4 +1,5 @@
 import type { Eventually } from "../base/eventually.ts";
+import type { Workspace } from "../memory/tree.ts";
 
 export interface Call<Params, Arg> {
   readonly params: Params;
@@ -7,14 +8,19 @@ export interface Call<Params, Arg> {
   readonly inputs: readonly unknown[];
   /** The user's functions and values: the originals on this thread, or copies on a worker. */
   readonly user: unknown;
+  /**
+   * Memory for large arrays, which counts against the limit and lasts until the task ends. A block that begins where a
+   * workspace does is stored without being copied.
+   */
+  readonly workspace: Workspace;
 }
 
 /** The code of a task. Tasks travel with its name, and `entry/operations.ts` finds the code again. */
 export interface Operation<Params = never, Arg = never> {
   readonly name: string;
   /**
-   * A built-in block is a tree of plain objects, arrays, primitives and typed arrays, or a `Stream` of such trees. It is
-   * copied into the block store before the thread does anything else. A user's value may be anything that can travel.
+   * A built-in block is a tree of plain objects, arrays, primitives and typed arrays, or a `Stream` or `Buckets` of such
+   * trees. It is copied into the block store at once. A user's value may be anything that can travel.
    */
   readonly returns: "block" | "user value";
   run(call: Call<Params, Arg>): Eventually<unknown>;

@@ -1,29 +1,36 @@
-import type { Region, SlabPool } from "./slabs.ts";
+import type { Region, Slabs } from "./slab.ts";
+import type { BlockStore, Lease, Purpose } from "./store.ts";
+
+/** A thread's way to the block store. */
+export interface Lender {
+  readonly slabs: Slabs;
+  lend(bytes: number, purpose: Purpose): Lease;
+}
 
 /** The regions lent to one running job. What its results do not keep goes back when it can write no more. */
-export class Leases {
-  readonly #pool: SlabPool;
+export class Leases implements Lender {
+  readonly slabs: Slabs;
   readonly #open = new Map<string, Region>();
 
-  constructor(pool: SlabPool) {
-    this.#pool = pool;
+  constructor(readonly store: BlockStore) {
+    this.slabs = store.slabs;
   }
 
-  lend(bytes: number): Region {
-    const region = this.#pool.allocate(bytes);
-    this.#open.set(address(region), region);
-    return region;
+  lend(bytes: number, purpose: Purpose): Lease {
+    const lease = this.store.allocate(bytes, purpose);
+    this.#open.set(address(lease), lease);
+    return lease;
   }
 
   /** Hands the filled start of a lease over to a block, and frees the rest. */
   keep(filled: Region): void {
     const lease = this.#open.get(address(filled)) as Region;
     this.#open.delete(address(filled));
-    this.#pool.free({ slab: lease.slab, offset: lease.offset + filled.bytes, bytes: lease.bytes - filled.bytes });
+    this.store.free({ slab: lease.slab, offset: lease.offset + filled.bytes, bytes: lease.bytes - filled.bytes });
   }
 
   close(): void {
-    for (const lease of this.#open.values()) this.#pool.free(lease);
+    for (const lease of this.#open.values()) this.store.free(lease);
     this.#open.clear();
   }
 }

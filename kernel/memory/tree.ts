@@ -1,108 +1,89 @@
-// Moves the typed arrays of a tree of plain data into shared memory, and lends them back as views.
-import { bytesOf, copyBytes } from "../base/bytes.ts";
-import { KIB, MIB } from "../base/sizes.ts";
-import { alignUp, type Region, type Slabs } from "./slabs.ts";
+// A tree of plain data whose large typed arrays are in the block store.
+import type { Region, Slabs } from "./slab.ts";
+import { readSpilled } from "./spill.ts";
 
-/** A tree that is cheap to send: its large arrays are references into `regions`. */
+/** It is cheap to send: each large array is a reference into `regions`. */
 export interface StoredTree {
   readonly tree: unknown;
   readonly regions: readonly Region[];
 }
 
-/** A thread's way to shared memory. */
-export interface SharedMemory {
-  readonly slabs: Slabs;
-  lend(bytes: number): Region;
-}
+/** Gives memory whose contents are arbitrary, aligned for any typed array. */
+export type Workspace = (bytes: number) => Uint8Array;
 
-type Reference = readonly [className: string, region: number, offset: number, length: number];
-type ArrayClass = new (buffer: ArrayBufferLike, byteOffset: number, length: number) => ArrayBufferView;
-type AnyTypedArray = ArrayBufferView & { readonly length: number; readonly [Symbol.toStringTag]: string };
+export type Reference = readonly [className: string, region: number, offset: number, length: number];
 
-const REFERENCE = "\0reference";
+export const REFERENCE = "\0reference";
 
 /** Consecutive batches often hold the very same dictionary. It is stored once, and keeps its identity when read. */
 const SHARED_KEY = "dictionary";
 
-/** This many bytes of a tree travel in its message, which is cheaper than asking for shared memory. */
-const INLINE_BYTES = 4 * KIB;
-const LARGEST_SPARE_LEASE = 8 * MIB;
-const SMALLEST_LEASE = 64 * KIB;
-
-export class TreeWriter {
-  /** The filled part of each lease. */
-  readonly regions: { slab: number; offset: number; bytes: number }[] = [];
-  readonly #memory: SharedMemory;
-  #shared: WeakMap<object, unknown> | undefined;
-  #lease: Buffer | undefined;
-  #written = 0;
-
-  constructor(memory: SharedMemory) {
-    this.#memory = memory;
-  }
-
-  /** Returns a copy of `value` that no longer depends on the memory of its arrays. */
-  write(value: unknown): unknown {
-    if (typeof value !== "object" || value === null) return value;
-    if (ArrayBuffer.isView(value)) return this.#writeArray(value as AnyTypedArray);
-    return mapChildren(
-      value,
-      (child) => this.write(child),
-      () => (this.#shared ??= new WeakMap()),
-    );
-  }
-
-  #writeArray(array: AnyTypedArray): unknown {
-    const className = array[Symbol.toStringTag];
-    this.#written += array.byteLength;
-    if (this.#written <= INLINE_BYTES || array.length === 0) {
-      return new (arrayClass(className))(new Uint8Array(bytesOf(array)).buffer, 0, array.length);
-    }
-    const lease = this.#leaseWithRoom(array.byteLength);
-    const last = this.regions.length - 1;
-    const offset = this.regions[last].bytes;
-    copyBytes(lease, offset, array);
-    this.regions[last].bytes += alignUp(array.byteLength);
-    return { [REFERENCE]: [className, last, offset, array.length] satisfies Reference };
-  }
-
-  /** Leases grow with the tree, so that a long stream asks the scheduler's thread only now and then. */
-  #leaseWithRoom(bytes: number): Buffer {
-    if (this.#lease && this.regions[this.regions.length - 1].bytes + bytes <= this.#lease.length) return this.#lease;
-    const lent = this.#memory.lend(Math.max(bytes, SMALLEST_LEASE, Math.min(this.#written, LARGEST_SPARE_LEASE)));
-    this.regions.push({ ...lent, bytes: 0 });
-    this.#lease = Buffer.from(this.#memory.slabs.get(lent.slab) as SharedArrayBuffer, lent.offset, lent.bytes);
-    return this.#lease;
-  }
+interface ArrayClass {
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): ArrayBufferView;
+  readonly BYTES_PER_ELEMENT: number;
 }
 
-/** The views are valid until the regions are freed, and must not be written to. */
-export function readTree({ tree, regions }: StoredTree, slabs: Slabs): unknown {
-  if (regions.length === 0) return tree;
-  const shared = new WeakMap<object, unknown>();
-  const read = (value: unknown): unknown => {
-    if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
-    if (!(REFERENCE in value)) return mapChildren(value, read, () => shared);
-    const [className, at, offset, length] = value[REFERENCE] as Reference;
-    const region = regions[at];
-    return new (arrayClass(className))(slabs.get(region.slab) as SharedArrayBuffer, region.offset + offset, length);
-  };
-  return read(tree);
-}
+export const privateWorkspace: Workspace = (bytes) => Buffer.allocUnsafeSlow(bytes);
 
-function mapChildren(node: object, map: (child: unknown) => unknown, memo: () => WeakMap<object, unknown>): unknown {
-  if (Array.isArray(node)) return node.map(map);
-  if (Object.getPrototypeOf(node) !== Object.prototype) return node;
-  const copy: Record<string, unknown> = { ...node };
-  for (const key of Object.keys(copy)) {
-    const child = copy[key];
-    if (typeof child !== "object" || child === null) continue;
-    if (key === SHARED_KEY && !memo().has(child)) memo().set(child, map(child));
-    copy[key] = key === SHARED_KEY ? memo().get(child) : map(child);
-  }
-  return copy;
-}
-
-function arrayClass(name: string): ArrayClass {
+export function arrayClass(name: string): ArrayClass {
   return (globalThis as unknown as Record<string, ArrayClass>)[name];
+}
+
+/** Copies one level of a tree. A shared child is mapped only once for as long as consecutive parts have it. */
+export class TreeMapper {
+  #shared: Map<object, unknown> | undefined;
+  #before: Map<object, unknown> | undefined;
+
+  mapChildren(node: object, map: (child: unknown, isShared: boolean) => unknown): unknown {
+    if (Array.isArray(node)) return node.map((child) => map(child, false));
+    if (Object.getPrototypeOf(node) !== Object.prototype) return node;
+    const copy: Record<string, unknown> = { ...node };
+    for (const key of Object.keys(copy)) {
+      const child = copy[key];
+      if (typeof child !== "object" || child === null) continue;
+      copy[key] = key === SHARED_KEY ? this.#once(child, map) : map(child, false);
+    }
+    return copy;
+  }
+
+  /** Begins another part of a stream, forgetting the shared children that the last one did not use. */
+  nextPart(): void {
+    [this.#before, this.#shared] = [this.#shared, undefined];
+  }
+
+  #once(child: object, map: (child: unknown, isShared: boolean) => unknown): unknown {
+    const mapped = this.#shared?.get(child) ?? this.#before?.get(child) ?? map(child, true);
+    (this.#shared ??= new Map()).set(child, mapped);
+    return mapped;
+  }
+}
+
+/** Lends the arrays of stored trees as views, which are valid until the regions are freed and must not be written to. */
+export class TreeReader extends TreeMapper {
+  readonly #regions: readonly Region[];
+  readonly #slabs: Slabs;
+
+  constructor(regions: readonly Region[], slabs: Slabs) {
+    super();
+    this.#regions = regions;
+    this.#slabs = slabs;
+  }
+
+  /** @param workspace Where arrays that were spilled are read to. */
+  read(value: unknown, workspace: Workspace): unknown {
+    if (typeof value !== "object" || value === null || ArrayBuffer.isView(value) || this.#regions.length === 0)
+      return value;
+    if (REFERENCE in value) return this.#view(value[REFERENCE] as Reference, workspace);
+    return this.mapChildren(value, (child, isShared) => this.read(child, isShared ? privateWorkspace : workspace));
+  }
+
+  #view([className, at, offset, length]: Reference, workspace: Workspace): ArrayBufferView {
+    const Class = arrayClass(className);
+    const region = this.#regions[at];
+    const backing = this.#slabs.get(region.slab) as SharedArrayBuffer | number;
+    if (typeof backing !== "number") return new Class(backing, region.offset + offset, length);
+    const target = workspace(length * Class.BYTES_PER_ELEMENT);
+    readSpilled(backing, region.offset + offset, target);
+    return new Class(target.buffer, target.byteOffset, length);
+  }
 }

@@ -3,7 +3,7 @@ import { Disproved } from "../base/errors.ts";
 import type { Executor } from "../executors/executor.ts";
 import { fuse } from "../graph/fuse.ts";
 import { type Held, type Key, keysOf, type Layer } from "../graph/layer.ts";
-import { Stream } from "../graph/stream.ts";
+import { StoredStream } from "../graph/stream.ts";
 import { inputsFirst } from "../graph/walk.ts";
 import type { Expr } from "./expr.ts";
 import { lower } from "./lower.ts";
@@ -64,7 +64,7 @@ class Attempt implements Stage, Disposable {
 
   async fetch(blocks: readonly Held[]): Promise<unknown[]> {
     const values = await this.#executor.fetch(blocks);
-    return values.map((value) => (value instanceof Stream ? value.storedParts() : value));
+    return values.map((value) => (value instanceof StoredStream ? value.parts() : value));
   }
 
   defer(cleanUp: () => void): void {

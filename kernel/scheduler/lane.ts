@@ -8,6 +8,8 @@ export const JOB_BUDGET_MS = 4;
 export interface JobResult {
   /** The results of the job's first tasks, in order. */
   readonly blocks: readonly Block[];
+  /** When the job began and each of those tasks ended, in milliseconds since 1970. */
+  readonly times: readonly number[];
   /** What the next task threw, if it did. */
   readonly failure?: { readonly error: unknown };
   /** Why the worker died, if it did. No task's result survives that. */
@@ -23,6 +25,4 @@ export interface Lanes {
   run(lane: number, job: readonly Task[]): Promise<JobResult>;
   /** Ends the lane's job soon, by force if it must. The job still settles, once nothing more can be written. */
   interrupt(lane: number): void;
-  /** Called once, after the run's last job has settled. */
-  close(): void;
 }

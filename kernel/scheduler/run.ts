@@ -6,11 +6,16 @@
 // Jobs: a message to a worker costs far more than a small task, so tasks travel in jobs. The size of a job doubles while
 // jobs end within their time budget, and falls back to what fitted when one does not.
 import type { Block } from "./block.ts";
+import type { RunInfo } from "./events.ts";
 import type { Task, TaskGraph } from "./tasks.ts";
 
 const LARGEST_JOB = 2048;
 
-export class Run {
+let runs = 0;
+
+export class Run implements RunInfo {
+  readonly id = runs++;
+  readonly tasks: readonly Task[];
   /** The tasks that do work, as opposed to blocks that were held before. */
   readonly total: number;
   done = 0;
@@ -21,6 +26,7 @@ export class Run {
 
   constructor(graph: TaskGraph) {
     this.#graph = graph;
+    this.tasks = graph.tasks;
     this.total = graph.tasks.length;
     for (const task of graph.tasks) {
       if (task.layer.kind !== "held") continue;
@@ -59,30 +65,33 @@ export class Run {
     let follower: Task | undefined;
     for (const reader of task.readers) {
       if (reader.job !== job) [reader.job, reader.inputsInJob] = [job, 0];
-      if (++reader.inputsInJob === reader.waiting && reader.deaths === 0) follower ??= reader;
+      if (++reader.inputsInJob === reader.waiting && reader.deaths === 0 && !reader.buckets) follower ??= reader;
     }
     return follower;
   }
 
-  /** Records the results of a job's first tasks, and takes the others back. */
-  endJob(job: readonly Task[], blocks: readonly Block[], wasQuick: boolean): void {
+  /** Records the results of a job's first tasks, and takes the others back. Returns the tasks whose blocks it freed. */
+  endJob(job: readonly Task[], blocks: readonly Block[], wasQuick: boolean): Task[] {
     if (!wasQuick) this.#jobSize = Math.max(1, blocks.length - 1);
     else if (job.length === this.#jobSize) this.#jobSize = Math.min(2 * this.#jobSize, LARGEST_JOB);
 
     const unblocked: Task[] = [];
-    blocks.forEach((block, at) => this.#finish(job[at], block, unblocked));
+    const released: Task[] = [];
+    blocks.forEach((block, at) => this.#finish(job[at], block, unblocked, released));
     for (let at = job.length - 1; at >= blocks.length; at--) {
       job[at].state = "waiting";
       if (job[at].waiting === 0) this.#ready.push(job[at]);
     }
     for (let at = unblocked.length - 1; at >= 0; at--) this.#ready.push(unblocked[at]);
+    released.forEach(drop);
+    return released;
   }
 
-  #finish(task: Task, block: Block, unblocked: Task[]): void {
+  #finish(task: Task, block: Block, unblocked: Task[], released: Task[]): void {
     this.done++;
     task.state = "done";
     task.block = block;
-    for (const input of task.inputs) if (--input.unread === 0) drop(input);
+    for (const input of task.inputs) if (--input.unread === 0) released.push(input);
     for (const reader of task.readers) if (--reader.waiting === 0 && reader.state === "waiting") unblocked.push(reader);
   }
 

@@ -1,11 +1,12 @@
-// Gives the ready tasks of every run to idle lanes, and ends each run exactly once.
+// Gives the ready tasks of every run to idle lanes, in turn, and ends each run exactly once.
 //
 // A run that fails starts no more jobs and interrupts its others. It settles only when they all have, so that its blocks
 // are freed after their last possible write. A task whose worker dies is tried again, alone, and then named.
-import { DaskError } from "../base/errors.ts";
-import type { Progress } from "../base/messages.ts";
+import { DaskError, Disproved, Stopped } from "../base/errors.ts";
 import { citeOrigin } from "../base/origin.ts";
+import { keyName } from "../graph/layer.ts";
 import type { Block } from "./block.ts";
+import type { Listeners } from "./events.ts";
 import { JOB_BUDGET_MS, type JobResult, type Lanes } from "./lane.ts";
 import { Run } from "./run.ts";
 import type { Task, TaskGraph } from "./tasks.ts";
@@ -18,16 +19,16 @@ interface Entry {
   readonly busy: Set<number>;
   readonly resolve: (blocks: Block[]) => void;
   readonly reject: (error: unknown) => void;
-  failure?: { readonly error: unknown };
+  failure?: { readonly error: unknown; readonly task?: Task };
 }
 
 export class Scheduler {
   /** In turn order: a run that was just served goes last. */
   readonly #entries = new Set<Entry>();
-  readonly #report: (progress: Progress) => void;
+  readonly #listeners: Listeners;
 
-  constructor(report: (progress: Progress) => void) {
-    this.#report = report;
+  constructor(listeners: Listeners) {
+    this.#listeners = listeners;
   }
 
   get isIdle(): boolean {
@@ -36,28 +37,29 @@ export class Scheduler {
 
   /** Computes the graph's outputs. The caller releases the blocks. */
   async submit(graph: TaskGraph, lanes: Lanes, signal: AbortSignal): Promise<Block[]> {
+    signal.throwIfAborted();
     let abort = (): void => {};
     try {
-      signal.throwIfAborted();
       return await new Promise((resolve, reject) => {
         const entry = { run: new Run(graph), lanes, busy: new Set<number>(), resolve, reject };
         abort = () => this.#fail(entry, signal.reason);
         signal.addEventListener("abort", abort);
         this.#entries.add(entry);
-        this.#report({ done: 0, total: entry.run.total, name: graph.tasks[0]?.layer.name ?? "" });
+        this.#listeners.emit((listener) => listener.runStarted?.(entry.run));
         this.#settleIfOver(entry);
         this.#dispatch();
       });
     } finally {
       signal.removeEventListener("abort", abort);
-      lanes.close();
     }
   }
 
-  /** Frees the blocks of runs that will never hear from their jobs again. No lane may still be running. */
+  /** Ends the runs that will never hear from their jobs again. No lane may still be running. */
   abandon(): void {
-    for (const { run } of this.#entries) run.close();
-    this.#entries.clear();
+    for (const entry of this.#entries) {
+      entry.busy.clear();
+      this.#fail(entry, new Stopped());
+    }
   }
 
   #dispatch(): void {
@@ -73,38 +75,47 @@ export class Scheduler {
     this.#entries.add(entry);
     entry.busy.add(lane);
     const job = entry.run.nextJob(entry.lanes.count);
-    const start = performance.now();
     void entry.lanes
       .run(lane, job)
-      .catch((error: unknown): JobResult => ({ blocks: [], failure: { error } }))
-      .then((result) => this.#endJob(entry, lane, job, result, performance.now() - start));
+      .catch((error: unknown): JobResult => ({ blocks: [], times: [], failure: { error } }))
+      .then((result) => this.#endJob(entry, lane, job, result));
+    this.#listeners.emit((listener) => listener.tasksStarted?.(entry.run, job, lane));
   }
 
-  #endJob(entry: Entry, lane: number, job: Task[], { blocks, failure, death }: JobResult, elapsed: number): void {
+  #endJob(entry: Entry, lane: number, job: Task[], { blocks, times, failure, death }: JobResult): void {
     const { run } = entry;
-    if (!this.#entries.has(entry)) return;
+    if (!this.#entries.has(entry)) return blocks.forEach((block) => block.release());
     entry.busy.delete(lane);
-    run.endJob(job, blocks, blocks.length === job.length && elapsed < 2 * JOB_BUDGET_MS);
-    if (failure) this.#fail(entry, failure.error, job[blocks.length]);
-    else if (death) this.#blame(entry, job, death);
-    else this.#settleIfOver(entry);
-    this.#dispatch();
-    if (blocks.length > 0 && !entry.failure) {
-      this.#report({ done: run.done, total: run.total, name: job[blocks.length - 1].layer.name });
+    const wasQuick = blocks.length === job.length && times[blocks.length] - times[0] < JOB_BUDGET_MS;
+    const released = run.endJob(job, blocks, wasQuick);
+    if (blocks.length > 0) {
+      const finished = { tasks: job.slice(0, blocks.length), worker: lane, times, results: blocks };
+      this.#listeners.emit((listener) => listener.tasksFinished?.(run, finished));
     }
+    if (released.length > 0) this.#listeners.emit((listener) => listener.resultsReleased?.(run, released));
+    if (failure) this.#retryOrFail(entry, job[blocks.length], failure.error);
+    if (death) this.#blame(entry, job, death);
+    this.#settleIfOver(entry);
+    this.#dispatch();
+  }
+
+  #retryOrFail(entry: Entry, task: Task, error: unknown): void {
+    const retries = (task.layer.kind === "tasks" && task.layer.retries) || 0;
+    if (error instanceof Stopped || error instanceof Disproved || task.failures++ >= retries)
+      this.#fail(entry, error, task);
   }
 
   #blame(entry: Entry, job: Task[], death: Error): void {
     for (const task of job) task.deaths++;
-    const [{ layer, index, deaths }] = job;
-    if (deaths < MOST_DEATHS) return this.#settleIfOver(entry);
-    const message = `Task ${index} of "${layer.name}" ended its worker ${deaths} times: ${death.message}`;
-    this.#fail(entry, new DaskError(message, { cause: death }), job[0]);
+    const [task] = job;
+    if (task.deaths < MOST_DEATHS) return;
+    const message = `Task ${keyName(task)} ended its worker ${task.deaths} times: ${death.message}`;
+    this.#fail(entry, new DaskError(message, { cause: death }), task);
   }
 
   #fail(entry: Entry, error: unknown, task?: Task): void {
     if (!entry.failure) {
-      entry.failure = { error: citeOrigin(error, task?.layer.origin) };
+      entry.failure = { error: task ? citeOrigin(error, task.layer.origin, keyName(task)) : error, task };
       for (const lane of entry.busy) entry.lanes.interrupt(lane);
     }
     this.#settleIfOver(entry);
@@ -116,5 +127,6 @@ export class Scheduler {
     if (failure) entry.reject(failure.error);
     else entry.resolve(run.takeOutputs());
     run.close();
+    this.#listeners.emit((listener) => listener.runEnded?.(run, failure));
   }
 }

@@ -5,6 +5,8 @@ import type { Block } from "./block.ts";
 export class Task {
   /** In the order that the layer reads them, with repeats. */
   readonly inputs: Task[] = [];
+  /** For each input, the bucket that it reads, if it reads any. */
+  buckets: (number | undefined)[] | undefined;
   /** Each appears once for every time that it reads this task. */
   readonly readers: Task[] = [];
   /** How many of `inputs` have no block yet. */
@@ -15,6 +17,8 @@ export class Task {
   block: Block | undefined;
   /** How many workers died while it was theirs. */
   deaths = 0;
+  /** How often it has thrown. */
+  failures = 0;
   /** Bookkeeping while a job is put together: that job, and how many of `inputs` it has. */
   job = -1;
   inputsInJob = 0;
@@ -50,6 +54,7 @@ export function createTasks(keys: readonly Key[]): TaskGraph {
     expanded.add(task);
     for (const read of readsOf(task.layer, task.index)) {
       const input = taskFor(task.layer.inputs[read.input], read.index);
+      if (read.bucket !== undefined) (task.buckets ??= [])[task.inputs.length] = read.bucket;
       task.inputs.push(input);
       input.readers.push(task);
       input.unread++;

@@ -1,6 +1,6 @@
 // Arrow's bitmaps: a bit a row, lowest first. The bits past the last row are arbitrary.
 import { allocate as allocateFresh } from "../simd/numeric-types.ts";
-import type { Allocate } from "./scratch.ts";
+import type { Allocate } from "./allocate.ts";
 
 export function bitmapBytes(length: number): number {
   return (length + 7) >>> 3;

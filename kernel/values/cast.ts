@@ -4,7 +4,7 @@ import { Program } from "../simd/program.ts";
 import { cast, input } from "../simd/term.ts";
 import { packBits, unpackBits } from "./bits.ts";
 import type { Column } from "./column.ts";
-import type { Allocate } from "./scratch.ts";
+import type { Allocate } from "./allocate.ts";
 import { type DataType, storageType } from "./types.ts";
 
 /** The column's values as tiles take them: a bool is a byte. */

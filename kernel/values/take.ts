@@ -3,7 +3,7 @@ import { DaskError } from "../base/errors.ts";
 import { allocate as allocateFresh, type NumericType, type TypedArray, viewAs } from "../simd/numeric-types.ts";
 import { bitmapBytes, getBit } from "./bits.ts";
 import type { Batch, Column } from "./column.ts";
-import type { Allocate } from "./scratch.ts";
+import type { Allocate } from "./allocate.ts";
 import { storageType } from "./types.ts";
 
 export const NO_VALUES = new Uint8Array(0);

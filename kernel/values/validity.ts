@@ -1,7 +1,7 @@
 import { isFloat } from "../simd/numeric-types.ts";
 import { bitmapBytes, getBit, packBits, setBit } from "./bits.ts";
 import type { Column } from "./column.ts";
-import type { Allocate } from "./scratch.ts";
+import type { Allocate } from "./allocate.ts";
 
 export function isValid({ validity }: Column, row: number): boolean {
   return validity === undefined || getBit(validity, row) === 1;

@@ -1,6 +1,6 @@
 // How the partitions of each kind of lazy frame become its computed value.
-import type { Partition } from "../../frame/partition.ts";
 import { defineOperation, type Operation } from "../../graph/operation.ts";
+import type { StoredStream } from "../../graph/stream.ts";
 import type { Batch } from "../../values/column.ts";
 import { copyBatches } from "../../values/concat.ts";
 import { listOfColumn } from "../../values/convert.ts";
@@ -11,7 +11,7 @@ export type FrameAssembly = Operation<Schema, undefined>;
 
 function assembly(name: string, make: (schema: Schema, batches: readonly Batch[]) => unknown): FrameAssembly {
   const batchesOf = (partitions: readonly unknown[]): Batch[] =>
-    copyBatches(partitions.flatMap((partition) => (partition as Partition).storedParts()));
+    copyBatches(partitions.flatMap((partition) => (partition as StoredStream<Batch>).parts()));
   return defineOperation(
     `frame.assemble-${name}`,
     ({ params, inputs }) => make(params, batchesOf(inputs)),

@@ -1,6 +1,7 @@
+import { Scratch } from "../../memory/scratch.ts";
+import { allocateIn } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
-import { Scratch } from "../../values/scratch.ts";
 import type { Bound } from "./bound.ts";
 import { KERNELS, repeated } from "./kernels.ts";
 import { TileBatch } from "./tile-batch.ts";
@@ -14,7 +15,7 @@ export class Evaluator implements Disposable {
   readonly #evaluate: Evaluate<Column[]>;
 
   /** Memory that lasts until the next batch. */
-  readonly allocate = this.#scratch.allocate;
+  readonly allocate = allocateIn(this.#scratch.workspace);
 
   constructor(formulas: readonly Bound[]) {
     this.#evaluate = this.#compileAll(formulas);

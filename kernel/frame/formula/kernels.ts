@@ -8,7 +8,7 @@ import { concatBatches } from "../../values/concat.ts";
 import { displayColumn } from "../../values/display.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
-import type { Allocate } from "../../values/scratch.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import { Staging } from "../../values/staging.ts";
 import { decodeDictionary, take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";

@@ -5,7 +5,7 @@ import { cast, input, type Term } from "../../simd/term.ts";
 import { packBits, unpackBits } from "../../values/bits.ts";
 import { tileValues } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
-import type { Allocate } from "../../values/scratch.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import { NO_VALUES } from "../../values/take.ts";
 import { storageType } from "../../values/types.ts";
 import { validityFrom } from "../../values/validity.ts";

@@ -1,4 +1,3 @@
-import { andThen, type Eventually } from "../../base/eventually.ts";
 import { type Held, heldLayer, keysOf, type Layer, readsAll, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
@@ -13,16 +12,11 @@ import { KeepsColumns } from "./keeps-columns.ts";
 export const LIMIT = defineOperation<number>("frame.limit", ({ params: limit, inputs }) => {
   return new Stream<Batch>((sink) => {
     let left = limit;
-    const drain = (partition: unknown): Eventually<void> =>
-      (partition as Partition).drain((batch) => {
-        const rows = firstRows(batch, left);
-        left = sink(rows) ? left - rows.length : 0;
-        return left > 0;
-      });
-    return inputs.reduce<Eventually<void>>(
-      (done, next) => andThen(done, () => (left > 0 ? drain(next) : undefined)),
-      undefined,
-    );
+    return Stream.concat(inputs as Partition[]).drain((batch) => {
+      const rows = firstRows(batch, left);
+      left -= rows.length;
+      return sink(rows) && left > 0;
+    });
   });
 });
 

@@ -1,0 +1,15 @@
+// What every worker, thread or process, sets up before its first task.
+import { config } from "../base/config.ts";
+import { defineLoopGuard } from "../base/stop.ts";
+import { WorkerSide } from "../executors/worker-side.ts";
+import type { Lender } from "../memory/leases.ts";
+import { provideImport } from "../shipping/imports.ts";
+import { OPERATIONS } from "./operations.ts";
+
+export function prepareForTasks(lender?: Lender): WorkerSide {
+  defineLoopGuard();
+  provideImport("dask-ts", () => import("./library.ts"));
+  // A task that computes something itself does so in place, and starts no pool of its own.
+  config.set({ scheduler: "single-threaded" });
+  return new WorkerSide(OPERATIONS, lender);
+}

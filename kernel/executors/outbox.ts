@@ -1,0 +1,38 @@
+import { type Crate, type Parcel, Shipment } from "../shipping/shipment.ts";
+
+let outboxes = 0;
+
+/** Users' functions and values, packed for workers. A worker keeps what it has been sent until the outbox is closed. */
+export class Outbox {
+  readonly id = outboxes++;
+  readonly #shipment = new Shipment();
+  readonly #early = new Map<unknown, Parcel>();
+  readonly #onClose = new Set<(id: number) => void>();
+  #layers = 0;
+
+  /** Takes the snapshot of a step's `user` now, for a run that starts later. */
+  packEarly(user: unknown): void {
+    this.#early.set(user, this.#shipment.pack(user));
+  }
+
+  pack(user: unknown): Parcel {
+    return this.#early.get(user) ?? this.#shipment.pack(user);
+  }
+
+  crate(id: number): Crate {
+    return this.#shipment.crate(id);
+  }
+
+  newLayerId(): number {
+    return this.#layers++;
+  }
+
+  onClose(forget: (id: number) => void): void {
+    this.#onClose.add(forget);
+  }
+
+  /** No run that uses it may be left. */
+  close(): void {
+    for (const forget of this.#onClose) forget(this.id);
+  }
+}

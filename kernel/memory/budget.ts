@@ -1,0 +1,36 @@
+// How the memory limit is divided.
+import { config } from "../base/config.ts";
+import { MIB, parseBytes } from "../base/sizes.ts";
+
+/** What a busy worker may hold outside the block store: its heap, its machines and a batch or two. */
+const PRIVATE_BYTES = 128 * MIB;
+
+/** What a task may need of the store while it runs: an input that was spilled, and its result, at the usual chunk size. */
+const WORKING_BYTES = 256 * MIB;
+
+export interface Budget {
+  /** The most that the slabs may occupy. */
+  readonly slabs: number;
+  /** The most that finished results may fill. Further ones go to disk. */
+  readonly results: number;
+}
+
+export function memoryLimit(): number {
+  return parseBytes("memory-limit", config.get("memory-limit"));
+}
+
+/** How many of the wanted workers the limit has room for. */
+export function affordableWorkers(wanted: number): number {
+  return Math.min(wanted, Math.max(2, Math.floor(memoryLimit() / (2 * PRIVATE_BYTES))));
+}
+
+export function budgetFor(workers: number): Budget {
+  const limit = memoryLimit();
+  const slabs = limit - Math.min(limit / 4, workers * PRIVATE_BYTES);
+  return { slabs, results: slabs - Math.min(slabs / 2, workers * WORKING_BYTES) };
+}
+
+/** A user's function that fills its worker's heap ends that worker, and not the machine. */
+export function workerHeapMib(): number {
+  return Math.round(Math.max(memoryLimit() / MIB, 512));
+}

@@ -1,0 +1,91 @@
+// Moves the typed arrays of a task's result into the block store.
+import { bytesOf, copyBytes } from "../base/bytes.ts";
+import { KIB, MIB } from "../base/sizes.ts";
+import type { Lender } from "./leases.ts";
+import { alignUp, type Backing } from "./slab.ts";
+import { writeSpilled } from "./spill.ts";
+import type { Lease } from "./store.ts";
+import { arrayClass, privateWorkspace, REFERENCE, type Reference, TreeMapper } from "./tree.ts";
+
+type AnyTypedArray = ArrayBufferView & { readonly length: number; readonly [Symbol.toStringTag]: string };
+
+/** This many bytes of a result travel in its message, which is cheaper than asking for a region. */
+const INLINE_BYTES = 4 * KIB;
+const SMALLEST_LEASE = 64 * KIB;
+const LARGEST_SPARE_LEASE = 8 * MIB;
+
+/** A workspace below this size is private memory, which the allocator reuses. */
+const SMALLEST_SHARED_WORKSPACE = 256 * KIB;
+
+/** The memory of one task: its workspaces, and then its result. */
+export class TreeWriter extends TreeMapper {
+  /** The filled part of each lease that the result keeps. */
+  readonly regions: { slab: number; offset: number; bytes: number }[] = [];
+  /** Without one, every array stays in the tree. */
+  readonly #lender: Lender | undefined;
+  readonly #keepable: Lease[] = [];
+  #open: { readonly lease: Lease; readonly position: number } | undefined;
+  #written = 0;
+
+  constructor(lender: Lender | undefined) {
+    super();
+    this.#lender = lender;
+  }
+
+  /** Memory that lasts until the task ends. An array in it becomes part of the result without being copied. */
+  workspace(bytes: number): Uint8Array {
+    if (!this.#lender || bytes < SMALLEST_SHARED_WORKSPACE) return privateWorkspace(bytes);
+    const lease = this.#lender.lend(bytes, "workspace");
+    if (lease.canBeKept) this.#keepable.push(lease);
+    return new Uint8Array(this.#backing(lease) as SharedArrayBuffer, lease.offset, bytes);
+  }
+
+  /**
+   * Returns a copy of `value` that no longer depends on the memory of its arrays.
+   * @param isFinal Whether nothing will write to those arrays again, so that workspaces can be kept.
+   */
+  write(value: unknown, isFinal: boolean): unknown {
+    if (typeof value !== "object" || value === null) return value;
+    if (!ArrayBuffer.isView(value)) return this.mapChildren(value, (child) => this.write(child, isFinal));
+    const array = value as AnyTypedArray;
+    const className = array[Symbol.toStringTag];
+    this.#written += array.byteLength;
+    if (!this.#lender || this.#written <= INLINE_BYTES || array.length === 0) {
+      return new (arrayClass(className))(new Uint8Array(bytesOf(array)).buffer, 0, array.length);
+    }
+    const [position, offset] = (isFinal && this.#keep(array)) || this.#copy(array, this.#lender);
+    return { [REFERENCE]: [className, position, offset, array.length] satisfies Reference };
+  }
+
+  #keep(array: ArrayBufferView): [position: number, offset: number] | undefined {
+    const at = this.#keepable.findIndex(
+      (lease) => lease.offset === array.byteOffset && this.#backing(lease) === array.buffer,
+    );
+    if (at < 0) return undefined;
+    const [{ slab, offset }] = this.#keepable.splice(at, 1);
+    return [this.regions.push({ slab, offset, bytes: alignUp(array.byteLength) }) - 1, 0];
+  }
+
+  #copy(array: ArrayBufferView, lender: Lender): [position: number, offset: number] {
+    const { byteLength } = array;
+    if (!this.#open || this.regions[this.#open.position].bytes + byteLength > this.#open.lease.bytes) {
+      // Leases grow with the result, so that a long stream asks the scheduler's thread only now and then.
+      const lease = lender.lend(
+        Math.max(byteLength, SMALLEST_LEASE, Math.min(this.#written, LARGEST_SPARE_LEASE)),
+        "result",
+      );
+      this.#open = { lease, position: this.regions.push({ slab: lease.slab, offset: lease.offset, bytes: 0 }) - 1 };
+    }
+    const { lease, position } = this.#open;
+    const offset = this.regions[position].bytes;
+    const backing = this.#backing(lease);
+    if (typeof backing === "number") writeSpilled(backing, lease.offset + offset, bytesOf(array));
+    else copyBytes(Buffer.from(backing, lease.offset + offset, byteLength), 0, array);
+    this.regions[position].bytes += alignUp(byteLength);
+    return [position, offset];
+  }
+
+  #backing({ slab }: Lease): Backing {
+    return this.#lender?.slabs.get(slab) as Backing;
+  }
+}
