@@ -1,6 +1,6 @@
 import { DaskError } from "../base/errors.ts";
 import { defineOperation, type Operation } from "../graph/operation.ts";
-import { guardWrites, isDelivered } from "../shipping/delivery.ts";
+import { isDelivered } from "../shipping/delivery.ts";
 import type { AnyFunction } from "../shipping/format.ts";
 import { copyResult } from "../shipping/results.ts";
 import { fillTemplate, type Holes } from "./template.ts";
@@ -13,7 +13,7 @@ export const CALL = defineOperation<Holes>(
     const isOwn = isDelivered(list) || list.every((item) => typeof item !== "object");
     const [fn, ...template] = isOwn ? list : (copyResult(list) as unknown[]);
     const args = fillTemplate(template, params, inputs);
-    return fn === undefined ? args[0] : guardWrites(list, () => settled((fn as AnyFunction)(...args)));
+    return fn === undefined ? args[0] : settled((fn as AnyFunction)(...args));
   },
   "user value",
 );

@@ -8,6 +8,7 @@ import { TreeWriter } from "../memory/tree-writer.ts";
 import type { Stored } from "../scheduler/block.ts";
 import { JOB_BUDGET_MS } from "../scheduler/lane.ts";
 import type { Task } from "../scheduler/tasks.ts";
+import { guardWrites } from "../shipping/delivery.ts";
 import { bucketOf, load } from "./stored.ts";
 
 /** A stored block, or the position of an earlier task of the same job. */
@@ -68,7 +69,9 @@ function runTask(job: JobContext, earlier: readonly Stored[]): Eventually<Stored
     const { operation, params, arg, user } = steps[at];
     const next = (value: unknown): Eventually<Stored> =>
       at + 1 < steps.length ? runFrom(at + 1, [value]) : job.store(value, operation.returns, writer);
-    return andThen(operation.run({ params, arg, user, inputs, workspace }), next);
+    const run = (): Eventually<Stored> => andThen(operation.run({ params, arg, user, inputs, workspace }), next);
+    // The guard spans the rest of the chain, since a stream calls the user's function only as it is drained.
+    return user === undefined ? run() : guardWrites(user as object, run);
   };
   return andThen(allOf(loaded), (inputs) => runFrom(0, inputs));
 }

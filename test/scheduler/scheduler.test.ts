@@ -4,8 +4,9 @@ import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { keysOf, readsAll, taskLayer } from "../../kernel/graph/layer.ts";
-import { SlabPool } from "../../kernel/memory/slabs.ts";
+import { BlockStore } from "../../kernel/memory/store.ts";
 import { Block } from "../../kernel/scheduler/block.ts";
+import { Listeners } from "../../kernel/scheduler/events.ts";
 import { Scheduler } from "../../kernel/scheduler/scheduler.ts";
 import { createTasks } from "../../kernel/scheduler/tasks.ts";
 
@@ -17,7 +18,7 @@ async function simulate(
   keys,
   { lanes = 2, fate = (job) => ({ ran: job.length }), signal = new AbortController().signal } = {},
 ) {
-  const pool = new SlabPool();
+  const store = new BlockStore();
   const busy = new Set();
   const seen = { ran: [], peak: 0, jobs: 0 };
   async function run(lane, job) {
@@ -33,20 +34,20 @@ async function simulate(
         inputs.reduce((total, value) => total + value, 1),
       );
       seen.ran.push(`${task.layer.name}/${task.index}`);
-      return new Block({ tree: values.get(task), regions: [pool.allocate(BLOCK_BYTES)] }, pool);
+      return new Block({ tree: values.get(task), regions: [store.allocate(BLOCK_BYTES, "result")] }, store);
     });
-    seen.peak = Math.max(seen.peak, pool.bytesInUse / BLOCK_BYTES);
+    seen.peak = Math.max(seen.peak, store.bytesInMemory / BLOCK_BYTES);
     busy.delete(lane);
-    return { blocks, ...ending };
+    return { blocks, times: new Array(ran + 1).fill(0), ...ending };
   }
-  const submitted = new Scheduler(() => {}).submit(
+  const submitted = new Scheduler(new Listeners()).submit(
     createTasks(keys),
-    { count: lanes, isIdle: (lane) => !busy.has(lane), run, interrupt() {}, close() {} },
+    { count: lanes, isIdle: (lane) => !busy.has(lane), run, interrupt() {} },
     signal,
   );
   const [outcome] = await Promise.allSettled([submitted]);
   for (const block of outcome.value ?? []) block.release();
-  assert.deepEqual([pool.bytesInUse, busy.size], [0, 0]);
+  assert.deepEqual([store.bytesInMemory, busy.size], [0, 0]);
   return { ...seen, error: outcome.reason, values: outcome.value?.map((block) => block.stored.tree) };
 }
 
@@ -112,7 +113,7 @@ test("a chain 100,000 deep travels in few jobs", async () => {
   for (let depth = 1; depth < 100_000; depth++) last = layer("next", 1, [last]);
   const { values, jobs } = await simulate(keysOf(last));
   assert.deepEqual(values, [100_000]);
-  assert.ok(jobs < 10_000, `took ${jobs} jobs`);
+  assert.ok(jobs < 100, `took ${jobs} jobs`);
 });
 
 test("a failure, an abort and a task that keeps ending its worker each end the run", async () => {
@@ -134,5 +135,5 @@ test("a failure, an abort and a task that keeps ending its worker each end the r
   assert.equal(aborted.error, error);
 
   const died = await simulate(keys, { fate: unless(() => ({ ran: 0, death: error })) });
-  assert.match(died.error.message, /Task 50 of "load" ended its worker 3 times: broken/);
+  assert.match(died.error.message, /Task load\[50\] ended its worker 3 times: broken/);
 });
