@@ -32,6 +32,8 @@ export async function compute<const T>(values: T, options: ComputeOptions = {}):
   const executor = executorFor("compute", options);
   const collections = collectionsIn(values);
   const exprs = collections.map((collection) => collection.expr);
+  // This refuses a result that is too large before any work is done.
+  for (const collection of collections) collection.assembly(collection.expr);
   const computed = await run(exprs, executor, options);
   const held = computed.flatMap(({ blocks }) => blocks);
   try {

@@ -13,7 +13,6 @@ import { isScalar } from "../simd/promotion.ts";
 import { checkType, type NDArray } from "../values/ndarray.ts";
 import type { Shape } from "../values/shape.ts";
 import { Collection } from "./collection.ts";
-import type { ComputeOptions } from "./compute.ts";
 import { defineOperators, type Operators } from "./operators.ts";
 
 /** Whatever is accepted in place of a lazy array. */
@@ -129,12 +128,6 @@ export class DaskArray<Result = NDArray | Scalar> extends Collection<Result, Arr
 
   all<Options extends ReduceOptions = object>(options?: Options): Reduced<Options> {
     return new DaskArray(reduce("all", this.expr, options));
-  }
-
-  override async compute(options?: ComputeOptions): Promise<Result> {
-    // This refuses a result that is too large before any work is done.
-    assemblyOf(this.expr);
-    return super.compute(options);
   }
 
   /** @internal */

@@ -2,7 +2,9 @@ import { constants } from "node:buffer";
 import { totalmem } from "node:os";
 import { DaskError } from "../base/errors.ts";
 import { formatBytes } from "../base/sizes.ts";
+import type { Workspace } from "../memory/tree.ts";
 import { allocate, itemSize, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
+import { allocateIn } from "../values/allocate.ts";
 import { formatShape, type Shape, sizeOf } from "../values/shape.ts";
 
 const MOST_BYTES = Math.min(constants.MAX_LENGTH, totalmem());
@@ -15,7 +17,8 @@ export function checkFits(what: string, type: NumericType, shape: Shape, advice:
   throw new DaskError(`${what} of shape ${formatShape(shape)} takes ${formatBytes(bytes)}, and ${limit}. ${advice}`);
 }
 
-export function allocateBlock(type: NumericType, shape: Shape): TypedArray {
+/** Its contents are arbitrary if it is in a workspace, and zeros otherwise. */
+export function allocateBlock(type: NumericType, shape: Shape, workspace?: Workspace): TypedArray {
   checkFits("A block", type, shape, "Use smaller chunks.");
-  return allocate(type, sizeOf(shape));
+  return (workspace ? allocateIn(workspace) : allocate)(type, sizeOf(shape));
 }

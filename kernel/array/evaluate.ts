@@ -6,8 +6,8 @@ import { borrowTileMachine, copyRange } from "../simd/tiles.ts";
 import { allocateBlock } from "./block.ts";
 import { compileOnBox, type Formula, type Placement } from "./formula.ts";
 
-export const EVALUATE = defineOperation<Formula, Placement>("array-evaluate", ({ params, arg, inputs }) => {
-  const block = allocateBlock(params.term.type, arg.box.shape);
+export const EVALUATE = defineOperation<Formula, Placement>("array-evaluate", ({ params, arg, inputs, workspace }) => {
+  const block = allocateBlock(params.term.type, arg.box.shape, workspace);
   if (block.length === 0) return block;
   using machine = borrowTileMachine();
   const { tiling, code } = compileOnBox(machine, [params.term], params.leaves, arg, inputs);

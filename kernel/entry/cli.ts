@@ -15,20 +15,22 @@ import { isFile } from "../notebook/resolve.ts";
 import { Terminal } from "../notebook/terminal.ts";
 import { viewAsText } from "../report/text.ts";
 
-const USAGE = `Usage: dask-ts run FILE [--scheduler NAME] [--workers N] [-- ARGS]
+const USAGE = `Usage: dask-ts run FILE [--scheduler NAME] [--workers N] [--memory-limit SIZE] [-- ARGS]
 
 Runs the cells of a .dask.ts file in order, and prints the last expression of each.
 
-  --scheduler NAME  ${SCHEDULERS.join(", ")} (default: ${config.get("scheduler")})
-  --workers N       the number of worker threads (default: one for each core)
-  -- ARGS           what the script finds in process.argv.slice(2)
-  -h, --help        show this text
-  -v, --version     show the version
+  --scheduler NAME     ${SCHEDULERS.join(", ")} (default: ${config.get("scheduler")})
+  --workers N          the number of workers (default: one for each core)
+  --memory-limit SIZE  such as 4GiB; results past it go to disk (default: half of the memory)
+  -- ARGS              what the script finds in process.argv.slice(2)
+  -h, --help           show this text
+  -v, --version        show the version
 `;
 
 const OPTIONS = {
   scheduler: { type: "string" },
   workers: { type: "string" },
+  "memory-limit": { type: "string" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "v" },
 } as const;
@@ -51,7 +53,8 @@ function readCommandLine(args: readonly string[]): string[] | undefined {
   if (file === undefined) throw new DaskError("Name the file to run: dask-ts run FILE.");
   if (extra !== undefined) throw new DaskError(`Unexpected ${quote(extra)}. Put the script's arguments after "--".`);
   if (!isFile(file)) throw new DaskError(`There is no file ${quote(file)}.`);
-  const { scheduler, workers } = values;
+  const { scheduler, workers, "memory-limit": limit } = values;
+  if (limit !== undefined) config.set({ "memory-limit": limit });
   if (scheduler !== undefined) config.set({ scheduler: scheduler as SchedulerName });
   if (workers !== undefined) config.set({ "num-workers": checkCount("--workers", Number(workers) || workers, 1) });
   return [realpathSync(file), ...args.slice(end + 1)];

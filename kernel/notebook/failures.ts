@@ -2,7 +2,7 @@
 import { inspect } from "node:util";
 import { isNativeError } from "node:util/types";
 import type { CellError } from "../base/messages.ts";
-import { captureOrigin, type Origin } from "../base/origin.ts";
+import { captureOrigin, IN_TASK, type Origin } from "../base/origin.ts";
 import { describeFrame, userFrames } from "../base/source-maps.ts";
 
 const MOST_CAUSES = 5;
@@ -29,9 +29,15 @@ export function describeFailure(value: unknown, statement?: Origin): CellError {
     name: isError(value) ? String(value.name) : "Uncaught",
     message: message.length > LONGEST_MESSAGE ? `${message.slice(0, LONGEST_MESSAGE)}…` : message,
     // Recursion repeats a frame, and so does an origin that was cited on top of the stack that holds it.
-    stack: [...new Set(frames.map(describeFrame))].join("\n"),
+    stack: [...new Set(frames.map(describeFrame)), ...taskLines(origin)].join("\n"),
     location: inCell?.cell && { cellId: inCell.cell.id, line: inCell.line, column: inCell.column },
   };
+}
+
+function taskLines(origin: Origin | undefined): string[] {
+  return String(origin?.stack)
+    .split("\n")
+    .filter((line) => line.trimStart().startsWith(IN_TASK));
 }
 
 function messageOf(value: unknown, depth: number): string {

@@ -8,6 +8,7 @@ import { DaskError } from "../base/errors.ts";
 import { citeOrigin } from "../base/origin.ts";
 import { registerImport } from "../shipping/imports.ts";
 import { isInPackage } from "../shipping/scripts.ts";
+import { nameScript } from "../shipping/inspector.ts";
 import { compileModule, type Link, type ModuleFunction } from "./compile-module.ts";
 import type { Request } from "./module-syntax.ts";
 import { Module, type Namespace } from "./module.ts";
@@ -138,6 +139,7 @@ export class Loader {
     if (isCommonJs && path.endsWith(".js")) return this.require(module, path);
     this.scripts.set(name, module);
     const run = runInThisContext(code, name) as ModuleFunction;
+    nameScript(name, run);
     await run(importMeta(path), this.linker(module, requests));
   }
 

@@ -19,7 +19,7 @@ export class Module {
 
   constructor(
     readonly url: string,
-    readonly namespace: Namespace = {},
+    readonly namespace: Namespace = Object.defineProperty({}, Symbol.toStringTag, { value: "Module" }),
   ) {}
 
   /** Brings the namespace and every importer up to date. */

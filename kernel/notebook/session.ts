@@ -4,6 +4,7 @@ import type { CellError, CellSource } from "../base/messages.ts";
 import type { Origin } from "../base/origin.ts";
 import type { Source } from "../base/source-maps.ts";
 import { checkStop, defineLoopGuard } from "../base/stop.ts";
+import { nameScript } from "../shipping/inspector.ts";
 import { CellImports } from "./cell-imports.ts";
 import { type CellFunction, compileCell } from "./compile-cell.ts";
 import { describeFailure, thrown } from "./failures.ts";
@@ -67,6 +68,7 @@ export class Session {
     for (const name of compiled.declared.keys()) this.imports.unbind(name);
 
     const cell = this.variables.evaluate(compiled.code, parsed.name) as CellFunction;
+    nameScript(parsed.name, cell);
     const value = await cell({
       at: (offset) => {
         this.statement = () => parsed.originAt(offset);

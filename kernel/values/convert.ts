@@ -105,9 +105,8 @@ function dictionaryReader(dictionary: Column, codes: Int32Array): Reader {
   };
   dictionaryEntries.set(dictionary, entries);
   const { read, known } = entries;
-  return dictionary.type.kind === "string"
-    ? (row) => (known[codes[row]] ??= read(codes[row]))
-    : (row) => read(codes[row]);
+  if (dictionary.type.kind !== "string") return (row) => read(codes[row]);
+  return (row): unknown => (known[codes[row]] ??= read(codes[row]));
 }
 
 /** Most values fit in the low word, and need no bigint on their way. */
