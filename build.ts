@@ -103,18 +103,10 @@ function buildExtension(): Promise<unknown> {
   return bundle({ ...FOR_NODE, entryPoints, outfile: "dist/extension.cjs", external: ["vscode"], sourcemap: true });
 }
 
-/** The renderer loads the graph's code, and that the layout worker, only when a graph is shown. */
+/** The renderer fetches the layout worker only when a graph is shown. */
 async function buildRenderer(): Promise<void> {
   const outdir = "dist/webview";
-  rmSync(outdir, { recursive: true, force: true });
-  await bundle({
-    ...FOR_VIEWS,
-    entryPoints: ["webview/renderer.ts"],
-    outdir,
-    format: "esm",
-    splitting: true,
-    minify: true,
-  });
+  await bundle({ ...FOR_VIEWS, entryPoints: ["webview/renderer.ts"], outdir, format: "esm", minify: true });
   cpSync(require.resolve("elkjs/lib/elk-worker.min.js"), `${outdir}/elk-worker.js`);
 }
 

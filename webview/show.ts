@@ -1,5 +1,6 @@
 // Draws a view into any element: a cell's output, a panel or a page of its own. Its styles stay inside a shadow root.
 import type { View } from "../kernel/base/views.ts";
+import { showGraph } from "./graph/graph.ts";
 import type { LayOut } from "./graph/layout.ts";
 import { markup, toElement } from "./markup.ts";
 import { summaryMarkup } from "./summary.ts";
@@ -23,7 +24,7 @@ export async function show(parent: Element, view: View, layOut: LayOut): Promise
     case "summary":
       return root.append(toElement(summaryMarkup(view)));
     case "graph":
-      return (await import("./graph/graph.ts")).showGraph(root, view, layOut);
+      return showGraph(root, view, layOut);
   }
 }
 

@@ -31,7 +31,7 @@ try {
 
   const rows = page.locator(".cell-list-container .monaco-list-row");
   const bottoms = await rows.evaluateAll((cells) => cells.map((cell) => cell.getBoundingClientRect().bottom));
-  const height = Number(values.height ?? Math.ceil(Math.max(...bottoms)) + 40);
+  const height = Number(values.height ?? Math.ceil(Math.max(...bottoms)) + 120);
   await page.setViewportSize({ width: WIDTH, height });
   if (values.cell) await scrollToCell(Number(values.cell));
   await page.mouse.move(0, 0);

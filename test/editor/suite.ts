@@ -84,6 +84,16 @@ const TESTS: Record<string, () => Promise<void>> = {
     await until(() => textOf(notebook.cellAt(0)) === "late" && notebook.cellAt(0).executionSummary?.success);
   },
 
+  async "endless output is cut with a note, and can be stopped"() {
+    const notebook = await open('for (;;) console.log("x".repeat(1000));');
+    void start(notebook, 0);
+    const lastText = () => Buffer.from(notebook.cellAt(0).outputs.at(-1)?.items[0].data ?? []).toString();
+    await until(() => /not shown|cut/.test(lastText().slice(-300)));
+    await executeCommand("notebook.interruptExecution", notebook.uri);
+    assert.ok((await ended(notebook.cellAt(0))).length < 8_001_000);
+    assert.match(lastText(), /Stopped/);
+  },
+
   async "an error names and marks its line, and cancels the queue"() {
     const notebook = await open("1", '1;\nthrow new Error("boom");', "3");
     await start(notebook, 0, 3);
