@@ -13,8 +13,9 @@ interface Printed {
 }
 
 const BATCH_MS = 50;
+/** The kernel cuts what it prints sooner. These also bound large views, and the output of processes that it starts. */
 const MAX_BYTES = 8_000_000;
-const MAX_OUTPUTS = 500;
+const MAX_OUTPUTS = 2000;
 
 export class CellRun {
   readonly #controller: vscode.NotebookController;

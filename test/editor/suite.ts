@@ -85,10 +85,12 @@ const TESTS: Record<string, () => Promise<void>> = {
   },
 
   async "endless output is cut with a note, and can be stopped"() {
-    const notebook = await open('for (;;) console.log("x".repeat(1000));');
+    const notebook = await open(
+      'import { writeSync } from "node:fs";\nfor (;;) writeSync(1, "x".repeat(999) + "\\n");',
+    );
     void start(notebook, 0);
     const lastText = () => Buffer.from(notebook.cellAt(0).outputs.at(-1)?.items[0].data ?? []).toString();
-    await until(() => /not shown|cut/.test(lastText().slice(-300)));
+    await until(() => /not shown/.test(lastText().slice(-300)));
     await executeCommand("notebook.interruptExecution", notebook.uri);
     assert.ok((await ended(notebook.cellAt(0))).length < 8_001_000);
     assert.match(lastText(), /Stopped/);
