@@ -50,6 +50,14 @@ export default defineConfig(
   { files: ["**/*.dask.ts"], rules: { "@typescript-eslint/no-unused-expressions": "off" } },
   // AssemblyScript's number literals are exact to 64 bits.
   { files: ["**/assembly/**"], rules: { "no-loss-of-precision": "off" } },
+  // These classes get methods from a table, and an interface of the same name declares them.
+  {
+    files: ["kernel/api/**"],
+    rules: {
+      "@typescript-eslint/no-unsafe-declaration-merging": "off",
+      "@typescript-eslint/no-empty-object-type": ["error", { allowInterfaces: "with-single-extends" }],
+    },
+  },
   kernelRows,
   forbid(
     ["extension/**", "webview/**"],
