@@ -74,7 +74,7 @@ function elementwise(op: Exclude<TileOp, "isna" | "fillna" | "cast">, args: read
     args.map((arg) => arg.value),
   );
   const { answers } = rowOf(op);
-  if (answers) return { value: mask ? apply("where", [mask, value, answers[3]]) : value };
+  if (answers) return { value: mask ? apply("where", [mask, value, op === "ne"]) : value };
   if (isFloat(value.type)) return { value, mask, mayBeNaN: true };
   if (op === "floordiv" || op === "mod") return { value, mask: both(mask, apply("ne", [b.value, 0])) };
   if (!mask) return { value };
