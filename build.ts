@@ -88,7 +88,7 @@ async function buildKernel(): Promise<void> {
   rmSync("dist/chunks", { recursive: true, force: true });
   await bundle({
     ...FOR_NODE,
-    entryPoints: globSync("kernel/entry/{library,cli,kernel,pipe,worker}.ts"),
+    entryPoints: globSync("kernel/entry/{library,cli,kernel,pipe,worker,sidecar}.ts"),
     outdir: "dist",
     format: "esm",
     splitting: true,
