@@ -6,10 +6,8 @@ import { FRAME_OPERATIONS } from "../frame/operations.ts";
 import type { Operation } from "../graph/operation.ts";
 import { CSV_OPERATIONS } from "../io/csv/operations.ts";
 import { PARQUET_OPERATIONS } from "../io/parquet/operations.ts";
-import { CONCATENATE } from "../plan/shuffle.ts";
 
 export const OPERATIONS: readonly Operation[] = [
-  CONCATENATE,
   ...ARRAY_OPERATIONS,
   ...DELAYED_OPERATIONS,
   ...FRAME_OPERATIONS,

@@ -1,6 +1,7 @@
 // What a worker does with an order, whether it is a thread or a process.
 import { checkStop } from "../base/stop.ts";
 import type { Operation } from "../graph/operation.ts";
+import { CONCATENATE, inRuns } from "../graph/runs.ts";
 import type { Lender } from "../memory/leases.ts";
 import { Delivery } from "../shipping/delivery.ts";
 import { packError } from "../shipping/errors.ts";
@@ -23,7 +24,8 @@ export class WorkerSide {
   readonly #inboxes = new Map<number, Inbox>();
 
   constructor(operations: readonly Operation[], lender?: Lender) {
-    this.#operations = new Map([GIVEN, ...operations].map((operation) => [operation.name, operation]));
+    const known = [GIVEN, CONCATENATE, ...operations, ...(operations as Operation<unknown, unknown>[]).map(inRuns)];
+    this.#operations = new Map(known.map((operation) => [operation.name, operation]));
     this.#lender = lender;
   }
 

@@ -3,8 +3,7 @@
 // A stage deals each block's items into a bounded number of buckets, by one digit of their destination, highest first.
 // So the pieces stay large however many outputs there are. Buckets are ordinary results, and spill like any other.
 import { type Layer, type Read, type Step, taskLayer } from "../graph/layer.ts";
-import { defineOperation } from "../graph/operation.ts";
-import { Stream } from "../graph/stream.ts";
+import { CONCATENATE } from "../graph/runs.ts";
 
 /** In one stage, an item for output block `d` goes to bucket `floor(d / divisor) % buckets`. */
 export interface Routing {
@@ -23,10 +22,6 @@ export interface ShuffleSpec<Params> extends Omit<Step<Params, Routing>, "arg"> 
 }
 
 const MOST_BUCKETS = 128;
-
-export const CONCATENATE = defineOperation<undefined>("concatenate-streams", ({ inputs }) =>
-  Stream.concat(inputs as Stream<unknown>[]),
-);
 
 /** Each block of the result is a stream of the items that are destined for it, in the order that the input had them. */
 export function shuffle<Params>(

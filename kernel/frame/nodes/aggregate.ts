@@ -1,9 +1,11 @@
 import { type Layer, readsAll, taskLayer } from "../../graph/layer.ts";
+import type { Pass } from "../../plan/expr.ts";
 import type { Schema } from "../../values/types.ts";
 import { column, columnsIn, formulaText, type NamedFormula, namedFormulasText } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { FINISH, FOLD, type GroupOrder, MERGE } from "../grouping/operations.ts";
 import { type GroupingPlan, planGrouping } from "../grouping/plan.ts";
+import { lengthenScans } from "../lengthen-scans.ts";
 import { makeSchema } from "../schema.ts";
 
 export interface Grouping extends GroupOrder {
@@ -14,6 +16,9 @@ export const WHOLE_FRAME: Grouping = { keys: [], sort: false, dropna: false };
 
 /** How many partial results one task merges. */
 const FAN_IN = 16;
+
+const lengthenScansOfGroupBys: Pass = (roots) =>
+  lengthenScans(roots, (node) => node instanceof Aggregate && node.grouping.keys.length > 0);
 
 /** A row for each group, indexed by its keys. Each partition is folded, and the states are merged in a tree. */
 export class Aggregate extends FrameExpr {
@@ -43,6 +48,10 @@ export class Aggregate extends FrameExpr {
 
   override get npartitions(): number {
     return 1;
+  }
+
+  override get passes(): readonly Pass[] {
+    return [...super.passes, lengthenScansOfGroupBys];
   }
 
   override describe(): string {

@@ -1,19 +1,28 @@
 import type { Layer } from "../../graph/layer.ts";
+import { joinRuns } from "../../graph/runs.ts";
 import type { Guess } from "../../plan/expr.ts";
+import type { Stage } from "../../plan/stage.ts";
 import type { Schema } from "../../values/types.ts";
 import { column, namedFormulasText } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { fieldNames, pickFields, positionsOf, UNNAMED } from "../schema.ts";
 import type { FrameSource } from "../source.ts";
 
+/** Longer runs would leave too few tasks to even out the workers' loads, or to show progress. */
+const LONGEST_RUN = 8;
+
 export class Scan extends FrameExpr {
   readonly name: string;
   readonly schema: Schema;
 
-  /** @param picked Positions in the source's schema, ascending. */
+  /**
+   * @param picked Positions in the source's schema, ascending.
+   * @param isInRuns Whether its reader wants few tasks, and does not care where partitions end.
+   */
   constructor(
     readonly source: FrameSource,
     readonly picked: readonly number[] = source.schema.fields.map((_, at) => at),
+    readonly isInRuns = false,
   ) {
     super([]);
     this.name = source.name;
@@ -34,7 +43,7 @@ export class Scan extends FrameExpr {
   }
 
   withInputs(): Scan {
-    return new Scan(this.source, this.picked);
+    return new Scan(this.source, this.picked, this.isInRuns);
   }
 
   needs(): string[] {
@@ -45,7 +54,8 @@ export class Scan extends FrameExpr {
     return new Scan(this.source, positionsOf(this.source.schema, wanted));
   }
 
-  lower(): Layer {
-    return this.source.scan(this.picked);
+  lower(_inputs: unknown, { workers }: Stage): Layer {
+    const layer = this.source.scan(this.picked);
+    return this.isInRuns ? joinRuns(layer, workers * Math.ceil(layer.size / (workers * LONGEST_RUN))) : layer;
   }
 }
