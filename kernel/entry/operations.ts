@@ -1,17 +1,23 @@
 // Every operation that a task may name.
 import { FRAME_ASSEMBLIES } from "../api/frames/assemblies.ts";
+import { ALGEBRA_OPERATIONS } from "../array/algebra/operations.ts";
 import { ARRAY_OPERATIONS } from "../array/operations.ts";
 import { DELAYED_OPERATIONS } from "../delayed/operations.ts";
 import { FRAME_OPERATIONS } from "../frame/operations.ts";
+import { ORDERING_OPERATIONS } from "../frame/ordering/operations.ts";
+import { WINDOW_OPERATIONS } from "../frame/windows/operations.ts";
 import type { Operation } from "../graph/operation.ts";
-import { CSV_OPERATIONS } from "../io/csv/operations.ts";
-import { PARQUET_OPERATIONS } from "../io/parquet/operations.ts";
+import { IO_OPERATIONS } from "../io/operations.ts";
+import { REPORT_OPERATIONS } from "../report/operations.ts";
 
 export const OPERATIONS: readonly Operation[] = [
   ...ARRAY_OPERATIONS,
+  ...ALGEBRA_OPERATIONS,
   ...DELAYED_OPERATIONS,
   ...FRAME_OPERATIONS,
+  ...ORDERING_OPERATIONS,
+  ...WINDOW_OPERATIONS,
   ...Object.values(FRAME_ASSEMBLIES),
-  ...CSV_OPERATIONS,
-  ...PARQUET_OPERATIONS,
+  ...IO_OPERATIONS,
+  ...REPORT_OPERATIONS,
 ];

@@ -1,0 +1,1 @@
+export { da, DaskArray, NDArray } from "../da.ts";

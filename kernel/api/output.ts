@@ -1,0 +1,1 @@
+export { display } from "../base/display.ts";

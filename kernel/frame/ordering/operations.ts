@@ -1,0 +1,3 @@
+import type { Operation } from "../../graph/operation.ts";
+
+export const ORDERING_OPERATIONS: readonly Operation[] = [];

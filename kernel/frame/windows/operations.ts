@@ -1,0 +1,3 @@
+import type { Operation } from "../../graph/operation.ts";
+
+export const WINDOW_OPERATIONS: readonly Operation[] = [];

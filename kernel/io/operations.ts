@@ -1,0 +1,5 @@
+import type { Operation } from "../graph/operation.ts";
+import { CSV_OPERATIONS } from "./csv/operations.ts";
+import { PARQUET_OPERATIONS } from "./parquet/operations.ts";
+
+export const IO_OPERATIONS: readonly Operation[] = [...CSV_OPERATIONS, ...PARQUET_OPERATIONS];
