@@ -84,10 +84,10 @@ const TESTS: Record<string, () => Promise<void>> = {
     await until(() => textOf(notebook.cellAt(0)) === "late" && notebook.cellAt(0).executionSummary?.success);
   },
 
-  async "endless output is cut with a note, and can be stopped"() {
-    const notebook = await open(
-      'import { writeSync } from "node:fs";\nfor (;;) writeSync(1, "x".repeat(999) + "\\n");',
-    );
+  async "a flood of output from another process is cut with a note"() {
+    const notebook = await open(`import { spawn } from "node:child_process";
+      spawn(process.execPath, ["-e", "for (let i = 0; i < 20000; i++) console.log('x'.repeat(999))"], { stdio: "inherit" });
+      await new Promise(() => {});`);
     void start(notebook, 0);
     const lastText = () => Buffer.from(notebook.cellAt(0).outputs.at(-1)?.items[0].data ?? []).toString();
     await until(() => /not shown/.test(lastText().slice(-300)));
