@@ -8,27 +8,20 @@ import {
   type LinspaceOptions,
 } from "../array/creation.ts";
 import { fromArray, type FromArrayOptions, type NestedValues } from "../array/from-array.ts";
-import {
-  randint,
-  type RandintOptions,
-  random,
-  type RandomOptions,
-  uniform,
-  type UniformOptions,
-} from "../array/random.ts";
 import { reduce, type ReduceOptions, type ReductionName, type VarianceOptions } from "../array/reductions.ts";
 import type { ElementwiseOp } from "../simd/elementwise.ts";
 import type { Scalar } from "../simd/numeric-types.ts";
 import type { NDArray } from "../values/ndarray.ts";
 import type { Shape } from "../values/shape.ts";
-import { applyToArrays, type ArrayLike, DaskArray, exprOf } from "./dask-array.ts";
+import { algebra } from "./arrays/algebra.ts";
+import { random } from "./arrays/random.ts";
+import { stats } from "./arrays/stats.ts";
+import { applyToArrays, type ArrayLike, DaskArray, exprOf, type Shaped } from "./dask-array.ts";
 
 export { NDArray } from "../values/ndarray.ts";
 export { DaskArray } from "./dask-array.ts";
 
 type Bound = number | bigint;
-type Shaped<Size> = DaskArray<Size extends readonly [] ? Scalar : NDArray>;
-type Drawn<Options> = Shaped<Options extends { size: infer Size } ? Size : []>;
 
 function ufunc<Operands extends ArrayLike[] = [x: ArrayLike]>(op: ElementwiseOp): (...operands: Operands) => DaskArray {
   return (...operands) => applyToArrays(op, operands);
@@ -63,17 +56,9 @@ export const da = {
     options?: FromArrayOptions,
   ): DaskArray<Values extends Scalar ? Scalar : NDArray> => new DaskArray(fromArray(values, options)),
 
-  random: {
-    /** Floats from 0 up to 1. */
-    random: <const Options extends RandomOptions = object>(options?: Options): Drawn<Options> =>
-      new DaskArray(random(options ?? {})),
-    /** Floats from `low` up to `high`. */
-    uniform: <const Options extends UniformOptions = object>(options?: Options): Drawn<Options> =>
-      new DaskArray(uniform(options ?? {})),
-    /** Integers from `low` up to but not including `high`. */
-    randint: <const Options extends RandintOptions>(options: Options): Drawn<Options> =>
-      new DaskArray(randint(options)),
-  },
+  random,
+  stats,
+  ...algebra,
 
   abs: ufunc("abs"),
   sqrt: ufunc("sqrt"),

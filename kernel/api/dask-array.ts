@@ -16,6 +16,8 @@ import { Collection } from "./collection.ts";
 import { defineOperators, type Operators } from "./operators.ts";
 
 /** Whatever is accepted in place of a lazy array. */
+export type Shaped<Size> = DaskArray<Size extends readonly [] ? Scalar : NDArray>;
+
 export type ArrayLike = DaskArray<unknown> | NDArray | NestedValues;
 
 /** An array with dimensions keeps them under any operator. */
@@ -39,12 +41,10 @@ export function applyToArrays(op: ElementwiseOp, operands: readonly ArrayLike[])
   );
 }
 
-/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type -- `defineOperators` adds these methods. */
 export interface DaskArray<Result> extends Operators<ArrayLike, DaskArray<Broadcast<Result>>> {}
 
 /** A lazy array in blocks. It computes to an `NDArray`, or to a scalar if it has no dimensions. */
 export class DaskArray<Result = NDArray | Scalar> extends Collection<Result, ArrayExpr> {
-  /* eslint-enable */
   static {
     defineOperators(this);
   }

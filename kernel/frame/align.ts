@@ -57,7 +57,7 @@ function passesOn(frame: FrameExpr, ancestor: FrameExpr, names: readonly string[
 
 function keeps(node: FrameExpr, names: readonly string[], mayFilter: boolean): boolean {
   if (node instanceof Filter) return mayFilter && names.every((name) => node.kept.has(name));
-  if (!(node instanceof Project)) return node instanceof MapRows;
+  if (!(node instanceof Project)) return node.onlyAddsColumns;
   const kept = new Set(node.outputs.flatMap(([name, formula]) => (isColumn(formula, name) ? [name] : [])));
   return names.every((name) => kept.has(name));
 }

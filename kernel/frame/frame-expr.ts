@@ -18,8 +18,13 @@ export abstract class FrameExpr extends Expr {
     return PASSES;
   }
 
-  /** The fields of its input that the node needs in order to give the `wanted` ones of its own. */
-  abstract needs(wanted: ReadonlySet<string>): Iterable<string>;
+  /** Whether it has the rows, partitions and fields of its first input as they are, and only adds columns. */
+  get onlyAddsColumns(): boolean {
+    return false;
+  }
+
+  /** The fields of the input at that position that the node needs in order to give the `wanted` ones of its own. */
+  abstract needs(wanted: ReadonlySet<string>, input: number): Iterable<string>;
 
   /** The node with at least the `wanted` fields, on inputs that have at least what it `needs` for them. */
   abstract narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr;
@@ -38,8 +43,8 @@ function pruneColumns(roots: readonly Expr[]): Expr[] {
   };
   for (const root of roots) want(root);
   for (const node of inputsFirst(roots).reverse()) {
-    for (const input of node.inputs) {
-      want(input, node instanceof FrameExpr ? node.needs(wanted.get(node) as Set<string>) : undefined);
+    for (const [at, input] of node.inputs.entries()) {
+      want(input, node instanceof FrameExpr ? node.needs(wanted.get(node) as Set<string>, at) : undefined);
     }
   }
   return mapGraph<Expr, Expr>(roots, (node, inputs) => {

@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { DaskError, unknownName } from "../base/errors.ts";
-import { type TextView, VIEW, type Viewable } from "../base/views.ts";
+import { type TextView, VIEW } from "../base/views.ts";
 import {
   ARRAY_CLASSES,
   isNumericType,
@@ -31,7 +31,7 @@ export function itemOf(data: TypedArray, type: NumericType, index: number): Scal
 }
 
 /** An array in memory, in row-major order. Its state is in ordinary properties, so that it can travel to a worker. */
-export class NDArray implements Viewable {
+export class NDArray {
   readonly data: TypedArray;
   readonly shape: Shape;
   readonly dtype: NumericType;

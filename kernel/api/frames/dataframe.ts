@@ -10,6 +10,9 @@ import type { ColumnExpression, ColumnOperand } from "./column-expression.ts";
 import type { AnyRow, AnyValue, ColumnValues, Frame } from "./frame.ts";
 import { FrameCollection } from "./frame-collection.ts";
 import { GroupBy, type GroupByOptions } from "./groupby.ts";
+import { defineFrameJoinMethods, type FrameJoinMethods } from "./join-methods.ts";
+import { defineFrameGroupMethods, type FrameGroupMethods } from "./group-methods.ts";
+import { defineFrameReshapeMethods, type FrameReshapeMethods } from "./reshape-methods.ts";
 import { defineReducers, type Reducer, type Reducers } from "./reducers.ts";
 import { Reduction } from "./reduction.ts";
 import { columnSourceOf, Series } from "./series.ts";
@@ -19,12 +22,15 @@ type Name<Row> = keyof Row & string;
 /** What `assign` takes for a column. */
 export type Assignment<Row> = ColumnOperand | Series | ((row: Row) => unknown);
 
-// eslint-disable-next-line @typescript-eslint/no-unused-vars -- merged declarations must have the same parameters
-export interface DataFrame<Row> extends Reducers<Reduction<ColumnValues>> {}
+export interface DataFrame<Row>
+  extends FrameReshapeMethods<Row>, FrameGroupMethods<Row>, FrameJoinMethods<Row>, Reducers<Reduction<ColumnValues>> {}
 
 /** A lazy table, cut by rows into partitions. */
 export class DataFrame<Row = AnyRow> extends FrameCollection<Frame<Row>> {
   static {
+    defineFrameJoinMethods(this);
+    defineFrameGroupMethods(this);
+    defineFrameReshapeMethods(this);
     defineReducers(this);
   }
 

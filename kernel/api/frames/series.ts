@@ -13,16 +13,27 @@ import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
 import { DataFrame } from "./dataframe.ts";
 import type { AnyValue, ComputedSeries } from "./frame.ts";
 import { FrameCollection } from "./frame-collection.ts";
+import { defineSeriesJoinMethods, type SeriesJoinMethods } from "./join-methods.ts";
+import { defineSeriesGroupMethods, type SeriesGroupMethods } from "./group-methods.ts";
+import { defineSeriesReshapeMethods, type SeriesReshapeMethods } from "./reshape-methods.ts";
 import { defineReducers, type Reducer, type Reducers } from "./reducers.ts";
 import { Reduction } from "./reduction.ts";
 
-// eslint-disable-next-line @typescript-eslint/no-unused-vars -- merged declarations must have the same parameters
-export interface Series<Value> extends ColumnMethods<Series | ColumnOperand, Series>, Reducers<Reduction<AnyValue>> {}
+export interface Series<Value>
+  extends
+    SeriesReshapeMethods<Value>,
+    SeriesGroupMethods<Value>,
+    SeriesJoinMethods<Value>,
+    ColumnMethods<Series | ColumnOperand, Series>,
+    Reducers<Reduction<AnyValue>> {}
 
 /** A lazy column of a frame. */
 export class Series<Value = AnyValue> extends FrameCollection<ComputedSeries<Value>> {
   static {
     defineColumnMethods(this);
+    defineSeriesJoinMethods(this);
+    defineSeriesGroupMethods(this);
+    defineSeriesReshapeMethods(this);
     defineReducers(this);
   }
 

@@ -6,13 +6,13 @@ import type { Scalar } from "../../simd/numeric-types.ts";
 import { isScalar } from "../../simd/promotion.ts";
 import { isMissing } from "../../values/infer.ts";
 import { HIDDEN } from "../schema.ts";
+import type { AggregateName } from "./aggregate-name.ts";
 
 export type Literal = Scalar | string | Date | null;
 
 export type FunctionName = ElementwiseOp | "isna" | "fillna" | "isin" | "astype";
 
-export type AggregateName =
-  "size" | "count" | "sum" | "mean" | "min" | "max" | "var" | "std" | "first" | "last" | "any" | "all";
+export type { AggregateName };
 
 export type Formula = { readonly size: number } & (
   | { readonly kind: "column"; readonly name: string }

@@ -91,6 +91,10 @@ export class MapRows extends FrameExpr {
     return this.#result;
   }
 
+  override get onlyAddsColumns(): boolean {
+    return true;
+  }
+
   override describe(): string {
     return this.mapping.fn.name;
   }

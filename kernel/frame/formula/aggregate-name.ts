@@ -1,0 +1,2 @@
+export type AggregateName =
+  "size" | "count" | "sum" | "mean" | "min" | "max" | "var" | "std" | "first" | "last" | "any" | "all";
