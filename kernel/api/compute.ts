@@ -76,7 +76,7 @@ function executorFor(caller: string, options: ComputeOptions): Executor {
 }
 
 function run(exprs: readonly Expr[], executor: Executor, options: ComputeOptions): Promise<Computed[]> {
-  return stoppable(options.signal, (signal) => runComputation(exprs, executor, signal));
+  return stoppable(options.signal, async (signal) => runComputation(exprs, executor, signal));
 }
 
 function collectionsIn(values: unknown): Collection[] {

@@ -21,3 +21,19 @@ export function withResource<D extends Disposable, R>(resource: D, use: (resourc
     if (!(result instanceof Promise)) dispose();
   }
 }
+
+export type Steps<R> = Generator<Promise<unknown>, R, unknown>;
+
+/** Within `eventually`, `yield* wait(value)` is `await value`, save that it does not pause for a plain value. */
+export function* wait<T>(value: Eventually<T>): Steps<T> {
+  return value instanceof Promise ? ((yield value) as T) : value;
+}
+
+/** Runs a generator as an async function would run, but gives a plain result if it never had to wait. */
+export function eventually<R>(steps: Steps<R>, next = steps.next()): Eventually<R> {
+  if (next.done) return next.value;
+  return next.value.then(
+    (value) => eventually(steps, steps.next(value)),
+    (error: unknown) => eventually(steps, steps.throw(error)),
+  );
+}

@@ -9,7 +9,7 @@ import type { Stored } from "../scheduler/block.ts";
 import { packError } from "../shipping/errors.ts";
 import type { JobOutcome } from "./job.ts";
 import type { ChildMessage, Order } from "./orders.ts";
-import { selfContained } from "./stored.ts";
+import { selfContained, written } from "./stored.ts";
 import { Worker } from "./worker.ts";
 
 export class Child extends Worker {
@@ -72,7 +72,7 @@ export class Child extends Worker {
     try {
       for (const { form, tree } of outcome.results) {
         const writer = new TreeWriter(this.leases);
-        results.push({ form, tree: writer.write(tree, false), regions: writer.regions });
+        results.push(written(form, writer.write(tree, false), writer));
       }
       return { ...outcome, results };
     } catch (error) {

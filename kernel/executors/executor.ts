@@ -1,3 +1,4 @@
+import type { Eventually } from "../base/eventually.ts";
 import type { Held, Key } from "../graph/layer.ts";
 import type { Outbox } from "./outbox.ts";
 
@@ -9,9 +10,9 @@ export interface Executor {
    * Computes the blocks, and holds each until it is released. On failure, no task is running any more.
    * @param outbox Lets several runs share what workers have been sent. Its owner closes it.
    */
-  run(keys: readonly Key[], signal: AbortSignal, outbox?: Outbox): Promise<Held[]>;
+  run(keys: readonly Key[], signal: AbortSignal, outbox?: Outbox): Eventually<Held[]>;
   /** Reads blocks as a task would. Built-in blocks are borrowed until they are released. */
-  fetch(blocks: readonly Held[]): Promise<unknown[]>;
+  fetch(blocks: readonly Held[]): Eventually<unknown[]>;
   release(blocks: readonly Held[]): void;
 }
 

@@ -7,8 +7,8 @@ import { adoptResults } from "../scheduler/block.ts";
 import type { JobResult, Lanes } from "../scheduler/lane.ts";
 import type { Task } from "../scheduler/tasks.ts";
 import { inputsOfJob, type JobOutcome, runJob } from "./job.ts";
-import { stepsOf } from "./steps.ts";
-import { keepLive, storeBlock } from "./stored.ts";
+import { readySteps } from "./steps.ts";
+import { storeHere } from "./stored.ts";
 
 /** Each run has a lane of its own, so a task may await another computation. */
 export class InlineLane implements Lanes {
@@ -53,17 +53,10 @@ export class InlineLane implements Lanes {
       lender: { slabs: leases.slabs, lend },
       steps: (at) => {
         checkAlive();
-        const { layer, index } = job[at];
-        return stepsOf(layer).map(({ operation, params, arg, user }) => ({
-          operation,
-          params,
-          user,
-          arg: arg?.(index),
-        }));
+        return readySteps(job[at]);
       },
       inputs: (at) => inputs[at],
-      store: (value, returns, writer) =>
-        returns === "block" ? storeBlock(value, writer, checkAlive) : keepLive(value),
+      store: storeHere(checkAlive),
     });
   }
 

@@ -1,7 +1,6 @@
 // Runs the tasks of one job, on whichever thread.
 import { allOf, andThen, type Eventually } from "../base/eventually.ts";
 import { checkStop } from "../base/stop.ts";
-import type { Operation } from "../graph/operation.ts";
 import type { Lender } from "../memory/leases.ts";
 import type { Slabs } from "../memory/slab.ts";
 import { TreeWriter } from "../memory/tree-writer.ts";
@@ -9,17 +8,11 @@ import type { Stored } from "../scheduler/block.ts";
 import { JOB_BUDGET_MS } from "../scheduler/lane.ts";
 import type { Task } from "../scheduler/tasks.ts";
 import { guardWrites } from "../shipping/delivery.ts";
-import { bucketOf, load } from "./stored.ts";
+import type { ReadyStep } from "./steps.ts";
+import { bucketOf, load, type Store } from "./stored.ts";
 
 /** A stored block, or the position of an earlier task of the same job. */
 export type Input = Stored | number;
-
-export interface ReadyStep {
-  readonly operation: Operation<unknown, unknown>;
-  readonly params: unknown;
-  readonly arg: unknown;
-  readonly user: unknown;
-}
 
 /** How a thread finds the parts of its job's tasks, by position, and keeps their results. */
 export interface JobContext {
@@ -28,7 +21,7 @@ export interface JobContext {
   readonly lender: Lender | undefined;
   steps(task: number): readonly ReadyStep[];
   inputs(task: number): readonly Input[];
-  store(value: unknown, returns: Operation["returns"], writer: TreeWriter): Eventually<Stored>;
+  readonly store: Store;
 }
 
 export interface JobOutcome {
@@ -38,7 +31,7 @@ export interface JobOutcome {
   readonly failure?: { readonly error: unknown };
 }
 
-const NO_SLABS: Slabs = new Map();
+export const NO_SLABS: Slabs = new Map();
 
 export async function runJob(job: JobContext): Promise<JobOutcome> {
   const { timeOrigin } = performance;
@@ -47,7 +40,8 @@ export async function runJob(job: JobContext): Promise<JobOutcome> {
   try {
     do {
       checkStop();
-      const result = runTask(job, results);
+      const inputs = job.inputs(results.length).map((input) => (typeof input === "number" ? results[input] : input));
+      const result = runTask(job.steps(results.length), inputs, job.lender, job.store);
       results.push(result instanceof Promise ? await result : result);
       times.push(timeOrigin + performance.now());
     } while (results.length < job.size && times[results.length] - times[0] < JOB_BUDGET_MS);
@@ -57,18 +51,19 @@ export async function runJob(job: JobContext): Promise<JobOutcome> {
   }
 }
 
-function runTask(job: JobContext, earlier: readonly Stored[]): Eventually<Stored> {
-  const steps = job.steps(earlier.length);
-  const writer = new TreeWriter(job.lender);
+export function runTask(
+  steps: readonly ReadyStep[],
+  stored: readonly Stored[],
+  lender: Lender | undefined,
+  store: Store,
+): Eventually<Stored> {
+  const writer = new TreeWriter(lender);
   const workspace = (bytes: number): Uint8Array => writer.workspace(bytes);
-  const slabs = job.lender?.slabs ?? NO_SLABS;
-  const loaded = job
-    .inputs(earlier.length)
-    .map((at) => load(typeof at === "number" ? earlier[at] : at, slabs, workspace));
+  const loaded = stored.map((input) => load(input, lender?.slabs ?? NO_SLABS, workspace));
   const runFrom = (at: number, inputs: readonly unknown[]): Eventually<Stored> => {
     const { operation, params, arg, user } = steps[at];
     const next = (value: unknown): Eventually<Stored> =>
-      at + 1 < steps.length ? runFrom(at + 1, [value]) : job.store(value, operation.returns, writer);
+      at + 1 < steps.length ? runFrom(at + 1, [value]) : store(value, operation.returns, writer);
     const run = (): Eventually<Stored> => andThen(operation.run({ params, arg, user, inputs, workspace }), next);
     // The guard spans the rest of the chain, since a stream calls the user's function only as it is drained.
     return user === undefined ? run() : guardWrites(user as object, run);

@@ -1,14 +1,17 @@
 // This process's block store, scheduler and workers.
 import type { SchedulerName } from "../base/config.ts";
+import { DaskError } from "../base/errors.ts";
 import { allOf } from "../base/eventually.ts";
+import { citeOrigin } from "../base/origin.ts";
+import { formatBytes } from "../base/sizes.ts";
 import type { Held, Key } from "../graph/layer.ts";
-import { affordableWorkers } from "../memory/budget.ts";
+import { affordableWorkers, largestBlock, memoryLimit } from "../memory/budget.ts";
 import { BlockStore } from "../memory/store.ts";
 import { privateWorkspace } from "../memory/tree.ts";
 import type { Block } from "../scheduler/block.ts";
 import { listeners } from "../scheduler/events.ts";
 import { Scheduler } from "../scheduler/scheduler.ts";
-import { createTasks } from "../scheduler/tasks.ts";
+import { createTasks, type Task } from "../scheduler/tasks.ts";
 import { Child } from "./child.ts";
 import type { Executor, OwnExecutor } from "./executor.ts";
 import { InlineLane } from "./inline.ts";
@@ -71,7 +74,7 @@ export class LocalRuntime {
     return {
       workers,
       run: (keys, signal, outbox) => this.#run(keys, signal, pool, workers, outbox),
-      fetch: (blocks) => Promise.resolve(allOf(blocks.map(fetch))),
+      fetch: (blocks) => allOf(blocks.map(fetch)),
       release: (blocks) => {
         for (const block of blocks) (block as Block).release();
         this.#tidyLater();
@@ -87,6 +90,7 @@ export class LocalRuntime {
     shared?: Outbox,
   ): Promise<Held[]> {
     const graph = createTasks(keys);
+    checkBlocksFit(graph.tasks);
     const outbox = shared ?? new Outbox();
     this.store.workers = Math.max(workers, this.#scheduler.isIdle ? 1 : this.store.workers);
     if (pool) this.#pools.add(pool);
@@ -109,5 +113,18 @@ export class LocalRuntime {
   /** A slab goes back to the system only when every thread has dropped it and collected garbage. */
   #tidyWorkers(): void {
     for (const { workers } of this.#pools) for (const worker of workers.values()) worker.tidy();
+  }
+}
+
+function checkBlocksFit(tasks: readonly Task[]): void {
+  const largest = largestBlock();
+  for (const { layer } of tasks) {
+    if (layer.kind !== "tasks" || !layer.blockBytes || layer.blockBytes <= largest) continue;
+    const problem = `A block of ${layer.name} takes ${formatBytes(layer.blockBytes)}`;
+    const limit = `a memory limit of ${formatBytes(memoryLimit())} has room for blocks of ${formatBytes(largest)}`;
+    throw citeOrigin(
+      new DaskError(`${problem}, and ${limit}. ${layer.advice?.(largest) ?? "Use smaller chunks."}`),
+      layer.origin,
+    );
   }
 }

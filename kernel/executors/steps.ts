@@ -1,5 +1,12 @@
-import type { Layer, Step } from "../graph/layer.ts";
-import { defineOperation } from "../graph/operation.ts";
+import type { Key, Layer, Step } from "../graph/layer.ts";
+import { defineOperation, type Operation } from "../graph/operation.ts";
+
+export interface ReadyStep {
+  readonly operation: Operation<unknown, unknown>;
+  readonly params: unknown;
+  readonly arg: unknown;
+  readonly user: unknown;
+}
 
 /** The task of a value layer, whose argument is its block. */
 export const GIVEN = defineOperation<undefined, unknown>("given", ({ arg }) => arg);
@@ -8,4 +15,9 @@ export const GIVEN = defineOperation<undefined, unknown>("given", ({ arg }) => a
 export function stepsOf(layer: Layer): readonly Step[] {
   if (layer.kind === "tasks") return layer.steps;
   return layer.kind === "values" ? [{ operation: GIVEN, params: undefined, arg: layer.value }] : [];
+}
+
+/** A task's steps for this thread, with the user's own functions. */
+export function readySteps({ layer, index }: Key): ReadyStep[] {
+  return stepsOf(layer).map(({ operation, params, arg, user }) => ({ operation, params, user, arg: arg?.(index) }));
 }

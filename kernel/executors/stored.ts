@@ -1,5 +1,7 @@
 // Puts a task's result into the block store's form, and takes it out again.
 import { andThen, type Eventually } from "../base/eventually.ts";
+import { checkStop } from "../base/stop.ts";
+import type { Operation } from "../graph/operation.ts";
 import { Buckets, type Sink, StoredStream, Stream } from "../graph/stream.ts";
 import { Scratch } from "../memory/scratch.ts";
 import type { Region, Slabs } from "../memory/slab.ts";
@@ -13,9 +15,26 @@ const NO_REGIONS: readonly Region[] = [];
 /** Stored streams drain at once, so only those that are nested need scratch memory each. */
 const idleScratches: Scratch[] = [];
 
+export type Store = (value: unknown, returns: Operation["returns"], writer: TreeWriter) => Eventually<Stored>;
+
+export const storeOnWorker: Store = (value, returns, writer) =>
+  returns === "block"
+    ? storeBlock(value, writer, checkStop)
+    : written("user value", writer.write(packResult(value), false), writer);
+
 /** @param checkAlive Throws if the memory may no longer be written to. */
-export function storeBlock(block: unknown, writer: TreeWriter, checkAlive: () => void): Eventually<Stored> {
-  const { regions } = writer;
+export function storeHere(checkAlive: () => void): Store {
+  return (value, returns, writer) =>
+    returns === "block"
+      ? storeBlock(value, writer, checkAlive)
+      : { form: "live", tree: copyResult(value), regions: NO_REGIONS };
+}
+
+export function written(form: Stored["form"], tree: unknown, { regions, inlineBytes }: TreeWriter): Stored {
+  return { form, tree, regions, inlineBytes };
+}
+
+function storeBlock(block: unknown, writer: TreeWriter, checkAlive: () => void): Eventually<Stored> {
   const writePart = (part: unknown): unknown => {
     checkAlive();
     writer.nextPart();
@@ -25,26 +44,18 @@ export function storeBlock(block: unknown, writer: TreeWriter, checkAlive: () =>
     const tree: unknown[] = [];
     return andThen(
       block.drain((part) => tree.push(writePart(part)) > 0),
-      () => ({ form: "stream", tree, regions }),
+      () => written("stream", tree, writer),
     );
   }
   if (block instanceof Buckets) {
     const tree = Array.from({ length: block.count }, (): unknown[] => []);
     return andThen(
       block.fill((bucket, part) => tree[bucket].push(writePart(part))),
-      () => ({ form: "buckets", tree, regions }),
+      () => written("buckets", tree, writer),
     );
   }
   checkAlive();
-  return { form: "block", tree: writer.write(block, true), regions };
-}
-
-export function storeUserValue(value: unknown, writer: TreeWriter): Stored {
-  return { form: "user value", tree: writer.write(packResult(value), false), regions: writer.regions };
-}
-
-export function keepLive(value: unknown): Stored {
-  return { form: "live", tree: copyResult(value), regions: NO_REGIONS };
+  return written("block", writer.write(block, true), writer);
 }
 
 export function forTravel(stored: Stored): Stored {

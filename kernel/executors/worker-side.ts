@@ -1,14 +1,13 @@
 // What a worker does with an order, whether it is a thread or a process.
-import { checkStop } from "../base/stop.ts";
 import type { Operation } from "../graph/operation.ts";
 import { CONCATENATE, inRuns } from "../graph/runs.ts";
 import type { Lender } from "../memory/leases.ts";
 import { Delivery } from "../shipping/delivery.ts";
 import { packError } from "../shipping/errors.ts";
-import { type JobOutcome, type ReadyStep, runJob } from "./job.ts";
+import { type JobOutcome, runJob } from "./job.ts";
 import type { JobOrder, Order, Output, StepOrder, TaskOrder } from "./orders.ts";
-import { GIVEN } from "./steps.ts";
-import { storeBlock, storeUserValue } from "./stored.ts";
+import { GIVEN, type ReadyStep } from "./steps.ts";
+import { storeOnWorker } from "./stored.ts";
 
 /** What came from one outbox. */
 interface Inbox {
@@ -46,8 +45,7 @@ export class WorkerSide {
       lender: this.#lender,
       steps: (at) => this.#stepsOf(tasks[at], inbox),
       inputs: (at) => tasks[at].inputs,
-      store: (value, returns, writer) =>
-        returns === "block" ? storeBlock(value, writer, checkStop) : storeUserValue(value, writer),
+      store: storeOnWorker,
     });
   }
 

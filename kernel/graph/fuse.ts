@@ -32,5 +32,13 @@ function canJoin(first: readonly Step[], second: readonly Step[]): boolean {
 function join(first: TaskLayer, second: TaskLayer): TaskLayer {
   const names = `${first.name} → ${second.name}`.split(" → ");
   if (names.length > NAMED_STEPS) names.splice(1, names.length - 3, "…");
-  return { ...first, name: names.join(" → "), steps: [...first.steps, ...second.steps], origin: second.origin };
+  const { blockBytes, advice } = (second.blockBytes ?? 0) > (first.blockBytes ?? 0) ? second : first;
+  return {
+    ...first,
+    blockBytes,
+    advice,
+    name: names.join(" → "),
+    steps: [...first.steps, ...second.steps],
+    origin: second.origin,
+  };
 }

@@ -45,6 +45,10 @@ export interface TaskLayer extends LayerBase {
   readonly reads?: (index: number) => readonly Read[];
   /** How often a task that throws is tried again. */
   readonly retries?: number;
+  /** The size of the largest block that a task holds whole, where that is known. One too large is refused before the run. */
+  readonly blockBytes?: number;
+  /** Says how to get blocks of at most `bytes`. */
+  readonly advice?: (bytes: number) => string;
 }
 
 /** Built-in blocks that the caller's thread has, as from `fromArray`. Each enters the block store when a task needs it. */
@@ -64,16 +68,15 @@ export interface Held {
   readonly bytes: number;
 }
 
-export interface TaskLayerSpec<Params, Arg> extends Step<Params, Arg> {
+export interface TaskLayerSpec<Params, Arg>
+  extends Step<Params, Arg>, Pick<TaskLayer, "reads" | "retries" | "blockBytes" | "advice"> {
   readonly name: string;
   readonly size: number;
   readonly inputs?: readonly Layer[];
-  readonly reads?: TaskLayer["reads"];
-  readonly retries?: number;
 }
 
 export function taskLayer<Params, Arg>(spec: TaskLayerSpec<Params, Arg>): TaskLayer {
-  const { name, size, inputs = [], reads, retries, operation, params, arg, user } = spec;
+  const { name, size, inputs = [], reads, retries, blockBytes, advice, operation, params, arg, user } = spec;
   return {
     kind: "tasks",
     name,

@@ -34,3 +34,8 @@ export function budgetFor(workers: number): Budget {
 export function workerHeapMib(): number {
   return Math.round(Math.max(memoryLimit() / MIB, 512));
 }
+
+/** Two workers, each with an input and a result of this size, still keep the promise of the limit plus 400 MB. */
+export function largestBlock(): number {
+  return Math.floor(memoryLimit() / 6 + 48 * MIB);
+}

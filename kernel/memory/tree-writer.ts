@@ -21,11 +21,13 @@ const SMALLEST_SHARED_WORKSPACE = 256 * KIB;
 export class TreeWriter extends TreeMapper {
   /** The filled part of each lease that the result keeps. */
   readonly regions: { slab: number; offset: number; bytes: number }[] = [];
+  inlineBytes = 0;
   /** Without one, every array stays in the tree. */
   readonly #lender: Lender | undefined;
   readonly #keepable: Lease[] = [];
   #open: { readonly lease: Lease; readonly position: number } | undefined;
   #written = 0;
+  #private: Set<ArrayBufferLike> | undefined;
 
   constructor(lender: Lender | undefined) {
     super();
@@ -34,7 +36,11 @@ export class TreeWriter extends TreeMapper {
 
   /** Memory that lasts until the task ends. An array in it becomes part of the result without being copied. */
   workspace(bytes: number): Uint8Array {
-    if (!this.#lender || bytes < SMALLEST_SHARED_WORKSPACE) return privateWorkspace(bytes);
+    if (!this.#lender || bytes < SMALLEST_SHARED_WORKSPACE) {
+      const memory = privateWorkspace(bytes);
+      (this.#private ??= new Set()).add(memory.buffer);
+      return memory;
+    }
     const lease = this.#lender.lend(bytes, "workspace");
     if (lease.canBeKept) this.#keepable.push(lease);
     return new Uint8Array(this.#backing(lease) as SharedArrayBuffer, lease.offset, bytes);
@@ -51,6 +57,8 @@ export class TreeWriter extends TreeMapper {
     const className = array[Symbol.toStringTag];
     this.#written += array.byteLength;
     if (!this.#lender || this.#written <= INLINE_BYTES || array.length === 0) {
+      this.inlineBytes += array.byteLength;
+      if (isFinal && this.#private?.has(array.buffer) && array.byteLength === array.buffer.byteLength) return array;
       return new (arrayClass(className))(new Uint8Array(bytesOf(array)).buffer, 0, array.length);
     }
     const [position, offset] = (isFinal && this.#keep(array)) || this.#copy(array, this.#lender);

@@ -1,5 +1,6 @@
 // One call of compute or persist: plan, run, and plan again whenever a task disproves a guess.
 import { Disproved } from "../base/errors.ts";
+import { andThen, type Eventually, eventually, type Steps, wait } from "../base/eventually.ts";
 import type { Executor } from "../executors/executor.ts";
 import { fuse } from "../graph/fuse.ts";
 import { type Held, type Key, keysOf, type Layer } from "../graph/layer.ts";
@@ -17,24 +18,28 @@ export interface Computed {
   readonly blocks: readonly Held[];
 }
 
-export async function runComputation(
+export function runComputation(
   roots: readonly Expr[],
   executor: Executor,
   signal: AbortSignal,
-): Promise<Computed[]> {
+): Eventually<Computed[]> {
+  return eventually(attemptUntilDone(roots, executor, signal));
+}
+
+function* attemptUntilDone(roots: readonly Expr[], executor: Executor, signal: AbortSignal): Steps<Computed[]> {
   for (;;) {
     const plan = refresh(roots);
     using attempt = new Attempt(executor, signal);
     try {
-      const layers = fuse(await lower(optimize(plan), attempt));
-      const blocks = await executor.run(layers.flatMap(keysOf), signal);
+      const layers = fuse(yield* wait(lower(optimize(plan), attempt)));
+      const blocks = yield* wait(executor.run(layers.flatMap(keysOf), signal));
       let start = 0;
       return plan.map((expr, at) => ({ expr, blocks: blocks.slice(start, (start += layers[at].size)) }));
     } catch (error) {
       if (!(error instanceof Disproved)) throw error;
       const guess = inputsFirst(plan).find((node) => node.guess?.id === error.guess)?.guess;
       if (!guess) throw error;
-      await guess.learn(error.fact, attempt);
+      yield* wait(guess.learn(error.fact, attempt));
     }
   }
 }
@@ -52,19 +57,20 @@ class Attempt implements Stage, Disposable {
     this.#signal = signal;
   }
 
-  async run(keys: readonly Key[]): Promise<Held[]> {
+  run(keys: readonly Key[]): Eventually<Held[]> {
     const layers = [...new Set(keys.map((key) => key.layer))];
     const fused = new Map(fuse(layers).map((layer, at) => [layers[at], layer]));
     const fusedKeys = keys.map(({ layer, index }) => ({ layer: fused.get(layer) as Layer, index }));
-    const blocks = await this.#executor.run(fusedKeys, this.#signal);
-    this.defer(() => this.#executor.release(blocks));
-    this.#signal.throwIfAborted();
-    return blocks;
+    return andThen(this.#executor.run(fusedKeys, this.#signal), (blocks) => {
+      this.defer(() => this.#executor.release(blocks));
+      this.#signal.throwIfAborted();
+      return blocks;
+    });
   }
 
-  async fetch(blocks: readonly Held[]): Promise<unknown[]> {
-    const values = await this.#executor.fetch(blocks);
-    return values.map((value) => (value instanceof StoredStream ? value.parts() : value));
+  fetch(blocks: readonly Held[]): Eventually<unknown[]> {
+    const whole = (value: unknown): unknown => (value instanceof StoredStream ? value.parts() : value);
+    return andThen(this.#executor.fetch(blocks), (values) => values.map(whole));
   }
 
   defer(cleanUp: () => void): void {

@@ -1,3 +1,4 @@
+import { type Eventually, eventually, type Steps, wait } from "../base/eventually.ts";
 import { citeOrigin } from "../base/origin.ts";
 import type { Layer } from "../graph/layer.ts";
 import { inputsFirst } from "../graph/walk.ts";
@@ -5,13 +6,17 @@ import type { Expr } from "./expr.ts";
 import type { Stage } from "./stage.ts";
 
 /** Turns expressions into layers, inputs first. Nodes that need to see data run their stages on the way. */
-export async function lower(roots: readonly Expr[], stage: Stage): Promise<Layer[]> {
+export function lower(roots: readonly Expr[], stage: Stage): Eventually<Layer[]> {
+  return eventually(lowerInTurn(roots, stage));
+}
+
+function* lowerInTurn(roots: readonly Expr[], stage: Stage): Steps<Layer[]> {
   const layers = new Map<Expr, Layer>();
   const layerOf = (node: Expr): Layer => layers.get(node) as Layer;
   for (const node of inputsFirst(roots)) {
     try {
       const lowered = node.lower(node.inputs.map(layerOf), stage);
-      const layer = lowered instanceof Promise ? await lowered : lowered;
+      const layer = lowered instanceof Promise ? yield* wait(lowered) : lowered;
       setOrigin(layer, node);
       layers.set(node, layer);
     } catch (error) {

@@ -10,6 +10,8 @@ export interface Stored extends StoredTree {
    * "live" is a user's value as the single-threaded scheduler returned it. It is packed if it must travel.
    */
   readonly form: "block" | "stream" | "buckets" | "user value" | "live";
+  /** The size of the arrays that are in the tree itself. */
+  readonly inlineBytes?: number;
 }
 
 /** A result in the block store. It is freed when its last reader lets go. */
@@ -25,7 +27,7 @@ export class Block implements Held {
   }
 
   get bytes(): number {
-    return this.stored.regions.reduce((total, region) => total + region.bytes, 0);
+    return this.stored.regions.reduce((total, region) => total + region.bytes, this.stored.inlineBytes ?? 0);
   }
 
   retain(): this {

@@ -50,7 +50,7 @@ export class WriteParquet extends Expr {
     const { compression: codec = "snappy", overwrite = false } = this.options;
     const write = new StagedWrite(this.path, PARQUET, size, overwrite);
     stage.defer(() => write.discard());
-    const run = (layer: Layer): Promise<unknown> => stage.run(keysOf({ ...layer, origin: this.origin }));
+    const run = async (layer: Layer): Promise<unknown> => stage.run(keysOf({ ...layer, origin: this.origin }));
 
     const parts = write.isOneFile && size === 1 ? [write.filePath] : write.partPaths;
     const params = { schema: this.frame.schema, codec };

@@ -1,0 +1,51 @@
+// The executor behind the methods of computed values. It runs a graph before it returns, in private memory.
+import { DaskError } from "../base/errors.ts";
+import type { Eventually } from "../base/eventually.ts";
+import { checkStop } from "../base/stop.ts";
+import type { Held, Key } from "../graph/layer.ts";
+import { privateWorkspace } from "../memory/tree.ts";
+import type { Stored } from "../scheduler/block.ts";
+import { createTasks, type Task } from "../scheduler/tasks.ts";
+import type { Executor } from "./executor.ts";
+import { NO_SLABS, runTask } from "./job.ts";
+import { readySteps } from "./steps.ts";
+import { bucketOf, load, storeHere } from "./stored.ts";
+
+interface Result extends Held {
+  readonly stored: Stored;
+}
+
+export function atOnce<T>(value: Eventually<T>): T {
+  if (!(value instanceof Promise)) return value;
+  value.catch(() => {});
+  throw new DaskError("A computed value's methods cannot wait for anything. Use a lazy collection and compute().");
+}
+
+function run(keys: readonly Key[]): Result[] {
+  const { tasks, outputs } = createTasks(keys);
+  const results = new Map<Task, Result>();
+  const inputsOf = (task: Task): Stored[] =>
+    task.inputs.map((input, at) => {
+      const { stored } = results.get(input) as Result;
+      if (--input.unread === 0) results.delete(input);
+      const bucket = task.buckets?.[at];
+      return bucket === undefined ? stored : bucketOf(stored, bucket);
+    });
+  for (const task of tasks) {
+    checkStop();
+    const { layer, index } = task;
+    if (layer.kind === "held") results.set(task, layer.blocks[index] as Result);
+    else {
+      const stored = atOnce(runTask(readySteps(task), inputsOf(task), undefined, storeHere(checkStop)));
+      results.set(task, { stored, bytes: stored.inlineBytes ?? 0 });
+    }
+  }
+  return outputs.map((task) => results.get(task) as Result);
+}
+
+export const IMMEDIATE: Executor = {
+  workers: 1,
+  run,
+  fetch: (blocks) => blocks.map((block) => atOnce(load((block as Result).stored, NO_SLABS, privateWorkspace))),
+  release() {},
+};
