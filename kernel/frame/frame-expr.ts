@@ -1,21 +1,51 @@
-import { inputsFirst, mapGraph } from "../graph/walk.ts";
-import { Expr, type Pass, standingFor } from "../plan/expr.ts";
-import { rebuilt } from "../plan/optimize.ts";
+import { Expr, type Pass } from "../plan/expr.ts";
+import type { Column } from "../values/column.ts";
 import type { Schema } from "../values/types.ts";
-import { fieldNames } from "./schema.ts";
+import { pruneColumns } from "./rules/prune-columns.ts";
+import { restoreOrder } from "./rules/restore-order.ts";
+import type { Estimate, Layout } from "./source.ts";
 
 /** A lazy frame. Its layer has a `Stream<Batch>` for each partition. */
-export abstract class FrameExpr extends Expr {
+export abstract class FrameExpr extends Expr implements Layout {
   declare readonly inputs: readonly FrameExpr[];
 
   abstract readonly schema: Schema;
 
+  /** What is known of the first input, read once so that no question walks down a long chain. */
+  readonly #first: Layout;
+
+  constructor(inputs: readonly Expr[]) {
+    super(inputs);
+    const first: Layout = inputs[0] instanceof FrameExpr ? inputs[0] : { npartitions: 1 };
+    const { npartitions, lengths, isSorted, divisions, estimate } = first;
+    this.#first = { npartitions, lengths, isSorted, divisions, estimate };
+  }
+
   get npartitions(): number {
-    return this.inputs[0].npartitions;
+    return this.#first.npartitions;
+  }
+
+  get lengths(): readonly number[] | undefined {
+    return this.keepsRows ? this.#first.lengths : undefined;
+  }
+
+  get isSorted(): boolean {
+    return this.keepsLabels && this.#first.isSorted === true;
+  }
+
+  get divisions(): Column | undefined {
+    return this.keepsLabels ? this.#first.divisions : undefined;
+  }
+
+  /** Unless a node knows better, it has as many rows as its first input, and fields of the same average width. */
+  get estimate(): Estimate | undefined {
+    const { estimate } = this.#first;
+    const share = estimate && this.schema.fields.length / Math.max(1, this.inputs[0].schema.fields.length);
+    return estimate && { rows: estimate.rows, bytes: estimate.bytes * (share as number) };
   }
 
   override get passes(): readonly Pass[] {
-    return PASSES;
+    return [restoreOrder, pruneColumns];
   }
 
   /** Whether it has the rows, partitions and fields of its first input as they are, and only adds columns. */
@@ -23,32 +53,50 @@ export abstract class FrameExpr extends Expr {
     return false;
   }
 
+  /** Whether it has a row for each row of its first input, in the same place. */
+  get keepsRows(): boolean {
+    return this.onlyAddsColumns;
+  }
+
+  /** Whether each partition has only labels of the same partition of its first input, in the same order. */
+  get keepsLabels(): boolean {
+    return this.onlyAddsColumns;
+  }
+
+  /**
+   * What the field is called in an input, if a condition on such fields may filter that input in place of the node's rows.
+   * A condition goes to every input that has all of its fields, with the same types.
+   */
+  passesFilter(_name: string, _input: number): string | undefined {
+    return undefined;
+  }
+
+  /** Whether the node's first `n` rows depend only on the first `n` of that input, however they are partitioned. */
+  passesLimit(_input: number): boolean {
+    return false;
+  }
+
+  /** A node that gives at least the first `count` rows of this one for less work, if there is one. */
+  limitedTo(_count: number): FrameExpr | undefined {
+    return undefined;
+  }
+
+  /**
+   * Whether that input's rows must come in pandas' order.
+   * @param isWanted Whether the node's own must.
+   */
+  needsOrder(_input: number, isWanted: boolean): boolean {
+    return isWanted;
+  }
+
+  /** For a node that gives rows in any order unless asked: one with the same schema that gives them in pandas' order. */
+  inOrder(): FrameExpr {
+    return this;
+  }
+
   /** The fields of the input at that position that the node needs in order to give the `wanted` ones of its own. */
   abstract needs(wanted: ReadonlySet<string>, input: number): Iterable<string>;
 
   /** The node with at least the `wanted` fields, on inputs that have at least what it `needs` for them. */
   abstract narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr;
-}
-
-const PASSES: readonly Pass[] = [pruneColumns];
-
-/** Drops every column that no result depends on, down to the readers. A shared node keeps what any reader wants. */
-function pruneColumns(roots: readonly Expr[]): Expr[] {
-  const wanted = new Map<Expr, Set<string>>();
-  const want = (node: Expr, names?: Iterable<string>): void => {
-    if (!(node instanceof FrameExpr)) return;
-    const set = wanted.get(node) ?? new Set();
-    for (const name of names ?? fieldNames(node.schema)) set.add(name);
-    wanted.set(node, set);
-  };
-  for (const root of roots) want(root);
-  for (const node of inputsFirst(roots).reverse()) {
-    for (const [at, input] of node.inputs.entries()) {
-      want(input, node instanceof FrameExpr ? node.needs(wanted.get(node) as Set<string>, at) : undefined);
-    }
-  }
-  return mapGraph<Expr, Expr>(roots, (node, inputs) => {
-    if (!(node instanceof FrameExpr)) return rebuilt(node, inputs);
-    return standingFor(node, () => node.narrowed(inputs as FrameExpr[], wanted.get(node) as Set<string>));
-  });
 }

@@ -21,7 +21,7 @@ export function lengthenScans(roots: readonly Expr[], isGroupBy: (node: Expr) =>
   }
   return mapGraph<Expr, Expr>(roots, (node, inputs) =>
     node instanceof Scan && lengthened.has(node)
-      ? standingFor(node, () => new Scan(node.source, node.picked, true))
+      ? standingFor(node, () => new Scan(node.source, node.picked, true, node.conditions))
       : rebuilt(node, inputs),
   );
 }

@@ -4,6 +4,7 @@ import { FROM_BATCH } from "./memory-source.ts";
 import { FILTER } from "./nodes/filter.ts";
 import { LIMIT } from "./nodes/head.ts";
 import { MAP_ROWS } from "./nodes/map-rows.ts";
+import { COUNT_ROWS, NUMBER_ROWS, ROW_OFFSETS } from "./nodes/number-rows.ts";
 import { PROJECT } from "./nodes/project.ts";
 import { REBATCH } from "./nodes/rebatch.ts";
 
@@ -13,6 +14,9 @@ export const FRAME_OPERATIONS: readonly Operation[] = [
   FILTER,
   MAP_ROWS,
   LIMIT,
+  COUNT_ROWS,
+  ROW_OFFSETS,
+  NUMBER_ROWS,
   REBATCH,
   FOLD,
   MERGE,

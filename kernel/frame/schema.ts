@@ -7,6 +7,13 @@ export const HIDDEN = "\0";
 /** The name of an index level that has none, such as row numbers. Records and files leave it out. */
 export const UNNAMED = `${HIDDEN}index`;
 
+/** Stands for the columns of a frame that a user's function or a pivot makes, until it has run. */
+export const UNKNOWN_SCHEMA: Schema = { fields: [], indexLevels: 0 };
+
+export function hasKnownColumns(schema: Schema): boolean {
+  return schema !== UNKNOWN_SCHEMA;
+}
+
 const positions = new WeakMap<Schema, Map<string, number>>();
 
 export function fieldIndex(schema: Schema, name: string): number | undefined {

@@ -1,6 +1,7 @@
 import { checkOptions, DaskError } from "../../base/errors.ts";
 import { aggregate, checkName, column } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
+import { getPartition } from "../../frame/nodes/partitions.ts";
 import { assign, drop, filter, rename, resetIndex, select, withoutUnnamedIndex } from "../../frame/reshape.ts";
 import { columnNames, dtypesOf } from "../../frame/schema.ts";
 import { type ParquetWriteOptions, WriteParquet } from "../../io/parquet/write.ts";
@@ -61,6 +62,10 @@ export class DataFrame<Row = AnyRow> extends FrameCollection<Frame<Row>> {
   /** Reads on until it has `n` rows. */
   head(n = 5, options?: ComputeOptions): Promise<Frame<Row>> {
     return this.firstRows(n, options);
+  }
+
+  getPartition(index: number): DataFrame<Row> {
+    return new DataFrame(getPartition(this.expr, index));
   }
 
   col<Column extends Name<Row>>(name: Column): Series<Row[Column]> {

@@ -50,6 +50,10 @@ export class Filter extends FrameExpr {
     this.schema = pickFields(input.schema, this.#params.picked);
   }
 
+  override get keepsLabels(): boolean {
+    return this.schema.indexLevels === this.inputs[0].schema.indexLevels;
+  }
+
   override describe(): string {
     return formulaText(this.predicate);
   }

@@ -34,6 +34,21 @@ export class Project extends FrameExpr {
     this.schema = makeSchema(fields, indexLevels);
   }
 
+  override get keepsRows(): boolean {
+    return true;
+  }
+
+  override get keepsLabels(): boolean {
+    const [{ schema }] = this.inputs;
+    return (
+      this.schema.indexLevels === 1 && schema.indexLevels === 1 && isColumn(this.outputs[0][1], schema.fields[0].name)
+    );
+  }
+
+  override passesLimit(): boolean {
+    return true;
+  }
+
   override describe(): string {
     return namedFormulasText(this.outputs.filter(([name]) => name !== UNNAMED));
   }

@@ -2,11 +2,12 @@ import type { Layer } from "../../graph/layer.ts";
 import { joinRuns } from "../../graph/runs.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
+import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
 import { column, namedFormulasText } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { fieldNames, pickFields, positionsOf, UNNAMED } from "../schema.ts";
-import type { FrameSource } from "../source.ts";
+import type { Condition, Estimate, FrameSource } from "../source.ts";
 
 /** Longer runs would leave too few tasks to even out the workers' loads, or to show progress. */
 const LONGEST_RUN = 8;
@@ -18,11 +19,13 @@ export class Scan extends FrameExpr {
   /**
    * @param picked Positions in the source's schema, ascending.
    * @param isInRuns Whether its reader wants few tasks, and does not care where partitions end.
+   * @param conditions What a filter above it will ask of each row.
    */
   constructor(
     readonly source: FrameSource,
     readonly picked: readonly number[] = source.schema.fields.map((_, at) => at),
     readonly isInRuns = false,
+    readonly conditions: readonly Condition[] = [],
   ) {
     super([]);
     this.name = source.name;
@@ -31,6 +34,24 @@ export class Scan extends FrameExpr {
 
   override get npartitions(): number {
     return this.source.npartitions;
+  }
+
+  override get lengths(): readonly number[] | undefined {
+    return this.conditions.length === 0 && !this.isInRuns ? this.source.lengths : undefined;
+  }
+
+  override get isSorted(): boolean {
+    return this.schema.indexLevels === 1 && this.source.isSorted === true;
+  }
+
+  override get divisions(): Column | undefined {
+    return this.isSorted && !this.isInRuns ? this.source.divisions : undefined;
+  }
+
+  override get estimate(): Estimate | undefined {
+    const { estimate, schema } = this.source;
+    const share = this.picked.length / Math.max(1, schema.fields.length);
+    return estimate && { rows: estimate.rows, bytes: estimate.bytes * share };
   }
 
   override get guess(): Guess | undefined {
@@ -43,7 +64,7 @@ export class Scan extends FrameExpr {
   }
 
   withInputs(): Scan {
-    return new Scan(this.source, this.picked, this.isInRuns);
+    return new Scan(this.source, this.picked, this.isInRuns, this.conditions);
   }
 
   needs(): string[] {
@@ -51,11 +72,11 @@ export class Scan extends FrameExpr {
   }
 
   narrowed(_inputs: unknown, wanted: ReadonlySet<string>): Scan {
-    return new Scan(this.source, positionsOf(this.source.schema, wanted));
+    return new Scan(this.source, positionsOf(this.source.schema, wanted), this.isInRuns, this.conditions);
   }
 
   lower(_inputs: unknown, { workers }: Stage): Layer {
-    const layer = this.source.scan(this.picked);
+    const layer = this.source.scan(this.picked, this.conditions);
     return this.isInRuns ? joinRuns(layer, workers * Math.ceil(layer.size / (workers * LONGEST_RUN))) : layer;
   }
 }

@@ -1,0 +1,63 @@
+// Operations on a frame whose columns only running it can show.
+import type { Layer } from "../../graph/layer.ts";
+import type { Expr } from "../../plan/expr.ts";
+import { rebuilt } from "../../plan/optimize.ts";
+import { FrameExpr } from "../frame-expr.ts";
+import { fieldNames, hasKnownColumns, UNKNOWN_SCHEMA } from "../schema.ts";
+
+type Build = (...inputs: FrameExpr[]) => FrameExpr;
+
+/** What `build` last made, and from what. */
+interface Memo {
+  columns?: string;
+  inputs?: readonly FrameExpr[];
+  result?: FrameExpr;
+}
+
+/** Calls `build` now if the columns of all the inputs are known, and otherwise once computing has shown them. */
+export function whenKnown(inputs: readonly FrameExpr[], build: Build): FrameExpr {
+  return inputs.every(({ schema }) => hasKnownColumns(schema)) ? build(...inputs) : new Deferred(inputs, build, {});
+}
+
+class Deferred extends FrameExpr {
+  readonly name = "deferred";
+  readonly schema = UNKNOWN_SCHEMA;
+
+  constructor(
+    inputs: readonly FrameExpr[],
+    private readonly build: Build,
+    private readonly memo: Memo,
+  ) {
+    super(inputs);
+  }
+
+  /** Nodes that were built before are used again, or their own guesses would never learn. */
+  withInputs(inputs: readonly FrameExpr[]): FrameExpr {
+    const { build, memo } = this;
+    if (!inputs.every(({ schema }) => hasKnownColumns(schema))) return new Deferred(inputs, build, memo);
+    const columns = JSON.stringify(inputs.map(({ schema }) => [schema.indexLevels, fieldNames(schema)]));
+    if (memo.columns !== columns) Object.assign(memo, { result: build(...inputs), inputs, columns });
+    return replacing(memo.result as FrameExpr, new Map(memo.inputs?.map((old, at) => [old, inputs[at]]))) as FrameExpr;
+  }
+
+  needs(_wanted: unknown, input: number): string[] {
+    return fieldNames(this.inputs[input].schema);
+  }
+
+  narrowed(inputs: readonly FrameExpr[]): FrameExpr {
+    return new Deferred(inputs, this.build, this.memo);
+  }
+
+  /** Only a drawing gets here: a run ends below, when the columns are found, and is planned again. */
+  lower([input]: readonly Layer[]): Layer {
+    return input;
+  }
+}
+
+function replacing(node: Expr, replacements: Map<Expr, Expr>): Expr {
+  if (!replacements.has(node)) {
+    const inputs = node.inputs.map((input) => replacing(input, replacements));
+    replacements.set(node, rebuilt(node, inputs, node.guess !== undefined));
+  }
+  return replacements.get(node) as Expr;
+}

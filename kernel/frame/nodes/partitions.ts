@@ -1,0 +1,69 @@
+import { DaskError } from "../../base/errors.ts";
+import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
+import { CONCATENATE } from "../../graph/runs.ts";
+import type { Column } from "../../values/column.ts";
+import { rowRange, take } from "../../values/take.ts";
+import type { FrameExpr } from "../frame-expr.ts";
+import type { Estimate } from "../source.ts";
+import { KeepsColumns } from "./keeps-columns.ts";
+
+/** The partitions from `start` up to `end`. The others are never computed. */
+export class Partitions extends KeepsColumns {
+  readonly name = "partitions";
+
+  constructor(
+    input: FrameExpr,
+    readonly start: number,
+    readonly end: number,
+  ) {
+    super(input);
+  }
+
+  override get npartitions(): number {
+    return this.end - this.start;
+  }
+
+  override get lengths(): readonly number[] | undefined {
+    return this.inputs[0].lengths?.slice(this.start, this.end);
+  }
+
+  override get isSorted(): boolean {
+    return this.inputs[0].isSorted;
+  }
+
+  override get divisions(): Column | undefined {
+    const { divisions } = this.inputs[0];
+    return divisions && take(divisions, rowRange(this.start, this.end + 1));
+  }
+
+  override get estimate(): Estimate | undefined {
+    const { estimate, npartitions } = this.inputs[0];
+    const share = this.npartitions / npartitions;
+    return estimate && { rows: estimate.rows * share, bytes: estimate.bytes * share };
+  }
+
+  override describe(): string {
+    return `${this.start}:${this.end}`;
+  }
+
+  override get token(): string {
+    return this.describe();
+  }
+
+  withInputs([input]: readonly FrameExpr[]): Partitions {
+    return new Partitions(input, this.start, this.end);
+  }
+
+  /** A plan that depends on the data may have made fewer partitions than it said. The missing ones are empty. */
+  lower(inputs: readonly Layer[]): Layer {
+    const { name, start, npartitions: size } = this;
+    const reads = (at: number): Read[] => (start + at < inputs[0].size ? [{ input: 0, index: start + at }] : []);
+    return taskLayer({ name, size, inputs, reads, operation: CONCATENATE, params: undefined });
+  }
+}
+
+export function getPartition(frame: FrameExpr, index: number): FrameExpr {
+  if (Number.isInteger(index) && index >= 0 && index < frame.npartitions)
+    return new Partitions(frame, index, index + 1);
+  throw new DaskError(`There is no partition ${index}. They are numbered from 0 to ${frame.npartitions - 1}.`);
+}

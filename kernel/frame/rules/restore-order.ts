@@ -1,0 +1,17 @@
+import { inputsFirst, mapGraph } from "../../graph/walk.ts";
+import { type Expr, standingFor } from "../../plan/expr.ts";
+import { rebuilt } from "../../plan/optimize.ts";
+import { FrameExpr } from "../frame-expr.ts";
+
+/** A join, shuffle or unsorted group-by pays for pandas' order only where a later step depends on it. */
+export function restoreOrder(roots: readonly Expr[]): Expr[] {
+  const ordered = new Set<Expr>();
+  for (const node of inputsFirst(roots).reverse()) {
+    if (!(node instanceof FrameExpr)) continue;
+    for (const [at, input] of node.inputs.entries()) if (node.needsOrder(at, ordered.has(node))) ordered.add(input);
+  }
+  return mapGraph<Expr, Expr>(roots, (node, inputs) => {
+    const same = rebuilt(node, inputs);
+    return ordered.has(node) && same instanceof FrameExpr ? standingFor(node, () => same.inOrder()) : same;
+  });
+}
