@@ -1,1 +1,1 @@
-export { da, DaskArray, NDArray } from "../da.ts";
+export { da, DaskArray, NDArray } from "./da.ts";

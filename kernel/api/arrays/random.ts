@@ -6,7 +6,7 @@ import {
   uniform,
   type UniformOptions,
 } from "../../array/random.ts";
-import { DaskArray, type Shaped } from "../dask-array.ts";
+import { DaskArray, type Shaped } from "./dask-array.ts";
 
 type Drawn<Options> = Shaped<Options extends { size: infer Size } ? Size : []>;
 

@@ -1,19 +1,19 @@
-import { assemblyOf } from "../array/assemble.ts";
-import { astype, elementwise } from "../array/blockwise.ts";
-import { blockCount, gridOf, largestBlock } from "../array/chunks.ts";
-import type { ArrayExpr } from "../array/expr.ts";
-import { fromArray, FromBlocks, type NestedValues } from "../array/from-array.ts";
-import { reduce, type ReduceOptions, type VarianceOptions } from "../array/reductions.ts";
-import { summaryOf } from "../array/summary.ts";
-import { VIEW, type View } from "../base/views.ts";
-import type { Layer, Step } from "../graph/layer.ts";
-import type { ElementwiseOp } from "../simd/elementwise.ts";
-import { itemSize, type NumericType, type Scalar } from "../simd/numeric-types.ts";
-import { isScalar } from "../simd/promotion.ts";
-import { checkType, type NDArray } from "../values/ndarray.ts";
-import type { Shape } from "../values/shape.ts";
-import { Collection } from "./collection.ts";
-import { defineOperators, type Operators } from "./operators.ts";
+import { assemblyOf } from "../../array/assemble.ts";
+import { astype, elementwise } from "../../array/blockwise.ts";
+import { blockCount, gridOf, largestBlock } from "../../array/chunks.ts";
+import type { ArrayExpr } from "../../array/expr.ts";
+import { fromArray, FromBlocks, type NestedValues } from "../../array/from-array.ts";
+import { reduce, type ReduceOptions, type VarianceOptions } from "../../array/reductions.ts";
+import { summaryOf } from "../../array/summary.ts";
+import { VIEW, type View } from "../../base/views.ts";
+import type { Layer, Step } from "../../graph/layer.ts";
+import type { ElementwiseOp } from "../../simd/elementwise.ts";
+import { itemSize, type NumericType, type Scalar } from "../../simd/numeric-types.ts";
+import { isScalar } from "../../simd/promotion.ts";
+import { checkType, type NDArray } from "../../values/ndarray.ts";
+import type { Shape } from "../../values/shape.ts";
+import { Collection } from "../collection.ts";
+import { defineOperators, type Operators } from "../operators.ts";
 
 /** Whatever is accepted in place of a lazy array. */
 export type Shaped<Size> = DaskArray<Size extends readonly [] ? Scalar : NDArray>;

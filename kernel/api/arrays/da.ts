@@ -6,19 +6,19 @@ import {
   full,
   linspace,
   type LinspaceOptions,
-} from "../array/creation.ts";
-import { fromArray, type FromArrayOptions, type NestedValues } from "../array/from-array.ts";
-import { reduce, type ReduceOptions, type ReductionName, type VarianceOptions } from "../array/reductions.ts";
-import type { ElementwiseOp } from "../simd/elementwise.ts";
-import type { Scalar } from "../simd/numeric-types.ts";
-import type { NDArray } from "../values/ndarray.ts";
-import type { Shape } from "../values/shape.ts";
-import { algebra } from "./arrays/algebra.ts";
-import { random } from "./arrays/random.ts";
-import { stats } from "./arrays/stats.ts";
+} from "../../array/creation.ts";
+import { fromArray, type FromArrayOptions, type NestedValues } from "../../array/from-array.ts";
+import { reduce, type ReduceOptions, type ReductionName, type VarianceOptions } from "../../array/reductions.ts";
+import type { ElementwiseOp } from "../../simd/elementwise.ts";
+import type { Scalar } from "../../simd/numeric-types.ts";
+import type { NDArray } from "../../values/ndarray.ts";
+import type { Shape } from "../../values/shape.ts";
+import { algebra } from "./algebra.ts";
+import { random } from "./random.ts";
+import { stats } from "./stats.ts";
 import { applyToArrays, type ArrayLike, DaskArray, exprOf, type Shaped } from "./dask-array.ts";
 
-export { NDArray } from "../values/ndarray.ts";
+export { NDArray } from "../../values/ndarray.ts";
 export { DaskArray } from "./dask-array.ts";
 
 type Bound = number | bigint;
