@@ -21,13 +21,3 @@ function sourceOf(part: Part): string {
       .replace(/[^\P{Cc}\t\n\r]|[\p{Cs}\ufffe\uffff]/gu, "\ufffd")
   );
 }
-
-export function toElement<E extends Element = HTMLElement>({ source }: Markup): E {
-  const template = document.createElement("template");
-  template.innerHTML = source;
-  return document.adoptNode(template.content.firstElementChild as E);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}

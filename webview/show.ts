@@ -2,7 +2,8 @@
 import type { View } from "../kernel/base/views.ts";
 import { showGraph } from "./graph/graph.ts";
 import type { LayOut } from "./graph/layout.ts";
-import { markup, toElement } from "./markup.ts";
+import { toElement } from "./dom.ts";
+import { markup } from "./markup.ts";
 import { summaryMarkup } from "./summary.ts";
 import { tableMarkup } from "./table.ts";
 import styles from "./views.css";

@@ -1,5 +1,6 @@
+import { counted } from "../kernel/base/tables.ts";
 import type { TableColumn, TableView } from "../kernel/base/views.ts";
-import { counted, type Markup, markup } from "./markup.ts";
+import { type Markup, markup } from "./markup.ts";
 
 /** Longer values may be cut by their column's width, so they get a tooltip. */
 const SHORT_VALUE = 30;

@@ -1,6 +1,7 @@
 // The only module that imports the toolkit, which is no longer maintained and may have to be replaced.
 import { provideVSCodeDesignSystem, vsCodeButton } from "@vscode/webview-ui-toolkit";
-import { markup, toElement } from "./markup.ts";
+import { toElement } from "./dom.ts";
+import { markup } from "./markup.ts";
 
 provideVSCodeDesignSystem().register(vsCodeButton());
 

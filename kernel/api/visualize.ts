@@ -1,14 +1,18 @@
-import { hasDisplay, showView } from "../base/display.ts";
 import { checkOptions, DaskError } from "../base/errors.ts";
+import type { GraphView } from "../base/views.ts";
 import { draftLayers } from "../plan/draft.ts";
-import { graphWriter } from "../report/file.ts";
-import { graphView } from "../report/graph.ts";
-import { viewAsText } from "../report/text.ts";
+import type { Expr } from "../plan/expr.ts";
+import { outletFor } from "../report/file.ts";
+import { pictureOf } from "../report/graph.ts";
+import { type Profile, profileView } from "../report/profile.ts";
 import type { Collection } from "./collection.ts";
 
-export interface VisualizeOptions {
-  /** A `.svg`, `.html` or `.json` file to write. Without it, the graph is shown in the cell's output. */
+export interface FileOptions {
+  /** A `.svg`, `.html` or `.json` file to write. Without it, the picture is shown in the cell's output. */
   readonly filename?: string;
+}
+
+export interface VisualizeOptions extends FileOptions {
   /** Draws the graph as it will run, optimized and fused. By default it is drawn as it was written, as in Dask. */
   readonly optimize?: boolean;
 }
@@ -19,10 +23,23 @@ export async function visualize(collections: readonly Collection[], options: Vis
   if (!Array.isArray(collections) || !collections.every((collection?: Collection) => collection?.expr)) {
     throw new DaskError("visualize takes a list of lazy collections, such as visualize([x, y]).");
   }
-  const write = options.filename === undefined ? undefined : graphWriter(options.filename);
+  const show = outletFor("visualize", options.filename);
   const roots = collections.map((collection: Collection) => collection.expr);
-  const view = graphView(await draftLayers(roots, options.optimize ?? false));
-  if (write) await write(view);
-  else if (hasDisplay()) showView(view);
-  else console.log(viewAsText(view));
+  await show(await graphView(roots, options.optimize ?? false));
+}
+
+/** @internal */
+export async function graphView(roots: readonly Expr[], isOptimized: boolean): Promise<GraphView> {
+  const { graph } = pictureOf(await draftLayers(roots, isOptimized));
+  const { graph: counterpart } = pictureOf(await draftLayers(roots, !isOptimized));
+  return { kind: "graph", ...graph, isOptimized, counterpart };
+}
+
+/**
+ * Draws what profilers have recorded, on one time axis.
+ * @internal
+ */
+export async function showProfile(profile: Profile, options: FileOptions = {}): Promise<void> {
+  checkOptions("visualize", options, ["filename"]);
+  await outletFor("visualize", options.filename)(profileView(profile));
 }

@@ -23,7 +23,7 @@ export function display(value: unknown): void {
   else console.log(value);
 }
 
-function viewOf(value: unknown): View {
+export function viewOf(value: unknown): View {
   if (typeof (value as Partial<Viewable> | null)?.[VIEW] === "function") return (value as Viewable)[VIEW]();
   return { kind: "text", text: inspect(value, { depth: 4 }) };
 }

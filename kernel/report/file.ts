@@ -1,31 +1,42 @@
 // Writes a view into a file of the kind that its name asks for.
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, extname } from "node:path";
 import { assetPath, loadPackage } from "../base/assets.ts";
+import { hasDisplay, showView } from "../base/display.ts";
 import { DaskError, quote } from "../base/errors.ts";
-import type { Exporters, GraphView } from "../base/views.ts";
+import type { Drawable, Exporters, Page } from "../base/views.ts";
+import { viewAsText } from "./text.ts";
 
-/** The views' own drawing code, built for Node. It holds elkjs, so it loads only when a picture is saved. */
+const TITLES = { graph: "Task graph", timeline: "Timeline", plot: "Plot" };
+
+/** The views' own drawing code, built for Node. It is large, so it loads only when a picture is saved. */
 const exporters = (): Exporters => loadPackage(assetPath("export.cjs")) as Exporters;
 
-const FORMATS = new Map<string, (view: GraphView) => string | Promise<string>>([
+const FORMATS = new Map<string, (view: Drawable) => string | Promise<string>>([
   [".svg", (view) => exporters().toSvg(view)],
-  [".html", (view) => exporters().toHtml(view)],
+  [".html", (view) => pageAsHtml({ title: TITLES[view.kind], parts: [view] })],
   [".json", (view) => `${JSON.stringify(view, undefined, 2)}\n`],
 ]);
 
-/** Checks the name before any work is done, and returns what writes the file. */
-export function graphWriter(filename: string): (view: GraphView) => Promise<void> {
+/** Checks the name before any work is done, and returns what writes the file. Without a name, it shows the view. */
+export function outletFor(caller: string, filename: string | undefined): (view: Drawable) => Promise<void> | void {
+  if (filename === undefined) return (view) => (hasDisplay() ? showView(view) : console.log(viewAsText(view)));
   const format = typeof filename === "string" && FORMATS.get(extname(filename).toLowerCase());
-  if (!format)
-    throw new DaskError(`visualize needs a filename that ends in .svg, .html or .json, not ${quote(filename)}.`);
-  return async (view) => {
-    const text = await format(view);
-    try {
-      await mkdir(dirname(filename), { recursive: true });
-      await writeFile(filename, text);
-    } catch (cause) {
-      throw new DaskError(`Cannot write ${quote(filename)}: ${(cause as Error).message}`, { cause });
-    }
-  };
+  if (!format) {
+    throw new DaskError(`${caller} needs a filename that ends in .svg, .html or .json, not ${quote(filename)}.`);
+  }
+  return async (view) => writeText(filename, await format(view));
+}
+
+export function pageAsHtml(page: Page): string {
+  return exporters().toHtml(page, (name) => readFileSync(assetPath(name), "utf8"));
+}
+
+export function writeText(filename: string, text: string): void {
+  try {
+    mkdirSync(dirname(filename), { recursive: true });
+    writeFileSync(filename, text);
+  } catch (cause) {
+    throw new DaskError(`Cannot write ${quote(filename)}: ${(cause as Error).message}`, { cause });
+  }
 }

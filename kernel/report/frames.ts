@@ -1,6 +1,8 @@
 // Views of frames: computed ones as tables, lazy ones as summaries.
+import { DaskError } from "../base/errors.ts";
 import { formatCount } from "../base/sizes.ts";
-import type { SummaryView, TableColumn, TableView } from "../base/views.ts";
+import { chooseRows } from "../base/tables.ts";
+import type { Cell, RowChoice, RowPage, SummaryView, TableColumn, TableView } from "../base/views.ts";
 import type { FrameExpr } from "../frame/frame-expr.ts";
 import { Scan } from "../frame/nodes/scan.ts";
 import { UNNAMED } from "../frame/schema.ts";
@@ -9,14 +11,19 @@ import type { Expr } from "../plan/expr.ts";
 import { isNumericType } from "../simd/numeric-types.ts";
 import type { Batch } from "../values/column.ts";
 import { displayColumn } from "../values/display.ts";
-import { firstRows } from "../values/take.ts";
+import { rowRange, takeRows } from "../values/take.ts";
 import { type Schema, typeName } from "../values/types.ts";
 
-const MOST_ROWS = 100;
-const MOST_COLUMNS = 100;
+const MOST_ROWS = 1000;
+const MOST_COLUMNS = 5000;
+const MOST_CELLS = 50_000;
 const LONGEST_CELL = 500;
+/** A view stops taking rows past this much text. */
+const MOST_CHARACTERS = 2_000_000;
+/** Sorting and filtering go by text, on the kernel's own thread. */
+const MOST_SEARCHED_CELLS = 5_000_000;
 
-function columnsOf({ fields, indexLevels }: Schema): TableColumn[] {
+export function columnsOf({ fields, indexLevels }: Schema): TableColumn[] {
   return fields.slice(0, MOST_COLUMNS).map(({ name, type }, at) => ({
     name: name === UNNAMED ? "" : name,
     type: name === UNNAMED ? "" : typeName(type),
@@ -25,25 +32,78 @@ function columnsOf({ fields, indexLevels }: Schema): TableColumn[] {
   }));
 }
 
-export function tableView(schema: Schema, batches: readonly Batch[]): TableView {
-  const rows: (string | null)[][] = [];
-  for (const { length, columns } of batches) {
-    if (rows.length === MOST_ROWS) break;
-    const shown = firstRows({ length, columns: columns.slice(0, MOST_COLUMNS) }, MOST_ROWS - rows.length);
-    const cells = shown.columns.map(displayColumn);
-    for (let row = 0; row < shown.length; row++) rows.push(cells.map((column) => shortened(column[row])));
-  }
-  const totalRows = batches.reduce((total, batch) => total + batch.length, 0);
-  return {
-    kind: "table",
-    columns: columnsOf(schema),
-    rows,
-    totalRows,
-    totalColumns: schema.fields.length - schema.indexLevels,
-  };
+/** How many rows of this width a view holds. */
+export function rowsThatFit(columns: number): number {
+  return Math.min(MOST_ROWS, Math.ceil(MOST_CELLS / Math.min(columns, MOST_COLUMNS)));
 }
 
-function shortened(text: string | null): string | null {
+export function tableView(schema: Schema, batches: readonly Batch[]): TableView {
+  const totalRows = countRows(batches);
+  const first = rowRange(0, Math.min(totalRows, rowsThatFit(schema.fields.length)));
+  const rows: Cell[][] = [];
+  let characters = 0;
+  for (const row of rowsAt(batches, Array.from(first))) {
+    if (characters > MOST_CHARACTERS) break;
+    rows.push(row.map(shortened));
+    characters += row.reduce((sum, cell) => sum + Math.min(cell?.length ?? 0, LONGEST_CELL), 0);
+  }
+  const totalColumns = schema.fields.length - schema.indexLevels;
+  return { kind: "table", columns: columnsOf(schema), rows, totalRows, totalColumns };
+}
+
+/** Serves the pages of one table. It keeps the last order, so that turning a page costs only that page. */
+export class Pager {
+  #last: { readonly choice: string; readonly rows: readonly number[] } | undefined;
+
+  constructor(
+    private readonly schema: Schema,
+    private readonly batches: readonly Batch[],
+  ) {}
+
+  page({ filter, sort, start, count }: RowChoice): RowPage {
+    const order = filter !== "" || sort ? this.#order({ filter, sort }) : undefined;
+    const matching = order?.length ?? countRows(this.batches);
+    const length = Math.max(0, Math.min(count, matching - start));
+    const wanted = Array.from({ length }, (_, at) => order?.[start + at] ?? start + at);
+    return { rows: rowsAt(this.batches, wanted), matching };
+  }
+
+  #order(choice: Pick<RowChoice, "filter" | "sort">): readonly number[] {
+    if (this.#last?.choice === JSON.stringify(choice)) return this.#last.rows;
+    const [columns, length] = [columnsOf(this.schema), countRows(this.batches)];
+    if (length * (choice.filter === "" ? 1 : columns.length) > MOST_SEARCHED_CELLS) {
+      throw new DaskError("This table is too large to search here. Use filter() or sortValues() in a cell.");
+    }
+    const cellsOf = (at: number): Cell[] => this.batches.flatMap((batch) => displayColumn(batch.columns[at]));
+    this.#last = { choice: JSON.stringify(choice), rows: chooseRows(columns, length, cellsOf, choice) };
+    return this.#last.rows;
+  }
+}
+
+export function countRows(batches: readonly Batch[]): number {
+  return batches.reduce((total, batch) => total + batch.length, 0);
+}
+
+/** The text of the rows at these positions of the whole table, in the order given. */
+function rowsAt(batches: readonly Batch[], positions: readonly number[]): Cell[][] {
+  const ascending = [...positions.keys()].sort((a, b) => positions[a] - positions[b]);
+  const rows = new Array<Cell[]>(positions.length);
+  let [next, offset] = [0, 0];
+  for (const { length, columns } of batches) {
+    const first = next;
+    while (next < ascending.length && positions[ascending[next]] < offset + length) next++;
+    const slots = ascending.slice(first, next);
+    if (slots.length > 0) {
+      const local = Int32Array.from(slots, (slot) => positions[slot] - offset);
+      const cells = takeRows({ length, columns: columns.slice(0, MOST_COLUMNS) }, local).columns.map(displayColumn);
+      slots.forEach((slot, row) => (rows[slot] = cells.map((column) => column[row])));
+    }
+    offset += length;
+  }
+  return rows;
+}
+
+function shortened(text: Cell): Cell {
   return text !== null && text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL).toWellFormed()}…` : text;
 }
 
@@ -53,7 +113,7 @@ export function frameSummary(title: string, frame: FrameExpr): SummaryView {
   const facts: [string, string][] = [
     ["Columns", formatCount(schema.fields.length - schema.indexLevels)],
     ["Partitions", formatCount(npartitions)],
-    ["Source", scans.map(({ source }) => source.detail || source.name).join(", ")],
+    ["Source", shortened(scans.map(({ source }) => source.detail || source.name).join(", ")) as string],
   ];
   if (schema.fields.some((field) => field.guessed)) facts.push(["Types", "guessed from a sample"]);
   return { kind: "summary", title, facts, columns: columnsOf(schema).filter((column) => column.type !== "") };

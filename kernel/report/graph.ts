@@ -1,75 +1,112 @@
 // Turns layers into a picture of bounded size: tasks if they are few, else layers, else groups of like layers.
 import { formatCount } from "../base/sizes.ts";
-import { describeOrigin } from "../base/source-maps.ts";
-import type { GraphNode, GraphView } from "../base/views.ts";
-import { type Key, type Layer, readsOf } from "../graph/layer.ts";
+import { describeOrigin, userFrames } from "../base/source-maps.ts";
+import { counted } from "../base/tables.ts";
+import type { Graph, GraphNode, LayerTask, Place } from "../base/views.ts";
+import { type Key, keysOf, type Layer, readsOf } from "../graph/layer.ts";
 import { inputsFirst } from "../graph/walk.ts";
 
 /** Past these, a picture is slow to lay out and too dense to read. */
 export const MAX_NODES = 100;
 export const MAX_EDGES = 300;
+/** How many of a layer's tasks show when it is opened. */
+const OPENED_TASKS = 8;
 
-type Edge = GraphView["edges"][number];
+type Edge = Graph["edges"][number];
 
 /** Layers that are drawn as one node, and the edges between such groups. Readers come first. */
 interface Grouping {
   readonly groups: readonly (readonly Layer[])[];
   readonly edges: readonly Edge[];
+  readonly groupOf: ReadonlyMap<Layer, number>;
 }
 
-export function graphView(outputs: readonly Layer[]): GraphView {
-  return taskView(outputs) ?? layerView(outputs);
+export interface Picture {
+  readonly graph: Graph;
+  /** The position of the node that stands for a task. It is out of range if the task was left out. */
+  readonly nodeOf: (key: Key) => number;
+}
+
+/** @param wanted The outputs' tasks, if not all of them are wanted. */
+export function pictureOf(outputs: readonly Layer[], wanted?: readonly Key[]): Picture {
+  const distinct = [...new Set(outputs)];
+  const isFew = (wanted?.length ?? countBlocks(distinct)) <= MAX_NODES;
+  return (isFew ? taskPicture(wanted ?? distinct.flatMap(keysOf)) : undefined) ?? layerPicture(outputs);
 }
 
 /** Finds the tasks that the outputs need, and gives up as soon as they are too many. */
-function taskView(outputs: readonly Layer[]): GraphView | undefined {
-  const keys: Key[] = [];
-  const positionOf = (layer: Layer, index: number): number => {
-    const position = keys.findIndex((key) => key.layer === layer && key.index === index);
-    return position >= 0 ? position : keys.push({ layer, index }) - 1;
-  };
-  for (const layer of new Set(outputs)) {
-    if (keys.length + layer.size > MAX_NODES) return undefined;
-    for (let index = 0; index < layer.size; index++) keys.push({ layer, index });
-  }
-  const outputCount = keys.length;
+function taskPicture(outputs: readonly Key[]): Picture | undefined {
+  const keys = [...outputs];
   const edges: Edge[] = [];
   for (const [reader, { layer, index }] of keys.entries()) {
     const producers = new Set<number>();
     for (const read of readsOf(layer, index)) {
-      producers.add(positionOf(layer.inputs[read.input], read.index));
+      const key = { layer: layer.inputs[read.input], index: read.index };
+      const known = positionIn(keys, key);
+      producers.add(known >= 0 ? known : keys.push(key) - 1);
       if (keys.length > MAX_NODES || edges.length + producers.size > MAX_EDGES) return undefined;
     }
     for (const producer of producers) edges.push([producer, reader]);
   }
-  const nodes = keys.map(({ layer, index }, position) =>
-    nodeOf(layer, layer.size > 1 ? `block ${formatCount(index)}` : "", position < outputCount),
-  );
-  return { kind: "graph", level: "tasks", taskCount: nodes.filter((node) => !node.isData).length, nodes, edges };
+  const nodes = keys.map((key, position) => nodeFor(key.layer, blockLabel(key), position < outputs.length));
+  return {
+    graph: { level: "tasks", taskCount: nodes.filter((node) => !node.isData).length, nodes, edges },
+    nodeOf: (key) => positionIn(keys, key),
+  };
 }
 
-function layerView(outputs: readonly Layer[]): GraphView {
+function layerPicture(outputs: readonly Layer[]): Picture {
   const layers = inputsFirst(outputs).reverse();
-  const { groups, edges } = finestGrouping(layers);
-  const shown = countShown({ groups, edges });
+  const grouping = finestGrouping(layers);
+  const { groups, edges, groupOf } = grouping;
+  const shown = countShown(grouping);
   const isOutput = new Set(outputs);
-  const nodes = groups.slice(0, shown).map((group) => {
-    const detail = counted(countBlocks(group), group[0].kind === "tasks" ? "task" : "block");
+  const opened = groups.slice(0, shown).map(firstKeys);
+  const nodes = opened.map((keys, position): GraphNode => {
+    const group = groups[position];
+    const size = countBlocks(group);
+    const detail = counted(size, group[0].kind === "tasks" ? "task" : "block");
     const holdsOutput = group.some((layer) => isOutput.has(layer));
-    return nodeOf(group[0], detail, holdsOutput);
+    const tasks = keys.map((key) => layerTask(key, opened, groupOf));
+    return { ...nodeFor(group[0], detail, holdsOutput), layer: { size, tasks } };
   });
   const notes = [
     groups.length < layers.length && `${formatCount(layers.length)} layers are grouped by name.`,
     shown < groups.length && `Only the last ${shown} of ${formatCount(groups.length)} nodes are drawn.`,
   ];
-  return {
-    kind: "graph",
+  const graph: Graph = {
     level: "layers",
     taskCount: countBlocks(layers.filter((layer) => layer.kind === "tasks")),
     nodes,
     edges: edges.filter((edge) => Math.max(...edge) < shown),
     note: notes.filter(Boolean).join(" ") || undefined,
   };
+  return { graph, nodeOf: ({ layer }) => groupOf.get(layer) ?? -1 };
+}
+
+/** A group lists its layers last first. */
+function firstKeys(group: readonly Layer[]): Key[] {
+  const keys = group
+    .slice(-OPENED_TASKS)
+    .reverse()
+    .flatMap((layer) => Array.from({ length: Math.min(layer.size, OPENED_TASKS) }, (_, index) => ({ layer, index })));
+  return keys.slice(0, OPENED_TASKS);
+}
+
+function layerTask(key: Key, opened: readonly Key[][], groupOf: Grouping["groupOf"]): LayerTask {
+  const reads = new Map<number, [node: number, task: number]>();
+  for (const { input, index } of readsOf(key.layer, key.index)) {
+    const layer = key.layer.inputs[input];
+    const node = groupOf.get(layer) as number;
+    if (node >= opened.length) continue;
+    const task = positionIn(opened[node], { layer, index });
+    reads.set(node * (OPENED_TASKS + 1) + task, [node, task]);
+  }
+  return { detail: blockLabel(key), reads: [...reads.values()] };
+}
+
+function positionIn(keys: readonly Key[], { layer, index }: Key): number {
+  return keys.findIndex((key) => key.layer === layer && key.index === index);
 }
 
 /** Grouping by depth as well as name keeps the levels of a tree apart. Grouping by name alone folds a chain. */
@@ -113,7 +150,7 @@ function groupBy(layers: readonly Layer[], labelOf: (layer: Layer) => unknown): 
     producers.delete(reader);
     return Array.from(producers, (producer): Edge => [producer, reader]);
   });
-  return { groups, edges };
+  return { groups, edges, groupOf: byLayer };
 }
 
 /** How many of the first groups fit in a picture, with all the edges between them. */
@@ -122,11 +159,18 @@ function countShown({ groups, edges }: Grouping): number {
   return Math.min(groups.length, MAX_NODES, ends[MAX_EDGES] ?? Infinity);
 }
 
-function nodeOf(layer: Layer, detail: string, isOutput: boolean): GraphNode {
-  const origin = describeOrigin(layer.origin);
-  return { name: layer.name, detail, isData: layer.kind !== "tasks", isOutput, origin };
+function nodeFor(layer: Layer, detail: string, isOutput: boolean): GraphNode {
+  const { name, kind, origin } = layer;
+  return { name, detail, isData: kind !== "tasks", isOutput, origin: describeOrigin(origin), place: placeOf(layer) };
 }
 
-const countBlocks = (layers: readonly Layer[]): number => layers.reduce((sum, layer) => sum + layer.size, 0);
+function placeOf({ origin }: Layer): Place | undefined {
+  const frame = userFrames(origin?.stack ?? "").at(0);
+  if (!frame) return undefined;
+  const { cell, file, firstLine = 1, line } = frame;
+  return file === undefined ? { cellId: cell?.id, line } : { file, line: firstLine + line - 1 };
+}
 
-const counted = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+const blockLabel = ({ layer, index }: Key): string => (layer.size > 1 ? formatCount(index) : "");
+
+const countBlocks = (layers: readonly Layer[]): number => layers.reduce((sum, layer) => sum + layer.size, 0);

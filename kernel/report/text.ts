@@ -1,6 +1,7 @@
 // Draws views as plain text, for terminals and logs.
 import { formatCount } from "../base/sizes.ts";
-import type { GraphView, SummaryView, TableView, View } from "../base/views.ts";
+import { counted, formatTime, readable } from "../base/tables.ts";
+import type { GraphView, SummaryView, TableView, TimelineView, View } from "../base/views.ts";
 
 const SHOWN_ROWS = 20;
 const SHOWN_COLUMNS = 20;
@@ -14,6 +15,10 @@ export function viewAsText(view: View): string {
       return summaryAsText(view);
     case "graph":
       return graphAsText(view);
+    case "timeline":
+      return timelineAsText(view);
+    case "plot":
+      return `A ${view.mark} plot of ${oneLine(view.y.label)} by ${oneLine(view.x.label)}.\nTo see it, give plot a filename, or run with --report.`;
     case "text":
       return view.text;
   }
@@ -22,7 +27,7 @@ export function viewAsText(view: View): string {
 function tableAsText({ columns, rows, totalRows, totalColumns }: TableView): string {
   const shownRows = rows.slice(0, SHOWN_ROWS);
   const strips = columns.slice(0, SHOWN_COLUMNS).map(({ name, type, isNumeric }, at) => {
-    const cells = [name, type, ...shownRows.map((row) => row[at] ?? "null")].map(oneLine);
+    const cells = [name, type, ...shownRows.map((row) => readable(row[at] ?? "null", { type }))].map(oneLine);
     const width = Math.max(...cells.map((cell) => cell.length));
     return cells.map((cell) => (isNumeric ? cell.padStart(width) : cell.padEnd(width)));
   });
@@ -37,14 +42,16 @@ function tableAsText({ columns, rows, totalRows, totalColumns }: TableView): str
   return [...lines, isCut ? `… ${size}` : size].join("\n");
 }
 
-function summaryAsText({ title, facts, columns = [] }: SummaryView): string {
+function summaryAsText({ title, facts, columns = [], advice }: SummaryView): string {
   const typed = columns.slice(0, SHOWN_COLUMNS).map(({ name, type }) => [oneLine(name), type] as const);
   const table = (pairs: SummaryView["facts"], indent: string): string[] => {
     const width = Math.max(...pairs.map(([label]) => label.length));
     return pairs.map(([label, value]) => `${indent}${label.padEnd(width)}  ${value}`);
   };
   const more = columns.length > typed.length ? [`    … ${formatCount(columns.length - typed.length)} more`] : [];
-  return [title, ...table(facts, "  "), ...table(typed, "    "), ...more].join("\n");
+  return [title, ...table(facts, "  "), ...table(typed, "    "), ...more, ...(advice ? [`  ${advice}`] : [])].join(
+    "\n",
+  );
 }
 
 function graphAsText({ nodes, taskCount }: GraphView): string {
@@ -53,8 +60,15 @@ function graphAsText({ nodes, taskCount }: GraphView): string {
   return `A graph of ${counted(taskCount, "task")}: ${listed}\nTo see it, call visualize({ filename: "graph.svg" }).`;
 }
 
-function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+function timelineAsText({ operations, lanes, duration }: TimelineView): string {
+  const tasks = operations.reduce((sum, { count }) => sum + count, 0);
+  const totals = operations
+    .toSorted((a, b) => b.time - a.time)
+    .slice(0, SHOWN_ROWS)
+    .map(({ name, count, time }) => `  ${formatTime(time).padStart(8)}  ${oneLine(name)} (${counted(count, "task")})`);
+  return [`${counted(tasks, "task")} on ${counted(lanes.length, "worker")} in ${formatTime(duration)}`, ...totals].join(
+    "\n",
+  );
 }
 
 /** Control characters are spelled out, so that a value cannot break the table or command the terminal. */

@@ -3,14 +3,14 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { type Layer, type TaskLayer, taskLayer, valueLayer } from "../../kernel/graph/layer.ts";
 import { defineOperation } from "../../kernel/graph/operation.ts";
-import { graphView, MAX_EDGES, MAX_NODES } from "../../kernel/report/graph.ts";
+import { pictureOf, MAX_EDGES, MAX_NODES } from "../../kernel/report/graph.ts";
 
 const operation = defineOperation("nothing", () => undefined);
 const layer = (name: string, size: number, inputs: Layer[] = [], reads?: TaskLayer["reads"]) =>
   taskLayer({ name, size, inputs, reads, operation, params: undefined });
 
 function described(output: Layer) {
-  const { nodes, edges } = graphView([output]);
+  const { nodes, edges } = pictureOf([output]).graph;
   return edges.map((ends) => ends.map((end) => `${nodes[end].name} ${nodes[end].detail}`.trim()).join(" > "));
 }
 
@@ -22,8 +22,8 @@ function chain(length: number, nameOf: (i: number) => string) {
 
 test("only the tasks that the output needs are drawn", () => {
   const head = layer("head", 1, [valueLayer("data", 1e6, () => 0)], () => [{ input: 0, index: 7 }]);
-  assert.deepEqual(described(head), ["data block 7 > head"]);
-  assert.equal(graphView([head]).taskCount, 1);
+  assert.deepEqual(described(head), ["data 7 > head"]);
+  assert.equal(pictureOf([head]).graph.taskCount, 1);
 });
 
 test("a million tasks are drawn as layers", () => {
@@ -36,7 +36,7 @@ test("a deep chain folds by name", () => {
 });
 
 test("a chain of distinct names is cut, with a note", () => {
-  const { nodes, note } = graphView([chain(1000, String)]);
+  const { nodes, note } = pictureOf([chain(1000, String)]).graph;
   assert.deepEqual([nodes.length, nodes[0].name], [MAX_NODES, "999"]);
   assert.match(note ?? "", /100 of 1,001/);
 });
@@ -53,7 +53,7 @@ test("any graph gives a bounded picture whose edges join its nodes", () => {
           inputs.map((i) => layers[i % layers.length]),
         ),
       );
-    const { nodes, edges } = graphView(layers.slice(-3));
+    const { nodes, edges } = pictureOf(layers.slice(-3)).graph;
     assert.ok(nodes.length <= MAX_NODES && edges.length <= MAX_EDGES && nodes.some((node) => node.isOutput));
     assert.ok(edges.every(([from, to]) => from !== to && nodes[from] && nodes[to]));
   });

@@ -1,6 +1,7 @@
 // A laid-out graph as SVG. Its attributes hold colours for paper, so a file needs no styles; a view's theme overrides them.
+import { counted } from "../../kernel/base/tables.ts";
 import type { GraphNode, GraphView } from "../../kernel/base/views.ts";
-import { counted, type Markup, markup } from "../markup.ts";
+import { type Markup, markup } from "../markup.ts";
 import { DETAIL_SIZE, labelOf, type Layout, NAME_SIZE, type Point } from "./layout.ts";
 
 const ARROW = 6;

@@ -1,6 +1,7 @@
 // A graph that can be explored: zoom, fit, and one node at a time with its edges and origin.
 import type { GraphView } from "../../kernel/base/views.ts";
-import { markup, toElement } from "../markup.ts";
+import { toElement } from "../dom.ts";
+import { markup } from "../markup.ts";
 import { iconButton } from "../toolkit.ts";
 import { describeGraph, describeNode, graphDrawing } from "./drawing.ts";
 import type { LayOut, Layout } from "./layout.ts";
