@@ -7,3 +7,4 @@ export { compute, type ComputeOptions, persist } from "./compute.ts";
 export { delayed, Delayed } from "./delayed.ts";
 export * from "./frames/index.ts";
 export * from "./output.ts";
+export { CacheProfiler, Profiler, ProgressBar, ResourceProfiler } from "./diagnostics.ts";

@@ -113,6 +113,6 @@ export function readsAll(input: Layer, start = 0, end = input.size): Read[] {
 }
 
 /** Such as "read-csv[3]": the layer's name and, if it has several blocks, the block's number. */
-export function keyName({ layer, index }: Key): string {
+export function keyName({ layer, index }: { layer: Pick<Layer, "name" | "size">; index: number }): string {
   return layer.size > 1 ? `${layer.name}[${index}]` : layer.name;
 }

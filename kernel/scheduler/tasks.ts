@@ -2,7 +2,12 @@
 import { type Key, type Layer, readsOf } from "../graph/layer.ts";
 import type { Block } from "./block.ts";
 
+const UNSEEN = -2;
+const UNPLACED = -1;
+
 export class Task {
+  /** Its position in the graph's `tasks`, or UNSEEN until its inputs are known, and then UNPLACED. */
+  place = UNSEEN;
   /** In the order that the layer reads them, with repeats. */
   readonly inputs: Task[] = [];
   /** For each input, the bucket that it reads, if it reads any. */
@@ -38,7 +43,6 @@ export interface TaskGraph {
 export function createTasks(keys: readonly Key[]): TaskGraph {
   const known = new Map<Layer, Task | Map<number, Task>>();
   const tasks: Task[] = [];
-  const expanded = new Set<Task>();
 
   // Most layers of a delayed graph have one block, and a map for each would cost more than its task.
   function taskFor(layer: Layer, index: number): Task {
@@ -51,7 +55,7 @@ export function createTasks(keys: readonly Key[]): TaskGraph {
   }
 
   function expand(task: Task): void {
-    expanded.add(task);
+    task.place = UNPLACED;
     for (const read of readsOf(task.layer, task.index)) {
       const input = taskFor(task.layer.inputs[read.input], read.index);
       if (read.bucket !== undefined) (task.buckets ??= [])[task.inputs.length] = read.bucket;
@@ -66,7 +70,7 @@ export function createTasks(keys: readonly Key[]): TaskGraph {
   const path: Task[] = [];
   const positions: number[] = [];
   const enter = (task: Task): void => {
-    if (expanded.has(task)) return;
+    if (task.place !== UNSEEN) return;
     expand(task);
     path.push(task);
     positions.push(0);
@@ -79,6 +83,7 @@ export function createTasks(keys: readonly Key[]): TaskGraph {
       if (input) enter(input);
       else {
         positions.pop();
+        path[top].place = tasks.length;
         tasks.push(path.pop() as Task);
       }
     }

@@ -1,0 +1,36 @@
+import { CacheRecorder } from "../diagnostics/cache.ts";
+import { type ResourceOptions, ResourceRecorder } from "../diagnostics/resources.ts";
+import { TaskRecorder } from "../diagnostics/tasks.ts";
+import { runtime } from "./runtime.ts";
+import { showProfile } from "./visualize.ts";
+
+export { ProgressBar } from "../diagnostics/progress-bar.ts";
+
+export interface DrawOptions {
+  readonly filename?: string;
+}
+
+/** Records when and where each task ran. */
+export class Profiler extends TaskRecorder {
+  visualize(options?: DrawOptions): Promise<void> {
+    return showProfile({ tasks: this.results }, options);
+  }
+}
+
+/** Samples memory and processor use every `dt` seconds. */
+export class ResourceProfiler extends ResourceRecorder {
+  constructor(options?: ResourceOptions) {
+    super(runtime.store, options);
+  }
+
+  visualize(options?: DrawOptions): Promise<void> {
+    return showProfile({ resources: this.results }, options);
+  }
+}
+
+/** Records how large each result was, and how long it was held. */
+export class CacheProfiler extends CacheRecorder {
+  visualize(options?: DrawOptions): Promise<void> {
+    return showProfile({ cache: this.results }, options);
+  }
+}
