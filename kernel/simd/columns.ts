@@ -34,7 +34,6 @@ export interface ColumnExports extends Record<`${"sum" | "min" | "max"}_${WideTy
   countRows(ids: number, count: number, states: number): void;
   moments(ids: number, count: number, ...statesThenValues: number[]): void;
   compareTexts(...leftRightCountSigns: number[]): void;
-  sortRows(columns: number, columnCount: number, count: number): number;
 }
 
 export type ColumnMachine = Machine<ColumnExports>;

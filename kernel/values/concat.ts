@@ -1,118 +1,37 @@
-// Copies columns end to end into memory of their own.
-import { bytesOf, copyBytes } from "../base/bytes.ts";
-import { itemSize, type NumericType, type TypedArray, viewAs } from "../simd/numeric-types.ts";
-import { appendBits, bitmapBytes } from "./bits.ts";
+// Copies batches end to end into memory of their own.
+import type { TypedArray } from "../simd/numeric-types.ts";
 import type { Batch, Column } from "./column.ts";
-import { checkExtent, decodeDictionary } from "./take.ts";
-import { type DataType, storageType } from "./types.ts";
+import { CodedBuilder } from "./coded-builder.ts";
+import { ColumnBuilder } from "./column-builder.ts";
+import type { DataType } from "./types.ts";
 
-/** Bytes that keep their contents as they grow. */
-class Growing {
-  bytes = Buffer.alloc(0);
-
-  reserve(length: number): Buffer {
-    if (length <= this.bytes.length) return this.bytes;
-    const grown = Buffer.allocUnsafeSlow(Math.max(length, Math.min(2 * this.bytes.length, 2 ** 31)));
-    grown.set(this.bytes);
-    return (this.bytes = grown);
-  }
-
-  view(type: NumericType, length: number): TypedArray {
-    return viewAs(type, this.reserve(length * itemSize(type)).buffer, 0, length);
-  }
-}
-
-export class ColumnBuilder {
-  readonly #type: DataType;
-  readonly #storage: NumericType;
-  readonly #children: ColumnBuilder[] | undefined;
-  readonly #offsets: Growing | undefined;
-  readonly #values = new Growing();
-  readonly #validity = new Growing();
-  #length = 0;
-  /** The items in `#values`, or in a list's child. */
-  #extent = 0;
-  #hasMissing = false;
-
-  constructor(type: DataType) {
-    this.#type = type;
-    this.#storage = type.kind === "decimal" ? "int64" : (storageType(type) ?? "uint8");
-    if (type.kind === "list") this.#children = [new ColumnBuilder(type.item)];
-    if (type.kind === "struct") this.#children = type.fields.map((field) => new ColumnBuilder(field.type));
-    if (type.kind === "string" || type.kind === "binary" || type.kind === "list") this.#offsets = new Growing();
-  }
-
-  get byteLength(): number {
-    const own = this.#extent * itemSize(this.#storage);
-    return (this.#children ?? []).reduce((total, child) => total + child.byteLength, own);
-  }
-
-  append(source: Column): void {
-    if (source.length === 0) return;
-    const { length, validity, values, offsets, children } = decodeDictionary(source);
-    const bitmap = bitmapBytes(this.#length + length);
-    if (validity && !this.#hasMissing) this.#validity.reserve(bitmap).fill(255);
-    this.#hasMissing ||= validity !== undefined;
-    if (this.#hasMissing) appendBits(this.#validity.reserve(bitmap), this.#length, validity, length);
-
-    if (offsets) this.#appendOffsets(offsets, length);
-    const items = offsets ? offsets[length] : this.#type.kind === "decimal" ? 2 * length : length;
-    if (children) children.forEach((child, at) => this.#children?.[at].append(child));
-    else if (this.#type.kind === "bool")
-      appendBits(this.#values.reserve(bitmap), this.#length, values as Uint8Array, length);
-    else {
-      const width = itemSize(this.#storage);
-      const target = this.#values.reserve((this.#extent + items) * width);
-      copyBytes(target, this.#extent * width, bytesOf(values).subarray(0, items * width));
-    }
-    this.#extent += items;
-    this.#length += length;
-  }
-
-  #appendOffsets(offsets: Int32Array, length: number): void {
-    checkExtent(this.#extent + offsets[length]);
-    const [start, base] = [this.#length, this.#extent];
-    const ends = this.#offsets?.view("int32", start + length + 1) as Int32Array;
-    for (let row = 1; row <= length; row++) ends[start + row] = base + offsets[row];
-  }
-
-  /** The rows so far. They are valid until more are appended after a `clear`. */
-  finish(): Column {
-    const length = this.#length;
-    const items = this.#children ? 0 : this.#type.kind === "bool" ? bitmapBytes(length) : this.#extent;
-    const offsets = this.#offsets?.view("int32", length + 1) as Int32Array | undefined;
-    return {
-      type: this.#type,
-      length,
-      validity: this.#hasMissing ? (this.#validity.view("uint8", bitmapBytes(length)) as Uint8Array) : undefined,
-      values: this.#values.view(this.#storage, items),
-      offsets: offsets?.fill(0, 0, 1),
-      children: this.#children?.map((child) => child.finish()),
-    };
-  }
-
-  clear(): void {
-    this.#length = this.#extent = 0;
-    this.#hasMissing = false;
-    this.#children?.forEach((child) => child.clear());
-  }
-}
+export { ColumnBuilder };
 
 export class BatchBuilder {
   length = 0;
-  readonly #columns: ColumnBuilder[];
+  readonly #columns: (ColumnBuilder | CodedBuilder)[];
 
-  constructor(types: readonly DataType[]) {
-    this.#columns = types.map((type) => new ColumnBuilder(type));
+  /** @param keepsCodes Whether text that comes as dictionary codes may stay so. */
+  constructor(types: readonly DataType[], keepsCodes = false) {
+    this.#columns = types.map((type) =>
+      keepsCodes && type.kind === "string" ? new CodedBuilder(type) : new ColumnBuilder(type),
+    );
   }
 
   get byteLength(): number {
     return this.#columns.reduce((total, column) => total + column.byteLength, 0);
   }
 
-  append(batch: Batch): void {
-    this.#columns.forEach((column, at) => column.append(batch.columns[at]));
-    this.length += batch.length;
+  /** Adds the given rows of the batch, or all of them. */
+  append(batch: Batch, rows?: Int32Array): void {
+    this.#columns.forEach((column, at) => column.append(batch.columns[at], rows));
+    this.length += (rows ?? batch).length;
+  }
+
+  /** Adds a row of zeros and empty text, which is not marked as missing. */
+  appendBlank(): void {
+    for (const column of this.#columns) column.appendBlank();
+    this.length++;
   }
 
   finish(): Batch {

@@ -1,4 +1,4 @@
-import type { ColumnMachine } from "../simd/columns.ts";
+import type { Machine } from "../simd/machine.ts";
 import { bitmapBytes } from "./bits.ts";
 import type { Column } from "./column.ts";
 
@@ -6,7 +6,7 @@ class Place {
   address = 0;
   #room = -1;
 
-  put(machine: ColumnMachine, source: ArrayBufferView): number {
+  put(machine: Machine<object>, source: ArrayBufferView): number {
     if (source.byteLength > this.#room) {
       this.#room = Math.max(source.byteLength, Math.min(2 * this.#room, 2 ** 30));
       this.address = machine.alloc(this.#room);
@@ -21,12 +21,12 @@ class Place {
  * `start` is a multiple of 8.
  */
 export class Staging {
-  readonly #machine: ColumnMachine;
+  readonly #machine: Machine<object>;
   readonly #validity = new Place();
   readonly #values = new Place();
   readonly #offsets = new Place();
 
-  constructor(machine: ColumnMachine) {
+  constructor(machine: Machine<object>) {
     this.#machine = machine;
   }
 

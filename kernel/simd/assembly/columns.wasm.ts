@@ -1,7 +1,6 @@
-// Primitives that only frames need: coding keys, folding by group, comparing text and sorting.
+// Primitives that only frames need: coding keys, folding by group and comparing text.
 export { alloc, reset } from "./heap";
 export { countKeys, newKeyTable, sealKeyTable } from "./columns/key-table";
 export * from "./columns/code-keys";
 export * from "./columns/scatter";
 export { compareTexts } from "./columns/text";
-export { sortRows } from "./columns/sort";

@@ -18,6 +18,8 @@ class SortColumn {
   validity: usize;
   values: usize;
   offsets: usize;
+  /** -1 if the column descends, else 0. */
+  flip: i32;
 }
 
 /** A tied run, and the word that comes next for it. */
@@ -33,7 +35,8 @@ class Run {
 const PRESENCE: i32 = -1;
 const TEXT_STEP: i32 = 7;
 const LONGEST_INSERTION_SORT: i32 = 48;
-const COUNTS = memory.data(256 * 4, 16);
+const WIDEST_DIGIT: i32 = 12;
+const COUNTS = memory.data(4 << WIDEST_DIGIT, 16);
 
 let runs: usize = 0;
 let runCount = 0;
@@ -46,7 +49,7 @@ function pushRun(start: i32, end: i32, column: i32, depth: i32): void {
   run.depth = depth;
 }
 
-/** Returns the address of `count` row numbers in ascending order of the `SortColumn`s at `columns`. */
+/** Returns the address of `count` row numbers in the order of the `SortColumn`s at `columns`. */
 export function sortRows(columns: usize, columnCount: i32, count: i32): usize {
   const rows = alloc((<usize>count) << 2);
   const words = alloc((<usize>count) << 3);
@@ -63,9 +66,10 @@ export function sortRows(columns: usize, columnCount: i32, count: i32): usize {
     const start = run.start;
     const length = run.end - start;
     const position = run.column;
-    const column = changetype<SortColumn>(columns + position * offsetof<SortColumn>());
-    const depth = column.validity == 0 ? max(run.depth, 0) : run.depth;
+    const column = columnAt(columns, position);
     const runRows = rows + (start << 2);
+    let depth = column.validity == 0 ? max(run.depth, 0) : run.depth;
+    if (depth != PRESENCE && column.kind == Kind.Text) depth = sharedPrefix(column, runRows, length, depth);
     for (let at = 0; at < length; at++)
       store<u64>(words + (at << 3), inline.always(wordOf(column, int32At(runRows, at), depth)));
     if (length <= LONGEST_INSERTION_SORT) insertionSort(words, runRows, length);
@@ -75,18 +79,99 @@ export function sortRows(columns: usize, columnCount: i32, count: i32): usize {
       const word = load<u64>(words + (first << 3));
       while (next < length && load<u64>(words + (next << 3)) == word) next++;
       if (next - first == 1) continue;
-      if (depth == PRESENCE && word == 0) pushRun(start + first, start + next, position, 0);
-      else if (depth != PRESENCE && column.kind == Kind.Text && <i32>(word & 0xff) > TEXT_STEP) {
-        pushRun(start + first, start + next, position, depth + TEXT_STEP);
+      if (goesOn(column, word, depth)) {
+        pushRun(start + first, start + next, position, depth == PRESENCE ? 0 : depth + TEXT_STEP);
       } else if (position + 1 < columnCount) pushRun(start + first, start + next, position + 1, PRESENCE);
     }
   }
   return rows;
 }
 
+/**
+ * Finds each row's place among `borderCount` rows that are in order: twice the number of borders that come before it, plus
+ * one if it equals the next.
+ */
+export function locateRows(
+  columns: usize,
+  borders: usize,
+  columnCount: i32,
+  count: i32,
+  borderCount: i32,
+  borderWords: usize,
+  places: usize,
+): void {
+  for (let at = 0; at < borderCount; at++) store<u64>(borderWords + (at << 3), leadingWord(columnAt(borders, 0), at));
+  store<u64>(borderWords + (borderCount << 3), u64.MAX_VALUE);
+  for (let row = 0; row < count; row++) {
+    const word = inline.always(leadingWord(columnAt(columns, 0), row));
+    let low = 0;
+    for (let left = borderCount + 1; left > 1; left -= left >> 1) {
+      low += (left >> 1) & -i32(load<u64>(borderWords + ((low + (left >> 1) - 1) << 3)) < word);
+    }
+    let isEqual = 0;
+    // Only a tie in the first word needs whole rows to be compared.
+    for (let high = borderCount; low < high && load<u64>(borderWords + (low << 3)) == word;) {
+      const middle = (low + high) >> 1;
+      const isPast = load<u64>(borderWords + (middle << 3)) > word;
+      const order = isPast ? -1 : compareRows(columns, row, borders, middle, columnCount);
+      if (order > 0) low = middle + 1;
+      else high = middle;
+      isEqual |= i32(order == 0);
+    }
+    store<i32>(places + (row << 2), 2 * low + isEqual);
+  }
+}
+
+function columnAt(columns: usize, position: i32): SortColumn {
+  return changetype<SortColumn>(columns + position * offsetof<SortColumn>());
+}
+
+function leadingWord(column: SortColumn, row: i32): u64 {
+  return isMissing(column.validity, row) ? u64.MAX_VALUE : inline.always(wordOf(column, row, 0));
+}
+
+function compareRows(lefts: usize, leftRow: i32, rights: usize, rightRow: i32, columnCount: i32): i32 {
+  for (let position = 0; position < columnCount; position++) {
+    const left = columnAt(lefts, position);
+    const right = columnAt(rights, position);
+    for (let depth = PRESENCE; ; depth = depth == PRESENCE ? 0 : depth + TEXT_STEP) {
+      const word = wordOf(left, leftRow, depth);
+      const other = wordOf(right, rightRow, depth);
+      if (word != other) return word < other ? -1 : 1;
+      if (!goesOn(left, word, depth)) break;
+    }
+  }
+  return 0;
+}
+
+/** Whether values that tie in this word have another. */
+function goesOn(column: SortColumn, word: u64, depth: i32): bool {
+  if (depth == PRESENCE) return word == 0;
+  return column.kind == Kind.Text && (((<i32>word) ^ column.flip) & 0xff) > TEXT_STEP;
+}
+
+/** How many leading bytes the rows' text has in common, given that it has `known`. */
+function sharedPrefix(column: SortColumn, rows: usize, length: i32, known: i32): i32 {
+  const first = column.values + int32At(column.offsets, int32At(rows, 0));
+  let shared = i32.MAX_VALUE;
+  for (let at = 0; at < length && shared > known; at++) {
+    const start = int32At(column.offsets, int32At(rows, at));
+    shared = min(shared, int32At(column.offsets, int32At(rows, at) + 1) - start);
+    for (let byte = known; byte < shared; byte += 8) {
+      const differing = load<u64>(first + byte) ^ load<u64>(column.values + start + byte);
+      if (differing != 0) shared = min(shared, byte + ((<i32>ctz(differing)) >> 3));
+    }
+  }
+  return shared;
+}
+
 /** A word whose unsigned order is the order of the values. */
 function wordOf(column: SortColumn, row: i32, depth: i32): u64 {
   if (depth == PRESENCE) return u64(isMissing(column.validity, row));
+  return inline.always(ascendingWord(column, row, depth)) ^ (<u64>(<i64>column.flip));
+}
+
+function ascendingWord(column: SortColumn, row: i32, depth: i32): u64 {
   if (column.kind == Kind.Text) {
     const start = int32At(column.offsets, row) + depth;
     const left = min(int32At(column.offsets, row + 1) - start, TEXT_STEP + 1);
@@ -114,15 +199,18 @@ function insertionSort(words: usize, rows: usize, length: i32): void {
   }
 }
 
-/** Least significant byte first, skipping the bytes in which all words agree. */
+/** Least significant digit first. A digit is two runs of the bits in which words differ, since text has few in a byte. */
 function radixSort(words: usize, rows: usize, spareWords: usize, spareRows: usize, length: i32): void {
   let varying: u64 = 0;
   for (let at = 1; at < length; at++) varying |= load<u64>(words + (at << 3)) ^ load<u64>(words);
+  const digitBits = min(32 - clz(length), WIDEST_DIGIT);
   let isInSpare = false;
-  for (let byte = 0; byte < 8; byte++) {
-    if (((varying >> (<u64>(8 * byte))) & 0xff) == 0) continue;
-    if (isInSpare) distribute(spareWords, spareRows, words, rows, length, byte);
-    else distribute(words, rows, spareWords, spareRows, length, byte);
+  while (varying != 0) {
+    const low = lowestRun(varying, digitBits);
+    const high = lowestRun(varying ^ low, digitBits - <i32>popcnt(low));
+    varying ^= low | high;
+    if (isInSpare) distribute(spareWords, spareRows, words, rows, length, low, high);
+    else distribute(words, rows, spareWords, spareRows, length, low, high);
     isInSpare = !isInSpare;
   }
   if (!isInSpare) return;
@@ -130,22 +218,33 @@ function radixSort(words: usize, rows: usize, spareWords: usize, spareRows: usiz
   memory.copy(rows, spareRows, (<usize>length) << 2);
 }
 
-function distribute(words: usize, rows: usize, toWords: usize, toRows: usize, length: i32, byte: i32): void {
-  memory.fill(COUNTS, 0, 256 * 4);
+/** The lowest run of set bits, cut to `most` of them. */
+function lowestRun(bits: u64, most: i32): u64 {
+  const shift = ctz(bits);
+  return (((<u64>1) << min(ctz(~(bits >> shift)), <u64>most)) - 1) << shift;
+}
+
+function distribute(words: usize, rows: usize, toWords: usize, toRows: usize, length: i32, low: u64, high: u64): void {
+  const lowShift = ctz(low);
+  const highShift = ctz(high) - popcnt(low);
+  const digits = 1 << (<i32>popcnt(low | high));
+  memory.fill(COUNTS, 0, digits << 2);
   for (let at = 0; at < length; at++) {
-    const counter = COUNTS + ((<usize>load<u8>(words + (at << 3) + byte)) << 2);
+    const word = load<u64>(words + (at << 3));
+    const counter = COUNTS + ((<usize>(((word & low) >> lowShift) | ((word & high) >> highShift))) << 2);
     store<i32>(counter, load<i32>(counter) + 1);
   }
-  for (let digit = 0, start = 0; digit < 256; digit++) {
+  for (let digit = 0, start = 0; digit < digits; digit++) {
     const count = int32At(COUNTS, digit);
     store<i32>(COUNTS + (digit << 2), start);
     start += count;
   }
   for (let at = 0; at < length; at++) {
-    const counter = COUNTS + ((<usize>load<u8>(words + (at << 3) + byte)) << 2);
+    const word = load<u64>(words + (at << 3));
+    const counter = COUNTS + ((<usize>(((word & low) >> lowShift) | ((word & high) >> highShift))) << 2);
     const place = load<i32>(counter);
     store<i32>(counter, place + 1);
-    store<u64>(toWords + (place << 3), load<u64>(words + (at << 3)));
+    store<u64>(toWords + (place << 3), word);
     store<i32>(toRows + (place << 2), int32At(rows, at));
   }
 }

@@ -1,0 +1,20 @@
+import { DaskError, quote } from "../../base/errors.ts";
+import { canBeOrdered } from "../../values/key-words.ts";
+import { type Schema, typeName } from "../../values/types.ts";
+import { bindColumn } from "../formula/bind.ts";
+import { column, formulaText } from "../formula/formula.ts";
+import { fieldIndex } from "../schema.ts";
+
+/** The positions of the columns that `caller` compares rows by. */
+export function keyPositions(caller: string, schema: Schema, names: readonly string[]): number[] {
+  if (names.length === 0) throw new DaskError(`${caller} needs at least one column.`);
+  return names.map((name) => {
+    const { type } = bindColumn(name, schema);
+    if (canBeOrdered(type)) return fieldIndex(schema, name) as number;
+    throw new DaskError(`${caller} cannot compare ${quote(name)}, which is ${typeName(type)}. Use a part of it.`);
+  });
+}
+
+export function namesText(names: readonly string[]): string {
+  return `[${names.map((name) => formulaText(column(name))).join(", ")}]`;
+}

@@ -1,0 +1,22 @@
+// The exports of `assembly/ordering.wasm.ts`, which documents each. Every number is an address or a count.
+import { type Machine, machineLender } from "./machine.ts";
+
+export interface OrderingExports {
+  sortRows(columns: number, columnCount: number, count: number): number;
+  locateRows(
+    columns: number,
+    borders: number,
+    columnCount: number,
+    count: number,
+    borderCount: number,
+    borderWords: number,
+    places: number,
+  ): void;
+  digestTexts(offsets: number, bytes: number, count: number, words: number): void;
+  mixWords(words: number, validity: number, isFloat: boolean, count: number, hashes: number): void;
+  scaleHashes(hashes: number, count: number, size: number, destinations: number): void;
+}
+
+export type OrderingMachine = Machine<OrderingExports>;
+
+export const borrowOrderingMachine = machineLender<OrderingExports>("ordering");

@@ -1,0 +1,139 @@
+import { bytesOf, copyBytes } from "../base/bytes.ts";
+import { itemSize, type NumericType, type TypedArray, viewAs } from "../simd/numeric-types.ts";
+import { appendBits, bitmapBytes } from "./bits.ts";
+import type { Column } from "./column.ts";
+import { gatherBits, gatherItems, gatherOffsets, gatherText, itemsOfLists, TEXT_SLACK } from "./gather.ts";
+import { checkExtent, decodeDictionary, take } from "./take.ts";
+import { type DataType, storageType } from "./types.ts";
+
+/** Bytes that keep their contents as they grow. */
+class Growing {
+  bytes = Buffer.allocUnsafeSlow(0);
+
+  reserve(length: number): Buffer {
+    if (length <= this.bytes.length) return this.bytes;
+    const grown = Buffer.allocUnsafeSlow(Math.max(length, Math.min(2 * this.bytes.length, 2 ** 31)));
+    grown.set(this.bytes);
+    return (this.bytes = grown);
+  }
+
+  view(type: NumericType, length: number): TypedArray {
+    return viewAs(type, this.reserve(length * itemSize(type)).buffer, 0, length);
+  }
+}
+
+/** Copies rows of columns end to end. Coded text is spelled out. */
+export class ColumnBuilder {
+  readonly #type: DataType;
+  readonly #storage: NumericType;
+  /** The bytes of a row, where rows have a whole number of them. */
+  readonly #width: number;
+  readonly #children: ColumnBuilder[] | undefined;
+  readonly #offsets: Growing | undefined;
+  readonly #values = new Growing();
+  readonly #validity = new Growing();
+  #length = 0;
+  /** The last offset. */
+  #extent = 0;
+  #hasMissing = false;
+
+  constructor(type: DataType) {
+    this.#type = type;
+    this.#storage = type.kind === "decimal" ? "int64" : (storageType(type) ?? "uint8");
+    this.#width = type.kind === "decimal" ? 16 : itemSize(this.#storage);
+    if (type.kind === "list") this.#children = [new ColumnBuilder(type.item)];
+    if (type.kind === "struct") this.#children = type.fields.map((field) => new ColumnBuilder(field.type));
+    if (type.kind === "string" || type.kind === "binary" || type.kind === "list") this.#offsets = new Growing();
+  }
+
+  get length(): number {
+    return this.#length;
+  }
+
+  get byteLength(): number {
+    const own = this.#valueBytes + (this.#offsets ? 4 * this.#length : 0);
+    return (this.#children ?? []).reduce((total, child) => total + child.byteLength, own);
+  }
+
+  get #valueBytes(): number {
+    if (this.#children) return 0;
+    if (this.#offsets) return this.#extent;
+    return this.#type.kind === "bool" ? bitmapBytes(this.#length) : this.#length * this.#width;
+  }
+
+  /** Adds the given rows of the column, or all of them. */
+  append(source: Column, rows?: Int32Array): void {
+    const { length } = rows ?? source;
+    if (length === 0) return;
+    if (source.dictionary) return this.append(decodeDictionary(rows ? take(source, rows) : source));
+    const { validity, values, children } = source;
+    if (validity && !this.#hasMissing) this.#validity.reserve(bitmapBytes(this.#length)).fill(255);
+    this.#hasMissing ||= validity !== undefined;
+    if (this.#hasMissing) this.#appendBits(this.#validity, validity, length, rows);
+
+    if (this.#offsets) this.#appendRanges(source, length, rows);
+    else if (children) children.forEach((child, at) => this.#children?.[at].append(child, rows));
+    else if (this.#type.kind === "bool") this.#appendBits(this.#values, values as Uint8Array, length, rows);
+    else {
+      const [start, bytes] = [this.#valueBytes, length * this.#width];
+      const target = this.#values.reserve(start + bytes);
+      if (rows) gatherItems(values, rows, target.subarray(start, start + bytes), this.#width);
+      else copyBytes(target, start, bytesOf(values).subarray(0, bytes));
+    }
+    this.#length += length;
+  }
+
+  /** Adds a zero, or empty text or an empty list. */
+  appendBlank(): void {
+    if (this.#hasMissing) this.#appendBits(this.#validity, undefined, 1);
+    if (this.#offsets) this.#nextEnds(1).fill(this.#extent);
+    else this.#children?.forEach((child) => child.appendBlank());
+    const start = this.#valueBytes;
+    this.#length++;
+    this.#values.reserve(this.#valueBytes).fill(0, start, this.#valueBytes);
+  }
+
+  #appendBits(target: Growing, bits: Uint8Array | undefined, length: number, rows?: Int32Array): void {
+    const bitmap = target.reserve(bitmapBytes(this.#length + length));
+    if (bits && rows) gatherBits(bits, rows, bitmap, this.#length);
+    else appendBits(bitmap, this.#length, bits, length);
+  }
+
+  /** The last offset, and room for more. */
+  #nextEnds(count: number): Int32Array {
+    const offsets = this.#offsets?.view("int32", this.#length + count + 1) as Int32Array;
+    return offsets.subarray(this.#length).fill(this.#extent, 0, 1);
+  }
+
+  #appendRanges(source: Column, length: number, rows?: Int32Array): void {
+    const [offsets, bytes] = [source.offsets as Int32Array, source.values as Uint8Array];
+    const [ends, start] = [this.#nextEnds(length), this.#extent];
+    this.#extent = checkExtent(rows ? gatherOffsets(offsets, rows, ends) : start + offsets[length]);
+    if (!rows) for (let row = 1; row <= length; row++) ends[row] = start + offsets[row];
+    if (source.children)
+      return this.#children?.[0].append(source.children[0], rows && itemsOfLists(offsets, rows, ends));
+    const target = this.#values.reserve(this.#extent + TEXT_SLACK);
+    if (rows) gatherText(bytes, offsets, rows, ends, target);
+    else copyBytes(target, start, bytes.subarray(0, offsets[length]));
+  }
+
+  /** The rows so far. They are valid until more are appended after a `clear`. */
+  finish(): Column {
+    const length = this.#length;
+    const offsets = this.#offsets?.view("int32", length + 1) as Int32Array | undefined;
+    return {
+      type: this.#type,
+      length,
+      validity: this.#hasMissing ? (this.#validity.view("uint8", bitmapBytes(length)) as Uint8Array) : undefined,
+      values: this.#values.view(this.#storage, this.#valueBytes / itemSize(this.#storage)),
+      offsets: offsets?.fill(0, 0, 1),
+      children: this.#children?.map((child) => child.finish()),
+    };
+  }
+
+  clear(): void {
+    this.#length = this.#extent = 0;
+    this.#hasMissing = false;
+    this.#children?.forEach((child) => child.clear());
+  }
+}
