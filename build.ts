@@ -86,8 +86,9 @@ function buildPiscina(): Promise<void> {
 /** The programs share chunks, so a script run by the CLI and the CLI itself see one copy of the library. */
 async function buildKernel(): Promise<void> {
   rmSync("dist/chunks", { recursive: true, force: true });
-  await bundle({
+  const { outputFiles = [] } = await bundle({
     ...FOR_NODE,
+    write: false,
     entryPoints: globSync("kernel/entry/{library,cli,kernel,pipe,worker,sidecar}.ts"),
     outdir: "dist",
     format: "esm",
@@ -96,6 +97,20 @@ async function buildKernel(): Promise<void> {
     external: ["piscina"],
     banner: { js: 'import { createRequire as __req } from "node:module"; const require = __req(import.meta.url);' },
   });
+  mkdirSync("dist/chunks", { recursive: true });
+  for (const { path, text } of outputFiles) {
+    writeFileSync(path, restoreClassNames(text), { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+  }
+}
+
+/**
+ * esbuild writes a class that refers to itself as `var A = class _A {}`, and messages would show that name. Its own
+ * remedy, `keepNames`, costs a call for each closure that is made.
+ */
+function restoreClassNames(code: string): string {
+  return code.replace(/^var (\w+) = class (_\w+) .*\{$[^]*?^\};$/gm, (definition, name: string, alias: string) =>
+    definition.replace(new RegExp(`\\b${alias}\\b`, "g"), name),
+  );
 }
 
 function buildExtension(): Promise<unknown> {

@@ -61,7 +61,7 @@ export default defineConfig(
   kernelRows,
   forbid(
     ["extension/**", "webview/**"],
-    "/kernel/(?!base/(messages|views)\\.ts$|notebook/format\\.ts$)",
-    "The editor knows the kernel by its message types and the cell format alone.",
+    "/kernel/(?!base/(messages|views|tables|sizes)\\.ts$|notebook/format\\.ts$)",
+    "The editor knows the kernel by its messages, its views and the cell format alone.",
   ),
 );

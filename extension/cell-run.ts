@@ -1,6 +1,6 @@
 // One run of a cell: its state in the editor, and its output, which is sent in batches and cut when it is huge.
 import * as vscode from "vscode";
-import type { CellError } from "../kernel/base/messages.ts";
+import type { CellError, Debugged } from "../kernel/base/messages.ts";
 import type { View } from "../kernel/base/views.ts";
 import { errorOutput, noteOutput, viewOutput } from "./outputs.ts";
 
@@ -35,6 +35,7 @@ export class CellRun {
   constructor(
     controller: vscode.NotebookController,
     readonly cell: vscode.NotebookCell,
+    readonly debugged: Debugged | undefined,
   ) {
     this.#controller = controller;
     this.#execution = controller.createNotebookCellExecution(cell);

@@ -1,12 +1,23 @@
 // Gives each open notebook a session, and ends it with the notebook.
 import * as vscode from "vscode";
+import type { ControlQueries } from "../kernel/base/messages.ts";
+import type { Ask, Queries } from "../kernel/base/views.ts";
 import { ErrorMarks } from "./error-marks.ts";
+import { KernelEvents } from "./kernel-events.ts";
+import { KernelProcess } from "./kernel-process.ts";
+import { launchFor } from "./launch.ts";
 import { CELL_LANGUAGE, NOTEBOOK_TYPE } from "./names.ts";
 import { ProgressBars } from "./progress.ts";
 import { Session, type Workbench } from "./session.ts";
 import { tabsOf } from "./tabs.ts";
 
+type AnyQueries = Queries & ControlQueries;
+
 export class Controller implements vscode.Disposable {
+  readonly controller: vscode.NotebookController;
+  readonly events = new KernelEvents();
+  readonly onNotice = this.events.notice.event;
+  readonly onDidChange = this.events.change.event;
   readonly #sessions = new Map<vscode.NotebookDocument, Session>();
   readonly #workbench: Workbench;
   readonly #subscriptions: vscode.Disposable;
@@ -17,7 +28,7 @@ export class Controller implements vscode.Disposable {
     controller.description = "TypeScript on worker threads";
     controller.supportedLanguages = [CELL_LANGUAGE, "typescript"];
     controller.supportsExecutionOrder = true;
-    controller.executeHandler = (cells, notebook) => this.#sessionOf(notebook)?.enqueue(cells);
+    controller.executeHandler = (cells, notebook) => this.sessionOf(notebook)?.enqueue(cells);
     controller.interruptHandler = (notebook) => this.#sessions.get(notebook)?.stop();
 
     const prefer = (notebook: vscode.NotebookDocument): void => {
@@ -28,7 +39,8 @@ export class Controller implements vscode.Disposable {
 
     const progress = new ProgressBars();
     const marks = new ErrorMarks();
-    this.#workbench = { controller, program, progress, marks };
+    this.#workbench = { controller, program, progress, marks, events: this.events };
+    this.controller = controller;
     this.#subscriptions = vscode.Disposable.from(
       controller,
       progress,
@@ -40,8 +52,30 @@ export class Controller implements vscode.Disposable {
     );
   }
 
+  isLive(notebook: vscode.NotebookDocument): boolean {
+    return this.#sessions.get(notebook)?.isLive ?? false;
+  }
+
+  /** Never starts a kernel. */
+  async query<Name extends keyof AnyQueries>(
+    notebook: vscode.NotebookDocument,
+    name: Name,
+    args: AnyQueries[Name]["args"],
+  ): Promise<AnyQueries[Name]["answer"]> {
+    const session = this.#sessions.get(notebook);
+    if (!session?.isLive) throw new Error("This notebook's kernel is not running. Run a cell first.");
+    return (await session.query(name, args)) as AnyQueries[Name]["answer"];
+  }
+
+  /** A kernel that belongs to no notebook. It only answers queries, and runs none of the workspace's code. */
+  startAlone(): { query: Ask; dispose(): void } {
+    const launch = launchFor(vscode.Uri.parse("untitled:viewer"), this.#workbench.program);
+    const kernel = new KernelProcess(launch, { onMessage: () => undefined, onDeath: () => undefined });
+    return { query: kernel.query.bind(kernel) as Ask, dispose: () => void kernel.end() };
+  }
+
   async restart(notebook: vscode.NotebookDocument): Promise<void> {
-    const session = this.#sessionOf(notebook);
+    const session = this.sessionOf(notebook);
     if (!session) return;
     await session.restart();
     vscode.window.setStatusBarMessage("$(debug-restart) The kernel was restarted", 3000);
@@ -55,8 +89,8 @@ export class Controller implements vscode.Disposable {
     this.#subscriptions.dispose();
   }
 
-  /** Every kernel starts from a session, so this is the one check of trust. */
-  #sessionOf(notebook: vscode.NotebookDocument): Session | undefined {
+  /** A notebook's kernel starts from its session, and an untrusted workspace gets none. */
+  sessionOf(notebook: vscode.NotebookDocument): Session | undefined {
     if (!vscode.workspace.isTrusted) {
       void explainRestrictedMode();
       return undefined;

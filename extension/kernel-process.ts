@@ -3,17 +3,18 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
-import type { EditorMessage, KernelMessage } from "../kernel/base/messages.ts";
+import type { EditorMessage, KernelMessage, KernelSettings, Reply } from "../kernel/base/messages.ts";
 
 export interface Launch {
   /** Node, or Electron, which then runs as Node. */
   readonly node: string;
   readonly program: string;
   readonly notebookPath: string;
+  readonly settings: KernelSettings;
 }
 
 export interface KernelListener {
-  onMessage(message: KernelMessage): void;
+  onMessage(message: Exclude<KernelMessage, Reply>): void;
   /** Called once, unless `end` came first. `cause` is such as "exit code 3". */
   onDeath(cause: string): void;
 }
@@ -23,17 +24,27 @@ const LEAVING_MS = 1500;
 /** How long a dead kernel's pipes are read. A process that it started may hold them open for ever. */
 const LAST_WORDS_MS = 200;
 
+/** The last gives Node no place to publish its inspector's address, which is the only key to the kernel. */
+const NODE_FLAGS = ["--no-force-async-hooks-checks", "--no-warnings", "--inspect-publish-uid=,"];
+const INSPECTOR_NEWS = /^(Debugger attached\.|Waiting for the debugger to disconnect\.\.\.)\r?\n/gm;
+
+const URGENT_QUERIES = ["describe", "columns", "activity", "status"];
+const ENDED = "The kernel has ended.";
+
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
 
 export class KernelProcess {
   readonly #child: ChildProcess;
   readonly #channel: Duplex;
   readonly #death: Promise<string>;
+  readonly #unanswered = new Map<number, (reply: Omit<Reply, "type" | "id">) => void>();
+  #queryCount = 0;
+  #isDead = false;
   #listener: KernelListener | undefined;
 
-  constructor({ node, program, notebookPath }: Launch, listener: KernelListener) {
+  constructor({ node, program, notebookPath, settings }: Launch, listener: KernelListener) {
     this.#listener = listener;
-    this.#child = spawn(node, ["--no-force-async-hooks-checks", "--no-warnings", program, notebookPath], {
+    this.#child = spawn(node, [...NODE_FLAGS, program, notebookPath, JSON.stringify(settings)], {
       cwd: dirname(notebookPath),
       env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
       detached: HAS_PROCESS_GROUPS,
@@ -41,20 +52,38 @@ export class KernelProcess {
       windowsHide: true,
     });
     this.#death = this.#awaitDeath();
-    void this.#death.then((cause) => this.#listener?.onDeath(cause));
+    void this.#death.then((cause) => {
+      this.#isDead = true;
+      for (const settle of this.#unanswered.values()) settle({ error: ENDED });
+      this.#listener?.onDeath(cause);
+    });
     this.#channel = this.#child.stdio[3] as Duplex;
     // A broken pipe means that the kernel is dead, which its exit reports.
     createInterface(this.#channel)
-      .on("line", (line) => this.#listener?.onMessage(parseMessage(line)))
+      .on("line", (line) => this.#receive(parseMessage(line)))
       .on("error", () => undefined);
     for (const name of ["stdout", "stderr"] as const) {
-      const forward = (text: string): void => this.#listener?.onMessage({ type: "stream", name, text });
+      const forward = (written: string): void => {
+        const text = name === "stderr" ? written.replace(INSPECTOR_NEWS, "") : written;
+        if (text) this.#listener?.onMessage({ type: "stream", name, text });
+      };
       this.#child[name]?.setEncoding("utf8").on("data", forward);
     }
   }
 
   send(message: EditorMessage): void {
     this.#channel.write(`${JSON.stringify(message)}\n`);
+  }
+
+  query(name: string, args: unknown): Promise<unknown> {
+    if (this.#isDead) return Promise.reject(new Error(ENDED));
+    const id = ++this.#queryCount;
+    this.send({ type: "query", id, name, args, isUrgent: URGENT_QUERIES.includes(name) });
+    return new Promise((resolve, reject) => {
+      this.#unanswered.set(id, ({ result, error }) =>
+        error === undefined ? resolve(result) : reject(new Error(error)),
+      );
+    });
   }
 
   /** Ends the kernel and the processes that it started. The listener hears no more. */
@@ -64,6 +93,12 @@ export class KernelProcess {
     const timer = setTimeout(() => this.#kill(), LEAVING_MS);
     await this.#death;
     clearTimeout(timer);
+  }
+
+  #receive(message: KernelMessage): void {
+    if (message.type !== "reply") return this.#listener?.onMessage(message);
+    this.#unanswered.get(message.id)?.(message);
+    this.#unanswered.delete(message.id);
   }
 
   #awaitDeath(): Promise<string> {

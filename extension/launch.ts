@@ -4,11 +4,15 @@ import { basename, dirname, join } from "node:path";
 import * as vscode from "vscode";
 import type { Launch } from "./kernel-process.ts";
 import { SETTINGS } from "./names.ts";
+import { kernelSettings } from "./settings.ts";
 
-export function launchFor({ uri }: vscode.NotebookDocument, program: string): Launch {
+export function launchFor(uri: vscode.Uri, program: string): Launch {
   const node = vscode.workspace.getConfiguration(SETTINGS).get<string>("nodePath")?.trim() || process.execPath;
-  const notebookPath = uri.scheme === "file" ? uri.fsPath : join(defaultFolder(), basename(uri.path));
-  return { node, program, notebookPath };
+  return { node, program, notebookPath: notebookPathOf(uri), settings: kernelSettings() };
+}
+
+export function notebookPathOf(uri: vscode.Uri): string {
+  return uri.scheme === "file" ? uri.fsPath : join(defaultFolder(), basename(uri.path));
 }
 
 /** Stands in for the folder of a notebook that is not on disk. */

@@ -1,9 +1,11 @@
 // One notebook's queue of cells and its kernel, which starts with the first cell that runs.
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { KernelMessage } from "../kernel/base/messages.ts";
+import type { Debugged, KernelMessage, Reply } from "../kernel/base/messages.ts";
 import { CellRun } from "./cell-run.ts";
+import { debugPathOf } from "./debug/paths.ts";
 import type { ErrorMarks } from "./error-marks.ts";
+import type { KernelEvents } from "./kernel-events.ts";
 import { KernelProcess, type Launch } from "./kernel-process.ts";
 import { describeFailedLaunch, launchFor } from "./launch.ts";
 import { COMMANDS } from "./names.ts";
@@ -15,6 +17,7 @@ export interface Workbench {
   readonly program: string;
   readonly progress: ProgressBars;
   readonly marks: ErrorMarks;
+  readonly events: KernelEvents;
 }
 
 /** Stop cannot reach a cell that is blocked in a system call. After this long, a restart is offered. */
@@ -40,16 +43,33 @@ export class Session {
     this.#workbench = workbench;
   }
 
-  enqueue(cells: readonly vscode.NotebookCell[]): void {
+  get isLive(): boolean {
+    return this.#kernel !== undefined;
+  }
+
+  get isBusy(): boolean {
+    return this.#running !== undefined || this.#waiting.length > 0;
+  }
+
+  async query(name: string, args: unknown): Promise<unknown> {
+    return this.#kernel?.query(name, args);
+  }
+
+  startKernel(): void {
+    if (!this.#kernel) this.#start();
+  }
+
+  enqueue(cells: readonly vscode.NotebookCell[], debugged?: Debugged): void {
     const taken = new Set([this.#running, ...this.#waiting].map((run) => run?.cell));
     for (const cell of cells) {
-      if (!taken.has(cell)) this.#waiting.push(new CellRun(this.#workbench.controller, cell));
+      if (!taken.has(cell)) this.#waiting.push(new CellRun(this.#workbench.controller, cell, debugged));
     }
-    if (!this.#kernel) this.#start();
+    this.startKernel();
     this.#runNext();
   }
 
   stop(): void {
+    this.#workbench.events.interrupt.fire(this.#notebook);
     this.#cancelWaiting();
     if (!this.#running) return;
     this.#kernel?.send({ type: "stop" });
@@ -70,7 +90,7 @@ export class Session {
   }
 
   #start(): void {
-    const launch = launchFor(this.#notebook, this.#workbench.program);
+    const launch = launchFor(this.#notebook.uri, this.#workbench.program);
     try {
       this.#kernel = new KernelProcess(launch, {
         onMessage: (message) => this.#receive(message),
@@ -87,6 +107,7 @@ export class Session {
     this.#isReady = false;
     this.#runCount = 0;
     this.#earlyText = "";
+    if (kernel) this.#workbench.events.kernelEnd.fire(this.#notebook);
     return kernel;
   }
 
@@ -102,15 +123,22 @@ export class Session {
       this.#running = this.#latest = run;
       this.#workbench.marks.clear(run.cell);
       run.start(++this.#runCount);
-      const cell = { id: document.uri.toString(), number: index + 1, code: document.getText() };
-      this.#kernel?.send({ type: "execute", cell });
+      const cell = {
+        id: document.uri.toString(),
+        number: index + 1,
+        code: document.getText(),
+        debugPath: debugPathOf(document.uri),
+      };
+      this.#kernel?.send({ type: "execute", cell, debugged: run.debugged });
+      this.#workbench.events.cellStart.fire(run.cell);
     }
   }
 
-  #receive(message: KernelMessage): void {
+  #receive(message: Exclude<KernelMessage, Reply>): void {
     switch (message.type) {
       case "ready":
         this.#isReady = true;
+        this.#workbench.events.kernelStart.fire(this.#notebook);
         return this.#runNext();
       case "stream":
         if (!this.#latest) this.#earlyText += message.text;
@@ -119,8 +147,13 @@ export class Session {
         return this.#latest?.show(message.view);
       case "progress":
         return this.#running && this.#workbench.progress.show(this.#running.cell, message.progress);
+      case "notice":
+        return this.#workbench.events.notice.fire({ notebook: this.#notebook, notice: message.notice });
       case "error":
         if (this.#latest) this.#workbench.marks.mark(this.#latest.cell, message.error);
+        if (this.#running && message.error.task) {
+          this.#workbench.events.taskFailure.fire({ cell: this.#running.cell, task: message.error.task });
+        }
         return this.#latest?.fail(message.error);
       case "done":
         if (message.outcome === "stopped") this.#running?.note("Stopped. Variables are kept.");
@@ -132,10 +165,13 @@ export class Session {
   /** Ends the running cell. Later cells depend on it, so they run only after a success. */
   #finish(success: boolean | undefined): void {
     clearTimeout(this.#stuckTimer);
-    if (this.#running) this.#workbench.progress.hide(this.#running.cell);
-    this.#running?.end(success);
+    const run = this.#running;
     this.#running = this.#stuckTimer = undefined;
+    run?.end(success);
     if (!success) this.#cancelWaiting();
+    if (!run) return;
+    this.#workbench.progress.hide(run.cell);
+    this.#workbench.events.cellEnd.fire(run.cell);
   }
 
   #cancelWaiting(): void {

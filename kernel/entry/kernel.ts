@@ -1,17 +1,22 @@
-// The process behind a notebook: `node kernel.js NOTEBOOK_PATH`, with JSON lines to and from the editor on descriptor 3.
+// The process behind a notebook: `node kernel.js NOTEBOOK_PATH [SETTINGS_AS_JSON]`, with JSON lines to and from the
+// editor on descriptor 3.
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { Worker } from "node:worker_threads";
+import { MessageChannel, Worker } from "node:worker_threads";
 import { onProgress, resetRuntime, startWorkers, stopComputations } from "../api/runtime.ts";
 import { assetPath } from "../base/assets.ts";
 import { setDisplay } from "../base/display.ts";
 import { Stopped } from "../base/errors.ts";
-import type { CellSource } from "../base/messages.ts";
+import type { CellSource, ControlQueries, Debugged, KernelSettings } from "../base/messages.ts";
 import { stopFlag } from "../base/stop.ts";
+import { CONTROL } from "../notebook/control.ts";
+import { computeOnThisThread, leaveThisThread } from "../notebook/debugger.ts";
+import { FailedTasks } from "../notebook/failed-tasks.ts";
 import { describeFailure } from "../notebook/failures.ts";
 import { Output } from "../notebook/output.ts";
 import { parseScript } from "../notebook/parse.ts";
 import { ProgressThrottle } from "../notebook/progress.ts";
+import { serveQueries } from "../notebook/queries.ts";
 import { Session } from "../notebook/session.ts";
 import type { FromPipe, PipeData, ToPipe } from "./pipe.ts";
 
@@ -21,21 +26,32 @@ interface Run {
 
 const FLUSH_MS = 1000;
 
-const pipe = new Worker(assetPath("pipe.js"), { workerData: { stopFlag } satisfies PipeData });
+try {
+  CONTROL.configure(JSON.parse(process.argv[3] ?? "{}") as KernelSettings);
+} catch (error) {
+  console.error(`A setting of dask-ts is wrong: ${(error as Error).message}`);
+  process.exit(1);
+}
+
+const urgent = new MessageChannel();
+const workerData: PipeData = { stopFlag, urgentQueries: urgent.port2 };
+const pipe = new Worker(assetPath("pipe.js"), { workerData, transferList: [urgent.port2] });
 const send = (message: ToPipe): void => pipe.postMessage(message);
 startWorkers();
 
 const notebookPath = resolve(process.argv[2]);
 process.argv = [process.execPath, notebookPath];
-const session = new Session(notebookPath);
+const session = new Session(notebookPath, { isDebuggable: true });
+const failedTasks = new FailedTasks();
 const output = new Output(send);
 const progress = new ProgressThrottle((progress) => send({ type: "progress", progress }));
+const reply = serveQueries(handleQuery, urgent.port1, send);
 
 let running: Run | undefined;
 /** Settles when the stop that is under way has been carried out. */
 let stopping: Promise<void> | undefined;
 
-async function execute(cell: CellSource): Promise<void> {
+async function execute(cell: CellSource, debugged: Debugged | undefined): Promise<void> {
   const run: Run = { outcome: "ok" };
   running = run;
   await stopping;
@@ -43,11 +59,11 @@ async function execute(cell: CellSource): Promise<void> {
   output.startCell();
   progress.startCell();
   try {
-    await session.run(cell);
+    await runCell(cell, debugged);
   } catch (error) {
     if (running === run && stopFlag[0] === 0) {
       output.endCell();
-      send({ type: "error", error: session.explain(error) });
+      send({ type: "error", error: { ...session.explain(error), task: failedTasks.describe(error) } });
       run.outcome = "error";
     }
   }
@@ -56,9 +72,21 @@ async function execute(cell: CellSource): Promise<void> {
   if (stopFlag[0] === 0) finish(run);
 }
 
+function runCell(cell: CellSource, debugged: Debugged | undefined): Promise<void> {
+  if (debugged === "task") return failedTasks.runAgain();
+  failedTasks.forget();
+  if (debugged) computeOnThisThread();
+  return session.run(cell);
+}
+
+function handleQuery(name: string, args: unknown): unknown {
+  return CONTROL[name as keyof ControlQueries](args as never);
+}
+
 function finish(run: Run | undefined): void {
   if (!run || running !== run) return;
   running = undefined;
+  leaveThisThread();
   output.endCell();
   send({ type: "done", outcome: run.outcome });
 }
@@ -76,7 +104,9 @@ async function stop(lowerFlag: () => void): Promise<void> {
 
 function receive(message: FromPipe): void {
   if (message.type === "execute") {
-    void execute(message.cell);
+    void execute(message.cell, message.debugged);
+  } else if (message.type === "query") {
+    reply(message);
   } else if (message.type === "stop") {
     stopping = stop(() => Atomics.load(stopFlag, 0) > 0 && Atomics.sub(stopFlag, 0, 1));
   } else {

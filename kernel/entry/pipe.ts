@@ -4,11 +4,14 @@ import { Session } from "node:inspector";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import type { EditorMessage, KernelMessage } from "../base/messages.ts";
+import type { EditorMessage, KernelMessage, Query } from "../base/messages.ts";
+import { ANSWER_URGENT } from "../notebook/queries.ts";
 
 export interface PipeData {
   /** The main thread's flag. It counts the stops that have been asked for and not yet carried out. */
   readonly stopFlag: Int32Array;
+  /** The main thread can read this port in the middle of other work, without meeting any other message. */
+  readonly urgentQueries: MessagePort;
 }
 
 export type FromPipe = EditorMessage | { readonly type: "terminated" };
@@ -21,13 +24,16 @@ const EDITOR_FD = 3;
 const GRACE_MS = 300;
 /** How long console output is gathered into one message. */
 const GATHER_MS = 20;
+/** How long an urgent query waits for the main thread to come to it. */
+const PATIENCE_MS = 10;
 
-const { stopFlag } = workerData as PipeData;
+const { stopFlag, urgentQueries } = workerData as PipeData;
 const main = parentPort as MessagePort;
 const editor = new Socket({ fd: EDITOR_FD });
 
 let gathered: Extract<KernelMessage, { type: "stream" }> | undefined;
 let isReady = false;
+const unanswered = new Set<number>();
 let grace: NodeJS.Timeout | undefined;
 
 function write(message: KernelMessage): void {
@@ -55,14 +61,34 @@ function forward(message: ToPipe): void {
     });
   } else {
     isReady ||= message.type === "ready";
+    if (message.type === "reply") unanswered.delete(message.id);
     write(message);
   }
 }
 
 function receive(line: string): void {
   const message = JSON.parse(line) as EditorMessage;
+  if (message.type === "query" && message.isUrgent) return askUrgently(message);
   if (message.type === "stop" && Atomics.add(stopFlag, 0, 1) === 0) startGrace();
   main.postMessage(message satisfies FromPipe);
+}
+
+function askUrgently(query: Query): void {
+  unanswered.add(query.id);
+  urgentQueries.postMessage(query);
+  setTimeout(() => {
+    if (unanswered.delete(query.id) && isReady) interrupt("Runtime.evaluate", { expression: `${ANSWER_URGENT}()` });
+  }, PATIENCE_MS);
+}
+
+/** V8 carries out an inspector's command even while the main thread is in a loop. */
+function interrupt(method: string, params: object, then?: () => void): void {
+  const inspector = new Session();
+  inspector.connectToMainThread();
+  inspector.post(method, params, () => {
+    inspector.disconnect();
+    then?.();
+  });
 }
 
 function startGrace(): void {
@@ -77,10 +103,7 @@ function startGrace(): void {
 
 /** Unwinds whatever the main thread is running, past every `catch`. */
 function terminateExecution(): void {
-  const inspector = new Session();
-  inspector.connectToMainThread();
-  inspector.post("Runtime.terminateExecution", () => {
-    inspector.disconnect();
+  interrupt("Runtime.terminateExecution", {}, () => {
     main.postMessage({ type: "terminated" } satisfies FromPipe);
     startGrace();
   });

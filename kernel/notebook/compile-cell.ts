@@ -47,7 +47,8 @@ export function compileCell(parsed: Parsed, variables: Variables): CompiledCell 
     edits.wrap(last, "return ");
     edits.wrap(last.expression, ` await ${hook("awaited")}((`, "))");
   }
-  for (const node of statements) edits.wrap(node, `${CONTEXT}.at(${node.start}); `);
+  // On a line of its own, the call maps to none of the user's text, so a debugger steps past it.
+  for (const node of statements) edits.wrap(node, `\n${CONTEXT}.at(${node.start});\n`);
 
   const own = names.scope.variables.filter((variable) => !isImport(variable));
   const hoisted = own.filter(isHoisted);

@@ -1,7 +1,8 @@
+import { encodedMap, presortedDecodedMap } from "@jridgewell/trace-mapping";
 import type { Node } from "acorn";
-import MagicString from "magic-string";
+import MagicString, { type SourceMapSegment } from "magic-string";
 import { registerScript } from "../base/source-maps.ts";
-import { locateBy, type Parsed } from "./parse.ts";
+import { type Locate, locateBy, type Parsed } from "./parse.ts";
 
 interface Wrap {
   readonly node: Node;
@@ -38,13 +39,14 @@ export class Edits {
   /** Returns the finished script, and registers the way back from it to the user's text. */
   finish(before: string, after: string): string {
     const { text } = this;
-    const { name, source, locate: toSource } = this.parsed;
+    const { name, source, debugPath, locate: toSource } = this.parsed;
     for (const wrap of this.wraps.sort((a, b) => length(a) - length(b) || isStatement(a) - isStatement(b))) {
       text.prependRight(wrap.node.start, wrap.before).appendLeft(wrap.node.end, wrap.after);
     }
     for (const node of this.hoisted) text.move(node.start, node.end, 0);
     text.prepend(`${before}\n`).append(`\n${after}`);
-    const toCode = locateBy(text.generateMap({ hires: "boundary" }).toString());
+    const map = text.generateDecodedMap({ hires: "boundary" }).mappings;
+    const toCode = locateBy({ version: 3, names: [], sources: [name], mappings: map });
     registerScript(name, {
       ...source,
       locate(position) {
@@ -52,6 +54,17 @@ export class Edits {
         return inCode && toSource(inCode);
       },
     });
-    return text.toString();
+    return text.toString() + (debugPath === undefined ? "" : sourceMapComment(map, toSource, debugPath));
   }
+}
+
+/** A map from the finished script, through the parsed code, to the user's text. */
+function sourceMapComment(toCode: readonly SourceMapSegment[][], toSource: Locate, path: string): string {
+  const trace = ([start, , line = 0, column = 0]: SourceMapSegment): SourceMapSegment[] => {
+    const at = toSource({ line: line + 1, column: column + 1 });
+    return at ? [[start, 0, at.line - 1, at.column - 1]] : [];
+  };
+  const mappings = toCode.map((segments) => segments.flatMap(trace));
+  const map = encodedMap(presortedDecodedMap({ version: 3, names: [], sources: [path], mappings }));
+  return `\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString("base64")}`;
 }

@@ -15,7 +15,7 @@ const TIMERS = ["setTimeout", "setInterval", "setImmediate"];
 
 export function instrument({ program, openEnds }: Parsed, edits: Edits): void {
   const pass = (node: Node, callee: string): void => edits.wrap(node, ` ${callee}((`, "))");
-  const guard = (body: Statement): void => edits.wrap(body, `{ ${LOOP_GUARD}(); `, " }");
+  const guard = (body: Statement): void => edits.wrap(body, `{\n${LOOP_GUARD}();\n`, " }");
 
   const visit = (node: AnyNode): void => {
     // A rewrite may start the next statement with a bracket, which would continue this one.

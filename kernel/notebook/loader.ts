@@ -38,9 +38,11 @@ export class Loader {
   private readonly scripts = new Map<string, Module>();
   private loads = 0;
 
+  constructor(private readonly isDebuggable: boolean) {}
+
   /** Starts to load a module, unless it is loaded already. */
   async open(specifier: string, parentUrl: string): Promise<Module> {
-    const { url, isLocal } = await resolveImport(specifier, parentUrl);
+    const { url, isLocal } = resolveImport(specifier, parentUrl);
     if (isLocal) return this.openFile(fileURLToPath(url));
     const module = new Module(url, (await import(url)) as Namespace);
     module.state = "ready";
@@ -135,7 +137,8 @@ export class Loader {
     }
     if (path.endsWith(".cjs")) return this.require(module, path);
     const name = `${module.url}?load=${++this.loads}`;
-    const { code, requests, isCommonJs } = compileModule(parseScript(text, name, { file: path }));
+    const parsed = parseScript(text, name, { file: path }, this.isDebuggable ? path : undefined);
+    const { code, requests, isCommonJs } = compileModule(parsed);
     if (isCommonJs && path.endsWith(".js")) return this.require(module, path);
     this.scripts.set(name, module);
     const run = runInThisContext(code, name) as ModuleFunction;

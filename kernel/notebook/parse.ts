@@ -1,5 +1,5 @@
 // From TypeScript text to a JavaScript syntax tree whose offsets can be traced back to that text.
-import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
+import { originalPositionFor, type SourceMapInput, TraceMap } from "@jridgewell/trace-mapping";
 import { getLineInfo, type Options, parse, type Program } from "acorn";
 import type TypeScript from "typescript";
 import { loadPackage } from "../base/assets.ts";
@@ -10,6 +10,8 @@ export interface Parsed {
   /** The name under which the compiled script appears in stacks. */
   readonly name: string;
   readonly source: Source;
+  /** The path by which a debugger knows the text. Without one, the script carries no source map. */
+  readonly debugPath?: string;
   readonly code: string;
   readonly program: Program;
   /** The offsets at which a statement ends without its semicolon. */
@@ -27,7 +29,7 @@ type Tree = Pick<Parsed, "code" | "program" | "openEnds">;
 /** `f<T>(x)` is valid JavaScript too, but there it means two comparisons. */
 const MAYBE_TYPE_ARGUMENTS = /(?<!=)>\s*[(`/]/;
 
-export function parseScript(text: string, name: string, source: Source): Parsed {
+export function parseScript(text: string, name: string, source: Source, debugPath?: string): Parsed {
   const sourceName = `${name}#source`;
   registerScript(sourceName, { ...source, locate: (position) => position });
   const origin = (at: Position | undefined): Origin => ({
@@ -45,7 +47,7 @@ export function parseScript(text: string, name: string, source: Source): Parsed 
   };
   try {
     const tree = plain ?? parseTree(code, "latest");
-    return { name, source, ...tree, locate, originAt: (offset) => origin(sourceAt(offset)) };
+    return { name, source, debugPath, ...tree, locate, originAt: (offset) => origin(sourceAt(offset)) };
   } catch (error) {
     const { message, pos = 0 } = error as SyntaxError & { pos?: number };
     return fail(message.replace(/ \(\d+:\d+\)$/, "."), sourceAt(pos));
@@ -53,7 +55,7 @@ export function parseScript(text: string, name: string, source: Source): Parsed 
 }
 
 /** The map is decoded only if a position is asked for. */
-export function locateBy(map: string): Locate {
+export function locateBy(map: SourceMapInput): Locate {
   let traced: TraceMap | undefined;
   return ({ line, column }) => {
     const found = originalPositionFor((traced ??= new TraceMap(map)), { line, column: Math.max(column - 1, 0) });

@@ -3,6 +3,7 @@ import { realpathSync, statSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, isAbsolute } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { resolve } from "import-meta-resolve";
 import { assetPath } from "../base/assets.ts";
 import { DaskError, quote } from "../base/errors.ts";
 import { isInPackage } from "../shipping/scripts.ts";
@@ -22,17 +23,22 @@ export function isFile(path: string): boolean {
 
 /** The value of `import.meta` in a file. */
 export function importMeta(filename: string): { url: string; filename: string; dirname: string } {
-  return { url: pathToFileURL(filename).href, filename, dirname: dirname(filename) };
+  const url = pathToFileURL(filename).href;
+  // As in Node, a relative path need not exist.
+  const value = (specifier: string): string =>
+    RELATIVE.test(specifier) || isAbsolute(specifier)
+      ? new URL(specifier, url).href
+      : resolveImport(specifier, url).url;
+  return Object.defineProperty({ url, filename, dirname: dirname(filename) }, "resolve", { value });
 }
 
-export async function resolveImport(specifier: string, parentUrl: string): Promise<Resolved> {
+export function resolveImport(specifier: string, parentUrl: string): Resolved {
   if (specifier === "dask-ts") return { url: pathToFileURL(assetPath("library.js")).href, isLocal: false };
   if (isBuiltin(specifier)) return { url: specifier.replace(/^(node:)?/, "node:"), isLocal: false };
   if (RELATIVE.test(specifier) || isAbsolute(specifier)) {
     const path = findFile(specifier, parentUrl);
     return { url: pathToFileURL(path).href, isLocal: NOT_FOR_NODE.test(path) || !isInPackage(path) };
   }
-  const { resolve } = await import("import-meta-resolve");
   const url = resolve(specifier, parentUrl);
   return { url, isLocal: url.startsWith("file:") && (NOT_FOR_NODE.test(url) || specifier.startsWith("#")) };
 }

@@ -11,6 +11,7 @@ import { describeFailure, thrown } from "./failures.ts";
 import { installHooks } from "./hooks.ts";
 import { Loader } from "./loader.ts";
 import { parseScript } from "./parse.ts";
+import { evaluatePure } from "./pure.ts";
 import { importMeta } from "./resolve.ts";
 import { CELL_SCRIPT, Variables } from "./variables.ts";
 import { awaited, endWaits, iterated, scheduled } from "./waits.ts";
@@ -21,14 +22,21 @@ const LAST_VALUE = "_";
 const STACK_FRAMES = 50;
 
 export class Session {
-  private readonly loader = new Loader();
+  /** The variables, as the editor's queries see them. */
+  readonly context = {
+    evaluate: (expression: string): unknown => evaluatePure(expression, (name) => this.variables.read(name)),
+    variables: (): ReadonlyMap<string, unknown> => this.variables.values(),
+    assign: (name: string, value: unknown): void => this.variables.assign(name, value),
+  };
+  private readonly loader: Loader;
   private readonly variables: Variables;
   private readonly imports: CellImports;
   private runs = 0;
   private statement: (() => Origin) | undefined;
 
   /** @param path The notebook's absolute path, from which imports are resolved. */
-  constructor(path: string) {
+  constructor(path: string, { isDebuggable = false } = {}) {
+    this.loader = new Loader(isDebuggable);
     const meta = importMeta(path);
     this.variables = new Variables(meta);
     this.imports = new CellImports(this.loader, this.variables, meta.url);
@@ -53,9 +61,9 @@ export class Session {
    * Runs a cell and displays its last expression.
    * @param place Where the cell is in a file, if errors should say so.
    */
-  async run({ id, number, code }: CellSource, place?: Omit<Source, "cell">): Promise<void> {
+  async run({ id, number, code, debugPath }: CellSource, place?: Omit<Source, "cell">): Promise<void> {
     this.statement = undefined;
-    const parsed = parseScript(code, `${CELL_SCRIPT}${++this.runs}`, { cell: { id, number }, ...place });
+    const parsed = parseScript(code, `${CELL_SCRIPT}${++this.runs}`, { cell: { id, number }, ...place }, debugPath);
     await awaited(this.imports.refresh());
     const compiled = compileCell(parsed, this.variables);
     const loading = this.imports.load(compiled.requests);

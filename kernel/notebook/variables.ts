@@ -20,6 +20,7 @@ interface Variable {
   isConstant: boolean;
   /** Ends the time in which a use of the variable is a ReferenceError. */
   readonly initialize: () => void;
+  read?: () => unknown;
   write?: (value: unknown) => void;
 }
 
@@ -73,6 +74,24 @@ export class Variables {
     this.get(name).initialize();
   }
 
+  read(name: string): unknown {
+    const variable = this.get(name);
+    variable.read ??= this.evaluate(`() => ${name}`) as () => unknown;
+    return variable.read();
+  }
+
+  values(): Map<string, unknown> {
+    const values = new Map<string, unknown>();
+    for (const name of this.variables.keys()) {
+      try {
+        values.set(name, this.read(name));
+      } catch {
+        // Its declaration has failed, or has not run yet.
+      }
+    }
+    return values;
+  }
+
   assign(name: string, value: unknown): void {
     const variable = this.get(name);
     variable.initialize();
@@ -81,7 +100,9 @@ export class Variables {
   }
 
   private get(name: string): Variable {
-    return this.variables.get(name) as Variable;
+    const variable = this.variables.get(name);
+    if (!variable) throw new ReferenceError(`${name} is not defined`);
+    return variable;
   }
 
   /** The scope is a generator that pauses before each `let`, so a declaration that failed leaves no `undefined`. */
