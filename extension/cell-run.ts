@@ -18,6 +18,9 @@ const MAX_BYTES = 8_000_000;
 const MAX_OUTPUTS = 2000;
 
 export class CellRun {
+  #settle = (): void => undefined;
+  /** Settles when the run has ended, in whichever way. */
+  readonly ended = new Promise<void>((resolve) => (this.#settle = resolve));
   readonly #controller: vscode.NotebookController;
   /** Absent once the run has ended. */
   #execution: vscode.NotebookCellExecution | undefined;
@@ -82,6 +85,7 @@ export class CellRun {
     Object.assign(this.#summary, { success, endTime: this.#summary.startTime && Date.now() });
     this.#execution?.end(success, this.#summary.endTime);
     this.#execution = undefined;
+    this.#settle();
   }
 
   flush(): void {

@@ -10,10 +10,11 @@ import { CELL_LANGUAGE, NOTEBOOK_TYPE } from "./names.ts";
 import { ProgressBars } from "./progress.ts";
 import { Session, type Workbench } from "./session.ts";
 import { tabsOf } from "./tabs.ts";
+import type { Kernels } from "./views/kernels.ts";
 
 type AnyQueries = Queries & ControlQueries;
 
-export class Controller implements vscode.Disposable {
+export class Controller implements Kernels, vscode.Disposable {
   readonly controller: vscode.NotebookController;
   readonly events = new KernelEvents();
   readonly onNotice = this.events.notice.event;
@@ -54,6 +55,14 @@ export class Controller implements vscode.Disposable {
 
   isLive(notebook: vscode.NotebookDocument): boolean {
     return this.#sessions.get(notebook)?.isLive ?? false;
+  }
+
+  async run(cell: vscode.NotebookCell): Promise<void> {
+    await this.sessionOf(cell.notebook)?.run(cell);
+  }
+
+  start(notebook: vscode.NotebookDocument): void {
+    this.sessionOf(notebook)?.startKernel();
   }
 
   /** Never starts a kernel. */

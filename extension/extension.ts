@@ -3,6 +3,7 @@ import { registerCommands } from "./commands.ts";
 import { Controller } from "./controller.ts";
 import { NOTEBOOK_TYPE } from "./names.ts";
 import { serializer } from "./serializer.ts";
+import { registerViews } from "./views/register.ts";
 
 let controller: Controller | undefined;
 
@@ -13,6 +14,7 @@ export function activate(context: vscode.ExtensionContext): void {
     controller,
     ...registerCommands(controller),
   );
+  registerViews(context, controller);
 }
 
 export async function deactivate(): Promise<void> {

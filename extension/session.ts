@@ -59,6 +59,12 @@ export class Session {
     if (!this.#kernel) this.#start();
   }
 
+  /** Queues the cell, and settles when it has ended. */
+  async run(cell: vscode.NotebookCell, debugged?: Debugged): Promise<void> {
+    this.enqueue([cell], debugged);
+    await [this.#running, ...this.#waiting].find((run) => run?.cell === cell)?.ended;
+  }
+
   enqueue(cells: readonly vscode.NotebookCell[], debugged?: Debugged): void {
     const taken = new Set([this.#running, ...this.#waiting].map((run) => run?.cell));
     for (const cell of cells) {

@@ -3,12 +3,14 @@
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { MessageChannel, Worker } from "node:worker_threads";
+import { answer, watchKernel } from "../api/inspection.ts";
 import { onProgress, resetRuntime, startWorkers, stopComputations } from "../api/runtime.ts";
 import { assetPath } from "../base/assets.ts";
 import { setDisplay } from "../base/display.ts";
 import { Stopped } from "../base/errors.ts";
 import type { CellSource, ControlQueries, Debugged, KernelSettings } from "../base/messages.ts";
 import { stopFlag } from "../base/stop.ts";
+import { drawBarsForCells } from "../diagnostics/progress-bar.ts";
 import { CONTROL } from "../notebook/control.ts";
 import { computeOnThisThread, leaveThisThread } from "../notebook/debugger.ts";
 import { FailedTasks } from "../notebook/failed-tasks.ts";
@@ -45,6 +47,7 @@ const session = new Session(notebookPath, { isDebuggable: true });
 const failedTasks = new FailedTasks();
 const output = new Output(send);
 const progress = new ProgressThrottle((progress) => send({ type: "progress", progress }));
+const recorder = watchKernel((notice) => send({ type: "notice", notice }));
 const reply = serveQueries(handleQuery, urgent.port1, send);
 
 let running: Run | undefined;
@@ -58,6 +61,7 @@ async function execute(cell: CellSource, debugged: Debugged | undefined): Promis
   if (run.outcome === "stopped") return;
   output.startCell();
   progress.startCell();
+  recorder.startCell(cell.id);
   try {
     await runCell(cell, debugged);
   } catch (error) {
@@ -80,6 +84,7 @@ function runCell(cell: CellSource, debugged: Debugged | undefined): Promise<void
 }
 
 function handleQuery(name: string, args: unknown): unknown {
+  if (!Object.hasOwn(CONTROL, name)) return answer(name, args, session.context);
   return CONTROL[name as keyof ControlQueries](args as never);
 }
 
@@ -87,6 +92,7 @@ function finish(run: Run | undefined): void {
   if (!run || running !== run) return;
   running = undefined;
   leaveThisThread();
+  recorder.endCell();
   output.endCell();
   send({ type: "done", outcome: run.outcome });
 }
@@ -131,6 +137,7 @@ function flush(): void {
 
 output.capture("stdout");
 output.capture("stderr");
+drawBarsForCells();
 setDisplay((view) => output.display(view));
 onProgress((report) => progress.report(report));
 process.on("uncaughtException", reportUncaught).on("unhandledRejection", reportUncaught).on("exit", flush);

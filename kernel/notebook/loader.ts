@@ -42,6 +42,8 @@ export class Loader {
 
   /** Starts to load a module, unless it is loaded already. */
   async open(specifier: string, parentUrl: string): Promise<Module> {
+    // The importer's `loaded` is set only once its evaluation has paused, and a cycle must find it.
+    await Promise.resolve();
     const { url, isLocal } = resolveImport(specifier, parentUrl);
     if (isLocal) return this.openFile(fileURLToPath(url));
     const module = new Module(url, (await import(url)) as Namespace);

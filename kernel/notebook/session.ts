@@ -1,5 +1,6 @@
 // Runs cells, one after another, in this process. The editor's kernel and the CLI each have one session.
-import { display } from "../base/display.ts";
+import type { QueryContext } from "../api/inspection.ts";
+import { display } from "../api/output.ts";
 import type { CellError, CellSource } from "../base/messages.ts";
 import type { Origin } from "../base/origin.ts";
 import type { Source } from "../base/source-maps.ts";
@@ -23,10 +24,10 @@ const STACK_FRAMES = 50;
 
 export class Session {
   /** The variables, as the editor's queries see them. */
-  readonly context = {
-    evaluate: (expression: string): unknown => evaluatePure(expression, (name) => this.variables.read(name)),
-    variables: (): ReadonlyMap<string, unknown> => this.variables.values(),
-    assign: (name: string, value: unknown): void => this.variables.assign(name, value),
+  readonly context: QueryContext = {
+    evaluate: (expression) => evaluatePure(expression, (name) => this.variables.read(name)),
+    variables: () => this.variables.values(),
+    assign: (name, value) => this.variables.assign(name, value),
   };
   private readonly loader: Loader;
   private readonly variables: Variables;

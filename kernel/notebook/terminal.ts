@@ -1,9 +1,9 @@
 // The standard streams under `dask-ts run`.
 import type { Progress } from "../base/messages.ts";
+import { barText } from "../diagnostics/progress-bar.ts";
 
 /** The status that a shell gives a program which SIGPIPE ended. */
 const BROKEN_PIPE = 141;
-const BAR_WIDTH = 24;
 const ERASE_LINE = "\r\x1b[K";
 
 type Write = (...args: unknown[]) => boolean;
@@ -24,8 +24,7 @@ export class Terminal {
 
   showProgress({ done, total, name }: Progress): void {
     if (done === total || this.isLineOpen) return this.eraseBar();
-    const bar = "#".repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH);
-    const line = `[${bar}] ${done}/${total} ${name.replace(/\p{Cc}/gu, " ")}`;
+    const line = `${barText(done, total)} ${done}/${total} ${name.replace(/\p{Cc}/gu, " ")}`;
     this.writeError(ERASE_LINE + line.slice(0, (process.stderr.columns || Infinity) - 1));
     this.hasBar = true;
   }
