@@ -1,16 +1,18 @@
 import { checkScheduler, config, type SchedulerName } from "../base/config.ts";
 import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { allOf } from "../base/eventually.ts";
 import type { Executor } from "../executors/executor.ts";
 import { privateWorkspace } from "../memory/tree.ts";
 import { type Computed, runComputation } from "../plan/computation.ts";
 import type { Expr } from "../plan/expr.ts";
 import { holdWhileReachable, releaseUnreachable } from "../plan/persisted.ts";
 import { Collection } from "./collection.ts";
-import { runtime, stoppable } from "./runtime.ts";
+import type { Client } from "./futures/client.ts";
+import { openClients, runtime, stoppable } from "./runtime.ts";
 
 export interface ComputeOptions {
-  /** `"threads"` unless `config` says otherwise. `"single-threaded"`, or `"sync"`, runs on the calling thread. */
-  readonly scheduler?: SchedulerName;
+  /** The newest open client, else what `config` says. `"single-threaded"`, or `"sync"`, runs on the calling thread. */
+  readonly scheduler?: SchedulerName | Client;
   /** How many worker threads to use. By default, one a core. */
   readonly numWorkers?: number;
   /** Aborting it ends the computation, which then rejects with the signal's reason. */
@@ -44,7 +46,7 @@ export async function compute<const T>(values: T, options: ComputeOptions = {}):
       const inputs = fetched.slice(start, (start += blocks.length));
       return operation.run({ params, user, arg: undefined, inputs, workspace: privateWorkspace });
     });
-    return replaceCollections(values, results) as ResultOf<T>;
+    return replaceCollections(values, await allOf(results)) as ResultOf<T>;
   } finally {
     executor.release(held);
   }
@@ -71,23 +73,39 @@ export async function perform(expr: Expr, options: ComputeOptions): Promise<void
 
 function executorFor(caller: string, options: ComputeOptions): Executor {
   checkOptions(caller, options, COMPUTE_OPTIONS);
-  const { scheduler = config.get("scheduler"), numWorkers = config.get("num-workers") } = options;
+  const { scheduler = defaultScheduler(), numWorkers = config.get("num-workers") } = options;
+  if (typeof scheduler === "object" && scheduler !== null && "executor" in scheduler) return scheduler.executor;
   return runtime.executor(checkScheduler(scheduler), checkCount("numWorkers", numWorkers, 1));
+}
+
+/** Asking for this thread, as the debugger does, overrides even a client. */
+function defaultScheduler(): SchedulerName | Client {
+  const name = config.get("scheduler");
+  return name === "sync" || name === "single-threaded" ? name : (openClients.at(-1) ?? name);
 }
 
 function run(exprs: readonly Expr[], executor: Executor, options: ComputeOptions): Promise<Computed[]> {
   return stoppable(options.signal, async (signal) => runComputation(exprs, executor, signal));
 }
 
-function collectionsIn(values: unknown): Collection[] {
+/** @internal */
+export function collectionsIn(values: unknown): Collection[] {
   const found: Collection[] = [];
   mapCollections(values, (collection) => found.push(collection));
   return found;
 }
 
-function replaceCollections(values: unknown, replacements: readonly unknown[]): unknown {
+/**
+ * In place of a replacement, it drops that item from its list or object.
+ * @internal
+ */
+export const LEFT_OUT = Symbol("left out");
+
+/** @internal */
+export function replaceCollections(values: unknown, replacements: readonly unknown[]): unknown {
   let next = 0;
-  return mapCollections(values, () => replacements[next++]);
+  const replaced = mapCollections(values, () => replacements[next++]);
+  return replaced === LEFT_OUT ? undefined : replaced;
 }
 
 const DEEPEST_NESTING = 100;
@@ -98,7 +116,8 @@ function mapCollections(value: unknown, map: (collection: Collection) => unknown
   if (value instanceof Promise) throw new DaskError("Expected a lazy collection, not a promise. Is an await missing?");
   if (depth > DEEPEST_NESTING) throw new DaskError(`The collections are nested more than ${DEEPEST_NESTING} deep.`);
   const mapItem = (item: unknown): unknown => mapCollections(item, map, depth + 1);
-  if (Array.isArray(value)) return value.map(mapItem);
+  if (Array.isArray(value)) return value.map(mapItem).filter((item) => item !== LEFT_OUT);
   if (typeof value !== "object" || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapItem(item)]));
+  const entries = Object.entries(value).map(([key, item]) => [key, mapItem(item)] as const);
+  return Object.fromEntries(entries.filter(([, item]) => item !== LEFT_OUT));
 }

@@ -1,7 +1,9 @@
 import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import type { Origin } from "../base/origin.ts";
 import { type View, VIEW } from "../base/views.ts";
 import { Call, type Callee, GetItem, Persisted } from "../delayed/nodes.ts";
 import { VALUE } from "../delayed/operations.ts";
+import { noteDefinition, originOfCall } from "../delayed/origins.ts";
 import { summarize } from "../delayed/summary.ts";
 import { cutTemplate } from "../delayed/template.ts";
 import type { Layer, Step } from "../graph/layer.ts";
@@ -16,6 +18,8 @@ export interface DelayedOptions {
   readonly pure?: boolean;
   /** The length of the list that the function returns. A call then gives a list of that many `Delayed` values. */
   readonly nout?: number;
+  /** How often a call that throws is tried again. */
+  readonly retries?: number;
 }
 
 type AnyFunction = (...args: never[]) => unknown;
@@ -45,18 +49,23 @@ export type Resolved<T> =
           ? { [K in keyof T]: Resolved<T[K]> }
           : T;
 
-type LazyArguments<Args extends readonly unknown[]> = { [K in keyof Args]: MaybeLazy<Args[K]> };
+export type LazyArguments<Args extends readonly unknown[]> = { [K in keyof Args]: MaybeLazy<Args[K]> };
 type Outputs<List> = { -readonly [K in keyof List]: Delayed<List[K]> };
 
 /** The result of a call that has not run yet. */
 export class Delayed<T = unknown> extends Collection<T> {
   /** @internal */
-  static of(callee: Callee, args: readonly unknown[], nout?: number): Delayed | Delayed[] {
-    const { inputs, ...template } = cutTemplate(args, (lazy) => wholeOf(lazy as Collection));
-    const call = new Call(inputs, callee, template);
+  static of(callee: Callee, args: readonly unknown[], nout?: number, origin?: Origin): Delayed | Delayed[] {
+    const template = cutTemplate(args, wholeOf as (lazy: object) => Expr);
+    const call = new Call(template.inputs, callee, [callee.fn, ...template.args], template.holes, origin);
     if (nout === undefined) return new Delayed(call);
     const { name } = callee;
     return Array.from({ length: nout }, (_, position) => new Delayed(new GetItem(call, { name, position, nout })));
+  }
+
+  /** @internal */
+  static invoke(callee: Callee, args: readonly unknown[], nout?: number): Delayed | Delayed[] {
+    return Delayed.of(callee, args, nout, originOfCall(callee));
   }
 
   /** @internal */
@@ -80,8 +89,11 @@ export class Delayed<T = unknown> extends Collection<T> {
   }
 }
 
-/** The expression whose one block is the collection's result. */
-function wholeOf(collection: Collection): Expr {
+/**
+ * The expression whose one block is the collection's result.
+ * @internal
+ */
+export function wholeOf(collection: Collection): Expr {
   if (collection instanceof Delayed) return collection.expr;
   return new Assemble(collection.expr, (expr) => collection.assembly(expr));
 }
@@ -99,12 +111,13 @@ export function delayed<Args extends unknown[], Result>(
 export function delayed<T>(value: T, options?: Pick<DelayedOptions, "name">): Delayed<Resolved<T>>;
 export function delayed(value: unknown, options: DelayedOptions = {}): unknown {
   const fn = typeof value === "function" ? (value as AnyFunction) : undefined;
-  checkOptions("delayed", options, fn ? ["name", "pure", "nout"] : ["name"]);
-  const { name = fn ? fn.name || "lambda" : "value", pure = false, nout } = options;
+  checkOptions("delayed", options, fn ? ["name", "pure", "nout", "retries"] : ["name"]);
+  const { name = fn ? fn.name || "lambda" : "value", pure = false, nout, retries = 0 } = options;
   if (typeof name !== "string" || name === "") throw new DaskError("name must be a text that is not empty.");
   if (typeof pure !== "boolean") throw new DaskError(`pure must be true or false, not ${String(pure)}.`);
   if (nout !== undefined) checkCount("nout", nout);
-  const callee = { name, fn, pure };
+  const callee = { name, fn, pure, retries: checkCount("retries", retries) };
+  if (fn) noteDefinition(callee);
   // Since this closure uses only a class that travels by name, a task can use it too.
-  return fn ? (...args: unknown[]) => Delayed.of(callee, args, nout) : Delayed.of(callee, [value]);
+  return fn ? (...args: unknown[]) => Delayed.invoke(callee, args, nout) : Delayed.of(callee, [value]);
 }

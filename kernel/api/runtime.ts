@@ -5,8 +5,12 @@ import type { Progress } from "../base/messages.ts";
 import { LocalRuntime } from "../executors/local.ts";
 import type { Key } from "../graph/layer.ts";
 import { listeners, type RunInfo } from "../scheduler/events.ts";
+import type { Client } from "./futures/client.ts";
 
 export const runtime = new LocalRuntime();
+
+/** Oldest first. */
+export const openClients: Client[] = [];
 
 const running = new Set<AbortController>();
 
@@ -37,6 +41,7 @@ export function startWorkers(): void {
 export function stopComputations(): void {
   for (const controller of running) controller.abort(new Stopped());
   running.clear();
+  for (const client of openClients) void client.cancelPending();
 }
 
 /** Makes the runtime usable again after V8 terminated this thread's script. */

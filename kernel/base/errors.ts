@@ -69,6 +69,13 @@ export function checkCount(name: string, value: unknown, least = 0): number {
   throw new DaskError(`${name} must be a whole number of at least ${least}, not ${String(value)}.`);
 }
 
+export function checkFunction<T>(caller: string, value: T): T {
+  if (typeof value === "function") return value;
+  throw new DaskError(
+    `${caller} takes a function, not ${value === null ? "null" : `a value of type ${typeof value}`}.`,
+  );
+}
+
 export function quote(text: string): string {
   return JSON.stringify(text);
 }

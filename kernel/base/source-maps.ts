@@ -85,3 +85,19 @@ function cellAndLine({ cell, line }: Frame): string {
 function lineInFile({ firstLine = 1, line }: Frame): number {
   return firstLine + line - 1;
 }
+
+/** One execution of a cell. */
+export interface CellRun {
+  readonly id: string;
+  readonly run: Script;
+}
+
+/** The execution whose code is outermost in the stack. */
+export function cellRunOf({ stack = "" }: Origin): CellRun | undefined {
+  const inCells = stack.split("\n").flatMap((text) => {
+    const parts = CALL.exec(text);
+    const run = parts ? scripts.get(parts[2] ?? parts[5]) : undefined;
+    return run?.cell ? [{ id: run.cell.id, run }] : [];
+  });
+  return inCells.at(-1);
+}

@@ -1,42 +1,48 @@
 // The expressions behind a `Delayed`. Each has one block, which holds a user's value.
+import type { Origin } from "../base/origin.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
+import type { Operation } from "../graph/operation.ts";
 import { Expr } from "../plan/expr.ts";
 import { CALL, OUTPUT, type Output } from "./operations.ts";
-import type { Template } from "./template.ts";
+import type { Holes } from "./template.ts";
 import { tokenOf } from "./token.ts";
 
 export interface Callee {
   readonly name: string;
   /** Absent for a value that is only wrapped. */
-  readonly fn?: (...args: never[]) => unknown;
+  readonly fn?: (...args: never) => unknown;
   readonly pure: boolean;
+  readonly retries?: number;
+  /** What makes the call, if not `CALL`. */
+  readonly operation?: Operation<Holes, undefined>;
 }
 
 export class Call extends Expr {
   readonly name: string;
 
+  /** @param user The callee's function, then the template of its arguments. */
   constructor(
     inputs: readonly Expr[],
     readonly callee: Callee,
-    readonly template: Template,
+    readonly user: readonly unknown[],
+    readonly holes: Holes,
+    origin?: Origin,
   ) {
-    super(inputs);
+    super(inputs, origin);
     this.name = callee.name;
   }
 
   override get token(): string | undefined {
-    const { name, fn, pure } = this.callee;
-    return pure ? tokenOf([name, fn, this.template.holes, ...this.template.args]) : undefined;
+    return this.callee.pure ? tokenOf([this.name, this.holes, ...this.user]) : undefined;
   }
 
   withInputs(inputs: readonly Expr[]): Expr {
-    return new Call(inputs, this.callee, this.template);
+    return new Call(inputs, this.callee, this.user, this.holes);
   }
 
   lower(inputs: readonly Layer[]): Layer {
-    const { args, holes } = this.template;
-    const user = [this.callee.fn, ...args];
-    return taskLayer({ name: this.name, size: 1, inputs, operation: CALL, params: holes, user });
+    const { name, operation = CALL, retries } = this.callee;
+    return taskLayer({ name, size: 1, inputs, operation, params: this.holes, user: this.user, retries });
   }
 }
 

@@ -1,22 +1,46 @@
 import { DaskError } from "../base/errors.ts";
-import { defineOperation, type Operation } from "../graph/operation.ts";
+import { type Call, defineOperation, type Operation } from "../graph/operation.ts";
 import { isDelivered } from "../shipping/delivery.ts";
 import type { AnyFunction } from "../shipping/format.ts";
 import { copyResult } from "../shipping/results.ts";
 import { fillTemplate, type Holes } from "./template.ts";
 
-/** Its `user` is the function and then the template of its arguments. With no function, it gives its one argument. */
-export const CALL = defineOperation<Holes>(
-  "delayed-call",
-  ({ params, inputs, user }) => {
+/** The operation's `user` is what to call, and then the template of its arguments. */
+function defineCall(name: string, call: (target: unknown, args: unknown[]) => unknown): Operation<Holes, undefined> {
+  const run = ({ params, inputs, user }: Call<Holes, undefined>): unknown => {
     const list = user as unknown[];
     const isOwn = isDelivered(list) || list.every((item) => typeof item !== "object");
-    const [fn, ...template] = isOwn ? list : (copyResult(list) as unknown[]);
-    const args = fillTemplate(template, params, inputs);
-    return fn === undefined ? args[0] : settled((fn as AnyFunction)(...args));
-  },
-  "user value",
+    const own = isOwn ? list : (copyResult(list) as unknown[]);
+    return call(own[0], fillTemplate(own.slice(1), params, inputs));
+  };
+  return defineOperation(name, run, "user value");
+}
+
+/** With no function, it gives its one argument. */
+export const CALL = defineCall("delayed-call", (fn, args) =>
+  fn === undefined ? args[0] : settled((fn as AnyFunction)(...args)),
 );
+
+/** An actor has a worker to itself, and this is it there. */
+let actor: Record<string, AnyFunction> | undefined;
+
+/** Gives the names of its methods, but for `then`, which would make its handle look like a promise. */
+export const NEW_ACTOR = defineCall("actor-new", (Class, args) => {
+  actor = Reflect.construct(Class as AnyFunction, args) as typeof actor;
+  const names: string[] = [];
+  for (let level: unknown = actor; level && level !== Object.prototype; level = Object.getPrototypeOf(level)) {
+    for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(level))) {
+      if (typeof value === "function" && name !== "constructor" && name !== "then") names.push(name);
+    }
+  }
+  return names;
+});
+
+/** Its first argument is the name of the method. */
+export const CALL_ACTOR = defineCall("actor-call", (_, [method, ...args]) => {
+  if (!actor) throw new DaskError("The actor is gone with its worker, which died or had to be ended. Create it again.");
+  return settled(actor[method as string](...args));
+});
 
 export interface Output {
   readonly name: string;
@@ -43,4 +67,4 @@ function settled(result: unknown): unknown {
   return typeof (result as PromiseLike<unknown> | undefined)?.then === "function" ? Promise.resolve(result) : result;
 }
 
-export const DELAYED_OPERATIONS: readonly Operation[] = [CALL, OUTPUT, VALUE];
+export const DELAYED_OPERATIONS: readonly Operation[] = [CALL, NEW_ACTOR, CALL_ACTOR, OUTPUT, VALUE];

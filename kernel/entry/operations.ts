@@ -2,6 +2,7 @@
 import { FRAME_ASSEMBLIES } from "../api/frames/assemblies.ts";
 import { ALGEBRA_OPERATIONS } from "../array/algebra/operations.ts";
 import { ARRAY_OPERATIONS } from "../array/operations.ts";
+import { BAG_OPERATIONS } from "../bag/operations.ts";
 import { DELAYED_OPERATIONS } from "../delayed/operations.ts";
 import { FRAME_OPERATIONS } from "../frame/operations.ts";
 import { ORDERING_OPERATIONS } from "../frame/ordering/operations.ts";
@@ -13,6 +14,7 @@ import { REPORT_OPERATIONS } from "../report/operations.ts";
 export const OPERATIONS: readonly Operation[] = [
   ...ARRAY_OPERATIONS,
   ...ALGEBRA_OPERATIONS,
+  ...BAG_OPERATIONS,
   ...DELAYED_OPERATIONS,
   ...FRAME_OPERATIONS,
   ...ORDERING_OPERATIONS,

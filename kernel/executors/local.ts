@@ -46,12 +46,16 @@ export class LocalRuntime {
       this.#pools.delete(pool);
       return pool.end();
     };
-    return { ...this.#executor(pool, workers), endWorkers };
+    return { ...this.#executor(pool, workers), startWorkers: () => this.#start(pool, workers), endWorkers };
   }
 
   startWorkers(kind: WorkerKind, count: number): void {
-    this.#pools.add(this.#shared[kind]);
-    for (let lane = 0; lane < affordableWorkers(count); lane++) this.#shared[kind].worker(lane);
+    this.#start(this.#shared[kind], count);
+  }
+
+  #start(pool: WorkerPool, count: number): void {
+    this.#pools.add(pool);
+    for (let lane = 0; lane < affordableWorkers(count); lane++) pool.worker(lane);
   }
 
   /** Starts afresh after this thread was interrupted at an arbitrary point. Held blocks and idle workers stay. */

@@ -1,3 +1,4 @@
+import { citeOrigin, type Origin } from "../base/origin.ts";
 import { type Crate, type Parcel, Shipment } from "../shipping/shipment.ts";
 
 let outboxes = 0;
@@ -11,12 +12,16 @@ export class Outbox {
   #layers = 0;
 
   /** Takes the snapshot of a step's `user` now, for a run that starts later. */
-  packEarly(user: unknown): void {
-    this.#early.set(user, this.#shipment.pack(user));
+  packEarly(user: unknown, origin: Origin | undefined): void {
+    this.#early.set(user, this.pack(user, origin));
   }
 
-  pack(user: unknown): Parcel {
-    return this.#early.get(user) ?? this.#shipment.pack(user);
+  pack(user: unknown, origin: Origin | undefined): Parcel {
+    try {
+      return (this.#early.size > 0 && this.#early.get(user)) || this.#shipment.pack(user);
+    } catch (error) {
+      throw citeOrigin(error, origin);
+    }
   }
 
   crate(id: number): Crate {

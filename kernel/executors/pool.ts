@@ -1,5 +1,4 @@
 // A pool of workers that outlives computations, and one run's view of it.
-import { citeOrigin } from "../base/origin.ts";
 import type { Layer } from "../graph/layer.ts";
 import type { JobResult, Lanes } from "../scheduler/lane.ts";
 import type { Task } from "../scheduler/tasks.ts";
@@ -55,16 +54,12 @@ export class PoolLanes implements Lanes {
   }
 
   #pack(layer: Layer): PackedLayer {
-    try {
-      const steps = stepsOf(layer).map(({ operation, params, user }) => ({
-        operation: operation.name,
-        params,
-        user: user === undefined ? undefined : this.#outbox.pack(user),
-      }));
-      return { id: this.#outbox.newLayerId(), steps };
-    } catch (error) {
-      throw citeOrigin(error, layer.origin);
-    }
+    const steps = stepsOf(layer).map(({ operation, params, user }) => ({
+      operation: operation.name,
+      params,
+      user: user === undefined ? undefined : this.#outbox.pack(user, layer.origin),
+    }));
+    return { id: this.#outbox.newLayerId(), steps };
   }
 
   isIdle(lane: number): boolean {

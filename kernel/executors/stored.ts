@@ -2,7 +2,7 @@
 import { andThen, type Eventually } from "../base/eventually.ts";
 import { checkStop } from "../base/stop.ts";
 import type { Operation } from "../graph/operation.ts";
-import { Buckets, type Sink, StoredStream, Stream } from "../graph/stream.ts";
+import { Buckets, type Sink, type Storable, STORED_FORM, StoredStream, Stream } from "../graph/stream.ts";
 import { Scratch } from "../memory/scratch.ts";
 import type { Region, Slabs } from "../memory/slab.ts";
 import { privateWorkspace, TreeReader, type Workspace } from "../memory/tree.ts";
@@ -38,7 +38,7 @@ function storeBlock(block: unknown, writer: TreeWriter, checkAlive: () => void):
   const writePart = (part: unknown): unknown => {
     checkAlive();
     writer.nextPart();
-    return writer.write(part, false);
+    return writer.write((part as Partial<Storable> | null)?.[STORED_FORM]?.() ?? part, false);
   };
   if (block instanceof Stream) {
     const tree: unknown[] = [];

@@ -26,6 +26,13 @@ export class Stream<Part> {
   }
 }
 
+export const STORED_FORM = Symbol("stored form");
+
+/** A part that is no plain data while it passes between fused steps, and becomes so only if it is stored. */
+export interface Storable {
+  [STORED_FORM](): unknown;
+}
+
 /** A stream that is an input from the block store. It drains at once, as often as is wanted. */
 export class StoredStream<Part> extends Stream<Part> {
   /** @param parts Gives all the parts together, valid until the task ends. That costs memory if they were spilled. */

@@ -47,23 +47,23 @@ function* attemptUntilDone(roots: readonly Expr[], executor: Executor, signal: A
 class Attempt implements Stage, Disposable {
   readonly workers: number;
   readonly isDraft = false;
+  readonly signal: AbortSignal;
   readonly #executor: Executor;
-  readonly #signal: AbortSignal;
   readonly #cleanUps: (() => void)[] = [];
 
   constructor(executor: Executor, signal: AbortSignal) {
     this.workers = executor.workers;
     this.#executor = executor;
-    this.#signal = signal;
+    this.signal = signal;
   }
 
   run(keys: readonly Key[]): Eventually<Held[]> {
     const layers = [...new Set(keys.map((key) => key.layer))];
     const fused = new Map(fuse(layers).map((layer, at) => [layers[at], layer]));
     const fusedKeys = keys.map(({ layer, index }) => ({ layer: fused.get(layer) as Layer, index }));
-    return andThen(this.#executor.run(fusedKeys, this.#signal), (blocks) => {
+    return andThen(this.#executor.run(fusedKeys, this.signal), (blocks) => {
       this.defer(() => this.#executor.release(blocks));
-      this.#signal.throwIfAborted();
+      this.signal.throwIfAborted();
       return blocks;
     });
   }

@@ -14,7 +14,14 @@ export async function draftLayers(roots: readonly Expr[], optimized: boolean): P
       "This graph depends on the data, so it cannot be drawn yet. Call persist() on its input first.",
     );
   };
-  const stage: Stage = { workers: config.get("num-workers"), isDraft: true, run: refuse, fetch: refuse, defer: refuse };
+  const stage: Stage = {
+    workers: config.get("num-workers"),
+    isDraft: true,
+    signal: new AbortController().signal,
+    run: refuse,
+    fetch: refuse,
+    defer: refuse,
+  };
   const plan = refresh(roots);
   return optimized ? fuse(await lower(optimize(plan), stage)) : lower(plan, stage);
 }

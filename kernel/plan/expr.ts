@@ -28,12 +28,17 @@ export function standingFor<T>(node: Expr, make: () => T): T {
 
 /** An immutable node of a lazy computation. Its constructor checks its arguments and works out its shape or schema. */
 export abstract class Expr {
-  readonly origin: Origin = inherited ?? captureOrigin();
+  readonly origin: Origin;
 
   /** In Dask's style, such as "read-csv". */
   abstract readonly name: string;
 
-  constructor(readonly inputs: readonly Expr[]) {}
+  constructor(
+    readonly inputs: readonly Expr[],
+    origin?: Origin,
+  ) {
+    this.origin = origin ?? inherited ?? captureOrigin();
+  }
 
   /** The node's own arguments as one line, for `explain()`. */
   describe(): string {

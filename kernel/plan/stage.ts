@@ -7,6 +7,8 @@ export interface Stage {
   readonly workers: number;
   /** Whether the layers will only be drawn. Nothing can be run then. */
   readonly isDraft: boolean;
+  /** Aborts when the computation is to end. */
+  readonly signal: AbortSignal;
   /** Computes blocks and holds them until the computation ends. `heldLayer` feeds them to a later stage. */
   run(keys: readonly Key[]): Eventually<Held[]>;
   /** Reads held blocks. A `Stream` arrives as the list of its parts. Built-in blocks are borrowed until the computation ends. */

@@ -1,0 +1,78 @@
+// An actor is an object that lives on a worker of its own. Its methods run there one after another.
+import { checkFunction, DaskError } from "../../base/errors.ts";
+import { Dispatcher } from "../../delayed/futures/dispatcher.ts";
+import type { Promised } from "../../delayed/futures/promised.ts";
+import type { Callee } from "../../delayed/nodes.ts";
+import { CALL_ACTOR, NEW_ACTOR } from "../../delayed/operations.ts";
+import type { OwnExecutor } from "../../executors/executor.ts";
+import { Delayed, type LazyArguments } from "../delayed.ts";
+import { Future } from "./future.ts";
+
+/** The instance's methods, each of which returns a future. Disposing of it ends its worker. */
+export type Actor<Instance> = AsyncDisposable & {
+  [K in keyof Instance as Instance[K] extends (...args: never[]) => unknown ? K : never]: Instance[K] extends (
+    ...args: infer Args
+  ) => infer Result
+    ? (...args: LazyArguments<Args>) => Future<Awaited<Result>>
+    : never;
+};
+
+const unreachable = new FinalizationRegistry((host: ActorHost) => host.endWhenIdle());
+
+/** @internal */
+export class ActorHost {
+  readonly #executor: OwnExecutor;
+  readonly #dispatcher: Dispatcher;
+  readonly #onEnd: () => void;
+  #last: Promised | undefined;
+  #hasEnded = false;
+
+  constructor(executor: OwnExecutor, onEnd: () => void) {
+    this.#executor = executor;
+    this.#dispatcher = new Dispatcher(executor);
+    this.#onEnd = onEnd;
+  }
+
+  async create(Class: { readonly name: string }, args: readonly unknown[]): Promise<object> {
+    try {
+      const fn = checkFunction("actor", Class) as Callee["fn"];
+      const created = this.#call({ name: Class.name || "actor", fn, pure: false, operation: NEW_ACTOR }, args);
+      return this.#handle((await created.result()) as string[]);
+    } catch (error) {
+      await this.end();
+      throw error;
+    }
+  }
+
+  cancelPending(): Promise<void> {
+    return this.#dispatcher.cancelAll();
+  }
+
+  async end(): Promise<void> {
+    this.#hasEnded = true;
+    this.#onEnd();
+    await this.cancelPending();
+    await this.#executor.endWorkers();
+  }
+
+  endWhenIdle(): void {
+    this.#last?.whenSettled(() => void this.end());
+  }
+
+  /** The actor lasts for as long as any of its methods can be reached, since each of them holds `call`. */
+  #handle(methods: readonly string[]): object {
+    const call = (name: string, args: unknown[]): Future =>
+      this.#call({ name, pure: false, operation: CALL_ACTOR }, [name, ...args]);
+    unreachable.register(call, this);
+    const entries = methods.map((name) => [name, (...args: unknown[]) => call(name, args)] as const);
+    return { ...Object.fromEntries(entries), [Symbol.asyncDispose]: () => this.end() };
+  }
+
+  #call(callee: Callee, args: readonly unknown[]): Future {
+    if (this.#hasEnded)
+      throw new DaskError("The actor has ended: it was disposed of, or its client was closed or restarted.");
+    const { expr } = Delayed.of(callee, args) as Delayed;
+    [this.#last] = this.#dispatcher.submit([expr], { priority: 0, resources: {} }, this.#last);
+    return new Future(this.#last, this.#executor, expr.origin);
+  }
+}

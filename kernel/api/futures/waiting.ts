@@ -1,0 +1,69 @@
+// Ways to wait for several futures.
+import { checkOptions, DaskError } from "../../base/errors.ts";
+import { stoppable } from "../runtime.ts";
+import { Future } from "./future.ts";
+
+export interface WaitOptions {
+  /** How many of the futures to wait for. All of them unless given. */
+  readonly count?: number;
+  /** Aborting it ends the waiting, and not the work. */
+  readonly signal?: AbortSignal;
+}
+
+/** Yields futures in the order in which they end. More may be added meanwhile. */
+export class AsCompleted<T> implements AsyncIterable<Future<T>> {
+  readonly #signal: AbortSignal | undefined;
+  #ended: Future<T>[] = [];
+  #unyielded = 0;
+  #wake = (): void => {};
+
+  /** @internal */
+  constructor(futures: Iterable<Future<T>>, signal?: AbortSignal) {
+    this.#signal = signal;
+    for (const future of futures) this.add(future);
+  }
+
+  add(future: Future<T>): void {
+    if (!(future instanceof Future)) throw new DaskError("Only futures can be waited for. client.submit() makes them.");
+    this.#unyielded++;
+    future.promised.whenSettled(() => {
+      this.#ended.push(future);
+      this.#wake();
+    });
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<Future<T>> {
+    while (this.#unyielded > 0) {
+      if (this.#ended.length === 0) await stoppable(this.#signal, (signal) => this.#nextEnd(signal));
+      const ended = this.#ended.reverse();
+      this.#ended = [];
+      for (let future = ended.pop(); future; future = ended.pop()) {
+        this.#unyielded--;
+        yield future;
+      }
+    }
+  }
+
+  #nextEnd(signal: AbortSignal): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#wake = resolve;
+      signal.addEventListener("abort", () => reject(signal.reason as Error));
+    });
+  }
+}
+
+export function asCompleted<T>(futures: Iterable<Future<T>> = []): AsCompleted<T> {
+  return new AsCompleted(futures);
+}
+
+/** Waits until the futures have ended, in whichever way. */
+export async function wait<T>(
+  futures: Future<T> | Iterable<Future<T>>,
+  options: WaitOptions = {},
+): Promise<{ done: Future<T>[]; notDone: Future<T>[] }> {
+  checkOptions("wait", options, ["count", "signal"]);
+  const list = futures instanceof Future ? [futures] : [...futures];
+  const ended = new AsCompleted(list, options.signal)[Symbol.asyncIterator]();
+  for (let left = Math.min(options.count ?? Infinity, list.length); left > 0; left--) await ended.next();
+  return { done: list.filter((future) => future.done()), notDone: list.filter((future) => !future.done()) };
+}

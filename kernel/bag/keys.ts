@@ -1,0 +1,94 @@
+// Keys are equal by value, as Python's tuples are: two arrays, objects or dates with the same contents are one key.
+import { inspect } from "node:util";
+import { DaskError } from "../base/errors.ts";
+
+/** A function of an item, the name of one of its properties, or nothing for the item itself. */
+export type KeySpec = ((item: unknown) => unknown) | PropertyKey | undefined;
+
+const DEEPEST_KEY = 32;
+
+export function keyFunction(key: KeySpec): (item: unknown) => unknown {
+  if (typeof key === "function") return key;
+  return key === undefined ? (item) => item : (item) => property(item, key, []);
+}
+
+/** @param fallback Holds the value for an item that lacks the property, if there is one. */
+export function property(item: unknown, key: PropertyKey, fallback: readonly unknown[]): unknown {
+  if (item !== null && item !== undefined && key in Object(item)) return (item as Record<PropertyKey, unknown>)[key];
+  if (fallback.length > 0) return fallback[0];
+  throw new DaskError(`An item has no ${inspect(key)}: ${inspect(item, { depth: 0 })}.`);
+}
+
+/** Two values have the same text exactly when they are the same key. */
+function spell(key: unknown, depth = 0): string {
+  if (typeof key === "string") return JSON.stringify(key);
+  if (typeof key === "bigint") return `${key}n`;
+  if (typeof key === "number" || typeof key === "boolean" || key === null || key === undefined) return String(key);
+  if (key instanceof Date) return `@${key.getTime()}`;
+  if (depth === DEEPEST_KEY) throw new DaskError(`A key is nested more than ${DEEPEST_KEY} deep, or contains itself.`);
+  if (Array.isArray(key) || ArrayBuffer.isView(key))
+    return `[${Array.from(key as unknown[], (item) => spell(item, depth + 1)).join()}]`;
+  const tag = Object.prototype.toString.call(key).slice(8, -1);
+  if (tag !== "Object")
+    throw new DaskError(`A ${tag} cannot be a key. Use a number, text, date, or an array or object of those.`);
+  const fields = Object.entries(key as object).map(
+    ([name, item]) => `${JSON.stringify(name)}:${spell(item, depth + 1)}`,
+  );
+  return `{${fields.sort().join()}}`;
+}
+
+/** FNV-1a over the key's text, with its bits then mixed. It is the same on every worker. */
+export function hashKey(key: unknown): number {
+  const text = typeof key === "string" ? key : spell(key);
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> 8;
+}
+
+/** `[key, value]` pairs in order of their keys' first appearance. */
+export class KeyedPairs<Value> {
+  readonly pairs: [key: unknown, value: Value][] = [];
+  readonly #byPrimitive = new Map<unknown, [unknown, Value]>();
+  readonly #byText = new Map<unknown, [unknown, Value]>();
+
+  find(key: unknown): Value | undefined {
+    return (isPrimitive(key) ? this.#byPrimitive.get(key) : this.#byText.get(spell(key)))?.[1];
+  }
+
+  /** The key's pair. A new one has the value `blank`. */
+  pairOf(key: unknown, blank: Value): [key: unknown, value: Value] {
+    const known = isPrimitive(key) ? this.#byPrimitive : this.#byText;
+    const id = known === this.#byPrimitive ? key : spell(key);
+    let pair = known.get(id);
+    if (!pair) {
+      known.set(id, (pair = [key, blank]));
+      this.pairs.push(pair);
+    }
+    return pair;
+  }
+}
+
+function isPrimitive(key: unknown): boolean {
+  return key === null || (typeof key !== "object" && typeof key !== "function" && typeof key !== "symbol");
+}
+
+/** Orders numbers and dates by value, text by code point, and arrays item by item. NaN is the least number. */
+export function compareKeys(a: unknown, b: unknown): number {
+  if (typeof a === "string" && typeof b === "string") {
+    let at = 0;
+    while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
+    return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+  }
+  if (Array.isArray(a) && Array.isArray(b)) {
+    let order = 0;
+    for (let at = 0; order === 0 && at < Math.min(a.length, b.length); at++) order = compareKeys(a[at], b[at]);
+    return order || a.length - b.length;
+  }
+  if (!isOrdered(a) || !isOrdered(b))
+    throw new DaskError(`${inspect(a, { depth: 0 })} and ${inspect(b, { depth: 0 })} have no order.`);
+  return a < b ? -1 : a > b ? 1 : Number(Number.isNaN(b)) - Number(Number.isNaN(a));
+}
+
+function isOrdered(key: unknown): key is number {
+  return typeof key === "number" || typeof key === "bigint" || typeof key === "boolean" || key instanceof Date;
+}

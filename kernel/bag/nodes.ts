@@ -1,0 +1,167 @@
+// How each operation on a bag becomes layers.
+import { isAsyncFunction } from "node:util/types";
+import { type Layer, type Step, taskLayer } from "../graph/layer.ts";
+import { CONCATENATE } from "../graph/runs.ts";
+import { mergeInTree } from "../graph/tree.ts";
+import type { Expr } from "../plan/expr.ts";
+import { leading } from "../plan/leading.ts";
+import { shuffle } from "../plan/shuffle.ts";
+import { BagExpr } from "./bag-expr.ts";
+import { FOLD, type FoldName, type Initial } from "./folds.ts";
+import { LIST_LENGTH, type PackedItems, packItems } from "./items.ts";
+import { DEAL, FROM_PACKED, FROM_VALUE, RANGE, TO_LIST, TO_RESULT } from "./operations.ts";
+import { ASYNC_STEP, MAP_PARTITION, STEP, type StepName, TAKE } from "./steps.ts";
+
+/** How many partial results one task merges. */
+const FAN_IN = 8;
+
+function rangeOf(length: number, npartitions: number, at: number): [start: number, end: number] {
+  return [Math.floor((length * at) / npartitions), Math.floor((length * (at + 1)) / npartitions)];
+}
+
+/** The items are packed at once, so later changes to them do not reach the bag. */
+export function fromSequence(items: readonly unknown[], npartitions: number): BagExpr {
+  const partitions = Array.from({ length: npartitions }, (_, at) => {
+    const lists: PackedItems[] = [];
+    const [first, end] = rangeOf(items.length, npartitions, at);
+    for (let start = first; start < end; start += LIST_LENGTH)
+      lists.push(packItems(items.slice(start, Math.min(start + LIST_LENGTH, end))));
+    return lists;
+  });
+  return source("from-sequence", npartitions, {
+    operation: FROM_PACKED,
+    params: undefined,
+    arg: (at) => partitions[at],
+  });
+}
+
+export function range(count: number, npartitions: number): BagExpr {
+  return source("range", npartitions, {
+    operation: RANGE,
+    params: undefined,
+    arg: (at) => rangeOf(count, npartitions, at),
+  });
+}
+
+export function source<Params, Arg>(name: string, size: number, step: Step<Params, Arg>): BagExpr {
+  return new BagExpr(name, [], size, () => taskLayer({ ...step, name, size }));
+}
+
+/** Each value is a list, which becomes a partition. */
+export function fromValues(values: readonly Expr[]): BagExpr {
+  const name = "from-delayed";
+  return new BagExpr(name, values, values.length, (inputs) =>
+    taskLayer({
+      name,
+      size: inputs.length,
+      inputs,
+      reads: (input) => [{ input, index: 0 }],
+      operation: FROM_VALUE,
+      params: undefined,
+    }),
+  );
+}
+
+export function concat(bags: readonly BagExpr[]): BagExpr {
+  const reads = bags.flatMap((bag, input) => Array.from({ length: bag.npartitions }, (_, index) => [{ input, index }]));
+  return new BagExpr("concat", bags, reads.length, (inputs) =>
+    taskLayer({
+      name: "concat",
+      size: reads.length,
+      inputs,
+      reads: (at) => reads[at],
+      operation: CONCATENATE,
+      params: undefined,
+    }),
+  );
+}
+
+/** A task for each partition. */
+function eachPartition<Params>(name: string, bag: BagExpr, step: Step<Params, undefined>): BagExpr {
+  return new BagExpr(name, [bag], bag.npartitions, (inputs) =>
+    taskLayer({ ...step, name, size: inputs[0].size, inputs }),
+  );
+}
+
+export function step(bag: BagExpr, name: StepName, ...user: unknown[]): BagExpr {
+  const mayAwait = name === "map" || name === "flatMap" || name === "filter";
+  if (mayAwait && isAsyncFunction(user[0]))
+    return eachPartition(name, bag, { operation: ASYNC_STEP, params: name, user });
+  return eachPartition(name, bag, { operation: STEP, params: name, user });
+}
+
+export function mapPartitions(bag: BagExpr, fn: unknown): BagExpr {
+  return eachPartition("map-partitions", bag, { operation: MAP_PARTITION, params: undefined, user: [fn] });
+}
+
+export function take(bag: BagExpr, count: number): BagExpr {
+  return new BagExpr("take", [bag], 1, ([input], stage) => leading("take", input, count, TAKE, stage));
+}
+
+/** Folds the partitions side by side, and merges their results in a tree, in order. */
+export function foldInTree(bag: BagExpr, name: FoldName, ...user: unknown[]): BagExpr {
+  return new BagExpr(name, [bag], 1, (inputs) => {
+    const folded = taskLayer({
+      name,
+      size: inputs[0].size,
+      inputs,
+      operation: FOLD,
+      params: { name, takesItems: true },
+      user,
+    });
+    return mergeInTree(folded, FAN_IN, `${name}-merge`, { operation: FOLD, params: { name, takesItems: false }, user });
+  });
+}
+
+/** Folds one partition after another, each task going on from the last one's total. */
+export function foldInTurn(bag: BagExpr, ...user: unknown[]): BagExpr {
+  const name = "fold";
+  return new BagExpr(name, [bag], 1, ([input]) => {
+    let totals: Layer[] = [];
+    for (let index = 0; index < input.size; index++) {
+      const inputs = [...totals, input];
+      const reads = inputs.map((layer, at) => ({ input: at, index: layer === input ? index : 0 }));
+      totals = [
+        taskLayer({
+          name,
+          size: 1,
+          inputs,
+          reads: () => reads,
+          operation: FOLD,
+          params: { name, takesItems: true },
+          user,
+        }),
+      ];
+    }
+    return totals[0];
+  });
+}
+
+/** Brings each key's items together, in their order, and folds them by "gather". */
+export function groupBy(bag: BagExpr, key: unknown, size: number, ...user: unknown[]): BagExpr {
+  const name = "groupby";
+  return new BagExpr(name, [step(bag, "keyed", key)], size, ([input]) => {
+    const shuffled = shuffle({ name: "shuffle", input, size, operation: DEAL, params: size });
+    return taskLayer({
+      name,
+      size,
+      inputs: [shuffled],
+      operation: FOLD,
+      params: { name: "gather", takesItems: true },
+      user,
+    });
+  });
+}
+
+/** The one item of a folded bag, as a user's value. */
+export function resultOf(folded: BagExpr, ifEmpty: Initial): Expr {
+  return eachPartition(folded.name, folded, { operation: TO_RESULT, params: folded.name, user: ifEmpty });
+}
+
+/** One partition's items, as a user's list. */
+export function partitionAsList(bag: BagExpr, index: number): Expr {
+  const name = "partition";
+  return new BagExpr(name, [bag], 1, (inputs) =>
+    taskLayer({ name, size: 1, inputs, reads: () => [{ input: 0, index }], operation: TO_LIST, params: undefined }),
+  );
+}

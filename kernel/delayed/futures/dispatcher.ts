@@ -1,0 +1,142 @@
+// Starts the work of futures on an executor: each when its inputs are there, a worker is free and its resources are too.
+// Every future is a computation of its own, so it fails, or is cancelled, without touching the others.
+import { DaskError, quote, Stopped, unknownName } from "../../base/errors.ts";
+import type { Executor } from "../../executors/executor.ts";
+import { Outbox } from "../../executors/outbox.ts";
+import type { HeldLayer } from "../../graph/layer.ts";
+import { inputsFirst } from "../../graph/walk.ts";
+import { Assemble } from "../../plan/assemble.ts";
+import { runComputation } from "../../plan/computation.ts";
+import type { Expr } from "../../plan/expr.ts";
+import { holdWhileReachable } from "../../plan/persisted.ts";
+import { Call } from "../nodes.ts";
+import { Awaited, Promised } from "./promised.ts";
+import { type Queued, ReadyQueue, type Resources } from "./queue.ts";
+
+interface Entry extends Queued {
+  readonly promised: Promised;
+  readonly expr: Expr;
+  readonly executor: Executor;
+  /** Called when its work has ended, or will never begin. */
+  readonly leave: () => void;
+}
+
+/** Ten needs of 0.1 must fit in 1. */
+const ROUNDING = 1e-9;
+
+export class Dispatcher {
+  readonly available: Map<string, number>;
+  running = 0;
+  readonly #executor: Executor;
+  readonly #total: Resources;
+  readonly #queue = new ReadyQueue<Entry>();
+  readonly #pending = new Set<Promised>();
+
+  constructor(executor: Executor, resources: Resources = {}) {
+    this.#executor = executor;
+    this.#total = resources;
+    this.available = new Map(Object.entries(resources));
+  }
+
+  get pendingCount(): number {
+    return this.#pending.size;
+  }
+
+  /**
+   * The functions and arguments of all the expressions are packed now, and together.
+   * @param after Something that each must wait for, whatever its outcome.
+   */
+  submit(exprs: readonly Expr[], needs: Queued, after?: Promised): Promised[] {
+    this.#checkResources(needs.resources);
+    const outbox = new Outbox();
+    for (const node of inputsFirst(exprs)) if (node instanceof Call) outbox.packEarly(node.user, node.origin);
+    const executor: Executor = { ...this.#executor, run: (keys, signal) => this.#executor.run(keys, signal, outbox) };
+    let users = exprs.length;
+    const leave = (): void => void (--users === 0 && outbox.close());
+    const entries = exprs.map((expr): Entry => {
+      const { name } = expr instanceof Assemble ? expr.inputs[0] : expr;
+      return { ...needs, expr, executor, leave, promised: new Promised(name) };
+    });
+    for (const entry of entries) this.#admit(entry, after);
+    this.#startWhatCan();
+    return entries.map((entry) => entry.promised);
+  }
+
+  /** The newest go first, so that none is started by the end of what it waited for. */
+  async cancelAll(): Promise<void> {
+    await Promise.all([...this.#pending].reverse().map((promised) => promised.cancel()));
+  }
+
+  #checkResources(needed: Resources): void {
+    for (const [name, amount] of Object.entries(needed)) {
+      if (!Object.hasOwn(this.#total, name))
+        throw unknownName("resource", name, Object.keys(this.#total), "Client.local({ resources }) declares them.");
+      if (!(amount >= 0 && amount <= this.#total[name])) {
+        throw new DaskError(
+          `A task that needs ${amount} of ${quote(name)} could never start: there are ${this.#total[name]}.`,
+        );
+      }
+    }
+  }
+
+  #admit(entry: Entry, after: Promised | undefined): void {
+    const { promised, expr } = entry;
+    this.#pending.add(promised);
+    promised.whenSettled(() => this.#pending.delete(promised));
+    const inputs = inputsFirst([expr]).flatMap((node) => (node instanceof Awaited ? [node.promised] : []));
+    // With an input that has failed, there is no need to wait for the others. An actor's calls keep their order, though.
+    if (!after)
+      for (const input of inputs) input.whenSettled(() => input.status !== "finished" && promised.fail(input.error));
+    const awaited = [...inputs, ...(after ? [after] : [])].filter((input) => input.status === "pending");
+    if (awaited.length === 0) this.#queue.add(entry, false);
+    let left = awaited.length;
+    const arrive = (): void => {
+      if (--left > 0) return;
+      this.#queue.add(entry, true);
+      this.#startWhatCan();
+    };
+    for (const input of awaited) input.whenSettled(arrive);
+  }
+
+  #startWhatCan(): void {
+    const canStart = (needed: Resources): boolean =>
+      Object.entries(needed).every(([name, amount]) => amount <= (this.available.get(name) as number) + ROUNDING);
+    while (this.running < this.#executor.workers) {
+      const entry = this.#queue.take(canStart);
+      if (!entry) return;
+      if (entry.promised.status === "pending") this.#start(entry);
+      else entry.leave();
+    }
+  }
+
+  #start({ promised, expr, executor, resources, leave }: Entry): void {
+    const controller = new AbortController();
+    const compute = async (): Promise<HeldLayer> => {
+      const [{ blocks }] = await runComputation([expr], executor, controller.signal);
+      return holdWhileReachable(blocks, this.#executor);
+    };
+    this.#occupy(resources, 1);
+    const ended = Promise.allSettled([compute()]).then(([outcome]) => {
+      // Before the future settles, so that whoever awaits it finds its resources free, and its readers a free worker.
+      this.#occupy(resources, -1);
+      leave();
+      if (outcome.status === "fulfilled") promised.finish(outcome.value);
+      else promised.fail(outcome.reason);
+      this.#startWhatCan();
+    });
+    promised.interrupt = () => {
+      controller.abort(new Stopped());
+      return ended;
+    };
+  }
+
+  #occupy(resources: Resources, sign: 1 | -1): void {
+    this.running += sign;
+    for (const [name, amount] of Object.entries(resources)) {
+      this.available.set(
+        name,
+        this.running === 0 ? this.#total[name] : (this.available.get(name) as number) - sign * amount,
+      );
+    }
+  }
+}
