@@ -1,6 +1,6 @@
 // The element-wise operations, a row each. A row without `rewrite` runs the primitive of its name in assembly/.
-import { isFloat, type NumericType, type Scalar } from "./numeric-types.ts";
-import { floatFor, isInteger, isUnsigned, rangeOf } from "./promotion.ts";
+import { isFloat, itemSize, type NumericType, type Scalar } from "./numeric-types.ts";
+import { floatFor, isInteger, isUnsigned, rangeOf, widestOfKind } from "./promotion.ts";
 import type { Term } from "./term.ts";
 
 /** What a rewrite builds its terms with. */
@@ -23,7 +23,7 @@ export interface Elementwise {
   readonly failure?: string;
 }
 
-type Rewrite = (args: readonly Term[], build: Builder) => Term | undefined;
+type Rewrite = (args: readonly Term[], build: Builder, op: ElementwiseOp) => Term | undefined;
 
 const SIGNED = {
   computesIn: (type: NumericType) => (type === "bool" ? undefined : type),
@@ -43,8 +43,36 @@ function mirrorOf(op: "lt" | "le"): Rewrite {
   return ([a, b], { apply }) => apply(op, [b, a]);
 }
 
-function inFloat64(op: "exp" | "log"): Rewrite {
-  return ([a], { apply, cast }) => (a.type === "float64" ? undefined : cast(apply(op, [cast(a, "float64")]), a.type));
+/** For a primitive that exists only for the types of 64 bits. */
+const widened: Rewrite = (args, { apply, cast }, op) => {
+  const [{ type }] = args;
+  if (itemSize(type) === 8) return undefined;
+  const wide = args.map((arg) => cast(arg, widestOfKind(type)));
+  return cast(apply(op, wide), type);
+};
+
+const FLOATING = { computesIn: floatFor };
+const IN_FLOAT64 = { ...FLOATING, rewrite: widened };
+const LOGICAL = { computesIn: (): NumericType => "bool" };
+const SHIFTING = {
+  computesIn: (type: NumericType) => BITWISE.computesIn(COUNTING.computesIn(type)),
+  hint: "It takes integers.",
+};
+
+function sameAs(op: "round" | "and" | "or" | "xor" | "not"): Rewrite {
+  return (args, { apply }) => apply(op, args);
+}
+
+function scaledBy(factor: number): Rewrite {
+  return ([a], { apply }) => apply("mul", [a, factor]);
+}
+
+function magnitudeIs(op: "eq" | "lt", bound: number): Rewrite {
+  return ([a], { apply }) => apply(op, [apply("abs", [a]), bound]);
+}
+
+function skippingNan(op: "lt" | "gt"): Rewrite {
+  return ([a, b], { apply }) => apply("where", [apply("or", [apply(op, [b, a]), apply("isnan", [a])]), b, a]);
 }
 
 const keepWhole: Rewrite = ([a]) => (isFloat(a.type) ? undefined : a);
@@ -56,10 +84,34 @@ const flipBits: Rewrite = ([a], { apply }) => {
   return apply("xor", [a, isUnsigned(a.type) ? rangeOf(a.type)[1] : -1]);
 };
 
-const easyPowers: Rewrite = ([base, exponent], { apply }) => {
+const easyPowers: Rewrite = (args, build, op) => {
+  const [base, exponent] = args;
   const power = exponent.kind === "constant" ? Number(exponent.value) : undefined;
-  if (power === 2) return apply("mul", [base, base]);
-  return power === 0.5 ? apply("sqrt", [base]) : undefined;
+  if (power === 2) return build.apply("mul", [base, base]);
+  if (power === 0.5) return build.apply("sqrt", [base]);
+  return isFloat(base.type) ? widened(args, build, op) : undefined;
+};
+
+const signOf: Rewrite = ([a], { apply }) => {
+  if (isUnsigned(a.type)) return apply("minimum", [a, 1]);
+  const clipped = apply("maximum", [apply("minimum", [a, 1]), -1]);
+  // Rounding away from zero keeps NaN, and adding 0 turns -0 into 0.
+  return isFloat(a.type) ? apply("add", [apply("copysign", [apply("ceil", [apply("abs", [clipped])]), a]), 0]) : clipped;
+};
+
+const hasSignBit: Rewrite = ([a], { apply }) => apply("lt", [apply("copysign", [1, a]), 0]);
+
+const squared: Rewrite = ([a], { apply }) => apply("mul", [a, a]);
+
+const inverted: Rewrite = ([a], { apply }) =>
+  isFloat(a.type) ? apply("div", [1, a]) : apply("where", [apply("eq", [apply("abs", [a]), 1]), a, 0]);
+
+const powerOfTwo: Rewrite = ([a], { apply }) => apply("pow", [2, a]);
+
+const logOfSum: Rewrite = ([a, b], { apply }) => {
+  // Equal infinities have no difference.
+  const gap = apply("where", [apply("eq", [a, b]), 0, apply("abs", [apply("sub", [a, b])])]);
+  return apply("add", [apply("maximum", [a, b]), apply("log1p", [apply("exp", [apply("neg", [gap])])])]);
 };
 
 const differsFromItself: Rewrite = ([a], { apply }) => apply("ne", [a, a]);
@@ -69,8 +121,8 @@ export const ELEMENTWISE = {
   sub: { arity: 2, ...SIGNED },
   mul: { arity: 2, rewrite: onBools("and") },
   div: { arity: 2, computesIn: (type: NumericType) => (isFloat(type) ? type : "float64") },
-  floordiv: { arity: 2, ...COUNTING },
-  mod: { arity: 2, ...COUNTING },
+  floordiv: { arity: 2, ...COUNTING, rewrite: widened },
+  mod: { arity: 2, ...COUNTING, rewrite: widened },
   pow: {
     arity: 2,
     ...COUNTING,
@@ -91,12 +143,54 @@ export const ELEMENTWISE = {
   not: { arity: 1, ...BITWISE, rewrite: flipBits },
   minimum: { arity: 2 },
   maximum: { arity: 2 },
-  sqrt: { arity: 1, computesIn: floatFor },
-  exp: { arity: 1, computesIn: floatFor, rewrite: inFloat64("exp") },
-  log: { arity: 1, computesIn: floatFor, rewrite: inFloat64("log") },
+  fmin: { arity: 2, rewrite: skippingNan("lt") },
+  fmax: { arity: 2, rewrite: skippingNan("gt") },
+  logicalAnd: { arity: 2, ...LOGICAL, rewrite: sameAs("and") },
+  logicalOr: { arity: 2, ...LOGICAL, rewrite: sameAs("or") },
+  logicalXor: { arity: 2, ...LOGICAL, rewrite: sameAs("xor") },
+  logicalNot: { arity: 1, ...LOGICAL, rewrite: sameAs("not") },
+  leftShift: { arity: 2, ...SHIFTING },
+  rightShift: { arity: 2, ...SHIFTING },
+  square: { arity: 1, ...COUNTING, rewrite: squared },
+  reciprocal: { arity: 1, ...COUNTING, rewrite: inverted },
+  sqrt: { arity: 1, ...FLOATING },
+  exp: { arity: 1, ...FLOATING },
+  log: { arity: 1, ...FLOATING },
+  sin: { arity: 1, ...FLOATING },
+  cos: { arity: 1, ...FLOATING },
+  tan: { arity: 1, ...IN_FLOAT64 },
+  cbrt: { arity: 1, ...IN_FLOAT64 },
+  expm1: { arity: 1, ...IN_FLOAT64 },
+  log2: { arity: 1, ...IN_FLOAT64 },
+  log10: { arity: 1, ...IN_FLOAT64 },
+  log1p: { arity: 1, ...IN_FLOAT64 },
+  arcsin: { arity: 1, ...IN_FLOAT64 },
+  arccos: { arity: 1, ...IN_FLOAT64 },
+  arctan: { arity: 1, ...IN_FLOAT64 },
+  sinh: { arity: 1, ...IN_FLOAT64 },
+  cosh: { arity: 1, ...IN_FLOAT64 },
+  tanh: { arity: 1, ...IN_FLOAT64 },
+  arcsinh: { arity: 1, ...IN_FLOAT64 },
+  arccosh: { arity: 1, ...IN_FLOAT64 },
+  arctanh: { arity: 1, ...IN_FLOAT64 },
+  arctan2: { arity: 2, ...IN_FLOAT64 },
+  hypot: { arity: 2, ...IN_FLOAT64 },
+  exp2: { arity: 1, ...FLOATING, rewrite: powerOfTwo },
+  logaddexp: { arity: 2, ...FLOATING, rewrite: logOfSum },
+  degrees: { arity: 1, ...FLOATING, rewrite: scaledBy(180 / Math.PI) },
+  radians: { arity: 1, ...FLOATING, rewrite: scaledBy(Math.PI / 180) },
   floor: { arity: 1, rewrite: keepWhole },
   ceil: { arity: 1, rewrite: keepWhole },
+  trunc: { arity: 1, rewrite: keepWhole },
+  /** Halves go to the even neighbour. */
+  round: { arity: 1, rewrite: keepWhole },
+  rint: { arity: 1, ...FLOATING, rewrite: sameAs("round") },
+  sign: { arity: 1, ...SIGNED, hint: 'Use astype("int64") first.', rewrite: signOf },
+  signbit: { arity: 1, ...FLOATING, rewrite: hasSignBit },
+  copysign: { arity: 2, ...FLOATING },
   isnan: { arity: 1, rewrite: differsFromItself },
+  isinf: { arity: 1, rewrite: magnitudeIs("eq", Infinity) },
+  isfinite: { arity: 1, rewrite: magnitudeIs("lt", Infinity) },
   where: { arity: 3 },
 } as const;
 

@@ -1,6 +1,7 @@
 // The arithmetic and bitwise primitives. Each takes a type, a count, and the addresses of its result and operands.
+import { all } from "./lanes";
 import { Binary, forFloats, forTypes, forWidths, OneByOne, Type, Unary } from "./loops";
-import { Add, FloorDivide, Maximum, Minimum, Modulo, Multiply, Power } from "./operators";
+import { Add, Maximum, Minimum, Multiply } from "./operators";
 
 class Subtract {
   @inline lanes<T>(a: v128, b: v128): v128 {
@@ -62,6 +63,39 @@ class Ceiling {
   }
 }
 
+class Nearest {
+  @inline lanes<T>(a: v128): v128 {
+    return v128.nearest<T>(a);
+  }
+}
+
+class Truncate {
+  @inline lanes<T>(a: v128): v128 {
+    return v128.trunc<T>(a);
+  }
+}
+
+class CopySign {
+  @inline lanes<T>(a: v128, b: v128): v128 {
+    return v128.bitselect(b, a, all<T>(-0.0));
+  }
+}
+
+// As in NumPy, a count that is negative or past the width shifts every bit out.
+
+class ShiftLeft {
+  @inline one<T>(a: T, b: T): T {
+    return ((b as u64) < 64 ? (a as u64) << (b as u64) : 0) as T;
+  }
+}
+
+class ShiftRight {
+  @inline one<T>(a: T, b: T): T {
+    if (isSigned<T>()) return ((a as i64) >> min<u64>(b as u64, 63)) as T;
+    return ((b as u64) < 64 ? (a as u64) >> (b as u64) : 0) as T;
+  }
+}
+
 export function add(type: Type, count: usize, out: usize, a: usize, b: usize): void {
   forWidths<Binary<Add>>(type, count, out, a, b);
 }
@@ -76,18 +110,6 @@ export function mul(type: Type, count: usize, out: usize, a: usize, b: usize): v
 
 export function div(type: Type, count: usize, out: usize, a: usize, b: usize): void {
   forFloats<Binary<Divide>>(type, count, out, a, b);
-}
-
-export function floordiv(type: Type, count: usize, out: usize, a: usize, b: usize): void {
-  forTypes<OneByOne<FloorDivide>>(type, count, out, a, b);
-}
-
-export function mod(type: Type, count: usize, out: usize, a: usize, b: usize): void {
-  forTypes<OneByOne<Modulo>>(type, count, out, a, b);
-}
-
-export function pow(type: Type, count: usize, out: usize, a: usize, b: usize): void {
-  forTypes<OneByOne<Power>>(type, count, out, a, b);
 }
 
 export function minimum(type: Type, count: usize, out: usize, a: usize, b: usize): void {
@@ -128,4 +150,24 @@ export function floor(type: Type, count: usize, out: usize, a: usize): void {
 
 export function ceil(type: Type, count: usize, out: usize, a: usize): void {
   forFloats<Unary<Ceiling>>(type, count, out, a, 0);
+}
+
+export function round(type: Type, count: usize, out: usize, a: usize): void {
+  forFloats<Unary<Nearest>>(type, count, out, a, 0);
+}
+
+export function trunc(type: Type, count: usize, out: usize, a: usize): void {
+  forFloats<Unary<Truncate>>(type, count, out, a, 0);
+}
+
+export function copysign(type: Type, count: usize, out: usize, a: usize, b: usize): void {
+  forFloats<Binary<CopySign>>(type, count, out, a, b);
+}
+
+export function leftShift(type: Type, count: usize, out: usize, a: usize, b: usize): void {
+  forTypes<OneByOne<ShiftLeft>>(type, count, out, a, b);
+}
+
+export function rightShift(type: Type, count: usize, out: usize, a: usize, b: usize): void {
+  forTypes<OneByOne<ShiftRight>>(type, count, out, a, b);
 }

@@ -1,97 +1,135 @@
-// `exp` and `log` in float64, without branches.
-import { the, Type, Unary } from "./loops";
-
-/** ln 2 in two parts. The first ends in enough zeros that its product with any count of steps is exact. */
-const LN2_HIGH: f64 = 0.6931471803691238;
-const LN2_LOW: f64 = 1.9082149292705877e-10;
-
-const TWO_TO_52: f64 = 4503599627370496.0;
-const EXPONENT_BIAS: f64 = 1023.0;
+// Exponentials and powers.
+import { all, cubic, highHalves, join, leading, linear, lostIn, lowHalves, plus, ROUNDER, signOf, times } from "./lanes";
+import { isPositiveNormal, LN2_HIGH, LN2_LOW, Precise, SHORT_LN2_HIGH, SHORT_LN2_LOW, WithLogarithm } from "./logarithm";
+import { forFloats, forTypes, Guarded, OneByOne, the, Type, Unary } from "./loops";
 
 const STEP_BITS = 9;
 const STEPS = 1 << STEP_BITS;
 
 /** Adding this rounds to whole steps, and leaves them in the low bits, with the bias of two exponents. */
-const ROUNDER: f64 = 1.5 * TWO_TO_52 + 2 * EXPONENT_BIAS * STEPS;
+const STEP_ROUNDER: f64 = ROUNDER + 2 * 1023.0 * STEPS;
 
-/** The powers of the STEPS-th root of 2. */
-const ROOTS = memory.data(8 * STEPS, 8);
-for (let j = 0; j < STEPS; j++) store<f64>(rootAt(j), Math.pow(2, (j as f64) / STEPS));
+/** The same for whole powers of 2 in float32. */
+const SHORT_ROUNDER: f64 = 12582912.0 + 2 * 127;
+
+/** Past this, an exponential is 0 or infinite. */
+const LARGEST_EXPONENT: f64 = 750;
+
+/** The powers of the STEPS-th root of 2, each followed by the fraction of itself that rounding took from it. */
+const ROOTS = memory.data(16 * STEPS, 16);
 
 function rootAt(steps: i32): usize {
-  return ROOTS + 8 * (steps & (STEPS - 1));
+  return ROOTS + 16 * (steps & (STEPS - 1));
 }
 
-function plus(x: v128, addend: f64): v128 {
-  return f64x2.add(x, f64x2.splat(addend));
+/** How far a logarithm falls short of a number of steps. */
+class Shortfall {
+  @inline of(high: v128, low: v128, steps: v128): v128 {
+    const gap = f64x2.sub(times<f64>(steps, LN2_HIGH / STEPS), high);
+    return f64x2.add(f64x2.sub(gap, low), times<f64>(steps, LN2_LOW / STEPS));
+  }
 }
 
-function times(x: v128, factor: f64): v128 {
-  return f64x2.mul(x, f64x2.splat(factor));
+for (let j = 0; j < STEPS; j++) {
+  const root = f64x2.splat(Math.pow(2, (j as f64) / STEPS));
+  v128.store(rootAt(j), lowHalves(root, the<WithLogarithm<Precise<Shortfall>>>().lanes(root, f64x2.splat(j))));
 }
 
-/** `low + high * x` */
-function join(low: v128, high: v128, x: v128): v128 {
-  return f64x2.add(low, f64x2.mul(high, x));
+function clamp<T>(x: v128, limit: f64): v128 {
+  return v128.pmin<T>(v128.pmax<T>(x, all<T>(-limit)), all<T>(limit));
 }
 
-/** Four terms of a series, paired so that few steps wait for one another. */
-function cubic(x: v128, square: v128, c0: f64, c1: f64, c2: f64, c3: f64): v128 {
-  return join(plus(times(x, c1), c0), plus(times(x, c3), c2), square);
-}
-
-/** With x = (k + j / STEPS) ln 2 + r, exp x is 2^k, times an entry of the table, times the Taylor series at r. */
 class Exponential {
-  @inline lanes<_T>(value: v128): v128 {
-    const x = f64x2.pmin(f64x2.pmax(value, f64x2.splat(-750)), f64x2.splat(710));
-    const bits = plus(times(x, Math.LOG2E * STEPS), ROUNDER);
-    const steps = plus(bits, -ROUNDER);
-    const r = f64x2.sub(f64x2.sub(x, times(steps, LN2_HIGH / STEPS)), times(steps, LN2_LOW / STEPS));
+  @inline lanes<T>(x: v128): v128 {
+    if (sizeof<T>() == 4) return this.short(clamp<f32>(x, 105));
+    return this.ofSum(x, f64x2.splat(0));
+  }
+
+  /** With x + small = (k + j / STEPS) ln 2 + r, the result is 2^k, times a root of 2, times the Taylor series at r. */
+  @inline ofSum(value: v128, small: v128): v128 {
+    const x = clamp<f64>(value, LARGEST_EXPONENT);
+    const bits = plus<f64>(times<f64>(x, Math.LOG2E * STEPS), STEP_ROUNDER);
+    const steps = plus<f64>(bits, -STEP_ROUNDER);
+    const correction = f64x2.sub(times<f64>(steps, LN2_LOW / STEPS), small);
+    const r = f64x2.sub(f64x2.sub(x, times<f64>(steps, LN2_HIGH / STEPS)), correction);
     const r2 = f64x2.mul(r, r);
-    const series = join(r, join(plus(times(r, 1.0 / 6), 1.0 / 2), r2, f64x2.splat(1.0 / 24)), r2);
-    const first = v128.load64_zero(rootAt(i32x4.extract_lane(bits, 0)));
-    const roots = v128.load64_lane(rootAt(i32x4.extract_lane(bits, 2)), first, 1);
+    const first = v128.load(rootAt(i32x4.extract_lane(bits, 0)));
+    const second = v128.load(rootAt(i32x4.extract_lane(bits, 2)));
+    const higher = join<f64>(linear<f64>(r, 1.0 / 2, 1.0 / 6), r2, f64x2.splat(1.0 / 24));
+    const series = join<f64>(f64x2.add(r, highHalves(first, second)), higher, r2);
+    const roots = lowHalves(first, second);
     // 2^k may be out of range where the result is not, so it is applied in two halves.
     const half = i64x2.shr_u(bits, STEP_BITS + 1);
     const rest = i64x2.sub(i64x2.shr_u(bits, STEP_BITS), half);
-    return f64x2.mul(f64x2.mul(join(roots, roots, series), i64x2.shl(half, 52)), i64x2.shl(rest, 52));
+    return f64x2.mul(f64x2.mul(join<f64>(roots, roots, series), i64x2.shl(half, 52)), i64x2.shl(rest, 52));
+  }
+
+  /** The same without a table. */
+  @inline short(x: v128): v128 {
+    const bits = plus<f32>(times<f32>(x, Math.LOG2E), SHORT_ROUNDER);
+    const k = plus<f32>(bits, -SHORT_ROUNDER);
+    const r = f32x4.sub(f32x4.sub(x, times<f32>(k, SHORT_LN2_HIGH)), times<f32>(k, SHORT_LN2_LOW));
+    const r2 = f32x4.mul(r, r);
+    const highest = cubic<f32>(r, r2, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040);
+    const series = plus<f32>(join<f32>(r, join<f32>(linear<f32>(r, 1.0 / 2, 1.0 / 6), highest, r2), r2), 1);
+    const half = i32x4.shr_u(bits, 1);
+    return f32x4.mul(f32x4.mul(series, i32x4.shl(half, 23)), i32x4.shl(i32x4.sub(bits, half), 23));
   }
 }
 
-/** With x = 2^k (1 + f) and s = f / (2 + f), log x is k ln 2 plus the series of 2 atanh s. */
-class Logarithm {
-  @inline lanes<_T>(x: v128): v128 {
-    const isSubnormal = f64x2.lt(x, f64x2.splat(f64.MIN_NORMAL_VALUE));
-    const normal = v128.bitselect(times(x, TWO_TO_52), x, isSubnormal);
-    // Shifting the bits so puts 1 + f between the roots of a half and of two.
-    const rootOfHalf = f64x2.splat(Math.SQRT1_2);
-    const shifted = i64x2.add(normal, i64x2.sub(f64x2.splat(1), rootOfHalf));
-    const biased = v128.or(i64x2.shr_u(shifted, 52), f64x2.splat(TWO_TO_52));
-    const k = f64x2.sub(plus(biased, -TWO_TO_52 - EXPONENT_BIAS), v128.and(isSubnormal, f64x2.splat(52)));
-    const f = plus(i64x2.add(v128.and(shifted, i64x2.splat(0xfffffffffffff)), rootOfHalf), -1);
-
-    const s = f64x2.div(f, plus(f, 2));
-    const z = f64x2.mul(s, s);
-    const z2 = f64x2.mul(z, z);
-    const z4 = f64x2.mul(z2, z2);
-    const low = cubic(z, z2, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9);
-    const middle = cubic(z, z2, 2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17);
-    const high = plus(times(z, 2.0 / 21), 2.0 / 19);
-    const halfSquare = times(f64x2.mul(f, f), 0.5);
-    const small = join(times(k, LN2_LOW), s, join(halfSquare, join(low, join(middle, high, z4), z4), z));
-    const result = f64x2.add(times(k, LN2_HIGH), f64x2.sub(f, f64x2.sub(halfSquare, small)));
-
-    const zero = f64x2.splat(0);
-    const isOrdinary = v128.and(f64x2.gt(x, zero), f64x2.lt(x, f64x2.splat(Infinity)));
-    const special = v128.bitselect(f64x2.splat(-Infinity), v128.or(x, f64x2.lt(x, zero)), f64x2.eq(x, zero));
-    return v128.bitselect(result, special, isOrdinary);
+/** The exponential of a logarithm times a power. */
+class Raise {
+  @inline of(high: v128, low: v128, power: v128): v128 {
+    const head = leading(power);
+    const product = f64x2.mul(high, head);
+    const small = join<f64>(f64x2.mul(high, f64x2.sub(power, head)), low, power);
+    const sum = f64x2.add(product, small);
+    const isInRange = f64x2.lt(f64x2.abs(product), f64x2.splat(LARGEST_EXPONENT));
+    const lost = v128.and(lostIn<f64>(sum, product, small), isInRange);
+    return the<Exponential>().ofSum(v128.bitselect(sum, product, isInRange), lost);
   }
 }
 
-export function exp(_type: Type, count: usize, out: usize, a: usize): void {
-  the<Unary<Exponential>>().run<f64>(count, out, a, 0, 0);
+function isWhole(x: v128): v128 {
+  return f64x2.eq(f64x2.nearest(x), x);
 }
 
-export function log(_type: Type, count: usize, out: usize, a: usize): void {
-  the<Unary<Logarithm>>().run<f64>(count, out, a, 0, 0);
+class FloatPower {
+  @inline isUsual<T>(base: v128, power: v128): v128 {
+    return v128.and(isPositiveNormal<T>(f64x2.abs(base)), f64x2.lt(f64x2.abs(power), f64x2.splat(Infinity)));
+  }
+
+  @inline lanes<T>(base: v128, power: v128): v128 {
+    const magnitude = the<WithLogarithm<Precise<Raise>>>().lanes(f64x2.abs(base), power);
+    const sign = v128.andnot(signOf<T>(base), isWhole(times<T>(power, 0.5)));
+    // A mask of ones is a NaN.
+    const isComplex = v128.andnot(f64x2.lt(base, f64x2.splat(0)), isWhole(power));
+    return v128.or(magnitude, v128.or(sign, isComplex));
+  }
+
+  @inline one<T>(base: T, power: T): T {
+    // Here C and NumPy differ from JavaScript, which gives NaN.
+    if (base == 1 || (base == -1 && abs<T>(power) == Infinity)) return 1 as T;
+    return Math.pow(base, power) as T;
+  }
+}
+
+class IntegerPower {
+  @inline one<T>(base: T, power: T): T {
+    if (power < 0) unreachable();
+    let result: u64 = 1;
+    for (let square = base as u64, bits = power as u64; bits != 0; bits >>= 1, square *= square) {
+      if (bits & 1) result *= square;
+    }
+    return result as T;
+  }
+}
+
+export function exp(type: Type, count: usize, out: usize, a: usize): void {
+  forFloats<Unary<Exponential>>(type, count, out, a, 0);
+}
+
+export function pow(type: Type, count: usize, out: usize, a: usize, b: usize): void {
+  if (type == Type.Float64) the<Guarded<FloatPower>>().run<f64>(count, out, a, b, 0);
+  else forTypes<OneByOne<IntegerPower>>(type, count, out, a, b);
 }

@@ -112,3 +112,36 @@ export class OneByOne<Op> {
     }
   }
 }
+
+const SINGLES = memory.data(16, 16);
+
+function singly<Op, T>(a: usize, b: usize): v128 {
+  for (let at: usize = 0; at < 16; at += sizeof<T>()) {
+    store<T>(SINGLES + at, the<Op>().one<T>(load<T>(a + at), load<T>(b + at)));
+  }
+  return v128.load(SINGLES);
+}
+
+/**
+ * For operations whose vector form covers only the usual operands. The rest are done singly. Each lane is chosen by itself,
+ * so a result never depends on its neighbours. An operation of one operand gets it twice.
+ */
+export class Guarded<Op> {
+  run<T>(count: usize, out: usize, left: usize, right: usize, _c: usize): void {
+    const stepA = stepOf(left, 16);
+    const stepB = stepOf(right, 16);
+    const end = out + count * sizeof<T>();
+    let a = startOf(left);
+    let b = startOf(right);
+    do {
+      const x = v128.load(a);
+      const y = v128.load(b);
+      const isUsual = the<Op>().isUsual<T>(x, y);
+      let result = the<Op>().lanes<T>(x, y);
+      if (i8x16.bitmask(isUsual) != 0xffff) result = v128.bitselect(result, singly<Op, T>(a, b), isUsual);
+      v128.store(out, result);
+      a += stepA;
+      b += stepB;
+    } while ((out += 16) < end);
+  }
+}

@@ -1,4 +1,4 @@
-// What the arithmetic operations do to a vector, or to one value. Those that can reduce also have an identity.
+// What the arithmetic operations that can also reduce do to a vector, and their identities.
 import { Less } from "./comparison";
 import { the } from "./loops";
 
@@ -53,54 +53,5 @@ export class Maximum {
     if (isFloat<T>()) return v128.or(v128.pmax<T>(a, b), v128.ne<T>(b, b));
     if (sizeof<T>() < 8) return v128.max<T>(a, b);
     return v128.bitselect(b, a, the<Less>().lanes<T>(a, b));
-  }
-}
-
-/** As in Python, the result has the divisor's sign. As in NumPy, an integer modulo 0 is 0. */
-export class Modulo {
-  @inline one<T>(a: T, b: T): T {
-    if (!isFloat<T>() && b == 0) return 0 as T;
-    const rest = (a % b) as T;
-    if (rest != 0) return rest < 0 != b < 0 ? ((rest + b) as T) : rest;
-    if (isFloat<T>()) return copysign<T>(0, b);
-    return rest;
-  }
-}
-
-export class FloorDivide {
-  @inline one<T>(a: T, b: T): T {
-    if (isFloat<T>()) {
-      if (b == 0) return (a / b) as T;
-      // Flooring `a / b` would be wrong where the division rounds up to a whole number, as in 1 // 0.1.
-      const rest = (a % b) as T;
-      let quotient = ((a - rest) / b) as T;
-      if (rest != 0 && rest < 0 != b < 0) quotient -= 1;
-      if (quotient == 0) return copysign<T>(0, a / b);
-      const whole = floor<T>(quotient);
-      return quotient - whole > 0.5 ? whole + 1 : whole;
-    } else {
-      if (b == 0) return 0 as T;
-      // Dividing the least integer by -1 would trap.
-      if (isSigned<T>() && b == (-1 as T)) return (0 - a) as T;
-      const quotient = (a / b) as T;
-      return a < 0 != b < 0 && ((quotient * b) as T) != a ? ((quotient - 1) as T) : quotient;
-    }
-  }
-}
-
-export class Power {
-  @inline one<T>(base: T, exponent: T): T {
-    if (isFloat<T>()) {
-      // Here C and NumPy differ from JavaScript, which gives NaN.
-      if (base == 1 || (base == -1 && abs<T>(exponent) == Infinity)) return 1 as T;
-      return Math.pow(base as f64, exponent as f64) as T;
-    } else {
-      if (exponent < 0) unreachable();
-      let result: u64 = 1;
-      for (let square = base as u64, bits = exponent as u64; bits != 0; bits >>= 1, square *= square) {
-        if (bits & 1) result *= square;
-      }
-      return result as T;
-    }
   }
 }
