@@ -96,7 +96,9 @@ const signOf: Rewrite = ([a], { apply }) => {
   if (isUnsigned(a.type)) return apply("minimum", [a, 1]);
   const clipped = apply("maximum", [apply("minimum", [a, 1]), -1]);
   // Rounding away from zero keeps NaN, and adding 0 turns -0 into 0.
-  return isFloat(a.type) ? apply("add", [apply("copysign", [apply("ceil", [apply("abs", [clipped])]), a]), 0]) : clipped;
+  return isFloat(a.type)
+    ? apply("add", [apply("copysign", [apply("ceil", [apply("abs", [clipped])]), a]), 0])
+    : clipped;
 };
 
 const hasSignBit: Rewrite = ([a], { apply }) => apply("lt", [apply("copysign", [1, a]), 0]);

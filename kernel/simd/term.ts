@@ -54,7 +54,9 @@ export function apply(op: ElementwiseOp, args: readonly (Term | Scalar)[]): Term
   const type = computesIn ? computesIn(promoted) : promoted;
   if (type === undefined) throw new DaskError(`${op} is not defined for ${promoted}. ${hint}`);
   const operands = [...conditions, ...values.map((value) => coerce(value, type))];
-  return rewrite?.(operands, { apply, cast }, op) ?? { kind: "apply", type: answers ? "bool" : type, op, args: operands };
+  return (
+    rewrite?.(operands, { apply, cast }, op) ?? { kind: "apply", type: answers ? "bool" : type, op, args: operands }
+  );
 }
 
 function coerce(value: Term | Scalar, type: NumericType): Term {

@@ -85,14 +85,14 @@ class CopySign {
 
 class ShiftLeft {
   @inline one<T>(a: T, b: T): T {
-    return ((b as u64) < 64 ? (a as u64) << (b as u64) : 0) as T;
+    return (b as u64) < 64 ? (((a as u64) << (b as u64)) as T) : (0 as T);
   }
 }
 
 class ShiftRight {
   @inline one<T>(a: T, b: T): T {
     if (isSigned<T>()) return ((a as i64) >> min<u64>(b as u64, 63)) as T;
-    return ((b as u64) < 64 ? (a as u64) >> (b as u64) : 0) as T;
+    return (b as u64) < 64 ? (((a as u64) >> (b as u64)) as T) : (0 as T);
   }
 }
 

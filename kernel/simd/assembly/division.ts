@@ -31,7 +31,10 @@ class Division<Part> {
     const divisor = f64x2.abs(b);
     const head = leading(divisor);
     let quotient = f64x2.floor(f64x2.div(f64x2.abs(a), divisor));
-    let rest = f64x2.sub(f64x2.sub(f64x2.abs(a), f64x2.mul(quotient, head)), f64x2.mul(quotient, f64x2.sub(divisor, head)));
+    let rest = f64x2.sub(
+      f64x2.sub(f64x2.abs(a), f64x2.mul(quotient, head)),
+      f64x2.mul(quotient, f64x2.sub(divisor, head)),
+    );
     const wasRoundedUp = f64x2.lt(rest, zero);
     quotient = f64x2.sub(quotient, v128.and(one, wasRoundedUp));
     rest = f64x2.add(rest, v128.and(divisor, wasRoundedUp));

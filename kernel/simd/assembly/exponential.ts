@@ -1,6 +1,27 @@
 // Exponentials and powers.
-import { all, cubic, highHalves, join, leading, linear, lostIn, lowHalves, plus, ROUNDER, signOf, times } from "./lanes";
-import { isPositiveNormal, LN2_HIGH, LN2_LOW, Precise, SHORT_LN2_HIGH, SHORT_LN2_LOW, WithLogarithm } from "./logarithm";
+import {
+  all,
+  cubic,
+  highHalves,
+  join,
+  leading,
+  linear,
+  lostIn,
+  lowHalves,
+  plus,
+  ROUNDER,
+  signOf,
+  times,
+} from "./lanes";
+import {
+  isPositiveNormal,
+  LN2_HIGH,
+  LN2_LOW,
+  Precise,
+  SHORT_LN2_HIGH,
+  SHORT_LN2_LOW,
+  WithLogarithm,
+} from "./logarithm";
 import { forFloats, forTypes, Guarded, OneByOne, the, Type, Unary } from "./loops";
 
 const STEP_BITS = 9;

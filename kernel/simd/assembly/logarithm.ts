@@ -1,5 +1,18 @@
 // Logarithms. That of a float64 comes as the sum of two floats, which is precise enough to raise to any power.
-import { all, cubic, highHalves, join, leading, linear, lostIn, lowHalves, plus, signOf, times, toFloats } from "./lanes";
+import {
+  all,
+  cubic,
+  highHalves,
+  join,
+  leading,
+  linear,
+  lostIn,
+  lowHalves,
+  plus,
+  signOf,
+  times,
+  toFloats,
+} from "./lanes";
 import { forFloats, Guarded, the, Type } from "./loops";
 
 /** ln 2 in two parts. The first is a multiple of 2^-32, so its product with any exponent or count of steps is exact. */
@@ -63,7 +76,11 @@ export class WithLogarithm<Finish> {
 
     const r = join<f64>(plus<f64>(f64x2.mul(centre, inverse), -1), f64x2.sub(i64x2.sub(x, scale), centre), inverse);
     const r2 = f64x2.mul(r, r);
-    const series = join<f64>(linear<f64>(r, 1.0 / 3, -1.0 / 4), cubic<f64>(r, r2, 1.0 / 5, -1.0 / 6, 1.0 / 7, -1.0 / 8), r2);
+    const series = join<f64>(
+      linear<f64>(r, 1.0 / 3, -1.0 / 4),
+      cubic<f64>(r, r2, 1.0 / 5, -1.0 / 6, 1.0 / 7, -1.0 / 8),
+      r2,
+    );
     const k = toFloats(exponent);
     const exact = f64x2.sub(times<f64>(k, LN2_HIGH), lowHalves(firstLog, secondLog));
     const low = f64x2.sub(times<f64>(k, LN2_LOW), highHalves(firstLog, secondLog));
@@ -151,7 +168,7 @@ function scaled(high: v128, low: v128, factorHigh: f64, factorLow: f64): v128 {
 
 class Two {
   @inline of(high: v128, low: v128, _operand: v128): v128 {
-    return scaled(high, low, 1.4426950216293335, 1.9259629911266175e-08);
+    return scaled(high, low, 1.4426950216293335, 1.9259629911266175e-8);
   }
 
   @inline one(x: f64): f64 {
@@ -161,7 +178,7 @@ class Two {
 
 class Ten {
   @inline of(high: v128, low: v128, _operand: v128): v128 {
-    return scaled(high, low, 0.4342944771051407, 4.798111141615973e-09);
+    return scaled(high, low, 0.4342944771051407, 4.798111141615973e-9);
   }
 
   @inline one(x: f64): f64 {

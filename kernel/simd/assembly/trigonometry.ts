@@ -19,7 +19,9 @@ function quartersIn(x: v128): v128 {
 /** What is left of an angle, as precisely as a float32 needs. */
 function shortRest(x: v128, quarters: v128): v128 {
   const k = plus<f64>(quarters, -ROUNDER);
-  return f32x4.demote_f64x2_zero(f64x2.sub(f64x2.sub(x, times<f64>(k, QUARTER_1)), times<f64>(k, QUARTER_2 + QUARTER_3)));
+  return f32x4.demote_f64x2_zero(
+    f64x2.sub(f64x2.sub(x, times<f64>(k, QUARTER_1)), times<f64>(k, QUARTER_2 + QUARTER_3)),
+  );
 }
 
 /** Moves a bit of each count of quarter turns to the sign's place. */
@@ -51,7 +53,10 @@ class Circular<Ratio> {
     const first = f64x2.sub(angle, times<f64>(k, QUARTER_1));
     const second = f64x2.add(first, times<f64>(k, -QUARTER_2));
     const r = f64x2.add(second, times<f64>(k, -QUARTER_3));
-    const lost = f64x2.add(lostIn<f64>(second, first, times<f64>(k, -QUARTER_2)), lostIn<f64>(r, second, times<f64>(k, -QUARTER_3)));
+    const lost = f64x2.add(
+      lostIn<f64>(second, first, times<f64>(k, -QUARTER_2)),
+      lostIn<f64>(r, second, times<f64>(k, -QUARTER_3)),
+    );
     return this.reduced<T>(x, quarters, r, f64x2.sub(lost, times<f64>(k, QUARTER_4)));
   }
 
@@ -63,8 +68,16 @@ class Circular<Ratio> {
     let even = cubic<T>(z, z2, 1.0 / 24, -1.0 / 720, 1.0 / 40320, -1.0 / 3628800);
     if (sizeof<T>() == 8) {
       const z4 = v128.mul<T>(z2, z2);
-      odd = join<T>(odd, cubic<T>(z, z2, -1.0 / 39916800, 1.0 / 6227020800.0, -1.0 / 1307674368e3, 1.0 / 355687428096e3), z4);
-      even = join<T>(even, cubic<T>(z, z2, 1.0 / 479001600, -1.0 / 87178291200.0, 1.0 / 20922789888e3, -1.0 / 6402373705728e3), z4);
+      odd = join<T>(
+        odd,
+        cubic<T>(z, z2, -1.0 / 39916800, 1.0 / 6227020800.0, -1.0 / 1307674368e3, 1.0 / 355687428096e3),
+        z4,
+      );
+      even = join<T>(
+        even,
+        cubic<T>(z, z2, 1.0 / 479001600, -1.0 / 87178291200.0, 1.0 / 20922789888e3, -1.0 / 6402373705728e3),
+        z4,
+      );
     }
     const half = times<T>(z, -0.5);
     const cosine = plus<T>(half, 1);
@@ -113,7 +126,10 @@ class Tangent {
     const isTurned = isOdd<T>(quarters);
     const divisor = v128.bitselect(s, c, isTurned);
     const quotient = v128.div<T>(v128.bitselect(c, s, isTurned), divisor);
-    const lost = v128.sub<T>(v128.bitselect(cLost, sLost, isTurned), v128.mul<T>(quotient, v128.bitselect(sLost, cLost, isTurned)));
+    const lost = v128.sub<T>(
+      v128.bitselect(cLost, sLost, isTurned),
+      v128.mul<T>(quotient, v128.bitselect(sLost, cLost, isTurned)),
+    );
     const value = v128.add<T>(quotient, v128.div<T>(lost, divisor));
     return v128.xor(value, v128.xor(bitAsSign<T>(quarters, 0), signOf<T>(x)));
   }
