@@ -1,73 +1,150 @@
-// Frames whose rows are in memory already: the caller's own, or persisted ones.
+// Frames whose rows are in memory already: the caller's own, computed ones, or persisted ones.
 import { DaskError, quote } from "../base/errors.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
-import type { Batch } from "../values/column.ts";
+import { itemSize, type TypedArray } from "../simd/numeric-types.ts";
+import type { Batch, Column } from "../values/column.ts";
+import { copyBatches } from "../values/concat.ts";
 import { columnFromList } from "../values/from-values.ts";
 import { inferType, settled } from "../values/infer.ts";
-import { rowRange, takeRows } from "../values/take.ts";
-import type { Schema } from "../values/types.ts";
+import { typeOfData } from "../values/ndarray.ts";
+import { sliceRows } from "../values/slice.ts";
+import { type DataType, type Schema, storageType } from "../values/types.ts";
+import { markNaNsMissing } from "../values/validity.ts";
 import { field } from "./formula/bound.ts";
+import { border } from "./index/repartition.ts";
+import { columnBytes } from "./nodes/memory-usage.ts";
+import { rowNumbers } from "./nodes/number-rows.ts";
 import { PROJECT } from "./nodes/project.ts";
-import { pickColumns } from "./partition.ts";
+import { mapBatches, pickColumns } from "./partition.ts";
+import { offsetsOf } from "./positions.ts";
 import { makeSchema, UNNAMED } from "./schema.ts";
-import type { FrameSource } from "./source.ts";
+import type { FrameSource, Layout } from "./source.ts";
 
-export const FROM_BATCH = defineOperation<undefined, Batch>("frame.from-batch", ({ arg }) => Stream.of([arg]));
+const INT64: DataType = { kind: "int64" };
 
-/** Cuts rows into partitions of nearly equal length, indexed from 0. */
+export const BATCH_ROWS = 65_536;
+
+/** For estimates, the width of a value of text or of a list. */
+const USUAL_WIDTH = 16;
+
+interface Given {
+  readonly batches: readonly Batch[];
+  /** Where a first column of row numbers starts, if one is to be made. */
+  readonly firstRow?: number;
+}
+
+export const FROM_BATCHES = defineOperation<undefined, Given>("frame.from-batches", ({ arg: { batches, firstRow } }) =>
+  numberedFrom(firstRow, Stream.of(batches)),
+);
+
+/** Puts row numbers before the columns, if there is a first one. */
+export function numberedFrom(firstRow: number | undefined, rows: Stream<Batch>): Stream<Batch> {
+  let next = firstRow ?? 0;
+  return mapBatches(rows, [], ({ length, columns }, { allocate }) => {
+    const numbers = firstRow === undefined ? [] : [rowNumbers(next, length, allocate)];
+    next += length;
+    return { length, columns: [...numbers, ...columns] };
+  });
+}
+
+/** The layout of rows that are indexed from 0. */
+export function numberedLayout(lengths: readonly number[]): Layout {
+  const offsets = offsetsOf(lengths);
+  const labels = [...offsets.slice(0, -1), Math.max(offsets[lengths.length] - 1, offsets[lengths.length - 1])];
+  return { npartitions: lengths.length, lengths, isSorted: true, divisions: columnFromList(labels, INT64) };
+}
+
+export function numberedSchema(names: readonly string[], types: readonly DataType[]): Schema {
+  return makeSchema([{ name: UNNAMED, type: INT64 }, ...names.map((name, at) => ({ name, type: types[at] }))], 1);
+}
+
+/** Copies rows into partitions of nearly equal length, indexed from 0. */
 export function sourceOfRows(names: readonly string[], rows: Batch, npartitions: number): FrameSource {
-  const index = columnFromList(Array.from(rowRange(0, rows.length)), { kind: "int64" });
-  const columns = [index, ...rows.columns];
-  const border = (at: number): number => Math.floor((rows.length * at) / npartitions);
+  const borders = Array.from({ length: npartitions + 1 }, (_, at) => border(rows.length, at, npartitions));
+  const lengths = borders.slice(1).map((end, at) => end - borders[at]);
+  const partitions = lengths.map((length, at) => {
+    const starts = Array.from({ length: Math.ceil(length / BATCH_ROWS) }, (_, batch) => borders[at] + batch * BATCH_ROWS);
+    return copyBatches(starts.map((start) => sliceRows(rows, start, Math.min(start + BATCH_ROWS, borders[at + 1]))));
+  });
   return {
+    ...numberedLayout(lengths),
     name: "from-memory",
     detail: "",
-    schema: makeSchema(
-      [UNNAMED, ...names].map((name, at) => ({ name, type: columns[at].type })),
-      1,
-    ),
-    npartitions,
-    scan(picked) {
-      const all = pickColumns({ length: rows.length, columns }, picked);
-      const arg = (at: number): Batch => takeRows(all, rowRange(border(at), border(at + 1)));
-      return taskLayer({ name: this.name, size: npartitions, operation: FROM_BATCH, params: undefined, arg });
+    schema: numberedSchema(names, rows.columns.map(({ type }) => type)),
+    estimate: { rows: rows.length, bytes: rows.columns.reduce((total, column) => total + columnBytes(column), 8 * rows.length) },
+    scan(fields) {
+      const picked = fields.filter((at) => at > 0).map((at) => at - 1);
+      return givenLayer(npartitions, (at) => ({
+        batches: partitions[at].map((batch) => pickColumns(batch, picked)),
+        firstRow: fields[0] === 0 ? borders[at] : undefined,
+      }));
     },
   };
 }
 
-/** Builds columns from lists of JavaScript values, of one length. */
-export function batchOfLists(names: readonly string[], lists: readonly ArrayLike<unknown>[], length: number): Batch {
-  const columns = lists.map((list, at) => {
-    try {
-      if (list?.length !== length || typeof list === "string")
-        throw new DaskError(`Expected a list of ${length} values.`);
-      const values = Array.from(list);
-      const tag = ArrayBuffer.isView(list)
-        ? /^(?:Big)?(\w+\d+)/.exec(Object.prototype.toString.call(list).slice(8))
-        : null;
-      return columnFromList(
-        values,
-        tag ? ({ kind: tag[1].toLowerCase() } as never) : settled(inferType(values, "int64")),
-      );
-    } catch (error) {
-      throw error instanceof DaskError ? new DaskError(`In column ${quote(names[at])}: ${error.message}`) : error;
-    }
-  });
-  return { length, columns };
+/** A computed frame's batches, as they are, in one partition. */
+export function sourceOfBatches(schema: Schema, batches: readonly Batch[]): FrameSource {
+  const rows = batches.reduce((total, { length }) => total + length, 0);
+  return {
+    name: "from-memory",
+    detail: "",
+    schema: withoutGuesses(schema),
+    npartitions: 1,
+    lengths: [rows],
+    estimate: { rows, bytes: rows * rowWidth(schema) },
+    scan: (picked) => givenLayer(1, () => ({ batches: batches.map((batch) => pickColumns(batch, picked)) })),
+  };
 }
 
-export function sourceOfBlocks(schema: Schema, blocks: Layer): FrameSource {
+/** @param layout That of the expression whose blocks these are. */
+export function sourceOfBlocks(schema: Schema, blocks: Layer, layout: Layout): FrameSource {
+  const { lengths, isSorted, divisions } = layout;
+  const bytes = blocks.kind === "held" ? blocks.blocks.reduce((total, block) => total + block.bytes, 0) : 0;
   return {
     name: "persisted",
     detail: "",
-    schema: { ...schema, fields: schema.fields.map(({ name, type }) => ({ name, type })) },
+    schema: withoutGuesses(schema),
     npartitions: blocks.size,
+    lengths,
+    isSorted,
+    divisions,
+    estimate: { rows: lengths?.reduce((a, b) => a + b) ?? Math.ceil(bytes / rowWidth(schema)), bytes },
     scan(picked) {
       if (picked.length === schema.fields.length) return blocks;
       const params = picked.map((at) => field(at, schema.fields[at].type));
       return taskLayer({ name: "select", size: blocks.size, inputs: [blocks], operation: PROJECT, params });
     },
   };
+}
+
+function givenLayer(size: number, arg: (partition: number) => Given): Layer {
+  return taskLayer({ name: "from-memory", size, operation: FROM_BATCHES, params: undefined, arg });
+}
+
+function withoutGuesses(schema: Schema): Schema {
+  if (!schema.fields.some(({ guessed }) => guessed)) return schema;
+  return { ...schema, fields: schema.fields.map(({ name, type }) => ({ name, type })) };
+}
+
+function rowWidth({ fields }: Schema): number {
+  const widths = fields.map(({ type }) => storageType(type)).map((type) => (type ? itemSize(type) : USUAL_WIDTH));
+  return widths.reduce((a, b) => a + b, 0) || 1;
+}
+
+/** Builds columns from lists of JavaScript values, of one length. A typed array is used as it is, and not copied. */
+export function batchOfLists(names: readonly string[], lists: readonly ArrayLike<unknown>[], length: number): Batch {
+  const columns = lists.map((list, at): Column => {
+    try {
+      if (list?.length !== length || typeof list === "string") throw new DaskError(`Expected a list of ${length} values.`);
+      const kind = typeOfData(list);
+      if (kind) return markNaNsMissing({ type: { kind }, length, values: list as TypedArray });
+      const values = Array.isArray(list) ? list : Array.from(list);
+      return columnFromList(values, settled(inferType(values, "int64")));
+    } catch (error) {
+      throw error instanceof DaskError ? new DaskError(`In column ${quote(names[at])}: ${error.message}`) : error;
+    }
+  });
+  return { length, columns };
 }

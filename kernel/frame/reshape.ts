@@ -1,79 +1,91 @@
 // The operations that choose, name and add columns, each as a projection.
 import { DaskError, quote } from "../base/errors.ts";
-import { type ColumnSource, type FrameColumn, hiddenName, resolve } from "./align.ts";
+import { type ColumnSource, derive, type FrameColumn, hiddenName, resolve, whenResolvable } from "./align.ts";
 import { bindColumn } from "./formula/bind.ts";
-import { column, type NamedFormula } from "./formula/formula.ts";
+import { checkName, column, type NamedFormula } from "./formula/formula.ts";
 import type { FrameExpr } from "./frame-expr.ts";
+import { whenKnown } from "./nodes/deferred.ts";
 import { Filter } from "./nodes/filter.ts";
 import type { RowFunction } from "./nodes/map-rows.ts";
-import { Project } from "./nodes/project.ts";
+import { addColumns, Project, unchanged } from "./nodes/project.ts";
 import { columnNames, fieldNames, indexNames, UNNAMED } from "./schema.ts";
-
-const unchanged = (name: string): NamedFormula => [name, column(name)];
 
 /** The frame's index with these columns. */
 export function withColumns(frame: FrameExpr, columns: readonly NamedFormula[]): FrameExpr {
-  return new Project(frame, [...indexNames(frame.schema).map(unchanged), ...columns], frame.schema.indexLevels);
+  return whenKnown([frame], (known) => {
+    const { schema } = known;
+    return new Project(known, [...indexNames(schema).map(unchanged), ...columns], schema.indexLevels);
+  });
 }
 
 export function select(frame: FrameExpr, names: readonly string[]): FrameExpr {
-  const index = indexNames(frame.schema);
-  return withColumns(frame, names.filter((name) => !index.includes(name)).map(unchanged));
+  return whenKnown([frame], (known) => {
+    const index = indexNames(known.schema);
+    return withColumns(known, names.filter((name) => !index.includes(name)).map(unchanged));
+  });
 }
 
 export function drop(frame: FrameExpr, names: readonly string[]): FrameExpr {
-  for (const name of names) checkIsColumn(frame, name);
-  const dropped = new Set(names);
-  return select(
-    frame,
-    columnNames(frame.schema).filter((name) => !dropped.has(name)),
-  );
+  return whenKnown([frame], (known) => {
+    for (const name of names) checkIsColumn(known, name);
+    const dropped = new Set(names);
+    return select(known, columnNames(known.schema).filter((name) => !dropped.has(name)));
+  });
 }
 
 export function rename(frame: FrameExpr, names: ReadonlyMap<string, string>): FrameExpr {
-  for (const name of names.keys()) bindColumn(name, frame.schema);
-  const outputs = fieldNames(frame.schema).map((name): NamedFormula => [names.get(name) ?? name, column(name)]);
-  return new Project(frame, outputs, frame.schema.indexLevels);
+  return whenKnown([frame], (known) => {
+    for (const name of names.keys()) bindColumn(name, known.schema);
+    const outputs = fieldNames(known.schema).map((name): NamedFormula => [checkName(names.get(name) ?? name), column(name)]);
+    return new Project(known, outputs, known.schema.indexLevels);
+  });
 }
 
 export function resetIndex(frame: FrameExpr, dropsIndex: boolean): FrameExpr {
-  const names = dropsIndex ? columnNames(frame.schema) : fieldNames(frame.schema);
-  return new Project(
-    frame,
-    names.map((name) => [name === UNNAMED ? "index" : name, column(name)]),
-    0,
-  );
+  return whenKnown([frame], (known) => {
+    const names = dropsIndex ? columnNames(known.schema) : fieldNames(known.schema);
+    const unnamed = names.includes("index") ? "level_0" : "index";
+    return new Project(known, names.map((name) => [name === UNNAMED ? unnamed : name, column(name)]), 0);
+  });
 }
 
 /** The frame as files and Arrow tables hold it. */
 export function withoutUnnamedIndex(frame: FrameExpr): FrameExpr {
-  return frame.schema.fields[0]?.name === UNNAMED ? resetIndex(frame, true) : frame;
+  return whenKnown([frame], (known) => (known.schema.fields[0]?.name === UNNAMED ? resetIndex(known, true) : known));
 }
 
 /** Adds or replaces columns in order, so a formula or function sees the entries before it. A series does not. */
 export function assign(frame: FrameExpr, entries: readonly (readonly [string, ColumnSource])[]): FrameExpr {
-  const names = [...new Set([...columnNames(frame.schema), ...entries.map(([name]) => name)])];
-  let result = frame;
-  const sources = entries.map(([, source]) => {
-    if (!("frame" in source) || entries.length === 1) return source;
-    const name = hiddenName();
-    result = setColumn(result, name, source);
-    return column(name);
+  const given = entries.map(([, source]) => source);
+  return whenResolvable(frame, given, (known, knownSources) => {
+    const names = [...new Set([...columnNames(known.schema), ...entries.map(([name]) => name)])];
+    let result = known;
+    const sources = knownSources.map((source) => {
+      if (!("frame" in source) || entries.length === 1) return source;
+      const name = hiddenName();
+      result = setColumn(result, name, source);
+      return column(name);
+    });
+    entries.forEach(([name], at) => (result = setColumn(result, name, sources[at])));
+    return result.schema.fields.length > known.schema.indexLevels + names.length ? select(result, names) : result;
   });
-  entries.forEach(([name], at) => (result = setColumn(result, name, sources[at])));
-  return result.schema.fields.length > frame.schema.indexLevels + names.length ? select(result, names) : result;
 }
 
 export function filter(frame: FrameExpr, condition: ColumnSource): FrameExpr {
-  const { frame: extended, formula } = resolve(frame, "fn" in condition ? { ...condition, type: "truth" } : condition);
-  return new Filter(extended, formula, new Set(fieldNames(frame.schema)));
+  return whenResolvable(frame, [condition], (known, [source]) => {
+    const { frame: extended, formula } = resolve(known, "fn" in source ? { ...source, type: "truth" } : source);
+    return new Filter(extended, formula, new Set(fieldNames(known.schema)));
+  });
 }
 
 /** Applies a function to the values of a formula. */
-export function mapValues({ frame, formula }: FrameColumn, mapping: RowFunction): FrameColumn {
-  if (formula.kind === "column") return resolve(frame, { ...mapping, of: formula.name });
-  const name = hiddenName();
-  return resolve(setColumn(frame, name, formula), { ...mapping, of: name });
+export function mapValues(source: FrameColumn, mapping: RowFunction): FrameColumn {
+  return derive(source.frame, [], (frame) => {
+    const { formula } = source;
+    if (formula.kind === "column") return resolve(frame, { ...mapping, of: formula.name });
+    const name = hiddenName();
+    return resolve(addColumns(frame, [[name, formula]]), { ...mapping, of: name });
+  });
 }
 
 function setColumn(frame: FrameExpr, name: string, source: ColumnSource): FrameExpr {

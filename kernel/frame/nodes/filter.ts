@@ -54,6 +54,10 @@ export class Filter extends FrameExpr {
     return this.schema.indexLevels === this.inputs[0].schema.indexLevels;
   }
 
+  override passesFilter(name: string): string {
+    return name;
+  }
+
   override describe(): string {
     return formulaText(this.predicate);
   }

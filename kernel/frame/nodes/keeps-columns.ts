@@ -5,8 +5,8 @@ import { FrameExpr } from "../frame-expr.ts";
 export abstract class KeepsColumns extends FrameExpr {
   readonly schema: Schema;
 
-  constructor(input: FrameExpr) {
-    super([input]);
+  constructor(input: FrameExpr, ...others: readonly FrameExpr[]) {
+    super([input, ...others]);
     this.schema = input.schema;
   }
 

@@ -1,41 +1,23 @@
-import { andThen } from "../../base/eventually.ts";
-import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
+import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
 import { FrameExpr } from "../frame-expr.ts";
-import { mapBatches, type Partition } from "../partition.ts";
+import { mapBatches } from "../partition.ts";
+import { type PlaceArg, placedLayer, placeOf } from "../positions.ts";
 import { makeSchema } from "../schema.ts";
 
 const WORD = 2 ** 32;
 
-export const COUNT_ROWS = defineOperation<undefined>("frame.count-rows", ({ inputs }) => {
-  let rows = 0;
-  return andThen(
-    (inputs[0] as Partition).drain((batch) => (rows += batch.length) >= 0),
-    () => rows,
-  );
+export const NUMBER_ROWS = defineOperation<undefined, PlaceArg>("frame.number-rows", (call) => {
+  let next = placeOf(call).start;
+  return mapBatches(call.inputs[0], [], ({ length, columns }, { allocate }) => {
+    const numbers = rowNumbers(next, length, allocate);
+    next += length;
+    return { length, columns: [...columns, numbers] };
+  });
 });
-
-export const ROW_OFFSETS = defineOperation<undefined>("frame.row-offsets", ({ inputs }) =>
-  offsetsOf(inputs as number[]),
-);
-
-/** Its argument is the first number or, if it has a second input, where that has the first number. */
-export const NUMBER_ROWS = defineOperation<undefined, number>("frame.number-rows", ({ arg, inputs }) => {
-  let next = inputs.length > 1 ? (inputs[1] as number[])[arg] : arg;
-  return mapBatches(inputs[0], [], ({ length, columns }, { allocate }) => ({
-    length,
-    columns: [...columns, rowNumbers((next += length) - length, length, allocate)],
-  }));
-});
-
-/** Where each partition begins, and then the total. */
-export function offsetsOf(lengths: readonly number[]): number[] {
-  let total = 0;
-  return [0, ...lengths.map((length) => (total += length))];
-}
 
 export function rowNumbers(start: number, length: number, allocate: Allocate): Column {
   const values = allocate("int64", length);
@@ -93,29 +75,8 @@ export class NumberRows extends FrameExpr {
 
   lower(inputs: readonly Layer[]): Layer {
     const [{ size }] = inputs;
-    const step = { name: this.name, size, operation: NUMBER_ROWS, params: undefined };
-    if (!this.isDense || size === 1) return taskLayer({ ...step, inputs, arg: (at) => at * WORD });
-    const known = this.lengths && offsetsOf(this.lengths);
-    if (known) return taskLayer({ ...step, inputs, arg: (at) => known[at] });
-    const counts = countRows(inputs[0]);
-    const offsets = taskLayer({
-      name: "row-offsets",
-      size: 1,
-      inputs: [counts],
-      reads: () => readsAll(counts),
-      operation: ROW_OFFSETS,
-      params: undefined,
-    });
-    const reads = (index: number): Read[] => [
-      { input: 0, index },
-      { input: 1, index: 0 },
-    ];
-    return taskLayer({ ...step, inputs: [inputs[0], offsets], reads, arg: (at) => at });
+    const step = { name: this.name, operation: NUMBER_ROWS, params: undefined };
+    if (this.isDense && size > 1) return placedLayer(step, inputs[0], this.lengths);
+    return taskLayer({ ...step, size, inputs, arg: (at) => ({ start: at * WORD, total: size * WORD }) });
   }
-}
-
-/** A layer with the number of rows of each partition. */
-export function countRows(partitions: Layer): Layer {
-  const { size } = partitions;
-  return taskLayer({ name: "count-rows", size, inputs: [partitions], operation: COUNT_ROWS, params: undefined });
 }

@@ -1,5 +1,5 @@
 import { DaskError } from "../../base/errors.ts";
-import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
+import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
 import { CONCATENATE } from "../../graph/runs.ts";
 import type { Column } from "../../values/column.ts";
 import { rowRange, take } from "../../values/take.ts";
@@ -50,14 +50,20 @@ export class Partitions extends KeepsColumns {
     return this.describe();
   }
 
+  override passesFilter(name: string): string {
+    return name;
+  }
+
   withInputs([input]: readonly FrameExpr[]): Partitions {
     return new Partitions(input, this.start, this.end);
   }
 
-  /** A plan that depends on the data may have made fewer partitions than it said. The missing ones are empty. */
+  /** A plan that depends on the data may make fewer partitions than it said, or more. The last one has any that are over. */
   lower(inputs: readonly Layer[]): Layer {
     const { name, start, npartitions: size } = this;
-    const reads = (at: number): Read[] => (start + at < inputs[0].size ? [{ input: 0, index: start + at }] : []);
+    const [input] = inputs;
+    const border = (at: number): number => (at === this.inputs[0].npartitions ? input.size : Math.min(at, input.size));
+    const reads = (at: number): Read[] => readsAll(input, border(start + at), border(start + at + 1));
     return taskLayer({ name, size, inputs, reads, operation: CONCATENATE, params: undefined });
   }
 }

@@ -3,14 +3,22 @@ import { defineOperation } from "../../graph/operation.ts";
 import type { Schema } from "../../values/types.ts";
 import { bind } from "../formula/bind.ts";
 import type { Bound } from "../formula/bound.ts";
-import { columnsIn, isColumn, type NamedFormula, namedFormulasText } from "../formula/formula.ts";
+import { column, columnsIn, type Formula, isColumn, type NamedFormula, namedFormulasText } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { mapBatches } from "../partition.ts";
-import { makeSchema, UNNAMED } from "../schema.ts";
+import { fieldIndex, fieldNames, makeSchema, UNNAMED } from "../schema.ts";
 
 export const PROJECT = defineOperation<readonly Bound[]>("frame.project", ({ params, inputs }) =>
   mapBatches(inputs[0], params, (batch, evaluator) => ({ length: batch.length, columns: evaluator.evaluate(batch) })),
 );
+
+export function unchanged(name: string): NamedFormula {
+  return [name, column(name)];
+}
+
+export function addColumns(frame: FrameExpr, columns: readonly NamedFormula[]): FrameExpr {
+  return new Project(frame, [...fieldNames(frame.schema).map(unchanged), ...columns], frame.schema.indexLevels);
+}
 
 /** The same rows with other columns, each a formula of the input's. */
 export class Project extends FrameExpr {
@@ -39,10 +47,19 @@ export class Project extends FrameExpr {
   }
 
   override get keepsLabels(): boolean {
-    const [{ schema }] = this.inputs;
-    return (
-      this.schema.indexLevels === 1 && schema.indexLevels === 1 && isColumn(this.outputs[0][1], schema.fields[0].name)
-    );
+    const { fields, indexLevels } = this.inputs[0].schema;
+    const isKept = ([, formula]: NamedFormula, at: number): boolean => isColumn(formula, fields[at].name);
+    return this.schema.indexLevels === indexLevels && this.outputs.slice(0, indexLevels).every(isKept);
+  }
+
+  /** The formula of one of its fields. */
+  formulaOf(name: string): Formula {
+    return this.outputs[fieldIndex(this.schema, name) as number][1];
+  }
+
+  override passesFilter(name: string): string | undefined {
+    const formula = this.formulaOf(name);
+    return formula.kind === "column" ? formula.name : undefined;
   }
 
   override passesLimit(): boolean {

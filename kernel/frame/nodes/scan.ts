@@ -1,11 +1,12 @@
 import type { Layer } from "../../graph/layer.ts";
 import { joinRuns } from "../../graph/runs.ts";
-import type { Guess } from "../../plan/expr.ts";
+import type { Guess, Pass } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
-import { column, namedFormulasText } from "../formula/formula.ts";
+import { column, formulaText, namedFormulasText } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
+import { framePasses } from "../rules/passes.ts";
 import { fieldNames, pickFields, positionsOf, UNNAMED } from "../schema.ts";
 import type { Condition, Estimate, FrameSource } from "../source.ts";
 
@@ -54,13 +55,20 @@ export class Scan extends FrameExpr {
     return estimate && { rows: estimate.rows, bytes: estimate.bytes * share };
   }
 
+  override get passes(): readonly Pass[] {
+    return framePasses();
+  }
+
   override get guess(): Guess | undefined {
     return this.source.guess;
   }
 
   override describe(): string {
     const names = fieldNames(this.schema).filter((name) => name !== UNNAMED);
-    return `${this.source.detail} [${namedFormulasText(names.map((name) => [name, column(name)]))}]`.trimStart();
+    const columns = namedFormulasText(names.map((name) => [name, column(name)]));
+    const tested = new Set(this.conditions.map(({ field }) => formulaText(column(this.source.schema.fields[field].name))));
+    const skips = tested.size > 0 ? ` may skip by ${[...tested].join(", ")}` : "";
+    return `${this.source.detail} [${columns}]${skips}`.trimStart();
   }
 
   withInputs(): Scan {

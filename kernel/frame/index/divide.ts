@@ -1,0 +1,168 @@
+// Cuts a sorted frame at labels.
+import { DaskError } from "../../base/errors.ts";
+import { andThen, type Eventually, eventually, type Steps, wait } from "../../base/eventually.ts";
+import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
+import { defineOperation } from "../../graph/operation.ts";
+import { Stream } from "../../graph/stream.ts";
+import type { Stage } from "../../plan/stage.ts";
+import type { Column } from "../../values/column.ts";
+import { columnFromList } from "../../values/from-values.ts";
+import { sliceColumn, sliceRows } from "../../values/slice.ts";
+import { typeName } from "../../values/types.ts";
+import { isValid } from "../../values/validity.ts";
+import type { Literal } from "../formula/formula.ts";
+import type { FrameExpr } from "../frame-expr.ts";
+import { KeepsColumns } from "../nodes/keeps-columns.ts";
+import { mapBatches, type Partition } from "../partition.ts";
+import { hold } from "../ordering/sizes.ts";
+import { fetchAll } from "../positions.ts";
+import { indexNames } from "../schema.ts";
+import { canDivideBy, joinLabels, type SortKey, sortKeyReader, sortKeysOf } from "./labels.ts";
+import { notSorted } from "./sorted.ts";
+
+/** Bounds on the labels of one partition, both included. */
+interface Extent {
+  readonly partition: number;
+  readonly first: SortKey;
+  readonly last: SortKey;
+}
+
+interface Cut {
+  readonly from: SortKey;
+  readonly to: SortKey;
+  readonly isFirst: boolean;
+  readonly isLast: boolean;
+}
+
+/** A partition's first and last label, or null if it is empty. */
+export const END_LABELS = defineOperation<undefined>("frame.end-labels", ({ inputs }) => {
+  let ends: Column | null = null;
+  const drained = (inputs[0] as Partition).drain(({ length, columns: [labels] }) => {
+    if (length > 0) ends = joinLabels([sliceColumn(ends ?? labels, 0, 1), sliceColumn(labels, length - 1, length)]);
+    return true;
+  });
+  return andThen(drained, () => ends);
+});
+
+export const CUT_AT_LABELS = defineOperation<undefined, Cut>("frame.cut-at-labels", ({ arg, inputs }) =>
+  mapBatches(Stream.concat(inputs as Partition[]), [], (batch) => {
+    const read = sortKeyReader(batch.columns[0]);
+    const start = firstWhere(batch.length, (row) => read(row) >= arg.from);
+    const end = firstWhere(batch.length, (row) => (arg.isLast ? read(row) > arg.to : read(row) >= arg.to));
+    if ((arg.isFirst && start > 0) || (arg.isLast && end < batch.length)) {
+      throw new DaskError("The index has labels outside the divisions. Widen the divisions, or filter those rows out.");
+    }
+    return sliceRows(batch, start, end);
+  }),
+);
+
+/** Searches a test that, once true, stays true. */
+function firstWhere(length: number, test: (at: number) => boolean): number {
+  let [low, high] = [0, length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (test(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+export interface Survey {
+  readonly held: Layer;
+  /** For each partition that has rows, with its two labels. Absent if a label is missing. */
+  readonly extents: readonly (Extent & { readonly ends: Column })[] | undefined;
+}
+
+/** Computes a sorted frame, and finds which labels each partition has. */
+export function* survey(layer: Layer, stage: Stage): Steps<Survey> {
+  const held = yield* wait(hold(layer, stage));
+  const step = { name: "end-labels", operation: END_LABELS, params: undefined };
+  const found = yield* wait(fetchAll<Column | null>(taskLayer({ ...step, size: held.size, inputs: [held] }), stage));
+  if (found.some((ends) => ends && !isValid(ends, 1))) return { held, extents: undefined };
+  const extents = found.flatMap((ends, partition) => {
+    const [first, last] = ends ? sortKeysOf(ends) : [];
+    return ends ? [{ partition, first, last, ends }] : [];
+  });
+  if (extents.some(({ first }, at) => at > 0 && first < extents[at - 1].last)) throw notSorted();
+  return { held, extents };
+}
+
+/** Each new partition reads only the old ones that may have its labels. */
+export function cutAtLabels(input: Layer, extents: readonly Extent[], divisions: Column): Layer {
+  const keys = sortKeysOf(divisions);
+  const size = keys.length - 1;
+  const arg = (at: number): Cut => ({ from: keys[at], to: keys[at + 1], isFirst: at === 0, isLast: at === size - 1 });
+  const reads = (at: number): Read[] => {
+    const { from, to, isFirst, isLast } = arg(at);
+    const start = isFirst ? 0 : firstWhere(extents.length, (each) => extents[each].last >= from);
+    const end = isLast ? extents.length : firstWhere(extents.length, (each) => extents[each].first >= to);
+    return extents.slice(start, end).map(({ partition }) => ({ input: 0, index: partition }));
+  };
+  return taskLayer({ name: "divide", size, inputs: [input], reads, arg, operation: CUT_AT_LABELS, params: undefined });
+}
+
+/** A sorted frame with the divisions that the user chose. */
+export class Divide extends KeepsColumns {
+  readonly name = "divide";
+  /** Absent until the index's type is known. */
+  readonly #divisions: Column | undefined;
+
+  constructor(
+    input: FrameExpr,
+    readonly labels: readonly Literal[],
+  ) {
+    super(input);
+    const { type } = input.schema.fields[0];
+    if (!Array.isArray(labels) || labels.length < 2) throw new DaskError("divisions takes a list of at least two labels.");
+    if (type.kind === "unknown") return;
+    if (!canDivideBy(type)) throw new DaskError(`An index of ${typeName(type)} cannot have divisions.`);
+    this.#divisions = columnFromList(labels, type);
+    const keys = sortKeysOf(this.#divisions);
+    const isOutOfOrder = (key: SortKey, at: number): boolean => (at === keys.length - 1 ? key < keys[at - 1] : key <= keys[at - 1]);
+    if (this.#divisions.validity || keys.some(isOutOfOrder)) {
+      throw new DaskError("divisions must rise, and have no missing label. Only the last two may be equal.");
+    }
+  }
+
+  override get npartitions(): number {
+    return this.labels.length - 1;
+  }
+
+  override get isSorted(): boolean {
+    return true;
+  }
+
+  override get divisions(): Column | undefined {
+    return this.#divisions;
+  }
+
+  override passesFilter(name: string): string {
+    return name;
+  }
+
+  override needsOrder(): boolean {
+    return true;
+  }
+
+  withInputs([input]: readonly FrameExpr[]): Divide {
+    return new Divide(input, this.labels);
+  }
+
+  override needs(wanted: ReadonlySet<string>): ReadonlySet<string> {
+    return new Set([...indexNames(this.schema), ...wanted]);
+  }
+
+  lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {
+    const [old, divisions] = [this.inputs[0].divisions, this.#divisions];
+    if (old && divisions) {
+      const keys = sortKeysOf(old);
+      const extents = keys.slice(1).map((last, partition) => ({ partition, first: keys[partition], last }));
+      return cutAtLabels(input, extents, divisions);
+    }
+    if (stage.isDraft || !divisions) return input;
+    return andThen(eventually(survey(input, stage)), ({ held, extents }) => {
+      if (extents) return cutAtLabels(held, extents, divisions);
+      throw new DaskError("The index has missing labels, which fit no division. Drop those rows first.");
+    });
+  }
+}

@@ -1,0 +1,168 @@
+import { DaskError, quote } from "../../base/errors.ts";
+import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
+import { CONCATENATE } from "../../graph/runs.ts";
+import { isNumericType } from "../../simd/numeric-types.ts";
+import { promote } from "../../simd/promotion.ts";
+import type { Column } from "../../values/column.ts";
+import { settled, UNKNOWN } from "../../values/infer.ts";
+import { nanosPerTick } from "../../values/time.ts";
+import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
+import { type Bound, castTo, field } from "../formula/bound.ts";
+import { bindLiteral } from "../formula/functions.ts";
+import { FrameExpr } from "../frame-expr.ts";
+import { chainDivisions } from "../index/labels.ts";
+import { fieldIndex, fieldNames, indexNames, makeSchema, UNNAMED } from "../schema.ts";
+import type { Estimate } from "../source.ts";
+import { PROJECT } from "./project.ts";
+
+/** A frame that grows in a loop would otherwise list every partition again at each step. */
+const MOST_LISTED = 1000;
+
+/** One frame after another. A column that a frame lacks is missing there. */
+export function concatRows(frames: readonly FrameExpr[]): FrameExpr {
+  const filled = frames.filter(({ lengths }) => !lengths?.every((length) => length === 0));
+  const inputs = filled.length > 0 ? filled : frames;
+  const indexes = inputs.map(({ schema }) => indexNames(schema));
+  const isShared = indexes.every((names) => JSON.stringify(names) === JSON.stringify(indexes[0]));
+  if (!isShared && indexes.flat().some((name) => name !== UNNAMED)) {
+    throw new DaskError("The frames have different indexes, so they cannot be concatenated. Call resetIndex() on each.");
+  }
+  const names = new Set(isShared ? indexes[0] : []);
+  const indexLevels = names.size;
+  for (const { fields, indexLevels: skipped } of new Set(frames.map(({ schema }) => schema))) {
+    for (let at = skipped; at < fields.length; at++) names.add(fields[at].name);
+  }
+  return new Concat(inputs, [...names], indexLevels);
+}
+
+export class Concat extends FrameExpr {
+  readonly name = "concat";
+  readonly schema: Schema;
+  readonly #npartitions: number;
+  readonly #lengths: readonly number[] | undefined;
+  readonly #divisions: Column | undefined;
+  readonly #estimate: Estimate | undefined;
+  /** The fields that some input lacks, or has with another type. */
+  readonly #uneven = new Set<string>();
+
+  constructor(inputs: readonly FrameExpr[], names: readonly string[], indexLevels: number) {
+    super(inputs);
+    const schemas = [...new Set(inputs.map(({ schema }) => schema))];
+    this.schema = makeSchema(
+      names.map((name, at) => this.#commonField(name, at, schemas)),
+      indexLevels,
+    );
+    this.#npartitions = inputs.reduce((total, input) => total + input.npartitions, 0);
+    const isListed = this.#npartitions <= MOST_LISTED;
+    if (isListed && inputs.every(({ lengths }) => lengths)) this.#lengths = inputs.flatMap(({ lengths }) => lengths ?? []);
+    if (isListed && indexLevels === 1 && !this.#uneven.has(names[0])) {
+      this.#divisions = chainDivisions(inputs.map(({ divisions }) => divisions));
+    }
+    this.#estimate = inputs
+      .map(({ estimate }) => estimate)
+      .reduce((a, b) => a && b && { rows: a.rows + b.rows, bytes: a.bytes + b.bytes });
+  }
+
+  #commonField(name: string, likelyAt: number, schemas: readonly Schema[]): Field {
+    let common: Field | undefined;
+    for (const schema of schemas) {
+      const own = fieldOf(schema, name, likelyAt);
+      if (own && (!common || isSameType(own.type, common.type))) {
+        if (!common?.guessed) common = own;
+        continue;
+      }
+      this.#uneven.add(name);
+      if (own && common) common = { name, type: widerType(common, own), guessed: common.guessed || own.guessed };
+    }
+    return common ?? { name, type: settled(UNKNOWN) };
+  }
+
+  override get npartitions(): number {
+    return this.#npartitions;
+  }
+
+  override get lengths(): readonly number[] | undefined {
+    return this.#lengths;
+  }
+
+  override get isSorted(): boolean {
+    return this.#divisions !== undefined;
+  }
+
+  override get divisions(): Column | undefined {
+    return this.#divisions;
+  }
+
+  override get estimate(): Estimate | undefined {
+    return this.#estimate;
+  }
+
+  /** Whether every input has every field, with its final type. */
+  get isEven(): boolean {
+    return this.#uneven.size === 0;
+  }
+
+  override passesFilter(name: string): string | undefined {
+    return this.#uneven.has(name) ? undefined : name;
+  }
+
+  withInputs(inputs: readonly FrameExpr[]): Concat {
+    return new Concat(inputs, fieldNames(this.schema), this.schema.indexLevels);
+  }
+
+  needs(wanted: ReadonlySet<string>, input: number): string[] {
+    const { schema } = this.inputs[input];
+    return [...wanted].filter((name) => !this.#uneven.has(name) || fieldIndex(schema, name) !== undefined);
+  }
+
+  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): Concat {
+    const isWanted = (name: string): boolean => wanted.has(name);
+    return new Concat(inputs, fieldNames(this.schema).filter(isWanted), indexNames(this.schema).filter(isWanted).length);
+  }
+
+  lower(layers: readonly Layer[]): Layer {
+    const inputs = layers.map((layer, at) => this.#conformed(layer, this.inputs[at].schema));
+    const all = inputs.flatMap(({ size }, input) => Array.from({ length: size }, (_, index): Read => ({ input, index })));
+    const reads = (at: number): Read[] => [all[at]];
+    return taskLayer({ name: this.name, size: all.length, inputs, reads, operation: CONCATENATE, params: undefined });
+  }
+
+  #conformed(layer: Layer, schema: Schema): Layer {
+    const params = this.schema.fields.map(({ name, type }): Bound => {
+      const at = fieldIndex(schema, name);
+      return at === undefined ? { kind: "literal", type, value: null } : widened(field(at, schema.fields[at].type), type);
+    });
+    const isSame = (bound: Bound, at: number): boolean => bound.kind === "field" && bound.index === at;
+    if (params.length === schema.fields.length && params.every(isSame)) return layer;
+    return taskLayer({ name: "conform", size: layer.size, inputs: [layer], operation: PROJECT, params });
+  }
+}
+
+/** Most frames have their columns in the same order, and then need no table of names. */
+function fieldOf(schema: Schema, name: string, likelyAt: number): Field | undefined {
+  return schema.fields[schema.fields[likelyAt]?.name === name ? likelyAt : (fieldIndex(schema, name) ?? -1)];
+}
+
+function isSameType(a: DataType, b: DataType): boolean {
+  return a === b || typeName(a) === typeName(b);
+}
+
+function widerType({ name, type: a }: Field, { type: b }: Field): DataType {
+  if (a.kind === "unknown" || b.kind === "unknown") return UNKNOWN;
+  if (isNumericType(a.kind) && isNumericType(b.kind) && a.kind !== "bool" && b.kind !== "bool") {
+    return { kind: promote(a.kind, b.kind) };
+  }
+  const zoneOf = (type: DataType): unknown => (type.kind === "date" ? null : type.kind === "timestamp" ? type.zone : type.kind);
+  const isTime = (type: DataType): boolean => type.kind === "date" || "unit" in type;
+  if (isTime(a) && isTime(b) && zoneOf(a) === zoneOf(b)) return nanosPerTick(a) < nanosPerTick(b) ? a : b;
+  throw new DaskError(
+    `The column ${quote(name)} is ${typeName(a)} in one frame and ${typeName(b)} in another. Give it one type with astype.`,
+  );
+}
+
+function widened(bound: Bound, type: DataType): Bound {
+  if (isSameType(bound.type, type)) return bound;
+  if (!("unit" in type)) return castTo(type, bound);
+  const factor = bindLiteral(nanosPerTick(bound.type) / nanosPerTick(type));
+  return { kind: "tile", op: "mul", type, args: [castTo({ kind: "int64" }, bound), factor] };
+}

@@ -1,0 +1,80 @@
+import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
+import { defineOperation } from "../../graph/operation.ts";
+import { type StoredStream, Stream } from "../../graph/stream.ts";
+import type { Batch } from "../../values/column.ts";
+import { sliceRows } from "../../values/slice.ts";
+import type { Schema } from "../../values/types.ts";
+import { FrameExpr } from "../frame-expr.ts";
+import type { Partition } from "../partition.ts";
+import { offsetsOf } from "../positions.ts";
+import { fieldIndex, makeSchema } from "../schema.ts";
+
+/** Puts beside each row of its first input the next row of the others, after skipping as many as its argument says. */
+export const ZIP = defineOperation<undefined, number>("frame.zip", ({ arg: skipped, inputs: [left, ...others] }) => {
+  const rights = (others as StoredStream<Batch>[]).flatMap((partition) => partition.parts());
+  let [at, used] = [0, skipped];
+  return new Stream<Batch>((sink) =>
+    (left as Partition).drain((batch) => {
+      for (let row = 0; row < batch.length; ) {
+        while (used >= rights[at].length) used -= rights[at++].length;
+        const length = Math.min(batch.length - row, rights[at].length - used);
+        const sides = [sliceRows(batch, row, row + length), sliceRows(rights[at], used, used + length)];
+        if (!sink({ length, columns: sides.flatMap((side) => side.columns) })) return false;
+        row += length;
+        used += length;
+      }
+      return true;
+    }),
+  );
+});
+
+/** Pairs the rows of two layers by position. The result has the partitions of the first. */
+export function zipUneven(name: string, inputs: readonly Layer[], lengths: readonly (readonly number[])[]): Layer {
+  const [left, right] = lengths.map(offsetsOf);
+  const first = (at: number): number => Math.max(0, right.findLastIndex((start) => start <= left[at]));
+  const reads = (at: number): Read[] => {
+    const end = Math.max(first(at), right.findIndex((start) => start >= left[at + 1]));
+    return [{ input: 0, index: at }, ...readsAll(inputs[1], first(at), end).map(({ index }) => ({ input: 1, index }))];
+  };
+  const arg = (at: number): number => left[at] - right[first(at)];
+  return taskLayer({ name, size: inputs[0].size, inputs, reads, arg, operation: ZIP, params: undefined });
+}
+
+/** The fields of one frame, and then those of another, which has other names and no index. */
+export abstract class SideBySide extends FrameExpr {
+  readonly schema: Schema;
+
+  constructor(left: FrameExpr, right: FrameExpr) {
+    super([left, right]);
+    this.schema = makeSchema([...left.schema.fields, ...right.schema.fields], left.schema.indexLevels);
+  }
+
+  override needsOrder(): boolean {
+    return true;
+  }
+
+  needs(wanted: ReadonlySet<string>, input: number): string[] {
+    return [...wanted].filter((name) => fieldIndex(this.inputs[input].schema, name) !== undefined);
+  }
+}
+
+/** Two frames that come row for row from one, and so have the same partitions. */
+export class Zip extends SideBySide {
+  readonly name = "zip";
+
+  override get onlyAddsColumns(): boolean {
+    return true;
+  }
+
+  withInputs([left, right]: readonly FrameExpr[]): Zip {
+    return new Zip(left, right);
+  }
+
+  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
+    return this.needs(wanted, 1).length > 0 ? this.withInputs(inputs) : inputs[0];
+  }
+
+  lower(inputs: readonly Layer[]): Layer {
+    return taskLayer({ name: this.name, size: inputs[0].size, inputs, arg: () => 0, operation: ZIP, params: undefined });
+  }
+}
