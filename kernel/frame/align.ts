@@ -40,7 +40,11 @@ export function whenResolvable(
   return whenKnown([frame, ...others], (known, ...knownOthers) => {
     const now = new Map(others.map((other, at) => [other, knownOthers[at]]));
     const moved = (source: ColumnSource): ColumnSource =>
-      "kind" in source ? withRows(source, now) : "fn" in source ? source : { ...source, frame: now.get(source.frame) as FrameExpr };
+      "kind" in source
+        ? withRows(source, now)
+        : "fn" in source
+          ? source
+          : { ...source, frame: now.get(source.frame) as FrameExpr };
     return build(known, sources.map(moved));
   });
 }
@@ -115,9 +119,11 @@ export function resolve(frame: FrameExpr, source: ColumnSource): FrameColumn {
   if (source.frame instanceof MapRows && !passesOn(source.frame, frame, fieldNames(frame.schema), false)) {
     // A function of one column can be computed again on any frame that has that column.
     const { inputs, column: name, mapping } = source.frame;
-    const read = mapping.of === undefined ? [] : [...columnsIn(formula).add(mapping.of)].filter((each) => each !== name);
+    const read =
+      mapping.of === undefined ? [] : [...columnsIn(formula).add(mapping.of)].filter((each) => each !== name);
     const canReplay = read.length > 0 && fieldIndex(frame.schema, name) === undefined;
-    if (canReplay && passesOn(frame, inputs[0], read, true)) return { frame: source.frame.withInputs([frame]), formula };
+    if (canReplay && passesOn(frame, inputs[0], read, true))
+      return { frame: source.frame.withInputs([frame]), formula };
   }
   const attached = attach(frame, { frame: source.frame, formulas: [formula] }, "left");
   return { frame: attached.frame, formula: attached.formulas[0] };
@@ -159,6 +165,7 @@ function passesOn(frame: FrameExpr, ancestor: FrameExpr, names: readonly string[
 function keeps(node: FrameExpr, names: readonly string[], mayFilter: boolean): boolean {
   if (node instanceof Filter) return mayFilter && names.every((name) => node.kept.has(name));
   if (!(node instanceof Project)) return node.onlyAddsColumns;
-  const isKept = (name: string): boolean => fieldIndex(node.schema, name) !== undefined && isColumn(node.formulaOf(name), name);
+  const isKept = (name: string): boolean =>
+    fieldIndex(node.schema, name) !== undefined && isColumn(node.formulaOf(name), name);
   return node.keepsLabels && names.every(isKept);
 }

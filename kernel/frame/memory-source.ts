@@ -65,15 +65,24 @@ export function sourceOfRows(names: readonly string[], rows: Batch, npartitions:
   const borders = Array.from({ length: npartitions + 1 }, (_, at) => border(rows.length, at, npartitions));
   const lengths = borders.slice(1).map((end, at) => end - borders[at]);
   const partitions = lengths.map((length, at) => {
-    const starts = Array.from({ length: Math.ceil(length / BATCH_ROWS) }, (_, batch) => borders[at] + batch * BATCH_ROWS);
+    const starts = Array.from(
+      { length: Math.ceil(length / BATCH_ROWS) },
+      (_, batch) => borders[at] + batch * BATCH_ROWS,
+    );
     return copyBatches(starts.map((start) => sliceRows(rows, start, Math.min(start + BATCH_ROWS, borders[at + 1]))));
   });
   return {
     ...numberedLayout(lengths),
     name: "from-memory",
     detail: "",
-    schema: numberedSchema(names, rows.columns.map(({ type }) => type)),
-    estimate: { rows: rows.length, bytes: rows.columns.reduce((total, column) => total + columnBytes(column), 8 * rows.length) },
+    schema: numberedSchema(
+      names,
+      rows.columns.map(({ type }) => type),
+    ),
+    estimate: {
+      rows: rows.length,
+      bytes: rows.columns.reduce((total, column) => total + columnBytes(column), 8 * rows.length),
+    },
     scan(fields) {
       const picked = fields.filter((at) => at > 0).map((at) => at - 1);
       return givenLayer(npartitions, (at) => ({
@@ -137,7 +146,8 @@ function rowWidth({ fields }: Schema): number {
 export function batchOfLists(names: readonly string[], lists: readonly ArrayLike<unknown>[], length: number): Batch {
   const columns = lists.map((list, at): Column => {
     try {
-      if (list?.length !== length || typeof list === "string") throw new DaskError(`Expected a list of ${length} values.`);
+      if (list?.length !== length || typeof list === "string")
+        throw new DaskError(`Expected a list of ${length} values.`);
       const kind = typeOfData(list);
       if (kind) return markNaNsMissing({ type: { kind }, length, values: list as TypedArray });
       const values = Array.isArray(list) ? list : Array.from(list);

@@ -17,9 +17,10 @@ export function operate(frame: FrameExpr, op: FunctionName, operand?: FrameOpera
   }
   return whenResolvable(frame, operand ? [operand] : [], (known, [source]) => {
     const other = source && resolve(known, source);
-    const outputs = columnNames(known.schema).map(
-      (name): NamedFormula => [name, call(op, other ? [column(name), other.formula] : [column(name)])],
-    );
+    const outputs = columnNames(known.schema).map((name): NamedFormula => [
+      name,
+      call(op, other ? [column(name), other.formula] : [column(name)]),
+    ]);
     return withColumns(other?.frame ?? known, outputs);
   });
 }
@@ -31,10 +32,22 @@ function betweenFrames(left: FrameExpr, op: FunctionName, right: FrameExpr, isRo
   const { frame, formulas } = scalars
     ? { frame: withScalars(left, scalars), formulas: scalars }
     : attach(left, { frame: right, formulas: others.map(column) }, "outer");
-  const sides = [new Map(own.map((name) => [name, column(name)])), new Map(others.map((name, at) => [name, formulas[at]]))];
+  const sides = [
+    new Map(own.map((name) => [name, column(name)])),
+    new Map(others.map((name, at) => [name, formulas[at]])),
+  ];
   const isSame = own.length === others.length && own.every((name, at) => name === others[at]);
   const names = isSame ? own : [...new Set([...own, ...others])].sort();
-  return withColumns(frame, names.map((name) => [name, call(op, sides.map((side) => side.get(name) ?? literal(null)))]));
+  return withColumns(
+    frame,
+    names.map((name) => [
+      name,
+      call(
+        op,
+        sides.map((side) => side.get(name) ?? literal(null)),
+      ),
+    ]),
+  );
 }
 
 /** The columns of all the frames, with the labels of any. */

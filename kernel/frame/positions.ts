@@ -17,7 +17,9 @@ export type PlaceArg = Place | number;
 
 export const COUNT_ROWS = defineOperation<undefined>("frame.count-rows", ({ inputs }) => rowsIn(inputs[0]));
 
-export const ROW_OFFSETS = defineOperation<undefined>("frame.row-offsets", ({ inputs }) => offsetsOf(inputs as number[]));
+export const ROW_OFFSETS = defineOperation<undefined>("frame.row-offsets", ({ inputs }) =>
+  offsetsOf(inputs as number[]),
+);
 
 export function rowsIn(partition: unknown): Eventually<number> {
   let rows = 0;

@@ -29,14 +29,20 @@ export function drop(frame: FrameExpr, names: readonly string[]): FrameExpr {
   return whenKnown([frame], (known) => {
     for (const name of names) checkIsColumn(known, name);
     const dropped = new Set(names);
-    return select(known, columnNames(known.schema).filter((name) => !dropped.has(name)));
+    return select(
+      known,
+      columnNames(known.schema).filter((name) => !dropped.has(name)),
+    );
   });
 }
 
 export function rename(frame: FrameExpr, names: ReadonlyMap<string, string>): FrameExpr {
   return whenKnown([frame], (known) => {
     for (const name of names.keys()) bindColumn(name, known.schema);
-    const outputs = fieldNames(known.schema).map((name): NamedFormula => [checkName(names.get(name) ?? name), column(name)]);
+    const outputs = fieldNames(known.schema).map((name): NamedFormula => [
+      checkName(names.get(name) ?? name),
+      column(name),
+    ]);
     return new Project(known, outputs, known.schema.indexLevels);
   });
 }
@@ -45,7 +51,11 @@ export function resetIndex(frame: FrameExpr, dropsIndex: boolean): FrameExpr {
   return whenKnown([frame], (known) => {
     const names = dropsIndex ? columnNames(known.schema) : fieldNames(known.schema);
     const unnamed = names.includes("index") ? "level_0" : "index";
-    return new Project(known, names.map((name) => [name === UNNAMED ? unnamed : name, column(name)]), 0);
+    return new Project(
+      known,
+      names.map((name) => [name === UNNAMED ? unnamed : name, column(name)]),
+      0,
+    );
   });
 }
 

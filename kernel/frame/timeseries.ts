@@ -55,18 +55,24 @@ export const TIMESERIES = defineOperation<Params, readonly [number, number]>("fr
     const { name, type } = SCHEMA.fields[field];
     const uniform = (row: number, draw: number): number =>
       ((mix(mix(first + row) ^ mix(mix(params.seed) + 2 * field + draw)) >>> 0) + 0.5) / 2 ** 32;
-    const filled = <Values extends Column["values"]>(values: Values, value: (row: number) => Values[number]): Column => {
+    const filled = <Values extends Column["values"]>(
+      values: Values,
+      value: (row: number) => Values[number],
+    ): Column => {
       for (let row = 0; row < length; row++) values[row] = value(row);
       return { type, length, values };
     };
-    const normal = (row: number): number => Math.sqrt(-2 * Math.log(uniform(row, 0))) * Math.cos(2 * Math.PI * uniform(row, 1));
+    const normal = (row: number): number =>
+      Math.sqrt(-2 * Math.log(uniform(row, 0))) * Math.cos(2 * Math.PI * uniform(row, 1));
     switch (name) {
       case "timestamp":
         return filled(new BigInt64Array(length), (row) => BigInt(params.startMs + (first + row) * params.stepMs));
       case "name":
         return { ...filled(new Int32Array(length), (row) => uniform(row, 0) * dictionary.length), dictionary };
       case "id":
-        return filled(new BigInt64Array(length), (row) => BigInt(Math.round(MEAN_ID + Math.sqrt(MEAN_ID) * normal(row))));
+        return filled(new BigInt64Array(length), (row) =>
+          BigInt(Math.round(MEAN_ID + Math.sqrt(MEAN_ID) * normal(row))),
+        );
       default:
         return filled(new Float64Array(length), (row) => 2 * uniform(row, 0) - 1);
     }
@@ -96,7 +102,10 @@ export function timeseries(options: TimeseriesOptions): FrameSource {
     npartitions,
     lengths: borders.slice(1).map((border, at) => border - borders[at]),
     isSorted: true,
-    divisions: columnFromList(divisions.map((ms) => new Date(ms)), TIMESTAMP),
+    divisions: columnFromList(
+      divisions.map((ms) => new Date(ms)),
+      TIMESTAMP,
+    ),
     estimate: { rows: borders[npartitions], bytes: 8 * SCHEMA.fields.length * borders[npartitions] },
     scan(fields) {
       const arg = (at: number): [number, number] => [borders[at], borders[at + 1]];
@@ -108,7 +117,8 @@ export function timeseries(options: TimeseriesOptions): FrameSource {
 
 function instantMs(name: string, value: string | Date): number {
   const ms = value instanceof Date ? value.getTime() : Number(parseInstant(String(value))?.nanos) / 1e6;
-  if (Number.isNaN(ms)) throw new DaskError(`${name} must be a Date or text such as "2000-01-01", not ${String(value)}.`);
+  if (Number.isNaN(ms))
+    throw new DaskError(`${name} must be a Date or text such as "2000-01-01", not ${String(value)}.`);
   return Math.round(ms);
 }
 

@@ -5,6 +5,9 @@ import type { Batch } from "../../values/column.ts";
 import { copyBatches } from "../../values/concat.ts";
 import { listOfColumn } from "../../values/convert.ts";
 import type { Schema } from "../../values/types.ts";
+// A task that is given a computed frame may call its methods, which these two define.
+import "./dataframe.ts";
+import "./series.ts";
 import { ColumnValues, ComputedSeries, Frame } from "./frame.ts";
 
 export type FrameAssembly = Operation<Schema, undefined>;

@@ -13,8 +13,9 @@ import { Collection } from "../collection.ts";
 import { Viewed } from "../viewed.ts";
 import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
 import { defineReducers, type Reducer, type Reducers } from "./reducers.ts";
+import { Reduction } from "./reduction.ts";
 
-export type ColumnOperand = ColumnExpression | Literal;
+export type ColumnOperand = ColumnExpression | Literal | Reduction<unknown>;
 
 export interface ColumnExpression extends ColumnMethods<ColumnOperand, ColumnExpression>, Reducers<ColumnExpression> {}
 
@@ -68,6 +69,7 @@ export class When extends ColumnExpression {
 /** @internal */
 export function formulaOf(operand: unknown): Formula {
   if (operand instanceof ColumnExpression) return operand.formula;
+  if (operand instanceof Reduction) return operand.formula;
   if (operand instanceof Collection) {
     throw new DaskError('A lazy value cannot be used here. Use col("name") for a column, or compute the value first.');
   }

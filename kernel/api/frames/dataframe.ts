@@ -1,15 +1,20 @@
 import { checkOptions, DaskError } from "../../base/errors.ts";
 import { aggregate, checkName, column } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
-import { getPartition } from "../../frame/nodes/partitions.ts";
+import { setIndex, type SetIndexOptions } from "../../frame/index/set-index.ts";
+import { whenKnown } from "../../frame/nodes/deferred.ts";
+import { memoryUsage } from "../../frame/nodes/memory-usage.ts";
+import { type FrameOperand, operate } from "../../frame/operate.ts";
 import { assign, drop, filter, rename, resetIndex, select, withoutUnnamedIndex } from "../../frame/reshape.ts";
-import { columnNames, dtypesOf } from "../../frame/schema.ts";
+import { columnNames, dtypesOf, hasKnownColumns } from "../../frame/schema.ts";
 import { type ParquetWriteOptions, WriteParquet } from "../../io/parquet/write.ts";
 import { type ComputeOptions, perform } from "../compute.ts";
+import { defineOperators, type Operator, type Operators } from "../operators.ts";
 import { FRAME_ASSEMBLIES } from "./assemblies.ts";
-import type { ColumnExpression, ColumnOperand } from "./column-expression.ts";
-import type { AnyRow, AnyValue, ColumnValues, Frame } from "./frame.ts";
-import { FrameCollection } from "./frame-collection.ts";
+import { type ColumnExpression, type ColumnOperand, formulaOf } from "./column-expression.ts";
+import { defineEagerMethods, lazy } from "./eager.ts";
+import { type AnyRow, type AnyValue, type ColumnValues, type ComputedSeries, Frame } from "./frame.ts";
+import { Partitioned } from "./partitioned.ts";
 import { GroupBy, type GroupByOptions } from "./groupby.ts";
 import { defineFrameJoinMethods, type FrameJoinMethods } from "./join-methods.ts";
 import { defineFrameGroupMethods, type FrameGroupMethods } from "./group-methods.ts";
@@ -21,18 +26,42 @@ import { columnSourceOf, Series } from "./series.ts";
 type Name<Row> = keyof Row & string;
 
 /** What `assign` takes for a column. */
-export type Assignment<Row> = ColumnOperand | Series | ((row: Row) => unknown);
+export type Assignment<Row> = ColumnOperand | Series | ComputedSeries | ((row: Row) => unknown);
+
+type Assigned<Value> = Value extends (row: never) => infer Result
+  ? Result
+  : Value extends Series<infer Item> | ComputedSeries<infer Item>
+    ? Item
+    : Value extends string
+      ? string
+      : Value extends number
+        ? number
+        : AnyValue;
+
+type Renamed<Row, Names> = {
+  [Key in keyof Row as Key extends keyof Names ? Names[Key] & string : Key]: Row[Key];
+};
+
+/** Frames are matched by column and label, and a frame's reduction by column. Anything else goes to every column. */
+type FrameOperators = Operators<ColumnOperand | DataFrame<AnyValue> | Frame<AnyValue> | ColumnValues, DataFrame>;
 
 export interface DataFrame<Row>
-  extends FrameReshapeMethods<Row>, FrameGroupMethods<Row>, FrameJoinMethods<Row>, Reducers<Reduction<ColumnValues>> {}
+  extends
+    FrameOperators,
+    FrameReshapeMethods<Row>,
+    FrameGroupMethods<Row>,
+    FrameJoinMethods<Row>,
+    Reducers<Reduction<ColumnValues>> {}
 
 /** A lazy table, cut by rows into partitions. */
-export class DataFrame<Row = AnyRow> extends FrameCollection<Frame<Row>> {
+export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>> {
   static {
     defineFrameJoinMethods(this);
     defineFrameGroupMethods(this);
     defineFrameReshapeMethods(this);
     defineReducers(this);
+    defineOperators(this);
+    defineEagerMethods(Frame, this);
   }
 
   /** @internal */
@@ -42,7 +71,11 @@ export class DataFrame<Row = AnyRow> extends FrameCollection<Frame<Row>> {
   protected readonly assembledBy = FRAME_ASSEMBLIES.frame;
 
   get columns(): string[] {
-    return columnNames(this.expr.schema);
+    const { schema } = hasKnownColumns(this.expr.schema) ? this.expr : this.current;
+    if (hasKnownColumns(schema)) return columnNames(schema);
+    throw new DaskError(
+      "The columns are unknown until the frame is computed. Give { schema }, or call persist() first.",
+    );
   }
 
   /** Each column's type. That of a CSV column is a guess, and that of a function's results unknown, until computed. */
@@ -50,22 +83,14 @@ export class DataFrame<Row = AnyRow> extends FrameCollection<Frame<Row>> {
     return dtypesOf(this.current.schema);
   }
 
-  get npartitions(): number {
-    return this.expr.npartitions;
-  }
-
   /** The number of rows. */
   len(): Reduction<number> {
     return Reduction.of(this.expr, [["len", aggregate("size", [])]], "scalar");
   }
 
-  /** Reads on until it has `n` rows. */
-  head(n = 5, options?: ComputeOptions): Promise<Frame<Row>> {
-    return this.firstRows(n, options);
-  }
-
-  getPartition(index: number): DataFrame<Row> {
-    return new DataFrame(getPartition(this.expr, index));
+  /** The bytes that the index and each column take in memory. */
+  memoryUsage(): Reduction<ColumnValues<number>> {
+    return new Reduction(memoryUsage(this.expr), undefined);
   }
 
   col<Column extends Name<Row>>(name: Column): Series<Row[Column]> {
@@ -81,28 +106,35 @@ export class DataFrame<Row = AnyRow> extends FrameCollection<Frame<Row>> {
   }
 
   /** Takes old names to new ones. */
-  rename(names: Readonly<Partial<Record<Name<Row>, string>>>): DataFrame {
+  rename<const Names extends Partial<Record<Name<Row>, string>>>(
+    names: Names & Record<Exclude<keyof Names, keyof Row>, never>,
+  ): DataFrame<Renamed<Row, Names>> {
     return new DataFrame(rename(this.expr, new Map(Object.entries(names as Record<string, string>))));
   }
 
   /** Adds or replaces columns. An expression or function may use the entries before it. */
-  assign<Column extends string>(
-    columns: Record<Column, Assignment<Row>>,
-  ): DataFrame<Omit<Row, Column> & Record<Column, AnyValue>> {
+  assign<Columns extends Record<string, Assignment<Row>>>(
+    columns: Columns,
+  ): DataFrame<Omit<Row, keyof Columns> & { [Key in keyof Columns]: Assigned<Columns[Key]> }> {
     const entries = Object.entries(columns).map(([name, value]) => [name, columnSourceOf(value)] as const);
     return new DataFrame(assign(this.expr, entries));
   }
 
   /** Keeps the rows for which the condition is true. */
-  filter(condition: ColumnExpression | Series | ((row: Row) => unknown)): DataFrame<Row> {
+  filter(condition: ColumnExpression | Series | ComputedSeries | ((row: Row) => unknown)): DataFrame<Row> {
     if (typeof condition === "boolean") {
       throw new DaskError('filter got a plain boolean. Compare with methods, as in col("x").gt(0), not with > or ===.');
     }
     return new DataFrame(filter(this.expr, columnSourceOf(condition)));
   }
 
+  /** Makes a column the index, in place of the old one, and sorts the rows by it. Several columns make several levels. */
+  setIndex(names: Name<Row> | readonly Name<Row>[], options: SetIndexOptions = {}): DataFrame<Row> {
+    return new DataFrame(setIndex(this.expr, listOf(names), options));
+  }
+
   /** Makes columns of the index levels, or drops them. */
-  resetIndex(options: { readonly drop?: boolean } = {}): DataFrame {
+  resetIndex(options: { readonly drop?: boolean } = {}): DataFrame<Row & { index: AnyValue }> {
     checkOptions("resetIndex", options, ["drop"]);
     return new DataFrame(resetIndex(this.expr, options.drop ?? false));
   }
@@ -122,11 +154,18 @@ export class DataFrame<Row = AnyRow> extends FrameCollection<Frame<Row>> {
 
   /** @internal */
   reduce(reducer: Reducer): Reduction<ColumnValues> {
-    return Reduction.of(
-      this.expr,
-      this.columns.map((name) => [name, reducer(column(name))]),
-      "row",
-    );
+    const reduced = (frame: FrameExpr): FrameExpr =>
+      Reduction.of(
+        frame,
+        columnNames(frame.schema).map((name) => [name, reducer(column(name))]),
+        "row",
+      ).expr;
+    return new Reduction(whenKnown([this.expr], reduced), undefined);
+  }
+
+  /** @internal */
+  applyOperator(op: Operator, [, ...others]: readonly unknown[]): DataFrame {
+    return new DataFrame(operate(this.expr, op, ...others.map(frameOperandOf)));
   }
 
   /** @internal */
@@ -137,4 +176,15 @@ export class DataFrame<Row = AnyRow> extends FrameCollection<Frame<Row>> {
 
 function listOf(names: string | readonly string[]): string[] {
   return [names].flat().map(checkName);
+}
+
+/** @internal */
+export function frameOperandOf(value: unknown): FrameOperand {
+  const operand = lazy(value);
+  if (operand instanceof DataFrame) return { frame: operand.expr, isRow: false };
+  if (operand instanceof Reduction && operand.field === undefined) return { frame: operand.expr, isRow: true };
+  if (!(operand instanceof Series)) return formulaOf(operand);
+  throw new DaskError(
+    'A series could stand for a row or for a column here. For a column, assign it and use col("name").',
+  );
 }

@@ -1,11 +1,16 @@
 // The ways to make a frame.
 import type { Table } from "apache-arrow";
-import { checkCount, checkOptions, DaskError } from "../../base/errors.ts";
+import { checkOptions, DaskError } from "../../base/errors.ts";
+import { checkPartitions } from "../../frame/index/repartition.ts";
 import { batchOfLists, sourceOfRows } from "../../frame/memory-source.ts";
+import { concatRows } from "../../frame/nodes/concat.ts";
+import { whenKnown } from "../../frame/nodes/deferred.ts";
 import { Scan } from "../../frame/nodes/scan.ts";
+import { concatColumns } from "../../frame/operate.ts";
 import { select } from "../../frame/reshape.ts";
 import { fieldNames } from "../../frame/schema.ts";
 import type { FrameSource } from "../../frame/source.ts";
+import { timeseries, type TimeseriesOptions } from "../../frame/timeseries.ts";
 import { type CsvOptions, openCsv } from "../../io/csv/source.ts";
 import { openParquet } from "../../io/parquet/source.ts";
 import type { Paths } from "../../io/storage.ts";
@@ -15,7 +20,9 @@ import { concatBatches } from "../../values/concat.ts";
 import type { Row as PlainRow } from "../../values/convert.ts";
 import { pluck } from "../../values/from-values.ts";
 import { DataFrame } from "./dataframe.ts";
-import type { AnyRow } from "./frame.ts";
+import { lazy, lazyFrame } from "./eager.ts";
+import type { AnyRow, AnyValue, ComputedSeries, Frame } from "./frame.ts";
+import { Series } from "./series.ts";
 
 export interface ReadOptions {
   /** The columns to keep, in this order. */
@@ -78,6 +85,44 @@ export function fromArrow<Row = AnyRow>(table: Table, options: PartitionOptions 
   );
 }
 
+type AnyFrame<Row = AnyValue> = DataFrame<Row> | Frame<Row>;
+
+type AnySeries<Value = AnyValue> = Series<Value> | ComputedSeries<Value>;
+
+/** Puts frames one after another or, with `axis: 1`, side by side by label. A column that a frame lacks is missing there. */
+export function concat<Value>(list: readonly AnySeries<Value>[], options?: { readonly axis?: 0 }): Series<Value>;
+export function concat<Row>(list: readonly AnyFrame<Row>[], options?: { readonly axis?: 0 }): DataFrame<Row>;
+export function concat(list: readonly (AnyFrame | AnySeries)[], options?: { readonly axis?: 0 | 1 }): DataFrame;
+export function concat(list: readonly unknown[], options: { readonly axis?: 0 | 1 } = {}): DataFrame | Series {
+  checkOptions("concat", options, ["axis"]);
+  const { axis = 0 } = options;
+  if (axis !== 0 && axis !== 1) throw new DaskError(`axis must be 0 or 1, not ${String(axis)}.`);
+  if (!Array.isArray(list) || list.length === 0)
+    throw new DaskError("concat takes a list of at least one frame or series.");
+  const parts = list.map(lazy).map((part) => (part instanceof Series ? part : lazyFrame(part as AnyFrame)));
+  if (axis === 0 && parts.every((part) => part instanceof Series)) {
+    const [{ name }] = parts;
+    return Series.of(
+      whenKnown(
+        parts.map((part) => part.rename(name).expr),
+        (...known) => concatRows(known),
+      ),
+      name,
+    );
+  }
+  const exprs = parts.map(({ expr }) => expr);
+  return new DataFrame(whenKnown(exprs, (...known) => (axis === 0 ? concatRows : concatColumns)(known)));
+}
+
+export const demo = {
+  /** Made-up rows at even times, with the columns `name`, `id`, `x` and `y`. */
+  timeseries(
+    options: TimeseriesOptions = {},
+  ): DataFrame<{ timestamp: Date; name: string; id: number; x: number; y: number }> {
+    return frameOf(timeseries(options), {});
+  },
+};
+
 function inMemory<Row>(
   caller: string,
   names: readonly string[],
@@ -85,7 +130,7 @@ function inMemory<Row>(
   options: PartitionOptions,
 ): DataFrame<Row> {
   checkOptions(caller, options, ["npartitions"]);
-  return frameOf(sourceOfRows(names, rows, checkCount("npartitions", options.npartitions ?? 1, 1)), {});
+  return frameOf(sourceOfRows(names, rows, checkPartitions(options.npartitions ?? 1)), {});
 }
 
 function frameOf<Row>(source: FrameSource, { columns }: ReadOptions): DataFrame<Row> {

@@ -1,8 +1,7 @@
-import { checkCount } from "../../base/errors.ts";
 import { type View, VIEW } from "../../base/views.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
+import { FindDivisions } from "../../frame/index/find-divisions.ts";
 import { sourceOfBlocks } from "../../frame/memory-source.ts";
-import { Head } from "../../frame/nodes/head.ts";
 import { Rebatch } from "../../frame/nodes/rebatch.ts";
 import { Scan } from "../../frame/nodes/scan.ts";
 import type { Layer, Step } from "../../graph/layer.ts";
@@ -10,7 +9,6 @@ import type { Expr } from "../../plan/expr.ts";
 import { refresh } from "../../plan/optimize.ts";
 import { frameSummary } from "../../report/frames.ts";
 import { Collection } from "../collection.ts";
-import type { ComputeOptions } from "../compute.ts";
 import type { FrameAssembly } from "./assemblies.ts";
 
 /** What lazy frames, series and reductions have in common. */
@@ -36,23 +34,18 @@ export abstract class FrameCollection<Result> extends Collection<Result, FrameEx
   }
 
   /** @internal */
-  protected firstRows(count: number, options?: ComputeOptions): Promise<Result> {
-    return this.over(new Head(this.expr, checkCount("The number of rows", count))).compute(options);
-  }
-
-  /** @internal */
   assembly({ schema }: FrameExpr): Step {
     return { operation: this.assembledBy, params: schema };
   }
 
   /** @internal */
   override get exprToPersist(): Expr {
-    return new Rebatch(this.expr);
+    return new FindDivisions(new Rebatch(this.expr));
   }
 
   /** @internal */
-  withBlocks(blocks: Layer, { schema }: FrameExpr): FrameCollection<Result> {
-    return this.over(new Scan(sourceOfBlocks(schema, blocks)));
+  withBlocks(blocks: Layer, expr: FrameExpr): FrameCollection<Result> {
+    return this.over(new Scan(sourceOfBlocks(expr.schema, blocks, expr)));
   }
 
   /** @internal */

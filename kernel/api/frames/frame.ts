@@ -10,6 +10,9 @@ import type { Batch } from "../../values/column.ts";
 import { listOfColumn, recordsOf } from "../../values/convert.ts";
 import type { Schema } from "../../values/types.ts";
 import { Viewed } from "../viewed.ts";
+import type { DataFrame } from "./dataframe.ts";
+import type { EagerMethods } from "./eager.ts";
+import type { Series } from "./series.ts";
 
 /** A row whose columns the compiler does not know. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- so that `row.price * 2` compiles for a file's rows
@@ -38,7 +41,15 @@ abstract class Rows extends Viewed {
   }
 }
 
-/** A table in memory, as `DataFrame.compute()` gives it. */
+export interface Frame<Row> extends EagerMethods<
+  DataFrame<Row>,
+  "col" | "select" | "columns" | "dtypes" | "index" | "toArrow"
+> {
+  col<Name extends keyof Row & string>(name: Name): ComputedSeries<Row[Name]>;
+  select<Name extends keyof Row & string>(names: Name | readonly Name[]): Frame<Pick<Row, Name>>;
+}
+
+/** A table in memory, as `DataFrame.compute()` gives it. It has a lazy frame's methods, which here compute at once. */
 export class Frame<Row = AnyRow> extends Rows {
   get numRows(): number {
     return this.batches.reduce((total, batch) => total + batch.length, 0);
@@ -78,6 +89,8 @@ export class Frame<Row = AnyRow> extends Rows {
     );
   }
 }
+
+export interface ComputedSeries<Value> extends EagerMethods<Series<Value>, "name" | "index"> {}
 
 /** One column in memory, as `Series.compute()` gives it. */
 export class ComputedSeries<Value = AnyValue> extends Rows {

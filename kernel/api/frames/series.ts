@@ -1,18 +1,20 @@
 import { checkOptions } from "../../base/errors.ts";
-import { type ColumnSource, type FrameColumn, resolve } from "../../frame/align.ts";
-import { aggregate, call, column, type FunctionName } from "../../frame/formula/formula.ts";
+import { type ColumnSource, combine, derive, type FrameColumn } from "../../frame/align.ts";
+import { aggregate, call, checkName, column, type FunctionName } from "../../frame/formula/formula.ts";
 import { type CastTarget, castTargetType } from "../../frame/formula/functions.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
+import { whenKnown } from "../../frame/nodes/deferred.ts";
 import type { RowFunction } from "../../frame/nodes/map-rows.ts";
+import { totalMemoryUsage } from "../../frame/nodes/memory-usage.ts";
 import { mapValues, withColumns } from "../../frame/reshape.ts";
-import { columnNames, dtypesOf, indexNames } from "../../frame/schema.ts";
-import type { ComputeOptions } from "../compute.ts";
+import { columnNames, dtypesOf, hasKnownColumns, indexNames } from "../../frame/schema.ts";
 import { FRAME_ASSEMBLIES } from "./assemblies.ts";
 import { type ColumnOperand, formulaOf } from "./column-expression.ts";
 import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
 import { DataFrame } from "./dataframe.ts";
-import type { AnyValue, ComputedSeries } from "./frame.ts";
-import { FrameCollection } from "./frame-collection.ts";
+import { defineEagerMethods, lazy } from "./eager.ts";
+import { type AnyValue, ComputedSeries } from "./frame.ts";
+import { Partitioned } from "./partitioned.ts";
 import { defineSeriesJoinMethods, type SeriesJoinMethods } from "./join-methods.ts";
 import { defineSeriesGroupMethods, type SeriesGroupMethods } from "./group-methods.ts";
 import { defineSeriesReshapeMethods, type SeriesReshapeMethods } from "./reshape-methods.ts";
@@ -24,17 +26,21 @@ export interface Series<Value>
     SeriesReshapeMethods<Value>,
     SeriesGroupMethods<Value>,
     SeriesJoinMethods<Value>,
-    ColumnMethods<Series | ColumnOperand, Series>,
+    ColumnMethods<Series | ComputedSeries | ColumnOperand, Series>,
     Reducers<Reduction<AnyValue>> {}
 
+/** These fill in their own series, so they keep its labels. Other functions take the labels of both sides. */
+const KEEP_LABELS: readonly string[] = ["fillna", "where", "clip"];
+
 /** A lazy column of a frame. */
-export class Series<Value = AnyValue> extends FrameCollection<ComputedSeries<Value>> {
+export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>> {
   static {
     defineColumnMethods(this);
     defineSeriesJoinMethods(this);
     defineSeriesGroupMethods(this);
     defineSeriesReshapeMethods(this);
     defineReducers(this);
+    defineEagerMethods(ComputedSeries, this);
   }
 
   /** @internal */
@@ -47,26 +53,26 @@ export class Series<Value = AnyValue> extends FrameCollection<ComputedSeries<Val
   constructor(
     /** @internal */ readonly source: FrameColumn,
     readonly name: string,
+    expr = whenKnown([source.frame], (frame) => {
+      const isIndexLevel = indexNames(frame.schema).includes(name);
+      return withColumns(frame, [[isIndexLevel ? `${name}_values` : name, source.formula]]);
+    }),
   ) {
-    const isIndexLevel = indexNames(source.frame.schema).includes(name);
-    super(withColumns(source.frame, [[isIndexLevel ? `${name}_values` : name, source.formula]]));
+    super(expr);
   }
 
   /**
    * The only column of a frame.
+   * @param name What to call it while the frame's columns are unknown.
    * @internal
    */
-  static of<Value>(frame: FrameExpr): Series<Value> {
-    const [name] = columnNames(frame.schema);
-    return new Series({ frame, formula: column(name) }, name);
+  static of<Value>(frame: FrameExpr, name = ""): Series<Value> {
+    const source = derive(frame, [], (known) => ({ frame: known, formula: column(columnNames(known.schema)[0]) }));
+    return new Series(source, hasKnownColumns(frame.schema) ? columnNames(frame.schema)[0] : name, frame);
   }
 
   get dtype(): string {
-    return Object.values(dtypesOf(this.current.schema))[0];
-  }
-
-  get npartitions(): number {
-    return this.expr.npartitions;
+    return Object.values(dtypesOf(this.current.schema))[0] ?? "unknown";
   }
 
   /** The number of rows, missing values included. */
@@ -74,9 +80,19 @@ export class Series<Value = AnyValue> extends FrameCollection<ComputedSeries<Val
     return Reduction.of(this.source.frame, [["len", aggregate("size", [])]], "scalar");
   }
 
-  /** Reads on until it has `n` rows. */
-  head(n = 5, options?: ComputeOptions): Promise<ComputedSeries<Value>> {
-    return this.firstRows(n, options);
+  /** The bytes that its values and labels take in memory. */
+  memoryUsage(): Reduction<number> {
+    return new Reduction(totalMemoryUsage(this.expr), "bytes");
+  }
+
+  /** The same values under another name. */
+  rename(name: string): Series<Value> {
+    return new Series(this.source, checkName(name));
+  }
+
+  /** A frame of the index levels and the values. */
+  resetIndex(): DataFrame {
+    return this.toFrame().resetIndex();
   }
 
   /** Applies a function to each value, missing ones included. Its numbers are `float64` unless `dtype` says otherwise. */
@@ -91,13 +107,14 @@ export class Series<Value = AnyValue> extends FrameCollection<ComputedSeries<Val
 
   /** @internal */
   applyOperator(name: FunctionName, operands: readonly unknown[], option?: unknown): Series {
-    let { frame } = this.source;
-    const args = operands.map((operand) => {
-      const resolved = resolve(frame, operand instanceof Series ? operand.source : formulaOf(operand), false);
-      frame = resolved.frame;
-      return resolved.formula;
-    });
-    return new Series({ frame, formula: call(name, args, option) }, this.name);
+    const sources = operands
+      .map(lazy)
+      .map((operand) => (operand instanceof Series ? operand.source : formulaOf(operand)));
+    const how = KEEP_LABELS.includes(name) ? "left" : "outer";
+    return new Series(
+      combine(this.source.frame, sources, (args) => call(name, args, option), how),
+      this.name,
+    );
   }
 
   /** @internal */
@@ -107,12 +124,13 @@ export class Series<Value = AnyValue> extends FrameCollection<ComputedSeries<Val
 
   /** @internal */
   protected over(expr: FrameExpr): Series<Value> {
-    return Series.of(expr);
+    return Series.of(expr, this.name);
   }
 }
 
 /** @internal */
 export function columnSourceOf(value: unknown): ColumnSource {
   if (typeof value === "function") return { fn: value as RowFunction["fn"] };
-  return value instanceof Series ? value.source : formulaOf(value);
+  const operand = lazy(value);
+  return operand instanceof Series ? operand.source : formulaOf(operand);
 }

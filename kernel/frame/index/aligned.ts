@@ -27,7 +27,12 @@ import { columnNames, fieldNames, indexNames, UNNAMED } from "../schema.ts";
 export type Alignment = "left" | "outer";
 
 /** The fields of `left`, and then the `columns` of `right`, which have names of their own. */
-export function alignOnIndex(left: FrameExpr, right: FrameExpr, columns: readonly NamedFormula[], how: Alignment): FrameExpr {
+export function alignOnIndex(
+  left: FrameExpr,
+  right: FrameExpr,
+  columns: readonly NamedFormula[],
+  how: Alignment,
+): FrameExpr {
   const [first, second] = [left, right].map(labelled);
   if (first.schema.indexLevels !== second.schema.indexLevels) {
     throw new DaskError("The two sides cannot be aligned: their indexes have different numbers of levels. Use merge.");
@@ -35,7 +40,11 @@ export function alignOnIndex(left: FrameExpr, right: FrameExpr, columns: readonl
   const keys = indexNames(second.schema).map((name): NamedFormula => [hiddenName(), column(name)]);
   const aligned = new Aligned(first, new Project(second, [...keys, ...columns], 0), how, new SameLabels());
   const { schema } = how === "left" ? left : first;
-  return new Project(aligned, [...fieldNames(schema), ...columns.map(([name]) => name)].map(unchanged), schema.indexLevels);
+  return new Project(
+    aligned,
+    [...fieldNames(schema), ...columns.map(([name]) => name)].map(unchanged),
+    schema.indexLevels,
+  );
 }
 
 /** Rows that were never labelled count from 0, unless they have since moved: pandas would know where from, and we do not. */
@@ -78,13 +87,21 @@ class Aligned extends SideBySide {
     this.#keys = pairs.flat();
     const differences = pairs.map((names): Formula => {
       const sides = names.map(column);
-      const areMissing = call("and", sides.map((side) => call("isna", [side])));
+      const areMissing = call(
+        "and",
+        sides.map((side) => call("isna", [side])),
+      );
       return call("and", [call("ne", sides), call("not", [areMissing])]);
     });
     try {
-      this.#differs = bind(differences.reduce((a, b) => call("or", [a, b])), this.schema);
+      this.#differs = bind(
+        differences.reduce((a, b) => call("or", [a, b])),
+        this.schema,
+      );
     } catch {
-      const [a, b] = [left, right].map(({ schema }) => schema.fields.slice(0, pairs.length).map(({ type }) => typeName(type)));
+      const [a, b] = [left, right].map(({ schema }) =>
+        schema.fields.slice(0, pairs.length).map(({ type }) => typeName(type)),
+      );
       throw new DaskError(`An index of ${a.join(", ")} cannot be aligned with one of ${b.join(", ")}.`);
     }
   }
@@ -116,7 +133,13 @@ class Aligned extends SideBySide {
     if (sum(lengths[0]) === sum(lengths[1])) {
       const zipped = zipUneven(this.name, held, lengths);
       const params = { predicate: this.#differs, picked: [] };
-      const differing = taskLayer({ name: "compare-labels", size: zipped.size, inputs: [zipped], operation: FILTER, params });
+      const differing = taskLayer({
+        name: "compare-labels",
+        size: zipped.size,
+        inputs: [zipped],
+        operation: FILTER,
+        params,
+      });
       if (sum(yield* lengthsOf(differing, stage)) === 0) return zipped;
     }
     throw new Disproved(this.sameLabels.id, null);
@@ -137,9 +160,20 @@ function joined(left: FrameExpr, right: FrameExpr, how: Alignment): FrameExpr {
   const columns = columnNames(left.schema).map(unchanged);
   const keyed = new Project(left, [...on.map((key, at): NamedFormula => [key, column(levels[at])]), ...columns], 0);
   const merged = merge(keyed, right, { on, how });
-  const rows = how === "left" ? new OneMatchEach(merged, keyed) : sortValues(merged, on, on.map(() => true));
+  const rows =
+    how === "left"
+      ? new OneMatchEach(merged, keyed)
+      : sortValues(
+          merged,
+          on,
+          on.map(() => true),
+        );
   const index = levels.map((name, at): NamedFormula => [name, column(on[at])]);
-  return new Project(rows, [...index, ...columns, ...fieldNames(right.schema).slice(on.length).map(unchanged)], index.length);
+  return new Project(
+    rows,
+    [...index, ...columns, ...fieldNames(right.schema).slice(on.length).map(unchanged)],
+    index.length,
+  );
 }
 
 /** A left join in its left side's order, which must not have multiplied that side's rows. */
@@ -165,6 +199,8 @@ class OneMatchEach extends KeepsColumns {
   *#checked([merged, left]: readonly Layer[], stage: Stage): Steps<Layer> {
     const held = yield* wait(hold(merged, stage));
     if (sum(yield* lengthsOf(held, stage)) === sum(yield* lengthsOf(left, stage))) return held;
-    throw new DaskError("The series cannot be aligned with the frame: its index is different, and has a label twice. Use merge.");
+    throw new DaskError(
+      "The series cannot be aligned with the frame: its index is different, and has a label twice. Use merge.",
+    );
   }
 }

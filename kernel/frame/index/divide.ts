@@ -113,12 +113,14 @@ export class Divide extends KeepsColumns {
   ) {
     super(input);
     const { type } = input.schema.fields[0];
-    if (!Array.isArray(labels) || labels.length < 2) throw new DaskError("divisions takes a list of at least two labels.");
+    if (!Array.isArray(labels) || labels.length < 2)
+      throw new DaskError("divisions takes a list of at least two labels.");
     if (type.kind === "unknown") return;
     if (!canDivideBy(type)) throw new DaskError(`An index of ${typeName(type)} cannot have divisions.`);
     this.#divisions = columnFromList(labels, type);
     const keys = sortKeysOf(this.#divisions);
-    const isOutOfOrder = (key: SortKey, at: number): boolean => (at === keys.length - 1 ? key < keys[at - 1] : key <= keys[at - 1]);
+    const isOutOfOrder = (key: SortKey, at: number): boolean =>
+      at === keys.length - 1 ? key < keys[at - 1] : key <= keys[at - 1];
     if (this.#divisions.validity || keys.some(isOutOfOrder)) {
       throw new DaskError("divisions must rise, and have no missing label. Only the last two may be equal.");
     }

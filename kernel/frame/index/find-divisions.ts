@@ -45,7 +45,8 @@ export class FindDivisions extends KeepsColumns {
       const starts = extents.filter(({ first }, at) => at === 0 || first > extents[at - 1].first);
       const last = sliceColumn(extents[extents.length - 1].ends, 1, 2);
       this.found.divisions = joinLabels([...starts.map(({ ends }) => sliceColumn(ends, 0, 1)), last]);
-      const isDivided = extents.length === held.size && extents.every(({ first }, at) => at === 0 || first > extents[at - 1].last);
+      const isDivided =
+        extents.length === held.size && extents.every(({ first }, at) => at === 0 || first > extents[at - 1].last);
       return isDivided ? held : cutAtLabels(held, extents, this.found.divisions);
     });
   }

@@ -39,12 +39,15 @@ export function loc(frame: FrameExpr, labels: Labels): FrameExpr {
   if (Array.isArray(labels)) {
     const values = labels.map(toLiteral);
     const index = indexOf(frame);
-    const spans = values.map((value) => partitionsWith(frame, call("ge", [index, literal(value)]), call("le", [index, literal(value)])));
+    const spans = values.map((value) =>
+      partitionsWith(frame, call("ge", [index, literal(value)]), call("le", [index, literal(value)])),
+    );
     const [start, end] = spans.reduce(([a, b], [c, d]) => [Math.min(a, c), Math.max(b, d)], spans[0] ?? [0, 1]);
     return new Filter(partitions(frame, start, end), call("isin", [index], values));
   }
   if (labels === null) return new Filter(frame, call("isna", [indexOf(frame)]));
-  if (typeof labels !== "object" || labels instanceof Date) return between(frame, toLiteral(labels ?? missingLabel()), labels);
+  if (typeof labels !== "object" || labels instanceof Date)
+    return between(frame, toLiteral(labels ?? missingLabel()), labels);
   checkOptions("loc", labels, ["from", "to", "columns"]);
   const { from, to, columns } = labels as LabelRange;
   const rows = between(frame, from, to);
@@ -130,13 +133,20 @@ function rowsAt(frame: FrameExpr, span: Span): FrameExpr {
   if (lengths) {
     const offsets = offsetsOf(lengths);
     const [start, stop] = boundsOf(span, offsets[npartitions]);
-    const first = Math.min(npartitions - 1, offsets.findLastIndex((offset) => offset <= start));
-    const end = Math.max(first + 1, offsets.findIndex((offset) => offset >= stop));
+    const first = Math.min(
+      npartitions - 1,
+      offsets.findLastIndex((offset) => offset <= start),
+    );
+    const end = Math.max(
+      first + 1,
+      offsets.findIndex((offset) => offset >= stop),
+    );
     const rest = { ...span, start: start - offsets[first], stop: Math.max(0, stop - offsets[first]) };
     return new Slice(partitions(frame, first, end), rest);
   }
   const { start = 0, stop = Infinity } = span;
   if (start >= 0 && stop >= 0 && stop <= MOST_GATHERED) return new Slice(new Head(frame, stop), span);
-  if (start < 0 && -start <= MOST_GATHERED && (stop < 0 || stop === Infinity)) return new Slice(new Tail(frame, -start), span);
+  if (start < 0 && -start <= MOST_GATHERED && (stop < 0 || stop === Infinity))
+    return new Slice(new Tail(frame, -start), span);
   return new Slice(frame, span);
 }

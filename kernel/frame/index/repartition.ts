@@ -108,7 +108,10 @@ class Repartition extends KeepsColumns {
   override get divisions(): Column | undefined {
     const { divisions, npartitions } = this.inputs[0];
     if (!divisions || this.count > npartitions) return undefined;
-    return take(divisions, new Int32Array(this.count + 1).map((_, at) => border(npartitions, at, this.count)));
+    return take(
+      divisions,
+      new Int32Array(this.count + 1).map((_, at) => border(npartitions, at, this.count)),
+    );
   }
 
   override get lengths(): readonly number[] | undefined {
@@ -174,7 +177,9 @@ class Resize extends KeepsColumns {
         if (run && run.bytes + bytes <= this.bytes) Object.assign(run, { end: at + 1, bytes: run.bytes + bytes });
         else runs.push({ start: at, end: at + 1, bytes });
       }
-      const pieces = runs.flatMap(({ start, end, bytes }) => split(start, end, checkPartitions(Math.ceil(bytes / this.bytes) || 1)));
+      const pieces = runs.flatMap(({ start, end, bytes }) =>
+        split(start, end, checkPartitions(Math.ceil(bytes / this.bytes) || 1)),
+      );
       return piecesLayer(heldLayer(input.name, blocks), pieces);
     });
   }

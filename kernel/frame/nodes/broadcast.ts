@@ -63,10 +63,14 @@ export class Broadcast extends FrameExpr {
     readonly wanted?: ReadonlySet<string>,
   ) {
     super([input, row]);
-    const isAdded = (name: string): boolean => (wanted?.has(name) ?? true) && fieldIndex(input.schema, name) === undefined;
+    const isAdded = (name: string): boolean =>
+      (wanted?.has(name) ?? true) && fieldIndex(input.schema, name) === undefined;
     const fields = row.schema.fields.map(({ name, type }) => ({ name: prefix + name, type }));
     this.#picked = fields.flatMap(({ name }, at) => (isAdded(name) ? [at] : []));
-    this.schema = makeSchema([...input.schema.fields, ...this.#picked.map((at) => fields[at])], input.schema.indexLevels);
+    this.schema = makeSchema(
+      [...input.schema.fields, ...this.#picked.map((at) => fields[at])],
+      input.schema.indexLevels,
+    );
   }
 
   override get onlyAddsColumns(): boolean {
@@ -104,6 +108,13 @@ export class Broadcast extends FrameExpr {
       { input: 0, index },
       { input: 1, index: 0 },
     ];
-    return taskLayer({ name: this.name, size: inputs[0].size, inputs, reads, operation: BROADCAST, params: this.#picked });
+    return taskLayer({
+      name: this.name,
+      size: inputs[0].size,
+      inputs,
+      reads,
+      operation: BROADCAST,
+      params: this.#picked,
+    });
   }
 }

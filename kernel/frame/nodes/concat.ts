@@ -25,7 +25,9 @@ export function concatRows(frames: readonly FrameExpr[]): FrameExpr {
   const indexes = inputs.map(({ schema }) => indexNames(schema));
   const isShared = indexes.every((names) => JSON.stringify(names) === JSON.stringify(indexes[0]));
   if (!isShared && indexes.flat().some((name) => name !== UNNAMED)) {
-    throw new DaskError("The frames have different indexes, so they cannot be concatenated. Call resetIndex() on each.");
+    throw new DaskError(
+      "The frames have different indexes, so they cannot be concatenated. Call resetIndex() on each.",
+    );
   }
   const names = new Set(isShared ? indexes[0] : []);
   const indexLevels = names.size;
@@ -54,7 +56,8 @@ export class Concat extends FrameExpr {
     );
     this.#npartitions = inputs.reduce((total, input) => total + input.npartitions, 0);
     const isListed = this.#npartitions <= MOST_LISTED;
-    if (isListed && inputs.every(({ lengths }) => lengths)) this.#lengths = inputs.flatMap(({ lengths }) => lengths ?? []);
+    if (isListed && inputs.every(({ lengths }) => lengths))
+      this.#lengths = inputs.flatMap(({ lengths }) => lengths ?? []);
     if (isListed && indexLevels === 1 && !this.#uneven.has(names[0])) {
       this.#divisions = chainDivisions(inputs.map(({ divisions }) => divisions));
     }
@@ -117,12 +120,18 @@ export class Concat extends FrameExpr {
 
   narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): Concat {
     const isWanted = (name: string): boolean => wanted.has(name);
-    return new Concat(inputs, fieldNames(this.schema).filter(isWanted), indexNames(this.schema).filter(isWanted).length);
+    return new Concat(
+      inputs,
+      fieldNames(this.schema).filter(isWanted),
+      indexNames(this.schema).filter(isWanted).length,
+    );
   }
 
   lower(layers: readonly Layer[]): Layer {
     const inputs = layers.map((layer, at) => this.#conformed(layer, this.inputs[at].schema));
-    const all = inputs.flatMap(({ size }, input) => Array.from({ length: size }, (_, index): Read => ({ input, index })));
+    const all = inputs.flatMap(({ size }, input) =>
+      Array.from({ length: size }, (_, index): Read => ({ input, index })),
+    );
     const reads = (at: number): Read[] => [all[at]];
     return taskLayer({ name: this.name, size: all.length, inputs, reads, operation: CONCATENATE, params: undefined });
   }
@@ -130,7 +139,9 @@ export class Concat extends FrameExpr {
   #conformed(layer: Layer, schema: Schema): Layer {
     const params = this.schema.fields.map(({ name, type }): Bound => {
       const at = fieldIndex(schema, name);
-      return at === undefined ? { kind: "literal", type, value: null } : widened(field(at, schema.fields[at].type), type);
+      return at === undefined
+        ? { kind: "literal", type, value: null }
+        : widened(field(at, schema.fields[at].type), type);
     });
     const isSame = (bound: Bound, at: number): boolean => bound.kind === "field" && bound.index === at;
     if (params.length === schema.fields.length && params.every(isSame)) return layer;
@@ -152,7 +163,8 @@ function widerType({ name, type: a }: Field, { type: b }: Field): DataType {
   if (isNumericType(a.kind) && isNumericType(b.kind) && a.kind !== "bool" && b.kind !== "bool") {
     return { kind: promote(a.kind, b.kind) };
   }
-  const zoneOf = (type: DataType): unknown => (type.kind === "date" ? null : type.kind === "timestamp" ? type.zone : type.kind);
+  const zoneOf = (type: DataType): unknown =>
+    type.kind === "date" ? null : type.kind === "timestamp" ? type.zone : type.kind;
   const isTime = (type: DataType): boolean => type.kind === "date" || "unit" in type;
   if (isTime(a) && isTime(b) && zoneOf(a) === zoneOf(b)) return nanosPerTick(a) < nanosPerTick(b) ? a : b;
   throw new DaskError(

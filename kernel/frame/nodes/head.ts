@@ -104,6 +104,8 @@ export class Tail extends End {
     if (count === 0) return taskLayer({ name, size: 1, operation: LIMIT, params: 0 });
     const step = { name, operation: SLICE_ROWS, params: { start: -count, stop: undefined, step: 1 } };
     const cut = (layer: Layer, lengths?: number[]): Layer => joinRuns(placedLayer(step, layer, lengths), 1);
-    return stage.isDraft ? cut(input) : andThen(eventually(this.gather(input, stage, "last")), (found) => cut(...found));
+    return stage.isDraft
+      ? cut(input)
+      : andThen(eventually(this.gather(input, stage, "last")), (found) => cut(...found));
   }
 }

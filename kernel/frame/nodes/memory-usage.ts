@@ -5,9 +5,13 @@ import { Stream } from "../../graph/stream.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import type { DataType, Schema } from "../../values/types.ts";
+import { aggregate, call, column, type NamedFormula } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import type { Partition } from "../partition.ts";
 import { fieldNames, makeSchema, UNNAMED } from "../schema.ts";
+import { Aggregate, WHOLE_FRAME } from "./aggregate.ts";
+import { whenKnown } from "./deferred.ts";
+import { Project } from "./project.ts";
 
 const INT64: DataType = { kind: "int64" };
 
@@ -32,8 +36,27 @@ export const MEMORY_USAGE = defineOperation<number>("frame.memory-usage", ({ par
   );
 });
 
+/** One row, with the bytes of each index level and column. */
+export function memoryUsage(frame: FrameExpr): FrameExpr {
+  return whenKnown([frame], (known) => {
+    const usage = new MemoryUsage(known);
+    const sums = fieldNames(usage.schema).map((name): NamedFormula => [name, aggregate("sum", [column(name)])]);
+    return new Aggregate(usage, WHOLE_FRAME, sums);
+  });
+}
+
+/** One row with one field, "bytes". */
+export function totalMemoryUsage(frame: FrameExpr): FrameExpr {
+  return whenKnown([memoryUsage(frame)], (row) => {
+    const total = fieldNames(row.schema)
+      .map(column)
+      .reduce((a, b) => call("add", [a, b]));
+    return new Project(row, [["bytes", total]], 0);
+  });
+}
+
 /** A row for each partition, with the bytes of each of its fields. */
-export class MemoryUsage extends FrameExpr {
+class MemoryUsage extends FrameExpr {
   readonly name = "memory-usage";
   readonly schema: Schema;
 

@@ -50,10 +50,6 @@ export class Partitions extends KeepsColumns {
     return this.describe();
   }
 
-  override passesFilter(name: string): string {
-    return name;
-  }
-
   withInputs([input]: readonly FrameExpr[]): Partitions {
     return new Partitions(input, this.start, this.end);
   }

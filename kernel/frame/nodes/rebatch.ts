@@ -34,6 +34,10 @@ export const REBATCH = defineOperation<readonly DataType[]>("frame.rebatch", ({ 
 export class Rebatch extends KeepsColumns {
   readonly name = "rebatch";
 
+  override get onlyAddsColumns(): boolean {
+    return true;
+  }
+
   override get token(): string {
     return "";
   }

@@ -66,7 +66,9 @@ export class Scan extends FrameExpr {
   override describe(): string {
     const names = fieldNames(this.schema).filter((name) => name !== UNNAMED);
     const columns = namedFormulasText(names.map((name) => [name, column(name)]));
-    const tested = new Set(this.conditions.map(({ field }) => formulaText(column(this.source.schema.fields[field].name))));
+    const tested = new Set(
+      this.conditions.map(({ field }) => formulaText(column(this.source.schema.fields[field].name))),
+    );
     const skips = tested.size > 0 ? ` may skip by ${[...tested].join(", ")}` : "";
     return `${this.source.detail} [${columns}]${skips}`.trimStart();
   }

@@ -15,7 +15,7 @@ export const ZIP = defineOperation<undefined, number>("frame.zip", ({ arg: skipp
   let [at, used] = [0, skipped];
   return new Stream<Batch>((sink) =>
     (left as Partition).drain((batch) => {
-      for (let row = 0; row < batch.length; ) {
+      for (let row = 0; row < batch.length;) {
         while (used >= rights[at].length) used -= rights[at++].length;
         const length = Math.min(batch.length - row, rights[at].length - used);
         const sides = [sliceRows(batch, row, row + length), sliceRows(rights[at], used, used + length)];
@@ -31,9 +31,16 @@ export const ZIP = defineOperation<undefined, number>("frame.zip", ({ arg: skipp
 /** Pairs the rows of two layers by position. The result has the partitions of the first. */
 export function zipUneven(name: string, inputs: readonly Layer[], lengths: readonly (readonly number[])[]): Layer {
   const [left, right] = lengths.map(offsetsOf);
-  const first = (at: number): number => Math.max(0, right.findLastIndex((start) => start <= left[at]));
+  const first = (at: number): number =>
+    Math.max(
+      0,
+      right.findLastIndex((start) => start <= left[at]),
+    );
   const reads = (at: number): Read[] => {
-    const end = Math.max(first(at), right.findIndex((start) => start >= left[at + 1]));
+    const end = Math.max(
+      first(at),
+      right.findIndex((start) => start >= left[at + 1]),
+    );
     return [{ input: 0, index: at }, ...readsAll(inputs[1], first(at), end).map(({ index }) => ({ input: 1, index }))];
   };
   const arg = (at: number): number => left[at] - right[first(at)];
@@ -75,6 +82,13 @@ export class Zip extends SideBySide {
   }
 
   lower(inputs: readonly Layer[]): Layer {
-    return taskLayer({ name: this.name, size: inputs[0].size, inputs, arg: () => 0, operation: ZIP, params: undefined });
+    return taskLayer({
+      name: this.name,
+      size: inputs[0].size,
+      inputs,
+      arg: () => 0,
+      operation: ZIP,
+      params: undefined,
+    });
   }
 }

@@ -9,7 +9,8 @@ export function flattenConcats(roots: readonly Expr[]): readonly Expr[] {
   const absorbed = new Set<Expr>();
   for (const node of inputsFirst(roots)) {
     if (!(node instanceof Concat)) continue;
-    for (const input of node.inputs) if (input instanceof Concat && input.isEven && readers.get(input) === 1) absorbed.add(input);
+    for (const input of node.inputs)
+      if (input instanceof Concat && input.isEven && readers.get(input) === 1) absorbed.add(input);
   }
   if (absorbed.size === 0) return roots;
   // An absorbed node becomes the list of its inputs, which its one reader extends in place.

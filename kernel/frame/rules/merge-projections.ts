@@ -27,7 +27,8 @@ function merged(outer: Project, inner: Project): NamedFormula[] | undefined {
   const outputs = outer.outputs.map(([name, whole]): NamedFormula => {
     const formula = replaceColumns(whole, (read): Formula => {
       const source = inner.formulaOf(read);
-      if (source.kind === "literal" ? whole.kind !== "column" : source.kind !== "column" && used.has(read)) isSound = false;
+      if (source.kind === "literal" ? whole.kind !== "column" : source.kind !== "column" && used.has(read))
+        isSound = false;
       used.add(read);
       return source;
     });

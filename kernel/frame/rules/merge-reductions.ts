@@ -27,12 +27,17 @@ export function mergeReductions(roots: readonly Expr[]): readonly Expr[] {
     const nameIn = (member: number, name: string): string => `${HIDDEN}${member}:${name}`;
     return standingFor(node, () => {
       if (!merged.has(family)) {
-        const all = family.flatMap(({ outputs }, at) => outputs.map(([name, formula]): NamedFormula => [nameIn(at, name), formula]));
+        const all = family.flatMap(({ outputs }, at) =>
+          outputs.map(([name, formula]): NamedFormula => [nameIn(at, name), formula]),
+        );
         merged.set(family, new Aggregate(inputs[0] as FrameExpr, node.grouping, all));
       }
       const { fields, indexLevels } = node.schema;
       const member = family.indexOf(node);
-      const own = fields.map(({ name }, at): NamedFormula => [name, column(at < indexLevels ? name : nameIn(member, name))]);
+      const own = fields.map(({ name }, at): NamedFormula => [
+        name,
+        column(at < indexLevels ? name : nameIn(member, name)),
+      ]);
       return new Project(merged.get(family) as Aggregate, own, indexLevels);
     });
   });

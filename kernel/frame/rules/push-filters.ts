@@ -41,7 +41,10 @@ export function pushFilters(roots: readonly Expr[]): readonly Expr[] {
   for (const node of nodes) {
     if (!(node instanceof FrameExpr)) continue;
     const parts = [...(node instanceof Filter ? partsOf(node.predicate) : []), ...(arriving.get(node) ?? [])];
-    staying.set(node, parts.filter((part) => !push(node, part)));
+    staying.set(
+      node,
+      parts.filter((part) => !push(node, part)),
+    );
   }
   return mapGraph<Expr, Expr>(roots, (node, inputs) => {
     const parts = staying.get(node) ?? [];
@@ -77,7 +80,9 @@ function movesOf(node: FrameExpr, part: Formula): (readonly [FrameExpr, Formula]
   return node.inputs.flatMap((input, at) => {
     const passes = (name: string): boolean => {
       const below = node.passesFilter(name, at);
-      return below !== undefined && typeOf(own, name) !== "unknown" && typeOf(own, name) === typeOf(input.schema, below);
+      return (
+        below !== undefined && typeOf(own, name) !== "unknown" && typeOf(own, name) === typeOf(input.schema, below)
+      );
     };
     if (!names.every(passes)) return [];
     return [[input, replaceColumns(part, (name) => column(node.passesFilter(name, at) as string))] as const];
@@ -101,7 +106,12 @@ function filtered(input: FrameExpr, parts: readonly Formula[], kept: readonly st
 }
 
 function told({ source, picked, isInRuns }: Scan, parts: readonly Formula[]): Scan {
-  return new Scan(source, picked, isInRuns, parts.flatMap((part) => conditionOf(part, source.schema) ?? []));
+  return new Scan(
+    source,
+    picked,
+    isInRuns,
+    parts.flatMap((part) => conditionOf(part, source.schema) ?? []),
+  );
 }
 
 function conditionOf(part: Formula, schema: Schema): Condition | undefined {

@@ -24,6 +24,9 @@ export function rescanForScalars(roots: readonly Expr[]): readonly Expr[] {
     const chain = [node.inputs[0] as Expr];
     for (const step of chain) if (step instanceof Project || step instanceof Filter) chain.push(step.inputs[0]);
     if (!(chain.at(-1) instanceof Scan) || chain.every((step) => readers.get(step) === 1)) return rebuilt(node, inputs);
-    return rebuilt(node, chain.reduceRight<Expr[]>((below, step) => [rebuilt(step, below, true)], []));
+    return rebuilt(
+      node,
+      chain.reduceRight<Expr[]>((below, step) => [rebuilt(step, below, true)], []),
+    );
   });
 }

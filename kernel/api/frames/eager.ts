@@ -1,0 +1,115 @@
+// A computed frame or series has the methods of a lazy one: it is made lazy, and the result is computed at once.
+import { DaskError } from "../../base/errors.ts";
+import type { FrameExpr } from "../../frame/frame-expr.ts";
+import { batchOfLists, sourceOfBatches } from "../../frame/memory-source.ts";
+import { Scan } from "../../frame/nodes/scan.ts";
+import { UNNAMED } from "../../frame/schema.ts";
+import { privateWorkspace } from "../../memory/tree.ts";
+import { computeNow } from "../../plan/now.ts";
+import { Collection } from "../collection.ts";
+import { DataFrame } from "./dataframe.ts";
+import { ColumnValues, ComputedSeries, Frame } from "./frame.ts";
+import type { Partitioned } from "./partitioned.ts";
+import { Reduction } from "./reduction.ts";
+import { Series } from "./series.ts";
+
+/** What only a lazy value has. */
+const LAZY_ONLY = ["npartitions", "divisions", "knownDivisions", "getPartition", "repartition"] as const;
+
+/** What a method's result becomes. Objects on the way to one, such as groups, compute theirs at once too. */
+type Eager<T> =
+  T extends Collection<infer Result>
+    ? Result
+    : T extends Promise<unknown> | readonly unknown[]
+      ? T
+      : T extends (...args: infer Args) => infer Result
+        ? (...args: Args) => Eager<Result>
+        : T extends object
+          ? { readonly [Key in keyof T]: Eager<T[Key]> }
+          : T;
+
+export type EagerMethods<Lazy extends Collection, Own> = {
+  readonly [Key in Exclude<keyof Lazy, Own | keyof Collection | (typeof LAZY_ONLY)[number]>]: Key extends
+    "head" | "tail"
+    ? (n?: number) => Eager<Lazy>
+    : Eager<Lazy[Key]>;
+};
+
+/** One scan for each value, so that a frame that is used many times is still one node. */
+const scans = new WeakMap<object, FrameExpr>();
+
+function scanOf(value: Frame | ComputedSeries): FrameExpr {
+  if (!scans.has(value)) scans.set(value, new Scan(sourceOfBatches(value.schema, value.batches)));
+  return scans.get(value) as FrameExpr;
+}
+
+/** A computed frame or series as a lazy one, without a copy. Anything else stays as it is. */
+export function lazy(value: unknown): unknown {
+  if (value instanceof Frame) return new DataFrame(scanOf(value));
+  if (value instanceof ColumnValues) return new Reduction(scanOf(value), undefined);
+  return value instanceof ComputedSeries ? Series.of(scanOf(value)) : value;
+}
+
+export function lazyFrame<Row>(value: DataFrame<Row> | Frame<Row>): DataFrame<Row> {
+  const frame = lazy(value);
+  if (frame instanceof DataFrame) return frame as DataFrame<Row>;
+  if (value instanceof Promise) throw new DaskError("Expected a frame, not a promise. Is an await missing?");
+  throw new DaskError(`Expected a frame${frame instanceof Series ? ", not a series. Call toFrame() on it" : ""}.`);
+}
+
+/** For its own methods, a frame's reduction is a series whose labels are the columns. */
+function lazySelf(value: Frame | ComputedSeries): object {
+  if (!(value instanceof ColumnValues)) return lazy(value) as object;
+  const names = [UNNAMED, value.name];
+  const batch = batchOfLists(names, [value.index, value.toList()], value.length);
+  const fields = batch.columns.map(({ type }, at) => ({ name: names[at], type }));
+  return Series.of(new Scan(sourceOfBatches({ fields, indexLevels: 1 }, [batch])));
+}
+
+function evaluated(value: unknown): unknown {
+  if (value instanceof Collection) {
+    const { expr, blocks } = computeNow(value.expr);
+    const { operation, params, user } = value.assembly(expr);
+    return operation.run({ params, user, arg: undefined, inputs: blocks, workspace: privateWorkspace });
+  }
+  const isOnTheWay =
+    typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Promise);
+  return isOnTheWay ? new Proxy(value, { get: memberOf }) : value;
+}
+
+/** With a lazy argument, the result stays lazy. */
+function memberOf(target: object, key: PropertyKey): unknown {
+  const member: unknown = Reflect.get(target, key);
+  if (typeof key === "symbol" || key === "constructor") return member;
+  if (typeof member !== "function") return evaluated(member);
+  return (...args: unknown[]) => {
+    const result: unknown = Reflect.apply(member, target, args.map(lazy));
+    return args.some(holdsLazy) ? result : evaluated(result);
+  };
+}
+
+function holdsLazy(arg: unknown): boolean {
+  const isOptions = typeof arg === "object" && arg !== null && Object.getPrototypeOf(arg) === Object.prototype;
+  return (isOptions ? Object.values(arg) : [arg]).some((value) => value instanceof Collection);
+}
+
+/** Gives a computed class each member of a lazy one that it lacks. Call it last in the lazy class's `static` block. */
+export function defineEagerMethods({ prototype }: { prototype: object }, source: { prototype: object }): void {
+  type Self = Frame | ComputedSeries;
+  const skipped = new Set<string>([...LAZY_ONLY, "applyOperator", "reduce", "over", "end"]);
+  for (const owner of [source.prototype, Object.getPrototypeOf(source.prototype) as object]) {
+    for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
+      if (name in prototype || skipped.has(name)) continue;
+      function get(this: Self): unknown {
+        return memberOf(lazySelf(this), name);
+      }
+      function method(this: Self, ...args: unknown[]): unknown {
+        if (name === "head" || name === "tail")
+          return evaluated((lazySelf(this) as Partitioned<Self>).end(name, args[0] as number));
+        return (get.call(this) as (...args: unknown[]) => unknown)(...args);
+      }
+      const member = value === undefined ? { get } : { value: method, writable: true };
+      Object.defineProperty(prototype, name, { ...member, configurable: true });
+    }
+  }
+}

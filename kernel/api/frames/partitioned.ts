@@ -1,0 +1,72 @@
+import { checkCount } from "../../base/errors.ts";
+import type { FrameExpr } from "../../frame/frame-expr.ts";
+import { iloc, type Labels, loc, type Positions } from "../../frame/index/loc.ts";
+import { repartition, type RepartitionOptions } from "../../frame/index/repartition.ts";
+import { whenKnown } from "../../frame/nodes/deferred.ts";
+import { Head, Tail } from "../../frame/nodes/head.ts";
+import { getPartition } from "../../frame/nodes/partitions.ts";
+import { sample, type SampleOptions } from "../../frame/nodes/sample.ts";
+import { columnToList } from "../../values/convert.ts";
+import type { ComputeOptions } from "../compute.ts";
+import type { AnyValue } from "./frame.ts";
+import { FrameCollection } from "./frame-collection.ts";
+
+/** The methods that choose and arrange rows, which are the same for lazy frames and series. */
+export abstract class Partitioned<Result> extends FrameCollection<Result> {
+  get npartitions(): number {
+    return this.expr.npartitions;
+  }
+
+  /** The first label of each partition, and then the last label of all. Each is `null` unless they are known. */
+  get divisions(): AnyValue[] {
+    const { divisions, npartitions } = this.expr;
+    return divisions ? columnToList(divisions) : new Array<null>(npartitions + 1).fill(null);
+  }
+
+  /** After `setIndex`, `persist()` makes them known. */
+  get knownDivisions(): boolean {
+    return this.expr.divisions !== undefined;
+  }
+
+  /** Reads on until it has `n` rows. */
+  head(n = 5, options?: ComputeOptions): Promise<Result> {
+    return this.end("head", n).compute(options);
+  }
+
+  /** Reads back until it has `n` rows. */
+  tail(n = 5, options?: ComputeOptions): Promise<Result> {
+    return this.end("tail", n).compute(options);
+  }
+
+  /** The rows with a label, with one of a list, or within `{ from, to }`, both included. */
+  loc(labels: Labels): this {
+    return this.#like(whenKnown([this.expr], (frame) => loc(frame, labels)));
+  }
+
+  /** Rows and columns by position, as in `{ rows: "10:20", columns: [1] }`. */
+  iloc(positions: Positions): this {
+    return this.#like(whenKnown([this.expr], (frame) => iloc(frame, positions)));
+  }
+
+  /** Rows drawn without replacement, in their own order. */
+  sample(options: SampleOptions): this {
+    return this.#like(sample(this.expr, options));
+  }
+
+  repartition(options: RepartitionOptions): this {
+    return this.#like(repartition(this.expr, options));
+  }
+
+  getPartition(index: number): this {
+    return this.#like(getPartition(this.expr, index));
+  }
+
+  /** @internal */
+  end(which: "head" | "tail", n = 5): this {
+    return this.#like(new (which === "head" ? Head : Tail)(this.expr, checkCount("The number of rows", n)));
+  }
+
+  #like(expr: FrameExpr): this {
+    return this.over(expr) as this;
+  }
+}
