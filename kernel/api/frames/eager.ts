@@ -17,16 +17,15 @@ import { Series } from "./series.ts";
 const LAZY_ONLY = ["npartitions", "divisions", "knownDivisions", "getPartition", "repartition"] as const;
 
 /** What a method's result becomes. Objects on the way to one, such as groups, compute theirs at once too. */
-type Eager<T> =
-  T extends Collection<infer Result>
+type Eager<T> = T extends (...args: infer Args) => infer Result
+  ? (...args: Args) => Eager<Result>
+  : T extends { compute: () => Promise<infer Result> }
     ? Result
     : T extends Promise<unknown> | readonly unknown[]
       ? T
-      : T extends (...args: infer Args) => infer Result
-        ? (...args: Args) => Eager<Result>
-        : T extends object
-          ? { readonly [Key in keyof T]: Eager<T[Key]> }
-          : T;
+      : T extends object
+        ? { readonly [Key in keyof T]: Eager<T[Key]> }
+        : T;
 
 export type EagerMethods<Lazy extends Collection, Own> = {
   readonly [Key in Exclude<keyof Lazy, Own | keyof Collection | (typeof LAZY_ONLY)[number]>]: Key extends

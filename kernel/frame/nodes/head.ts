@@ -1,8 +1,9 @@
-import { andThen, eventually, type Eventually, type Steps, wait } from "../../base/eventually.ts";
-import { type Held, heldLayer, keysOf, type Layer, readsAll, taskLayer } from "../../graph/layer.ts";
+import { eventually, type Eventually, type Steps, wait } from "../../base/eventually.ts";
+import { type Held, heldLayer, keysOf, type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { joinRuns } from "../../graph/runs.ts";
 import { Stream } from "../../graph/stream.ts";
+import { leading } from "../../plan/leading.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Batch } from "../../values/column.ts";
 import { sliceRows } from "../../values/slice.ts";
@@ -58,20 +59,6 @@ abstract class End extends KeepsColumns {
   override needsOrder(): boolean {
     return true;
   }
-
-  /** The blocks at one end of the layer that have enough rows, in the layer's order, and their lengths. */
-  protected *gather(layer: Layer, stage: Stage, end: "first" | "last"): Steps<[Layer, number[]]> {
-    const keys = end === "first" ? keysOf(layer) : keysOf(layer).reverse();
-    let blocks: Held[] = [];
-    let lengths: number[] = [];
-    while (lengths.reduce((a, b) => a + b, 0) < this.count && blocks.length < keys.length) {
-      const wave = yield* wait(stage.run(keys.slice(blocks.length, 2 * blocks.length + 1)));
-      lengths = lengths.concat(yield* wait(fetchAll<number>(countRows(heldLayer(this.name, wave)), stage)));
-      blocks = blocks.concat(wave);
-    }
-    if (end === "last") for (const list of [blocks, lengths]) list.reverse();
-    return [heldLayer(this.name, blocks), lengths];
-  }
 }
 
 export class Head extends End {
@@ -81,14 +68,8 @@ export class Head extends End {
     return new Head(input, this.count);
   }
 
-  lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
-    const limit = { name: this.name, operation: LIMIT, params: this.count };
-    const each = taskLayer({ ...limit, size: inputs[0].size, inputs });
-    const ofAll = (layer: Layer, end?: number): Layer =>
-      taskLayer({ ...limit, size: 1, inputs: [layer], reads: () => readsAll(layer, 0, end) });
-    if (each.size === 1) return each;
-    if (stage.isDraft) return ofAll(each, 1);
-    return andThen(eventually(this.gather(each, stage, "first")), ([held]) => ofAll(held));
+  lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {
+    return leading(this.name, input, this.count, LIMIT, stage);
   }
 }
 
@@ -100,12 +81,24 @@ export class Tail extends End {
   }
 
   lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {
-    const { name, count } = this;
-    if (count === 0) return taskLayer({ name, size: 1, operation: LIMIT, params: 0 });
-    const step = { name, operation: SLICE_ROWS, params: { start: -count, stop: undefined, step: 1 } };
-    const cut = (layer: Layer, lengths?: number[]): Layer => joinRuns(placedLayer(step, layer, lengths), 1);
-    return stage.isDraft
-      ? cut(input)
-      : andThen(eventually(this.gather(input, stage, "last")), (found) => cut(...found));
+    if (this.count === 0) return taskLayer({ name: this.name, size: 1, operation: LIMIT, params: 0 });
+    return stage.isDraft ? this.#lastRows(input) : eventually(this.#readWaves(input, stage));
+  }
+
+  *#readWaves(input: Layer, stage: Stage): Steps<Layer> {
+    const keys = keysOf(input);
+    let blocks: Held[] = [];
+    let lengths: number[] = [];
+    while (lengths.reduce((a, b) => a + b, 0) < this.count && keys.length > 0) {
+      const wave = yield* wait(stage.run(keys.splice(-blocks.length - 1)));
+      lengths = [...(yield* wait(fetchAll<number>(countRows(heldLayer(this.name, wave)), stage))), ...lengths];
+      blocks = [...wave, ...blocks];
+    }
+    return this.#lastRows(heldLayer(this.name, blocks), lengths);
+  }
+
+  #lastRows(layer: Layer, lengths?: readonly number[]): Layer {
+    const params = { start: -this.count, stop: undefined, step: 1 };
+    return joinRuns(placedLayer({ name: this.name, operation: SLICE_ROWS, params }, layer, lengths), 1);
   }
 }
