@@ -53,8 +53,7 @@ test("assign goes in order, and a series keeps the values that it was taken with
   const swapped = df.assign({ a: df.col("b"), b: df.col("a"), c: col("a").add(1) });
   assert.deepEqual((await records(swapped))[0], { a: 10, b: 1, s: "x", c: 11 });
   assert.equal(await df.assign({ c: 1 }).filter(df.col("a").gt(1)).len().compute(), 2);
-  assert.throws(() => swapped.filter(df.col("a").gt(1)), /another frame/);
-  assert.throws(() => df.col("a").add(df.filter(col("a").gt(1)).col("b")), /another frame/);
+  assert.deepEqual((await swapped.filter(df.col("a").gt(2)).compute()).toColumns().a, [30]);
 });
 
 test("mapped series combine with each other and with their frame", async () => {

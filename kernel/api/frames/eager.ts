@@ -13,8 +13,7 @@ import type { Partitioned } from "./partitioned.ts";
 import { Reduction } from "./reduction.ts";
 import { Series } from "./series.ts";
 
-/** What only a lazy value has. */
-const LAZY_ONLY = ["npartitions", "divisions", "knownDivisions", "getPartition", "repartition"] as const;
+type LazyOnly = "npartitions" | "divisions" | "knownDivisions" | "getPartition" | "repartition";
 
 /** What a method's result becomes. Objects on the way to one, such as groups, compute theirs at once too. */
 type Eager<T> = T extends (...args: infer Args) => infer Result
@@ -28,8 +27,7 @@ type Eager<T> = T extends (...args: infer Args) => infer Result
         : T;
 
 export type EagerMethods<Lazy extends Collection, Own> = {
-  readonly [Key in Exclude<keyof Lazy, Own | keyof Collection | (typeof LAZY_ONLY)[number]>]: Key extends
-    "head" | "tail"
+  readonly [Key in Exclude<keyof Lazy, Own | keyof Collection | LazyOnly>]: Key extends "head" | "tail"
     ? (n?: number) => Eager<Lazy>
     : Eager<Lazy[Key]>;
 };
@@ -95,7 +93,8 @@ function holdsLazy(arg: unknown): boolean {
 /** Gives a computed class each member of a lazy one that it lacks. Call it last in the lazy class's `static` block. */
 export function defineEagerMethods({ prototype }: { prototype: object }, source: { prototype: object }): void {
   type Self = Frame | ComputedSeries;
-  const skipped = new Set<string>([...LAZY_ONLY, "applyOperator", "reduce", "over", "end"]);
+  const lazyOnly: LazyOnly[] = ["npartitions", "divisions", "knownDivisions", "getPartition", "repartition"];
+  const skipped = new Set([...lazyOnly, "applyOperator", "reduce", "over", "end"]);
   for (const owner of [source.prototype, Object.getPrototypeOf(source.prototype) as object]) {
     for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
       if (name in prototype || skipped.has(name)) continue;

@@ -11,17 +11,14 @@ import { bind } from "../formula/bind.ts";
 import type { Bound } from "../formula/bound.ts";
 import { call, column, type Formula, type NamedFormula } from "../formula/formula.ts";
 import type { FrameExpr } from "../frame-expr.ts";
-import { merge } from "../joins/merge.ts";
 import { FILTER } from "../nodes/filter.ts";
-import { KeepsColumns } from "../nodes/keeps-columns.ts";
 import { NumberRows } from "../nodes/number-rows.ts";
 import { Project, unchanged } from "../nodes/project.ts";
 import { Scan } from "../nodes/scan.ts";
 import { SideBySide, zipUneven } from "../nodes/zip.ts";
 import { hold } from "../ordering/sizes.ts";
-import { sortValues } from "../ordering/sort.ts";
 import { countRows, fetchAll } from "../positions.ts";
-import { columnNames, fieldNames, indexNames, UNNAMED } from "../schema.ts";
+import { fieldNames, indexNames, UNNAMED } from "../schema.ts";
 
 /** Whether the result has the rows of the first frame, or the labels of both. */
 export type Alignment = "left" | "outer";
@@ -111,7 +108,8 @@ class Aligned extends SideBySide {
   }
 
   withInputs([left, right]: readonly FrameExpr[]): FrameExpr {
-    return this.sameLabels.holds ? new Aligned(left, right, this.how, this.sameLabels) : joined(left, right, this.how);
+    if (this.sameLabels.holds) return new Aligned(left, right, this.how, this.sameLabels);
+    throw new DaskError("The two sides have different labels. Use merge.");
   }
 
   override needs(wanted: ReadonlySet<string>, input: number): string[] {
@@ -152,55 +150,4 @@ function lengthsOf(layer: Layer, stage: Stage): Steps<number[]> {
 
 function sum(numbers: readonly number[]): number {
   return numbers.reduce((a, b) => a + b, 0);
-}
-
-function joined(left: FrameExpr, right: FrameExpr, how: Alignment): FrameExpr {
-  const levels = indexNames(left.schema);
-  const on = fieldNames(right.schema).slice(0, levels.length);
-  const columns = columnNames(left.schema).map(unchanged);
-  const keyed = new Project(left, [...on.map((key, at): NamedFormula => [key, column(levels[at])]), ...columns], 0);
-  const merged = merge(keyed, right, { on, how });
-  const rows =
-    how === "left"
-      ? new OneMatchEach(merged, keyed)
-      : sortValues(
-          merged,
-          on,
-          on.map(() => true),
-        );
-  const index = levels.map((name, at): NamedFormula => [name, column(on[at])]);
-  return new Project(
-    rows,
-    [...index, ...columns, ...fieldNames(right.schema).slice(on.length).map(unchanged)],
-    index.length,
-  );
-}
-
-/** A left join in its left side's order, which must not have multiplied that side's rows. */
-class OneMatchEach extends KeepsColumns {
-  readonly name = "align";
-
-  override needsOrder(input: number): boolean {
-    return input === 0;
-  }
-
-  withInputs([merged, left]: readonly FrameExpr[]): OneMatchEach {
-    return new OneMatchEach(merged, left);
-  }
-
-  override needs(wanted: ReadonlySet<string>, input?: number): ReadonlySet<string> {
-    return input === 0 ? wanted : new Set();
-  }
-
-  lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
-    return stage.isDraft ? inputs[0] : eventually(this.#checked(inputs, stage));
-  }
-
-  *#checked([merged, left]: readonly Layer[], stage: Stage): Steps<Layer> {
-    const held = yield* wait(hold(merged, stage));
-    if (sum(yield* lengthsOf(held, stage)) === sum(yield* lengthsOf(left, stage))) return held;
-    throw new DaskError(
-      "The series cannot be aligned with the frame: its index is different, and has a label twice. Use merge.",
-    );
-  }
 }

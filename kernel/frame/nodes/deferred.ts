@@ -1,6 +1,6 @@
 // Operations on a frame whose columns only running it can show.
 import type { Layer } from "../../graph/layer.ts";
-import type { Expr } from "../../plan/expr.ts";
+import { type Expr, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { fieldNames, hasKnownColumns, UNKNOWN_SCHEMA } from "../schema.ts";
@@ -16,7 +16,11 @@ interface Memo {
 
 /** Calls `build` now if the columns of all the inputs are known, and otherwise once computing has shown them. */
 export function whenKnown(inputs: readonly FrameExpr[], build: Build): FrameExpr {
-  return inputs.every(({ schema }) => hasKnownColumns(schema)) ? build(...inputs) : new Deferred(inputs, build, {});
+  const deferred = new Deferred(inputs, build, {});
+  // The nodes that `build` makes may be many calls from the user's line, so they take their origin from this one.
+  return inputs.every(({ schema }) => hasKnownColumns(schema))
+    ? standingFor(deferred, () => build(...inputs))
+    : deferred;
 }
 
 class Deferred extends FrameExpr {

@@ -1,5 +1,5 @@
 import { Disproved } from "../../base/errors.ts";
-import type { Eventually } from "../../base/eventually.ts";
+import { andThen, type Eventually } from "../../base/eventually.ts";
 import { keysOf, type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { Guess } from "../../plan/expr.ts";
@@ -127,7 +127,7 @@ export class MapRows extends FrameExpr {
     const { type, guess } = this.#params;
     if (!guess || type.kind !== "unknown" || stage.isDraft) return layer;
     // The first result that is not missing ends this stage. So nothing that reads the column runs before it has a type.
-    return stage.run(keysOf(layer)).then(() => {
+    return andThen(stage.run(keysOf(layer)), () => {
       throw new Disproved(guess.id, UNKNOWN);
     });
   }
