@@ -134,13 +134,19 @@ async function buildExporters(): Promise<void> {
     minify: true,
     write: false,
   });
+  const script = page.outputFiles?.[0].text ?? "";
   await bundle({
     ...FOR_VIEWS,
     ...FOR_NODE,
-    entryPoints: ["webview/export.ts"],
-    outfile: "dist/export.cjs",
-    external: ["elkjs"],
-    define: { PAGE_SCRIPT: JSON.stringify(page.outputFiles?.[0].text) },
+    entryPoints: { page: "webview/export-page.ts", svg: "webview/export-svg.ts" },
+    outdir: "dist/export",
+    outExtension: { ".js": ".cjs" },
+    external: ["elkjs", "canvas"],
+    minify: true,
+    define: {
+      PAGE_SCRIPT: JSON.stringify(script),
+      PAGE_SCRIPT_HASH: JSON.stringify(createHash("sha256").update(script).digest("base64")),
+    },
   });
 }
 

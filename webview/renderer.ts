@@ -2,9 +2,25 @@
 import type { ActivationFunction } from "vscode-notebook-renderer";
 import type { View } from "../kernel/base/views.ts";
 import { layOutOnWorker } from "./graph/layout-worker.ts";
-import { show } from "./show.ts";
+import { browserHost, editorHost } from "./host.ts";
+import { styled, viewElement } from "./show.ts";
 
-export const activate: ActivationFunction = () => {
-  const layOut = layOutOnWorker(new URL("elk-worker.js", import.meta.url));
-  return { renderOutputItem: (item, element) => show(element, item.json() as View, layOut) };
+export const activate: ActivationFunction = (context) => {
+  const layOut = layOutOnWorker(fetchLayoutScript);
+  const host = context.postMessage
+    ? editorHost(
+        layOut,
+        (request) => context.postMessage?.(request),
+        (receive) => context.onDidReceiveMessage?.(receive),
+      )
+    : browserHost(layOut);
+  return {
+    renderOutputItem: (item, element) => element.replaceChildren(styled(viewElement(item.json() as View, host))),
+  };
 };
+
+async function fetchLayoutScript(): Promise<Blob> {
+  const response = await fetch(new URL("elk-worker.js", import.meta.url));
+  if (!response.ok) throw new Error(`The layout engine could not be loaded (${response.status}).`);
+  return response.blob();
+}

@@ -1,36 +1,50 @@
 // Draws a view into any element: a cell's output, a panel or a page of its own. Its styles stay inside a shadow root.
 import type { View } from "../kernel/base/views.ts";
-import { showGraph } from "./graph/graph.ts";
-import type { LayOut } from "./graph/layout.ts";
 import { toElement } from "./dom.ts";
+import graphStyles from "./graph/graph.css";
+import { GraphExplorer } from "./graph/graph.ts";
+import type { Host } from "./host.ts";
 import { markup } from "./markup.ts";
-import { summaryMarkup } from "./summary.ts";
-import { tableMarkup } from "./table.ts";
+import { plotElement } from "./plot/plot.ts";
+import { summaryElement } from "./summary.ts";
+import tableStyles from "./table/table.css";
+import { tableElement } from "./table/table.ts";
+import timelineStyles from "./timeline/timeline.css";
+import { TimelineExplorer } from "./timeline/timeline.ts";
 import styles from "./views.css";
 
 const sheet = new CSSStyleSheet();
-sheet.replaceSync(styles);
+sheet.replaceSync(styles + tableStyles + graphStyles + timelineStyles);
 
-export async function show(parent: Element, view: View, layOut: LayOut): Promise<void> {
-  const host = document.createElement("div");
-  const root = host.attachShadow({ mode: "open" });
-  root.adoptedStyleSheets = [sheet];
-  parent.replaceChildren(host);
-  root.addEventListener("keydown", keepScrollingKeys);
+export function viewElement(view: View, host: Host): Element {
   switch (view.kind) {
     case "text":
-      return root.append(toElement(markup`<pre>${view.text}</pre>`));
+      return toElement(markup`<pre>\n${view.text}</pre>`);
     case "table":
-      return root.append(toElement(tableMarkup(view)));
+      return tableElement(view, host);
     case "summary":
-      return root.append(toElement(summaryMarkup(view)));
+      return summaryElement(view, host);
     case "graph":
-      return showGraph(root, view, layOut);
+      return new GraphExplorer(view, host).element;
+    case "timeline":
+      return new TimelineExplorer(view, host).element;
+    case "plot":
+      return plotElement(view, host);
   }
 }
 
-/** The editor would take these keys from a focused table or graph, and move to another cell. */
-function keepScrollingKeys(event: Event): void {
-  const { key, ctrlKey, metaKey, altKey, shiftKey } = event as KeyboardEvent;
-  if (/^(Arrow|Page|Home|End)/.test(key) && !(ctrlKey || metaKey || altKey || shiftKey)) event.stopPropagation();
+export function styled(content: Element): Element {
+  const wrapper = document.createElement("div");
+  const root = wrapper.attachShadow({ mode: "open" });
+  root.adoptedStyleSheets = [sheet];
+  root.addEventListener("keydown", keepOwnKeys);
+  root.append(content);
+  return wrapper;
+}
+
+/** The editor would take these keys from a focused table, graph or field, and move, add or delete cells. */
+function keepOwnKeys(event: Event): void {
+  const { key, ctrlKey, metaKey, altKey, shiftKey, target } = event as KeyboardEvent;
+  const isOurs = target instanceof HTMLInputElement || (/^(Arrow|Page|Home|End|Enter| )/.test(key) && !shiftKey);
+  if (isOurs && !(ctrlKey || metaKey || altKey)) event.stopPropagation();
 }

@@ -10,6 +10,10 @@ export interface Kernels {
     name: Name,
     args: Queries[Name]["args"],
   ): Promise<Queries[Name]["answer"]>;
+  /** Starts the notebook's kernel, unless it has one. */
+  start(notebook: vscode.NotebookDocument): void;
+  /** Settles when the cell has ended. */
+  run(cell: vscode.NotebookCell): Promise<void>;
   readonly onNotice: vscode.Event<{ readonly notebook: vscode.NotebookDocument; readonly notice: Notice }>;
   /** A cell has ended, or the notebook's kernel has started or ended. */
   readonly onDidChange: vscode.Event<vscode.NotebookDocument>;

@@ -67,8 +67,9 @@ export function registerViews(context: vscode.ExtensionContext, kernels: Kernels
     async profileCell(target?: vscode.NotebookCell) {
       const cell = cellOf(target);
       const { notebook, index } = cell;
+      kernels.start(notebook);
       await kernels.query(notebook, "startProfile", {});
-      await runCell(cell, kernels);
+      await kernels.run(cell);
       const parts = [await kernels.query(notebook, "endProfile", {}), ...(await timelineOf(cell))];
       panels.show(notebook, { title: `Profile of cell ${index + 1}`, parts });
     },

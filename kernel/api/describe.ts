@@ -5,7 +5,7 @@ import { formatBytes, formatCount } from "../base/sizes.ts";
 import type { SummaryView, View } from "../base/views.ts";
 import { chunkGrid } from "../report/arrays.ts";
 import { countRows } from "../report/frames.ts";
-import { adviceOn, type Outline, outlineOf } from "../report/outline.ts";
+import { adviceOn, outlineOf } from "../report/outline.ts";
 import { itemSize } from "../simd/numeric-types.ts";
 import { sizeOf } from "../values/shape.ts";
 import { Collection } from "./collection.ts";
@@ -38,11 +38,11 @@ function collectionView(collection: Collection, summary: SummaryView): SummaryVi
   if (outline && !hasTasks) facts.push(["Tasks", formatCount(outline.tasks)]);
   if (outline?.heldBytes) facts.push(["Persisted", formatBytes(outline.heldBytes)]);
   const handle = handleOf(collection, outline?.holdsData === false);
-  return { ...summary, facts, handle, ...blocksOf(collection, outline) };
+  return { ...summary, facts, handle, ...blocksOf(collection) };
 }
 
-function blocksOf(collection: unknown, outline: Outline | undefined): Partial<SummaryView> {
-  if (collection instanceof DaskArray && collection.ndim > 0) {
+function blocksOf(collection: unknown): Partial<SummaryView> {
+  if (collection instanceof DaskArray && collection.ndim > 0 && !Number.isNaN(collection.size)) {
     const { chunks, dtype } = collection.expr;
     const count = blockCount(chunks);
     const advice = adviceOn("chunk", count, sizeOf(largestBlock(chunks)) * itemSize(dtype));
@@ -50,6 +50,7 @@ function blocksOf(collection: unknown, outline: Outline | undefined): Partial<Su
   }
   if (!isLazyFrame(collection)) return {};
   const count = collection.npartitions;
-  const advice = outline?.heldBytes ? adviceOn("partition", count, outline.heldBytes / count) : undefined;
+  const bytes = collection instanceof DataFrame ? collection.expr.estimate?.bytes : undefined;
+  const advice = bytes === undefined ? undefined : adviceOn("partition", count, bytes / count);
   return { advice, blocks: { noun: "partition", count } };
 }

@@ -20,7 +20,7 @@ import { readParquet } from "./frames/dd.ts";
 import type { Frame } from "./frames/frame.ts";
 import { handleOf, valueAt } from "./handles.ts";
 import { preview } from "./previews.ts";
-import { Recorder } from "./recorder.ts";
+import { Recording } from "./recording.ts";
 import { Viewed } from "./viewed.ts";
 import { graphView } from "./visualize.ts";
 
@@ -38,8 +38,8 @@ type Handlers = {
 const MOST_RECORDED = 50;
 
 /** By cell, the latest last. */
-const recorders = new Map<string, Recorder>();
-let recording: { readonly cellId: string; readonly recorder: Recorder } | undefined;
+const recorders = new Map<string, Recording>();
+let recording: { readonly cellId: string; readonly recorder: Recording } | undefined;
 let endProfile: (() => Promise<TableView>) | undefined;
 const pagers = new WeakMap<object, Pager>();
 
@@ -107,7 +107,7 @@ export function watchKernel(send: (notice: Notice) => void): { startCell(cellId:
   };
   const startCell = (cellId: string): void => {
     endCell();
-    recording = { cellId, recorder: new Recorder() };
+    recording = { cellId, recorder: new Recording() };
   };
   return { startCell, endCell };
 }

@@ -3,6 +3,9 @@ import manifest from "../../package.json" with { type: "json" };
 import { hasDisplay, showView } from "../base/display.ts";
 import { fullView } from "./describe.ts";
 
+export { plot, type PlotOptions } from "./plots/plot.ts";
+export { timeit, type TimeitOptions, type Timing } from "./timeit.ts";
+
 export const version: string = manifest.version;
 
 /** Shows any value as a cell shows its last expression. A plain Node program prints it. */

@@ -17,12 +17,6 @@ export function showView(view: View): void {
   sink?.(view);
 }
 
-/** Shows any value as a cell shows its last expression. A plain Node program prints it. */
-export function display(value: unknown): void {
-  if (sink) sink(viewOf(value));
-  else console.log(value);
-}
-
 export function viewOf(value: unknown): View {
   if (typeof (value as Partial<Viewable> | null)?.[VIEW] === "function") return (value as Viewable)[VIEW]();
   return { kind: "text", text: inspect(value, { depth: 4 }) };

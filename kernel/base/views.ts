@@ -14,6 +14,8 @@ export interface TableView {
   readonly rows: readonly (readonly Cell[])[];
   readonly totalRows: number;
   readonly totalColumns: number;
+  /** Whether it is our own account of something, whose columns need no summaries. */
+  readonly isReport?: boolean;
   /** Where the rows that were cut can be asked for. */
   readonly handle?: Handle;
 }
@@ -31,6 +33,8 @@ export interface RowChoice {
   readonly sort?: { readonly column: number; readonly isDescending: boolean };
   readonly start: number;
   readonly count: number;
+  /** Whether long values are wanted uncut. */
+  readonly isExact?: boolean;
 }
 
 export interface RowPage {
@@ -262,9 +266,12 @@ export interface Viewable {
   [VIEW](): View;
 }
 
-/** What `dist/export.cjs` offers: the views' drawing code, for files that stand alone. */
-export interface Exporters {
-  toSvg(view: Drawable): Promise<string>;
-  /** @param readAsset Gives the text of a file in `dist/`. */
+/** What `dist/export/page.cjs` offers. `readAsset` gives the text of a file in `dist/`. */
+export interface PageExporter {
   toHtml(page: Page, readAsset: (name: string) => string): string;
+}
+
+/** What `dist/export/svg.cjs` offers. */
+export interface SvgExporter {
+  toSvg(view: Drawable): Promise<string>;
 }

@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 // The `dask-ts` command.
 import { readFileSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
-import { onProgress, startWorkers } from "../api/runtime.ts";
+import type { Report } from "../api/report.ts";
+import { onProgress, startWorkers, stopComputations } from "../api/runtime.ts";
 import { config, type SchedulerName, SCHEDULERS } from "../base/config.ts";
 import { setDisplay } from "../base/display.ts";
 import { checkCount, DaskError, quote, unknownName } from "../base/errors.ts";
@@ -14,14 +16,16 @@ import { ProgressThrottle } from "../notebook/progress.ts";
 import { isFile } from "../notebook/resolve.ts";
 import { Terminal } from "../notebook/terminal.ts";
 import { viewAsText } from "../report/text.ts";
+import { listeners } from "../scheduler/events.ts";
 
-const USAGE = `Usage: dask-ts run FILE [--scheduler NAME] [--workers N] [--memory-limit SIZE] [-- ARGS]
+const USAGE = `Usage: dask-ts run FILE [--scheduler NAME] [--workers N] [--memory-limit SIZE] [--report FILE.html] [-- ARGS]
 
 Runs the cells of a .dask.ts file in order, and prints the last expression of each.
 
   --scheduler NAME     ${SCHEDULERS.join(", ")} (default: ${config.get("scheduler")})
   --workers N          the number of workers (default: one for each core)
   --memory-limit SIZE  such as 4GiB; results past it go to disk (default: half of the memory)
+  --report FILE.html   write the cells, their outputs and timelines into one page that works offline
   -- ARGS              what the script finds in process.argv.slice(2)
   -h, --help           show this text
   -v, --version        show the version
@@ -31,17 +35,27 @@ const OPTIONS = {
   scheduler: { type: "string" },
   workers: { type: "string" },
   "memory-limit": { type: "string" },
+  report: { type: "string" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "v" },
 } as const;
 
 const FAILED = 1;
 const MISUSED = 2;
+const INTERRUPTED = 130;
+
+interface Command {
+  readonly file: string;
+  readonly args: readonly string[];
+  readonly reportPath?: string;
+}
 
 const terminal = new Terminal();
+let report: Report | undefined;
+let isInterrupted = false;
 
-/** Applies the options, and returns the script's path and arguments, unless there is nothing to run. */
-function readCommandLine(args: readonly string[]): string[] | undefined {
+/** Applies the options, and returns what to run, if anything. */
+function readCommandLine(args: readonly string[]): Command | undefined {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   const { values, positionals } = parseArgs({ args: args.slice(0, end), options: OPTIONS, allowPositionals: true });
   if (values.help || values.version) {
@@ -57,11 +71,17 @@ function readCommandLine(args: readonly string[]): string[] | undefined {
   if (limit !== undefined) config.set({ "memory-limit": limit });
   if (scheduler !== undefined) config.set({ scheduler: scheduler as SchedulerName });
   if (workers !== undefined) config.set({ "num-workers": checkCount("--workers", Number(workers) || workers, 1) });
-  return [realpathSync(file), ...args.slice(end + 1)];
+  if (values.report !== undefined && !/\.html$/i.test(values.report)) {
+    throw new DaskError(`--report needs a name that ends in .html, not ${quote(values.report)}.`);
+  }
+  return { file: realpathSync(file), args: args.slice(end + 1), reportPath: values.report && resolve(values.report) };
 }
 
 function fail({ name, message, stack }: CellError): never {
-  process.stderr.write(`${name}: ${message}\n${stack && `${stack}\n`}`);
+  if (isInterrupted) process.exit(INTERRUPTED);
+  const text = `${name}: ${message}\n${stack && `${stack}\n`}`;
+  process.stderr.write(text);
+  report?.add({ kind: "error", text });
   process.exit(FAILED);
 }
 
@@ -70,34 +90,78 @@ function failUnlessHandled(error: unknown): void {
   if (process.listenerCount("uncaughtException") === 1) fail(describeFailure(error));
 }
 
-async function run(file: string, text: string): Promise<void> {
+/**
+ * Ctrl-C stops a computation first, so that its writers clean up. At any other time Node ends the process by itself,
+ * since a handler could not run during a loop of the script's. So it does when the script itself runs the tasks.
+ */
+function stopOnInterrupt(stopScript: () => void): void {
+  let runs = 0;
+  const interrupt = (): void => {
+    isInterrupted = true;
+    process.exitCode = INTERRUPTED;
+    stopScript();
+    stopComputations();
+  };
+  listeners.add({
+    runStarted() {
+      const isOnWorkers = !["single-threaded", "sync"].includes(config.get("scheduler"));
+      if (runs++ === 0 && isOnWorkers && process.listenerCount("SIGINT") === 0) process.once("SIGINT", interrupt);
+    },
+    runEnded: () => --runs === 0 && process.off("SIGINT", interrupt),
+  });
+}
+
+/** The page is written however the script ends. */
+async function startReport(file: string, path: string): Promise<Report> {
+  const { Report } = await import("../api/report.ts");
+  const started = new Report(file);
+  process.on("exit", () => {
+    try {
+      started.write(path);
+    } catch (error) {
+      process.stderr.write(`dask-ts: ${(error as Error).message}\n`);
+      process.exitCode ||= FAILED;
+    }
+  });
+  return started;
+}
+
+async function run({ file, reportPath }: Command, text: string): Promise<void> {
   // The workers start while the compiler loads.
   startWorkers();
   const { Session } = await import("../notebook/session.ts");
   const session = new Session(file);
-  const progress = new ProgressThrottle((report) => terminal.showProgress(report));
-  if (process.stderr.isTTY) onProgress((report) => progress.report(report));
-  setDisplay((view) => process.stdout.write(`${viewAsText(view)}\n`));
+  const progress = new ProgressThrottle((update) => terminal.showProgress(update));
+  if (process.stderr.isTTY) onProgress((update) => progress.report(update));
+  const print = process.stdout.write.bind(process.stdout);
+  if (reportPath !== undefined) report = await startReport(file, reportPath);
+  setDisplay((view) => {
+    print(`${viewAsText(view)}\n`);
+    report?.add(view);
+  });
+  stopOnInterrupt(() => session.stop());
   process.on("uncaughtException", failUnlessHandled);
 
   const failIfStuck = (): never =>
     fail(session.explain(new DaskError("The script awaits a promise that can never settle.")));
   process.on("beforeExit", failIfStuck);
   for (const [i, { kind, text: code, line }] of parseNotebook(text).cells.entries()) {
+    report?.startCell({ kind, text: code });
     if (kind !== "code") continue;
     progress.startCell();
     const cell = { id: String(i), number: i + 1, code };
     await session.run(cell, { file, firstLine: line }).catch((error) => fail(session.explain(error)));
+    if (isInterrupted) process.exit(INTERRUPTED);
   }
   process.off("beforeExit", failIfStuck);
 }
 
 function main(): void {
   try {
-    const script = readCommandLine(process.argv.slice(2));
-    if (!script) return;
-    process.argv = [process.execPath, ...script];
-    void run(script[0], readFileSync(script[0], "utf8"));
+    const command = readCommandLine(process.argv.slice(2));
+    if (!command) return;
+    process.argv = [process.execPath, command.file, ...command.args];
+    void run(command, readFileSync(command.file, "utf8"));
   } catch (error) {
     process.stderr.write(`dask-ts: ${(error as Error).message}\nSee dask-ts --help.\n`);
     process.exitCode = MISUSED;

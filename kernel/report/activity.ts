@@ -49,7 +49,7 @@ export class RunWatch {
     const tallies = (graph?.nodes ?? []).map(() => ({ waiting: 0, running: 0, done: 0, failed: 0 }));
     run.tasks.forEach((task, at) => {
       const tally = tallies[nodeOfTask[at]] as Record<TaskState, number> | undefined;
-      if (tally) tally[task === culprit ? "failed" : (task as Key & { state: TaskState }).state]++;
+      if (tally) tally[task === culprit ? "failed" : task.state]++;
     });
     const nodes = tallies.map(({ waiting, running, done, failed }): Look["nodes"][number] => {
       const share = done / Math.max(1, waiting + running + done + failed);

@@ -4,16 +4,16 @@ import { dirname, extname } from "node:path";
 import { assetPath, loadPackage } from "../base/assets.ts";
 import { hasDisplay, showView } from "../base/display.ts";
 import { DaskError, quote } from "../base/errors.ts";
-import type { Drawable, Exporters, Page } from "../base/views.ts";
+import type { Drawable, Page, PageExporter, SvgExporter } from "../base/views.ts";
 import { viewAsText } from "./text.ts";
 
 const TITLES = { graph: "Task graph", timeline: "Timeline", plot: "Plot" };
 
 /** The views' own drawing code, built for Node. It is large, so it loads only when a picture is saved. */
-const exporters = (): Exporters => loadPackage(assetPath("export.cjs")) as Exporters;
+const exporter = (name: string): unknown => loadPackage(assetPath(`export/${name}.cjs`));
 
 const FORMATS = new Map<string, (view: Drawable) => string | Promise<string>>([
-  [".svg", (view) => exporters().toSvg(view)],
+  [".svg", (view) => (exporter("svg") as SvgExporter).toSvg(view)],
   [".html", (view) => pageAsHtml({ title: TITLES[view.kind], parts: [view] })],
   [".json", (view) => `${JSON.stringify(view, undefined, 2)}\n`],
 ]);
@@ -29,7 +29,7 @@ export function outletFor(caller: string, filename: string | undefined): (view: 
 }
 
 export function pageAsHtml(page: Page): string {
-  return exporters().toHtml(page, (name) => readFileSync(assetPath(name), "utf8"));
+  return (exporter("page") as PageExporter).toHtml(page, (name) => readFileSync(assetPath(name), "utf8"));
 }
 
 export function writeText(filename: string, text: string): void {

@@ -1,6 +1,6 @@
 // Views of frames: computed ones as tables, lazy ones as summaries.
 import { DaskError } from "../base/errors.ts";
-import { formatCount } from "../base/sizes.ts";
+import { formatBytes, formatCount } from "../base/sizes.ts";
 import { chooseRows } from "../base/tables.ts";
 import type { Cell, RowChoice, RowPage, SummaryView, TableColumn, TableView } from "../base/views.ts";
 import type { FrameExpr } from "../frame/frame-expr.ts";
@@ -9,9 +9,9 @@ import { UNNAMED } from "../frame/schema.ts";
 import { inputsFirst } from "../graph/walk.ts";
 import type { Expr } from "../plan/expr.ts";
 import { isNumericType } from "../simd/numeric-types.ts";
-import type { Batch } from "../values/column.ts";
+import type { Batch, Column } from "../values/column.ts";
 import { displayColumn } from "../values/display.ts";
-import { rowRange, takeRows } from "../values/take.ts";
+import { rowRange, take, takeRows } from "../values/take.ts";
 import { type Schema, typeName } from "../values/types.ts";
 
 const MOST_ROWS = 1000;
@@ -60,12 +60,13 @@ export class Pager {
     private readonly batches: readonly Batch[],
   ) {}
 
-  page({ filter, sort, start, count }: RowChoice): RowPage {
+  page({ filter, sort, start, count, isExact }: RowChoice): RowPage {
     const order = filter !== "" || sort ? this.#order({ filter, sort }) : undefined;
     const matching = order?.length ?? countRows(this.batches);
     const length = Math.max(0, Math.min(count, matching - start));
     const wanted = Array.from({ length }, (_, at) => order?.[start + at] ?? start + at);
-    return { rows: rowsAt(this.batches, wanted), matching };
+    const rows = rowsAt(this.batches, wanted);
+    return { rows: isExact ? rows : rows.map((row) => row.map(shortened)), matching };
   }
 
   #order(choice: Pick<RowChoice, "filter" | "sort">): readonly number[] {
@@ -108,13 +109,23 @@ function shortened(text: Cell): Cell {
 }
 
 export function frameSummary(title: string, frame: FrameExpr): SummaryView {
-  const { schema, npartitions } = frame;
+  const { schema, npartitions, divisions, lengths, estimate } = frame;
   const scans = inputsFirst<Expr>([frame]).filter((node) => node instanceof Scan);
   const facts: [string, string][] = [
     ["Columns", formatCount(schema.fields.length - schema.indexLevels)],
     ["Partitions", formatCount(npartitions)],
+    ["Divisions", divisions ? describeDivisions(divisions) : "unknown"],
     ["Source", shortened(scans.map(({ source }) => source.detail || source.name).join(", ")) as string],
   ];
+  if (lengths) facts.push(["Rows", formatCount(lengths.reduce((sum, length) => sum + length, 0))]);
+  if (estimate) facts.push(["Size", `about ${formatBytes(Math.round(Number(estimate.bytes.toPrecision(2))))}`]);
   if (schema.fields.some((field) => field.guessed)) facts.push(["Types", "guessed from a sample"]);
   return { kind: "summary", title, facts, columns: columnsOf(schema).filter((column) => column.type !== "") };
+}
+
+function describeDivisions(divisions: Column): string {
+  const { length } = divisions;
+  const shown = length <= 5 ? rowRange(0, length) : Int32Array.of(0, 1, 2, length - 1);
+  const labels = displayColumn(take(divisions, shown)).map(shortened);
+  return (length <= 5 ? labels : labels.toSpliced(-1, 0, "…")).join(", ");
 }

@@ -45,6 +45,7 @@ function functionTable(profile: Profiler.Profile): TableView {
   return {
     kind: "table",
     title: "Time by function",
+    isReport: true,
     columns,
     rows,
     totalRows: entries.length,

@@ -2,22 +2,19 @@
 import ELK, { type ELK as Elk } from "elkjs/lib/elk-api.js";
 import { type LayOut, layOut } from "./layout.ts";
 
-/** The script is fetched when the first graph is shown, and its worker serves all later ones. */
-export function layOutOnWorker(script: URL): LayOut {
+/** The script is loaded when the first graph is shown. A worker cannot start from a webview's files, only from a copy. */
+export function layOutOnWorker(loadScript: () => Promise<Blob>): LayOut {
   let started: Promise<Elk> | undefined;
-  return async (view) => {
-    started ??= start(script).catch((error: unknown) => {
+  return async (graph) => {
+    started ??= loadScript().then(start, (error: unknown) => {
       started = undefined;
       throw error;
     });
-    return layOut(await started, view);
+    return layOut(await started, graph);
   };
 }
 
-/** A webview's files come from another origin than its page, and a worker may not, so it starts from a copy. */
-async function start(script: URL): Promise<Elk> {
-  const response = await fetch(script);
-  if (!response.ok) throw new Error(`The layout engine could not be loaded (${response.status}).`);
-  const worker = new Worker(URL.createObjectURL(await response.blob()));
+function start(script: Blob): Elk {
+  const worker = new Worker(URL.createObjectURL(script));
   return new ELK({ workerFactory: () => worker, algorithms: ["layered"] });
 }

@@ -1,6 +1,6 @@
 // Places a graph's nodes and routes its edges, with whichever elkjs the caller has: on a web worker, or in Node.
 import type { ELK, ElkNode } from "elkjs/lib/elk-api.js";
-import type { GraphNode, GraphView } from "../../kernel/base/views.ts";
+import type { Graph, GraphNode } from "../../kernel/base/views.ts";
 
 export interface Point {
   readonly x: number;
@@ -18,7 +18,7 @@ export interface Layout extends Size {
   readonly routes: readonly (readonly Point[])[];
 }
 
-export type LayOut = (view: GraphView) => Promise<Layout>;
+export type LayOut = (view: Graph) => Promise<Layout>;
 
 /** Labels are set in a monospaced font, so that their width is known without a browser. */
 export const NAME_SIZE = 12;
@@ -40,7 +40,7 @@ const OPTIONS = {
   "elk.separateConnectedComponents": "false",
 };
 
-export async function layOut(elk: ELK, view: GraphView): Promise<Layout> {
+export async function layOut(elk: ELK, view: Graph): Promise<Layout> {
   const graph = await elk.layout<ElkNode>({
     id: "graph",
     layoutOptions: OPTIONS,
@@ -65,7 +65,19 @@ export function labelOf({ name }: GraphNode): string {
   return characters.length > LONGEST_LABEL ? `${characters.slice(0, LONGEST_LABEL - 1).join("")}…` : name;
 }
 
+/** A task is drawn as Dask draws it: a round shape for the function, then a box for its result. */
+export const isTask = ({ isData, layer }: GraphNode): boolean => !isData && !layer;
+
+export const RESULT_GAP = 14;
+
+export function resultWidth({ detail }: GraphNode): number {
+  return Math.max(Math.ceil(widthOf(detail, DETAIL_SIZE)) + 10, 22);
+}
+
 function sizeOf(node: GraphNode): Size {
+  if (isTask(node)) {
+    return { width: Math.ceil(widthOf(labelOf(node), NAME_SIZE)) + 26 + RESULT_GAP + resultWidth(node), height: 28 };
+  }
   const text = Math.max(widthOf(labelOf(node), NAME_SIZE), widthOf(node.detail, DETAIL_SIZE));
   return { width: Math.max(Math.ceil(text) + 24, 48), height: node.detail ? 38 : 28 };
 }

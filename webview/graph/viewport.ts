@@ -8,22 +8,28 @@ const STEP = 1.25;
 
 export class Viewport {
   readonly #frame: HTMLElement;
-  readonly #drawing: SVGElement;
-  readonly #size: Size;
+  #drawing: Element;
+  #size: Size = { width: 1, height: 1 };
   #scale = 1;
   /** Until the user zooms, the scale follows the frame's size, down to this. */
   #leastFit: number | undefined = READABLE_SCALE;
 
-  constructor(frame: HTMLElement, drawing: SVGElement, size: Size) {
+  constructor(frame: HTMLElement) {
     this.#frame = frame;
-    this.#drawing = drawing;
-    this.#size = size;
-    frame.style.setProperty("--drawing-height", `${size.height}px`);
-    frame.replaceChildren(drawing);
-    this.#refit();
+    this.#drawing = frame.appendChild(document.createElement("div"));
     new ResizeObserver(() => this.#refit()).observe(frame, { box: "border-box" });
     frame.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     frame.addEventListener("pointermove", (event) => this.#onDrag(event));
+  }
+
+  /** Keeps the user's zoom. */
+  show(drawing: Element, size: Size): void {
+    this.#drawing = drawing;
+    this.#size = size;
+    this.#frame.style.setProperty("--drawing-height", `${size.height}px`);
+    this.#resize(this.#scale);
+    this.#frame.replaceChildren(drawing);
+    this.#refit();
   }
 
   zoomIn = (): void => this.#zoom(STEP);
@@ -73,6 +79,8 @@ export class Viewport {
 
   #onDrag(event: PointerEvent): void {
     if (event.pointerType !== "mouse" || event.buttons !== 1) return;
+    // A hand that trembles in a click is not dragging.
+    if (!this.#frame.hasPointerCapture(event.pointerId) && Math.hypot(event.movementX, event.movementY) < 2) return;
     this.#frame.setPointerCapture(event.pointerId);
     this.#frame.scrollBy(-event.movementX, -event.movementY);
   }

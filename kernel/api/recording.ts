@@ -1,14 +1,20 @@
 // Records what every cell or script runs, for timelines and the dashboard.
 import type { Activity, TimelineView } from "../base/views.ts";
+import { now } from "../diagnostics/recorder.ts";
+import { ResourceRecorder } from "../diagnostics/resources.ts";
 import { RunWatch } from "../report/activity.ts";
+import { resourceGauges } from "../report/profile.ts";
 import { TimelineBuilder } from "../report/timeline.ts";
 import { type FinishedTasks, listeners, type RunInfo } from "../scheduler/events.ts";
+import { runtime } from "./runtime.ts";
 
 /** The dashboard asks several times a second, and has about this many pixels to fill. */
 const LIVE_BARS = 4000;
+const SAMPLE_SECONDS = 0.1;
 
 /** It costs nothing until a computation starts. */
-export class Recorder {
+export class Recording {
+  readonly #resources = new ResourceRecorder(runtime.store, { dt: SAMPLE_SECONDS });
   #builder: TimelineBuilder | undefined;
   #watch: RunWatch | undefined;
   readonly #listening = listeners.add({
@@ -23,7 +29,7 @@ export class Recorder {
   }
 
   timeline(mostBars?: number): TimelineView | null {
-    return this.#builder?.view([], mostBars) ?? null;
+    return this.#builder?.view(resourceGauges(this.#resources.results), mostBars) ?? null;
   }
 
   activity(): Activity | null {
@@ -32,10 +38,12 @@ export class Recorder {
 
   stop(): void {
     this.#listening[Symbol.dispose]();
+    this.#resources.unregister();
   }
 
   #start(run: RunInfo): void {
-    this.#builder ??= new TimelineBuilder(performance.timeOrigin + performance.now());
+    this.#builder ??= new TimelineBuilder(now() * 1000);
+    this.#resources.register();
     this.#watch = new RunWatch(run);
   }
 

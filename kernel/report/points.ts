@@ -1,0 +1,183 @@
+// Any frame or array as a frame of points: x, y, group and value. Plots then reduce that with ordinary group-bys.
+import { blockCount, type Box, boxOf } from "../array/chunks.ts";
+import type { ArrayExpr } from "../array/expr.ts";
+import { DaskError, quote } from "../base/errors.ts";
+import { checkStop } from "../base/stop.ts";
+import { FrameExpr } from "../frame/frame-expr.ts";
+import type { Partition } from "../frame/partition.ts";
+import { fieldIndex, makeSchema } from "../frame/schema.ts";
+import { type Layer, taskLayer } from "../graph/layer.ts";
+import { defineOperation } from "../graph/operation.ts";
+import { Stream } from "../graph/stream.ts";
+import type { Expr } from "../plan/expr.ts";
+import { isNumericType, type TypedArray } from "../simd/numeric-types.ts";
+import { castColumn } from "../values/cast.ts";
+import type { Batch, Column } from "../values/column.ts";
+import { readerOf } from "../values/convert.ts";
+import { nanosPerTick } from "../values/time.ts";
+import { type DataType, type Schema, typeName } from "../values/types.ts";
+import { isValid, markNaNsMissing } from "../values/validity.ts";
+
+export const CHANNELS = ["x", "y", "group", "value"] as const;
+
+/** A column as numbers or as it is, a constant, or the row's number. Times become milliseconds. */
+export type Channel = { readonly column: string; readonly isNumber: boolean } | number | "row";
+
+/** One point for each row. */
+export type Trace = Readonly<Record<(typeof CHANNELS)[number], Channel>>;
+
+const FLOAT: DataType = { kind: "float64" };
+const BATCH_ROWS = 65_536;
+
+function numbers(length: number, valueAt: (row: number) => number): Column {
+  const values = new Float64Array(length);
+  for (let row = 0; row < length; row++) values[row] = valueAt(row);
+  return markNaNsMissing({ type: FLOAT, length, values });
+}
+
+function asNumbers(name: string, column: Column): Column {
+  const { type, length } = column;
+  if (isNumericType(type.kind)) return castColumn(column, FLOAT);
+  if (!["date", "timestamp", "duration", "decimal"].includes(type.kind)) {
+    throw new DaskError(`Column ${quote(name)} holds ${typeName(type)}, and this plot needs numbers or times.`);
+  }
+  const scale = type.kind === "decimal" ? 1 : Number(nanosPerTick(type)) / 1e6;
+  const read = type.kind === "decimal" ? readerOf(column) : (row: number) => column.values[row];
+  return numbers(length, (row) => (isValid(column, row) ? Number(read(row)) * scale : NaN));
+}
+
+export const FRAME_POINTS = defineOperation<{ schema: Schema; traces: readonly Trace[] }, number>(
+  "report.frame-points",
+  ({ params: { schema, traces }, arg: firstRow, inputs }) =>
+    new Stream<Batch>((sink) => {
+      let start = firstRow;
+      return (inputs[0] as Partition).drain(({ length, columns }) => {
+        checkStop();
+        const columnOf = (channel: Channel): Column => {
+          if (channel === "row") return numbers(length, (row) => start + row);
+          if (typeof channel === "number") return numbers(length, () => channel);
+          const column = columns[fieldIndex(schema, channel.column) as number];
+          return channel.isNumber ? asNumbers(channel.column, column) : column;
+        };
+        const wantsMore = traces.every((trace) =>
+          sink({ length, columns: CHANNELS.map((name) => columnOf(trace[name])) }),
+        );
+        start += length;
+        return wantsMore;
+      });
+    }),
+);
+
+export class FramePoints extends FrameExpr {
+  readonly name = "points";
+  readonly schema: Schema;
+
+  /** @param inputLengths Those of the input's partitions, if rows are to be numbered. */
+  constructor(
+    input: FrameExpr,
+    private readonly traces: readonly Trace[],
+    private readonly inputLengths: readonly number[] = [],
+  ) {
+    super([input]);
+    const typeOf = (channel: Channel): DataType =>
+      typeof channel === "object" && !channel.isNumber
+        ? input.schema.fields[fieldIndex(input.schema, channel.column) as number].type
+        : FLOAT;
+    this.schema = makeSchema(
+      CHANNELS.map((name) => ({ name, type: typeOf(traces[0][name]) })),
+      0,
+    );
+  }
+
+  override needsOrder(): boolean {
+    return true;
+  }
+
+  needs(): string[] {
+    return this.traces.flatMap((trace) =>
+      Object.values(trace).flatMap((channel) => (typeof channel === "object" ? channel.column : [])),
+    );
+  }
+
+  withInputs([input]: readonly FrameExpr[]): FrameExpr {
+    return new FramePoints(input, this.traces, this.inputLengths);
+  }
+
+  narrowed(inputs: readonly FrameExpr[]): FrameExpr {
+    return this.withInputs(inputs);
+  }
+
+  lower(inputs: readonly Layer[]): Layer {
+    let rows = 0;
+    const starts = this.inputLengths.map((length) => (rows += length) - length);
+    const params = { schema: this.inputs[0].schema, traces: this.traces };
+    const arg = (partition: number): number => starts[partition] ?? 0;
+    return taskLayer({ name: this.name, size: inputs[0].size, inputs, operation: FRAME_POINTS, params, arg });
+  }
+}
+
+/** Which of an item's coordinates, or its value, each channel takes. A vector has one column. */
+export type ArrayTrace = Readonly<Record<(typeof CHANNELS)[number], "row" | "column" | "item" | 0>>;
+
+export const ARRAY_POINTS = defineOperation<ArrayTrace, Box>(
+  "report.array-points",
+  ({ params: trace, arg: { start, shape }, inputs }) =>
+    new Stream<Batch>((sink) => {
+      const items = inputs[0] as TypedArray;
+      const [[top, left = 0], [, width = 1]] = [start, shape];
+      for (let first = 0; first < items.length; first += BATCH_ROWS) {
+        checkStop();
+        const length = Math.min(BATCH_ROWS, items.length - first);
+        const readers = {
+          row: (at: number) => top + Math.floor((first + at) / width),
+          column: (at: number) => left + ((first + at) % width),
+          item: (at: number) => Number(items[first + at]),
+          0: () => 0,
+        };
+        if (!sink({ length, columns: CHANNELS.map((name) => numbers(length, readers[trace[name]])) })) return;
+      }
+    }),
+);
+
+export class ArrayPoints extends FrameExpr {
+  readonly name = "points";
+  readonly schema = makeSchema(
+    CHANNELS.map((name) => ({ name, type: FLOAT })),
+    0,
+  );
+
+  constructor(
+    private readonly array: ArrayExpr,
+    private readonly trace: ArrayTrace,
+  ) {
+    super([array]);
+  }
+
+  override get npartitions(): number {
+    return blockCount(this.array.chunks);
+  }
+
+  needs(): string[] {
+    return [];
+  }
+
+  withInputs([array]: readonly Expr[]): FrameExpr {
+    return new ArrayPoints(array as ArrayExpr, this.trace);
+  }
+
+  narrowed(inputs: readonly Expr[]): FrameExpr {
+    return this.withInputs(inputs);
+  }
+
+  lower(inputs: readonly Layer[]): Layer {
+    const arg = (block: number): Box => boxOf(this.array.chunks, block);
+    return taskLayer({
+      name: this.name,
+      size: inputs[0].size,
+      inputs,
+      operation: ARRAY_POINTS,
+      params: this.trace,
+      arg,
+    });
+  }
+}
