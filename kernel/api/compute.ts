@@ -2,6 +2,7 @@ import { checkScheduler, config, type SchedulerName } from "../base/config.ts";
 import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
 import { allOf } from "../base/eventually.ts";
 import type { Executor } from "../executors/executor.ts";
+import type { Held } from "../graph/layer.ts";
 import { privateWorkspace } from "../memory/tree.ts";
 import { type Computed, runComputation } from "../plan/computation.ts";
 import type { Expr } from "../plan/expr.ts";
@@ -37,7 +38,8 @@ export async function compute<const T>(values: T, options: ComputeOptions = {}):
   // This refuses a result that is too large before any work is done.
   for (const collection of collections) collection.assembly(collection.expr);
   const computed = await run(exprs, executor, options);
-  const held = computed.flatMap(({ blocks }) => blocks);
+  const held: Held[] = [];
+  for (const { blocks } of computed) for (const block of blocks) held.push(block);
   try {
     const fetched = await executor.fetch(held);
     let start = 0;

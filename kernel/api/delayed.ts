@@ -52,6 +52,8 @@ export type Resolved<T> =
 export type LazyArguments<Args extends readonly unknown[]> = { [K in keyof Args]: MaybeLazy<Args[K]> };
 type Outputs<List> = { -readonly [K in keyof List]: Delayed<List[K]> };
 
+const AS_IT_IS: Step = { operation: VALUE, params: undefined };
+
 /** The result of a call that has not run yet. */
 export class Delayed<T = unknown> extends Collection<T> {
   /** @internal */
@@ -70,7 +72,7 @@ export class Delayed<T = unknown> extends Collection<T> {
 
   /** @internal */
   assembly(): Step {
-    return { operation: VALUE, params: undefined };
+    return AS_IT_IS;
   }
 
   /** @internal */

@@ -3,7 +3,8 @@ import type { Layer } from "../graph/layer.ts";
 import { Expr } from "../plan/expr.ts";
 import type { Stage } from "../plan/stage.ts";
 
-type Lowering = (inputs: readonly Layer[], stage: Stage) => Eventually<Layer>;
+/** @param exprs The inputs as they are computed, with their final schemas. */
+type Lowering = (inputs: readonly Layer[], stage: Stage, exprs: readonly Expr[]) => Eventually<Layer>;
 
 /** A bag has no schema to check and nothing to optimize but fusion, so one kind of node serves every operation. */
 export class BagExpr extends Expr {
@@ -24,6 +25,6 @@ export class BagExpr extends Expr {
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
-    return this.#lowering(inputs, stage);
+    return this.#lowering(inputs, stage, this.inputs);
   }
 }

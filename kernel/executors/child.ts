@@ -10,7 +10,7 @@ import { packError } from "../shipping/errors.ts";
 import type { JobOutcome } from "./job.ts";
 import type { ChildMessage, Order } from "./orders.ts";
 import { selfContained, written } from "./stored.ts";
-import { Worker } from "./worker.ts";
+import { outcomeOf, Worker } from "./worker.ts";
 
 export class Child extends Worker {
   readonly #process: ChildProcess;
@@ -64,7 +64,7 @@ export class Child extends Worker {
 
   #receive(message: ChildMessage): void {
     if (message.type === "output") process[message.name].write(message.chunk);
-    else this.#waiting.shift()?.resolve(message.outcome);
+    else this.#waiting.shift()?.resolve(outcomeOf(message.outcome));
   }
 
   #intoStore(outcome: JobOutcome): JobOutcome {

@@ -2,35 +2,25 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Backing } from "../memory/slab.ts";
 import type { Lease, Purpose } from "../memory/store.ts";
-import type { Crate, Parcel } from "../shipping/shipment.ts";
-import type { Input, JobOutcome } from "./job.ts";
-
-export interface StepOrder {
-  readonly operation: string;
-  readonly params: unknown;
-  readonly user: Parcel | undefined;
-}
-
-export interface TaskOrder {
-  /** Names the steps of a layer with several tasks, which a worker keeps. */
-  readonly layer: number | undefined;
-  /** Absent when the worker has them. */
-  readonly steps: readonly StepOrder[] | undefined;
-  /** One for each step. */
-  readonly args: readonly unknown[];
-  readonly inputs: readonly Input[];
-}
+import type { Crate } from "../shipping/shipment.ts";
+import type { JobOutcome } from "./job.ts";
+import type { FlatTasks } from "./wire.ts";
 
 export interface JobOrder {
   readonly outbox: number;
   readonly crates: readonly Crate[];
-  readonly tasks: readonly TaskOrder[];
+  readonly tasks: FlatTasks;
 }
 
-/** Brings a worker up to date, then perhaps gives it a job. The answer is a `JobOutcome` with its error packed. */
+/** Brings a worker up to date, then perhaps gives it a job. */
 export interface Order {
   readonly closedOutboxes: readonly number[];
   readonly job?: JobOrder;
+}
+
+/** The answer to an order. Its results are flattened, and its error is packed. */
+export interface Report extends Omit<JobOutcome, "results"> {
+  readonly results: readonly unknown[];
 }
 
 export interface Output {
@@ -58,4 +48,4 @@ export type ThreadRequest =
 /** The reply to "lend". */
 export type Loan = { readonly lease: Lease; readonly slabs: SlabNews } | { readonly refusal: string };
 
-export type ChildMessage = Output | { readonly type: "outcome"; readonly outcome: JobOutcome };
+export type ChildMessage = Output | { readonly type: "outcome"; readonly outcome: Report };

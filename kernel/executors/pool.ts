@@ -4,9 +4,9 @@ import type { JobResult, Lanes } from "../scheduler/lane.ts";
 import type { Task } from "../scheduler/tasks.ts";
 import type { Crate } from "../shipping/shipment.ts";
 import { inputsOfJob } from "./job.ts";
-import type { StepOrder, TaskOrder } from "./orders.ts";
 import type { Outbox } from "./outbox.ts";
 import { stepsOf } from "./steps.ts";
+import { addTask, type FlatTasks, type StepOrder } from "./wire.ts";
 import type { Worker } from "./worker.ts";
 
 export class WorkerPool {
@@ -30,15 +30,13 @@ export class WorkerPool {
   }
 }
 
-interface PackedLayer {
-  readonly id: number;
-  readonly steps: readonly StepOrder[];
-}
-
 export class PoolLanes implements Lanes {
   readonly #pool: WorkerPool;
   readonly #outbox: Outbox;
-  readonly #layers = new Map<Layer, PackedLayer>();
+  /** By the place of each task: its layer's steps, packed. */
+  readonly #steps: (readonly StepOrder[])[];
+  /** Those of the layers with several tasks. */
+  readonly #ids = new Map<Layer, number>();
   readonly #inUse: Worker[] = [];
 
   /** Packs the users' functions at once, so that every task sees their variables as they are now. */
@@ -50,16 +48,23 @@ export class PoolLanes implements Lanes {
   ) {
     this.#pool = pool;
     this.#outbox = outbox;
-    for (const { layer } of tasks) if (!this.#layers.has(layer)) this.#layers.set(layer, this.#pack(layer));
+    const shared = new Map<Layer, StepOrder[]>();
+    this.#steps = tasks.map(({ layer }) => {
+      if (layer.size === 1) return this.#pack(layer);
+      if (!shared.has(layer)) {
+        shared.set(layer, this.#pack(layer));
+        this.#ids.set(layer, outbox.newLayerId());
+      }
+      return shared.get(layer) as StepOrder[];
+    });
   }
 
-  #pack(layer: Layer): PackedLayer {
-    const steps = stepsOf(layer).map(({ operation, params, user }) => ({
+  #pack(layer: Layer): StepOrder[] {
+    return stepsOf(layer).map(({ operation, params, user }) => ({
       operation: operation.name,
       params,
       user: user === undefined ? undefined : this.#outbox.pack(user, layer.origin),
     }));
-    return { id: this.#outbox.newLayerId(), steps };
   }
 
   isIdle(lane: number): boolean {
@@ -71,16 +76,18 @@ export class PoolLanes implements Lanes {
     const sent = worker.sent(this.#outbox);
     const inputs = inputsOfJob(job, (input) => worker.prepare(input));
     const crates: Crate[] = [];
-    const tasks = job.map(({ layer, index }, at): TaskOrder => {
-      const { id, steps } = this.#layers.get(layer) as PackedLayer;
-      const args = stepsOf(layer).map((step) => step.arg?.(index));
-      if (sent.layers.has(id)) return { layer: id, steps: undefined, args, inputs: inputs[at] };
-      if (layer.size > 1) sent.layers.add(id);
-      for (const crate of steps.flatMap((step) => step.user?.crates ?? [])) {
-        if (!sent.crates.has(crate)) crates.push(this.#outbox.crate(crate));
-        sent.crates.add(crate);
+    const tasks: FlatTasks = { slots: [], names: [] };
+    job.forEach(({ layer, index, place }, at) => {
+      const id = layer.size > 1 ? this.#ids.get(layer) : undefined;
+      const steps = id !== undefined && sent.layers.has(id) ? [] : this.#steps[place];
+      if (id !== undefined) sent.layers.add(id);
+      for (const { user } of steps) {
+        for (const crate of user?.crates ?? []) {
+          if (!sent.crates.has(crate)) crates.push(this.#outbox.crate(crate));
+          sent.crates.add(crate);
+        }
       }
-      return { layer: layer.size > 1 ? id : undefined, steps, args, inputs: inputs[at] };
+      addTask(tasks, { layer: id, steps, args: stepsOf(layer).map((step) => step.arg?.(index)), inputs: inputs[at] });
     });
     return await worker.run({ outbox: this.#outbox.id, crates, tasks });
   }

@@ -10,7 +10,7 @@ import type { TreeWriter } from "../memory/tree-writer.ts";
 import type { Stored } from "../scheduler/block.ts";
 import { copyResult, packResult, unpackResult } from "../shipping/results.ts";
 
-const NO_REGIONS: readonly Region[] = [];
+export const NO_REGIONS: readonly Region[] = [];
 
 /** Stored streams drain at once, so only those that are nested need scratch memory each. */
 const idleScratches: Scratch[] = [];

@@ -8,13 +8,13 @@ import { workerHeapMib } from "../memory/budget.ts";
 import type { BlockStore, Purpose } from "../memory/store.ts";
 import type { Stored } from "../scheduler/block.ts";
 import type { JobOutcome } from "./job.ts";
-import type { Loan, Order, SlabNews, ThreadOrder, ThreadRequest } from "./orders.ts";
+import type { Loan, Order, Report, SlabNews, ThreadOrder, ThreadRequest } from "./orders.ts";
 import { forTravel } from "./stored.ts";
-import { Worker } from "./worker.ts";
+import { outcomeOf, Worker } from "./worker.ts";
 
 export class Thread extends Worker {
   /** A pool of one, so that jobs can be addressed to the thread that has their code, and threads added at any time. */
-  readonly #piscina: Piscina<ThreadOrder, JobOutcome>;
+  readonly #piscina: Piscina<ThreadOrder, Report>;
   readonly #channel = new MessageChannel();
   readonly #bell = new Int32Array(new SharedArrayBuffer(4));
   readonly #slabs = new Set<number>();
@@ -50,11 +50,11 @@ export class Thread extends Worker {
   }
 
   protected async send(order: Order): Promise<JobOutcome> {
-    if (!order.job) return this.#piscina.run({ ...order, slabs: this.#news() });
+    if (!order.job) return outcomeOf(await this.#piscina.run({ ...order, slabs: this.#news() }));
     Atomics.store(this.#stopFlag, 0, 0);
     this.#channel.port1.ref();
     try {
-      return await this.#piscina.run({ ...order, slabs: this.#news() });
+      return outcomeOf(await this.#piscina.run({ ...order, slabs: this.#news() }));
     } finally {
       this.#channel.port1.unref();
     }

@@ -5,9 +5,10 @@ import type { Lender } from "../memory/leases.ts";
 import { Delivery } from "../shipping/delivery.ts";
 import { packError } from "../shipping/errors.ts";
 import { type JobOutcome, runJob } from "./job.ts";
-import type { JobOrder, Order, Output, StepOrder, TaskOrder } from "./orders.ts";
+import type { JobOrder, Order, Output, Report } from "./orders.ts";
 import { GIVEN, type ReadyStep } from "./steps.ts";
 import { storeOnWorker } from "./stored.ts";
+import { flatten, readTasks, type StepOrder, type TaskOrder } from "./wire.ts";
 
 /** What came from one outbox. */
 interface Inbox {
@@ -28,17 +29,22 @@ export class WorkerSide {
     this.#lender = lender;
   }
 
-  async obey({ closedOutboxes, job }: Order): Promise<JobOutcome> {
+  async obey({ closedOutboxes, job }: Order): Promise<Report> {
     for (const id of closedOutboxes) this.#inboxes.delete(id);
     if (!job) return NOTHING;
     const outcome = await this.#run(job).catch((error: unknown) => ({ ...NOTHING, failure: { error } }));
-    return { ...outcome, failure: outcome.failure && { error: packError(outcome.failure.error) } };
+    return {
+      ...outcome,
+      results: outcome.results.map(flatten),
+      failure: outcome.failure && { error: packError(outcome.failure.error) },
+    };
   }
 
-  async #run({ outbox, crates, tasks }: JobOrder): Promise<JobOutcome> {
+  async #run({ outbox, crates, tasks: flat }: JobOrder): Promise<JobOutcome> {
+    const tasks = readTasks(flat);
     const inbox = this.#inboxes.get(outbox) ?? { delivery: new Delivery(), layers: new Map() };
     this.#inboxes.set(outbox, inbox);
-    for (const { layer, steps } of tasks) if (layer !== undefined && steps) inbox.layers.set(layer, steps);
+    for (const { layer, steps } of tasks) if (layer !== undefined && steps.length > 0) inbox.layers.set(layer, steps);
     if (crates.length > 0) await inbox.delivery.receive(crates);
     return runJob({
       size: tasks.length,
@@ -50,12 +56,14 @@ export class WorkerSide {
   }
 
   #stepsOf({ layer, steps, args }: TaskOrder, { delivery, layers }: Inbox): ReadyStep[] {
-    return (steps ?? (layers.get(layer as number) as StepOrder[])).map(({ operation, params, user }, at) => ({
-      operation: this.#operations.get(operation) as Operation<unknown, unknown>,
-      params,
-      arg: args[at],
-      user: user && delivery.unpack(user),
-    }));
+    return (layer === undefined ? steps : (layers.get(layer) as StepOrder[])).map(
+      ({ operation, params, user }, at) => ({
+        operation: this.#operations.get(operation) as Operation<unknown, unknown>,
+        params,
+        arg: args[at],
+        user: user && delivery.unpack(user),
+      }),
+    );
   }
 }
 

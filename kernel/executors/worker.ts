@@ -5,8 +5,9 @@ import { adoptResults, type Stored } from "../scheduler/block.ts";
 import type { JobResult } from "../scheduler/lane.ts";
 import { unpackError } from "../shipping/errors.ts";
 import type { JobOutcome } from "./job.ts";
-import type { JobOrder, Order } from "./orders.ts";
+import type { JobOrder, Order, Report } from "./orders.ts";
 import type { Outbox } from "./outbox.ts";
+import { restore } from "./wire.ts";
 
 /** How long a job has to end by itself, once it is interrupted, before its worker is ended. */
 const GRACE_MS = 300;
@@ -15,6 +16,10 @@ const GRACE_MS = 300;
 export interface Sent {
   readonly layers: Set<number>;
   readonly crates: Set<number>;
+}
+
+export function outcomeOf(report: Report): JobOutcome {
+  return { ...report, results: report.results.map(restore) };
 }
 
 export abstract class Worker {

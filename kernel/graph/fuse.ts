@@ -1,5 +1,5 @@
 import type { Layer, Step, TaskLayer } from "./layer.ts";
-import { countReaders, mapGraph } from "./walk.ts";
+import { countReaders, inputsFirst, mapGraph } from "./walk.ts";
 
 /** Past this, a chain's name says only how it begins and ends. */
 const NAMED_STEPS = 4;
@@ -11,7 +11,8 @@ const LONGEST_CHAIN = 64;
  * Joins each layer to an input that it alone reads, block for block. The blocks between them are then never stored.
  * Users' values are left apart, since each call is a task that they will look for in graphs and errors.
  */
-export function fuse(outputs: readonly Layer[]): Layer[] {
+export function fuse(outputs: readonly Layer[]): readonly Layer[] {
+  if (!inputsFirst(outputs).some((layer) => layer.kind === "tasks" && layer.steps.every(isBuiltIn))) return outputs;
   const readers = countReaders(outputs);
   return mapGraph<Layer, Layer>(outputs, (layer, inputs) => {
     if (layer.kind !== "tasks") return layer;
@@ -24,8 +25,11 @@ export function fuse(outputs: readonly Layer[]): Layer[] {
   });
 }
 
+function isBuiltIn(step: Step): boolean {
+  return step.operation.returns === "block";
+}
+
 function canJoin(first: readonly Step[], second: readonly Step[]): boolean {
-  const isBuiltIn = (step: Step): boolean => step.operation.returns === "block";
   return first.length + second.length <= LONGEST_CHAIN && first.every(isBuiltIn) && second.every(isBuiltIn);
 }
 

@@ -25,6 +25,7 @@ interface LayerBase {
   readonly inputs: readonly Layer[];
   /** Lowering sets it to the origin of the expression. */
   origin?: Origin;
+  walk?: number;
 }
 
 export interface Step<Params = unknown, Arg = unknown> {
@@ -85,6 +86,7 @@ export function taskLayer<Params, Arg>(spec: TaskLayerSpec<Params, Arg>): TaskLa
     reads,
     retries,
     origin: undefined,
+    walk: 0,
     steps: [{ operation, params, arg, user }],
   };
 }

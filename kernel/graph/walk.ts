@@ -2,25 +2,33 @@
 
 export interface Node<Self> {
   readonly inputs: readonly Self[];
+  /** The last walk that met it. For a million nodes, a set would cost more than their tasks. */
+  walk?: number;
 }
+
+let walks = 0;
 
 /** Every node that the roots reach, once each, inputs before their readers. */
 export function inputsFirst<T extends Node<T>>(roots: readonly T[]): T[] {
+  const walk = ++walks;
   const order: T[] = [];
-  const seen = new Set<T>();
-  const path: Node<T>[] = [{ inputs: roots }];
-  const positions = [0];
-  while (path.length > 0) {
-    const top = path.length - 1;
-    const input: T | undefined = path[top].inputs[positions[top]++];
-    if (input === undefined) {
-      positions.pop();
-      const finished = path.pop() as T;
-      if (top > 0) order.push(finished);
-    } else if (!seen.has(input)) {
-      seen.add(input);
-      path.push(input);
-      positions.push(0);
+  const path: T[] = [];
+  const positions: number[] = [];
+  const enter = (node: T): void => {
+    if (node.walk === walk) return;
+    node.walk = walk;
+    path.push(node);
+    positions.push(0);
+  };
+  for (const root of roots) {
+    for (enter(root); path.length > 0;) {
+      const top = path.length - 1;
+      const { inputs } = path[top];
+      if (positions[top] < inputs.length) enter(inputs[positions[top]++]);
+      else {
+        positions.pop();
+        order.push(path.pop() as T);
+      }
     }
   }
   return order;

@@ -3,7 +3,7 @@ import { Disproved } from "../base/errors.ts";
 import { andThen, type Eventually, eventually, type Steps, wait } from "../base/eventually.ts";
 import type { Executor } from "../executors/executor.ts";
 import { fuse } from "../graph/fuse.ts";
-import { type Held, type Key, keysOf, type Layer } from "../graph/layer.ts";
+import { type Held, type Key, type Layer } from "../graph/layer.ts";
 import { StoredStream } from "../graph/stream.ts";
 import { inputsFirst } from "../graph/walk.ts";
 import type { Expr } from "./expr.ts";
@@ -32,7 +32,7 @@ function* attemptUntilDone(roots: readonly Expr[], executor: Executor, signal: A
     using attempt = new Attempt(executor, signal);
     try {
       const layers = fuse(yield* wait(lower(optimize(plan), attempt)));
-      const blocks = yield* wait(executor.run(layers.flatMap(keysOf), signal));
+      const blocks = yield* wait(executor.run(allKeys(layers), signal));
       let start = 0;
       return plan.map((expr, at) => ({ expr, blocks: blocks.slice(start, (start += layers[at].size)) }));
     } catch (error) {
@@ -42,6 +42,12 @@ function* attemptUntilDone(roots: readonly Expr[], executor: Executor, signal: A
       yield* wait(guess.learn(error.fact, attempt));
     }
   }
+}
+
+function allKeys(layers: readonly Layer[]): Key[] {
+  const keys: Key[] = [];
+  for (const layer of layers) for (let index = 0; index < layer.size; index++) keys.push({ layer, index });
+  return keys;
 }
 
 class Attempt implements Stage, Disposable {

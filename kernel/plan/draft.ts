@@ -23,5 +23,5 @@ export async function draftLayers(roots: readonly Expr[], optimized: boolean): P
     defer: refuse,
   };
   const plan = refresh(roots);
-  return optimized ? fuse(await lower(optimize(plan), stage)) : lower(plan, stage);
+  return optimized ? [...fuse(await lower(optimize(plan), stage))] : lower(plan, stage);
 }

@@ -13,6 +13,8 @@ export interface Guess {
 /** Rewrites a whole plan and returns the new roots, in order. */
 export type Pass = (roots: readonly Expr[]) => readonly Expr[];
 
+const NO_PASSES: readonly Pass[] = [];
+
 let inherited: Origin | undefined;
 
 /** Runs `make`, giving the nodes that it builds the origin of the node that they stand for. */
@@ -29,6 +31,7 @@ export function standingFor<T>(node: Expr, make: () => T): T {
 /** An immutable node of a lazy computation. Its constructor checks its arguments and works out its shape or schema. */
 export abstract class Expr {
   readonly origin: Origin;
+  walk = 0;
 
   /** In Dask's style, such as "read-csv". */
   abstract readonly name: string;
@@ -55,7 +58,7 @@ export abstract class Expr {
 
   /** The optimizer passes that a plan with this node needs, in order. */
   get passes(): readonly Pass[] {
-    return [];
+    return NO_PASSES;
   }
 
   /** What the node's own schema rests on. After the guess learns a fact, the node is built again by `withInputs`. */

@@ -28,10 +28,7 @@ function* lowerInTurn(roots: readonly Expr[], stage: Stage): Steps<Layer[]> {
 
 /** Marks the layers that the node made, which are those above its inputs that have no origin yet. */
 function setOrigin(top: Layer, { origin }: Expr): void {
-  const unmarked = [top];
-  for (const layer of unmarked) {
-    if (layer.origin) continue;
-    layer.origin = origin;
-    for (const input of layer.inputs) if (!input.origin) unmarked.push(input);
-  }
+  if (top.origin) return;
+  top.origin = origin;
+  for (const input of top.inputs) if (!input.origin) for (const layer of inputsFirst([input])) layer.origin ??= origin;
 }

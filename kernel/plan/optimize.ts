@@ -1,7 +1,7 @@
 // Rewrites a plan: rebuilds what rests on a guess, merges equal nodes, then applies each kind of collection's passes.
 import { citeOrigin } from "../base/origin.ts";
 import { inputsFirst, mapGraph } from "../graph/walk.ts";
-import { type Expr, standingFor } from "./expr.ts";
+import { type Expr, type Pass, standingFor } from "./expr.ts";
 
 /** The node on other inputs, or the node itself if they are its own. An error cites the line that built it. */
 export function rebuilt(node: Expr, inputs: readonly Expr[], isStale = false): Expr {
@@ -14,13 +14,16 @@ export function rebuilt(node: Expr, inputs: readonly Expr[], isStale = false): E
 }
 
 /** Brings every schema up to what the guesses know now. */
-export function refresh(roots: readonly Expr[]): Expr[] {
+export function refresh(roots: readonly Expr[]): readonly Expr[] {
+  if (inputsFirst(roots).every((node) => !node.guess)) return roots;
   return mapGraph<Expr, Expr>(roots, (node, inputs) => rebuilt(node, inputs, node.guess !== undefined));
 }
 
 export function optimize(roots: readonly Expr[]): readonly Expr[] {
-  const passes = new Set(inputsFirst(roots).flatMap((node) => node.passes));
-  let plan: readonly Expr[] = mergeEqual(roots);
+  const nodes = inputsFirst(roots);
+  const passes = new Set<Pass>();
+  for (const node of nodes) for (const pass of node.passes) passes.add(pass);
+  let plan = nodes.some((node) => node.token !== undefined) ? mergeEqual(roots) : roots;
   for (const pass of passes) plan = pass(plan);
   return plan;
 }

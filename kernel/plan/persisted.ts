@@ -1,4 +1,7 @@
-// Persisted blocks live for as long as some expression can reach their layer.
+// Persisted blocks and the results of futures live for as long as some expression can reach their layer.
+//
+// V8 sees only a few small objects where there may be gigabytes of blocks, so it would be slow to notice dead ones.
+// While much is held, a collection is asked for before more is persisted, and at growing intervals after any was added.
 import { setImmediate } from "node:timers/promises";
 import { MIB } from "../base/sizes.ts";
 import type { Executor } from "../executors/executor.ts";
@@ -7,24 +10,48 @@ import { collectGarbage } from "../memory/garbage.ts";
 
 /** A full collection takes some milliseconds, which is worth it for this much memory. */
 const WORTH_COLLECTING = 64 * MIB;
+const FIRST_PAUSE_MS = 1000;
+const LONGEST_PAUSE_MS = 30_000;
 
 const registry = new FinalizationRegistry((release: () => void) => release());
 let heldBytes = 0;
+/** The least that was held since the last collection. */
+let lowestBytes = 0;
+let timer: NodeJS.Timeout | undefined;
 
 export function holdWhileReachable(blocks: readonly Held[], executor: Executor): HeldLayer {
   const bytes = blocks.reduce((total, block) => total + block.bytes, 0);
   heldBytes += bytes;
   const layer = heldLayer("persisted", blocks);
-  registry.register(layer, () => {
-    heldBytes -= bytes;
-    executor.release(blocks);
-  });
+  registry.register(layer, releaser(blocks, bytes, executor));
+  if (heldBytes >= WORTH_COLLECTING && bytes > 0) collectAfter(heldBytes > 2 * lowestBytes + 4 * WORTH_COLLECTING ? 0 : FIRST_PAUSE_MS);
   return layer;
 }
 
-/** V8 sees only a few small objects where there are gigabytes of blocks, so it would be slow to notice dead ones. */
+function releaser(blocks: readonly Held[], bytes: number, executor: Executor): () => void {
+  return () => {
+    heldBytes -= bytes;
+    lowestBytes = Math.min(lowestBytes, heldBytes);
+    executor.release(blocks);
+  };
+}
+
 export async function releaseUnreachable(): Promise<void> {
   if (heldBytes < WORTH_COLLECTING) return;
-  collectGarbage();
+  collect();
   await setImmediate();
+}
+
+function collect(): void {
+  lowestBytes = heldBytes;
+  collectGarbage();
+}
+
+function collectAfter(ms: number): void {
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    if (heldBytes < WORTH_COLLECTING) return;
+    collect();
+    collectAfter(Math.min(Math.max(2 * ms, FIRST_PAUSE_MS), LONGEST_PAUSE_MS));
+  }, ms).unref();
 }
