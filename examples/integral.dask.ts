@@ -36,7 +36,10 @@ await time("in sequence", 1, () => total(everyPart.map(areaOf)));
 // An open client runs futures, and every `compute()` as well.
 
 // %%
-const midpoints = da.arange(0, steps, { chunks: steps / parts }).add(0.5).div(steps);
+const midpoints = da
+  .arange(0, steps, { chunks: steps / parts })
+  .add(0.5)
+  .div(steps);
 
 for (let workers = 1; workers <= availableParallelism(); workers *= 2) {
   await using client = await Client.local({ nWorkers: workers });

@@ -14,7 +14,7 @@ import { openClients, runtime, stoppable } from "./runtime.ts";
 export interface ComputeOptions {
   /** The newest open client, else what `config` says. `"single-threaded"`, or `"sync"`, runs on the calling thread. */
   readonly scheduler?: SchedulerName | Client;
-  /** How many worker threads to use. By default, one a core. */
+  /** How many workers to use. By default, one for each core, or all of a client's. */
   readonly numWorkers?: number;
   /** Aborting it ends the computation, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
@@ -75,9 +75,11 @@ export async function perform(expr: Expr, options: ComputeOptions): Promise<void
 
 function executorFor(caller: string, options: ComputeOptions): Executor {
   checkOptions(caller, options, COMPUTE_OPTIONS);
-  const { scheduler = defaultScheduler(), numWorkers = config.get("num-workers") } = options;
-  if (typeof scheduler === "object" && scheduler !== null && "executor" in scheduler) return scheduler.executor;
-  return runtime.executor(checkScheduler(scheduler), checkCount("numWorkers", numWorkers, 1));
+  const { scheduler = defaultScheduler(), numWorkers } = options;
+  const count = numWorkers === undefined ? undefined : checkCount("numWorkers", numWorkers, 1);
+  if (typeof scheduler === "object" && scheduler !== null && "executor" in scheduler)
+    return scheduler.executor.limitedTo(count ?? Infinity);
+  return runtime.executor(checkScheduler(scheduler), count ?? config.get("num-workers"));
 }
 
 /** Asking for this thread, as the debugger does, overrides even a client. */

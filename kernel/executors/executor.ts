@@ -18,6 +18,8 @@ export interface Executor {
 
 /** An executor with workers of its own, as a client or an actor has. */
 export interface OwnExecutor extends Executor {
+  /** An executor on at most `count` of these workers. */
+  limitedTo(count: number): Executor;
   /** Starts the workers ahead of their first job. */
   startWorkers(): void;
   /** Ends the workers, and resolves when they are gone. A later run starts new ones. */

@@ -13,6 +13,7 @@ import { storeHere } from "./stored.ts";
 /** Each run has a lane of its own, so a task may await another computation. */
 export class InlineLane implements Lanes {
   readonly count = 1;
+  readonly isInline = true;
   readonly #store: BlockStore;
   #giveUp: (() => void) | undefined;
 

@@ -46,7 +46,8 @@ export class LocalRuntime {
       this.#pools.delete(pool);
       return pool.end();
     };
-    return { ...this.#executor(pool, workers), startWorkers: () => this.#start(pool, workers), endWorkers };
+    const limitedTo = (count: number): Executor => this.#executor(pool, Math.min(count, workers));
+    return { ...limitedTo(workers), limitedTo, startWorkers: () => this.#start(pool, workers), endWorkers };
   }
 
   startWorkers(kind: WorkerKind, count: number): void {

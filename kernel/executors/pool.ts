@@ -31,6 +31,7 @@ export class WorkerPool {
 }
 
 export class PoolLanes implements Lanes {
+  readonly isInline = false;
   readonly #pool: WorkerPool;
   readonly #outbox: Outbox;
   /** By the place of each task: its layer's steps, packed. */

@@ -24,7 +24,8 @@ export function holdWhileReachable(blocks: readonly Held[], executor: Executor):
   heldBytes += bytes;
   const layer = heldLayer("persisted", blocks);
   registry.register(layer, releaser(blocks, bytes, executor));
-  if (heldBytes >= WORTH_COLLECTING && bytes > 0) collectAfter(heldBytes > 2 * lowestBytes + 4 * WORTH_COLLECTING ? 0 : FIRST_PAUSE_MS);
+  if (heldBytes >= WORTH_COLLECTING && bytes > 0)
+    collectAfter(heldBytes > 2 * lowestBytes + 4 * WORTH_COLLECTING ? 0 : FIRST_PAUSE_MS);
   return layer;
 }
 

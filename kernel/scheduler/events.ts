@@ -15,6 +15,8 @@ export interface RunInfo {
   /** How many of those must be computed. */
   readonly total: number;
   readonly done: number;
+  /** Whether its tasks run on the thread that hears of them. */
+  readonly isInline: boolean;
 }
 
 /** Tasks that one worker ran one after another. */

@@ -19,6 +19,8 @@ export interface JobResult {
 /** One run's use of some workers. A lane is a worker's number, and runs one job at a time. */
 export interface Lanes {
   readonly count: number;
+  /** Whether the one lane is the scheduler's own thread. */
+  readonly isInline: boolean;
   /** Lanes may be shared with other runs. */
   isIdle(lane: number): boolean;
   /** Runs tasks in order. Each input has its block, or is an earlier task of the job. */

@@ -24,7 +24,10 @@ export class Run implements RunInfo {
   #jobSize = 1;
   #jobs = 0;
 
-  constructor(graph: TaskGraph) {
+  constructor(
+    graph: TaskGraph,
+    readonly isInline: boolean,
+  ) {
     this.#graph = graph;
     this.tasks = graph.tasks;
     this.total = graph.tasks.length;

@@ -41,7 +41,7 @@ export class Scheduler {
     let abort = (): void => {};
     try {
       return await new Promise((resolve, reject) => {
-        const entry = { run: new Run(graph), lanes, busy: new Set<number>(), resolve, reject };
+        const entry = { run: new Run(graph, lanes.isInline), lanes, busy: new Set<number>(), resolve, reject };
         abort = () => this.#fail(entry, signal.reason);
         signal.addEventListener("abort", abort);
         this.#entries.add(entry);

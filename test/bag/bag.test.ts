@@ -12,7 +12,10 @@ after(() => rmSync(folder, { recursive: true }));
 
 const add = (a, b) => a + b;
 const byKey = (pairs) => pairs.toSorted((a, b) => JSON.stringify(a[0]).localeCompare(JSON.stringify(b[0])));
-const lists = fc.tuple(fc.array(fc.integer({ min: -20, max: 20 }), { maxLength: 60, size: "max" }), fc.integer({ min: 1, max: 20 }));
+const lists = fc.tuple(
+  fc.array(fc.integer({ min: -20, max: 20 }), { maxLength: 60, size: "max" }),
+  fc.integer({ min: 1, max: 20 }),
+);
 
 function groupsOf(list, keyOf) {
   const keys = [...new Set(list.map((item) => JSON.stringify(keyOf(item))))];
@@ -25,9 +28,15 @@ test("every step agrees with a plain list, for any partitions", () =>
     const others = [{ n: 1 }, { n: 2 }, { n: 1, again: true }];
     const results = await compute(
       [
-        bag.map((n) => ({ n, text: `${n}` })).filter(({ n }) => n % 2 === 0).pluck("text"),
+        bag
+          .map((n) => ({ n, text: `${n}` }))
+          .filter(({ n }) => n % 2 === 0)
+          .pluck("text"),
         bag.flatMap((n) => (n > 0 ? [n, [n]] : [])),
-        bag.map(async (n) => [n, n]).flatten().filter(async (n) => n < 0),
+        bag
+          .map(async (n) => [n, n])
+          .flatten()
+          .filter(async (n) => n < 0),
         bag.mapPartitions((items) => items.map((n) => n * 2)),
         bag.join(others, (n) => n, "n"),
         db.concat([bag, db.fromDelayed(bag.toDelayed())]),
@@ -53,7 +62,10 @@ test("every reduction agrees with a plain list, for any partitions", () =>
     const results = await compute(
       {
         simple: [bag.count(), bag.sum(), bag.mean(), bag.distinct(), bag.frequencies(), bag.topk(4, Math.abs)],
-        folds: [bag.fold(digest, { initial: 7 }), bag.fold((all, n) => (all.push(n), all), { initial: [], combine: (a, b) => a.concat(b) })],
+        folds: [
+          bag.fold(digest, { initial: 7 }),
+          bag.fold((all, n) => (all.push(n), all), { initial: [], combine: (a, b) => a.concat(b) }),
+        ],
         keyed: [bag.groupby(keyOf), bag.foldby(keyOf, add), bag.foldby(keyOf, digest, { initial: 7 })],
         extremes: list.length > 0 ? [bag.min(), bag.max(), bag.fold(add)] : [],
       },
@@ -103,12 +115,18 @@ test("steps are fused into one task for each partition", async () => {
 
 test("lines are the same for any block size", () => {
   const line = fc.string({ unit: fc.constantFrom("a", "é", "😀", " ", "\ufeff"), maxLength: 8 });
-  return check(fc.array(line), fc.constantFrom("\n", "\r\n"), fc.boolean(), fc.integer({ min: 1, max: 30 }), async (rest, end, isEnded, blocksize) => {
-    const lines = ["first", ...rest, "last"];
-    const path = join(folder, "lines.txt");
-    writeFileSync(path, `\ufeff${lines.join(end)}${isEnded ? end : ""}`);
-    assert.deepEqual(await (await db.readText(path, { blocksize })).compute({ scheduler: "sync" }), lines);
-  });
+  return check(
+    fc.array(line),
+    fc.constantFrom("\n", "\r\n"),
+    fc.boolean(),
+    fc.integer({ min: 1, max: 30 }),
+    async (rest, end, isEnded, blocksize) => {
+      const lines = ["first", ...rest, "last"];
+      const path = join(folder, "lines.txt");
+      writeFileSync(path, `\ufeff${lines.join(end)}${isEnded ? end : ""}`);
+      assert.deepEqual(await (await db.readText(path, { blocksize })).compute({ scheduler: "sync" }), lines);
+    },
+  );
 });
 
 test("text files round-trip, long lines too, and a failed write leaves the old ones", async () => {
@@ -127,10 +145,22 @@ test("bad input says what is wrong", async () => {
   await assert.rejects((await db.readText(join(folder, "latin.txt"))).compute(), /latin\.txt.*UTF-8/);
   await assert.rejects(db.range(0).max().compute(), /empty bag has no max/);
   await assert.rejects(db.fromSequence(["1"]).sum().compute(), /Only numbers/);
-  await assert.rejects(db.fromSequence([{ a: 1 }]).pluck("b").compute(), /no 'b'/);
+  await assert.rejects(
+    db
+      .fromSequence([{ a: 1 }])
+      .pluck("b")
+      .compute(),
+    /no 'b'/,
+  );
   await assert.rejects(db.fromSequence(["ab"]).flatten().compute(), /iterable/);
   const seen = [];
-  await assert.rejects(db.range(3).map((n) => seen.push(n)).compute(), /seen/);
+  await assert.rejects(
+    db
+      .range(3)
+      .map((n) => seen.push(n))
+      .compute(),
+    /seen/,
+  );
   assert.throws(() => db.range(3).map("x"), /function/);
   assert.equal(await delayed((items) => items.length)(db.range(5)).compute(), 5);
 });

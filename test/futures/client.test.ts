@@ -28,7 +28,8 @@ function gate(client) {
 }
 
 async function until(holds) {
-  for (const deadline = Date.now() + 60_000; !holds(); await setTimeout(20)) assert.ok(Date.now() < deadline, String(holds));
+  for (const deadline = Date.now() + 60_000; !holds(); await setTimeout(20))
+    assert.ok(Date.now() < deadline, String(holds));
 }
 
 for (const processes of [false, true]) {
@@ -44,7 +45,10 @@ for (const processes of [false, true]) {
       assert.deepEqual([future.status, nested.status], ["pending", "pending"]);
       open();
       const [sum, items] = client.compute([da.ones([5]).sum(), db.range(2)]);
-      assert.deepEqual(await client.gather({ nested, more: [sum, items, "plain"] }), { nested: 2, more: [5, [0, 1], "plain"] });
+      assert.deepEqual(await client.gather({ nested, more: [sum, items, "plain"] }), {
+        nested: 2,
+        more: [5, [0, 1], "plain"],
+      });
       assert.equal(await lazy, 12);
     });
 
@@ -76,7 +80,10 @@ for (const processes of [false, true]) {
       const kept = await client.scatter(new Float64Array(1e5).fill(2));
       const many = client.map(spin, [1, 2, 3]);
       await client.restart();
-      assert.deepEqual(many.map((future) => future.status), ["cancelled", "cancelled", "cancelled"]);
+      assert.deepEqual(
+        many.map((future) => future.status),
+        ["cancelled", "cancelled", "cancelled"],
+      );
       assert.equal(await client.submit((values) => values[9], kept).result(), 2);
     });
 
@@ -106,7 +113,8 @@ for (const processes of [false, true]) {
 
       const seen = [];
       const futures = asCompleted([client.submit(add, 0, 1)]);
-      for await (const future of futures) if (seen.push(await future.result()) < 3) futures.add(client.submit(add, future, 1));
+      for await (const future of futures)
+        if (seen.push(await future.result()) < 3) futures.add(client.submit(add, future, 1));
       assert.deepEqual(seen, [1, 2, 3]);
     });
 
@@ -125,7 +133,10 @@ for (const processes of [false, true]) {
       const { future, open } = gate(client);
       const calls = [log.add(future), log.add(null), log.add(2)];
       open();
-      assert.deepEqual(await client.gather(calls, { errors: "skip" }), [["start", 1], ["start", 1, 2]]);
+      assert.deepEqual(await client.gather(calls, { errors: "skip" }), [
+        ["start", 1],
+        ["start", 1, 2],
+      ]);
       await assert.rejects(log.quit().result(), /actor is gone/);
       await log[Symbol.asyncDispose]();
       assert.throws(() => log.add(1), /ended/);

@@ -12,7 +12,10 @@ function measure(body, prelude = "") {
   const script = `import { readFileSync } from "node:fs"; import { config, da, db, delayed } from "dask-ts";
     config.set({ "num-workers": 2 }); let result; ${body}
     console.log(JSON.stringify({ result, peak: 1024 * /VmHWM:\\s*(\\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1] }));`;
-  const run = spawnSync("sh", ["-c", `${prelude}exec "$0" --input-type=module`, process.execPath], { input: script, encoding: "utf8" });
+  const run = spawnSync("sh", ["-c", `${prelude}exec "$0" --input-type=module`, process.execPath], {
+    input: script,
+    encoding: "utf8",
+  });
   assert.equal(run.status, 0, run.stderr);
   return JSON.parse(run.stdout);
 }
@@ -27,7 +30,7 @@ test("persisting and reducing 1.6 GB under a limit of 256 MiB", onLinux, () => {
 
 test("a thousand computations do not grow the process", onLinux, () => {
   const { result } = measure(`const ballast = new Float64Array(1e5);
-    const round = (n) => delayed((total) => total + ballast.length + n)(da.ones([2e5], { chunks: 5e4 }).cumsum().sum()).compute();
+    const round = (n) => delayed((total) => total + ballast.length + n)(da.ones([2e5], { chunks: 5e4 }).add(n).sum()).compute();
     const after = async (count) => { for (let n = 0; n < count; n++) await round(n); return process.memoryUsage.rss(); };
     result = [await after(300), await after(1000)];`);
   assert.ok(result[1] < result[0] + 100e6, `grew from ${result[0]} to ${result[1]}`);

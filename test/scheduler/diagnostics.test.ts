@@ -16,8 +16,13 @@ test("the profilers record tasks, resources and results while they are registere
   }
   await make().compute();
   const [made, measured] = tasks.results;
-  assert.deepEqual(tasks.results.map(({ key }) => key), ["make", "measure"]);
-  assert.ok(made.end - made.start > 0.1 && measured.start >= made.end && Math.abs(made.start - Date.now() / 1000) < 120);
+  assert.deepEqual(
+    tasks.results.map(({ key }) => key),
+    ["make", "measure"],
+  );
+  assert.ok(
+    made.end - made.start > 0.1 && measured.start >= made.end && Math.abs(made.start - Date.now() / 1000) < 120,
+  );
   assert.ok(resources.results.length > 2 && resources.results.every(({ mem, cpu }) => mem > 10 && cpu >= 0));
   assert.ok(cache.results[0].bytes >= 2 ** 20 && cache.results[0].freeTime - cache.results[0].cacheTime > 0.04);
 });
@@ -30,7 +35,10 @@ test("a progress bar redraws in a terminal, writes whole lines to a log, and say
   using _quiet = new ProgressBar({ out: out("quiet", true), minimum: 1000 }).register();
   await compute([make(), make()], { scheduler: "sync" });
   await assert.rejects(delayed(() => assert.fail())().compute());
-  assert.match(written.terminal, /^\r\[#+ +\] 50% completed.*\r\[#+\] 100% completed \| 2 of 2 tasks[^\r]*\n\r.*0% stopped/s);
+  assert.match(
+    written.terminal,
+    /^\r\[#+ +\] 50% completed.*\r\[#+\] 100% completed \| 2 of 2 tasks[^\r]*\n\r.*0% stopped/s,
+  );
   assert.match(written.log, /^(\[[^\r\n]*\n)+$/);
   assert.equal(written.quiet, "");
 });
