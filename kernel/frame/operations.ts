@@ -1,5 +1,5 @@
 import type { Operation } from "../graph/operation.ts";
-import { FINISH, FOLD, MERGE } from "./grouping/operations.ts";
+import { GROUPING_OPERATIONS } from "./grouping/operations.ts";
 import { CUT_AT_LABELS, END_LABELS } from "./index/divide.ts";
 import { TAKE_PIECE } from "./index/repartition.ts";
 import { CHECK_SORTED } from "./index/sorted.ts";
@@ -36,7 +36,5 @@ export const FRAME_OPERATIONS: readonly Operation[] = [
   ROW_OFFSETS,
   NUMBER_ROWS,
   REBATCH,
-  FOLD,
-  MERGE,
-  FINISH,
+  ...GROUPING_OPERATIONS,
 ];

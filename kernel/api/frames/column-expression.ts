@@ -12,18 +12,23 @@ import {
 import { Collection } from "../collection.ts";
 import { Viewed } from "../viewed.ts";
 import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
-import { defineReducers, type Reducer, type Reducers } from "./reducers.ts";
+import { definePairReducers, defineReducers, type PairReducers, type Reducer, type Reducers } from "./reducers.ts";
 import { Reduction } from "./reduction.ts";
 
 export type ColumnOperand = ColumnExpression | Literal | Reduction<unknown>;
 
-export interface ColumnExpression extends ColumnMethods<ColumnOperand, ColumnExpression>, Reducers<ColumnExpression> {}
+export interface ColumnExpression
+  extends
+    ColumnMethods<ColumnOperand, ColumnExpression>,
+    Reducers<ColumnExpression>,
+    PairReducers<ColumnExpression, ColumnExpression> {}
 
 /** A computation on the columns of whichever frame it is handed to. */
 export class ColumnExpression extends Viewed {
   static {
     defineColumnMethods(this);
     defineReducers(this);
+    definePairReducers(this, (self, other, reducer) => self.reduce((values) => reducer(values, formulaOf(other))));
   }
 
   /** @internal */

@@ -15,7 +15,7 @@ import { type ColumnExpression, type ColumnOperand, formulaOf } from "./column-e
 import { defineEagerMethods, lazy } from "./eager.ts";
 import { type AnyRow, type AnyValue, type ColumnValues, type ComputedSeries, Frame } from "./frame.ts";
 import { Partitioned } from "./partitioned.ts";
-import { GroupBy, type GroupByOptions } from "./groupby.ts";
+import { GroupBy, type GroupByOptions, groupingOf } from "./groupby.ts";
 import { defineFrameJoinMethods, type FrameJoinMethods } from "./join-methods.ts";
 import { defineFrameGroupMethods, type FrameGroupMethods } from "./group-methods.ts";
 import { defineFrameReshapeMethods, type FrameReshapeMethods } from "./reshape-methods.ts";
@@ -139,11 +139,8 @@ export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>> {
     return new DataFrame(resetIndex(this.expr, options.drop ?? false));
   }
 
-  groupby(keys: Name<Row> | readonly Name<Row>[], options: GroupByOptions = {}): GroupBy {
-    checkOptions("groupby", options, ["sort", "dropna"]);
-    const { sort = true, dropna = false } = options;
-    if (listOf(keys).length === 0) throw new DaskError("groupby needs at least one key.");
-    return new GroupBy(this.expr, { keys: listOf(keys), sort, dropna });
+  groupby<Key extends Name<Row>>(keys: Key | readonly Key[], options: GroupByOptions = {}): GroupBy<Row, Key> {
+    return new GroupBy(this.expr, groupingOf(listOf(keys), options));
   }
 
   /** Writes a folder with a file for each partition, or one file if the path ends in `.parquet`. */

@@ -1,12 +1,20 @@
-import { DaskError, unknownName } from "../../base/errors.ts";
+import { checkCount, checkOptions, DaskError, unknownName } from "../../base/errors.ts";
+import { derive } from "../../frame/align.ts";
+import { PLAIN_REDUCTIONS, type PlainReduction } from "../../frame/formula/aggregate-name.ts";
 import { bindColumn } from "../../frame/formula/bind.ts";
-import { aggregate, type AggregateName, column, type NamedFormula } from "../../frame/formula/formula.ts";
+import { aggregate, type AggregateName, column, type Formula, type NamedFormula } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
+import { bestOfGroups, bestValuesOfGroups, headsOfGroups } from "../../frame/grouping/top.ts";
+import { transformed } from "../../frame/grouping/transform.ts";
 import { Aggregate, type Grouping } from "../../frame/nodes/aggregate.ts";
-import { columnNames } from "../../frame/schema.ts";
+import { withScalars } from "../../frame/nodes/broadcast.ts";
+import { whenKnown } from "../../frame/nodes/deferred.ts";
+import { select } from "../../frame/reshape.ts";
+import { columnNames, hasKnownColumns } from "../../frame/schema.ts";
 import { ColumnExpression } from "./column-expression.ts";
 import { DataFrame } from "./dataframe.ts";
-import { defineReducers, type Reducer, type Reducers, REDUCERS } from "./reducers.ts";
+import type { AnyRow, AnyValue } from "./frame.ts";
+import { definePairReducers, defineReducers, type PairReducers, type Reducer, type Reducers } from "./reducers.ts";
 import { Series } from "./series.ts";
 
 export interface GroupByOptions {
@@ -16,10 +24,35 @@ export interface GroupByOptions {
   readonly dropna?: boolean;
 }
 
-/** By column: the name of a reduction, or several. By any name: an expression of reduced columns. */
-export type Aggregations = Readonly<Record<string, AggregateName | readonly AggregateName[] | ColumnExpression>>;
+export type ReductionName = PlainReduction | "size";
 
-const AGGREGATE_NAMES: readonly AggregateName[] = [...REDUCERS, "size"];
+/** By column: the name of a reduction, or several. By any name: an expression of reduced columns. */
+export type Aggregations = Readonly<Record<string, ReductionName | readonly ReductionName[] | ColumnExpression>>;
+
+/** The columns that `agg` gives. */
+type AggregatedNames<Spec, Key> = {
+  [Name in keyof Spec & string]: Spec[Name] extends readonly (infer Each extends string)[]
+    ? `${Name}_${Each}`
+    : Spec[Name] extends string
+      ? Name extends Key
+        ? Name | `${Name}_${Spec[Name]}`
+        : Name
+      : Name;
+}[keyof Spec & string];
+
+const REDUCTION_NAMES: readonly ReductionName[] = [...PLAIN_REDUCTIONS, "size"];
+
+function reduced(reduction: ReductionName, name: string): Formula {
+  if (!REDUCTION_NAMES.includes(reduction)) throw unknownName("reduction", reduction, REDUCTION_NAMES);
+  return aggregate(reduction, [column(name)]);
+}
+
+/** @internal */
+export function groupingOf(keys: readonly string[], options: GroupByOptions): Grouping {
+  checkOptions("groupby", options, ["sort", "dropna"]);
+  if (keys.length === 0) throw new DaskError("groupby needs at least one key.");
+  return { keys, sort: options.sort ?? true, dropna: options.dropna ?? false };
+}
 
 abstract class Grouped {
   /** @internal */
@@ -27,17 +60,29 @@ abstract class Grouped {
     /** @internal */ protected readonly frame: FrameExpr,
     /** @internal */ protected readonly grouping: Grouping,
   ) {
-    for (const key of grouping.keys) bindColumn(key, frame.schema);
+    for (const key of grouping.keys) this.checkColumn(key);
   }
 
   /** The number of rows in each group, missing values included. */
   size(): Series<number> {
-    return Series.of(this.aggregated([["size", aggregate("size", [])]]));
+    return Series.of(
+      this.aggregated(() => [["size", aggregate("size", [])]]),
+      "size",
+    );
   }
 
   /** @internal */
-  protected aggregated(outputs: readonly NamedFormula[]): FrameExpr {
-    return new Aggregate(this.frame, this.grouping, outputs);
+  protected checkColumn(name: string): void {
+    if (hasKnownColumns(this.frame.schema)) bindColumn(name, this.frame.schema);
+  }
+
+  /** @internal */
+  protected aggregated(outputsOf: (frame: FrameExpr) => readonly NamedFormula[]): FrameExpr {
+    return whenKnown([this.frame], (frame) => {
+      const outputs = outputsOf(frame);
+      const formulas = outputs.map(([, formula]) => formula);
+      return new Aggregate(withScalars(frame, formulas), this.grouping, outputs);
+    });
   }
 
   /**
@@ -49,46 +94,79 @@ abstract class Grouped {
   }
 }
 
-export interface GroupBy extends Reducers<DataFrame> {}
+export interface GroupBy<Row, Key> extends Reducers<DataFrame> {}
 
-/** A frame's rows by key. The keys become the index of every result. */
-export class GroupBy extends Grouped {
+/** A frame's rows by key. The keys become the index of every reduction. */
+export class GroupBy<Row = AnyRow, Key extends keyof Row = keyof Row> extends Grouped {
   static {
     defineReducers(this);
   }
 
   /** `{ a: "sum", b: ["mean", "std"], range: col("c").max().sub(col("c").min()) }` gives `a`, `b_mean`, `b_std`, `range`. */
-  agg(aggregations: Aggregations): DataFrame {
+  agg<const Spec extends Aggregations>(
+    aggregations: Spec,
+  ): DataFrame<Pick<Row, Key> & Record<AggregatedNames<Spec, Key>, AnyValue>> {
     if (typeof aggregations !== "object" || aggregations === null || Array.isArray(aggregations)) {
       throw new DaskError('agg takes an object, such as { price: "mean" }.');
     }
-    const outputs = Object.entries(aggregations).flatMap(([name, spec]): NamedFormula[] => {
+    const outputs = Object.entries<Aggregations[string]>(aggregations).flatMap(([name, spec]): NamedFormula[] => {
       if (spec instanceof ColumnExpression) return [[name, spec.formula]];
-      return [spec].flat().map((reduction) => {
-        if (!AGGREGATE_NAMES.includes(reduction)) throw unknownName("reduction", reduction, AGGREGATE_NAMES);
-        return [this.nameOf(name, reduction, Array.isArray(spec)), aggregate(reduction, [column(name)])];
-      });
+      return [spec].flat().map((each) => [this.nameOf(name, each, Array.isArray(spec)), reduced(each, name)]);
     });
-    return new DataFrame(this.aggregated(outputs));
+    return new DataFrame(this.aggregated(() => outputs));
   }
 
-  col(name: string): ColumnGroupBy {
+  col(name: keyof Row & string): ColumnGroupBy {
     return new ColumnGroupBy(this.frame, this.grouping, name);
+  }
+
+  /** The same groups with only these columns. */
+  select<Name extends keyof Row & string>(names: readonly Name[]): GroupBy<Pick<Row, Name | Key>, Key> {
+    return new GroupBy(select(this.frame, [...new Set([...this.grouping.keys, ...names])]), this.grouping);
+  }
+
+  /** The first `n` rows of each group, in the frame's order. */
+  head(n = 5): DataFrame<Row> {
+    checkCount("The number of rows", n);
+    return new DataFrame(whenKnown([this.frame], (frame) => headsOfGroups(frame, this.grouping, n)));
+  }
+
+  /** The `n` rows of each group with the largest values of a column, by key and then from the largest down. */
+  nlargest(n: number, by: keyof Row & string): DataFrame<Row> {
+    return this.#best(n, by, false);
+  }
+
+  nsmallest(n: number, by: keyof Row & string): DataFrame<Row> {
+    return this.#best(n, by, true);
   }
 
   /** @internal */
   reduce(reducer: Reducer): DataFrame {
-    const names = columnNames(this.frame.schema).filter((name) => !this.grouping.keys.includes(name));
-    return new DataFrame(this.aggregated(names.map((name) => [name, reducer(column(name))])));
+    return new DataFrame(
+      this.aggregated((frame) => this.#valueNames(frame).map((name) => [name, reducer(column(name))])),
+    );
+  }
+
+  #valueNames({ schema }: FrameExpr): string[] {
+    return columnNames(schema).filter((name) => !this.grouping.keys.includes(name));
+  }
+
+  #best(n: number, by: string, ascending: boolean): DataFrame<Row> {
+    checkCount("The number of rows", n);
+    return new DataFrame(whenKnown([this.frame], (frame) => bestOfGroups(frame, this.grouping, n, { by, ascending })));
   }
 }
 
-export interface ColumnGroupBy extends Reducers<Series> {}
+export interface ColumnGroupBy extends Reducers<Series>, PairReducers<string | ColumnExpression, Series> {}
 
 /** One column of a frame, by key. */
 export class ColumnGroupBy extends Grouped {
   static {
     defineReducers(this);
+    definePairReducers(this, (self, other, reducer, name) => {
+      const formula = other instanceof ColumnExpression ? other.formula : column(other as string);
+      return self.reduce((values) => reducer(values, formula), name);
+    });
   }
 
   readonly #name: string;
@@ -96,12 +174,58 @@ export class ColumnGroupBy extends Grouped {
   /** @internal */
   constructor(frame: FrameExpr, grouping: Grouping, name: string) {
     super(frame, grouping);
-    bindColumn(name, frame.schema);
+    this.checkColumn(name);
     this.#name = name;
   }
 
   /** @internal */
+  get windowed(): { frame: FrameExpr; keys: readonly string[]; dropna: boolean; name: string } {
+    return { frame: this.frame, keys: this.grouping.keys, dropna: this.grouping.dropna, name: this.#name };
+  }
+
+  /** A column for each reduction, named after it. */
+  agg(reductions: readonly ReductionName[]): DataFrame {
+    return new DataFrame(this.aggregated(() => [reductions].flat().map((each) => [each, reduced(each, this.#name)])));
+  }
+
+  /** The first `n` values of each group, in the frame's order. */
+  head(n = 5): Series {
+    return new GroupBy(this.frame, this.grouping).head(n).col(this.#name);
+  }
+
+  /** The `n` largest values of each group, indexed by the keys and then by the frame's own named index. */
+  nlargest(n = 5): Series {
+    return this.#best(n, false);
+  }
+
+  nsmallest(n = 5): Series {
+    return this.#best(n, true);
+  }
+
+  /** For each row, a reduction of its group. An expression may mix reduced columns with the row's own. */
+  transform(how: ReductionName | ColumnExpression): Series {
+    const formula = how instanceof ColumnExpression ? how.formula : reduced(how, this.#name);
+    return new Series(
+      derive(this.frame, [], (frame) => transformed(frame, this.grouping, formula)),
+      this.#name,
+    );
+  }
+
+  /** @internal */
   reduce(reducer: Reducer, reduction: AggregateName): Series {
-    return Series.of(this.aggregated([[this.nameOf(this.#name, reduction), reducer(column(this.#name))]]));
+    const name = this.nameOf(this.#name, reduction);
+    return Series.of(
+      this.aggregated(() => [[name, reducer(column(this.#name))]]),
+      name,
+    );
+  }
+
+  #best(n: number, ascending: boolean): Series {
+    checkCount("The number of rows", n);
+    const ranking = { by: this.#name, ascending };
+    return Series.of(
+      whenKnown([this.frame], (frame) => bestValuesOfGroups(frame, this.grouping, n, ranking)),
+      this.#name,
+    );
   }
 }

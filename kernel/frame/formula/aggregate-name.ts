@@ -1,2 +1,21 @@
-export type AggregateName =
-  "size" | "count" | "sum" | "mean" | "min" | "max" | "var" | "std" | "first" | "last" | "any" | "all";
+/** The reductions that need nothing but a column. */
+export const PLAIN_REDUCTIONS = [
+  "count",
+  "sum",
+  "prod",
+  "mean",
+  "min",
+  "max",
+  "var",
+  "std",
+  "median",
+  "nunique",
+  "first",
+  "last",
+  "any",
+  "all",
+] as const;
+
+export type PlainReduction = (typeof PLAIN_REDUCTIONS)[number];
+
+export type AggregateName = PlainReduction | "size" | "quantile" | "corr" | "cov";

@@ -1,19 +1,30 @@
-// The aggregates, a row each: the folds that it needs, and the formula that makes its result of their states.
+// The aggregates, a row each: the folds that it needs, and the formula that makes its result of theirs.
 import { DaskError } from "../../base/errors.ts";
 import { wideType } from "../../values/cast.ts";
+import { canBeOrdered } from "../../values/key-words.ts";
 import { type DataType, storageType, typeName } from "../../values/types.ts";
 import { type Bound, castTo } from "../formula/bound.ts";
 import type { AggregateName, FunctionName } from "../formula/formula.ts";
 import { bindCall, bindLiteral, isNumeric, isText } from "../formula/functions.ts";
-import type { FoldName } from "./groups.ts";
+import type { FoldName } from "./fold-table.ts";
 
-/** Asks for a fold of a formula of the rows, and gives its states. */
-export type UseFold = (name: FoldName, input?: Bound) => Bound[];
+/** Asks for folds of formulas of some rows. */
+export interface Folds {
+  /** @param result Which of the fold's results to give. */
+  fold(name: FoldName, inputs: readonly Bound[], result?: number): Bound;
+  quantile(input: Bound, q: number): Bound;
+  /** The folds of the rows that have each group's distinct values, and the value in such a row. */
+  distinct(value: Bound): [Folds, Bound];
+}
 
-type Aggregate = (fold: UseFold, x: Bound, option: unknown) => Bound;
+type Aggregate = (folds: Folds, args: readonly Bound[], option: unknown) => Bound;
 
 const FLOAT64: DataType = { kind: "float64" };
+const INT64: DataType = { kind: "int64" };
 const BOOL: DataType = { kind: "bool" };
+
+/** Three digits in this base hold any int64, and the sum of 2^40 of them fits one. */
+const LIMB = 2 ** 22;
 
 const of = (name: FunctionName, ...args: (Bound | number | null)[]): Bound =>
   bindCall(
@@ -21,44 +32,116 @@ const of = (name: FunctionName, ...args: (Bound | number | null)[]): Bound =>
     args.map((arg) => (typeof arg === "number" || arg === null ? bindLiteral(arg) : arg)),
   );
 
+const ifPositive = (test: Bound, value: Bound): Bound => of("where", of("gt", test, 0), value, null);
 const widened = (x: Bound): Bound => castTo({ kind: wideType(x.type) }, x);
+const isTime = (x: Bound): boolean => !isNumeric(x) && storageType(x.type) !== undefined;
 
 function numbers(x: Bound): Bound {
   if (isNumeric(x)) return x;
-  const hint = x.type.kind === "decimal" ? ' Use astype("float64") first.' : "";
-  throw new DaskError(`Expected numbers, not ${typeName(x.type)}.${hint}`);
+  if (x.type.kind === "decimal") return bindCall("astype", [x], "float64");
+  throw new DaskError(`Expected numbers, not ${typeName(x.type)}.`);
 }
 
-const size = (fold: UseFold): Bound => fold("count")[0];
-const count = (fold: UseFold, x: Bound): Bound => of("sub", size(fold), fold("count", x)[0]);
-const sum = (fold: UseFold, x: Bound): Bound => fold("sum", widened(numbers(x)))[0];
+const floats = (x: Bound): Bound => castTo(FLOAT64, numbers(x));
+const size = (folds: Folds): Bound => folds.fold("count", []);
+const count = (folds: Folds, x: Bound): Bound => of("sub", size(folds), folds.fold("count", [x]));
+const total = (folds: Folds, x: Bound): Bound => folds.fold("sum", [widened(x)]);
 
-const variance: Aggregate = (fold, x, ddof) => {
-  const [counted, , squares] = fold("moments", castTo(FLOAT64, numbers(x)));
-  const freedom = of("sub", counted, (ddof as number | undefined) ?? 1);
-  return of("where", of("gt", freedom, 0), of("div", squares, freedom), null);
+/** A date has no time of day, so a mean or quantile of dates is a timestamp. */
+const finerThanDays = (x: Bound): Bound => (x.type.kind === "date" ? bindCall("astype", [x], "timestamp") : x);
+
+const sum: Aggregate = (folds, [x]) => {
+  if (x.type.kind === "decimal") return folds.fold("decimalSum", [x]);
+  if (x.type.kind === "duration") return castTo(x.type, total(folds, x));
+  // Adding zero takes the sum through a formula, which makes a NaN (of opposite infinities) missing.
+  return of("add", total(folds, numbers(x)), 0);
 };
 
-function extreme(ofNumbers: "min" | "max", ofText: FoldName): Aggregate {
-  return (fold, x) => {
-    if (isText(x)) return fold(ofText, x)[0];
-    if (!storageType(x.type)) numbers(x);
-    return castTo(x.type, of("where", of("gt", count(fold, x), 0), fold(ofNumbers, widened(x))[0], null));
+const mean: Aggregate = (folds, [x]) => {
+  if (isTime(x)) return meanOfTimes(folds, finerThanDays(x));
+  const summed = x.type.kind === "int64" ? folds.fold("floatSum", [x]) : total(folds, floats(x));
+  return of("div", summed, count(folds, x));
+};
+
+/** A sum of nanoseconds overflows an int64 and loses digits in a float64, so this one is divided a digit at a time. */
+function meanOfTimes(folds: Folds, x: Bound): Bound {
+  const ticks = castTo(INT64, x);
+  const upper = of("floordiv", ticks, LIMB);
+  const digits = [of("floordiv", upper, LIMB), of("mod", upper, LIMB), of("mod", ticks, LIMB)];
+  const divisor = of("maximum", count(folds, x), 1);
+  let [quotient, remainder] = [bindLiteral(0), bindLiteral(0)];
+  for (const digit of digits) {
+    const dividend = of("add", of("mul", remainder, LIMB), total(folds, digit));
+    quotient = of("add", of("mul", quotient, LIMB), of("floordiv", dividend, divisor));
+    remainder = of("mod", dividend, divisor);
+  }
+  const towardsZero = of("add", quotient, of("and", of("lt", quotient, 0), of("gt", remainder, 0)));
+  return castTo(x.type, ifPositive(count(folds, x), towardsZero));
+}
+
+/** Computes on the ticks of times, and gives a time of that type again. */
+function onTicks(type: DataType, x: Bound, compute: (ticks: Bound) => Bound): Bound {
+  return castTo(type, castTo(INT64, compute(castTo(FLOAT64, x))));
+}
+
+function quantile(folds: Folds, x: Bound, q: number): Bound {
+  if (!isTime(x)) return folds.quantile(floats(x), q);
+  const times = finerThanDays(x);
+  return onTicks(times.type, times, (ticks) => folds.quantile(ticks, q));
+}
+
+function perDegreeOfFreedom(squares: Bound, counted: Bound, ddof: unknown): Bound {
+  const freedom = of("sub", counted, (ddof as number | undefined) ?? 1);
+  return ifPositive(freedom, of("div", squares, freedom));
+}
+
+const variance: Aggregate = (folds, [x], ddof) =>
+  perDegreeOfFreedom(folds.fold("moments", [floats(x)], 2), folds.fold("moments", [floats(x)], 0), ddof);
+
+const deviation: Aggregate = (folds, [x], ddof) => {
+  const spread = (values: Bound): Bound => of("sqrt", variance(folds, [values], ddof));
+  return "unit" in x.type ? onTicks({ kind: "duration", unit: x.type.unit }, x, spread) : spread(x);
+};
+
+function pairs(folds: Folds, args: readonly Bound[]): Record<"counted" | "xx" | "yy" | "xy", Bound> {
+  const [counted, xx, yy, xy] = [0, 2, 5, 6].map((result) => folds.fold("pairs", args.map(floats), result));
+  return { counted, xx, yy, xy };
+}
+
+function extreme(ofNumbers: "min" | "max", ofOthers: FoldName): Aggregate {
+  return (folds, [x]) => {
+    if (isText(x) || x.type.kind === "decimal") return folds.fold(ofOthers, [x]);
+    const found = folds.fold(ofNumbers, [widened(isTime(x) ? x : numbers(x))]);
+    return castTo(x.type, ifPositive(count(folds, x), found));
   };
 }
 
 export const AGGREGATES: Record<AggregateName, Aggregate> = {
   size,
-  count,
-  // Adding zero takes the sum through a formula, which makes a NaN (of opposite infinities) missing.
-  sum: (fold, x) => of("add", sum(fold, x), 0),
-  mean: (fold, x) => of("div", sum(fold, castTo(FLOAT64, numbers(x))), count(fold, x)),
-  min: extreme("min", "leastText"),
-  max: extreme("max", "greatestText"),
+  count: (folds, [x]) => count(folds, x),
+  sum,
+  prod: (folds, [x]) => of("mul", folds.fold("product", [widened(numbers(x))]), 1),
+  mean,
+  min: extreme("min", "least"),
+  max: extreme("max", "greatest"),
   var: variance,
-  std: (fold, x, ddof) => of("sqrt", variance(fold, x, ddof)),
-  first: (fold, x) => fold("first", x)[0],
-  last: (fold, x) => fold("last", x)[0],
-  any: (fold, x) => of("gt", sum(fold, castTo(BOOL, numbers(x))), 0),
-  all: (fold, x) => of("eq", sum(fold, castTo(BOOL, numbers(x))), count(fold, x)),
+  std: deviation,
+  median: (folds, [x]) => quantile(folds, x, 0.5),
+  quantile: (folds, [x], q) => quantile(folds, x, q as number),
+  nunique(folds, [x]) {
+    if (!canBeOrdered(x.type)) throw new DaskError(`nunique is not defined for ${typeName(x.type)}.`);
+    return count(...folds.distinct(x));
+  },
+  cov(folds, args, ddof) {
+    const { counted, xy } = pairs(folds, args);
+    return perDegreeOfFreedom(xy, counted, ddof);
+  },
+  corr(folds, args) {
+    const { xx, yy, xy } = pairs(folds, args);
+    return of("maximum", of("minimum", of("div", xy, of("mul", of("sqrt", xx), of("sqrt", yy))), 1), -1);
+  },
+  first: (folds, [x]) => folds.fold("first", [x]),
+  last: (folds, [x]) => folds.fold("last", [x]),
+  any: (folds, [x]) => of("gt", total(folds, castTo(BOOL, numbers(x))), 0),
+  all: (folds, [x]) => of("eq", total(folds, castTo(BOOL, numbers(x))), count(folds, x)),
 };

@@ -1,11 +1,12 @@
-// A fold keeps a state for each group. Its states come out as columns, which a later fold can merge.
-import { type ColumnMachine, SPAN, type WideType } from "../../simd/columns.ts";
+// A fold keeps a state for each group. Its states come out as columns, which the same fold can merge.
+import { DaskError } from "../../base/errors.ts";
+import { type ColumnMachine, type MomentsKernel, type Scatter, SPAN, type WideType } from "../../simd/columns.ts";
 import { foldAll } from "../../simd/fold.ts";
-import { allocate, type TypedArray } from "../../simd/numeric-types.ts";
 import { rangeOf } from "../../simd/promotion.ts";
 import type { Column } from "../../values/column.ts";
 import { Staging } from "../../values/staging.ts";
 import type { DataType } from "../../values/types.ts";
+import type { Records } from "./records.ts";
 
 /** Some rows of a batch, with the group of each. */
 export interface Span {
@@ -17,126 +18,173 @@ export interface Span {
   readonly groups: number;
 }
 
+/** Goes again through all that a fold was given. */
+export type Replay = (visit: (inputs: readonly Column[], span: Span) => void) => void;
+
 export interface Fold {
+  /** The memory that it holds outside the records. */
+  readonly byteLength?: number;
   add(inputs: readonly Column[], span: Span): void;
+  merge(states: readonly Column[], span: Span): void;
   /** A faster way to add a whole batch to group 0, which says whether it could. */
   addToOnlyGroup?(inputs: readonly Column[], length: number): boolean;
   /** Columns that own their memory. */
-  finish(groups: number): Column[];
+  finish(groups: number, replay: Replay): Column[];
 }
 
-/** One value for each group in a machine, after one for the rows that do not count. */
-class States {
-  #address = 0;
-  #room = -1;
-
-  constructor(
-    readonly machine: ColumnMachine,
-    readonly kind: WideType,
-    readonly initial: number | bigint = kind === "float64" ? 0 : 0n,
-  ) {}
-
-  /** The address of group 0's. */
-  reserve(groups: number): number {
-    if (groups > this.#room) {
-      const room = Math.max(groups, 2 * this.#room, 255);
-      const address = this.machine.alloc(8 * (room + 1));
-      this.machine.view(this.kind, address, room + 1).fill(this.initial as never);
-      this.machine.bytes.copyWithin(address, this.#address, this.#address + 8 * (this.#room + 1));
-      [this.#address, this.#room] = [address, room];
-    }
-    return this.#address + 8;
-  }
-
-  view(groups: number): TypedArray {
-    return this.machine.view(this.kind, this.reserve(groups), groups);
-  }
-
-  finish(groups: number): Column {
-    return { type: { kind: this.kind }, length: groups, values: this.view(groups).slice() };
-  }
-}
-
-/** Sends the rows in which a column is missing, or those in which it is present, to no group. */
-class Mask {
+/** Brings the rows of one column into a machine. */
+class Intake {
   readonly #machine: ColumnMachine;
   readonly #staging: Staging;
-  #ids = 0;
+  #masked = 0;
 
   constructor(machine: ColumnMachine) {
     this.#machine = machine;
     this.#staging = new Staging(machine);
   }
 
-  idsOf(column: Column, { ids, start, count }: Span, keepMissing = false): number {
+  values(column: Column, { start, count }: Span, words = 1): number {
+    return this.#staging.values(column, words * start, words * count);
+  }
+
+  /** The ids, with no group for the rows in which the column is missing or, if told, present. */
+  ids(column: Column, { ids, start, count }: Span, keepMissing = false): number {
     if (!column.validity) return ids;
-    this.#ids ||= this.#machine.alloc(4 * SPAN);
-    this.#machine.exports.maskIds(ids, this.#staging.validity(column, start, count), keepMissing, count, this.#ids);
-    return this.#ids;
+    this.#masked ||= this.#machine.alloc(4 * SPAN);
+    this.#machine.exports.maskIds(ids, this.#staging.validity(column, start, count), keepMissing, count, this.#masked);
+    return this.#masked;
+  }
+}
+
+/** A fold whose state is one word, which `how` updates. */
+class WordFold implements Fold {
+  protected readonly intake: Intake;
+  protected readonly state: number;
+
+  constructor(
+    protected readonly records: Records,
+    private readonly kind: WideType,
+    private readonly how: Scatter,
+    initial?: number | bigint,
+  ) {
+    this.intake = new Intake(records.machine);
+    this.state = records.declare(kind, initial);
+  }
+
+  add(inputs: readonly Column[], span: Span): void {
+    this.scatter(this.how, inputs[0], span);
+  }
+
+  merge([states]: readonly Column[], span: Span): void {
+    this.scatter(this.how, states, span);
+  }
+
+  finish(groups: number): Column[] {
+    return [{ type: { kind: this.kind }, length: groups, values: this.records.read(this.state, this.kind, groups) }];
+  }
+
+  protected scatter(how: Scatter, column: Column, span: Span): void {
+    this.records.scatter(how, this.state, this.intake.ids(column, span), span.count, this.intake.values(column, span));
+  }
+
+  /** Folds one value into group 0. */
+  protected include(how: "sum" | "min" | "max", value: number | bigint): true {
+    const state = this.records.machine.view(this.kind, this.records.addressOf(this.state), 1);
+    const before = state[0] as number;
+    if (how === "sum") state[0] = before + (value as number);
+    else if (how === "min" ? value < before : value > before) state[0] = value;
+    return true;
   }
 }
 
 /** Counts rows or, given a column, its missing values. Complete columns then cost nothing to count. */
-export function countFold(machine: ColumnMachine): Fold {
-  const states = new States(machine, "int64");
-  const mask = new Mask(machine);
-  return {
-    add([column], span) {
-      if (column && !column.validity) return;
-      machine.exports.countRows(
-        column ? mask.idsOf(column, span, true) : span.ids,
-        span.count,
-        states.reserve(span.groups),
-      );
-    },
-    addToOnlyGroup([column], length) {
-      if (!column) (states.view(1) as BigInt64Array)[0] += BigInt(length);
-      return !column?.validity;
-    },
-    finish: (groups) => [states.finish(groups)],
-  };
+export class CountFold extends WordFold {
+  constructor(records: Records) {
+    super(records, "int64", "sum int64");
+  }
+
+  override add([column]: readonly Column[], span: Span): void {
+    if (column && !column.validity) return;
+    this.records.scatter("count", this.state, column ? this.intake.ids(column, span, true) : span.ids, span.count, 0);
+  }
+
+  addToOnlyGroup([column]: readonly Column[], length: number): boolean {
+    return column ? !column.validity : this.include("sum", BigInt(length));
+  }
 }
 
-export function scatterFold(how: "sum" | "min" | "max", machine: ColumnMachine, type: DataType): Fold {
+/** The sum of int64 values as a float64, which cannot wrap around. */
+export class FloatSumFold extends WordFold {
+  constructor(records: Records) {
+    super(records, "float64", "sum float64");
+  }
+
+  override add([column]: readonly Column[], span: Span): void {
+    this.scatter("sum as float64", column, span);
+  }
+}
+
+/** Signed and unsigned words add and multiply alike. */
+const arithmeticOf = (kind: WideType): "int64" | "float64" => (kind === "float64" ? kind : "int64");
+
+export function productFold(records: Records, type: DataType): Fold {
   const kind = type.kind as WideType;
-  const [least, greatest] = kind === "float64" ? [-Infinity, Infinity] : rangeOf(kind);
-  const states = new States(machine, kind, { sum: undefined, min: greatest, max: least }[how]);
-  const scatter = machine.exports[`${how}_${kind}`];
-  const staging = new Staging(machine);
-  const mask = new Mask(machine);
+  return new WordFold(records, kind, `prod ${arithmeticOf(kind)}`, kind === "float64" ? 1 : 1n);
+}
+
+/** The folds that tiles can also do, when there is only one group. */
+export class TileFold extends WordFold {
+  readonly #how: "sum" | "min" | "max";
+
+  constructor(how: "sum" | "min" | "max", records: Records, type: DataType) {
+    const kind = type.kind as WideType;
+    const [least, greatest] = kind === "float64" ? [-Infinity, Infinity] : rangeOf(kind);
+    const initial = { sum: undefined, min: greatest, max: least }[how];
+    super(records, kind, how === "sum" ? `sum ${arithmeticOf(kind)}` : `${how} ${kind}`, initial);
+    this.#how = how;
+  }
+
+  addToOnlyGroup([{ type, validity, values }]: readonly Column[], length: number): boolean {
+    return !validity && this.include(this.#how, foldAll(this.#how, values.subarray(0, length), type.kind as WideType));
+  }
+}
+
+export function decimalSumFold(records: Records, type: DataType): Fold {
+  const words = [records.declare("int64"), records.declare("int64")];
+  const intake = new Intake(records.machine);
+  const add = ([column]: readonly Column[], span: Span): void => {
+    const [ids, values] = [intake.ids(column, span), intake.values(column, span, 2)];
+    if (records.machine.exports.sumDecimals(ids, span.count, records.stride, records.addressOf(words[0]), values))
+      return;
+    throw new DaskError('A sum of decimals has more than 38 digits. Use astype("float64") first.');
+  };
   return {
-    add([column], span) {
-      const { start, count, groups } = span;
-      scatter(mask.idsOf(column, span), count, states.reserve(groups), staging.values(column, start, count));
+    add,
+    merge: add,
+    finish(groups) {
+      const halves = words.map((word) => records.read(word, "int64", groups) as BigInt64Array);
+      const values = new BigInt64Array(2 * groups).map((_, at) => halves[at & 1][at >>> 1]);
+      return [{ type, length: groups, values }];
     },
-    addToOnlyGroup([{ validity, values }], length) {
-      if (validity) return false;
-      const pair = allocate(kind, 2);
-      pair[0] = states.view(1)[0];
-      pair[1] = foldAll(how, values.subarray(0, length), kind);
-      states.view(1)[0] = foldAll(how, pair, kind);
-      return true;
-    },
-    finish: (groups) => [states.finish(groups)],
   };
 }
 
-/** The count, mean and sum of squared deviations, of float64 values or of three such columns. */
-export function momentsFold(machine: ColumnMachine): Fold {
-  const states = [0, 1, 2].map(() => new States(machine, "float64"));
-  const stagings = states.map(() => new Staging(machine));
-  const mask = new Mask(machine);
+/** The states that assembly/columns/moments.ts describes, of one float64 column or of the complete pairs of two. */
+export function momentsFold(of: "Moments" | "Pairs", records: Records, width: number): Fold {
+  const { machine } = records;
+  const states = Array.from({ length: width }, () => records.declare("float64"));
+  const intakes = states.map(() => new Intake(machine));
+  const table = machine.alloc(4 * width);
+  const foldWith = (kernel: MomentsKernel) => (columns: readonly Column[], span: Span) => {
+    const ids = columns.reduce((ids, column, at) => intakes[at].ids(column, { ...span, ids }), span.ids);
+    const addresses = columns.map((column, at) => intakes[at].values(column, span));
+    addresses.forEach((address, at) => machine.bytes.writeUInt32LE(address, table + 4 * at));
+    machine.exports[kernel](ids, span.count, records.stride, records.addressOf(states[0]), table);
+  };
   return {
-    add(inputs, span) {
-      const staged = inputs.map((column, at) => stagings[at].values(column, span.start, span.count));
-      const values = staged.length === 1 ? [0, staged[0], 0] : staged;
-      machine.exports.moments(
-        mask.idsOf(inputs[0], span),
-        span.count,
-        ...states.map((each) => each.reserve(span.groups)),
-        ...values,
-      );
-    },
-    finish: (groups) => states.map((each) => each.finish(groups)),
+    add: foldWith(`add${of}`),
+    merge: foldWith(`merge${of}`),
+    finish: (length) =>
+      states.map((state) => ({ type: { kind: "float64" }, length, values: records.read(state, "float64", length) })),
   };
 }

@@ -1,120 +1,129 @@
 // Folds batches by group.
-import { DaskError } from "../../base/errors.ts";
 import { checkStop } from "../../base/stop.ts";
-import { borrowColumnMachine, type ColumnMachine, SPAN } from "../../simd/columns.ts";
+import { borrowColumnMachine, SPAN } from "../../simd/columns.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { BatchBuilder } from "../../values/concat.ts";
-import { KeyCoder } from "../../values/key-coder.ts";
 import { takeRows } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
-import { countFold, type Fold, momentsFold, scatterFold } from "./folds.ts";
-import { PickFold } from "./pick.ts";
+import { FOLDS, type FoldSpec, foldRow } from "./fold-table.ts";
+import type { Fold, Replay, Span } from "./folds.ts";
+import { GroupCoder } from "./group-coder.ts";
+import { Records } from "./records.ts";
 
-interface FoldRow {
-  readonly make: (machine: ColumnMachine, type: DataType) => Fold;
-  /** The types of its states, for an input of the given type. By default, that type alone. */
-  readonly states?: readonly DataType[];
-  /** The fold that merges its states. By default, itself. */
-  readonly mergedBy?: "sum";
-}
+/** The folds that one kind of rows goes into, each with the positions of its inputs. The keys come first in a batch. */
+export type Feed = readonly { readonly fold: number; readonly inputs: readonly number[] }[];
 
-const FLOAT64: DataType = { kind: "float64" };
-
-export const FOLDS = {
-  count: { make: countFold, states: [{ kind: "int64" }], mergedBy: "sum" },
-  sum: { make: (machine, type) => scatterFold("sum", machine, type) },
-  min: { make: (machine, type) => scatterFold("min", machine, type) },
-  max: { make: (machine, type) => scatterFold("max", machine, type) },
-  moments: { make: momentsFold, states: [FLOAT64, FLOAT64, FLOAT64] },
-  first: { make: (machine, type) => new PickFold("first", machine, type) },
-  last: { make: (machine, type) => new PickFold("last", machine, type) },
-  leastText: { make: (machine, type) => new PickFold("leastText", machine, type) },
-  greatestText: { make: (machine, type) => new PickFold("greatestText", machine, type) },
-} satisfies Record<string, FoldRow>;
-
-export type FoldName = keyof typeof FOLDS;
-
-export function foldRow(name: FoldName): FoldRow {
-  return FOLDS[name];
-}
-
-export interface FoldSpec {
-  readonly name: FoldName;
-  /** Positions in a batch. */
-  readonly inputs: readonly number[];
-  /** That of its first state. */
-  readonly type: DataType;
-}
-
-/** The keys are a batch's first columns. With none, there is exactly one group. */
 export interface GroupSpec {
+  /** With none, there is exactly one group. */
   readonly keys: readonly DataType[];
   readonly folds: readonly FoldSpec[];
+  readonly feeds: readonly Feed[];
 }
+
+/** Rows of one feed; or, if folded, keys and then the states of its folds. */
+export interface Part {
+  readonly feed: number;
+  readonly isFolded: boolean;
+  readonly batch: Batch;
+}
+
+/** What a key costs in one table of a `KeyCoder`, with the room that growing leaves behind. */
+const TABLE_BYTES = 56;
 
 export class Groups implements Disposable {
   readonly #machine = borrowColumnMachine();
+  readonly #records = new Records(this.#machine);
   readonly #spec: GroupSpec;
   readonly #folds: Fold[];
-  readonly #coder: KeyCoder | undefined;
+  readonly #coder: GroupCoder | undefined;
   readonly #keys: BatchBuilder;
   /** Room for a span's rows that begin a group. Without keys, it holds a span of zeros as ids. */
   readonly #rows = this.#machine.alloc(4 * SPAN + 4);
 
-  constructor(spec: GroupSpec) {
+  /** @param isLast Whether it gives results, and not states for a later merge. */
+  constructor(spec: GroupSpec, isLast: boolean) {
     this.#spec = spec;
-    this.#folds = spec.folds.map(({ name, type }) => FOLDS[name].make(this.#machine, type));
-    this.#coder = spec.keys.length > 0 ? new KeyCoder(this.#machine, spec.keys.length) : undefined;
+    this.#folds = spec.folds.map((fold) => FOLDS[fold.name].make(this.#records, fold, isLast));
+    this.#coder = spec.keys.length > 0 ? new GroupCoder(this.#machine, spec.keys) : undefined;
     this.#keys = new BatchBuilder(spec.keys);
     this.#machine.view("int32", this.#rows, SPAN).fill(0 as never);
+    this.#records.reserve(1);
   }
 
-  add({ columns, length }: Batch): void {
-    checkStop();
-    const inputs = this.#spec.folds.map((fold) => fold.inputs.map((at) => columns[at]));
-    try {
-      if (this.#coder)
-        this.#addByKey(this.#coder, { length, columns: columns.slice(0, this.#spec.keys.length) }, inputs);
-      else if (length > 0) this.#addToOnlyGroup(inputs, length);
-    } catch (error) {
-      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
-      throw new DaskError(`The table of groups passed its limit of 4 GiB, at ${this.#keys.length} groups.`, {
-        cause: error,
-      });
+  get count(): number {
+    return this.#coder ? this.#keys.length : 1;
+  }
+
+  /** About how much memory it holds. */
+  get byteLength(): number {
+    const { length } = this.#spec.keys;
+    const tables = length + Math.ceil((length - 1) / 3);
+    const own = this.count * (tables * TABLE_BYTES + 3 * this.#records.stride) + 3 * this.#keys.byteLength;
+    return this.#folds.reduce((total, fold) => total + (fold.byteLength ?? 0), own);
+  }
+
+  add(part: Part): void {
+    if (part.batch.length === 0) return;
+    let inputs = this.#inputsOf(part);
+    if (!this.#coder && !part.isFolded) {
+      inputs = inputs.filter(([fold, columns]) => !fold.addToOnlyGroup?.(columns, part.batch.length));
     }
-  }
-
-  #addByKey(coder: KeyCoder, keys: Batch, inputs: readonly Column[][]): void {
-    coder.code(keys.columns, (ids, start, count) => {
-      const groups = coder.count;
-      if (groups > this.#keys.length) {
-        const found = this.#machine.exports.listFirstRows(ids, count, this.#keys.length, this.#rows);
-        const rows = this.#machine.view("int32", this.#rows, found) as Int32Array;
-        this.#keys.append(
-          takeRows(
-            keys,
-            rows.map((row) => start + row),
-          ),
-        );
+    this.#eachSpan(part.batch, (span) => {
+      for (const [fold, columns] of inputs) {
+        if (part.isFolded) fold.merge(columns, span);
+        else fold.add(columns, span);
       }
-      const span = { ids, start, count, groups };
-      this.#folds.forEach((fold, at) => fold.add(inputs[at], span));
+      this.#records.settle();
     });
   }
 
-  #addToOnlyGroup(inputs: readonly Column[][], length: number): void {
-    this.#folds.forEach((fold, at) => {
-      if (fold.addToOnlyGroup?.(inputs[at], length)) return;
+  /** A row for each group, in order of first appearance. */
+  get keys(): Batch {
+    return { length: this.count, columns: this.#keys.finish().columns };
+  }
+
+  /** @param parts Goes again through the parts that were added. Only the last folds may need that. */
+  finish(position: number, parts?: (visit: (part: Part) => void) => void): Column[] {
+    const fold = this.#folds[position];
+    const replay: Replay = (visit) =>
+      parts?.((part) => {
+        const columns = this.#inputsOf(part).find(([each]) => each === fold)?.[1];
+        if (columns) this.#eachSpan(part.batch, (span) => visit(columns, span));
+      });
+    return fold.finish(this.count, replay);
+  }
+
+  #inputsOf({ feed, isFolded, batch: { columns } }: Part): [Fold, Column[]][] {
+    let next = this.#spec.keys.length;
+    return this.#spec.feeds[feed].map(({ fold, inputs }) => {
+      const { width = 1 } = foldRow(this.#spec.folds[fold].name);
+      return [this.#folds[fold], isFolded ? columns.slice(next, (next += width)) : inputs.map((at) => columns[at])];
+    });
+  }
+
+  #eachSpan({ columns, length }: Batch, visit: (span: Span) => void): void {
+    checkStop();
+    const coder = this.#coder;
+    if (!coder) {
       for (let start = 0; start < length; start += SPAN) {
-        fold.add(inputs[at], { ids: this.#rows, start, count: Math.min(SPAN, length - start), groups: 1 });
+        visit({ ids: this.#rows, start, count: Math.min(SPAN, length - start), groups: 1 });
       }
+      return;
+    }
+    const keys = { length, columns: columns.slice(0, this.#spec.keys.length) };
+    let firstRows: Int32Array | undefined;
+    let [groups, found] = [this.#keys.length, 0];
+    coder.code(keys.columns, (ids, start, count) => {
+      if (coder.count > groups) {
+        const fresh = this.#machine.exports.listFirstRows(ids, count, groups, this.#rows);
+        const rows = this.#machine.view("int32", this.#rows, fresh) as Int32Array;
+        firstRows ??= new Int32Array(length - start);
+        for (let at = 0; at < fresh; at++) firstRows[found++] = start + rows[at];
+        this.#records.reserve((groups += fresh));
+      }
+      visit({ ids, start, count, groups });
     });
-  }
-
-  /** A row for each group, in order of first appearance: its keys, then the states of each fold. */
-  finish(): Batch {
-    const length = this.#coder ? this.#keys.length : 1;
-    return { length, columns: [...this.#keys.finish().columns, ...this.#folds.flatMap((fold) => fold.finish(length))] };
+    if (firstRows) this.#keys.append(found === length ? keys : takeRows(keys, firstRows.subarray(0, found)));
   }
 
   [Symbol.dispose](): void {

@@ -9,7 +9,7 @@ import type { DataType } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
 import type { Fold, Span } from "./folds.ts";
 
-export type Preference = "first" | "last" | "leastText" | "greatestText";
+export type Preference = "first" | "last" | "least" | "greatest";
 
 /** How many values that were picked and then beaten may pile up, beyond one for each group. */
 const SPARE_ROWS = 65_536;
@@ -22,7 +22,7 @@ export class PickFold implements Fold {
   #pickedCount = 0;
   /** By group: its value's place in `#picked`, or 0. */
   readonly #places: number[] = [];
-  /** By group: its text, a character a byte, so that strings compare by code point. */
+  /** By group: the `sortText` of its value. */
   readonly #texts: string[] = [];
 
   constructor(preference: Preference, machine: ColumnMachine, type: DataType) {
@@ -30,6 +30,14 @@ export class PickFold implements Fold {
     this.#machine = machine;
     this.#picked = new ColumnBuilder(type);
     this.#keep(columnFromList([null], type));
+  }
+
+  get byteLength(): number {
+    return this.#picked.byteLength * (this.#texts.length > 0 ? 4 : 2);
+  }
+
+  merge(states: readonly Column[], span: Span): void {
+    this.add(states, span);
   }
 
   add([column]: readonly Column[], { ids, start, count, groups }: Span): void {
@@ -59,11 +67,9 @@ export class PickFold implements Fold {
   #wins(column: Column, row: number, group: number): boolean {
     const isFirst = this.#places[group] === 0;
     if (this.#preference === "first" || this.#preference === "last") return isFirst || this.#preference === "last";
-    const { values, offsets } = column.dictionary ?? column;
-    const entry = column.dictionary ? (column.values[row] as number) : row;
-    const text = bytesOf(values).toString("latin1", offsets?.[entry], offsets?.[entry + 1]);
+    const text = sortText(column, row);
     const best = this.#texts[group];
-    if (!isFirst && (this.#preference === "leastText" ? text >= best : text <= best)) return false;
+    if (!isFirst && (this.#preference === "least" ? text >= best : text <= best)) return false;
     this.#texts[group] = text;
     return true;
   }
@@ -80,4 +86,14 @@ export class PickFold implements Fold {
     this.#keep(current);
     this.#places.forEach((place, group) => (this.#places[group] = place && group + 1));
   }
+}
+
+/** Text or a decimal as a string of one character a byte, which compares as the value does. */
+function sortText(column: Column, row: number): string {
+  const { values, offsets } = column.dictionary ?? column;
+  const entry = column.dictionary ? (column.values[row] as number) : row;
+  if (offsets) return bytesOf(values).toString("latin1", offsets[entry], offsets[entry + 1]);
+  const bytes = Buffer.from(bytesOf(values).subarray(16 * entry, 16 * entry + 16)).reverse();
+  bytes[0] ^= 0x80;
+  return bytes.toString("latin1");
 }

@@ -1,76 +1,118 @@
 // Splits formulas of aggregates into what is computed from each row, what is folded, and what is computed at the end.
 import { isDeepStrictEqual } from "node:util";
 import { DaskError, quote } from "../../base/errors.ts";
-import { canBeKey } from "../../values/key-coder.ts";
+import { canBeOrdered } from "../../values/key-words.ts";
 import { type Schema, typeName } from "../../values/types.ts";
 import { bind, bindColumn, explained, type Resolver } from "../formula/bind.ts";
 import { type Bound, field } from "../formula/bound.ts";
 import type { Formula } from "../formula/formula.ts";
 import { PENDING } from "../formula/functions.ts";
-import { AGGREGATES, type UseFold } from "./aggregates.ts";
-import { type FoldSpec, foldRow, type GroupSpec } from "./groups.ts";
+import { AGGREGATES, type Folds } from "./aggregates.ts";
+import { type FoldName, foldRow, type FoldSpec } from "./fold-table.ts";
+import type { Feed, GroupSpec } from "./groups.ts";
 
 export interface GroupingPlan {
-  /** Of an input batch: the keys, then whatever is folded. */
-  readonly rows: readonly Bound[];
-  /** Folds those into a batch of keys and states. */
-  readonly fold: GroupSpec;
-  /** Folds such batches into one. */
-  readonly merge: GroupSpec;
-  /** Of the last such batch: the keys, then the results. */
+  readonly spec: GroupSpec;
+  /** For each feed, of one of its batches: the keys, then whatever is folded. The first feed is the input itself. */
+  readonly rows: readonly (readonly Bound[])[];
+  /** Each further feed is the result of one of these: the distinct combinations of the keys and one value. */
+  readonly distincts: readonly GroupingPlan[];
+  /** The results of folds that follow the keys in the last batch. */
+  readonly folded: readonly (readonly [fold: number, result: number])[];
+  /** Of that batch: the keys, then the aggregates. */
   readonly results: readonly Bound[];
 }
 
 export function planGrouping(schema: Schema, keyNames: readonly string[], formulas: readonly Formula[]): GroupingPlan {
-  const rows = keyNames.map((name) => bindKey(name, schema));
-  const keys = rows.map((key) => key.type);
-  const folds: FoldSpec[] = [];
-  const merges: FoldSpec[] = [];
-  const statesByFold = new Map<string, Bound[]>();
-  let width = keys.length;
-
-  const positionOf = (input: Bound): number => {
-    const known = rows.findIndex((row) => isDeepStrictEqual(row, input));
-    return known >= 0 ? known : rows.push(input) - 1;
-  };
-  const useFold: UseFold = (name, input) => {
-    const inputs = input ? [positionOf(input)] : [];
-    const id = `${name} ${inputs.join()}`;
-    if (!statesByFold.has(id)) {
-      const { states = [(input as Bound).type], mergedBy = name } = foldRow(name);
-      folds.push({ name, inputs, type: states[0] });
-      merges.push({ name: mergedBy, inputs: states.map((_, at) => width + at), type: states[0] });
-      statesByFold.set(
-        id,
-        states.map((type) => field(width++, type)),
-      );
-    }
-    return statesByFold.get(id) as Bound[];
-  };
+  const keys = keyNames.map((name) => bindKey(name, schema));
+  const planner = new Planner(keys);
   const resolve: Resolver = (formula) => {
     if (formula.kind === "column") {
       const key = keyNames.indexOf(formula.name);
-      if (key >= 0) return field(key, keys[key]);
+      if (key >= 0) return field(key, keys[key].type);
       bindColumn(formula.name, schema);
       throw new DaskError(`Column ${quote(formula.name)} must be reduced, as in col(${quote(formula.name)}).sum().`);
     }
     if (formula.kind !== "aggregate") return undefined;
-    const [arg] = formula.args.map((each) => bind(each, schema));
-    if (arg?.type.kind === "unknown") return PENDING;
-    return explained(formula, schema, () => AGGREGATES[formula.name](useFold, arg, formula.option));
+    const args = formula.args.map((each) => bind(each, schema));
+    if (args.some((arg) => arg.type.kind === "unknown")) return PENDING;
+    return explained(formula, schema, () => AGGREGATES[formula.name](planner.input, args, formula.option));
   };
-
-  const results = [
-    ...keys.map((type, at) => field(at, type)),
-    ...formulas.map((formula) => bind(formula, schema, resolve)),
-  ];
-  return { rows, fold: { keys, folds }, merge: { keys, folds: merges }, results };
+  return planner.plan(formulas.map((formula) => bind(formula, schema, resolve)));
 }
 
-function bindKey(name: string, schema: Schema): Bound {
+export function bindKey(name: string, schema: Schema): Bound {
   const key = bindColumn(name, schema);
-  if (canBeKey(key.type) || key.type.kind === "unknown") return key;
+  if (canBeOrdered(key.type)) return key;
   throw new DaskError(
     `Rows cannot be grouped by ${quote(name)}, which is ${typeName(key.type)}. Convert it with astype.`,
   );
+}
+
+/** The position of an equal item, which is added if there is none. */
+function placeOf<T>(list: T[], item: T): number {
+  const known = list.findIndex((each) => isDeepStrictEqual(each, item));
+  return known >= 0 ? known : list.push(item) - 1;
+}
+
+const asFields = (columns: readonly Bound[]): Bound[] => columns.map(({ type }, at) => field(at, type));
+
+/** Notes what aggregates ask for, so that each fold and each input of one is computed once. */
+class Planner {
+  readonly #folds: FoldSpec[] = [];
+  readonly #foldsById = new Map<string, number>();
+  readonly #feeds: Feed[number][][] = [[]];
+  readonly #rows: Bound[][];
+  readonly #distinctValues: Bound[] = [];
+  readonly #folded = new Map<string, readonly [position: number, fold: number, result: number]>();
+  readonly input = this.#foldsOf(0);
+
+  constructor(private readonly keys: readonly Bound[]) {
+    this.#rows = [[...keys]];
+  }
+
+  plan(aggregates: readonly Bound[]): GroupingPlan {
+    return {
+      spec: { keys: this.keys.map((key) => key.type), folds: this.#folds, feeds: this.#feeds },
+      rows: this.#rows,
+      distincts: this.#distinctValues.map((value) => new Planner([...this.keys, value]).plan([])),
+      folded: [...this.#folded.values()].map(([, fold, result]) => [fold, result]),
+      results: [...asFields(this.keys), ...aggregates],
+    };
+  }
+
+  #foldsOf(feed: number): Folds {
+    return {
+      fold: (name, inputs, result = 0) => this.#resultOf(this.#foldOf(feed, name, inputs), result),
+      quantile: (input, q) => {
+        const fold = this.#foldOf(feed, "quantiles", [input]);
+        return this.#resultOf(fold, placeOf(this.#folds[fold].quantiles, q));
+      },
+      distinct: (value) => {
+        const distinct = 1 + placeOf(this.#distinctValues, value);
+        this.#feeds[distinct] ??= [];
+        this.#rows[distinct] ??= asFields([...this.keys, value]);
+        return [this.#foldsOf(distinct), field(this.keys.length, value.type)];
+      },
+    };
+  }
+
+  #foldOf(feed: number, name: FoldName, values: readonly Bound[]): number {
+    const inputs = values.map((value) => placeOf(this.#rows[feed], value));
+    const id = `${feed} ${name} ${inputs.join()}`;
+    if (!this.#foldsById.has(id)) {
+      const type = foldRow(name).type?.(values[0]?.type) ?? values[0].type;
+      this.#foldsById.set(id, this.#folds.length);
+      this.#feeds[feed].push({ fold: this.#folds.length, inputs });
+      this.#folds.push({ name, type, quantiles: [] });
+    }
+    return this.#foldsById.get(id) as number;
+  }
+
+  #resultOf(fold: number, result: number): Bound {
+    const id = `${fold} ${result}`;
+    const entry = this.#folded.get(id) ?? ([this.keys.length + this.#folded.size, fold, result] as const);
+    this.#folded.set(id, entry);
+    return field(entry[0], this.#folds[fold].type);
+  }
 }

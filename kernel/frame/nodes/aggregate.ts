@@ -1,12 +1,27 @@
-import { type Layer, readsAll, taskLayer } from "../../graph/layer.ts";
+import type { Eventually } from "../../base/eventually.ts";
+import type { Layer } from "../../graph/layer.ts";
 import type { Pass } from "../../plan/expr.ts";
+import type { Stage } from "../../plan/stage.ts";
 import type { Schema } from "../../values/types.ts";
-import { column, columnsIn, formulaText, type NamedFormula, namedFormulasText } from "../formula/formula.ts";
+import {
+  aggregate,
+  column,
+  columnsIn,
+  type Formula,
+  type NamedFormula,
+  namedFormulasText,
+} from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
-import { FINISH, FOLD, type GroupOrder, MERGE } from "../grouping/operations.ts";
+import { groupLayer } from "../grouping/layers.ts";
+import type { GroupOrder } from "../grouping/merge.ts";
 import { type GroupingPlan, planGrouping } from "../grouping/plan.ts";
-import { lengthenScans } from "../lengthen-scans.ts";
-import { makeSchema } from "../schema.ts";
+import { loosenPartitions } from "../loosen-partitions.ts";
+import { namesText } from "../ordering/keys.ts";
+import { sortValues } from "../ordering/sort.ts";
+import { select } from "../reshape.ts";
+import { columnNames, HIDDEN, makeSchema } from "../schema.ts";
+import type { Estimate } from "../source.ts";
+import { NumberRows } from "./number-rows.ts";
 
 export interface Grouping extends GroupOrder {
   readonly keys: readonly string[];
@@ -14,22 +29,20 @@ export interface Grouping extends GroupOrder {
 
 export const WHOLE_FRAME: Grouping = { keys: [], sort: false, dropna: false };
 
-/** How many partial results one task merges. */
-const FAN_IN = 16;
+const FIRST_ROW = `${HIDDEN}first-row`;
 
-const lengthenScansOfGroupBys: Pass = (roots) =>
-  lengthenScans(roots, (node) => node instanceof Aggregate && node.grouping.keys.length > 0);
-
-/** A row for each group, indexed by its keys. Each partition is folded, and the states are merged in a tree. */
+/** A row for each group, indexed by its keys. */
 export class Aggregate extends FrameExpr {
   readonly name: string;
   readonly schema: Schema;
   readonly #plan: GroupingPlan;
 
+  /** @param isWhole Whether it must have the one partition that it says it has. */
   constructor(
     input: FrameExpr,
     readonly grouping: Grouping,
     readonly outputs: readonly NamedFormula[],
+    readonly isWhole = true,
   ) {
     super([input]);
     const { keys } = grouping;
@@ -50,21 +63,51 @@ export class Aggregate extends FrameExpr {
     return 1;
   }
 
+  override get isSorted(): boolean {
+    return this.grouping.sort && this.grouping.keys.length === 1;
+  }
+
+  override get estimate(): Estimate | undefined {
+    return this.grouping.keys.length > 0 ? super.estimate : { rows: 1, bytes: 8 * this.outputs.length };
+  }
+
   override get passes(): readonly Pass[] {
-    return [...super.passes, lengthenScansOfGroupBys];
+    return [...super.passes, loosenPartitions];
+  }
+
+  /** Whether each task builds a table of groups from a single reading of its rows. */
+  get wantsFewTasks(): boolean {
+    const { spec, distincts } = this.#plan;
+    const readings = distincts.length + Math.min(1, spec.feeds[0].length);
+    return spec.keys.length + distincts.length > 0 && readings <= 1;
   }
 
   override describe(): string {
-    const keys = this.grouping.keys.map((key) => formulaText(column(key)));
-    return `${keys.length > 0 ? `[${keys.join(", ")}] ` : ""}${namedFormulasText(this.outputs)}`;
+    const { keys } = this.grouping;
+    return `${keys.length > 0 ? `${namesText(keys)} ` : ""}${namedFormulasText(this.outputs)}`;
   }
 
   override get token(): string {
     return `${this.grouping.sort} ${this.grouping.dropna} ${this.describe()}`;
   }
 
+  override passesFilter(name: string): string | undefined {
+    return this.grouping.keys.includes(name) ? name : undefined;
+  }
+
+  override needsOrder(_input: number, isWanted: boolean): boolean {
+    return (isWanted && this.#isUnordered) || this.outputs.some(([, formula]) => dependsOnOrder(formula));
+  }
+
+  override inOrder(): FrameExpr {
+    if (!this.#isUnordered) return this;
+    const outputs: NamedFormula[] = [...this.outputs, [FIRST_ROW, aggregate("min", [column(FIRST_ROW)])]];
+    const groups = new Aggregate(new NumberRows(this.inputs[0], FIRST_ROW, false), this.grouping, outputs);
+    return select(sortValues(groups, [FIRST_ROW], [true]), columnNames(this.schema));
+  }
+
   withInputs([input]: readonly FrameExpr[]): Aggregate {
-    return new Aggregate(input, this.grouping, this.outputs);
+    return new Aggregate(input, this.grouping, this.outputs, this.isWhole);
   }
 
   needs(wanted: ReadonlySet<string>): Set<string> {
@@ -74,29 +117,21 @@ export class Aggregate extends FrameExpr {
   }
 
   narrowed([input]: readonly FrameExpr[], wanted: ReadonlySet<string>): Aggregate {
-    return new Aggregate(
-      input,
-      this.grouping,
-      this.outputs.filter(([name]) => wanted.has(name)),
-    );
+    const outputs = this.outputs.filter(([name]) => wanted.has(name));
+    return new Aggregate(input, this.grouping, outputs, this.isWhole);
   }
 
-  lower(inputs: readonly Layer[]): Layer {
-    const { rows, fold, merge, results } = this.#plan;
-    let layer = taskLayer({ name: this.name, size: inputs[0].size, inputs, operation: FOLD, params: { rows, fold } });
-    while (layer.size !== 1) {
-      const parts = layer;
-      layer = taskLayer({
-        name: "merge",
-        size: Math.max(1, Math.ceil(parts.size / FAN_IN)),
-        inputs: [parts],
-        reads: (index) => readsAll(parts, index * FAN_IN, (index + 1) * FAN_IN),
-        operation: MERGE,
-        params: merge,
-      });
-    }
-    const { keys, sort, dropna } = this.grouping;
-    const params = { sort, dropna, keyCount: keys.length, results };
-    return taskLayer({ name: "finish", size: 1, inputs: [layer], operation: FINISH, params });
+  lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {
+    return groupLayer(input, this.#plan, this.grouping, this.isWhole, stage);
   }
+
+  get #isUnordered(): boolean {
+    const { keys, sort } = this.grouping;
+    return keys.length > 0 && !sort && !this.outputs.some(([name]) => name === FIRST_ROW);
+  }
+}
+
+function dependsOnOrder(formula: Formula): boolean {
+  if (formula.kind === "aggregate") return formula.name === "first" || formula.name === "last";
+  return "args" in formula && formula.args.some(dependsOnOrder);
 }

@@ -2,5 +2,6 @@
 export { alloc, reset } from "./heap";
 export { countKeys, newKeyTable, sealKeyTable } from "./columns/key-table";
 export * from "./columns/code-keys";
+export * from "./columns/moments";
 export * from "./columns/scatter";
 export { compareTexts } from "./columns/text";

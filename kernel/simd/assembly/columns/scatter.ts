@@ -1,5 +1,26 @@
-// Folds values into one 8-byte state for each group. The state at id -1 takes the rows that must not count.
+// Folds values into the states of groups. A group's states lie together in a record of `stride` bytes, so one cache miss
+// serves every fold. `states` is the address of a state in group 0's record. The record at id -1 takes the rows that
+// must not count.
 import { int32At, isMissing } from "./layout";
+
+/** In the order of `SCATTERS` in columns.ts. The first four add. */
+const enum Scatter {
+  Count,
+  SumInt,
+  SumFloat,
+  SumIntAsFloat,
+  ProductInt,
+  ProductFloat,
+  MinInt,
+  MinUint,
+  MinFloat,
+  MaxInt,
+  MaxUint,
+  MaxFloat,
+}
+
+/** The high word of 10^38. */
+const DECIMAL_LIMIT: i64 = 0x4b3b4ca85a86c47a;
 
 /** Sends the missing rows to id -1 or, to count those, the present ones. */
 export function maskIds(ids: usize, validity: usize, keepMissing: bool, count: i32, masked: usize): void {
@@ -8,97 +29,121 @@ export function maskIds(ids: usize, validity: usize, keepMissing: bool, count: i
   }
 }
 
-function stateOf(states: usize, ids: usize, row: i32): usize {
-  return states + (int32At(ids, row) << 3);
+/** Copies one state of each group into a column. */
+export function gatherStates(states: usize, stride: i32, count: i32, column: usize): void {
+  for (let group = 0; group < count; group++) store<i64>(column + (group << 3), load<i64>(states + group * stride));
 }
 
-export function countRows(ids: usize, count: i32, states: usize): void {
-  for (let row = 0; row < count; row++) {
-    const state = stateOf(states, ids, row);
-    store<i64>(state, load<i64>(state) + 1);
+/** Choosing between the bits keeps floats free of a branch too. */
+function keepIf(isBetter: bool, state: usize, value: usize): void {
+  store<i64>(state, select<i64>(load<i64>(value), load<i64>(state), isBetter));
+}
+
+function update(how: Scatter, state: usize, value: usize): void {
+  if (how == Scatter.Count) store<i64>(state, load<i64>(state) + 1);
+  else if (how == Scatter.SumInt) store<i64>(state, load<i64>(state) + load<i64>(value));
+  else if (how == Scatter.SumFloat) store<f64>(state, load<f64>(state) + load<f64>(value));
+  else if (how == Scatter.SumIntAsFloat) store<f64>(state, load<f64>(state) + <f64>load<i64>(value));
+  else if (how == Scatter.ProductInt) store<i64>(state, load<i64>(state) * load<i64>(value));
+  else if (how == Scatter.ProductFloat) store<f64>(state, load<f64>(state) * load<f64>(value));
+  else if (how == Scatter.MinInt) inline.always(keepIf(load<i64>(value) < load<i64>(state), state, value));
+  else if (how == Scatter.MinUint) inline.always(keepIf(load<u64>(value) < load<u64>(state), state, value));
+  else if (how == Scatter.MinFloat) inline.always(keepIf(load<f64>(value) < load<f64>(state), state, value));
+  else if (how == Scatter.MaxInt) inline.always(keepIf(load<i64>(value) > load<i64>(state), state, value));
+  else if (how == Scatter.MaxUint) inline.always(keepIf(load<u64>(value) > load<u64>(state), state, value));
+  else inline.always(keepIf(load<f64>(value) > load<f64>(state), state, value));
+}
+
+function scatterOne(how: Scatter, ids: usize, count: i32, stride: i32, states: usize, values: usize): void {
+  let row = 0;
+  do inline.always(update(how, states + load<i32>(ids + (row << 2)) * stride, values + (row << 3)));
+  while (++row < count);
+}
+
+/** Each case gets a loop of its own, in which `how` is a constant. There is at least one row. */
+export function scatter(how: Scatter, ids: usize, count: i32, stride: i32, states: usize, values: usize): void {
+  switch (how) {
+    case Scatter.Count:
+      return inline.always(scatterOne(Scatter.Count, ids, count, stride, states, values));
+    case Scatter.SumInt:
+      return inline.always(scatterOne(Scatter.SumInt, ids, count, stride, states, values));
+    case Scatter.SumFloat:
+      return inline.always(scatterOne(Scatter.SumFloat, ids, count, stride, states, values));
+    case Scatter.SumIntAsFloat:
+      return inline.always(scatterOne(Scatter.SumIntAsFloat, ids, count, stride, states, values));
+    case Scatter.ProductInt:
+      return inline.always(scatterOne(Scatter.ProductInt, ids, count, stride, states, values));
+    case Scatter.ProductFloat:
+      return inline.always(scatterOne(Scatter.ProductFloat, ids, count, stride, states, values));
+    case Scatter.MinInt:
+      return inline.always(scatterOne(Scatter.MinInt, ids, count, stride, states, values));
+    case Scatter.MinUint:
+      return inline.always(scatterOne(Scatter.MinUint, ids, count, stride, states, values));
+    case Scatter.MinFloat:
+      return inline.always(scatterOne(Scatter.MinFloat, ids, count, stride, states, values));
+    case Scatter.MaxInt:
+      return inline.always(scatterOne(Scatter.MaxInt, ids, count, stride, states, values));
+    case Scatter.MaxUint:
+      return inline.always(scatterOne(Scatter.MaxUint, ids, count, stride, states, values));
+    default:
+      return inline.always(scatterOne(Scatter.MaxFloat, ids, count, stride, states, values));
   }
 }
 
-const enum Combine {
-  Sum,
-  Min,
-  Max,
+/** `pair` holds the first fold's states and values, then the second's. */
+function addBoth(first: Scatter, second: Scatter, ids: usize, count: i32, stride: i32, pair: usize): void {
+  const firstStates = load<usize>(pair);
+  const firstValues = load<usize>(pair, 4);
+  const secondStates = load<usize>(pair, 8);
+  const secondValues = load<usize>(pair, 12);
+  let row = 0;
+  do {
+    const record = load<i32>(ids + (row << 2)) * stride;
+    inline.always(update(first, firstStates + record, firstValues + (row << 3)));
+    inline.always(update(second, secondStates + record, secondValues + (row << 3)));
+  } while (++row < count);
 }
 
-function scatter<T>(how: Combine, ids: usize, count: i32, states: usize, values: usize): void {
-  for (let row = 0; row < count; row++) {
-    const state = stateOf(states, ids, row);
-    const before = load<T>(state);
-    const value = load<T>(values + (row << 3));
-    if (how == Combine.Sum) store<T>(state, add<T>(before, value));
-    else {
-      // Choosing between the bits keeps floats free of a branch too.
-      const isBetter = how == Combine.Min ? value < before : value > before;
-      store<i64>(state, select<i64>(load<i64>(values + (row << 3)), load<i64>(state), isBetter));
-    }
-  }
+function addWith(first: Scatter, second: Scatter, ids: usize, count: i32, stride: i32, pair: usize): void {
+  if (second == Scatter.Count) inline.always(addBoth(first, Scatter.Count, ids, count, stride, pair));
+  else if (second == Scatter.SumInt) inline.always(addBoth(first, Scatter.SumInt, ids, count, stride, pair));
+  else if (second == Scatter.SumFloat) inline.always(addBoth(first, Scatter.SumFloat, ids, count, stride, pair));
+  else inline.always(addBoth(first, Scatter.SumIntAsFloat, ids, count, stride, pair));
 }
 
-export function sum_int64(ids: usize, count: i32, states: usize, values: usize): void {
-  inline.always(scatter<i64>(Combine.Sum, ids, count, states, values));
-}
+const PAIR = memory.data(16, 16);
 
-export function sum_uint64(ids: usize, count: i32, states: usize, values: usize): void {
-  inline.always(scatter<u64>(Combine.Sum, ids, count, states, values));
-}
-
-export function sum_float64(ids: usize, count: i32, states: usize, values: usize): void {
-  inline.always(scatter<f64>(Combine.Sum, ids, count, states, values));
-}
-
-export function min_int64(ids: usize, count: i32, states: usize, values: usize): void {
-  inline.always(scatter<i64>(Combine.Min, ids, count, states, values));
-}
-
-export function min_uint64(ids: usize, count: i32, states: usize, values: usize): void {
-  inline.always(scatter<u64>(Combine.Min, ids, count, states, values));
-}
-
-export function min_float64(ids: usize, count: i32, states: usize, values: usize): void {
-  inline.always(scatter<f64>(Combine.Min, ids, count, states, values));
-}
-
-export function max_int64(ids: usize, count: i32, states: usize, values: usize): void {
-  inline.always(scatter<i64>(Combine.Max, ids, count, states, values));
-}
-
-export function max_uint64(ids: usize, count: i32, states: usize, values: usize): void {
-  inline.always(scatter<u64>(Combine.Max, ids, count, states, values));
-}
-
-export function max_float64(ids: usize, count: i32, states: usize, values: usize): void {
-  inline.always(scatter<f64>(Combine.Max, ids, count, states, values));
-}
-
-/**
- * Merges counts, means and sums of squared deviations, by the update of Chan, Golub and LeVeque.
- * `sizes` and `squares` are 0 when each row is a single value.
- */
-export function moments(
+/** Two folds that add, in one pass. When neighbouring rows share a group, one's wait for its state hides the other's. */
+export function scatterTwo(
   ids: usize,
   count: i32,
-  sizeStates: usize,
-  meanStates: usize,
-  squareStates: usize,
-  sizes: usize,
-  means: usize,
-  squares: usize,
+  stride: i32,
+  first: Scatter,
+  firstStates: i32,
+  firstValues: i32,
+  second: Scatter,
+  secondStates: i32,
+  secondValues: i32,
 ): void {
+  v128.store(PAIR, i32x4(firstStates, firstValues, secondStates, secondValues));
+  if (first == Scatter.Count) inline.always(addWith(Scatter.Count, second, ids, count, stride, PAIR));
+  else if (first == Scatter.SumInt) inline.always(addWith(Scatter.SumInt, second, ids, count, stride, PAIR));
+  else if (first == Scatter.SumFloat) inline.always(addWith(Scatter.SumFloat, second, ids, count, stride, PAIR));
+  else inline.always(addWith(Scatter.SumIntAsFloat, second, ids, count, stride, PAIR));
+}
+
+/** Adds 128-bit integers into states of two words, and says whether every sum still has at most 38 digits. */
+export function sumDecimals(ids: usize, count: i32, stride: i32, states: usize, values: usize): bool {
+  let fits = true;
   for (let row = 0; row < count; row++) {
-    const size = sizes != 0 ? load<f64>(sizes + (row << 3)) : 1.0;
-    if (size == 0) continue;
-    const state = stateOf(0, ids, row);
-    const before = load<f64>(sizeStates + state);
-    const delta = load<f64>(means + (row << 3)) - load<f64>(meanStates + state);
-    const shift = delta * (size / (before + size));
-    const own = squares != 0 ? load<f64>(squares + (row << 3)) : 0.0;
-    store<f64>(sizeStates + state, before + size);
-    store<f64>(meanStates + state, load<f64>(meanStates + state) + shift);
-    store<f64>(squareStates + state, load<f64>(squareStates + state) + own + delta * (shift * before));
+    const id = int32At(ids, row);
+    if (id < 0) continue;
+    const state = states + id * stride;
+    const low = load<u64>(state) + load<u64>(values + (row << 4));
+    const high = load<i64>(state, 8) + load<i64>(values + (row << 4), 8) + i64(low < load<u64>(state));
+    store<u64>(state, low);
+    store<i64>(state, high, 8);
+    if (high > DECIMAL_LIMIT || high < ~DECIMAL_LIMIT) fits = false;
   }
+  return fits;
 }

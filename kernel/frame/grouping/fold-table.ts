@@ -1,0 +1,60 @@
+// The folds, a row each.
+import type { DataType } from "../../values/types.ts";
+import { CountFold, decimalSumFold, FloatSumFold, type Fold, momentsFold, productFold, TileFold } from "./folds.ts";
+import { PickFold, type Preference } from "./pick.ts";
+import { ListFold, QuantileFold } from "./quantiles.ts";
+import type { Records } from "./records.ts";
+
+export interface FoldSpec {
+  readonly name: FoldName;
+  /** That of its results. */
+  readonly type: DataType;
+  /** The quantiles that are wanted, a result each. */
+  readonly quantiles: number[];
+}
+
+interface FoldRow {
+  readonly make: (records: Records, spec: Omit<FoldSpec, "name">, isLast: boolean) => Fold;
+  /** The type of its results, if not that of its input. */
+  readonly type?: (input: DataType) => DataType;
+  /** How many columns its states take, if not one. */
+  readonly width?: number;
+}
+
+const tiled = (how: "sum" | "min" | "max"): FoldRow => ({
+  make: (records, { type }) => new TileFold(how, records, type),
+});
+
+const picking = (preference: Preference): FoldRow => ({
+  make: ({ machine }, { type }) => new PickFold(preference, machine, type),
+});
+
+export const FOLDS = {
+  count: { make: (records) => new CountFold(records), type: () => ({ kind: "int64" }) },
+  sum: tiled("sum"),
+  floatSum: { make: (records) => new FloatSumFold(records), type: () => ({ kind: "float64" }) },
+  decimalSum: {
+    make: (records, { type }) => decimalSumFold(records, type),
+    type: (input) => ({ ...input, precision: 38 }) as DataType,
+  },
+  product: { make: (records, { type }) => productFold(records, type) },
+  min: tiled("min"),
+  max: tiled("max"),
+  moments: { make: (records) => momentsFold("Moments", records, 3), width: 3 },
+  pairs: { make: (records) => momentsFold("Pairs", records, 7), width: 7 },
+  first: picking("first"),
+  last: picking("last"),
+  least: picking("least"),
+  greatest: picking("greatest"),
+  quantiles: {
+    // Only the last fold ever merges.
+    make: ({ machine }, { quantiles }, isLast) =>
+      isLast ? new QuantileFold(machine, quantiles) : (new ListFold(machine) as unknown as Fold),
+  },
+} satisfies Record<string, FoldRow>;
+
+export type FoldName = keyof typeof FOLDS;
+
+export function foldRow(name: FoldName): FoldRow {
+  return FOLDS[name];
+}

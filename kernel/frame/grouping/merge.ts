@@ -1,0 +1,42 @@
+// The last step of a group-by: from all the parts that have some keys to the rows of those groups.
+import { defineOperation } from "../../graph/operation.ts";
+import { Stream } from "../../graph/stream.ts";
+import type { Batch, Column } from "../../values/column.ts";
+import { sortedRows } from "../../values/sort.ts";
+import { rowRange, takeRows } from "../../values/take.ts";
+import { isValid } from "../../values/validity.ts";
+import { mapBatches } from "../partition.ts";
+import { Groups } from "./groups.ts";
+import { eachPart } from "./partial.ts";
+import type { GroupingPlan } from "./plan.ts";
+
+export interface GroupOrder {
+  /** Whether groups come in order of their keys. */
+  readonly sort: boolean;
+  /** Whether to drop the groups with a missing key. */
+  readonly dropna: boolean;
+}
+
+type MergeParams = GroupOrder & Pick<GroupingPlan, "spec" | "folded" | "results">;
+
+export const MERGE = defineOperation<MergeParams>("frame.merge-groups", ({ params, inputs }) =>
+  mapBatches(Stream.of([mergeParts(inputs, params)]), params.results, (batch, evaluator) => ({
+    length: batch.length,
+    columns: evaluator.evaluate(batch),
+  })),
+);
+
+function mergeParts(inputs: readonly unknown[], { spec, folded, sort, dropna }: MergeParams): Batch {
+  using groups = new Groups(spec, true);
+  eachPart(inputs, (part) => groups.add(part));
+  const results = spec.folds.map((_, fold): Column[] => groups.finish(fold, (visit) => eachPart(inputs, visit)));
+  const { keys } = groups;
+  const all = { length: keys.length, columns: [...keys.columns, ...folded.map(([fold, at]) => results[fold][at])] };
+  const incomplete = dropna ? keys.columns.filter((key) => key.validity) : [];
+  if (!sort && incomplete.length === 0) return all;
+  const rows = sort ? sortedRows(keys) : rowRange(0, keys.length);
+  return takeRows(
+    all,
+    incomplete.length > 0 ? rows.filter((row) => incomplete.every((key) => isValid(key, row))) : rows,
+  );
+}

@@ -1,0 +1,139 @@
+// The first step of a group-by. Each task folds its rows while that pays, and deals out what its table cannot hold.
+import { andThen, type Eventually, withResource } from "../../base/eventually.ts";
+import { MIB } from "../../base/sizes.ts";
+import { defineOperation } from "../../graph/operation.ts";
+import { Buckets, Stream } from "../../graph/stream.ts";
+import type { Allocate } from "../../values/allocate.ts";
+import type { Batch } from "../../values/column.ts";
+import { hashRows } from "../../values/hash.ts";
+import { takeRows } from "../../values/take.ts";
+import type { Bound } from "../formula/bound.ts";
+import { deal, rowsByNumber } from "../ordering/deal.ts";
+import { withScratch } from "../ordering/emit.ts";
+import { mapBatches, type Partition } from "../partition.ts";
+import { Groups, type GroupSpec, type Part } from "./groups.ts";
+
+/** What leaves a full table goes into this many buckets, by the hash of its keys. */
+export const HASHED_BUCKETS = 128;
+
+/** The bucket after those. It has the states of a task whose table never filled, whatever their keys. */
+export const UNDEALT = HASHED_BUCKETS;
+
+type Put = (bucket: number, part: Part) => void;
+
+interface FoldParams {
+  readonly spec: GroupSpec;
+  readonly feed: number;
+  readonly rows: readonly Bound[];
+  /** The most memory for the table. */
+  readonly room: number;
+}
+
+export const FOLD = defineOperation<FoldParams>("frame.fold", ({ params, inputs }) => {
+  const rows = mapBatches(inputs[0], params.rows, (batch, evaluator) => ({
+    length: batch.length,
+    columns: evaluator.evaluate(batch),
+  }));
+  return new Buckets<Part>(UNDEALT + 1, (put) => withResource(new Folder(params, put), (folder) => folder.fold(rows)));
+});
+
+/** Deals parts into `buckets`, by the last digit of their keys' place among `size`. */
+export const DEAL_PARTS = defineOperation<Dealing>("frame.deal-groups", ({ params, inputs }) => {
+  return new Buckets<Part>(params.buckets, (put) => eachPart(inputs, (part) => dealPart(part, params, put)));
+});
+
+export function tableRoom(memoryLimit: number): number {
+  return Math.min(64 * MIB, memoryLimit / 16);
+}
+
+/** @param inputs Stored streams, which drain at once. */
+export function eachPart(inputs: readonly unknown[], visit: (part: Part) => void): void {
+  for (const input of inputs as Stream<Part>[]) {
+    void input.drain((part) => {
+      visit(part);
+      return true;
+    });
+  }
+}
+
+interface Dealing {
+  readonly keyCount: number;
+  readonly size: number;
+  readonly buckets: number;
+}
+
+function placesOf({ length, columns }: Batch, { keyCount, size }: Dealing, allocate: Allocate): Int32Array {
+  return hashRows({ length, columns: columns.slice(0, keyCount) }, size, allocate);
+}
+
+function dealPart(part: Part, dealing: Dealing, put: Put): void {
+  const { size, buckets } = dealing;
+  withScratch((allocate) => {
+    const places = placesOf(part.batch, dealing, allocate);
+    const { rows, starts } = rowsByNumber(
+      size > buckets ? places.map((at) => at % buckets) : places,
+      buckets,
+      allocate,
+    );
+    for (let bucket = 0; bucket < buckets; bucket++) {
+      const own = rows.subarray(starts[bucket], starts[bucket + 1]);
+      if (own.length > 0) withScratch((spare) => put(bucket, { ...part, batch: takeRows(part.batch, own, spare) }));
+    }
+  });
+}
+
+class Folder implements Disposable {
+  readonly #dealing: Dealing;
+  /** Absent once folding has proved not to pay. */
+  #groups: Groups | undefined;
+  #rowsFolded = 0;
+  #hasDealt = false;
+
+  constructor(
+    private readonly params: FoldParams,
+    private readonly put: Put,
+  ) {
+    this.#dealing = { keyCount: params.spec.keys.length, size: HASHED_BUCKETS, buckets: HASHED_BUCKETS };
+    this.#groups = new Groups(params.spec, false);
+  }
+
+  fold(rows: Partition): Eventually<void> {
+    const { feed } = this.params;
+    const unfolded = new Stream<Batch>((sink) => rows.drain((batch) => this.#takes(batch) || sink(batch)));
+    const types = this.params.rows.map(({ type }) => type);
+    const dealt = deal(unfolded, types, { divisor: 1, buckets: HASHED_BUCKETS, isFirst: true }, (batch, allocate) =>
+      placesOf(batch, this.#dealing, allocate),
+    );
+    const filled = dealt.fill((bucket, batch) => this.put(bucket, { feed, isFolded: false, batch }));
+    return andThen(filled, () => this.#groups && this.#giveStates(this.#groups));
+  }
+
+  #takes(batch: Batch): boolean {
+    const groups = this.#groups;
+    if (!groups) return false;
+    const { spec, feed, room } = this.params;
+    groups.add({ feed, isFolded: false, batch });
+    this.#rowsFolded += batch.length;
+    if (groups.byteLength < room) return true;
+    this.#hasDealt = spec.keys.length > 0;
+    this.#giveStates(groups);
+    const pays = !this.#hasDealt || 2 * groups.count < this.#rowsFolded;
+    groups[Symbol.dispose]();
+    this.#groups = pays ? new Groups(spec, false) : undefined;
+    this.#rowsFolded = 0;
+    return true;
+  }
+
+  #giveStates(groups: Groups): void {
+    const { spec, feed } = this.params;
+    const { length, columns: keys } = groups.keys;
+    const states = spec.feeds[feed].flatMap(({ fold }) => groups.finish(fold));
+    const part = { feed, isFolded: true, batch: { length, columns: [...keys, ...states] } };
+    if (this.#hasDealt) dealPart(part, this.#dealing, this.put);
+    else if (length > 0) this.put(UNDEALT, part);
+  }
+
+  [Symbol.dispose](): void {
+    this.#groups?.[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,33 @@
+// Rows that are sorted by their keys, so that each group is one run.
+import { borrowColumnMachine } from "../../simd/columns.ts";
+import type { Batch } from "../../values/column.ts";
+import { concatBatches } from "../../values/concat.ts";
+import { takeRows } from "../../values/take.ts";
+import { pickColumns } from "../partition.ts";
+import { GroupCoder } from "./group-coder.ts";
+
+export class Runs {
+  /** The keys of the last row so far. */
+  #last: Batch | undefined;
+
+  /** @param keys Positions among the columns. */
+  constructor(private readonly keys: readonly number[]) {}
+
+  /** The rows of the next batch at which a group begins. The batch is not empty. */
+  startsIn(batch: Batch): number[] {
+    const keys = pickColumns(batch, this.keys);
+    using machine = borrowColumnMachine();
+    const coder = new GroupCoder(
+      machine,
+      keys.columns.map(({ type }) => type),
+    );
+    let current = this.#last ? coder.idsOf(this.#last)[0] : -1;
+    const starts: number[] = [];
+    coder.idsOf(keys).forEach((id, row) => {
+      if (id !== current) starts.push(row);
+      current = id;
+    });
+    this.#last = concatBatches([takeRows(keys, Int32Array.of(batch.length - 1))]);
+    return starts;
+  }
+}
