@@ -9,6 +9,7 @@ import { MapRows, type RowFunction } from "./nodes/map-rows.ts";
 import { addColumns, Project } from "./nodes/project.ts";
 import { Zip } from "./nodes/zip.ts";
 import { fieldIndex, fieldNames, hasKnownColumns, HIDDEN } from "./schema.ts";
+import { liftWindows } from "./windows/lift.ts";
 
 /** A formula of the rows of one frame. */
 export interface FrameColumn {
@@ -109,7 +110,7 @@ function materialized(frame: FrameExpr, formulas: readonly Formula[]): { frame: 
 
 /** The source as a formula of the rows of `frame`, to which hidden columns may have to be added. */
 export function resolve(frame: FrameExpr, source: ColumnSource): FrameColumn {
-  if ("kind" in source) return { frame: withScalars(frame, [source]), formula: source };
+  if ("kind" in source) return liftWindows({ frame: withScalars(frame, [source]), formula: source }, hiddenName);
   if ("fn" in source) {
     const name = hiddenName();
     return { frame: new MapRows(frame, name, source), formula: column(name) };

@@ -1,5 +1,5 @@
 import { DaskError, quote } from "../base/errors.ts";
-import type { Field, Schema } from "../values/types.ts";
+import { dtypeName, type Field, type Schema } from "../values/types.ts";
 
 /** Begins the names of the fields that users never see. */
 export const HIDDEN = "\0";
@@ -57,5 +57,5 @@ export function pickFields(schema: Schema, picked: readonly number[]): Schema {
 
 /** The kind of each column's type, by name. */
 export function dtypesOf({ fields, indexLevels }: Schema): Record<string, string> {
-  return Object.fromEntries(fields.slice(indexLevels).map(({ name, type }) => [name, type.kind]));
+  return Object.fromEntries(fields.slice(indexLevels).map(({ name, type }) => [name, dtypeName(type)]));
 }

@@ -2,9 +2,10 @@
 import { inspect } from "node:util";
 import type { Column } from "./column.ts";
 import { decimalText, readerOf } from "./convert.ts";
-import { floorDivide, nanosPerTick } from "./time.ts";
+import { floorDivide, nanosPerTick, NS_PER_DAY, NS_PER_MS, NS_PER_SECOND } from "./time.ts";
 import { type DataType, TICKS_PER_SECOND } from "./types.ts";
 import { isValid } from "./validity.ts";
+import { isUtc, offsetText, zoneNamed } from "./zones.ts";
 
 /** A missing value is `null`. */
 export function displayColumn(column: Column): (string | null)[] {
@@ -23,7 +24,7 @@ function displayerOf(column: Column): (row: number) => string {
     case "timestamp":
       return (row) => timestampText(read(row) as Date, values[row] as bigint, type);
     case "duration":
-      return (row) => `${values[row]} ${type.unit}`;
+      return (row) => durationText((values[row] as bigint) * nanosPerTick(type));
     case "decimal":
       return (row) => decimalText(values as BigInt64Array, row, type.scale);
     case "float32":
@@ -37,11 +38,24 @@ function displayerOf(column: Column): (row: number) => string {
   }
 }
 
+/** A time with a zone is shown as the clocks there read. */
 function timestampText(date: Date, ticks: bigint, type: DataType & { kind: "timestamp" }): string {
   const perSecond = TICKS_PER_SECOND[type.unit];
-  const nanos = (ticks - floorDivide(ticks, perSecond) * perSecond) * nanosPerTick(type);
-  const fraction = `.${String(nanos).padStart(9, "0")}`.replace(/(000)+$/, "").replace(/\.$/, "");
-  return `${date.toISOString().slice(0, -5).replace("T", " ")}${fraction}${type.zone === null ? "" : "Z"}`;
+  const seconds = floorDivide(ticks, perSecond);
+  const offset = type.zone === null ? 0 : zoneNamed(type.zone).offsetAt(Number(seconds));
+  const clock = new Date(date.getTime() + 1000 * offset).toISOString().slice(0, -5).replace("T", " ");
+  const suffix = type.zone === null ? "" : isUtc(type.zone) ? "Z" : offsetText(offset, ":");
+  return clock + fractionText((ticks - seconds * perSecond) * nanosPerTick(type)) + suffix;
+}
+
+function durationText(nanos: bigint): string {
+  const size = nanos < 0n ? -nanos : nanos;
+  const clock = new Date(Number((size % NS_PER_DAY) / NS_PER_MS)).toISOString().slice(11, 19);
+  return `${nanos < 0n ? "-" : ""}${size / NS_PER_DAY} days ${clock}${fractionText(size % NS_PER_SECOND)}`;
+}
+
+function fractionText(nanos: bigint): string {
+  return `.${String(nanos).padStart(9, "0")}`.replace(/(000)+$/, "").replace(/\.$/, "");
 }
 
 function shortestFloat32(value: number): string {

@@ -2,11 +2,14 @@
 import { type DataType, TICKS_PER_SECOND } from "./types.ts";
 
 export const MS_PER_DAY = 86_400_000;
+export const SECONDS_PER_DAY = 86_400;
 export const NS_PER_MS = 1_000_000n;
+export const NS_PER_SECOND = TICKS_PER_SECOND.ns;
+export const NS_PER_DAY = BigInt(MS_PER_DAY) * NS_PER_MS;
 
 /** The length of one tick of a date, timestamp or duration. */
 export function nanosPerTick(type: DataType): bigint {
-  return "unit" in type ? TICKS_PER_SECOND.ns / TICKS_PER_SECOND[type.unit] : BigInt(MS_PER_DAY) * NS_PER_MS;
+  return "unit" in type ? NS_PER_SECOND / TICKS_PER_SECOND[type.unit] : NS_PER_DAY;
 }
 
 export function floorDivide(dividend: bigint, divisor: bigint): bigint {
@@ -27,4 +30,29 @@ export function parseInstant(text: string): Instant | undefined {
   // Date.parse rolls 30 February over into March.
   if (Number.isNaN(ms) || !new Date(day).toISOString().startsWith(day)) return undefined;
   return { nanos: BigInt(ms) * NS_PER_MS + BigInt(fraction.padEnd(9, "0")), hasZone: zone !== undefined };
+}
+
+const SPELLINGS: readonly (readonly [RegExp, bigint])[] = [
+  [/^(ns|nanoseconds?)$/, 1n],
+  [/^(us|µs|microseconds?)$/, 1000n],
+  [/^(ms|milliseconds?)$/, NS_PER_MS],
+  [/^(s|secs?|seconds?)$/, NS_PER_SECOND],
+  [/^(m|mins?|minutes?)$/, 60n * NS_PER_SECOND],
+  [/^([hH]|hrs?|hours?)$/, 3600n * NS_PER_SECOND],
+  [/^([dD]|days?)$/, NS_PER_DAY],
+  [/^([wW]|weeks?)$/, 7n * NS_PER_DAY],
+];
+
+/** Reads a length of time such as "30min", "1.5h", "h" or "-2 days 3h" as nanoseconds. */
+export function parseDuration(text: string): bigint | undefined {
+  const terms = text.trim().replace(/^[+-]/, "");
+  let [nanos, read] = [0n, 0];
+  for (const [term, whole, fraction = "", name] of terms.matchAll(/(\d*)(?:\.(\d+))? *([a-zA-Zµ]+) */gy)) {
+    const unit = SPELLINGS.find(([spelling]) => spelling.test(name))?.[1];
+    if (unit === undefined) return undefined;
+    nanos += (BigInt(whole + fraction || "1") * unit) / 10n ** BigInt(fraction.length);
+    read += term.length;
+  }
+  if (read === 0 || read < terms.length) return undefined;
+  return text.trim().startsWith("-") ? -nanos : nanos;
 }

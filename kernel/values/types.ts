@@ -4,7 +4,9 @@ import { isNumericType, type NumericType } from "../simd/numeric-types.ts";
 export type TimeUnit = "s" | "ms" | "us" | "ns";
 
 export type DataType =
-  | { readonly kind: NumericType | "string" | "binary" | "date" }
+  | { readonly kind: NumericType | "binary" | "date" }
+  /** A category is text that Arrow tables and files hold as a dictionary. It computes as any other text does. */
+  | { readonly kind: "string"; readonly isCategory?: true }
   | { readonly kind: "timestamp"; readonly unit: TimeUnit; readonly zone: string | null }
   | { readonly kind: "duration"; readonly unit: TimeUnit }
   | { readonly kind: "decimal"; readonly precision: number; readonly scale: number }
@@ -36,6 +38,15 @@ export function storageType(type: DataType): NumericType | undefined {
   return type.kind === "timestamp" || type.kind === "duration" ? "int64" : undefined;
 }
 
+export function isCategory(type: DataType): boolean {
+  return type.kind === "string" && type.isCategory === true;
+}
+
+/** The type without its parameters, as `dtypes` shows it. */
+export function dtypeName(type: DataType): string {
+  return isCategory(type) ? "category" : type.kind;
+}
+
 /** The type with its parameters. Two types are the same exactly when this is. */
 export function typeName(type: DataType): string {
   switch (type.kind) {
@@ -50,6 +61,6 @@ export function typeName(type: DataType): string {
     case "struct":
       return `struct[${type.fields.map((field) => `${field.name}: ${typeName(field.type)}`).join(", ")}]`;
     default:
-      return type.kind;
+      return dtypeName(type);
   }
 }

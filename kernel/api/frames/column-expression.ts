@@ -13,6 +13,7 @@ import { Collection } from "../collection.ts";
 import { Viewed } from "../viewed.ts";
 import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
 import { definePairReducers, defineReducers, type PairReducers, type Reducer, type Reducers } from "./reducers.ts";
+import { type Windowed, windowFormula } from "./window-methods.ts";
 import { Reduction } from "./reduction.ts";
 
 export type ColumnOperand = ColumnExpression | Literal | Reduction<unknown>;
@@ -39,6 +40,11 @@ export class ColumnExpression extends Viewed {
   /** @internal */
   applyOperator(name: FunctionName, operands: readonly unknown[], option?: unknown): ColumnExpression {
     return new ColumnExpression(call(name, operands.map(formulaOf), option));
+  }
+
+  /** @internal */
+  applyWindow(make: Windowed): ColumnExpression {
+    return new ColumnExpression(windowFormula(make, this.formula));
   }
 
   /** @internal */

@@ -2,9 +2,18 @@
 import { DaskError } from "../../base/errors.ts";
 import { type FunctionName, type Literal, toLiteral } from "../../frame/formula/formula.ts";
 import type { CastTarget } from "../../frame/formula/functions.ts";
+import { defineMethods } from "../methods.ts";
 import { defineOperators, type Operators } from "../operators.ts";
+import { ListAccessor, StructAccessor } from "./nested-accessors.ts";
+import { TextAccessor } from "./text-accessor.ts";
+import { TimeAccessor } from "./time-accessor.ts";
+import { defineWindowMethods, type Windowed, type WindowMethods } from "./window-methods.ts";
 
-export interface ColumnMethods<Other, Self> extends Operators<Other, Self> {
+export interface ColumnMethods<Other, Self> extends Operators<Other, Self>, WindowMethods<Self> {
+  readonly str: TextAccessor<Self>;
+  readonly dt: TimeAccessor<Self>;
+  readonly list: ListAccessor<Self>;
+  readonly struct: StructAccessor<Self>;
   isna(): Self;
   notna(): Self;
   fillna(value: Other): Self;
@@ -12,41 +21,65 @@ export interface ColumnMethods<Other, Self> extends Operators<Other, Self> {
   isin(values: Iterable<Literal>): Self;
   /** Whether each value is in a range, both ends included. */
   between(low: Other, high: Other): Self;
+  /** Moves values into a range. A missing bound is no bound. */
+  clip(low?: Other, high?: Other): Self;
+  /** Halves go to the even neighbour. */
+  round(decimals?: number): Self;
   astype(type: CastTarget): Self;
 }
 
-interface Applies extends ColumnMethods<unknown, Applies> {
-  applyOperator(name: FunctionName, operands: readonly unknown[], option?: unknown): Applies;
+interface HasFunctions {
+  applyOperator(name: FunctionName, operands: readonly unknown[], option?: unknown): unknown;
+  applyWindow(make: Windowed): unknown;
 }
 
-const METHODS: Omit<ColumnMethods<unknown, Applies>, keyof Operators<unknown, unknown>> & ThisType<Applies> = {
-  isna() {
-    return this.applyOperator("isna", [this]);
-  },
-  notna() {
-    return this.isna().not();
-  },
-  fillna(value) {
-    return this.applyOperator("fillna", [this, value]);
-  },
-  isin(values) {
-    if (typeof values !== "object" || !values?.[Symbol.iterator]) throw new DaskError("isin takes a list of values.");
-    return this.applyOperator("isin", [this], Array.from(values, toLiteral));
-  },
-  between(low, high) {
-    return this.ge(low).and(this.le(high));
-  },
-  astype(type) {
-    return this.applyOperator("astype", [this], type);
-  },
-};
+interface Applies extends ColumnMethods<unknown, Applies>, HasFunctions {}
+
+function applierOf(target: HasFunctions): (name: FunctionName, option?: unknown) => unknown {
+  return (name, option) => target.applyOperator(name, [target], option);
+}
 
 /** Gives a class the `ColumnMethods`, which it declares by an interface of its own name. */
-export function defineColumnMethods(target: {
-  prototype: { applyOperator(name: FunctionName, operands: readonly unknown[]): unknown };
-}): void {
+export function defineColumnMethods(target: { prototype: HasFunctions }): void {
   defineOperators(target);
-  for (const [name, value] of Object.entries(METHODS)) {
-    Object.defineProperty(target.prototype, name, { value, writable: true, configurable: true });
-  }
+  defineWindowMethods(target);
+  defineMethods(target as { prototype: Applies }, {
+    get str() {
+      return new TextAccessor(applierOf(this));
+    },
+    get dt() {
+      return new TimeAccessor(applierOf(this));
+    },
+    get list() {
+      return new ListAccessor(applierOf(this));
+    },
+    get struct() {
+      return new StructAccessor(applierOf(this));
+    },
+    isna() {
+      return this.applyOperator("isna", [this]);
+    },
+    notna() {
+      return this.isna().not();
+    },
+    fillna(value: unknown) {
+      return this.applyOperator("fillna", [this, value]);
+    },
+    isin(values: Iterable<Literal>) {
+      if (typeof values !== "object" || !values?.[Symbol.iterator]) throw new DaskError("isin takes a list of values.");
+      return this.applyOperator("isin", [this], Array.from(values, toLiteral));
+    },
+    between(low: unknown, high: unknown) {
+      return this.ge(low).and(this.le(high));
+    },
+    clip(low: unknown = null, high: unknown = null) {
+      return this.applyOperator("clip", [this, low, high]);
+    },
+    round(decimals = 0) {
+      return this.applyOperator("round", [this], decimals);
+    },
+    astype(type: CastTarget) {
+      return this.applyOperator("astype", [this], type);
+    },
+  });
 }

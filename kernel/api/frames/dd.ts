@@ -23,6 +23,8 @@ import { lazy, lazyFrame } from "./eager.ts";
 import type { AnyRow, AnyValue, ComputedSeries, Frame } from "./frame.ts";
 import { Series } from "./series.ts";
 
+export { toDatetime } from "./to-datetime.ts";
+
 export interface ReadOptions {
   /** The columns to keep, in this order. */
   readonly columns?: readonly string[];

@@ -63,7 +63,7 @@ function lazySelf(value: Frame | ComputedSeries): object {
   return Series.of(new Scan(sourceOfBatches({ fields, indexLevels: 1 }, [batch])));
 }
 
-function evaluated(value: unknown): unknown {
+export function evaluated(value: unknown): unknown {
   if (value instanceof Collection) {
     const { expr, blocks } = computeNow(value.expr);
     const { operation, params, user } = value.assembly(expr);
@@ -94,7 +94,7 @@ function holdsLazy(arg: unknown): boolean {
 export function defineEagerMethods({ prototype }: { prototype: object }, source: { prototype: object }): void {
   type Self = Frame | ComputedSeries;
   const lazyOnly: LazyOnly[] = ["npartitions", "divisions", "knownDivisions", "getPartition", "repartition"];
-  const skipped = new Set([...lazyOnly, "applyOperator", "reduce", "over", "end"]);
+  const skipped = new Set([...lazyOnly, "applyOperator", "applyWindow", "reduce", "over", "end"]);
   for (const owner of [source.prototype, Object.getPrototypeOf(source.prototype) as object]) {
     for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
       if (name in prototype || skipped.has(name)) continue;

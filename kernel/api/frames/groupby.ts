@@ -1,5 +1,5 @@
 import { checkCount, checkOptions, DaskError, unknownName } from "../../base/errors.ts";
-import { derive } from "../../frame/align.ts";
+import { combine, derive } from "../../frame/align.ts";
 import { PLAIN_REDUCTIONS, type PlainReduction } from "../../frame/formula/aggregate-name.ts";
 import { bindColumn } from "../../frame/formula/bind.ts";
 import { aggregate, type AggregateName, column, type Formula, type NamedFormula } from "../../frame/formula/formula.ts";
@@ -16,6 +16,7 @@ import { DataFrame } from "./dataframe.ts";
 import type { AnyRow, AnyValue } from "./frame.ts";
 import { definePairReducers, defineReducers, type PairReducers, type Reducer, type Reducers } from "./reducers.ts";
 import { Series } from "./series.ts";
+import { defineGroupWindowMethods, type GroupWindowMethods, type Windowed, windowFormula } from "./window-methods.ts";
 
 export interface GroupByOptions {
   /** Whether groups come in order of their keys, as they do unless this is false. */
@@ -157,12 +158,14 @@ export class GroupBy<Row = AnyRow, Key extends keyof Row = keyof Row> extends Gr
   }
 }
 
-export interface ColumnGroupBy extends Reducers<Series>, PairReducers<string | ColumnExpression, Series> {}
+export interface ColumnGroupBy
+  extends Reducers<Series>, PairReducers<string | ColumnExpression, Series>, GroupWindowMethods<Series> {}
 
 /** One column of a frame, by key. */
 export class ColumnGroupBy extends Grouped {
   static {
     defineReducers(this);
+    defineGroupWindowMethods(this);
     definePairReducers(this, (self, other, reducer, name) => {
       const formula = other instanceof ColumnExpression ? other.formula : column(other as string);
       return self.reduce((values) => reducer(values, formula), name);
@@ -179,8 +182,12 @@ export class ColumnGroupBy extends Grouped {
   }
 
   /** @internal */
-  get windowed(): { frame: FrameExpr; keys: readonly string[]; dropna: boolean; name: string } {
-    return { frame: this.frame, keys: this.grouping.keys, dropna: this.grouping.dropna, name: this.#name };
+  applyWindow(make: Windowed): Series {
+    const formula = windowFormula(make, column(this.#name), this.grouping);
+    return new Series(
+      combine(this.frame, [formula], ([values]) => values, "left"),
+      this.#name,
+    );
   }
 
   /** A column for each reduction, named after it. */

@@ -20,6 +20,7 @@ import { defineSeriesGroupMethods, type SeriesGroupMethods } from "./group-metho
 import { defineSeriesReshapeMethods, type SeriesReshapeMethods } from "./reshape-methods.ts";
 import { defineReducers, type Reducer, type Reducers } from "./reducers.ts";
 import { Reduction } from "./reduction.ts";
+import { type Windowed, windowFormula } from "./window-methods.ts";
 
 export interface Series<Value>
   extends
@@ -113,6 +114,15 @@ export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>>
     const how = KEEP_LABELS.includes(name) ? "left" : "outer";
     return new Series(
       combine(this.source.frame, sources, (args) => call(name, args, option), how),
+      this.name,
+    );
+  }
+
+  /** @internal */
+  applyWindow(make: Windowed): Series {
+    const { source } = this;
+    return new Series(
+      combine(source.frame, [source], ([values]) => windowFormula(make, values), "left"),
       this.name,
     );
   }

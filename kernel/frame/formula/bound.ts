@@ -2,11 +2,10 @@
 import type { ElementwiseOp } from "../../simd/elementwise.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Literal } from "./formula.ts";
+import type { KernelName } from "./kernels.ts";
 
 /** "cast" converts the stored numbers to those of the node's type. */
-export type TileOp = ElementwiseOp | "isna" | "fillna" | "cast";
-
-export type KernelName = "compareText" | "choose" | "isin" | "convert";
+export type TileOp = ElementwiseOp | "isna" | "fillna" | "cast" | "roundTo";
 
 export type Bound = { readonly type: DataType } & (
   | { readonly kind: "field"; readonly index: number }

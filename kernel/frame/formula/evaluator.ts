@@ -3,7 +3,8 @@ import { allocateIn } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import type { Bound } from "./bound.ts";
-import { KERNELS, repeated } from "./kernels.ts";
+import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
+import { KERNELS } from "./kernels.ts";
 import { TileBatch } from "./tile-batch.ts";
 
 type Evaluate<T> = (batch: Batch) => T;
@@ -48,13 +49,18 @@ export class Evaluator implements Disposable {
     }
     const args = this.#compileAll(node.args);
     const { type, option } = node;
-    const kernel = KERNELS[node.name]({
+    const make: (setting: KernelSetting<never>) => Kernel = KERNELS[node.name];
+    const kernel = make({
       type,
-      option,
+      option: option as never,
       allocate: this.allocate,
       use: (resource) => this.#use(resource),
+      compile: (formula) => {
+        const evaluator = this.#use(new Evaluator([formula]));
+        return (batch) => evaluator.evaluate(batch)[0];
+      },
     });
-    return (batch) => kernel(args(batch), batch.length);
+    return (batch) => repeated(kernel(args(batch), batch.length), batch.length, this.allocate);
   }
 
   #use<T extends Disposable>(resource: T): T {

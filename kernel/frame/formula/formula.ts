@@ -1,18 +1,16 @@
 // A column expression as the user wrote it: by column names, with no types yet.
 import { inspect } from "node:util";
 import { DaskError, quote } from "../../base/errors.ts";
-import type { ElementwiseOp } from "../../simd/elementwise.ts";
 import type { Scalar } from "../../simd/numeric-types.ts";
 import { isScalar } from "../../simd/promotion.ts";
 import { isMissing } from "../../values/infer.ts";
 import { HIDDEN } from "../schema.ts";
 import type { AggregateName } from "./aggregate-name.ts";
+import type { FunctionName } from "./functions.ts";
 
 export type Literal = Scalar | string | Date | null;
 
-export type FunctionName = ElementwiseOp | "isna" | "fillna" | "isin" | "astype";
-
-export type { AggregateName };
+export type { AggregateName, FunctionName };
 
 export type Formula = { readonly size: number } & (
   | { readonly kind: "column"; readonly name: string }

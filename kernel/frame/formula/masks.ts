@@ -1,8 +1,9 @@
 // Missing values on tiles. A column is a term for its values and a term for which are present, both on the primitives
 // that arrays use. As in pandas, NaN is missing, and a comparison with a missing value is false.
-import { rowOf } from "../../simd/elementwise.ts";
+import { type ElementwiseOp, rowOf } from "../../simd/elementwise.ts";
 import { isFloat, type NumericType, type Scalar } from "../../simd/numeric-types.ts";
 import { isScalar, typeOfScalar } from "../../simd/promotion.ts";
+import { roundTo } from "../../simd/rounding.ts";
 import { apply, cast, constant, type Term } from "../../simd/term.ts";
 import type { TileOp } from "./bound.ts";
 import type { Literal } from "./formula.ts";
@@ -53,6 +54,8 @@ export function applyMasked(op: TileOp, args: readonly Masked[], type?: NumericT
       return whereMasked(both(cast(termOf(a.value), "bool"), presence(a)) as Term, b, args[2]);
     case "cast":
       return castMasked(a, type as NumericType);
+    case "roundTo":
+      return { ...a, value: roundTo(termOf(a.value), b.value as number) };
     default:
       return elementwise(op, args);
   }
@@ -66,7 +69,7 @@ function castMasked(arg: Masked, type: NumericType): Masked {
   return { value: cast(term, type), mask: both(arg.mask, apply("lt", [apply("abs", [term]), Infinity])) };
 }
 
-function elementwise(op: Exclude<TileOp, "isna" | "fillna" | "cast">, args: readonly Masked[]): Masked {
+function elementwise(op: ElementwiseOp, args: readonly Masked[]): Masked {
   const [a, b] = args;
   const mask = args.map((arg) => arg.mask).reduce(both);
   const value = apply(

@@ -1,0 +1,25 @@
+// Checks of the arguments of column methods.
+import { inspect } from "node:util";
+import { DaskError, unknownName } from "../../base/errors.ts";
+
+export function checkArgument<T>(value: T, isFit: boolean, what: string): T {
+  if (isFit) return value;
+  throw new DaskError(`Expected ${what}, not ${inspect(value, { depth: 0 })}.`);
+}
+
+export function checkText(value: string): string {
+  return checkArgument(value, typeof value === "string", "a string");
+}
+
+export function checkInteger(value: number): number {
+  return checkArgument(value, Number.isSafeInteger(value), "a whole number");
+}
+
+export function checkChoice<T extends string>(kind: string, value: T, choices: readonly T[]): T {
+  if (choices.includes(value)) return value;
+  throw unknownName(kind, value, choices);
+}
+
+export function optional<T>(value: T | undefined, check: (value: T) => T): T | undefined {
+  return value === undefined ? undefined : check(value);
+}

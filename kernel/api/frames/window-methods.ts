@@ -1,0 +1,180 @@
+// The methods that read neighbouring rows, written once for series, column expressions and a group's column.
+import { checkCount, checkOptions } from "../../base/errors.ts";
+import { call, column, type Formula, literal } from "../../frame/formula/formula.ts";
+import type { Grouping } from "../../frame/nodes/aggregate.ts";
+import { RANK_METHODS, type Ranking } from "../../frame/windows/rank.ts";
+import type { Rolling as RollingSpec } from "../../frame/windows/rolling.ts";
+import type { WindowSpec } from "../../frame/windows/specs.ts";
+import { defineMethods } from "../methods.ts";
+import { checkArgument, checkChoice, checkInteger, optional } from "./arguments.ts";
+import type { SpreadOptions } from "./reducers.ts";
+
+export interface FillOptions {
+  /** The most missing values in a row to fill. */
+  readonly limit?: number;
+}
+
+export interface WindowMethods<Self> {
+  /** The value so many rows earlier, or later if `periods` is negative. */
+  shift(periods?: number): Self;
+  diff(periods?: number): Self;
+  cumsum(): Self;
+  cumprod(): Self;
+  cummax(): Self;
+  cummin(): Self;
+  /** Gives each missing value the last one present before it. */
+  ffill(options?: FillOptions): Self;
+  bfill(options?: FillOptions): Self;
+  /** Windows of `size` rows that end at each row. A result is missing with fewer than `minPeriods` values, by default `size`. */
+  rolling(size: number, options?: { readonly minPeriods?: number }): Rolling<Self>;
+}
+
+export interface GroupWindowMethods<Self> extends WindowMethods<Self> {
+  /** Numbers each group's rows from 0. */
+  cumcount(options?: { readonly ascending?: boolean }): Self;
+  rank(options?: Partial<Ranking>): Self;
+}
+
+/** Makes a formula of the values, given a way to apply a window to any formula. */
+export type Windowed = (values: Formula, over: (spec: WindowSpec, values: Formula) => Formula) => Formula;
+
+interface HasWindows {
+  applyWindow(make: Windowed): unknown;
+}
+
+/** Applies windows within the groups of the keys, or to all rows if there are none. */
+export function windowFormula(make: Windowed, values: Formula, grouping?: Grouping): Formula {
+  const keys = (grouping?.keys ?? []).map(column);
+  const results = make(values, (spec, windowed) => call("window", [windowed, ...keys], spec));
+  const unlessMissing = (result: Formula, key: Formula): Formula =>
+    call("where", [call("isna", [key]), literal(null), result]);
+  return grouping?.dropna ? keys.reduce(unlessMissing, results) : results;
+}
+
+const plain =
+  (spec: WindowSpec): Windowed =>
+  (values, over) =>
+    over(spec, values);
+
+function shifting(periods: number): WindowSpec {
+  return { name: "shift", periods: Math.abs(checkInteger(periods)), isBackward: periods < 0 };
+}
+
+function filling(caller: "ffill" | "bfill", options: FillOptions): Windowed {
+  checkOptions(caller, options, ["limit"]);
+  const limit = optional(options.limit, (most) => checkCount("limit", most, 1));
+  return plain({ name: "fill", limit, isBackward: caller === "bfill" });
+}
+
+/** Gives a class the `WindowMethods`, which it declares by an interface of its own name. */
+export function defineWindowMethods(target: { prototype: HasWindows }): void {
+  for (const name of ["cumsum", "cumprod", "cummax", "cummin"] as const) {
+    defineMethods(target, {
+      [name]() {
+        return this.applyWindow(plain({ name }));
+      },
+    });
+  }
+  defineMethods(target, {
+    shift(periods = 1) {
+      return this.applyWindow(plain(shifting(periods)));
+    },
+    diff(periods = 1) {
+      const spec = shifting(periods);
+      return this.applyWindow((values, over) => call("difference", [values, over(spec, values)]));
+    },
+    ffill(options = {}) {
+      return this.applyWindow(filling("ffill", options));
+    },
+    bfill(options = {}) {
+      return this.applyWindow(filling("bfill", options));
+    },
+    rolling(size: number, options: { readonly minPeriods?: number } = {}) {
+      checkOptions("rolling", options, ["minPeriods"]);
+      const { minPeriods = checkCount("The window's size", size, 1) } = options;
+      checkArgument(
+        minPeriods,
+        checkCount("minPeriods", minPeriods) <= checkCount("The window's size", size, 1),
+        `minPeriods of at most ${size}`,
+      );
+      return new Rolling({ size, minPeriods }, (make) => this.applyWindow(make));
+    },
+  });
+}
+
+export function defineGroupWindowMethods(target: { prototype: HasWindows }): void {
+  defineWindowMethods(target);
+  defineMethods(target, {
+    cumcount(options: { readonly ascending?: boolean } = {}) {
+      checkOptions("cumcount", options, ["ascending"]);
+      const spec: WindowSpec = { name: "cumsum", isBackward: options.ascending === false };
+      return this.applyWindow((_, over) => call("sub", [over(spec, literal(1)), literal(1)]));
+    },
+    rank(options: Partial<Ranking> = {}) {
+      checkOptions("rank", options, ["method", "ascending", "pct"]);
+      const { method = "average", ascending = true, pct = false } = options;
+      return this.applyWindow(
+        plain({ name: "rank", method: checkChoice("method", method, RANK_METHODS), ascending, pct }),
+      );
+    },
+  });
+}
+
+/** Windows that await a reduction. Each gives float64, and leaves out missing values. */
+export class Rolling<Self> {
+  /** @internal */
+  constructor(
+    /** @internal */ private readonly extent: Pick<RollingSpec, "size" | "minPeriods">,
+    /** @internal */ private readonly apply: (make: Windowed) => Self,
+  ) {}
+
+  count(): Self {
+    return this.apply(this.reduced("count"));
+  }
+
+  sum(): Self {
+    return this.apply(this.reduced("sum"));
+  }
+
+  mean(): Self {
+    return this.apply(this.reduced("mean"));
+  }
+
+  min(): Self {
+    return this.apply(this.reduced("min"));
+  }
+
+  max(): Self {
+    return this.apply(this.reduced("max"));
+  }
+
+  var(options: SpreadOptions = {}): Self {
+    return this.apply(this.variance("var", options));
+  }
+
+  std(options: SpreadOptions = {}): Self {
+    const variance = this.variance("std", options);
+    return this.apply((values, over) => call("sqrt", [variance(values, over)]));
+  }
+
+  median(): Self {
+    return this.quantile(0.5);
+  }
+
+  quantile(q: number): Self {
+    return this.apply(
+      this.reduced("quantile", checkArgument(q, typeof q === "number" && q >= 0 && q <= 1, "a number from 0 to 1")),
+    );
+  }
+
+  /** @internal */
+  private variance(caller: string, options: SpreadOptions): Windowed {
+    checkOptions(caller, options, ["ddof"]);
+    return this.reduced("var", checkCount("ddof", options.ddof ?? 1));
+  }
+
+  /** @internal */
+  private reduced(reduction: RollingSpec["reduction"], parameter?: number): Windowed {
+    return plain({ name: "rolling", reduction, ...this.extent, parameter });
+  }
+}

@@ -1,0 +1,106 @@
+// `astype`.
+import { DaskError, quote, unknownName } from "../../base/errors.ts";
+import { borrowColumnMachine } from "../../simd/columns.ts";
+import { isFloat, isNumericType, NUMERIC_TYPES } from "../../simd/numeric-types.ts";
+import { isInteger } from "../../simd/promotion.ts";
+import { encodeDictionary } from "../../values/categories.ts";
+import { displayColumn } from "../../values/display.ts";
+import { columnFromList } from "../../values/from-values.ts";
+import { parseDuration } from "../../values/time.ts";
+import { type DataType, dtypeName, typeName } from "../../values/types.ts";
+import { type Bound, castTo } from "./bound.ts";
+import { byKernel, INT64, isNull, isNumeric, STRING } from "./build.ts";
+import { asFloat, decimalType, isDecimal } from "./decimals.ts";
+import { byEntry, type Kernel, type KernelSetting } from "./kernel.ts";
+import { toDatetime } from "./time/rules.ts";
+import { DATE, isInstant, isTime, ticksIn, wallTime } from "./time/ticks.ts";
+
+const CAST_TARGETS = [...NUMERIC_TYPES, "string", "category", "date", "timestamp", "duration"] as const;
+
+export type CastTarget = (typeof CAST_TARGETS)[number] | `decimal[${number},${string}]`;
+
+export function castTargetType(target: CastTarget): DataType {
+  const [, precision, scale] = /^decimal\[(\d+), *(\d+)\]$/.exec(target) ?? [];
+  if (precision) return decimalType(Number(precision), Number(scale));
+  const name = CAST_TARGETS.find((each) => each === target);
+  if (!name) throw unknownName("type", target, [...CAST_TARGETS, "decimal[10, 2]"]);
+  if (name === "category") return { kind: "string", isCategory: true };
+  if (name === "duration") return { kind: name, unit: "us" };
+  return name === "timestamp" ? { kind: name, unit: "us", zone: null } : { kind: name };
+}
+
+export function astype([arg]: readonly Bound[], target: CastTarget): Bound {
+  const type = castTargetType(target);
+  if (isNull(arg)) return { ...arg, type };
+  if (dtypeName(arg.type) === target && arg.kind !== "literal") return arg;
+  const converted = type.kind === "string" ? toText(arg, type) : convert(arg, type);
+  if (converted) return converted;
+  const hint = isNumeric(arg) && type.kind === "timestamp" ? ' Use dd.toDatetime(x, { unit: "s" }).' : "";
+  throw new DaskError(`${typeName(arg.type)} cannot be converted to ${target}.${hint}`);
+}
+
+function toText(arg: Bound, type: DataType): Bound {
+  if (arg.type.kind === "string") return byKernel("recode", type, [arg]);
+  const { kind } = arg.type;
+  const isSigned = isNumericType(kind) && isInteger(kind) && kind !== "uint64";
+  const text = isSigned ? byKernel("integerText", STRING, [castTo(INT64, arg)]) : byKernel("convert", STRING, [arg]);
+  return dtypeName(type) === "category" ? toText(text, type) : text;
+}
+
+function convert(arg: Bound, type: DataType): Bound | undefined {
+  const isString = arg.type.kind === "string";
+  if (type.kind === "date" || type.kind === "timestamp") {
+    const time = isString ? toDatetime([arg], {}) : arg;
+    if (!isInstant(time)) return undefined;
+    if (type.kind === "date") return castTo(DATE, ticksIn(wallTime(time), DATE));
+    return isString ? time : castTo(type, ticksIn(time, type));
+  }
+  if (isString) return byKernel(type.kind === "decimal" ? "toDecimal" : "convert", type, [arg]);
+  if (type.kind === "decimal") return isNumeric(arg) || isDecimal(arg) ? byKernel("toDecimal", type, [arg]) : undefined;
+  if (!isNumericType(type.kind)) return undefined;
+  if (isDecimal(arg)) return isFloat(type.kind) ? castTo(type, asFloat(arg)) : byKernel("convert", type, [arg]);
+  if (isTime(arg)) return type.kind === "int64" ? ticksIn(arg, arg.type) : undefined;
+  return isNumeric(arg) ? castTo(type, arg) : undefined;
+}
+
+export const CONVERSION_KERNELS = {
+  /** Converts by way of text, which holds every digit. */
+  convert(setting: KernelSetting): Kernel {
+    const { type } = setting;
+    const parse = type.kind === "string" ? (text: string): string => text : parserFor(type);
+    return byEntry(setting, (column) => {
+      const values = displayColumn(column).map((text) => (text === null ? null : parse(text)));
+      return { ...columnFromList(values, type.kind === "duration" ? INT64 : type), type };
+    });
+  },
+
+  /** Between string and category. */
+  recode({ type, allocate }: KernelSetting): Kernel {
+    return ([column]) => {
+      if (dtypeName(type) === "string" || column.dictionary) return { ...column, type };
+      using machine = borrowColumnMachine();
+      return { ...encodeDictionary(column, machine, allocate), type };
+    };
+  },
+};
+
+function parserFor({ kind }: DataType): (text: string) => unknown {
+  return (text) => {
+    const value = kind === "duration" ? parseMicroseconds(text) : parseNumber(text.trim().toLowerCase(), kind);
+    if (value === undefined) throw new DaskError(`${quote(text)} cannot be read as ${kind}.`);
+    return value;
+  };
+}
+
+function parseMicroseconds(text: string): bigint | undefined {
+  const nanos = parseDuration(text);
+  return nanos !== undefined && nanos % 1000n === 0n ? nanos / 1000n : undefined;
+}
+
+function parseNumber(word: string, kind: string): unknown {
+  if (kind === "bool" && (word === "true" || word === "false")) return word === "true";
+  if (!isFloat(kind) && /^[+-]?\d+(\.0*)?$/.test(word)) return BigInt(word.split(".")[0]);
+  if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(word)) return Number(word);
+  if (/^[+-]?inf(inity)?$/.test(word)) return word.startsWith("-") ? -Infinity : Infinity;
+  return word === "nan" && isFloat(kind) ? null : undefined;
+}

@@ -1,0 +1,64 @@
+// What each operator means for each type.
+import { DaskError } from "../../base/errors.ts";
+import { type ElementwiseOp, rowOf } from "../../simd/elementwise.ts";
+import { isNumericType } from "../../simd/numeric-types.ts";
+import { isInteger } from "../../simd/promotion.ts";
+import { typeName } from "../../values/types.ts";
+import { type Bound, castTo } from "./bound.ts";
+import { byKernel, expected, INT64, isNull, isNumeric, isText, onTiles, type Rule, STRING } from "./build.ts";
+import { asFloat, decimalOperator, isDecimal } from "./decimals.ts";
+import { choose } from "./selection.ts";
+import { compareTimes, timeOperator } from "./time/arithmetic.ts";
+import { isTime } from "./time/ticks.ts";
+
+export function bindOperator(op: ElementwiseOp, args: readonly Bound[]): Bound {
+  if (args.every(isNumeric)) return onTiles(op, ...args);
+  const { answers } = rowOf(op);
+  if (answers && args.some(isNull)) return onTiles(op, null, null);
+  const bound = answers ? compare(op, args[0], args[1]) : compute(op, args);
+  if (bound) return bound;
+  const types = args.map((arg) => typeName(arg.type));
+  throw new DaskError(
+    answers ? types.join(" cannot be compared with ") + "." : `${op} is not defined for ${types.join(" and ")}.`,
+  );
+}
+
+function compare(op: ElementwiseOp, a: Bound, b: Bound): Bound | undefined {
+  if (isTime(a) || isTime(b)) return compareTimes(op, a, b);
+  if (isText(a) && isText(b)) return onTiles(op, byKernel("compareText", { kind: "int8" }, [a, b]), 0);
+  return [a, b].some(isDecimal) ? decimalOperator(op, [a, b]) : undefined;
+}
+
+function compute(op: ElementwiseOp, args: readonly Bound[]): Bound | undefined {
+  if (args.some(isTime)) return timeOperator(op, args[0], args[1]);
+  if (args.some(isDecimal)) return decimalOperator(op, args);
+  if (op !== "add" || !args.every((arg) => arg.type.kind === "string" || isNull(arg))) return undefined;
+  return byKernel(
+    "concatText",
+    STRING,
+    args.map((arg) => (isNull(arg) ? { ...arg, type: STRING } : arg)),
+  );
+}
+
+export const NUMBER_RULES = {
+  round([arg], decimals: number): Bound {
+    const x = asFloat(arg);
+    if (!isNumeric(x)) throw expected("numbers", x);
+    return onTiles("roundTo", x, decimals);
+  },
+
+  /** A missing bound is no bound. */
+  clip([x, low, high]): Bound {
+    const limit = (value: Bound, beyond: "lt" | "gt", bound: Bound): Bound =>
+      isNull(bound) ? value : choose(bindOperator(beyond, [value, bound]), bound, value);
+    return limit(limit(x, "lt", low), "gt", high);
+  },
+
+  /** What `diff` takes of a value and an earlier one. Unlike `sub`, it does not wrap around in a narrow type. */
+  difference([a, b]): Bound {
+    const { kind } = a.type;
+    if (kind === "bool") return onTiles("xor", a, b);
+    const isWidened = isNumericType(kind) && isInteger(kind);
+    return bindOperator("sub", isWidened ? [castTo(INT64, a), castTo(INT64, b)] : [a, b]);
+  },
+} satisfies Record<string, Rule>;

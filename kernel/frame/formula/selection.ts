@@ -1,0 +1,118 @@
+// The functions that test and pick values of any type.
+import { DaskError } from "../../base/errors.ts";
+import { borrowColumnMachine } from "../../simd/columns.ts";
+import { getBit, packBits, setPositions } from "../../values/bits.ts";
+import type { Column } from "../../values/column.ts";
+import { concatBatches } from "../../values/concat.ts";
+import { displayColumn } from "../../values/display.ts";
+import { columnFromList } from "../../values/from-values.ts";
+import { canBeKey, KeyCoder } from "../../values/key-coder.ts";
+import { take } from "../../values/take.ts";
+import { typeName } from "../../values/types.ts";
+import { bothValid } from "../../values/validity.ts";
+import { type Bound, castTo } from "./bound.ts";
+import { bindLiteral, BOOL, byKernel, isNull, isNumeric, onTiles, type Rule } from "./build.ts";
+import { inCommonDecimal, isDecimal } from "./decimals.ts";
+import type { Literal } from "./formula.ts";
+import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
+import { bindOperator } from "./operators.ts";
+import { exactTicks, inCommonTime, isTime } from "./time/ticks.ts";
+
+/** Picks between two columns of any one type. A literal takes the other side's. */
+export function choose(condition: Bound, a: Bound, b: Bound): Bound {
+  if (isNumeric(a) && isNumeric(b)) return onTiles("where", condition, a, b);
+  const times = isTime(a) || isTime(b) ? inCommonTime(a, b) : undefined;
+  if (times) return castTo(times.type, onTiles("where", condition, ...times.ticks));
+  const decimals = isDecimal(a) || isDecimal(b) ? inCommonDecimal([a, b]) : undefined;
+  if (decimals) return byKernel("choose", decimals[0].type, [condition, ...decimals]);
+  const { type } = a.kind !== "literal" ? a : b.kind !== "literal" || isNull(a) ? b : a;
+  const sides = [a, b].map((side): Bound => {
+    if (side.kind === "literal") return { ...side, type: columnFromList([side.value], type).type };
+    if (typeName(side.type) === typeName(type) || (type.kind === "string" && side.type.kind === "string")) return side;
+    throw new DaskError(`One column cannot hold both ${typeName(a.type)} and ${typeName(b.type)} values.`);
+  });
+  return byKernel("choose", type, [condition, ...sides]);
+}
+
+/** The values of `arg`, unless `isFaulty` holds for a row. Then the error has that row's `shown` before `message`. */
+export function refusing(arg: Bound, isFaulty: Bound, shown: Bound, message: string): Bound {
+  return byKernel("refuse", arg.type, [arg, isFaulty, shown], message);
+}
+
+/** A value of a comparable type that the column cannot hold, such as 1.5 among integers, simply matches no row. */
+function membersOf(arg: Bound, values: readonly Literal[]): Column {
+  for (const value of values) bindOperator("eq", [arg, bindLiteral(value)]);
+  if (isTime(arg)) {
+    const ticks = values.map((value) => (value === null ? null : exactTicks(value, arg.type)));
+    return columnFromList(
+      ticks.filter((tick) => tick !== undefined),
+      { kind: arg.type.kind === "date" ? "int32" : "int64" },
+    );
+  }
+  const fits = (value: Literal): boolean => {
+    try {
+      return columnFromList([value], arg.type).length > 0;
+    } catch {
+      return false;
+    }
+  };
+  return columnFromList(values.filter(fits), arg.type);
+}
+
+export const SELECTION_RULES = {
+  isna: ([arg]): Bound => onTiles("isna", arg),
+
+  fillna: ([a, b]): Bound =>
+    isNumeric(a) && isNumeric(b) ? onTiles("fillna", a, b) : choose(onTiles("isna", a), b, a),
+
+  where([condition, a, b]): Bound {
+    if (condition.type.kind === "bool") return choose(condition, a, b);
+    throw new DaskError(`A condition must be bool, not ${typeName(condition.type)}.`);
+  },
+
+  isin([arg], values: readonly Literal[]): Bound {
+    if (!canBeKey(arg.type)) throw new DaskError(`isin is not defined for ${typeName(arg.type)}.`);
+    return byKernel("isin", BOOL, [arg], membersOf(arg, values));
+  },
+} satisfies Record<string, Rule>;
+
+export const SELECTION_KERNELS = {
+  choose({ type, allocate }: KernelSetting): Kernel {
+    return ([flags, a, b], length) => {
+      const { values, validity } = repeated(flags, length, allocate);
+      const isTrue = bothValid(values as Uint8Array, validity, length, allocate) as Uint8Array;
+      const [joined] = concatBatches(
+        [a, b].map((side) => ({ length: side.length, columns: [side] })),
+        [type],
+      ).columns;
+      const rows = allocate("int32", length) as Int32Array;
+      for (let row = 0; row < length; row++) {
+        rows[row] = getBit(isTrue, row) ? Math.min(row, a.length - 1) : a.length + Math.min(row, b.length - 1);
+      }
+      return take(joined, rows, allocate);
+    };
+  },
+
+  isin({ type, option, allocate, use }: KernelSetting<Column>): Kernel {
+    const machine = use(borrowColumnMachine());
+    const coder = new KeyCoder(machine, 1);
+    coder.code([option], () => {});
+    coder.seal();
+    return ([arg]) => {
+      const flags = allocate("uint8", arg.length) as Uint8Array;
+      coder.code([arg], (address, start, count) => {
+        const ids = machine.view("int32", address, count) as Int32Array;
+        for (let row = 0; row < count; row++) flags[start + row] = ~ids[row] >>> 31;
+      });
+      return { type, length: arg.length, values: packBits(flags, allocate) };
+    };
+  },
+
+  refuse({ option: message, allocate }: KernelSetting<string>): Kernel {
+    return ([arg, isFaulty, shown]) => {
+      const rows = setPositions(isFaulty.values as Uint8Array, isFaulty.length, allocate);
+      if (rows.length === 0) return arg;
+      throw new DaskError(`${displayColumn(take(shown, rows.subarray(0, 1)))[0]} ${message}`);
+    };
+  },
+};

@@ -1,0 +1,209 @@
+// Functions of text in Arrow's layout. Each takes the offsets, bytes and number of the rows, then where its results go.
+import { copy, find, isSame, nextPoint, offsetAt, previousPoint, setOffset } from "./bytes";
+
+export { alloc, reset } from "../../../../simd/assembly/heap";
+
+/** Writes an int64 for each row. */
+export function countPoints(offsets: usize, bytes: usize, rows: i32, counts: usize): void {
+  for (let row = 0; row < rows; row++) {
+    const end = bytes + offsetAt(offsets, row + 1);
+    let count = 0;
+    for (let at = bytes + offsetAt(offsets, row); at < end; at += 16) {
+      const starts = i8x16.bitmask(i8x16.gt_s(v128.load(at), i8x16.splat(-65)));
+      count += popcnt(starts & ((1 << (<i32>min(end - at, 16))) - 1));
+    }
+    store<i64>(counts + 8 * row, count);
+  }
+}
+
+/** Flips the case of the 26 ASCII letters from `first` on, in place. */
+export function flipCase(bytes: usize, length: usize, first: i32): void {
+  for (let at = bytes; at < bytes + length; at += 16) {
+    const text = v128.load(at);
+    const isLetter = i8x16.lt_u(i8x16.sub(text, i8x16.splat(<i8>first)), i8x16.splat(26));
+    v128.store(at, v128.xor(text, v128.and(isLetter, i8x16.splat(32))));
+  }
+}
+
+/** Writes a byte for each row. The needle is looked for at the start (0), at the end (1) or anywhere (2). */
+export function match(
+  offsets: usize,
+  bytes: usize,
+  rows: i32,
+  flags: usize,
+  needle: usize,
+  length: usize,
+  place: i32,
+): void {
+  for (let row = 0; row < rows; row++) {
+    const start = bytes + offsetAt(offsets, row);
+    const end = bytes + offsetAt(offsets, row + 1);
+    let isFound = end - start >= length;
+    if (isFound && length > 0) {
+      isFound =
+        place == 2 ? find(start, end, needle, length) < end : isSame(place == 0 ? start : end - length, needle, length);
+    }
+    store<u8>(flags + row, <u8>isFound);
+  }
+}
+
+/** The address of a code point, counted from the end if `position` is negative. */
+function seek(start: usize, end: usize, position: i32, isAscii: bool): usize {
+  const length = <i32>(end - start);
+  if (isAscii || position >= length) return start + (position < 0 ? max(0, length + position) : min(length, position));
+  let at = position < 0 ? end : start;
+  for (; position > 0 && at < end; position--) at = nextPoint(at);
+  for (; position < 0 && at > start; position++) at = previousPoint(at, start);
+  return min(at, end);
+}
+
+export function slice(
+  offsets: usize,
+  bytes: usize,
+  rows: i32,
+  ends: usize,
+  out: usize,
+  from: i32,
+  to: i32,
+  isAscii: bool,
+): void {
+  let target = out;
+  for (let row = 0; row < rows; row++) {
+    const start = bytes + offsetAt(offsets, row);
+    const end = bytes + offsetAt(offsets, row + 1);
+    const first = seek(start, end, from, isAscii);
+    target = copy(first, max(first, seek(start, end, to, isAscii)), target);
+    setOffset(ends, row + 1, target - out);
+  }
+}
+
+/** The set is a flag for each byte that one of its characters starts with, then the characters. */
+function isInSet(point: usize, set: usize, size: usize): bool {
+  const first = load<u8>(point);
+  if (load<u8>(set + first) == 0) return false;
+  return first < 0x80 || find(set + 256, set + size, point, nextPoint(point) - point) < set + size;
+}
+
+export function strip(
+  offsets: usize,
+  bytes: usize,
+  rows: i32,
+  ends: usize,
+  out: usize,
+  set: usize,
+  size: usize,
+  left: bool,
+  right: bool,
+): void {
+  let target = out;
+  for (let row = 0; row < rows; row++) {
+    let start = bytes + offsetAt(offsets, row);
+    let end = bytes + offsetAt(offsets, row + 1);
+    while (left && start < end && isInSet(start, set, size)) start = min(nextPoint(start), end);
+    while (right && start < end && isInSet(previousPoint(end, start), set, size)) end = previousPoint(end, start);
+    target = copy(start, end, target);
+    setOffset(ends, row + 1, target - out);
+  }
+}
+
+/** The occurrences in all the rows. */
+export function countMatches(offsets: usize, bytes: usize, rows: i32, needle: usize, length: usize): i32 {
+  let count = 0;
+  for (let row = 0; row < rows; row++) {
+    const end = bytes + offsetAt(offsets, row + 1);
+    let at = find(bytes + offsetAt(offsets, row), end, needle, length);
+    for (; at < end; at = find(at + length, end, needle, length)) count++;
+  }
+  return count;
+}
+
+export function replace(
+  offsets: usize,
+  bytes: usize,
+  rows: i32,
+  ends: usize,
+  out: usize,
+  needle: usize,
+  length: usize,
+  by: usize,
+  byLength: usize,
+): void {
+  let target = out;
+  for (let row = 0; row < rows; row++) {
+    const end = bytes + offsetAt(offsets, row + 1);
+    for (let start = bytes + offsetAt(offsets, row); start < end;) {
+      const found = find(start, end, needle, length);
+      target = copy(start, found, target);
+      if (found < end) target = copy(by, by + byLength, target);
+      start = found + length;
+    }
+    setOffset(ends, row + 1, target - out);
+  }
+}
+
+/** Writes the pieces as text, and the offsets of each row's list of them. A row is cut `most` times at most. */
+export function split(
+  offsets: usize,
+  bytes: usize,
+  rows: i32,
+  ends: usize,
+  out: usize,
+  lists: usize,
+  needle: usize,
+  length: usize,
+  most: i32,
+): void {
+  let target = out;
+  let pieces = 0;
+  setOffset(lists, 0, 0);
+  for (let row = 0; row < rows; row++) {
+    const end = bytes + offsetAt(offsets, row + 1);
+    for (let start = bytes + offsetAt(offsets, row), cuts = 0; start <= end; cuts++) {
+      const found = cuts < most ? find(start, end, needle, length) : end;
+      target = copy(start, found, target);
+      setOffset(ends, ++pieces, target - out);
+      start = found + length;
+    }
+    setOffset(lists, row + 1, pieces);
+  }
+}
+
+/** A side's step is 1, or 0 to give every row its first. */
+export function concat(
+  leftOffsets: usize,
+  left: usize,
+  leftStep: i32,
+  rightOffsets: usize,
+  right: usize,
+  rightStep: i32,
+  rows: i32,
+  ends: usize,
+  out: usize,
+): void {
+  let target = out;
+  for (let row = 0; row < rows; row++) {
+    const a = row * leftStep;
+    const b = row * rightStep;
+    target = copy(left + offsetAt(leftOffsets, a), left + offsetAt(leftOffsets, a + 1), target);
+    target = copy(right + offsetAt(rightOffsets, b), right + offsetAt(rightOffsets, b + 1), target);
+    setOffset(ends, row + 1, target - out);
+  }
+}
+
+/** Spells int64 values. */
+export function spellIntegers(values: usize, rows: i32, ends: usize, out: usize): void {
+  let target = out;
+  for (let row = 0; row < rows; row++) {
+    const value = load<i64>(values + 8 * row);
+    if (value < 0) store<u8>(target++, 45);
+    let size = <u64>abs(value);
+    target++;
+    for (let power: u64 = 10; power <= size; power *= 10) target++;
+    let at = target;
+    do {
+      store<u8>(--at, 48 + <u8>(size % 10));
+      size /= 10;
+    } while (size > 0);
+    setOffset(ends, row + 1, target - out);
+  }
+}

@@ -1,0 +1,123 @@
+// The functions of text that work on its bytes.
+import { isAscii } from "node:buffer";
+import { packBits } from "../../../values/bits.ts";
+import type { Column } from "../../../values/column.ts";
+import { decodeDictionary, NO_VALUES } from "../../../values/take.ts";
+import { bothValid } from "../../../values/validity.ts";
+import { byEntry, type Kernel, type KernelSetting, repeated } from "../kernel.ts";
+import { textBytes, TextMachine } from "./machine.ts";
+import { mapStrings } from "./string-kernels.ts";
+
+/** In the primitive's order. */
+const PLACES = ["start", "end", "anywhere"] as const;
+
+export interface Match {
+  readonly needle: string;
+  readonly place: (typeof PLACES)[number];
+}
+
+export interface Strip {
+  readonly characters: string;
+  readonly left: boolean;
+  readonly right: boolean;
+}
+
+const LONGEST_INTEGER = 20;
+
+/** Positions past this are past the end of any text. */
+export const FARTHEST = 2 ** 31 - 1;
+
+/** A kernel whose result is missing exactly where its argument is. */
+function onBytes<Option>(
+  compute: (machine: TextMachine, column: Column, option: Option) => Pick<Column, "values" | "offsets" | "children">,
+): (setting: KernelSetting<Option>) => Kernel {
+  return (setting) =>
+    byEntry(setting, (column, allocate) => {
+      using machine = new TextMachine(allocate);
+      const { length, validity } = column;
+      return { ...compute(machine, column, setting.option), type: setting.type, length, validity };
+    });
+}
+
+export const BYTE_KERNELS = {
+  countPoints: onBytes((machine, column) => ({
+    values: machine.array("int64", column.length, (counts) =>
+      machine.exports.countPoints(...machine.putText(column), counts),
+    ),
+  })),
+
+  changeCase: onBytes<"lower" | "upper">((machine, column, to) => {
+    if (!isAscii(textBytes(column)))
+      return mapStrings(column, (text) => (to === "lower" ? text.toLowerCase() : text.toUpperCase()));
+    const [address, length] = machine.put(textBytes(column));
+    machine.exports.flipCase(address, length, (to === "lower" ? "A" : "a").charCodeAt(0));
+    return { offsets: column.offsets, values: machine.read("uint8", address, length) };
+  }),
+
+  matchText: onBytes<Match>((machine, column, { needle, place }) => {
+    const flags = machine.array("uint8", column.length, (out) =>
+      machine.exports.match(
+        ...machine.putText(column),
+        out,
+        ...machine.put(Buffer.from(needle)),
+        PLACES.indexOf(place),
+      ),
+    );
+    return { values: packBits(flags as Uint8Array, machine.allocate) };
+  }),
+
+  sliceText: onBytes<readonly [number, number]>((machine, column, range) => {
+    const bytes = textBytes(column);
+    return machine.text(column.length, bytes.length, (...out) =>
+      machine.exports.slice(...machine.putText(column), ...out, ...range, Number(isAscii(bytes))),
+    );
+  }),
+
+  stripText: onBytes<Strip>((machine, column, { characters, left, right }) => {
+    const set = Buffer.concat([Buffer.alloc(256), Buffer.from(characters)]);
+    for (const character of characters) set[Buffer.from(character)[0]] = 1;
+    return machine.text(column.length, textBytes(column).length, (...out) =>
+      machine.exports.strip(...machine.putText(column), ...out, ...machine.put(set), Number(left), Number(right)),
+    );
+  }),
+
+  replaceText: onBytes<readonly [needle: string, by: string]>((machine, column, texts) => {
+    const text = machine.putText(column);
+    const [needle, by] = texts.map((each) => machine.put(Buffer.from(each)));
+    const growth = by[1] > needle[1] ? (by[1] - needle[1]) * machine.exports.countMatches(...text, ...needle) : 0;
+    return machine.text(column.length, textBytes(column).length + growth, (...out) =>
+      machine.exports.replace(...text, ...out, ...needle, ...by),
+    );
+  }),
+
+  splitText: onBytes<readonly [separator: string, most: number]>((machine, column, [separator, most]) => {
+    const [text, needle] = [machine.putText(column), machine.put(Buffer.from(separator))];
+    const mostPieces = column.length + machine.exports.countMatches(...text, ...needle);
+    let offsets: Int32Array | undefined;
+    const pieces = machine.text(mostPieces, textBytes(column).length, (...out) => {
+      const fill = (lists: number): number => machine.exports.split(...text, ...out, lists, ...needle, most);
+      offsets = machine.array("int32", column.length + 1, fill) as Int32Array;
+      return offsets[column.length];
+    });
+    return { values: NO_VALUES, offsets, children: [pieces] };
+  }),
+
+  integerText: onBytes((machine, { values, length }) =>
+    machine.text(length, LONGEST_INTEGER * length, (...out) =>
+      machine.exports.spellIntegers(machine.put(values)[0], length, ...out),
+    ),
+  ),
+
+  concatText({ allocate }: KernelSetting): Kernel {
+    return (args, length) => {
+      using machine = new TextMachine(allocate);
+      const sides = args.map((arg) => decodeDictionary(arg.validity ? repeated(arg, length, allocate) : arg, allocate));
+      const operands = sides.flatMap((side) => [...machine.putText(side).slice(0, 2), Number(side.length === length)]);
+      const [left, right] = sides.map((side) => textBytes(side).length * (side.length === length ? 1 : length));
+      const joined = machine.text(length, left + right, (...out) =>
+        machine.exports.concat(...operands, length, ...out),
+      );
+      return { ...joined, validity: bothValid(sides[0].validity, sides[1].validity, length, allocate) };
+    };
+  },
+};

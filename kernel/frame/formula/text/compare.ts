@@ -1,0 +1,43 @@
+import { borrowColumnMachine, SPAN } from "../../../simd/columns.ts";
+import type { Column } from "../../../values/column.ts";
+import { Staging } from "../../../values/staging.ts";
+import { decodeDictionary, take } from "../../../values/take.ts";
+import { bothValid } from "../../../values/validity.ts";
+import type { Kernel, KernelSetting } from "../kernel.ts";
+
+/** Gives -1, 0 or 1 for each row. */
+export function compareText({ type, allocate }: KernelSetting): Kernel {
+  const compare = (sides: readonly Column[], length: number): Int8Array => {
+    using machine = borrowColumnMachine();
+    const stagings = sides.map(() => new Staging(machine));
+    const address = machine.alloc(SPAN);
+    const signs = allocate("int8", length) as Int8Array;
+    for (let start = 0; start < length; start += SPAN) {
+      const count = Math.min(SPAN, length - start);
+      const operands = sides.flatMap((side, at) =>
+        side.length === length ? [...stagings[at].text(side, start, count), 1] : [...stagings[at].text(side, 0, 1), 0],
+      );
+      machine.exports.compareTexts(...operands, count, address);
+      signs.set(machine.view("int8", address, count) as Int8Array, start);
+    }
+    return signs;
+  };
+  return ([a, b], length) => {
+    const [validA, validB] = [a, b].map((side) => (side.length === length ? side.validity : undefined));
+    const validity = bothValid(validA, validB, length, allocate);
+    const { dictionary } = a;
+    if (!dictionary || b.length !== 1 || b.dictionary || dictionary.length === 0 || dictionary.length > length) {
+      return {
+        type,
+        length,
+        validity,
+        values: compare(
+          [a, b].map((side) => decodeDictionary(side, allocate)),
+          length,
+        ),
+      };
+    }
+    const byEntry = { type, length: dictionary.length, values: compare([dictionary, b], dictionary.length) };
+    return { ...take(byEntry, a.values.subarray(0, length) as Int32Array, allocate), validity };
+  };
+}

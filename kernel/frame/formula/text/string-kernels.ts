@@ -1,0 +1,107 @@
+// The functions of text that need JavaScript's strings, for its regular expressions or its knowledge of Unicode.
+import type { Column } from "../../../values/column.ts";
+import { readerOf } from "../../../values/convert.ts";
+import { columnFromList } from "../../../values/from-values.ts";
+import type { DataType } from "../../../values/types.ts";
+import { STRING } from "../build.ts";
+import { byEntry, type Kernel, type KernelSetting } from "../kernel.ts";
+
+/** A RegExp as plain data. */
+export interface Pattern {
+  readonly source: string;
+  readonly flags: string;
+}
+
+export interface Pad {
+  readonly width: number;
+  readonly side: "left" | "right" | "both";
+  readonly fillchar: string;
+}
+
+type OfString = (text: string) => unknown;
+
+export function mapStrings(column: Column, fn: OfString, type: DataType = STRING): Column {
+  const read = readerOf(column);
+  const results = new Array<unknown>(column.length);
+  for (let row = 0; row < results.length; row++) {
+    const text = read(row) as string | null;
+    results[row] = text === null ? null : fn(text);
+  }
+  return columnFromList(results, type);
+}
+
+function onStrings<Option>(make: (option: Option) => OfString): (setting: KernelSetting<Option>) => Kernel {
+  return (setting) => {
+    const fn = make(setting.option);
+    return byEntry(setting, (column) => mapStrings(column, fn, setting.type));
+  };
+}
+
+const everywhere = ({ source, flags }: Pattern): RegExp => new RegExp(source, `${flags}g`);
+
+const shortfall = (text: string, width: number): number => Math.max(0, width - [...text].length);
+
+const capitalized = ([first = "", ...rest]: string): string => first.toUpperCase() + rest.join("").toLowerCase();
+
+/** As in Python, what groups of the separator capture comes between the pieces. */
+function splitAt(text: string, separator: RegExp, most: number): (string | undefined)[] {
+  const pieces = [];
+  let start = 0;
+  for (const match of text.matchAll(separator)) {
+    if (most-- === 0) break;
+    pieces.push(text.slice(start, match.index), ...match.slice(1));
+    start = match.index + match[0].length;
+  }
+  return [...pieces, text.slice(start)];
+}
+
+export const STRING_KERNELS = {
+  testPattern: onStrings<Pattern>(({ source, flags }) => {
+    const pattern = new RegExp(source, flags);
+    return (text) => pattern.test(text);
+  }),
+
+  countPattern: onStrings<Pattern>((option) => {
+    const pattern = everywhere(option);
+    return (text) => text.match(pattern)?.length ?? 0;
+  }),
+
+  replacePattern: onStrings<Pattern & { readonly by: string }>((option) => {
+    const pattern = everywhere(option);
+    return (text) => text.replace(pattern, option.by);
+  }),
+
+  splitPattern: onStrings<Pattern & { readonly most: number }>((option) => {
+    const pattern = everywhere(option);
+    return (text) => splitAt(text, pattern, option.most);
+  }),
+
+  splitWords: onStrings<number>((most) => {
+    const blanks = /\s+/g;
+    return (text) => splitAt(text.trimStart(), blanks, most).filter(Boolean);
+  }),
+
+  /** With several groups, each result is a struct of them. */
+  extractPattern: onStrings<Pattern & { readonly groups: readonly string[] }>(({ source, flags, groups }) => {
+    const pattern = new RegExp(source, flags);
+    if (groups.length === 1) return (text) => pattern.exec(text)?.[1];
+    return (text) => {
+      const match = pattern.exec(text);
+      return match && Object.fromEntries(groups.map((name, at) => [name, match[at + 1]]));
+    };
+  }),
+
+  capitalize: onStrings(() => capitalized),
+
+  titleCase: onStrings(() => (text) => text.replace(/\p{Cased}+/gu, capitalized)),
+
+  padText: onStrings<Pad>(({ width, side, fillchar }) => (text) => {
+    const count = shortfall(text, width);
+    const before = side === "both" ? (count >> 1) + (count & width & 1) : side === "left" ? count : 0;
+    return fillchar.repeat(before) + text + fillchar.repeat(count - before);
+  }),
+
+  zfill: onStrings<number>(
+    (width) => (text) => text.replace(/^[+-]?/, (sign) => sign + "0".repeat(shortfall(text, width))),
+  ),
+};

@@ -1,0 +1,199 @@
+// The `.dt` functions and `toDatetime`. Fields, floors and formats are those of the column's own zone.
+import { DaskError, quote } from "../../../base/errors.ts";
+import { isFloat } from "../../../simd/numeric-types.ts";
+import { nanosPerTick, NS_PER_DAY, NS_PER_SECOND, parseDuration } from "../../../values/time.ts";
+import type { DataType, TimeUnit } from "../../../values/types.ts";
+import { isUtc, zoneNamed } from "../../../values/zones.ts";
+import { type Bound, castTo } from "../bound.ts";
+import { byKernel, expected, FLOAT64, INT32, INT64, isNumeric, onTiles, type Rule, STRING } from "../build.ts";
+import { refusing } from "../selection.ts";
+import { FORMATTED, PARSED, tokensOf } from "./directives.ts";
+import type { DateField, Localizing } from "./kernels.ts";
+import {
+  DATE,
+  isInstant,
+  isTime,
+  localZone,
+  offsetOf,
+  refined,
+  secondsOf,
+  SECONDS,
+  ticksIn,
+  unitFor,
+  wallTime,
+  zoneOf,
+} from "./ticks.ts";
+
+export interface DatetimeOptions {
+  /** How text is spelled, in strftime's directives. Without it, text is ISO 8601. */
+  readonly format?: string;
+  /** What numbers count since 1970. */
+  readonly unit?: TimeUnit | "D";
+  /** With "coerce", text that cannot be read becomes missing. */
+  readonly errors?: "raise" | "coerce";
+  /** Whether the result is in the zone UTC, and not without a zone. */
+  readonly utc?: boolean;
+}
+
+type Unary = (args: readonly Bound[]) => Bound;
+
+const MONTHS_IN: Record<string, number> = { mo: 1, MS: 1, q: 3, QS: 3, y: 12, YS: 12 };
+
+/** 1970 began on a Thursday, and weeks begin on Mondays. */
+const FIRST_MONDAY = 4n * NS_PER_DAY;
+
+function instants(arg: Bound): Bound {
+  if (!isInstant(arg)) throw expected("dates or timestamps (dd.toDatetime makes them)", arg);
+  return arg;
+}
+
+function durations(arg: Bound): Bound {
+  if (arg.type.kind !== "duration") throw expected("durations", arg);
+  return arg;
+}
+
+const datesOf = (arg: Bound): Bound => castTo(DATE, ticksIn(wallTime(instants(arg)), DATE));
+
+function dateField(name: DateField): Unary {
+  return ([arg]) => byKernel("dateField", INT32, [datesOf(arg)], name);
+}
+
+/** How many whole `nanos` a time has, modulo `cycle`. */
+function counted(time: Bound, nanos: bigint, cycle: number): Bound {
+  const [ticks, tick] = [ticksIn(time, time.type), nanosPerTick(time.type)];
+  if (nanos >= tick) return castTo(INT32, onTiles("mod", onTiles("floordiv", ticks, nanos / tick), cycle));
+  return castTo(INT32, onTiles("mod", onTiles("mul", onTiles("mod", ticks, cycle), tick / nanos), cycle));
+}
+
+function clockField(nanos: bigint, cycle: number): Unary {
+  return ([arg]) => counted(wallTime(instants(arg)), nanos, cycle);
+}
+
+/** The instants at which the zone's clocks read these times. */
+function localized(walls: Bound, option: Localizing): Bound {
+  const type: DataType = { kind: "timestamp", unit: unitFor(nanosPerTick(walls.type)), zone: option.zone };
+  const ticks = ticksIn(walls, type);
+  if (isUtc(option.zone)) return castTo(type, ticks);
+  const ahead = byKernel("ticksAhead", FLOAT64, [castTo({ ...type, zone: null }, ticks), secondsOf(walls)], option);
+  return castTo(type, onTiles("sub", ticks, castTo(INT64, ahead)));
+}
+
+function stepOf(frequency: string): bigint {
+  const nanos = parseDuration(frequency);
+  if (nanos !== undefined && nanos > 0n) return nanos;
+  throw new DaskError(`${quote(frequency)} is not a frequency such as "15min", "1h" or "1d".`);
+}
+
+/** The multiple of `step` that is nearest to an int64, and of two the even one. */
+function nearestMultiple(x: Bound, step: bigint): Bound {
+  const [quotient, rest] = [onTiles("floordiv", x, step), onTiles("mod", x, step)];
+  const goesUp = onTiles("gt", onTiles("add", rest, onTiles("and", quotient, 1)), onTiles("sub", step, rest));
+  return onTiles("mul", onTiles("add", quotient, goesUp), step);
+}
+
+function roundedWall(way: "floor" | "ceil" | "round", wall: Bound, frequency: string): Bound {
+  const [, count, name = ""] = /^([1-9]\d{0,3})?(mo|MS|q|QS|y|YS)$/.exec(frequency) ?? [];
+  if (name && way === "floor") {
+    const starts = byKernel("monthStart", DATE, [datesOf(wall)], Number(count ?? 1) * MONTHS_IN[name]);
+    return castTo(wall.type, ticksIn(starts, wall.type));
+  }
+  const type = refined(wall.type, stepOf(frequency));
+  const step = stepOf(frequency) / nanosPerTick(type);
+  const origin = isInstant(wall) && /w/i.test(frequency) ? FIRST_MONDAY / nanosPerTick(type) : 0n;
+  const ticks = onTiles("sub", ticksIn(wall, type), origin);
+  const floor = (x: Bound): Bound => onTiles("mul", onTiles("floordiv", x, step), step);
+  const rounded =
+    way === "round" ? nearestMultiple(ticks, step) : floor(way === "ceil" ? onTiles("add", ticks, step - 1n) : ticks);
+  return castTo(type, onTiles("add", rounded, origin));
+}
+
+/** Within a day, a rounded time that occurs twice keeps the offset that it had. A day starts at its first midnight. */
+function rounding(way: "floor" | "ceil" | "round"): (args: readonly Bound[], frequency: string) => Bound {
+  return ([arg], frequency) => {
+    if (!isTime(arg)) throw expected("dates, timestamps or durations", arg);
+    const [wall, zone] = [roundedWall(way, wallTime(arg), frequency), zoneOf(arg.type)];
+    if (zone === null) return wall;
+    const first = localized(wall, { zone, ambiguous: "earliest", nonexistent: "shiftForward" });
+    if (!localZone(arg.type) || (parseDuration(frequency) ?? NS_PER_DAY) >= NS_PER_DAY) return first;
+    const ahead = onTiles("mul", castTo(INT64, offsetOf(arg)), NS_PER_SECOND / nanosPerTick(wall.type));
+    const kept = castTo(first.type, onTiles("sub", castTo(INT64, wall), ahead));
+    const fits = onTiles("eq", offsetOf(kept), offsetOf(arg));
+    return castTo(first.type, onTiles("where", fits, castTo(INT64, kept), castTo(INT64, first)));
+  };
+}
+
+function sinceEpoch(arg: Bound, unit: TimeUnit | "D", zone: string | null): Bound {
+  const tick = nanosPerTick(unit === "D" ? DATE : { kind: "duration", unit });
+  const isWhole = !isFloat(arg.type.kind);
+  const type: DataType = { kind: "timestamp", unit: unitFor(tick, isWhole ? 0n : 1000n), zone };
+  const factor = tick / nanosPerTick(type);
+  const isFar = onTiles(
+    "gt",
+    onTiles("abs", castTo(FLOAT64, arg)),
+    Math.min(8.64e21 / Number(tick), 9.22e18 / Number(factor)),
+  );
+  const near = refusing(arg, isFar, arg, `${unit} is too far from 1970. Is the unit right?`);
+  const ticks = onTiles("mul", castTo(isWhole ? INT64 : FLOAT64, near), factor);
+  return castTo(type, isWhole ? ticks : onTiles("round", ticks));
+}
+
+export function toDatetime([arg]: readonly Bound[], { format, unit, errors, utc }: DatetimeOptions): Bound {
+  const tokens = format === undefined || format === "ISO8601" ? undefined : tokensOf(format, PARSED);
+  const zone = utc || tokens?.includes("%z") ? "UTC" : null;
+  if (isInstant(arg)) {
+    const type: DataType = { kind: "timestamp", unit: unitFor(nanosPerTick(arg.type)), zone: zone ?? zoneOf(arg.type) };
+    return castTo(type, ticksIn(arg, type));
+  }
+  if (isNumeric(arg) && unit) return sinceEpoch(arg, unit, zone);
+  const isSpelled = tokens !== undefined && isNumeric(arg) && !isFloat(arg.type.kind);
+  if (arg.type.kind !== "string" && !isSpelled)
+    throw expected('text, or numbers with an option such as { unit: "s" }', arg);
+  const text = isSpelled ? byKernel("integerText", STRING, [castTo(INT64, arg)]) : arg;
+  const type: DataType = { kind: "timestamp", unit: unit === "ns" ? unit : "us", zone };
+  return byKernel("parseTime", type, [text], { format, tokens, coerces: errors === "coerce" });
+}
+
+export const TIME_RULES = {
+  toDatetime,
+  "dt.year": dateField("year"),
+  "dt.quarter": dateField("quarter"),
+  "dt.month": dateField("month"),
+  "dt.week": dateField("week"),
+  "dt.day": dateField("day"),
+  "dt.dayOfWeek": dateField("dayOfWeek"),
+  "dt.dayOfYear": dateField("dayOfYear"),
+  "dt.daysInMonth": dateField("daysInMonth"),
+  "dt.hour": clockField(3600n * NS_PER_SECOND, 24),
+  "dt.minute": clockField(60n * NS_PER_SECOND, 60),
+  "dt.second": clockField(NS_PER_SECOND, 60),
+  "dt.microsecond": clockField(1000n, 1e6),
+  "dt.nanosecond": clockField(1n, 1000),
+  "dt.date": ([arg]): Bound => datesOf(arg),
+  "dt.floor": rounding("floor"),
+  "dt.ceil": rounding("ceil"),
+  "dt.round": rounding("round"),
+  "dt.days": ([arg]): Bound => ticksIn(durations(arg), DATE),
+  "dt.seconds": ([arg]): Bound => counted(durations(arg), NS_PER_SECOND, 86_400),
+
+  "dt.totalSeconds": ([arg]): Bound =>
+    onTiles("div", castTo(INT64, durations(arg)), nanosPerTick(SECONDS) / nanosPerTick(arg.type)),
+
+  "dt.strftime"([arg], format: string): Bound {
+    const args = [secondsOf(wallTime(instants(arg))), counted(arg, 1000n, 1e6), offsetOf(arg)];
+    return byKernel("formatTime", STRING, args, { tokens: tokensOf(format, FORMATTED), zone: zoneOf(arg.type) });
+  },
+
+  "dt.tzLocalize"([arg], { zone, ...policies }: Omit<Localizing, "zone"> & { readonly zone: string | null }): Bound {
+    if (zone === null) return wallTime(instants(arg));
+    if (zoneOf(instants(arg).type) !== null)
+      throw new DaskError("The column has a time zone already. Use dt.tzConvert.");
+    return localized(arg, { zone: zoneNamed(zone).name, ...policies });
+  },
+
+  "dt.tzConvert"([arg], zone: string | null): Bound {
+    const { type } = instants(arg);
+    if (type.kind === "timestamp" && type.zone !== null)
+      return castTo({ ...type, zone: zone === null ? null : zoneNamed(zone).name }, arg);
+    throw new DaskError('The column has no time zone. Say which it is in first, as in dt.tzLocalize("UTC").');
+  },
+} satisfies Record<string, Rule>;

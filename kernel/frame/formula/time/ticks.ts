@@ -1,0 +1,133 @@
+// Dates, timestamps and durations as int64 counts of ticks, which tiles compute on.
+import { DaskError, quote } from "../../../base/errors.ts";
+import {
+  floorDivide,
+  nanosPerTick,
+  NS_PER_MS,
+  NS_PER_SECOND,
+  parseDuration,
+  parseInstant,
+} from "../../../values/time.ts";
+import { type DataType, type TimeUnit, typeName } from "../../../values/types.ts";
+import { isUtc, zoneNamed } from "../../../values/zones.ts";
+import { type Bound, castTo } from "../bound.ts";
+import { bindLiteral, byKernel, FLOAT64, INT32, INT64, onTiles } from "../build.ts";
+import type { Literal } from "../formula.ts";
+import { refusing } from "../selection.ts";
+
+export const DATE: DataType = { kind: "date" };
+export const SECONDS: DataType = { kind: "duration", unit: "s" };
+
+const UNITS: readonly TimeUnit[] = ["s", "ms", "us", "ns"];
+const GREATEST = 2n ** 63n - 1n;
+
+export const isInstant = ({ type }: Bound): boolean => type.kind === "date" || type.kind === "timestamp";
+export const isTime = (arg: Bound): boolean => isInstant(arg) || arg.type.kind === "duration";
+
+export function zoneOf(type: DataType): string | null {
+  return type.kind === "timestamp" ? type.zone : null;
+}
+
+/** The type's zone, if its clocks differ from UTC's. */
+export function localZone(type: DataType): string | undefined {
+  const zone = zoneOf(type);
+  return zone === null || isUtc(zone) ? undefined : zone;
+}
+
+/** The coarsest unit that counts each of the lengths exactly. */
+export function unitFor(...nanos: readonly bigint[]): TimeUnit {
+  return UNITS.find((unit) =>
+    nanos.every((each) => each % nanosPerTick({ kind: "duration", unit }) === 0n),
+  ) as TimeUnit;
+}
+
+/** The type, or one like it that is fine enough for the lengths. */
+export function refined(type: DataType, ...nanos: readonly bigint[]): DataType {
+  const tick = nanosPerTick(type);
+  if (nanos.every((each) => each % tick === 0n)) return type;
+  const unit = unitFor(tick, ...nanos);
+  return type.kind === "duration" ? { ...type, unit } : { kind: "timestamp", unit, zone: zoneOf(type) };
+}
+
+/** A time as a count of the ticks of another type, rounded down. */
+export function ticksIn(arg: Bound, type: DataType): Bound {
+  const [from, to] = [nanosPerTick(arg.type), nanosPerTick(type)];
+  if (arg.kind === "literal")
+    return ticksLiteral(arg.value === null ? null : floorDivide(nanosOf(arg.value, type), to));
+  const ticks = castTo(INT64, arg);
+  if (from <= to) return from === to ? ticks : onTiles("floordiv", ticks, to / from);
+  const factor = from / to;
+  const overflows = onTiles("gt", onTiles("abs", ticks), GREATEST / factor);
+  return onTiles("mul", refusing(ticks, overflows, arg, `does not fit in ${typeName(type)}.`), factor);
+}
+
+function ticksLiteral(ticks: bigint | null): Bound {
+  if (ticks === null) return castTo(INT64, onTiles("where", false, 0, null));
+  if (BigInt.asIntN(64, ticks) !== ticks) throw new DaskError("The time is too far from 1970 for the column's unit.");
+  return bindLiteral(ticks);
+}
+
+/** Whole seconds since 1970, as floats, which JavaScript reads fastest. */
+export function secondsOf(arg: Bound): Bound {
+  return castTo(FLOAT64, ticksIn(arg, SECONDS));
+}
+
+/** How far the zone's clocks are ahead of UTC at each instant, in seconds. */
+export function offsetOf(arg: Bound): Bound {
+  const zone = localZone(arg.type);
+  return zone === undefined ? castTo(INT32, bindLiteral(0)) : byKernel("zoneOffset", INT32, [secondsOf(arg)], zone);
+}
+
+/** What the clocks of the column's zone read, without the zone. */
+export function wallTime(arg: Bound): Bound {
+  const { type } = arg;
+  if (type.kind !== "timestamp" || type.zone === null) return arg;
+  const ticks = castTo(INT64, arg);
+  const ahead = (): Bound => onTiles("mul", castTo(INT64, offsetOf(arg)), NS_PER_SECOND / nanosPerTick(type));
+  return castTo({ ...type, zone: null }, localZone(type) ? onTiles("add", ticks, ahead()) : ticks);
+}
+
+/** A literal as a time of the given kind. Text without an offset is read in the type's zone. */
+export function nanosOf(value: Literal, type: DataType): bigint {
+  if (type.kind === "duration") {
+    const nanos = typeof value === "string" ? parseDuration(value) : undefined;
+    if (nanos !== undefined) return nanos;
+    throw new DaskError(`Expected a duration such as "30min" or "2d", not ${String(value)}.`);
+  }
+  if (value instanceof Date) return BigInt(value.getTime()) * NS_PER_MS;
+  const instant = typeof value === "string" ? parseInstant(value) : undefined;
+  if (!instant) throw new DaskError(`Expected a Date or ISO text such as "2019-06-20", not ${String(value)}.`);
+  const name = localZone(type);
+  if (instant.hasZone || name === undefined) return instant.nanos;
+  const [zone, wall] = [zoneNamed(name), Number(floorDivide(instant.nanos, NS_PER_SECOND))];
+  const offset = zone.earliestOffset(wall);
+  if (offset !== undefined && offset === zone.latestOffset(wall)) return instant.nanos - BigInt(offset) * NS_PER_SECOND;
+  const problem = offset === undefined ? "never occurs" : "occurs twice";
+  throw new DaskError(`${quote(String(value))} ${problem} in ${name}. Give the time with its offset.`);
+}
+
+/** A literal as the type stores it, unless it falls between two ticks. */
+export function exactTicks(value: Literal, type: DataType): bigint | undefined {
+  const nanos = nanosOf(value, type);
+  return nanos % nanosPerTick(type) === 0n ? nanos / nanosPerTick(type) : undefined;
+}
+
+/** The length that a type's tick must divide, if the type is to hold `arg`. A literal is read as a time like `like`. */
+export function grainOf(arg: Bound, like: DataType): bigint {
+  if (arg.kind !== "literal") return nanosPerTick(arg.type);
+  return arg.value === null ? 0n : nanosOf(arg.value, like);
+}
+
+/** Two instants, or two durations, in the ticks of one type that holds both. */
+export function inCommonTime(a: Bound, b: Bound): { type: DataType; ticks: Bound[] } | undefined {
+  const columns = [a, b].filter((arg) => arg.kind !== "literal");
+  const models = columns.length > 0 ? columns : [a, b].filter(isTime);
+  if (!models.every(isTime) || models.some((model) => isInstant(model) !== isInstant(models[0]))) return undefined;
+  const zoned = models.find((model) => zoneOf(model.type) !== null);
+  if (zoned && localZone(zoned.type) && models.some((model) => zoneOf(model.type) === null)) {
+    throw new DaskError("One column has a time zone and the other has none. Use dt.tzLocalize on one of them.");
+  }
+  const like = (zoned ?? models[0]).type;
+  const type = refined(like, grainOf(a, like), grainOf(b, like));
+  return { type, ticks: [ticksIn(a, type), ticksIn(b, type)] };
+}

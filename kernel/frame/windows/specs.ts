@@ -1,0 +1,91 @@
+// The window functions, a row each.
+import { wideType } from "../../values/cast.ts";
+import type { Column } from "../../values/column.ts";
+import { canBeKey } from "../../values/key-coder.ts";
+import { type DataType, storageType } from "../../values/types.ts";
+import { type Bound, castTo } from "../formula/bound.ts";
+import { expected, FLOAT64, isNumeric } from "../formula/build.ts";
+import { asFloat } from "../formula/decimals.ts";
+import { accumulate, fill, shift } from "./cumulative.ts";
+import { rank, type Ranking } from "./rank.ts";
+import { type Rolling, rolling } from "./rolling.ts";
+import type { Runs } from "./runs.ts";
+
+export type WindowSpec = {
+  /** Whether the rows are taken from last to first, as for `bfill`. */
+  readonly isBackward?: boolean;
+} & (
+  | { readonly name: "shift"; readonly periods: number }
+  | { readonly name: "fill"; readonly limit?: number }
+  | { readonly name: "cumsum" | "cumprod" | "cummax" | "cummin" }
+  | ({ readonly name: "rolling" } & Rolling)
+  | ({ readonly name: "rank" } & Ranking)
+);
+
+export interface WindowFunction {
+  /** Checks the values' type, and converts them to the one that is computed on. */
+  readonly prepare: (values: Bound) => Bound;
+  /** The results' type, unless it is that one. */
+  readonly type?: DataType;
+  /**
+   * What a row's result needs of the rows before it in its group: so many of their values, or the last of their
+   * results. A function of the "whole group" needs the later rows too.
+   */
+  readonly reach: number | "last result" | "whole group";
+  readonly compute: (runs: Runs) => Column;
+}
+
+const asIs = (values: Bound): Bound => values;
+
+function numbers(values: Bound): Bound {
+  if (isNumeric(asFloat(values))) return asFloat(values);
+  throw expected("numbers", values);
+}
+
+const widened = (values: Bound): Bound => castTo({ kind: wideType(numbers(values).type) }, numbers(values));
+
+function checked(isFit: (type: DataType) => unknown, what: string): WindowFunction["prepare"] {
+  return (values) => {
+    if (isFit(values.type)) return values;
+    throw expected(what, values);
+  };
+}
+
+export function windowFunction(spec: WindowSpec): WindowFunction {
+  switch (spec.name) {
+    case "shift":
+      return { prepare: asIs, reach: spec.periods, compute: (runs) => shift(runs, spec.periods) };
+    case "fill":
+      return {
+        prepare: asIs,
+        reach: spec.limit ?? "last result",
+        compute: (runs) => fill(runs, spec.limit ?? Infinity),
+      };
+    case "cumsum": {
+      const prepare = (values: Bound): Bound => (values.type.kind === "duration" ? values : widened(values));
+      return { prepare, reach: "last result", compute: (runs) => accumulate(runs, spec.name) };
+    }
+    case "cumprod":
+      return { prepare: widened, reach: "last result", compute: (runs) => accumulate(runs, spec.name) };
+    case "cummax":
+    case "cummin":
+      return {
+        prepare: checked(storageType, "numbers or times"),
+        reach: "last result",
+        compute: (runs) => accumulate(runs, spec.name),
+      };
+    case "rolling":
+      return {
+        prepare: (values) => castTo(FLOAT64, numbers(values)),
+        reach: spec.size - 1,
+        compute: (runs) => rolling(runs, spec),
+      };
+    case "rank":
+      return {
+        prepare: checked(canBeKey, "numbers, times or text"),
+        type: FLOAT64,
+        reach: "whole group",
+        compute: (runs) => rank(runs, spec),
+      };
+  }
+}

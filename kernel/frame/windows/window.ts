@@ -1,0 +1,80 @@
+import type { Layer } from "../../graph/layer.ts";
+import type { DataType, Schema } from "../../values/types.ts";
+import { bind, explained } from "../formula/bind.ts";
+import type { Bound } from "../formula/bound.ts";
+import { expected } from "../formula/build.ts";
+import { canBeKey } from "../../values/key-coder.ts";
+import { call, columnsIn, type Formula, formulaText } from "../formula/formula.ts";
+import { FrameExpr } from "../frame-expr.ts";
+import { makeSchema } from "../schema.ts";
+import { slideByDetour } from "./detour.ts";
+import { slideAcross } from "./slide.ts";
+import { windowFunction, type WindowSpec } from "./specs.ts";
+
+/** Adds a column in which each row's value depends on other rows, of its group if there are keys. */
+export class Window extends FrameExpr {
+  readonly name = "window";
+  readonly schema: Schema;
+  readonly #reads: readonly Bound[];
+  readonly #type: DataType;
+
+  /** @param formulas The values, then the keys. */
+  constructor(
+    input: FrameExpr,
+    readonly column: string,
+    readonly spec: WindowSpec,
+    readonly formulas: readonly Formula[],
+  ) {
+    super([input]);
+    const { fields, indexLevels } = input.schema;
+    const { prepare, type } = windowFunction(spec);
+    const [values, ...keys] = formulas.map((formula) => bind(formula, input.schema));
+    this.#reads = explained(call("window", formulas, spec), input.schema, () => {
+      const unfit = keys.find((key) => key.type.kind !== "unknown" && !canBeKey(key.type));
+      if (unfit) throw expected("keys that are numbers, times or text", unfit);
+      return [values.type.kind === "unknown" ? values : prepare(values), ...keys];
+    });
+    this.#type = type ?? this.#reads[0].type;
+    this.schema = makeSchema([...fields, { name: column, type: this.#type }], indexLevels);
+  }
+
+  override get onlyAddsColumns(): boolean {
+    return true;
+  }
+
+  override describe(): string {
+    return formulaText(call("window", this.formulas, this.spec));
+  }
+
+  override get token(): string {
+    return `${this.column} ${this.describe()}`;
+  }
+
+  override needsOrder(): boolean {
+    return true;
+  }
+
+  override passesLimit(): boolean {
+    return !this.spec.isBackward && this.spec.name !== "rank";
+  }
+
+  withInputs([input]: readonly FrameExpr[]): Window {
+    return new Window(input, this.column, this.spec, this.formulas);
+  }
+
+  needs(wanted: ReadonlySet<string>): Set<string> {
+    const names = new Set(wanted);
+    if (names.delete(this.column)) for (const formula of this.formulas) columnsIn(formula, names);
+    return names;
+  }
+
+  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
+    return wanted.has(this.column) ? this.withInputs(inputs) : inputs[0];
+  }
+
+  lower([input]: readonly Layer[]): Layer {
+    const [{ spec }, reads] = [this, this.#reads];
+    if (spec.isBackward || reads.length > 1) return slideByDetour(input, spec, reads, this.#type);
+    return slideAcross(input, { spec, reads, passed: this.inputs[0].schema.fields.map(({ type }) => type) });
+  }
+}
