@@ -22,6 +22,10 @@ function sizeOf({ length, values }: Column): number {
   return values.length + 4 * length;
 }
 
+export function suitsDictionary(text: Column): boolean {
+  return sizeOf(text) <= LARGEST_DICTIONARY;
+}
+
 /** Builds a text column that stays coded for as long as all its rows come so. Dictionaries are put end to end. */
 export class CodedBuilder {
   readonly #type: DataType;
@@ -45,7 +49,7 @@ export class CodedBuilder {
   append(source: Column, rows?: Int32Array): void {
     const { dictionary, length, validity, values } = source;
     if ((rows ?? source).length === 0) return;
-    if (!dictionary?.length || sizeOf(dictionary) > LARGEST_DICTIONARY || this.#text.length > 0) {
+    if (!dictionary?.length || !suitsDictionary(dictionary) || this.#text.length > 0) {
       this.#spellOut();
       return this.#text.append(source, rows);
     }

@@ -1,8 +1,10 @@
 // Copies batches end to end into memory of their own.
 import type { TypedArray } from "../simd/numeric-types.ts";
+import { bitmapBytes } from "./bits.ts";
 import type { Batch, Column } from "./column.ts";
 import { CodedBuilder } from "./coded-builder.ts";
 import { ColumnBuilder } from "./column-builder.ts";
+import { takeRows } from "./take.ts";
 import type { DataType } from "./types.ts";
 
 export { ColumnBuilder };
@@ -72,4 +74,13 @@ export function copyBatches(batches: readonly Batch[]): Batch[] {
 /** A Buffer's own `slice` would not copy. */
 function copyArray<T extends TypedArray>(array: T): T {
   return (Buffer.isBuffer(array) ? new Uint8Array(array) : array.slice()) as T;
+}
+
+/** Rows in which every value is missing. */
+export function missingRows(types: readonly DataType[], length: number): Batch {
+  const builder = new BatchBuilder(types);
+  builder.appendBlank();
+  const validity = new Uint8Array(bitmapBytes(length));
+  const { columns } = takeRows(builder.finish(), new Int32Array(length));
+  return { length, columns: columns.map((column) => ({ ...column, validity })) };
 }

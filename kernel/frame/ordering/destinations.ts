@@ -5,6 +5,7 @@ import { defineOperation, type Operation } from "../../graph/operation.ts";
 import { CONCATENATE } from "../../graph/runs.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
 import type { Batch } from "../../values/column.ts";
+import type { BatchBuilder } from "../../values/concat.ts";
 import type { Partition } from "../partition.ts";
 
 /** One destination of a task, and how many of the task's inputs each side has for it. */
@@ -34,10 +35,19 @@ export function drainStored(stream: Partition, sink: Sink<Batch>): boolean {
   return wantsMore;
 }
 
-/** All of a layer as a single destination. */
-export function gathered(layer: Layer): Layer {
+/** Adds a stored stream to the builder, and returns all that it then has. */
+export function collect(stream: Partition, builder: BatchBuilder): Batch {
+  drainStored(stream, (batch) => {
+    builder.append(batch);
+    return true;
+  });
+  return builder.finish();
+}
+
+/** Gives each of `size` destinations all of a layer. */
+export function gathered(layer: Layer, size = 1): Layer {
   const reads = (): Read[] => readsAll(layer);
-  return taskLayer({ name: "gather", size: 1, inputs: [layer], reads, operation: CONCATENATE, params: undefined });
+  return taskLayer({ name: "gather", size, inputs: [layer], reads, operation: CONCATENATE, params: undefined });
 }
 
 export interface DestinationsSpec<Params> {
@@ -51,8 +61,9 @@ export interface DestinationsSpec<Params> {
   readonly workers: number;
 }
 
-export function evenStarts(npartitions: number, each: number): number[] {
-  return Array.from({ length: npartitions + 1 }, (_, at) => at * each);
+/** Spreads `count` destinations over the partitions, some of which are empty if there are too few. */
+export function evenStarts(npartitions: number, count: number): number[] {
+  return Array.from({ length: npartitions + 1 }, (_, at) => Math.ceil((at * count) / npartitions));
 }
 
 export function overDestinations<Params>(spec: DestinationsSpec<Params>): Layer {
@@ -60,7 +71,7 @@ export function overDestinations<Params>(spec: DestinationsSpec<Params>): Layer 
   const size = starts.length - 1;
   if (size < workers && starts[size] > size) {
     // Too few partitions to keep the workers busy, so it pays to copy the results once more.
-    const apart = overDestinations({ ...spec, starts: evenStarts(starts[size], 1) });
+    const apart = overDestinations({ ...spec, starts: evenStarts(starts[size], starts[size]) });
     const reads = (index: number): Read[] => readsAll(apart, starts[index], starts[index + 1]);
     return taskLayer({ name: "concatenate", size, inputs: [apart], reads, operation: CONCATENATE, params: undefined });
   }
@@ -92,4 +103,11 @@ function onlyConcatenates(layer: Layer): boolean {
   return (
     layer.kind === "tasks" && layer.inputs.length === 1 && layer.steps.every((step) => step.operation === CONCATENATE)
   );
+}
+
+/** Adds empty partitions to a layer that has too few. */
+export function padded(layer: Layer, size: number): Layer {
+  if (layer.size >= size) return layer;
+  const reads = (index: number): Read[] => (index < layer.size ? [{ input: 0, index }] : []);
+  return taskLayer({ name: "pad", size, inputs: [layer], reads, operation: CONCATENATE, params: undefined });
 }

@@ -8,12 +8,16 @@ import type { Batch } from "../../values/column.ts";
 import { takeRows } from "../../values/take.ts";
 
 const LONGEST_BATCH = 65_536;
-const LARGEST_BATCH = 8 * MIB;
+const LARGEST_BATCH = 16 * MIB;
 
-/** How many rows a batch should have if each is made of a row of each of `sources`. */
-export function batchLength(...sources: Batch[]): number {
+/** How many rows fill a batch if each is made of a row of each of `sources`. */
+export function rowsThatFit(...sources: Batch[]): number {
   const width = sources.reduce((total, source) => total + batchBytes(source) / Math.max(source.length, 1), 1);
-  return Math.min(LONGEST_BATCH, Math.ceil(LARGEST_BATCH / width));
+  return Math.ceil(LARGEST_BATCH / width);
+}
+
+export function batchLength(...sources: Batch[]): number {
+  return Math.min(LONGEST_BATCH, rowsThatFit(...sources));
 }
 
 const idleScratches: Scratch[] = [];
@@ -36,4 +40,18 @@ export function emitRows(source: Batch, rows: Int32Array, sink: Sink<Batch>): bo
       return false;
   }
   return true;
+}
+
+/** Hands on the rows that pass a test, which is put to each in order. */
+export function emitWhere(source: Batch, isKept: (row: number) => boolean, sink: Sink<Batch>): boolean {
+  return withScratch((allocate) => {
+    const rows = allocate("int32", source.length) as Int32Array;
+    let count = 0;
+    for (let row = 0; row < source.length; row++) {
+      rows[count] = row;
+      count += Number(isKept(row));
+    }
+    if (count === 0) return true;
+    return sink(count === source.length ? source : takeRows(source, rows.subarray(0, count), allocate));
+  });
 }

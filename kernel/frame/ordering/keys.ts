@@ -4,6 +4,8 @@ import { type Schema, typeName } from "../../values/types.ts";
 import { bindColumn } from "../formula/bind.ts";
 import { column, formulaText } from "../formula/formula.ts";
 import { fieldIndex } from "../schema.ts";
+import type { SortSpec } from "./ranges.ts";
+import { typesOf } from "./sizes.ts";
 
 /** The positions of the columns that `caller` compares rows by. */
 export function keyPositions(caller: string, schema: Schema, names: readonly string[]): number[] {
@@ -18,3 +20,18 @@ export function keyPositions(caller: string, schema: Schema, names: readonly str
 export function namesText(names: readonly string[]): string {
   return `[${names.map((name) => formulaText(column(name))).join(", ")}]`;
 }
+
+export interface SortOrder {
+  readonly by: readonly string[];
+  /** For each of `by`. */
+  readonly ascending: readonly boolean[];
+}
+
+export function sortSpec(caller: string, schema: Schema, { by, ascending }: SortOrder): SortSpec {
+  return { types: typesOf(schema), keys: keyPositions(caller, schema, by), ascending };
+}
+
+export function orderText({ by, ascending }: SortOrder): string {
+  return namesText(by) + (ascending.includes(false) ? ` ascending [${ascending.join(", ")}]` : "");
+}
+

@@ -1,6 +1,25 @@
 import type { Operation } from "../../graph/operation.ts";
+import { ASOF_BROADCAST, ASOF_RANGE, PARTITION_ENDS } from "../joins/asof-operations.ts";
+import { CONVERT_KEYS } from "../joins/key-types.ts";
+import { JOIN_BROADCAST, JOIN_DESTINATION } from "../joins/operations.ts";
+import { DROP_DUPLICATES, THIN_DUPLICATES } from "./distinct.ts";
 import { SAMPLE_KEYS } from "./ranges.ts";
 import { DEAL_BY_HASH } from "./shuffle.ts";
 import { DEAL_BY_RANGE, SORT_RANGE } from "./sort-layers.ts";
+import { TOP } from "./top.ts";
 
-export const ORDERING_OPERATIONS: readonly Operation[] = [DEAL_BY_HASH, SAMPLE_KEYS, DEAL_BY_RANGE, SORT_RANGE];
+export const ORDERING_OPERATIONS: readonly Operation[] = [
+  DEAL_BY_HASH,
+  SAMPLE_KEYS,
+  DEAL_BY_RANGE,
+  SORT_RANGE,
+  TOP,
+  THIN_DUPLICATES,
+  DROP_DUPLICATES,
+  CONVERT_KEYS,
+  JOIN_BROADCAST,
+  JOIN_DESTINATION,
+  ASOF_BROADCAST,
+  ASOF_RANGE,
+  PARTITION_ENDS,
+];

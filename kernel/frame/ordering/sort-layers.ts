@@ -13,7 +13,7 @@ import { locateRows, sortedRows } from "../../values/sort.ts";
 import { takeRows } from "../../values/take.ts";
 import { type Partition, pickColumns } from "../partition.ts";
 import { deal } from "./deal.ts";
-import { defineDestinationOperation, drainStored, evenStarts, gathered, overDestinations } from "./destinations.ts";
+import { collect, defineDestinationOperation, evenStarts, gathered, overDestinations } from "./destinations.ts";
 import { quantiles, type Ranges, rangesAt, type SortSpec } from "./ranges.ts";
 import { destinationsEach, hold, weightOf } from "./sizes.ts";
 import { emitRows } from "./emit.ts";
@@ -37,15 +37,17 @@ export const SORT_RANGE = defineDestinationOperation<SortSpec & Pick<Ranges, "is
     if (isTied[range]) return rows;
     return new Stream((sink) => {
       using buffer = BatchBuffer.borrow(types);
-      drainStored(rows, (batch) => {
-        buffer.append(batch);
-        return true;
-      });
-      const all = buffer.finish();
+      const all = collect(rows, buffer);
       emitRows(all, sortedRows(pickColumns(all, keys), ascending), sink);
     });
   },
 );
+
+/** Sorts each partition by itself, in memory. */
+export function sortEach(input: Layer, spec: SortSpec, { workers }: Stage): Layer {
+  const step = { name: "sort", operation: SORT_RANGE, params: { ...spec, isTied: [] } };
+  return overDestinations({ ...step, sides: [input], starts: evenStarts(input.size, input.size), workers });
+}
 
 export interface Sorted {
   readonly layer: Layer;
@@ -56,7 +58,7 @@ export interface Sorted {
   readonly borders: Batch;
 }
 
-/** @param partitions How many are wanted, or their `borders`. Equal keys are never parted. */
+/** @param partitions How many are wanted, or their `borders` in the leading keys. Equal keys are never parted. */
 export function sortLayer(input: Layer, spec: SortSpec, partitions: number | Batch, stage: Stage): Eventually<Sorted> {
   const given = typeof partitions === "number" ? undefined : partitions;
   const npartitions = given ? given.length + 1 : (partitions as number);
@@ -71,7 +73,7 @@ export function sortLayer(input: Layer, spec: SortSpec, partitions: number | Bat
     const params = { ...spec, isTied: ranges.isTied };
     return overDestinations({ name: "sort", operation: SORT_RANGE, params, sides, starts, workers: stage.workers });
   };
-  if (stage.isDraft) return { layer: sorted(input, rangesAt(none, []), evenStarts(npartitions, 1)), borders: none };
+  if (stage.isDraft) return { layer: sorted(input, rangesAt(none, []), evenStarts(npartitions, npartitions)), borders: none };
 
   return andThen(hold(input, stage), (held) => {
     const each = destinationsEach(weightOf(held, spec.types), npartitions);
@@ -81,7 +83,7 @@ export function sortLayer(input: Layer, spec: SortSpec, partitions: number | Bat
       const borders = given ?? takeRows(cuts, picked);
       const ranges = rangesAt(given ? concatBatches([cuts, given]) : cuts, spec.ascending);
       const firsts =
-        borders.length > 0 ? [0, ...rangesOf(borders, { ...spec, ...ranges })] : evenStarts(npartitions - 1, 0);
+        borders.length > 0 ? [0, ...rangesOf(borders, { ...spec, ...ranges })] : new Array<number>(npartitions).fill(0);
       return { layer: sorted(held, ranges, [...firsts, ranges.isTied.length]), borders };
     });
   });

@@ -3,27 +3,19 @@ import type { Layer } from "../../graph/layer.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Schema } from "../../values/types.ts";
 import { FrameExpr } from "../frame-expr.ts";
-import { keyPositions, namesText } from "./keys.ts";
+import { Head } from "../nodes/head.ts";
+import { orderText, type SortOrder, sortSpec } from "./keys.ts";
 import type { SortSpec } from "./ranges.ts";
-import { typesOf } from "./sizes.ts";
 import { sortLayer } from "./sort-layers.ts";
-
-export interface SortOrder {
-  readonly by: readonly string[];
-  /** For each of `by`. */
-  readonly ascending: readonly boolean[];
-}
-
-export function sortSpec(caller: string, schema: Schema, { by, ascending }: SortOrder): SortSpec {
-  return { types: typesOf(schema), keys: keyPositions(caller, schema, by), ascending };
-}
-
-export function orderText({ by, ascending }: SortOrder): string {
-  return namesText(by) + (ascending.includes(false) ? ` ascending [${ascending.join(", ")}]` : "");
-}
+import { LONGEST_TOP, Top } from "./top.ts";
 
 export function sortValues(frame: FrameExpr, by: readonly string[], ascending: readonly boolean[]): FrameExpr {
   return new Sort(frame, { by, ascending });
+}
+
+export function firstInOrder(frame: FrameExpr, order: SortOrder, count: number): FrameExpr {
+  const sort = new Sort(frame, order);
+  return sort.limitedTo(count) ?? new Head(sort, count);
 }
 
 /** The rows in order of some columns or index levels. It is stable, and missing values come last. */
@@ -38,7 +30,7 @@ export class Sort extends FrameExpr {
   ) {
     super([input]);
     this.schema = input.schema;
-    this.#spec = sortSpec("sortValues", input.schema, order);
+    this.#spec = sortSpec("A sort", input.schema, order);
   }
 
   override describe(): string {
@@ -55,6 +47,15 @@ export class Sort extends FrameExpr {
 
   override passesFilter(name: string): string {
     return name;
+  }
+
+  override limitedTo(count: number): Top | undefined {
+    return count <= LONGEST_TOP ? new Top(this.inputs[0], this.order, count) : undefined;
+  }
+
+  /** Ties keep their order, so it shows in the result. */
+  override needsOrder(): boolean {
+    return true;
   }
 
   needs(wanted: ReadonlySet<string>): string[] {

@@ -1,0 +1,89 @@
+import { defineOperation } from "../../graph/operation.ts";
+import { type Sink, Stream } from "../../graph/stream.ts";
+import { BatchBuffer } from "../../values/batch-buffer.ts";
+import { bitmapBytes, getBit, setBit } from "../../values/bits.ts";
+import type { Batch } from "../../values/column.ts";
+import { defineDestinationOperation, drainStored } from "../ordering/destinations.ts";
+import { emitWhere } from "../ordering/emit.ts";
+import { ROW_OVERHEAD } from "../ordering/sizes.ts";
+import type { Partition } from "../partition.ts";
+import { type Broadcast, oncePerThread } from "./broadcast.ts";
+import { NO_ROW, unpaired } from "./build-side.ts";
+import { HashJoin, type JoinPlan } from "./hash-join.ts";
+
+const tableOf = oncePerThread((plan: Broadcast<JoinPlan>) => new HashJoin(plan.rows, plan));
+
+export const JOIN_BROADCAST = defineOperation<Broadcast<JoinPlan>>(
+  "frame.join-broadcast",
+  ({ params, inputs }) =>
+    new Stream<Batch>((sink) => (inputs[0] as Partition).drain((batch) => tableOf(params).probe(batch, sink))),
+);
+
+/**
+ * Joins one destination's rows. A build side that outweighs `mostWeight`, as when one key has a great many rows, is taken a
+ * part at a time, and the probe side is read again for each.
+ */
+export const JOIN_DESTINATION = defineDestinationOperation<JoinPlan & { readonly mostWeight: number }>(
+  "frame.join-destination",
+  (plan, [probe, build]) =>
+    new Stream((sink) => {
+      using buffer = BatchBuffer.borrow(plan.buildTypes);
+      let parts: JoinInParts | undefined;
+      const wantsMore = drainStored(build, (batch) => {
+        if (buffer.byteLength + ROW_OVERHEAD * buffer.length > plan.mostWeight) {
+          parts ??= new JoinInParts(plan, probe, sink);
+          if (!parts.add(buffer)) return false;
+        }
+        buffer.append(batch);
+        return true;
+      });
+      if (!parts) joinBuffer(buffer, plan, probe, sink);
+      else if (wantsMore && parts.add(buffer)) parts.finish();
+    }),
+);
+
+/** Leaves the buffer empty. */
+function joinBuffer(
+  buffer: BatchBuffer,
+  plan: JoinPlan,
+  probe: Partition,
+  sink: Sink<Batch>,
+  onMatch?: (ids: Int32Array) => void,
+): boolean {
+  buffer.appendBlank();
+  using join = new HashJoin(buffer.finish(), plan);
+  const wantsMore = drainStored(probe, (batch) => join.probe(batch, sink, onMatch)) && join.finish(sink);
+  buffer.clear();
+  return wantsMore;
+}
+
+/** Whether a probe row has a partner is known only after the last part, so a bit for each is kept until then. */
+class JoinInParts {
+  readonly #isMatched: Uint8Array[] = [];
+
+  constructor(
+    private readonly plan: JoinPlan,
+    private readonly probe: Partition,
+    private readonly sink: Sink<Batch>,
+  ) {}
+
+  add(part: BatchBuffer): boolean {
+    const matched = this.plan.matched === "pairs" ? "pairs" : "nothing";
+    let batch = 0;
+    return joinBuffer(part, { ...this.plan, matched, keepsProbe: false }, this.probe, this.sink, (ids) => {
+      const bits = (this.#isMatched[batch++] ??= new Uint8Array(bitmapBytes(ids.length)));
+      for (let row = 0; row < ids.length; row++) if (ids[row] !== NO_ROW) setBit(bits, row, 1);
+    });
+  }
+
+  finish(): void {
+    const { matched, keepsProbe, outputs } = this.plan;
+    if (!keepsProbe && matched !== "once") return;
+    let next = 0;
+    drainStored(this.probe, (batch) => {
+      const bits = this.#isMatched[next++];
+      const isKept = (row: number): boolean => (getBit(bits, row) ? matched === "once" : keepsProbe);
+      return emitWhere(batch, isKept, (kept) => this.sink(unpaired(kept, "probe", outputs)));
+    });
+  }
+}
