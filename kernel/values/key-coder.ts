@@ -92,9 +92,9 @@ export class KeyCoder {
     return this.#last.machine.exports.countKeys(this.#last.address);
   }
 
-  /** From now on, a new key's id is -1. For one key column only. */
+  /** From now on, a new key's id is -1. */
   seal(): void {
-    this.#last.machine.exports.sealKeyTable(this.#last.address);
+    for (const { machine, address } of [...this.#columns, ...this.#tuples]) machine.exports.sealKeyTable(address);
   }
 
   /** Codes the rows a span at a time. `visit` gets the address of the span's int32 ids. */

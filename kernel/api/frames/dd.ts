@@ -25,6 +25,8 @@ import { Series } from "./series.ts";
 
 export { toDatetime } from "./to-datetime.ts";
 
+export { merge, mergeAsof } from "./join-methods.ts";
+
 export interface ReadOptions {
   /** The columns to keep, in this order. */
   readonly columns?: readonly string[];

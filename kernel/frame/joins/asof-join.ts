@@ -21,7 +21,7 @@ export interface AsofRule {
 }
 
 export interface AsofPlan extends AsofRule {
-  /** The keys that must be equal, and last the one that must be near. */
+  /** The key that must be near, and then those that must be equal. */
   readonly probeKeys: readonly number[];
   readonly buildKeys: readonly number[];
   readonly buildTypes: readonly DataType[];
@@ -44,8 +44,8 @@ export class AsofJoin extends BuildSide {
     rows: Batch,
     private readonly plan: AsofPlan,
   ) {
-    super(rows, plan.buildKeys.slice(0, -1), plan.outputs);
-    const times = rows.columns[plan.buildKeys.at(-1) as number];
+    super(rows, plan.buildKeys.slice(1), plan.outputs);
+    const times = rows.columns[plan.buildKeys[0]];
     const isUsable = (row: number): boolean => row < this.length && isValid(times, row);
     const byTime = sortedRows({ length: rows.length, columns: [times] }).filter(isUsable);
     const ids = byTime.map((row) => this.ids[row]);
@@ -61,8 +61,8 @@ export class AsofJoin extends BuildSide {
 
   #join(batch: Batch, allocate: Allocate): Batch {
     const { probeKeys } = this.plan;
-    const column = batch.columns[probeKeys.at(-1) as number];
-    const [found, times] = [this.find(batch, probeKeys.slice(0, -1), allocate), numbersOf(column)];
+    const column = batch.columns[probeKeys[0]];
+    const [found, times] = [this.find(batch, probeKeys.slice(1), allocate), numbersOf(column)];
     for (let row = 0; row < batch.length; row++) {
       found[row] = found[row] !== NO_ROW && isValid(column, row) ? this.#nearest(found[row], times[row]) : NO_ROW;
     }

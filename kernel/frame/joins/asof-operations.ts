@@ -11,8 +11,10 @@ import { type Broadcast, oncePerThread } from "./broadcast.ts";
 
 const tableOf = oncePerThread((plan: Broadcast<AsofPlan>) => new AsofJoin(plan.rows, plan));
 
-export const ASOF_BROADCAST = defineOperation<Broadcast<AsofPlan>>("frame.asof-broadcast", ({ params, inputs }) =>
-  new Stream<Batch>((sink) => (inputs[0] as Partition).drain((batch) => tableOf(params).probe(batch, sink))),
+export const ASOF_BROADCAST = defineOperation<Broadcast<AsofPlan>>(
+  "frame.asof-broadcast",
+  ({ params, inputs }) =>
+    new Stream<Batch>((sink) => (inputs[0] as Partition).drain((batch) => tableOf(params).probe(batch, sink))),
 );
 
 /** A partition's first and last rows, or none if it is empty. */
@@ -45,7 +47,10 @@ export const ASOF_RANGE = defineDestinationOperation<AsofRanges>(
       const neighbours = Int32Array.of(endStarts[range] - 1, endStarts[range + 1]);
       using buffer = BatchBuffer.borrow(plan.buildTypes);
       collect(build, buffer);
-      buffer.append(ends, neighbours.filter((row) => row >= 0 && row < ends.length));
+      buffer.append(
+        ends,
+        neighbours.filter((row) => row >= 0 && row < ends.length),
+      );
       buffer.appendBlank();
       using table = new AsofJoin(buffer.finish(), plan);
       drainStored(probe, (batch) => table.probe(batch, sink));

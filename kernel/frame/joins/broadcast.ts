@@ -38,7 +38,10 @@ export function* broadcast<Plan>(
   const step = { name, size: probe.layer.size, operation };
   if (stage.isDraft) {
     // A drawing shows the small side as an input.
-    const reads = (index: number): Read[] => [{ input: 0, index }, ...readsAll(build.layer).map((read) => ({ ...read, input: 1 }))];
+    const reads = (index: number): Read[] => [
+      { input: 0, index },
+      ...readsAll(build.layer).map((read) => ({ ...read, input: 1 })),
+    ];
     const params = { ...plan, rows: buildRows([], build.types) };
     return taskLayer({ ...step, params, inputs: [probe.layer, build.layer], reads });
   }
@@ -65,7 +68,9 @@ function coded(column: Column): Column {
 }
 
 /** Keeps what `build` makes for as long as the thread has the parameters, so that its tasks share one table. */
-export function oncePerThread<Params extends object, Table>(build: (params: Params) => Table): (params: Params) => Table {
+export function oncePerThread<Params extends object, Table>(
+  build: (params: Params) => Table,
+): (params: Params) => Table {
   const tables = new WeakMap<Params, Table>();
   return (params) => {
     if (!tables.has(params)) tables.set(params, build(params));

@@ -61,7 +61,13 @@ export class BuildSide implements Disposable {
    * @param buildRows They are overwritten.
    * @param mayLack Whether NO_ROW may be among them.
    */
-  pair(probe: Batch, probeRows: Int32Array | undefined, buildRows: Int32Array, mayLack: boolean, allocate: Allocate): Batch {
+  pair(
+    probe: Batch,
+    probeRows: Int32Array | undefined,
+    buildRows: Int32Array,
+    mayLack: boolean,
+    allocate: Allocate,
+  ): Batch {
     const { length } = buildRows;
     const isPaired = mayLack ? markPaired(buildRows, this.length, allocate) : undefined;
     const columnOf = (output: Output): Column => {

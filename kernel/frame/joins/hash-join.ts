@@ -64,7 +64,9 @@ export class HashJoin extends BuildSide {
     const [byKey, room] = [this.#byKey, batchLength(batch, this.rows)];
     const [probeRows, buildRows] = [allocate("int32", room), allocate("int32", room)] as Int32Array[];
     const flush = (count: number): boolean =>
-      withScratch((own) => sink(this.pair(batch, probeRows.subarray(0, count), buildRows.subarray(0, count), keepsProbe, own)));
+      withScratch((own) =>
+        sink(this.pair(batch, probeRows.subarray(0, count), buildRows.subarray(0, count), keepsProbe, own)),
+      );
     let count = 0;
     for (let row = 0; row < ids.length; row++) {
       const id = ids[row];

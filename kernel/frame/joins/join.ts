@@ -3,10 +3,10 @@ import { eventually, type Eventually } from "../../base/eventually.ts";
 import type { Layer } from "../../graph/layer.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Column } from "../../values/column.ts";
-import { sameValues } from "../../values/sort.ts";
-import { rowRange, take } from "../../values/take.ts";
-import type { Schema } from "../../values/types.ts";
+import { sliceColumn } from "../../values/slice.ts";
+import { type Schema, typeName } from "../../values/types.ts";
 import { FrameExpr } from "../frame-expr.ts";
+import { sortKeysOf } from "../index/labels.ts";
 import { ROW_OVERHEAD } from "../ordering/sizes.ts";
 import { indexNames } from "../schema.ts";
 import type { Estimate } from "../source.ts";
@@ -37,7 +37,7 @@ export class Join extends FrameExpr {
     this.#estimate = joinedEstimate(left.estimate, right.estimate);
     const isOnIndexes = inputs.every(({ schema }, side) => isDeepStrictEqual(indexNames(schema), spec.keys[side]));
     const [a, b] = [left.divisions, right.divisions];
-    this.#divisions = isOnIndexes && a && b && sameValues(a, b) ? a : undefined;
+    this.#divisions = isOnIndexes && a && b && areSame(a, b) ? a : undefined;
   }
 
   override get npartitions(): number {
@@ -94,9 +94,12 @@ export class Join extends FrameExpr {
     const estimates = this.inputs.map(({ estimate }) => estimate && estimate.bytes + ROW_OVERHEAD * estimate.rows);
     const lowering = new JoinLowering({ join: this.#join, npartitions, isOrdered, estimates }, inputs, stage);
     if (!this.#divisions) return eventually(lowering.bySize());
-    const borders = { length: npartitions - 1, columns: [take(this.#divisions, rowRange(1, npartitions))] };
-    return eventually(lowering.aligned(borders));
+    return eventually(lowering.aligned(sliceColumn(this.#divisions, 1, npartitions)));
   }
+}
+
+function areSame(a: Column, b: Column): boolean {
+  return typeName(a.type) === typeName(b.type) && isDeepStrictEqual(sortKeysOf(a), sortKeysOf(b));
 }
 
 /** Most joins look each row of the longer side up in the other. */

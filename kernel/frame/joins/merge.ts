@@ -2,14 +2,12 @@
 import { checkOptions, DaskError, quote, unknownName } from "../../base/errors.ts";
 import type { Schema } from "../../values/types.ts";
 import { bindColumn } from "../formula/bind.ts";
-import { checkName } from "../formula/formula.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { whenKnown } from "../nodes/deferred.ts";
+import { type Names, namesIn } from "../ordering/keys.ts";
 import { columnNames, fieldNames, indexNames } from "../schema.ts";
 import { Join } from "./join.ts";
 import { type How, HOWS, type JoinField, type JoinSpec, LEFT, type Pair, RIGHT } from "./spec.ts";
-
-export type Names<Name = string> = Name | readonly Name[];
 
 export interface KeyOptions<Left = string, Right = string> {
   /** Columns or index levels that both sides have. Without any key, the columns that they have in common. */
@@ -30,10 +28,6 @@ export interface MergeOptions<Left = string, Right = string> extends KeyOptions<
 export const KEY_OPTIONS = ["on", "leftOn", "rightOn", "leftIndex", "rightIndex", "suffixes"];
 
 const SIDES = ["left", "right"];
-
-export function namesIn(names: Names): string[] {
-  return [names].flat().map(checkName);
-}
 
 export function merge(left: FrameExpr, right: FrameExpr, options: MergeOptions = {}): FrameExpr {
   checkOptions("merge", options, [...KEY_OPTIONS, "how"]);
@@ -63,7 +57,9 @@ export function keysOf(caller: string, how: How, schemas: Pair<Schema>, options:
     return ways[0];
   });
   if (keys[LEFT].length === keys[RIGHT].length) return keys;
-  throw new DaskError(`${caller} got ${keys[LEFT].length} left and ${keys[RIGHT].length} right keys. Give as many of each.`);
+  throw new DaskError(
+    `${caller} got ${keys[LEFT].length} left and ${keys[RIGHT].length} right keys. Give as many of each.`,
+  );
 }
 
 function commonColumns(caller: string, [left, right]: Pair<Schema>): string[][] {
@@ -79,7 +75,11 @@ export function specOf(how: How, schemas: Pair<Schema>, keys: Pair<string[]>, op
     throw new DaskError('suffixes takes two strings, such as ["_left", "_right"].');
   }
   const isFilter = how === "semi" || how === "anti";
-  return { how, keys, fields: isFilter ? leftFields(schemas[LEFT]) : suffixed(pairedFields(schemas, keys, options), suffixes) };
+  return {
+    how,
+    keys,
+    fields: isFilter ? leftFields(schemas[LEFT]) : suffixed(pairedFields(schemas, keys, options), suffixes),
+  };
 }
 
 function leftFields(schema: Schema): JoinField[] {
@@ -95,8 +95,13 @@ function pairedFields(schemas: Pair<Schema>, keys: Pair<string[]>, { leftIndex, 
   const byIndex = [leftIndex ?? false, rightIndex ?? false];
   const shared = keys[LEFT].map((left, at) => [left, keys[RIGHT][at]])
     .filter(([left, right], at) => left === right || (byIndex.includes(true) && at < indexCount(schemas, byIndex)))
-    .map((from) => ({ name: from[byIndex[LEFT] && !byIndex[RIGHT] ? RIGHT : LEFT], from, isIndex: from.every(isLevel) }));
-  const sharedAs = (name: string, side: number): JoinField | undefined => shared.find(({ from }) => from[side] === name);
+    .map((from) => ({
+      name: from[byIndex[LEFT] && !byIndex[RIGHT] ? RIGHT : LEFT],
+      from,
+      isIndex: from.every(isLevel),
+    }));
+  const sharedAs = (name: string, side: number): JoinField | undefined =>
+    shared.find(({ from }) => from[side] === name);
 
   const fields = new Set<JoinField>(shared.filter((field) => field.isIndex));
   schemas.forEach((schema, side) => {

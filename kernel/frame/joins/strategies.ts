@@ -2,7 +2,7 @@
 import { type Steps, wait } from "../../base/eventually.ts";
 import { heldLayer, type Layer } from "../../graph/layer.ts";
 import type { Stage } from "../../plan/stage.ts";
-import type { Batch } from "../../values/column.ts";
+import type { Column } from "../../values/column.ts";
 import { evenStarts, gathered, overDestinations, padded } from "../ordering/destinations.ts";
 import { backInOrder, type Keyed, numbered, type Partitioning } from "../ordering/numbered.ts";
 import { shuffleByKeys } from "../ordering/shuffle.ts";
@@ -10,7 +10,17 @@ import { destinationsEach, taskWeight, weightOf } from "../ordering/sizes.ts";
 import { broadcast, holdSide, isSmall } from "./broadcast.ts";
 import type { JoinPlan } from "./hash-join.ts";
 import { JOIN_BROADCAST, JOIN_DESTINATION } from "./operations.ts";
-import { type BoundJoin, type How, keepsUnmatched, leadingSide, LEFT, outputsOf, type Pair, RIGHT, type Source } from "./spec.ts";
+import {
+  type BoundJoin,
+  type How,
+  keepsUnmatched,
+  leadingSide,
+  LEFT,
+  outputsOf,
+  type Pair,
+  RIGHT,
+  type Source,
+} from "./spec.ts";
 
 export interface JoinRequest {
   readonly join: BoundJoin;
@@ -43,7 +53,9 @@ export class JoinLowering {
   *bySize(): Steps<Layer> {
     const { estimates, isOrdered, npartitions } = this.request;
     const sizes = estimates.includes(undefined) ? this.#sides.map((side) => side.layer.size) : (estimates as number[]);
-    const candidates = (sizes[LEFT] < sizes[RIGHT] ? [LEFT, RIGHT] : [RIGHT, LEFT]).filter((side) => this.#canBuild(side));
+    const candidates = (sizes[LEFT] < sizes[RIGHT] ? [LEFT, RIGHT] : [RIGHT, LEFT]).filter((side) =>
+      this.#canBuild(side),
+    );
     // Broadcasting the other side keeps the leading side's order for nothing.
     if (isOrdered && candidates[0] === this.#leading) candidates.reverse();
     for (const build of candidates.filter((side) => !keepsUnmatched(this.#how, side))) {
@@ -63,18 +75,21 @@ export class JoinLowering {
   }
 
   /** For sides that are sorted and cut at the same `borders`, as the result then is. */
-  *aligned(borders: Batch): Steps<Layer> {
+  *aligned(borders: Column): Steps<Layer> {
     const build = 1 - this.#leading;
     yield* this.#weigh(build);
     const { layer: held, types } = this.#sides[build];
-    const fits = held.kind !== "held" || held.blocks.every((block) => isSmall(weightOf(heldLayer("", [block]), types) / 2));
+    const fits =
+      held.kind !== "held" || held.blocks.every((block) => isSmall(weightOf(heldLayer("", [block]), types) / 2));
     const layersOf = (): Layer[] => this.#sides.map((side) => padded(side.layer, this.request.npartitions));
     if (fits && this.#how !== "outer") return this.#partitioned(build, layersOf(), Infinity);
 
     if (!fits) this.#numberRows(true);
     else this.#sources.push(...this.request.join.keySources);
     const layer = this.#partitioned(build, layersOf(), fits ? Infinity : 2 * taskWeight());
-    return yield* this.#sorted(layer, fits ? "each by itself" : borders);
+    const { length } = borders;
+    const firstNumbers: Column = { type: { kind: "int64" }, length, values: new BigInt64Array(length) };
+    return yield* this.#sorted(layer, fits ? "each by itself" : { length, columns: [borders, firstNumbers] });
   }
 
   /** Semi and anti joins decide on each left row as it goes by. */

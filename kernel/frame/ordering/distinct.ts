@@ -70,7 +70,13 @@ function countKeys(rows: Partition, keys: readonly number[], table: RowIds): num
   return counts;
 }
 
-function emitByIds(batch: Batch, keys: Batch, table: RowIds, isKept: (id: number) => boolean, sink: Sink<Batch>): boolean {
+function emitByIds(
+  batch: Batch,
+  keys: Batch,
+  table: RowIds,
+  isKept: (id: number) => boolean,
+  sink: Sink<Batch>,
+): boolean {
   return withScratch((allocate) => {
     const ids = table.of(keys, allocate);
     return emitWhere(batch, (row) => isKept(ids[row]), sink);

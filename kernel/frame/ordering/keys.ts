@@ -2,10 +2,16 @@ import { DaskError, quote } from "../../base/errors.ts";
 import { canBeOrdered } from "../../values/key-words.ts";
 import { type Schema, typeName } from "../../values/types.ts";
 import { bindColumn } from "../formula/bind.ts";
-import { column, formulaText } from "../formula/formula.ts";
+import { checkName, column, formulaText } from "../formula/formula.ts";
 import { fieldIndex } from "../schema.ts";
 import type { SortSpec } from "./ranges.ts";
 import { typesOf } from "./sizes.ts";
+
+export type Names<Name = string> = Name | readonly Name[];
+
+export function namesIn(names: Names): string[] {
+  return [names].flat().map(checkName);
+}
 
 /** The positions of the columns that `caller` compares rows by. */
 export function keyPositions(caller: string, schema: Schema, names: readonly string[]): number[] {
@@ -34,4 +40,3 @@ export function sortSpec(caller: string, schema: Schema, { by, ascending }: Sort
 export function orderText({ by, ascending }: SortOrder): string {
   return namesText(by) + (ascending.includes(false) ? ` ascending [${ascending.join(", ")}]` : "");
 }
-

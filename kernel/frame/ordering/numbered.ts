@@ -9,6 +9,9 @@ import { NUMBER_ROWS } from "../nodes/number-rows.ts";
 import { PROJECT } from "../nodes/project.ts";
 import { sortEach, sortLayer } from "./sort-layers.ts";
 
+/** More than the rows of any partition. */
+const STRIDE = 2 ** 32;
+
 /** Partitions, and the positions of their key columns. */
 export interface Keyed {
   readonly layer: Layer;
@@ -18,7 +21,11 @@ export interface Keyed {
 
 /** Adds the numbers as the last column. */
 export function numbered({ layer, types, keys }: Keyed): Keyed {
-  const step = { operation: NUMBER_ROWS, params: undefined, arg: (at: number) => at * 2 ** 32 };
+  const step = {
+    operation: NUMBER_ROWS,
+    params: undefined,
+    arg: (at: number) => ({ start: at * STRIDE, total: layer.size * STRIDE }),
+  };
   return {
     layer: taskLayer({ ...step, name: "number-rows", size: layer.size, inputs: [layer] }),
     types: [...types, { kind: "int64" }],

@@ -1,6 +1,6 @@
 // Cuts the keys of a sort into ranges of about equal weight, from a sample.
 import { andThen, type Eventually } from "../../base/eventually.ts";
-import { type HeldLayer, keysOf, taskLayer } from "../../graph/layer.ts";
+import { type HeldLayer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { batchBytes } from "../../values/batch-buffer.ts";
@@ -10,6 +10,7 @@ import { type Directions, locateRows, sortedRows } from "../../values/sort.ts";
 import { takeRows } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { type Partition, pickColumns } from "../partition.ts";
+import { fetchAll } from "../positions.ts";
 import { drainStored } from "./destinations.ts";
 import { heldBytes } from "./sizes.ts";
 
@@ -55,9 +56,8 @@ export const SAMPLE_KEYS = defineOperation<SortSpec & { readonly stride: number 
 export function quantiles(input: HeldLayer, spec: SortSpec, count: number, stage: Stage): Eventually<Batch> {
   const params = { ...spec, stride: Math.max(1, heldBytes(input) / (count * SAMPLES_A_RANGE)) };
   const samples = taskLayer({ name: "sample", size: input.size, inputs: [input], operation: SAMPLE_KEYS, params });
-  const fetched = andThen(stage.run(keysOf(samples)), (blocks) => stage.fetch(blocks));
-  return andThen(fetched, (batches) => {
-    const sample = concatBatches(batches as Batch[]);
+  return andThen(fetchAll<Batch>(samples, stage), (batches) => {
+    const sample = concatBatches(batches);
     const rows = sortedRows(sample, spec.ascending);
     const pick = (_: unknown, at: number): number => rows[Math.floor(((at + 1) * rows.length) / count)];
     return takeRows(sample, Int32Array.from({ length: rows.length > 0 ? count - 1 : 0 }, pick));

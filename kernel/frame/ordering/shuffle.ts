@@ -37,10 +37,12 @@ export class Shuffle extends FrameExpr {
   readonly schema: Schema;
   readonly #positions: readonly number[];
 
+  /** @param isOptional Whether the user asked for it, so that no node relies on where its rows are. */
   constructor(
     input: FrameExpr,
     readonly keys: readonly string[],
     readonly size = input.npartitions,
+    readonly isOptional = false,
   ) {
     super([input]);
     this.schema = input.schema;
@@ -56,11 +58,20 @@ export class Shuffle extends FrameExpr {
   }
 
   override get token(): string {
-    return `${this.size} ${this.describe()}`;
+    return `${this.size} ${this.isOptional} ${this.describe()}`;
+  }
+
+  override passesFilter(name: string): string {
+    return name;
+  }
+
+  /** Where a later step needs the rows' order and cannot see their partitions, they are best left where they are. */
+  override inOrder(isSeen = true): FrameExpr {
+    return this.isOptional && !isSeen ? this.inputs[0] : this;
   }
 
   withInputs([input]: readonly FrameExpr[]): Shuffle {
-    return new Shuffle(input, this.keys, this.size);
+    return new Shuffle(input, this.keys, this.size, this.isOptional);
   }
 
   needs(wanted: ReadonlySet<string>): string[] {

@@ -58,7 +58,7 @@ export interface Sorted {
   readonly borders: Batch;
 }
 
-/** @param partitions How many are wanted, or their `borders` in the leading keys. Equal keys are never parted. */
+/** @param partitions How many are wanted, or their `borders`. Equal keys are never parted. */
 export function sortLayer(input: Layer, spec: SortSpec, partitions: number | Batch, stage: Stage): Eventually<Sorted> {
   const given = typeof partitions === "number" ? undefined : partitions;
   const npartitions = given ? given.length + 1 : (partitions as number);
@@ -73,7 +73,8 @@ export function sortLayer(input: Layer, spec: SortSpec, partitions: number | Bat
     const params = { ...spec, isTied: ranges.isTied };
     return overDestinations({ name: "sort", operation: SORT_RANGE, params, sides, starts, workers: stage.workers });
   };
-  if (stage.isDraft) return { layer: sorted(input, rangesAt(none, []), evenStarts(npartitions, npartitions)), borders: none };
+  if (stage.isDraft)
+    return { layer: sorted(input, rangesAt(none, []), evenStarts(npartitions, npartitions)), borders: none };
 
   return andThen(hold(input, stage), (held) => {
     const each = destinationsEach(weightOf(held, spec.types), npartitions);

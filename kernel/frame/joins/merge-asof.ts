@@ -1,0 +1,63 @@
+import { checkOptions, DaskError, unknownName } from "../../base/errors.ts";
+import { parseDuration } from "../../values/time.ts";
+import type { Schema } from "../../values/types.ts";
+import type { FrameExpr } from "../frame-expr.ts";
+import { whenKnown } from "../nodes/deferred.ts";
+import { type Names, namesIn } from "../ordering/keys.ts";
+import { Asof } from "./asof.ts";
+import { type AsofRule, DIRECTIONS } from "./asof-join.ts";
+import { KEY_OPTIONS, type KeyOptions, keysOf, specOf } from "./merge.ts";
+import { type JoinSpec, LEFT, type Pair, RIGHT } from "./spec.ts";
+
+export interface AsofOptions<Left = string, Right = string> extends KeyOptions<Left, Right> {
+  /** Columns that must be equal on both sides. */
+  readonly by?: Names<Left & Right>;
+  readonly leftBy?: Names<Left>;
+  readonly rightBy?: Names<Right>;
+  /** "backward" unless given. */
+  readonly direction?: AsofRule["direction"];
+  /** The greatest distance: a number, or for times a duration such as "2s". */
+  readonly tolerance?: number | string;
+  /** True unless given. */
+  readonly allowExactMatches?: boolean;
+}
+
+const OPTIONS = [...KEY_OPTIONS, "by", "leftBy", "rightBy", "direction", "tolerance", "allowExactMatches"];
+
+export function mergeAsof(left: FrameExpr, right: FrameExpr, options: AsofOptions = {}): FrameExpr {
+  checkOptions("mergeAsof", options, OPTIONS);
+  const { direction = "backward", allowExactMatches = true } = options;
+  if (!DIRECTIONS.includes(direction)) throw unknownName("direction", direction, DIRECTIONS);
+  const rule = { direction, allowExactMatches, tolerance: toleranceOf(options.tolerance) };
+  return whenKnown([left, right], (...inputs) => {
+    const schemas = inputs.map((input) => input.schema);
+    return new Asof(inputs, asofSpec(schemas, options), rule);
+  });
+}
+
+function toleranceOf(given: AsofOptions["tolerance"]): AsofRule["tolerance"] {
+  if (given === undefined) return undefined;
+  const tolerance = typeof given === "string" ? parseDuration(given) : typeof given === "number" ? given : undefined;
+  if (tolerance !== undefined && tolerance >= 0) return tolerance;
+  throw new DaskError(
+    `tolerance must be a number or a duration such as "2s", and not negative. It is ${String(given)}.`,
+  );
+}
+
+function asofSpec(schemas: Pair<Schema>, options: AsofOptions): JoinSpec {
+  const near = keysOf("mergeAsof", "left", schemas, options);
+  if (near[LEFT].length !== 1)
+    throw new DaskError("mergeAsof takes one key as on. Give those that must be equal as by.");
+  const { by, leftBy, rightBy } = options;
+  const equal = [leftBy, rightBy].map((own) => namesIn(own ?? by ?? []));
+  if (equal[LEFT].length !== equal[RIGHT].length || (by !== undefined && (leftBy ?? rightBy) !== undefined)) {
+    throw new DaskError("mergeAsof takes either by, or leftBy and rightBy with as many columns in each.");
+  }
+  const keys = [LEFT, RIGHT].map((side) => [...near[side], ...equal[side]]);
+  if (!options.leftIndex || options.rightIndex) return specOf("left", schemas, keys, options);
+  // Unlike a merge, it keeps the left index, and the right key stays a column.
+  const [level] = near[LEFT];
+  const spec = specOf("left", schemas, keys, { suffixes: options.suffixes });
+  const columns = spec.fields.filter(({ from }) => from[LEFT] !== level);
+  return { ...spec, fields: [{ name: level, from: [level, undefined], isIndex: true }, ...columns] };
+}

@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { dd } from "dask-ts";
+import { check, schedulers, tables } from "../support/tables.ts";
+import { inAnyOrder, keyOf, numbers, sortedBy } from "./reference.ts";
+
+const keys = fc.shuffledSubarray(["key", "small", "wide", "real", "flag", "when"], { minLength: 1, maxLength: 3 });
+const directions = fc.array(fc.boolean(), { minLength: 3, maxLength: 3 });
+const SYNC = { scheduler: "sync" };
+
+test("sortValues is stable, with missing values last in either direction", () =>
+  check(tables, keys, directions, schedulers, async ({ rows, frame }, by, three, options) => {
+    const ascending = three.slice(0, by.length);
+    const sorted = frame().sortValues(by, { ascending });
+    assert.deepEqual((await sorted.compute(options)).toRecords(), sortedBy(rows, by, ascending));
+  }));
+
+test("nlargest, nsmallest and the head of a sort are its first rows", () =>
+  check(tables, keys, fc.nat(20), async ({ rows, frame }, by, n) => {
+    const [up, down] = [true, false].map((way) => sortedBy(rows, by, [way, way, way]).slice(0, n));
+    assert.deepEqual((await frame().nsmallest(n, by).compute(SYNC)).toRecords(), up);
+    assert.deepEqual((await frame().nlargest(n, by).compute(SYNC)).toRecords(), down);
+    assert.deepEqual((await frame().sortValues(by).head(n, SYNC)).toRecords(), up);
+  }));
+
+test("long columns sort and give their largest values", async () => {
+  const next = numbers(1);
+  const rows = Array.from({ length: 20_000 }, (_, id) => ({
+    id,
+    text: `id${next(3000)}`,
+    real: (next(5000) - 2500) / 7,
+  }));
+  const frame = dd.fromRecords(rows, { npartitions: 3 });
+  for (const by of ["text", "real"]) {
+    const expected = sortedBy(rows, [by], [false]).map((row) => row.id);
+    assert.deepEqual((await frame.sortValues(by, { ascending: false }).col("id").compute()).toList(), expected);
+    assert.deepEqual((await frame.nlargest(30, by).col("id").compute()).toList(), expected.slice(0, 30));
+  }
+});
+
+test("dropDuplicates keeps the first, the last or none of each key, in order", () =>
+  check(
+    tables,
+    keys,
+    fc.constantFrom("first", "last", false),
+    schedulers,
+    async ({ rows, frame }, subset, keep, options) => {
+      const all = rows.map((row) => keyOf(row, subset));
+      const isKept = (_, at) =>
+        (keep === "last" || all.indexOf(all[at]) === at) && (keep === "first" || all.lastIndexOf(all[at]) === at);
+      assert.deepEqual(
+        (await frame().dropDuplicates({ subset, keep }).compute(options)).toRecords(),
+        rows.filter(isKept),
+      );
+    },
+  ));
+
+test("shuffle brings equal keys together in their order", () =>
+  check(tables, keys, fc.integer({ min: 1, max: 4 }), async ({ rows, frame }, on, npartitions) => {
+    const shuffled = frame().shuffle(on, { npartitions });
+    const seen = [];
+    for (let at = 0; at < npartitions; at++) {
+      const part = (await shuffled.getPartition(at).compute(SYNC)).toRecords();
+      const own = new Set(part.map((row) => keyOf(row, on)));
+      assert.deepEqual(
+        part,
+        rows.filter((row) => own.has(keyOf(row, on))),
+      );
+      seen.push(...part);
+    }
+    assert.deepEqual(inAnyOrder(seen), inAnyOrder(rows));
+  }));
+
+test("a series keeps its labels", async () => {
+  const series = dd.fromColumns({ v: [3, null, 1, 3] }, { npartitions: 2 }).col("v");
+  assert.deepEqual((await series.sortValues().compute()).index, [2, 0, 3, 1]);
+  assert.deepEqual((await series.nlargest(2).compute()).index, [0, 3]);
+  assert.deepEqual((await series.dropDuplicates({ keep: "last" }).compute()).index, [1, 2, 3]);
+});
+
+test("wrong arguments are refused", () => {
+  const frame = dd.fromColumns({ a: [1], list: [[1]] });
+  assert.throws(() => frame.sortValues("a", { ascending: [true, false] }), /one for each column/);
+  assert.throws(() => frame.sortValues([]), /at least one column/);
+  assert.throws(() => frame.sortValues("list"), /cannot compare "list"/);
+  assert.throws(() => frame.nlargest(3), /column's name/);
+  assert.throws(() => frame.dropDuplicates({ keep: "none" }), /keep must be/);
+});

@@ -1,0 +1,91 @@
+// Under a tiny memory limit, small frames take the plans of huge ones: many destinations, parts, ranges and spill files.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { col, config, dd } from "dask-ts";
+import { inAnyOrder, merged, nearest, numbers, sortedBy } from "./reference.ts";
+
+config.set({ "memory-limit": "1MiB" });
+
+const next = numbers(7);
+const orMissing = (value) => (next(20) === 0 ? null : value);
+const rowsOf = (length, name, key) => Array.from({ length }, (_, at) => ({ k: orMissing(key(at)), [name]: at }));
+
+// Half of the first table's rows have one key.
+const skewed = rowsOf(6000, "a", () => `key ${next(2) * next(9000)}`);
+const even = rowsOf(7000, "b", (at) => `key ${at < 3 ? 0 : 1 + next(9000)}`);
+const frameOf = (rows, npartitions = 3) => dd.fromRecords(rows, { npartitions });
+
+for (const how of ["inner", "left", "right", "outer", "semi", "anti"]) {
+  test(`a partitioned ${how} join survives a heavy key on either side`, async () => {
+    for (const [left, right] of [
+      [skewed, even],
+      [even, skewed],
+    ]) {
+      const joined = frameOf(left).merge(frameOf(right, 2), { on: "k", how });
+      const expected = merged(left, right, ["k"], how, joined.columns);
+      assert.deepEqual(inAnyOrder((await joined.compute()).toRecords()), inAnyOrder(expected));
+      assert.deepEqual((await joined.head(1e6)).toRecords(), expected);
+    }
+  });
+}
+
+test("a small left side is broadcast, and its order restored", async () => {
+  const few = skewed.slice(0, 5).toReversed();
+  const joined = frameOf(few, 5).merge(frameOf(even), { on: "k" });
+  assert.deepEqual((await joined.head(1e6)).toRecords(), merged(few, even, ["k"], "inner", []));
+});
+
+test("large partitions with the same divisions are joined in parts and stay sorted", async () => {
+  const [left, right] = [even, skewed].map((rows) => sortedBy(rows, ["k"]).filter((row) => row.k !== null));
+  const [a, b] = [left, right].map((rows) => frameOf(rows).setIndex("k", { divisions: ["key 0", "key 5", "key a"] }));
+  const joined = a.join(b, { how: "outer" });
+  const expected = merged(left, right, ["k"], "outer", ["a", "b"]);
+  assert.deepEqual((await joined.compute()).toRecords(), expected);
+  assert.deepEqual(
+    (await joined.getPartition(1).compute()).toRecords(),
+    expected.filter((row) => row.k >= "key 5"),
+  );
+});
+
+test("a cross join of two large sides has every pair", async () => {
+  const side = (name) =>
+    dd.fromColumns({ [name]: Int32Array.from({ length: 1600 }, (_, at) => at) }, { npartitions: 2 });
+  const pairs = side("a").merge(side("b"), { how: "cross" });
+  assert.equal(
+    await pairs
+      .assign({ p: col("a").mul(col("b")) })
+      .col("p")
+      .sum()
+      .compute(),
+    (800 * 1599) ** 2,
+  );
+});
+
+test("a sort survives a heavy key", async () => {
+  for (const npartitions of [1, 4]) {
+    const sorted = frameOf(skewed, npartitions).sortValues("k", { ascending: false });
+    assert.deepEqual((await sorted.compute()).toRecords(), sortedBy(skewed, ["k"], [false]));
+  }
+});
+
+test("dropDuplicates keeps the order across a shuffle", async () => {
+  for (const keep of ["first", "last"]) {
+    const kept = new Map((keep === "first" ? skewed.toReversed() : skewed).map((row) => [row.k, row]));
+    const distinct = await frameOf(skewed).dropDuplicates({ subset: "k", keep }).compute();
+    assert.deepEqual(distinct.toRecords(), sortedBy([...kept.values()], ["a"]));
+  }
+});
+
+test("mergeAsof finds rows past the borders of ranges", async () => {
+  const timed = (length, name) =>
+    rowsOf(length, name, () => next(3)).map((row) => ({ ...row, t: orMissing(next(400)) }));
+  const [left, right] = [timed(1000, "a"), timed(4000, "b")];
+  for (const direction of ["backward", "forward", "nearest"]) {
+    const rule = { on: "t", by: ["k"], direction, allowExactMatches: false };
+    const found = await frameOf(left).mergeAsof(frameOf(right), rule).col("b").compute();
+    assert.deepEqual(
+      found.toList(),
+      left.map((row) => nearest(row, right, rule)?.b ?? null),
+    );
+  }
+});
