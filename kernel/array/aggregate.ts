@@ -57,9 +57,9 @@ export class Aggregate extends Expr {
   }
 
   lower(inputs: readonly Layer[]): Layer {
-    const { formula, folds, axes } = this;
+    const { folds, axes } = this;
     const chunks = this.#taskChunks();
-    const tasks = placeTasks(chunks, this.arrays, inputs);
+    const { formula, ...tasks } = placeTasks(this.formula, chunks, this.arrays, inputs);
     return this.#merge(
       taskLayer({ ...tasks, name: this.name, operation: FOLD_BLOCK, params: { formula, folds, axes } }),
       chunks,

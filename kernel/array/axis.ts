@@ -4,6 +4,10 @@ import { formatCount } from "../base/sizes.ts";
 /** The most chunks of one axis that are ever put in a list. */
 const MOST_LISTED = 20_000_000;
 
+function tooMany(count: number): DaskError {
+  return new DaskError(`An axis has ${formatCount(count)} chunks, too many to list. Use larger chunks.`);
+}
+
 /** How one axis is cut into chunks. Even chunks are kept as a rule, so their number costs nothing. */
 export class Axis {
   private constructor(
@@ -24,7 +28,23 @@ export class Axis {
     const borders = [0];
     for (const size of sizes) borders.push(borders[borders.length - 1] + size);
     const largest = sizes.reduce((a, b) => Math.max(a, b));
-    return new Axis(borders[sizes.length], largest, sizes.length, borders);
+    const even = Axis.even(borders[sizes.length], largest);
+    const isEven = even.count === sizes.length && sizes.every((size, chunk) => size === even.size(chunk));
+    return isEven ? even : new Axis(even.length, largest, sizes.length, borders);
+  }
+
+  static inParts(length: number, count: number): Axis {
+    const border = (part: number): number => Math.floor(length * (part / count));
+    return Axis.of(Array.from({ length: count }, (_, part) => border(part + 1) - border(part)));
+  }
+
+  /** Chunks whose sizes only the data can tell. They and the length are NaN. */
+  static unknown(count: number): Axis {
+    return new Axis(NaN, NaN, count);
+  }
+
+  get isKnown(): boolean {
+    return !Number.isNaN(this.length);
   }
 
   /** Axes with the same token have the same chunks. */
@@ -42,7 +62,7 @@ export class Axis {
 
   sizes(): number[] {
     if (this.count <= MOST_LISTED) return Array.from({ length: this.count }, (_, chunk) => this.size(chunk));
-    throw new DaskError(`An axis has ${formatCount(this.count)} chunks, too many to list. Use larger chunks.`);
+    throw tooMany(this.count);
   }
 
   /** The last chunk that starts at or before the position. */
@@ -62,11 +82,27 @@ export class Axis {
 
   /** Cuts wherever either axis does, so that each chunk lies within one of each. */
   refine(other: Axis): Axis {
+    if (!this.isKnown || !other.isKnown) return other.isKnown ? other : this;
     if (this.#isWithin(other)) return this;
     if (other.#isWithin(this)) return other;
     const ends = [this, other].flatMap((axis) => axis.sizes().map((_, chunk) => axis.start(chunk + 1)));
     const sorted = Array.from(Float64Array.from(ends).sort());
     return Axis.of(sorted.map((end, i) => end - (sorted[i - 1] ?? 0))).withoutEmpty();
+  }
+
+  /** The chunks of `length` positions that lie `step` apart. Each lies within one of these. */
+  slice(start: number, step: number, length: number): Axis {
+    if (length === this.length && step === 1) return this;
+    if (!this.borders && step === 1 && start % this.largest === 0) return Axis.even(length, this.largest);
+    const sizes: number[] = [];
+    for (let done = 0; done < length; done += sizes[sizes.length - 1]) {
+      const position = start + done * step;
+      const chunk = this.chunkAt(position);
+      const last = step > 0 ? this.start(chunk + 1) - 1 : this.start(chunk);
+      sizes.push(Math.min(length - done, Math.floor((last - position) / step) + 1));
+      if (sizes.length > MOST_LISTED) throw tooMany(this.count);
+    }
+    return length === 0 ? Axis.even(0) : Axis.of(sizes);
   }
 
   withoutEmpty(): Axis {

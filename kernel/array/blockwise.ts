@@ -4,16 +4,25 @@ import type { ElementwiseOp } from "../simd/elementwise.ts";
 import type { NumericType, Scalar } from "../simd/numeric-types.ts";
 import { isScalar } from "../simd/promotion.ts";
 import { apply, cast, input, type Term } from "../simd/term.ts";
-import { formatShape } from "../values/shape.ts";
-import { broadcastChunks, type Chunks } from "./chunks.ts";
+import { checkShape } from "../values/shape.ts";
+import { blockLimits } from "./block.ts";
+import { areSameChunks, broadcastChunks, type Chunks, shapeOf } from "./chunks.ts";
 import { EVALUATE } from "./evaluate.ts";
 import { ArrayExpr } from "./expr.ts";
 import { type Formula, nameOf, placeTasks, tokenOf } from "./formula.ts";
+import { fuseFormulas } from "./fuse-formulas.ts";
 import { ARRAY_PASSES } from "./passes.ts";
+import { whenSized } from "./staged.ts";
+import { isIdentity, type View } from "./view.ts";
+
+/** A source is worked out again by each of its readers, so a longer chain does not become one. */
+const LONGEST_SOURCE = 64;
 
 /** An array that a formula gives: a generated source, an element-wise operation, or after fusion a chain of them. */
 export class Blockwise extends ArrayExpr {
   readonly name: string;
+  /** Whether nothing is read to work it out. */
+  readonly #isGenerated: boolean;
 
   constructor(
     readonly formula: Formula,
@@ -22,19 +31,24 @@ export class Blockwise extends ArrayExpr {
   ) {
     super(arrays, chunks, formula.term.type);
     this.name = nameOf(formula.names);
-  }
-
-  override describe(): string {
-    return `${formatShape(this.shape)} ${this.dtype}`;
+    this.#isGenerated = arrays.every((array) => array instanceof Blockwise && array.#isGenerated);
   }
 
   override get token(): string {
-    const ownChunks = this.arrays.length === 0 ? this.chunks.map((axis) => axis.token) : [];
-    return [tokenOf(this.formula), ...ownChunks].join(";");
+    const hasOwnChunks = this.arrays.length === 0 || this.formula.views;
+    return [tokenOf(this.formula), ...(hasOwnChunks ? this.chunks.map((axis) => axis.token) : [])].join(";");
   }
 
   override get passes(): readonly Pass[] {
     return ARRAY_PASSES;
+  }
+
+  override recut(chunks: Chunks): Blockwise | undefined {
+    if (!this.#isGenerated) return undefined;
+    const [{ formula, arrays }] = fuseFormulas([this]) as Blockwise[];
+    return arrays.length === 0 && formula.names.length <= LONGEST_SOURCE
+      ? new Blockwise(formula, [], chunks)
+      : undefined;
   }
 
   withFormula(formula: Formula, arrays: readonly ArrayExpr[]): Blockwise {
@@ -46,8 +60,8 @@ export class Blockwise extends ArrayExpr {
   }
 
   lower(inputs: readonly Layer[]): Layer {
-    const tasks = placeTasks(this.chunks, this.arrays, inputs);
-    return taskLayer({ ...tasks, name: this.name, operation: EVALUATE, params: this.formula });
+    const { formula, ...tasks } = placeTasks(this.formula, this.chunks, this.arrays, inputs);
+    return taskLayer({ ...tasks, name: this.name, operation: EVALUATE, params: formula, ...blockLimits(this) });
   }
 }
 
@@ -55,7 +69,24 @@ export class Blockwise extends ArrayExpr {
 export function mapValues(name: string, arrays: readonly ArrayExpr[], build: (values: Term[]) => Term): ArrayExpr {
   const term = build(arrays.map((array, at) => input(at, array.dtype)));
   const chunks = broadcastChunks(arrays.map((array) => array.chunks));
+  if (!arrays.every((array) => array.isSized)) {
+    return whenSized(name, arrays, { chunks, dtype: term.type }, (sized) => mapValues(name, sized, build));
+  }
   return new Blockwise({ term, leaves: [...arrays.keys()], names: [name] }, arrays, chunks);
+}
+
+/** @param plan Gives a view of its argument, and chunks that each lie within one of its blocks. */
+export function viewed(
+  name: string,
+  array: ArrayExpr,
+  plan: (source: ArrayExpr) => { view: View; chunks: Chunks },
+): ArrayExpr {
+  const { view, chunks } = plan(array);
+  const { dtype, shape, isSized } = array;
+  if (!isSized) return whenSized(name, [array], { chunks, dtype }, ([sized]) => viewed(name, sized, plan));
+  checkShape("shape", shapeOf(chunks));
+  if (areSameChunks(chunks, array.chunks) && isIdentity(view, shape)) return array;
+  return new Blockwise({ term: input(0, dtype), leaves: [0], views: [view], names: [name] }, [array], chunks);
 }
 
 export function elementwise(op: ElementwiseOp, operands: readonly (ArrayExpr | Scalar)[]): ArrayExpr {

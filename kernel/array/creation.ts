@@ -48,6 +48,11 @@ export function generated(
   return new Blockwise(formula, [], normalizeChunks(chunks, shape, term.type));
 }
 
+/** The row-major position of each value in an array of this shape. */
+export function positions(shape: Shape, chunks: ChunkSpec = -1): ArrayExpr {
+  return generated("positions", { kind: "integerRamp", start: 0n, step: 1n }, shape, chunks, (position) => position);
+}
+
 export function filled(name: string, value: Scalar, type: NumericType, chunks: Chunks): ArrayExpr {
   return new Blockwise({ term: constant(value, type), leaves: [], names: [name] }, [], chunks);
 }

@@ -1,6 +1,6 @@
 import { Expr } from "../plan/expr.ts";
 import type { NumericType } from "../simd/numeric-types.ts";
-import { type Shape, sizeOf } from "../values/shape.ts";
+import { formatShape, type Shape, sizeOf } from "../values/shape.ts";
 import { type Chunks, shapeOf } from "./chunks.ts";
 
 /** A lazy array. Each of its blocks is one typed array in row-major order, whose shape the chunks give. */
@@ -17,7 +17,25 @@ export abstract class ArrayExpr extends Expr {
     return shapeOf(this.chunks);
   }
 
+  get ndim(): number {
+    return this.chunks.length;
+  }
+
   get size(): number {
     return sizeOf(this.shape);
+  }
+
+  /** Whether every chunk's size is known. If not, each block is a `ShapedBlock`. */
+  get isSized(): boolean {
+    return this.chunks.every((axis) => axis.isKnown);
+  }
+
+  override describe(): string {
+    return `${formatShape(this.shape)} ${this.dtype}`;
+  }
+
+  /** The same values in other chunks, if the node can make them so at no further cost. */
+  recut(_chunks: Chunks): ArrayExpr | undefined {
+    return undefined;
   }
 }

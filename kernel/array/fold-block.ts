@@ -2,15 +2,16 @@
 import { bytesOf } from "../base/bytes.ts";
 import { checkStop } from "../base/stop.ts";
 import { defineOperation } from "../graph/operation.ts";
+import type { Workspace } from "../memory/tree.ts";
 import { Accumulator, type FoldKind, FOLDS } from "../simd/accumulator.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { cast } from "../simd/term.ts";
 import { allocateTile, borrowTileMachine, TILE, type TileMachine, typeCode } from "../simd/tiles.ts";
-import { type Shape, sizeOf, stridesOf } from "../values/shape.ts";
+import { offsetOf, type Shape, sizeOf, stridesOf } from "../values/shape.ts";
 import { allocateBlock } from "./block.ts";
 import { compileOnBox, type Formula, type Placement } from "./formula.ts";
-import { storePositions } from "./tile-reader.ts";
-import type { Tiling } from "./tiling.ts";
+import { storePositions } from "./strided.ts";
+import { Tiling } from "./tiling.ts";
 
 /** A fold of the values after a cast to `type`. */
 export interface Fold {
@@ -25,7 +26,7 @@ export interface States {
 }
 
 interface FoldParams {
-  readonly formula: Formula;
+  readonly formula: Required<Formula>;
   readonly folds: readonly Fold[];
   readonly axes: readonly number[];
 }
@@ -42,24 +43,24 @@ interface TileLayout {
 /** Shorter rows are quicker to turn into columns than to fold one by one. */
 const SHORTEST_ROW = 12;
 
-export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", ({ params, arg, inputs }) => {
+export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", ({ params, arg, inputs, workspace }) => {
   const { formula, folds, axes } = params;
   const { shape } = arg.box;
   const kept = shape.filter((_, axis) => !axes.includes(axis));
-  const states = allocateStates(folds, kept, sizeOf(axes.map((axis) => shape[axis])));
+  const states = allocateStates(folds, kept, sizeOf(axes.map((axis) => shape[axis])), workspace);
   if (sizeOf(shape) === 0) return states;
 
   using machine = borrowTileMachine();
   const casts = new Map(folds.map(({ type }) => [type, cast(formula.term, type)]));
   const terms = folds.flatMap(({ type }) => casts.get(type) ?? []);
-  const { tiling, code } = compileOnBox(machine, terms, formula.leaves, arg, inputs);
+  const tiling = new Tiling(shape, axes);
+  const code = compileOnBox(machine, tiling, terms, formula, arg, inputs);
   const accumulators = folds.map(({ kind, type }) => new Accumulator(machine, kind, type));
   const types = folds.map(({ type }) => typeCode(type));
   const targets = states.folds.map((parts) => parts.map(bytesOf));
   const rearranged = allocateTile(machine);
   const currentLayout = layoutsOf(machine, tiling, axes);
-  const reducedAxes = tiling.outerAxes.filter((axis) => axes.includes(axis));
-  const keptAxes = tiling.outerAxes.filter((axis) => !axes.includes(axis));
+  const resultStrides = stridesOf(tiling.shape.map((length, axis) => (axes.includes(axis) ? 1 : length)));
 
   function foldTile(): void {
     checkStop();
@@ -71,22 +72,21 @@ export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", (
     }
   }
 
-  let written = 0;
   do {
     const { count } = currentLayout();
     do foldTile();
-    while (tiling.advance(reducedAxes));
-    for (let i = 0; i < accumulators.length; i++) accumulators[i].drain(targets[i], written, count);
-    written += count;
-  } while (tiling.advance(keptAxes));
+    while (tiling.advance(tiling.inner));
+    const start = offsetOf(tiling.position, resultStrides);
+    for (let i = 0; i < accumulators.length; i++) accumulators[i].drain(targets[i], start, count);
+  } while (tiling.advance(tiling.outer));
   return states;
 });
 
-export const MERGE_STATES = defineOperation<readonly Fold[]>("array-merge", ({ params: folds, inputs }) => {
+export const MERGE_STATES = defineOperation<readonly Fold[]>("array-merge", ({ params: folds, inputs, workspace }) => {
   const given = inputs as readonly States[];
   const { length } = given[0].folds[0][0];
   const depth = given.reduce((total, states) => total + states.depth, 0);
-  const merged = allocateStates(folds, [length], depth);
+  const merged = allocateStates(folds, [length], depth, workspace);
   using machine = borrowTileMachine();
   for (const [at, { kind, type }] of folds.entries()) {
     const accumulator = new Accumulator(machine, kind, type);
@@ -107,9 +107,9 @@ export const PICK_RESULT = defineOperation<number>("array-pick", ({ params, inpu
   (inputs[0] as States).folds[params].at(-1),
 );
 
-function allocateStates(folds: readonly Fold[], shape: Shape, depth: number): States {
+function allocateStates(folds: readonly Fold[], shape: Shape, depth: number, workspace: Workspace): States {
   const partsOf = ({ kind, type }: Fold): TypedArray[] =>
-    Array.from({ length: FOLDS[kind].parts }, () => allocateBlock(type, shape));
+    Array.from({ length: FOLDS[kind].parts }, () => allocateBlock(type, shape, workspace));
   return { depth, folds: folds.map(partsOf) };
 }
 

@@ -1,4 +1,4 @@
-// A formula gives each value of an array from the values at the same position of its leaves, which are broadcast.
+// A formula gives each value of an array from the values of its leaves, each seen through a view.
 import { bytesOf } from "../base/bytes.ts";
 import type { Layer, Read, TaskLayerSpec } from "../graph/layer.ts";
 import { type Fill, type Generator, openGenerator } from "../simd/generators.ts";
@@ -6,11 +6,12 @@ import type { TypedArray } from "../simd/numeric-types.ts";
 import type { Term } from "../simd/term.ts";
 import { type OpenInput, TileCode } from "../simd/tile-code.ts";
 import { copyRange, type TileMachine } from "../simd/tiles.ts";
-import { offsetOf, type Shape, sizeOf, stridesOf } from "../values/shape.ts";
-import { blockAt, blockCount, type Box, boxOf, type Chunks } from "./chunks.ts";
+import { offsetOf, type Shape, stridesOf } from "../values/shape.ts";
+import { areSameChunks, blockAt, blockCount, type Box, boxOf, type Chunks, shapeOf } from "./chunks.ts";
 import type { ArrayExpr } from "./expr.ts";
 import { readTiles } from "./tile-reader.ts";
-import { Tiling } from "./tiling.ts";
+import type { Tiling } from "./tiling.ts";
+import { broadcastView, isIdentity, sourcePosition, type View } from "./view.ts";
 
 /** The position of an input array among a node's inputs, or an array that is generated where it is needed. */
 export type Leaf = number | { readonly generator: Generator; readonly shape: Shape };
@@ -19,6 +20,8 @@ export type Leaf = number | { readonly generator: Generator; readonly shape: Sha
 export interface Formula {
   readonly term: Term;
   readonly leaves: readonly Leaf[];
+  /** One for each leaf. Without them, the leaves are broadcast. */
+  readonly views?: readonly View[];
   /** The operations that went into it, operands first. */
   readonly names: readonly string[];
 }
@@ -36,27 +39,41 @@ export function nameOf(names: readonly string[]): string {
 }
 
 /** Equal formulas give equal text. It keeps apart what JSON would not: bigints, NaN, the infinities and -0. */
-export function tokenOf({ term, leaves }: Formula): string {
+export function tokenOf({ term, leaves, views }: Formula): string {
   const spell = (_: string, value: unknown): unknown => {
     if (typeof value !== "number" && typeof value !== "bigint") return value;
     return Object.is(value, -0) ? "-0" : String(value);
   };
-  return JSON.stringify([term, leaves], spell);
+  return JSON.stringify([term, leaves, views], spell);
 }
 
-/** The tasks that evaluate a formula on each block of `chunks`, which must refine the chunks of every input. */
+export function viewsOf({ leaves, views }: Formula, arrays: readonly ArrayExpr[], ndim: number): readonly View[] {
+  return views ?? leaves.map((leaf) => broadcastView((typeof leaf === "number" ? arrays[leaf] : leaf).shape, ndim));
+}
+
+/**
+ * The tasks that evaluate a formula on each block of `chunks`, and the formula as they take it. Seen through its view,
+ * each input must have a block that covers the task's.
+ */
 export function placeTasks(
+  given: Formula,
   chunks: Chunks,
   arrays: readonly ArrayExpr[],
   inputs: readonly Layer[],
-): Pick<TaskLayerSpec<unknown, Placement>, "size" | "inputs" | "reads" | "arg"> {
+): Pick<TaskLayerSpec<unknown, Placement>, "size" | "inputs" | "reads" | "arg"> & { formula: Required<Formula> } {
+  const formula = { ...given, views: viewsOf(given, arrays, chunks.length) };
   const grids = arrays.map((array) => array.chunks);
+  const views = arrays.map((_, input) => formula.views[formula.leaves.indexOf(input)]);
   const isAligned = grids.every(
-    (grid) => grid.length === chunks.length && grid.every((axis, at) => axis.equals(chunks[at])),
+    (grid, input) => areSameChunks(grid, chunks) && isIdentity(views[input], shapeOf(chunks)),
   );
   const readsFor = (block: number, { start }: Box): Read[] =>
-    grids.map((grid, input) => ({ input, index: isAligned ? block : blockAt(grid, start) }));
+    grids.map((grid, input) => ({
+      input,
+      index: isAligned ? block : blockAt(grid, sourcePosition(views[input], start)),
+    }));
   return {
+    formula,
     size: blockCount(chunks),
     inputs,
     reads: isAligned ? undefined : (block) => readsFor(block, boxOf(chunks, block)),
@@ -67,28 +84,27 @@ export function placeTasks(
   };
 }
 
-/** Prepares terms over some leaves to run on the tiles of a task's box, which must not be empty. */
+/** Prepares terms over a formula's leaves to run on the tiles of a task's box. */
 export function compileOnBox(
   machine: TileMachine,
+  tiling: Tiling,
   terms: readonly Term[],
-  leaves: readonly Leaf[],
+  { leaves, views }: Required<Formula>,
   { box, inputs }: Placement,
   blocks: readonly unknown[],
-): { tiling: Tiling; code: TileCode } {
-  const { start, shape } = box.shape.length > 0 ? box : { start: [0], shape: [1] };
-  const tiling = new Tiling(shape);
+): TileCode {
   const open: OpenInput = (index, type) => {
     const leaf = leaves[index];
     const isBlock = typeof leaf === "number";
     const held = isBlock ? inputs[leaf] : { start: leaf.shape.map(() => 0), shape: leaf.shape };
     const fill = isBlock ? openBlock(machine, blocks[leaf] as TypedArray) : openGenerator(machine, leaf.generator);
-    const own = stridesOf(held.shape).map((stride, axis) => (held.shape[axis] === 1 ? 0 : stride));
-    const strides = shape.map((_, axis) => own.at(axis - shape.length) ?? 0);
-    const first = offsetOf(start, strides) - offsetOf(held.start, own);
-    const isBroadcast = sizeOf(shape.filter((_, axis) => strides[axis] === 0)) > 1;
-    return readTiles(machine, tiling, { type, fill, first, strides }, isBroadcast);
+    const own = stridesOf(held.shape);
+    const strides = tiling.shape.map(() => 0);
+    views[index].forEach(({ step, axis }, at) => (strides[axis] += step * own[at]));
+    const within = sourcePosition(views[index], box.start).map((position, at) => position - held.start[at]);
+    return readTiles(machine, tiling, { type, fill, first: offsetOf(within, own), strides });
   };
-  return { tiling, code: new TileCode(machine, terms, open) };
+  return new TileCode(machine, terms, open);
 }
 
 function openBlock(machine: TileMachine, block: TypedArray): Fill {

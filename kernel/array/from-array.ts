@@ -7,13 +7,13 @@ import { allocate, type NumericType, type Scalar, type TypedArray } from "../sim
 import { isScalar, promote, typeOfScalar } from "../simd/promotion.ts";
 import { converterTo } from "../simd/term.ts";
 import { checkType, NDArray, typeOfData } from "../values/ndarray.ts";
-import { formatShape, MOST_DIMENSIONS, type Shape, sizeOf } from "../values/shape.ts";
+import { MOST_DIMENSIONS, type Shape, sizeOf } from "../values/shape.ts";
 import { checkFits } from "./block.ts";
 import { astype } from "./blockwise.ts";
 import { blockCount, boxOf, type Chunks, normalizeChunks } from "./chunks.ts";
 import { CREATE_OPTIONS, type CreateOptions } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
-import { copyBox } from "./runs.ts";
+import { copyOverlap } from "./runs.ts";
 
 export type NestedValues = Scalar | TypedArray | readonly NestedValues[];
 
@@ -34,10 +34,6 @@ export class FromBlocks extends ArrayExpr {
     this.name = blocks.name;
   }
 
-  override describe(): string {
-    return `${formatShape(this.shape)} ${this.dtype}`;
-  }
-
   withInputs(): FromBlocks {
     return this;
   }
@@ -47,20 +43,46 @@ export class FromBlocks extends ArrayExpr {
   }
 }
 
+/** Values that nothing else holds. A block is copied out of them when a task needs it. */
+export class FromValues extends ArrayExpr {
+  readonly name = "from-array";
+
+  constructor(
+    readonly values: NDArray,
+    chunks: Chunks,
+  ) {
+    super([], chunks, values.dtype);
+  }
+
+  override recut(chunks: Chunks): FromValues {
+    return new FromValues(this.values, chunks);
+  }
+
+  withInputs(): FromValues {
+    return this;
+  }
+
+  lower(): Layer {
+    const { data, shape, dtype } = this.values;
+    const whole = { data, box: { start: shape.map(() => 0), shape } };
+    return valueLayer(this.name, blockCount(this.chunks), (index) => {
+      const box = boxOf(this.chunks, index);
+      if (sizeOf(box.shape) === data.length) return data;
+      const block = { data: allocate(dtype, sizeOf(box.shape)), box };
+      copyOverlap(whole, block);
+      return block.data;
+    });
+  }
+}
+
 /** The values are copied, so later changes to them do not reach the array. */
 export function fromArray(values: NestedValues | NDArray, options: FromArrayOptions = {}): ArrayExpr {
   checkOptions("fromArray", options, [...CREATE_OPTIONS, "shape"]);
   const wanted = options.dtype && checkType(options.dtype);
   const own = copyOf(values, wanted);
-  const { data, shape, dtype } = new NDArray(own.data, options.shape ?? own.shape, own.dtype);
-  const chunks = normalizeChunks(options.chunks, shape, wanted ?? dtype);
-  const blocks = valueLayer("from-array", blockCount(chunks), (index) => {
-    const box = boxOf(chunks, index);
-    const block = allocate(dtype, sizeOf(box.shape));
-    copyBox("to block", bytesOf(block), bytesOf(data), box, shape);
-    return block;
-  });
-  return astype(new FromBlocks(blocks, chunks, dtype), wanted ?? dtype);
+  const shaped = new NDArray(own.data, options.shape ?? own.shape, own.dtype);
+  const dtype = wanted ?? own.dtype;
+  return astype(new FromValues(shaped, normalizeChunks(options.chunks, shaped.shape, dtype)), dtype);
 }
 
 function copyOf(values: NestedValues | NDArray, wanted: NumericType | undefined): NDArray {

@@ -5,11 +5,12 @@ import { inputsFirst } from "../graph/walk.ts";
 import { type Expr, standingFor } from "../plan/expr.ts";
 import { rebuilt } from "../plan/optimize.ts";
 import { typeGenerated } from "../simd/generators.ts";
+import type { NumericType } from "../simd/numeric-types.ts";
 import { input, substitute, type Term } from "../simd/term.ts";
-import { sizeOf } from "../values/shape.ts";
 import { type Chunks, shapeOf } from "./chunks.ts";
 import { ArrayExpr } from "./expr.ts";
-import type { Formula, Leaf } from "./formula.ts";
+import { type Formula, type Leaf, viewsOf } from "./formula.ts";
+import { broadcastView, compose, repeatsValues, type View } from "./view.ts";
 
 /** A node whose tasks evaluate a formula on each of the `chunks`. */
 interface FormulaNode extends Expr {
@@ -57,13 +58,13 @@ function hasFormula(node: Expr): node is FormulaNode {
   return "withFormula" in node;
 }
 
-function isBroadcastIn(reader: FormulaNode, array: ArrayExpr): boolean {
-  return array.size !== sizeOf(shapeOf(reader.chunks));
-}
-
 /** A source always is. An operand that is broadcast never is, since each of its values would be worked out many times. */
-function isInlined(reader: FormulaNode, array: ArrayExpr, stored: ReadonlySet<Expr>): array is ArrayExpr & FormulaNode {
-  return hasFormula(array) && (array.arrays.length === 0 || !(stored.has(array) || isBroadcastIn(reader, array)));
+function isInlined(
+  array: ArrayExpr,
+  isBroadcast: boolean,
+  stored: ReadonlySet<Expr>,
+): array is ArrayExpr & FormulaNode {
+  return hasFormula(array) && (array.arrays.length === 0 || !(stored.has(array) || isBroadcast));
 }
 
 /** The results, whose blocks exist anyway, and the nodes at which long chains are cut. */
@@ -72,10 +73,11 @@ function chooseStored(order: readonly Expr[], roots: readonly Expr[]): Set<Expr>
   const weights = new Map<Expr, number>();
   for (const node of order) {
     if (!hasFormula(node) || !(node instanceof ArrayExpr)) continue;
-    const weightOfBlock = (array: ArrayExpr): number => (isBroadcastIn(node, array) ? 1 : WEIGHT_OF_BLOCK);
+    const isBroadcast = (array: ArrayExpr): boolean => array.size < node.size;
+    const weightOfBlock = (array: ArrayExpr): number => (isBroadcast(array) ? 1 : WEIGHT_OF_BLOCK);
     let weight = 1;
     for (const array of node.arrays)
-      weight += isInlined(node, array, stored) ? (weights.get(array) as number) : weightOfBlock(array);
+      weight += isInlined(array, isBroadcast(array), stored) ? (weights.get(array) as number) : weightOfBlock(array);
     if (weight > HEAVIEST) {
       // The sum counts a shared operand once for every path to it.
       const { formula, arrays } = inline(node, stored);
@@ -91,25 +93,38 @@ function inline(root: FormulaNode, stored: ReadonlySet<Expr>): Fused {
   const leaves: Leaf[] = [];
   const arrays: ArrayExpr[] = [];
   const names: string[] = [];
-  const terms = new Map<ArrayExpr, Term>();
+  const views: View[] = [];
+  const shape = shapeOf(root.chunks);
+  const terms = new Map<ArrayExpr, Map<string, Term>>();
 
-  function termOf(array: ArrayExpr): Term {
-    const term = terms.get(array) ?? (isInlined(root, array, stored) ? expand(array) : read(array));
-    terms.set(array, term);
-    return term;
+  function termOf(array: ArrayExpr, view: View): Term {
+    const byView = terms.get(array) ?? new Map<string, Term>();
+    const key = JSON.stringify(view);
+    if (!byView.has(key)) {
+      const term = isInlined(array, repeatsValues(view, shape), stored)
+        ? expand(array, view)
+        : addLeaf(arrays.push(array) - 1, view, array.dtype);
+      terms.set(array, byView.set(key, term));
+    }
+    return byView.get(key) as Term;
   }
 
-  function read(array: ArrayExpr): Term {
-    return input(leaves.push(arrays.push(array) - 1) - 1, array.dtype);
+  function addLeaf(leaf: Leaf, view: View, type: NumericType): Term {
+    views.push(view);
+    return input(leaves.push(leaf) - 1, type);
   }
 
-  function expand({ formula, arrays: operands }: FormulaNode): Term {
-    const values = formula.leaves.map((leaf) =>
-      typeof leaf === "number" ? termOf(operands[leaf]) : input(leaves.push(leaf) - 1, typeGenerated(leaf.generator)),
-    );
+  function expand({ formula, arrays: operands, chunks }: FormulaNode, near: View): Term {
+    const values = viewsOf(formula, operands, chunks.length).map((far, at) => {
+      const [leaf, view] = [formula.leaves[at], compose(near, far)];
+      return typeof leaf === "number"
+        ? termOf(operands[leaf], view)
+        : addLeaf(leaf, view, typeGenerated(leaf.generator));
+    });
     names.push(...formula.names);
     return substitute(formula.term, values);
   }
 
-  return { formula: { term: expand(root), leaves, names }, arrays };
+  const term = expand(root, broadcastView(shape, shape.length));
+  return { formula: { term, leaves, views, names }, arrays };
 }

@@ -6,7 +6,7 @@ import type { FoldKind } from "../simd/accumulator.ts";
 import { isFloat, type NumericType } from "../simd/numeric-types.ts";
 import { widestOfKind } from "../simd/promotion.ts";
 import { apply, cast, input, type Term } from "../simd/term.ts";
-import { formatShape, sizeOf } from "../values/shape.ts";
+import { checkAxes, formatShape, sizeOf } from "../values/shape.ts";
 import { Aggregate } from "./aggregate.ts";
 import { Axis } from "./axis.ts";
 import { mapValues } from "./blockwise.ts";
@@ -15,6 +15,7 @@ import { filled } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
 import { type Fold, PICK_RESULT } from "./fold-block.ts";
 import { ARRAY_PASSES } from "./passes.ts";
+import { whenSized } from "./staged.ts";
 
 export interface ReduceOptions {
   /** The axis or axes to reduce, counted from the end if negative. By default, all. */
@@ -70,6 +71,10 @@ class Reduction extends ArrayExpr {
     super([aggregate], chunks, fold.type);
   }
 
+  override describe(): string {
+    return "";
+  }
+
   override get token(): string {
     return String(this.chunks.length);
   }
@@ -94,10 +99,15 @@ export function reduce(name: ReductionName, array: ArrayExpr, options: VarianceO
   const { keepdims = false, ddof = 0 } = options;
   if (typeof keepdims !== "boolean") throw new DaskError(`keepdims must be true or false, not ${String(keepdims)}.`);
   if (!Number.isFinite(ddof)) throw new DaskError(`ddof must be a number, not ${String(ddof)}.`);
-  const axes = checkAxes(options.axis, array);
+  const axes = checkAxes(options.axis, array.shape).sort((a, b) => a - b);
   const count = sizeOf(axes.map((axis) => array.chunks[axis].length));
   const chunks = array.chunks.flatMap((axis, at) => (!axes.includes(at) ? [axis] : keepdims ? [Axis.even(1)] : []));
   const fold = { kind, type: foldsIn(array.dtype) };
+
+  if (!array.isSized) {
+    const dtype = finish?.(input(0, fold.type), 1, array.dtype).type ?? fold.type;
+    return whenSized(name, [array], { chunks, dtype }, ([sized]) => reduce(name, sized, options));
+  }
 
   let folded: ArrayExpr;
   if (count > 0) {
@@ -115,16 +125,4 @@ export function reduce(name: ReductionName, array: ArrayExpr, options: VarianceO
   }
   if (!finish) return folded;
   return mapValues(name, [folded], ([value]) => finish(value, Math.max(count - ddof, 0), array.dtype));
-}
-
-/** Returns the axes in ascending order. */
-function checkAxes(axis: ReduceOptions["axis"], { shape }: ArrayExpr): number[] {
-  if (axis === undefined || axis === null) return [...shape.keys()];
-  const axes = Array.from(Array.isArray(axis) ? (axis as number[]) : [axis as number], (each) => {
-    if (Number.isInteger(each) && each >= -shape.length && each < shape.length)
-      return (each + shape.length) % shape.length;
-    throw new DaskError(`There is no axis ${String(each)} in an array of shape ${formatShape(shape)}.`);
-  });
-  if (new Set(axes).size < axes.length) throw new DaskError(`The axes ${String(axis)} name one axis twice.`);
-  return axes.sort((a, b) => a - b);
 }

@@ -1,20 +1,24 @@
 // A box in a larger array is a number of runs, each of which is contiguous there.
+import { bytesOf } from "../base/bytes.ts";
+import type { TypedArray } from "../simd/numeric-types.ts";
 import { copyRange } from "../simd/tiles.ts";
 import { offsetOf, type Shape, sizeOf, stridesOf } from "../values/shape.ts";
-import type { Box } from "./chunks.ts";
+import { type Box, overlapOf } from "./chunks.ts";
 
-/** Visits the offset of every position in `shape`, in row-major order. */
-export function forEachOffset(shape: Shape, strides: readonly number[], visit: (offset: number) => void): void {
-  const walk = (axis: number, offset: number): void => {
-    if (axis === shape.length) visit(offset);
-    else for (let i = 0; i < shape[axis]; i++) walk(axis + 1, offset + i * strides[axis]);
-  };
-  if (sizeOf(shape) > 0) walk(0, 0);
+/** The values of a box, in row-major order. */
+export interface Piece {
+  readonly data: TypedArray;
+  readonly box: Box;
 }
 
+/** The offset of every position in `shape`, in row-major order. */
 export function offsetsOf(shape: Shape, strides: readonly number[]): number[] {
   const offsets: number[] = [];
-  forEachOffset(shape, strides, (offset) => offsets.push(offset));
+  const walk = (axis: number, offset: number): void => {
+    if (axis === shape.length) offsets.push(offset);
+    else for (let i = 0; i < shape[axis]; i++) walk(axis + 1, offset + i * strides[axis]);
+  };
+  walk(0, 0);
   return offsets;
 }
 
@@ -26,24 +30,22 @@ export function runsOf(shape: Shape, strides: readonly number[]): { outer: Shape
   return { outer: shape.slice(0, axis), length };
 }
 
-/** Copies a box of a whole array to a block of its own, or back. */
-export function copyBox(
-  direction: "to block" | "to whole",
-  block: Buffer,
-  whole: Buffer,
-  box: Box,
-  shape: Shape,
-): void {
-  if (block.length === 0) return;
-  const size = block.length / sizeOf(box.shape);
-  const strides = stridesOf(shape);
-  const first = offsetOf(box.start, strides);
-  const { outer, length } = runsOf(box.shape, strides);
-  let inBlock = 0;
-  forEachOffset(outer, strides, (offset) => {
-    const inWhole = (first + offset) * size;
-    if (direction === "to block") copyRange(block, inBlock, whole, inWhole, length * size);
-    else copyRange(whole, inWhole, block, inBlock, length * size);
-    inBlock += length * size;
+/** Copies the values that lie in both boxes. */
+export function copyOverlap(source: Piece, target: Piece): void {
+  const { start, shape } = overlapOf(source.box, target.box);
+  if (sizeOf(shape) === 0) return;
+  const size = source.data.BYTES_PER_ELEMENT;
+  const [from, to] = [source, target].map(({ data, box }) => {
+    const strides = stridesOf(box.shape);
+    const within = start.map((position, axis) => position - box.start[axis]);
+    const first = offsetOf(within, strides);
+    return { bytes: bytesOf(data), strides, first, outer: runsOf(shape, strides).outer.length };
   });
+  const outer = Math.max(from.outer, to.outer);
+  const length = sizeOf(shape.slice(outer)) * size;
+  const copy = (axis: number, read: number, write: number): void => {
+    if (axis === outer) return copyRange(to.bytes, write * size, from.bytes, read * size, length);
+    for (let i = 0; i < shape[axis]; i++) copy(axis + 1, read + i * from.strides[axis], write + i * to.strides[axis]);
+  };
+  copy(0, from.first, to.first);
 }

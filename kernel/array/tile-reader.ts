@@ -1,37 +1,24 @@
-import type { Fill } from "../simd/generators.ts";
 import { itemSize, type NumericType } from "../simd/numeric-types.ts";
 import type { TileInput } from "../simd/tile-code.ts";
-import { allocateTile, TILE, type TileMachine, typeCode } from "../simd/tiles.ts";
+import { allocateTile, type TileMachine, typeCode } from "../simd/tiles.ts";
 import { offsetOf, type Shape, sizeOf, stridesOf } from "../values/shape.ts";
 import { offsetsOf, runsOf } from "./runs.ts";
+import { storePositions, type Strided } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
+import { readThroughWindow } from "./window-reader.ts";
 
-/** An operand as a task sees it: flat values, and where each position of the task's box lies among them. */
-export interface Strided {
-  readonly type: NumericType;
-  readonly fill: Fill;
-  readonly first: number;
-  /** 0 along an axis to which it is broadcast. */
-  readonly strides: readonly number[];
-}
-
-/** Stores the offsets of a shape's positions as the list that the `gather` primitive takes, and returns its address. */
-export function storePositions(machine: TileMachine, shape: Shape, strides: readonly number[]): number {
-  const positions = new Uint16Array(TILE + 4);
-  positions.set(offsetsOf(shape, strides));
-  const address = allocateTile(machine, positions.byteLength);
-  machine.write(address, positions);
-  return address;
-}
+/** Shorter runs are not copied one by one. */
+const SHORTEST_RUN = 16;
 
 /** Reads an operand's part of the current tile. A broadcast operand is read again only when that part changes. */
-export function readTiles(machine: TileMachine, tiling: Tiling, operand: Strided, isBroadcast: boolean): TileInput {
+export function readTiles(machine: TileMachine, tiling: Tiling, operand: Strided): TileInput {
   const { type, fill, first, strides } = operand;
   const inTile = strides.slice(tiling.axis);
   const own = tiling.tile.map((length, at) => (inTile[at] === 0 ? 1 : length));
   const ownInner = sizeOf(own.slice(1));
   const { outer, length: runLength } = runsOf(own, inTile);
-  const runs = offsetsOf(outer, inTile);
+  const isDirect = runLength >= Math.min(SHORTEST_RUN, sizeOf(own));
+  const runs = isDirect ? offsetsOf(outer, inTile) : [];
   const runBytes = runLength * itemSize(type);
   const currentOffset = (): number => first + offsetOf(tiling.position, strides);
 
@@ -43,8 +30,10 @@ export function readTiles(machine: TileMachine, tiling: Tiling, operand: Strided
     }
   }
 
-  if (!isBroadcast) return { load: loadOwn };
-  const load = sizeOf(own) < sizeOf(tiling.tile) ? repeating(machine, type, own, tiling.tile, loadOwn) : loadOwn;
+  let load: TileInput["load"] = loadOwn;
+  if (!isDirect) load = readThroughWindow(machine, tiling, operand);
+  else if (sizeOf(own) < sizeOf(tiling.tile)) load = repeating(machine, type, own, tiling.tile, loadOwn);
+  if (!tiling.shape.some((length, axis) => length > 1 && strides[axis] === 0)) return { load };
   let loadedOffset = -1;
   let loadedCount = 0;
   return {

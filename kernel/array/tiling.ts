@@ -9,42 +9,62 @@ export class Tiling {
   readonly tile: Shape;
   /** Where the current tile starts, up to `axis`. */
   readonly position: number[];
-  readonly #shape: Shape;
-  readonly #inner: number;
+  /** That of the block, with at least one axis. */
+  readonly shape: Shape;
+  /** The axes along which the cursor moves, the last fastest. It goes through all of `inner` for each step of `outer`. */
+  readonly outer: number[];
+  readonly inner: number[];
+  readonly #rowLength: number;
+  #isHurried = false;
 
-  /** @param shape Has at least one axis, and none that is empty. */
-  constructor(shape: Shape) {
-    this.#shape = shape;
-    this.axis = shape.findIndex((_, axis) => sizeOf(shape.slice(axis + 1)) <= TILE);
-    const inner = shape.slice(this.axis + 1);
-    this.#inner = sizeOf(inner);
-    this.tile = [Math.min(shape[this.axis], Math.floor(TILE / this.#inner)), ...inner];
-    this.position = shape.slice(0, this.axis + 1).map(() => 0);
+  /** @param shape Has no empty axis. */
+  constructor(shape: Shape, innerAxes: readonly number[] = []) {
+    this.shape = shape.length > 0 ? shape : [1];
+    this.axis = this.shape.findIndex((_, axis) => sizeOf(shape.slice(axis + 1)) <= TILE);
+    const row = shape.slice(this.axis + 1);
+    this.#rowLength = sizeOf(row);
+    this.tile = [Math.min(this.shape[this.axis], Math.floor(TILE / this.#rowLength)), ...row];
+    this.position = this.shape.slice(0, this.axis + 1).map(() => 0);
+    const moving = [...this.position.keys()].filter((axis) => this.shape[axis] > this.#stepAlong(axis));
+    this.outer = moving.filter((axis) => !innerAxes.includes(axis));
+    this.inner = moving.filter((axis) => innerAxes.includes(axis));
   }
 
   /** The current tile's length along `axis`. */
   get extent(): number {
-    return Math.min(this.tile[0], this.#shape[this.axis] - this.position[this.axis]);
+    return Math.min(this.tile[0], this.shape[this.axis] - this.position[this.axis]);
   }
 
   /** The number of values in the current tile. */
   get count(): number {
-    return this.extent * this.#inner;
+    return this.extent * this.#rowLength;
   }
 
-  /** The axes along which the cursor moves. */
-  get outerAxes(): number[] {
-    return [...this.position.keys()];
+  /**
+   * Before the first step, asks that an axis move as fast as it can. Only the first such wish is granted.
+   * @returns The axes that still move faster.
+   */
+  hurry(axis: number): number[] {
+    const group = [this.outer, this.inner].find((axes) => axes.includes(axis));
+    if (!group) return [];
+    if (!this.#isHurried) group.push(...group.splice(group.indexOf(axis), 1));
+    this.#isHurried = true;
+    const order = [...this.outer, ...this.inner];
+    return order.slice(order.indexOf(axis) + 1);
   }
 
-  /** Moves on along some of the outer axes, the last fastest. After their end it is back at their start. */
+  /** Moves on along `outer` or `inner`. After their end it is back at their start. */
   advance(axes: readonly number[]): boolean {
     for (let i = axes.length - 1; i >= 0; i--) {
       const axis = axes[i];
-      this.position[axis] += axis === this.axis ? this.tile[0] : 1;
-      if (this.position[axis] < this.#shape[axis]) return true;
+      this.position[axis] += this.#stepAlong(axis);
+      if (this.position[axis] < this.shape[axis]) return true;
       this.position[axis] = 0;
     }
     return false;
+  }
+
+  #stepAlong(axis: number): number {
+    return axis === this.axis ? this.tile[0] : 1;
   }
 }

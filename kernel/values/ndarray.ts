@@ -13,6 +13,8 @@ import {
 import { formatArray } from "./format-array.ts";
 import { checkShape, formatShape, type Shape, sizeOf, stridesOf } from "./shape.ts";
 
+declare const ITEM: unique symbol;
+
 export type Nested = Scalar | Nested[];
 
 export function checkType(name: NumericType): NumericType {
@@ -31,7 +33,9 @@ export function itemOf(data: TypedArray, type: NumericType, index: number): Scal
 }
 
 /** An array in memory, in row-major order. Its state is in ordinary properties, so that it can travel to a worker. */
-export class NDArray {
+export class NDArray<Item = Scalar> {
+  /** Only a type: what the items are known to be in JavaScript. */
+  declare readonly [ITEM]?: Item;
   readonly data: TypedArray;
   readonly shape: Shape;
   readonly dtype: NumericType;

@@ -15,6 +15,23 @@ export function checkShape(name: string, shape: number | Shape): Shape {
   throw new DaskError(`The shape ${formatShape(checked)} is too large: an array has fewer than 2^53 values.`);
 }
 
+/** A negative axis counts from the end. */
+export function checkAxis(axis: number, shape: Shape): number {
+  if (Number.isInteger(axis) && axis >= -shape.length && axis < shape.length)
+    return (axis + shape.length) % shape.length;
+  throw new DaskError(`There is no axis ${String(axis)} in an array of shape ${formatShape(shape)}.`);
+}
+
+/** None stands for all. */
+export function checkAxes(axis: number | readonly number[] | null | undefined, shape: Shape): number[] {
+  if (axis === undefined || axis === null) return [...shape.keys()];
+  const axes = Array.from(Array.isArray(axis) ? (axis as number[]) : [axis as number], (each) =>
+    checkAxis(each, shape),
+  );
+  if (new Set(axes).size < axes.length) throw new DaskError(`The axes ${String(axis)} name one axis twice.`);
+  return axes;
+}
+
 export function sizeOf(shape: Shape): number {
   return shape.reduce((size, length) => size * length, 1);
 }

@@ -7,6 +7,8 @@ import {
   linspace,
   type LinspaceOptions,
 } from "../../array/creation.ts";
+import { concatenate, stack } from "../../array/concatenate.ts";
+import { eye, type EyeOptions } from "../../array/eye.ts";
 import { fromArray, type FromArrayOptions, type NestedValues } from "../../array/from-array.ts";
 import { reduce, type ReduceOptions, type ReductionName, type VarianceOptions } from "../../array/reductions.ts";
 import type { ElementwiseOp } from "../../simd/elementwise.ts";
@@ -14,11 +16,13 @@ import type { Scalar } from "../../simd/numeric-types.ts";
 import type { NDArray } from "../../values/ndarray.ts";
 import type { Shape } from "../../values/shape.ts";
 import { algebra } from "./algebra.ts";
+import { axisIn } from "./array-methods.ts";
 import { random } from "./random.ts";
 import { stats } from "./stats.ts";
+import { ufuncs } from "./ufuncs.ts";
 import { applyToArrays, type ArrayLike, DaskArray, exprOf, type Shaped } from "./dask-array.ts";
 
-export { NDArray } from "../../values/ndarray.ts";
+export { NDArray } from "./eager.ts";
 export { DaskArray } from "./dask-array.ts";
 
 type Bound = number | bigint;
@@ -56,28 +60,17 @@ export const da = {
     options?: FromArrayOptions,
   ): DaskArray<Values extends Scalar ? Scalar : NDArray> => new DaskArray(fromArray(values, options)),
 
+  eye: (n: number, options?: EyeOptions): DaskArray<NDArray<number>> => new DaskArray(eye(n, options)),
+  concatenate: (list: readonly ArrayLike[], options?: { axis?: number }): DaskArray<NDArray> =>
+    new DaskArray(concatenate(list.map(exprOf), axisIn("concatenate", options))),
+  stack: (list: readonly ArrayLike[], options?: { axis?: number }): DaskArray<NDArray> =>
+    new DaskArray(stack(list.map(exprOf), axisIn("stack", options))),
   random,
   stats,
   ...algebra,
+  ...ufuncs,
 
-  abs: ufunc("abs"),
-  sqrt: ufunc("sqrt"),
-  exp: ufunc("exp"),
-  log: ufunc("log"),
-  floor: ufunc("floor"),
-  ceil: ufunc("ceil"),
-  isnan: ufunc("isnan"),
-  minimum: ufunc<[a: ArrayLike, b: ArrayLike]>("minimum"),
-  maximum: ufunc<[a: ArrayLike, b: ArrayLike]>("maximum"),
   where: ufunc<[condition: ArrayLike, a: ArrayLike, b: ArrayLike]>("where"),
-  // With these a scalar can come first, as in `da.divide(1, x)`.
-  add: ufunc<[a: ArrayLike, b: ArrayLike]>("add"),
-  subtract: ufunc<[a: ArrayLike, b: ArrayLike]>("sub"),
-  multiply: ufunc<[a: ArrayLike, b: ArrayLike]>("mul"),
-  divide: ufunc<[a: ArrayLike, b: ArrayLike]>("div"),
-  floorDivide: ufunc<[a: ArrayLike, b: ArrayLike]>("floordiv"),
-  mod: ufunc<[a: ArrayLike, b: ArrayLike]>("mod"),
-  power: ufunc<[a: ArrayLike, b: ArrayLike]>("pow"),
 
   sum: reduction("sum"),
   prod: reduction("prod"),

@@ -1,32 +1,22 @@
 import { assemblyOf } from "../../array/assemble.ts";
-import { astype, elementwise } from "../../array/blockwise.ts";
-import { blockCount, gridOf, largestBlock } from "../../array/chunks.ts";
+import { elementwise } from "../../array/blockwise.ts";
+import { blockCount, type ChunkSpec, gridOf, largestBlock } from "../../array/chunks.ts";
 import type { ArrayExpr } from "../../array/expr.ts";
-import { fromArray, FromBlocks, type NestedValues } from "../../array/from-array.ts";
-import { reduce, type ReduceOptions, type VarianceOptions } from "../../array/reductions.ts";
+import { fromArray, FromBlocks } from "../../array/from-array.ts";
+import { rechunk } from "../../array/rechunk.ts";
 import { summaryOf } from "../../array/summary.ts";
 import { VIEW, type View } from "../../base/views.ts";
 import type { Layer, Step } from "../../graph/layer.ts";
 import type { ElementwiseOp } from "../../simd/elementwise.ts";
 import { itemSize, type NumericType, type Scalar } from "../../simd/numeric-types.ts";
 import { isScalar } from "../../simd/promotion.ts";
-import { checkType, type NDArray } from "../../values/ndarray.ts";
+import type { NDArray } from "../../values/ndarray.ts";
 import type { Shape } from "../../values/shape.ts";
 import { Collection } from "../collection.ts";
-import { defineOperators, type Operators } from "../operators.ts";
+import { type ArrayMethods, defineArrayMethods } from "./array-methods.ts";
+import type { ArrayLike } from "./types.ts";
 
-/** Whatever is accepted in place of a lazy array. */
-export type Shaped<Size> = DaskArray<Size extends readonly [] ? Scalar : NDArray>;
-
-export type ArrayLike = DaskArray<unknown> | NDArray | NestedValues;
-
-/** An array with dimensions keeps them under any operator. */
-type Broadcast<Result> = [Result] extends [NDArray] ? NDArray : NDArray | Scalar;
-
-/** A reduction of every axis is known to compute to a scalar. */
-type Reduced<Options> = DaskArray<
-  Options extends { keepdims: true } | { axis: number | readonly number[] } ? NDArray | Scalar : Scalar
->;
+export type { ArrayLike, ArrayOf, Shaped } from "./types.ts";
 
 export function exprOf(value: ArrayLike): ArrayExpr {
   return value instanceof DaskArray ? value.expr : fromArray(value);
@@ -41,12 +31,15 @@ export function applyToArrays(op: ElementwiseOp, operands: readonly ArrayLike[])
   );
 }
 
-export interface DaskArray<Result> extends Operators<ArrayLike, DaskArray<Broadcast<Result>>> {}
+export interface DaskArray<Result> extends ArrayMethods {
+  /** With the axes reversed. */
+  readonly T: DaskArray<Result>;
+}
 
 /** A lazy array in blocks. It computes to an `NDArray`, or to a scalar if it has no dimensions. */
 export class DaskArray<Result = NDArray | Scalar> extends Collection<Result, ArrayExpr> {
   static {
-    defineOperators(this);
+    defineArrayMethods(this, (expr) => new DaskArray(expr));
   }
 
   get shape(): Shape {
@@ -89,50 +82,9 @@ export class DaskArray<Result = NDArray | Scalar> extends Collection<Result, Arr
     return blockCount(this.expr.chunks);
   }
 
-  /** Integers wrap around, and floats are cut towards zero. */
-  astype(type: NumericType): DaskArray<Result> {
-    return new DaskArray(astype(this.expr, checkType(type)));
-  }
-
-  sum<Options extends ReduceOptions = object>(options?: Options): Reduced<Options> {
-    return new DaskArray(reduce("sum", this.expr, options));
-  }
-
-  prod<Options extends ReduceOptions = object>(options?: Options): Reduced<Options> {
-    return new DaskArray(reduce("prod", this.expr, options));
-  }
-
-  min<Options extends ReduceOptions = object>(options?: Options): Reduced<Options> {
-    return new DaskArray(reduce("min", this.expr, options));
-  }
-
-  max<Options extends ReduceOptions = object>(options?: Options): Reduced<Options> {
-    return new DaskArray(reduce("max", this.expr, options));
-  }
-
-  mean<Options extends ReduceOptions = object>(options?: Options): Reduced<Options> {
-    return new DaskArray(reduce("mean", this.expr, options));
-  }
-
-  var<Options extends VarianceOptions = object>(options?: Options): Reduced<Options> {
-    return new DaskArray(reduce("var", this.expr, options));
-  }
-
-  std<Options extends VarianceOptions = object>(options?: Options): Reduced<Options> {
-    return new DaskArray(reduce("std", this.expr, options));
-  }
-
-  any<Options extends ReduceOptions = object>(options?: Options): Reduced<Options> {
-    return new DaskArray(reduce("any", this.expr, options));
-  }
-
-  all<Options extends ReduceOptions = object>(options?: Options): Reduced<Options> {
-    return new DaskArray(reduce("all", this.expr, options));
-  }
-
-  /** @internal */
-  applyOperator(op: ElementwiseOp, operands: readonly ArrayLike[]): DaskArray {
-    return applyToArrays(op, operands);
+  /** The same values in other chunks. `null` leaves an axis as it is. */
+  rechunk(chunks: ChunkSpec = "auto"): DaskArray<Result> {
+    return new DaskArray(rechunk(this.expr, chunks));
   }
 
   /** @internal */

@@ -64,16 +64,16 @@ class Cast {
 }
 
 function pick<T>(values: usize, position: usize): T {
-  return load<T>(values + (load<u16>(position) as usize) * sizeof<T>());
+  return load<T>(values + (load<i32>(position) as usize) * sizeof<T>());
 }
 
 class Gather {
   run<T>(count: usize, out: usize, values: usize, positions: usize, _c: usize): void {
-    for (const end = out + count * sizeof<T>(); out < end; out += 4 * sizeof<T>(), positions += 8) {
+    for (const end = out + count * sizeof<T>(); out < end; out += 4 * sizeof<T>(), positions += 16) {
       store<T>(out, pick<T>(values, positions));
-      store<T>(out, pick<T>(values, positions + 2), sizeof<T>());
-      store<T>(out, pick<T>(values, positions + 4), 2 * sizeof<T>());
-      store<T>(out, pick<T>(values, positions + 6), 3 * sizeof<T>());
+      store<T>(out, pick<T>(values, positions + 4), sizeof<T>());
+      store<T>(out, pick<T>(values, positions + 8), 2 * sizeof<T>());
+      store<T>(out, pick<T>(values, positions + 12), 3 * sizeof<T>());
     }
   }
 }
@@ -83,7 +83,7 @@ export function cast(from: Type, count: usize, out: usize, a: usize, to: Type): 
   forTypes<Cast>(from, count, out, a, to);
 }
 
-/** Picks values by a list of 16-bit positions. */
+/** Picks values by a list of signed 32-bit positions. */
 export function gather(type: Type, count: usize, out: usize, values: usize, positions: usize): void {
   forWidths<Gather>(type, count, out, values, positions);
 }

@@ -1,0 +1,57 @@
+// Keeps the positions of an axis where a mask is true. Only the data can tell how many those are.
+import { DaskError } from "../base/errors.ts";
+import { defineOperation } from "../graph/operation.ts";
+import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
+import { expandDims } from "./axes.ts";
+import { Axis } from "./axis.ts";
+import { allocateBlock, type ShapedBlock } from "./block.ts";
+import { Chunkwise } from "./chunkwise.ts";
+import { positions } from "./creation.ts";
+import type { ArrayExpr } from "./expr.ts";
+import type { Placement } from "./formula.ts";
+import { withChunks } from "./rechunk.ts";
+import { moveRows } from "./rows.ts";
+import { whenSized } from "./staged.ts";
+
+export const COMPRESS = defineOperation<{ axis: number; dtype: NumericType }, Placement>(
+  "array-compress",
+  ({ params: { axis, dtype }, arg, inputs, workspace }): ShapedBlock => {
+    const [block, mask] = inputs as [TypedArray, Uint8Array];
+    const rows = allocateBlock("uint32", [mask.length], workspace) as Uint32Array;
+    let count = 0;
+    for (let row = 0; row < mask.length; row++) {
+      rows[count] = row;
+      count += mask[row];
+    }
+    const shape = arg.inputs[0].shape.with(axis, count);
+    const data = allocateBlock(dtype, shape, workspace);
+    moveRows("from block", block, arg.inputs[0].shape, axis, rows.subarray(0, count), data);
+    return { data, shape };
+  },
+);
+
+/** @param mask One axis of bools. */
+export function compress(array: ArrayExpr, mask: ArrayExpr, axis: number): ArrayExpr {
+  const { dtype } = array;
+  const [own, masked] = [array.chunks[axis], mask.chunks[0]];
+  if (own.isKnown && masked.isKnown && own.length !== masked.length) {
+    throw new DaskError(`The mask has ${masked.length} values, but axis ${axis} has the length ${own.length}.`);
+  }
+  const common = own.refine(masked);
+  const chunks = array.chunks.with(axis, Axis.unknown(common.count));
+  if (!array.isSized || !mask.isSized) {
+    return whenSized("getitem", [array, mask], { chunks, dtype }, ([x, sized]) => compress(x, sized, axis));
+  }
+  const laterAxes = array.shape.slice(axis + 1).map((_, at) => at + 1);
+  const arrays = [
+    withChunks(array, array.chunks.with(axis, common)),
+    expandDims(withChunks(mask, [common]), laterAxes),
+  ];
+  return new Chunkwise(arrays, { name: "getitem", chunks, dtype, operation: COMPRESS, params: { axis, dtype } });
+}
+
+/** The positions at which a mask with one axis is true. */
+export function truePositions(mask: ArrayExpr): ArrayExpr {
+  if (mask.isSized) return compress(withChunks(positions(mask.shape), mask.chunks), mask, 0);
+  return whenSized("nonzero", [mask], { chunks: mask.chunks, dtype: "int64" }, ([sized]) => truePositions(sized));
+}

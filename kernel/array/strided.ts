@@ -1,0 +1,27 @@
+import type { Fill } from "../simd/generators.ts";
+import type { NumericType } from "../simd/numeric-types.ts";
+import { allocateTile, TILE, type TileMachine } from "../simd/tiles.ts";
+import type { Shape } from "../values/shape.ts";
+
+/** An operand as a task sees it: flat values, and where each position of the task's box lies among them. */
+export interface Strided {
+  readonly type: NumericType;
+  readonly fill: Fill;
+  readonly first: number;
+  /** 0 along an axis to which it is broadcast. */
+  readonly strides: readonly number[];
+}
+
+/** Stores the offsets of a shape's positions as the list that the `gather` primitive takes, and returns its address. */
+export function storePositions(machine: TileMachine, shape: Shape, strides: readonly number[]): number {
+  const length = TILE + 4;
+  const address = allocateTile(machine, 4 * length);
+  const positions = (machine.view("int32", address, length) as Int32Array).fill(0);
+  let known = 1;
+  for (let axis = shape.length - 1; axis >= 0; axis--) {
+    const [end, stride] = [known * shape[axis], strides[axis]];
+    for (let i = known; i < end; i++) positions[i] = positions[i - known] + stride;
+    known = end;
+  }
+  return address;
+}
