@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { build, type BuildOptions, type BuildResult, type Plugin } from "esbuild";
-import { globSync } from "tinyglobby";
+import { glob, globSync } from "tinyglobby";
 
 const require = createRequire(import.meta.url);
 
@@ -31,7 +31,7 @@ async function unlessFresh(target: string, sources: string[], make: () => Promis
 /** Records the files that went into the bundle, for `notices.ts`. */
 async function bundle(options: BuildOptions): Promise<BuildResult> {
   const result = await build({ ...options, metafile: true });
-  const record = `.cache/inputs/${encodeURIComponent(options.outfile ?? options.outdir ?? "")}.json`;
+  const record = `.cache/inputs/${encodeURIComponent(Object.keys(result.metafile.outputs).sort()[0])}.json`;
   writeFileSync(record, JSON.stringify(Object.keys(result.metafile.inputs)));
   return result;
 }
@@ -114,8 +114,33 @@ function restoreClassNames(code: string): string {
 }
 
 function buildExtension(): Promise<unknown> {
-  const entryPoints = ["extension/extension.ts"];
-  return bundle({ ...FOR_NODE, entryPoints, outfile: "dist/extension.cjs", external: ["vscode"], sourcemap: true });
+  const entryPoints = {
+    extension: "extension/extension.ts",
+    language: "extension/language/service/worker.ts",
+    "text-plugin": "extension/language/service/text-plugin.ts",
+  };
+  const external = ["vscode", "typescript"];
+  return bundle({
+    ...FOR_NODE,
+    entryPoints,
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
+    external,
+    sourcemap: true,
+  });
+}
+
+/** The types that cells see, so that a notebook's folder needs no node_modules. `build:types` adds the library's. */
+function copyTypings(): Promise<void> {
+  const packages = ["typescript", "@types/node", "undici-types"].map((name) => `node_modules/${name}/package.json`);
+  return unlessFresh("dist/editor.d.ts", packages, async () => {
+    const wanted = ["typescript/lib/lib.{es,decorators}*.d.ts", "{@types/node,undici-types}/**/{*.d.ts,package.json}"];
+    for (const file of await glob(wanted, { cwd: "node_modules" })) {
+      cpSync(`node_modules/${file}`, `dist/node_modules/${file}`);
+    }
+    const references = '/// <reference types="node" />\n/// <reference lib="esnext.disposable" />';
+    writeFileSync("dist/editor.d.ts", `${references}\nexport * from "./types/entry/library.js";\n`);
+  });
 }
 
 /** The renderer fetches the layout worker only when a graph is shown. */
@@ -157,6 +182,7 @@ await Promise.all([
   buildPiscina(),
   buildKernel(),
   buildExtension(),
+  copyTypings(),
   buildRenderer(),
   buildExporters(),
 ]);

@@ -20,7 +20,8 @@ function noticeOf(folder: string): string {
 
 const inputs = globSync(".cache/inputs/*.json").flatMap((record) => JSON.parse(read(record)) as string[]);
 const bundled = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
-// The WebAssembly modules hold parts of AssemblyScript's standard library.
-const folders = [...new Set([...bundled, "node_modules/assemblyscript"])].sort();
+// The WebAssembly modules hold parts of AssemblyScript's standard library, and Node's types are copied as they are.
+const unbundled = ["assemblyscript", "@types/node", "undici-types"].map((name) => `node_modules/${name}`);
+const folders = [...new Set([...bundled, ...unbundled])].sort();
 const sections = ["dask-ts includes code from these packages.", ...folders.map(noticeOf)];
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", `${sections.join(`\n\n${"-".repeat(80)}\n\n`)}\n`);

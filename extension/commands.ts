@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { type Cell, parseNotebook } from "../kernel/notebook/format.ts";
 import type { Controller } from "./controller.ts";
 import { COMMANDS, FILE_ENDING, NOTEBOOK_TYPE } from "./names.ts";
 import { toCellData } from "./serializer.ts";
@@ -9,9 +10,18 @@ type Target = vscode.Uri | { readonly notebookEditor?: { readonly notebookUri?: 
 
 const FIRST_CELL = 'import { col, compute, da, dd, delayed } from "dask-ts";';
 
-export function registerCommands(controller: Controller): vscode.Disposable[] {
+export function registerCommands(controller: Controller, extension: vscode.Uri): vscode.Disposable[] {
   const handlers: Record<keyof typeof COMMANDS, (target: Target) => Promise<void>> = {
-    newNotebook,
+    newNotebook: () =>
+      openUntitled(
+        "Untitled",
+        [FIRST_CELL, ""].map((text) => ({ kind: "code", text })),
+      ),
+    // A copy, since the extension's own folder is no place for the user's edits.
+    openTour: async () => {
+      const tour = await vscode.workspace.fs.readFile(vscode.Uri.joinPath(extension, "examples/tour.dask.ts"));
+      await openUntitled("Tour", parseNotebook(Buffer.from(tour).toString()).cells);
+    },
     reopenAsText: (target) => reopen(uriOf(target), vscode.TabInputNotebook, "default"),
     openAsNotebook: (target) => reopen(uriOf(target), vscode.TabInputText, NOTEBOOK_TYPE),
     restartKernel: async (target) => {
@@ -35,15 +45,16 @@ function openNotebookAt(uri: vscode.Uri | undefined): vscode.NotebookDocument | 
   );
 }
 
-async function newNotebook(): Promise<void> {
+async function openUntitled(name: string, cells: readonly Cell[]): Promise<void> {
   // The editor's own name for it would end in ".ts" alone, and a file saved under that name opens as text.
-  const untitled = (count: number): vscode.Uri => vscode.Uri.parse(`untitled:Untitled-${count}${FILE_ENDING}`);
+  const untitled = (count: number): vscode.Uri => vscode.Uri.parse(`untitled:${name}-${count}${FILE_ENDING}`);
   let count = 1;
   while (openNotebookAt(untitled(count))) count++;
   const notebook = await vscode.workspace.openNotebookDocument(untitled(count));
-  const cells = [FIRST_CELL, ""].map((text) => toCellData({ kind: "code", text }));
   const edit = new vscode.WorkspaceEdit();
-  edit.set(notebook.uri, [vscode.NotebookEdit.replaceCells(new vscode.NotebookRange(0, notebook.cellCount), cells)]);
+  edit.set(notebook.uri, [
+    vscode.NotebookEdit.replaceCells(new vscode.NotebookRange(0, notebook.cellCount), cells.map(toCellData)),
+  ]);
   await vscode.workspace.applyEdit(edit);
   await vscode.window.showNotebookDocument(notebook);
 }

@@ -1,4 +1,5 @@
 // Gives each open notebook a session, and ends it with the notebook.
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { ControlQueries } from "../kernel/base/messages.ts";
 import type { Ask, Queries } from "../kernel/base/views.ts";
@@ -13,6 +14,9 @@ import { tabsOf } from "./tabs.ts";
 import type { Kernels } from "./views/kernels.ts";
 
 type AnyQueries = Queries & ControlQueries;
+
+/** Nothing reaches a kernel that is blocked in a system call. */
+const GLANCE_MS = 2000;
 
 export class Controller implements Kernels, vscode.Disposable {
   readonly controller: vscode.NotebookController;
@@ -74,6 +78,15 @@ export class Controller implements Kernels, vscode.Disposable {
     const session = this.#sessions.get(notebook);
     if (!session?.isLive) throw new Error("This notebook's kernel is not running. Run a cell first.");
     return (await session.query(name, args)) as AnyQueries[Name]["answer"];
+  }
+
+  /** A query for something that is optional, and that the user will not wait for. It never rejects. */
+  glance<Name extends keyof AnyQueries>(
+    notebook: vscode.NotebookDocument,
+    name: Name,
+    args: AnyQueries[Name]["args"],
+  ): Promise<AnyQueries[Name]["answer"] | undefined> {
+    return Promise.race([this.query(notebook, name, args).catch(() => undefined), setTimeout(GLANCE_MS, undefined)]);
   }
 
   /** A kernel that belongs to no notebook. It only answers queries, and runs none of the workspace's code. */

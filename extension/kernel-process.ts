@@ -25,7 +25,7 @@ const LEAVING_MS = 1500;
 const LAST_WORDS_MS = 200;
 
 /** The last gives Node no place to publish its inspector's address, which is the only key to the kernel. */
-const NODE_FLAGS = ["--no-force-async-hooks-checks", "--no-warnings", "--inspect-publish-uid=,"];
+export const NODE_FLAGS = ["--no-force-async-hooks-checks", "--no-warnings", "--inspect-publish-uid=,"];
 const INSPECTOR_NEWS = /^(Debugger attached\.|Waiting for the debugger to disconnect\.\.\.)\r?\n/gm;
 
 const URGENT_QUERIES = ["describe", "columns", "activity", "status"];

@@ -7,6 +7,7 @@ export const SETTINGS = "dask-ts";
 
 export const COMMANDS = {
   newNotebook: "dask-ts.newNotebook",
+  openTour: "dask-ts.openTour",
   reopenAsText: "dask-ts.reopenAsText",
   openAsNotebook: "dask-ts.openAsNotebook",
   restartKernel: "dask-ts.restartKernel",

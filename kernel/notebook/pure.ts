@@ -94,5 +94,8 @@ export function evaluatePure(expression: string, variable: (name: string) => unk
 
   if (expression.length > LONGEST_EXPRESSION) refuse();
   const tree = parseExpressionAt(expression, 0, { ecmaVersion: "latest" });
-  return expression.slice(tree.end).trim() === "" ? evaluate(tree) : refuse();
+  if (expression.slice(tree.end).trim() !== "") refuse();
+  const value = evaluate(tree);
+  // Even asking for a proxy's class runs its code.
+  return isProxy(value) ? refuse() : value;
 }

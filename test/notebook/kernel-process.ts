@@ -1,12 +1,13 @@
 // A real kernel, driven over its pipe as the extension drives it.
 import { spawn } from "node:child_process";
-import { EventEmitter, once } from "node:events";
+import { EventEmitter, on, once } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import { after } from "node:test";
+import { NODE_FLAGS } from "../../extension/kernel-process.ts";
 import { assetPath } from "../../kernel/base/assets.ts";
 
 /** A folder without node_modules, whose name needs quoting. */
@@ -20,10 +21,10 @@ export function makeFolder() {
   return { path, write };
 }
 
-export function startKernel() {
+export function startKernel(settings = {}) {
   const folder = makeFolder();
-  const flags = ["--no-force-async-hooks-checks", "--no-warnings"];
-  const child = spawn(process.execPath, [...flags, assetPath("kernel.js"), join(folder.path, "book.dask.ts")], {
+  const args = [assetPath("kernel.js"), join(folder.path, "book.dask.ts"), JSON.stringify(settings)];
+  const child = spawn(process.execPath, [...NODE_FLAGS, ...args], {
     cwd: folder.path,
     stdio: ["ignore", "inherit", "inherit", "pipe"],
     detached: true,
@@ -43,10 +44,10 @@ export function startKernel() {
   const ofType = (type: string) => messages.filter((message) => message.type === type);
   const printed = () => ofType("stream").reduce((all, message) => all + message.text, "");
 
-  async function run(code: string) {
+  async function run(code: string, debugged?: string) {
     const number = ++cells;
     messages = [];
-    send({ type: "execute", cell: { id: `id${number}`, number, code } });
+    send({ type: "execute", cell: { id: `id${number}`, number, code }, debugged });
     const { outcome } = await next("done");
     const view = ofType("display").at(-1)?.view;
     return { outcome, number, messages, view, printed: printed(), error: ofType("error").at(0)?.error };
@@ -67,5 +68,16 @@ export function startKernel() {
     return result;
   }
 
-  return { ...folder, child, pipe, send, next, printed, run, show, interrupt };
+  let queries = 0;
+  async function query(name: string, args = {}, isUrgent = false) {
+    const id = ++queries;
+    send({ type: "query", id, name, args, isUrgent });
+    for await (const [reply] of on(events, "on reply")) {
+      if (reply.id !== id) continue;
+      if (reply.error) throw new Error(reply.error);
+      return reply.result;
+    }
+  }
+
+  return { ...folder, query, child, pipe, send, next, printed, run, show, interrupt };
 }

@@ -1,0 +1,61 @@
+// Commands that change the settings which kernels follow.
+import { availableParallelism } from "node:os";
+import * as vscode from "vscode";
+import { parseBytes } from "../kernel/base/sizes.ts";
+import { COMMANDS } from "./names.ts";
+import { kernelSettings, saveSetting } from "./settings.ts";
+
+export const CONFIGURE = "dask-ts.configure";
+
+const SCHEDULERS = [
+  { label: "threads", description: "Worker threads that share memory" },
+  { label: "processes", description: "Worker processes, so that a crash of native code spares the kernel" },
+  { label: "single-threaded", description: "The kernel's own thread" },
+];
+
+async function chooseScheduler(): Promise<void> {
+  const chosen = await vscode.window.showQuickPick(SCHEDULERS, { placeHolder: "Where tasks run" });
+  if (chosen) await saveSetting("scheduler", chosen.label);
+}
+
+async function chooseWorkers(): Promise<void> {
+  const typed = await vscode.window.showInputBox({
+    prompt: `How many tasks run at once. Leave it empty for one for each of the ${availableParallelism()} cores.`,
+    value: String(kernelSettings()["num-workers"] ?? ""),
+    validateInput: (text) => (/^([1-9]\d*)?$/.test(text.trim()) ? undefined : "Give a whole number, 1 or more."),
+  });
+  if (typed !== undefined) await saveSetting("numWorkers", Number(typed) || undefined);
+}
+
+async function chooseMemoryLimit(): Promise<void> {
+  const typed = await vscode.window.showInputBox({
+    prompt: "A size such as 4GiB. Further results go to disk. Leave it empty for half of the machine's memory.",
+    value: kernelSettings()["memory-limit"] ?? "",
+    validateInput(text) {
+      try {
+        return void (text.trim() && parseBytes("The limit", text));
+      } catch (error) {
+        return (error as Error).message;
+      }
+    },
+  });
+  if (typed !== undefined) await saveSetting("memoryLimit", typed.trim() || undefined);
+}
+
+async function configure(): Promise<void> {
+  const { scheduler, "num-workers": workers, "memory-limit": limit } = kernelSettings();
+  const chosen = await vscode.window.showQuickPick([
+    { label: "Scheduler", description: scheduler ?? "", command: "dask-ts.chooseScheduler" },
+    { label: "Workers", description: String(workers ?? "one for each core"), command: "dask-ts.chooseWorkers" },
+    { label: "Memory limit", description: limit ?? "half of the memory", command: "dask-ts.chooseMemoryLimit" },
+    { label: "Show Dashboard", command: "dask-ts.showDashboard" },
+    { label: "Restart Kernel", command: COMMANDS.restartKernel },
+  ]);
+  if (chosen) await vscode.commands.executeCommand(chosen.command);
+}
+
+export function registerPickers(): vscode.Disposable[] {
+  return Object.entries({ configure, chooseScheduler, chooseWorkers, chooseMemoryLimit }).map(([name, run]) =>
+    vscode.commands.registerCommand(`dask-ts.${name}`, run),
+  );
+}
