@@ -8,6 +8,8 @@ import { notebookPathOf } from "../launch.ts";
 import { cellsToPaths, pathsToCells } from "./paths.ts";
 
 const DEBUG_TYPE = "pwa-node";
+/** The generated code that holds the variables which cells share. */
+const SCOPE_SCRIPT = "**/dask-ts-cell:scope";
 
 /** One attachment to a kernel. The debugger makes a session for it, and below that one for each thread. */
 interface Attachment {
@@ -87,7 +89,7 @@ export class Debugger implements vscode.Disposable {
       daskTsAttachment: attachment?.id,
       websocketAddress: address,
       cwd: dirname(notebookPathOf(notebook.uri)),
-      skipFiles: ["<node_internals>/**", `${this.#dist.replaceAll("\\", "/")}/**`],
+      skipFiles: ["<node_internals>/**", SCOPE_SCRIPT, `${this.#dist.replaceAll("\\", "/")}/**`],
       // Every source map is inline, so none is searched for, and each is read before its script runs.
       outFiles: [],
       resolveSourceMapLocations: null,

@@ -7,6 +7,7 @@ import { test, type TestContext } from "node:test";
 import type { ServerOptions } from "./code-server.ts";
 import { openInstalled, runAll } from "./installed.ts";
 import { cannotRun, CHROMIUM, CODE_SERVER } from "./programs.ts";
+import { until } from "./until.ts";
 
 const notebook = (...cells: string[]) => cells.map((code) => `// %%\n${code}\n`).join("\n");
 
@@ -20,6 +21,20 @@ const FILES = {
   "long.dask.ts": notebook(`import { compute, delayed } from "dask-ts";
 const nap = (i: number) => new Promise((resolve) => setTimeout(resolve, 200, i));
 await compute(Array.from({ length: 2000 }, (_, i) => delayed(nap)(i)))`),
+  "hover.dask.ts": notebook(
+    'import { da, dd } from "dask-ts";\nconst fruit = await dd.readCsv("fruit.csv");',
+    "const cube = da.random.normal({ size: [400, 2000, 3000], chunks: [100, 500, 300] });",
+    'const mean = cube.mean({ axis: 0 });\nconst prices = fruit.col("price");',
+  ),
+  "fail.dask.ts": notebook(
+    `import { compute, delayed } from "dask-ts";
+const load = delayed((day: number) => ({ day, sales: 120 * day, shops: 3 - day }));
+const perShop = delayed(function perShop(report: { sales: number; shops: number }) {
+  if (report.shops === 0) throw new RangeError("There are no shops.");
+  return report.sales / report.shops;
+});`,
+    "await compute([1, 2, 3].map((day) => perShop(load(day))))",
+  ),
   "write.dask.ts": notebook('import { writeFileSync } from "node:fs";\nwriteFileSync("ran", "");'),
 };
 
@@ -58,6 +73,83 @@ test("the installed extension", async (t) => {
     await editor.toolbar("Interrupt").click();
     await outputs.getByText("Stopped.").waitFor();
     await progress.waitFor({ state: "hidden" });
+  });
+
+  const hover = page.locator(".monaco-hover:visible");
+  const word = (text: string) =>
+    page.locator(".view-line span span:visible", { hasText: new RegExp(`^\\s*${text}\\s*$`) });
+  async function pointAt(text: string, shown: RegExp) {
+    await until(async () => {
+      await page.mouse.move(0, 0);
+      await word(text).last().hover();
+      return hover
+        .getByText(shown)
+        .first()
+        .waitFor({ timeout: 4000 })
+        .then(
+          () => true,
+          () => false,
+        );
+    }, 60_000);
+  }
+  /** With PICTURES set to a folder, the pictures of the docs are saved there. */
+  async function picture(name: string) {
+    if (process.env.PICTURES) await page.screenshot({ path: join(process.env.PICTURES, name) });
+  }
+
+  await t.test("shows a value's hover, whose link opens the graph", async () => {
+    await page.setViewportSize({ width: 1100, height: 640 });
+    await editor.command("View: Close All Editors");
+    await editor.command("View: Toggle Primary Side Bar Visibility");
+    await editor.openNotebook("hover.dask.ts");
+    assert.deepEqual(await runAll(editor), { failed: 0 });
+    await pointAt("fruit", /price/);
+    await picture("hover-frame.png");
+    await pointAt("cube", /Show graph/);
+    await until(() => hover.locator("img").evaluate((image: HTMLImageElement) => image.naturalWidth));
+    await picture("hover.png");
+    await hover.getByText("Show graph").click();
+    await page.locator(".tab", { hasText: "Graph of cube" }).waitFor();
+  });
+
+  await t.test("changes the workers from the status bar", async () => {
+    await editor.command("View: Close All Editors");
+    await editor.openNotebook("fail.dask.ts");
+    assert.deepEqual(await runAll(editor), { failed: 1 });
+    await page.locator(".statusbar-item", { hasText: /threads · \d+ workers? · .*iB of / }).click();
+    await page.locator(".quick-input-list").getByText("Workers", { exact: true }).click();
+    await page.getByText("How many tasks run at once").waitFor();
+    await page.keyboard.type("1\n");
+    await page.locator(".statusbar-item", { hasText: /threads · 1 worker · .*iB of / }).waitFor();
+  });
+
+  await t.test("debugs a failed task from its link", async () => {
+    await page.getByText("Debug This Task").click();
+    await page.locator(".exception-widget", { hasText: "There are no shops." }).waitFor();
+    await page
+      .locator(".debug-variables")
+      .getByText(/shops: 0/)
+      .first()
+      .waitFor();
+    await picture("debug.png");
+    await page.keyboard.press("F5");
+    await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+  });
+
+  await t.test("resolves dask-ts in the file opened as text", async () => {
+    await editor.command("Dask: Reopen as Text");
+    await page.locator(".notebookOverlay:visible").waitFor({ state: "hidden" });
+    await pointAt("load", /Delayed/);
+  });
+
+  await t.test("has a walkthrough that opens the tour", async () => {
+    await editor.command("Welcome: Open Walkthrough...");
+    await page.keyboard.type("dask-ts");
+    await page.locator(".quick-input-list").getByText("Get started with").first().click();
+    await page.getByText("Open the Tour").waitFor();
+    await picture("walkthrough.png");
+    await page.getByText("Open the Tour").click();
+    await page.locator(".tab", { hasText: "Tour-1.dask.ts" }).waitFor();
   });
 });
 

@@ -4,45 +4,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { VIEW_MIME } from "../../kernel/base/views.ts";
+import { DEBUG_TESTS } from "./debug-suite.ts";
+import { LANGUAGE_TESTS } from "./language-suite.ts";
+import { ended, executeCommand, folder, open, openFile, replace, runCell, start, textOf } from "./notebooks.ts";
 import { isAlive, until } from "./until.ts";
-
-const { executeCommand } = vscode.commands;
-const folder = vscode.workspace.workspaceFolders?.[0].uri.fsPath ?? "";
-let fileCount = 0;
-
-async function openFile(content: string | Buffer) {
-  const path = join(folder, `note book ${fileCount++}.dask.ts`);
-  writeFileSync(path, content);
-  const notebook = await vscode.workspace.openNotebookDocument(vscode.Uri.file(path));
-  await vscode.window.showNotebookDocument(notebook);
-  return notebook;
-}
-
-const open = (...cells: string[]) => openFile(cells.map((code) => `// %%\n${code}\n`).join("\n"));
-
-const textOf = (cell: vscode.NotebookCell) =>
-  cell.outputs.flatMap(({ items }) => items.map(({ data }) => Buffer.from(data).toString())).join("");
-
-function start(notebook: vscode.NotebookDocument, first: number, end = first + 1) {
-  return executeCommand("notebook.cell.execute", { ranges: [{ start: first, end }], document: notebook.uri });
-}
-
-async function ended(cell: vscode.NotebookCell, since = 0) {
-  await until(() => (cell.executionSummary?.timing?.startTime ?? -1) >= since);
-  return textOf(cell);
-}
-
-async function runCell(notebook: vscode.NotebookDocument, index: number) {
-  const since = Date.now();
-  await start(notebook, index);
-  return ended(notebook.cellAt(index), since);
-}
-
-async function replace({ document }: vscode.NotebookCell, text: string) {
-  const edit = new vscode.WorkspaceEdit();
-  edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), text);
-  await vscode.workspace.applyEdit(edit);
-}
 
 const TESTS: Record<string, () => Promise<void>> = {
   async "saving changes only what was edited"() {
@@ -186,7 +151,8 @@ const TESTS: Record<string, () => Promise<void>> = {
 
 export async function run() {
   const results = [];
-  for (const [name, test] of Object.entries(TESTS)) {
+  for (const [name, test] of Object.entries({ ...TESTS, ...LANGUAGE_TESTS, ...DEBUG_TESTS })) {
+    if (!new RegExp(process.env.SUITE_PATTERN ?? "").test(name)) continue;
     results.push([
       name,
       await test().then(

@@ -40,7 +40,7 @@ test("completion, types and signatures cross cells", () => {
   assert.ok(completed(IMPORT, "if (true) { x.|").includes("persist"));
   assert.ok(completed(IMPORT, "const y = |").includes("da"));
   assert.ok(completed(IMPORT, "|").every((name) => !name.includes("__cell")));
-  assert.match(ask("typeInfo", [IMPORT, "|x"]).code, /^const x: DaskArray<\w+>$/);
+  assert.match(ask("typeInfo", ["const n = [1];", "|n"]).code, /^const n: number\[\]$/);
   assert.match(ask("completionDetails", [IMPORT, "da.|"], { name: "linspace" }).documentation, /Evenly spaced/);
   const { signatures, activeParameter } = ask("signatures", ["function f(a: number, b: string) {}", "f(1, |"]);
   assert.deepEqual([signatures[0].code, activeParameter], ["f(a: number, b: string): void", 1]);

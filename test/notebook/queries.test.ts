@@ -107,10 +107,10 @@ test("a failed task runs again alone, on its real inputs", async () => {
 });
 
 test("a task that failed before a writer runs again without writing", async () => {
-  const { error } = await kernel.run(`${WHERE}await (await df.persist()).mapPartitions((part) => {
+  const { error } = await kernel.run(`${WHERE}await (await df.persist()).filter(() => {
       if (!threads.isMainThread) throw new Error("on a worker");
-      return part;
-    }).toCsv("parts/*.csv")`);
+      return true;
+    }).toParquet("parts")`);
   assert.ok(error.task, error.message);
   assert.match((await kernel.run("", "task")).view.text, /did not fail this time/);
   assert.equal(existsSync(join(kernel.path, "parts")), false);

@@ -40,7 +40,8 @@ export class Project {
   #modules = new Map<string, CellModule & { version: string }>();
 
   constructor({ library, packages }: Typings) {
-    const options = { ...OPTIONS, paths: { "dask-ts": [library] }, typeRoots: [join(packages, "@types")] };
+    const paths = { "dask-ts": [library] };
+    const options = { ...OPTIONS, paths, pathsBasePath: packages, typeRoots: [join(packages, "@types")] };
     const readFile = (path: string): string | undefined => this.#modules.get(path)?.text ?? ts.sys.readFile(path);
     const host: ts.LanguageServiceHost = {
       ...ts.sys,
