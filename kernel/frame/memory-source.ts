@@ -40,7 +40,7 @@ export const FROM_BATCHES = defineOperation<undefined, Given>("frame.from-batche
 );
 
 /** Puts row numbers before the columns, if there is a first one. */
-export function numberedFrom(firstRow: number | undefined, rows: Stream<Batch>): Stream<Batch> {
+function numberedFrom(firstRow: number | undefined, rows: Stream<Batch>): Stream<Batch> {
   let next = firstRow ?? 0;
   return mapBatches(rows, [], ({ length, columns }, { allocate }) => {
     const numbers = firstRow === undefined ? [] : [rowNumbers(next, length, allocate)];
@@ -56,7 +56,7 @@ export function numberedLayout(lengths: readonly number[]): Layout {
   return { npartitions: lengths.length, lengths, isSorted: true, divisions: columnFromList(labels, INT64) };
 }
 
-export function numberedSchema(names: readonly string[], types: readonly DataType[]): Schema {
+function numberedSchema(names: readonly string[], types: readonly DataType[]): Schema {
   return makeSchema([{ name: UNNAMED, type: INT64 }, ...names.map((name, at) => ({ name, type: types[at] }))], 1);
 }
 

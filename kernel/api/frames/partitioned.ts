@@ -6,8 +6,11 @@ import { whenKnown } from "../../frame/nodes/deferred.ts";
 import { Head, Tail } from "../../frame/nodes/head.ts";
 import { getPartition } from "../../frame/nodes/partitions.ts";
 import { sample, type SampleOptions } from "../../frame/nodes/sample.ts";
+import { Assemble } from "../../plan/assemble.ts";
+import type { Expr } from "../../plan/expr.ts";
 import { columnToList } from "../../values/convert.ts";
 import type { ComputeOptions } from "../compute.ts";
+import { Delayed } from "../delayed.ts";
 import type { AnyValue } from "./frame.ts";
 import { FrameCollection } from "./frame-collection.ts";
 
@@ -59,6 +62,12 @@ export abstract class Partitioned<Result> extends FrameCollection<Result> {
 
   getPartition(index: number): this {
     return this.#like(getPartition(this.expr, index));
+  }
+
+  /** A delayed value for each partition. */
+  toDelayed(): Delayed<Result>[] {
+    const whole = (at: number): Expr => new Assemble(getPartition(this.expr, at), (expr) => this.assembly(expr as FrameExpr));
+    return Array.from({ length: this.npartitions }, (_, at) => new Delayed(whole(at)));
   }
 
   /** @internal */

@@ -1,6 +1,7 @@
 import { DaskError } from "../../base/errors.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
+import type { Column } from "../../values/column.ts";
 import { isValid } from "../../values/validity.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { KeepsColumns } from "../nodes/keeps-columns.ts";
@@ -34,16 +35,24 @@ export const CHECK_SORTED = defineOperation<undefined>("frame.check-sorted", ({ 
 export class Sorted extends KeepsColumns {
   readonly name = "set-index";
 
-  /** @param isClaim Whether it is only the user who says so. Each partition is then checked as it is read. */
+  /**
+   * @param isClaim Whether it is only the user who says so. Each partition is then checked as it is read.
+   * @param known Its divisions.
+   */
   constructor(
     input: FrameExpr,
     readonly isClaim: boolean,
+    private readonly known?: Column,
   ) {
     super(input);
   }
 
   override get isSorted(): boolean {
     return this.schema.indexLevels === 1;
+  }
+
+  override get divisions(): Column | undefined {
+    return this.isSorted ? this.known : undefined;
   }
 
   override get onlyAddsColumns(): boolean {
@@ -59,7 +68,7 @@ export class Sorted extends KeepsColumns {
   }
 
   override passesLimit(): boolean {
-    return true;
+    return this.known === undefined;
   }
 
   override needsOrder(_input: number, isWanted: boolean): boolean {
@@ -67,7 +76,7 @@ export class Sorted extends KeepsColumns {
   }
 
   withInputs([input]: readonly FrameExpr[]): Sorted {
-    return new Sorted(input, this.isClaim);
+    return new Sorted(input, this.isClaim, this.known);
   }
 
   override needs(wanted: ReadonlySet<string>): ReadonlySet<string> {

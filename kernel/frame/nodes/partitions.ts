@@ -58,6 +58,7 @@ export class Partitions extends KeepsColumns {
   lower(inputs: readonly Layer[]): Layer {
     const { name, start, npartitions: size } = this;
     const [input] = inputs;
+    if (size === input.size && size === this.inputs[0].npartitions) return input;
     const border = (at: number): number => (at === this.inputs[0].npartitions ? input.size : Math.min(at, input.size));
     const reads = (at: number): Read[] => readsAll(input, border(start + at), border(start + at + 1));
     return taskLayer({ name, size, inputs, reads, operation: CONCATENATE, params: undefined });

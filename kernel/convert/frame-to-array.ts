@@ -1,0 +1,92 @@
+import { Axis } from "../array/axis.ts";
+import { allocateBlock } from "../array/block.ts";
+import { ArrayExpr } from "../array/expr.ts";
+import type { ShapedBlock } from "../array/unsized.ts";
+import { DaskError, quote } from "../base/errors.ts";
+import { FrameExpr } from "../frame/frame-expr.ts";
+import { InOrder } from "../frame/nodes/in-order.ts";
+import { Partitions } from "../frame/nodes/partitions.ts";
+import { resetIndex } from "../frame/reshape.ts";
+import { fieldNames } from "../frame/schema.ts";
+import { type Layer, type Read, taskLayer } from "../graph/layer.ts";
+import { defineOperation } from "../graph/operation.ts";
+import { type StoredStream } from "../graph/stream.ts";
+import type { Expr } from "../plan/expr.ts";
+import { isFloat, isNumericType, type NumericType } from "../simd/numeric-types.ts";
+import { promote } from "../simd/promotion.ts";
+import { castColumn, tileValues } from "../values/cast.ts";
+import type { Batch } from "../values/column.ts";
+import { type Schema, typeName } from "../values/types.ts";
+import { isValid } from "../values/validity.ts";
+
+interface ToBlock {
+  readonly names: readonly string[];
+  readonly dtype: NumericType;
+  readonly isVector: boolean;
+  readonly isSized: boolean;
+}
+
+export const TO_BLOCK = defineOperation<ToBlock>("frame.to-block", ({ params, inputs, workspace }) => {
+  const { names, dtype, isVector, isSized } = params;
+  const batches = (inputs[0] as StoredStream<Batch>).parts();
+  const rows = batches.reduce((total, { length }) => total + length, 0);
+  const shape = isVector ? [rows] : [rows, names.length];
+  const data = allocateBlock(dtype, shape, workspace);
+  let start = 0;
+  for (const { length, columns } of batches) {
+    columns.forEach((column, at) => {
+      const values = tileValues(castColumn(column, { kind: dtype }));
+      for (let row = 0, to = start + at; row < length; row++, to += names.length) {
+        data[to] = isValid(column, row) ? values[row] : isFloat(dtype) ? NaN : refuseMissing(names[at], dtype);
+      }
+    });
+    start += length * names.length;
+  }
+  return isSized ? data : ({ data, shape } satisfies ShapedBlock);
+});
+
+function refuseMissing(name: string, dtype: NumericType): never {
+  throw new DaskError(
+    `The column ${quote(name)} has a missing value, which an array of ${dtype} cannot hold. Use astype("float64") or fillna.`,
+  );
+}
+
+/** The columns, in their common type. A partition becomes a block of whole rows. */
+export function frameToArray(frame: FrameExpr, isVector: boolean): ArrayExpr {
+  const columns = resetIndex(new Partitions(new InOrder(frame), 0, frame.npartitions), true);
+  return new ToArray(columns, isVector, frame.lengths);
+}
+
+class ToArray extends ArrayExpr {
+  readonly name = "to-array";
+
+  constructor(
+    readonly frame: FrameExpr,
+    readonly isVector: boolean,
+    readonly lengths: readonly number[] | undefined,
+  ) {
+    const rows = lengths ? Axis.of(lengths) : Axis.unknown(frame.npartitions);
+    super([frame], isVector ? [rows] : [rows, Axis.even(frame.schema.fields.length)], commonType(frame.schema));
+  }
+
+  withInputs([frame]: readonly Expr[]): ToArray {
+    return new ToArray(frame as FrameExpr, this.isVector, this.lengths);
+  }
+
+  lower(inputs: readonly Layer[]): Layer {
+    const { name, dtype, isVector } = this;
+    const params = { names: fieldNames(this.frame.schema), dtype, isVector, isSized: this.lengths !== undefined };
+    // Naming the block keeps the step from fusing, and a stored partition can be counted before it is copied.
+    const reads = (index: number): Read[] => [{ input: 0, index }];
+    return taskLayer({ name, size: inputs[0].size, inputs, reads, operation: TO_BLOCK, params });
+  }
+}
+
+/** A function's results are taken for float64 until they are known. */
+function commonType({ fields }: Schema): NumericType {
+  const types = fields.map(({ name, type }) => {
+    if (isNumericType(type.kind) || type.kind === "unknown") return type.kind === "unknown" ? "float64" : type.kind;
+    throw new DaskError(`An array holds numbers, but the column ${quote(name)} is ${typeName(type)}. Drop or convert it.`);
+  });
+  return types.length > 0 ? types.reduce(promote) : "float64";
+}
