@@ -16,9 +16,11 @@ import { SAMPLE_ROWS } from "./nodes/sample.ts";
 import { SLICE_ROWS } from "./nodes/slice.ts";
 import { ZIP } from "./nodes/zip.ts";
 import { COUNT_ROWS, ROW_OFFSETS } from "./positions.ts";
+import { TIMESERIES } from "./timeseries.ts";
 
 export const FRAME_OPERATIONS: readonly Operation[] = [
   FROM_BATCHES,
+  TIMESERIES,
   BROADCAST,
   ZIP,
   SLICE_ROWS,

@@ -10,6 +10,7 @@ import { concatColumns } from "../../frame/operate.ts";
 import { select } from "../../frame/reshape.ts";
 import { fieldNames } from "../../frame/schema.ts";
 import type { FrameSource } from "../../frame/source.ts";
+import { timeseries, type TimeseriesOptions } from "../../frame/timeseries.ts";
 import { type CsvOptions, openCsv } from "../../io/csv/source.ts";
 import { openParquet } from "../../io/parquet/source.ts";
 import type { Paths } from "../../io/storage.ts";
@@ -116,6 +117,15 @@ export function concat(list: readonly unknown[], options: { readonly axis?: 0 | 
   const exprs = parts.map(({ expr }) => expr);
   return new DataFrame(whenKnown(exprs, (...known) => (axis === 0 ? concatRows : concatColumns)(known)));
 }
+
+export const demo = {
+  /** Made-up rows at even times, with the columns `name`, `id`, `x` and `y`. */
+  timeseries(
+    options: TimeseriesOptions = {},
+  ): DataFrame<{ timestamp: Date; name: string; id: number; x: number; y: number }> {
+    return frameOf(timeseries(options), {});
+  },
+};
 
 function inMemory<Row>(
   caller: string,
