@@ -11,12 +11,15 @@ import { bind } from "../formula/bind.ts";
 import type { Bound } from "../formula/bound.ts";
 import { call, column, type Formula, type NamedFormula } from "../formula/formula.ts";
 import type { FrameExpr } from "../frame-expr.ts";
+import { merge } from "../joins/merge.ts";
 import { FILTER } from "../nodes/filter.ts";
+import { KeepsColumns } from "../nodes/keeps-columns.ts";
 import { NumberRows } from "../nodes/number-rows.ts";
 import { Project, unchanged } from "../nodes/project.ts";
 import { Scan } from "../nodes/scan.ts";
 import { SideBySide, zipUneven } from "../nodes/zip.ts";
 import { hold } from "../ordering/sizes.ts";
+import { sortValues } from "../ordering/sort.ts";
 import { countRows, fetchAll } from "../positions.ts";
 import { fieldNames, indexNames, UNNAMED } from "../schema.ts";
 
@@ -108,8 +111,7 @@ class Aligned extends SideBySide {
   }
 
   withInputs([left, right]: readonly FrameExpr[]): FrameExpr {
-    if (this.sameLabels.holds) return new Aligned(left, right, this.how, this.sameLabels);
-    throw new DaskError("The two sides have different labels. Use merge.");
+    return this.sameLabels.holds ? new Aligned(left, right, this.how, this.sameLabels) : joined(left, right as Project, this.how);
   }
 
   override needs(wanted: ReadonlySet<string>, input: number): string[] {
@@ -150,4 +152,42 @@ function lengthsOf(layer: Layer, stage: Stage): Steps<number[]> {
 
 function sum(numbers: readonly number[]): number {
   return numbers.reduce((a, b) => a + b, 0);
+}
+
+/** Both sides are joined on their indexes, so that equal divisions spare a shuffle. */
+function joined(left: FrameExpr, right: Project, how: Alignment): FrameExpr {
+  const levels = indexNames(left.schema);
+  const indexed = new Project(right.inputs[0], right.outputs, levels.length);
+  const merged = merge(left, indexed, { leftIndex: true, rightIndex: true, how });
+  if (how === "left") return new OneMatchEach(merged, left);
+  return merged.isSorted ? merged : sortValues(merged, levels, levels.map(() => true));
+}
+
+/** A left join in its left side's order, which must not have multiplied that side's rows. */
+class OneMatchEach extends KeepsColumns {
+  readonly name = "align";
+
+  override needsOrder(input: number): boolean {
+    return input === 0;
+  }
+
+  withInputs([merged, left]: readonly FrameExpr[]): OneMatchEach {
+    return new OneMatchEach(merged, left);
+  }
+
+  override needs(wanted: ReadonlySet<string>, input?: number): ReadonlySet<string> {
+    return input === 0 ? wanted : new Set();
+  }
+
+  lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
+    return stage.isDraft ? inputs[0] : eventually(this.#checked(inputs, stage));
+  }
+
+  *#checked([merged, left]: readonly Layer[], stage: Stage): Steps<Layer> {
+    const held = yield* wait(hold(merged, stage));
+    if (sum(yield* lengthsOf(held, stage)) === sum(yield* lengthsOf(left, stage))) return held;
+    throw new DaskError(
+      "The series cannot be aligned with the frame: its index is different, and has a label twice. Use merge.",
+    );
+  }
 }
