@@ -7,6 +7,7 @@ import { TO_ITEMS } from "../convert/bags.ts";
 import { DELAYED_OPERATIONS } from "../delayed/operations.ts";
 import { FRAME_OPERATIONS } from "../frame/operations.ts";
 import { ORDERING_OPERATIONS } from "../frame/ordering/operations.ts";
+import { RESHAPING_OPERATIONS } from "../frame/reshaping/operations.ts";
 import { WINDOW_OPERATIONS } from "../frame/windows/operations.ts";
 import type { Operation } from "../graph/operation.ts";
 import { IO_OPERATIONS } from "../io/operations.ts";
@@ -21,6 +22,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...FRAME_OPERATIONS,
   ...ORDERING_OPERATIONS,
   ...WINDOW_OPERATIONS,
+  ...RESHAPING_OPERATIONS,
   ...Object.values(FRAME_ASSEMBLIES),
   ...IO_OPERATIONS,
   ...REPORT_OPERATIONS,

@@ -1,8 +1,10 @@
 // What the tasks of a frame pass to each other.
-import { withResource } from "../base/eventually.ts";
+import { andThen, type Eventually, withResource } from "../base/eventually.ts";
 import { checkStop } from "../base/stop.ts";
 import { Stream } from "../graph/stream.ts";
+import { BatchBuffer } from "../values/batch-buffer.ts";
 import type { Batch } from "../values/column.ts";
+import type { DataType } from "../values/types.ts";
 import type { Bound } from "./formula/bound.ts";
 import { Evaluator } from "./formula/evaluator.ts";
 
@@ -27,4 +29,19 @@ export function mapBatches(
 
 export function pickColumns({ length, columns }: Batch, picked: readonly number[]): Batch {
   return { length, columns: picked.map((at) => columns[at]) };
+}
+
+/** Lends all the rows of a partition as one batch. */
+export function withWhole(
+  partition: unknown,
+  types: readonly DataType[],
+  use: (whole: Batch) => Eventually<void>,
+): Eventually<void> {
+  return withResource(BatchBuffer.borrow(types), (buffer) => {
+    const drained = (partition as Partition).drain((batch) => {
+      buffer.append(batch);
+      return true;
+    });
+    return andThen(drained, () => use(buffer.finish()));
+  });
 }

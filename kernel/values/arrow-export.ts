@@ -2,24 +2,60 @@
 import type * as Arrow from "apache-arrow";
 import { loadPackage } from "../base/assets.ts";
 import { TIME_UNITS } from "./arrow-types.ts";
+import { encodeDictionary } from "./categories.ts";
 import type { Batch, Column } from "./column.ts";
+import { concatBatches } from "./concat.ts";
+import { sliceColumn } from "./slice.ts";
 import { decodeDictionary } from "./take.ts";
-import type { DataType, Field, Schema } from "./types.ts";
+import { type DataType, type Field, isCategory, type Schema } from "./types.ts";
 
 export function loadArrow(): typeof Arrow {
   return loadPackage("apache-arrow") as typeof Arrow;
 }
 
-/** Index levels become leading columns, and coded text is written out. The table shares the batches' memory. */
+/**
+ * Index levels become leading columns. Coded text is written out, unless it is a category.
+ * The table shares the batches' memory.
+ */
 export function toArrowTable(schema: Schema, batches: readonly Batch[]): Arrow.Table {
   const arrow = loadArrow();
   const arrowSchema = new arrow.Schema(schema.fields.map(arrowField));
+  const pieces = schema.fields.map(({ type }, i) => {
+    const [columns, exported] = [
+      batches.map((batch) => batch.columns[i]),
+      arrowSchema.fields[i].type as Arrow.DataType,
+    ];
+    return isCategory(type) ? categoryData(columns, exported) : columns.map((column) => arrowData(column, exported));
+  });
   const type = new arrow.Struct(arrowSchema.fields);
-  const recordBatches = batches.map(({ length, columns }) => {
-    const children = columns.map((column, i) => arrowData(column, arrowSchema.fields[i].type as Arrow.DataType));
+  const recordBatches = batches.map(({ length }, at) => {
+    const children = pieces.map((data) => data[at]);
     return new arrow.RecordBatch(arrowSchema, arrow.makeData({ type, length, nullCount: 0, children }));
   });
   return new arrow.Table(arrowSchema, recordBatches);
+}
+
+/** All the pieces get one dictionary, sorted, as pandas would have it. */
+function categoryData(columns: readonly Column[], type: Arrow.DataType): Arrow.Data[] {
+  const { makeData, Utf8, Vector } = loadArrow();
+  const whole = concatBatches(
+    columns.map((column) => ({ length: column.length, columns: [column] })),
+    [{ kind: "string" }],
+  );
+  const coded = encodeDictionary(whole.columns[0]);
+  const dictionary = new Vector([arrowData(coded.dictionary as Column, new Utf8())]);
+  let start = 0;
+  return columns.map(({ length }) => {
+    const { values: data, validity } = sliceColumn(coded, start, (start += length));
+    return makeData({
+      type: type as Arrow.Dictionary,
+      length,
+      nullBitmap: validity,
+      nullCount: validity ? -1 : 0,
+      data,
+      dictionary,
+    });
+  });
 }
 
 function arrowField({ name, type }: Field): Arrow.Field {
@@ -28,6 +64,7 @@ function arrowField({ name, type }: Field): Arrow.Field {
 
 function arrowType(type: DataType): Arrow.DataType {
   const arrow = loadArrow();
+  if (isCategory(type)) return new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32());
   switch (type.kind) {
     case "timestamp":
       return new arrow.Timestamp(TIME_UNITS.indexOf(type.unit), type.zone);

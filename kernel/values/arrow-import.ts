@@ -2,7 +2,7 @@
 import type { Data, DataType as ArrowType, Table, Vector } from "apache-arrow";
 import { type ArrowArray, readArrowColumn } from "./arrow-columns.ts";
 import { loadArrow } from "./arrow-export.ts";
-import { type ArrowField, columnType, TIME_UNITS } from "./arrow-types.ts";
+import { type ArrowField, columnType, declaredType, TIME_UNITS } from "./arrow-types.ts";
 import type { Batch, Column } from "./column.ts";
 import { concatBatches } from "./concat.ts";
 import { settled } from "./infer.ts";
@@ -12,7 +12,10 @@ import type { Schema } from "./types.ts";
 /** The batches share the table's memory where they can. */
 export function fromArrowTable(table: Table): { schema: Schema; batches: Batch[] } {
   const arrowFields = table.schema.fields.map((field) => arrowField(field.name, field.type as ArrowType));
-  const fields = arrowFields.map((field) => ({ name: field.name, type: settled(columnType(field)) }));
+  const fields = arrowFields.map((field) => ({
+    name: field.name,
+    type: declaredType(settled(columnType(field)), field),
+  }));
   const dictionaries = new Map<Vector, Column>();
   const batches = table.batches.map((batch) => ({
     length: batch.numRows,

@@ -83,3 +83,8 @@ export function columnType(field: ArrowField): DataType {
 export function columnField(field: ArrowField): Field {
   return { name: field.name, type: columnType(field) };
 }
+
+/** A whole column of text that was declared as a dictionary is a category. */
+export function declaredType(type: DataType, field: ArrowField | undefined): DataType {
+  return type.kind === "string" && field?.dictionary ? { ...type, isCategory: true } : type;
+}

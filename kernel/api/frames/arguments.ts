@@ -23,3 +23,7 @@ export function checkChoice<T extends string>(kind: string, value: T, choices: r
 export function optional<T>(value: T | undefined, check: (value: T) => T): T | undefined {
   return value === undefined ? undefined : check(value);
 }
+
+export function checkShare(value: number): number {
+  return checkArgument(value, typeof value === "number" && value >= 0 && value <= 1, "a number from 0 to 1");
+}

@@ -42,7 +42,7 @@ function applierOf(target: HasFunctions): (name: FunctionName, option?: unknown)
 /** Gives a class the `ColumnMethods`, which it declares by an interface of its own name. */
 export function defineColumnMethods(target: { prototype: HasFunctions }): void {
   defineOperators(target);
-  defineWindowMethods(target);
+  defineWindowMethods(target, (self, make) => self.applyWindow(make));
   defineMethods(target as { prototype: Applies }, {
     get str() {
       return new TextAccessor(applierOf(this));

@@ -165,7 +165,7 @@ export interface ColumnGroupBy
 export class ColumnGroupBy extends Grouped {
   static {
     defineReducers(this);
-    defineGroupWindowMethods(this);
+    defineGroupWindowMethods(this, (self, make) => self.applyWindow(make));
     definePairReducers(this, (self, other, reducer, name) => {
       const formula = other instanceof ColumnExpression ? other.formula : column(other as string);
       return self.reduce((values) => reducer(values, formula), name);

@@ -6,7 +6,7 @@ import { RANK_METHODS, type Ranking } from "../../frame/windows/rank.ts";
 import type { Rolling as RollingSpec } from "../../frame/windows/rolling.ts";
 import type { WindowSpec } from "../../frame/windows/specs.ts";
 import { defineMethods } from "../methods.ts";
-import { checkArgument, checkChoice, checkInteger, optional } from "./arguments.ts";
+import { checkArgument, checkChoice, checkInteger, checkShare, optional } from "./arguments.ts";
 import type { SpreadOptions } from "./reducers.ts";
 
 export interface FillOptions {
@@ -38,9 +38,7 @@ export interface GroupWindowMethods<Self> extends WindowMethods<Self> {
 /** Makes a formula of the values, given a way to apply a window to any formula. */
 export type Windowed = (values: Formula, over: (spec: WindowSpec, values: Formula) => Formula) => Formula;
 
-interface HasWindows {
-  applyWindow(make: Windowed): unknown;
-}
+type Apply<Self> = (self: Self, make: Windowed) => unknown;
 
 /** Applies windows within the groups of the keys, or to all rows if there are none. */
 export function windowFormula(make: Windowed, values: Formula, grouping?: Grouping): Formula {
@@ -67,27 +65,27 @@ function filling(caller: "ffill" | "bfill", options: FillOptions): Windowed {
 }
 
 /** Gives a class the `WindowMethods`, which it declares by an interface of its own name. */
-export function defineWindowMethods(target: { prototype: HasWindows }): void {
+export function defineWindowMethods<Self>(target: { prototype: Self }, apply: Apply<Self>): void {
   for (const name of ["cumsum", "cumprod", "cummax", "cummin"] as const) {
     defineMethods(target, {
       [name]() {
-        return this.applyWindow(plain({ name }));
+        return apply(this, plain({ name }));
       },
     });
   }
   defineMethods(target, {
     shift(periods = 1) {
-      return this.applyWindow(plain(shifting(periods)));
+      return apply(this, plain(shifting(periods)));
     },
     diff(periods = 1) {
       const spec = shifting(periods);
-      return this.applyWindow((values, over) => call("difference", [values, over(spec, values)]));
+      return apply(this, (values, over) => call("difference", [values, over(spec, values)]));
     },
     ffill(options = {}) {
-      return this.applyWindow(filling("ffill", options));
+      return apply(this, filling("ffill", options));
     },
     bfill(options = {}) {
-      return this.applyWindow(filling("bfill", options));
+      return apply(this, filling("bfill", options));
     },
     rolling(size: number, options: { readonly minPeriods?: number } = {}) {
       checkOptions("rolling", options, ["minPeriods"]);
@@ -97,25 +95,23 @@ export function defineWindowMethods(target: { prototype: HasWindows }): void {
         checkCount("minPeriods", minPeriods) <= checkCount("The window's size", size, 1),
         `minPeriods of at most ${size}`,
       );
-      return new Rolling({ size, minPeriods }, (make) => this.applyWindow(make));
+      return new Rolling({ size, minPeriods }, (make) => apply(this, make));
     },
   });
 }
 
-export function defineGroupWindowMethods(target: { prototype: HasWindows }): void {
-  defineWindowMethods(target);
+export function defineGroupWindowMethods<Self>(target: { prototype: Self }, apply: Apply<Self>): void {
+  defineWindowMethods(target, apply);
   defineMethods(target, {
     cumcount(options: { readonly ascending?: boolean } = {}) {
       checkOptions("cumcount", options, ["ascending"]);
       const spec: WindowSpec = { name: "cumsum", isBackward: options.ascending === false };
-      return this.applyWindow((_, over) => call("sub", [over(spec, literal(1)), literal(1)]));
+      return apply(this, (_, over) => call("sub", [over(spec, literal(1)), literal(1)]));
     },
     rank(options: Partial<Ranking> = {}) {
       checkOptions("rank", options, ["method", "ascending", "pct"]);
       const { method = "average", ascending = true, pct = false } = options;
-      return this.applyWindow(
-        plain({ name: "rank", method: checkChoice("method", method, RANK_METHODS), ascending, pct }),
-      );
+      return apply(this, plain({ name: "rank", method: checkChoice("method", method, RANK_METHODS), ascending, pct }));
     },
   });
 }
@@ -162,9 +158,7 @@ export class Rolling<Self> {
   }
 
   quantile(q: number): Self {
-    return this.apply(
-      this.reduced("quantile", checkArgument(q, typeof q === "number" && q >= 0 && q <= 1, "a number from 0 to 1")),
-    );
+    return this.apply(this.reduced("quantile", checkShare(q)));
   }
 
   /** @internal */

@@ -1,6 +1,5 @@
 // `astype`.
 import { DaskError, quote, unknownName } from "../../base/errors.ts";
-import { borrowColumnMachine } from "../../simd/columns.ts";
 import { isFloat, isNumericType, NUMERIC_TYPES } from "../../simd/numeric-types.ts";
 import { isInteger } from "../../simd/promotion.ts";
 import { encodeDictionary } from "../../values/categories.ts";
@@ -78,8 +77,7 @@ export const CONVERSION_KERNELS = {
   recode({ type, allocate }: KernelSetting): Kernel {
     return ([column]) => {
       if (dtypeName(type) === "string" || column.dictionary) return { ...column, type };
-      using machine = borrowColumnMachine();
-      return { ...encodeDictionary(column, machine, allocate), type };
+      return { ...encodeDictionary(column, allocate), type };
     };
   },
 };

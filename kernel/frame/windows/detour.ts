@@ -1,12 +1,10 @@
 // For windows that need the rows in another order: backwards, or by group. Only the values, the keys and each row's
 // position make that trip, and the results are then put beside the rows that they came from.
-import { andThen, type Eventually, withResource } from "../../base/eventually.ts";
 import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import { type Routing, shuffle } from "../../plan/shuffle.ts";
 import type { Allocate } from "../../values/allocate.ts";
-import { BatchBuffer } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
 import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
@@ -15,7 +13,7 @@ import { INT32 } from "../formula/build.ts";
 import { deal } from "../ordering/deal.ts";
 import { emitRows, withScratch } from "../ordering/emit.ts";
 import { shuffleByKeys } from "../ordering/shuffle.ts";
-import { mapBatches, type Partition } from "../partition.ts";
+import { mapBatches, type Partition, withWhole } from "../partition.ts";
 import { slideAcross, slideWithin } from "./slide.ts";
 import type { WindowSpec } from "./specs.ts";
 
@@ -32,16 +30,6 @@ export const LOCATE = defineOperation<readonly Bound[], number>("frame.locate-ro
     return { length, columns: [...places, ...values] };
   });
 });
-
-function withWhole(partition: unknown, types: Types, use: (whole: Batch) => Eventually<void>): Eventually<void> {
-  return withResource(BatchBuffer.borrow(types), (buffer) => {
-    const drained = (partition as Partition).drain((batch) => {
-      buffer.append(batch);
-      return true;
-    });
-    return andThen(drained, () => use(buffer.finish()));
-  });
-}
 
 export const REVERSE = defineOperation<Types>("frame.reverse-rows", ({ params, inputs }) => {
   return new Stream<Batch>((sink) =>

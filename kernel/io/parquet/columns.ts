@@ -1,6 +1,6 @@
 // Works out the columns of one file from its footer.
 import { DaskError, quote } from "../../base/errors.ts";
-import { type ArrowField, columnType } from "../../values/arrow-types.ts";
+import { type ArrowField, columnType, declaredType } from "../../values/arrow-types.ts";
 import type { DataType, TimeUnit } from "../../values/types.ts";
 import { Engine } from "./engine.ts";
 import { takeFields } from "./ffi.ts";
@@ -39,7 +39,7 @@ export function storedColumns(footer: Footer, int96Unit: Int96Unit): StoredColum
     if (names.has(name)) throw new DaskError(`It has two columns named ${quote(name)}.`);
     names.add(name);
     const leaves = subtree.filter((element) => !element.children && element.type !== undefined).length;
-    const type = withHint(columnType(fields[i]), hints.get(name));
+    const type = declaredType(withHint(columnType(fields[i]), hints.get(name)), hints.get(name));
     nextLeaf += leaves;
     return { name, type, elements: subtree, firstLeaf: nextLeaf - leaves, leaves };
   });

@@ -7,6 +7,7 @@ import { type DataType, type Field, TICKS_PER_SECOND, type TimeUnit, typeName } 
 export function widerType(a: DataType, b: DataType): DataType | undefined {
   if (a === b || b.kind === "unknown" || typeName(a) === typeName(b)) return a;
   if (a.kind === "unknown") return b;
+  if (a.kind === "string" && b.kind === "string") return { kind: "string" };
   if (isNumericType(a.kind) && isNumericType(b.kind)) {
     const kind = widerNumber(a.kind, b.kind);
     return kind && { kind };
