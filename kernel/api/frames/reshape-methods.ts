@@ -5,11 +5,12 @@ import type { CastTarget } from "../../frame/formula/functions.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { whenKnown } from "../../frame/nodes/deferred.ts";
 import { assign } from "../../frame/reshape.ts";
-import { dropna, type DropnaOptions, fillAll, mapColumns, roundAll, unnest } from "../../frame/reshaping/columnwise.ts";
+import { dropna, type DropnaOptions, fillAll, mapColumns, roundAll } from "../../frame/reshaping/columnwise.ts";
 import { describe } from "../../frame/reshaping/describe.ts";
 import { Explode } from "../../frame/reshaping/explode.ts";
 import { melt } from "../../frame/reshaping/melt.ts";
 import { type Pivoting, pivotTable } from "../../frame/reshaping/pivot.ts";
+import { Unnest } from "../../frame/reshaping/unnest.ts";
 import { columnNames } from "../../frame/schema.ts";
 import { defineMethods } from "../methods.ts";
 import { checkArgument, checkChoice, checkShare, optional } from "./arguments.ts";
@@ -143,7 +144,7 @@ export function defineFrameReshapeMethods(target: { prototype: DataFrame }): voi
     },
     unnest(name: string, options: { readonly prefix?: string } = {}) {
       checkOptions("unnest", options, ["prefix"]);
-      return new DataFrame(unnest(this.expr, checkName(name), checkName(options.prefix ?? "")));
+      return new DataFrame(whenKnown([this.expr], (frame) => new Unnest(frame, name, checkName(options.prefix ?? ""))));
     },
     melt(options: MeltOptions<AnyRow> = {}) {
       checkOptions("melt", options, ["idVars", "valueVars", "varName", "valueName"]);

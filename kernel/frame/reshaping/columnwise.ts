@@ -1,13 +1,12 @@
 // The operations of a whole frame that are formulas of its columns.
 import { DaskError } from "../../base/errors.ts";
 import { isNumericType } from "../../simd/numeric-types.ts";
-import { type Schema, typeName } from "../../values/types.ts";
+import type { Schema } from "../../values/types.ts";
 import { resolve } from "../align.ts";
-import { bind, bindColumn } from "../formula/bind.ts";
+import { bind } from "../formula/bind.ts";
 import { call, column, type Formula, formulaText, literal, type NamedFormula } from "../formula/formula.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { whenKnown } from "../nodes/deferred.ts";
-import { unchanged } from "../nodes/project.ts";
 import { filter, withColumns } from "../reshape.ts";
 import { columnNames } from "../schema.ts";
 
@@ -79,21 +78,4 @@ export function dropna(input: FrameExpr, { subset, how, thresh }: DropnaOptions)
 function balanced(op: "or" | "add", terms: readonly Formula[]): Formula {
   const half = terms.length >> 1;
   return half === 0 ? terms[0] : call(op, [balanced(op, terms.slice(0, half)), balanced(op, terms.slice(half))]);
-}
-
-/** Puts a struct's fields in its place. */
-export function unnest(input: FrameExpr, name: string, prefix: string): FrameExpr {
-  return whenKnown([input], (frame) => {
-    const { type } = bindColumn(name, frame.schema);
-    if (type.kind === "unknown") throw new DaskError("The struct's fields are not known yet. Call persist() first.");
-    if (type.kind !== "struct") throw new DaskError(`unnest takes a column of structs, not of ${typeName(type)}.`);
-    const fields = type.fields.map((field): NamedFormula => [
-      prefix + field.name,
-      call("struct.field", [column(name)], field.name),
-    ]);
-    return withColumns(
-      frame,
-      columnNames(frame.schema).flatMap((each) => (each === name ? fields : [unchanged(each)])),
-    );
-  });
 }

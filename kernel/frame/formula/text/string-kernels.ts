@@ -41,7 +41,11 @@ const everywhere = ({ source, flags }: Pattern): RegExp => new RegExp(source, `$
 
 const shortfall = (text: string, width: number): number => Math.max(0, width - [...text].length);
 
-const capitalized = ([first = "", ...rest]: string): string => first.toUpperCase() + rest.join("").toLowerCase();
+/** A capital may be several letters, as that of "ß" is. Only the first of them stays one. */
+function capitalized([first = "", ...rest]: string): string {
+  const [capital = "", ...others] = first.toUpperCase();
+  return capital + [...others, ...rest].join("").toLowerCase();
+}
 
 /** As in Python, what groups of the separator capture comes between the pieces. */
 function splitAt(text: string, separator: RegExp, most: number): (string | undefined)[] {
