@@ -97,6 +97,12 @@ export function elementwise(op: ElementwiseOp, operands: readonly (ArrayExpr | S
   });
 }
 
+/** Limits the values on the sides that are given. */
+export function clip(array: ArrayExpr, low?: ArrayExpr | Scalar, high?: ArrayExpr | Scalar): ArrayExpr {
+  const raised = low === undefined ? array : elementwise("maximum", [array, low]);
+  return high === undefined ? raised : elementwise("minimum", [raised, high]);
+}
+
 export function astype(array: ArrayExpr, type: NumericType): ArrayExpr {
   return array.dtype === type ? array : mapValues("astype", [array], ([value]) => cast(value, type));
 }

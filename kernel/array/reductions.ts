@@ -93,15 +93,27 @@ class Reduction extends ArrayExpr {
   }
 }
 
+/** Checks the options of any reduction. The axes are in ascending order, and the chunks are the result's. */
+export function planReduction(
+  name: string,
+  array: ArrayExpr,
+  options: ReduceOptions,
+  further: readonly string[] = [],
+): { axes: number[]; chunks: Chunks; keepdims: boolean } {
+  checkOptions(name, options, ["axis", "keepdims", ...further]);
+  const { keepdims = false } = options;
+  if (typeof keepdims !== "boolean") throw new DaskError(`keepdims must be true or false, not ${String(keepdims)}.`);
+  const axes = checkAxes(options.axis, array.shape).sort((a, b) => a - b);
+  const chunks = array.chunks.flatMap((axis, at) => (!axes.includes(at) ? [axis] : keepdims ? [Axis.even(1)] : []));
+  return { axes, chunks, keepdims };
+}
+
 export function reduce(name: ReductionName, array: ArrayExpr, options: VarianceOptions = {}): ArrayExpr {
   const { kind, foldsIn, ofNothing, finish }: Row = REDUCTIONS[name];
-  checkOptions(name, options, kind === "moments" ? ["axis", "keepdims", "ddof"] : ["axis", "keepdims"]);
-  const { keepdims = false, ddof = 0 } = options;
-  if (typeof keepdims !== "boolean") throw new DaskError(`keepdims must be true or false, not ${String(keepdims)}.`);
+  const { axes, chunks } = planReduction(name, array, options, kind === "moments" ? ["ddof"] : []);
+  const { ddof = 0 } = options;
   if (!Number.isFinite(ddof)) throw new DaskError(`ddof must be a number, not ${String(ddof)}.`);
-  const axes = checkAxes(options.axis, array.shape).sort((a, b) => a - b);
   const count = sizeOf(axes.map((axis) => array.chunks[axis].length));
-  const chunks = array.chunks.flatMap((axis, at) => (!axes.includes(at) ? [axis] : keepdims ? [Axis.even(1)] : []));
   const fold = { kind, type: foldsIn(array.dtype) };
 
   if (!array.isSized) {

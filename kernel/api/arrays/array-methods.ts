@@ -1,23 +1,24 @@
-// The methods that lazy and computed arrays share.
-import { broadcastTo, expandDims, squeeze, swapaxes, transpose } from "../../array/axes.ts";
-import { astype } from "../../array/blockwise.ts";
-import type { ArrayExpr } from "../../array/expr.ts";
-import { getitem } from "../../array/getitem.ts";
-import { reduce, type ReduceOptions, type VarianceOptions } from "../../array/reductions.ts";
-import { ravel, reshape } from "../../array/reshape.ts";
-import { checkOptions } from "../../base/errors.ts";
-import type { NumericType } from "../../simd/numeric-types.ts";
-import { checkType, NDArray } from "../../values/ndarray.ts";
+// The methods that lazy and computed arrays share, as the compiler sees them. builders.ts has what they build.
+import type { ArgOptions } from "../../array/arg-reductions.ts";
+import type { BlockInfo, MapBlocksOptions, MapOptions } from "../../array/map-blocks.ts";
+import type { OverlapOptions } from "../../array/overlap.ts";
+import type { ReduceOptions, VarianceOptions } from "../../array/reductions.ts";
+import type { NumericType, Scalar } from "../../simd/numeric-types.ts";
+import type { NDArray } from "../../values/ndarray.ts";
 import type { Shape } from "../../values/shape.ts";
-import { defineMethods } from "../methods.ts";
-import { defineOperators, type Operator } from "../operators.ts";
-import { applyToArrays, DaskArray, exprOf } from "./dask-array.ts";
+import type { Operator } from "../operators.ts";
 import type { ArrayLike, Broadcast, ItemFor, ItemOf, Like, NumberOf, Reduced } from "./types.ts";
 
 export type Axes = number | readonly number[];
 
 /** An integer, a slice such as `"1:8:2"`, `"..."`, `null` for a new axis, or a list or array of integers or bools. */
 export type ArrayIndex = string | null | Exclude<ArrayLike, boolean>;
+
+export interface AxisOption<Axis = number> {
+  readonly axis?: Axis | null;
+}
+
+export type BlockResult = ArrayLike | Promise<ArrayLike>;
 
 type Comparison = "eq" | "ne" | "lt" | "le" | "gt" | "ge";
 type Bitwise = "and" | "or" | "xor";
@@ -50,7 +51,7 @@ export interface ArrayMethods extends ArrayOperators {
   reshape<Self>(this: Self, shape: number | Shape): Rearranged<Self>;
   ravel<Self>(this: Self): Rearranged<Self>;
   /** Drops axes of length 1: by default, all. */
-  squeeze<Self>(this: Self, options?: { readonly axis?: Axes }): Indexed<Self>;
+  squeeze<Self>(this: Self, options?: AxisOption<Axes>): Indexed<Self>;
   /** Adds axes of length 1 at these places of the result. */
   expandDims<Self>(this: Self, axis: Axes): Rearranged<Self>;
   broadcastTo<Self>(this: Self, shape: number | Shape): Rearranged<Self>;
@@ -70,62 +71,48 @@ export interface ArrayMethods extends ArrayOperators {
   std: Reduction<number, VarianceOptions>;
   any: Reduction<boolean>;
   all: Reduction<boolean>;
-}
+  /** Exact. */
+  median: Reduction<number>;
+  /** Exact, and interpolated linearly. A list of fractions gives the result a first axis. */
+  quantile<Self, Q extends number | readonly number[], Options extends ReduceOptions = object>(
+    this: Self,
+    q: Q,
+    options?: Options,
+  ): Like<Self, Q extends number ? Reduced<Options, number> : NDArray<number>>;
+  /** The first position of the least value, or of NaN. */
+  argmin: Reduction<number, ArgOptions>;
+  argmax: Reduction<number, ArgOptions>;
+  /** Without an axis, it runs over the flattened array. */
+  cumsum<Self>(this: Self, options?: AxisOption): Like<Self, NDArray<NumberOf<Self>>>;
+  cumprod: ArrayMethods["cumsum"];
+  /** The `k` largest along an axis, by default the last, largest first. A negative `k` gives the smallest. */
+  topk<Self>(this: Self, k: number, options?: AxisOption): Rearranged<Self>;
+  argtopk<Self>(this: Self, k: number, options?: AxisOption): Like<Self, NDArray<number>>;
 
-type Builder = (x: ArrayExpr, ...args: never[]) => ArrayExpr;
+  /** A bound that is null or left out is no bound. */
+  clip<Self>(this: Self, low?: ArrayLike | null, high?: ArrayLike | null): Like<Self, Broadcast<Self, NumberOf<Self>>>;
+  /** Rounds halves to even. */
+  round<Self>(this: Self, options?: { readonly decimals?: number }): Like<Self, Broadcast<Self, NumberOf<Self>>>;
+  isin<Self>(this: Self, candidates: ArrayLike): Like<Self, Broadcast<Self, boolean>>;
+  dot<Self>(this: Self, other: ArrayLike): Like<Self, NDArray<NumberOf<Self>> | NumberOf<Self>>;
+  matmul: ArrayMethods["dot"];
 
-/** What each method builds. */
-export function builders() {
-  const reduction = (name: Parameters<typeof reduce>[0]) => (x: ArrayExpr, options?: VarianceOptions) =>
-    reduce(name, x, options);
-  const indexOf = (index: ArrayIndex) =>
-    index instanceof DaskArray || index instanceof NDArray ? exprOf(index) : index;
-  return {
-    astype: (x, type: NumericType) => astype(x, checkType(type)),
-    get: (x, ...indices: ArrayIndex[]) => getitem(x, indices.map(indexOf)),
-    transpose,
-    swapaxes,
-    reshape,
-    ravel,
-    squeeze: (x, options: { axis?: Axes } | Axes = {}) => squeeze(x, axisIn("squeeze", options)),
-    expandDims: (x, axis: Axes) => expandDims(x, axisIn("expandDims", axis) ?? 0),
-    broadcastTo,
-    sum: reduction("sum"),
-    prod: reduction("prod"),
-    min: reduction("min"),
-    max: reduction("max"),
-    mean: reduction("mean"),
-    var: reduction("var"),
-    std: reduction("std"),
-    any: reduction("any"),
-    all: reduction("all"),
-  } satisfies Record<Exclude<keyof ArrayMethods, Operator>, Builder>;
-}
-
-/** An axis may be given bare, or as the only option. */
-export function axisIn<Axis extends Axes>(
-  caller: string,
-  options: Axis | { readonly axis?: Axis | null } = {},
-): Axis | undefined {
-  if (typeof options === "number" || Array.isArray(options)) return options as Axis;
-  checkOptions(caller, options, ["axis"]);
-  return (options as { axis?: Axis | null }).axis ?? undefined;
-}
-
-/** @param finish Turns an expression into what the class's methods return. */
-export function defineArrayMethods(target: { prototype: ArrayLike }, finish: (expr: ArrayExpr) => unknown): void {
-  const methods = Object.entries<Builder>(builders()).map(([name, build]) => {
-    function method(this: ArrayLike, ...args: never[]): unknown {
-      return finish(build(exprOf(this), ...args));
-    }
-    return [name, method] as const;
-  });
-  defineMethods(target, Object.fromEntries(methods));
-  defineMethods(target, {
-    get T(): unknown {
-      return finish(transpose(exprOf(this)));
-    },
-    applyOperator: (op: Operator, operands: readonly ArrayLike[]) => finish(applyToArrays(op, operands).expr),
-  });
-  defineOperators(target as never);
+  /** Calls a function on each value. */
+  map<Self, const Options extends MapOptions = object>(
+    this: Self,
+    fn: (value: ItemOf<Self>) => Scalar,
+    options?: Options,
+  ): Like<Self, Broadcast<Self, ItemFor<Options>>>;
+  /** Calls a function on each block. The result has the same shape and chunks unless the options say otherwise. */
+  mapBlocks<Self, const Options extends MapBlocksOptions = object>(
+    this: Self,
+    fn: (block: NDArray<ItemOf<Self>>, info: BlockInfo) => BlockResult,
+    options?: Options,
+  ): Like<Self, NDArray<ItemFor<Options>>>;
+  /** Calls a function on each block with a margin of its neighbours' values, and cuts the margin off the result. */
+  mapOverlap<Self, const Options extends OverlapOptions>(
+    this: Self,
+    fn: (block: NDArray<ItemOf<Self>>) => BlockResult,
+    options: Options,
+  ): Like<Self, NDArray<ItemFor<Options>>>;
 }

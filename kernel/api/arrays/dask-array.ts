@@ -1,9 +1,11 @@
 import { assemblyOf } from "../../array/assemble.ts";
 import { elementwise } from "../../array/blockwise.ts";
 import { blockCount, type ChunkSpec, gridOf, largestBlock } from "../../array/chunks.ts";
+import { BlockValue } from "../../array/delayed-blocks.ts";
 import type { ArrayExpr } from "../../array/expr.ts";
 import { fromArray, FromBlocks } from "../../array/from-array.ts";
 import { rechunk } from "../../array/rechunk.ts";
+import { chunkSizesOf, withChunkSizes } from "../../array/staged.ts";
 import { summaryOf } from "../../array/summary.ts";
 import { VIEW, type View } from "../../base/views.ts";
 import type { Layer, Step } from "../../graph/layer.ts";
@@ -13,7 +15,10 @@ import { isScalar } from "../../simd/promotion.ts";
 import type { NDArray } from "../../values/ndarray.ts";
 import type { Shape } from "../../values/shape.ts";
 import { Collection } from "../collection.ts";
-import { type ArrayMethods, defineArrayMethods } from "./array-methods.ts";
+import { compute, type ComputeOptions } from "../compute.ts";
+import { Delayed } from "../delayed.ts";
+import type { ArrayMethods } from "./array-methods.ts";
+import { defineArrayMethods } from "./builders.ts";
 import type { ArrayLike } from "./types.ts";
 
 export type { ArrayLike, ArrayOf, Shaped } from "./types.ts";
@@ -85,6 +90,18 @@ export class DaskArray<Result = NDArray | Scalar> extends Collection<Result, Arr
   /** The same values in other chunks. `null` leaves an axis as it is. */
   rechunk(chunks: ChunkSpec = "auto"): DaskArray<Result> {
     return new DaskArray(rechunk(this.expr, chunks));
+  }
+
+  /** The same array with no unknown chunk size. Operations find the sizes for themselves, so this is only to see them. */
+  async computeChunkSizes(options?: ComputeOptions): Promise<DaskArray<Result>> {
+    if (this.expr.isSized) return this;
+    const { data } = await compute(new DaskArray<NDArray>(chunkSizesOf(this.expr)), options);
+    return new DaskArray(withChunkSizes(this.expr, Array.from(data as Float64Array)));
+  }
+
+  /** The blocks, in row-major order. */
+  toDelayed(): Delayed<NDArray>[] {
+    return Array.from({ length: this.npartitions }, (_, index) => new Delayed(new BlockValue(this.expr, index)));
   }
 
   /** @internal */

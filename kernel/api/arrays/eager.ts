@@ -4,7 +4,8 @@ import type { ArrayExpr } from "../../array/expr.ts";
 import { privateWorkspace } from "../../memory/tree.ts";
 import { computeNow } from "../../plan/now.ts";
 import { NDArray } from "../../values/ndarray.ts";
-import { type ArrayMethods, defineArrayMethods } from "./array-methods.ts";
+import type { ArrayMethods } from "./array-methods.ts";
+import { defineArrayMethods } from "./builders.ts";
 
 declare module "../../values/ndarray.ts" {
   interface NDArray<Item> extends ArrayMethods {

@@ -1,0 +1,103 @@
+// What each method of an array builds. Lazy arrays, computed ones and `da` all take their methods from here.
+import { type ArgOptions, argReduce } from "../../array/arg-reductions.ts";
+import { broadcastTo, expandDims, squeeze, swapaxes, transpose } from "../../array/axes.ts";
+import { astype, clip } from "../../array/blockwise.ts";
+import type { ArrayExpr } from "../../array/expr.ts";
+import { getitem, type Index } from "../../array/getitem.ts";
+import { map, mapBlocks, type MapBlocksOptions, type UserFunction } from "../../array/map-blocks.ts";
+import { mapOverlap } from "../../array/overlap.ts";
+import { quantile } from "../../array/quantile.ts";
+import { reduce, type ReduceOptions, type ReductionName } from "../../array/reductions.ts";
+import { ravel, reshape } from "../../array/reshape.ts";
+import { scan } from "../../array/scan.ts";
+import { isin } from "../../array/sets.ts";
+import { topk } from "../../array/topk.ts";
+import { checkOptions } from "../../base/errors.ts";
+import type { NumericType, Scalar } from "../../simd/numeric-types.ts";
+import { isScalar } from "../../simd/promotion.ts";
+import { checkType, NDArray } from "../../values/ndarray.ts";
+import { defineMethods } from "../methods.ts";
+import { defineOperators, type Operator } from "../operators.ts";
+import type { ArrayIndex, ArrayMethods, Axes, AxisOption } from "./array-methods.ts";
+import { applyToArrays, DaskArray, exprOf } from "./dask-array.ts";
+import type { ArrayLike } from "./types.ts";
+import { ufuncs } from "./ufuncs.ts";
+
+export type Builder = (x: ArrayExpr, ...args: never[]) => ArrayExpr;
+
+export type MethodName = Exclude<keyof ArrayMethods, Operator>;
+
+export function builders(): Record<MethodName, Builder> {
+  const reduction = (name: ReductionName) => (x: ArrayExpr, options?: ReduceOptions) => reduce(name, x, options);
+  return {
+    astype: (x, type: NumericType) => astype(x, checkType(type)),
+    get: (x, ...indices: ArrayIndex[]) => getitem(x, indices.map(indexOf)),
+    transpose,
+    swapaxes,
+    reshape,
+    ravel,
+    squeeze: (x, options?: AxisOption<Axes>) => squeeze(x, axisIn("squeeze", options)),
+    expandDims: (x, axis: Axes) => expandDims(x, axisIn("expandDims", axis) ?? 0),
+    broadcastTo,
+    sum: reduction("sum"),
+    prod: reduction("prod"),
+    min: reduction("min"),
+    max: reduction("max"),
+    mean: reduction("mean"),
+    var: reduction("var"),
+    std: reduction("std"),
+    any: reduction("any"),
+    all: reduction("all"),
+    median: (x, options?: ReduceOptions) => quantile("median", x, 0.5, options),
+    quantile: (x, q: number, options?: ReduceOptions) => quantile("quantile", x, q, options),
+    argmin: (x, options?: ArgOptions) => argReduce("argmin", x, options),
+    argmax: (x, options?: ArgOptions) => argReduce("argmax", x, options),
+    cumsum: (x, options?: AxisOption) => scan("cumsum", x, axisIn("cumsum", options)),
+    cumprod: (x, options?: AxisOption) => scan("cumprod", x, axisIn("cumprod", options)),
+    topk: (x, k: number, options?: AxisOption) => topk("topk", x, k, axisIn("topk", options)),
+    argtopk: (x, k: number, options?: AxisOption) => topk("argtopk", x, k, axisIn("argtopk", options)),
+    clip: (x, low?: ArrayLike | null, high?: ArrayLike | null) => clip(x, boundOf(low), boundOf(high)),
+    round: (x, options?: { decimals?: number }) => ufuncs.round(new DaskArray(x), options).expr,
+    isin: (x, candidates: ArrayLike) => isin(x, exprOf(candidates)),
+    map,
+    mapBlocks: (x, fn: UserFunction, options?: MapBlocksOptions) => mapBlocks([x], fn, options),
+    mapOverlap,
+  };
+}
+
+function indexOf(index: ArrayIndex): Index {
+  return index instanceof DaskArray || index instanceof NDArray ? exprOf(index) : index;
+}
+
+function boundOf(bound: ArrayLike | null | undefined): ArrayExpr | Scalar | undefined {
+  if (bound === null || bound === undefined) return undefined;
+  return isScalar(bound) ? bound : exprOf(bound);
+}
+
+/** An axis may be given bare, or as the only option. */
+export function axisIn<Axis extends Axes>(
+  caller: string,
+  options: Axis | { readonly axis?: Axis | null } = {},
+): Axis | undefined {
+  if (typeof options === "number" || Array.isArray(options)) return options as Axis;
+  checkOptions(caller, options, ["axis"]);
+  return (options as { axis?: Axis | null }).axis ?? undefined;
+}
+
+/** @param finish Turns an expression into what the class's methods return. */
+export function defineArrayMethods(target: { prototype: ArrayLike }, finish: (expr: ArrayExpr) => unknown): void {
+  const methods = Object.entries<Builder>(builders()).map(([name, build]) => {
+    function method(this: ArrayLike, ...args: never[]): unknown {
+      return finish(build(exprOf(this), ...args));
+    }
+    return [name, method] as const;
+  });
+  defineMethods(target, Object.fromEntries(methods));
+  defineMethods(target, {
+    get T(): unknown {
+      return finish(transpose(exprOf(this)));
+    },
+    applyOperator: (op: Operator, operands: readonly ArrayLike[]) => finish(applyToArrays(op, operands).expr),
+  });
+  defineOperators(target as never);
+}

@@ -1,0 +1,42 @@
+// A tree of users' functions, each of which reduces a block along some axes.
+import { checkOptions } from "../base/errors.ts";
+import { squeeze } from "./axes.ts";
+import { Axis } from "./axis.ts";
+import type { ArrayExpr } from "./expr.ts";
+import { callOnBlocks, type MapOptions, settle, type UserFunction } from "./map-blocks.ts";
+import { withChunks } from "./rechunk.ts";
+import { planReduction, type ReduceOptions } from "./reductions.ts";
+import { whenSized } from "./staged.ts";
+
+export interface CustomOptions<Step = UserFunction> extends ReduceOptions, MapOptions {
+  /** Reduces partial results to a partial result. Without it, `aggregate` gets all those of `chunk` at once. */
+  readonly combine?: Step;
+}
+
+const FAN_IN = 16;
+
+export function customReduction(
+  array: ArrayExpr,
+  chunk: UserFunction,
+  aggregate: UserFunction,
+  options: CustomOptions = {},
+): ArrayExpr {
+  checkOptions("reduction", options, ["axis", "keepdims", "combine", "dtype", "name"]);
+  const { axis, combine } = options;
+  const [{ name, dtype }] = [chunk, aggregate, combine ?? aggregate].map((fn) => settle("reduction", fn, options));
+  const { axes, chunks, keepdims } = planReduction(name, array, { axis, keepdims: options.keepdims });
+  if (!array.isSized)
+    return whenSized(name, [array], { chunks, dtype }, ([x]) => customReduction(x, chunk, aggregate, options));
+
+  const step = (source: ArrayExpr, fn: UserFunction, recut: (axis: Axis) => Axis): ArrayExpr => {
+    const cut = source.chunks.map((own, at) => (axes.includes(at) ? recut(own) : own));
+    const reduced = cut.map((own, at) => (axes.includes(at) ? Axis.even(own.count, 1) : own));
+    return callOnBlocks([withChunks(source, cut)], fn, reduced, { name, dtype, extra: { axis: axes, keepdims: true } });
+  };
+  let partial = step(array, chunk, (own) => own.withoutEmpty());
+  while (combine && axes.some((at) => partial.shape[at] > FAN_IN)) {
+    partial = step(partial, combine, (own) => Axis.even(own.length, FAN_IN));
+  }
+  const result = step(partial, aggregate, (own) => Axis.even(own.length));
+  return keepdims ? result : squeeze(result, axes);
+}

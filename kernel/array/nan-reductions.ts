@@ -1,0 +1,55 @@
+// The reductions that leave out NaN, each spelled in plain ones on values where it has been replaced.
+import { isFloat } from "../simd/numeric-types.ts";
+import { apply, cast } from "../simd/term.ts";
+import { astype, elementwise, mapValues } from "./blockwise.ts";
+import type { ArrayExpr } from "./expr.ts";
+import { reduce, type ReduceOptions, type VarianceOptions } from "./reductions.ts";
+
+export function replaceNaN(array: ArrayExpr, by: number): ArrayExpr {
+  if (!isFloat(array.dtype)) return array;
+  return mapValues("replace-nan", [array], ([value]) => apply("where", [apply("eq", [value, value]), value, by]));
+}
+
+export function countPresent(array: ArrayExpr, options: ReduceOptions): ArrayExpr {
+  return reduce("sum", elementwise("eq", [array, array]), options);
+}
+
+function extreme(name: "min" | "max", array: ArrayExpr, options: ReduceOptions): ArrayExpr {
+  const found = reduce(name, replaceNaN(array, name === "min" ? Infinity : -Infinity), options);
+  return elementwise("where", [reduce("any", elementwise("eq", [array, array]), options), found, NaN]);
+}
+
+function mean(array: ArrayExpr, options: ReduceOptions): ArrayExpr {
+  return elementwise("div", [reduce("sum", replaceNaN(array, 0), options), countPresent(array, options)]);
+}
+
+function variance(array: ArrayExpr, { ddof = 0, ...options }: VarianceOptions): ArrayExpr {
+  const wide = astype(array, "float64");
+  const squares = mapValues(
+    "squared-deviation",
+    [wide, mean(wide, { ...options, keepdims: true })],
+    ([value, centre]) =>
+      apply("where", [apply("eq", [value, value]), apply("pow", [apply("sub", [value, centre]), 2]), 0]),
+  );
+  return mapValues("nanvar", [reduce("sum", squares, options), countPresent(wide, options)], ([total, count]) => {
+    const divisor = apply("sub", [cast(count, "float64"), ddof]);
+    return apply("where", [apply("gt", [divisor, 0]), apply("div", [total, divisor]), NaN]);
+  });
+}
+
+const FORMS = {
+  sum: (array, options) => reduce("sum", replaceNaN(array, 0), options),
+  prod: (array, options) => reduce("prod", replaceNaN(array, 1), options),
+  min: (array, options) => extreme("min", array, options),
+  max: (array, options) => extreme("max", array, options),
+  mean,
+  var: variance,
+  std: (array, options) => elementwise("sqrt", [variance(array, options)]),
+} satisfies Record<string, (array: ArrayExpr, options: VarianceOptions) => ArrayExpr>;
+
+export type NaNReductionName = keyof typeof FORMS;
+
+export function reduceSkippingNaN(name: NaNReductionName, array: ArrayExpr, options: VarianceOptions = {}): ArrayExpr {
+  const plain = reduce(name, array, options);
+  return isFloat(array.dtype) ? astype(FORMS[name](array, options), plain.dtype) : plain;
+}

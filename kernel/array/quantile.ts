@@ -1,0 +1,148 @@
+// Exact quantiles, interpolated linearly.
+import { DaskError } from "../base/errors.ts";
+import { eventually, type Steps } from "../base/eventually.ts";
+import { checkStop } from "../base/stop.ts";
+import { defineOperation } from "../graph/operation.ts";
+import type { Stage } from "../plan/stage.ts";
+import { isFloat } from "../simd/numeric-types.ts";
+import { NDArray } from "../values/ndarray.ts";
+import { expandDims, moveaxis, transpose } from "./axes.ts";
+import { Axis } from "./axis.ts";
+import { allocateBlock } from "./block.ts";
+import { astype } from "./blockwise.ts";
+import { filled } from "./creation.ts";
+import type { ArrayExpr } from "./expr.ts";
+import type { Placement } from "./formula.ts";
+import { fromArray } from "./from-array.ts";
+import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";
+import { countPresent } from "./nan-reductions.ts";
+import { planReduction, type ReduceOptions } from "./reductions.ts";
+import { inAnyOrder, mergeAxes, ravel } from "./reshape.ts";
+import { indexAxis } from "./slice.ts";
+import { sort } from "./sort.ts";
+import { Staged, valuesOf, whenSized } from "./staged.ts";
+import { take } from "./take.ts";
+
+export type QuantileName = "median" | "quantile" | "nanmedian" | "nanquantile";
+
+interface Wanted {
+  readonly fractions: readonly number[];
+  readonly skipsNaN: boolean;
+}
+
+/** For more quantiles than this, sorting a lane is quicker than selecting each. */
+const MOST_SELECTED = 4;
+
+/** @param ranked Gives the value that has a rank among `count` that are not NaN. */
+function interpolate(fraction: number, count: number, ranked: (rank: number) => number): number {
+  const position = fraction * (count - 1);
+  const share = position - Math.floor(position);
+  const low = ranked(Math.floor(position));
+  const high = ranked(Math.ceil(position));
+  if (low === high) return low;
+  return Number.isFinite(high - low) ? low + (high - low) * share : low * (1 - share) + high * share;
+}
+
+/** Hoare's selection. Random pivots keep any order of the values from making it slow. */
+function select(values: Float64Array, count: number, rank: number): number {
+  for (let low = 0, high = count - 1; low < high;) {
+    const pivot = values[low + Math.floor(Math.random() * (high - low + 1))];
+    let i = low;
+    let j = high;
+    while (i <= j) {
+      while (values[i] < pivot) i++;
+      while (values[j] > pivot) j--;
+      if (i > j) break;
+      const moved = values[i];
+      values[i++] = values[j];
+      values[j--] = moved;
+    }
+    if (rank >= i) low = i;
+    else high = rank <= j ? j : low;
+  }
+  return values[rank];
+}
+
+export const QUANTILES = defineOperation<Wanted, Placement>("array-quantiles", ({ params, arg, inputs, workspace }) => {
+  const { fractions, skipsNaN } = params;
+  const [values, length] = [inputs[0] as Float64Array, laneLength(arg)];
+  const block = allocateBlock("float64", arg.box.shape, workspace) as Float64Array;
+  const lane = allocateBlock("float64", [length], workspace) as Float64Array;
+  const isSorted = fractions.length > MOST_SELECTED;
+  let count = 0;
+  const ranked = (rank: number): number => (isSorted ? lane[rank] : select(lane, count, rank));
+  for (let start = 0, next = 0; start < values.length; start += length) {
+    checkStop();
+    count = 0;
+    for (let i = start; i < start + length; i++) if (!Number.isNaN(values[i])) lane[count++] = values[i];
+    if (isSorted) lane.subarray(0, count).sort();
+    const isMissing = skipsNaN ? count === 0 : count < length;
+    for (const fraction of fractions) block[next++] = isMissing ? NaN : interpolate(fraction, count, ranked);
+  }
+  return block;
+});
+
+/** A list of fractions gives the result a first axis. */
+export function quantile(
+  name: QuantileName,
+  array: ArrayExpr,
+  q: number | readonly number[],
+  options: ReduceOptions = {},
+): ArrayExpr {
+  const fractions = [q].flat();
+  if (!fractions.every((fraction) => typeof fraction === "number" && fraction >= 0 && fraction <= 1)) {
+    throw new DaskError(`${name} needs a fraction from 0 to 1, or a list of them, not ${String(q)}.`);
+  }
+  const { axes, chunks, keepdims } = planReduction(name, array, options);
+  const dtype = isFloat(array.dtype) ? array.dtype : "float64";
+  const outline = { chunks: Array.isArray(q) ? [Axis.even(q.length), ...chunks] : chunks, dtype };
+  if (!array.isSized) return whenSized(name, [array], outline, ([sized]) => quantile(name, sized, q, options));
+  if (array.size === 0 || fractions.length === 0) return filled(name, NaN, dtype, outline.chunks);
+
+  const found = ofLanes(lanesOf(astype(array, "float64"), axes), { fractions, skipsNaN: name.startsWith("nan") });
+  const shaped = astype(expandDims(found, keepdims ? axes : []), dtype);
+  return Array.isArray(q) ? moveaxis(shaped, -1, 0) : indexAxis(shaped, shaped.ndim - 1, 0);
+}
+
+/** Makes one last axis of these. */
+function lanesOf(array: ArrayExpr, axes: readonly number[]): ArrayExpr {
+  if (axes.length === array.ndim) return inAnyOrder(array);
+  const kept = [...array.shape.keys()].filter((axis) => !axes.includes(axis));
+  return mergeAxes(transpose(array, [...kept, ...axes]), kept.length, axes.length);
+}
+
+function ofLanes(lanes: ArrayExpr, params: Wanted): ArrayExpr {
+  const axis = lanes.ndim - 1;
+  const last = Axis.even(params.fractions.length);
+  if (lanes.shape[axis] <= longestLane()) {
+    return mapLanes([withAxis(lanes, axis)], { name: "quantile", operation: QUANTILES, params, last });
+  }
+  const inputs = [sort(lanes), countPresent(lanes, { axis })];
+  const outline = { chunks: lanes.chunks.with(axis, last), dtype: lanes.dtype };
+  return new Staged("quantile", inputs, outline, ([sorted, counts], stage) =>
+    eventually(ofSorted(sorted, counts, params, stage)),
+  );
+}
+
+/** Only the blocks that have the wanted ranks are ever merged. */
+function* ofSorted(
+  sorted: ArrayExpr,
+  present: ArrayExpr,
+  { fractions, skipsNaN }: Wanted,
+  stage: Stage,
+): Steps<ArrayExpr> {
+  const length = sorted.shape[sorted.ndim - 1];
+  const counts = Array.from((yield* valuesOf(astype(present, "float64"), stage)).data as Float64Array);
+  const quantiles = (valueAt: (index: number) => number): number[] =>
+    counts.flatMap((count, lane) => {
+      const isMissing = skipsNaN ? count === 0 : count < length;
+      const ranked = (rank: number): number => valueAt(lane * length + rank);
+      return fractions.map((fraction) => (isMissing ? NaN : interpolate(fraction, count, ranked)));
+    });
+  const needed: number[] = [];
+  quantiles((index) => needed.push(index));
+  const { data } = yield* valuesOf(take(ravel(sorted), fromArray(needed), 0), stage);
+  let next = 0;
+  const values = Float64Array.from(quantiles(() => data[next++] as number));
+  return fromArray(new NDArray(values, [...present.shape, fractions.length]));
+}

@@ -1,0 +1,98 @@
+// The k largest or smallest values of each lane: those of each chunk, then those of several chunks' together, and so on.
+import { DaskError } from "../base/errors.ts";
+import { checkStop } from "../base/stop.ts";
+import { defineOperation } from "../graph/operation.ts";
+import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
+import { checkAxis } from "../values/shape.ts";
+import { moveaxis } from "./axes.ts";
+import { Axis } from "./axis.ts";
+import { allocateBlock } from "./block.ts";
+import type { ArrayExpr } from "./expr.ts";
+import type { Placement } from "./formula.ts";
+import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";
+import { isBefore } from "./search.ts";
+import { flip, slice } from "./slice.ts";
+import { sort } from "./sort.ts";
+import { whenSized } from "./staged.ts";
+
+const FAN_IN = 16;
+
+/** Gives positions within each lane, best first. Of equal values, the earlier is better. */
+const BEST_POSITIONS = defineOperation<number, Placement>("array-top", ({ params: k, arg, inputs, workspace }) => {
+  const [values, length] = [inputs[0] as TypedArray, laneLength(arg)];
+  const block = allocateBlock("uint32", arg.box.shape, workspace) as Uint32Array;
+  const count = Math.min(Math.abs(k), length);
+  const isBetter = (a: number, b: number): boolean =>
+    k > 0 ? isBefore(values[b], values[a]) : isBefore(values[a], values[b]);
+  const compare = (a: number, b: number): number => Number(isBetter(b, a)) - Number(isBetter(a, b)) || a - b;
+  // Candidates gather until there are twice as many as needed. The worst that is kept then turns most others away.
+  const candidates = new Uint32Array(2 * count);
+  for (let start = 0, next = 0; start < values.length; start += length) {
+    checkStop();
+    let gathered = 0;
+    let worst = -1;
+    for (let at = start; at < start + length; at++) {
+      if (worst >= 0 && !isBetter(at, worst)) continue;
+      candidates[gathered++] = at;
+      if (gathered < candidates.length) continue;
+      checkStop();
+      worst = candidates.sort(compare)[(gathered = count) - 1];
+    }
+    candidates.subarray(0, gathered).sort(compare);
+    for (let i = 0; i < count; i++) block[next++] = candidates[i] - start;
+  }
+  return block;
+});
+
+const PICK_IN_LANES = defineOperation<NumericType, Placement>(
+  "array-top-pick",
+  ({ params, arg, inputs, workspace }) => {
+    const [values, best] = inputs as [TypedArray, Uint32Array];
+    const [length, count] = [laneLength(arg), arg.box.shape.at(-1) as number];
+    const block = allocateBlock(params, arg.box.shape, workspace);
+    for (let i = 0; i < block.length; i++) block[i] = values[Math.floor(i / count) * length + best[i]];
+    return block;
+  },
+);
+
+/** Turns positions within the chunks of the first input into those along its whole axis. */
+const PLACE_IN_LANES = defineOperation<undefined, Placement>("array-top-place", ({ arg, inputs }) => {
+  const start = arg.inputs[0].start.at(-1) as number;
+  return BigInt64Array.from(inputs[1] as Uint32Array, (position) => BigInt(start + position));
+});
+
+export const TOPK_OPERATIONS = [BEST_POSITIONS, PICK_IN_LANES, PLACE_IN_LANES];
+
+/** The largest first or, for a negative k, the smallest first. NaN is the largest. */
+export function topk(name: "topk" | "argtopk", array: ArrayExpr, k: number, along = -1): ArrayExpr {
+  if (!Number.isSafeInteger(k) || k === 0)
+    throw new DaskError(`k must be a whole number other than 0, not ${String(k)}.`);
+  const axis = checkAxis(along, array.shape);
+  if (!array.isSized) {
+    const own = array.chunks[axis];
+    const kept = own.isKnown ? Axis.even(Math.min(Math.abs(k), own.length)) : Axis.unknown(1);
+    const outline = { chunks: array.chunks.with(axis, kept), dtype: name === "topk" ? array.dtype : "int64" };
+    return whenSized(name, [array], outline, ([sized]) => topk(name, sized, k, axis));
+  }
+  if (name === "topk" && Math.abs(k) * FAN_IN > longestLane()) {
+    const sorted = sort(array, axis);
+    return slice(k > 0 ? flip(sorted, axis) : sorted, axis, 0, Math.abs(k));
+  }
+  const last = array.ndim - 1;
+  let values = moveaxis(array, axis, last);
+  let places: ArrayExpr | undefined;
+  for (;;) {
+    const kept = Axis.of(values.chunks[last].sizes().map((size) => Math.min(size, Math.abs(k))));
+    const spec = { name, last: kept };
+    const best = mapLanes([values], { ...spec, operation: BEST_POSITIONS, params: k, dtype: "uint32" });
+    const pick = (from: ArrayExpr): ArrayExpr =>
+      mapLanes([from, best], { ...spec, operation: PICK_IN_LANES, params: from.dtype });
+    places = places
+      ? pick(places)
+      : mapLanes([values, best], { ...spec, operation: PLACE_IN_LANES, params: undefined, dtype: "int64" });
+    values = pick(values);
+    if (kept.count === 1) return moveaxis(name === "topk" ? values : places, last, axis);
+    const joined = Axis.even(kept.length, FAN_IN * Math.abs(k));
+    [values, places] = [withAxis(values, last, joined), withAxis(places, last, joined)];
+  }
+}
