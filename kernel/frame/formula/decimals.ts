@@ -28,7 +28,7 @@ const EXACT = {
   sign: (a: bigint, b: bigint) => (a < b ? -1n : a > b ? 1n : 0n),
 };
 
-interface Exactly {
+export interface Exactly {
   readonly op: keyof typeof EXACT;
   /** What brings each argument to the common scale. */
   readonly factors: readonly bigint[];

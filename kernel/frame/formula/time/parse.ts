@@ -7,7 +7,7 @@ import { isValid, validityFrom } from "../../../values/validity.ts";
 import { byEntry, type Kernel, type KernelSetting } from "../kernel.ts";
 import { DAY_NAMES, isDirective, MONTH_NAMES } from "./directives.ts";
 
-interface Parsing {
+export interface Parsing {
   readonly format: string | undefined;
   /** Absent for ISO 8601. */
   readonly tokens: readonly string[] | undefined;
