@@ -17,7 +17,24 @@ export interface RandomOptions {
   readonly seed?: number | bigint;
 }
 
-export interface UniformOptions extends RandomOptions {
+export interface FloatOptions extends RandomOptions {
+  /** By default, `"float64"`. */
+  readonly dtype?: "float32" | "float64";
+}
+
+export interface NormalOptions extends FloatOptions {
+  /** The mean, 0 by default. */
+  readonly loc?: number;
+  /** The standard deviation, 1 by default. */
+  readonly scale?: number;
+}
+
+export interface ExponentialOptions extends FloatOptions {
+  /** The mean, 1 by default. */
+  readonly scale?: number;
+}
+
+export interface UniformOptions extends FloatOptions {
   /** By default, 0. */
   readonly low?: number;
   /** By default, 1. */
@@ -33,25 +50,55 @@ export interface RandintOptions extends RandomOptions {
   readonly dtype?: NumericType;
 }
 
-const RANDOM_OPTIONS = ["size", "chunks", "seed"];
+export const RANDOM_OPTIONS = ["size", "chunks", "seed"];
+const FLOAT_OPTIONS = ["dtype", ...RANDOM_OPTIONS];
 
-export function random(options: RandomOptions): ArrayExpr {
-  checkOptions("random", options, RANDOM_OPTIONS);
-  return scaledFractions("random", 0, 1, options);
+export function random(options: FloatOptions): ArrayExpr {
+  checkOptions("random", options, FLOAT_OPTIONS);
+  return scaled("random", "randomFractions", 0, 1, options);
 }
 
 export function uniform(options: UniformOptions): ArrayExpr {
-  checkOptions("uniform", options, ["low", "high", ...RANDOM_OPTIONS]);
+  checkOptions("uniform", options, ["low", "high", ...FLOAT_OPTIONS]);
   const [low, high] = [Number(checkFinite("low", options.low ?? 0)), Number(checkFinite("high", options.high ?? 1))];
-  return scaledFractions("uniform", low, checkFinite("high - low", high - low), options);
+  return scaled("uniform", "randomFractions", low, checkFinite("high - low", high - low), options);
 }
 
-function scaledFractions(name: string, low: number, width: number, { size, chunks, seed }: RandomOptions): ArrayExpr {
-  const generator = { kind: "randomFractions", seed: seedOf(seed) } as const;
-  return generated(name, generator, checkShape("size", size ?? []), chunks, (fraction) => {
-    const scaled = width === 1 ? fraction : apply("mul", [fraction, width]);
-    return low === 0 ? scaled : apply("add", [scaled, low]);
+export function normal(options: NormalOptions): ArrayExpr {
+  checkOptions("normal", options, ["loc", "scale", ...FLOAT_OPTIONS]);
+  const loc = Number(checkFinite("loc", options.loc ?? 0));
+  return scaled("normal", "randomNormal", loc, checkRange("scale", options.scale ?? 1), options);
+}
+
+export function exponential(options: ExponentialOptions): ArrayExpr {
+  checkOptions("exponential", options, ["scale", ...FLOAT_OPTIONS]);
+  return scaled("exponential", "randomExponential", 0, checkRange("scale", options.scale ?? 1), options);
+}
+
+/** The greatest float32 below 1. */
+const LAST_FRACTION = 1 - 2 ** -24;
+
+function scaled(
+  name: string,
+  kind: "randomFractions" | "randomNormal" | "randomExponential",
+  offset: number,
+  scale: number,
+  { size, chunks, seed, dtype = "float64" }: FloatOptions,
+): ArrayExpr {
+  if (!isFloat(checkType(dtype))) throw new DaskError(`${name} makes floats, not ${dtype}. Use astype afterwards.`);
+  return generated(name, { kind, seed: seedOf(seed) }, checkShape("size", size ?? []), chunks, (drawn) => {
+    let value = cast(drawn, dtype);
+    if (kind === "randomFractions" && dtype === "float32") value = apply("minimum", [value, LAST_FRACTION]);
+    if (scale !== 1) value = apply("mul", [value, scale]);
+    return offset === 0 ? value : apply("add", [value, offset]);
   });
+}
+
+/** Returns `value` if it is a number from 0 to `most`. */
+export function checkRange(name: string, value: unknown, most = Number.MAX_VALUE): number {
+  if (typeof value === "number" && value >= 0 && value <= most) return value;
+  const range = most < Number.MAX_VALUE ? `a number from 0 to ${most}` : "a finite number of at least 0";
+  throw new DaskError(`${name} must be ${range}, not ${String(value)}.`);
 }
 
 export function randint(options: RandintOptions): ArrayExpr {
@@ -76,7 +123,7 @@ function checkWhole(name: string, value: number | bigint | undefined): bigint {
   throw new DaskError(`${name} must be a whole number, not ${String(value)}.`);
 }
 
-function seedOf(given: number | bigint | undefined): bigint {
+export function seedOf(given: number | bigint | undefined): bigint {
   if (given === undefined) return crypto.getRandomValues(new BigUint64Array(1))[0];
   const seed = checkWhole("seed", given);
   if (seed !== BigInt.asUintN(64, seed)) throw new DaskError(`seed must be from 0 up to 2^64, not ${seed}.`);

@@ -36,14 +36,14 @@ export function floatRamp(ramp: Ramp<f64>, out: usize, first: f64, count: usize)
 
 /** Each span of this many indices is seeded by itself. Changing it changes every seeded array. */
 const SPAN: usize = 512;
-const SPAN_BYTES: usize = 8 * SPAN;
-const GOLDEN_RATIO: u64 = 0x9e3779b97f4a7c15;
+export const SPAN_BYTES: usize = 8 * SPAN;
+export const GOLDEN_RATIO: u64 = 0x9e3779b97f4a7c15;
 
 export const STATE_BYTES: usize = STRIDE + SPAN_BYTES;
 
 /** After `STRIDE` bytes comes the last span that was used in part, since the next tile most often goes on in it. */
 @unmanaged
-class Random {
+export class Random {
   seed: u64;
   low: u64;
   /** How many different integers there are. 0 stands for 2^64. */
@@ -53,7 +53,7 @@ class Random {
 }
 
 /** The finalizer of SplitMix64. */
-function mix(counter: u64): u64 {
+export function mix(counter: u64): u64 {
   counter = (counter ^ (counter >> 30)) * 0xbf58476d1ce4e5b9;
   counter = (counter ^ (counter >> 27)) * 0x94d049bb133111eb;
   return counter ^ (counter >> 31);
@@ -71,7 +71,7 @@ function rotate(words: v128): v128 {
  * Runs xoshiro256+ in four lanes, since one vector's steps would wait for one another.
  * Returns what `Draw.store` last returned.
  */
-function drawSpan<Draw>(counter: u64, out: usize, low: v128, range: v128): v128 {
+export function drawSpan<Draw>(counter: u64, out: usize, low: v128, range: v128): v128 {
   let a0 = twoWords(counter, 0),
     a1 = twoWords(counter, 2),
     a2 = twoWords(counter, 4),
@@ -104,7 +104,7 @@ function drawSpan<Draw>(counter: u64, out: usize, low: v128, range: v128): v128 
 }
 
 /** The top 52 bits become the mantissa of a float from 1 to 2. */
-class Fractions {
+export class Fractions {
   @inline bytesPerDraw(): usize {
     return 16;
   }
@@ -165,7 +165,7 @@ function highProduct(a: u64, b: u64): u64 {
   return (a >> 32) * (b >> 32) + (middle >> 32) + (((a & half) * (b >> 32) + (middle & half)) >> 32);
 }
 
-function fillSpans<Draw>(random: Random, out: usize, first: u64, count: usize): void {
+export function fillSpans<Draw>(random: Random, out: usize, first: u64, count: usize): void {
   const keptValues = changetype<usize>(random) + STRIDE;
   const key = mix(random.seed + GOLDEN_RATIO);
   for (let span = first / SPAN, skipped = (first % SPAN) as usize; count > 0; span++, skipped = 0) {

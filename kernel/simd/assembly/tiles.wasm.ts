@@ -1,11 +1,13 @@
 export * from "./arithmetic";
 export { eq, le, lt, ne, where } from "./comparison";
+export * from "./discrete";
 export * from "./division";
 export * from "./exponential";
 export * from "./folds";
-export * from "./generators";
+export { floatRamp, integerRamp, randomFractions, randomIntegers, STATE_BYTES } from "./generators";
 export * from "./heap";
 export * from "./library";
 export { log, log10, log1p, log2 } from "./logarithm";
 export * from "./movement";
 export * from "./trigonometry";
+export { randomExponential, randomNormal } from "./ziggurat";

@@ -1,0 +1,3 @@
+export * from "../../../simd/assembly/heap";
+export * from "./product";
+export * from "./vectors";

@@ -1,0 +1,101 @@
+import type { MatrixMachine, Strided } from "./machine.ts";
+
+const SIZE = 8;
+
+/** A view of float64 values in a machine's memory. */
+export class Matrix implements Strided {
+  private constructor(
+    readonly machine: MatrixMachine,
+    readonly address: number,
+    readonly rows: number,
+    readonly columns: number,
+    readonly rowStep: number,
+    readonly columnStep: number,
+  ) {}
+
+  static zeros(machine: MatrixMachine, rows: number, columns: number): Matrix {
+    const matrix = Matrix.#allocate(machine, rows, columns);
+    matrix.values.fill(0);
+    return matrix;
+  }
+
+  /** Copies in a block. */
+  static of(machine: MatrixMachine, block: Float64Array, rows: number): Matrix {
+    const matrix = Matrix.#allocate(machine, rows, block.length / rows);
+    machine.write(matrix.address, block);
+    return matrix;
+  }
+
+  static #allocate(machine: MatrixMachine, rows: number, columns: number): Matrix {
+    return new Matrix(machine, machine.alloc(rows * columns * SIZE), rows, columns, columns * SIZE, SIZE);
+  }
+
+  /** The values of a matrix that is contiguous. They are borrowed until the machine's next allocation. */
+  get values(): Float64Array {
+    return this.machine.view("float64", this.address, this.rows * this.columns) as Float64Array;
+  }
+
+  /** The machine's whole memory, to be read at `indexOf`. It is borrowed likewise. */
+  get memory(): Float64Array {
+    return new Float64Array(this.machine.bytes.buffer);
+  }
+
+  get transposed(): Matrix {
+    return new Matrix(this.machine, this.address, this.columns, this.rows, this.columnStep, this.rowStep);
+  }
+
+  get upsideDown(): Matrix {
+    const { machine, rows, columns, rowStep, columnStep } = this;
+    return new Matrix(machine, this.addressOf(rows - 1, 0), rows, columns, -rowStep, columnStep);
+  }
+
+  /** With both axes reversed, which makes an upper triangle a lower one. */
+  get reversed(): Matrix {
+    return this.upsideDown.transposed.upsideDown.transposed;
+  }
+
+  addressOf(row: number, column: number): number {
+    return this.address + row * this.rowStep + column * this.columnStep;
+  }
+
+  indexOf(row: number, column: number): number {
+    return this.addressOf(row, column) >>> 3;
+  }
+
+  sliceRows(start: number, end = this.rows): Matrix {
+    return new Matrix(this.machine, this.addressOf(start, 0), end - start, this.columns, this.rowStep, this.columnStep);
+  }
+
+  sliceColumns(start: number, end = this.columns): Matrix {
+    return this.transposed.sliceRows(start, end).transposed;
+  }
+
+  /** Takes the values of a row-major block of the same shape. */
+  assign(block: Float64Array): void {
+    const { memory, rows, columns } = this;
+    for (let i = 0, next = 0; i < rows; i++) for (let j = 0; j < columns; j++) memory[this.indexOf(i, j)] = block[next++];
+  }
+
+  /** Copies the values out, row by row. */
+  toBlock(block = new Float64Array(this.rows * this.columns)): Float64Array {
+    const { memory, rows, columns } = this;
+    for (let i = 0, next = 0; i < rows; i++) for (let j = 0; j < columns; j++) block[next++] = memory[this.indexOf(i, j)];
+    return block;
+  }
+
+  /** For a matrix whose rows are contiguous. */
+  swapRows(first: number, second: number): void {
+    const { memory, columns } = this;
+    const [a, b] = [this.indexOf(first, 0), this.indexOf(second, 0)];
+    for (let j = 0; j < columns; j++) {
+      const value = memory[a + j];
+      memory[a + j] = memory[b + j];
+      memory[b + j] = value;
+    }
+  }
+
+  clearAboveDiagonal(): void {
+    const { memory, rows, columns } = this;
+    for (let i = 0; i < Math.min(rows, columns); i++) for (let j = i + 1; j < columns; j++) memory[this.indexOf(i, j)] = 0;
+  }
+}

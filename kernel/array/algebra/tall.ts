@@ -1,0 +1,81 @@
+// QR and SVD of tall matrices. Leaves of whole rows are factored apart, and their triangles are stacked and factored in the
+// same way. The leaves depend on the shape alone, so the factors do not depend on the chunks.
+import { DaskError } from "../../base/errors.ts";
+import { formatCount, MIB } from "../../base/sizes.ts";
+import { defineOperation } from "../../graph/operation.ts";
+import { formatShape } from "../../values/shape.ts";
+import { Axis } from "../axis.ts";
+import { allocateBlock } from "../block.ts";
+import type { ArrayExpr } from "../expr.ts";
+import { withChunks } from "../rechunk.ts";
+import { slice } from "../slice.ts";
+import { BlockFunction } from "./block-function.ts";
+import { columnMajor, Householder } from "./householder.ts";
+import { decomposeSquare } from "./jacobi.ts";
+import { borrowMatrixMachine, type MatrixMachine } from "./machine.ts";
+
+/** A leaf of this many values is factored within the cache. */
+const LEAF_VALUES = MIB / 8;
+/** A task holds a leaf and its part of Q in a memory of 32-bit addresses. */
+const MOST_LEAF_VALUES = 50_000_000;
+
+function factor(machine: MatrixMachine, leaf: Float64Array, columns: number): Householder {
+  const matrix = columnMajor(machine, leaf.length / columns, columns);
+  matrix.assign(leaf);
+  return new Householder(matrix);
+}
+
+const TRIANGLE = defineOperation<number>("qr-triangle", ({ params: columns, inputs }) => {
+  using machine = borrowMatrixMachine();
+  return factor(machine, inputs[0] as Float64Array, columns).triangle();
+});
+
+/** Factoring a leaf again costs less than keeping its reflections, which are as large as it is. */
+const TIMES_Q = defineOperation<number>("qr-expand", ({ params: columns, inputs, workspace }) => {
+  const [leaf, coefficients] = inputs as Float64Array[];
+  using machine = borrowMatrixMachine();
+  const result = factor(machine, leaf, columns).times(coefficients);
+  return result.toBlock(allocateBlock("float64", [result.rows, result.columns], workspace) as Float64Array);
+});
+
+const SQUARE_SVD = defineOperation<number>("svd", ({ params: n, inputs }) => {
+  using machine = borrowMatrixMachine();
+  return decomposeSquare(machine, inputs[0] as Float64Array, n);
+});
+
+export const TALL_OPERATIONS = [TRIANGLE, TIMES_Q, SQUARE_SVD];
+
+export interface Factors {
+  readonly r: ArrayExpr;
+  /** Q times a matrix with as many rows as R. */
+  readonly timesQ: (matrix: ArrayExpr) => ArrayExpr;
+}
+
+/** Factors a float64 matrix that is not empty. */
+export function factorTall(matrix: ArrayExpr): Factors {
+  const [length, n] = matrix.shape;
+  const rows = Axis.even(length, Math.max(2 * n, Math.floor(LEAF_VALUES / n)));
+  if (rows.largest * n > MOST_LEAF_VALUES) {
+    const limit = `twice as many whole rows as there are columns must be at most ${formatCount(MOST_LEAF_VALUES)} values`;
+    throw new DaskError(`A matrix of shape ${formatShape(matrix.shape)} is too wide to factor: ${limit}. Use fewer columns.`);
+  }
+  const leaves = withChunks(matrix, [rows, Axis.even(n)]);
+  const tops = Axis.even((rows.count - 1) * n + Math.min(n, rows.size(rows.count - 1)), n);
+  const triangles = new BlockFunction(TRIANGLE, n, [leaves], [tops, Axis.even(n)]);
+  const above: Factors = rows.count > 1 ? factorTall(triangles) : { r: triangles, timesQ: (same) => same };
+  return {
+    r: above.r,
+    timesQ(coefficients) {
+      const columns = Axis.even(coefficients.shape[1]);
+      return new BlockFunction(TIMES_Q, n, [leaves, withChunks(above.timesQ(coefficients), [tops, columns])], [rows, columns]);
+    },
+  };
+}
+
+/** Of a float64 matrix that has no more columns than rows, and is not empty. The singular values come as one row. */
+export function decomposeTall(matrix: ArrayExpr): [u: ArrayExpr, s: ArrayExpr, vt: ArrayExpr] {
+  const n = matrix.shape[1];
+  const { r, timesQ } = factorTall(matrix);
+  const parts = new BlockFunction(SQUARE_SVD, n, [r], [Axis.even(2 * n + 1), Axis.even(n)]);
+  return [timesQ(slice(parts, 0, 0, n)), slice(parts, 0, n, n + 1), slice(parts, 0, n + 1, 2 * n + 1)];
+}

@@ -1,0 +1,81 @@
+// Random orders and samples. Positions are generated, and an array is then indexed by them.
+import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { type Generator, openGenerator } from "../simd/generators.ts";
+import { borrowTileMachine } from "../simd/tiles.ts";
+import { checkShape, type Shape, sizeOf } from "../values/shape.ts";
+import { Axis } from "./axis.ts";
+import { generated } from "./creation.ts";
+import type { ArrayExpr } from "./expr.ts";
+import { fromArray } from "./from-array.ts";
+import { getitem } from "./getitem.ts";
+import { checkRange, RANDOM_OPTIONS, type RandomOptions, seedOf } from "./random.ts";
+import { whenSized } from "./staged.ts";
+
+export type PermutationOptions = Omit<RandomOptions, "size">;
+
+export interface ChoiceOptions extends RandomOptions {
+  /** Whether a value may be picked again. By default, true. */
+  readonly replace?: boolean;
+  /** The chance of each value. They add up to 1. By default, all are equal. */
+  readonly p?: ArrayLike<number>;
+}
+
+/** As in NumPy, for chances that were float32. */
+const SUM_TOLERANCE = Math.sqrt(2 ** -23);
+
+export function permutation(from: number | ArrayExpr, options: PermutationOptions): ArrayExpr {
+  checkOptions("permutation", options, ["chunks", "seed"]);
+  const seed = seedOf(options.seed);
+  return pick("permutation", from, undefined, (length) =>
+    positions("permutation", { kind: "randomOrder", seed, length }, [length], options),
+  );
+}
+
+export function choice(from: number | ArrayExpr, options: ChoiceOptions): ArrayExpr {
+  checkOptions("choice", options, ["replace", "p", ...RANDOM_OPTIONS]);
+  const { replace = true, p, chunks } = options;
+  if (typeof replace !== "boolean") throw new DaskError(`replace must be true or false, not ${String(replace)}.`);
+  const shape = checkShape("size", options.size ?? []);
+  const seed = seedOf(options.seed);
+  return pick("choice", from, shape, (length) => {
+    const weights = p && checkChances(p, length);
+    const available = weights ? weights.filter((weight) => weight > 0).length : length;
+    if (available < (replace ? Math.min(1, sizeOf(shape)) : sizeOf(shape))) {
+      throw new DaskError(`choice cannot pick ${sizeOf(shape)} ${replace ? "" : "different "}values out of ${available}.`);
+    }
+    if (weights && !replace) return fromArray(raceOf(weights, seed).subarray(0, sizeOf(shape)), { shape, chunks, dtype: "int64" });
+    if (weights) return positions("choice", { kind: "randomWeighted", seed, low: 0, weights }, shape, options);
+    if (!replace) return positions("choice", { kind: "randomOrder", seed, length }, shape, options);
+    return positions("choice", { kind: "randomIntegers", seed, low: 0n, range: BigInt(length) }, shape, options);
+  });
+}
+
+function positions(name: string, generator: Generator, shape: Shape, { chunks }: RandomOptions): ArrayExpr {
+  return generated(name, generator, shape, chunks, (position) => position);
+}
+
+/** Picks along the first axis. A number stands for the integers below it. Without a shape, that of the array is kept. */
+function pick(name: string, from: number | ArrayExpr, shape: Shape | undefined, positionsIn: (length: number) => ArrayExpr): ArrayExpr {
+  if (typeof from === "number") return positionsIn(checkCount(`The number that ${name} picks below`, from));
+  if (from.chunks.length === 0) throw new DaskError(`${name} takes a whole number, or an array with at least one axis.`);
+  if (from.isSized) return getitem(from, [positionsIn(from.shape[0])]);
+  const chunks = shape ? [...shape.map((length) => Axis.even(length)), ...from.chunks.slice(1)] : from.chunks;
+  return whenSized(name, [from], { chunks, dtype: from.dtype }, ([sized]) => pick(name, sized, shape, positionsIn));
+}
+
+function checkChances(p: ArrayLike<number>, length: number): Float64Array {
+  if (p.length !== length) throw new DaskError(`p must be a list of ${length} chances, one for each value.`);
+  const chances = Float64Array.from(p, (chance) => checkRange("Each chance in p", chance, 1));
+  const total = chances.reduce((sum, chance) => sum + chance, 0);
+  if (Math.abs(total - 1) > SUM_TOLERANCE) throw new DaskError(`The chances in p must add up to 1, not ${total}.`);
+  return chances;
+}
+
+/** Positions in the order of exponential waits at the weights' rates, which is that of picking one after another. */
+function raceOf(weights: Float64Array, seed: bigint): Uint32Array {
+  using machine = borrowTileMachine();
+  const address = machine.alloc(weights.byteLength);
+  openGenerator(machine, { kind: "randomExponential", seed })(address, 0, weights.length);
+  const waits = (machine.view("float64", address, weights.length) as Float64Array).map((wait, at) => wait / weights[at]);
+  return Uint32Array.from(weights.keys()).sort((a, b) => waits[a] - waits[b]);
+}

@@ -1,0 +1,71 @@
+// The last step of a statistic: a formula at each position of its summaries.
+import type { Step } from "../../graph/layer.ts";
+import { defineOperation, type Operation } from "../../graph/operation.ts";
+import { cast } from "../../simd/term.ts";
+import { NDArray } from "../../values/ndarray.ts";
+import { BlockFunction } from "../algebra/block-function.ts";
+import { ASSEMBLE_ARRAY, assemblyOf } from "../assemble.ts";
+import { Axis } from "../axis.ts";
+import { mapValues } from "../blockwise.ts";
+import { broadcastChunks, type Chunks } from "../chunks.ts";
+import type { ArrayExpr } from "../expr.ts";
+import { whenSized } from "../staged.ts";
+import { MEASURES, TESTS } from "./formulas.ts";
+import type { Alternative } from "./p-values.ts";
+
+interface TestParams {
+  readonly test: keyof typeof TESTS;
+  readonly alternative: Alternative;
+}
+
+function summariesIn(inputs: readonly unknown[]): number[][] {
+  const blocks = inputs as Float64Array[];
+  return Array.from(blocks[0], (_, at) => blocks.map((block) => block[at]));
+}
+
+const MEASURE = defineOperation<keyof typeof MEASURES>("stats-measure", ({ params, inputs }) =>
+  Float64Array.from(summariesIn(inputs), MEASURES[params]),
+);
+
+const TEST = defineOperation<TestParams>("stats-test", async ({ params: { test, alternative }, inputs }) => {
+  const outcomes = summariesIn(inputs).map(TESTS[test]);
+  const { pValueOf } = await import("./p-values.ts");
+  return Float64Array.from([...outcomes.map(({ statistic }) => statistic), ...outcomes.map((each) => pValueOf(each, alternative))]);
+});
+
+/** Joins the blocks of a test as an array, and takes the two halves apart. */
+const ASSEMBLE_TEST = defineOperation<unknown>(
+  "stats-assemble",
+  (call) => {
+    const { data, shape } = (ASSEMBLE_ARRAY as Step["operation"]).run(call) as NDArray;
+    const [statistic, pvalue] = [data.slice(0, data.length / 2), data.slice(data.length / 2)].map((half) =>
+      shape.length === 1 ? half[0] : new NDArray(half, shape.slice(1)),
+    );
+    return { statistic, pvalue };
+  },
+  "user value",
+);
+
+export const STATS_OPERATIONS = [MEASURE, TEST, ASSEMBLE_TEST];
+
+export function assemblyOfTest(test: ArrayExpr): Step {
+  return { ...assemblyOf(test), operation: ASSEMBLE_TEST };
+}
+
+function finish<Params>(operation: Operation<Params, undefined>, params: Params, summaries: readonly ArrayExpr[], leading: Chunks): ArrayExpr {
+  const chunks = [...leading, ...broadcastChunks(summaries.map((summary) => summary.chunks))];
+  if (!summaries.every((summary) => summary.isSized)) {
+    return whenSized(operation.name, summaries, { chunks, dtype: "float64" }, (sized) => finish(operation, params, sized, leading));
+  }
+  const broadcast = summaries.map((_, at) => mapValues("summary", summaries, (values) => cast(values[at], "float64")));
+  return new BlockFunction(operation, params, broadcast, chunks);
+}
+
+export function finishMeasure(measure: keyof typeof MEASURES, summaries: readonly ArrayExpr[]): ArrayExpr {
+  return finish(MEASURE, measure, summaries, []);
+}
+
+/** Along a new first axis, the statistics and then the p-values. */
+export function finishTest(test: TestParams["test"], summaries: readonly ArrayExpr[], alternative: Alternative = "two-sided"): ArrayExpr {
+  return finish(TEST, { test, alternative }, summaries, [Axis.even(2)]);
+}
