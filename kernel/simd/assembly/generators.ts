@@ -159,7 +159,7 @@ function fillOneByOne(low: u64, range: u64, counter: u64, out: usize): void {
   }
 }
 
-function highProduct(a: u64, b: u64): u64 {
+export function highProduct(a: u64, b: u64): u64 {
   const half: u64 = 0xffffffff;
   const middle = (a >> 32) * (b & half) + (((a & half) * (b & half)) >> 32);
   return (a >> 32) * (b >> 32) + (middle >> 32) + (((a & half) * (b >> 32) + (middle & half)) >> 32);

@@ -1,4 +1,5 @@
 export * from "./arithmetic";
+export * from "./casts";
 export { eq, le, lt, ne, where } from "./comparison";
 export * from "./discrete";
 export * from "./division";

@@ -1,0 +1,50 @@
+"""Measures the errors of elementary functions in units of the last place, against 60-digit decimals."""
+
+import json
+import math
+import sys
+from decimal import Decimal, getcontext, localcontext
+
+getcontext().prec = 60
+
+with localcontext(prec=400):
+    arccot = lambda n: sum(Decimal((-1) ** k) / ((2 * k + 1) * n ** (2 * k + 1)) for k in range(300))
+    TURN = 32 * arccot(5) - 8 * arccot(239)
+
+
+def wave(x, first):
+    with localcontext(prec=400):
+        x = x.remainder_near(TURN)
+    term = total = x if first else Decimal(1)
+    for k in range(first + 2, 70, 2):
+        term *= -x * x / (k * (k - 1))
+        total += term
+    return total
+
+
+FUNCTIONS = {
+    "exp": Decimal.exp,
+    "exp2": lambda x: 2**x,
+    "log": Decimal.ln,
+    "log2": lambda x: x.ln() / Decimal(2).ln(),
+    "log10": Decimal.log10,
+    "log1p": lambda x: x if abs(x) < 1e-25 else (1 + x).ln(),
+    "pow": lambda x, y: (+x) ** y,
+    "sin": lambda x: wave(x, 1),
+    "cos": lambda x: wave(x, 0),
+    "tan": lambda x: wave(x, 1) / wave(x, 0),
+}
+
+
+def error(op, dtype, result, *operands):
+    exact = FUNCTIONS[op](*(Decimal(float(x)) for x in operands))
+    bits, least = (24, -149) if dtype == "float32" else (53, -1074)
+    unit = Decimal(2) ** max(math.frexp(exact)[1] - bits if float(exact) else least, least)
+    return float(abs(Decimal(float(result)) - exact) / unit) if math.isfinite(float(result)) else 1e300
+
+
+def worst(op, dtype, rows):
+    return max((error(op, dtype, *row), row) for row in rows)
+
+
+json.dump([worst(**request) for request in json.load(sys.stdin)], sys.stdout)

@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { Program } from "../../kernel/simd/program.ts";
+import { apply, input } from "../../kernel/simd/term.ts";
+import { askPython, needsPython } from "../support/python.ts";
+import { pack } from "./reference.ts";
+
+const COUNT = 400;
+const spread = (from, to, ratio = 0.6180339887498949) => Array.from({ length: COUNT }, (_, i) => from + (to - from) * (((i + 1) * ratio) % 1));
+const powers = (from, to) => spread(from, to).map((exponent) => 2 ** exponent);
+
+/** Lists of operands. `top` is the type's greatest exponent, and `bits` its precision. */
+function operandsFor(top, bits) {
+  const nearOne = [...powers(-bits, -1).map((small) => 1 + small), ...powers(-bits, -1).map((small) => 1 - small)];
+  const positive = [...powers(3 - top - bits, top), ...spread(0.5, 2), ...nearOne];
+  const quarters = [29, ...powers(0, 21).map(Math.round)].map((turns) => (turns * Math.PI) / 2);
+  const angles = [...spread(-7, 7), ...powers(-40, 22), ...powers(20, top), ...quarters];
+  const bases = positive.filter((base) => Math.fround(base) !== 1 || (bits > 24 && base !== 1));
+  const exponents = spread(-top - bits, top - 1, Math.SQRT2);
+  const round = bits > 24 ? Number : Math.fround;
+  return {
+    exp: [[...spread(-top - bits, top).map((x) => x * Math.LN2), ...spread(-1, 1)]],
+    exp2: [spread(-top - bits, top)],
+    log: [positive],
+    log2: [positive],
+    log10: [positive],
+    log1p: [[...positive, ...powers(-70, -1).map((x) => -x)]],
+    pow: [bases, bases.map((base, i) => exponents[i % COUNT] / Math.log2(round(base)))],
+    sin: [angles],
+    cos: [angles],
+    tan: [angles],
+  };
+}
+
+test("elementary functions are within 2 ulp over their whole range", needsPython, (context) => {
+  const ranges = { float64: operandsFor(1024, 53), float32: operandsFor(128, 24) };
+  const requests = Object.entries(ranges).flatMap(([dtype, operands]) =>
+    Object.entries(operands).map(([op, lists]) => {
+      const inputs = lists.map((list) => pack(list, dtype));
+      using program = new Program([apply(op, lists.map((_, at) => input(at, dtype)))]);
+      const [results] = program.run(inputs, inputs[0].length);
+      return { op, dtype, rows: Array.from(results, (result, i) => [result, ...inputs.map((list) => list[i])].map(String)) };
+    }),
+  );
+  askPython(fileURLToPath(new URL("functions.py", import.meta.url)), requests).forEach(([error, row], at) => {
+    const label = `${requests[at].op} in ${requests[at].dtype} is off by ${error.toFixed(2)} ulp at ${row.slice(1)}`;
+    context.diagnostic(label);
+    assert.ok(error <= 2, label);
+  });
+});
