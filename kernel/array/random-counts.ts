@@ -32,7 +32,11 @@ export function poisson(options: PoissonOptions): ArrayExpr {
   const mean = checkRange("lam", options.lam ?? 1, LARGEST_MEAN);
   const seed = seedOf(options.seed);
   if (mean > WIDEST_LISTED) return counts("poisson", { kind: "randomCounts", seed, mean }, options);
-  return counts("poisson", listed(seed, Math.floor(mean), (count) => mean / count), options);
+  return counts(
+    "poisson",
+    listed(seed, Math.floor(mean), (count) => mean / count),
+    options,
+  );
 }
 
 export function binomial(options: BinomialOptions): ArrayExpr {

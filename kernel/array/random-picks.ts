@@ -41,9 +41,12 @@ export function choice(from: number | ArrayExpr, options: ChoiceOptions): ArrayE
     const weights = p && checkChances(p, length);
     const available = weights ? weights.filter((weight) => weight > 0).length : length;
     if (available < (replace ? Math.min(1, sizeOf(shape)) : sizeOf(shape))) {
-      throw new DaskError(`choice cannot pick ${sizeOf(shape)} ${replace ? "" : "different "}values out of ${available}.`);
+      throw new DaskError(
+        `choice cannot pick ${sizeOf(shape)} ${replace ? "" : "different "}values out of ${available}.`,
+      );
     }
-    if (weights && !replace) return fromArray(raceOf(weights, seed).subarray(0, sizeOf(shape)), { shape, chunks, dtype: "int64" });
+    if (weights && !replace)
+      return fromArray(raceOf(weights, seed).subarray(0, sizeOf(shape)), { shape, chunks, dtype: "int64" });
     if (weights) return positions("choice", { kind: "randomWeighted", seed, low: 0, weights }, shape, options);
     if (!replace) return positions("choice", { kind: "randomOrder", seed, length }, shape, options);
     return positions("choice", { kind: "randomIntegers", seed, low: 0n, range: BigInt(length) }, shape, options);
@@ -55,9 +58,15 @@ function positions(name: string, generator: Generator, shape: Shape, { chunks }:
 }
 
 /** Picks along the first axis. A number stands for the integers below it. Without a shape, that of the array is kept. */
-function pick(name: string, from: number | ArrayExpr, shape: Shape | undefined, positionsIn: (length: number) => ArrayExpr): ArrayExpr {
+function pick(
+  name: string,
+  from: number | ArrayExpr,
+  shape: Shape | undefined,
+  positionsIn: (length: number) => ArrayExpr,
+): ArrayExpr {
   if (typeof from === "number") return positionsIn(checkCount(`The number that ${name} picks below`, from));
-  if (from.chunks.length === 0) throw new DaskError(`${name} takes a whole number, or an array with at least one axis.`);
+  if (from.chunks.length === 0)
+    throw new DaskError(`${name} takes a whole number, or an array with at least one axis.`);
   if (from.isSized) return getitem(from, [positionsIn(from.shape[0])]);
   const chunks = shape ? [...shape.map((length) => Axis.even(length)), ...from.chunks.slice(1)] : from.chunks;
   return whenSized(name, [from], { chunks, dtype: from.dtype }, ([sized]) => pick(name, sized, shape, positionsIn));
@@ -76,6 +85,8 @@ function raceOf(weights: Float64Array, seed: bigint): Uint32Array {
   using machine = borrowTileMachine();
   const address = machine.alloc(weights.byteLength);
   openGenerator(machine, { kind: "randomExponential", seed })(address, 0, weights.length);
-  const waits = (machine.view("float64", address, weights.length) as Float64Array).map((wait, at) => wait / weights[at]);
+  const waits = (machine.view("float64", address, weights.length) as Float64Array).map(
+    (wait, at) => wait / weights[at],
+  );
   return Uint32Array.from(weights.keys()).sort((a, b) => waits[a] - waits[b]);
 }

@@ -61,7 +61,10 @@ function fieldsOf(machine: TileMachine, generator: Generator): ArrayBufferView {
     case "randomOrder":
       return BigUint64Array.of(generator.seed, 0n, BigInt(generator.length), 0n);
     case "randomWeighted":
-      return BigUint64Array.from([generator.seed, generator.low, 0, 0, ...storeWeights(machine, generator.weights)], BigInt);
+      return BigUint64Array.from(
+        [generator.seed, generator.low, 0, 0, ...storeWeights(machine, generator.weights)],
+        BigInt,
+      );
     case "randomCounts": {
       const parameters = new BigUint64Array(Float64Array.of(generator.mean, generator.trials ?? Infinity).buffer);
       return BigUint64Array.of(generator.seed, 0n, 0n, 0n, ...parameters);

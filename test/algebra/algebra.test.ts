@@ -48,7 +48,8 @@ test("products, decompositions and norms agree with NumPy", needsPython, async (
   const cases = [];
   const add = async (expression, build, shapes, dtype = "float64") =>
     cases.push({ expression, build, arrays: await Promise.all(shapesIn(shapes).map((shape) => drawn(shape, dtype))) });
-  for (const [expression, build, list] of CASES) for (const shapes of list.split(", ")) await add(expression, build, shapes);
+  for (const [expression, build, list] of CASES)
+    for (const shapes of list.split(", ")) await add(expression, build, shapes);
   for (const dtype of NUMERIC_TYPES) {
     for (const shapes of ["13x270 270x19", "2x5000 5000x2", "6x9 9"]) await add("a @ b", da.matmul, shapes, dtype);
   }
@@ -64,14 +65,16 @@ test("the factors of a tall, wide or deficient matrix are orthonormal and give i
     const [[q, r], [u, s, vt]] = [qr(a), svd(a)];
     const identity = await da.eye(Math.min(...matrix.shape)).compute();
     for (const product of await compute([q.matmul(r), u.mul(s).matmul(vt)])) assertClose(product, matrix, "product");
-    for (const product of await compute([q.T.matmul(q), u.T.matmul(u), vt.matmul(vt.T)])) assertClose(product, identity, "gram");
+    for (const product of await compute([q.T.matmul(q), u.T.matmul(u), vt.matmul(vt.T)]))
+      assertClose(product, identity, "gram");
   }
 });
 
 test("singular values survive extreme scales", async () => {
   const a = da.fromArray(await drawn([12, 4]));
   const expected = await svd(a)[1].compute(SYNC);
-  for (const scale of [1e-200, 1e200]) assertClose(await svd(a.mul(scale))[1].div(scale).compute(SYNC), expected, `${scale}`);
+  for (const scale of [1e-200, 1e200])
+    assertClose(await svd(a.mul(scale))[1].div(scale).compute(SYNC), expected, `${scale}`);
 });
 
 test("a singular matrix is an error, and a badly scaled one is not", async () => {

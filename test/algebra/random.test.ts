@@ -27,23 +27,37 @@ const FIT = `(lambda d: (lambda edges: stats.chisquare(
   np.array([e for e in np.unique(d.ppf(np.r_[5e-5, 3e-4, np.linspace(0.002, 0.998, 60), 0.9997, 0.99995])) if d.sf(e) > 2e-5])))`;
 
 test("each distribution passes a goodness-of-fit test", needsPython, async () => {
-  const samples = await compute(DISTRIBUTIONS.map(([, draw, options], seed) => draw({ ...options, size: 200_000, seed })));
+  const samples = await compute(
+    DISTRIBUTIONS.map(([, draw, options], seed) => draw({ ...options, size: 200_000, seed })),
+  );
   const cases = DISTRIBUTIONS.map(([name], at) => ({ expression: `${FIT}(stats.${name})`, arrays: [samples[at]] }));
   referenceFor(cases).forEach(({ data: [p] }, at) => assert.ok(p > 1e-4, `${DISTRIBUTIONS[at][0]}: p is ${p}`));
 });
 
 test("values depend on the seed alone", async () => {
   const anyCase = anyShape.chain((size) => fc.tuple(fc.constant(size), anyChunks(size), fc.nat()));
-  const property = fc.asyncProperty(anyCase, fc.constantFrom(...DISTRIBUTIONS), async ([size, chunks, seed], [, draw, options]) => {
-    const [cut, whole] = await compute([chunks, -1].map((chunks) => draw({ ...options, size, chunks, seed })));
-    assert.deepEqual(cut, whole);
-  });
+  const property = fc.asyncProperty(
+    anyCase,
+    fc.constantFrom(...DISTRIBUTIONS),
+    async ([size, chunks, seed], [, draw, options]) => {
+      const [cut, whole] = await compute([chunks, -1].map((chunks) => draw({ ...options, size, chunks, seed })));
+      assert.deepEqual(cut, whole);
+    },
+  );
   await fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 test("certain outcomes", async () => {
-  const arrays = [poisson({ lam: 0, size: 3 }), binomial({ n: 9, p: 0, size: 3 }), binomial({ n: 9, p: 1, size: 3 }), choice(3, { p: [0, 1, 0], size: 3 })];
-  assert.deepEqual((await compute(arrays)).map((array) => array.toList().join("")), ["000", "000", "999", "111"]);
+  const arrays = [
+    poisson({ lam: 0, size: 3 }),
+    binomial({ n: 9, p: 0, size: 3 }),
+    binomial({ n: 9, p: 1, size: 3 }),
+    choice(3, { p: [0, 1, 0], size: 3 }),
+  ];
+  assert.deepEqual(
+    (await compute(arrays)).map((array) => array.toList().join("")),
+    ["000", "000", "999", "111"],
+  );
 });
 
 test("a permutation has each value once, whatever its chunks", async () => {
@@ -54,7 +68,10 @@ test("a permutation has each value once, whatever its chunks", async () => {
   }
   const rows = da.arange(12, { chunks: 4 }).reshape([6, 2]);
   const [order, shuffled] = await compute([permutation(6, { seed: 1 }), permutation(rows, { seed: 1 })]);
-  assert.deepEqual(shuffled.toList(), order.toList().map((row) => [2 * row, 2 * row + 1]));
+  assert.deepEqual(
+    shuffled.toList(),
+    order.toList().map((row) => [2 * row, 2 * row + 1]),
+  );
 });
 
 test("orders and samples without replacement have the right chances", async () => {
@@ -68,7 +85,9 @@ test("orders and samples without replacement have the right chances", async () =
   assert.ok((await da.stats.chisquare(orders).pvalue.compute()) > 1e-3);
   const p = [0.6, 0.3, 0.1];
   const pairs = await tally((seed) => choice(3, { size: 2, replace: false, p, seed }));
-  const fExp = p.flatMap((first) => p.filter((second) => second !== first).map((second) => (1200 * first * second) / (1 - first)));
+  const fExp = p.flatMap((first) =>
+    p.filter((second) => second !== first).map((second) => (1200 * first * second) / (1 - first)),
+  );
   assert.ok((await da.stats.chisquare(pairs, { fExp }).pvalue.compute()) > 1e-3);
 });
 

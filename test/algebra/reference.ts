@@ -28,7 +28,10 @@ export function referenceFor(cases) {
 let seed = 0;
 
 export const drawn = (size, dtype = "float64") =>
-  da.random.normal({ size, scale: dtype.startsWith("f") ? 1 : 1e17, seed: seed++ }).astype(dtype).compute({ scheduler: "sync" });
+  da.random
+    .normal({ size, scale: dtype.startsWith("f") ? 1 : 1e17, seed: seed++ })
+    .astype(dtype)
+    .compute({ scheduler: "sync" });
 
 export function inAnyChunks(array) {
   return da.fromArray(array, { chunks: fc.sample(anyChunks(array.shape), { seed: seed++, numRuns: 1 })[0] });
@@ -38,10 +41,13 @@ export function inAnyChunks(array) {
 export function assertClose(actual, expected, label, tolerance = 1e-11, isRelative = false) {
   assert.deepEqual(actual.shape ?? [], expected.shape ?? [], label);
   const [ours, theirs] = [valuesOf(actual), valuesOf(expected)];
-  if (expected.dtype && !expected.dtype.startsWith("f")) return assert.deepEqual(ours.map(BigInt), theirs.map(BigInt), label);
+  if (expected.dtype && !expected.dtype.startsWith("f"))
+    return assert.deepEqual(ours.map(BigInt), theirs.map(BigInt), label);
   const largest = theirs.filter(Number.isFinite).reduce((most, value) => Math.max(most, Math.abs(value)), 1e-3);
   const bound = (value) => (expected.dtype === "float32" ? 1e-4 : tolerance) * (isRelative ? Math.abs(value) : largest);
-  const wrong = theirs.findIndex((value, i) => !Object.is(value, ours[i]) && !(Math.abs(value - ours[i]) <= bound(value)));
+  const wrong = theirs.findIndex(
+    (value, i) => !Object.is(value, ours[i]) && !(Math.abs(value - ours[i]) <= bound(value)),
+  );
   assert.equal(wrong, -1, `${label}: ${ours[wrong]} is not ${theirs[wrong]}`);
 }
 

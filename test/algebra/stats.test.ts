@@ -38,7 +38,8 @@ test("statistics and p-values agree with SciPy, far into the tails", needsPython
   for (const shape of [[9], [60, 4], [12_000]]) {
     const arrays = [await drawn(shape), await drawn(shape)];
     for (const [expression, run] of CASES) {
-      const build = (a, b) => [run(a, b)].flatMap((result) => ("pvalue" in result ? [result.statistic, result.pvalue] : result));
+      const build = (a, b) =>
+        [run(a, b)].flatMap((result) => ("pvalue" in result ? [result.statistic, result.pvalue] : result));
       cases.push({ expression: `stats.${expression}`, arrays, build });
     }
   }

@@ -7,7 +7,8 @@ import { askPython, needsPython } from "../support/python.ts";
 import { pack } from "./reference.ts";
 
 const COUNT = 400;
-const spread = (from, to, ratio = 0.6180339887498949) => Array.from({ length: COUNT }, (_, i) => from + (to - from) * (((i + 1) * ratio) % 1));
+const spread = (from, to, ratio = 0.6180339887498949) =>
+  Array.from({ length: COUNT }, (_, i) => from + (to - from) * (((i + 1) * ratio) % 1));
 const powers = (from, to) => spread(from, to).map((exponent) => 2 ** exponent);
 
 /** Lists of operands. `top` is the type's greatest exponent, and `bits` its precision. */
@@ -38,9 +39,18 @@ test("elementary functions are within 2 ulp over their whole range", needsPython
   const requests = Object.entries(ranges).flatMap(([dtype, operands]) =>
     Object.entries(operands).map(([op, lists]) => {
       const inputs = lists.map((list) => pack(list, dtype));
-      using program = new Program([apply(op, lists.map((_, at) => input(at, dtype)))]);
+      using program = new Program([
+        apply(
+          op,
+          lists.map((_, at) => input(at, dtype)),
+        ),
+      ]);
       const [results] = program.run(inputs, inputs[0].length);
-      return { op, dtype, rows: Array.from(results, (result, i) => [result, ...inputs.map((list) => list[i])].map(String)) };
+      return {
+        op,
+        dtype,
+        rows: Array.from(results, (result, i) => [result, ...inputs.map((list) => list[i])].map(String)),
+      };
     }),
   );
   askPython(fileURLToPath(new URL("functions.py", import.meta.url)), requests).forEach(([error, row], at) => {

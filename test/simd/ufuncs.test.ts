@@ -19,7 +19,15 @@ const MORE = [0.5, -0.5, 1.5, 3, -3, 0.3, 25, -35, 123456.789, -9e7, 2 ** 50, 1e
 function columnsOf(dtype, arity) {
   const values = [...samplesOf(dtype), ...MORE.map((value) => toType(value, dtype))];
   const rows = arity === 1 ? values.map((value) => [value]) : values.flatMap((a) => values.map((b) => [a, b]));
-  return rows[0].map((_, at) => new NDArray(pack(rows.map((row) => row[at]), dtype)));
+  return rows[0].map(
+    (_, at) =>
+      new NDArray(
+        pack(
+          rows.map((row) => row[at]),
+          dtype,
+        ),
+      ),
+  );
 }
 
 test("ufuncs agree with NumPy on special values and at the edges of each type", needsPython, async () => {
@@ -30,18 +38,28 @@ test("ufuncs agree with NumPy on special values and at the edges of each type", 
       arrays: columnsOf(dtype, arity),
       build: da[name],
     });
-    return [...[...UNARY, ...unary].map((name) => caseOf(name, 1)), ...[...BINARY, ...binary].map((name) => caseOf(name, 2))];
+    return [
+      ...[...UNARY, ...unary].map((name) => caseOf(name, 1)),
+      ...[...BINARY, ...binary].map((name) => caseOf(name, 2)),
+    ];
   });
-  const results = await compute(cases.map(({ arrays, build }) => build(...arrays)), { scheduler: "sync" });
+  const results = await compute(
+    cases.map(({ arrays, build }) => build(...arrays)),
+    { scheduler: "sync" },
+  );
   const wrong = referenceFor(cases).flatMap((expected, at) => {
     const { expression, arrays } = cases[at];
     assert.equal(results[at].dtype, expected.dtype, expression);
     const tolerance = { float32: 4e-7, float64: 7e-16 }[expected.dtype];
     // Which of two zeros is the lesser is left open.
     const isRight = (ours, theirs) =>
-      Object.is(ours, theirs) || (/fm(in|ax)/.test(expression) && ours === theirs) || (tolerance && Math.abs(ours / theirs - 1) <= tolerance);
+      Object.is(ours, theirs) ||
+      (/fm(in|ax)/.test(expression) && ours === theirs) ||
+      (tolerance && Math.abs(ours / theirs - 1) <= tolerance);
     const i = expected.data.findIndex((value, i) => !isRight(results[at].data[i], value));
-    return i < 0 ? [] : `${expression} of ${arrays[0].dtype} ${arrays.map(({ data }) => data[i])}: ${results[at].data[i]}, not ${expected.data[i]}`;
+    return i < 0
+      ? []
+      : `${expression} of ${arrays[0].dtype} ${arrays.map(({ data }) => data[i])}: ${results[at].data[i]}, not ${expected.data[i]}`;
   });
   assert.deepEqual(wrong, []);
 });

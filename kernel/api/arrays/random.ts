@@ -26,13 +26,19 @@ export const random = {
     new DaskArray(uniform(options ?? {})),
   /** Integers from `low` up to but not including `high`. */
   randint: <const Options extends RandintOptions>(options: Options): Drawn<Options> => new DaskArray(randint(options)),
-  normal: <const Options extends NormalOptions = object>(options?: Options): Drawn<Options> => new DaskArray(normal(options ?? {})),
-  exponential: <const Options extends ExponentialOptions = object>(options?: Options): Drawn<Options> => new DaskArray(exponential(options ?? {})),
-  poisson: <const Options extends PoissonOptions = object>(options?: Options): Drawn<Options> => new DaskArray(poisson(options ?? {})),
+  normal: <const Options extends NormalOptions = object>(options?: Options): Drawn<Options> =>
+    new DaskArray(normal(options ?? {})),
+  exponential: <const Options extends ExponentialOptions = object>(options?: Options): Drawn<Options> =>
+    new DaskArray(exponential(options ?? {})),
+  poisson: <const Options extends PoissonOptions = object>(options?: Options): Drawn<Options> =>
+    new DaskArray(poisson(options ?? {})),
   /** The number of successes in `n` trials. */
-  binomial: <const Options extends BinomialOptions>(options: Options): Drawn<Options> => new DaskArray(binomial(options)),
+  binomial: <const Options extends BinomialOptions>(options: Options): Drawn<Options> =>
+    new DaskArray(binomial(options)),
   /** Picks among the integers below a number, or along the first axis of an array. */
-  choice: (from: ArrayLike, options: ChoiceOptions = {}): DaskArray => new DaskArray(choice(typeof from === "number" ? from : exprOf(from), options)),
+  choice: (from: ArrayLike, options: ChoiceOptions = {}): DaskArray =>
+    new DaskArray(choice(typeof from === "number" ? from : exprOf(from), options)),
   /** The integers below a number, or an array along its first axis, in random order. */
-  permutation: (of: ArrayLike, options: PermutationOptions = {}): DaskArray<NDArray> => new DaskArray(permutation(typeof of === "number" ? of : exprOf(of), options)),
+  permutation: (of: ArrayLike, options: PermutationOptions = {}): DaskArray<NDArray> =>
+    new DaskArray(permutation(typeof of === "number" ? of : exprOf(of), options)),
 };

@@ -4,7 +4,15 @@ import { FromBlocks } from "../../array/from-array.ts";
 import { indexAxis } from "../../array/slice.ts";
 import { assemblyOfTest } from "../../array/stats/finish.ts";
 import * as statistics from "../../array/stats/statistics.ts";
-import type { AxisOptions, ChisquareOptions, DivergenceOptions, KurtosisOptions, SidedOptions, SkewOptions, TtestIndOptions } from "../../array/stats/statistics.ts";
+import type {
+  AxisOptions,
+  ChisquareOptions,
+  DivergenceOptions,
+  KurtosisOptions,
+  SidedOptions,
+  SkewOptions,
+  TtestIndOptions,
+} from "../../array/stats/statistics.ts";
 import { VIEW, type View } from "../../base/views.ts";
 import type { Layer, Step } from "../../graph/layer.ts";
 import type { NDArray } from "../../values/ndarray.ts";
@@ -38,36 +46,53 @@ export class StatisticalTest extends Collection<{ statistic: Values; pvalue: Val
 
   /** @internal */
   [VIEW](): View {
-    return { kind: "text", text: `StatisticalTest { statistic, pvalue }, each ${formatShape(this.expr.shape.slice(1))}` };
+    return {
+      kind: "text",
+      text: `StatisticalTest { statistic, pvalue }, each ${formatShape(this.expr.shape.slice(1))}`,
+    };
   }
 }
 
-function withExpected<Options extends ChisquareOptions<ArrayLike>>(options: Options): Omit<Options, "fExp"> & { fExp?: ArrayExpr } {
+function withExpected<Options extends ChisquareOptions<ArrayLike>>(
+  options: Options,
+): Omit<Options, "fExp"> & { fExp?: ArrayExpr } {
   return options.fExp === undefined ? (options as Omit<Options, "fExp">) : { ...options, fExp: exprOf(options.fExp) };
 }
 
 export const stats = {
   /** The central moment of a whole order. */
-  moment: (a: ArrayLike, order: number, options: AxisOptions = {}): DaskArray<Values> => new DaskArray(statistics.moment(exprOf(a), order, options)),
-  skew: (a: ArrayLike, options: SkewOptions = {}): DaskArray<Values> => new DaskArray(statistics.skew(exprOf(a), options)),
-  kurtosis: (a: ArrayLike, options: KurtosisOptions = {}): DaskArray<Values> => new DaskArray(statistics.kurtosis(exprOf(a), options)),
+  moment: (a: ArrayLike, order: number, options: AxisOptions = {}): DaskArray<Values> =>
+    new DaskArray(statistics.moment(exprOf(a), order, options)),
+  skew: (a: ArrayLike, options: SkewOptions = {}): DaskArray<Values> =>
+    new DaskArray(statistics.skew(exprOf(a), options)),
+  kurtosis: (a: ArrayLike, options: KurtosisOptions = {}): DaskArray<Values> =>
+    new DaskArray(statistics.kurtosis(exprOf(a), options)),
 
   /** Tests whether two independent samples have the same mean. */
-  ttestInd: (a: ArrayLike, b: ArrayLike, options: TtestIndOptions = {}): StatisticalTest => new StatisticalTest(statistics.ttestInd(exprOf(a), exprOf(b), options)),
+  ttestInd: (a: ArrayLike, b: ArrayLike, options: TtestIndOptions = {}): StatisticalTest =>
+    new StatisticalTest(statistics.ttestInd(exprOf(a), exprOf(b), options)),
   /** Tests whether a sample has the mean `popmean`. */
-  ttest1samp: (a: ArrayLike, popmean: ArrayLike, options: SidedOptions = {}): StatisticalTest => new StatisticalTest(statistics.ttest1samp(exprOf(a), exprOf(popmean), options)),
+  ttest1samp: (a: ArrayLike, popmean: ArrayLike, options: SidedOptions = {}): StatisticalTest =>
+    new StatisticalTest(statistics.ttest1samp(exprOf(a), exprOf(popmean), options)),
   /** Tests whether two paired samples have the same mean. */
-  ttestRel: (a: ArrayLike, b: ArrayLike, options: SidedOptions = {}): StatisticalTest => new StatisticalTest(statistics.ttestRel(exprOf(a), exprOf(b), options)),
+  ttestRel: (a: ArrayLike, b: ArrayLike, options: SidedOptions = {}): StatisticalTest =>
+    new StatisticalTest(statistics.ttestRel(exprOf(a), exprOf(b), options)),
   /** Tests whether several samples have the same mean. */
-  fOneway: (...args: ArrayLike[] | [...ArrayLike[], AxisOptions]): StatisticalTest => new StatisticalTest(statistics.fOneway(...splitOptions<AxisOptions>(args))),
+  fOneway: (...args: ArrayLike[] | [...ArrayLike[], AxisOptions]): StatisticalTest =>
+    new StatisticalTest(statistics.fOneway(...splitOptions<AxisOptions>(args))),
   /** Tests whether observed frequencies fit the expected ones. */
-  chisquare: (fObs: ArrayLike, options: ChisquareOptions<ArrayLike> = {}): StatisticalTest => new StatisticalTest(statistics.chisquare(exprOf(fObs), withExpected(options))),
+  chisquare: (fObs: ArrayLike, options: ChisquareOptions<ArrayLike> = {}): StatisticalTest =>
+    new StatisticalTest(statistics.chisquare(exprOf(fObs), withExpected(options))),
   /** The same as `chisquare`, by any statistic of the Cressie-Read family. */
-  powerDivergence: (fObs: ArrayLike, options: DivergenceOptions<ArrayLike> = {}): StatisticalTest => new StatisticalTest(statistics.powerDivergence(exprOf(fObs), withExpected(options))),
+  powerDivergence: (fObs: ArrayLike, options: DivergenceOptions<ArrayLike> = {}): StatisticalTest =>
+    new StatisticalTest(statistics.powerDivergence(exprOf(fObs), withExpected(options))),
   /** Tests whether a sample has the skewness of a normal distribution. */
-  skewtest: (a: ArrayLike, options: SidedOptions = {}): StatisticalTest => new StatisticalTest(statistics.skewtest(exprOf(a), options)),
+  skewtest: (a: ArrayLike, options: SidedOptions = {}): StatisticalTest =>
+    new StatisticalTest(statistics.skewtest(exprOf(a), options)),
   /** Tests whether a sample has the kurtosis of a normal distribution. */
-  kurtosistest: (a: ArrayLike, options: SidedOptions = {}): StatisticalTest => new StatisticalTest(statistics.kurtosistest(exprOf(a), options)),
+  kurtosistest: (a: ArrayLike, options: SidedOptions = {}): StatisticalTest =>
+    new StatisticalTest(statistics.kurtosistest(exprOf(a), options)),
   /** Tests both at once. */
-  normaltest: (a: ArrayLike, options: AxisOptions = {}): StatisticalTest => new StatisticalTest(statistics.normaltest(exprOf(a), options)),
+  normaltest: (a: ArrayLike, options: AxisOptions = {}): StatisticalTest =>
+    new StatisticalTest(statistics.normaltest(exprOf(a), options)),
 };

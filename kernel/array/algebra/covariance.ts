@@ -27,7 +27,9 @@ export function cov(arrays: readonly ArrayExpr[], options: CovOptions): ArrayExp
   const ddof = checkCount("ddof", options.ddof ?? (checkFlag("bias", options.bias, false) ? 0 : 1));
   const { products, count } = productsOfDeviations("cov", arrays, options);
   return scalarIfAlone(
-    mapValues("cov", [products, count], ([sum, n]) => apply("div", [sum, apply("maximum", [apply("sub", [n, ddof]), 0])])),
+    mapValues("cov", [products, count], ([sum, n]) =>
+      apply("div", [sum, apply("maximum", [apply("sub", [n, ddof]), 0])]),
+    ),
   );
 }
 
@@ -44,11 +46,16 @@ export function corrcoef(arrays: readonly ArrayExpr[], options: CorrcoefOptions)
   );
 }
 
-function productsOfDeviations(name: string, arrays: readonly ArrayExpr[], { rowvar }: CorrcoefOptions): { products: ArrayExpr; count: ArrayExpr } {
+function productsOfDeviations(
+  name: string,
+  arrays: readonly ArrayExpr[],
+  { rowvar }: CorrcoefOptions,
+): { products: ArrayExpr; count: ArrayExpr } {
   const observations = checkFlag("rowvar", rowvar, true) ? 1 : 0;
   const matrices = arrays.map((array) => {
     const { length } = array.chunks;
-    if (length === 1 || length === 2) return astype(length === 1 ? expandDims(array, 1 - observations) : array, "float64");
+    if (length === 1 || length === 2)
+      return astype(length === 1 ? expandDims(array, 1 - observations) : array, "float64");
     throw new DaskError(`${name} takes vectors or matrices, not an array of shape ${formatShape(array.shape)}.`);
   });
   const data = matrices.length === 1 ? matrices[0] : concatenate(matrices, 1 - observations);

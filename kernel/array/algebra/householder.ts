@@ -15,7 +15,10 @@ export function columnMajor(machine: MatrixMachine, rows: number, columns: numbe
 export function lengthOf(machine: MatrixMachine, address: number, count: number): number {
   const squares = machine.exports.dot(address, address, count);
   if (squares > 1e-280 && squares < Infinity) return Math.sqrt(squares);
-  return (machine.view("float64", address, count) as Float64Array).reduce((sum, value) => (value ? Math.hypot(sum, value) : sum + value), 0);
+  return (machine.view("float64", address, count) as Float64Array).reduce(
+    (sum, value) => (value ? Math.hypot(sum, value) : sum + value),
+    0,
+  );
 }
 
 export class Householder {

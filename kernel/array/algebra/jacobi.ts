@@ -15,7 +15,8 @@ const NEGLIGIBLE = 1e-290;
 /** Returns U, then a row of the singular values in descending order, then V transposed, as one block. */
 export function decomposeSquare(machine: MatrixMachine, block: Float64Array, n: number): Float64Array {
   const largest = block.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  if (!Number.isFinite(largest)) throw new DaskError("A matrix with NaN or infinite values has no singular values. Replace them first.");
+  if (!Number.isFinite(largest))
+    throw new DaskError("A matrix with NaN or infinite values has no singular values. Replace them first.");
   const scale = largest > 0 ? 2 ** Math.min(1023, Math.floor(Math.log2(largest))) : 1;
   const rows = Matrix.of(machine, block, n);
   machine.exports.divide(rows.address, n * n, scale);
@@ -39,7 +40,10 @@ export function decomposeSquare(machine: MatrixMachine, block: Float64Array, n: 
     const leftSign = triangle[at * n + at] < 0 ? -sign : sign;
     turns.sliceRows(row, row + 1).values.forEach((value, i) => (result[i * n + at] = leftSign * value));
     result[n * n + at] = scale * lengths[row];
-    result.set(direction.map((value) => sign * value), (n + 1 + at) * n);
+    result.set(
+      direction.map((value) => sign * value),
+      (n + 1 + at) * n,
+    );
   });
   return result;
 }

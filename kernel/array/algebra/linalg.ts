@@ -45,7 +45,9 @@ function checkSides(name: string, matrix: ArrayExpr, sides: ArrayExpr): void {
   const { shape } = sides;
   const hasRows = shape[0] === matrix.shape[0] || !matrix.isSized || !sides.isSized;
   if ((shape.length === 1 || shape.length === 2) && hasRows) return;
-  throw new DaskError(`${name} needs a vector or matrix of ${matrix.shape[0]} rows on the right, not ${formatShape(shape)}.`);
+  throw new DaskError(
+    `${name} needs a vector or matrix of ${matrix.shape[0]} rows on the right, not ${formatShape(shape)}.`,
+  );
 }
 
 /** Gives arrays of the promised chunks, or at least shapes, from what `build` makes of the sized inputs in float64. */
@@ -73,7 +75,10 @@ function zeros(name: string, chunks: Chunks): ArrayExpr {
 
 export function qr(matrix: ArrayExpr): ArrayExpr[] {
   checkMatrix("qr", matrix, "matrix");
-  const chunksOf = (a: ArrayExpr): Chunks[] => [[a.chunks[0], shorterSide(a)], [shorterSide(a), a.chunks[1]]];
+  const chunksOf = (a: ArrayExpr): Chunks[] => [
+    [a.chunks[0], shorterSide(a)],
+    [shorterSide(a), a.chunks[1]],
+  ];
   return results("qr", [matrix], chunksOf(matrix), ([a]) => {
     if (a.size === 0) return chunksOf(a).map((chunks) => zeros("qr", chunks));
     const { r, timesQ } = factorTall(a);
@@ -83,7 +88,11 @@ export function qr(matrix: ArrayExpr): ArrayExpr[] {
 
 export function svd(matrix: ArrayExpr): ArrayExpr[] {
   checkMatrix("svd", matrix, "matrix");
-  const chunksOf = (a: ArrayExpr): Chunks[] => [[a.chunks[0], shorterSide(a)], [shorterSide(a)], [shorterSide(a), a.chunks[1]]];
+  const chunksOf = (a: ArrayExpr): Chunks[] => [
+    [a.chunks[0], shorterSide(a)],
+    [shorterSide(a)],
+    [shorterSide(a), a.chunks[1]],
+  ];
   return results("svd", [matrix], chunksOf(matrix), ([a]) => {
     if (a.size === 0) return chunksOf(a).map((chunks) => zeros("svd", chunks));
     const isTall = a.shape[0] >= a.shape[1];

@@ -56,7 +56,12 @@ class MatrixProduct extends ArrayExpr {
   }
 
   override get token(): string {
-    return [...this.flipped, this.depths.perTask, this.depths.axis.token, ...this.results.map((axis) => axis.token)].join(";");
+    return [
+      ...this.flipped,
+      this.depths.perTask,
+      this.depths.axis.token,
+      ...this.results.map((axis) => axis.token),
+    ].join(";");
   }
 
   withInputs(inputs: readonly Expr[]): MatrixProduct {
@@ -106,11 +111,20 @@ export function matrixProduct(a: Operand, b: Operand): ArrayExpr {
   const { dtype } = a.array;
   const common = left[left.length - 1].refine(right[right.length - 2]).withoutEmpty();
   const batch = broadcastChunks([left.slice(0, -2), right.slice(0, -2)]);
-  const results = cutResults([...batch, left[left.length - 2], right[right.length - 1]], common.length, itemSize(dtype));
+  const results = cutResults(
+    [...batch, left[left.length - 2], right[right.length - 1]],
+    common.length,
+    itemSize(dtype),
+  );
 
-  const bytesPerDepth = itemSize(dtype) * (sizeOf(largestBlock(left.toSpliced(-1, 1))) + sizeOf(largestBlock(right.toSpliced(-2, 1))));
+  const bytesPerDepth =
+    itemSize(dtype) * (sizeOf(largestBlock(left.toSpliced(-1, 1))) + sizeOf(largestBlock(right.toSpliced(-2, 1))));
   const affordable = Math.min(MOST_READ, memoryLimit() / 8) / bytesPerDepth;
-  const fair = Math.max((common.length * blockCount(results)) / TASKS, LEAST_WORK / sizeOf(largestBlock(results)), 4 * LEAST_SIDE);
+  const fair = Math.max(
+    (common.length * blockCount(results)) / TASKS,
+    LEAST_WORK / sizeOf(largestBlock(results)),
+    4 * LEAST_SIDE,
+  );
   const axis = common.largest > 2 * fair ? divided(common, Math.floor(common.largest / fair)) : common;
   const most = Math.min(affordable, fair);
   const perTask = most < axis.length ? Math.max(1, Math.floor(most / axis.largest)) : axis.count;
@@ -125,7 +139,8 @@ function cutResults(chunks: Chunks, depth: number, size: number): Chunks {
     const block = largestBlock(chunks);
     const longer = block.length - (block[block.length - 1] > block[block.length - 2] ? 1 : 2);
     const isTooLarge = sizeOf(block) * size > MOST_WRITTEN && block[longer] > 1;
-    const isTooFew = blockCount(chunks) < TASKS && sizeOf(block) * depth >= 2 * LEAST_WORK && block[longer] >= 2 * LEAST_SIDE;
+    const isTooFew =
+      blockCount(chunks) < TASKS && sizeOf(block) * depth >= 2 * LEAST_WORK && block[longer] >= 2 * LEAST_SIDE;
     if (!isTooLarge && !isTooFew) return chunks;
     chunks = chunks.with(longer, divided(chunks[longer], 2));
   }

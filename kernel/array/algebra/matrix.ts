@@ -73,13 +73,15 @@ export class Matrix implements Strided {
   /** Takes the values of a row-major block of the same shape. */
   assign(block: Float64Array): void {
     const { memory, rows, columns } = this;
-    for (let i = 0, next = 0; i < rows; i++) for (let j = 0; j < columns; j++) memory[this.indexOf(i, j)] = block[next++];
+    for (let i = 0, next = 0; i < rows; i++)
+      for (let j = 0; j < columns; j++) memory[this.indexOf(i, j)] = block[next++];
   }
 
   /** Copies the values out, row by row. */
   toBlock(block = new Float64Array(this.rows * this.columns)): Float64Array {
     const { memory, rows, columns } = this;
-    for (let i = 0, next = 0; i < rows; i++) for (let j = 0; j < columns; j++) block[next++] = memory[this.indexOf(i, j)];
+    for (let i = 0, next = 0; i < rows; i++)
+      for (let j = 0; j < columns; j++) block[next++] = memory[this.indexOf(i, j)];
     return block;
   }
 
@@ -96,6 +98,7 @@ export class Matrix implements Strided {
 
   clearAboveDiagonal(): void {
     const { memory, rows, columns } = this;
-    for (let i = 0; i < Math.min(rows, columns); i++) for (let j = i + 1; j < columns; j++) memory[this.indexOf(i, j)] = 0;
+    for (let i = 0; i < Math.min(rows, columns); i++)
+      for (let j = i + 1; j < columns; j++) memory[this.indexOf(i, j)] = 0;
   }
 }

@@ -45,7 +45,10 @@ export const MULTIPLY = defineOperation<ProductParams, ProductTask>("matrix-prod
   const [address, ...staging] = [SIDE, DEPTH, DEPTH].map((side) => machine.alloc(SIDE * side * size));
   const target = new BlockWindow(machine, address, block, box, false);
   const windows = segments.map(({ boxes }, at) =>
-    boxes.map((own, side) => new BlockWindow(machine, staging[side], call.inputs[2 * at + side] as TypedArray, own, flipped[side])),
+    boxes.map(
+      (own, side) =>
+        new BlockWindow(machine, staging[side], call.inputs[2 * at + side] as TypedArray, own, flipped[side]),
+    ),
   );
   const depths = segments.map((segment) => cut(segment, DEPTH));
 
@@ -121,7 +124,12 @@ class BlockWindow {
     return { address: this.address, rows, columns, rowStep: rowStep * this.#size, columnStep: columnStep * this.#size };
   }
 
-  #forEachRun(matrix: readonly number[], lines: Span, run: Span, copy: (own: number, at: number, bytes: number) => void): void {
+  #forEachRun(
+    matrix: readonly number[],
+    lines: Span,
+    run: Span,
+    copy: (own: number, at: number, bytes: number) => void,
+  ): void {
     const strides = this.#strides;
     const first = offsetOf([...matrix, lines.start, run.start].slice(-strides.length), strides) - this.#origin;
     const step = strides[strides.length - 2];

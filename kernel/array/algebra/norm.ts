@@ -23,7 +23,8 @@ export function norm(array: ArrayExpr, options: NormOptions): ArrayExpr {
   if (ord === undefined || (ord === "fro" && axes.length === 2)) result = vectorNorm(x, 2, axes);
   else if (axes.length === 1 && typeof ord === "number" && !Number.isNaN(ord)) result = vectorNorm(x, ord, axes);
   else if (axes.length === 2) result = matrixNorm(x, ord, axes);
-  else throw new DaskError(`There is no norm of order ${ord} over ${axes.length} of the axes of ${formatShape(x.shape)}.`);
+  else
+    throw new DaskError(`There is no norm of order ${ord} over ${axes.length} of the axes of ${formatShape(x.shape)}.`);
   if (keepdims) result = expandDims(result, axes);
   return isFloat(array.dtype) ? astype(result, array.dtype) : result;
 }
@@ -40,7 +41,9 @@ function matrixNorm(x: ArrayExpr, ord: number | string, [rows, columns]: readonl
   const extreme = Number(ord) > 0 ? "max" : "min";
   if (ord === "nuc" || ord === 2 || ord === -2) return reduce(ord === "nuc" ? "sum" : extreme, svd(x)[1]);
   if (ord !== 1 && ord !== -1 && ord !== Infinity && ord !== -Infinity) {
-    throw new DaskError(`There is no matrix norm of order ${ord}. Use "fro", "nuc", or plus or minus 1, 2 or Infinity.`);
+    throw new DaskError(
+      `There is no matrix norm of order ${ord}. Use "fro", "nuc", or plus or minus 1, 2 or Infinity.`,
+    );
   }
   const summed = Number.isFinite(ord) ? rows : columns;
   const sums = reduce("sum", elementwise("abs", [x]), { axis: summed, keepdims: true });

@@ -33,7 +33,9 @@ function panelOperation(
   change: (triangles: Triangles, panels: Matrix[], start: number, pivots: readonly number[]) => number[] | undefined,
 ): PanelOperation {
   return defineOperation<number, number>(name, ({ params: rows, arg: start, inputs, workspace }) => {
-    const given = (inputs as (Panel | Float64Array)[]).map((each): Panel => (each instanceof Float64Array ? { values: each } : each));
+    const given = (inputs as (Panel | Float64Array)[]).map((each): Panel =>
+      each instanceof Float64Array ? { values: each } : each,
+    );
     using machine = borrowMatrixMachine();
     const triangles = new Triangles(machine);
     const panels = given.map(({ values }) => Matrix.of(machine, values, rows));
@@ -97,12 +99,25 @@ abstract class Factorization extends ArrayExpr {
   }
 
   /** Factors each panel of the first input in turn, and gives the layer of each. */
-  protected factorAll(panels: Layer, factor: PanelOperation, update: PanelOperation, startOfUpdate: "factored" | "own"): Layer[] {
+  protected factorAll(
+    panels: Layer,
+    factor: PanelOperation,
+    update: PanelOperation,
+    startOfUpdate: "factored" | "own",
+  ): Layer[] {
     const [{ length: rows }, columns] = this.arrays[0].chunks;
     const factored: Layer[] = [];
     for (let step = 0, left = panels; step < columns.count; step++) {
       const start = columns.start(step);
-      const first = taskLayer({ name: factor.name, size: 1, inputs: [left], reads: () => [{ input: 0, index: 0 }], operation: factor, params: rows, arg: () => start });
+      const first = taskLayer({
+        name: factor.name,
+        size: 1,
+        inputs: [left],
+        reads: () => [{ input: 0, index: 0 }],
+        operation: factor,
+        params: rows,
+        arg: () => start,
+      });
       const startOf = (index: number): number => (startOfUpdate === "own" ? columns.start(step + 1 + index) : start);
       left = applyPanel(update, rows, first, left, 1, startOf);
       factored.push(first);
@@ -112,12 +127,22 @@ abstract class Factorization extends ArrayExpr {
 }
 
 /** Applies a factored panel to each of the targets but the first `skipped`. */
-function applyPanel(operation: PanelOperation, rows: number, factored: Layer, targets: Layer, skipped: number, startOf: (index: number) => number): Layer {
+function applyPanel(
+  operation: PanelOperation,
+  rows: number,
+  factored: Layer,
+  targets: Layer,
+  skipped: number,
+  startOf: (index: number) => number,
+): Layer {
   return taskLayer({
     name: operation.name,
     size: targets.size - skipped,
     inputs: [factored, targets],
-    reads: (index) => [{ input: 0, index: 0 }, { input: 1, index: index + skipped }],
+    reads: (index) => [
+      { input: 0, index: 0 },
+      { input: 1, index: index + skipped },
+    ],
     operation,
     params: rows,
     arg: startOf,
@@ -134,8 +159,10 @@ class Solve extends Factorization {
   lower([matrix, sides]: readonly Layer[]): Layer {
     const [{ length: rows }, columns] = this.arrays[0].chunks;
     const steps = [...this.factorAll(matrix, FACTOR_LU, ELIMINATE, "factored").entries()];
-    const applying = (operation: PanelOperation) => (targets: Layer, [step, factored]: [number, Layer]) =>
-      applyPanel(operation, rows, factored, targets, 0, () => columns.start(step));
+    const applying =
+      (operation: PanelOperation) =>
+      (targets: Layer, [step, factored]: [number, Layer]) =>
+        applyPanel(operation, rows, factored, targets, 0, () => columns.start(step));
     return steps.reduceRight(applying(SUBSTITUTE), steps.reduce(applying(ELIMINATE), sides));
   }
 }

@@ -38,7 +38,8 @@ export function matmul(a: ArrayExpr, b: ArrayExpr): ArrayExpr {
   if (!a.isSized || !b.isSized) return whenSized("matmul", [a, b], { chunks, dtype }, ([x, y]) => matmul(x, y));
   if (a.size === 0 || b.size === 0) return filled("matmul", 0, dtype, chunks);
   // With a vector, each value is used once, so a fused sum is quicker and needs no blocks.
-  const sumOf = (x: ArrayExpr, y: ArrayExpr, axis: number): ArrayExpr => astype(reduce("sum", elementwise("mul", [x, y]), { axis }), dtype);
+  const sumOf = (x: ArrayExpr, y: ArrayExpr, axis: number): ArrayExpr =>
+    astype(reduce("sum", elementwise("mul", [x, y]), { axis }), dtype);
   if (right.length === 1) return sumOf(a, b, -1);
   if (left.length === 1) return sumOf(expandDims(a, 1), b, -2);
   return astype(matrixProduct(operandOf(a, typeOfWork(dtype)), operandOf(b, typeOfWork(dtype))), dtype);
@@ -73,11 +74,14 @@ export function tensordot(a: ArrayExpr, b: ArrayExpr, options: TensordotOptions)
   checkOptions("tensordot", options, ["axes"]);
   const [ofA, ofB] = summedAxes(a, b, options.axes ?? 2);
   ofA.forEach((axis, at) => checkCommon("tensordot", a, axis, b, ofB[at]));
-  const keptOf = (array: ArrayExpr, summed: number[]): number[] => [...array.chunks.keys()].filter((axis) => !summed.includes(axis));
+  const keptOf = (array: ArrayExpr, summed: number[]): number[] =>
+    [...array.chunks.keys()].filter((axis) => !summed.includes(axis));
   const [keptA, keptB] = [keptOf(a, ofA), keptOf(b, ofB)];
   const chunks = [...keptA.map((axis) => a.chunks[axis]), ...keptB.map((axis) => b.chunks[axis])];
   if (!a.isSized || !b.isSized) {
-    return whenSized("tensordot", [a, b], { chunks, dtype: promote(a.dtype, b.dtype) }, ([x, y]) => tensordot(x, y, options));
+    return whenSized("tensordot", [a, b], { chunks, dtype: promote(a.dtype, b.dtype) }, ([x, y]) =>
+      tensordot(x, y, options),
+    );
   }
   return reshape(matmul(asMatrix(a, keptA, ofA), asMatrix(b, ofB, keptB)), shapeOf(chunks));
 }
@@ -91,8 +95,11 @@ function summedAxes(a: ArrayExpr, b: ArrayExpr, axes: NonNullable<TensordotOptio
   if (!Array.isArray(axes)) {
     const count = checkCount("axes, unless it is a pair,", axes);
     const first = [...b.chunks.keys()].slice(0, count);
-    if (count <= a.chunks.length && count <= b.chunks.length) return [first.map((axis) => axis + a.chunks.length - count), first];
-    throw new DaskError(`tensordot cannot sum over ${count} axes of ${formatShape(a.shape)} and ${formatShape(b.shape)}.`);
+    if (count <= a.chunks.length && count <= b.chunks.length)
+      return [first.map((axis) => axis + a.chunks.length - count), first];
+    throw new DaskError(
+      `tensordot cannot sum over ${count} axes of ${formatShape(a.shape)} and ${formatShape(b.shape)}.`,
+    );
   }
   const lists = (axes as readonly Axes[]).map((each) => [each].flat());
   if (lists.length !== 2 || lists[0].length !== lists[1].length) {

@@ -2,14 +2,16 @@
 // same way. The leaves depend on the shape alone, so the factors do not depend on the chunks.
 import { DaskError } from "../../base/errors.ts";
 import { formatCount, MIB } from "../../base/sizes.ts";
-import { defineOperation } from "../../graph/operation.ts";
+import { defineOperation, type Operation } from "../../graph/operation.ts";
 import { formatShape } from "../../values/shape.ts";
 import { Axis } from "../axis.ts";
 import { allocateBlock } from "../block.ts";
+import type { Chunks } from "../chunks.ts";
+import { Chunkwise } from "../chunkwise.ts";
 import type { ArrayExpr } from "../expr.ts";
+import type { Placement } from "../formula.ts";
 import { withChunks } from "../rechunk.ts";
 import { slice } from "../slice.ts";
-import { BlockFunction } from "./block-function.ts";
 import { columnMajor, Householder } from "./householder.ts";
 import { decomposeSquare } from "./jacobi.ts";
 import { borrowMatrixMachine, type MatrixMachine } from "./machine.ts";
@@ -25,25 +27,34 @@ function factor(machine: MatrixMachine, leaf: Float64Array, columns: number): Ho
   return new Householder(matrix);
 }
 
-const TRIANGLE = defineOperation<number>("qr-triangle", ({ params: columns, inputs }) => {
+const TRIANGLE = defineOperation<number, Placement>("qr-triangle", ({ params: columns, inputs }) => {
   using machine = borrowMatrixMachine();
   return factor(machine, inputs[0] as Float64Array, columns).triangle();
 });
 
 /** Factoring a leaf again costs less than keeping its reflections, which are as large as it is. */
-const TIMES_Q = defineOperation<number>("qr-expand", ({ params: columns, inputs, workspace }) => {
+const TIMES_Q = defineOperation<number, Placement>("qr-expand", ({ params: columns, inputs, workspace }) => {
   const [leaf, coefficients] = inputs as Float64Array[];
   using machine = borrowMatrixMachine();
   const result = factor(machine, leaf, columns).times(coefficients);
   return result.toBlock(allocateBlock("float64", [result.rows, result.columns], workspace) as Float64Array);
 });
 
-const SQUARE_SVD = defineOperation<number>("svd", ({ params: n, inputs }) => {
+const SQUARE_SVD = defineOperation<number, Placement>("svd", ({ params: n, inputs }) => {
   using machine = borrowMatrixMachine();
   return decomposeSquare(machine, inputs[0] as Float64Array, n);
 });
 
 export const TALL_OPERATIONS = [TRIANGLE, TIMES_Q, SQUARE_SVD];
+
+function onBlocks(
+  operation: Operation<number, Placement>,
+  columns: number,
+  arrays: readonly ArrayExpr[],
+  chunks: Chunks,
+): ArrayExpr {
+  return new Chunkwise(arrays, { name: operation.name, operation, params: columns, chunks, dtype: "float64" });
+}
 
 export interface Factors {
   readonly r: ArrayExpr;
@@ -57,17 +68,19 @@ export function factorTall(matrix: ArrayExpr): Factors {
   const rows = Axis.even(length, Math.max(2 * n, Math.floor(LEAF_VALUES / n)));
   if (rows.largest * n > MOST_LEAF_VALUES) {
     const limit = `twice as many whole rows as there are columns must be at most ${formatCount(MOST_LEAF_VALUES)} values`;
-    throw new DaskError(`A matrix of shape ${formatShape(matrix.shape)} is too wide to factor: ${limit}. Use fewer columns.`);
+    throw new DaskError(
+      `A matrix of shape ${formatShape(matrix.shape)} is too wide to factor: ${limit}. Use fewer columns.`,
+    );
   }
   const leaves = withChunks(matrix, [rows, Axis.even(n)]);
   const tops = Axis.even((rows.count - 1) * n + Math.min(n, rows.size(rows.count - 1)), n);
-  const triangles = new BlockFunction(TRIANGLE, n, [leaves], [tops, Axis.even(n)]);
+  const triangles = onBlocks(TRIANGLE, n, [leaves], [tops, Axis.even(n)]);
   const above: Factors = rows.count > 1 ? factorTall(triangles) : { r: triangles, timesQ: (same) => same };
   return {
     r: above.r,
     timesQ(coefficients) {
       const columns = Axis.even(coefficients.shape[1]);
-      return new BlockFunction(TIMES_Q, n, [leaves, withChunks(above.timesQ(coefficients), [tops, columns])], [rows, columns]);
+      return onBlocks(TIMES_Q, n, [leaves, withChunks(above.timesQ(coefficients), [tops, columns])], [rows, columns]);
     },
   };
 }
@@ -76,6 +89,6 @@ export function factorTall(matrix: ArrayExpr): Factors {
 export function decomposeTall(matrix: ArrayExpr): [u: ArrayExpr, s: ArrayExpr, vt: ArrayExpr] {
   const n = matrix.shape[1];
   const { r, timesQ } = factorTall(matrix);
-  const parts = new BlockFunction(SQUARE_SVD, n, [r], [Axis.even(2 * n + 1), Axis.even(n)]);
+  const parts = onBlocks(SQUARE_SVD, n, [r], [Axis.even(2 * n + 1), Axis.even(n)]);
   return [timesQ(slice(parts, 0, 0, n)), slice(parts, 0, n, n + 1), slice(parts, 0, n + 1, 2 * n + 1)];
 }

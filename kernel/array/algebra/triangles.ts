@@ -34,7 +34,8 @@ export class Triangles {
       this.eliminate(square.sliceColumns(0, half), top, diagonal);
       this.eliminate(square.sliceRows(half).sliceColumns(half), top.sliceRows(half), diagonal);
     }
-    if (lower.rows > columns) this.subtractProduct(target.sliceRows(columns), lower.sliceRows(columns), target.sliceRows(0, columns));
+    if (lower.rows > columns)
+      this.subtractProduct(target.sliceRows(columns), lower.sliceRows(columns), target.sliceRows(0, columns));
   }
 
   /**
@@ -119,7 +120,9 @@ function factorNarrowCholesky(panel: Matrix): void {
       let value = memory[own + j];
       for (let k = 0; k < j; k++) value -= memory[own + k] * memory[other + k];
       if (i === j && !(value > 0)) {
-        throw new DaskError("The matrix is not positive definite, so it has no Cholesky factor. Use da.linalg.solve or qr.");
+        throw new DaskError(
+          "The matrix is not positive definite, so it has no Cholesky factor. Use da.linalg.solve or qr.",
+        );
       }
       memory[own + j] = i === j ? Math.sqrt(value) : value / memory[other + j];
     }

@@ -3,12 +3,13 @@ import type { Step } from "../../graph/layer.ts";
 import { defineOperation, type Operation } from "../../graph/operation.ts";
 import { cast } from "../../simd/term.ts";
 import { NDArray } from "../../values/ndarray.ts";
-import { BlockFunction } from "../algebra/block-function.ts";
 import { ASSEMBLE_ARRAY, assemblyOf } from "../assemble.ts";
 import { Axis } from "../axis.ts";
 import { mapValues } from "../blockwise.ts";
 import { broadcastChunks, type Chunks } from "../chunks.ts";
+import { Chunkwise } from "../chunkwise.ts";
 import type { ArrayExpr } from "../expr.ts";
+import type { Placement } from "../formula.ts";
 import { whenSized } from "../staged.ts";
 import { MEASURES, TESTS } from "./formulas.ts";
 import type { Alternative } from "./p-values.ts";
@@ -23,14 +24,17 @@ function summariesIn(inputs: readonly unknown[]): number[][] {
   return Array.from(blocks[0], (_, at) => blocks.map((block) => block[at]));
 }
 
-const MEASURE = defineOperation<keyof typeof MEASURES>("stats-measure", ({ params, inputs }) =>
+const MEASURE = defineOperation<keyof typeof MEASURES, Placement>("stats-measure", ({ params, inputs }) =>
   Float64Array.from(summariesIn(inputs), MEASURES[params]),
 );
 
-const TEST = defineOperation<TestParams>("stats-test", async ({ params: { test, alternative }, inputs }) => {
+const TEST = defineOperation<TestParams, Placement>("stats-test", async ({ params: { test, alternative }, inputs }) => {
   const outcomes = summariesIn(inputs).map(TESTS[test]);
   const { pValueOf } = await import("./p-values.ts");
-  return Float64Array.from([...outcomes.map(({ statistic }) => statistic), ...outcomes.map((each) => pValueOf(each, alternative))]);
+  return Float64Array.from([
+    ...outcomes.map(({ statistic }) => statistic),
+    ...outcomes.map((each) => pValueOf(each, alternative)),
+  ]);
 });
 
 /** Joins the blocks of a test as an array, and takes the two halves apart. */
@@ -52,13 +56,20 @@ export function assemblyOfTest(test: ArrayExpr): Step {
   return { ...assemblyOf(test), operation: ASSEMBLE_TEST };
 }
 
-function finish<Params>(operation: Operation<Params, undefined>, params: Params, summaries: readonly ArrayExpr[], leading: Chunks): ArrayExpr {
+function finish<Params>(
+  operation: Operation<Params, Placement>,
+  params: Params,
+  summaries: readonly ArrayExpr[],
+  leading: Chunks,
+): ArrayExpr {
   const chunks = [...leading, ...broadcastChunks(summaries.map((summary) => summary.chunks))];
   if (!summaries.every((summary) => summary.isSized)) {
-    return whenSized(operation.name, summaries, { chunks, dtype: "float64" }, (sized) => finish(operation, params, sized, leading));
+    return whenSized(operation.name, summaries, { chunks, dtype: "float64" }, (sized) =>
+      finish(operation, params, sized, leading),
+    );
   }
   const broadcast = summaries.map((_, at) => mapValues("summary", summaries, (values) => cast(values[at], "float64")));
-  return new BlockFunction(operation, params, broadcast, chunks);
+  return new Chunkwise(broadcast, { name: operation.name, operation, params, chunks, dtype: "float64" });
 }
 
 export function finishMeasure(measure: keyof typeof MEASURES, summaries: readonly ArrayExpr[]): ArrayExpr {
@@ -66,6 +77,10 @@ export function finishMeasure(measure: keyof typeof MEASURES, summaries: readonl
 }
 
 /** Along a new first axis, the statistics and then the p-values. */
-export function finishTest(test: TestParams["test"], summaries: readonly ArrayExpr[], alternative: Alternative = "two-sided"): ArrayExpr {
+export function finishTest(
+  test: TestParams["test"],
+  summaries: readonly ArrayExpr[],
+  alternative: Alternative = "two-sided",
+): ArrayExpr {
   return finish(TEST, { test, alternative }, summaries, [Axis.even(2)]);
 }

@@ -54,7 +54,8 @@ function kurtosisScore(sample: Summaries): number {
   if (n < 5) return NaN;
   const variance = (24 * n * (n - 2) * (n - 3)) / ((n + 1) ** 2 * (n + 3) * (n + 5));
   const x = (kurtosis(sample) - (3 * (n - 1)) / (n + 1)) / Math.sqrt(variance);
-  const skewness = ((6 * (n * n - 5 * n + 2)) / ((n + 7) * (n + 9))) * Math.sqrt((6 * (n + 3) * (n + 5)) / (n * (n - 2) * (n - 3)));
+  const skewness =
+    ((6 * (n * n - 5 * n + 2)) / ((n + 7) * (n + 9))) * Math.sqrt((6 * (n + 3) * (n + 5)) / (n * (n - 2) * (n - 3)));
   const a = 6 + (8 / skewness) * (2 / skewness + Math.sqrt(1 + 4 / skewness ** 2));
   const root = Math.cbrt((1 - 2 / a) / (1 + x * Math.sqrt(2 / (a - 4))));
   return (1 - 2 / (9 * a) - root) / Math.sqrt(2 / (9 * a));
@@ -94,7 +95,9 @@ export const TESTS = {
 
   divergence([statistic, df, observed, expected]: Summaries): Outcome {
     if (Math.abs(observed - expected) > TOTALS_TOLERANCE * Math.min(observed, expected)) {
-      throw new DaskError(`The observed frequencies add up to ${observed}, but the expected to ${expected}. Scale fExp to the same total.`);
+      throw new DaskError(
+        `The observed frequencies add up to ${observed}, but the expected to ${expected}. Scale fExp to the same total.`,
+      );
     }
     return { statistic, distribution: "chi2", df };
   },

@@ -47,7 +47,14 @@ export interface DivergenceOptions<Frequencies> extends ChisquareOptions<Frequen
   readonly lambda?: number | keyof typeof POWERS;
 }
 
-const POWERS = { pearson: 1, "log-likelihood": 0, "freeman-tukey": -0.5, "mod-log-likelihood": -1, neyman: -2, "cressie-read": 2 / 3 };
+const POWERS = {
+  pearson: 1,
+  "log-likelihood": 0,
+  "freeman-tukey": -0.5,
+  "mod-log-likelihood": -1,
+  neyman: -2,
+  "cressie-read": 2 / 3,
+};
 
 const ALTERNATIVES = ["two-sided", "less", "greater"];
 
@@ -92,7 +99,9 @@ export function ttestRel(a: ArrayExpr, b: ArrayExpr, options: SidedOptions): Arr
   const axis = axisIn("ttestRel", options, ["alternative"]);
   const [first, second] = [a, b].map(({ shape, size }) => (axis === null ? size : Number(shape.at(axis))));
   if (Math.abs(first - second) > 0) {
-    throw new DaskError(`ttestRel pairs up samples of one length, not ${formatShape(a.shape)} and ${formatShape(b.shape)}.`);
+    throw new DaskError(
+      `ttestRel pairs up samples of one length, not ${formatShape(a.shape)} and ${formatShape(b.shape)}.`,
+    );
   }
   const differences = elementwise("sub", [astype(a, "float64"), astype(b, "float64")]);
   return ttest1samp(differences, filled("zero", 0, "float64", []), options);
@@ -107,15 +116,26 @@ export function ttestInd(a: ArrayExpr, b: ArrayExpr, options: TtestIndOptions): 
 export function fOneway(samples: readonly ArrayExpr[], options: AxisOptions): ArrayExpr {
   const axis = axisIn("fOneway", options);
   if (samples.length < 2) throw new DaskError("fOneway compares at least two samples, each an argument of its own.");
-  return finishTest("oneWay", samples.flatMap((sample) => summarize(sample, axis)));
+  return finishTest(
+    "oneWay",
+    samples.flatMap((sample) => summarize(sample, axis)),
+  );
 }
 
 export function skewtest(a: ArrayExpr, options: SidedOptions): ArrayExpr {
-  return finishTest("skewness", summarize(a, axisIn("skewtest", options, ["alternative"]), [2, 3]), alternativeIn(options));
+  return finishTest(
+    "skewness",
+    summarize(a, axisIn("skewtest", options, ["alternative"]), [2, 3]),
+    alternativeIn(options),
+  );
 }
 
 export function kurtosistest(a: ArrayExpr, options: SidedOptions): ArrayExpr {
-  return finishTest("kurtosis", summarize(a, axisIn("kurtosistest", options, ["alternative"]), [2, 4]), alternativeIn(options));
+  return finishTest(
+    "kurtosis",
+    summarize(a, axisIn("kurtosistest", options, ["alternative"]), [2, 4]),
+    alternativeIn(options),
+  );
 }
 
 export function normaltest(a: ArrayExpr, options: AxisOptions): ArrayExpr {
@@ -130,11 +150,18 @@ export function chisquare(fObs: ArrayExpr, options: ChisquareOptions<ArrayExpr>)
 export function powerDivergence(fObs: ArrayExpr, options: DivergenceOptions<ArrayExpr>): ArrayExpr {
   const axis = axisIn("powerDivergence", options, ["fExp", "ddof", "lambda"]);
   const { fExp = meanAlong(fObs, axis, true), ddof = 0, lambda = 1 } = options;
-  if (typeof lambda === "string" && !Object.hasOwn(POWERS, lambda)) throw unknownName("lambda", lambda, Object.keys(POWERS));
+  if (typeof lambda === "string" && !Object.hasOwn(POWERS, lambda))
+    throw unknownName("lambda", lambda, Object.keys(POWERS));
   const power = typeof lambda === "string" ? POWERS[lambda] : checkFinite("lambda", lambda);
   const frequencies = [astype(fObs, "float64"), astype(fExp, "float64")];
   const terms = mapValues("divergence", frequencies, ([observed, expected]) => divergenceOf(observed, expected, power));
-  const totals = [0, 1].map((at) => reduce("sum", mapValues("total", frequencies, (values) => values[at]), { axis }));
+  const totals = [0, 1].map((at) =>
+    reduce(
+      "sum",
+      mapValues("total", frequencies, (values) => values[at]),
+      { axis },
+    ),
+  );
   const df = elementwise("sub", [countAlong(terms, axis), 1 + checkFinite("ddof", ddof)]);
   return finishTest("divergence", [reduce("sum", terms, { axis }), df, ...totals]);
 }
@@ -143,6 +170,14 @@ function divergenceOf(observed: Term, expected: Term, power: number): Term {
   if (power === 1) return apply("div", [apply("square", [apply("sub", [observed, expected])]), expected]);
   if (power === -1) return divergenceOf(expected, observed, 0);
   const ratio = apply("div", [observed, expected]);
-  if (power === 0) return apply("where", [apply("eq", [observed, 0]), 0, apply("mul", [apply("mul", [observed, 2]), apply("log", [ratio])])]);
-  return apply("div", [apply("mul", [observed, apply("sub", [apply("pow", [ratio, power]), 1])]), (power * (power + 1)) / 2]);
+  if (power === 0)
+    return apply("where", [
+      apply("eq", [observed, 0]),
+      0,
+      apply("mul", [apply("mul", [observed, 2]), apply("log", [ratio])]),
+    ]);
+  return apply("div", [
+    apply("mul", [observed, apply("sub", [apply("pow", [ratio, power]), 1])]),
+    (power * (power + 1)) / 2,
+  ]);
 }

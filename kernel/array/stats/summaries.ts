@@ -20,7 +20,14 @@ export function checkFlag(name: string, value: unknown, byDefault: boolean): boo
 export function countAlong(array: ArrayExpr, axis: Along): ArrayExpr {
   const count = axis === null ? sizeOf(array.shape) : (array.shape.at(axis) as number);
   if (!Number.isNaN(count)) return filled("count", count, "float64", []);
-  return reduce("max", reduce("sum", mapValues("count", [array], () => constant(1, "float64")), { axis }));
+  return reduce(
+    "max",
+    reduce(
+      "sum",
+      mapValues("count", [array], () => constant(1, "float64")),
+      { axis },
+    ),
+  );
 }
 
 export function meanAlong(array: ArrayExpr, axis: Along, keepdims = false): ArrayExpr {

@@ -13,7 +13,13 @@ const QUARTER_4: f64 = 8.4784276603689e-32;
 const LARGEST_ANGLE: f64 = 1.6e6;
 
 /** The binary digits of 2 / pi, from 64 places before the point. */
-const DIGITS = memory.data<u64>([0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab, 0xf0cfbc209af4361d]);
+const DIGITS = memory.data<u64>([
+  0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561,
+  0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41,
+  0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7,
+  0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab,
+  0xf0cfbc209af4361d,
+]);
 
 function digitsFrom(place: i32): u64 {
   const at = DIGITS + 8 * (place >> 6);
@@ -122,7 +128,10 @@ class Circular<Ratio> {
     const first = piece(rest >> 32, -30);
     const second = f64x2.add(first, piece(rest & 0xffffffff, -62));
     const third = f64x2.add(second, piece(low >> 32, -94));
-    const lost = f64x2.add(lostIn<f64>(second, first, piece(rest & 0xffffffff, -62)), lostIn<f64>(third, second, piece(low >> 32, -94)));
+    const lost = f64x2.add(
+      lostIn<f64>(second, first, piece(rest & 0xffffffff, -62)),
+      lostIn<f64>(third, second, piece(low >> 32, -94)),
+    );
     const head = leading(third);
     const tail = f64x2.add(f64x2.sub(third, head), f64x2.add(lost, piece(low & 0xffffffff, -126)));
 
@@ -131,7 +140,10 @@ class Circular<Ratio> {
     const exact = f64x2.mul(head, quarterHead);
     const small = join<f64>(times<f64>(tail, Math.PI / 2), head, quarterTail);
     const r = f64x2.add(exact, small);
-    return f64x2.extract_lane(this.reduced<f64>(f64x2.splat(x), i64x2.splat(quarters), r, lostIn<f64>(r, exact, small)), 0);
+    return f64x2.extract_lane(
+      this.reduced<f64>(f64x2.splat(x), i64x2.splat(quarters), r, lostIn<f64>(r, exact, small)),
+      0,
+    );
   }
 }
 

@@ -48,8 +48,14 @@ const BLOCK = memory.data(PANEL_ROWS * PANEL_BYTES, 16);
 /** Leaves the product of two panels in `BLOCK`. */
 function multiplyPanels<T>(left: usize, right: usize, depth: i32): void {
   const zero = i64x2.splat(0);
-  let low0 = zero, low1 = zero, low2 = zero, low3 = zero;
-  let high0 = zero, high1 = zero, high2 = zero, high3 = zero;
+  let low0 = zero,
+    low1 = zero,
+    low2 = zero,
+    low3 = zero;
+  let high0 = zero,
+    high1 = zero,
+    high2 = zero,
+    high3 = zero;
   const end = right + depth * PANEL_BYTES;
   do {
     const low = v128.load(right);
@@ -120,7 +126,13 @@ function multiplyAs<T>(m: i32, n: i32, k: i32, sign: T, scratch: usize): void {
         for (let j = 0; j < columns; j += width) {
           for (let i = 0; i < rows; i += PANEL_ROWS) {
             multiplyPanels<T>(left + i * depth * size, right + j * depth * size, depth);
-            addBlock<T>(result, result.at(row + i, column + j), min(PANEL_ROWS, rows - i), min(width, columns - j), sign);
+            addBlock<T>(
+              result,
+              result.at(row + i, column + j),
+              min(PANEL_ROWS, rows - i),
+              min(width, columns - j),
+              sign,
+            );
           }
         }
       }

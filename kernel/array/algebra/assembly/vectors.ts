@@ -2,7 +2,10 @@
 
 export function dot(a: usize, b: usize, count: usize): f64 {
   const zero = f64x2.splat(0);
-  let first = zero, second = zero, third = zero, fourth = zero;
+  let first = zero,
+    second = zero,
+    third = zero,
+    fourth = zero;
   for (; count >= 8; count -= 8, a += 64, b += 64) {
     first = f64x2.add(first, f64x2.mul(v128.load(a), v128.load(b)));
     second = f64x2.add(second, f64x2.mul(v128.load(a, 16), v128.load(b, 16)));
