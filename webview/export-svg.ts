@@ -14,6 +14,6 @@ export async function toSvg(view: Drawable): Promise<string> {
     case "timeline":
       return timelineDrawing(view).source;
     case "plot":
-      return plotFile(view, parseHTML("").document).source;
+      return plotFile(view, parseHTML("<html></html>").document).source;
   }
 }

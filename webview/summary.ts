@@ -1,4 +1,4 @@
-// What is known of a lazy value. With a kernel at hand, it also previews a partition or block, and draws the graph.
+// What is known of a lazy value. With a kernel at hand, it also previews a partition or block.
 import type { Ask, SummaryView, TableColumn, TableView } from "../kernel/base/views.ts";
 import { latestOnly, partOf, toElement } from "./dom.ts";
 import { blockAt, gridDrawing } from "./grid.ts";

@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { PagePart, ViewRequest } from "../../kernel/base/views.ts";
+import { cellOf } from "../cells.ts";
 import { FILE_ENDING } from "../names.ts";
 import type { Kernels } from "./kernels.ts";
 import { notebookPage } from "./notebook-page.ts";
@@ -17,17 +18,9 @@ export function registerViews(context: vscode.ExtensionContext, kernels: Kernels
   const panels = new Panels(context, kernels);
   const variables = new Variables(kernels);
 
-  function activeNotebook(): vscode.NotebookDocument {
+  function lastNotebook(): vscode.NotebookDocument {
     if (!variables.notebook || variables.notebook.isClosed) throw new Error("Open a dask-ts notebook first.");
     return variables.notebook;
-  }
-
-  /** A cell's menu passes the cell, and the palette passes nothing. */
-  function cellOf(target: Partial<vscode.NotebookCell> | undefined): vscode.NotebookCell {
-    if (target?.document) return target as vscode.NotebookCell;
-    const notebook = activeNotebook();
-    const editor = vscode.window.visibleNotebookEditors.find((editor) => editor.notebook === notebook);
-    return notebook.cellAt(editor?.selection.start ?? 0);
   }
 
   async function pickVariable(mustBeLazy: boolean): Promise<ValueTarget | undefined> {
@@ -57,15 +50,17 @@ export function registerViews(context: vscode.ExtensionContext, kernels: Kernels
       await kernels.query(notebookOf(target), "free", { name: target.name });
       variables.refresh();
     },
-    showDashboard: () => panels.show(activeNotebook(), { title: "Dask Dashboard", parts: [{ kind: "dashboard" }] }),
+    showDashboard: () => panels.show(lastNotebook(), { title: "Dask Dashboard", parts: [{ kind: "dashboard" }] }),
     async showTimeline(target?: vscode.NotebookCell) {
       const cell = cellOf(target);
+      if (!cell) return;
       const parts = await timelineOf(cell);
       if (parts.length === 0) throw new Error("This cell has run no tasks since the kernel started.");
       panels.show(cell.notebook, { title: `Timeline of cell ${cell.index + 1}`, parts });
     },
     async profileCell(target?: vscode.NotebookCell) {
       const cell = cellOf(target);
+      if (!cell) return;
       const { notebook, index } = cell;
       kernels.start(notebook);
       await kernels.query(notebook, "startProfile", {});
@@ -74,7 +69,7 @@ export function registerViews(context: vscode.ExtensionContext, kernels: Kernels
       panels.show(notebook, { title: `Profile of cell ${index + 1}`, parts });
     },
     exportNotebook() {
-      const notebook = activeNotebook();
+      const notebook = lastNotebook();
       const name = `${basename(notebook.uri.path, FILE_ENDING)}.html`;
       return saveAs(notebook.uri, name, () => pageHtml(context, notebookPage(notebook)));
     },

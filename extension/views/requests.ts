@@ -3,9 +3,10 @@ import { homedir } from "node:os";
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Ask, Place, Queries, ViewReply, ViewRequest } from "../../kernel/base/views.ts";
+import { cellAt } from "../cells.ts";
 
 /** A view may look at values that it was shown. It may not evaluate or change anything. */
-const OPEN_TO_VIEWS: readonly (keyof Queries)[] = ["graph", "preview", "rows", "activity"];
+const OPEN_TO_VIEWS: readonly (keyof Queries)[] = ["preview", "rows", "activity"];
 
 /** @param home The notebook or file that the view belongs to. */
 export async function serve(request: ViewRequest, ask: Ask, home: vscode.Uri): Promise<ViewReply | undefined> {
@@ -47,9 +48,7 @@ export async function saveAs(home: vscode.Uri, name: string, text: () => string)
 async function reveal({ cellId, file, line }: Place): Promise<void> {
   const selection = new vscode.Range(line - 1, 0, line - 1, 0);
   if (file !== undefined) return void (await vscode.window.showTextDocument(vscode.Uri.file(file), { selection }));
-  const cell = vscode.workspace.notebookDocuments
-    .flatMap((notebook) => notebook.getCells())
-    .find(({ document }) => document.uri.toString() === cellId);
+  const cell = cellAt(cellId ?? "");
   if (!cell) throw new Error("The cell that made this is no longer open.");
   const shown = vscode.window.visibleNotebookEditors.find(({ notebook }) => notebook === cell.notebook);
   await vscode.window.showTextDocument(cell.document, { selection, viewColumn: shown?.viewColumn });

@@ -4,7 +4,7 @@ import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { NOTEBOOK_TYPE } from "../names.ts";
+import { isOurs } from "../cells.ts";
 
 /** A cell's outputs return only to a cell with the same text. */
 interface SavedCell {
@@ -48,7 +48,7 @@ export class SavedOutputs implements vscode.Disposable {
 
   #notice({ notebook, cellChanges }: vscode.NotebookDocumentChangeEvent): void {
     const changed = cellChanges.filter(({ outputs }) => outputs);
-    if (notebook.notebookType !== NOTEBOOK_TYPE || notebook.isUntitled || changed.length === 0) return;
+    if (!isOurs(notebook) || notebook.isUntitled || changed.length === 0) return;
     for (const { cell } of changed) this.#digests.set(cell, digestOf(cell.document.getText()));
     clearTimeout(this.#unsaved.get(notebook)?.timer);
     this.#unsaved.set(notebook, {

@@ -1,7 +1,7 @@
 // Lists the collections in the kernel of the notebook that was last active.
 import * as vscode from "vscode";
 import type { Handle, Variable } from "../../kernel/base/views.ts";
-import { NOTEBOOK_TYPE } from "../names.ts";
+import { isOurs } from "../cells.ts";
 import type { Kernels } from "./kernels.ts";
 
 /** What the commands that show a value take, from a hover's link or from this list. */
@@ -58,7 +58,7 @@ export class Variables implements vscode.TreeDataProvider<Item>, vscode.Disposab
   }
 
   #follow(editor: vscode.NotebookEditor | undefined): void {
-    if (editor?.notebook.notebookType !== NOTEBOOK_TYPE) return;
+    if (!editor || !isOurs(editor.notebook)) return;
     this.notebook = editor.notebook;
     void vscode.commands.executeCommand("setContext", "dask-ts.hasVariables", true);
     this.refresh();

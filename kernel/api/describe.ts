@@ -8,6 +8,7 @@ import { countRows } from "../report/frames.ts";
 import { adviceOn, outlineOf } from "../report/outline.ts";
 import { itemSize } from "../simd/numeric-types.ts";
 import { sizeOf } from "../values/shape.ts";
+import { Bag } from "./bag.ts";
 import { Collection } from "./collection.ts";
 import { DaskArray } from "./arrays/dask-array.ts";
 import { DataFrame } from "./frames/dataframe.ts";
@@ -42,13 +43,13 @@ function collectionView(collection: Collection, summary: SummaryView): SummaryVi
 }
 
 function blocksOf(collection: unknown): Partial<SummaryView> {
-  if (collection instanceof DaskArray && collection.ndim > 0 && !Number.isNaN(collection.size)) {
+  if (collection instanceof DaskArray && collection.ndim > 0 && collection.expr.isSized) {
     const { chunks, dtype } = collection.expr;
     const count = blockCount(chunks);
     const advice = adviceOn("chunk", count, sizeOf(largestBlock(chunks)) * itemSize(dtype));
     return { advice, grid: chunkGrid(chunks), blocks: { noun: "block", count } };
   }
-  if (!isLazyFrame(collection)) return {};
+  if (!(isLazyFrame(collection) || collection instanceof Bag)) return {};
   const count = collection.npartitions;
   const bytes = collection instanceof DataFrame ? collection.expr.estimate?.bytes : undefined;
   const advice = bytes === undefined ? undefined : adviceOn("partition", count, bytes / count);

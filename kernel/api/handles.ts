@@ -28,5 +28,6 @@ export function valueAt(handle: Handle): object {
   const value = values.get(handle)?.deref();
   if (!value)
     throw new DaskError("The kernel no longer has this value. Keep it in a variable, and run the cell again.");
+  if (kept.delete(value)) kept.add(value);
   return value;
 }

@@ -6,7 +6,7 @@ import { DaskError, unknownName } from "../base/errors.ts";
 import type { Eventually } from "../base/eventually.ts";
 import { formatBytes } from "../base/sizes.ts";
 import { counted } from "../base/tables.ts";
-import { type Notice, type Queries, type SummaryView, type TableView, type Variable } from "../base/views.ts";
+import type { Notice, Queries, SummaryView, TableView, Variable } from "../base/views.ts";
 import { collectGarbage } from "../memory/garbage.ts";
 import { columnsOf, countRows, Pager } from "../report/frames.ts";
 import { sampleFunctions } from "../report/functions.ts";
@@ -38,8 +38,8 @@ type Handlers = {
 const MOST_RECORDED = 50;
 
 /** By cell, the latest last. */
-const recorders = new Map<string, Recording>();
-let recording: { readonly cellId: string; readonly recorder: Recording } | undefined;
+const recordings = new Map<string, Recording>();
+let current: { readonly cellId: string; readonly recording: Recording } | undefined;
 let endProfile: (() => Promise<TableView>) | undefined;
 const pagers = new WeakMap<object, Pager>();
 
@@ -69,8 +69,8 @@ const QUERIES: Handlers = {
   },
   openParquet: async ({ path }) => fullView(await readParquet(path)) as SummaryView,
   timeline: ({ cellId }) =>
-    (recording?.cellId === cellId ? recording.recorder : recorders.get(cellId))?.timeline() ?? null,
-  activity: () => recording?.recorder.activity() ?? [...recorders.values()].at(-1)?.activity() ?? null,
+    (current?.cellId === cellId ? current.recording : recordings.get(cellId))?.timeline() ?? null,
+  activity: () => current?.recording.activity() ?? [...recordings.values()].at(-1)?.activity() ?? null,
   startProfile: async () => {
     await endProfile?.();
     const endSampling = await sampleFunctions();
@@ -96,18 +96,18 @@ export function answer(name: string, args: unknown, context: QueryContext): Even
 /** Records a timeline for each run of a cell. */
 export function watchKernel(send: (notice: Notice) => void): { startCell(cellId: string): void; endCell(): void } {
   const endCell = (): void => {
-    if (!recording) return;
-    const { cellId, recorder } = recording;
-    recording = undefined;
-    recorder.stop();
-    recorders.delete(cellId);
-    if (recorder.taskCount > 0) recorders.set(cellId, recorder);
-    if (recorders.size > MOST_RECORDED) recorders.delete(recorders.keys().next().value as string);
-    send({ cellId, taskCount: recorder.taskCount });
+    if (!current) return;
+    const { cellId, recording } = current;
+    current = undefined;
+    recording.stop();
+    recordings.delete(cellId);
+    if (recording.hasRun) recordings.set(cellId, recording);
+    if (recordings.size > MOST_RECORDED) recordings.delete(recordings.keys().next().value as string);
+    send({ cellId, taskCount: recording.taskCount });
   };
   const startCell = (cellId: string): void => {
     endCell();
-    recording = { cellId, recorder: new Recording() };
+    current = { cellId, recording: new Recording() };
   };
   return { startCell, endCell };
 }

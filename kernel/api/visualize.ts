@@ -17,6 +17,9 @@ export interface VisualizeOptions extends FileOptions {
   readonly optimize?: boolean;
 }
 
+/** Past this, the other side of optimization is drawn only when it is asked for. */
+const MOST_LAYERS_DRAWN_TWICE = 50_000;
+
 /** Draws the collections' task graph, with what they share drawn once. Nothing is computed. */
 export async function visualize(collections: readonly Collection[], options: VisualizeOptions = {}): Promise<void> {
   checkOptions("visualize", options, ["filename", "optimize"]);
@@ -30,8 +33,9 @@ export async function visualize(collections: readonly Collection[], options: Vis
 
 /** @internal */
 export async function graphView(roots: readonly Expr[], isOptimized: boolean): Promise<GraphView> {
-  const { graph } = pictureOf(await draftLayers(roots, isOptimized));
-  const { graph: counterpart } = pictureOf(await draftLayers(roots, !isOptimized));
+  const { graph, layerCount } = pictureOf(await draftLayers(roots, isOptimized));
+  const counterpart =
+    layerCount > MOST_LAYERS_DRAWN_TWICE ? undefined : pictureOf(await draftLayers(roots, !isOptimized)).graph;
   return { kind: "graph", ...graph, isOptimized, counterpart };
 }
 

@@ -16,7 +16,7 @@ import { ProgressThrottle } from "../notebook/progress.ts";
 import { isFile } from "../notebook/resolve.ts";
 import { Terminal } from "../notebook/terminal.ts";
 import { viewAsText } from "../report/text.ts";
-import { listeners } from "../scheduler/events.ts";
+import { listeners, type RunInfo } from "../scheduler/events.ts";
 
 const USAGE = `Usage: dask-ts run FILE [--scheduler NAME] [--workers N] [--memory-limit SIZE] [--report FILE.html] [-- ARGS]
 
@@ -43,6 +43,7 @@ const OPTIONS = {
 const FAILED = 1;
 const MISUSED = 2;
 const INTERRUPTED = 130;
+const CLEAN_UP_MS = 5000;
 
 interface Command {
   readonly file: string;
@@ -77,8 +78,8 @@ function readCommandLine(args: readonly string[]): Command | undefined {
   return { file: realpathSync(file), args: args.slice(end + 1), reportPath: values.report && resolve(values.report) };
 }
 
-function fail({ name, message, stack }: CellError): never {
-  if (isInterrupted) process.exit(INTERRUPTED);
+function fail({ name, message, stack }: CellError): void {
+  if (isInterrupted) return;
   const text = `${name}: ${message}\n${stack && `${stack}\n`}`;
   process.stderr.write(text);
   report?.add({ kind: "error", text });
@@ -91,24 +92,25 @@ function failUnlessHandled(error: unknown): void {
 }
 
 /**
- * Ctrl-C stops a computation first, so that its writers clean up. At any other time Node ends the process by itself,
- * since a handler could not run during a loop of the script's. So it does when the script itself runs the tasks.
+ * Ctrl-C first stops a computation on workers, so that its writers clean up. At any other time there is no handler and
+ * Node ends the process, since a handler could not run while this thread is in one of the script's loops.
  */
 function stopOnInterrupt(stopScript: () => void): void {
-  let runs = 0;
+  const runs = { inline: 0, onWorkers: 0 };
   const interrupt = (): void => {
     isInterrupted = true;
     process.exitCode = INTERRUPTED;
+    // The process ends by itself once the writers have cleaned up, unless the script left something open.
+    setTimeout(() => process.exit(), CLEAN_UP_MS).unref();
     stopScript();
     stopComputations();
   };
-  listeners.add({
-    runStarted() {
-      const isOnWorkers = !["single-threaded", "sync"].includes(config.get("scheduler"));
-      if (runs++ === 0 && isOnWorkers && process.listenerCount("SIGINT") === 0) process.once("SIGINT", interrupt);
-    },
-    runEnded: () => --runs === 0 && process.off("SIGINT", interrupt),
-  });
+  const count = ({ isInline }: RunInfo, change: number): void => {
+    runs[isInline ? "inline" : "onWorkers"] += change;
+    if (runs.onWorkers === 0 || runs.inline > 0 || isInterrupted) process.off("SIGINT", interrupt);
+    else if (process.listenerCount("SIGINT") === 0) process.once("SIGINT", interrupt);
+  };
+  listeners.add({ runStarted: (run) => count(run, 1), runEnded: (run) => count(run, -1) });
 }
 
 /** The page is written however the script ends. */
@@ -142,7 +144,7 @@ async function run({ file, reportPath }: Command, text: string): Promise<void> {
   stopOnInterrupt(() => session.stop());
   process.on("uncaughtException", failUnlessHandled);
 
-  const failIfStuck = (): never =>
+  const failIfStuck = (): void =>
     fail(session.explain(new DaskError("The script awaits a promise that can never settle.")));
   process.on("beforeExit", failIfStuck);
   for (const [i, { kind, text: code, line }] of parseNotebook(text).cells.entries()) {
@@ -151,7 +153,7 @@ async function run({ file, reportPath }: Command, text: string): Promise<void> {
     progress.startCell();
     const cell = { id: String(i), number: i + 1, code };
     await session.run(cell, { file, firstLine: line }).catch((error) => fail(session.explain(error)));
-    if (isInterrupted) process.exit(INTERRUPTED);
+    if (isInterrupted) break;
   }
   process.off("beforeExit", failIfStuck);
 }

@@ -1,72 +1,57 @@
-// The state of one run, for the dashboard. Its graph is drawn, and its tasks are counted, only when someone looks.
-import type { Activity, TaskState } from "../base/views.ts";
-import { type Key, keyName } from "../graph/layer.ts";
+// One run's graph with the state of each node, for the dashboard. It is drawn, and its tasks counted, only if someone looks.
+import type { Activity, GraphView, TaskState } from "../base/views.ts";
+import type { Key } from "../graph/layer.ts";
 import type { RunInfo } from "../scheduler/events.ts";
 import { pictureOf } from "./graph.ts";
 
-type Look = Omit<Activity, "timeline">;
-
-/** A run of this size is drawn when it ends even if nobody watched, since that takes no time to speak of. */
-const CHEAP_TO_DRAW = 200;
+type Look = Pick<Activity, "graph" | "nodes">;
 
 export class RunWatch {
   readonly id: number;
-  readonly #workers = new Map<number, { worker: number; task: string | null; done: number }>();
-  /** The run while it lasts, and then only its last look: its tasks would keep persisted blocks alive. */
-  #subject: RunInfo | Look;
-  #drawn: { readonly graph: Look["graph"]; readonly nodeOfTask: Int32Array } | undefined;
+  readonly size: number;
+  /** Its tasks would keep persisted blocks alive. */
+  readonly #run: WeakRef<RunInfo>;
+  #drawn: { readonly graph: GraphView; readonly nodeOfTask: Int32Array } | undefined;
+  #hasEnded = false;
+  #culprit = -1;
+  #lastLook: Look | undefined;
 
   constructor(run: RunInfo) {
     this.id = run.id;
-    this.#subject = run;
+    this.size = run.tasks.length;
+    this.#run = new WeakRef(run);
   }
 
-  started(tasks: readonly Key[], worker: number): void {
-    this.#workers.set(worker, { worker, task: keyName(tasks[0]), done: this.#workers.get(worker)?.done ?? 0 });
-  }
-
-  finished(count: number, worker: number): void {
-    this.#workers.set(worker, { worker, task: null, done: (this.#workers.get(worker)?.done ?? 0) + count });
-  }
-
-  ended(failure?: { readonly task?: Key }): void {
-    const run = this.#subject as RunInfo;
-    for (const worker of this.#workers.values()) worker.task = null;
-    const isDrawn = this.#drawn !== undefined || run.tasks.length <= CHEAP_TO_DRAW;
-    this.#subject = this.#look(run, failure ? "failed" : "done", isDrawn, failure?.task);
-    this.#drawn = undefined;
+  end(culprit: Key | undefined): void {
+    this.#hasEnded = true;
+    if (culprit) this.#culprit = this.#run.deref()?.tasks.findIndex((task) => task === culprit) ?? -1;
+    if (this.#drawn) this.look();
   }
 
   look(): Look {
-    return "tasks" in this.#subject ? this.#look(this.#subject, "running", true) : this.#subject;
-  }
-
-  #look(run: RunInfo, state: Look["state"], isDrawn: boolean, culprit?: Key): Look {
-    const workers = [...this.#workers.values()].sort((a, b) => a.worker - b.worker);
-    const look = { run: run.id, state, done: run.done, total: run.total, workers };
-    if (!isDrawn) return { ...look, nodes: [] };
+    const run = this.#run.deref();
+    if (this.#lastLook || !run) return this.#lastLook ?? { nodes: [] };
     const { graph, nodeOfTask } = (this.#drawn ??= draw(run));
-    const tallies = (graph?.nodes ?? []).map(() => ({ waiting: 0, running: 0, done: 0, failed: 0 }));
-    run.tasks.forEach((task, at) => {
+    const tallies = graph.nodes.map(() => ({ waiting: 0, running: 0, done: 0, failed: 0 }));
+    run.tasks.forEach(({ state }, at) => {
       const tally = tallies[nodeOfTask[at]] as Record<TaskState, number> | undefined;
-      if (tally) tally[task === culprit ? "failed" : task.state]++;
+      if (tally) tally[at === this.#culprit ? "failed" : state]++;
     });
     const nodes = tallies.map(({ waiting, running, done, failed }): Look["nodes"][number] => {
       const share = done / Math.max(1, waiting + running + done + failed);
       if (failed > 0) return ["failed", share];
-      return [share === 1 ? "done" : running > 0 && state === "running" ? "running" : "waiting", share];
+      return [share === 1 ? "done" : running > 0 && !this.#hasEnded ? "running" : "waiting", share];
     });
-    return { ...look, graph, nodes };
+    if (this.#hasEnded) [this.#lastLook, this.#drawn] = [{ graph, nodes }, undefined];
+    return { graph, nodes };
   }
 }
 
-function draw({ tasks }: RunInfo): { graph: Look["graph"]; nodeOfTask: Int32Array } {
+function draw({ tasks }: RunInfo): { graph: GraphView; nodeOfTask: Int32Array } {
   const layers = new Set(tasks.map(({ layer }) => layer));
   const read = new Set([...layers].flatMap((layer) => layer.inputs));
   const outputs = [...layers].filter((layer) => !read.has(layer));
-  const { graph, nodeOf } = pictureOf(
-    outputs,
-    tasks.filter(({ layer }) => !read.has(layer)),
-  );
+  const wanted = tasks.filter(({ layer }) => !read.has(layer));
+  const { graph, nodeOf } = pictureOf(outputs, wanted);
   return { graph: { kind: "graph", ...graph, isOptimized: true }, nodeOfTask: Int32Array.from(tasks, nodeOf) };
 }

@@ -118,7 +118,7 @@ export function frameSummary(title: string, frame: FrameExpr): SummaryView {
     ["Source", shortened(scans.map(({ source }) => source.detail || source.name).join(", ")) as string],
   ];
   if (lengths) facts.push(["Rows", formatCount(lengths.reduce((sum, length) => sum + length, 0))]);
-  if (estimate) facts.push(["Size", `about ${formatBytes(Math.round(Number(estimate.bytes.toPrecision(2))))}`]);
+  if (estimate) facts.push(["Size", `about ${formatBytes(Math.round(estimate.bytes)).replace(/(?<=\d\d)\.\d+/, "")}`]);
   if (schema.fields.some((field) => field.guessed)) facts.push(["Types", "guessed from a sample"]);
   return { kind: "summary", title, facts, columns: columnsOf(schema).filter((column) => column.type !== "") };
 }

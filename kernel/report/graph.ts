@@ -23,6 +23,8 @@ interface Grouping {
 
 export interface Picture {
   readonly graph: Graph;
+  /** How many layers were walked to draw it, at most. */
+  readonly layerCount: number;
   /** The position of the node that stands for a task. It is out of range if the task was left out. */
   readonly nodeOf: (key: Key) => number;
 }
@@ -51,6 +53,7 @@ function taskPicture(outputs: readonly Key[]): Picture | undefined {
   const nodes = keys.map((key, position) => nodeFor(key.layer, blockLabel(key), position < outputs.length));
   return {
     graph: { level: "tasks", taskCount: nodes.filter((node) => !node.isData).length, nodes, edges },
+    layerCount: keys.length,
     nodeOf: (key) => positionIn(keys, key),
   };
 }
@@ -81,7 +84,7 @@ function layerPicture(outputs: readonly Layer[]): Picture {
     edges: edges.filter((edge) => Math.max(...edge) < shown),
     note: notes.filter(Boolean).join(" ") || undefined,
   };
-  return { graph, nodeOf: ({ layer }) => groupOf.get(layer) ?? -1 };
+  return { graph, layerCount: layers.length, nodeOf: ({ layer }) => groupOf.get(layer) ?? -1 };
 }
 
 /** A group lists its layers last first. */

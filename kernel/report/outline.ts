@@ -1,10 +1,11 @@
 // What can be said of a lazy value's tasks at once: a hover is answered while a cell runs, when no promise would settle.
 import { config } from "../base/config.ts";
+import { andThen } from "../base/eventually.ts";
 import { formatBytes, formatCount, MIB } from "../base/sizes.ts";
 import type { Layer } from "../graph/layer.ts";
-import { inputsFirst, mapGraph } from "../graph/walk.ts";
-import { draftLayers } from "../plan/draft.ts";
+import { inputsFirst } from "../graph/walk.ts";
 import type { Expr } from "../plan/expr.ts";
+import { lower } from "../plan/lower.ts";
 import { refresh } from "../plan/optimize.ts";
 import type { Stage } from "../plan/stage.ts";
 
@@ -25,31 +26,23 @@ const LARGE_BLOCK = 1024 * MIB;
 
 const outlines = new WeakMap<Expr, Outline | undefined>();
 
-/** `undefined` if the graph is too deep or depends on the data. One that is slow to draft is known from the next call on. */
+/** `undefined` if the graph is too deep or cannot be drafted. One that is slow to draft is known from the next call on. */
 export function outlineOf(expr: Expr): Outline | undefined {
-  if (!outlines.has(expr)) {
-    outlines.set(expr, undefined);
-    const keep = (layers: readonly Layer[]): void => void outlines.set(expr, measure(layers));
-    try {
-      if (inputsFirst([expr]).length <= MOST_NODES) keep(lowerAtOnce(expr));
-    } catch {
-      draftLayers([expr], false).then(keep, () => undefined);
-    }
-  }
+  if (outlines.has(expr) || inputsFirst([expr]).length > MOST_NODES) return outlines.get(expr);
+  outlines.set(expr, undefined);
+  // Computing the value will report what is wrong with it.
+  const draft = async (): Promise<unknown> =>
+    andThen(lower(refresh([expr]), draftStage()), (layers) => outlines.set(expr, measure(layers)));
+  draft().catch(() => undefined);
   return outlines.get(expr);
 }
 
-function lowerAtOnce(expr: Expr): Layer[] {
+function draftStage(): Stage {
   const refuse = (): never => {
-    throw new Error("This node cannot be lowered at once.");
+    throw new Error("The graph depends on the data.");
   };
-  const stage: Stage = { workers: config.get("num-workers"), isDraft: true, run: refuse, fetch: refuse, defer: refuse };
-  return mapGraph<Expr, Layer>(refresh([expr]), (node, inputs) => {
-    const layer = node.lower(inputs, stage);
-    if (!(layer instanceof Promise)) return layer;
-    layer.catch(() => undefined);
-    return refuse();
-  });
+  const { signal } = new AbortController();
+  return { workers: config.get("num-workers"), isDraft: true, signal, run: refuse, fetch: refuse, defer: refuse };
 }
 
 function measure(outputs: readonly Layer[]): Outline {

@@ -48,8 +48,9 @@ function summaryAsText({ title, facts, columns = [], advice }: SummaryView): str
     const width = Math.max(...pairs.map(([label]) => label.length));
     return pairs.map(([label, value]) => `${indent}${label.padEnd(width)}  ${value}`);
   };
+  const labelled = facts.map(([label, value]) => [label.charAt(0).toUpperCase() + label.slice(1), value] as const);
   const more = columns.length > typed.length ? [`    … ${formatCount(columns.length - typed.length)} more`] : [];
-  return [title, ...table(facts, "  "), ...table(typed, "    "), ...more, ...(advice ? [`  ${advice}`] : [])].join(
+  return [title, ...table(labelled, "  "), ...table(typed, "    "), ...more, ...(advice ? [`  ${advice}`] : [])].join(
     "\n",
   );
 }

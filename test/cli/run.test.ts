@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { assetPath } from "../../kernel/base/assets.ts";
@@ -95,6 +96,23 @@ test("Ctrl-C ends an endless loop", async () => {
   await once(child.stdout, "data");
   child.kill("SIGINT");
   assert.equal((await once(child, "exit"))[1], "SIGINT");
+});
+
+test("Ctrl-C lets a writer clean up, and ends a task that is stuck on the script's own thread", async () => {
+  const script = (scheduler: string) => `import { dd } from "dask-ts";
+    const stuck = (row) => { if (row.a === 1) return true; console.log("go"); for (;;); };
+    await dd.fromColumns({ a: [1, 2] }, { npartitions: 2 }).filter(stuck).toParquet("${scheduler}/out", { scheduler: "${scheduler}", numWorkers: 1 })`;
+  for (const [scheduler, ending] of [
+    ["threads", [130, null]],
+    ["sync", [null, "SIGINT"]],
+  ] as const) {
+    write(`${scheduler}/kept`, "");
+    const child = start(script(scheduler));
+    await once(child.stdout, "data");
+    child.kill("SIGINT");
+    assert.deepEqual(await once(child, "exit"), ending);
+  }
+  assert.deepEqual(readdirSync(`${path}/threads`), ["kept"]);
 });
 
 test("a script that used the workers ends by itself", () => {

@@ -17,7 +17,7 @@ async function ask(name: string, args = {}) {
 const viewOf = async (code: string) => (await kernel.run(code)).view;
 
 before(() =>
-  kernel.show(`import { compute, da, dd, delayed, NDArray } from "dask-ts";
+  kernel.show(`import { compute, da, db, dd, delayed, NDArray } from "dask-ts";
     const df = dd.fromColumns({ a: Array.from({ length: 3000 }, (_, i) => (i * 7) % 3000) }, { npartitions: 300 });`),
 );
 
@@ -40,12 +40,20 @@ test("a frame is described with its columns and divisions", async () => {
 });
 
 test("a preview reads only its own partition", async () => {
-  const { handle } = await viewOf('df.assign({ b: (row) => { if (row.a === 0) throw new Error("read"); return 1; } })');
+  const { handle } = await viewOf('df.filter((row) => { if (row.a === 0) throw new Error("read"); return true; })');
   const { title, rows } = await ask("preview", { handle, block: 2 });
-  assert.deepEqual([title, rows.length, rows[0]], ["Partition 2", 10, ["20", "140", "1"]]);
+  assert.deepEqual([title, rows.length, rows[0]], ["Partition 2", 10, ["20", "140"]]);
   await assert.rejects(ask("preview", { handle, block: 0 }), /read/);
   await assert.rejects(ask("preview", { handle, block: 300 }), /from 0 to 299/);
   await assert.rejects(ask("preview", { handle: "stale", block: 0 }), /no longer has this value/);
+});
+
+test("a bag's preview has its items as text", async () => {
+  const { handle } = await viewOf("db.fromSequence([1, 2, { a: [3] }, 'b'], { npartitions: 2 })");
+  assert.deepEqual((await ask("preview", { handle, block: 1 })).rows, [
+    ["0", "{ a: [ 3 ] }"],
+    ["1", "'b'"],
+  ]);
 });
 
 test("a block's preview is labelled by its place in the array", async () => {
@@ -53,7 +61,7 @@ test("a block's preview is labelled by its place in the array", async () => {
     "da.fromArray(new NDArray(Int32Array.from(Array(60).keys()), [3, 4, 5]), { chunks: [2, 2, 3] })",
   );
   const { title, columns, rows } = await ask("preview", { handle, block: 7 });
-  assert.equal(title, "Block (1, 1, 1) of shape (1, 2, 2), at [2, :, :]");
+  assert.equal(title, "Block [1, 1, 1] of shape [1, 2, 2], at [2, :, :]");
   assert.deepEqual(
     [columns.map(({ name }) => name), rows],
     [

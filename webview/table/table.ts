@@ -91,9 +91,10 @@ function describePage(
   ].filter(Boolean);
   return [
     sizeOf(view),
-    filter !== "" && `${formatCount(matching)} match`,
+    filter !== "" && `${formatCount(matching)} ${matching === 1 ? "matches" : "match"}`,
     rows.length < matching && `showing ${formatCount(start + 1)} to ${formatCount(start + rows.length)}`,
     cuts.length > 0 && `only the first ${cuts.join(" and ")} are here`,
+    !isPartial && view.rows.length < view.totalRows && `summaries are of the first ${formatCount(view.rows.length)}`,
     isPartial && problem,
   ]
     .filter(Boolean)

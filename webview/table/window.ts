@@ -5,13 +5,15 @@ import { toElement } from "../dom.ts";
 import { type Markup, markup } from "../markup.ts";
 import { columnSummary } from "./column-summary.ts";
 
-/** In pixels. A width is guessed from the number of characters, so that no column needs to be drawn to be measured. */
-const CHARACTER = 8.4;
-const PADDING = 26;
+/** In pixels. */
+const PADDING = 28;
 const WIDEST = 360;
 const SUMMARY_WIDTH = 116;
 /** How far past either edge columns are drawn, so that Tab finds the next one and a slow scroll seldom redraws. */
 const AHEAD = 600;
+
+/** Measures the columns that are not drawn. */
+const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
 
 export class ColumnWindow {
   readonly #scroller: HTMLElement;
@@ -33,6 +35,8 @@ export class ColumnWindow {
   show(rows: TableView["rows"], sort: RowChoice["sort"]): void {
     this.#rows = rows;
     this.#sort = sort;
+    const { fontSize, fontFamily } = getComputedStyle(this.#scroller);
+    ruler.font = `600 ${fontSize} ${fontFamily}`;
     const before = this.#edges;
     let edge = 0;
     // Columns only widen, so that they stay in place from page to page.
@@ -48,10 +52,13 @@ export class ColumnWindow {
   }
 
   #widthOf(column: TableColumn, at: number): number {
-    const longest = Math.max(...this.#rows.map((row) => readable(row[at] ?? "null", column).length));
-    const characters = Math.max(longest, column.name.length + 2, column.type.length);
+    const texts = this.#rows.map((row) => readable(row[at] ?? "null", column));
+    const longest = texts.reduce((a, b) => (b.length > a.length ? b : a), "");
+    const widths = [longest, `↑ ${column.name}`, column.type].map(
+      (text) => ruler.measureText(text.replace(/\d/g, "0")).width,
+    );
     const least = this.#hasSummaries && !column.isIndex ? SUMMARY_WIDTH : 0;
-    return Math.round(Math.min(WIDEST, Math.max(least, characters * CHARACTER + PADDING)));
+    return Math.round(Math.min(WIDEST, Math.max(least, Math.max(...widths) + PADDING)));
   }
 
   #draw(): void {

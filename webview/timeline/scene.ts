@@ -88,7 +88,8 @@ export class Scene {
     for (let tick = Math.ceil(from / step); tick * step < to; tick++) {
       const x = this.#xOf(tick * step);
       pen.rect(x, 6, 1, heightOf(this.view) - 12, undefined, 0.14);
-      pen.text(`${Number(((tick * step) / unit).toPrecision(12))} ${name}`, x + 4, 15, "start");
+      const label = `${Number(((tick * step) / unit).toPrecision(12))} ${name}`;
+      if (x + label.length * CHARACTER_WIDTH < this.width) pen.text(label, x + 4, 15, "start");
     }
   }
 

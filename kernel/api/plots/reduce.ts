@@ -148,7 +148,7 @@ const REDUCTIONS: Record<
   async histogram(cloud, count) {
     const { number, step, startOf } = cloud.bins("y", count ?? HISTOGRAM_BINS, count !== undefined);
     const rows = await cloud.rows(
-      cloud.points.assign({ bin: number }).groupby(["bin", "group"]).agg({ value: "count" }),
+      cloud.points.assign({ bin: number }).groupby(["group", "bin"]).agg({ value: "count" }),
     );
     return {
       x: { ...cloud.plan.y, step },
