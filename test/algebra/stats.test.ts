@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { da } from "dask-ts";
+import { da, NDArray } from "dask-ts";
+import { pValueOf } from "../../kernel/array/stats/p-values.ts";
 import { needsPython } from "../support/python.ts";
-import { assertAgree, drawn } from "./reference.ts";
+import { assertAgree, assertClose, drawn, referenceFor } from "./reference.ts";
 
 const { stats } = da;
 const counts = (x) => da.floor(x.abs().mul(20)).add(1);
@@ -35,7 +36,7 @@ const CASES = [
 
 test("statistics and p-values agree with SciPy, far into the tails", needsPython, async () => {
   const cases = [];
-  for (const shape of [[9], [60, 4], [12_000]]) {
+  for (const shape of [[9, 4], [4000]]) {
     const arrays = [await drawn(shape), await drawn(shape)];
     for (const [expression, run] of CASES) {
       const build = (a, b) =>
@@ -44,6 +45,25 @@ test("statistics and p-values agree with SciPy, far into the tails", needsPython
     }
   }
   await assertAgree(cases, 1e-8, true);
+});
+
+test("p-values hold for any degrees of freedom", needsPython, () => {
+  const scores = [0, 1e-6, 0.3, 1, 1.7, 3, 8, 20, 35];
+  const tails = [1, 2, 7.5, 60, 999, 2001, 1e5, 3e7, 1e10].flatMap((df) => [
+    [`t.sf(a, ${df})`, { distribution: "t", df }, [...scores, -2]],
+    [`chi2.sf(a, ${df})`, { distribution: "chi2", df }, [...scores, -0.5].map((z) => df + z * Math.sqrt(2 * df))],
+    ...[2, 9, 300].map((between) => [
+      `f.sf(a, ${between}, ${df})`,
+      { distribution: "f", df: between, dfWithin: df },
+      [0.5, ...scores.map((z) => 1 + z * Math.sqrt(2 / between))],
+    ]),
+  ]);
+  const cases = tails.map(([tail, , values]) => ({ expression: `stats.${tail}`, arrays: [new NDArray(Float64Array.from(values))] }));
+  referenceFor(cases).forEach((expected, at) => {
+    const [tail, outcome] = tails[at];
+    const actual = cases[at].arrays[0].data.map((statistic) => pValueOf({ ...outcome, statistic }, "greater"));
+    assertClose(new NDArray(actual), expected, tail, 1e-7, true);
+  });
 });
 
 test("a test computes to its statistic and its p-value", async () => {

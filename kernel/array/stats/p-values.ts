@@ -1,7 +1,7 @@
 // Each tail is worked out directly, never as 1 less the rest, so that tiny p-values keep their digits.
 import betainc from "@stdlib/math-base-special-betainc";
 import erfc from "@stdlib/math-base-special-erfc";
-import gammainc from "@stdlib/math-base-special-gammainc";
+import gammaln from "@stdlib/math-base-special-gammaln";
 import type { Outcome } from "./formulas.ts";
 
 export type Alternative = "two-sided" | "less" | "greater";
@@ -17,7 +17,7 @@ export function pValueOf(outcome: Outcome, alternative: Alternative): number {
     case "f":
       return tailOfF(statistic, outcome.df, outcome.dfWithin);
     case "chi2":
-      return statistic === Infinity ? 0 : gammainc(Math.max(statistic, 0) / 2, outcome.df / 2, true, true);
+      return statistic === Infinity ? 0 : tailOfGamma(Math.max(statistic, 0) / 2, outcome.df / 2);
   }
 }
 
@@ -31,4 +31,26 @@ function tailOfF(statistic: number, df: number, dfWithin: number): number {
   const ratio = (df * statistic) / dfWithin;
   if (ratio > 1) return betainc(1 / (1 + ratio), dfWithin / 2, df / 2);
   return betainc(ratio / (1 + ratio), df / 2, dfWithin / 2, true, true);
+}
+
+/** stdlib's `gammainc` is wrong in the third digit once the shape is in the thousands. */
+function tailOfGamma(x: number, shape: number): number {
+  const factor = gammaFactor(x, shape);
+  if (x < shape + 1) {
+    let sum = 0;
+    for (let k = 1, term = 1 / shape; sum + term !== sum; term *= x / (shape + k++)) sum += term;
+    return 1 - factor * sum;
+  }
+  // Legendre's continued fraction, from a depth at which it has converged for any such x.
+  let fraction = 0;
+  for (let k = Math.ceil(100 + 10 * Math.sqrt(shape)); k > 0; k--) fraction = (k * (shape - k)) / (x - shape + 2 * k + 1 + fraction);
+  return factor / (x - shape + 1 + fraction);
+}
+
+/** x^shape e^-x / Γ(shape). For a large shape, Stirling's series lets the large terms cancel exactly. */
+function gammaFactor(x: number, shape: number): number {
+  if (shape < 1000) return Math.exp(shape * Math.log(x) - x - gammaln(shape));
+  const excess = (x - shape) / shape;
+  const correction = 1 / (12 * shape) - 1 / (360 * shape ** 3);
+  return Math.sqrt(shape / (2 * Math.PI)) * Math.exp(shape * (Math.log1p(excess) - excess) - correction);
 }
