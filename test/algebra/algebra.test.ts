@@ -10,14 +10,14 @@ const SYNC = { scheduler: "sync" };
 
 /** Shapes are written as in "3x4 4x5". */
 const shapesIn = (text) => text.split(" ").map((shape) => shape.split("x").map(Number));
-const gram = (a) => a.T.matmul(a).add(da.eye(a.shape[1]));
+const gram = (a) => da.matmul(a.T, a).add(da.eye(a.shape[1]));
 const GRAM = "a.T @ a + np.eye(a.shape[1])";
 
 // prettier-ignore
 const CASES = [
   ["a @ b", da.matmul, "5x7 7x3, 1x1 1x1, 67x300 300x41, 9 9, 9 9x4, 4x9 9, 3x0 0x2, 0x3 3x2, 2x1x3x4 5x4x2, 3x4 2x4x6, 4 2x4x3, 2x3x4 4, 3x9000 9000x5, 1100x3 3x1030, 600x70 70x520, 4x1 1x4"],
   ["a.T @ b", (a, b) => da.matmul(a.T, b), "7x5 7x3, 300x300 300x9, 6x1 6x2"],
-  ["a @ b.T", (a, b) => a.dot(b.T), "5x7 3x7, 9x9 9x9"],
+  ["a @ b.T", (a, b) => da.dot(a, b.T), "5x7 3x7, 9x9 9x9"],
   ["a.transpose(0, 2, 1) @ a", (a) => da.matmul(a.transpose([0, 2, 1]), a), "3x5x4, 3x3x3"],
   ["np.dot(a, b)", da.dot, "2x3x4 5x4x2, 4 3x4x2, 2x3x4 4x5"],
   ["np.outer(a, b)", da.outer, "5 3, 2x3 4"],
@@ -37,7 +37,7 @@ const CASES = [
   ["np.linalg.lstsq(a, b)[::2]", (a, b) => lstsq(a, b).filter((_, at) => at % 2 === 0), "3x8 3"],
   ["np.linalg.lstsq(np.hstack([a, a]), b)[::2]", (a, b) => lstsq(da.concatenate([a, a], { axis: 1 }), b).filter((_, at) => at % 2 === 0), "40x3 40"],
   ["np.linalg.lstsq(a[b > 0], b[b > 0])", (a, b) => lstsq(a.get(b.gt(0)), b.get(b.gt(0))), "60x3 60"],
-  ["a[b > 0].T @ a[b > 0]", (a, b) => a.get(b.gt(0)).T.matmul(a.get(b.gt(0))), "60x3 60"],
+  ["a[b > 0].T @ a[b > 0]", (a, b) => da.matmul(a.get(b.gt(0)).T, a.get(b.gt(0))), "60x3 60"],
   ["np.linalg.norm(a)", norm, "9, 3x4x5"],
   ...[0, 1, 2, 3.5, -1, Infinity, -Infinity].map((ord) => [`np.linalg.norm(a, float("${ord}"), 1, True)`, (a) => norm(a, { ord, axis: 1, keepdims: true }), "4x6x2"]),
   ...[1, -1, 2, -2, Infinity, -Infinity].map((ord) => [`np.linalg.norm(a, float("${ord}"))`, (a) => norm(a, { ord }), "4x6"]),
@@ -64,8 +64,9 @@ test("the factors of a tall, wide or deficient matrix are orthonormal and give i
     const a = inAnyChunks(matrix);
     const [[q, r], [u, s, vt]] = [qr(a), svd(a)];
     const identity = await da.eye(Math.min(...matrix.shape)).compute();
-    for (const product of await compute([q.matmul(r), u.mul(s).matmul(vt)])) assertClose(product, matrix, "product");
-    for (const product of await compute([q.T.matmul(q), u.T.matmul(u), vt.matmul(vt.T)]))
+    for (const product of await compute([da.matmul(q, r), da.matmul(u.mul(s), vt)]))
+      assertClose(product, matrix, "product");
+    for (const product of await compute([da.matmul(q.T, q), da.matmul(u.T, u), da.matmul(vt, vt.T)]))
       assertClose(product, identity, "gram");
   }
 });

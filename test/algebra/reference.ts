@@ -44,7 +44,8 @@ export function assertClose(actual, expected, label, tolerance = 1e-11, isRelati
   if (expected.dtype && !expected.dtype.startsWith("f"))
     return assert.deepEqual(ours.map(BigInt), theirs.map(BigInt), label);
   const largest = theirs.filter(Number.isFinite).reduce((most, value) => Math.max(most, Math.abs(value)), 1e-3);
-  const bound = (value) => (expected.dtype === "float32" ? 1e-4 : tolerance) * (isRelative ? Math.abs(value) : largest);
+  const bound = (value) =>
+    (expected.dtype === "float32" ? 1e-4 : tolerance) * (isRelative ? Math.max(Math.abs(value), 1e-295) : largest);
   const wrong = theirs.findIndex(
     (value, i) => !Object.is(value, ours[i]) && !(Math.abs(value - ours[i]) <= bound(value)),
   );

@@ -58,7 +58,10 @@ test("p-values hold for any degrees of freedom", needsPython, () => {
       [0.5, ...scores.map((z) => 1 + z * Math.sqrt(2 / between))],
     ]),
   ]);
-  const cases = tails.map(([tail, , values]) => ({ expression: `stats.${tail}`, arrays: [new NDArray(Float64Array.from(values))] }));
+  const cases = tails.map(([tail, , values]) => ({
+    expression: `stats.${tail}`,
+    arrays: [new NDArray(Float64Array.from(values))],
+  }));
   referenceFor(cases).forEach((expected, at) => {
     const [tail, outcome] = tails[at];
     const actual = cases[at].arrays[0].data.map((statistic) => pValueOf({ ...outcome, statistic }, "greater"));

@@ -10,6 +10,7 @@ import { astype } from "../blockwise.ts";
 import { blockAt, blockCount, boxOf, broadcastChunks, type Chunks, largestBlock, shapeOf } from "../chunks.ts";
 import { ArrayExpr } from "../expr.ts";
 import { reduce } from "../reductions.ts";
+import { broadcastView, sourcePosition } from "../view.ts";
 import { MULTIPLY, type ProductParams, type ProductTask } from "./multiply-blocks.ts";
 
 /** A large product has at least this many tasks, so that the workers end together. */
@@ -90,7 +91,8 @@ class MatrixProduct extends ArrayExpr {
     const { start } = boxOf(this.results, task % blockCount(this.results));
     return this.arrays.map(({ chunks }, input) => {
       const position = start.with(input === 0 ? -1 : -2, this.depths.axis.start(depth));
-      return { input, index: blockAt(chunks, exchanged(position, this.flipped[input])) };
+      const view = broadcastView(shapeOf(chunks), position.length);
+      return { input, index: blockAt(chunks, sourcePosition(view, exchanged(position, this.flipped[input]))) };
     });
   }
 

@@ -43,7 +43,8 @@ function tailOfGamma(x: number, shape: number): number {
   }
   // Legendre's continued fraction, from a depth at which it has converged for any such x.
   let fraction = 0;
-  for (let k = Math.ceil(100 + 10 * Math.sqrt(shape)); k > 0; k--) fraction = (k * (shape - k)) / (x - shape + 2 * k + 1 + fraction);
+  for (let k = Math.ceil(100 + 10 * Math.sqrt(shape)); k > 0; k--)
+    fraction = (k * (shape - k)) / (x - shape + 2 * k + 1 + fraction);
   return factor / (x - shape + 1 + fraction);
 }
 
