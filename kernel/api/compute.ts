@@ -1,6 +1,6 @@
-import { checkScheduler, config, type SchedulerName } from "../base/config.ts";
+import { type Address, checkScheduler, config, isAddress, type SchedulerName } from "../base/config.ts";
 import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
-import { allOf } from "../base/eventually.ts";
+import { allOf, type Eventually } from "../base/eventually.ts";
 import type { Executor } from "../executors/executor.ts";
 import type { Held } from "../graph/layer.ts";
 import { privateWorkspace } from "../memory/tree.ts";
@@ -9,11 +9,11 @@ import type { Expr } from "../plan/expr.ts";
 import { holdWhileReachable, releaseUnreachable } from "../plan/persisted.ts";
 import { Collection } from "./collection.ts";
 import type { Client } from "./futures/client.ts";
-import { openClients, runtime, stoppable } from "./runtime.ts";
+import { openClients, runtime, sharedCluster, stoppable } from "./runtime.ts";
 
 export interface ComputeOptions {
   /** The newest open client, else what `config` says. `"single-threaded"`, or `"sync"`, runs on the calling thread. */
-  readonly scheduler?: SchedulerName | Client;
+  readonly scheduler?: SchedulerName | Address | Client;
   /** How many workers to use. By default, one for each core, or all of a client's. */
   readonly numWorkers?: number;
   /** Aborting it ends the computation, which then rejects with the signal's reason. */
@@ -32,7 +32,9 @@ export type ResultOf<T> =
 
 /** Computes the collections in a list or object together, so that they share intermediate results. */
 export async function compute<const T>(values: T, options: ComputeOptions = {}): Promise<ResultOf<T>> {
-  const executor = executorFor("compute", options);
+  const chosen = executorFor("compute", options);
+  // Locally nothing is awaited before the work is submitted, so functions see their variables as they are at this call.
+  const executor = chosen instanceof Promise ? await chosen : chosen;
   const collections = collectionsIn(values);
   const exprs = collections.map((collection) => collection.expr);
   // This refuses a result that is too large before any work is done.
@@ -56,7 +58,7 @@ export async function compute<const T>(values: T, options: ComputeOptions = {}):
 
 /** Computes the collections in a list or object together, and returns them backed by their blocks in memory. */
 export async function persist<const T>(values: T, options: ComputeOptions = {}): Promise<T> {
-  const executor = executorFor("persist", options);
+  const executor = await executorFor("persist", options);
   const collections = collectionsIn(values);
   await releaseUnreachable();
   const exprs = collections.map((collection) => collection.exprToPersist);
@@ -68,22 +70,23 @@ export async function persist<const T>(values: T, options: ComputeOptions = {}):
 
 /** Runs an expression for its effect, as a writer is. */
 export async function perform(expr: Expr, options: ComputeOptions): Promise<void> {
-  const executor = executorFor("compute", options);
+  const executor = await executorFor("compute", options);
   const [{ blocks }] = await run([expr], executor, options);
   executor.release(blocks);
 }
 
-function executorFor(caller: string, options: ComputeOptions): Executor {
+function executorFor(caller: string, options: ComputeOptions): Eventually<Executor> {
   checkOptions(caller, options, COMPUTE_OPTIONS);
   const { scheduler = defaultScheduler(), numWorkers } = options;
   const count = numWorkers === undefined ? undefined : checkCount("numWorkers", numWorkers, 1);
   if (typeof scheduler === "object" && scheduler !== null && "executor" in scheduler)
     return scheduler.executor.limitedTo(count ?? Infinity);
-  return runtime.executor(checkScheduler(scheduler), count ?? config.get("num-workers"));
+  if (isAddress(scheduler)) return sharedCluster(scheduler).then((cluster) => cluster.executor());
+  return runtime.executor(checkScheduler(scheduler) as SchedulerName, count ?? config.get("num-workers"));
 }
 
 /** Asking for this thread, as the debugger does, overrides even a client. */
-function defaultScheduler(): SchedulerName | Client {
+function defaultScheduler(): SchedulerName | Address | Client {
   const name = config.get("scheduler");
   return name === "sync" || name === "single-threaded" ? name : (openClients.at(-1) ?? name);
 }

@@ -6,8 +6,11 @@ export const SCHEDULERS = ["threads", "processes", "single-threaded", "sync"] as
 
 export type SchedulerName = (typeof SCHEDULERS)[number];
 
+/** That of a Dask scheduler or a Ray head node. */
+export type Address = `${"tcp" | "tls" | "ray"}://${string}`;
+
 export interface Settings {
-  scheduler: SchedulerName;
+  scheduler: SchedulerName | Address;
   "num-workers": number;
   "array.chunk-size": number | string;
   /** What the blocks in memory and the workers may occupy. Further results go to disk. */
@@ -34,9 +37,15 @@ const CHECKS: { [K in keyof Settings]: (key: K, value: Settings[K]) => unknown }
   },
 };
 
-export function checkScheduler(name: SchedulerName): SchedulerName {
-  if (!SCHEDULERS.includes(name)) throw unknownName("scheduler", name, SCHEDULERS);
-  return name;
+export function isAddress(name: unknown): name is Address {
+  return typeof name === "string" && /^(tcp|tls|ray):\/\/(\[[\da-f:]+\]|[\w.-]+):\d{1,5}$/i.test(name);
+}
+
+export const ADDRESS_HINT = 'A cluster\'s address is like "tcp://host:8786" for Dask, or "ray://host:6379" for Ray.';
+
+export function checkScheduler(name: Settings["scheduler"]): Settings["scheduler"] {
+  if (isAddress(name) || SCHEDULERS.includes(name)) return name;
+  throw unknownName("scheduler", name, SCHEDULERS, ADDRESS_HINT);
 }
 
 function get<K extends keyof Settings>(key: K): Settings[K] {

@@ -1,16 +1,26 @@
 import type { Eventually } from "../base/eventually.ts";
 import type { Held, Key } from "../graph/layer.ts";
+import type { Stored } from "../scheduler/block.ts";
 import type { Outbox } from "./outbox.ts";
+
+export interface RunOptions {
+  /** Lets several runs share what workers have been sent. Its owner closes it. */
+  readonly outbox?: Outbox;
+  /** What each task needs of the worker that it is given to, where workers differ. */
+  readonly resources?: Readonly<Record<string, number>>;
+}
+
+/** A block that another machine holds. */
+export interface Abroad extends Held {
+  download(): Promise<Stored>;
+}
 
 /** All that a plan asks of the place where it runs. */
 export interface Executor {
   /** How many tasks run at once. */
   readonly workers: number;
-  /**
-   * Computes the blocks, and holds each until it is released. On failure, no task is running any more.
-   * @param outbox Lets several runs share what workers have been sent. Its owner closes it.
-   */
-  run(keys: readonly Key[], signal: AbortSignal, outbox?: Outbox): Eventually<Held[]>;
+  /** Computes the blocks, and holds each until it is released. On failure, no task of this machine is running any more. */
+  run(keys: readonly Key[], signal: AbortSignal, options?: RunOptions): Eventually<Held[]>;
   /** Reads blocks as a task would. Built-in blocks are borrowed until they are released. */
   fetch(blocks: readonly Held[]): Eventually<unknown[]>;
   release(blocks: readonly Held[]): void;

@@ -8,12 +8,12 @@ import type { Held, Key } from "../graph/layer.ts";
 import { affordableWorkers, largestBlock, memoryLimit } from "../memory/budget.ts";
 import { BlockStore } from "../memory/store.ts";
 import { privateWorkspace } from "../memory/tree.ts";
-import type { Block } from "../scheduler/block.ts";
+import { Block } from "../scheduler/block.ts";
 import { listeners } from "../scheduler/events.ts";
 import { Scheduler } from "../scheduler/scheduler.ts";
 import { createTasks, type Task } from "../scheduler/tasks.ts";
 import { Child } from "./child.ts";
-import type { Executor, OwnExecutor } from "./executor.ts";
+import type { Abroad, Executor, OwnExecutor } from "./executor.ts";
 import { InlineLane } from "./inline.ts";
 import { Outbox } from "./outbox.ts";
 import { PoolLanes, WorkerPool } from "./pool.ts";
@@ -78,7 +78,7 @@ export class LocalRuntime {
     const fetch = (block: Held): unknown => load((block as Block).stored, this.store.slabs, privateWorkspace);
     return {
       workers,
-      run: (keys, signal, outbox) => this.#run(keys, signal, pool, workers, outbox),
+      run: (keys, signal, options) => this.#run(keys, signal, pool, workers, options?.outbox),
       fetch: (blocks) => allOf(blocks.map(fetch)),
       release: (blocks) => {
         for (const block of blocks) (block as Block).release();
@@ -96,6 +96,10 @@ export class LocalRuntime {
   ): Promise<Held[]> {
     const graph = createTasks(keys);
     checkBlocksFit(graph.tasks);
+    for (const task of graph.tasks) {
+      const held = task.layer.kind === "held" ? task.layer.blocks[task.index] : undefined;
+      if (held && !(held instanceof Block)) task.block = new Block(await (held as Abroad).download(), this.store);
+    }
     const outbox = shared ?? new Outbox();
     this.store.workers = Math.max(workers, this.#scheduler.isIdle ? 1 : this.store.workers);
     if (pool) this.#pools.add(pool);

@@ -1,5 +1,8 @@
 import { citeOrigin, type Origin } from "../base/origin.ts";
+import type { Layer } from "../graph/layer.ts";
 import { type Crate, type Parcel, Shipment } from "../shipping/shipment.ts";
+import { stepsOf } from "./steps.ts";
+import type { StepOrder } from "./wire.ts";
 
 let outboxes = 0;
 
@@ -13,10 +16,18 @@ export class Outbox {
 
   /** Takes the snapshot of a step's `user` now, for a run that starts later. */
   packEarly(user: unknown, origin: Origin | undefined): void {
-    this.#early.set(user, this.pack(user, origin));
+    this.#early.set(user, this.#pack(user, origin));
   }
 
-  pack(user: unknown, origin: Origin | undefined): Parcel {
+  packSteps(layer: Layer): StepOrder[] {
+    return stepsOf(layer).map(({ operation, params, user }) => ({
+      operation: operation.name,
+      params,
+      user: user === undefined ? undefined : this.#pack(user, layer.origin),
+    }));
+  }
+
+  #pack(user: unknown, origin: Origin | undefined): Parcel {
     try {
       return (this.#early.size > 0 && this.#early.get(user)) || this.#shipment.pack(user);
     } catch (error) {

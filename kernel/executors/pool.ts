@@ -51,21 +51,13 @@ export class PoolLanes implements Lanes {
     this.#outbox = outbox;
     const shared = new Map<Layer, StepOrder[]>();
     this.#steps = tasks.map(({ layer }) => {
-      if (layer.size === 1) return this.#pack(layer);
+      if (layer.size === 1) return outbox.packSteps(layer);
       if (!shared.has(layer)) {
-        shared.set(layer, this.#pack(layer));
+        shared.set(layer, outbox.packSteps(layer));
         this.#ids.set(layer, outbox.newLayerId());
       }
       return shared.get(layer) as StepOrder[];
     });
-  }
-
-  #pack(layer: Layer): StepOrder[] {
-    return stepsOf(layer).map(({ operation, params, user }) => ({
-      operation: operation.name,
-      params,
-      user: user === undefined ? undefined : this.#outbox.pack(user, layer.origin),
-    }));
   }
 
   isIdle(lane: number): boolean {

@@ -7,14 +7,12 @@
 // jobs end within their time budget, and falls back to what fitted when one does not.
 import type { Block } from "./block.ts";
 import type { RunInfo } from "./events.ts";
-import type { Task, TaskGraph } from "./tasks.ts";
+import { newRunId, type Task, type TaskGraph } from "./tasks.ts";
 
 const LARGEST_JOB = 2048;
 
-let runs = 0;
-
 export class Run implements RunInfo {
-  readonly id = runs++;
+  readonly id = newRunId();
   readonly tasks: readonly Task[];
   /** The tasks that do work, as opposed to blocks that were held before. */
   readonly total: number;
@@ -35,7 +33,7 @@ export class Run implements RunInfo {
       if (task.layer.kind !== "held") continue;
       this.total--;
       task.state = "done";
-      task.block = (task.layer.blocks[task.index] as Block).retain();
+      task.block ??= (task.layer.blocks[task.index] as Block).retain();
       for (const reader of task.readers) reader.waiting--;
     }
     this.#ready = graph.tasks.filter((task) => task.state === "waiting" && task.waiting === 0).reverse();

@@ -90,3 +90,9 @@ export function createTasks(keys: readonly Key[]): TaskGraph {
   }
   return { tasks, outputs };
 }
+
+let runs = 0;
+
+export function newRunId(): number {
+  return runs++;
+}

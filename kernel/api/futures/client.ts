@@ -1,59 +1,36 @@
-import { config } from "../../base/config.ts";
-import { checkCount, checkOptions, DaskError, quote, unknownName } from "../../base/errors.ts";
+import type { Address } from "../../base/config.ts";
+import { checkOptions, DaskError, unknownName } from "../../base/errors.ts";
 import { captureOrigin } from "../../base/origin.ts";
-import { formatBytes, formatCount } from "../../base/sizes.ts";
+import { formatCount } from "../../base/sizes.ts";
 import { type CellRun, cellRunOf } from "../../base/source-maps.ts";
 import { type View, VIEW } from "../../base/views.ts";
 import { Dispatcher } from "../../delayed/futures/dispatcher.ts";
-import type { Resources } from "../../delayed/futures/queue.ts";
 import type { OwnExecutor } from "../../executors/executor.ts";
-import type { WorkerKind } from "../../executors/local.ts";
-import { memoryLimit } from "../../memory/budget.ts";
 import { collectionsIn, LEFT_OUT, replaceCollections, type ResultOf } from "../compute.ts";
 import { Delayed, type LazyArguments } from "../delayed.ts";
-import { openClients, runtime } from "../runtime.ts";
+import { openClients } from "../runtime.ts";
 import { type Actor, ActorHost } from "./actor.ts";
 import { Future } from "./future.ts";
+import { clusterAt, type LocalOptions, type Place, thisMachine } from "./places.ts";
 import { type Starter, type SubmitOptions, Submitter } from "./submitter.ts";
 import { asCompleted } from "./waiting.ts";
-
-export interface LocalOptions {
-  /** By default, one for each core. */
-  readonly nWorkers?: number;
-  /** `nWorkers` times this many tasks run at once, each on a thread or process of its own. 1 unless given. */
-  readonly threadsPerWorker?: number;
-  /** Whether the workers are processes, and not threads. */
-  readonly processes?: boolean;
-  /** For all the workers together. It is the `memory-limit` setting while the client is open. */
-  readonly memoryLimit?: number | string;
-  /** Named amounts, for all the workers together, such as `{ gpu: 1 }`. */
-  readonly resources?: Resources;
-}
 
 /** Workers that run futures. The newest open client also runs every `compute()`. */
 export class Client extends Submitter implements AsyncDisposable {
   /** @internal */
   protected readonly starter: Starter;
-  readonly #kind: WorkerKind;
+  readonly #place: Place;
   readonly #executor: OwnExecutor;
   readonly #dispatcher: Dispatcher;
   readonly #actors = new Set<ActorHost>();
-  readonly #limit: Disposable;
   readonly #cell: CellRun | undefined;
 
-  private constructor(options: LocalOptions, cell: CellRun | undefined) {
+  private constructor(place: Place, cell: CellRun | undefined) {
     super({});
-    const { nWorkers = config.get("num-workers"), threadsPerWorker = 1, resources = {} } = options;
-    const workers = checkCount("nWorkers", nWorkers, 1) * checkCount("threadsPerWorker", threadsPerWorker, 1);
-    for (const [name, amount] of Object.entries(resources)) {
-      if (typeof amount !== "number" || !(amount >= 0))
-        throw new DaskError(`The amount of ${quote(name)} must be a number, 0 or more.`);
-    }
+    this.#place = place;
     this.#cell = cell;
-    this.#limit = config.set(options.memoryLimit === undefined ? {} : { "memory-limit": options.memoryLimit });
-    this.#kind = options.processes ? "processes" : "threads";
-    this.#executor = runtime.ownExecutor(this.#kind, workers);
-    this.#dispatcher = new Dispatcher(this.#executor, { ...resources });
+    this.#executor = place.executor;
+    this.#dispatcher = new Dispatcher(place.executor, place.resources);
     this.starter = {
       known: new Map(),
       start: (exprs, needs) => {
@@ -65,14 +42,23 @@ export class Client extends Submitter implements AsyncDisposable {
     };
   }
 
-  /** Starts workers on this machine. Running the cell again first closes the clients of its earlier run. */
-  static async local(options: LocalOptions = {}): Promise<Client> {
-    checkOptions("Client.local", options, ["nWorkers", "threadsPerWorker", "processes", "memoryLimit", "resources"]);
+  /** Starts workers on this machine. */
+  static local(options: LocalOptions = {}): Promise<Client> {
+    return Client.#open(() => thisMachine(options));
+  }
+
+  /** Uses a Dask cluster at `tcp://host:8786` or `tls://…`, or a Ray cluster at `ray://host:6379`. */
+  static connect(address: string): Promise<Client> {
+    return Client.#open(() => clusterAt(address as Address));
+  }
+
+  /** Running a cell again first closes the clients of its earlier run. */
+  static async #open(reach: () => Place | Promise<Place>): Promise<Client> {
     const cell = cellRunOf(captureOrigin());
     const isReplaced = (earlier: Client): boolean =>
       cell !== undefined && earlier.#cell?.id === cell.id && earlier.#cell.run !== cell.run;
     for (const earlier of openClients.filter(isReplaced).reverse()) await earlier.close();
-    const client = new Client(options, cell);
+    const client = new Client(await reach(), cell);
     openClients.push(client);
     client.#executor.startWorkers();
     return client;
@@ -82,6 +68,11 @@ export class Client extends Submitter implements AsyncDisposable {
   get executor(): OwnExecutor {
     this.#checkOpen();
     return this.#executor;
+  }
+
+  /** The address of the cluster's own dashboard, if there is one. */
+  get dashboardLink(): string | null {
+    return this.#place.dashboard;
   }
 
   /** `submit`, `map` and `compute` with these options. */
@@ -120,7 +111,7 @@ export class Client extends Submitter implements AsyncDisposable {
     ...args: LazyArguments<Args>
   ): Promise<Actor<Instance>> {
     this.#checkOpen();
-    const host: ActorHost = new ActorHost(runtime.ownExecutor(this.#kind, 1), () => this.#actors.delete(host));
+    const host: ActorHost = new ActorHost(this.#place.executorForActor(), () => this.#actors.delete(host));
     this.#actors.add(host);
     return (await host.create(Class, args)) as Actor<Instance>;
   }
@@ -135,14 +126,15 @@ export class Client extends Submitter implements AsyncDisposable {
   async restart(): Promise<void> {
     this.#checkOpen();
     await this.#endWork();
+    await this.#executor.endWorkers();
     this.#executor.startWorkers();
   }
 
   async close(): Promise<void> {
     if (!openClients.includes(this)) return;
     openClients.splice(openClients.indexOf(this), 1);
-    this.#limit[Symbol.dispose]();
     await this.#endWork();
+    await this.#place.leave();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -155,29 +147,23 @@ export class Client extends Submitter implements AsyncDisposable {
   }
 
   #checkOpen(): void {
-    if (!openClients.includes(this)) throw new DaskError("The client is closed. Client.local() makes a new one.");
+    if (!openClients.includes(this)) throw new DaskError("The client is closed. Client.local() or Client.connect() makes a new one.");
   }
 
   async #endWork(): Promise<void> {
     await Promise.all([this.#dispatcher.cancelAll(), ...[...this.#actors].map((actor) => actor.end())]);
-    await this.#executor.endWorkers();
   }
 
   /** @internal */
   [VIEW](): View {
     const { running, pendingCount, available } = this.#dispatcher;
-    const { bytesInMemory, bytesOnDisk } = runtime.store;
     const facts: [string, string][] = [
-      ["workers", openClients.includes(this) ? `${this.#executor.workers} ${this.#kind}` : "none: it is closed"],
+      ...this.#place.facts(),
       ["futures", `${running} running, ${formatCount(Math.max(0, pendingCount - running))} waiting`],
       ["actors", String(this.#actors.size)],
-      [
-        "memory",
-        `${formatBytes(bytesInMemory)} of ${formatBytes(memoryLimit())}, and ${formatBytes(bytesOnDisk)} on disk`,
-      ],
       ...[...available].map(([name, amount]): [string, string] => [name, `${amount} free`]),
     ];
-    return { kind: "summary", title: "Client", facts };
+    return { kind: "summary", title: openClients.includes(this) ? "Client" : "Client (closed)", facts };
   }
 }
 

@@ -1,0 +1,169 @@
+// The executor for a Dask or Ray cluster. The engine schedules, moves, spills and recomputes; blocks stay there until fetched.
+import { deserialize } from "node:v8";
+import { DaskError } from "../../base/errors.ts";
+import { allOf } from "../../base/eventually.ts";
+import { citeOrigin } from "../../base/origin.ts";
+import { type Held, type Key, keyName } from "../../graph/layer.ts";
+import type { Slabs } from "../../memory/slab.ts";
+import { privateWorkspace } from "../../memory/tree.ts";
+import { Block, type Stored } from "../../scheduler/block.ts";
+import { listeners, type RunInfo } from "../../scheduler/events.ts";
+import { createTasks, newRunId, type Task } from "../../scheduler/tasks.ts";
+import { unpackError } from "../../shipping/errors.ts";
+import type { Abroad, OwnExecutor, RunOptions } from "../executor.ts";
+import { NO_SLABS } from "../job.ts";
+import { Outbox } from "../outbox.ts";
+import { load, selfContained } from "../stored.ts";
+import { Driver, type Reply } from "./driver.ts";
+import { GraphWriter } from "./graph.ts";
+import type { ClusterFacts, Printed, TaskReport } from "./protocol.ts";
+
+class RemoteBlock implements Abroad {
+  constructor(
+    readonly cluster: Cluster,
+    readonly name: string,
+    readonly bytes: number,
+  ) {}
+
+  async download(): Promise<Stored> {
+    return (await this.cluster.download([this]))[0];
+  }
+}
+
+interface ClusterRun extends RunInfo {
+  readonly tasks: readonly Task[];
+  /** By place. */
+  readonly sizes: number[];
+  done: number;
+}
+
+export class Cluster {
+  facts!: ClusterFacts;
+  readonly #driver: Driver;
+  readonly #localSlabs: Slabs;
+  readonly #runs = new Map<number, ClusterRun>();
+  readonly #lanes = new Map<string, number>();
+  #actors = 0;
+
+  private constructor(
+    readonly address: string,
+    localSlabs: Slabs,
+  ) {
+    this.#localSlabs = localSlabs;
+    this.#driver = new Driver(address, (report) => this.#hear(report));
+  }
+
+  /** @param localSlabs Where the blocks that this process holds are, in case a task reads one. */
+  static async connect(address: string, localSlabs: Slabs): Promise<Cluster> {
+    const cluster = new Cluster(address, localSlabs);
+    cluster.facts = cluster.#checked(await cluster.#driver.connected).header as unknown as ClusterFacts;
+    return cluster;
+  }
+
+  get isLost(): boolean {
+    return this.#driver.lost !== undefined;
+  }
+
+  /** @param isForActor Whether all of its tasks go to one sidecar of their own. */
+  executor(isForActor = false): OwnExecutor {
+    const actor = isForActor ? this.#actors++ : null;
+    const executor: OwnExecutor = {
+      workers: isForActor ? 1 : Math.max(1, this.facts.workers),
+      run: (keys, signal, options = {}) => this.#run(keys, signal, options, actor),
+      fetch: async (blocks) => {
+        const values = await this.download(blocks as RemoteBlock[]);
+        return allOf(values.map((stored) => load(stored, NO_SLABS, privateWorkspace)));
+      },
+      release: (blocks) => this.#driver.tell({ op: "release", blocks: blocks.map((block) => (block as RemoteBlock).name) }),
+      // The engine decides how many workers a graph gets.
+      limitedTo: () => executor,
+      startWorkers() {},
+      endWorkers: async () => {
+        if (!this.isLost) await this.#driver.request({ id: this.#driver.newId(), op: "end-sidecars", actor });
+      },
+    };
+    return executor;
+  }
+
+  async download(blocks: readonly RemoteBlock[]): Promise<Stored[]> {
+    const order = { id: this.#driver.newId(), op: "fetch", blocks: blocks.map((block) => block.name) };
+    return this.#checked(await this.#driver.request(order)).blobs.map((blob) => deserialize(blob) as Stored);
+  }
+
+  close(): Promise<void> {
+    return this.#driver.close();
+  }
+
+  async #run(keys: readonly Key[], signal: AbortSignal, options: RunOptions, actor: number | null): Promise<Held[]> {
+    const { tasks, outputs } = createTasks(keys);
+    const { outbox = new Outbox(), resources = {} } = options;
+    const id = this.#driver.newId();
+    const total = tasks.filter((task) => task.layer.kind !== "held").length;
+    const run: ClusterRun = { id: newRunId(), tasks, total, done: 0, isInline: false, sizes: [] };
+    const { nodes, blobs, positions } = await this.#write(run, outbox);
+    const names = outputs.map((_, at) => `${id}/${at}`);
+    const order = { id, op: "run", outbox: outbox.id, actor, resources, nodes, names, outputs: outputs.map(({ place }) => positions[place]) };
+
+    this.#runs.set(id, run);
+    listeners.emit((listener) => listener.runStarted?.(run));
+    let failure: { error: unknown; task?: Task } | undefined;
+    try {
+      const reply = await this.#driver.request(order, blobs, signal);
+      if (reply.header.failure) failure = { error: undefined, task: tasks[reply.header.failure.place ?? -1] };
+      this.#checked(reply);
+      return outputs.map(({ place }, at) => new RemoteBlock(this, names[at], run.sizes[place] ?? 0));
+    } catch (error) {
+      this.#driver.tell({ op: "cancel", run: id });
+      this.#driver.tell({ op: "release", blocks: names });
+      const task = failure?.task;
+      failure = { error: task ? citeOrigin(error, task.layer.origin, keyName(task)) : error, task };
+      throw error;
+    } finally {
+      this.#runs.delete(id);
+      listeners.emit((listener) => listener.runEnded?.(run, failure));
+    }
+  }
+
+  async #write({ tasks, sizes }: ClusterRun, outbox: Outbox): Promise<GraphWriter> {
+    const graph = new GraphWriter(outbox);
+    for (const task of tasks) {
+      if (task.layer.kind !== "held") {
+        graph.addTask(task);
+        continue;
+      }
+      const block = task.layer.blocks[task.index];
+      task.state = "done";
+      sizes[task.place] = block.bytes;
+      if (block instanceof RemoteBlock && block.cluster === this) graph.addHeld(task, block.name);
+      else graph.addValue(task, block instanceof Block ? selfContained(block.stored, this.#localSlabs) : await (block as Abroad).download());
+    }
+    return graph;
+  }
+
+  #hear({ run: id, place, worker, times, bytes, output }: TaskReport): void {
+    const run = this.#runs.get(id);
+    if (!run) return;
+    print(output);
+    const task = run.tasks[place];
+    // A task is reported again if the engine had to recompute it.
+    if (task.state !== "done") run.done++;
+    task.state = "done";
+    run.sizes[place] = bytes;
+    if (!this.#lanes.has(worker)) this.#lanes.set(worker, this.#lanes.size);
+    const finished = { tasks: [task], worker: this.#lanes.get(worker) as number, times, results: [{ bytes }] };
+    listeners.emit((listener) => listener.tasksFinished?.(run, finished));
+  }
+
+  #checked(reply: Reply): Reply {
+    const { failure } = reply.header;
+    if (!failure) return reply;
+    print(failure.output ?? []);
+    if (failure.message === undefined) throw unpackError(deserialize(reply.blobs[0]));
+    const advice = "Check that its scheduler and workers are running, and connect again.";
+    throw new DaskError(failure.isClear ? failure.message : `The cluster at ${this.address} failed. ${advice}\n${failure.message}`);
+  }
+}
+
+function print(output: Printed): void {
+  for (const [name, text] of output) process[name].write(text);
+}

@@ -1,0 +1,164 @@
+"""Stands between a kernel, on the standard streams, and a Dask or Ray cluster: driver.py ADDRESS PACKAGE_FOLDER."""
+
+import io
+import os
+import socket
+import sys
+import threading
+import uuid
+import zipfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from engine import Code, Engine, Graph, Handle, Node, Running
+from sidecars import FAILED, Blob, Header, read_frame, write_frame
+
+REACH_SECONDS = 5
+CLOSE_SECONDS = 10
+WORKER_FILES = ["package.json", "dist/*.js", "dist/*.wasm", "dist/chunks/*"]
+WORKER_PACKAGES = ["apache-arrow", "parquet-wasm"]
+
+
+class Refusal(Exception):
+    """Its message is for the user as it is."""
+
+
+def pack_code(package: Path) -> Code:
+    patterns = [*WORKER_FILES, *(f"dist/node_modules/{name}/**/*.*" for name in WORKER_PACKAGES)]
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", strict_timestamps=False) as files:
+        for pattern in patterns:
+            for path in package.glob(pattern):
+                files.write(path, path.relative_to(package))
+    source = Path(__file__).with_name("sidecars.py").read_text("utf-8")
+    return Code(f"dask_ts_{uuid.uuid4().hex}", source, archive.getvalue())
+
+
+def engine_for(address: str) -> type[Engine]:
+    is_ray = address.startswith("ray://")
+    try:
+        if is_ray:
+            from on_ray import RayEngine
+
+            return RayEngine
+        from on_dask import DaskEngine
+
+        return DaskEngine
+    except ImportError as error:
+        advice = f"Install {'ray' if is_ray else 'distributed'} there, or name another Python in DASK_TS_PYTHON."
+        raise Refusal(f"{sys.executable} lacks the package {error.name}. {advice}") from None
+
+
+def check_reachable(address: str) -> None:
+    """The engines would go on trying for a long time."""
+    parts = urlsplit(address)
+    try:
+        socket.create_connection((parts.hostname, parts.port or 0), REACH_SECONDS).close()
+    except OSError as error:
+        raise Refusal(f"Nothing answers at {address} ({error}). Is the cluster running, at that address?") from None
+
+
+class Driver:
+    engine: Engine
+
+    def __init__(self) -> None:
+        # Engines print, so the frames get a descriptor of their own.
+        self.out = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+        self.lock = threading.Lock()
+        self.held: dict[str, Handle] = {}
+        self.running: dict[int, Running] = {}
+
+    def send(self, header: Header, blobs: Sequence[Blob] = ()) -> None:
+        with self.lock:
+            write_frame(self.out.write, header, blobs)
+            self.out.flush()
+
+    def serve(self, address: str, package: Path) -> None:
+        try:
+            check_reachable(address)
+            self.engine = engine_for(address)(address, pack_code(package), lambda task: self.send({"task": task}))
+            self.send({"id": 0, **self.engine.describe()})
+        except Exception as error:
+            self.send_failure(0, error)
+            return
+        try:
+            while True:
+                self.obey(*read_frame(sys.stdin.buffer.readinto))  # type: ignore[attr-defined]
+        except EOFError:
+            deadline = threading.Timer(CLOSE_SECONDS, os._exit, [1])
+            deadline.start()
+            for run in list(self.running.values()):
+                run.cancel()
+            self.held.clear()
+            self.engine.close()
+
+    def obey(self, order: Header, blobs: list[bytearray]) -> None:
+        """Whatever reads or changes `held` happens here, in the kernel's order. Waiting happens on other threads."""
+        try:
+            if order["op"] == "run":
+                run = self.running[order["id"]] = self.engine.start(self.graph_of(order, blobs))
+                self.answer_later(order, lambda: self.finish(order, run))
+            elif order["op"] == "fetch":
+                handles = [self.held[name] for name in order["blocks"]]
+                self.answer_later(order, lambda: [value[0] for value in self.engine.fetch(handles)])
+            elif order["op"] == "end-sidecars":
+                self.answer_later(order, lambda: self.engine.end_sidecars(order["actor"]))
+            elif order["op"] == "release":
+                for name in order["blocks"]:
+                    self.held.pop(name, None)
+            elif cancelled := self.running.pop(order["run"], None):
+                cancelled.cancel()
+        except Exception as error:
+            self.send_failure(order.get("id", -1), error)
+
+    def graph_of(self, order: Header, blobs: list[bytearray]) -> Graph:
+        common = {"run": order["id"], "outbox": order["outbox"], "actor": order["actor"]}
+
+        def node_of(spec: Header) -> Node:
+            node = Node(spec["name"], bucket=spec.get("bucket"), inputs=spec.get("inputs", ()))
+            if "held" in spec:
+                node.held = self.held[spec["held"]]
+            elif "task" in spec:
+                node.task = {**common, **spec["task"], "blob": blobs[spec["blob"]]}
+            elif "blob" in spec:
+                node.value = [blobs[spec["blob"]]]
+            return node
+
+        return Graph([node_of(spec) for spec in order["nodes"]], order["outputs"], order["resources"], order["actor"])
+
+    def finish(self, order: Header, run: Running) -> None:
+        try:
+            self.held.update(zip(order["names"], run.wait(), strict=True))
+        except BaseException:
+            run.cancel()
+            raise
+        finally:
+            self.running.pop(order["id"], None)
+
+    def answer_later(self, order: Header, work: Callable[[], Sequence[Blob] | None]) -> None:
+        def answer() -> None:
+            try:
+                self.send({"id": order["id"]}, work() or ())
+            except BaseException as error:
+                self.send_failure(order["id"], error)
+
+        threading.Thread(target=answer, daemon=True).start()
+
+    def send_failure(self, request: int, error: BaseException) -> None:
+        if error.args[:1] != (FAILED,):
+            message = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
+            self.send({"id": request, "failure": {"message": message, "isClear": isinstance(error, Refusal)}})
+            return
+        _, place, reason, output = error.args
+        if isinstance(reason, str):
+            self.send({"id": request, "failure": {"place": place, "message": reason, "isClear": True}})
+        else:
+            self.send({"id": request, "failure": {"place": place, "output": output}}, [reason])
+
+
+if __name__ == "__main__":
+    Driver().serve(sys.argv[1], Path(sys.argv[2]))
+    # The engines' own threads would keep the process alive.
+    os._exit(0)

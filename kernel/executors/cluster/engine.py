@@ -1,0 +1,64 @@
+"""What the driver asks of Dask and of Ray."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from sidecars import Header, Value
+
+Handle = Any
+"""The engine's reference to a value, which it frees when the last one is dropped."""
+
+
+@dataclass
+class Code:
+    """What a worker needs beside Node."""
+
+    module: str
+    """A name for `source` that no other client uses."""
+    source: str
+    """The text of sidecars.py."""
+    archive: bytes
+
+
+@dataclass
+class Node:
+    """One of: a value that is held already, one that the kernel sent, a task, or a bucket of the node at `inputs[0]`."""
+
+    name: str
+    held: Handle = None
+    value: Value | None = None
+    task: Header | None = None
+    bucket: int | None = None
+    inputs: Sequence[int] = ()
+    """Positions of earlier nodes."""
+
+
+@dataclass
+class Graph:
+    nodes: list[Node]
+    outputs: list[int]
+    resources: dict[str, float]
+    actor: int | None
+
+
+class Running(Protocol):
+    def wait(self) -> list[Handle]:
+        """Returns the outputs after every task has been reported, or raises the first failure."""
+
+    def cancel(self) -> None: ...
+
+
+class Engine(Protocol):
+    def __init__(self, address: str, code: Code, report: Callable[[Header], None]) -> None: ...
+
+    def describe(self) -> Header:
+        """The number of tasks that can run at once, the resources, and the dashboard's address."""
+
+    def start(self, graph: Graph) -> Running: ...
+
+    def fetch(self, handles: list[Handle]) -> list[Value]: ...
+
+    def end_sidecars(self, actor: int | None) -> None: ...
+
+    def close(self) -> None: ...

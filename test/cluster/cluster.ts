@@ -1,0 +1,44 @@
+// Real Dask and Ray clusters on loopback, with every switch set that keeps them from contacting other hosts.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+/** Sets this process's environment too, since the driver that it starts needs the same. */
+export async function startCluster(engine) {
+  const folder = mkdtempSync(join(tmpdir(), "dts-"));
+  // Without this file, Ray asks cloud metadata servers where it is.
+  writeFileSync(join(folder, "ray_bootstrap_config.yaml"), "{}");
+  Object.assign(process.env, {
+    HOME: folder,
+    RAY_TMPDIR: folder,
+    RAY_USAGE_STATS_ENABLED: "0",
+    RAY_USAGE_STATS_REPORT_URL: "disabled",
+    RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER: "0",
+    AWS_EC2_METADATA_DISABLED: "true",
+  });
+  const args = ["-B", join(import.meta.dirname, "serve.py"), engine, folder];
+  const env = { ...process.env, TMPDIR: folder };
+  const server = spawn(process.env.DASK_TS_PYTHON ?? "python3", args, { env, stdio: ["pipe", "pipe", "pipe"] });
+  let log = "";
+  server.stderr.on("data", (chunk) => (log += chunk));
+  const exited = once(server, "exit");
+  const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
+  const { value: address } = await lines.next();
+  if (!address) throw new Error(`${engine} did not start:\n${log}`);
+  return {
+    address,
+    folder,
+    async killWorker() {
+      server.stdin.write("\n");
+      await lines.next();
+    },
+    async stop() {
+      server.stdin.end();
+      await exited;
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
