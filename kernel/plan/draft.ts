@@ -1,5 +1,6 @@
 import { config } from "../base/config.ts";
 import { DaskError } from "../base/errors.ts";
+import { andThen, type Eventually } from "../base/eventually.ts";
 import { fuse } from "../graph/fuse.ts";
 import type { Layer } from "../graph/layer.ts";
 import type { Expr } from "./expr.ts";
@@ -8,7 +9,7 @@ import { optimize, refresh } from "./optimize.ts";
 import type { Stage } from "./stage.ts";
 
 /** The layers that computing `roots` would run, with nothing computed. */
-export async function draftLayers(roots: readonly Expr[], optimized: boolean): Promise<Layer[]> {
+export function draftLayers(roots: readonly Expr[], optimized: boolean): Eventually<readonly Layer[]> {
   const refuse = (): never => {
     throw new DaskError(
       "This graph depends on the data, so it cannot be drawn yet. Call persist() on its input first.",
@@ -23,5 +24,5 @@ export async function draftLayers(roots: readonly Expr[], optimized: boolean): P
     defer: refuse,
   };
   const plan = refresh(roots);
-  return optimized ? [...fuse(await lower(optimize(plan), stage))] : lower(plan, stage);
+  return optimized ? andThen(lower(optimize(plan), stage), fuse) : lower(plan, stage);
 }

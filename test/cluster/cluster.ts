@@ -36,7 +36,7 @@ export async function startCluster(engine) {
       await lines.next();
     },
     async stop() {
-      server.stdin.end();
+      if (server.stdin.writable) server.stdin.end();
       await exited;
       rmSync(folder, { recursive: true, force: true });
     },

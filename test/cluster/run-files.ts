@@ -8,7 +8,9 @@ const [engine, ...files] = process.argv.slice(2);
 const { address, stop } = await startCluster(engine);
 const cli = join(import.meta.dirname, "../../dist/cli.js");
 for (const file of files) {
-  const script = spawn(process.execPath, [cli, "run", file, "--scheduler", address, "--", address], { stdio: "inherit" });
+  const script = spawn(process.execPath, [cli, "run", file, "--scheduler", address, "--", address], {
+    stdio: "inherit",
+  });
   const [status] = await once(script, "exit");
   if (status !== 0) process.exitCode = 1;
 }

@@ -147,7 +147,8 @@ export class Client extends Submitter implements AsyncDisposable {
   }
 
   #checkOpen(): void {
-    if (!openClients.includes(this)) throw new DaskError("The client is closed. Client.local() or Client.connect() makes a new one.");
+    if (!openClients.includes(this))
+      throw new DaskError("The client is closed. Client.local() or Client.connect() makes a new one.");
   }
 
   async #endWork(): Promise<void> {

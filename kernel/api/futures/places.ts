@@ -36,7 +36,8 @@ export function thisMachine(options: LocalOptions): Place {
   const { nWorkers = config.get("num-workers"), threadsPerWorker = 1, resources = {} } = options;
   const workers = checkCount("nWorkers", nWorkers, 1) * checkCount("threadsPerWorker", threadsPerWorker, 1);
   for (const [name, amount] of Object.entries(resources)) {
-    if (typeof amount !== "number" || !(amount >= 0)) throw new DaskError(`The amount of ${quote(name)} must be a number, 0 or more.`);
+    if (typeof amount !== "number" || !(amount >= 0))
+      throw new DaskError(`The amount of ${quote(name)} must be a number, 0 or more.`);
   }
   const limit = config.set(options.memoryLimit === undefined ? {} : { "memory-limit": options.memoryLimit });
   const kind = options.processes ? "processes" : "threads";
@@ -49,7 +50,10 @@ export function thisMachine(options: LocalOptions): Place {
     executorForActor: () => runtime.ownExecutor(kind, 1),
     facts: () => [
       ["workers", `${executor.workers} ${kind}`],
-      ["memory", `${formatBytes(store.bytesInMemory)} of ${formatBytes(memoryLimit())}, and ${formatBytes(store.bytesOnDisk)} on disk`],
+      [
+        "memory",
+        `${formatBytes(store.bytesInMemory)} of ${formatBytes(memoryLimit())}, and ${formatBytes(store.bytesOnDisk)} on disk`,
+      ],
     ],
     leave: () => {
       limit[Symbol.dispose]();

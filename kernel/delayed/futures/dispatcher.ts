@@ -50,7 +50,10 @@ export class Dispatcher {
     this.#checkResources(needs.resources);
     const outbox = new Outbox();
     for (const node of inputsFirst(exprs)) if (node instanceof Call) outbox.packEarly(node.user, node.origin);
-    const executor: Executor = { ...this.#executor, run: (keys, signal) => this.#executor.run(keys, signal, { outbox, resources: needs.resources }) };
+    const executor: Executor = {
+      ...this.#executor,
+      run: (keys, signal) => this.#executor.run(keys, signal, { outbox, resources: needs.resources }),
+    };
     let users = exprs.length;
     const leave = (): void => void (--users === 0 && outbox.close());
     const entries = exprs.map((expr): Entry => {
@@ -70,7 +73,12 @@ export class Dispatcher {
   #checkResources(needed: Resources): void {
     for (const [name, amount] of Object.entries(needed)) {
       if (!Object.hasOwn(this.#total, name))
-        throw unknownName("resource", name, Object.keys(this.#total), "Client.local({ resources }) declares them, or a cluster's workers do.");
+        throw unknownName(
+          "resource",
+          name,
+          Object.keys(this.#total),
+          "Client.local({ resources }) declares them, or a cluster's workers do.",
+        );
       if (!(amount >= 0 && amount <= this.#total[name])) {
         throw new DaskError(
           `A task that needs ${amount} of ${quote(name)} could never start: there are ${this.#total[name]}.`,

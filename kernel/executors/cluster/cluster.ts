@@ -74,7 +74,8 @@ export class Cluster {
         const values = await this.download(blocks as RemoteBlock[]);
         return allOf(values.map((stored) => load(stored, NO_SLABS, privateWorkspace)));
       },
-      release: (blocks) => this.#driver.tell({ op: "release", blocks: blocks.map((block) => (block as RemoteBlock).name) }),
+      release: (blocks) =>
+        this.#driver.tell({ op: "release", blocks: blocks.map((block) => (block as RemoteBlock).name) }),
       // The engine decides how many workers a graph gets.
       limitedTo: () => executor,
       startWorkers() {},
@@ -102,7 +103,16 @@ export class Cluster {
     const run: ClusterRun = { id: newRunId(), tasks, total, done: 0, isInline: false, sizes: [] };
     const { nodes, blobs, positions } = await this.#write(run, outbox);
     const names = outputs.map((_, at) => `${id}/${at}`);
-    const order = { id, op: "run", outbox: outbox.id, actor, resources, nodes, names, outputs: outputs.map(({ place }) => positions[place]) };
+    const order = {
+      id,
+      op: "run",
+      outbox: outbox.id,
+      actor,
+      resources,
+      nodes,
+      names,
+      outputs: outputs.map(({ place }) => positions[place]),
+    };
 
     this.#runs.set(id, run);
     listeners.emit((listener) => listener.runStarted?.(run));
@@ -135,7 +145,11 @@ export class Cluster {
       task.state = "done";
       sizes[task.place] = block.bytes;
       if (block instanceof RemoteBlock && block.cluster === this) graph.addHeld(task, block.name);
-      else graph.addValue(task, block instanceof Block ? selfContained(block.stored, this.#localSlabs) : await (block as Abroad).download());
+      else
+        graph.addValue(
+          task,
+          block instanceof Block ? selfContained(block.stored, this.#localSlabs) : await (block as Abroad).download(),
+        );
     }
     return graph;
   }
@@ -160,7 +174,9 @@ export class Cluster {
     print(failure.output ?? []);
     if (failure.message === undefined) throw unpackError(deserialize(reply.blobs[0]));
     const advice = "Check that its scheduler and workers are running, and connect again.";
-    throw new DaskError(failure.isClear ? failure.message : `The cluster at ${this.address} failed. ${advice}\n${failure.message}`);
+    throw new DaskError(
+      failure.isClear ? failure.message : `The cluster at ${this.address} failed. ${advice}\n${failure.message}`,
+    );
   }
 }
 

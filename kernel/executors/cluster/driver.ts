@@ -39,7 +39,9 @@ export class Driver {
     });
     this.#ended = once(this.#process, "close")
       .then(() => `The connection to ${address} is lost. Connect again once the cluster runs.\n${this.#log}`.trimEnd())
-      .catch(() => `${quote(python)} cannot be started. Set DASK_TS_PYTHON to the Python that has the cluster's engine.`)
+      .catch(
+        () => `${quote(python)} cannot be started. Set DASK_TS_PYTHON to the Python that has the cluster's engine.`,
+      )
       .then((message) => {
         this.lost ??= new DaskError(message);
         for (const request of this.#waiting.values()) request.reject(this.lost);
@@ -52,7 +54,11 @@ export class Driver {
   }
 
   /** Aborting the signal gives up on the reply. */
-  async request(order: { readonly id: number } & Record<string, unknown>, blobs?: readonly Uint8Array[], signal?: AbortSignal): Promise<Reply> {
+  async request(
+    order: { readonly id: number } & Record<string, unknown>,
+    blobs?: readonly Uint8Array[],
+    signal?: AbortSignal,
+  ): Promise<Reply> {
     if (this.lost) throw this.lost;
     signal?.throwIfAborted();
     const abort = (): void => this.#waiting.get(order.id)?.reject(signal?.reason as Error);
@@ -71,7 +77,9 @@ export class Driver {
 
   /** Resolves when the driver has cleared up on the cluster. */
   async close(): Promise<void> {
-    this.lost ??= new DaskError("The connection to the cluster is closed, and the blocks that were held there are gone.");
+    this.lost ??= new DaskError(
+      "The connection to the cluster is closed, and the blocks that were held there are gone.",
+    );
     this.#process.stdin.end();
     this.#keepAlive(true);
     await this.#ended;

@@ -8,6 +8,8 @@ from sidecars import Header, Value
 
 Handle = Any
 """The engine's reference to a value, which it frees when the last one is dropped."""
+Report = Callable[[Header], None]
+"""Tells the kernel of a task that has ended."""
 
 
 @dataclass
@@ -50,7 +52,7 @@ class Running(Protocol):
 
 
 class Engine(Protocol):
-    def __init__(self, address: str, code: Code, report: Callable[[Header], None]) -> None: ...
+    def __init__(self, address: str, code: Code, report: Report) -> None: ...
 
     def describe(self) -> Header:
         """The number of tasks that can run at once, the resources, and the dashboard's address."""

@@ -35,7 +35,7 @@ export function readFrames<Header>(stream: Readable, take: (frame: Frame<Header>
   let wanted = parser.next().value;
   let filled = 0;
   stream.on("data", (chunk: Buffer) => {
-    for (let used = 0; used < chunk.length; ) {
+    for (let used = 0; used < chunk.length;) {
       const count = chunk.copy(wanted, filled, used);
       used += count;
       if ((filled += count) === wanted.length) [wanted, filled] = [parser.next().value, 0];

@@ -34,7 +34,8 @@ export class GraphWriter {
     const { id, steps } = this.#packed(layer);
     const isAlone = layer.size === 1;
     const shared = new Map<string, () => SharedBlob>(isAlone ? [] : [[`layer ${id}`, () => ({ steps })]]);
-    for (const crate of steps.flatMap((step) => step.user?.crates ?? [])) shared.set(`crate ${crate}`, () => ({ crate: this.#outbox.crate(crate) }));
+    for (const crate of steps.flatMap((step) => step.user?.crates ?? []))
+      shared.set(`crate ${crate}`, () => ({ crate: this.#outbox.crate(crate) }));
 
     const inputs = [...shared].map(([name, make]) => this.#share(name, make));
     task.inputs.forEach((input, at) => {

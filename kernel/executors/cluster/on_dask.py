@@ -1,16 +1,18 @@
 """Dask as the engine."""
 
+# Parts of this module go to the workers by value, and its annotations must not take other modules along.
+from __future__ import annotations
+
 import sys
 import types
 import uuid
 from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
 import cloudpickle
 from dask.task_spec import DataNode, Task, TaskRef
 from distributed import Client, Worker, WorkerPlugin, as_completed, get_worker
-from engine import Code, Graph, Handle
+from engine import Code, Graph, Handle, Report
 from sidecars import Header, Value
 
 CONNECT_SECONDS = 10
@@ -49,6 +51,8 @@ def end_sidecars(plugin: str, actor: int | None, dask_worker: Worker) -> None:
 
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
+# Inside a graph, Dask sends a function by value only if it cannot be found by its name.
+run_task.__module__ = pick.__module__ = "__main__"
 
 
 class DaskRun:
@@ -66,7 +70,7 @@ class DaskRun:
 
 
 class DaskEngine:
-    def __init__(self, address: str, code: Code, report: Callable[[Header], None]) -> None:
+    def __init__(self, address: str, code: Code, report: Report) -> None:
         self.name = code.module
         self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False, name="dask-ts")
         self.client.register_plugin(Installer(code), name=self.name)

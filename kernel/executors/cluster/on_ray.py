@@ -1,13 +1,18 @@
 """Ray as the engine."""
 
+# Parts of this module go to the workers by value, and its annotations must not take other modules along.
+from __future__ import annotations
+
 import pickle
 import sys
 import types
-from collections.abc import Callable
+import uuid
+from functools import partial
 from typing import Any
 
 import ray
-from engine import Code, Graph, Handle
+from engine import Code, Graph, Handle, Report
+from ray.experimental import internal_kv as kv
 from sidecars import Header, Value
 
 # Ray's own, which are no use to a task that asks by name.
@@ -22,7 +27,7 @@ def run_task(name: str, code: list[Handle], task: Header, *values: Value) -> tup
         exec(source, module.__dict__)
         module.__dict__["instance"] = module.Sidecars(archive)
         sys.modules[name] = module
-    report, result = sys.modules[name].instance.run(task, values)
+    report, result = sys.modules[name].instance.run(task, values, partial(kv._internal_kv_exists, task["cancelled"]))
     return report, shareable(result)
 
 
@@ -46,8 +51,8 @@ ray.cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
 
 class RayRun:
-    def __init__(self, reports: list[Handle], outputs: list[Handle], report: Callable[[Header], None]) -> None:
-        self.pending, self.outputs, self.report = reports, outputs, report
+    def __init__(self, flag: str, reports: list[Handle], outputs: list[Handle], report: Report) -> None:
+        self.flag, self.pending, self.outputs, self.report = flag, reports, outputs, report
 
     def wait(self) -> list[Handle]:
         while self.pending:
@@ -63,9 +68,8 @@ class RayRun:
         return self.outputs
 
     def cancel(self) -> None:
-        # Readers first, so that none starts because its input has ended.
-        for report in reversed(self.pending):
-            ray.cancel(report)
+        """Tasks look for this key before and while they run. ray.cancel can crash the driver if a task just starts."""
+        kv._internal_kv_put(self.flag, b"")
 
 
 def root_of(error: BaseException) -> BaseException:
@@ -75,7 +79,7 @@ def root_of(error: BaseException) -> BaseException:
 
 
 class RayEngine:
-    def __init__(self, address: str, code: Code, report: Callable[[Header], None]) -> None:
+    def __init__(self, address: str, code: Code, report: Report) -> None:
         context = ray.init(address=address.removeprefix("ray://"), log_to_driver=False, logging_level="error")
         self.dashboard = context.dashboard_url and f"http://{context.dashboard_url}"
         self.setting = (code.module, [ray.put((code.source, code.archive))])
@@ -93,6 +97,7 @@ class RayEngine:
     def start(self, graph: Graph) -> RayRun:
         resources = dict(graph.resources)
         needs = {"num_gpus": resources.pop("GPU", 0), "resources": resources}
+        flag = f"{self.setting[0]}/{uuid.uuid4().hex}"
         refs: list[Handle] = []
         reports = []
         for node in graph.nodes:
@@ -102,14 +107,14 @@ class RayEngine:
                     method = self.run_task.options(name=node.task["name"], num_returns=2, **needs)
                 else:
                     method = self.host_of(graph.actor).run.options(name=node.task["name"], num_returns=2)
-                report, ref = method.remote(*self.setting, node.task, *inputs)
+                report, ref = method.remote(*self.setting, {**node.task, "cancelled": flag}, *inputs)
                 reports.append(report)
                 refs.append(ref)
             elif node.bucket is not None:
                 refs.append(self.pick.remote(*inputs, node.bucket))
             else:
                 refs.append(node.held if node.value is None else ray.put(shareable(node.value)))
-        return RayRun(reports, [refs[at] for at in graph.outputs], self.report)
+        return RayRun(flag, reports, [refs[at] for at in graph.outputs], self.report)
 
     def host_of(self, actor: int) -> Any:
         if actor not in self.hosts:
@@ -125,4 +130,5 @@ class RayEngine:
             ray.kill(self.hosts.pop(actor))
 
     def close(self) -> None:
+        kv._internal_kv_del(self.setting[0], del_by_prefix=True)
         ray.shutdown()

@@ -12,7 +12,12 @@ export interface GraphNode {
   /** The position of its blob: a `TaskBlob` if it is a task, and otherwise its value. */
   readonly blob?: number;
   /** Its first inputs are the `shared` ones, which a sidecar keeps by these names. */
-  readonly task?: { readonly name: string; readonly place: number; readonly retries: number; readonly shared: readonly string[] };
+  readonly task?: {
+    readonly name: string;
+    readonly place: number;
+    readonly retries: number;
+    readonly shared: readonly string[];
+  };
   /** It is this bucket of its one input. */
   readonly bucket?: number;
   readonly inputs?: readonly number[];

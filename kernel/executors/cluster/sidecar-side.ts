@@ -17,7 +17,11 @@ export function serveCluster(side: WorkerSide, descriptor: number): void {
   let room = LONGEST_OUTPUT;
   forwardOutput(({ name, chunk }) => {
     const text = Buffer.from(chunk).toString();
-    if (room > 0) output.push([name, text.length < room ? text : `${text.slice(0, room)}\n… the rest of this task's output is cut.\n`]);
+    if (room > 0)
+      output.push([
+        name,
+        text.length < room ? text : `${text.slice(0, room)}\n… the rest of this task's output is cut.\n`,
+      ]);
     room -= text.length;
   });
 
@@ -29,12 +33,19 @@ export function serveCluster(side: WorkerSide, descriptor: number): void {
     const steps = shared.flatMap((blob) => ("steps" in blob ? blob.steps : []));
     addTask(tasks, { ...task, steps: [...task.steps, ...steps], inputs: rest as Stored[] });
     const crates = shared.flatMap((blob) => ("crate" in blob ? [blob.crate] : []));
-    const { results, times, failure } = await side.obey({ closedOutboxes: header.closed, job: { outbox: header.outbox, crates, tasks } });
+    const { results, times, failure } = await side.obey({
+      closedOutboxes: header.closed,
+      job: { outbox: header.outbox, crates, tasks },
+    });
 
     const answer = (failure ? [failure.error] : piecesOf(restore(results[0]))).map((piece) => serialize(piece));
     const bytes = answer.reduce((total, blob) => total + blob.length, 0);
     room = LONGEST_OUTPUT;
-    writeFrame(socket, { failed: failure !== undefined, times, bytes, output: output.splice(0) } satisfies SidecarReport, answer);
+    writeFrame(
+      socket,
+      { failed: failure !== undefined, times, bytes, output: output.splice(0) } satisfies SidecarReport,
+      answer,
+    );
   }
   readFrames<SidecarOrder>(socket, (frame) => void run(frame));
 }

@@ -8,6 +8,7 @@ import json
 import os
 import select
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -15,6 +16,7 @@ import threading
 import zipfile
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 Blob = Any
@@ -69,7 +71,13 @@ class Sidecar:
         self.socket, theirs = socket.socketpair()
         with theirs:
             command = [node, os.path.join(self.folder, "dist", "sidecar.js"), str(theirs.fileno()), self.folder]
-            self.process = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[theirs.fileno()])
+            # Ray kills a worker's children and its group. Behind a shell, the sidecar lives to remove its folder.
+            self.process = subprocess.Popen(
+                ["sh", "-c", '"$@"; exit $?', "sh", *command],
+                stdin=subprocess.PIPE,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
         self.sent: OrderedDict[int, set[str]] = OrderedDict()
 
     def run(self, task: Header, blobs: Sequence[Blob], is_cancelled: Callable[[], bool]) -> tuple[Header, Value]:
@@ -89,7 +97,8 @@ class Sidecar:
         return read_frame(self.socket.recv_into)
 
     def end(self) -> int:
-        self.process.kill()
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
         self.process.communicate()
         self.socket.close()
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -105,13 +114,13 @@ class Sidecars:
         self.idle: dict[int | None, list[Sidecar]] = {}
         self.is_closed = False
 
-    def run(
-        self, task: Header, values: Sequence[Value], is_cancelled: Callable[[], bool] = lambda: False
-    ) -> tuple[Header, Value]:
+    def run(self, task: Header, values: Sequence[Value], is_cancelled: Callable[[], bool]) -> tuple[Header, Value]:
         """Returns a report and the result. A task that throws is tried `retries` times more."""
         blobs = [task["blob"], *(value[0] for value in values)]
         deaths = failures = 0
         while True:
+            if is_cancelled():
+                raise Cancelled
             sidecar = self.take(task)
             try:
                 report, result = sidecar.run(task, blobs, lambda: self.is_closed or is_cancelled())

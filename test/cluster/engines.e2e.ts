@@ -1,0 +1,161 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { inspect } from "node:util";
+import { Client, col, compute, da, db, dd, delayed, Profiler } from "dask-ts";
+import { needsPackage } from "../support/python.ts";
+import { startCluster } from "./cluster.ts";
+
+async function until(holds) {
+  for (const deadline = Date.now() + 60_000; !holds(); await setTimeout(20))
+    assert.ok(Date.now() < deadline, String(holds));
+}
+
+/** A process that has ended may linger as a zombie, where nothing reaps it. */
+function isRunning(pid) {
+  try {
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
+for (const [engine, packageName] of [
+  ["dask", "distributed"],
+  ["ray", "ray"],
+]) {
+  describe(engine, needsPackage(packageName), () => {
+    let cluster, client, folder;
+    before(async () => {
+      cluster = await startCluster(engine);
+      folder = cluster.folder;
+      client = await Client.connect(cluster.address);
+    });
+    after(async () => {
+      await client?.close();
+      await cluster?.stop();
+    });
+
+    test("arrays, frames and files give the local answers, with task times", async () => {
+      writeFileSync(join(folder, "late.csv"), `k,v\n${"a,1\nb,2\n".repeat(50_000)}a,0.5\n`);
+      await (await dd.readCsv(join(folder, "late.csv"), { blocksize: 100_000 })).toParquet(join(folder, "table"));
+      const table = await dd.readParquet(join(folder, "table"));
+      const work = [
+        da.random.uniform({ size: [300, 40], chunks: 70, seed: 1 }).max({ axis: 0 }),
+        table.filter(col("v").gt(0)).groupby("k").sum(),
+      ];
+      using profiler = new Profiler().register();
+      const [maxima, sums] = await compute(work);
+      assert.ok(profiler.results.length > 5 && profiler.results.every(({ start, end }) => start <= end));
+      assert.deepEqual(maxima.toList(), (await work[0].compute({ scheduler: "sync" })).toList());
+      assert.deepEqual(sums.toRecords(), [
+        { k: "a", v: 50_000.5 },
+        { k: "b", v: 100_000 },
+      ]);
+      assert.match(inspect(client), new RegExp(`${cluster.address}[^]*2 threads`));
+    });
+
+    test("blocks persisted on either side can be read on the other", async () => {
+      const there = await da.arange(0, 1e5, { chunks: 2e4 }).persist();
+      const here = await da.ones([1e5], { chunks: 2e4 }).persist({ scheduler: "threads" });
+      for (const scheduler of [client, "threads", "sync"])
+        assert.equal(await there.add(here).sum().compute({ scheduler }), 5_000_050_000);
+    });
+
+    test("an error keeps its class and task, retries work, and a sidecar that keeps dying is named", async () => {
+      const failing = db.range(4, { npartitions: 4 }).map((n) => n !== 2 || assert.fail(new RangeError("two")));
+      await assert.rejects(
+        failing.count().compute(),
+        (error) => error instanceof RangeError && /\[2\]/.test(error.key),
+      );
+      const once = (path, fault) => () => existsSync(path) || (writeFileSync(path, ""), fault());
+      assert.equal(await delayed(once(join(folder, "threw"), assert.fail), { retries: 1 })().compute(), true);
+      assert.equal(await delayed(once(join(folder, "died"), () => process.exit(1)))().compute(), true);
+      await assert.rejects(
+        delayed(() => process.exit(7), { name: "culprit" })().compute(),
+        /culprit ended its worker 3 times/,
+      );
+    });
+
+    test("resources choose the worker, and an actor keeps its state", async () => {
+      const parents = client.options({ resources: { licence: 1 } }).map(() => globalThis.process.ppid, [1, 2, 3]);
+      assert.ok((await client.gather(parents)).every((pid) => pid !== process.pid));
+      assert.deepEqual(client.availableResources(), { CPU: 2, licence: 1 });
+      await using total = await client.actor(
+        class {
+          sum = 0;
+          add(n) {
+            return (this.sum += n);
+          }
+        },
+      );
+      assert.deepEqual(await client.gather([total.add(1), total.add(client.submit(() => 2))]), [1, 3]);
+    });
+
+    test("a signal ends an endless loop on the cluster", async () => {
+      const path = join(folder, "pid");
+      const controller = new AbortController();
+      const spin = delayed(() => {
+        writeFileSync(path, `${globalThis.process.pid}\n`);
+        for (;;);
+      });
+      const stuck = spin().compute({ signal: controller.signal });
+      await until(() => existsSync(path) && readFileSync(path, "utf8").endsWith("\n"));
+      controller.abort();
+      await assert.rejects(stuck, { name: "AbortError" });
+      await until(() => !isRunning(Number(readFileSync(path, "utf8"))));
+    });
+
+    test("a script that never closes its connection ends, prints its tasks' output, and leaves no sidecar or code", async () => {
+      const script = join(folder, "script.dask.ts");
+      writeFileSync(
+        script,
+        `import { delayed } from "dask-ts";\nawait delayed(() => console.log(process.pid, process.argv[1]))().compute();`,
+      );
+      const cli = join(import.meta.dirname, "../../dist/cli.js");
+      const [pid, program] = execFileSync(process.execPath, [cli, "run", script, "--scheduler", cluster.address], {
+        encoding: "utf8",
+      })
+        .trim()
+        .split(" ");
+      assert.match(program, /dask-ts-code-/);
+      await until(() => !isRunning(Number(pid)) && !existsSync(program));
+    });
+
+    test("a worker that is killed in mid-shuffle costs time and not the answer", async () => {
+      const prefix = join(folder, "started-");
+      const slowly = async (items) => (writeFileSync(`${prefix}${items[0]}`, ""), await setTimeout(250), items);
+      const groups = db
+        .range(8000, { npartitions: 8 })
+        .mapPartitions(slowly)
+        .groupby((n) => n % 10, { npartitions: 4 });
+      const sums = groups.map(([key, items]) => [key, items.reduce((a, b) => a + b)]).compute();
+      await until(() => readdirSync(folder).filter((name) => name.startsWith("started-")).length >= 5);
+      await cluster.killWorker();
+      const expected = Array.from({ length: 10 }, (_, key) => [key, 800 * key + 10 * 319_600]);
+      assert.deepEqual(
+        (await sums).sort(([a], [b]) => a - b),
+        expected,
+      );
+    });
+
+    test("a lost scheduler is an error, and so is an address where nothing listens", async () => {
+      const stuck = assert.rejects(delayed(() => setTimeout(300_000))().compute(), /connect again/i);
+      await setTimeout(500);
+      await cluster.stop();
+      await stuck;
+      await assert.rejects(Client.connect(cluster.address), /Nothing answers/);
+    });
+  });
+}
+
+test("a wrong address or Python says what to do", async (context) => {
+  await assert.rejects(Client.connect("localhost:8786"), /tcp:\/\/host:8786/);
+  const python = process.env.DASK_TS_PYTHON;
+  context.after(() => Object.assign(process.env, { DASK_TS_PYTHON: python ?? "" }));
+  process.env.DASK_TS_PYTHON = "no-such-python";
+  await assert.rejects(Client.connect("tcp://127.0.0.1:1"), /no-such-python.*DASK_TS_PYTHON/);
+});
