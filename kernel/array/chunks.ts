@@ -112,7 +112,7 @@ export function normalizeChunks(
   type: NumericType,
   current?: Chunks,
 ): Chunks {
-  const specs = perAxis(spec ?? "auto", shape);
+  const specs = specsPerAxis(spec ?? "auto", shape);
   const texts = specs.filter((each) => typeof each === "string" && each !== "auto") as string[];
   const limits = new Set(texts.map((text) => parseBytes('chunks, if it is text other than "auto",', text)));
   if (limits.size > 1) throw new DaskError(`chunks may name one size in bytes, not ${texts.join(" and ")}.`);
@@ -124,7 +124,7 @@ export function normalizeChunks(
   return chooseTheRest(given, shape, limit / itemSize(type));
 }
 
-function perAxis(spec: ChunkSpec, shape: Shape): readonly AxisSpec[] {
+export function specsPerAxis(spec: ChunkSpec, shape: Shape): readonly AxisSpec[] {
   if (!Array.isArray(spec)) return shape.map(() => spec as AxisSpec);
   if (spec.length === shape.length) return Array.from(spec as AxisSpec[]);
   if (shape.length === 1) return [spec as number[]];

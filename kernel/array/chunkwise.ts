@@ -3,7 +3,7 @@ import { type Layer, type Read, type Step, taskLayer } from "../graph/layer.ts";
 import type { Operation } from "../graph/operation.ts";
 import type { Expr } from "../plan/expr.ts";
 import type { NumericType } from "../simd/numeric-types.ts";
-import { unravel } from "../values/shape.ts";
+import { type Shape, unravel } from "../values/shape.ts";
 import { blockLimits } from "./block.ts";
 import { blockCount, boxOf, type Chunks, gridOf } from "./chunks.ts";
 import { ArrayExpr } from "./expr.ts";
@@ -14,6 +14,8 @@ export interface ChunkwiseSpec<Params> extends Omit<Step<Params, Placement>, "ar
   readonly operation: Operation<Params, Placement>;
   readonly chunks: Chunks;
   readonly dtype: NumericType;
+  /** The grid to which those of the inputs are broadcast, if the result has other axes. */
+  readonly grid?: Shape;
 }
 
 /** Blocks are paired by number where an input has as many, and otherwise by broadcasting its grid of blocks. */
@@ -47,7 +49,7 @@ export class Chunkwise<Params> extends ArrayExpr {
   }
 
   #partner(grid: Chunks, block: number): number {
-    const position = unravel(block, gridOf(this.chunks));
+    const position = unravel(block, this.spec.grid ?? gridOf(this.chunks));
     const along = (at: number): number => (grid[at].count === 1 ? 0 : (position.at(at - grid.length) as number));
     return grid.reduce((index, axis, at) => index * axis.count + along(at), 0);
   }

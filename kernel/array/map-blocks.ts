@@ -9,7 +9,7 @@ import { checkType, itemOf, NDArray } from "../values/ndarray.ts";
 import { checkAxes } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
 import { allocateBlock } from "./block.ts";
-import { broadcastChunks, type Chunks, shapeOf } from "./chunks.ts";
+import { broadcastChunks, type Chunks, gridOf, shapeOf } from "./chunks.ts";
 import { Chunkwise } from "./chunkwise.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
@@ -101,7 +101,16 @@ export function callOnBlocks(
   const params = { ...call, from: arrays.map((array) => array.dtype) };
   // The class travels by name, so a worker loads the library, which gives the blocks their methods.
   const user = [fn, NDArray];
-  return new Chunkwise(arrays, { name: call.name, dtype: call.dtype, chunks, operation: MAP_BLOCKS, params, user });
+  const grid = gridOf(broadcastChunks(arrays.map((array) => array.chunks)));
+  return new Chunkwise(arrays, {
+    name: call.name,
+    dtype: call.dtype,
+    chunks,
+    grid,
+    operation: MAP_BLOCKS,
+    params,
+    user,
+  });
 }
 
 export function mapBlocks(arrays: readonly ArrayExpr[], fn: UserFunction, options: MapBlocksOptions = {}): ArrayExpr {

@@ -2,25 +2,25 @@
 import { checkStop } from "../base/stop.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Buckets, Stream } from "../graph/stream.ts";
-import { Scratch } from "../memory/scratch.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
+import { sizeOf } from "../values/shape.ts";
 import { allocateBlock } from "./block.ts";
 import { overlapOf } from "./chunks.ts";
 import type { Placement } from "./formula.ts";
 import { copyOverlap, type Piece } from "./runs.ts";
 
 /** Deals a block into a bucket for each of the boxes that it meets. A bucket that spilled is read by itself. */
-export const SPLIT_BLOCK = defineOperation<NumericType, Placement>("array-split", ({ params, arg, inputs }) => {
-  const source = { data: inputs[0] as TypedArray, box: arg.box };
-  return new Buckets<Piece>(arg.inputs.length, (put) => {
-    const scratch = new Scratch();
-    arg.inputs.forEach((target, bucket) => {
+export const SPLIT_BLOCK = defineOperation<NumericType, Placement>("array-split", (call) => {
+  const source = { data: call.inputs[0] as TypedArray, box: call.arg.box };
+  const boxes = call.arg.inputs.map((target) => overlapOf(source.box, target));
+  if (boxes.length === 1) return new Buckets<Piece>(1, (put) => put(0, source));
+  const largest = boxes.reduce((size, { shape }) => Math.max(size, sizeOf(shape)), 0);
+  const room = allocateBlock(call.params, [largest], call.workspace);
+  return new Buckets<Piece>(boxes.length, (put) => {
+    boxes.forEach((box, bucket) => {
       checkStop();
-      scratch.reset();
-      const box = overlapOf(arg.box, target);
-      const isWhole = box.shape.every((length, axis) => length === arg.box.shape[axis]);
-      const piece = isWhole ? source : { data: allocateBlock(params, box.shape, scratch.workspace), box };
-      if (!isWhole) copyOverlap(source, piece);
+      const piece = { data: room.subarray(0, sizeOf(box.shape)), box };
+      copyOverlap(source, piece);
       put(bucket, piece);
     });
   });

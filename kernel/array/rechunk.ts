@@ -8,8 +8,19 @@ import { formatShape, sizeOf } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
 import { blockLimits } from "./block.ts";
 import { viewed } from "./blockwise.ts";
-import { blockCount, blocksMeeting, boxOf, type Chunks, type ChunkSpec, largestBlock } from "./chunks.ts";
-import { areSameChunks, normalizeChunks, rankAmongMeeting } from "./chunks.ts";
+import {
+  areSameChunks,
+  blockCount,
+  blocksMeeting,
+  boxOf,
+  type Chunks,
+  type ChunkSpec,
+  largestBlock,
+  normalizeChunks,
+  rankAmongMeeting,
+  shapeOf,
+  specsPerAxis,
+} from "./chunks.ts";
 import { filled } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
@@ -84,15 +95,13 @@ class Rechunk extends ArrayExpr {
 export function rechunk(array: ArrayExpr, spec: ChunkSpec): ArrayExpr {
   if (array.isSized) return withChunks(array, normalizeChunks(spec, array.shape, array.dtype, array.chunks));
   // The number of blocks along an unknown axis is part of the plan, so only joining them all changes it.
-  const specs = Array.isArray(spec) && spec.length === array.ndim ? spec : array.shape.map(() => spec);
-  const known = array.chunks.map((axis) => (axis.isKnown ? axis : Axis.even(1)));
-  const cut = normalizeChunks(
-    specs.map((each, at) => (array.chunks[at].isKnown ? (each as number) : -1)),
-    known.map((axis) => axis.length),
-    array.dtype,
-    known,
-  );
-  const chunks = array.chunks.map((axis, at) => (axis.isKnown ? cut[at] : specs[at] === -1 ? Axis.unknown(1) : axis));
+  const specs = specsPerAxis(spec, array.shape);
+  const standIns = array.chunks.map((axis) => (axis.isKnown ? axis : Axis.even(1)));
+  const ofKnown = specs.map((each, at) => (array.chunks[at].isKnown ? each : null));
+  const chunks = normalizeChunks(ofKnown, shapeOf(standIns), array.dtype, standIns).map((cut, at) => {
+    if (array.chunks[at].isKnown) return cut;
+    return specs[at] === -1 ? Axis.unknown(1) : array.chunks[at];
+  });
   return whenSized("rechunk", [array], { chunks, dtype: array.dtype }, ([sized]) => sized);
 }
 

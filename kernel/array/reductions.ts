@@ -9,6 +9,7 @@ import { apply, cast, input, type Term } from "../simd/term.ts";
 import { checkAxes, formatShape, sizeOf } from "../values/shape.ts";
 import { Aggregate } from "./aggregate.ts";
 import { Axis } from "./axis.ts";
+import { blockLimits } from "./block.ts";
 import { mapValues } from "./blockwise.ts";
 import type { Chunks } from "./chunks.ts";
 import { filled } from "./creation.ts";
@@ -89,7 +90,14 @@ class Reduction extends ArrayExpr {
 
   lower(inputs: readonly Layer[]): Layer {
     const params = this.aggregate.positionOf(this.fold);
-    return taskLayer({ name: this.name, size: inputs[0].size, inputs, operation: PICK_RESULT, params });
+    return taskLayer({
+      name: this.name,
+      size: inputs[0].size,
+      inputs,
+      operation: PICK_RESULT,
+      params,
+      ...blockLimits(this),
+    });
   }
 }
 

@@ -118,8 +118,7 @@ function inStretches(shape: Shape, like: Chunks): Chunks {
 
 /** An axis with a chunk for each block. */
 function flatten(chunks: Chunks): Axis {
-  const rest = chunks.slice(1);
-  if (rest.length === 0 && chunks.length === 1) return chunks[0];
+  if (chunks.length === 1) return chunks[0];
   const [length, largest] = [sizeOf(shapeOf(chunks)), sizeOf(largestBlock(chunks))];
   const isEven = length > 0 && largest * blockCount(chunks) === length;
   if (isEven) return Axis.even(length, largest);

@@ -5,8 +5,8 @@ import { formatShape, type Shape, sizeOf } from "../values/shape.ts";
 import { blockCount, largestBlock } from "./chunks.ts";
 import type { ArrayExpr } from "./expr.ts";
 
-export function summaryOf({ shape, dtype, chunks }: ArrayExpr): SummaryView {
-  const bytesIn = (part: Shape): string => formatBytes(sizeOf(part) * itemSize(dtype));
+export function summaryOf({ shape, dtype, chunks, isSized }: ArrayExpr): SummaryView {
+  const bytesIn = (part: Shape): string => (isSized ? formatBytes(sizeOf(part) * itemSize(dtype)) : "unknown");
   const block = largestBlock(chunks);
   return {
     kind: "summary",

@@ -8,8 +8,10 @@ import { offsetOf, type Shape, sizeOf } from "../values/shape.ts";
 import { storePositions, type Strided } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
 
-/** A run of this size pays for the call that copies it. */
-const RUN_BYTES = KIB;
+/** A window aims at what the second-level cache holds, within bounds on its runs, which must pay for their calls. */
+const USUAL_WINDOW = 512 * KIB;
+const SHORTEST_RUN = KIB / 2;
+const LONGEST_RUN = 2 * KIB;
 /** Copying a gap of this size costs less than another call. */
 const GAP_BYTES = 128;
 const LARGEST_WINDOW = 16 * MIB;
@@ -73,7 +75,9 @@ function chooseWindow(tiling: Tiling, axes: readonly number[], strides: readonly
   const tile = tiling.shape.map((_, axis) => tiling.tile[axis - tiling.axis] ?? 1);
   const [fastest] = axes;
   if (fastest > tiling.axis) return tile;
-  const tiles = Math.ceil(RUN_BYTES / (size * Math.abs(strides[fastest]) * tile[fastest]));
+  const runs = sizeOf(tile) / tile[fastest];
+  const runBytes = Math.min(Math.max(USUAL_WINDOW / runs, SHORTEST_RUN), LONGEST_RUN);
+  const tiles = Math.ceil(runBytes / (size * Math.abs(strides[fastest]) * tile[fastest]));
   if (tiles === 1) return tile;
   const window = tile.with(fastest, Math.min(tiles * tile[fastest], tiling.shape[fastest]));
   for (const axis of tiling.hurry(fastest)) window[axis] = tiling.shape[axis];

@@ -38,10 +38,19 @@ export function allocateTile(machine: TileMachine, bytes = 8 * TILE): number {
 }
 
 /** Below this, a loop costs less than a view and a native call. */
-const SHORT_COPY = 128;
+const SHORT_COPY = 48;
+
+/** Below this, `set` is done before `copyBytes` has checked its arguments, provided that it can move whole words. */
+const MEDIUM_COPY = 4096;
 
 /** Copies `length` bytes from byte `from` of `source` to byte `at` of `target`. */
 export function copyRange(target: Buffer, at: number, source: Buffer, from: number, length: number): void {
-  if (length > SHORT_COPY) copyBytes(target, at, new Uint8Array(source.buffer, source.byteOffset + from, length));
-  else for (let i = 0; i < length; i++) target[at + i] = source[from + i];
+  if (length <= SHORT_COPY) {
+    for (let i = 0; i < length; i++) target[at + i] = source[from + i];
+    return;
+  }
+  const start = source.byteOffset + from;
+  const bytes = new Uint8Array(source.buffer, start, length);
+  if (length < MEDIUM_COPY && (target.byteOffset + at - start) % 8 === 0) target.set(bytes, at);
+  else copyBytes(target, at, bytes);
 }

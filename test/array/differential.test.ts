@@ -64,7 +64,7 @@ function assertAgrees(actual, expected, tolerance, context) {
 }
 
 test("random chains of operations give NumPy's answers, lazily and at once", needsPython, async () => {
-  const sources = fc.sample(anySource, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 400) });
+  const sources = fc.sample(anySource, { seed: 1, numRuns: 400 });
   const cases = [];
   for (const source of sources) cases.push(await caseOf(source));
   const questions = cases.map(({ question }) => question);
@@ -73,7 +73,9 @@ test("random chains of operations give NumPy's answers, lazily and at once", nee
     const context = JSON.stringify({ ...question, values: undefined, chunks });
     const tolerance = question.dtype === "float32" ? 1e-4 : 1e-11;
     assert.equal(lazy.dtype, answers[at].dtype, context);
-    lazy.shape.forEach((length, axis) => assert.ok(Number.isNaN(length) || length === answers[at].shape[axis], context));
+    lazy.shape.forEach((length, axis) =>
+      assert.ok(Number.isNaN(length) || length === answers[at].shape[axis], context),
+    );
     using _ = config.set({ scheduler: at % 8 === 0 ? "threads" : "sync" });
     assertAgrees(await lazy.compute(), answers[at], tolerance, context);
     assertAgrees(whole, answers[at], tolerance, context);

@@ -1,4 +1,5 @@
 // What each method of an array builds. Lazy arrays, computed ones and `da` all take their methods from here.
+import { dot, matmul } from "../../array/algebra/products.ts";
 import { type ArgOptions, argReduce } from "../../array/arg-reductions.ts";
 import { broadcastTo, expandDims, squeeze, swapaxes, transpose } from "../../array/axes.ts";
 import { astype, clip } from "../../array/blockwise.ts";
@@ -59,6 +60,8 @@ export function builders(): Record<MethodName, Builder> {
     clip: (x, low?: ArrayLike | null, high?: ArrayLike | null) => clip(x, boundOf(low), boundOf(high)),
     round: (x, options?: { decimals?: number }) => ufuncs.round(new DaskArray(x), options).expr,
     isin: (x, candidates: ArrayLike) => isin(x, exprOf(candidates)),
+    dot: (x, other: ArrayLike) => dot(x, exprOf(other)),
+    matmul: (x, other: ArrayLike) => matmul(x, exprOf(other)),
     map,
     mapBlocks: (x, fn: UserFunction, options?: MapBlocksOptions) => mapBlocks([x], fn, options),
     mapOverlap,
