@@ -176,6 +176,7 @@ async function buildExporters(): Promise<void> {
 }
 
 for (const folder of ["dist", ".cache/stamps", ".cache/inputs"]) mkdirSync(folder, { recursive: true });
+for (const script of globSync("kernel/executors/cluster/*.py")) cpSync(script, `dist/cluster/${basename(script)}`);
 await Promise.all([
   ...globSync("kernel/**/assembly/*.wasm.ts").map(buildAssembly),
   ...LOADED_LATE.map(buildPackage),

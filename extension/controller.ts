@@ -10,6 +10,7 @@ import { launchFor } from "./launch.ts";
 import { CELL_LANGUAGE, NOTEBOOK_TYPE } from "./names.ts";
 import { ProgressBars } from "./progress.ts";
 import { Session, type Workbench } from "./session.ts";
+import { kernelSettings } from "./settings.ts";
 import { tabsOf } from "./tabs.ts";
 import type { Kernels } from "./views/kernels.ts";
 
@@ -89,10 +90,13 @@ export class Controller implements Kernels, vscode.Disposable {
     return Promise.race([this.query(notebook, name, args).catch(() => undefined), setTimeout(GLANCE_MS, undefined)]);
   }
 
-  /** A kernel that belongs to no notebook. It only answers queries, and runs none of the workspace's code. */
+  /** A kernel that belongs to no notebook. It only answers queries, on this machine, and runs none of the workspace's code. */
   startAlone(): { query: Ask; dispose(): void } {
     const launch = launchFor(vscode.Uri.parse("untitled:viewer"), this.#workbench.program);
-    const kernel = new KernelProcess(launch, { onMessage: () => undefined, onDeath: () => undefined });
+    const kernel = new KernelProcess(
+      { ...launch, settings: kernelSettings(["numWorkers", "memoryLimit"]) },
+      { onMessage: () => undefined, onDeath: () => undefined },
+    );
     return { query: kernel.query.bind(kernel) as Ask, dispose: () => void kernel.end() };
   }
 

@@ -8,6 +8,8 @@ import type { EditorMessage, KernelMessage, KernelSettings, Reply } from "../ker
 export interface Launch {
   /** Node, or Electron, which then runs as Node. */
   readonly node: string;
+  /** For clusters. If absent, the environment decides. */
+  readonly python?: string;
   readonly program: string;
   readonly notebookPath: string;
   readonly settings: KernelSettings;
@@ -42,11 +44,11 @@ export class KernelProcess {
   #isDead = false;
   #listener: KernelListener | undefined;
 
-  constructor({ node, program, notebookPath, settings }: Launch, listener: KernelListener) {
+  constructor({ node, python, program, notebookPath, settings }: Launch, listener: KernelListener) {
     this.#listener = listener;
     this.#child = spawn(node, [...NODE_FLAGS, program, notebookPath, JSON.stringify(settings)], {
       cwd: dirname(notebookPath),
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: "1", ...(python && { DASK_TS_PYTHON: python }) },
       detached: HAS_PROCESS_GROUPS,
       stdio: ["ignore", "pipe", "pipe", "pipe"],
       windowsHide: true,

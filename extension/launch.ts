@@ -7,8 +7,15 @@ import { SETTINGS } from "./names.ts";
 import { kernelSettings } from "./settings.ts";
 
 export function launchFor(uri: vscode.Uri, program: string): Launch {
-  const node = vscode.workspace.getConfiguration(SETTINGS).get<string>("nodePath")?.trim() || process.execPath;
-  return { node, program, notebookPath: notebookPathOf(uri), settings: kernelSettings() };
+  const pathIn = (name: string): string | undefined =>
+    vscode.workspace.getConfiguration(SETTINGS).get<string>(name)?.trim();
+  return {
+    node: pathIn("nodePath") || process.execPath,
+    python: pathIn("pythonPath"),
+    program,
+    notebookPath: notebookPathOf(uri),
+    settings: kernelSettings(),
+  };
 }
 
 export function notebookPathOf(uri: vscode.Uri): string {

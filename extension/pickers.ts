@@ -7,15 +7,25 @@ import { kernelSettings, saveSetting } from "./settings.ts";
 
 export const CONFIGURE = "dask-ts.configure";
 
+const CLUSTER = "Cluster…";
 const SCHEDULERS = [
   { label: "threads", description: "Worker threads that share memory" },
   { label: "processes", description: "Worker processes, so that a crash of native code spares the kernel" },
   { label: "single-threaded", description: "The kernel's own thread" },
+  { label: CLUSTER, description: "A Dask scheduler or a Ray head node, by its address" },
 ];
 
 async function chooseScheduler(): Promise<void> {
   const chosen = await vscode.window.showQuickPick(SCHEDULERS, { placeHolder: "Where tasks run" });
-  if (chosen) await saveSetting("scheduler", chosen.label);
+  const scheduler = chosen?.label === CLUSTER ? await askForAddress() : chosen?.label;
+  if (scheduler) await saveSetting("scheduler", scheduler.trim());
+}
+
+function askForAddress(): Thenable<string | undefined> {
+  const prompt = "An address such as tcp://host:8786 for Dask, or ray://host:6379 for Ray.";
+  const validateInput = (text: string): string | undefined =>
+    /^(tcp|tls|ray):\/\/\S+:\d+$/.test(text.trim()) ? undefined : prompt;
+  return vscode.window.showInputBox({ prompt, validateInput });
 }
 
 async function chooseWorkers(): Promise<void> {

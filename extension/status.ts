@@ -52,11 +52,16 @@ export function registerStatus(kernels: Controller): vscode.Disposable[] {
 }
 
 function liveText({ scheduler, workers, memory, memoryLimit }: KernelStatus): string {
-  return `${scheduler} · ${counted(workers, "worker")} · ${formatBytes(memory)} of ${formatBytes(memoryLimit)}`;
+  return `${placeText(scheduler, workers)} · ${formatBytes(memory)} of ${formatBytes(memoryLimit)}`;
 }
 
 function plannedText(): string {
   const { scheduler, "num-workers": wanted, "memory-limit": limit } = kernelSettings();
   const workers = scheduler === "single-threaded" ? 1 : (wanted ?? availableParallelism());
-  return [scheduler, counted(workers, "worker"), limit].filter(Boolean).join(" · ");
+  return [placeText(scheduler ?? "", workers), limit].filter(Boolean).join(" · ");
+}
+
+/** A cluster's workers are its own affair. */
+function placeText(scheduler: string, workers: number): string {
+  return scheduler.includes("://") ? scheduler : `${scheduler} · ${counted(workers, "worker")}`;
 }

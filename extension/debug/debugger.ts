@@ -5,6 +5,7 @@ import * as vscode from "vscode";
 import type { FailedTask } from "../../kernel/base/messages.ts";
 import type { Controller } from "../controller.ts";
 import { notebookPathOf } from "../launch.ts";
+import { type Answer, hideMachinery } from "./machinery.ts";
 import { cellsToPaths, pathsToCells } from "./paths.ts";
 
 const DEBUG_TYPE = "pwa-node";
@@ -25,6 +26,7 @@ interface Attachment {
 interface Message {
   readonly command?: string;
   arguments?: object;
+  readonly body?: Answer;
 }
 
 export class Debugger implements vscode.Disposable {
@@ -127,6 +129,7 @@ export class Debugger implements vscode.Disposable {
       },
       onDidSendMessage(message: Message) {
         pathsToCells(message, notebook);
+        hideMachinery(message.body);
         if (isMainThread && message.command === "configurationDone") attachment.settle(true);
       },
     };

@@ -1,4 +1,5 @@
 // Answers the editor's queries about the kernel's process.
+import { openClients } from "../api/runtime.ts";
 import { config, type Settings } from "../base/config.ts";
 import type { ControlQueries, KernelSettings } from "../base/messages.ts";
 import { parseBytes } from "../base/sizes.ts";
@@ -16,9 +17,10 @@ export const CONTROL: Handlers = {
   status() {
     const scheduler = config.get("scheduler");
     const isAlone = scheduler === "single-threaded" || scheduler === "sync";
+    const client = isAlone ? undefined : openClients.at(-1);
     return {
-      scheduler: typeof scheduler === "string" ? scheduler : "client",
-      workers: isAlone ? 1 : affordableWorkers(config.get("num-workers")),
+      scheduler: client ? "client" : scheduler,
+      workers: isAlone ? 1 : (client?.executor.workers ?? affordableWorkers(config.get("num-workers"))),
       memory: process.memoryUsage.rss(),
       memoryLimit: parseBytes("memory-limit", config.get("memory-limit")),
     };

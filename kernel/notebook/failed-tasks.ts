@@ -1,6 +1,6 @@
 // Keeps the task that failed last, so that it can run again, alone, under a debugger.
 import { runtime, stoppable } from "../api/runtime.ts";
-import { config } from "../base/config.ts";
+import { config, SCHEDULERS } from "../base/config.ts";
 import { showView } from "../base/display.ts";
 import { DaskError } from "../base/errors.ts";
 import type { FailedTask } from "../base/messages.ts";
@@ -58,14 +58,17 @@ export class FailedTasks {
     const steps = layer.steps.slice(0, layer.steps.findLastIndex(({ user }) => user !== undefined) + 1);
     if (steps.length === 0) return;
     const held = inputsFirst(layer.inputs).flatMap((input) => (input.kind === "held" ? input.blocks : []));
-    const retained = held.filter((block) => block instanceof Block).map((block) => block.retain());
+    // A cluster's blocks cannot be read on this thread.
+    if (!held.every((block) => block instanceof Block)) return;
+    const retained = held.map((block) => block.retain());
     this.forget();
     this.failure = { error, layer: { ...layer, steps, retries: 0 }, index, retained };
   }
 }
 
 async function runAlone({ layer, index }: Failure, signal: AbortSignal): Promise<void> {
-  const usual = runtime.executor(config.get("scheduler"), config.get("num-workers"));
+  const local = SCHEDULERS.find((name) => name === config.get("scheduler")) ?? "threads";
+  const usual = runtime.executor(local, config.get("num-workers"));
   const inline = runtime.executor("single-threaded", 1);
   const reads = readsOf(layer, index);
   const keys = reads.map((read) => ({ layer: layer.inputs[read.input], index: read.index }));

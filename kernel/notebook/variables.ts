@@ -12,7 +12,10 @@ export const CELL_SCRIPT = "dask-ts-cell:";
 /** The object through which a function reaches a variable that a later cell declares, in a scope that it cannot see. */
 const LATER = "__later";
 
-const INNERMOST_EVAL = "(__code) => eval(__code)";
+/** A debugger labels a scope with its function's name, and a key gives one without binding it. */
+const named = (name: string, code: string): string => `({ "${name}": ${code} })["${name}"]`;
+
+const INNERMOST_EVAL = named("dask-ts", "(__code) => eval(__code)");
 
 type Evaluate = (code: string) => unknown;
 
@@ -108,7 +111,8 @@ export class Variables {
   /** The scope is a generator that pauses before each `let`, so a declaration that failed leaves no `undefined`. */
   private addScope(names: readonly string[]): void {
     const lets = names.map((name) => `let ${name}; yield;`).join(" ");
-    const steps = this.evaluate(`(function* () { yield ${INNERMOST_EVAL}; ${lets} })()`) as Generator<Evaluate>;
+    const scope = named(names.join(", "), `function* () { yield ${INNERMOST_EVAL}; ${lets} }`);
+    const steps = this.evaluate(`${scope}()`) as Generator<Evaluate>;
     this.innermost = steps.next().value as Evaluate;
     let initialized = 0;
     names.forEach((name, position) => {

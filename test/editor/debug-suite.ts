@@ -25,7 +25,7 @@ async function paused() {
   return {
     place: `${basename(source.name)}:${line}`,
     show: (expression: string) => session.customRequest("evaluate", { expression, frameId, context: "watch" }),
-    ask: (command: string, args = {}) => session.customRequest(command, { threadId, ...args }),
+    ask: (command: string, args = {}) => session.customRequest(command, { threadId, frameId, ...args }),
   };
 }
 
@@ -70,6 +70,9 @@ export const DEBUG_TESTS = {
     assert.match(result, /Array.*float64/);
     const { variables } = await stepped.ask("variables", { variablesReference });
     assert.ok(variables.some(({ name }) => name === "Shape") && !variables.some(({ name }) => name === "expr"));
+
+    const { scopes } = await stepped.ask("scopes");
+    assert.ok(scopes.some(({ name }) => name === "x, y") && !scopes.some(({ name }) => name.includes("dask-ts")));
 
     const inside = await pausesAfter(stepped, "continue", "continue");
     assert.deepEqual(inside.places, ["Cell 1:4", "helper.ts:5"]);

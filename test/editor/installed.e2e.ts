@@ -23,15 +23,15 @@ const nap = (i: number) => new Promise((resolve) => setTimeout(resolve, 200, i))
 await compute(Array.from({ length: 2000 }, (_, i) => delayed(nap)(i)))`),
   "hover.dask.ts": notebook(
     'import { da, dd } from "dask-ts";\nconst fruit = await dd.readCsv("fruit.csv");',
-    "const cube = da.random.normal({ size: [400, 2000, 3000], chunks: [100, 500, 300] });",
+    "const cube = da.random.uniform({ size: [400, 2000, 3000], chunks: [100, 500, 300] });",
     'const mean = cube.mean({ axis: 0 });\nconst prices = fruit.col("price");',
   ),
   "fail.dask.ts": notebook(
     `import { compute, delayed } from "dask-ts";
-const load = delayed((day: number) => ({ day, sales: 120 * day, shops: 3 - day }));
-const perShop = delayed(function perShop(report: { sales: number; shops: number }) {
-  if (report.shops === 0) throw new RangeError("There are no shops.");
-  return report.sales / report.shops;
+const load = delayed((day: number) => ({ shops: 3 - day, sales: 120 * day }));
+const perShop = delayed(function perShop(day: Record<string, number>) {
+  if (day.shops === 0) throw new RangeError("There are no shops.");
+  return day.sales / day.shops;
 });`,
     "await compute([1, 2, 3].map((day) => perShop(load(day))))",
   ),
