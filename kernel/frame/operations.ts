@@ -1,4 +1,5 @@
 import type { Operation } from "../graph/operation.ts";
+import { FUNCTION_OPERATIONS } from "./functions/operations.ts";
 import { GROUPING_OPERATIONS } from "./grouping/operations.ts";
 import { CUT_AT_LABELS, END_LABELS } from "./index/divide.ts";
 import { TAKE_PIECE } from "./index/repartition.ts";
@@ -39,4 +40,5 @@ export const FRAME_OPERATIONS: readonly Operation[] = [
   NUMBER_ROWS,
   REBATCH,
   ...GROUPING_OPERATIONS,
+  ...FUNCTION_OPERATIONS,
 ];

@@ -109,12 +109,15 @@ function dictionaryReader(dictionary: Column, codes: Int32Array): Reader {
   return (row): unknown => (known[codes[row]] ??= read(codes[row]));
 }
 
-/** Most values fit in the low word, and need no bigint on their way. */
+/** Values that a number holds exactly need no bigint on their way. */
 function wideIntegerReader(values: BigInt64Array, isSigned: boolean): Reader {
   const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
+  const least = isSigned ? 1 - 2 ** 21 : 0;
   return (row) => {
     const low = words[2 * row];
-    return words[2 * row + 1] === (isSigned ? low >> 31 : 0) && (isSigned || low >= 0) ? low : narrow(values[row]);
+    const high = words[2 * row + 1];
+    if (high < least || high >= 2 ** 21) return narrow(values[row]);
+    return high === low >> 31 ? low : high * 2 ** 32 + (low >>> 0);
   };
 }
 

@@ -11,25 +11,27 @@ import { nanosPerTick, NS_PER_MS, parseInstant } from "./time.ts";
 import { type DataType, storageType, typeName } from "./types.ts";
 import { validityFrom } from "./validity.ts";
 
+/** V8 refuses much longer strings. */
+const LONGEST_JOINED = 2 ** 26;
+
 export function columnFromList(list: readonly unknown[], type: DataType): Column {
   const present = new Uint8Array(list.length);
   for (let row = 0; row < list.length; row++) present[row] = isMissing(list[row]) ? 0 : 1;
   const base = { type, length: list.length, validity: validityFrom(present), values: NO_VALUES };
   /** The values, each checked, with `blank` for the missing ones. */
-  const checked = <T>(blank: T, fits: (value: unknown) => boolean): T[] =>
-    Array.from(list, (value, row) => (!present[row] ? blank : fits(value) ? (value as T) : refuse(value, type)));
+  const checked = <T>(blank: T, fits: (value: unknown) => boolean): T[] => {
+    const values = new Array<T>(list.length);
+    for (let row = 0; row < list.length; row++) {
+      values[row] = !present[row] ? blank : fits(list[row]) ? (list[row] as T) : refuse(list[row], type);
+    }
+    return values;
+  };
 
   switch (type.kind) {
     case "bool":
-      return {
-        ...base,
-        values: packBits(
-          Uint8Array.from(
-            checked(false, (value) => typeof value === "boolean"),
-            Number,
-          ),
-        ),
-      };
+      return { ...base, values: encodeFlags(checked(false, (value) => typeof value === "boolean")) };
+    case "decimal":
+      return { ...base, values: encodeDecimals(list, present, type) };
     case "string":
       return { ...base, ...encodeTexts(checked("", (value) => typeof value === "string")) };
     case "binary": {
@@ -65,7 +67,36 @@ function offsetsOf(items: readonly ArrayLike<unknown>[], size = (at: number): nu
   return offsets;
 }
 
+function encodeFlags(flags: readonly boolean[]): Uint8Array {
+  const bytes = new Uint8Array(flags.length);
+  for (let row = 0; row < flags.length; row++) bytes[row] = flags[row] ? 1 : 0;
+  return packBits(bytes);
+}
+
+/** Takes numbers, bigints and text such as "-12.50". */
+function encodeDecimals(list: readonly unknown[], present: Uint8Array, type: DataType & { kind: "decimal" }): BigInt64Array {
+  const words = new BigInt64Array(2 * list.length);
+  for (const [row, value] of list.entries()) {
+    if (!present[row]) continue;
+    const text = typeof value === "number" || typeof value === "bigint" || typeof value === "string" ? String(value) : "";
+    const [, whole, fraction = "", exponent = "0"] = /^([+-]?\d+)(?:\.(\d+))?(?:e([+-]?\d{1,3}))?$/.exec(text) ?? refuse(value, type);
+    const shift = type.scale - fraction.length + Number(exponent);
+    const [digits, factor] = [BigInt(whole + fraction), 10n ** BigInt(Math.abs(shift))];
+    const unscaled = shift < 0 ? digits / factor : digits * factor;
+    const fits = (unscaled < 0n ? -unscaled : unscaled) < 10n ** BigInt(type.precision);
+    if (!fits || (shift < 0 && digits % factor !== 0n)) refuse(value, type);
+    words.set([unscaled, unscaled >> 64n], 2 * row);
+  }
+  return words;
+}
+
 function encodeTexts(texts: readonly string[]): Pick<Column, "values" | "offsets"> {
+  const starts = offsetsOf(texts);
+  if (starts[texts.length] < LONGEST_JOINED) {
+    // If the text is all ASCII, a character is a byte, and one call encodes it.
+    const joined = texts.join("");
+    if (!/[\u0080-\uffff]/.test(joined)) return { offsets: starts, values: new TextEncoder().encode(joined) };
+  }
   const offsets = offsetsOf(texts, (at) => Buffer.byteLength(texts[at]));
   const bytes = Buffer.allocUnsafeSlow(offsets[texts.length]);
   texts.forEach((text, at) => bytes.write(text, offsets[at]));

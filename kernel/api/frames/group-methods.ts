@@ -1,32 +1,68 @@
-import { checkOptions } from "../../base/errors.ts";
+import { checkOptions, DaskError } from "../../base/errors.ts";
 import { type ColumnSource, derive, type FrameColumn, resolve } from "../../frame/align.ts";
 import type { Formula } from "../../frame/formula/formula.ts";
+import { type CastTarget, castTargetType } from "../../frame/formula/functions.ts";
+import type { FrameExpr } from "../../frame/frame-expr.ts";
+import { checkFunction, MapPartitions, type TableFunction } from "../../frame/functions/map-partitions.ts";
+import { ReturnedSchema, type SchemaOptions } from "../../frame/functions/returned.ts";
 import { unique, valueCounts, type ValueCountsOptions } from "../../frame/grouping/distinct.ts";
 import { whenKnown } from "../../frame/nodes/deferred.ts";
-import { Project } from "../../frame/nodes/project.ts";
-import type { FrameExpr } from "../../frame/frame-expr.ts";
+import type { RowFunction } from "../../frame/nodes/map-rows.ts";
+import { Project, unchanged } from "../../frame/nodes/project.ts";
+import { indexNames } from "../../frame/schema.ts";
 import { defineMethods } from "../methods.ts";
 import type { ColumnExpression } from "./column-expression.ts";
-import type { DataFrame } from "./dataframe.ts";
-import type { ComputedSeries } from "./frame.ts";
+import { DataFrame } from "./dataframe.ts";
+import { lazy } from "./eager.ts";
+import { ComputedSeries, Frame } from "./frame.ts";
+import { ColumnGroupBy, type GroupByOptions, groupingOf } from "./groupby.ts";
 import { definePairReducers, type PairReducers } from "./reducers.ts";
 import { Reduction } from "./reduction.ts";
 import { columnSourceOf, Series } from "./series.ts";
 
-export interface FrameGroupMethods<_Row> {}
+export interface FrameGroupMethods<Row> {
+  /** A series of what a function makes of each row. Its numbers are `float64` unless `dtype` says otherwise. */
+  apply<Value>(fn: (row: Row) => Value, options?: { readonly dtype?: CastTarget }): Series<Value>;
+  /** Calls a function on each partition and its number. It returns a frame, records or columns, and may be `async`. */
+  mapPartitions(fn: (partition: Frame<Row>, index: number) => unknown, options?: SchemaOptions): DataFrame;
+}
 
 export interface SeriesGroupMethods<Value> extends PairReducers<
   Series | ComputedSeries | ColumnExpression,
   Reduction<number>
 > {
+  /** The same as `map`. */
+  apply<Mapped>(fn: (value: Value) => Mapped, options?: { readonly dtype?: CastTarget }): Series<Mapped>;
+  /** Calls a function on each partition and its number. It returns a series or a list, and may be `async`. */
+  mapPartitions(fn: (partition: ComputedSeries<Value>, index: number) => unknown): Series;
+  /** The values by those of another series. */
+  groupby(by: Series | ComputedSeries, options?: GroupByOptions): ColumnGroupBy;
   /** The distinct values, as they first appear. */
   unique(): Series<Value>;
   /** How often each value occurs, the commonest first. */
   valueCounts(options?: ValueCountsOptions): Series<number>;
 }
 
+function mapPartitions(input: FrameExpr, user: TableFunction, { schema }: SchemaOptions): FrameExpr {
+  checkFunction("mapPartitions", user.fn);
+  return new MapPartitions(input, user, new ReturnedSchema(schema));
+}
+
 export function defineFrameGroupMethods(target: { prototype: DataFrame }): void {
-  defineMethods(target, {});
+  defineMethods(target, {
+    apply(fn: RowFunction["fn"], options: { readonly dtype?: CastTarget } = {}): Series {
+      checkOptions("apply", options, ["dtype"]);
+      const mapping = { fn: checkFunction("apply", fn), type: options.dtype && castTargetType(options.dtype) };
+      return new Series(
+        derive(this.expr, [], (frame) => resolve(frame, mapping)),
+        "value",
+      );
+    },
+    mapPartitions(fn: TableFunction["fn"], options: SchemaOptions = {}): DataFrame {
+      checkOptions("mapPartitions", options, ["schema"]);
+      return new DataFrame(mapPartitions(this.expr, { fn, Table: Frame }, options));
+    },
+  });
 }
 
 /** Builds on the series as a frame of one column, with no index. */
@@ -40,6 +76,24 @@ export function defineSeriesGroupMethods(target: { prototype: Series }): void {
     return Reduction.of(frame, [[name, reducer(x, y)]], "scalar");
   });
   defineMethods(target, {
+    apply(fn: (value: unknown) => unknown, options?: { readonly dtype?: CastTarget }): Series {
+      return this.map(checkFunction("apply", fn), options);
+    },
+    mapPartitions(fn: TableFunction["fn"]): Series {
+      return Series.of(mapPartitions(this.expr, { fn, Table: ComputedSeries }, {}), this.name);
+    },
+    groupby(by: unknown, options: GroupByOptions = {}): ColumnGroupBy {
+      const keys = lazy(by);
+      if (!(keys instanceof Series)) throw new DaskError("A series is grouped by another series.");
+      const name = keys.name === this.name ? `${this.name}_values` : this.name;
+      const [frame, values, labels] = sideBySide(this.source, keys.source);
+      const columns = [[keys.name, labels], [name, values]] as const;
+      const both = whenKnown([frame], (known) => {
+        const index = indexNames(known.schema).filter((level) => level !== keys.name && level !== name);
+        return new Project(known, [...index.map(unchanged), ...columns], index.length);
+      });
+      return new ColumnGroupBy(both, groupingOf([keys.name], options), name);
+    },
     unique(): Series {
       return Series.of(
         onValues(this, (frame) => unique(frame, this.name)),

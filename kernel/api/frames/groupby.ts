@@ -1,19 +1,23 @@
 import { checkCount, checkOptions, DaskError, unknownName } from "../../base/errors.ts";
-import { combine, derive } from "../../frame/align.ts";
+import { combine, derive, type FrameColumns } from "../../frame/align.ts";
 import { PLAIN_REDUCTIONS, type PlainReduction } from "../../frame/formula/aggregate-name.ts";
 import { bindColumn } from "../../frame/formula/bind.ts";
 import { aggregate, type AggregateName, column, type Formula, type NamedFormula } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
+import { applyToGroups } from "../../frame/functions/apply.ts";
+import { checkFunction } from "../../frame/functions/map-partitions.ts";
+import { ReturnedSchema, type SchemaOptions } from "../../frame/functions/returned.ts";
+import { transformedBy } from "../../frame/functions/transform-groups.ts";
 import { bestOfGroups, bestValuesOfGroups, headsOfGroups } from "../../frame/grouping/top.ts";
 import { transformed } from "../../frame/grouping/transform.ts";
 import { Aggregate, type Grouping } from "../../frame/nodes/aggregate.ts";
 import { withScalars } from "../../frame/nodes/broadcast.ts";
 import { whenKnown } from "../../frame/nodes/deferred.ts";
-import { select } from "../../frame/reshape.ts";
-import { columnNames, hasKnownColumns } from "../../frame/schema.ts";
+import { select, withColumns } from "../../frame/reshape.ts";
+import { columnNames, hasKnownColumns, UNNAMED } from "../../frame/schema.ts";
 import { ColumnExpression } from "./column-expression.ts";
 import { DataFrame } from "./dataframe.ts";
-import type { AnyRow, AnyValue } from "./frame.ts";
+import { type AnyRow, type AnyValue, ComputedSeries, Frame } from "./frame.ts";
 import { definePairReducers, defineReducers, type PairReducers, type Reducer, type Reducers } from "./reducers.ts";
 import { Series } from "./series.ts";
 import { defineGroupWindowMethods, type GroupWindowMethods, type Windowed, windowFormula } from "./window-methods.ts";
@@ -46,6 +50,22 @@ const REDUCTION_NAMES: readonly ReductionName[] = [...PLAIN_REDUCTIONS, "size"];
 function reduced(reduction: ReductionName, name: string): Formula {
   if (!REDUCTION_NAMES.includes(reduction)) throw unknownName("reduction", reduction, REDUCTION_NAMES);
   return aggregate(reduction, [column(name)]);
+}
+
+type SeriesFunction = (values: ComputedSeries, key: AnyValue) => unknown;
+
+function transforms(
+  frame: FrameExpr,
+  grouping: Grouping,
+  names: readonly string[],
+  how: ReductionName | ColumnExpression | SeriesFunction,
+): FrameColumns {
+  if (typeof how === "function") return transformedBy(frame, grouping, names, { fn: how, Table: ComputedSeries });
+  return transformed(
+    frame,
+    grouping,
+    names.map((name) => (how instanceof ColumnExpression ? how.formula : reduced(how, name))),
+  );
 }
 
 /** @internal */
@@ -141,6 +161,27 @@ export class GroupBy<Row = AnyRow, Key extends keyof Row = keyof Row> extends Gr
     return this.#best(n, by, true);
   }
 
+  /**
+   * Calls a function on each group's rows and key. It returns a frame, records, columns, one record or one value. The keys
+   * become the index of the result.
+   */
+  apply(fn: (group: Frame<Row>, key: AnyValue) => unknown, options: SchemaOptions = {}): DataFrame {
+    checkOptions("apply", options, ["schema"]);
+    const user = { fn: checkFunction("apply", fn), Table: Frame };
+    const returned = new ReturnedSchema(options.schema, [...this.grouping.keys, UNNAMED]);
+    return new DataFrame(whenKnown([this.frame], (frame) => applyToGroups(frame, this.grouping, user, returned)));
+  }
+
+  /** Transforms each column but the keys, as `col(name).transform` does. */
+  transform(how: ReductionName | SeriesFunction): DataFrame {
+    const build = (frame: FrameExpr): FrameExpr => {
+      const names = this.#valueNames(frame);
+      const { frame: extended, formulas } = transforms(frame, this.grouping, names, how);
+      return withColumns(extended, names.map((name, at) => [name, formulas[at]]));
+    };
+    return new DataFrame(whenKnown([this.frame], build));
+  }
+
   /** @internal */
   reduce(reducer: Reducer): DataFrame {
     return new DataFrame(
@@ -209,13 +250,23 @@ export class ColumnGroupBy extends Grouped {
     return this.#best(n, true);
   }
 
-  /** For each row, a reduction of its group. An expression may mix reduced columns with the row's own. */
-  transform(how: ReductionName | ColumnExpression): Series {
-    const formula = how instanceof ColumnExpression ? how.formula : reduced(how, this.#name);
-    return new Series(
-      derive(this.frame, [], (frame) => transformed(frame, this.grouping, formula)),
-      this.#name,
-    );
+  /**
+   * For each row, a reduction of its group. An expression may mix reduced columns with the row's own.
+   * A function takes a group's values, and returns as many or one for all.
+   */
+  transform(how: ReductionName | ColumnExpression | SeriesFunction): Series {
+    const source = derive(this.frame, [], (frame) => {
+      const { frame: extended, formulas } = transforms(frame, this.grouping, [this.#name], how);
+      return { frame: extended, formula: formulas[0] };
+    });
+    return new Series(source, this.#name);
+  }
+
+  /** Calls a function on each group's values and key, and gives one value or several for each. */
+  apply(fn: SeriesFunction): Series {
+    const values = new GroupBy(this.frame, this.grouping).select([this.#name]);
+    const [name, call] = [this.#name, checkFunction("apply", fn)];
+    return Series.of(values.apply((group, key) => call(group.col(name), key)).expr, name);
   }
 
   /** @internal */

@@ -32,6 +32,6 @@ export function valueCounts(frame: FrameExpr, name: string, options: ValueCounts
   ]).inOrder();
   const counts = sort ? sortValues(sizes, [result], [ascending]) : sizes;
   if (!normalize) return counts;
-  const shares = transformed(counts, WHOLE_FRAME, call("div", [column(result), aggregate("sum", [column(result)])]));
-  return withColumns(shares.frame, [[result, shares.formula]]);
+  const shares = transformed(counts, WHOLE_FRAME, [call("div", [column(result), aggregate("sum", [column(result)])])]);
+  return withColumns(shares.frame, [[result, shares.formulas[0]]]);
 }

@@ -9,7 +9,7 @@ import type { Batch } from "../../values/column.ts";
 import { BatchBuilder } from "../../values/concat.ts";
 import { takeRows } from "../../values/take.ts";
 import type { DataType, Schema } from "../../values/types.ts";
-import { type FrameColumn, hiddenName } from "../align.ts";
+import { type FrameColumns, hiddenName } from "../align.ts";
 import { call, column, type Formula, formulaText, literal, type NamedFormula } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { Aggregate, type Grouping } from "../nodes/aggregate.ts";
@@ -51,8 +51,8 @@ export const LOOK_UP = defineOperation<LookUpParams>("frame.look-up-groups", ({ 
   );
 });
 
-/** A formula of each row, in which a reduced column stands for the reduction of the row's group. */
-export function transformed(frame: FrameExpr, grouping: Grouping, formula: Formula): FrameColumn {
+/** Formulas of each row, in which a reduced column stands for the reduction of the row's group. */
+export function transformed(frame: FrameExpr, grouping: Grouping, formulas: readonly Formula[]): FrameColumns {
   const outputs = new Map<string, NamedFormula>();
   const perRow = (part: Formula): Formula => {
     if (part.kind !== "aggregate") return "args" in part ? { ...part, args: part.args.map(perRow) } : part;
@@ -60,10 +60,10 @@ export function transformed(frame: FrameExpr, grouping: Grouping, formula: Formu
     outputs.set(formulaText(part), output);
     return column(output[0]);
   };
-  const value = unlessDropped(perRow(formula), grouping);
-  const rows = withScalars(frame, [formula]);
+  const values = formulas.map((formula) => unlessDropped(perRow(formula), grouping));
+  const rows = withScalars(frame, formulas);
   const groups = new Aggregate(rows, { keys: grouping.keys, sort: false, dropna: false }, [...outputs.values()]);
-  return { frame: new Transform(rows, groups), formula: value };
+  return { frame: new Transform(rows, groups), formulas: values };
 }
 
 /** Missing in the rows that belong to no group. */

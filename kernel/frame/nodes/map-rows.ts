@@ -1,32 +1,20 @@
-import { Disproved } from "../../base/errors.ts";
-import { andThen, type Eventually } from "../../base/eventually.ts";
-import { keysOf, type Layer, taskLayer } from "../../graph/layer.ts";
+import type { Eventually } from "../../base/eventually.ts";
+import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
+import { textOf } from "../../shipping/syntax.ts";
 import type { Batch } from "../../values/column.ts";
-import { readerOf, rowReaderOf } from "../../values/convert.ts";
-import { columnFromList } from "../../values/from-values.ts";
-import { commonType, inferType, settled, UNKNOWN } from "../../values/infer.ts";
-import { type DataType, type Schema, typeName } from "../../values/types.ts";
+import type { DataType, Schema } from "../../values/types.ts";
+import { bindColumn } from "../formula/bind.ts";
 import { FrameExpr } from "../frame-expr.ts";
-import { mapBatches } from "../partition.ts";
+import { lowerFunction, ResultType } from "../functions/result-type.ts";
+import { mapRows, type RowMapping } from "../functions/results.ts";
+import { fieldsUsedBy } from "../functions/used-columns.ts";
+import { withScratch } from "../ordering/emit.ts";
+import type { Partition } from "../partition.ts";
+import { Stream } from "../../graph/stream.ts";
 import { fieldIndex, makeSchema, recordKeys } from "../schema.ts";
-
-/** The type of a user function's results, which only running it on real rows can show. */
-class ResultType implements Guess {
-  static #count = 0;
-  readonly id = `result-${ResultType.#count++}`;
-  /** What the results so far call for. */
-  seen = UNKNOWN;
-  /** What the schema says. */
-  type = UNKNOWN;
-
-  learn(fact: unknown): void {
-    this.seen = commonType(this.seen, fact as DataType);
-    this.type = settled(this.seen);
-  }
-}
 
 export interface RowFunction {
   readonly fn: (input: never) => unknown;
@@ -36,59 +24,39 @@ export interface RowFunction {
   readonly type?: DataType | "truth";
 }
 
-interface MapRowsParams {
-  /** The names of the row's fields, or the position of the one column. */
-  readonly reads: readonly (string | undefined)[] | number;
-  readonly type: DataType;
-  readonly isTruth: boolean;
-  readonly guess: { readonly id: string; readonly seen: DataType } | undefined;
-}
-
-export const MAP_ROWS = defineOperation<MapRowsParams>("frame.map-rows", ({ params, inputs, user }) => {
-  const { reads, type, isTruth, guess } = params;
-  const fn = user as (input: unknown) => unknown;
-  return mapBatches(inputs[0], [], (batch): Batch => {
-    const read = typeof reads === "number" ? readerOf(batch.columns[reads]) : rowReaderOf(reads, batch);
-    const results = new Array<unknown>(batch.length);
-    for (let row = 0; row < results.length; row++) results[row] = fn(read(row));
-    if (guess || isTruth) {
-      const found = inferType(isTruth ? results.filter((result) => result instanceof Promise) : results, "float64");
-      if (guess && typeName(commonType(guess.seen, found)) !== typeName(guess.seen))
-        throw new Disproved(guess.id, found);
-    }
-    if (type.kind === "unknown") return { length: 0, columns: [] };
-    return {
-      length: batch.length,
-      columns: [...batch.columns, columnFromList(isTruth ? results.map(Boolean) : results, type)],
-    };
-  });
+export const MAP_ROWS = defineOperation<RowMapping>("frame.map-rows", ({ params, inputs, user }) => {
+  const callee = { fn: user, text: textOf(user as object) };
+  return new Stream<Batch>((sink) =>
+    (inputs[0] as Partition).drain((batch) =>
+      withScratch((allocate) => {
+        const column = batch.length > 0 && mapRows(callee, params, batch, allocate);
+        return !column || sink({ length: batch.length, columns: [...batch.columns, column] });
+      }),
+    ),
+  );
 });
 
 /** Adds a column of a user function's results. */
 export class MapRows extends FrameExpr {
   readonly name = "map";
   readonly schema: Schema;
-  readonly #result: ResultType | undefined;
-  readonly #params: MapRowsParams;
+  readonly #type: DataType | "truth";
 
   constructor(
     input: FrameExpr,
     readonly column: string,
     readonly mapping: RowFunction,
-    result = mapping.type ? undefined : new ResultType(),
+    private readonly result = mapping.type ? undefined : new ResultType(),
   ) {
     super([input]);
-    this.#result = result;
-    const isTruth = mapping.type === "truth";
-    const type = mapping.type === "truth" ? ({ kind: "bool" } as const) : (mapping.type ?? result?.type ?? UNKNOWN);
-    const reads =
-      mapping.of === undefined ? recordKeys(input.schema) : (fieldIndex(input.schema, mapping.of) as number);
-    this.#params = { reads, type, isTruth, guess: result && { id: result.id, seen: result.seen } };
+    if (mapping.of !== undefined) bindColumn(mapping.of, input.schema);
+    this.#type = mapping.type ?? (result as ResultType).type;
+    const type = this.#type === "truth" ? ({ kind: "bool" } as const) : this.#type;
     this.schema = makeSchema([...input.schema.fields, { name: column, type }], input.schema.indexLevels);
   }
 
   override get guess(): Guess | undefined {
-    return this.#result;
+    return this.result;
   }
 
   override get onlyAddsColumns(): boolean {
@@ -99,14 +67,21 @@ export class MapRows extends FrameExpr {
     return this.mapping.fn.name;
   }
 
+  override passesFilter(name: string): string | undefined {
+    return name === this.column ? undefined : name;
+  }
+
+  override passesLimit(): boolean {
+    return true;
+  }
+
   withInputs([input]: readonly FrameExpr[]): MapRows {
-    return new MapRows(input, this.column, this.mapping, this.#result);
+    return new MapRows(input, this.column, this.mapping, this.result);
   }
 
   needs(wanted: ReadonlySet<string>): Iterable<string> {
     if (!wanted.has(this.column)) return wanted;
-    const { of } = this.mapping;
-    const own = of === undefined ? recordKeys(this.inputs[0].schema).filter((name) => name !== undefined) : [of];
+    const own = this.mapping.of === undefined ? this.#rowKeys().filter((name) => name !== undefined) : [this.mapping.of];
     return [...wanted, ...own].filter((name) => name !== this.column);
   }
 
@@ -115,20 +90,15 @@ export class MapRows extends FrameExpr {
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
-    const { size } = inputs[0];
-    const layer = taskLayer({
-      name: this.name,
-      size,
-      inputs,
-      operation: MAP_ROWS,
-      params: this.#params,
-      user: this.mapping.fn,
-    });
-    const { type, guess } = this.#params;
-    if (!guess || type.kind !== "unknown" || stage.isDraft) return layer;
-    // The first result that is not missing ends this stage. So nothing that reads the column runs before it has a type.
-    return andThen(stage.run(keysOf(layer)), () => {
-      throw new Disproved(guess.id, UNKNOWN);
-    });
+    const { of, fn } = this.mapping;
+    const reads = of === undefined ? this.#rowKeys() : (fieldIndex(this.inputs[0].schema, of) as number);
+    const step = { name: this.name, size: inputs[0].size, inputs, operation: MAP_ROWS, user: fn };
+    return lowerFunction(this.result, stage, (expected) => taskLayer({ ...step, params: { reads, type: this.#type, expected } }));
+  }
+
+  /** A row has only the fields that the function can be seen to read. */
+  #rowKeys(): (string | undefined)[] {
+    const used = fieldsUsedBy(this.mapping.fn);
+    return recordKeys(this.inputs[0].schema).map((name) => (used?.has(name as string) === false ? undefined : name));
   }
 }

@@ -1,10 +1,12 @@
-import { andThen } from "../../base/eventually.ts";
+import { andThen, withResource } from "../../base/eventually.ts";
 import { MIB } from "../../base/sizes.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
-import type { Batch } from "../../values/column.ts";
+import { borrowColumnMachine } from "../../simd/columns.ts";
+import type { Batch, Column } from "../../values/column.ts";
 import { BatchBuilder } from "../../values/concat.ts";
+import { TextCoder } from "../../values/text-coder.ts";
 import type { DataType } from "../../values/types.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import type { Partition } from "../partition.ts";
@@ -13,24 +15,44 @@ import { KeepsColumns } from "./keeps-columns.ts";
 const FULL_ROWS = 65_536;
 const FULL_BYTES = 16 * MIB;
 
-export const REBATCH = defineOperation<readonly DataType[]>("frame.rebatch", ({ params: types, inputs }) => {
+/** Smaller batches are not worth coding. */
+const FEWEST_CODED_ROWS = 1024;
+
+export const REBATCH = defineOperation<readonly DataType[]>("frame.rebatch", ({ params: types, inputs }) =>
+  withTextCoded(inFullBatches(inputs[0] as Partition, types), types),
+);
+
+function inFullBatches(rows: Partition, types: readonly DataType[]): Partition {
   return new Stream<Batch>((sink) => {
-    const pending = new BatchBuilder(types);
+    const pending = new BatchBuilder(types, true);
     const flush = (): boolean => {
       const wantsMore = pending.length === 0 || sink(pending.finish());
       pending.clear();
       return wantsMore;
     };
-    const drained = (inputs[0] as Partition).drain((batch) => {
+    const drained = rows.drain((batch) => {
       if (batch.length >= FULL_ROWS / 4) return flush() && sink(batch);
       pending.append(batch);
       return (pending.length < FULL_ROWS && pending.byteLength < FULL_BYTES) || flush();
     });
     return andThen(drained, () => void flush());
   });
-});
+}
 
-/** Joins small batches before they are persisted, since every later task would pay for each. */
+function withTextCoded(rows: Partition, types: readonly DataType[]): Partition {
+  return new Stream<Batch>((sink) =>
+    withResource(borrowColumnMachine(), (machine) => {
+      const coders: TextCoder[] = [];
+      const code = (column: Column, at: number): Column =>
+        types[at].kind === "string" ? (coders[at] ??= new TextCoder(machine)).code(column) : column;
+      return rows.drain(({ length, columns }) =>
+        sink({ length, columns: length < FEWEST_CODED_ROWS ? columns : columns.map(code) }),
+      );
+    }),
+  );
+}
+
+/** Before rows are persisted, joins small batches and codes text of few values, since every later task would pay. */
 export class Rebatch extends KeepsColumns {
   readonly name = "rebatch";
 

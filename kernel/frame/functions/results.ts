@@ -1,0 +1,67 @@
+// From the results of a function, one a row, to a column.
+import { isFloat, isNumericType, type NumericType } from "../../simd/numeric-types.ts";
+import { rangeOf } from "../../simd/promotion.ts";
+import type { Allocate } from "../../values/allocate.ts";
+import { packBits } from "../../values/bits.ts";
+import { castColumn } from "../../values/cast.ts";
+import type { Batch, Column } from "../../values/column.ts";
+import { columnFromList } from "../../values/from-values.ts";
+import { inferType } from "../../values/infer.ts";
+import type { DataType } from "../../values/types.ts";
+import { markNaNsMissing } from "../../values/validity.ts";
+import { checkResults, type Expectation } from "./result-type.ts";
+import { type Reads, runOnRows } from "./row-loop.ts";
+
+const FLOAT64: DataType = { kind: "float64" };
+
+export interface RowMapping {
+  readonly reads: Reads;
+  /** For "truth", results are only tested. */
+  readonly type: DataType | "truth";
+  readonly expected: Expectation | undefined;
+}
+
+/** Gives nothing while the type is unknown. */
+export function columnOfResults(list: readonly unknown[], type: DataType, expected?: Expectation): Column | undefined {
+  if (expected) checkResults(expected, inferType(list, "float64"));
+  return type.kind === "unknown" ? undefined : columnFromList(list, type);
+}
+
+export function mapRows(
+  callee: Parameters<typeof runOnRows>[0],
+  { reads, type, expected }: RowMapping,
+  batch: Batch,
+  allocate: Allocate,
+): Column | undefined {
+  const { length } = batch;
+  if (type === "truth") {
+    const flags = allocate("uint8", length) as Uint8Array;
+    // Inferring a type refuses the promises.
+    inferType(runOnRows(callee, reads, batch, "truth", flags).values(), "float64");
+    return { type: { kind: "bool" }, length, values: packBits(flags, allocate) };
+  }
+  if (!isNumericType(type.kind) || type.kind === "bool" || (expected && expected.seen.kind !== "float64")) {
+    const list = new Array<unknown>(length);
+    runOnRows(callee, reads, batch, "list", list);
+    return columnOfResults(list, type, expected);
+  }
+  const values = allocate("float64", length) as Float64Array;
+  const others = runOnRows(callee, reads, batch, "numbers", values);
+  if (others.size === 0 && fit(values, type.kind)) return castColumn(markNaNsMissing({ type: FLOAT64, length, values }), type);
+  return columnOfResults(
+    Array.from(values, (value, row) => others.get(row) ?? value),
+    type,
+    expected,
+  );
+}
+
+/** Whether a cast changes none of the present values, rounding to float32 aside. */
+function fit(values: Float64Array, type: NumericType): boolean {
+  if (isFloat(type)) return true;
+  const [least, greatest] = rangeOf(type).map(Number);
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (value < least || value >= greatest + 1 || value - Math.floor(value) > 0) return false;
+  }
+  return true;
+}
