@@ -1,6 +1,7 @@
 import { countReaders, inputsFirst, mapGraph } from "../graph/walk.ts";
 import { type Expr, standingFor } from "../plan/expr.ts";
 import { rebuilt } from "../plan/optimize.ts";
+import { FindDivisions } from "./index/find-divisions.ts";
 import { Aggregate } from "./nodes/aggregate.ts";
 import { Filter } from "./nodes/filter.ts";
 import { MapRows } from "./nodes/map-rows.ts";
@@ -14,7 +15,7 @@ import { Scan } from "./nodes/scan.ts";
  */
 export function loosenPartitions(roots: readonly Expr[]): Expr[] {
   const readers = countReaders(roots);
-  const isRowWise = (node: Expr): boolean => [Project, Filter, MapRows, Rebatch].some((kind) => node instanceof kind);
+  const isRowWise = (node: Expr): boolean => [Project, Filter, MapRows, Rebatch, FindDivisions].some((kind) => node instanceof kind);
   /** Where the rows come from, if nothing else reads them on the way. */
   const onlySource = (top: Expr): Expr | undefined => {
     let node = top;

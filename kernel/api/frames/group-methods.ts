@@ -18,6 +18,7 @@ import { ComputedSeries, Frame } from "./frame.ts";
 import { ColumnGroupBy, type GroupByOptions, groupingOf } from "./groupby.ts";
 import { definePairReducers, type PairReducers } from "./reducers.ts";
 import { Reduction } from "./reduction.ts";
+import { type ColumnResampler, type ResampleOptions, Resampler } from "./resampler.ts";
 import { columnSourceOf, Series } from "./series.ts";
 
 export interface FrameGroupMethods<Row> {
@@ -25,6 +26,8 @@ export interface FrameGroupMethods<Row> {
   apply<Value>(fn: (row: Row) => Value, options?: { readonly dtype?: CastTarget }): Series<Value>;
   /** Calls a function on each partition and its number. It returns a frame, records or columns, and may be `async`. */
   mapPartitions(fn: (partition: Frame<Row>, index: number) => unknown, options?: SchemaOptions): DataFrame;
+  /** Groups rows by bins of their time index, such as "30min", "1d", "1w" or "1mo". */
+  resample(rule: string, options?: ResampleOptions): Resampler;
 }
 
 export interface SeriesGroupMethods<Value> extends PairReducers<
@@ -37,6 +40,8 @@ export interface SeriesGroupMethods<Value> extends PairReducers<
   mapPartitions(fn: (partition: ComputedSeries<Value>, index: number) => unknown): Series;
   /** The values by those of another series. */
   groupby(by: Series | ComputedSeries, options?: GroupByOptions): ColumnGroupBy;
+  /** Groups values by bins of their time index, such as "30min", "1d", "1w" or "1mo". */
+  resample(rule: string): ColumnResampler;
   /** The distinct values, as they first appear. */
   unique(): Series<Value>;
   /** How often each value occurs, the commonest first. */
@@ -61,6 +66,9 @@ export function defineFrameGroupMethods(target: { prototype: DataFrame }): void 
     mapPartitions(fn: TableFunction["fn"], options: SchemaOptions = {}): DataFrame {
       checkOptions("mapPartitions", options, ["schema"]);
       return new DataFrame(mapPartitions(this.expr, { fn, Table: Frame }, options));
+    },
+    resample(rule: string, options: ResampleOptions = {}): Resampler {
+      return new Resampler(this.expr, rule, options);
     },
   });
 }
@@ -93,6 +101,9 @@ export function defineSeriesGroupMethods(target: { prototype: Series }): void {
         return new Project(known, [...index.map(unchanged), ...columns], index.length);
       });
       return new ColumnGroupBy(both, groupingOf([keys.name], options), name);
+    },
+    resample(rule: string): ColumnResampler {
+      return new Resampler(this.expr, rule, {}).col(this.name);
     },
     unique(): Series {
       return Series.of(

@@ -8,6 +8,7 @@ import { applyToGroups } from "../../frame/functions/apply.ts";
 import { checkFunction } from "../../frame/functions/map-partitions.ts";
 import { ReturnedSchema, type SchemaOptions } from "../../frame/functions/returned.ts";
 import { transformedBy } from "../../frame/functions/transform-groups.ts";
+import { resampled } from "../../frame/grouping/resample.ts";
 import { bestOfGroups, bestValuesOfGroups, headsOfGroups } from "../../frame/grouping/top.ts";
 import { transformed } from "../../frame/grouping/transform.ts";
 import { Aggregate, type Grouping } from "../../frame/nodes/aggregate.ts";
@@ -80,6 +81,7 @@ abstract class Grouped {
   constructor(
     /** @internal */ protected readonly frame: FrameExpr,
     /** @internal */ protected readonly grouping: Grouping,
+    /** @internal */ protected readonly resampleRule?: string,
   ) {
     for (const key of grouping.keys) this.checkColumn(key);
   }
@@ -102,7 +104,8 @@ abstract class Grouped {
     return whenKnown([this.frame], (frame) => {
       const outputs = outputsOf(frame);
       const formulas = outputs.map(([, formula]) => formula);
-      return new Aggregate(withScalars(frame, formulas), this.grouping, outputs);
+      const [rows, rule] = [withScalars(frame, formulas), this.resampleRule];
+      return rule === undefined ? new Aggregate(rows, this.grouping, outputs) : resampled(rows, rule, outputs);
     });
   }
 
@@ -138,7 +141,7 @@ export class GroupBy<Row = AnyRow, Key extends keyof Row = keyof Row> extends Gr
   }
 
   col(name: keyof Row & string): ColumnGroupBy {
-    return new ColumnGroupBy(this.frame, this.grouping, name);
+    return new ColumnGroupBy(this.frame, this.grouping, name, this.resampleRule);
   }
 
   /** The same groups with only these columns. */
@@ -216,8 +219,8 @@ export class ColumnGroupBy extends Grouped {
   readonly #name: string;
 
   /** @internal */
-  constructor(frame: FrameExpr, grouping: Grouping, name: string) {
-    super(frame, grouping);
+  constructor(frame: FrameExpr, grouping: Grouping, name: string, resampleRule?: string) {
+    super(frame, grouping, resampleRule);
     this.checkColumn(name);
     this.#name = name;
   }

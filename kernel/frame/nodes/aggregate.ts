@@ -25,6 +25,8 @@ import { NumberRows } from "./number-rows.ts";
 
 export interface Grouping extends GroupOrder {
   readonly keys: readonly string[];
+  /** Whether a later step puts the groups in order of first appearance. */
+  readonly isOrderedLater?: boolean;
 }
 
 export const WHOLE_FRAME: Grouping = { keys: [], sort: false, dropna: false };
@@ -102,7 +104,8 @@ export class Aggregate extends FrameExpr {
   override inOrder(): FrameExpr {
     if (!this.#isUnordered) return this;
     const outputs: NamedFormula[] = [...this.outputs, [FIRST_ROW, aggregate("min", [column(FIRST_ROW)])]];
-    const groups = new Aggregate(new NumberRows(this.inputs[0], FIRST_ROW, false), this.grouping, outputs);
+    const rows = new NumberRows(this.inputs[0], FIRST_ROW, false);
+    const groups = new Aggregate(rows, { ...this.grouping, isOrderedLater: true }, outputs);
     return select(sortValues(groups, [FIRST_ROW], [true]), columnNames(this.schema));
   }
 
@@ -126,8 +129,8 @@ export class Aggregate extends FrameExpr {
   }
 
   get #isUnordered(): boolean {
-    const { keys, sort } = this.grouping;
-    return keys.length > 0 && !sort && !this.outputs.some(([name]) => name === FIRST_ROW);
+    const { keys, sort, isOrderedLater } = this.grouping;
+    return keys.length > 0 && !sort && !isOrderedLater;
   }
 }
 

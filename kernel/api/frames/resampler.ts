@@ -1,0 +1,81 @@
+import { checkOptions, DaskError } from "../../base/errors.ts";
+import type { AggregateName } from "../../frame/formula/formula.ts";
+import type { FrameExpr } from "../../frame/frame-expr.ts";
+import { binned } from "../../frame/grouping/resample.ts";
+import { whenKnown } from "../../frame/nodes/deferred.ts";
+import type { DataFrame } from "./dataframe.ts";
+import { type Aggregations, type ColumnGroupBy, GroupBy, type ReductionName } from "./groupby.ts";
+import { defineReducers, type Reducer, type Reducers } from "./reducers.ts";
+import type { Series } from "./series.ts";
+
+export interface ResampleOptions {
+  /** The column of times. Unless given, they are the index. */
+  readonly on?: string;
+}
+
+export interface Resampler extends Reducers<DataFrame> {}
+
+/** A frame's rows by bins of time. Every bin from the first to the last gives a row, even if it is empty. */
+export class Resampler {
+  static {
+    defineReducers(this);
+  }
+
+  readonly #groups: GroupBy;
+
+  /** @internal */
+  constructor(frame: FrameExpr, rule: string, options: ResampleOptions) {
+    checkOptions("resample", options, ["on"]);
+    if (typeof rule !== "string") throw new DaskError('resample takes a length of time, such as "1d" or "30min".');
+    const rows = whenKnown([frame], (known) => binned(known, { rule, on: options.on }));
+    this.#groups = new GroupBy(rows, { keys: [], sort: true, dropna: true }, rule);
+  }
+
+  /** Takes what a group-by's `agg` does. */
+  agg(aggregations: Aggregations): DataFrame {
+    return this.#groups.agg(aggregations);
+  }
+
+  size(): Series<number> {
+    return this.#groups.size();
+  }
+
+  col(name: string): ColumnResampler {
+    return new ColumnResampler(this.#groups.col(name));
+  }
+
+  /** @internal */
+  reduce(reducer: Reducer): DataFrame {
+    return this.#groups.reduce(reducer);
+  }
+}
+
+export interface ColumnResampler extends Reducers<Series> {}
+
+/** One column of a frame, by bins of time. */
+export class ColumnResampler {
+  static {
+    defineReducers(this);
+  }
+
+  readonly #groups: ColumnGroupBy;
+
+  /** @internal */
+  constructor(groups: ColumnGroupBy) {
+    this.#groups = groups;
+  }
+
+  /** A column for each reduction, named after it. */
+  agg(reductions: readonly ReductionName[]): DataFrame {
+    return this.#groups.agg(reductions);
+  }
+
+  size(): Series<number> {
+    return this.#groups.size();
+  }
+
+  /** @internal */
+  reduce(reducer: Reducer, reduction: AggregateName): Series {
+    return this.#groups.reduce(reducer, reduction);
+  }
+}
