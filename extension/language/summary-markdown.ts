@@ -16,16 +16,24 @@ export function summaryMarkdown(
     handle && `[Show graph](${linkTo("showGraph")})`,
     handle && blocks && `[Preview](${linkTo("showPreview")})`,
   ];
-  const picture = grid && Buffer.from(gridDrawing(grid).source).toString("base64");
   // A hover is only a few lines tall before it scrolls, so what matters most comes first.
   const parts = [
     [`**${text(title, LONGEST_FACT)}**`, ...links].filter(Boolean).join(" · "),
     advice && `⚠ ${text(advice, Infinity)}`,
-    facts.map(([label, value]) => `${text(label, LONGEST_NAME)}: **${text(value, LONGEST_FACT)}**`).join("  \n"),
+    factTable(facts, grid),
     columnList(columns),
-    picture && `![The grid of chunks](data:image/svg+xml;base64,${picture})`,
   ];
   return parts.filter(Boolean).join("\n\n");
+}
+
+function factTable(facts: SummaryView["facts"], grid: SummaryView["grid"]): string {
+  const lines = facts.map(([label, value]) => {
+    const heading = label.replace(/^./, (first) => first.toUpperCase());
+    return `${text(heading, LONGEST_NAME)}: <b>${text(value, LONGEST_FACT)}</b>`;
+  });
+  if (!grid) return lines.join("<br>");
+  const picture = `data:image/svg+xml;base64,${Buffer.from(gridDrawing(grid).source).toString("base64")}`;
+  return `<table><tr><td>${lines.join("<br>")}</td><td><img alt="The grid of chunks" src="${picture}"></td></tr></table>`;
 }
 
 function columnList(columns: readonly TableColumn[]): string {

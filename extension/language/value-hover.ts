@@ -32,6 +32,7 @@ export function registerValueHover(
       return `command:${OPEN}?%22${Buffer.from(JSON.stringify(link)).toString("base64url")}%22`;
     };
     const markdown = new vscode.MarkdownString(summaryMarkdown(summary, linkTo));
+    markdown.supportHtml = true;
     markdown.isTrusted = { enabledCommands: [OPEN] };
     return new vscode.Hover(markdown, rangeIn(document, found));
   }

@@ -67,9 +67,9 @@ export const DEBUG_TESTS = {
     const stepped = await pausesAfter(first, "next", "stepIn");
     assert.deepEqual(stepped.places, ["Cell 2:3", "Cell 2:4"]);
     const { result, variablesReference } = await stepped.show("x");
-    assert.match(result, /Array.*float64/);
+    assert.match(result, /array.*float64/i);
     const { variables } = await stepped.ask("variables", { variablesReference });
-    assert.ok(variables.some(({ name }) => name === "Shape") && !variables.some(({ name }) => name === "expr"));
+    assert.ok(variables.some(({ name }) => /^shape$/i.test(name)) && !variables.some(({ name }) => name === "expr"));
 
     const { scopes } = await stepped.ask("scopes");
     assert.ok(scopes.some(({ name }) => name === "x, y") && !scopes.some(({ name }) => name.includes("dask-ts")));

@@ -179,6 +179,6 @@ test("a hover's names stay text, and many columns are cut", () => {
   const name = "[a](command:b) <i>*c*</i>\n# www.d.e";
   const columns = Array.from({ length: 1000 }, () => ({ name, type: "int64", isIndex: false, isNumeric: true }));
   const markdown = summaryMarkdown({ kind: "summary", title: name, facts: [[name, name]], columns }, String);
-  assert.doesNotMatch(markdown, /[[<]|\*c|www\.|\n#/);
+  assert.doesNotMatch(markdown, /\[|<i|\*c|www\.|\n#/);
   assert.match(markdown, /and 976 more/);
 });
