@@ -148,6 +148,21 @@ test("lists and structs give their parts", async () => {
   await assert.rejects(valuesOf([1], x.str.len()), /text.*int64/);
 });
 
+test("text is read as the numbers that it spells", () =>
+  check(fc.array(fc.stringMatching(/^-?\d{1,9}(\.\d{0,9})?$/), { minLength: 1, maxLength: 4 }), async (texts) => {
+    assert.deepEqual(await valuesOf([...texts, null], x.astype("float64")), [...texts.map(Number), null]);
+    const wholes = texts.map((text) => text.split(".")[0]);
+    assert.deepEqual(
+      await valuesOf(wholes, x.astype("int64")),
+      wholes.map((text) => Number(text) + 0),
+    );
+  }));
+
+test("a long chain of functions that use their argument twice stays small", async () => {
+  const clipped = Array.from({ length: 40 }).reduce((expr, _, at) => expr.clip(at, 100 - at), x);
+  assert.deepEqual(await valuesOf([0, 50, 100, null], clipped), [39, 50, 61, null]);
+});
+
 test("integers are spelled in full", async () => {
   const values = [0, -7, 10, 99, 2n ** 63n - 1n, -(2n ** 63n)];
   assert.deepEqual(await shown(values, x), values.map(String));

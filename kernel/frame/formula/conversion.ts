@@ -2,6 +2,7 @@
 import { DaskError, quote, unknownName } from "../../base/errors.ts";
 import { isFloat, isNumericType, NUMERIC_TYPES } from "../../simd/numeric-types.ts";
 import { isInteger } from "../../simd/promotion.ts";
+import { castColumn } from "../../values/cast.ts";
 import { encodeDictionary } from "../../values/categories.ts";
 import { displayColumn } from "../../values/display.ts";
 import { columnFromList } from "../../values/from-values.ts";
@@ -11,6 +12,7 @@ import { type Bound, castTo } from "./bound.ts";
 import { byKernel, INT64, isNull, isNumeric, STRING } from "./build.ts";
 import { asFloat, decimalType, isDecimal } from "./decimals.ts";
 import { byEntry, type Kernel, type KernelSetting } from "./kernel.ts";
+import { plainNumbers } from "./text/byte-kernels.ts";
 import { toDatetime } from "./time/rules.ts";
 import { DATE, isInstant, isTime, ticksIn, wallTime } from "./time/ticks.ts";
 
@@ -67,7 +69,10 @@ export const CONVERSION_KERNELS = {
   convert(setting: KernelSetting): Kernel {
     const { type } = setting;
     const parse = type.kind === "string" ? (text: string): string => text : parserFor(type);
-    return byEntry(setting, (column) => {
+    return byEntry(setting, (column, allocate) => {
+      const holdsAllPlain = column.type.kind === "string" && (isFloat(type.kind) || type.kind === "int64");
+      const numbers = holdsAllPlain && plainNumbers(column, isFloat(type.kind), allocate);
+      if (numbers) return castColumn(numbers, type);
       const values = displayColumn(column).map((text) => (text === null ? null : parse(text)));
       return { ...columnFromList(values, type.kind === "duration" ? INT64 : type), type };
     });

@@ -13,6 +13,9 @@ type Evaluate<T> = (batch: Batch) => T;
 export class Evaluator implements Disposable {
   readonly #scratch = new Scratch();
   readonly #resources: Disposable[] = [];
+  /** A kernel that a formula uses in several places runs once for each batch. */
+  readonly #kernels = new Map<Bound, Evaluate<Column>>();
+  readonly #results = new Map<Bound, Column>();
   readonly #evaluate: Evaluate<Column[]>;
 
   /** Memory that lasts until the next batch. */
@@ -25,6 +28,7 @@ export class Evaluator implements Disposable {
   /** The columns are borrowed until the next call. */
   evaluate(batch: Batch): Column[] {
     this.#scratch.reset();
+    this.#results.clear();
     return this.#evaluate(batch).map((column) => repeated(column, batch.length, this.allocate));
   }
 
@@ -47,6 +51,11 @@ export class Evaluator implements Disposable {
       const row = columnFromList([node.value], node.type);
       return () => row;
     }
+    if (!this.#kernels.has(node)) this.#kernels.set(node, this.#compileKernel(node));
+    return this.#kernels.get(node) as Evaluate<Column>;
+  }
+
+  #compileKernel(node: Bound & { kind: "kernel" }): Evaluate<Column> {
     const args = this.#compileAll(node.args);
     const { type, option } = node;
     const make: (setting: KernelSetting<never>) => Kernel = KERNELS[node.name];
@@ -60,7 +69,12 @@ export class Evaluator implements Disposable {
         return (batch) => evaluator.evaluate(batch)[0];
       },
     });
-    return (batch) => repeated(kernel(args(batch), batch.length), batch.length, this.allocate);
+    return (batch) => {
+      const result =
+        this.#results.get(node) ?? repeated(kernel(args(batch), batch.length), batch.length, this.allocate);
+      this.#results.set(node, result);
+      return result;
+    };
   }
 
   #use<T extends Disposable>(resource: T): T {

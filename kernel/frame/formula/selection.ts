@@ -81,6 +81,8 @@ export const SELECTION_KERNELS = {
     return ([flags, a, b], length) => {
       const { values, validity } = repeated(flags, length, allocate);
       const isTrue = bothValid(values as Uint8Array, validity, length, allocate) as Uint8Array;
+      const trues = setPositions(isTrue, length, allocate).length;
+      if (trues === 0 || trues === length) return trues === 0 ? b : a;
       const [joined] = concatBatches(
         [a, b].map((side) => ({ length: side.length, columns: [side] })),
         [type],

@@ -26,7 +26,11 @@ export class TileBatch implements Disposable {
   constructor(roots: readonly Bound[], allocate: Allocate) {
     this.#roots = roots;
     this.#allocate = allocate;
+    // A rule may use its argument more than once, so formulas are graphs, and each node is visited once.
+    const visited = new Set<Bound>();
     const findLeaves = (node: Bound): void => {
+      if (visited.has(node)) return;
+      visited.add(node);
       if (node.kind === "tile") node.args.forEach(findLeaves);
       else if (node.kind !== "literal" && !this.#positions.has(identity(node))) {
         this.#positions.set(identity(node), this.leaves.push(node) - 1);
@@ -64,10 +68,12 @@ export class TileBatch implements Disposable {
       value: input(2 * at, storageType(leaf.type) ?? "bool"),
       mask: this.#isMasked[at] ? input(2 * at + 1, "bool") : undefined,
     }));
+    const lowered = new Map<Bound, Masked>();
     const lower = (node: Bound): Masked => {
       if (node.kind === "literal") return maskedLiteral(node.value);
       if (node.kind !== "tile") return leaves[this.#positions.get(identity(node)) as number];
-      return applyMasked(node.op, node.args.map(lower), storageType(node.type));
+      if (!lowered.has(node)) lowered.set(node, applyMasked(node.op, node.args.map(lower), storageType(node.type)));
+      return lowered.get(node) as Masked;
     };
     const terms: Term[] = [];
     this.#outputs = this.#roots.map((root) => {

@@ -1,13 +1,22 @@
 // The windows that take values from earlier rows, or fold all of them.
+import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import type { TypedArray } from "../../simd/numeric-types.ts";
 import { storageType } from "../../values/types.ts";
-import { packBits } from "../../values/bits.ts";
+import { appendBits, bitmapBytes, packBits } from "../../values/bits.ts";
 import { tileValues } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { takeOrMissing } from "../../values/missing.ts";
 import { presentRows, type Runs } from "./runs.ts";
 
 export function shift({ column, starts, allocate }: Runs, periods: number): Column {
+  const storage = storageType(column.type);
+  if (starts.length === 2 && storage && storage !== "bool" && periods < column.length) {
+    const { type, length } = column;
+    const [values, validity] = [allocate(storage, length), allocate("uint8", bitmapBytes(length)) as Uint8Array];
+    copyBytes(bytesOf(values), periods * values.BYTES_PER_ELEMENT, column.values.subarray(0, length - periods));
+    appendBits(validity.fill(0), periods, column.validity, length - periods);
+    return { type, length, validity, values };
+  }
   const rows = allocate("int32", column.length) as Int32Array;
   for (let run = 0; run + 1 < starts.length; run++) {
     const [start, end] = [starts[run], starts[run + 1]];

@@ -1,7 +1,6 @@
-// A window down the partitions. Each starts from summaries of those before it, which are merged in a tree, so no task
-// waits for a later partition, and none reads more than a few summaries however short the partitions are.
+// A window down the partitions. Each starts from summaries of those before it, so it never waits for a later one.
 import { andThen, withResource } from "../../base/eventually.ts";
-import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
+import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
@@ -12,6 +11,7 @@ import { PROJECT } from "../nodes/project.ts";
 import { mapBatches, type Partition } from "../partition.ts";
 import { Slider } from "./slider.ts";
 import type { WindowSpec } from "./specs.ts";
+import { summaryTree } from "./summary-tree.ts";
 
 export interface Sliding {
   readonly spec: WindowSpec;
@@ -20,8 +20,6 @@ export interface Sliding {
   /** The types of the leading columns, which are passed on before the results. */
   readonly passed: readonly DataType[];
 }
-
-const FAN_IN = 8;
 
 function sliderAfter(summaries: readonly unknown[], { spec, reads }: Sliding): Slider {
   const slider = new Slider(
@@ -86,26 +84,8 @@ export function slideAcross(input: Layer, params: Sliding): Layer {
   const { size } = input;
   if (size <= 1) return slideWithin(input, params);
   const name = `${params.spec.name}-carry`;
-  const levels: Layer[] = [taskLayer({ name, size, inputs: [input], operation: SUMMARIZE, params })];
-  for (let [below] = levels; below.size > FAN_IN; [below] = levels) {
-    const parts = below;
-    const reads = (index: number): Read[] => readsAll(parts, index * FAN_IN, (index + 1) * FAN_IN);
-    levels.unshift(
-      taskLayer({
-        name,
-        size: Math.ceil(parts.size / FAN_IN),
-        inputs: [parts],
-        reads,
-        operation: MERGE_SUMMARIES,
-        params,
-      }),
-    );
-  }
-  const before = (index: number): Read[] =>
-    levels.flatMap((level, at) => {
-      const end = Math.floor(index / FAN_IN ** (levels.length - 1 - at));
-      return readsAll(level, end - (end % FAN_IN), end).map((read) => ({ ...read, input: 1 + at }));
-    });
-  const reads = (index: number): Read[] => [{ input: 0, index }, ...before(index)];
+  const summaries = taskLayer({ name, size, inputs: [input], operation: SUMMARIZE, params });
+  const { levels, before } = summaryTree(summaries, { operation: MERGE_SUMMARIES, params });
+  const reads = (index: number): Read[] => [{ input: 0, index }, ...before(index, 1)];
   return taskLayer({ name: params.spec.name, size, inputs: [input, ...levels], reads, operation: SLIDE, params });
 }

@@ -50,7 +50,7 @@ export class Slider implements Disposable {
   advance(use?: (results: Column) => void): void {
     if (this.#rows.length === this.#carried) return;
     withScratch((allocate) => {
-      const { reach, compute } = this.#window;
+      const { reach, compute, mayGiveNaN } = this.#window;
       const { length, columns } = this.#rows.finish();
       const sorted = this.#coder && rowsByNumber(columns[1].values as Int32Array, this.#coder.count, allocate);
       const column = sorted ? take(columns[0], sorted.rows, allocate) : columns[0];
@@ -58,7 +58,8 @@ export class Slider implements Disposable {
       const results = use || reach === "last result" ? compute(runs) : column;
       if (use) {
         const places = sorted && inverse(sorted.rows, allocate).subarray(this.#carried);
-        use(markNaNsMissing(places ? take(results, places, allocate) : sliceColumn(results, this.#carried, length)));
+        const own = places ? take(results, places, allocate) : sliceColumn(results, this.#carried, length);
+        use(mayGiveNaN ? markNaNsMissing(own) : own);
       }
       const kept = rowsToCarry(runs, reach);
       const carry = [decodeDictionary(take(reach === "last result" ? results : column, kept, allocate), allocate)];

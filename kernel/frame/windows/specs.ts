@@ -32,6 +32,7 @@ export interface WindowFunction {
    * results. A function of the "whole group" needs the later rows too.
    */
   readonly reach: number | "last result" | "whole group";
+  readonly mayGiveNaN?: boolean;
   readonly compute: (runs: Runs) => Column;
 }
 
@@ -63,10 +64,15 @@ export function windowFunction(spec: WindowSpec): WindowFunction {
       };
     case "cumsum": {
       const prepare = (values: Bound): Bound => (values.type.kind === "duration" ? values : widened(values));
-      return { prepare, reach: "last result", compute: (runs) => accumulate(runs, spec.name) };
+      return { prepare, mayGiveNaN: true, reach: "last result", compute: (runs) => accumulate(runs, spec.name) };
     }
     case "cumprod":
-      return { prepare: widened, reach: "last result", compute: (runs) => accumulate(runs, spec.name) };
+      return {
+        prepare: widened,
+        mayGiveNaN: true,
+        reach: "last result",
+        compute: (runs) => accumulate(runs, spec.name),
+      };
     case "cummax":
     case "cummin":
       return {
@@ -78,6 +84,7 @@ export function windowFunction(spec: WindowSpec): WindowFunction {
       return {
         prepare: (values) => castTo(FLOAT64, numbers(values)),
         reach: spec.size - 1,
+        mayGiveNaN: true,
         compute: (runs) => rolling(runs, spec),
       };
     case "rank":

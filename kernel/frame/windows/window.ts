@@ -8,6 +8,7 @@ import { call, columnsIn, type Formula, formulaText } from "../formula/formula.t
 import { FrameExpr } from "../frame-expr.ts";
 import { makeSchema } from "../schema.ts";
 import { slideByDetour } from "./detour.ts";
+import { lead } from "./lead.ts";
 import { slideAcross } from "./slide.ts";
 import { windowFunction, type WindowSpec } from "./specs.ts";
 
@@ -74,6 +75,7 @@ export class Window extends FrameExpr {
 
   lower([input]: readonly Layer[]): Layer {
     const [{ spec }, reads] = [this, this.#reads];
+    if (spec.isBackward && spec.name === "shift" && reads.length === 1) return lead(input, reads[0], spec.periods);
     if (spec.isBackward || reads.length > 1) return slideByDetour(input, spec, reads, this.#type);
     return slideAcross(input, { spec, reads, passed: this.inputs[0].schema.fields.map(({ type }) => type) });
   }

@@ -1,5 +1,6 @@
 // The functions of text that work on its bytes.
 import { isAscii } from "node:buffer";
+import type { Allocate } from "../../../values/allocate.ts";
 import { packBits } from "../../../values/bits.ts";
 import type { Column } from "../../../values/column.ts";
 import { decodeDictionary, NO_VALUES } from "../../../values/take.ts";
@@ -39,6 +40,39 @@ function onBytes<Option>(
     });
 }
 
+function characterSet(characters: string): Buffer {
+  const set = Buffer.concat([Buffer.alloc(256), Buffer.from(characters)]);
+  for (const character of characters) set[Buffer.from(character)[0]] = 1;
+  return set;
+}
+
+/** The lists of pieces that `cut` writes. */
+function listsOf(
+  machine: TextMachine,
+  column: Column,
+  mostPieces: number,
+  cut: (ends: number, out: number, lists: number) => void,
+): Pick<Column, "values" | "offsets" | "children"> {
+  let offsets: Int32Array | undefined;
+  const pieces = machine.text(mostPieces, textBytes(column).length, (...out) => {
+    offsets = machine.array("int32", column.length + 1, (lists) => cut(...out, lists)) as Int32Array;
+    return offsets[column.length];
+  });
+  return { values: NO_VALUES, offsets, children: [pieces] };
+}
+
+/** Text as float64, if all of it is short and plain. */
+export function plainNumbers(column: Column, allowsPoint: boolean, allocate: Allocate): Column | undefined {
+  using machine = new TextMachine(allocate);
+  const { length, validity } = column;
+  let isPlain = false;
+  const values = machine.array("float64", length, (out) => {
+    const present = validity ? machine.put(validity)[0] : 0;
+    isPlain = machine.exports.readNumbers(...machine.putText(column), out, present, Number(allowsPoint)) !== 0;
+  });
+  return isPlain ? { type: { kind: "float64" }, length, validity, values } : undefined;
+}
+
 export const BYTE_KERNELS = {
   countPoints: onBytes((machine, column) => ({
     values: machine.array("int64", column.length, (counts) =>
@@ -74,10 +108,14 @@ export const BYTE_KERNELS = {
   }),
 
   stripText: onBytes<Strip>((machine, column, { characters, left, right }) => {
-    const set = Buffer.concat([Buffer.alloc(256), Buffer.from(characters)]);
-    for (const character of characters) set[Buffer.from(character)[0]] = 1;
     return machine.text(column.length, textBytes(column).length, (...out) =>
-      machine.exports.strip(...machine.putText(column), ...out, ...machine.put(set), Number(left), Number(right)),
+      machine.exports.strip(
+        ...machine.putText(column),
+        ...out,
+        ...machine.put(characterSet(characters)),
+        Number(left),
+        Number(right),
+      ),
     );
   }),
 
@@ -93,13 +131,13 @@ export const BYTE_KERNELS = {
   splitText: onBytes<readonly [separator: string, most: number]>((machine, column, [separator, most]) => {
     const [text, needle] = [machine.putText(column), machine.put(Buffer.from(separator))];
     const mostPieces = column.length + machine.exports.countMatches(...text, ...needle);
-    let offsets: Int32Array | undefined;
-    const pieces = machine.text(mostPieces, textBytes(column).length, (...out) => {
-      const fill = (lists: number): number => machine.exports.split(...text, ...out, lists, ...needle, most);
-      offsets = machine.array("int32", column.length + 1, fill) as Int32Array;
-      return offsets[column.length];
-    });
-    return { values: NO_VALUES, offsets, children: [pieces] };
+    return listsOf(machine, column, mostPieces, (...out) => machine.exports.split(...text, ...out, ...needle, most));
+  }),
+
+  splitWords: onBytes<readonly [blanks: string, most: number]>((machine, column, [blanks, most]) => {
+    const [text, set] = [machine.putText(column), machine.put(characterSet(blanks))];
+    const mostPieces = (textBytes(column).length + column.length) >>> 1;
+    return listsOf(machine, column, mostPieces, (...out) => machine.exports.splitWords(...text, ...out, ...set, most));
   }),
 
   integerText: onBytes((machine, { values, length }) =>

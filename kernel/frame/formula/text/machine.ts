@@ -15,6 +15,8 @@ type Primitive =
   | "countMatches"
   | "replace"
   | "split"
+  | "splitWords"
+  | "readNumbers"
   | "concat"
   | "spellIntegers";
 

@@ -78,7 +78,7 @@ export const TEXT_RULES = {
 
   "str.split"([arg], [separator, cuts = FARTHEST]: readonly [(string | RegExp)?, number?]): Bound {
     const most = clamped(cuts);
-    if (separator === undefined) return ofText("splitWords", STRINGS, arg, most);
+    if (separator === undefined) return ofText("splitWords", STRINGS, arg, [WHITESPACE, most]);
     if (separator === "") throw new DaskError("The separator is empty.");
     if (typeof separator === "string") return ofText("splitText", STRINGS, arg, [separator, most]);
     return ofText("splitPattern", STRINGS, arg, { ...patternOf(separator), most });

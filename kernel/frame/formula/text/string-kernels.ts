@@ -1,4 +1,5 @@
 // The functions of text that need JavaScript's strings, for its regular expressions or its knowledge of Unicode.
+import { packBits } from "../../../values/bits.ts";
 import type { Column } from "../../../values/column.ts";
 import { readerOf } from "../../../values/convert.ts";
 import { columnFromList } from "../../../values/from-values.ts";
@@ -60,10 +61,15 @@ function splitAt(text: string, separator: RegExp, most: number): (string | undef
 }
 
 export const STRING_KERNELS = {
-  testPattern: onStrings<Pattern>(({ source, flags }) => {
-    const pattern = new RegExp(source, flags);
-    return (text) => pattern.test(text);
-  }),
+  testPattern(setting: KernelSetting<Pattern>): Kernel {
+    const pattern = new RegExp(setting.option.source, setting.option.flags);
+    return byEntry(setting, (column, allocate) => {
+      const { length, validity } = column;
+      const [read, flags] = [readerOf({ ...column, validity: undefined }), allocate("uint8", length) as Uint8Array];
+      for (let row = 0; row < length; row++) flags[row] = pattern.test(read(row) as string) ? 1 : 0;
+      return { type: setting.type, length, validity, values: packBits(flags, allocate) };
+    });
+  },
 
   countPattern: onStrings<Pattern>((option) => {
     const pattern = everywhere(option);
@@ -78,11 +84,6 @@ export const STRING_KERNELS = {
   splitPattern: onStrings<Pattern & { readonly most: number }>((option) => {
     const pattern = everywhere(option);
     return (text) => splitAt(text, pattern, option.most);
-  }),
-
-  splitWords: onStrings<number>((most) => {
-    const blanks = /\s+/g;
-    return (text) => splitAt(text.trimStart(), blanks, most).filter(Boolean);
   }),
 
   /** With several groups, each result is a struct of them. */

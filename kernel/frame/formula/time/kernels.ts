@@ -14,7 +14,7 @@ import { DaskError } from "../../../base/errors.ts";
 import type { Column } from "../../../values/column.ts";
 import { displayColumn } from "../../../values/display.ts";
 import { take } from "../../../values/take.ts";
-import { nanosPerTick, NS_PER_SECOND } from "../../../values/time.ts";
+import { nanosPerTick, NS_PER_SECOND, SECONDS_PER_DAY } from "../../../values/time.ts";
 import { isValid, validityFrom } from "../../../values/validity.ts";
 import { zoneNamed } from "../../../values/zones.ts";
 import type { Kernel, KernelSetting } from "../kernel.ts";
@@ -97,6 +97,12 @@ export const TIME_KERNELS = {
       for (let row = 0; row < walls.length; row++) {
         if (!isValid(walls, row)) continue;
         const wall = seconds[row] as number;
+        const steady = zone.offsetAt(wall - SECONDS_PER_DAY);
+        if (steady === zone.offsetAt(wall + SECONDS_PER_DAY)) {
+          present[row] = 1;
+          values[row] = scale * steady;
+          continue;
+        }
         const [earliest, latest] = [zone.earliestOffset(wall), zone.latestOffset(wall)];
         const policy = earliest === undefined ? nonexistent : earliest === latest ? "earliest" : ambiguous;
         if (policy === "raise") throw localizingError(walls, row, zone.name, earliest === undefined);

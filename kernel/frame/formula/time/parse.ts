@@ -111,17 +111,51 @@ class Reader {
   }
 }
 
+/** Two digits, or a number over 99. */
+function pairAt(bytes: Uint8Array, at: number): number {
+  const tens = bytes[at] - ZERO;
+  const ones = bytes[at + 1] - ZERO;
+  return tens >>> 0 < 10 && ones >>> 0 < 10 ? 10 * tens + ones : 10_000;
+}
+
+/** The usual spelling has every field in a fixed place. */
+function readsInPlace(text: Reader): boolean {
+  const { bytes, at } = text;
+  const isDate = text.end - at >= 19 && bytes[at + 4] === DASH && bytes[at + 7] === DASH;
+  if (!isDate || (bytes[at + 10] !== T && bytes[at + 10] !== SPACE)) return false;
+  if (bytes[at + 13] !== COLON || bytes[at + 16] !== COLON) return false;
+  const year = (text.year = 100 * pairAt(bytes, at) + pairAt(bytes, at + 2));
+  const month = (text.month = pairAt(bytes, at + 5));
+  const day = (text.day = pairAt(bytes, at + 8));
+  text.hour = pairAt(bytes, at + 11);
+  text.minute = pairAt(bytes, at + 14);
+  text.second = pairAt(bytes, at + 17);
+  text.isSound =
+    year < 10_000 && month > 0 && month < 13 && day > 0 && text.hour < 24 && text.minute < 60 && text.second < 60;
+  text.at += 19;
+  if (text.take(DOT) || text.take(COMMA)) text.fraction();
+  return true;
+}
+
 function readIso(text: Reader): void {
+  if (!readsInPlace(text) && !readsIsoFields(text)) return;
+  text.take(SPACE);
+  if (text.at < text.end) text.zone();
+}
+
+/** Says whether it found a time of day, which an offset may follow. */
+function readsIsoFields(text: Reader): boolean {
   text.year = text.number(4, 4, 0, 9999);
   if (text.at < text.end) text.month = text.next(text.take(DASH) || text.take(SLASH), 1, 12);
   if (text.at < text.end) text.day = text.next(text.take(DASH) || text.take(SLASH), 1, 31);
-  if (!text.take(T) && !text.take(SPACE)) return;
+  if (!text.take(T) && !text.take(SPACE)) return false;
   text.hour = text.next(true, 0, 23);
   if (text.take(COLON) || text.hasDigit()) text.minute = text.next(false, 0, 59);
-  if (text.take(COLON) || text.hasDigit()) text.second = text.next(false, 0, 59);
-  if (text.take(DOT) || text.take(COMMA)) text.fraction();
-  text.take(SPACE);
-  if (text.at < text.end) text.zone();
+  if (text.take(COLON) || text.hasDigit()) {
+    text.second = text.next(false, 0, 59);
+    if (text.take(DOT) || text.take(COMMA)) text.fraction();
+  }
+  return true;
 }
 
 const [SHORT_MONTHS, SHORT_DAYS] = [MONTH_NAMES, DAY_NAMES].map((names) => names.map((name) => name.slice(0, 3)));

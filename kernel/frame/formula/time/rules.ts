@@ -111,13 +111,14 @@ function roundedWall(way: "floor" | "ceil" | "round", wall: Bound, frequency: st
 function rounding(way: "floor" | "ceil" | "round"): (args: readonly Bound[], frequency: string) => Bound {
   return ([arg], frequency) => {
     if (!isTime(arg)) throw expected("dates, timestamps or durations", arg);
-    const [wall, zone] = [roundedWall(way, wallTime(arg), frequency), zoneOf(arg.type)];
+    const offset = offsetOf(arg);
+    const [wall, zone] = [roundedWall(way, wallTime(arg, offset), frequency), zoneOf(arg.type)];
     if (zone === null) return wall;
     const first = localized(wall, { zone, ambiguous: "earliest", nonexistent: "shiftForward" });
     if (!localZone(arg.type) || (parseDuration(frequency) ?? NS_PER_DAY) >= NS_PER_DAY) return first;
-    const ahead = onTiles("mul", castTo(INT64, offsetOf(arg)), NS_PER_SECOND / nanosPerTick(wall.type));
+    const ahead = onTiles("mul", castTo(INT64, offset), NS_PER_SECOND / nanosPerTick(wall.type));
     const kept = castTo(first.type, onTiles("sub", castTo(INT64, wall), ahead));
-    const fits = onTiles("eq", offsetOf(kept), offsetOf(arg));
+    const fits = onTiles("eq", offsetOf(kept), offset);
     return castTo(first.type, onTiles("where", fits, castTo(INT64, kept), castTo(INT64, first)));
   };
 }

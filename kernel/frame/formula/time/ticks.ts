@@ -79,11 +79,11 @@ export function offsetOf(arg: Bound): Bound {
 }
 
 /** What the clocks of the column's zone read, without the zone. */
-export function wallTime(arg: Bound): Bound {
+export function wallTime(arg: Bound, offset = offsetOf(arg)): Bound {
   const { type } = arg;
   if (type.kind !== "timestamp" || type.zone === null) return arg;
   const ticks = castTo(INT64, arg);
-  const ahead = (): Bound => onTiles("mul", castTo(INT64, offsetOf(arg)), NS_PER_SECOND / nanosPerTick(type));
+  const ahead = (): Bound => onTiles("mul", castTo(INT64, offset), NS_PER_SECOND / nanosPerTick(type));
   return castTo({ ...type, zone: null }, localZone(type) ? onTiles("add", ticks, ahead()) : ticks);
 }
 
