@@ -46,13 +46,13 @@ function categoryData(columns: readonly Column[], type: Arrow.DataType): Arrow.D
   const dictionary = new Vector([arrowData(coded.dictionary as Column, new Utf8())]);
   let start = 0;
   return columns.map(({ length }) => {
-    const { values: data, validity } = sliceColumn(coded, start, (start += length));
+    const { values, validity } = sliceColumn(coded, start, (start += length));
     return makeData({
-      type: type as Arrow.Dictionary,
+      type: type as Arrow.Dictionary<Arrow.Utf8, Arrow.Int32>,
       length,
       nullBitmap: validity,
       nullCount: validity ? -1 : 0,
-      data,
+      data: values as Int32Array,
       dictionary,
     });
   });
