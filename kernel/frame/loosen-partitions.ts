@@ -15,7 +15,8 @@ import { Scan } from "./nodes/scan.ts";
  */
 export function loosenPartitions(roots: readonly Expr[]): Expr[] {
   const readers = countReaders(roots);
-  const isRowWise = (node: Expr): boolean => [Project, Filter, MapRows, Rebatch, FindDivisions].some((kind) => node instanceof kind);
+  const isRowWise = (node: Expr): boolean =>
+    [Project, Filter, MapRows, Rebatch, FindDivisions].some((kind) => node instanceof kind);
   /** Where the rows come from, if nothing else reads them on the way. */
   const onlySource = (top: Expr): Expr | undefined => {
     let node = top;

@@ -74,12 +74,18 @@ function encodeFlags(flags: readonly boolean[]): Uint8Array {
 }
 
 /** Takes numbers, bigints and text such as "-12.50". */
-function encodeDecimals(list: readonly unknown[], present: Uint8Array, type: DataType & { kind: "decimal" }): BigInt64Array {
+function encodeDecimals(
+  list: readonly unknown[],
+  present: Uint8Array,
+  type: DataType & { kind: "decimal" },
+): BigInt64Array {
   const words = new BigInt64Array(2 * list.length);
   for (const [row, value] of list.entries()) {
     if (!present[row]) continue;
-    const text = typeof value === "number" || typeof value === "bigint" || typeof value === "string" ? String(value) : "";
-    const [, whole, fraction = "", exponent = "0"] = /^([+-]?\d+)(?:\.(\d+))?(?:e([+-]?\d{1,3}))?$/.exec(text) ?? refuse(value, type);
+    const text =
+      typeof value === "number" || typeof value === "bigint" || typeof value === "string" ? String(value) : "";
+    const [, whole, fraction = "", exponent = "0"] =
+      /^([+-]?\d+)(?:\.(\d+))?(?:e([+-]?\d{1,3}))?$/.exec(text) ?? refuse(value, type);
     const shift = type.scale - fraction.length + Number(exponent);
     const [digits, factor] = [BigInt(whole + fraction), 10n ** BigInt(Math.abs(shift))];
     const unscaled = shift < 0 ? digits / factor : digits * factor;

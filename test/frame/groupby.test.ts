@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { col, compute, dd, lit } from "dask-ts";
+import { groupsOf, sum } from "../groups/support.ts";
 import { assertClose, check, compareValues, schedulers, tables } from "../support/tables.ts";
 
-const sum = (values) => values.reduce((total, value) => total + Number(value), 0);
 const variance = (values) => {
   const mean = sum(values) / values.length;
   return values.length < 2 ? null : sum(values.map((value) => (value - mean) ** 2)) / (values.length - 1);
@@ -35,15 +35,6 @@ const CASES = COLUMNS.flatMap((name) =>
 
 const reduce = (rows, name, reduction) =>
   REFERENCE[reduction](rows.map((row) => row[name]).filter((value) => value !== null));
-
-function groupsOf(rows, keys) {
-  const groups = new Map();
-  for (const row of rows) {
-    const id = JSON.stringify(keys.map((key) => row[key]));
-    groups.set(id, [...(groups.get(id) ?? []), row]);
-  }
-  return [...groups.values()];
-}
 
 test("every reduction of every type, by any keys", () =>
   check(

@@ -38,8 +38,22 @@ test("the fields that a function's text shows", () => {
 
 test("only the columns that a function uses are read", () => {
   const df = dd.fromColumns({ used: [1], other: [2], spare: [3] });
-  assert.doesNotMatch(df.filter((row) => row.used > 0).col("other").sum().explain(), /spare/);
-  assert.match(df.filter((row) => Object.keys(row).length).col("other").sum().explain(), /spare/);
+  assert.doesNotMatch(
+    df
+      .filter((row) => row.used > 0)
+      .col("other")
+      .sum()
+      .explain(),
+    /spare/,
+  );
+  assert.match(
+    df
+      .filter((row) => Object.keys(row).length)
+      .col("other")
+      .sum()
+      .explain(),
+    /spare/,
+  );
 });
 
 test("row functions see every type, and give every type", () =>
@@ -54,7 +68,10 @@ test("row functions see every type, and give every type", () =>
     const valueOf = (value) => (value === undefined || Number.isNaN(value) ? null : value);
     const expected = rows
       .filter(keep)
-      .map((row) => ({ ...row, ...Object.fromEntries(Object.entries(functions).map(([name, fn]) => [name, valueOf(fn(row))])) }));
+      .map((row) => ({
+        ...row,
+        ...Object.fromEntries(Object.entries(functions).map(([name, fn]) => [name, valueOf(fn(row))])),
+      }));
     assert.deepEqual((await frame().filter(keep).assign(functions).compute(options)).toRecords(), expected);
   }));
 
@@ -73,15 +90,25 @@ test("a declared type refuses what it would change", async () => {
   for (const fn of [(v) => v + 1, (v) => v / 2, (v) => -v / 0, () => "1"]) {
     await assert.rejects(values.map(fn, { dtype: "int8" }).compute(), /does not fit a column of int8/);
   }
-  await assert.rejects(values.toFrame().filter(async () => false).compute(), /must not be async/);
+  await assert.rejects(
+    values
+      .toFrame()
+      .filter(async () => false)
+      .compute(),
+    /must not be async/,
+  );
 });
 
 test("changed outer variables may change a result's type, but one result has one type", async () => {
   let make = (v) => v;
   const df = dd.fromColumns({ v: [1, 2] }, { npartitions: 2 });
-  const mapped = df.col("v").map((v) => make(v)).map((v) => v);
+  const mapped = df
+    .col("v")
+    .map((v) => make(v))
+    .map((v) => v);
   const parts = df.mapPartitions((part) => part.toRecords().map((row) => ({ [`c${make(1)}`]: make(row.v) })));
-  for (make of [(v) => v, (v) => `#${v}`, (v) => v > 1, (v) => v]) {
+  for (const next of [(v) => v, (v) => `#${v}`, (v) => v > 1, (v) => v]) {
+    make = next;
     assert.deepEqual((await mapped.compute()).toList(), [1, 2].map(make));
     assert.deepEqual((await parts.compute()).toColumns(), { [`c${make(1)}`]: [1, 2].map(make) });
   }
@@ -96,14 +123,46 @@ test("mapPartitions takes records, columns and frames", async () => {
   const columnsOf = async (...args) => (await df.mapPartitions(...args).compute()).toColumns();
   assert.deepEqual(await columnsOf((part) => part.filter(col("v").gt(2))), { v: [3, 4], s: ["c", "d"] });
   assert.deepEqual(await columnsOf(async (_, at) => ({ at: Float32Array.of(at) })), { at: [0, 1, 2] });
-  assert.deepEqual(await columnsOf((_, at) => (at === 1 ? [] : [at ? { b: "x" } : { b: null, a: 1 }])).then(({ a, b }) => [a, b]), [[1, null], [null, "x"]]);
+  assert.deepEqual(
+    await columnsOf((_, at) => (at === 1 ? [] : [at ? { b: "x" } : { b: null, a: 1 }])).then(({ a, b }) => [a, b]),
+    [
+      [1, null],
+      [null, "x"],
+    ],
+  );
   assert.deepEqual((await df.mapPartitions((part) => part).compute()).index, [0, 1, 2, 3]);
-  assert.deepEqual((await df.col("v").mapPartitions((values) => values.mul(2)).compute()).toList(), [2, 4, 6, 8]);
-  assert.equal(await df.mapPartitions((part) => part).groupby("s").col("v").sum().max().compute(), 4);
+  assert.deepEqual(
+    (
+      await df
+        .col("v")
+        .mapPartitions((values) => values.mul(2))
+        .compute()
+    ).toList(),
+    [2, 4, 6, 8],
+  );
+  assert.equal(
+    await df
+      .mapPartitions((part) => part)
+      .groupby("s")
+      .col("v")
+      .sum()
+      .max()
+      .compute(),
+    4,
+  );
 
   const schema = { v: "int16" };
   assert.deepEqual(df.mapPartitions((part) => part, { schema }).dtypes, schema);
-  await assert.rejects(columnsOf((part) => part, { schema }), /column "s" that its schema option lacks/);
-  await assert.rejects(columnsOf(() => ({ a: [1], b: [1, 2] })), /differ in length/);
-  await assert.rejects(columnsOf(() => [{ v: 0.5 }], { schema }), /In column "v".*int16/);
+  await assert.rejects(
+    columnsOf((part) => part, { schema }),
+    /column "s" that its schema option lacks/,
+  );
+  await assert.rejects(
+    columnsOf(() => ({ a: [1], b: [1, 2] })),
+    /differ in length/,
+  );
+  await assert.rejects(
+    columnsOf(() => [{ v: 0.5 }], { schema }),
+    /In column "v".*int16/,
+  );
 });

@@ -13,33 +13,42 @@ const isGrouped = (row, keys, { dropna }) => !dropna || keys.every((key) => row[
 function covariance(rows, x, y, ddof = 1) {
   const pairs = rows.filter((row) => row.real !== null && row.small !== null);
   const [meanX, meanY] = [x, y].map((name) => sum(present(pairs, name)) / pairs.length);
-  return pairs.length > ddof ? sum(pairs.map((row) => (row[x] - meanX) * (row[y] - meanY))) / (pairs.length - ddof) : null;
+  return pairs.length > ddof
+    ? sum(pairs.map((row) => (row[x] - meanX) * (row[y] - meanY))) / (pairs.length - ddof)
+    : null;
 }
 
 test("quantiles and distinct counts beside other reductions", () =>
-  check(tables, someKeys, options, fc.integer({ min: 0, max: 8 }), schedulers, async (table, keys, how, eighths, run) => {
-    const spec = {
-      median: col("real").median(),
-      q: col("real").quantile(eighths / 8),
-      texts: col("key").nunique(),
-      reals: col("real").nunique(),
-      total: col("small").sum(),
-    };
-    const expected = (rows) => ({
-      median: quantile(present(rows, "real"), 0.5),
-      q: quantile(present(rows, "real"), eighths / 8),
-      texts: new Set(present(rows, "key")).size,
-      reals: new Set(present(rows, "real")).size,
-      total: sum(present(rows, "small")),
-    });
-    const df = table.frame();
-    assertClose(
-      (await df.groupby(keys, how).agg(spec).compute(run)).toRecords(),
-      orderedGroups(table.rows, keys, how).map((rows) => ({ ...keysOf(rows, keys), ...expected(rows) })),
-    );
-    const { median, texts } = expected(table.rows);
-    assertClose(await compute([df.col("real").median(), df.col("key").nunique()], run), [median, texts]);
-  }));
+  check(
+    tables,
+    someKeys,
+    options,
+    fc.integer({ min: 0, max: 8 }),
+    schedulers,
+    async (table, keys, how, eighths, run) => {
+      const spec = {
+        median: col("real").median(),
+        q: col("real").quantile(eighths / 8),
+        texts: col("key").nunique(),
+        reals: col("real").nunique(),
+        total: col("small").sum(),
+      };
+      const expected = (rows) => ({
+        median: quantile(present(rows, "real"), 0.5),
+        q: quantile(present(rows, "real"), eighths / 8),
+        texts: new Set(present(rows, "key")).size,
+        reals: new Set(present(rows, "real")).size,
+        total: sum(present(rows, "small")),
+      });
+      const df = table.frame();
+      assertClose(
+        (await df.groupby(keys, how).agg(spec).compute(run)).toRecords(),
+        orderedGroups(table.rows, keys, how).map((rows) => ({ ...keysOf(rows, keys), ...expected(rows) })),
+      );
+      const { median, texts } = expected(table.rows);
+      assertClose(await compute([df.col("real").median(), df.col("key").nunique()], run), [median, texts]);
+    },
+  ));
 
 test("covariance and correlation take complete pairs", () =>
   check(tables, async ({ rows, frame }) => {
@@ -62,25 +71,54 @@ test("unique and valueCounts keep the order of first appearance", () =>
     const values = frame().col(name);
     const lazy = [values.unique(), values.valueCounts({ dropna }), values.valueCounts({ dropna, normalize: true })];
     const [unique, counts, shares] = await compute(lazy, { scheduler: "sync" });
-    assert.deepEqual(unique.toList(), groupsOf(rows, [name]).map(([row]) => row[name]));
+    assert.deepEqual(
+      unique.toList(),
+      groupsOf(rows, [name]).map(([row]) => row[name]),
+    );
     const groups = orderedGroups(rows, [name], { sort: false, dropna }).sort((a, b) => b.length - a.length);
-    assert.deepEqual(counts.index, groups.map(([row]) => row[name]));
-    assert.deepEqual(counts.toList(), groups.map(({ length }) => length));
-    assertClose(shares.toList(), groups.map(({ length }) => length / groups.flat().length));
+    assert.deepEqual(
+      counts.index,
+      groups.map(([row]) => row[name]),
+    );
+    assert.deepEqual(
+      counts.toList(),
+      groups.map(({ length }) => length),
+    );
+    assertClose(
+      shares.toList(),
+      groups.map(({ length }) => length / groups.flat().length),
+    );
   }));
 
 test("the first, largest and smallest rows of each group", () =>
-  check(tables, someKeys, fc.boolean(), fc.constantFrom(0, 1, 2, 5, 40), schedulers, async (table, keys, dropna, n, run) => {
-    const groups = table.frame().groupby(keys, { dropna });
-    const lazy = [groups.head(n), groups.nlargest(n, "wide"), groups.col("real").nsmallest(n)];
-    const [head, largest, smallest] = await compute(lazy, run);
-    const expected = orderedGroups(table.rows, keys, { dropna });
-    const heads = new Set(expected.flatMap((rows) => rows.slice(0, n)));
-    assert.deepEqual(head.toRecords(), table.rows.filter((row) => heads.has(row)));
-    const best = (rank) => expected.flatMap((rows) => rows.toSorted((a, b) => compareValues(rank(a), rank(b))).slice(0, n));
-    assert.deepEqual(largest.toRecords(), best((row) => row.wide && -row.wide));
-    assert.deepEqual(smallest.toList(), best((row) => row.real).map((row) => row.real));
-  }));
+  check(
+    tables,
+    someKeys,
+    fc.boolean(),
+    fc.constantFrom(0, 1, 2, 5, 40),
+    schedulers,
+    async (table, keys, dropna, n, run) => {
+      const groups = table.frame().groupby(keys, { dropna });
+      const lazy = [groups.head(n), groups.nlargest(n, "wide"), groups.col("real").nsmallest(n)];
+      const [head, largest, smallest] = await compute(lazy, run);
+      const expected = orderedGroups(table.rows, keys, { dropna });
+      const heads = new Set(expected.flatMap((rows) => rows.slice(0, n)));
+      assert.deepEqual(
+        head.toRecords(),
+        table.rows.filter((row) => heads.has(row)),
+      );
+      const best = (rank) =>
+        expected.flatMap((rows) => rows.toSorted((a, b) => compareValues(rank(a), rank(b))).slice(0, n));
+      assert.deepEqual(
+        largest.toRecords(),
+        best((row) => row.wide && -row.wide),
+      );
+      assert.deepEqual(
+        smallest.toList(),
+        best((row) => row.real).map((row) => row.real),
+      );
+    },
+  ));
 
 test("transform gives each row a value of its group", () =>
   check(tables, someKeys, options, schedulers, async ({ rows, frame }, keys, how, run) => {
@@ -100,7 +138,13 @@ test("transform gives each row a value of its group", () =>
       const group = groupOf.get(row);
       const values = present(group, "real");
       const above = row.real === null ? null : row.real - Math.min(...values);
-      return { ...row, total: sum(values), above, reversed: group.at(-1 - group.indexOf(row)).real, size: group.length };
+      return {
+        ...row,
+        total: sum(values),
+        above,
+        reversed: group.at(-1 - group.indexOf(row)).real,
+        size: group.length,
+      };
     });
     assertClose(result.toRecords(), expected);
   }));
@@ -118,19 +162,45 @@ test("apply sees each group whole and in order", () =>
 test("what apply may return", async () => {
   const groups = dd.fromColumns({ k: ["b", "a", "b"], v: [1, 2, 3] }, { npartitions: 2 }).groupby("k");
   const recordsOf = async (...args) => (await groups.apply(...args).compute()).toRecords();
-  assert.deepEqual(await recordsOf((group) => group.nlargest(1, "v")), [{ k: "a", v: 2 }, { k: "b", v: 3 }]);
+  assert.deepEqual(await recordsOf((group) => group.nlargest(1, "v")), [
+    { k: "a", v: 2 },
+    { k: "b", v: 3 },
+  ]);
   assert.deepEqual(await recordsOf((_, key) => (key === "a" ? null : { key })), [{ k: "b", key: "b" }]);
-  assert.deepEqual(await recordsOf((group) => group.col("v").sum()), [{ k: "a", value: 2 }, { k: "b", value: 4 }]);
+  assert.deepEqual(await recordsOf((group) => group.col("v").sum()), [
+    { k: "a", value: 2 },
+    { k: "b", value: 4 },
+  ]);
   assert.deepEqual(groups.apply(() => ({ n: 1 }), { schema: { n: "int8" } }).dtypes, { n: "int8" });
-  assert.deepEqual((await groups.col("v").apply((values) => values.max()).compute()).toObject(), { a: 2, b: 3 });
+  assert.deepEqual(
+    (
+      await groups
+        .col("v")
+        .apply((values) => values.max())
+        .compute()
+    ).toObject(),
+    { a: 2, b: 3 },
+  );
   assert.deepEqual((await groups.transform("max").compute()).toColumns(), { v: [3, 2, 3] });
-  await assert.rejects(groups.col("v").transform(() => [1, 2, 3]).compute(), /3 values for a group of 1/);
+  await assert.rejects(
+    groups
+      .col("v")
+      .transform(() => [1, 2, 3])
+      .compute(),
+    /3 values for a group of 1/,
+  );
 });
 
 test("a step that depends on order gets unsorted groups as they first appear", async () => {
   const df = dd.fromColumns({ k: [3, 1, 3, 2], v: [1, 2, 3, 5] }, { npartitions: 3 });
   const totals = await df.groupby("k", { sort: false }).col("v").sum().cumsum().compute();
-  assert.deepEqual([totals.index, totals.toList()], [[3, 1, 2], [4, 6, 11]]);
+  assert.deepEqual(
+    [totals.index, totals.toList()],
+    [
+      [3, 1, 2],
+      [4, 6, 11],
+    ],
+  );
   assert.deepEqual((await df.col("v").groupby(df.col("k")).prod().compute()).toObject(), { 1: 2, 2: 5, 3: 3 });
 });
 
@@ -146,14 +216,28 @@ test("times, durations and decimals keep their types and digits", async () => {
   assert.deepEqual([...table.getChild("t").data[0].values], [1_700_000_000_000_000_003n, -4n]);
   assert.deepEqual([...table.getChild("late").data[0].values], [6n, 1_999_999_991n]);
   const { price_sum, price_min, price_max } = (await groups.compute()).toColumns();
-  assert.deepEqual([price_sum, price_min, price_max], [["9007199254740993.03", -1.5], [0.02, -1.5], ["9007199254740993.01", -1.5]]);
+  assert.deepEqual(
+    [price_sum, price_min, price_max],
+    [
+      ["9007199254740993.03", -1.5],
+      [0.02, -1.5],
+      ["9007199254740993.01", -1.5],
+    ],
+  );
   assert.deepEqual((await df.groupby("price").size().compute()).index, [-1.5, 0.02, "9007199254740993.01", null]);
   const days = dd.fromColumns({ t: [0, 1, 10].map((day) => new Date(day * 86_400_000)) }).col("t");
   assert.deepEqual(await days.median().compute(), new Date(86_400_000));
 });
 
 test("a mean of large integers does not wrap around", async () => {
-  assert.equal(await dd.fromColumns({ v: new BigInt64Array(4).fill(2n ** 62n) }).col("v").mean().compute(), 2 ** 62);
+  assert.equal(
+    await dd
+      .fromColumns({ v: new BigInt64Array(4).fill(2n ** 62n) })
+      .col("v")
+      .mean()
+      .compute(),
+    2 ** 62,
+  );
 });
 
 test("wrong arguments are refused where they are given", () => {

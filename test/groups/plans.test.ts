@@ -36,10 +36,16 @@ for (const [name, keyOf] of Object.entries(KEYS)) {
     assert.deepEqual((await df.groupby("k").agg(spec).compute()).toRecords(), orderedGroups(rows, ["k"]).map(summary));
 
     const groups = groupsOf(rows, ["k"]);
-    assert.deepEqual((await df.col("k").unique().compute()).toList(), groups.map(([row]) => row.k));
+    assert.deepEqual(
+      (await df.col("k").unique().compute()).toList(),
+      groups.map(([row]) => row.k),
+    );
     const firsts = new Map(groups.map(([row]) => [row.k, row.row]));
     const transformed = await df.groupby("k").col("row").transform("min").compute();
-    assert.deepEqual(transformed.toList(), rows.map(({ k }) => firsts.get(k)));
+    assert.deepEqual(
+      transformed.toList(),
+      rows.map(({ k }) => firsts.get(k)),
+    );
     const heads = await df.groupby("k").head(1).col("row").compute();
     assert.deepEqual(heads.toList(), [...firsts.values()]);
   });
@@ -76,14 +82,21 @@ test("selection by scanning survives ties, zeros of either sign and infinities",
     const sorted = values.toSorted();
     const ranks = [...kinds.keys()].flatMap((at) => [at, values.length - 1 - at]);
     const found = selectByScanning((visit) => visit(values, 0, values.length), values.length, ranks);
-    assert.deepEqual(ranks.map((rank) => found.get(rank) + 0), ranks.map((rank) => sorted[rank] + 0));
+    assert.deepEqual(
+      ranks.map((rank) => found.get(rank) + 0),
+      ranks.map((rank) => sorted[rank] + 0),
+    );
   }
 });
 
 test("persist codes text of few values, and keeps every value", async () => {
-  const few = Array.from({ length: 150_000 }, (_, row) => (row % 9 === 0 ? null : `é${row % (5 + Math.floor(row / 9000))}`));
+  const few = Array.from({ length: 150_000 }, (_, row) =>
+    row % 9 === 0 ? null : `é${row % (5 + Math.floor(row / 9000))}`,
+  );
   const later = few.map((text, row) => (row < 70_000 ? text : `row ${row}`));
-  const result = await (await dd.fromColumns({ few, later }, { npartitions: 1 }).resetIndex({ drop: true }).persist()).compute();
+  const result = await (
+    await dd.fromColumns({ few, later }, { npartitions: 1 }).resetIndex({ drop: true }).persist()
+  ).compute();
   assert.deepEqual(result.toColumns(), { few, later });
   assert.ok(result.batches.every(({ columns }) => columns[0].dictionary));
 });

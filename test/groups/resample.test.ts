@@ -12,7 +12,10 @@ async function binsOf(times, rule, zone) {
 
 test("empty bins get what a reduction of nothing gives", async () => {
   const t = ["2024-01-03T05:00Z", "2024-01-01T01:00Z", "2024-01-01T23:00Z"].map((time) => new Date(time));
-  const days = dd.fromColumns({ t, v: [4, 1, 2] }, { npartitions: 2 }).setIndex("t").resample("1d");
+  const days = dd
+    .fromColumns({ t, v: [4, 1, 2] }, { npartitions: 2 })
+    .setIndex("t")
+    .resample("1d");
   assert.deepEqual((await days.agg({ v: ["sum", "mean", "count", "nunique", "median"] }).compute()).toColumns(), {
     t: [1, 2, 3].map((day) => new Date(Date.UTC(2024, 0, day))),
     v_sum: [3, 0, 4],
@@ -28,11 +31,19 @@ test("empty bins get what a reduction of nothing gives", async () => {
 test("bins count from the first midnight, and weeks end on Sunday", async () => {
   const times = ["2024-01-02T09:00Z", null, "2024-01-03T05:00Z"];
   assert.deepEqual(await binsOf(times, "7h"), ["01-02T07:00 1", "01-02T14:00 0", "01-02T21:00 0", "01-03T04:00 3"]);
-  assert.deepEqual(await binsOf([...times, "2024-01-07T00:00Z"], "2d"), ["01-02T00:00 4", "01-04T00:00 0", "01-06T00:00 4"]);
+  assert.deepEqual(await binsOf([...times, "2024-01-07T00:00Z"], "2d"), [
+    "01-02T00:00 4",
+    "01-04T00:00 0",
+    "01-06T00:00 4",
+  ]);
   const weeks = ["2024-01-07T23:00Z", "2024-01-22T00:00Z"];
   assert.deepEqual(await binsOf(weeks, "1w"), ["01-07T00:00 1", "01-14T00:00 0", "01-21T00:00 0", "01-28T00:00 2"]);
   assert.deepEqual(await binsOf(weeks, "2w"), ["01-07T00:00 1", "01-21T00:00 0", "02-04T00:00 2"]);
-  assert.deepEqual(await binsOf([weeks[0], "2024-03-31T23:00Z"], "1mo"), ["01-01T00:00 1", "02-01T00:00 0", "03-01T00:00 2"]);
+  assert.deepEqual(await binsOf([weeks[0], "2024-03-31T23:00Z"], "1mo"), [
+    "01-01T00:00 1",
+    "02-01T00:00 0",
+    "03-01T00:00 2",
+  ]);
 });
 
 test("bins follow the clocks of the zone", async () => {

@@ -95,7 +95,10 @@ export function defineSeriesGroupMethods(target: { prototype: Series }): void {
       if (!(keys instanceof Series)) throw new DaskError("A series is grouped by another series.");
       const name = keys.name === this.name ? `${this.name}_values` : this.name;
       const [frame, values, labels] = sideBySide(this.source, keys.source);
-      const columns = [[keys.name, labels], [name, values]] as const;
+      const columns = [
+        [keys.name, labels],
+        [name, values],
+      ] as const;
       const both = whenKnown([frame], (known) => {
         const index = indexNames(known.schema).filter((level) => level !== keys.name && level !== name);
         return new Project(known, [...index.map(unchanged), ...columns], index.length);

@@ -180,7 +180,10 @@ export class GroupBy<Row = AnyRow, Key extends keyof Row = keyof Row> extends Gr
     const build = (frame: FrameExpr): FrameExpr => {
       const names = this.#valueNames(frame);
       const { frame: extended, formulas } = transforms(frame, this.grouping, names, how);
-      return withColumns(extended, names.map((name, at) => [name, formulas[at]]));
+      return withColumns(
+        extended,
+        names.map((name, at) => [name, formulas[at]]),
+      );
     };
     return new DataFrame(whenKnown([this.frame], build));
   }

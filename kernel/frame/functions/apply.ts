@@ -38,17 +38,30 @@ export const APPLY = defineOperation<ApplyParams>("frame.apply", ({ params: { in
 );
 
 /** Whatever a function makes of each group, indexed by the keys. `returned` ignores those. */
-export function applyToGroups(frame: FrameExpr, grouping: Grouping, user: TableFunction, returned: ReturnedSchema): FrameExpr {
+export function applyToGroups(
+  frame: FrameExpr,
+  grouping: Grouping,
+  user: TableFunction,
+  returned: ReturnedSchema,
+): FrameExpr {
   return new Apply(inGroups(groupedRows(frame, grouping), grouping), grouping.keys, user, returned);
 }
 
 /** Brings each group's rows together, in one partition and in their order. */
 function inGroups(frame: FrameExpr, grouping: Grouping): FrameExpr {
   const { keys, sort } = grouping;
-  if (sort) return sortValues(frame, keys, keys.map(() => true));
+  if (sort)
+    return sortValues(
+      frame,
+      keys,
+      keys.map(() => true),
+    );
   const [position, first] = [hiddenName(), hiddenName()];
   const firsts = transformed(new NumberRows(frame, position, false), grouping, [aggregate("min", [column(position)])]);
-  return select(sortValues(addColumns(firsts.frame, [[first, firsts.formulas[0]]]), [first], [true]), columnNames(frame.schema));
+  return select(
+    sortValues(addColumns(firsts.frame, [[first, firsts.formulas[0]]]), [first], [true]),
+    columnNames(frame.schema),
+  );
 }
 
 class Apply extends FrameExpr {

@@ -17,7 +17,11 @@ const FULL_BYTES = 8 * MIB;
  * Maps each group of rows that are sorted by key. The results of small groups are joined.
  * @param map Gets batches that own their memory.
  */
-export function mapGroups(rows: unknown, keys: readonly number[], map: (group: Batch[]) => readonly Batch[]): Partition {
+export function mapGroups(
+  rows: unknown,
+  keys: readonly number[],
+  map: (group: Batch[]) => readonly Batch[],
+): Partition {
   return new Stream<Batch>((sink) => {
     const [runs, copy] = [new Runs(keys), batchCopier()];
     let group: Batch[] = [];

@@ -82,6 +82,8 @@ export class MapPartitions extends FrameExpr {
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
     const { name, user } = this;
     const step = { name, user, size: inputs[0].size, inputs, operation: MAP_PARTITIONS, arg: (at: number) => at };
-    return this.returned.lower(stage, (taking) => taskLayer({ ...step, params: { input: this.inputs[0].schema, taking } }));
+    return this.returned.lower(stage, (taking) =>
+      taskLayer({ ...step, params: { input: this.inputs[0].schema, taking } }),
+    );
   }
 }

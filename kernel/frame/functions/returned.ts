@@ -50,7 +50,12 @@ export class ReturnedSchema {
       throw new DaskError('schema takes a type for each column, as in { total: "float64" }.');
     }
     const fields = Object.entries(declared ?? {}).map(([name, type]) => ({ name, type: castTargetType(type) }));
-    this.#declared = declared && makeSchema(fields.filter(({ name }) => !ignored.includes(name)), 0);
+    this.#declared =
+      declared &&
+      makeSchema(
+        fields.filter(({ name }) => !ignored.includes(name)),
+        0,
+      );
     this.guess = declared ? undefined : new ResultType();
   }
 
@@ -74,7 +79,10 @@ const fieldsOf = (type: DataType): readonly Field[] => (type.kind === "struct" ?
 /** A schema as a type, so that it widens as types do. */
 function typeOfSchema(fields: readonly Field[], indexLevels: number): DataType {
   const part = (name: string, own: readonly Field[]): Field => ({ name, type: { kind: "struct", fields: own } });
-  return { kind: "struct", fields: [part("index", fields.slice(0, indexLevels)), part("columns", fields.slice(indexLevels))] };
+  return {
+    kind: "struct",
+    fields: [part("index", fields.slice(0, indexLevels)), part("columns", fields.slice(indexLevels))],
+  };
 }
 
 interface Rows {
@@ -84,7 +92,13 @@ interface Rows {
 }
 
 export function isTable(value: unknown): value is Table {
-  return typeof value === "object" && value !== null && "batches" in value && "index" in value && !Object.hasOwn(value, "index");
+  return (
+    typeof value === "object" &&
+    value !== null &&
+    "batches" in value &&
+    "index" in value &&
+    !Object.hasOwn(value, "index")
+  );
 }
 
 function isRecord(value: unknown): value is Row {
@@ -107,7 +121,9 @@ export function takeReturned(value: unknown, { schema, expected, ignored }: Taki
     .filter(({ length }) => length > 0)
     .map(({ length, columns }) => ({
       length,
-      columns: schema.fields.map((field, at) => conformed(columns[positions[at]] ?? new Array(length).fill(null), field)),
+      columns: schema.fields.map((field, at) =>
+        conformed(columns[positions[at]] ?? new Array(length).fill(null), field),
+      ),
     }));
 }
 
@@ -121,7 +137,9 @@ function inColumn<T>(name: string, work: () => T): T {
     return work();
   } catch (error) {
     if (!(error instanceof DaskError)) throw error;
-    throw new DaskError(`In ${name === UNNAMED ? "the index" : `column ${quote(name)}`} of a function's result: ${error.message}`);
+    throw new DaskError(
+      `In ${name === UNNAMED ? "the index" : `column ${quote(name)}`} of a function's result: ${error.message}`,
+    );
   }
 }
 

@@ -71,7 +71,8 @@ function presentValueCode(column: Column, pass: (part: unknown) => string): stri
   const { type, values } = column;
   const read = (): string => `${pass(readerOf({ ...column, validity: undefined }))}(row)`;
   if (type.kind === "bool") return `((${pass(values)}[row >>> 3] >>> (row & 7) & 1) === 1)`;
-  if (type.kind !== "int64") return type.kind === storageType(type) && type.kind !== "uint64" ? `${pass(values)}[row]` : read();
+  if (type.kind !== "int64")
+    return type.kind === storageType(type) && type.kind !== "uint64" ? `${pass(values)}[row]` : read();
   const words = pass(new Int32Array(values.buffer, values.byteOffset, 2 * values.length));
   return `(${words}[2 * row + 1] === ${words}[2 * row] >> 31 ? ${words}[2 * row] : ${read()})`;
 }

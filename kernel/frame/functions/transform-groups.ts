@@ -33,15 +33,18 @@ interface TransformParams {
   readonly expected: Expectation;
 }
 
-export const TRANSFORM_GROUPS = defineOperation<TransformParams>("frame.transform-groups", ({ params, inputs, user }) => {
-  const { keys, series, picked, type, expected } = params;
-  return mapGroups(inputs[0], keys, (group) => {
-    const rows = group.length === 1 ? group[0] : concatBatches(group);
-    const returned = callOnTable(user, series, [pickColumns(rows, picked)], labelOf(group, keys));
-    const results = columnOfResults(valuesOf(returned, rows.length), type, expected);
-    return results ? [{ length: rows.length, columns: [...rows.columns, results] }] : [];
-  });
-});
+export const TRANSFORM_GROUPS = defineOperation<TransformParams>(
+  "frame.transform-groups",
+  ({ params, inputs, user }) => {
+    const { keys, series, picked, type, expected } = params;
+    return mapGroups(inputs[0], keys, (group) => {
+      const rows = group.length === 1 ? group[0] : concatBatches(group);
+      const returned = callOnTable(user, series, [pickColumns(rows, picked)], labelOf(group, keys));
+      const results = columnOfResults(valuesOf(returned, rows.length), type, expected);
+      return results ? [{ length: rows.length, columns: [...rows.columns, results] }] : [];
+    });
+  },
+);
 
 function valuesOf(returned: unknown, length: number): unknown[] {
   const isList = Array.isArray(returned) || ArrayBuffer.isView(returned);
@@ -50,14 +53,24 @@ function valuesOf(returned: unknown, length: number): unknown[] {
     ? listOfColumn(returned.batches, returned.schema.indexLevels)
     : Array.from(returned as ArrayLike<unknown>);
   if (list.length === length) return list;
-  throw new DaskError(`transform's function gave ${list.length} values for a group of ${length}. Give one each, or one in all.`);
+  throw new DaskError(
+    `transform's function gave ${list.length} values for a group of ${length}. Give one each, or one in all.`,
+  );
 }
 
 /** What the function makes of each of those columns. */
-export function transformedBy(frame: FrameExpr, grouping: Grouping, names: readonly string[], user: TableFunction): FrameColumns {
+export function transformedBy(
+  frame: FrameExpr,
+  grouping: Grouping,
+  names: readonly string[],
+  user: TableFunction,
+): FrameColumns {
   const added = names.map(() => hiddenName());
   return {
-    frame: names.reduce((rows, of, at) => new TransformGroups(rows, added[at], { keys: grouping.keys, of, user }), frame),
+    frame: names.reduce(
+      (rows, of, at) => new TransformGroups(rows, added[at], { keys: grouping.keys, of, user }),
+      frame,
+    ),
     formulas: added.map((name) => unlessDropped(column(name), grouping)),
   };
 }

@@ -32,7 +32,8 @@ function parseFunction(text: string): FunctionNode | undefined {
 /** Has `undefined` for each use of the row that names no field. An inner variable of the same name only adds uses. */
 function fieldsUsedIn(root: FunctionNode): (string | undefined)[] {
   const [row] = root.params;
-  const names = row === undefined || row.type === "Identifier" ? [] : row.type === "ObjectPattern" ? keysOf(row) : [undefined];
+  const names =
+    row === undefined || row.type === "Identifier" ? [] : row.type === "ObjectPattern" ? keysOf(row) : [undefined];
   fullAncestor(root, (node, _, ancestors) => {
     if (node.type !== "Identifier" || node === row) return;
     if (node.name === "arguments" || node.name === "eval") names.push(undefined);
@@ -47,7 +48,8 @@ function fieldsRead(row: AnyNode, ancestors: readonly AnyNode[]): (string | unde
     return keysOf(parent.id);
   }
   if (parent?.type !== "MemberExpression" || parent.object !== row) return [undefined];
-  const isCalled = outer?.type === "CallExpression" ? outer.callee === parent : outer?.type === "TaggedTemplateExpression";
+  const isCalled =
+    outer?.type === "CallExpression" ? outer.callee === parent : outer?.type === "TaggedTemplateExpression";
   return [isCalled ? undefined : nameOf(parent.property, parent.computed)];
 }
 

@@ -26,7 +26,13 @@ export function binsOf(rule: string, type: DataType): Bins {
   const step = parseDuration(rule);
   const shortest = step ?? 28n * NS_PER_DAY;
   // A change of the clocks shortens a bin by up to a day, and by a multiple of a quarter of an hour.
-  const stride = !zone ? shortest : shortest >= NS_PER_DAY ? shortest / 2n : shortest > HOUR / 4n ? HOUR / 4n : shortest;
+  const stride = !zone
+    ? shortest
+    : shortest >= NS_PER_DAY
+      ? shortest / 2n
+      : shortest > HOUR / 4n
+        ? HOUR / 4n
+        : shortest;
   if (step === undefined || step <= 0n || step === NS_PER_DAY || (zone ? HOUR : NS_PER_DAY) % step === 0n) {
     return { stride, labelOf: (time) => floor(time, rule) };
   }

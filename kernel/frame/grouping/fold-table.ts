@@ -47,9 +47,8 @@ export const FOLDS = {
   least: picking("least"),
   greatest: picking("greatest"),
   quantiles: {
-    // Only the last fold ever merges.
     make: ({ machine }, { quantiles }, isLast) =>
-      isLast ? new QuantileFold(machine, quantiles) : (new ListFold(machine) as unknown as Fold),
+      isLast ? new QuantileFold(machine, quantiles) : new ListFold(machine),
   },
 } satisfies Record<string, FoldRow>;
 

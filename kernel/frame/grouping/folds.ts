@@ -25,7 +25,8 @@ export interface Fold {
   /** The memory that it holds outside the records. */
   readonly byteLength?: number;
   add(inputs: readonly Column[], span: Span): void;
-  merge(states: readonly Column[], span: Span): void;
+  /** Absent if `add` takes states too, or if another fold merges them. */
+  merge?(states: readonly Column[], span: Span): void;
   /** A faster way to add a whole batch to group 0, which says whether it could. */
   addToOnlyGroup?(inputs: readonly Column[], length: number): boolean;
   /** Columns that own their memory. */
@@ -160,7 +161,6 @@ export function decimalSumFold(records: Records, type: DataType): Fold {
   };
   return {
     add,
-    merge: add,
     finish(groups) {
       const halves = words.map((word) => records.read(word, "int64", groups) as BigInt64Array);
       const values = new BigInt64Array(2 * groups).map((_, at) => halves[at & 1][at >>> 1]);

@@ -70,7 +70,7 @@ export class Groups implements Disposable {
     }
     this.#eachSpan(part.batch, (span) => {
       for (const [fold, columns] of inputs) {
-        if (part.isFolded) fold.merge(columns, span);
+        if (part.isFolded && fold.merge) fold.merge(columns, span);
         else fold.add(columns, span);
       }
       this.#records.settle();

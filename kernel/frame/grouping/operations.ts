@@ -6,4 +6,12 @@ import { FILL_BINS } from "./resample.ts";
 import { HEADS_OF_RUNS } from "./top.ts";
 import { LOOK_UP } from "./transform.ts";
 
-export const GROUPING_OPERATIONS: readonly Operation[] = [FOLD, DEAL_PARTS, MERGE, LOOK_UP, CONTEND, HEADS_OF_RUNS, FILL_BINS];
+export const GROUPING_OPERATIONS: readonly Operation[] = [
+  FOLD,
+  DEAL_PARTS,
+  MERGE,
+  LOOK_UP,
+  CONTEND,
+  HEADS_OF_RUNS,
+  FILL_BINS,
+];

@@ -36,10 +36,6 @@ export class PickFold implements Fold {
     return this.#picked.byteLength * (this.#texts.length > 0 ? 4 : 2);
   }
 
-  merge(states: readonly Column[], span: Span): void {
-    this.add(states, span);
-  }
-
   add([column]: readonly Column[], { ids, start, count, groups }: Span): void {
     const places = this.#places;
     while (places.length < groups) places.push(0);

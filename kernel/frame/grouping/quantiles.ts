@@ -17,7 +17,7 @@ const idsOf = (machine: ColumnMachine, { ids, count }: Span): Int32Array =>
   machine.view("int32", ids, count) as Int32Array;
 
 /** Lists the present values of each group. */
-export class ListFold implements Pick<Fold, "add" | "finish"> {
+export class ListFold implements Fold {
   /** The arrays of the last fold that finished. Fresh ones would cost fresh pages. */
   static #spare: WeakRef<[Int32Array, Float64Array]> | undefined;
 
@@ -94,10 +94,6 @@ export class QuantileFold implements Fold {
     const sizes = this.#sizes;
     while (sizes.length < span.groups) sizes.push(0);
     this.#visitRuns(column, span, (group, _, start, end) => (sizes[group] += end - start));
-  }
-
-  merge(states: readonly Column[], span: Span): void {
-    this.add(states, span);
   }
 
   finish(groups: number, replay: Replay): Column[] {

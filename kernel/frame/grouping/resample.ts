@@ -44,7 +44,10 @@ export function binned(frame: FrameExpr, { rule, on }: Resampling): FrameExpr {
   }
   const bins = binsOf(rule, bindColumn(name, frame.schema).type);
   const origin = bins.origin?.(aggregate("min", [column(name)]));
-  const label = bins.labelOf(column(name), origin ? scalarOf(new Aggregate(frame, WHOLE_FRAME, [[name, origin]]), name) : column(name));
+  const label = bins.labelOf(
+    column(name),
+    origin ? scalarOf(new Aggregate(frame, WHOLE_FRAME, [[name, origin]]), name) : column(name),
+  );
   const others = columnNames(frame.schema).filter((other) => other !== name);
   return new Project(withScalars(frame, [label]), [[name, label], ...others.map(unchanged)], 1);
 }
@@ -120,7 +123,10 @@ function emitBins(
   const [ticks, rows] = [new BigInt64Array(FULL_ROWS), new Int32Array(FULL_ROWS)];
   let [previous, next, length] = [start, 0, 0];
   const flush = (): boolean => {
-    const columns = [timesOf(ticks.subarray(0, length), types[0]), ...takeRows(source, rows.subarray(0, length)).columns];
+    const columns = [
+      timesOf(ticks.subarray(0, length), types[0]),
+      ...takeRows(source, rows.subarray(0, length)).columns,
+    ];
     const batch = { length, columns };
     length = 0;
     return batch.length === 0 || sink(batch);
@@ -178,7 +184,10 @@ class EmptyBins extends FrameExpr {
     const { name, rule } = this;
     const types = typesOf(this.schema);
     const bins = binsOf(rule, types[0]);
-    const pair = makeSchema(["time", "origin"].map((field) => ({ name: field, type: types[0] })), 0);
+    const pair = makeSchema(
+      ["time", "origin"].map((field) => ({ name: field, type: types[0] })),
+      0,
+    );
     const label = bind(bins.labelOf(column("time"), column("origin")), pair);
     const stride = bins.stride / nanosPerTick(types[0]) || 1n;
     return taskLayer({ name, size: 1, inputs, operation: FILL_BINS, params: { types, label, stride, rule } });

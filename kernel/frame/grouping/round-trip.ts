@@ -7,6 +7,7 @@ import { field } from "../formula/bound.ts";
 import { NUMBER_ROWS } from "../nodes/number-rows.ts";
 import { PROJECT } from "../nodes/project.ts";
 import { sortLayer } from "../ordering/sort-layers.ts";
+import type { Place } from "../positions.ts";
 
 const POSITION: DataType = { kind: "int64" };
 
@@ -26,7 +27,7 @@ export function* awayAndBack(
 ): Steps<Layer> {
   const { size } = rows;
   const position = types.length;
-  const arg = (at: number): number => at * SPACING;
+  const arg = (at: number): Place => ({ start: at * SPACING, total: size * SPACING });
   const numbered = taskLayer({
     name: "number-rows",
     size,
@@ -37,7 +38,7 @@ export function* awayAndBack(
   });
   const allTypes = [...types, POSITION, ...added];
   const extended = yield* wait(extend(numbered, [...types, POSITION]));
-  const starts = Array.from({ length: size - 1 }, (_, at) => arg(at + 1));
+  const starts = Array.from({ length: size - 1 }, (_, at) => arg(at + 1).start);
   const borders = { length: starts.length, columns: [columnFromList(starts, POSITION)] };
   const { layer } = yield* wait(
     sortLayer(extended, { types: allTypes, keys: [position], ascending: [] }, borders, stage),

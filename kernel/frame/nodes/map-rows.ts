@@ -1,6 +1,7 @@
 import type { Eventually } from "../../base/eventually.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
+import { Stream } from "../../graph/stream.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { textOf } from "../../shipping/syntax.ts";
@@ -13,7 +14,6 @@ import { mapRows, type RowMapping } from "../functions/results.ts";
 import { fieldsUsedBy } from "../functions/used-columns.ts";
 import { withScratch } from "../ordering/emit.ts";
 import type { Partition } from "../partition.ts";
-import { Stream } from "../../graph/stream.ts";
 import { fieldIndex, makeSchema, recordKeys } from "../schema.ts";
 
 export interface RowFunction {
@@ -81,7 +81,8 @@ export class MapRows extends FrameExpr {
 
   needs(wanted: ReadonlySet<string>): Iterable<string> {
     if (!wanted.has(this.column)) return wanted;
-    const own = this.mapping.of === undefined ? this.#rowKeys().filter((name) => name !== undefined) : [this.mapping.of];
+    const own =
+      this.mapping.of === undefined ? this.#rowKeys().filter((name) => name !== undefined) : [this.mapping.of];
     return [...wanted, ...own].filter((name) => name !== this.column);
   }
 
@@ -93,7 +94,9 @@ export class MapRows extends FrameExpr {
     const { of, fn } = this.mapping;
     const reads = of === undefined ? this.#rowKeys() : (fieldIndex(this.inputs[0].schema, of) as number);
     const step = { name: this.name, size: inputs[0].size, inputs, operation: MAP_ROWS, user: fn };
-    return lowerFunction(this.result, stage, (expected) => taskLayer({ ...step, params: { reads, type: this.#type, expected } }));
+    return lowerFunction(this.result, stage, (expected) =>
+      taskLayer({ ...step, params: { reads, type: this.#type, expected } }),
+    );
   }
 
   /** A row has only the fields that the function can be seen to read. */
