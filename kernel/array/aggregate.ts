@@ -5,7 +5,7 @@ import { Expr } from "../plan/expr.ts";
 import { offsetOf, sizeOf, stridesOf, unravel } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
 import { type Chunks, gridOf, largestBlock, shapeOf } from "./chunks.ts";
-import type { ArrayExpr } from "./expr.ts";
+import { type ArrayExpr, ofSameTypes } from "./expr.ts";
 import { type Fold, FOLD_BLOCK, MERGE_STATES } from "./fold-block.ts";
 import { type Formula, nameOf, placeTasks } from "./formula.ts";
 
@@ -53,7 +53,7 @@ export class Aggregate extends Expr {
   }
 
   withInputs(inputs: readonly Expr[]): Aggregate {
-    return this.withFormula(this.formula, inputs as ArrayExpr[]);
+    return this.withFormula(this.formula, ofSameTypes(this.arrays, inputs));
   }
 
   lower(inputs: readonly Layer[]): Layer {

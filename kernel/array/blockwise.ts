@@ -8,11 +8,11 @@ import { checkShape } from "../values/shape.ts";
 import { blockLimits } from "./block.ts";
 import { areSameChunks, broadcastChunks, type Chunks, shapeOf } from "./chunks.ts";
 import { EVALUATE } from "./evaluate.ts";
-import { ArrayExpr } from "./expr.ts";
+import { ArrayExpr, ofSameTypes } from "./expr.ts";
 import { type Formula, nameOf, placeTasks, tokenOf } from "./formula.ts";
 import { fuseFormulas } from "./fuse-formulas.ts";
 import { ARRAY_PASSES } from "./passes.ts";
-import { whenSized } from "./staged.ts";
+import { againWhenSized } from "./staged.ts";
 import { isIdentity, type View } from "./view.ts";
 
 /** A source is worked out again by each of its readers, so a longer chain does not become one. */
@@ -56,7 +56,7 @@ export class Blockwise extends ArrayExpr {
   }
 
   withInputs(inputs: readonly Expr[]): Blockwise {
-    return this.withFormula(this.formula, inputs as ArrayExpr[]);
+    return this.withFormula(this.formula, ofSameTypes(this.arrays, inputs));
   }
 
   lower(inputs: readonly Layer[]): Layer {
@@ -70,7 +70,7 @@ export function mapValues(name: string, arrays: readonly ArrayExpr[], build: (va
   const term = build(arrays.map((array, at) => input(at, array.dtype)));
   const chunks = broadcastChunks(arrays.map((array) => array.chunks));
   if (!arrays.every((array) => array.isSized)) {
-    return whenSized(name, arrays, { chunks, dtype: term.type }, (sized) => mapValues(name, sized, build));
+    return againWhenSized(name, arrays, { chunks, dtype: term.type }, (sized) => mapValues(name, sized, build));
   }
   return new Blockwise({ term, leaves: [...arrays.keys()], names: [name] }, arrays, chunks);
 }
@@ -83,7 +83,7 @@ export function viewed(
 ): ArrayExpr {
   const { view, chunks } = plan(array);
   const { dtype, shape, isSized } = array;
-  if (!isSized) return whenSized(name, [array], { chunks, dtype }, ([sized]) => viewed(name, sized, plan));
+  if (!isSized) return againWhenSized(name, [array], { chunks, dtype }, ([sized]) => viewed(name, sized, plan));
   checkShape("shape", shapeOf(chunks));
   if (areSameChunks(chunks, array.chunks) && isIdentity(view, shape)) return array;
   return new Blockwise({ term: input(0, dtype), leaves: [0], views: [view], names: [name] }, [array], chunks);

@@ -6,7 +6,7 @@ import type { NumericType } from "../simd/numeric-types.ts";
 import { type Shape, unravel } from "../values/shape.ts";
 import { blockLimits } from "./block.ts";
 import { blockCount, boxOf, type Chunks, gridOf } from "./chunks.ts";
-import { ArrayExpr } from "./expr.ts";
+import { ArrayExpr, ofSameTypes } from "./expr.ts";
 import type { Placement } from "./formula.ts";
 
 export interface ChunkwiseSpec<Params> extends Omit<Step<Params, Placement>, "arg"> {
@@ -31,7 +31,7 @@ export class Chunkwise<Params> extends ArrayExpr {
   }
 
   withInputs(inputs: readonly Expr[]): ArrayExpr {
-    return new Chunkwise(inputs as ArrayExpr[], this.spec);
+    return new Chunkwise(ofSameTypes(this.arrays, inputs), this.spec);
   }
 
   lower(inputs: readonly Layer[]): Layer {

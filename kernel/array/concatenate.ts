@@ -8,7 +8,7 @@ import { Axis } from "./axis.ts";
 import { blockLimits, SAME_BLOCK } from "./block.ts";
 import { astype } from "./blockwise.ts";
 import { blockCount, type Chunks, gridOf, shapeOf } from "./chunks.ts";
-import { ArrayExpr } from "./expr.ts";
+import { ArrayExpr, ofSameTypes } from "./expr.ts";
 import { withChunks } from "./rechunk.ts";
 import { whenSized } from "./staged.ts";
 
@@ -29,7 +29,7 @@ class Concatenate extends ArrayExpr {
   }
 
   withInputs(inputs: readonly Expr[]): Concatenate {
-    return new Concatenate(inputs as ArrayExpr[], this.axis);
+    return new Concatenate(ofSameTypes(this.arrays, inputs), this.axis);
   }
 
   lower(inputs: readonly Layer[]): Layer {

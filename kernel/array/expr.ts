@@ -1,3 +1,4 @@
+import { DaskError } from "../base/errors.ts";
 import { Expr } from "../plan/expr.ts";
 import type { NumericType } from "../simd/numeric-types.ts";
 import { formatShape, type Shape, sizeOf } from "../values/shape.ts";
@@ -38,4 +39,15 @@ export abstract class ArrayExpr extends Expr {
   recut(_chunks: Chunks): ArrayExpr | undefined {
     return undefined;
   }
+}
+
+/** An array from a frame changes its type if a guess about a column was wrong. A node built for the old one must not run. */
+export function ofSameTypes(before: readonly ArrayExpr[], inputs: readonly Expr[]): readonly ArrayExpr[] {
+  const arrays = inputs as readonly ArrayExpr[];
+  const changed = arrays.findIndex(({ dtype }, at) => dtype !== before[at].dtype);
+  if (changed < 0) return arrays;
+  throw new DaskError(
+    `An array that was guessed to be ${before[changed].dtype} turned out to be ${arrays[changed].dtype}. ` +
+      "Give the reader the dtypes option, or call persist() on the frame first.",
+  );
 }

@@ -16,7 +16,7 @@ import { filled } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
 import { type Fold, PICK_RESULT } from "./fold-block.ts";
 import { ARRAY_PASSES } from "./passes.ts";
-import { whenSized } from "./staged.ts";
+import { againWhenSized } from "./staged.ts";
 
 export interface ReduceOptions {
   /** The axis or axes to reduce, counted from the end if negative. By default, all. */
@@ -126,7 +126,7 @@ export function reduce(name: ReductionName, array: ArrayExpr, options: VarianceO
 
   if (!array.isSized) {
     const dtype = finish?.(input(0, fold.type), 1, array.dtype).type ?? fold.type;
-    return whenSized(name, [array], { chunks, dtype }, ([sized]) => reduce(name, sized, options));
+    return againWhenSized(name, [array], { chunks, dtype }, ([sized]) => reduce(name, sized, options));
   }
 
   let folded: ArrayExpr;

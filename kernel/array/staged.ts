@@ -14,7 +14,7 @@ import { joinBlocks } from "./assemble.ts";
 import { Axis } from "./axis.ts";
 import { ADD_SHAPE, DATA_OF_BLOCK, SAME_BLOCK, SHAPE_OF_BLOCK } from "./block.ts";
 import { blockCount, boxOf, type Chunks, chunksOfBlocks, gridOf, shapeOf } from "./chunks.ts";
-import { ArrayExpr } from "./expr.ts";
+import { ArrayExpr, ofSameTypes } from "./expr.ts";
 import { fromArray, FromBlocks } from "./from-array.ts";
 import { withChunks } from "./rechunk.ts";
 
@@ -40,8 +40,8 @@ export class Staged extends ArrayExpr {
     super(arrays, chunks, dtype);
   }
 
-  withInputs(inputs: readonly Expr[]): Staged {
-    return new Staged(this.name, inputs as ArrayExpr[], this, this.build);
+  withInputs(inputs: readonly Expr[]): ArrayExpr {
+    return new Staged(this.name, ofSameTypes(this.arrays, inputs), this, this.build);
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
@@ -89,6 +89,24 @@ export class Staged extends ArrayExpr {
 /** Puts off an operation until the chunk sizes of its arrays are known. */
 export function whenSized(name: string, arrays: readonly ArrayExpr[], outline: Outline, build: Build): ArrayExpr {
   return new Staged(name, arrays, outline, build);
+}
+
+/** The same for an operation that `build` starts afresh, whatever its arrays. It can then follow a change of their types. */
+export function againWhenSized(
+  name: string,
+  arrays: readonly ArrayExpr[],
+  outline: Outline,
+  build: (arrays: readonly ArrayExpr[]) => ArrayExpr,
+): ArrayExpr {
+  return new Repeated(name, arrays, outline, build);
+}
+
+class Repeated extends Staged {
+  declare readonly build: (arrays: readonly ArrayExpr[]) => ArrayExpr;
+
+  override withInputs(inputs: readonly Expr[]): ArrayExpr {
+    return this.build(inputs as ArrayExpr[]);
+  }
 }
 
 /** The size of every chunk, axis after axis. */

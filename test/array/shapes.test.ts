@@ -1,12 +1,20 @@
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
-import { config, da, delayed } from "dask-ts";
+import { config, da, dd, delayed } from "dask-ts";
 import fc from "fast-check";
 import { anyChunks, positionOf, sizeOf } from "./arbitrary.ts";
 
 const listOf = async (array) => (await array.compute()).toList();
 const counting = (shape, chunks, dtype = "int32") =>
-  da.fromArray(Int32Array.from({ length: sizeOf(shape) }, (_, i) => i), { shape, chunks }).astype(dtype);
+  da
+    .fromArray(
+      Int32Array.from({ length: sizeOf(shape) }, (_, i) => i),
+      { shape, chunks },
+    )
+    .astype(dtype);
 
 test("a transposed and strided read is right across windows, stored or generated, written or reduced", async () => {
   const shapes = fc.constantFrom([300, 270], [3, 5000], [2500, 40], [140, 3, 150], [2, 2100, 17]);
@@ -40,7 +48,10 @@ test("a transposed and strided read is right across windows, stored or generated
 test("a corner of a huge array costs only that corner, whatever its chunks", async () => {
   for (const chunks of [1000, -1]) {
     const huge = da.ones([1e7, 1e6], { chunks }).add(da.arange(1e6));
-    assert.deepEqual(await listOf(huge.T.rechunk(5000).get("-2:", ":2")), [[999_999, 999_999], [1e6, 1e6]]);
+    assert.deepEqual(await listOf(huge.T.rechunk(5000).get("-2:", ":2")), [
+      [999_999, 999_999],
+      [1e6, 1e6],
+    ]);
   }
   assert.deepEqual(await listOf(da.eye(1e7, { chunks: 1000, k: 1 }).get([5e6], "5000000:5000003")), [[0, 1, 0]]);
 });
@@ -67,12 +78,28 @@ test("unknown chunk sizes are NaN, and are found by whatever needs them", async 
   const kept = x.get(x.get(":", 0).mod(6).eq(0));
   assert.deepEqual(kept.shape, [NaN, 2]);
   assert.deepEqual(kept.sum({ axis: 0 }).shape, [2]);
-  assert.deepEqual((await kept.computeChunkSizes()).chunks, [[2, 1, 1], [1, 1]]);
+  assert.deepEqual((await kept.computeChunkSizes()).chunks, [
+    [2, 1, 1],
+    [1, 1],
+  ]);
   assert.deepEqual(await listOf((await kept.persist()).get(-1)), [18, 19]);
   assert.deepEqual(await listOf(kept.get(":", 1).add([1, 2, 3, 4])), [2, 9, 16, 23]);
   assert.equal(await delayed((array) => array.size)(kept).compute(), 8);
   await assert.rejects(kept.get(":", 1).add([1, 2, 3]).compute(), /\[4\] and \[3\] do not broadcast/);
   await assert.rejects(kept.get(4).compute(), /index 4 is out of bounds/);
+});
+
+test("an array from a frame follows a late change of a column's type, or says that it cannot", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "dask-ts-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const path = join(folder, "late.csv");
+  const ones = "1\n".repeat(700_000);
+  writeFileSync(path, `a\n${ones}0.5\n${ones}${ones}`);
+  const read = async () => (await dd.readCsv(path)).toDaskArray();
+  const [first, second] = [await read(), await read()];
+  assert.equal(first.dtype, "int64");
+  assert.equal(await first.mul(2).sum().compute(), 4_200_001);
+  await assert.rejects(second.cumsum().compute(), /guessed to be int64 turned out to be float64.*dtypes/);
 });
 
 test("wrong indices and shapes are refused where they are written", async () => {
