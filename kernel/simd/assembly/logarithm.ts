@@ -92,8 +92,8 @@ export class WithLogarithm<Finish> {
 class Rounded {
   @inline finish(exact: v128, r: v128, rest: v128, correction: v128): v128 {
     const high = f64x2.add(exact, r);
-    const low = f64x2.add(lostIn<f64>(high, exact, r), join<f64>(rest, times<f64>(r, -0.5), r));
-    return f64x2.add(high, f64x2.add(low, correction));
+    const low = f64x2.add(lostIn<f64>(high, exact, r), join<f64>(correction, times<f64>(r, -0.5), r));
+    return f64x2.add(high, f64x2.add(low, rest));
   }
 }
 
