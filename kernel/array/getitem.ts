@@ -15,6 +15,7 @@ import { mergeAxes, ravel } from "./reshape.ts";
 import { type BasicIndex, basicIndex, outOfBounds, parseSlice, WHOLE } from "./slice.ts";
 import { whenSized } from "./staged.ts";
 import { take } from "./take.ts";
+import { describeValue } from "./user-block.ts";
 
 export type Index = number | bigint | string | null | ArrayExpr | Exclude<NestedValues, boolean>;
 
@@ -54,7 +55,7 @@ function parse(index: Index): Parsed {
   if (typeof index === "bigint" || Number.isInteger(index)) return Number(index);
   const array = typeof index !== "object" ? undefined : index instanceof ArrayExpr ? index : fromArray(index);
   if (array && (array.dtype === "bool" ? array.ndim > 0 : isInteger(array.dtype) || array.size === 0)) return array;
-  const found = array ? `${array.dtype} of shape ${formatShape(array.shape)}` : String(index as number);
+  const found = array ? `${array.dtype} of shape ${formatShape(array.shape)}` : describeValue(index);
   throw new DaskError(
     `An index is an integer, a slice such as "1:8:2", "...", null, or a list or array of integers or bools, not ${found}.`,
   );

@@ -74,7 +74,7 @@ export function mapOverlap(array: ArrayExpr, fn: UserFunction, options: OverlapO
 }
 
 function byAxis<T>(name: string, given: ByAxis<T>, { shape }: ArrayExpr, otherwise: T): T[] {
-  if (typeof given !== "object" || given === null) return shape.map(() => given as T);
+  if (typeof given !== "object" || given === null) return shape.map(() => given);
   if (Array.isArray(given) && given.length !== shape.length) {
     throw new DaskError(`${name} lists ${given.length} axes, but the array has ${shape.length}.`);
   }

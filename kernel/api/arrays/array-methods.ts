@@ -43,7 +43,10 @@ export interface ArrayMethods extends ArrayOperators {
   /** Integers wrap around, and floats are cut towards zero. */
   astype<Self, Type extends NumericType>(this: Self, type: Type): Like<Self, Broadcast<Self, ItemFor<{ dtype: Type }>>>;
   /** Indexes as NumPy does, with an argument for each axis: `x.get("1:8:2", -1)` is `x[1:8:2, -1]`. */
-  get<Self>(this: Self, ...indices: ArrayIndex[]): Indexed<Self>;
+  get<Self, Indices extends ArrayIndex[]>(
+    this: Self,
+    ...indices: Indices
+  ): Indices[number] extends number | bigint ? Indexed<Self> : Rearranged<Self>;
   /** Reorders the axes, or by default reverses them. */
   transpose<Self>(this: Self, axes?: readonly number[]): Rearranged<Self>;
   swapaxes<Self>(this: Self, first: number, second: number): Rearranged<Self>;
