@@ -1,5 +1,5 @@
 // Times one group of workloads on dask-ts, and prints what `peers.py` prints for a peer.
-import type { Frame } from "dask-ts";
+import { Client, type Frame } from "dask-ts";
 import { GROUPS, type Query, type Setting } from "./workloads.ts";
 
 export interface Request extends Setting {
@@ -7,6 +7,8 @@ export interface Request extends Setting {
   readonly names: readonly string[];
   readonly queries: Readonly<Record<string, Query>>;
   readonly repeats: number;
+  /** The cluster to run on, if any. */
+  readonly address: string | null;
 }
 
 export interface Timing {
@@ -24,6 +26,7 @@ function answerOf(result: number | Frame): number[] {
 }
 
 const request = JSON.parse(process.argv[2]) as Request;
+await using _client = request.address ? await Client.connect(request.address) : null;
 const timings: Record<string, Timing> = {};
 for (const name of request.names) {
   const run = await GROUPS[request.group][name](request);

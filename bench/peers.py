@@ -27,12 +27,19 @@ def dask_arrays(name: str, scale: float) -> Run:
     if name == "persisted sum":
         a, b, c, d = dask.persist(*(random.uniform(size=round(4e7 * scale), chunks="32MiB") for _ in range(4)))
         return lambda: (a + b + c * d).sum().compute()
+    if name == "transposed":
+        s = random.uniform(size=(round(6000 * scale**0.5),) * 2, chunks=1500).persist()
+        return lambda: (s * s.T).sum(axis=1).max().compute()
+    if name == "product":
+        a, b = dask.persist(*(random.uniform(size=(round(3000 * scale ** (1 / 3)),) * 2) for _ in range(2)))
+        return lambda: (a @ b).mean().compute()
     x = random.uniform(size=(round(2e5 * scale), 200), chunks=("32MiB", -1)).persist()
     return lambda: ((x - x.mean(axis=0)) / x.std(axis=0)).max().compute()
 
 
 def dask_graphs(name: str, scale: float) -> Run:
     import dask
+    import dask.bag
 
     increment = dask.delayed(lambda n: n + 1)
     add = dask.delayed(lambda a, b: a + b)
@@ -44,6 +51,10 @@ def dask_graphs(name: str, scale: float) -> Run:
             level = [add(a, b) for a, b in zip(level[::2], level[1::2], strict=False)] + odd
         return level[0].compute()
 
+    if name == "bag":
+        residues = dask.bag.range(round(5e6 * scale), npartitions=16).map(lambda n: n * 7 % 1000)
+        counts = residues.filter(lambda n: n % 2 == 0).frequencies()
+        return lambda: sum(n * count for n, count in counts.compute())
     if name == "tree":
         return tree
     return lambda: sum(dask.compute(*(increment(n) for n in range(round(50_000 * scale)))))
@@ -114,8 +125,8 @@ def duckdb_connection(path: str | None) -> Any:
 def ways_to_run(peer: str, name: str, request: Request) -> Iterator[Run]:
     """A peer's time is that of its fastest way."""
     group = request["group"]
-    if group in ("arrays", "graphs"):
-        yield (dask_arrays if group == "arrays" else dask_graphs)(name, request["scale"])
+    if group in ("arrays", "matrix", "graphs"):
+        yield (dask_graphs if group == "graphs" else dask_arrays)(name, request["scale"])
         return
     query = {"Dask": dask_query, "Polars": polars_query, "DuckDB": duckdb_query}[peer]
     yield from query(group, request["csv" if group == "csv" else "parquet"], **request["queries"][name])
@@ -130,6 +141,10 @@ def answer_of(result: Any, query: Request | None) -> list[float]:
 
 def main() -> None:
     peer, request = sys.argv[1], json.loads(sys.argv[2])
+    if request["address"]:
+        from distributed import Client
+
+        Client(request["address"])
     timings = {}
     for name in request["names"]:
         times = []

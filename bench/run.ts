@@ -9,18 +9,19 @@ import type { Request, Timing } from "./ours.ts";
 import { CACHE, peerPython } from "./python.ts";
 import { GROUPS, QUERIES } from "./workloads.ts";
 
-const USAGE = `npm run bench -- [${Object.keys(GROUPS).join(" | ")} | footprint]... [--scale 1] [--keys 100] [--repeats 3]`;
+const USAGE = `npm run bench -- [${Object.keys(GROUPS).join(" | ")} | footprint]... [--scale 1] [--keys 100] [--repeats 3] [--cluster ADDRESS]`;
 
 const FRAME_PEERS = ["Dask", "Polars", "DuckDB"];
 
 /** Arrays are random, and each engine draws its own values. */
-const TOLERANCES: Record<string, number> = { arrays: 0.02 };
+const TOLERANCES: Record<string, number> = { arrays: 0.02, matrix: 0.02 };
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     scale: { type: "string", default: "1" },
     keys: { type: "string", default: "100" },
+    cluster: { type: "string" },
     repeats: { type: "string", default: "3" },
   },
 });
@@ -49,7 +50,7 @@ function compare(group: string): void {
     csv,
     parquet,
     queries: QUERIES,
-    repeats: Number(options.repeats),
+    address: options.cluster ?? null, repeats: Number(options.repeats),
   } satisfies Request);
   const parse = (output: string): Record<string, Timing> => JSON.parse(output) as Record<string, Timing>;
   const ours = parse(run(process.execPath, "ours.ts", request));

@@ -1,5 +1,5 @@
 // The workloads, as dask-ts runs them. `peers.py` has the same ones, by the same names.
-import { compute, da, type DataFrame, dd, delayed, type Frame, persist } from "dask-ts";
+import { compute, da, type DataFrame, db, dd, delayed, type Frame, persist } from "dask-ts";
 
 export interface Setting {
   /** Multiplies the size of every workload. */
@@ -81,6 +81,11 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>
       );
       return () => a.add(b).add(c.mul(d)).sum().compute() as Promise<number>;
     },
+    transposed: async ({ scale }) => {
+      const side = Math.round(6000 * Math.sqrt(scale));
+      const s = await da.random.uniform({ size: [side, side] }).persist();
+      return () => s.mul(s.T).sum({ axis: 1 }).max().compute() as Promise<number>;
+    },
     standardize: async ({ scale }) => {
       const x = await da.random.uniform({ size: [Math.round(2e5 * scale), 200] }).persist();
       return () =>
@@ -89,6 +94,13 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>
           .div(x.std({ axis: 0 }))
           .max()
           .compute() as Promise<number>;
+    },
+  },
+  matrix: {
+    product: async ({ scale }) => {
+      const side = Math.round(3000 * Math.cbrt(scale));
+      const [a, b] = await persist([1, 2].map((seed) => da.random.uniform({ size: [side, side], seed })));
+      return () => da.matmul(a, b).mean().compute() as Promise<number>;
     },
   },
   graphs: {
@@ -107,6 +119,12 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>
       }
       return level[0];
     }),
+    bag: ({ scale }) =>
+      Promise.resolve(async () => {
+        const residues = db.range(Math.round(5e6 * scale)).map((n) => (n * 7) % 1000);
+        const counts = await residues.filter((n) => n % 2 === 0).frequencies().compute();
+        return counts.reduce((total, [n, count]) => total + n * count, 0);
+      }),
   },
   csv: queries(["q1", "q3", "q5"], ({ csv }) => Promise.resolve(() => dd.readCsv(csv))),
   parquet: queries(["q1", "q2", "q3", "q5"], ({ parquet }) => Promise.resolve(() => dd.readParquet(parquet))),

@@ -1,4 +1,4 @@
-// Runs scripts on a test cluster: run-files.ts dask|ray FILE... Each gets the address as its scheduler and its argument.
+// Runs scripts on a test cluster: run-files.ts dask|dask-apart|ray FILE... Each gets the address as its scheduler and its argument.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";

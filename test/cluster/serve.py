@@ -1,27 +1,54 @@
-"""A cluster of two workers that contacts nothing outside: serve.py dask|ray FOLDER.
+"""A cluster of two workers that contacts nothing outside: serve.py dask|dask-apart|ray FOLDER.
 
 It prints its address. A line on its standard input kills a worker, and the end of that input ends the cluster.
+With dask-apart, the scheduler and each worker have a network namespace of their own. That needs isolated.sh.
 """
 
 import os
 import signal
+import socket
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from itertools import count, repeat
 from pathlib import Path
 
 LOOPBACK = "127.0.0.1"
+SUBNET = "10.77.0"
+Host = tuple[str, list[str]]
+"""An address, and the words that run a command there."""
 Started = tuple[str, Callable[[], object]]
 
 
-def start_dask(folder: Path, stack: ExitStack) -> Started:
+def hosts_apart() -> Iterator[Host]:
+    """Joins new namespaces by a bridge in this one."""
+    if [name for _, name in socket.if_nameindex()] != ["lo"]:
+        raise SystemExit("dask-apart must run under isolated.sh, with the right to make namespaces.")
+    commands = ["mkdir -p /run/netns", "mount -t tmpfs none /run/netns"]
+    commands += ["ip link add hub up type bridge", f"ip addr add {SUBNET}.1/24 dev hub"]
+    for number in count(2):
+        name = f"host{number}"
+        commands += [
+            f"ip netns add {name}",
+            f"ip link add {name} master hub up type veth peer eth0 netns {name}",
+            f"ip -n {name} addr add {SUBNET}.{number}/24 dev eth0",
+            f"ip -n {name} link set eth0 up",
+            f"ip -n {name} link set lo up",
+        ]
+        while commands:
+            subprocess.run(commands.pop(0).split(), check=True)
+        yield f"{SUBNET}.{number}", ["ip", "netns", "exec", name]
+
+
+def start_dask(folder: Path, stack: ExitStack, hosts: Iterator[Host]) -> Started:
     from distributed import Client
 
     def start(role: str, *args: str) -> subprocess.Popen[bytes]:
-        quiet = ["--host", LOOPBACK, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0"]
+        host, prefix = next(hosts)
+        quiet = ["--host", host, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0"]
         command = [sys.executable, "-m", "dask", role, "--scheduler-file", str(folder / "scheduler.json"), *quiet]
-        process = subprocess.Popen([*command, *args], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen([*prefix, *command, *args], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         stack.callback(process.wait)
         stack.callback(process.kill)
         return process
@@ -51,7 +78,8 @@ def main() -> None:
     os.dup2(2, 1)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     with ExitStack() as stack:
-        address, kill_worker = (start_ray if engine == "ray" else start_dask)(folder, stack)
+        hosts: Iterator[Host] = hosts_apart() if engine == "dask-apart" else repeat((LOOPBACK, []))
+        address, kill_worker = start_ray(folder, stack) if engine == "ray" else start_dask(folder, stack, hosts)
         print(address, file=answers)
         for _ in sys.stdin:
             kill_worker()

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { DaskError, Disproved, quote, unknownName } from "../../base/errors.ts";
 import { parseBytes } from "../../base/sizes.ts";
-import type { FrameSource } from "../../frame/source.ts";
+import type { Estimate, FrameSource } from "../../frame/source.ts";
 import { keysOf, type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Operation } from "../../graph/operation.ts";
 import type { Guess } from "../../plan/expr.ts";
@@ -13,6 +13,7 @@ import { type Block, cutPartitions } from "./blocks.ts";
 import { type Dataset, openDataset } from "./dataset.ts";
 import { noteSkipped, noteText } from "./notes.ts";
 import { readCsv, surveyCsv, walkCsv } from "./operations.ts";
+import { isPlain } from "./input.ts";
 import { checkCsvOptions, type CsvOptions, type CsvType, missingWordsOf } from "./options.ts";
 import { type Reading, readingsFor, TEXT } from "./readings.ts";
 import type { CsvFile } from "./rows.ts";
@@ -22,6 +23,10 @@ import type { Walk } from "./walk.ts";
 export type { CsvOptions, CsvType } from "./options.ts";
 
 const SAMPLED_FILES = 16;
+
+/** For the estimate: a field with its separator, and what a packed file grows by. */
+const USUAL_FIELD_BYTES = 6;
+const USUAL_EXPANSION = 5;
 
 /** Reads each file's first lines and a sample of the rows. The caller applies the `columns` option. */
 export async function openCsv(paths: Paths, options: CsvOptions): Promise<FrameSource> {
@@ -37,6 +42,7 @@ class CsvSource implements FrameSource, Guess {
   readonly id = randomUUID();
   readonly guess: Guess = this;
   readonly detail: string;
+  readonly estimate: Estimate;
   schema: Schema;
 
   readonly #columns: ColumnState[];
@@ -48,6 +54,9 @@ class CsvSource implements FrameSource, Guess {
     const { blocksize, includePathColumn, onBadLines } = options;
     this.detail = describeFiles(files);
     this.#partitions = cutPartitions(files, blocksize === undefined ? undefined : parseBytes("blocksize", blocksize));
+    const textBytes = files.reduce((bytes, file) => bytes + file.size * (isPlain(file) ? 1 : USUAL_EXPANSION), 0);
+    const rows = Math.ceil(textBytes / (USUAL_FIELD_BYTES * Math.max(1, names.length)));
+    this.estimate = { rows, bytes: 2 * textBytes };
     const missingWords = missingWordsOf(options);
     this.#params = { guess: this.id, files, hasBorders: false, skipsBad: onBadLines === "skip", missingWords };
     this.#columns = unseenColumns(names, options, files.some((file) => file.sep === ";") ? ";" : files[0].sep);

@@ -2,7 +2,7 @@
 import { setImmediate } from "node:timers/promises";
 import { MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
-import type { FrameSource } from "../../frame/source.ts";
+import type { Estimate, FrameSource } from "../../frame/source.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Schema } from "../../values/types.ts";
@@ -42,6 +42,8 @@ class ParquetSource implements FrameSource {
   readonly detail: string;
   /** That INT96 times fit in nanoseconds, as pandas takes them. One outside 1677 to 2262 makes them microseconds. */
   readonly guess: Guess | undefined;
+  readonly lengths: readonly number[];
+  readonly estimate: Estimate;
   readonly #files: readonly ParquetFile[];
   readonly #partitions: readonly Partition[];
   #dataset: Dataset;
@@ -53,6 +55,11 @@ class ParquetSource implements FrameSource {
     this.#dataset = joinFiles(files, hive, "ns");
     const partitions = files.flatMap(({ footer }, file) => partitionsOf(file, footer.rowGroups));
     this.#partitions = partitions.length > 0 ? partitions : [{ file: 0, firstRow: 0, groups: [] }];
+    this.lengths = this.#partitions.map(({ groups }) => groups.reduce((rows, group) => rows + group.rows, 0));
+    const rows = this.lengths.reduce((a, b) => a + b);
+    const encoded = files.flatMap(({ footer }) => footer.rowGroups).reduce((bytes, group) => bytes + group.uncompressedSize, 0);
+    // Pages are often coded far more tightly than columns in memory are.
+    this.estimate = { rows, bytes: Math.max(encoded, 8 * rows * this.schema.fields.length) };
     if (files.some(({ footer }) => footer.schema.some((element) => element.type === PHYSICAL.int96))) {
       this.#openGuess = crypto.randomUUID();
       const learn = (): void => {
