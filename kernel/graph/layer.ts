@@ -85,6 +85,8 @@ export function taskLayer<Params, Arg>(spec: TaskLayerSpec<Params, Arg>): TaskLa
     inputs,
     reads,
     retries,
+    blockBytes,
+    advice,
     origin: undefined,
     walk: 0,
     steps: [{ operation, params, arg, user }],
