@@ -89,8 +89,16 @@ export abstract class FrameExpr extends Expr implements Layout {
     return isWanted;
   }
 
-  /** For a node that gives rows in any order unless asked: one with the same schema that gives them in pandas' order. */
-  inOrder(): FrameExpr {
+  /** Whether its result depends on which rows of its input share a partition. */
+  get seesPartitions(): boolean {
+    return false;
+  }
+
+  /**
+   * For a node that gives rows in any order unless asked: one with the same schema that gives them in pandas' order.
+   * @param isSeen Whether a later step sees its partitions.
+   */
+  inOrder(_isSeen: boolean): FrameExpr {
     return this;
   }
 

@@ -47,14 +47,14 @@ export class CodedBuilder {
   }
 
   append(source: Column, rows?: Int32Array): void {
-    const { dictionary, length, validity, values } = source;
+    const { dictionary } = source;
     if ((rows ?? source).length === 0) return;
     if (!dictionary?.length || !suitsDictionary(dictionary) || this.#text.length > 0) {
       this.#spellOut();
       return this.#text.append(source, rows);
     }
     const [start, base] = [this.#codes.length, this.#baseOf(dictionary)];
-    this.#codes.append({ type: CODE, length, validity, values }, rows);
+    this.#codes.append(source, rows);
     if (base === 0) return;
     const codes = this.#codes.finish().values as Int32Array;
     for (let row = start; row < codes.length; row++) codes[row] += base;

@@ -2,8 +2,9 @@ import { bytesOf, copyBytes } from "../base/bytes.ts";
 import { itemSize, type NumericType, type TypedArray, viewAs } from "../simd/numeric-types.ts";
 import { appendBits, bitmapBytes } from "./bits.ts";
 import type { Column } from "./column.ts";
-import { gatherBits, gatherItems, gatherOffsets, gatherText, itemsOfLists, TEXT_SLACK } from "./gather.ts";
-import { checkExtent, decodeDictionary, take } from "./take.ts";
+import { gatherBits, gatherItems, gatherOffsets, gatherText, itemsOfLists } from "./gather.ts";
+import { withScratch } from "./gather-memory.ts";
+import { checkExtent, take } from "./take.ts";
 import { type DataType, storageType } from "./types.ts";
 
 /** Bytes that keep their contents as they grow. */
@@ -22,7 +23,7 @@ class Growing {
   }
 }
 
-/** Copies rows of columns end to end. Coded text is spelled out. */
+/** Copies rows of columns end to end. Coded text is spelled out, unless the builder is of int32, when it takes the codes. */
 export class ColumnBuilder {
   readonly #type: DataType;
   readonly #storage: NumericType;
@@ -65,19 +66,20 @@ export class ColumnBuilder {
   append(source: Column, rows?: Int32Array): void {
     const { length } = rows ?? source;
     if (length === 0) return;
-    if (source.dictionary) return this.append(decodeDictionary(rows ? take(source, rows) : source));
-    const { validity, values, children } = source;
+    const { validity, values, children, dictionary } = source;
     if (validity && !this.#hasMissing) this.#validity.reserve(bitmapBytes(this.#length)).fill(255);
     this.#hasMissing ||= validity !== undefined;
     if (this.#hasMissing) this.#appendBits(this.#validity, validity, length, rows);
 
-    if (this.#offsets) this.#appendRanges(source, length, rows);
+    if (this.#offsets && dictionary)
+      withScratch((allocate) => this.#spell(rows ? take(source, rows, allocate) : source, dictionary));
+    else if (this.#offsets) this.#appendRanges(source, length, rows);
     else if (children) children.forEach((child, at) => this.#children?.[at].append(child, rows));
     else if (this.#type.kind === "bool") this.#appendBits(this.#values, values as Uint8Array, length, rows);
     else {
       const [start, bytes] = [this.#valueBytes, length * this.#width];
       const target = this.#values.reserve(start + bytes);
-      if (rows) gatherItems(values, rows, target.subarray(start, start + bytes), this.#width);
+      if (rows) gatherItems(source, rows, target.subarray(start, start + bytes), this.#width);
       else copyBytes(target, start, bytesOf(values).subarray(0, bytes));
     }
     this.#length += length;
@@ -105,16 +107,23 @@ export class ColumnBuilder {
     return offsets.subarray(this.#length).fill(this.#extent, 0, 1);
   }
 
+  #spell({ values, length }: Column, dictionary: Column): void {
+    if (dictionary.length > 0) this.#appendRanges(dictionary, length, (values as Int32Array).subarray(0, length));
+    else this.#nextEnds(length).fill(this.#extent);
+  }
+
   #appendRanges(source: Column, length: number, rows?: Int32Array): void {
-    const [offsets, bytes] = [source.offsets as Int32Array, source.values as Uint8Array];
-    const [ends, start] = [this.#nextEnds(length), this.#extent];
-    this.#extent = checkExtent(rows ? gatherOffsets(offsets, rows, ends) : start + offsets[length]);
-    if (!rows) for (let row = 1; row <= length; row++) ends[row] = start + offsets[row];
-    if (source.children)
-      return this.#children?.[0].append(source.children[0], rows && itemsOfLists(offsets, rows, ends));
-    const target = this.#values.reserve(this.#extent + TEXT_SLACK);
-    if (rows) gatherText(bytes, offsets, rows, ends, target);
-    else copyBytes(target, start, bytes.subarray(0, offsets[length]));
+    const [offsets, ends, start] = [source.offsets as Int32Array, this.#nextEnds(length), this.#extent];
+    const reserve = (extent: number): Buffer => this.#values.reserve(checkExtent(extent));
+    if (!rows) {
+      checkExtent(start + offsets[length]);
+      for (let row = 1; row <= length; row++) ends[row] = start + offsets[row];
+    } else if (source.children) checkExtent(gatherOffsets(offsets, rows, ends));
+
+    if (source.children) this.#children?.[0].append(source.children[0], rows && itemsOfLists(offsets, rows, ends));
+    else if (rows) gatherText(source, rows, ends, reserve);
+    else copyBytes(reserve(ends[length]), start, source.values.subarray(0, offsets[length]));
+    this.#extent = ends[length];
   }
 
   /** The rows so far. They are valid until more are appended after a `clear`. */

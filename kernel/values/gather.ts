@@ -1,10 +1,9 @@
-// The loops that copy rows by position. They read and write the store's memory in place: with so little work for each
-// value, copying a column into WebAssembly and out again would cost as much as the loop.
+// The loops that copy rows by position: in WebAssembly where that pays for copying the column in, and otherwise in place.
+import { bytesOf, copyBytes } from "../base/bytes.ts";
 import type { TypedArray } from "../simd/numeric-types.ts";
 import { getBit, setBit } from "./bits.ts";
-
-/** Short text is copied as this many bytes, so a target needs that much room past its end. */
-export const TEXT_SLACK = 16;
+import type { Column } from "./column.ts";
+import { memoryToGather, ROOM } from "./gather-memory.ts";
 
 /** Writes the bits of `rows` from bit `at` of `to`. */
 export function gatherBits(from: Uint8Array, rows: Int32Array, to: Uint8Array, at: number): void {
@@ -18,48 +17,29 @@ export function gatherBits(from: Uint8Array, rows: Int32Array, to: Uint8Array, a
   }
 }
 
-/** Items move as integers of their width, so that each loop sees one kind of array and no float is reinterpreted. */
-export function gatherItems(from: TypedArray, rows: Int32Array, to: TypedArray, width: number): void {
+/** Copies items of `width` bytes. They move as integers, so that no float is reinterpreted. */
+export function gatherItems(column: Pick<Column, "values">, rows: Int32Array, to: TypedArray, width: number): void {
+  const { values } = column;
+  const memory = width === 4 || width === 8 ? memoryToGather(rows) : undefined;
+  const staged = memory?.stage(column, [values], rows.length / values.length);
+  if (memory && staged) {
+    const gather = width === 4 ? memory.exports.gather32 : memory.exports.gather64;
+    return memory.fill(to, memory.target, (target) => gather(staged[0], memory.stageRows(rows), rows.length, target));
+  }
   const as = <T>(Class: new (buffer: never, offset: number, length: number) => T, array: TypedArray): T =>
-    new Class(array.buffer as never, array.byteOffset, array.byteLength / Math.min(width, 8));
-  if (width === 8) gather64(as(BigInt64Array, from), rows, as(BigInt64Array, to));
-  else if (width === 4) gather32(as(Int32Array, from), rows, as(Int32Array, to));
-  else if (width === 16) gather128(as(BigInt64Array, from), rows, as(BigInt64Array, to));
-  else if (width === 2) gatherNarrow(as(Int16Array, from), rows, as(Int16Array, to));
-  else gatherNarrow(as(Int8Array, from), rows, as(Int8Array, to));
+    new Class(array.buffer as never, array.byteOffset, array.byteLength / Math.min(width, 4));
+  if (width === 1) gatherNarrow(as(Int8Array, values), rows, as(Int8Array, to));
+  else if (width === 2) gatherNarrow(as(Int16Array, values), rows, as(Int16Array, to));
+  else gatherWords(as(Int32Array, values), rows, as(Int32Array, to), width / 4);
 }
 
 function gatherNarrow(from: Int8Array | Int16Array, rows: Int32Array, to: Int8Array | Int16Array): void {
   for (let at = 0; at < rows.length; at++) to[at] = from[rows[at]];
 }
 
-// V8 checks its arrays anew on each turn of a loop, so the two busiest do four rows a turn.
-function gather32(from: Int32Array, rows: Int32Array, to: Int32Array): void {
-  let at = rows.length & 3;
-  for (let row = 0; row < at; row++) to[row] = from[rows[row]];
-  for (; at < rows.length; at += 4) {
-    to[at] = from[rows[at]];
-    to[at + 1] = from[rows[at + 1]];
-    to[at + 2] = from[rows[at + 2]];
-    to[at + 3] = from[rows[at + 3]];
-  }
-}
-
-function gather64(from: BigInt64Array, rows: Int32Array, to: BigInt64Array): void {
-  let at = rows.length & 3;
-  for (let row = 0; row < at; row++) to[row] = from[rows[row]];
-  for (; at < rows.length; at += 4) {
-    to[at] = from[rows[at]];
-    to[at + 1] = from[rows[at + 1]];
-    to[at + 2] = from[rows[at + 2]];
-    to[at + 3] = from[rows[at + 3]];
-  }
-}
-
-function gather128(from: BigInt64Array, rows: Int32Array, to: BigInt64Array): void {
+function gatherWords(from: Int32Array, rows: Int32Array, to: Int32Array, words: number): void {
   for (let at = 0; at < rows.length; at++) {
-    to[2 * at] = from[2 * rows[at]];
-    to[2 * at + 1] = from[2 * rows[at] + 1];
+    for (let word = 0; word < words; word++) to[words * at + word] = from[words * rows[at] + word];
   }
 }
 
@@ -82,37 +62,50 @@ export function itemsOfLists(offsets: Int32Array, rows: Int32Array, ends: Int32A
 }
 
 /** Past this length, a call of memcpy is quicker than a loop. */
-const LONG_TEXT = 256;
+const LONG_TEXT = 128;
 
-/** Copies the text of `rows` to where `ends` says. */
+/**
+ * Copies the text of `rows`, writes where each ends, counting on from `ends[0]`, and returns the target.
+ * @param reserve Gives a target of that many bytes.
+ */
 export function gatherText(
-  bytes: Uint8Array,
-  offsets: Int32Array,
+  column: Column,
   rows: Int32Array,
   ends: Int32Array,
-  target: Uint8Array,
-): void {
+  reserve: (extent: number) => Uint8Array,
+): Uint8Array {
+  const [offsets, bytes, base] = [column.offsets as Int32Array, column.values as Uint8Array, ends[0]];
+  const memory = memoryToGather(rows);
+  const staged = memory?.stage(column, [offsets, bytes], rows.length / column.length);
+  if (memory && staged) {
+    const { exports, target } = memory;
+    const size = memory.fill(ends, memory.ends, (address) =>
+      exports.gatherText(...staged, memory.stageRows(rows), rows.length, base, address, target, ROOM),
+    );
+    if (size >= 0) {
+      const text = reserve(base + size);
+      copyBytes(bytesOf(text), base, memory.bytes.subarray(target, target + size));
+      return text;
+    }
+  }
+  const text = reserve(gatherOffsets(offsets, rows, ends));
+  copyText(bytes, offsets, rows, ends, text);
+  return text;
+}
+
+function copyText(bytes: Uint8Array, offsets: Int32Array, rows: Int32Array, ends: Int32Array, text: Uint8Array): void {
   const from = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const to = new DataView(target.buffer, target.byteOffset, target.length);
-  const lastWhole = bytes.length - TEXT_SLACK;
-  let end = ends[0];
+  const to = new DataView(text.buffer, text.byteOffset, text.length);
+  const target = bytesOf(text);
   for (let at = 0; at < rows.length; at++) {
     let source = offsets[rows[at]];
-    let place = end;
-    end = ends[at + 1];
+    let place = ends[at];
+    const end = ends[at + 1];
     if (end - place > LONG_TEXT) {
-      target.set(bytes.subarray(source, source + end - place), place);
+      copyBytes(target, place, bytes.subarray(source, source + end - place));
       continue;
     }
-    // This may run past a value's end; the next value overwrites that.
-    while (place < end && source <= lastWhole) {
-      to.setInt32(place, from.getInt32(source, true), true);
-      to.setInt32(place + 4, from.getInt32(source + 4, true), true);
-      to.setInt32(place + 8, from.getInt32(source + 8, true), true);
-      to.setInt32(place + 12, from.getInt32(source + 12, true), true);
-      source += TEXT_SLACK;
-      place += TEXT_SLACK;
-    }
-    while (place < end) target[place++] = bytes[source++];
+    for (; place + 4 <= end; source += 4, place += 4) to.setInt32(place, from.getInt32(source, true), true);
+    while (place < end) to.setUint8(place++, from.getUint8(source++));
   }
 }

@@ -35,7 +35,12 @@ function wordsOf(machine: OrderingMachine, staging: Staging, column: Column): nu
   const words = machine.alloc(8 * length);
   if (dictionary && dictionary.length > 0 && dictionary.length < length) {
     const entries = machine.view("int64", wordsOf(machine, staging, dictionary), dictionary.length);
-    gatherItems(entries, (column.values as Int32Array).subarray(0, length), machine.view("int64", words, length), 8);
+    gatherItems(
+      { values: entries },
+      (column.values as Int32Array).subarray(0, length),
+      machine.view("int64", words, length),
+      8,
+    );
   } else machine.exports.digestTexts(...staging.text(decodeDictionary(column), 0, length), length, words);
   return words;
 }

@@ -4,14 +4,14 @@ import { allocate as allocateFresh, type NumericType, type TypedArray } from "..
 import { bitmapBytes } from "./bits.ts";
 import type { Batch, Column } from "./column.ts";
 import type { Allocate } from "./allocate.ts";
-import { gatherBits, gatherItems, gatherOffsets, gatherText, itemsOfLists, TEXT_SLACK } from "./gather.ts";
+import { gatherBits, gatherItems, gatherOffsets, gatherText, itemsOfLists } from "./gather.ts";
 import { storageType } from "./types.ts";
 
 export const NO_VALUES = new Uint8Array(0);
 
 /** Offsets are 32 bits wide. */
 export function checkExtent(extent: number): number {
-  if (extent < 2 ** 31 - TEXT_SLACK) return extent;
+  if (extent < 2 ** 31) return extent;
   throw new DaskError("One batch of a text or list column would pass 2 GiB. Use smaller partitions.");
 }
 
@@ -32,22 +32,21 @@ export function rowRange(start: number, end: number): Int32Array {
 export function take(column: Column, rows: Int32Array, allocate: Allocate = allocateFresh): Column {
   const { type, values, offsets, children, dictionary } = column;
   const taken = { type, length: rows.length, validity: column.validity && takeBits(column.validity, rows, allocate) };
-  if (dictionary) return { ...taken, dictionary, values: takeItems(values, "int32", rows, allocate) };
+  if (dictionary) return { ...taken, dictionary, values: takeItems(column, "int32", rows, allocate) };
   if (type.kind === "bool") return { ...taken, values: takeBits(values as Uint8Array, rows, allocate) };
-  if (type.kind === "decimal") return { ...taken, values: takeItems(values, "int64", rows, allocate, 2) };
+  if (type.kind === "decimal") return { ...taken, values: takeItems(column, "int64", rows, allocate, 2) };
   const storage = storageType(type);
-  if (storage) return { ...taken, values: takeItems(values, storage, rows, allocate) };
+  if (storage) return { ...taken, values: takeItems(column, storage, rows, allocate) };
   if (!offsets) return { ...taken, values: NO_VALUES, children: children?.map((child) => take(child, rows, allocate)) };
 
   const ends = (allocate("int32", rows.length + 1) as Int32Array).fill(0, 0, 1);
-  const extent = checkExtent(gatherOffsets(offsets, rows, ends));
-  if (children) {
-    const items = take(children[0], itemsOfLists(offsets, rows, ends), allocate);
-    return { ...taken, offsets: ends, values: NO_VALUES, children: [items] };
+  if (!children) {
+    const reserve = (extent: number): Uint8Array => allocate("uint8", checkExtent(extent)) as Uint8Array;
+    return { ...taken, offsets: ends, values: gatherText(column, rows, ends, reserve) };
   }
-  const bytes = allocate("uint8", extent + TEXT_SLACK) as Uint8Array;
-  gatherText(values as Uint8Array, offsets, rows, ends, bytes);
-  return { ...taken, offsets: ends, values: bytes.subarray(0, extent) };
+  checkExtent(gatherOffsets(offsets, rows, ends));
+  const items = take(children[0], itemsOfLists(offsets, rows, ends), allocate);
+  return { ...taken, offsets: ends, values: NO_VALUES, children: [items] };
 }
 
 /** The same column with its text spelled out. */
@@ -65,8 +64,8 @@ function takeBits(bits: Uint8Array, rows: Int32Array, allocate: Allocate): Uint8
   return taken;
 }
 
-function takeItems(values: TypedArray, type: NumericType, rows: Int32Array, allocate: Allocate, words = 1): TypedArray {
+function takeItems(column: Column, type: NumericType, rows: Int32Array, allocate: Allocate, words = 1): TypedArray {
   const taken = allocate(type, words * rows.length);
-  gatherItems(values, rows, taken, words * taken.BYTES_PER_ELEMENT);
+  gatherItems(column, rows, taken, words * taken.BYTES_PER_ELEMENT);
   return taken;
 }

@@ -2,13 +2,13 @@ import type { Sink } from "../../graph/stream.ts";
 import { allocate as allocateFresh } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
+import { withScratch } from "../../values/gather-memory.ts";
 import { keyWords } from "../../values/key-words.ts";
 import { sortedRows } from "../../values/sort.ts";
 import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
 import { rowsByNumber } from "../ordering/deal.ts";
-import { withScratch } from "../ordering/emit.ts";
 import { BuildSide, NO_ROW, type Output } from "./build-side.ts";
 
 export const DIRECTIONS = ["backward", "forward", "nearest"] as const;

@@ -42,6 +42,10 @@ export class Partitions extends KeepsColumns {
     return estimate && { rows: estimate.rows * share, bytes: estimate.bytes * share };
   }
 
+  override get seesPartitions(): boolean {
+    return true;
+  }
+
   override describe(): string {
     return `${this.start}:${this.end}`;
   }

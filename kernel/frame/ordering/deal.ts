@@ -6,9 +6,9 @@ import type { Routing } from "../../plan/shuffle.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
+import { withScratch } from "../../values/gather-memory.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Partition } from "../partition.ts";
-import { withScratch } from "./emit.ts";
 
 /** What a task holds back over all its buckets. Every piece costs messages, so pieces should be large. */
 const HELD_BACK = 24 * MIB;

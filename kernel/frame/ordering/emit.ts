@@ -1,11 +1,11 @@
 import { MIB } from "../../base/sizes.ts";
-import { checkStop } from "../../base/stop.ts";
 import type { Sink } from "../../graph/stream.ts";
-import { Scratch } from "../../memory/scratch.ts";
-import { type Allocate, allocateIn } from "../../values/allocate.ts";
 import { batchBytes } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
+import { withScratch } from "../../values/gather-memory.ts";
 import { takeRows } from "../../values/take.ts";
+
+export { withScratch };
 
 const LONGEST_BATCH = 65_536;
 const LARGEST_BATCH = 16 * MIB;
@@ -18,18 +18,6 @@ export function rowsThatFit(...sources: Batch[]): number {
 
 export function batchLength(...sources: Batch[]): number {
   return Math.min(LONGEST_BATCH, rowsThatFit(...sources));
-}
-
-const idleScratches: Scratch[] = [];
-
-/** Lends memory that the thread has used before, until `use` returns. */
-export function withScratch<T>(use: (allocate: Allocate) => T): T {
-  checkStop();
-  const scratch = idleScratches.pop() ?? new Scratch();
-  const result = use(allocateIn(scratch.workspace));
-  scratch.reset();
-  idleScratches.push(scratch);
-  return result;
 }
 
 /** Hands on the given rows in batches of the usual size, and says whether the sink wants more. */

@@ -66,7 +66,7 @@ export class Shuffle extends FrameExpr {
   }
 
   /** Where a later step needs the rows' order and cannot see their partitions, they are best left where they are. */
-  override inOrder(isSeen = true): FrameExpr {
+  override inOrder(isSeen: boolean): FrameExpr {
     return this.isOptional && !isSeen ? this.inputs[0] : this;
   }
 

@@ -5,12 +5,12 @@ import { Stream } from "../../graph/stream.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch } from "../../values/column.ts";
 import { BatchBuilder } from "../../values/concat.ts";
+import { withScratch } from "../../values/gather-memory.ts";
 import { locateRows, sortedRows } from "../../values/sort.ts";
 import { rowRange, takeRows } from "../../values/take.ts";
 import type { Schema } from "../../values/types.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { type Partition, pickColumns } from "../partition.ts";
-import { withScratch } from "./emit.ts";
 import { orderText, type SortOrder, sortSpec } from "./keys.ts";
 import type { SortSpec } from "./ranges.ts";
 
