@@ -16,10 +16,9 @@ export function digestTexts(offsets: usize, bytes: usize, count: i32, words: usi
     const end = int32At(offsets, row + 1);
     let word = <u64>(end - at);
     for (; at + 8 <= end; at += 8) word = mix(word ^ load<u64>(bytes + at));
-    store<u64>(
-      words + (row << 3),
-      rotl(word, 56) ^ (load<u64>(bytes + at) & (((<u64>1) << (<u64>(8 * (end - at)))) - 1)),
-    );
+    const tailBits = u64(8 * (end - at));
+    const tail = load<u64>(bytes + at) & ~(u64.MAX_VALUE << tailBits);
+    store<u64>(words + (row << 3), rotl(word, 56) ^ tail);
   }
 }
 
