@@ -72,6 +72,13 @@ test("shuffle brings equal keys together in their order", () =>
     assert.deepEqual(inAnyOrder(seen), inAnyOrder(rows));
   }));
 
+test("a shuffle gives way to a step that needs the order, but not to one that sees its partitions", async () => {
+  const frame = dd.fromColumns({ k: [1, 2, 3, 4, 1, 2, 3, 4] }, { npartitions: 4 }).shuffle("k");
+  assert.deepEqual((await frame.col("k").cumsum().compute()).toList(), [1, 3, 6, 10, 11, 13, 16, 20]);
+  const distinct = frame.mapPartitions((part) => [{ n: new Set(part.toColumns().k).size }]);
+  assert.equal(await distinct.col("n").sum().compute(), 4);
+});
+
 test("a series keeps its labels", async () => {
   const series = dd.fromColumns({ v: [3, null, 1, 3] }, { npartitions: 2 }).col("v");
   assert.deepEqual((await series.sortValues().compute()).index, [2, 0, 3, 1]);

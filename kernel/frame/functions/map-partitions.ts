@@ -63,6 +63,10 @@ export class MapPartitions extends FrameExpr {
     return this.user.fn.name;
   }
 
+  override get seesPartitions(): boolean {
+    return true;
+  }
+
   override needsOrder(): boolean {
     return true;
   }

@@ -11,7 +11,7 @@ import type { DataType } from "../../values/types.ts";
 import type { Partition } from "../partition.ts";
 
 /** What a task holds back over all its buckets. Every piece costs messages, so pieces should be large. */
-const HELD_BACK = 24 * MIB;
+const HELD_BACK = 16 * MIB;
 const LONGEST_PIECE = 65_536;
 
 /** @param route Gives each row's destination, in an array that may be overwritten. */
