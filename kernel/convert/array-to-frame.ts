@@ -1,5 +1,5 @@
 import { ArrayExpr } from "../array/expr.ts";
-import type { ShapedBlock } from "../array/unsized.ts";
+import type { ShapedBlock } from "../array/block.ts";
 import { DaskError } from "../base/errors.ts";
 import { checkName } from "../frame/formula/formula.ts";
 import { FrameExpr } from "../frame/frame-expr.ts";

@@ -1,7 +1,6 @@
 import { Axis } from "../array/axis.ts";
-import { allocateBlock } from "../array/block.ts";
+import { allocateBlock, type ShapedBlock } from "../array/block.ts";
 import { ArrayExpr } from "../array/expr.ts";
-import type { ShapedBlock } from "../array/unsized.ts";
 import { DaskError, quote } from "../base/errors.ts";
 import { FrameExpr } from "../frame/frame-expr.ts";
 import { InOrder } from "../frame/nodes/in-order.ts";
