@@ -3,7 +3,7 @@ import { FRAME_ASSEMBLIES } from "../api/frames/assemblies.ts";
 import { ALGEBRA_OPERATIONS } from "../array/algebra/operations.ts";
 import { ARRAY_OPERATIONS } from "../array/operations.ts";
 import { BAG_OPERATIONS } from "../bag/operations.ts";
-import { TO_ITEMS } from "../convert/bags.ts";
+import { CONVERT_OPERATIONS } from "../convert/operations.ts";
 import { DELAYED_OPERATIONS } from "../delayed/operations.ts";
 import { FRAME_OPERATIONS } from "../frame/operations.ts";
 import { ORDERING_OPERATIONS } from "../frame/ordering/operations.ts";
@@ -17,7 +17,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...ARRAY_OPERATIONS,
   ...ALGEBRA_OPERATIONS,
   ...BAG_OPERATIONS,
-  TO_ITEMS,
+  ...CONVERT_OPERATIONS,
   ...DELAYED_OPERATIONS,
   ...FRAME_OPERATIONS,
   ...ORDERING_OPERATIONS,

@@ -2,7 +2,7 @@ import { checkOptions, DaskError } from "../../base/errors.ts";
 import { aggregate, checkName, column } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { setIndex, type SetIndexOptions } from "../../frame/index/set-index.ts";
-import { whenKnown } from "../../frame/nodes/deferred.ts";
+import { whenKnown, withKnownColumns } from "../../frame/nodes/deferred.ts";
 import { memoryUsage } from "../../frame/nodes/memory-usage.ts";
 import { type FrameOperand, operate } from "../../frame/operate.ts";
 import { assign, drop, filter, rename, resetIndex, select, withoutUnnamedIndex } from "../../frame/reshape.ts";
@@ -54,7 +54,7 @@ export interface DataFrame<Row>
     Reducers<Reduction<ColumnValues>> {}
 
 /** A lazy table, cut by rows into partitions. */
-export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>> {
+export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>, Row> {
   static {
     defineFrameJoinMethods(this);
     defineFrameGroupMethods(this);
@@ -65,17 +65,16 @@ export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>> {
   }
 
   /** @internal */
+  protected readonly isSeries = false;
+
+  /** @internal */
   protected readonly title = "DataFrame";
 
   /** @internal */
   protected readonly assembledBy = FRAME_ASSEMBLIES.frame;
 
   get columns(): string[] {
-    const { schema } = hasKnownColumns(this.expr.schema) ? this.expr : this.current;
-    if (hasKnownColumns(schema)) return columnNames(schema);
-    throw new DaskError(
-      "The columns are unknown until the frame is computed. Give { schema }, or call persist() first.",
-    );
+    return columnNames((hasKnownColumns(this.expr.schema) ? this.expr : withKnownColumns(this.current)).schema);
   }
 
   /** Each column's type. That of a CSV column is a guess, and that of a function's results unknown, until computed. */

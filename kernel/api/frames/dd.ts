@@ -1,6 +1,9 @@
 // The ways to make a frame.
 import type { Table } from "apache-arrow";
 import { checkOptions, DaskError } from "../../base/errors.ts";
+import { arrayToFrame } from "../../convert/array-to-frame.ts";
+import { FromDelayed } from "../../convert/delayed-to-frame.ts";
+import { ReturnedSchema, type SchemaOptions } from "../../frame/functions/returned.ts";
 import { checkPartitions } from "../../frame/index/repartition.ts";
 import { batchOfLists, sourceOfRows } from "../../frame/memory-source.ts";
 import { concatRows } from "../../frame/nodes/concat.ts";
@@ -19,6 +22,8 @@ import type { Batch } from "../../values/column.ts";
 import { concatBatches } from "../../values/concat.ts";
 import type { Row as PlainRow } from "../../values/convert.ts";
 import { pluck } from "../../values/from-values.ts";
+import { type ArrayLike as Arrayish, exprOf } from "../arrays/dask-array.ts";
+import { Delayed } from "../delayed.ts";
 import { DataFrame } from "./dataframe.ts";
 import { lazy, lazyFrame } from "./eager.ts";
 import type { AnyRow, AnyValue, ComputedSeries, Frame } from "./frame.ts";
@@ -87,6 +92,22 @@ export function fromArrow<Row = AnyRow>(table: Table, options: PartitionOptions 
     ),
     options,
   );
+}
+
+/** Takes an array of one or two dimensions. Its columns are named "0", "1" and so on unless `columns` says otherwise. */
+export function fromArray<Row = AnyRow>(array: Arrayish, options: ReadOptions = {}): DataFrame<Row> {
+  checkOptions("fromArray", options, ["columns"]);
+  return new DataFrame(arrayToFrame(exprOf(array), options.columns && [options.columns].flat()));
+}
+
+/** Makes a partition of each delayed value or future, which gives a frame, records or columns. */
+export function fromDelayed<Row = AnyRow>(values: Delayed | readonly Delayed[], options: SchemaOptions = {}): DataFrame<Row> {
+  checkOptions("fromDelayed", options, ["schema"]);
+  const list = [values].flat();
+  if (list.length === 0 || !list.every((value) => value instanceof Delayed)) {
+    throw new DaskError("fromDelayed takes a list of at least one delayed value or future.");
+  }
+  return new DataFrame(new FromDelayed(list.map(({ expr }) => expr), new ReturnedSchema(options.schema)));
 }
 
 type AnyFrame<Row = AnyValue> = DataFrame<Row> | Frame<Row>;

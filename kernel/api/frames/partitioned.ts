@@ -1,21 +1,32 @@
-import { checkCount } from "../../base/errors.ts";
+import { checkCount, checkOptions } from "../../base/errors.ts";
+import type { Eventually } from "../../base/eventually.ts";
+import { frameToBag } from "../../convert/bags.ts";
+import { frameToArray } from "../../convert/frame-to-array.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { iloc, type Labels, loc, type Positions } from "../../frame/index/loc.ts";
 import { repartition, type RepartitionOptions } from "../../frame/index/repartition.ts";
-import { whenKnown } from "../../frame/nodes/deferred.ts";
+import { whenKnown, withKnownColumns } from "../../frame/nodes/deferred.ts";
 import { Head, Tail } from "../../frame/nodes/head.ts";
+import { InOrder } from "../../frame/nodes/in-order.ts";
 import { getPartition } from "../../frame/nodes/partitions.ts";
 import { sample, type SampleOptions } from "../../frame/nodes/sample.ts";
+import { hasKnownColumns } from "../../frame/schema.ts";
 import { Assemble } from "../../plan/assemble.ts";
 import type { Expr } from "../../plan/expr.ts";
 import { columnToList } from "../../values/convert.ts";
-import type { ComputeOptions } from "../compute.ts";
+import type { NDArray } from "../../values/ndarray.ts";
+import { DaskArray } from "../arrays/dask-array.ts";
+import { Bag } from "../bag.ts";
+import { COMPUTE_OPTIONS, type ComputeOptions } from "../compute.ts";
 import { Delayed } from "../delayed.ts";
 import type { AnyValue } from "./frame.ts";
 import { FrameCollection } from "./frame-collection.ts";
 
 /** The methods that choose and arrange rows, which are the same for lazy frames and series. */
-export abstract class Partitioned<Result> extends FrameCollection<Result> {
+export abstract class Partitioned<Result, Item = unknown> extends FrameCollection<Result> {
+  /** @internal */
+  protected abstract readonly isSeries: boolean;
+
   get npartitions(): number {
     return this.expr.npartitions;
   }
@@ -62,6 +73,26 @@ export abstract class Partitioned<Result> extends FrameCollection<Result> {
 
   getPartition(index: number): this {
     return this.#like(getPartition(this.expr, index));
+  }
+
+  /** The columns as an array of their common type. With `lengths`, the rows are counted, so that its chunks are known. */
+  toDaskArray(options?: { readonly lengths?: false }): DaskArray<NDArray>;
+  toDaskArray(options: { readonly lengths: true } & ComputeOptions): Promise<DaskArray<NDArray>>;
+  toDaskArray(options: { readonly lengths?: boolean } & ComputeOptions = {}): Eventually<DaskArray<NDArray>> {
+    checkOptions("toDaskArray", options, ["lengths", ...COMPUTE_OPTIONS]);
+    const { lengths, ...others } = options;
+    if (!lengths) return new DaskArray(frameToArray(withKnownColumns(this.current), this.isSeries));
+    if (hasKnownColumns(this.expr.schema)) return this.values.computeChunkSizes(others);
+    return this.persist(others).then(({ values }) => values.computeChunkSizes(others));
+  }
+
+  get values(): DaskArray<NDArray> {
+    return this.toDaskArray();
+  }
+
+  /** A frame's records, or a series' values. */
+  toBag(): Bag<Item> {
+    return new Bag(frameToBag(new InOrder(this.expr), this.isSeries));
   }
 
   /** A delayed value for each partition. */

@@ -34,7 +34,7 @@ export interface Series<Value>
 const KEEP_LABELS: readonly string[] = ["fillna", "where", "clip"];
 
 /** A lazy column of a frame. */
-export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>> {
+export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>, Value> {
   static {
     defineColumnMethods(this);
     defineSeriesJoinMethods(this);
@@ -43,6 +43,9 @@ export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>>
     defineReducers(this);
     defineEagerMethods(ComputedSeries, this);
   }
+
+  /** @internal */
+  protected readonly isSeries = true;
 
   /** @internal */
   protected readonly title = "Series";

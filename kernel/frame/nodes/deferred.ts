@@ -1,4 +1,5 @@
 // Operations on a frame whose columns only running it can show.
+import { DaskError } from "../../base/errors.ts";
 import type { Layer } from "../../graph/layer.ts";
 import { type Expr, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
@@ -21,6 +22,12 @@ export function whenKnown(inputs: readonly FrameExpr[], build: Build): FrameExpr
   return inputs.every(({ schema }) => hasKnownColumns(schema))
     ? standingFor(deferred, () => build(...inputs))
     : deferred;
+}
+
+/** For the few things that cannot wait. */
+export function withKnownColumns(frame: FrameExpr): FrameExpr {
+  if (hasKnownColumns(frame.schema)) return frame;
+  throw new DaskError("The columns are unknown until the frame is computed. Give { schema }, or call persist() first.");
 }
 
 class Deferred extends FrameExpr {
