@@ -57,7 +57,10 @@ const visits = await numbered
 await visits.head();
 
 // %%
-await visits.groupby("plan").agg({ pages: "mean", minutes: ["median", "max"], bought: "mean" }).compute();
+await visits
+  .groupby("plan")
+  .agg({ pages: "mean", minutes: ["median", "max"], bought: "mean" })
+  .compute();
 
 // %%
 await visits.col("landing").valueCounts().compute();

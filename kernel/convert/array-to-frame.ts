@@ -32,12 +32,18 @@ export const FROM_BLOCKS = defineOperation<FromBlocks>("frame.from-blocks", ({ p
   const columnAt = (block: number, at: number, start: number, length: number): Column => {
     const [values, source, width] = [allocate(dtype, length), blocks[block], widths[block]];
     for (let row = 0; row < length; row++) values[row] = source[(start + row) * width + at];
-    return markNaNsMissing({ type: { kind: dtype }, length, values: dtype === "bool" ? packBits(values as Uint8Array) : values });
+    return markNaNsMissing({
+      type: { kind: dtype },
+      length,
+      values: dtype === "bool" ? packBits(values as Uint8Array) : values,
+    });
   };
   return new Stream<Batch>((sink) => {
     for (let start = 0; start < rows; start += BATCH_ROWS) {
       const length = Math.min(BATCH_ROWS, rows - start);
-      const columns = widths.flatMap((width, block) => Array.from({ length: width }, (_, at) => columnAt(block, at, start, length)));
+      const columns = widths.flatMap((width, block) =>
+        Array.from({ length: width }, (_, at) => columnAt(block, at, start, length)),
+      );
       if (!sink({ length, columns })) return;
     }
   });
@@ -50,7 +56,8 @@ export function arrayToFrame(array: ArrayExpr, columns?: readonly string[]): Fra
     throw new DaskError("A frame is made from an array of one or two dimensions, with a known number of columns.");
   }
   const names = columns?.map(checkName) ?? Array.from({ length: width }, (_, at) => String(at));
-  if (names.length !== width) throw new DaskError(`The array has ${width} columns, but ${names.length} names were given.`);
+  if (names.length !== width)
+    throw new DaskError(`The array has ${width} columns, but ${names.length} names were given.`);
   const numbered = new NumberRows(new FromArray(array, names), UNNAMED);
   const indexed = new Project(numbered, [UNNAMED, ...names].map(unchanged), 1);
   return indexed.lengths ? new Sorted(indexed, false, numberedLayout(indexed.lengths).divisions) : indexed;
@@ -65,7 +72,10 @@ class FromArray extends FrameExpr {
     names: readonly string[],
   ) {
     super([array]);
-    this.schema = makeSchema(names.map((name) => ({ name, type: { kind: array.dtype } })), 0);
+    this.schema = makeSchema(
+      names.map((name) => ({ name, type: { kind: array.dtype } })),
+      0,
+    );
   }
 
   override get npartitions(): number {
@@ -101,6 +111,13 @@ class FromArray extends FrameExpr {
     const { dtype, chunks } = this.array;
     const widths = chunks[1]?.sizes() ?? [1];
     const reads = (at: number): Read[] => readsAll(inputs[0], at * widths.length, (at + 1) * widths.length);
-    return taskLayer({ name: this.name, size: this.npartitions, inputs, reads, operation: FROM_BLOCKS, params: { dtype, widths } });
+    return taskLayer({
+      name: this.name,
+      size: this.npartitions,
+      inputs,
+      reads,
+      operation: FROM_BLOCKS,
+      params: { dtype, widths },
+    });
   }
 }

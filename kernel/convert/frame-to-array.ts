@@ -85,7 +85,9 @@ class ToArray extends ArrayExpr {
 function commonType({ fields }: Schema): NumericType {
   const types = fields.map(({ name, type }) => {
     if (isNumericType(type.kind) || type.kind === "unknown") return type.kind === "unknown" ? "float64" : type.kind;
-    throw new DaskError(`An array holds numbers, but the column ${quote(name)} is ${typeName(type)}. Drop or convert it.`);
+    throw new DaskError(
+      `An array holds numbers, but the column ${quote(name)} is ${typeName(type)}. Drop or convert it.`,
+    );
   });
   return types.length > 0 ? types.reduce(promote) : "float64";
 }

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { col, compute, dd } from "dask-ts";
-import { check, compareValues, schedulers, tables } from "../support/tables.ts";
+import { compareValues, schedulers, tables } from "../support/tables.ts";
 
+const check = (...args) => fc.assert(fc.asyncProperty(...args), { seed: 7, numRuns: 25 });
 const records = async (df, options) => (await df.compute(options)).toRecords();
 const sortedBy = (rows, name) => rows.toSorted((a, b) => compareValues(a[name], b[name]));
 const partitionsOf = (df) => compute(Array.from({ length: df.npartitions }, (_, at) => df.getPartition(at)));
@@ -28,10 +29,14 @@ test("setIndex sorts stably, and persist finds divisions unless a label is missi
 
 test("loc gives the rows between two labels, with or without divisions", () =>
   check(tables, labelled, fc.nat(), fc.nat(), async ({ rows, frame }, name, a, b) => {
-    const present = sortedBy(rows.filter((row) => row[name] !== null), name);
+    const present = sortedBy(
+      rows.filter((row) => row[name] !== null),
+      name,
+    );
     fc.pre(present.length > 0);
     const [from, to] = [a, b].map((at) => present[at % present.length][name]);
-    const within = (low, high) => present.filter((row) => compareValues(row[name], low) >= 0 && compareValues(row[name], high) <= 0);
+    const within = (low, high) =>
+      present.filter((row) => compareValues(row[name], low) >= 0 && compareValues(row[name], high) <= 0);
     const lazy = frame().filter(col(name).notna()).setIndex(name);
     const held = await lazy.persist({ scheduler: "sync" });
     await assertDivided(held);
@@ -55,9 +60,18 @@ test("a sorted claim moves no row, gathers equal labels on persist, and is check
 test("chosen divisions hold, and a label outside them is an error", async () => {
   const df = dd.fromColumns({ k: [5, 1, 9, 3, 3, 7] }, { npartitions: 2 });
   const divided = df.setIndex("k", { divisions: [0, 3, 4, 9] });
-  assert.deepEqual((await partitionsOf(divided)).map(({ index }) => index), [[1], [3, 3], [5, 7, 9]]);
+  assert.deepEqual(
+    (await partitionsOf(divided)).map(({ index }) => index),
+    [[1], [3, 3], [5, 7, 9]],
+  );
   const again = divided.repartition({ divisions: [1, 7, 20] });
-  assert.deepEqual((await partitionsOf(again)).map(({ index }) => index), [[1, 3, 3, 5], [7, 9]]);
+  assert.deepEqual(
+    (await partitionsOf(again)).map(({ index }) => index),
+    [
+      [1, 3, 3, 5],
+      [7, 9],
+    ],
+  );
   await assert.rejects(df.setIndex("k", { divisions: [2, 9] }).compute(), /outside the divisions/);
   await assert.rejects(divided.repartition({ divisions: [0, 8] }).compute(), /outside the divisions/);
   assert.throws(() => df.setIndex("k", { divisions: [0, 5, 2] }), /must rise/);
@@ -67,8 +81,17 @@ test("a date as text stands for its whole period, and only its partitions are re
   const df = dd.demo.timeseries({ start: "2000-01-30", end: "2000-03-02", freq: "1h", seed: 1 });
   const periods = [df.loc("2000-02"), df.loc("2000-02-03"), df.loc({ to: "2000-01-31" }), df.loc("2000-02-03 04")];
   assert.deepEqual(await compute(periods.map((period) => period.len())), [29 * 24, 24, 48, 1]);
-  assert.deepEqual(periods.map(({ npartitions }) => npartitions), [29, 1, 2, 1]);
-  const weekly = dd.demo.timeseries({ start: "2000-01-30", end: "2000-03-02", freq: "1h", seed: 1, partitionFreq: "7d" });
+  assert.deepEqual(
+    periods.map(({ npartitions }) => npartitions),
+    [29, 1, 2, 1],
+  );
+  const weekly = dd.demo.timeseries({
+    start: "2000-01-30",
+    end: "2000-03-02",
+    freq: "1h",
+    seed: 1,
+    partitionFreq: "7d",
+  });
   assert.deepEqual(await records(weekly), await records(df));
 });
 
@@ -98,18 +121,25 @@ test("repartition keeps divisions when it joins, and can aim for a size", async 
     const resized = numbers(100_000, before).repartition({ partitionSize: "400kB" });
     const { npartitions } = await resized.persist();
     assert.ok(npartitions >= 4 && npartitions <= 6, `${npartitions} partitions`);
-    assert.equal((await partitionsOf(resized)).reduce((total, part) => total + part.numRows, 0), 100_000);
+    assert.equal(
+      (await partitionsOf(resized)).reduce((total, part) => total + part.numRows, 0),
+      100_000,
+    );
   }
 });
 
 test("a sample has its exact size, is the same for any partitions, and favours no row", async () => {
-  const draw = async (npartitions, seed) => (await numbers(1000, npartitions).filter(col("v").ge(0)).sample({ frac: 0.25, seed }).compute()).index;
+  const draw = async (npartitions, seed) =>
+    (await numbers(1000, npartitions).filter(col("v").ge(0)).sample({ frac: 0.25, seed }).compute()).index;
   assert.equal((await draw(1, 7)).length, 250);
   assert.deepEqual(await draw(1, 7), await draw(13, 7));
   assert.notDeepEqual(await draw(1, 7), await draw(1, 8));
   const [frame, hits] = [await numbers(5, 1).compute(), [0, 0, 0, 0, 0]];
   for (let seed = 0; seed < 500; seed++) for (const label of frame.sample({ n: 2, seed }).index) hits[label]++;
-  assert.ok(hits.every((count) => Math.abs(count - 200) < 45), hits.join());
+  assert.ok(
+    hits.every((count) => Math.abs(count - 200) < 45),
+    hits.join(),
+  );
 });
 
 test("mistakes say what to do", () => {

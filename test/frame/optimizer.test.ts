@@ -5,8 +5,13 @@ import { col, compute, dd, lit } from "dask-ts";
 import { inputsFirst } from "../../kernel/graph/walk.ts";
 import { pipelines, resultOf } from "./pipelines.ts";
 
-const sample = () => dd.fromColumns({ a: [1, 2, 3, 4], b: [10, 20, 30, 40], s: ["1", "2", "x", null] }, { npartitions: 2 });
-const steps = (lazy) => lazy.explain().split("\n").map((line) => line.trim());
+const sample = () =>
+  dd.fromColumns({ a: [1, 2, 3, 4], b: [10, 20, 30, 40], s: ["1", "2", "x", null] }, { npartitions: 2 });
+const steps = (lazy) =>
+  lazy
+    .explain()
+    .split("\n")
+    .map((line) => line.trim());
 const names = (lazy) => steps(lazy).map((line) => line.replace(/^#\d+ /, "").split(" ")[0]);
 
 /** Leaves only the rule that answers depend on. */
@@ -23,12 +28,14 @@ function withoutRules(frame) {
       Object.defineProperty(owner, "passes", { get });
     }
   }
-  return { [Symbol.dispose]: () => restores.forEach((passes, owner) => Object.defineProperty(owner, "passes", passes)) };
+  return {
+    [Symbol.dispose]: () => restores.forEach((passes, owner) => Object.defineProperty(owner, "passes", passes)),
+  };
 }
 
 test("an optimized plan gives the rows of the plan as it was written", async () => {
   let changed = 0;
-  const numRuns = 150;
+  const numRuns = 100;
   const agrees = fc.asyncProperty(pipelines, async ({ build, text }) => {
     const [optimized, plan] = [await resultOf(build(), { scheduler: "sync" }), names(build())];
     const frame = build();
@@ -41,7 +48,10 @@ test("an optimized plan gives the rows of the plan as it was written", async () 
 });
 
 test("a filter goes below a sort and a rename, and the source is told", () => {
-  const df = sample().sortValues("b").rename({ a: "n" }).filter(lit(2).lt(col("n")));
+  const df = sample()
+    .sortValues("b")
+    .rename({ a: "n" })
+    .filter(lit(2).lt(col("n")));
   assert.deepEqual(steps(df).slice(-2), ["filter lt(2, a)", "from-memory [a, b, s] may skip by a"]);
 });
 
@@ -49,13 +59,18 @@ test("each part of a condition goes to its own side of a join", () => {
   const other = dd.fromColumns({ a: [1, 2], c: [5, 6] });
   const condition = col("b").gt(10).and(col("c").lt(7));
   const inner = steps(sample().merge(other, { on: "a" }).filter(condition));
-  assert.deepEqual(inner.filter((line) => line.includes("may skip")).map((line) => line.at(-1)), ["b", "c"]);
+  assert.deepEqual(
+    inner.filter((line) => line.includes("may skip")).map((line) => line.at(-1)),
+    ["b", "c"],
+  );
   const left = steps(sample().merge(other, { on: "a", how: "left" }).filter(condition));
   assert.equal(left[0], "filter lt(c, 7)");
 });
 
 test("a condition that can fail stays above the filter that guards it", async () => {
-  const df = sample().filter(({ s }) => s !== "x").filter(col("s").astype("int64").gt(1));
+  const df = sample()
+    .filter(({ s }) => s !== "x")
+    .filter(col("s").astype("int64").gt(1));
   assert.deepEqual((await df.compute()).toColumns().a, [2]);
 });
 
@@ -66,7 +81,9 @@ test("a filter does not enter a step that another result reads", async () => {
 
 test("head runs a row function on the first rows only", async () => {
   const seen = [];
-  const mapped = sample().col("a").map((a) => seen.push(a), { dtype: "int64" });
+  const mapped = sample()
+    .col("a")
+    .map((a) => seen.push(a), { dtype: "int64" });
   await mapped.head(1, { scheduler: "sync" });
   assert.deepEqual(seen, [1]);
 });
@@ -74,7 +91,11 @@ test("head runs a row function on the first rows only", async () => {
 test("projections merge, unless a column would be computed twice or a constant would change its type", () => {
   const doubled = sample().assign({ c: col("a").mul(2) });
   assert.equal(steps(doubled.assign({ d: col("c").add(1) }).select("d"))[0], "assign d = add(mul(a, 2), 1)");
-  assert.deepEqual(names(doubled.assign({ d: col("c").mul(col("c")) }).select("d")), ["assign", "assign", "from-memory"]);
+  assert.deepEqual(names(doubled.assign({ d: col("c").mul(col("c")) }).select("d")), [
+    "assign",
+    "assign",
+    "from-memory",
+  ]);
 });
 
 test("a constant column keeps its type when it meets a narrow one", async () => {

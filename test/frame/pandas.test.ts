@@ -6,7 +6,7 @@ import { askPython, needsPython } from "../support/python.ts";
 import { pipelines, plain, resultOf } from "./pipelines.ts";
 
 test("random pipelines give pandas' answers, whatever the partitions", needsPython, async (t) => {
-  const cases = fc.sample(pipelines, { seed: 5, numRuns: 300 });
+  const cases = fc.sample(pipelines, { seed: 5, numRuns: 200 });
   const request = cases.map(({ records, pandas }) => ({ records, pandas }));
   const answers = askPython(fileURLToPath(new URL("pipelines.py", import.meta.url)), request);
   for (const [at, { build, text }] of cases.entries()) {

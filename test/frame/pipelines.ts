@@ -30,37 +30,95 @@ const kind = (...parts) => fc.tuple(...parts.slice(0, -1)).map((args) => parts.a
 
 /** Each leaves the columns as they were, so that any may follow. */
 const STEPS = [
-  kind(number, fc.constantFrom("gt", "le", "ne", "eq"), small, (c, op, v) => step((df) => df.filter(col(c)[op](v)), `df[df.${c}.${op}(${v})]`)),
-  kind(small, (v) => step((df) => df.filter(col("n").ge(v).and(col("k").isin(["a", "b", ""]))), `df[(df.n >= ${v}) & df.k.isin(["a", "b", ""])]`)),
+  kind(number, fc.constantFrom("gt", "le", "ne", "eq"), small, (c, op, v) =>
+    step((df) => df.filter(col(c)[op](v)), `df[df.${c}.${op}(${v})]`),
+  ),
+  kind(small, (v) =>
+    step(
+      (df) =>
+        df.filter(
+          col("n")
+            .ge(v)
+            .and(col("k").isin(["a", "b", ""])),
+        ),
+      `df[(df.n >= ${v}) & df.k.isin(["a", "b", ""])]`,
+    ),
+  ),
   kind(() => step((df) => df.filter(df.col("b").or(df.col("x").isna())), "df[df.b | df.x.isna()]")),
   kind(() => step((df) => df.filter(col("t").lt("1970-01-06")), 'df[df.t < "1970-01-06"]')),
   kind(number, (c) => step((df) => df.filter(col(c).lt(df.col(c).max())), `df[df.${c} < df.${c}.max()]`)),
   kind(small, (v) => step((df) => df.filter(({ n }) => n !== v), `df[df.n != ${v}]`)),
-  kind(number, (c) => step((df) => df.assign({ x: col("x").add(col(c)).mul(0.5) }), `df.assign(x=(df.x + df.${c}) * 0.5)`)),
-  kind(small, (v) => step((df) => df.assign({ g: col("g").fillna(v), n: col("n").mod(4) }), `df.assign(g=df.g.fillna(${v}), n=df.n % 4)`)),
-  kind(() => step((df) => df.assign({ x: when(col("b"), col("x")).otherwise(col("n")) }), "df.assign(x=df.x.where(df.b, df.n))")),
-  kind(() => step((df) => df.assign({ k: col("k").str.upper().str.lower() }), "df.assign(k=df.k.str.upper().str.lower())")),
+  kind(number, (c) =>
+    step((df) => df.assign({ x: col("x").add(col(c)).mul(0.5) }), `df.assign(x=(df.x + df.${c}) * 0.5)`),
+  ),
+  kind(small, (v) =>
+    step(
+      (df) => df.assign({ g: col("g").fillna(v), n: col("n").mod(4) }),
+      `df.assign(g=df.g.fillna(${v}), n=df.n % 4)`,
+    ),
+  ),
+  kind(() =>
+    step((df) => df.assign({ x: when(col("b"), col("x")).otherwise(col("n")) }), "df.assign(x=df.x.where(df.b, df.n))"),
+  ),
+  kind(() =>
+    step((df) => df.assign({ k: col("k").str.upper().str.lower() }), "df.assign(k=df.k.str.upper().str.lower())"),
+  ),
   kind(() => step((df) => df.assign({ x: df.col("x").sub(df.col("n").sum()) }), "df.assign(x=df.x - df.n.sum())")),
-  kind(small, (v) => step((df) => df.assign({ x: df.col("x").shift(v), n: df.col("n").cumsum() }), `df.assign(x=df.x.shift(${v}), n=df.n.cumsum())`)),
-  kind(count, (n) => step((df) => df.assign({ x: col("x").rolling(n, { minPeriods: 1 }).max() }), `df.assign(x=df.x.rolling(${n}, min_periods=1).max())`)),
-  kind(() => step((df) => df.assign({ n: df.groupby("k").col("n").cumsum() }), 'df.assign(n=df.groupby("k", dropna=False).n.cumsum())')),
+  kind(small, (v) =>
+    step(
+      (df) => df.assign({ x: df.col("x").shift(v), n: df.col("n").cumsum() }),
+      `df.assign(x=df.x.shift(${v}), n=df.n.cumsum())`,
+    ),
+  ),
+  kind(count, (n) =>
+    step(
+      (df) => df.assign({ x: col("x").rolling(n, { minPeriods: 1 }).max() }),
+      `df.assign(x=df.x.rolling(${n}, min_periods=1).max())`,
+    ),
+  ),
+  kind(() =>
+    step(
+      (df) => df.assign({ n: df.groupby("k").col("n").cumsum() }),
+      'df.assign(n=df.groupby("k", dropna=False).n.cumsum())',
+    ),
+  ),
   kind(() => step((df) => df.ffill(), "df.ffill()")),
   kind(sortable, (c) => step((df) => df.dropna({ subset: [c] }), `df.dropna(subset=["${c}"])`)),
-  kind(sortable, fc.boolean(), (c, ascending) => step((df) => df.sortValues(c, { ascending }), `df.sort_values("${c}", ascending=${python(ascending)}, kind="stable")`)),
-  kind(sortable, fc.constantFrom("first", "last"), (c, keep) => step((df) => df.dropDuplicates({ subset: [c, "b"], keep }), `df.drop_duplicates(["${c}", "b"], keep="${keep}")`)),
-  kind(count, (n) => step((df) => df.nlargest(n, "n"), `df.sort_values("n", ascending=False, kind="stable").head(${n})`)),
-  kind(fc.constantFrom("2:", ":9", "-7:", "1:-1:2", "::3"), (rows) => step((df) => df.iloc({ rows }), `df.iloc[${rows}]`)),
+  kind(sortable, fc.boolean(), (c, ascending) =>
+    step(
+      (df) => df.sortValues(c, { ascending }),
+      `df.sort_values("${c}", ascending=${python(ascending)}, kind="stable")`,
+    ),
+  ),
+  kind(sortable, fc.constantFrom("first", "last"), (c, keep) =>
+    step((df) => df.dropDuplicates({ subset: [c, "b"], keep }), `df.drop_duplicates(["${c}", "b"], keep="${keep}")`),
+  ),
+  kind(count, (n) =>
+    step((df) => df.nlargest(n, "n"), `df.sort_values("n", ascending=False, kind="stable").head(${n})`),
+  ),
+  kind(fc.constantFrom("2:", ":9", "-7:", "1:-1:2", "::3"), (rows) =>
+    step((df) => df.iloc({ rows }), `df.iloc[${rows}]`),
+  ),
   kind(count, (npartitions) => step((df) => df.repartition({ npartitions }), "df")),
   kind(small, (v) => step((df) => dd.concat([df.filter(col("n").gt(v)), df]), `pd.concat([df[df.n > ${v}], df])`)),
   kind(small, (v) =>
     step(
-      (df) => df.assign({ i: col("n") }).setIndex("i").loc({ from: v }).resetIndex({ drop: true }),
+      (df) =>
+        df
+          .assign({ i: col("n") })
+          .setIndex("i")
+          .loc({ from: v })
+          .resetIndex({ drop: true }),
       `df[df.n >= ${v}].sort_values("n", kind="stable").reset_index(drop=True)`,
     ),
   ),
   kind(fc.constantFrom("inner", "left"), count, (how, parts) =>
     step(
-      (df) => df.merge(lookup(parts), { on: "k", how }).assign({ g: col("w") }).drop("w"),
+      (df) =>
+        df
+          .merge(lookup(parts), { on: "k", how })
+          .assign({ g: col("w") })
+          .drop("w"),
       `df.merge(lookup, on="k", how="${how}").assign(g=lambda m: m.w).drop(columns="w")`,
     ),
   ),
@@ -77,7 +135,10 @@ const ENDINGS = [
   ),
   kind(() =>
     step(
-      (df) => dd.concat([df.filter(col("b")).groupby("n").col("x").sum(), df.filter(col("g").gt(0)).groupby("n").size()], { axis: 1 }),
+      (df) =>
+        dd.concat([df.filter(col("b")).groupby("n").col("x").sum(), df.filter(col("g").gt(0)).groupby("n").size()], {
+          axis: 1,
+        }),
       'pd.concat([df[df.b].groupby("n").x.sum(), df[df.g > 0].groupby("n").size().rename("size")], axis=1).sort_index()',
     ),
   ),

@@ -101,13 +101,21 @@ export function fromArray<Row = AnyRow>(array: Arrayish, options: ReadOptions = 
 }
 
 /** Makes a partition of each delayed value or future, which gives a frame, records or columns. */
-export function fromDelayed<Row = AnyRow>(values: Delayed | readonly Delayed[], options: SchemaOptions = {}): DataFrame<Row> {
+export function fromDelayed<Row = AnyRow>(
+  values: Delayed | readonly Delayed[],
+  options: SchemaOptions = {},
+): DataFrame<Row> {
   checkOptions("fromDelayed", options, ["schema"]);
   const list = [values].flat();
   if (list.length === 0 || !list.every((value) => value instanceof Delayed)) {
     throw new DaskError("fromDelayed takes a list of at least one delayed value or future.");
   }
-  return new DataFrame(new FromDelayed(list.map(({ expr }) => expr), new ReturnedSchema(options.schema)));
+  return new DataFrame(
+    new FromDelayed(
+      list.map(({ expr }) => expr),
+      new ReturnedSchema(options.schema),
+    ),
+  );
 }
 
 type AnyFrame<Row = AnyValue> = DataFrame<Row> | Frame<Row>;

@@ -97,7 +97,8 @@ export abstract class Partitioned<Result, Item = unknown> extends FrameCollectio
 
   /** A delayed value for each partition. */
   toDelayed(): Delayed<Result>[] {
-    const whole = (at: number): Expr => new Assemble(getPartition(this.expr, at), (expr) => this.assembly(expr as FrameExpr));
+    const whole = (at: number): Expr =>
+      new Assemble(getPartition(this.expr, at), (expr) => this.assembly(expr as FrameExpr));
     return Array.from({ length: this.npartitions }, (_, at) => new Delayed(whole(at)));
   }
 

@@ -111,7 +111,9 @@ class Aligned extends SideBySide {
   }
 
   withInputs([left, right]: readonly FrameExpr[]): FrameExpr {
-    return this.sameLabels.holds ? new Aligned(left, right, this.how, this.sameLabels) : joined(left, right as Project, this.how);
+    return this.sameLabels.holds
+      ? new Aligned(left, right, this.how, this.sameLabels)
+      : joined(left, right as Project, this.how);
   }
 
   override needs(wanted: ReadonlySet<string>, input: number): string[] {
@@ -160,7 +162,13 @@ function joined(left: FrameExpr, right: Project, how: Alignment): FrameExpr {
   const indexed = new Project(right.inputs[0], right.outputs, levels.length);
   const merged = merge(left, indexed, { leftIndex: true, rightIndex: true, how });
   if (how === "left") return new OneMatchEach(merged, left);
-  return merged.isSorted ? merged : sortValues(merged, levels, levels.map(() => true));
+  return merged.isSorted
+    ? merged
+    : sortValues(
+        merged,
+        levels,
+        levels.map(() => true),
+      );
 }
 
 /** A left join in its left side's order, which must not have multiplied that side's rows. */

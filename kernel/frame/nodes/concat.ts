@@ -8,7 +8,7 @@ import { settled, UNKNOWN } from "../../values/infer.ts";
 import { nanosPerTick } from "../../values/time.ts";
 import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
 import { type Bound, castTo, field } from "../formula/bound.ts";
-import { bindLiteral } from "../formula/functions.ts";
+import { bindCall, bindLiteral } from "../formula/functions.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { chainDivisions } from "../index/labels.ts";
 import { fieldIndex, fieldNames, indexNames, makeSchema, UNNAMED } from "../schema.ts";
@@ -105,6 +105,10 @@ export class Concat extends FrameExpr {
     return this.#uneven.size === 0;
   }
 
+  override get token(): string {
+    return JSON.stringify([this.schema.indexLevels, fieldNames(this.schema)]);
+  }
+
   override passesFilter(name: string): string | undefined {
     return this.#uneven.has(name) ? undefined : name;
   }
@@ -161,6 +165,7 @@ function isSameType(a: DataType, b: DataType): boolean {
 function widerType({ name, type: a }: Field, { type: b }: Field): DataType {
   if (a.kind === "unknown" || b.kind === "unknown") return UNKNOWN;
   if (a.kind === "string" && b.kind === "string") return { kind: "string" };
+  if (a.kind === "string" && b.kind === "string") return { kind: "string" };
   if (isNumericType(a.kind) && isNumericType(b.kind) && a.kind !== "bool" && b.kind !== "bool") {
     return { kind: promote(a.kind, b.kind) };
   }
@@ -175,6 +180,7 @@ function widerType({ name, type: a }: Field, { type: b }: Field): DataType {
 
 function widened(bound: Bound, type: DataType): Bound {
   if (isSameType(bound.type, type)) return bound;
+  if (type.kind === "string") return bindCall("astype", [bound], "string");
   if (!("unit" in type)) return castTo(type, bound);
   const factor = bindLiteral(nanosPerTick(bound.type) / nanosPerTick(type));
   return { kind: "tile", op: "mul", type, args: [castTo({ kind: "int64" }, bound), factor] };
