@@ -34,10 +34,9 @@ type Eager<T> = T extends (...args: infer Args) => infer Result
         ? { readonly [Key in keyof T]: Eager<T[Key]> }
         : T;
 
-export type EagerMethods<Lazy extends Collection, Own> = {
-  readonly [Key in Exclude<keyof Lazy, Own | keyof Collection | LazyOnly>]: Key extends "head" | "tail"
-    ? (n?: number) => Eager<Lazy>
-    : Eager<Lazy[Key]>;
+/** The row type is left out: through these, a computed class and its lazy one would each define the other. */
+export type EagerMethods<Lazy, Own> = {
+  readonly [Key in Exclude<keyof Lazy, Own | keyof Collection | LazyOnly>]: Eager<Lazy[Key]>;
 };
 
 /** One scan for each value, so that a frame that is used many times is still one node. */

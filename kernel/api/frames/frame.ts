@@ -10,7 +10,8 @@ import type { Batch } from "../../values/column.ts";
 import { listOfColumn, recordsOf } from "../../values/convert.ts";
 import type { Schema } from "../../values/types.ts";
 import { Viewed } from "../viewed.ts";
-import type { DataFrame } from "./dataframe.ts";
+import type { ColumnExpression } from "./column-expression.ts";
+import type { Assignment, DataFrame } from "./dataframe.ts";
 import type { EagerMethods } from "./eager.ts";
 import type { Series } from "./series.ts";
 
@@ -41,12 +42,15 @@ abstract class Rows extends Viewed {
   }
 }
 
-export interface Frame<Row> extends EagerMethods<
-  DataFrame<Row>,
-  "col" | "select" | "columns" | "dtypes" | "index" | "toArrow"
-> {
+type TypedByRow = "col" | "select" | "filter" | "assign" | "head" | "tail";
+
+export interface Frame<Row> extends EagerMethods<DataFrame, TypedByRow | "columns" | "dtypes" | "index" | "toArrow"> {
   col<Name extends keyof Row & string>(name: Name): ComputedSeries<Row[Name]>;
   select<Name extends keyof Row & string>(names: Name | readonly Name[]): Frame<Pick<Row, Name>>;
+  filter(condition: ColumnExpression | ComputedSeries | ((row: Row) => unknown)): Frame<Row>;
+  assign<Name extends string>(columns: Record<Name, Assignment<Row>>): Frame<Omit<Row, Name> & Record<Name, AnyValue>>;
+  head(n?: number): Frame<Row>;
+  tail(n?: number): Frame<Row>;
 }
 
 /** A table in memory, as `DataFrame.compute()` gives it. It has a lazy frame's methods, which here compute at once. */
@@ -90,7 +94,10 @@ export class Frame<Row = AnyRow> extends Rows {
   }
 }
 
-export interface ComputedSeries<Value> extends EagerMethods<Series<Value>, "name" | "index"> {}
+export interface ComputedSeries<Value> extends EagerMethods<Series, "name" | "index" | "head" | "tail"> {
+  head(n?: number): ComputedSeries<Value>;
+  tail(n?: number): ComputedSeries<Value>;
+}
 
 /** One column in memory, as `Series.compute()` gives it. */
 export class ComputedSeries<Value = AnyValue> extends Rows {
