@@ -3,7 +3,7 @@
 // Twelve sensors follow three hidden causes. Their readings take 1.2 GB, and the memory limit is 512 MiB.
 
 // %%
-import { compute, config, da, plot } from "dask-ts";
+import { compute, config, da, type NDArray, plot } from "dask-ts";
 
 config.set({ "memory-limit": "512MiB" });
 
@@ -54,6 +54,7 @@ await plot(pca.shares, { kind: "bar", title: "Explained variance", xLabel: "comp
 // A slice costs only its own blocks. Here the first rows are seen along the two leading components.
 
 // %%
-const scores = await da.matmul(centred.get(":2000"), da.fromArray(pca.components).get(":2").T).compute();
+const leading = da.fromArray(pca.components).get(":2");
+const scores = (await da.matmul(centred.get(":2000"), leading.T).compute()) as NDArray;
 const points = (scores.toList() as number[][]).map(([first, second]) => ({ first, second }));
 await plot(points, { kind: "scatter", x: "first", y: "second", title: "Scores" });

@@ -78,7 +78,7 @@ export class Matrix implements Strided {
   }
 
   /** Copies the values out, row by row. */
-  toBlock(block = new Float64Array(this.rows * this.columns)): Float64Array {
+  toBlock(block: Float64Array = new Float64Array(this.rows * this.columns)): Float64Array {
     const { memory, rows, columns } = this;
     for (let i = 0, next = 0; i < rows; i++)
       for (let j = 0; j < columns; j++) block[next++] = memory[this.indexOf(i, j)];
