@@ -25,11 +25,11 @@ function summariesIn(inputs: readonly unknown[]): number[][] {
 }
 
 const MEASURE = defineOperation<keyof typeof MEASURES, Placement>("stats-measure", ({ params, inputs }) =>
-  Float64Array.from(summariesIn(inputs), MEASURES[params]),
+  Float64Array.from(summariesIn(inputs), (summaries) => MEASURES[params](summaries)),
 );
 
 const TEST = defineOperation<TestParams, Placement>("stats-test", async ({ params: { test, alternative }, inputs }) => {
-  const outcomes = summariesIn(inputs).map(TESTS[test]);
+  const outcomes = summariesIn(inputs).map((summaries) => TESTS[test](summaries));
   const { pValueOf } = await import("./p-values.ts");
   return Float64Array.from([
     ...outcomes.map(({ statistic }) => statistic),
