@@ -39,10 +39,8 @@ export async function preview(value: unknown, block: number): Promise<TableView>
 
 /** Items may be anything, so they are shown as text. */
 async function firstItems(bag: Bag<unknown>, partition: number): Promise<Frame> {
-  const items = await bag
-    .mapPartitions((items) => items.slice(0, MOST_ITEMS))
-    .toDelayed()
-    [partition].compute();
+  const heads = bag.mapPartitions((items) => items.slice(0, MOST_ITEMS)).toDelayed();
+  const items = await heads[partition].compute();
   const item = items.map((each) => inspect(each, { breakLength: Infinity, compact: true }));
   return fromColumns({ item }).compute({ scheduler: "single-threaded" });
 }

@@ -1,13 +1,10 @@
 // What can be said of a lazy value's tasks at once: a hover is answered while a cell runs, when no promise would settle.
-import { config } from "../base/config.ts";
 import { andThen } from "../base/eventually.ts";
 import { formatBytes, formatCount, MIB } from "../base/sizes.ts";
 import type { Layer } from "../graph/layer.ts";
 import { inputsFirst } from "../graph/walk.ts";
+import { draftLayers } from "../plan/draft.ts";
 import type { Expr } from "../plan/expr.ts";
-import { lower } from "../plan/lower.ts";
-import { refresh } from "../plan/optimize.ts";
-import type { Stage } from "../plan/stage.ts";
 
 export interface Outline {
   readonly tasks: number;
@@ -32,17 +29,9 @@ export function outlineOf(expr: Expr): Outline | undefined {
   outlines.set(expr, undefined);
   // Computing the value will report what is wrong with it.
   const draft = async (): Promise<unknown> =>
-    andThen(lower(refresh([expr]), draftStage()), (layers) => outlines.set(expr, measure(layers)));
+    andThen(draftLayers([expr], false), (layers) => outlines.set(expr, measure(layers)));
   draft().catch(() => undefined);
   return outlines.get(expr);
-}
-
-function draftStage(): Stage {
-  const refuse = (): never => {
-    throw new Error("The graph depends on the data.");
-  };
-  const { signal } = new AbortController();
-  return { workers: config.get("num-workers"), isDraft: true, signal, run: refuse, fetch: refuse, defer: refuse };
 }
 
 function measure(outputs: readonly Layer[]): Outline {
