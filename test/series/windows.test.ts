@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { col, dd } from "dask-ts";
+import { col, config, dd } from "dask-ts";
 import { assertClose, check, compareValues, schedulers, tables } from "../support/tables.ts";
 
 const present = (values) => values.filter((value) => value !== null);
@@ -141,6 +141,16 @@ test("carries last from batch to batch, also when they are longer than a batch",
     id.findIndex((row) => !holds(row)),
     -1,
   );
+});
+
+test("windows give the same results when their rows spill", async () => {
+  using _ = config.set({ "memory-limit": "32MiB" });
+  const length = 2_000_000;
+  const df = dd.fromColumns({ id: new Float64Array(length).map((_, row) => row) }, { npartitions: 8 });
+  const keyed = df.assign({ k: col("id").mod(2) });
+  const gaps = keyed.assign({ gap: keyed.groupby("k").col("id").diff(), next: col("id").diff(-1) });
+  const sums = await gaps.select(["gap", "next"]).sum().compute();
+  assert.deepEqual(sums.toObject(), { gap: 2 * (length - 2), next: 1 - length });
 });
 
 const valuesOf = async (x, apply) =>

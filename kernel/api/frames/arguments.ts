@@ -1,6 +1,7 @@
-// Checks of the arguments of column methods.
+// Checks of the arguments of the methods of frames and columns.
 import { inspect } from "node:util";
 import { DaskError, unknownName } from "../../base/errors.ts";
+import { checkName } from "../../frame/formula/formula.ts";
 
 export function checkArgument<T>(value: T, isFit: boolean, what: string): T {
   if (isFit) return value;
@@ -26,4 +27,9 @@ export function optional<T>(value: T | undefined, check: (value: T) => T): T | u
 
 export function checkShare(value: number): number {
   return checkArgument(value, typeof value === "number" && value >= 0 && value <= 1, "a number from 0 to 1");
+}
+
+/** One name of a column, or several. */
+export function listOf(names: string | readonly string[]): string[] {
+  return [names].flat().map(checkName);
 }

@@ -1,5 +1,5 @@
 import { checkOptions, DaskError } from "../../base/errors.ts";
-import { aggregate, checkName, column } from "../../frame/formula/formula.ts";
+import { aggregate, column } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { setIndex, type SetIndexOptions } from "../../frame/index/set-index.ts";
 import { whenKnown, withKnownColumns } from "../../frame/nodes/deferred.ts";
@@ -10,6 +10,7 @@ import { columnNames, dtypesOf, hasKnownColumns } from "../../frame/schema.ts";
 import { type ParquetWriteOptions, WriteParquet } from "../../io/parquet/write.ts";
 import { type ComputeOptions, perform } from "../compute.ts";
 import { defineOperators, type Operator, type Operators } from "../operators.ts";
+import { listOf } from "./arguments.ts";
 import { FRAME_ASSEMBLIES } from "./assemblies.ts";
 import { type ColumnExpression, type ColumnOperand, formulaOf } from "./column-expression.ts";
 import { defineEagerMethods, lazy } from "./eager.ts";
@@ -168,10 +169,6 @@ export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>, Row> {
   protected over(expr: FrameExpr): DataFrame<Row> {
     return new DataFrame(expr);
   }
-}
-
-function listOf(names: string | readonly string[]): string[] {
-  return [names].flat().map(checkName);
 }
 
 /** @internal */

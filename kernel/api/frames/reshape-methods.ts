@@ -13,7 +13,7 @@ import { type Pivoting, pivotTable } from "../../frame/reshaping/pivot.ts";
 import { Unnest } from "../../frame/reshaping/unnest.ts";
 import { columnNames } from "../../frame/schema.ts";
 import { defineMethods } from "../methods.ts";
-import { checkArgument, checkChoice, checkShare, optional } from "./arguments.ts";
+import { checkArgument, checkChoice, checkShare, listOf, optional } from "./arguments.ts";
 import { type ColumnOperand, formulaOf } from "./column-expression.ts";
 import { DataFrame } from "./dataframe.ts";
 import type { AnyRow, AnyValue } from "./frame.ts";
@@ -74,10 +74,6 @@ export interface SeriesReshapeMethods<Value> {
   dropna(): Series<NonNullable<Value>>;
   explode(): Series;
   describe(options?: DescribeOptions): Series;
-}
-
-function listOf(names: string | readonly string[]): string[] {
-  return [names].flat().map(checkName);
 }
 
 function described(frame: FrameExpr, options: DescribeOptions): FrameExpr {

@@ -4,7 +4,7 @@ import type { Batch, Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import type { Bound } from "./bound.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
-import { KERNELS } from "./kernels.ts";
+import { type KernelName, KERNELS } from "./kernels.ts";
 import { TileBatch } from "./tile-batch.ts";
 
 type Evaluate<T> = (batch: Batch) => T;
@@ -58,8 +58,8 @@ export class Evaluator implements Disposable {
   #compileKernel(node: Bound & { kind: "kernel" }): Evaluate<Column> {
     const args = this.#compileAll(node.args);
     const { type, option } = node;
-    const make: (setting: KernelSetting<never>) => Kernel = KERNELS[node.name];
-    const kernel = make({
+    const makers: Record<KernelName, (setting: KernelSetting<never>) => Kernel> = KERNELS;
+    const kernel = makers[node.name]({
       type,
       option: option as never,
       allocate: this.allocate,

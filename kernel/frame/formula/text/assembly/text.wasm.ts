@@ -2,6 +2,7 @@
 import { copy, find, isSame, nextPoint, offsetAt, previousPoint, setOffset } from "./bytes";
 
 export { alloc, reset } from "../../../../simd/assembly/heap";
+export { readNumbers, spellIntegers } from "./numbers";
 
 /** Writes an int64 for each row. */
 export function countPoints(offsets: usize, bytes: usize, rows: i32, counts: usize): void {
@@ -197,38 +198,6 @@ export function splitWords(
   }
 }
 
-/** Reads numbers of up to 15 digits, which one division gets exactly right. Says whether every present row was one. */
-export function readNumbers(
-  offsets: usize,
-  bytes: usize,
-  rows: i32,
-  values: usize,
-  present: usize,
-  allowsPoint: bool,
-): bool {
-  for (let row = 0; row < rows; row++) {
-    if (present != 0 && ((load<u8>(present + (row >> 3)) >> ((<u8>row) & 7)) & 1) == 0) continue;
-    let at = bytes + offsetAt(offsets, row);
-    const end = bytes + offsetAt(offsets, row + 1);
-    const isNegative = load<u8>(at) == 45;
-    let digits = 0;
-    let value: f64 = 0;
-    let scale: f64 = 0;
-    for (at += <usize>isNegative; at < end; at++) {
-      const digit = <u32>load<u8>(at) - 48;
-      if (digit < 10) {
-        value = 10 * value + <f64>digit;
-        scale *= 10;
-        digits++;
-      } else if (load<u8>(at) == 46 && allowsPoint && scale == 0) scale = 1;
-      else return false;
-    }
-    if (digits == 0 || digits > 15) return false;
-    store<f64>(values + 8 * row, (isNegative ? -value : value) / max(scale, 1));
-  }
-  return true;
-}
-
 /** A side's step is 1, or 0 to give every row its first. */
 export function concat(
   leftOffsets: usize,
@@ -247,24 +216,6 @@ export function concat(
     const b = row * rightStep;
     target = copy(left + offsetAt(leftOffsets, a), left + offsetAt(leftOffsets, a + 1), target);
     target = copy(right + offsetAt(rightOffsets, b), right + offsetAt(rightOffsets, b + 1), target);
-    setOffset(ends, row + 1, target - out);
-  }
-}
-
-/** Spells int64 values. */
-export function spellIntegers(values: usize, rows: i32, ends: usize, out: usize): void {
-  let target = out;
-  for (let row = 0; row < rows; row++) {
-    const value = load<i64>(values + 8 * row);
-    if (value < 0) store<u8>(target++, 45);
-    let size = <u64>abs(value);
-    target++;
-    for (let power: u64 = 10; power <= size; power *= 10) target++;
-    let at = target;
-    do {
-      store<u8>(--at, 48 + <u8>(size % 10));
-      size /= 10;
-    } while (size > 0);
     setOffset(ends, row + 1, target - out);
   }
 }
