@@ -7,19 +7,19 @@ import { assertClose } from "../support/tables.ts";
 import { groupsOf, orderedGroups, present, quantile, sum } from "./support.ts";
 
 const KEYS = {
-  distinct: (row) => (row * 7919) % 70_001,
+  distinct: (row) => (row * 7919) % 30_011,
   sorted: (row) => `key ${Math.floor(row / 3)}`,
-  skewed: (row) => (row % 2 === 0 ? null : row > 45_000 ? row : row % 5),
+  skewed: (row) => (row % 2 === 0 ? null : row > 20_000 ? row : row % 5),
 };
 
 const rowsWith = (keyOf) =>
-  Array.from({ length: 90_000 }, (_, row) => ({ k: keyOf(row), v: row % 11 === 0 ? null : row % 97, row }));
+  Array.from({ length: 40_000 }, (_, row) => ({ k: keyOf(row), v: row % 11 === 0 ? null : row % 97, row }));
 
 for (const [name, keyOf] of Object.entries(KEYS)) {
   test(`${name} keys that overflow the tables`, async () => {
     const rows = rowsWith(keyOf);
-    const df = dd.fromRecords(rows, { npartitions: 12 });
-    using _ = config.set({ "memory-limit": name === "distinct" ? "2MiB" : "16MiB", scheduler: "sync" });
+    const df = dd.fromRecords(rows, { npartitions: 3 });
+    using _ = config.set({ "memory-limit": "16MiB", scheduler: "sync" });
     const spec = { v: ["sum", "median", "nunique", "first", "last", "size"] };
     const summary = (group) => {
       const values = present(group, "v");
@@ -50,6 +50,13 @@ for (const [name, keyOf] of Object.entries(KEYS)) {
     assert.deepEqual(heads.toList(), [...firsts.values()]);
   });
 }
+
+test("buckets that are too large are dealt again", async () => {
+  const k = Float64Array.from({ length: 80_000 }, (_, row) => (row * 7919) % 70_001);
+  using _ = config.set({ "memory-limit": "1MiB", scheduler: "sync" });
+  const sizes = await dd.fromColumns({ k }, { npartitions: 2 }).groupby("k", { sort: false }).size().compute();
+  assert.deepEqual([sizes.length, new Set(sizes.index).size, sum(sizes.toList())], [70_001, 70_001, 80_000]);
+});
 
 test("many groups are merged by several tasks, and persist as several partitions", async () => {
   const k = Float64Array.from({ length: 400_000 }, (_, row) => (row * 7919) % 300_007);

@@ -25,7 +25,7 @@ export interface FrameGroupMethods<Row> {
   /** A series of what a function makes of each row. Its numbers are `float64` unless `dtype` says otherwise. */
   apply<Value>(fn: (row: Row) => Value, options?: { readonly dtype?: CastTarget }): Series<Value>;
   /** Calls a function on each partition and its number. It returns a frame, records or columns, and may be `async`. */
-  mapPartitions(fn: (partition: Frame<Row>, index: number) => unknown, options?: SchemaOptions): DataFrame;
+  mapPartitions<Part = Frame<Row>>(fn: (partition: Part, index: number) => unknown, options?: SchemaOptions): DataFrame;
   /** Groups rows by bins of their time index, such as "30min", "1d", "1w" or "1mo". */
   resample(rule: string, options?: ResampleOptions): Resampler;
 }
@@ -37,7 +37,7 @@ export interface SeriesGroupMethods<Value> extends PairReducers<
   /** The same as `map`. */
   apply<Mapped>(fn: (value: Value) => Mapped, options?: { readonly dtype?: CastTarget }): Series<Mapped>;
   /** Calls a function on each partition and its number. It returns a series or a list, and may be `async`. */
-  mapPartitions(fn: (partition: ComputedSeries<Value>, index: number) => unknown): Series;
+  mapPartitions<Part = ComputedSeries<Value>>(fn: (partition: Part, index: number) => unknown): Series;
   /** The values by those of another series. */
   groupby(by: Series | ComputedSeries, options?: GroupByOptions): ColumnGroupBy;
   /** Groups values by bins of their time index, such as "30min", "1d", "1w" or "1mo". */

@@ -168,7 +168,7 @@ export class GroupBy<Row = AnyRow, Key extends keyof Row = keyof Row> extends Gr
    * Calls a function on each group's rows and key. It returns a frame, records, columns, one record or one value. The keys
    * become the index of the result.
    */
-  apply(fn: (group: Frame<Row>, key: AnyValue) => unknown, options: SchemaOptions = {}): DataFrame {
+  apply<Group = Frame<Row>>(fn: (group: Group, key: AnyValue) => unknown, options: SchemaOptions = {}): DataFrame {
     checkOptions("apply", options, ["schema"]);
     const user = { fn: checkFunction("apply", fn), Table: Frame };
     const returned = new ReturnedSchema(options.schema, [...this.grouping.keys, UNNAMED]);

@@ -9,6 +9,7 @@ import { columnToList, type Row } from "../../values/convert.ts";
 import { columnFromList, pluck } from "../../values/from-values.ts";
 import { inferType, UNKNOWN } from "../../values/infer.ts";
 import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
+import { markNaNsMissing } from "../../values/validity.ts";
 import { type CastTarget, castTargetType } from "../formula/functions.ts";
 import { makeSchema, UNKNOWN_SCHEMA, UNNAMED } from "../schema.ts";
 import { checkResults, type Expectation, lowerFunction, ResultType } from "./result-type.ts";
@@ -144,12 +145,25 @@ function inColumn<T>(name: string, work: () => T): T {
 }
 
 function fromValues(value: unknown): Schema & { readonly parts: readonly Rows[] } {
+  if (isRecord(value) && Object.values(value).every((list) => list instanceof Float64Array)) return fromFloats(value);
   const lists = listsOf(value);
   const columns = [...lists.values()];
+  const fields = [...lists].map(([name, list]) => ({ name, type: inColumn(name, () => inferType(list, "float64")) }));
+  return { fields, indexLevels: 0, parts: [rowsOf(columns)] };
+}
+
+/** These need no conversion. */
+function fromFloats(lists: Row): Schema & { readonly parts: readonly Rows[] } {
+  const type: DataType = { kind: "float64" };
+  const arrays = Object.values(lists) as Float64Array[];
+  const columns = arrays.map((values) => markNaNsMissing({ type, length: values.length, values }));
+  return { fields: Object.keys(lists).map((name) => ({ name, type })), indexLevels: 0, parts: [rowsOf(columns)] };
+}
+
+function rowsOf(columns: Rows["columns"]): Rows {
   const length = columns[0]?.length ?? 0;
   if (columns.some((list) => list.length !== length)) throw new DaskError("The function's columns differ in length.");
-  const fields = [...lists].map(([name, list]) => ({ name, type: inColumn(name, () => inferType(list, "float64")) }));
-  return { fields, indexLevels: 0, parts: [{ length, columns }] };
+  return { length, columns };
 }
 
 function listsOf(value: unknown): Map<string, readonly unknown[]> {

@@ -100,12 +100,19 @@ class Folder implements Disposable {
   fold(rows: Partition): Eventually<void> {
     const { feed } = this.params;
     const unfolded = new Stream<Batch>((sink) => rows.drain((batch) => this.#takes(batch) || sink(batch)));
+    const finish = (): void => this.#groups && this.#giveStates(this.#groups);
+    // Without keys, every row is folded.
+    if (this.#dealing.keyCount === 0)
+      return andThen(
+        unfolded.drain(() => true),
+        finish,
+      );
     const types = this.params.rows.map(({ type }) => type);
     const dealt = deal(unfolded, types, { divisor: 1, buckets: HASHED_BUCKETS, isFirst: true }, (batch, allocate) =>
       placesOf(batch, this.#dealing, allocate),
     );
     const filled = dealt.fill((bucket, batch) => this.put(bucket, { feed, isFolded: false, batch }));
-    return andThen(filled, () => this.#groups && this.#giveStates(this.#groups));
+    return andThen(filled, finish);
   }
 
   #takes(batch: Batch): boolean {
