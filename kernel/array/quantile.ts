@@ -13,15 +13,14 @@ import { astype } from "./blockwise.ts";
 import { filled } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
-import { fromArray } from "./from-array.ts";
+import { fromArray, FromBlocks } from "./from-array.ts";
 import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";
 import { countPresent } from "./nan-reductions.ts";
+import { bySampling, bySorting, numbersOf } from "./ranks.ts";
 import { planReduction, type ReduceOptions } from "./reductions.ts";
-import { inAnyOrder, mergeAxes, ravel } from "./reshape.ts";
+import { inAnyOrder, mergeAxes } from "./reshape.ts";
 import { indexAxis } from "./slice.ts";
-import { sort } from "./sort.ts";
-import { Staged, valuesOf, whenSized } from "./staged.ts";
-import { take } from "./take.ts";
+import { hold, layerOf, Staged, whenSized } from "./staged.ts";
 
 export type QuantileName = "median" | "quantile" | "nanmedian" | "nanquantile";
 
@@ -117,22 +116,14 @@ function ofLanes(lanes: ArrayExpr, params: Wanted): ArrayExpr {
   if (lanes.shape[axis] <= longestLane()) {
     return mapLanes([withAxis(lanes, axis)], { name: "quantile", operation: QUANTILES, params, last });
   }
-  const inputs = [sort(lanes), countPresent(lanes, { axis })];
   const outline = { chunks: lanes.chunks.with(axis, last), dtype: lanes.dtype };
-  return new Staged("quantile", inputs, outline, ([sorted, counts], stage) =>
-    eventually(ofSorted(sorted, counts, params, stage)),
-  );
+  return new Staged("quantile", [lanes], outline, ([own], stage) => eventually(ofLongLanes(own, params, stage)));
 }
 
-/** Only the blocks that have the wanted ranks are ever merged. */
-function* ofSorted(
-  sorted: ArrayExpr,
-  present: ArrayExpr,
-  { fractions, skipsNaN }: Wanted,
-  stage: Stage,
-): Steps<ArrayExpr> {
-  const length = sorted.shape[sorted.ndim - 1];
-  const counts = Array.from((yield* valuesOf(astype(present, "float64"), stage)).data as Float64Array);
+function* ofLongLanes(given: ArrayExpr, { fractions, skipsNaN }: Wanted, stage: Stage): Steps<ArrayExpr> {
+  const lanes = new FromBlocks(yield* hold(yield* layerOf(given, stage), stage), given.chunks, given.dtype);
+  const length = lanes.shape[lanes.ndim - 1];
+  const counts = yield* numbersOf(countPresent(lanes, { axis: -1 }), stage);
   const quantiles = (valueAt: (index: number) => number): number[] =>
     counts.flatMap((count, lane) => {
       const isMissing = skipsNaN ? count === 0 : count < length;
@@ -141,8 +132,9 @@ function* ofSorted(
     });
   const needed: number[] = [];
   quantiles((index) => needed.push(index));
-  const { data } = yield* valuesOf(take(ravel(sorted), fromArray(needed), 0), stage);
+  const isFew = lanes.ndim === 1 && fractions.length <= MOST_SELECTED && needed.length > 0;
+  const found = yield* isFew ? bySampling(lanes, counts[0], needed, stage) : bySorting(lanes, needed, stage);
   let next = 0;
-  const values = Float64Array.from(quantiles(() => data[next++] as number));
-  return fromArray(new NDArray(values, [...present.shape, fractions.length]));
+  const values = Float64Array.from(quantiles(() => found[next++]));
+  return fromArray(new NDArray(values, lanes.shape.with(-1, fractions.length)));
 }

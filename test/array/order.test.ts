@@ -23,6 +23,10 @@ test("quantiles of long lanes are exact", async () => {
   assert.equal(await shuffled.median().compute(), 75_000);
   assert.deepEqual((await shuffled.quantile([0, 0.25, 1]).compute()).toList(), [0, 37_500, 150_000]);
   assert.equal(await shuffled.mod(2).quantile(0.9).compute(), 1);
+  // Every value that is sampled is then an outlier.
+  const misleading = da.where(da.arange(length).mod(5).eq(0), -1, da.arange(length));
+  assert.equal(await misleading.median().compute(), Number((await misleading.compute()).data.sort()[75_000]));
+  assert.equal(await shuffled.div(shuffled).median().compute(), NaN);
   const columns = da.stack([shuffled, da.where(shuffled.lt(3), NaN, shuffled), da.full(length, NaN)], { axis: 1 });
   assert.deepEqual((await columns.median({ axis: 0 }).compute()).toList(), [75_000, NaN, NaN]);
   assert.deepEqual((await da.nanmedian(columns, { axis: 0 }).compute()).toList(), [75_000, 75_001.5, NaN]);
@@ -39,22 +43,44 @@ test("64-bit integers stay exact in scans, sorts and searches", async () => {
   const big = 2n ** 60n;
   const x = da.fromArray([big + 1n, big, 1n], { chunks: 1 });
   const results = await compute([x.cumsum(), da.sort(x), x.isin([big])]);
-  assert.deepEqual(results.map((result) => result.toList()), [[big + 1n, 2n * big + 1n, 2n * big + 2n], [1, big, big + 1n], [false, true, false]]);
+  assert.deepEqual(
+    results.map((result) => result.toList()),
+    [
+      [big + 1n, 2n * big + 1n, 2n * big + 2n],
+      [1, big, big + 1n],
+      [false, true, false],
+    ],
+  );
 });
 
 test("a histogram finds its own range, and takes edges, weights and density", async () => {
   const x = da.fromArray([1, 2, 2, 5], { chunks: 3 });
   const lists = async (options, of = x) => (await compute(da.histogram(of, options))).map((array) => array.toList());
-  assert.deepEqual(await lists({ bins: 2 }), [[3, 1], [1, 3, 5]]);
-  assert.deepEqual(await lists({ bins: [0, 2, 10], weights: x }), [[1, 9], [0, 2, 10]]);
-  assert.deepEqual(await lists({ bins: 2, density: true }), [[0.375, 0.125], [1, 3, 5]]);
+  assert.deepEqual(await lists({ bins: 2 }), [
+    [3, 1],
+    [1, 3, 5],
+  ]);
+  assert.deepEqual(await lists({ bins: [0, 2, 10], weights: x }), [
+    [1, 9],
+    [0, 2, 10],
+  ]);
+  assert.deepEqual(await lists({ bins: 2, density: true }), [
+    [0.375, 0.125],
+    [1, 3, 5],
+  ]);
   assert.deepEqual(await lists({ bins: 1 }, x.get(x.gt(9))), [[0], [0, 1]]);
   await assert.rejects(lists({}, x.div(0)), /must be finite/);
   await assert.rejects(da.bincount(x.neg()).compute(), /negative value -5/);
 });
 
 test("nanargmax skips NaN, and refuses a lane that has nothing else", async () => {
-  const x = da.fromArray([[NaN, 1, 4], [NaN, 5, NaN]], { chunks: 1 });
+  const x = da.fromArray(
+    [
+      [NaN, 1, 4],
+      [NaN, 5, NaN],
+    ],
+    { chunks: 1 },
+  );
   assert.deepEqual((await da.nanargmax(x, { axis: 1 }).compute()).toList(), [2, 1]);
   await assert.rejects(da.nanargmax(x, { axis: 0 }).compute(), /all NaN/);
 });
