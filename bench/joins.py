@@ -37,7 +37,8 @@ def make_tables(rows: int) -> dict[str, pa.Table]:
             keys = universe[:count] if is_left else universe[-count:]
             ids.append(pa.array(random.permutation(np.resize(keys, length))))
         numbers = {f"id{at + 1}": column for at, column in enumerate(ids)}
-        texts = {f"id{at + 4}": pc.binary_join_element_wise("id", column.cast(pa.string()), "") for at, column in enumerate(ids)}
+        labels = [pc.binary_join_element_wise("id", column.cast(pa.string()), "") for column in ids]
+        texts = {f"id{at + 4}": column for at, column in enumerate(labels)}
         return pa.table({**numbers, **texts, value: random.uniform(0, 100, length).round(6)})
 
     rights = {name: table(counts[at], at + 1, "v2", False) for at, name in enumerate(["small", "medium", "large"])}
