@@ -98,7 +98,7 @@ test("a huge array is described without work, and refused as a result", async ()
     [shape, ndim, size, nbytes, chunksize, numblocks, npartitions],
     [[1e13], 1, 1e13, 8e13, [500], [2e10], 2e10],
   );
-  assert.match(inspect(x), /bytes +72.76 TiB\n +chunks +20,000,000,000 of \[500\]/);
+  assert.match(inspect(x), /Bytes +72.76 TiB\n +Chunks +20,000,000,000 of \[500\]/);
   assert.throws(() => x.chunks, /too many to list/);
   await assert.rejects(x.compute(), /72.76 TiB, and one typed array holds/);
 });
