@@ -126,7 +126,7 @@ type AnySeries<Value = AnyValue> = Series<Value> | ComputedSeries<Value>;
 export function concat<Value>(list: readonly AnySeries<Value>[], options?: { readonly axis?: 0 }): Series<Value>;
 export function concat<Row>(list: readonly AnyFrame<Row>[], options?: { readonly axis?: 0 }): DataFrame<Row>;
 export function concat(list: readonly (AnyFrame | AnySeries)[], options?: { readonly axis?: 0 | 1 }): DataFrame;
-export function concat(list: readonly unknown[], options: { readonly axis?: 0 | 1 } = {}): DataFrame | Series {
+export function concat(list: readonly unknown[], options: { readonly axis?: 0 | 1 } = {}): DataFrame | Series<unknown> {
   checkOptions("concat", options, ["axis"]);
   const { axis = 0 } = options;
   if (axis !== 0 && axis !== 1) throw new DaskError(`axis must be 0 or 1, not ${String(axis)}.`);
@@ -135,7 +135,7 @@ export function concat(list: readonly unknown[], options: { readonly axis?: 0 | 
   const parts = list.map(lazy).map((part) => (part instanceof Series ? part : lazyFrame(part as AnyFrame)));
   if (axis === 0 && parts.every((part) => part instanceof Series)) {
     const [{ name }] = parts;
-    return Series.of(
+    return Series.of<unknown>(
       whenKnown(
         parts.map((part) => part.rename(name).expr),
         (...known) => concatRows(known),

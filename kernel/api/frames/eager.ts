@@ -72,7 +72,7 @@ function lazySelf(value: Frame | ComputedSeries): object {
 
 export function evaluated(value: unknown): unknown {
   if (value instanceof Collection) {
-    const { expr, blocks } = computeNow(value.expr);
+    const { expr, blocks } = computeNow((value as Collection).expr);
     const { operation, params, user } = value.assembly(expr);
     return operation.run({ params, user, arg: undefined, inputs: blocks, workspace: privateWorkspace });
   }
