@@ -2,8 +2,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { col, compute, dd } from "dask-ts";
-import { assertClose, check, compareValues, schedulers, tables } from "../support/tables.ts";
+import { assertClose, compareValues, schedulers, tables } from "../support/tables.ts";
 import { groupsOf, orderedGroups, present, quantile, sum } from "./support.ts";
+
+/** Each run takes several stages, so there are few. */
+const check = (...args) => fc.assert(fc.asyncProperty(...args), { seed: 20_240, numRuns: 12 });
 
 const someKeys = fc.shuffledSubarray(["key", "small", "flag", "when"], { minLength: 1, maxLength: 2 });
 const options = fc.record({ sort: fc.boolean(), dropna: fc.boolean() }, { noNullPrototype: true });
