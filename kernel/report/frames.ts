@@ -5,7 +5,7 @@ import { chooseRows } from "../base/tables.ts";
 import type { Cell, RowChoice, RowPage, SummaryView, TableColumn, TableView } from "../base/views.ts";
 import type { FrameExpr } from "../frame/frame-expr.ts";
 import { Scan } from "../frame/nodes/scan.ts";
-import { UNNAMED } from "../frame/schema.ts";
+import { hasKnownColumns, UNNAMED } from "../frame/schema.ts";
 import { inputsFirst } from "../graph/walk.ts";
 import type { Expr } from "../plan/expr.ts";
 import { isNumericType } from "../simd/numeric-types.ts";
@@ -112,7 +112,7 @@ export function frameSummary(title: string, frame: FrameExpr): SummaryView {
   const { schema, npartitions, divisions, lengths, estimate } = frame;
   const scans = inputsFirst<Expr>([frame]).filter((node) => node instanceof Scan);
   const facts: [string, string][] = [
-    ["Columns", formatCount(schema.fields.length - schema.indexLevels)],
+    ["Columns", hasKnownColumns(schema) ? formatCount(schema.fields.length - schema.indexLevels) : "unknown"],
     ["Partitions", formatCount(npartitions)],
     ["Divisions", divisions ? describeDivisions(divisions) : "unknown"],
     ["Source", shortened(scans.map(({ source }) => source.detail || source.name).join(", ")) as string],

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { inspect } from "node:util";
 import { da, dd, plot, timeit } from "dask-ts";
 import fc from "fast-check";
 import { makeFolder } from "../notebook/kernel-process.ts";
@@ -91,6 +92,12 @@ test("a heat map has the mean of each cell, and many bars are summed", async () 
     ["even", 249_500],
     ["odd", 250_000],
   ]);
+});
+
+test("a frame whose columns are unknown is plotted", async () => {
+  const unknown = dd.fromColumns({ a: [1] }).mapPartitions(() => [{ p: 1, q: 2 }]);
+  assert.match(inspect(unknown), /Columns +unknown/);
+  assert.deepEqual(pairs(await plotted(unknown, { x: "p" })), [[1, 2]]);
 });
 
 test("what cannot be plotted is refused", async () => {

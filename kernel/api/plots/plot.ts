@@ -1,6 +1,7 @@
 import { checkCount, checkOptions, DaskError, unknownName } from "../../base/errors.ts";
 import { sourceOfBatches } from "../../frame/memory-source.ts";
 import { Scan } from "../../frame/nodes/scan.ts";
+import { hasKnownColumns } from "../../frame/schema.ts";
 import { outletFor } from "../../report/file.ts";
 import { planArrayPlot, planFramePlot, PLOT_KINDS, type PlotChoices, type PlotPlan } from "../../report/plot-plan.ts";
 import { NDArray } from "../../values/ndarray.ts";
@@ -49,7 +50,8 @@ export async function plot<Row>(data: Plottable<Row>, options: PlotOptions = {})
 }
 
 async function planOf(data: unknown, choices: PlotChoices): Promise<PlotPlan> {
-  if (isLazyFrame(data)) return planFramePlot(data.expr, choices);
+  if (isLazyFrame(data))
+    return planFramePlot((hasKnownColumns(data.expr.schema) ? data : await data.persist()).expr, choices);
   if (isComputedFrame(data)) return planFramePlot(new Scan(sourceOfBatches(data.schema, data.batches)), choices);
   if (data instanceof DaskArray) return planArrayPlot((await data.computeChunkSizes()).expr, choices);
   const isList = Array.isArray(data);
