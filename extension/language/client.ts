@@ -25,7 +25,7 @@ export class LanguageClient implements vscode.Disposable {
     name: Name,
     document: vscode.TextDocument,
     position = new vscode.Position(0, 0),
-    args: Requests[Name]["args"] = {} as Requests[Name]["args"],
+    args: Requests[Name]["args"] = {},
   ): Promise<Requests[Name]["answer"] | undefined> {
     const owner = cellAt(document.uri)?.notebook;
     if (!owner) return undefined;

@@ -26,7 +26,9 @@ export const BUILDERS = new Set(Object.values(GROUPS).flatMap((names) => names.s
 /** The properties of a lazy value that hold more of those methods. */
 export const ACCESSORS = ["str", "dt", "list", "struct"];
 
-const inNamespaces = [da, dd].flatMap((space) => Object.entries(space).filter(([name]) => BUILDERS.has(name)));
+const inNamespaces = [da, dd].flatMap((space) =>
+  Object.entries<unknown>({ ...space }).filter(([name]) => BUILDERS.has(name)),
+);
 
 export const LIBRARY_BUILDERS = new Set<unknown>([col, lit, when, ...inNamespaces.map(([, builder]) => builder)]);
 

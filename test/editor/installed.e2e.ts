@@ -76,12 +76,25 @@ test("the installed extension", async (t) => {
   });
 
   const hover = page.locator(".monaco-hover:visible");
-  const word = (text: string) =>
-    page.locator(".view-line span span:visible", { hasText: new RegExp(`^\\s*${text}\\s*$`) });
+  /** The middle of the word, in the last line that has it. A busy editor gives up colouring a line, so its spans are no guide. */
+  const middleOf = (word: string) =>
+    page
+      .locator(".view-line:visible", { hasText: word })
+      .last()
+      .evaluate((line, word) => {
+        const walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+        while (walker.nextNode() && !walker.currentNode.textContent.includes(word));
+        const range = new Range();
+        const start = walker.currentNode.textContent.indexOf(word);
+        range.setStart(walker.currentNode, start);
+        range.setEnd(walker.currentNode, start + word.length);
+        const { x, y, width, height } = range.getBoundingClientRect();
+        return [x + width / 2, y + height / 2] as const;
+      }, word);
   async function pointAt(text: string, shown: RegExp) {
     await until(async () => {
       await page.mouse.move(0, 0);
-      await word(text).last().hover();
+      await page.mouse.move(...(await middleOf(text)), { steps: 2 });
       return hover
         .getByText(shown)
         .first()

@@ -14,7 +14,7 @@ try {
     if (type === "error") console.error(...parts);
   });
   await server.open({ folder: positionals[0], payload });
-  setTimeout(() => finish(124), 300_000).unref();
+  setTimeout(() => finish(124), 900_000).unref();
   process.exitCode = await finished;
 } finally {
   await server.close();
