@@ -68,10 +68,12 @@ test("mapped series combine with each other and with their frame", async () => {
 
 test("only the columns that a result needs are read, and a shared source once", () => {
   const df = sample().assign({ c: col("a").mul(2), unused: () => 1 });
-  assert.equal(
-    df.filter(col("b").gt(10)).col("c").sum().explain(),
-    ["reduce c = sum(c)", "  filter gt(b, 10)", "    assign b, c = mul(a, 2)", "      from-memory [a, b]"].join("\n"),
-  );
+  assert.deepEqual(df.filter(col("b").gt(10)).col("c").sum().explain().split("\n"), [
+    "reduce c = sum(c)",
+    "  assign c = mul(a, 2)",
+    "    filter gt(b, 10)",
+    "      from-memory [a, b] may skip by b",
+  ]);
 });
 
 test("results computed together run a shared function once for each row", async () => {
