@@ -3,11 +3,13 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
+import joins
 import numpy as np
+import queries
 
 Request = dict[str, Any]
 Run = Callable[[], Any]
@@ -60,83 +62,71 @@ def dask_graphs(name: str, scale: float) -> Run:
     return lambda: sum(dask.compute(*(increment(n) for n in range(round(50_000 * scale)))))
 
 
-def dask_query(group: str, path: str, keys: list[str], aggregates: dict[str, str]) -> Iterator[Run]:
+def dask_ways(name: str, group: str, path: str, engine: str = "c") -> Iterator[Run]:
     import dask.dataframe as dd
 
-    def query(read: Run) -> Run:
-        return lambda: read().groupby(keys, sort=False, observed=True).agg(aggregates).compute()
-
-    columns = [*keys, *aggregates]
-    if group == "csv":
-        yield query(partial(dd.read_csv, path, usecols=columns))
-    elif group == "parquet":
-        yield query(partial(dd.read_parquet, path, columns=columns, split_row_groups=True))
-    else:
-        table = dask_table(path)
-        yield query(lambda: table)
+    columns = queries.columns_read(name)
+    read = {
+        "csv": partial(dd.read_csv, path, usecols=columns, engine=engine),
+        "parquet": partial(dd.read_parquet, path, columns=columns, split_row_groups=True),
+        "groupby": partial(joins.dask_table, path),
+    }[group]
+    read()
+    yield lambda: queries.dask_query(name, read()).compute()
 
 
-@cache
-def dask_table(path: str) -> Any:
-    import dask.dataframe as dd
-
-    return dd.read_parquet(path, split_row_groups=True).persist()
-
-
-def polars_query(group: str, path: str, keys: list[str], aggregates: dict[str, str]) -> Iterator[Run]:
+def polars_ways(name: str, group: str, path: str) -> Iterator[Run]:
     import polars as pl
 
-    read = {"csv": pl.scan_csv, "parquet": pl.scan_parquet, "groupby": polars_table}[group]
-    columns = [getattr(pl.col(column), how)() for column, how in aggregates.items()]
+    read = {"csv": pl.scan_csv, "parquet": pl.scan_parquet, "groupby": joins.polars_table}[group]
+    read(path)
 
-    def run(engine: Any) -> Any:
-        return read(path).group_by(keys).agg(columns).collect(engine=engine)
+    def run(engine: str) -> Any:
+        return queries.polars_query(name, read(path)).collect(engine=engine)
 
-    yield partial(run, "streaming")
-    yield partial(run, "in-memory")
-
-
-@cache
-def polars_table(path: str) -> Any:
-    import polars as pl
-
-    return pl.read_parquet(path).lazy()
+    yield from (partial(run, engine) for engine in ("streaming", "in-memory"))
 
 
-def duckdb_query(group: str, path: str, keys: list[str], aggregates: dict[str, str]) -> Iterator[Run]:
-    connection = duckdb_connection(path if group == "groupby" else None)
+def duckdb_ways(name: str, group: str, path: str) -> Iterator[Run]:
+    connection = duckdb_connection()
+    if group == "groupby":
+        connection.execute("CREATE TABLE IF NOT EXISTS loaded AS FROM read_parquet($path)", {"path": path})
     source = {"csv": "read_csv($path)", "parquet": "read_parquet($path)", "groupby": "loaded"}[group]
-    columns = [*keys, *(f"{how}({column}) AS {column}" for column, how in aggregates.items())]
-    sql = f"SELECT {', '.join(columns)} FROM {source} GROUP BY ALL"
-    yield lambda: connection.execute(sql, {} if group == "groupby" else {"path": path}).to_arrow_table()
+    parameters = {} if group == "groupby" else {"path": path}
+    yield lambda: connection.execute(queries.duckdb_query(name, source), parameters).to_arrow_table()
 
 
 @cache
-def duckdb_connection(path: str | None) -> Any:
+def duckdb_connection() -> Any:
     import duckdb
 
     connection = duckdb.connect(config={"preserve_insertion_order": False, "autoinstall_known_extensions": False})
     connection.execute("SET enable_progress_bar = false")
-    if path:
-        connection.execute("CREATE TABLE loaded AS FROM read_parquet($path)", {"path": path})
     return connection
 
 
-def ways_to_run(peer: str, name: str, request: Request) -> Iterator[Run]:
+def ways_to_run(peer: str, name: str, request: Request) -> Iterable[Run]:
     """A peer's time is that of its fastest way."""
     group = request["group"]
     if group in ("arrays", "matrix", "graphs"):
-        yield (dask_graphs if group == "graphs" else dask_arrays)(name, request["scale"])
-        return
-    query = {"Dask": dask_query, "Polars": polars_query, "DuckDB": duckdb_query}[peer]
-    yield from query(group, request["csv" if group == "csv" else "parquet"], **request["queries"][name])
+        return [(dask_graphs if group == "graphs" else dask_arrays)(name, request["scale"])]
+    if group == "joins":
+        return joins.join_ways(peer, name, request["joinTables"], duckdb_connection() if peer == "DuckDB" else None)
+    path = request["csv" if group == "csv" else "parquet"]
+    if peer == "Dask+Arrow":
+        return dask_ways(name, group, path, engine="pyarrow")
+    if peer == "Dask":
+        return dask_ways(name, group, path)
+    return (polars_ways if peer == "Polars" else duckdb_ways)(name, group, path)
 
 
-def answer_of(result: Any, query: Request | None) -> list[float]:
-    if query is None:
+def answer_of(peer: str, name: str, result: Any, request: Request) -> list[float]:
+    if request["group"] == "joins":
+        return joins.join_answer(peer, name, result)
+    if name not in request["columns"]:
         return [float(result)]
-    columns = [np.asarray(result[column].to_numpy(), dtype=float) for column in query["aggregates"]]
-    return [len(result), *(float((column**power).sum()) for column in columns for power in (1, 2))]
+    columns = [np.asarray(result[column].to_numpy(), dtype=float) for column in request["columns"][name]]
+    return [len(result), *(float(np.nansum(column**power)) for column in columns for power in (1, 2))]
 
 
 def main() -> None:
@@ -147,13 +137,16 @@ def main() -> None:
         Client(request["address"])
     timings = {}
     for name in request["names"]:
-        times = []
+        best = float("inf")
         for run in ways_to_run(peer, name, request):
-            for _ in range(request["repeats"]):
+            times: list[float] = []
+            while len(times) < request["repeats"] and sum(times) < request["enoughMs"]:
+                result = None
                 start = time.perf_counter()
                 result = run()
                 times.append(1000 * (time.perf_counter() - start))
-        timings[name] = {"ms": min(times), "answer": answer_of(result, request["queries"].get(name))}
+            best = min(best, *times)
+        timings[name] = {"ms": best, "answer": answer_of(peer, name, result, request)}
     print(json.dumps(timings))
 
 

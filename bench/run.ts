@@ -7,11 +7,22 @@ import { parseArgs } from "node:util";
 import { measureFootprints } from "./footprint.ts";
 import type { Request, Timing } from "./ours.ts";
 import { CACHE, peerPython } from "./python.ts";
-import { GROUPS, QUERIES } from "./workloads.ts";
+import { QUERIES } from "./queries.ts";
+import { GROUPS } from "./workloads.ts";
 
 const USAGE = `npm run bench -- [${Object.keys(GROUPS).join(" | ")} | footprint]... [--scale 1] [--keys 100] [--repeats 3] [--cluster ADDRESS]`;
 
 const FRAME_PEERS = ["Dask", "Polars", "DuckDB"];
+
+/** "Dask+Arrow" is Dask with pyarrow's CSV parser in place of its own default. */
+const PEERS: Record<string, string[]> = {
+  csv: [...FRAME_PEERS, "Dask+Arrow"],
+  parquet: FRAME_PEERS,
+  groupby: FRAME_PEERS,
+  joins: FRAME_PEERS,
+};
+
+const ENOUGH_MS = 3000;
 
 /** Arrays are random, and each engine draws its own values. */
 const TOLERANCES: Record<string, number> = { arrays: 0.02, matrix: 0.02 };
@@ -32,25 +43,29 @@ const python = peerPython();
 const scale = Number(options.scale);
 const rows = Math.round(1e7 * scale);
 const [csv, parquet] = ["csv", "parquet"].map((format) => join(CACHE, `table-${rows}-${options.keys}.${format}`));
+const joinTables = join(CACHE, `joins-${rows}`);
 
 function run(program: string, script: string, ...args: string[]): string {
   // These two would hold NumPy to slower kernels than the processor has.
-  const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
+  const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined, PYTHONDONTWRITEBYTECODE: "1" };
   const argv = [...(program === python ? [] : ["--import", "tsx"]), join(import.meta.dirname, script), ...args];
   return execFileSync(program, argv, { encoding: "utf8", env, stdio: ["ignore", "pipe", "inherit"] });
 }
 
 function compare(group: string): void {
   const names = Object.keys(GROUPS[group]);
-  const peers = names[0] in QUERIES ? FRAME_PEERS : ["Dask"];
+  const peers = options.cluster ? ["Dask"] : (PEERS[group] ?? ["Dask"]);
   const request = JSON.stringify({
     group,
     names,
     scale,
     csv,
     parquet,
-    queries: QUERIES,
-    address: options.cluster ?? null, repeats: Number(options.repeats),
+    joinTables,
+    columns: Object.fromEntries(Object.entries(QUERIES).map(([name, query]) => [name, query.columns])),
+    address: options.cluster ?? null,
+    repeats: Number(options.repeats),
+    enoughMs: ENOUGH_MS,
   } satisfies Request);
   const parse = (output: string): Record<string, Timing> => JSON.parse(output) as Record<string, Timing>;
   const ours = parse(run(process.execPath, "ours.ts", request));
@@ -83,10 +98,11 @@ function checkAnswer(label: string, ours: Timing, theirs: Timing, tolerance = 1e
 }
 
 console.log(
-  `${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}, best of ${options.repeats}`,
+  `${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}, best of up to ${options.repeats}`,
 );
 mkdirSync(CACHE, { recursive: true });
 if (!existsSync(parquet)) run(python, "table.py", String(rows), options.keys, csv, parquet);
+if (groups.includes("joins") && !existsSync(joinTables)) run(python, "joins.py", String(rows), joinTables);
 for (const group of groups) {
   if (group === "footprint") measureFootprints(csv, scale);
   else compare(group);

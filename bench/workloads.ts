@@ -1,47 +1,58 @@
 // The workloads, as dask-ts runs them. `peers.py` has the same ones, by the same names.
 import { compute, da, type DataFrame, db, dd, delayed, type Frame, persist } from "dask-ts";
+import { joinAnswer, JOINS } from "./joins.ts";
+import { QUERIES, type Query } from "./queries.ts";
 
 export interface Setting {
   /** Multiplies the size of every workload. */
   readonly scale: number;
   readonly csv: string;
   readonly parquet: string;
+  /** A folder. */
+  readonly joinTables: string;
 }
 
-/** Prepares a workload and returns what is timed. That ends with the whole result in memory. */
-export type Workload = (setting: Setting) => Promise<() => Promise<number | Frame>>;
+/** What is timed ends with the whole result in memory. The answer is then worked out from that. */
+export type Result = number | { answer(): number[] | Promise<number[]> };
 
-export interface Query {
-  readonly keys: readonly string[];
-  readonly aggregates: Readonly<Record<string, "sum" | "mean" | "min" | "max" | "count">>;
-}
-
-/** After duckdblabs/db-benchmark. */
-export const QUERIES: Readonly<Record<string, Query>> = {
-  q1: { keys: ["id1"], aggregates: { v1: "sum" } },
-  q2: { keys: ["id1", "id2"], aggregates: { v1: "sum" } },
-  q3: { keys: ["id3"], aggregates: { v1: "sum", v3: "mean" } },
-  q4: { keys: ["id4"], aggregates: { v1: "mean", v2: "mean", v3: "mean" } },
-  q5: { keys: ["id6"], aggregates: { v1: "sum", v2: "sum", v3: "sum" } },
-  q7: { keys: ["id3"], aggregates: { v1: "max", v2: "min" } },
-};
+/** Prepares a workload and returns what is timed. */
+export type Workload = (setting: Setting) => Promise<() => Promise<Result>>;
 
 const sized =
   (build: (size: (full: number) => number) => { compute(): Promise<unknown> }): Workload =>
   ({ scale }) =>
     Promise.resolve(() => build((full) => Math.round(full * scale)).compute() as Promise<number>);
 
-function queries(
-  names: string[],
-  open: (setting: Setting) => Promise<() => Promise<DataFrame>>,
-): Record<string, Workload> {
+function queries(names: string[], open: (setting: Setting) => Promise<() => Promise<DataFrame>>): Record<string, Workload> {
   const workload =
-    ({ keys, aggregates }: Query): Workload =>
+    ({ columns, build }: Query): Workload =>
     async (setting) => {
-      const frame = await open(setting);
-      return async () => (await frame()).groupby(keys, { sort: false }).agg(aggregates).compute();
+      const table = await open(setting);
+      return async () => {
+        const result = await build(await table()).compute();
+        return { answer: () => queryAnswer(result, columns) };
+      };
     };
   return Object.fromEntries(names.map((name) => [name, workload(QUERIES[name])]));
+}
+
+/** The number of rows, then the sum and the sum of squares of each column. */
+function queryAnswer(result: Frame, columns: readonly string[]): number[] {
+  const sums = (name: string): number[] => {
+    const values = result.col(name).astype("float64");
+    return [values.sum(), values.pow(2).sum()] as number[];
+  };
+  return [result.numRows, ...columns.flatMap(sums)];
+}
+
+function join(name: string): Workload {
+  return async ({ joinTables }) => {
+    const run = await JOINS[name](joinTables);
+    return async () => {
+      const result = await run();
+      return { answer: () => joinAnswer(result) };
+    };
+  };
 }
 
 const increment = delayed((n: number) => n + 1);
@@ -132,4 +143,5 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>
     const frame = (table ??= await (await dd.readParquet(parquet)).persist());
     return () => Promise.resolve(frame);
   }),
+  joins: Object.fromEntries(Object.keys(JOINS).map((name) => [name, join(name)])),
 };

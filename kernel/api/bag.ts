@@ -11,6 +11,8 @@ import { writeText } from "../io/text/write.ts";
 import { Collection } from "./collection.ts";
 import { type ComputeOptions, perform } from "./compute.ts";
 import { Delayed } from "./delayed.ts";
+import type { DataFrame } from "./frames/dataframe.ts";
+import { fromDelayed } from "./frames/dd.ts";
 
 export interface FoldOptions<Total> {
   /** What each total starts from. Without it, a total starts from its first item. */
@@ -139,6 +141,11 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
   /** The items of each partition. */
   toDelayed(): Delayed<Item[]>[] {
     return Array.from({ length: this.npartitions }, (_, index) => new Delayed(partitionAsList(this.expr, index)));
+  }
+
+  /** A frame of the items, which must be records. Its columns are unknown until it is computed, unless `schema` gives them. */
+  toDataFrame(options?: Parameters<typeof fromDelayed>[1]): DataFrame {
+    return fromDelayed(this.toDelayed(), options);
   }
 
   /** Writes each item, a string, as a line: to a folder with a file for each partition, or to one `.txt` file. */
