@@ -34,7 +34,8 @@ for (const name of request.names) {
   const run = await GROUPS[request.group][name](request);
   const { ms, answer } = await timeOnce(run, true);
   const times = [ms];
-  while (times.length < request.repeats && times.reduce((a, b) => a + b) < request.enoughMs) times.push((await timeOnce(run, false)).ms);
+  while (times.length < request.repeats && times.reduce((a, b) => a + b) < request.enoughMs)
+    times.push((await timeOnce(run, false)).ms);
   timings[name] = { ms: Math.min(...times), answer };
 }
 console.log(JSON.stringify(timings));

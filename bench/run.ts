@@ -47,7 +47,12 @@ const joinTables = join(CACHE, `joins-${rows}`);
 
 function run(program: string, script: string, ...args: string[]): string {
   // These two would hold NumPy to slower kernels than the processor has.
-  const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined, PYTHONDONTWRITEBYTECODE: "1" };
+  const env = {
+    ...process.env,
+    OPENBLAS_CORETYPE: undefined,
+    OPENBLAS_L2_SIZE: undefined,
+    PYTHONDONTWRITEBYTECODE: "1",
+  };
   const argv = [...(program === python ? [] : ["--import", "tsx"]), join(import.meta.dirname, script), ...args];
   return execFileSync(program, argv, { encoding: "utf8", env, stdio: ["ignore", "pipe", "inherit"] });
 }

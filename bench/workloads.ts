@@ -23,7 +23,10 @@ const sized =
   ({ scale }) =>
     Promise.resolve(() => build((full) => Math.round(full * scale)).compute() as Promise<number>);
 
-function queries(names: string[], open: (setting: Setting) => Promise<() => Promise<DataFrame>>): Record<string, Workload> {
+function queries(
+  names: string[],
+  open: (setting: Setting) => Promise<() => Promise<DataFrame>>,
+): Record<string, Workload> {
   const workload =
     ({ columns, build }: Query): Workload =>
     async (setting) => {
@@ -133,7 +136,10 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>
     bag: ({ scale }) =>
       Promise.resolve(async () => {
         const residues = db.range(Math.round(5e6 * scale)).map((n) => (n * 7) % 1000);
-        const counts = await residues.filter((n) => n % 2 === 0).frequencies().compute();
+        const counts = await residues
+          .filter((n) => n % 2 === 0)
+          .frequencies()
+          .compute();
         return counts.reduce((total, [n, count]) => total + n * count, 0);
       }),
   },

@@ -166,7 +166,15 @@ test("bad input says what is wrong", async () => {
 });
 
 test("records become a frame, and a frame's rows a bag", async () => {
-  const records = [{ k: "a", v: 1 }, { k: "b", v: null }, { k: "a", v: 2.5 }];
+  const records = [
+    { k: "a", v: 1 },
+    { k: "b", v: null },
+    { k: "a", v: 2.5 },
+  ];
   const frame = db.fromSequence(records, { npartitions: 4 }).toDataFrame();
-  assert.deepEqual(await compute([frame.toBag(), frame.col("k").toBag(), frame.col("v").sum()]), [records, ["a", "b", "a"], 3.5]);
+  assert.deepEqual(await compute([frame.toBag(), frame.col("k").toBag(), frame.col("v").sum()]), [
+    records,
+    ["a", "b", "a"],
+    3.5,
+  ]);
 });
