@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
 import * as vscode from "vscode";
-import type { FailedTask } from "../../kernel/base/messages.ts";
+import { DEBUG_PROPERTIES, type FailedTask } from "../../kernel/base/messages.ts";
 import type { Controller } from "../controller.ts";
 import { notebookPathOf } from "../launch.ts";
 import { type Answer, hideMachinery } from "./machinery.ts";
@@ -96,6 +96,7 @@ export class Debugger implements vscode.Disposable {
       outFiles: [],
       resolveSourceMapLocations: null,
       pauseForSourceMap: true,
+      customPropertiesGenerator: `function () { return globalThis.${DEBUG_PROPERTIES}?.(this) ?? this; }`,
       autoAttachChildProcesses: false,
       attachExistingChildren: false,
       internalConsoleOptions: "neverOpen",

@@ -14,6 +14,9 @@ export interface CellSource {
 /** Under the debugger, either the cell runs on the kernel's own thread, or only the task that made it fail does. */
 export type Debugged = "cell" | "task";
 
+/** The global that tells a debugger what to list for an object. */
+export const DEBUG_PROPERTIES = "__debugProperties";
+
 /** The editor's settings, by the keys of `config`. `null` is the default. */
 export interface KernelSettings {
   readonly scheduler?: string | null;

@@ -66,13 +66,11 @@ export const DEBUG_TESTS = {
 
     const stepped = await pausesAfter(first, "next", "stepIn");
     assert.deepEqual(stepped.places, ["Cell 2:3", "Cell 2:4"]);
-    const { result, variablesReference } = await stepped.show("x");
-    assert.match(result, /array.*float64/i);
-    const { variables } = await stepped.ask("variables", { variablesReference });
-    assert.ok(variables.some(({ name }) => /^shape$/i.test(name)) && !variables.some(({ name }) => name === "expr"));
-
+    const listed = async ({ variablesReference }) => (await stepped.ask("variables", { variablesReference })).variables;
     const { scopes } = await stepped.ask("scopes");
-    assert.ok(scopes.some(({ name }) => name === "x, y") && !scopes.some(({ name }) => name.includes("dask-ts")));
+    assert.doesNotMatch(scopes.map(({ name }) => name).join(), /dask-ts/);
+    const x = (await listed(scopes.find(({ name }) => name === "x, y"))).find(({ name }) => name === "x");
+    const facts = (await listed(x)).map(({ name }) => name).join();
 
     const inside = await pausesAfter(stepped, "continue", "continue");
     assert.deepEqual(inside.places, ["Cell 1:4", "helper.ts:5"]);
@@ -80,6 +78,9 @@ export const DEBUG_TESTS = {
     await inside.ask("continue");
     await run;
     await until(() => textOf(cell) === "42" && !vscode.debug.activeDebugSession);
+    assert.match(facts, /shape/i);
+    assert.doesNotMatch(facts, /expr/);
+    assert.match(x.value, /array.*float64/i);
   },
 
   async "Debug Cell stops on the right line of an edited cell, in a row's function, and can be interrupted"() {
