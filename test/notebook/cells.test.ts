@@ -124,7 +124,7 @@ test("a loop that fails keeps what it wrote", async () => {
 
 test("output keeps its order", async () => {
   const { messages } = await run("console.log('a'); console.log('b'); console.error('c'); 1");
-  assert.equal(messages.map((message) => message.text ?? message.type).join(""), "a\nb\nc\ndisplaydone");
+  assert.equal(messages.map((message) => message.text ?? message.type).join(""), "a\nb\nc\ndisplaynoticedone");
   assert.equal(messages.find((message) => message.text === "c\n").name, "stderr");
 });
 
