@@ -93,12 +93,12 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>
       const [a, b, c, d] = await persist(
         [1, 2, 3, 4].map((seed) => da.random.uniform({ size: Math.round(4e7 * scale), seed })),
       );
-      return () => a.add(b).add(c.mul(d)).sum().compute() as Promise<number>;
+      return () => a.add(b).add(c.mul(d)).sum().compute();
     },
     transposed: async ({ scale }) => {
       const side = Math.round(6000 * Math.sqrt(scale));
       const s = await da.random.uniform({ size: [side, side] }).persist();
-      return () => s.mul(s.T).sum({ axis: 1 }).max().compute() as Promise<number>;
+      return () => s.mul(s.T).sum({ axis: 1 }).max().compute();
     },
     standardize: async ({ scale }) => {
       const x = await da.random.uniform({ size: [Math.round(2e5 * scale), 200] }).persist();
@@ -107,14 +107,14 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>
           .sub(x.mean({ axis: 0 }))
           .div(x.std({ axis: 0 }))
           .max()
-          .compute() as Promise<number>;
+          .compute();
     },
   },
   matrix: {
     product: async ({ scale }) => {
       const side = Math.round(3000 * Math.cbrt(scale));
       const [a, b] = await persist([1, 2].map((seed) => da.random.uniform({ size: [side, side], seed })));
-      return () => da.matmul(a, b).mean().compute() as Promise<number>;
+      return () => da.matmul(a, b).mean().compute();
     },
   },
   graphs: {

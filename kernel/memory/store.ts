@@ -49,18 +49,18 @@ export class BlockStore {
     const budget = budgetFor(this.workers);
     const allowance = budget.results * (bytes <= SMALL_RESULT ? 1 + ROOM_FOR_SMALL_RESULTS : 1);
     const hasRoom = this.bytesInMemory + bytes <= allowance;
-    let region = hasRoom || purpose === "workspace" ? this.#inMemory(bytes, budget.slabs) : undefined;
+    const region = hasRoom || purpose === "workspace" ? this.#inMemory(bytes, budget.slabs) : undefined;
     if (!region && purpose === "result") return { ...this.#onDisk(bytes), canBeKept: true };
     const canBeKept = hasRoom && region !== undefined;
-    region ??= this.#inMemory(bytes, Infinity) as Region;
+    const lease = { ...(region ?? (this.#inMemory(bytes, Infinity))), canBeKept };
     this.bytesInMemory += bytes;
-    return { ...region, canBeKept };
+    return lease;
   }
 
   free(region: Region): void {
     if (region.bytes === 0) return;
     const file = this.#files.get(region.slab);
-    (file ?? (this.#memory.get(region.slab) as Slab)).give(region);
+    (file ?? (this.#memory.get(region.slab))).give(region);
     if (!file) this.bytesInMemory -= region.bytes;
     else this.bytesOnDisk -= region.bytes;
     if (file?.isEmpty) {

@@ -47,8 +47,8 @@ function categoryData(columns: readonly Column[], type: Arrow.DataType): Arrow.D
   let start = 0;
   return columns.map(({ length }) => {
     const { values, validity } = sliceColumn(coded, start, (start += length));
-    return makeData({
-      type: type as Arrow.Dictionary<Arrow.Utf8, Arrow.Int32>,
+    return makeData<Arrow.Dictionary>({
+      type: type as Arrow.Dictionary,
       length,
       nullBitmap: validity,
       nullCount: validity ? -1 : 0,

@@ -23,7 +23,7 @@ def encode(value):
 
 
 def answer(request):
-    names = dict(zip("abcd", map(decode, request["arrays"])), np=np, linalg=linalg, stats=stats)
+    names = dict(zip("abcd", map(decode, request["arrays"]), strict=False), np=np, linalg=linalg, stats=stats)
     return encode(eval(request["expression"], names))
 
 

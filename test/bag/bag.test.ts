@@ -97,6 +97,9 @@ test("instances, maps and cycles stay what they are, and the bag has its own cop
     constructor(x) {
       this.x = x;
     }
+    twice() {
+      return 2 * this.x;
+    }
   }
   const looped = { name: "loop" };
   looped.self = looped;

@@ -103,7 +103,7 @@ for (const scheduler of ["threads", "single-threaded"] as const) {
 
 test("a Delayed shows its name and task count", () => {
   const one = increment(0);
-  assert.match(inspect(delayed(add, { name: "total" })(one, increment(one))), /Delayed[^]*total[^]*tasks\W+3/);
+  assert.match(inspect(delayed(add, { name: "total" })(one, increment(one))), /Delayed[^]*total[^]*Tasks\W+3/);
 });
 
 test("mistakes are refused where they are made", () => {

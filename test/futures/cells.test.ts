@@ -13,7 +13,7 @@ test("running a client's cell again closes the clients of its earlier run only",
     await next("done");
   }
   const isOpen = "(client) => { try { return Boolean(client.submit(Number)); } catch { return false; } }";
-  assert.equal(await show(`made.map(${isOpen}).join()`), "true,false,false,true,true");
+  assert.equal(await show(`made.map(${isOpen}).join()`), "'true,false,false,true,true'");
 });
 
 test("a task's output and error reach the cell, with the task's name", async () => {

@@ -144,8 +144,8 @@ for (const processes of [false, true]) {
 
     test("a future that nothing can reach frees its memory", async () => {
       await wait(client.map((length) => new Uint8Array(length), [40e6, 40e6]));
-      assert.match(inspect(client), /workers +2[^]*memory +7\d.* MiB/);
-      await until(() => !/memory +\d\d.* MiB of/.test(inspect(client)));
+      assert.match(inspect(client), /Workers +2[^]*Memory +7\d.* MiB/);
+      await until(() => !/Memory +\d\d.* MiB of/.test(inspect(client)));
     });
   });
 }

@@ -1,5 +1,7 @@
 """Evaluates pandas expressions on a table. Reads {columns, expressions} and prints a list of values for each."""
-import json, sys
+import json
+import sys
+
 import numpy as np
 import pandas as pd
 

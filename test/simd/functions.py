@@ -8,7 +8,10 @@ from decimal import Decimal, getcontext, localcontext
 getcontext().prec = 60
 
 with localcontext(prec=400):
-    arccot = lambda n: sum(Decimal((-1) ** k) / ((2 * k + 1) * n ** (2 * k + 1)) for k in range(300))
+
+    def arccot(n):
+        return sum(Decimal((-1) ** k) / ((2 * k + 1) * n ** (2 * k + 1)) for k in range(300))
+
     TURN = 32 * arccot(5) - 8 * arccot(239)
 
 

@@ -118,6 +118,7 @@ abstract class Grouped {
   }
 }
 
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- merged declarations must have the same parameters
 export interface GroupBy<Row, Key> extends Reducers<DataFrame> {}
 
 /** A frame's rows by key. The keys become the index of every reduction. */

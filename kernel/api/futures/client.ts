@@ -162,7 +162,7 @@ export class Client extends Submitter implements AsyncDisposable {
       ...this.#place.facts(),
       ["futures", `${running} running, ${formatCount(Math.max(0, pendingCount - running))} waiting`],
       ["actors", String(this.#actors.size)],
-      ...[...available].map(([name, amount]): [string, string] => [name, `${amount} free`]),
+      ...[...available].map(([name, amount]): [string, string] => ["resource", `${name}: ${amount} free`]),
     ];
     return { kind: "summary", title: openClients.includes(this) ? "Client" : "Client (closed)", facts };
   }

@@ -83,9 +83,10 @@ class Driver:
         except Exception as error:
             self.send_failure(0, error)
             return
+        orders = io.BufferedReader(io.FileIO(0))
         try:
             while True:
-                self.obey(*read_frame(sys.stdin.buffer.readinto))  # type: ignore[attr-defined]
+                self.obey(*read_frame(orders.readinto))
         except EOFError:
             deadline = threading.Timer(CLOSE_SECONDS, os._exit, [1])
             deadline.start()

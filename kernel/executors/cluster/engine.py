@@ -25,7 +25,7 @@ class Code:
 
 @dataclass
 class Node:
-    """One of: a value that is held already, one that the kernel sent, a task, or a bucket of the node at `inputs[0]`."""
+    """A value that is held already, one that the kernel sent, a task, or a bucket of its one input."""
 
     name: str
     held: Handle = None

@@ -37,7 +37,8 @@ def run_task(plugin: str, key: Any, task: Header, *values: Value) -> Value:
     worker = get_worker()
     # Dask never interrupts a task. It only marks one that nobody wants any more.
     state = worker.state.tasks[key]
-    report, result = worker.plugins[plugin].sidecars.run(task, values, lambda: state.state == "cancelled")
+    installer: Any = worker.plugins[plugin]
+    report, result = installer.sidecars.run(task, values, lambda: state.state == "cancelled")
     worker.log_event(plugin, report)
     return result
 
@@ -47,7 +48,8 @@ def pick(value: Value, bucket: int) -> Value:
 
 
 def end_sidecars(plugin: str, actor: int | None, dask_worker: Worker) -> None:
-    dask_worker.plugins[plugin].sidecars.end(actor)
+    installer: Any = dask_worker.plugins[plugin]
+    installer.sidecars.end(actor)
 
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
@@ -94,7 +96,7 @@ class DaskEngine:
             node.held.key if node.held is not None else (f"{node.name}-{token}", at)
             for at, node in enumerate(graph.nodes)
         ]
-        tasks = {}
+        tasks: dict[Any, Task | DataNode] = {}
         for key, node in zip(keys, graph.nodes, strict=True):
             inputs = [TaskRef(keys[at]) for at in node.inputs]
             if node.task is not None:

@@ -84,8 +84,8 @@ class RayEngine:
         self.dashboard = context.dashboard_url and f"http://{context.dashboard_url}"
         self.setting = (code.module, [ray.put((code.source, code.archive))])
         self.report = report
-        self.run_task = ray.remote(run_task)
-        self.pick = ray.remote(num_cpus=0)(pick)
+        self.run_task: Any = ray.remote(run_task)
+        self.pick: Any = ray.remote(num_cpus=0)(pick)
         self.host = ray.remote(num_cpus=0)(Host)
         self.hosts: dict[int, Any] = {}
 

@@ -65,7 +65,7 @@ class Sidecar:
     def __init__(self, code: bytes) -> None:
         node = shutil.which("node")
         if not node:
-            raise FileNotFoundError(f"There is no node on the PATH of {socket.gethostname()}. Install Node.js 20 there.")
+            raise FileNotFoundError(f"There is no node on the PATH of {socket.gethostname()}. Install Node.js there.")
         self.folder = tempfile.mkdtemp(prefix="dask-ts-code-")
         zipfile.ZipFile(io.BytesIO(code)).extractall(self.folder)
         self.socket, theirs = socket.socketpair()
