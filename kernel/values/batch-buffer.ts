@@ -4,7 +4,7 @@ import type { Batch, Column } from "./column.ts";
 import { BatchBuilder } from "./concat.ts";
 import type { DataType } from "./types.ts";
 
-const MOST_IDLE_BYTES = 24 * MIB;
+const MOST_IDLE_BYTES = 48 * MIB;
 const MOST_IDLE = 256;
 
 /** The longest idle come first. */

@@ -9,6 +9,8 @@ const CODE: DataType = { kind: "int32" };
 /** A dictionary goes wherever a piece of its column does, so a larger one would cost more than it saves. */
 const LARGEST_DICTIONARY = MIB;
 
+const FEW_ENTRIES = 1024;
+
 /** Dictionaries are borrowed, like their batches. Builders share one copy of each, which is then stored once. */
 const copies = new WeakMap<Column, Column>();
 
@@ -49,7 +51,7 @@ export class CodedBuilder {
   append(source: Column, rows?: Int32Array): void {
     const { dictionary } = source;
     if ((rows ?? source).length === 0) return;
-    if (!dictionary?.length || !suitsDictionary(dictionary) || this.#text.length > 0) {
+    if (!dictionary?.length || this.#text.length > 0 || !this.#canTake(dictionary, (rows ?? source).length)) {
       this.#spellOut();
       return this.#text.append(source, rows);
     }
@@ -62,6 +64,13 @@ export class CodedBuilder {
 
   appendBlank(): void {
     (this.#codes.length > 0 ? this.#codes : this.#text).appendBlank();
+  }
+
+  /** A further dictionary is copied again whenever the column is finished, so it must not outweigh the rows. */
+  #canTake(dictionary: Column, rows: number): boolean {
+    if (this.#bases.has(copies.get(dictionary) as Column)) return true;
+    if (!suitsDictionary(dictionary)) return false;
+    return this.#bases.size === 0 || this.#entries + dictionary.length <= Math.max(FEW_ENTRIES, this.#codes.length + rows);
   }
 
   #baseOf(dictionary: Column): number {
