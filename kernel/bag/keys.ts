@@ -31,9 +31,7 @@ function spell(key: unknown, depth = 0): string {
   const tag = Object.prototype.toString.call(key).slice(8, -1);
   if (tag !== "Object")
     throw new DaskError(`A ${tag} cannot be a key. Use a number, text, date, or an array or object of those.`);
-  const fields = Object.entries(key).map(
-    ([name, item]) => `${JSON.stringify(name)}:${spell(item, depth + 1)}`,
-  );
+  const fields = Object.entries(key).map(([name, item]) => `${JSON.stringify(name)}:${spell(item, depth + 1)}`);
   return `{${fields.sort().join()}}`;
 }
 

@@ -52,7 +52,7 @@ export class BlockStore {
     const region = hasRoom || purpose === "workspace" ? this.#inMemory(bytes, budget.slabs) : undefined;
     if (!region && purpose === "result") return { ...this.#onDisk(bytes), canBeKept: true };
     const canBeKept = hasRoom && region !== undefined;
-    const lease = { ...(region ?? (this.#inMemory(bytes, Infinity))), canBeKept };
+    const lease = { ...(region ?? this.#inMemory(bytes, Infinity)), canBeKept };
     this.bytesInMemory += bytes;
     return lease;
   }
@@ -60,7 +60,7 @@ export class BlockStore {
   free(region: Region): void {
     if (region.bytes === 0) return;
     const file = this.#files.get(region.slab);
-    (file ?? (this.#memory.get(region.slab))).give(region);
+    (file ?? this.#memory.get(region.slab)).give(region);
     if (!file) this.bytesInMemory -= region.bytes;
     else this.bytesOnDisk -= region.bytes;
     if (file?.isEmpty) {

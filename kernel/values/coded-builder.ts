@@ -70,7 +70,9 @@ export class CodedBuilder {
   #canTake(dictionary: Column, rows: number): boolean {
     if (this.#bases.has(copies.get(dictionary) as Column)) return true;
     if (!suitsDictionary(dictionary)) return false;
-    return this.#bases.size === 0 || this.#entries + dictionary.length <= Math.max(FEW_ENTRIES, this.#codes.length + rows);
+    return (
+      this.#bases.size === 0 || this.#entries + dictionary.length <= Math.max(FEW_ENTRIES, this.#codes.length + rows)
+    );
   }
 
   #baseOf(dictionary: Column): number {

@@ -19,7 +19,13 @@ test("a block has those methods on a worker, and is the function's own", async (
   assert.deepEqual(await listOf(centred.get(-1)), [-3, -2, -1, 0, 1, 2, 3]);
   await x.mapBlocks((block) => block.data.fill(0n)).compute();
   assert.equal(await x.sum().compute(), 861);
-  assert.equal(await x.mapBlocks(async (block) => da.sqrt(block.mul(block))).sum().compute(), 861);
+  assert.equal(
+    await x
+      .mapBlocks(async (block) => da.sqrt(block.mul(block)))
+      .sum()
+      .compute(),
+    861,
+  );
 });
 
 test("mapBlocks changes the type and the shape when it is told, and else says how", async () => {
@@ -27,8 +33,18 @@ test("mapBlocks changes the type and the shape when it is told, and else says ho
   const sums = x.mapBlocks((block) => block.sum({ axis: 1 }), { dropAxis: 1, dtype: "int32" });
   assert.deepEqual(await sums.compute(), await x.sum({ axis: 1 }).astype("int32").compute());
   const corners = x.mapBlocks((_, { start }) => start, { chunks: [1, 1, 2], newAxis: 2 });
-  assert.deepEqual(await listOf(corners.get(1)), [[4, 0], [4, 3], [4, 6]]);
-  assert.equal(await da.mapBlocks((a, b) => a.mul(b), [x, da.full([7], 2, { chunks: 2 })]).sum().compute(), 1722);
+  assert.deepEqual(await listOf(corners.get(1)), [
+    [4, 0],
+    [4, 3],
+    [4, 6],
+  ]);
+  assert.equal(
+    await da
+      .mapBlocks((a, b) => a.mul(b), [x, da.full([7], 2, { chunks: 2 })])
+      .sum()
+      .compute(),
+    1722,
+  );
   await assert.rejects(x.mapBlocks((block) => block.T).compute(), /gave the shape .* chunks, dropAxis or newAxis/);
   await assert.rejects(x.mapBlocks(() => {}).compute(), /must give an NDArray.* not undefined/);
   await assert.rejects(x.map(String).compute(), /must give a number/);
@@ -37,11 +53,19 @@ test("mapBlocks changes the type and the shape when it is told, and else says ho
 
 test("mapOverlap equals the function on the whole padded array, for any boundary and chunks", async () => {
   const stencil = (block) => da.roll(block, 2, { axis: 0 }).sub(da.roll(block, -1, { axis: 1 }).mul(100));
-  const modes = [["reflect", { mode: "symmetric" }], ["nearest", { mode: "edge" }], ["periodic", { mode: "wrap" }], [7, { constantValues: 7 }]];
+  const modes = [
+    ["reflect", { mode: "symmetric" }],
+    ["nearest", { mode: "edge" }],
+    ["periodic", { mode: "wrap" }],
+    [7, { constantValues: 7 }],
+  ];
   for (const chunks of [-1, [1, 4], [[2, 0, 4], 3]]) {
     for (const [boundary, options] of modes) {
       const expected = stencil(da.pad(grid(-1), 2, options)).get("2:-2", "2:-2");
-      assert.deepEqual(await listOf(grid(chunks).mapOverlap(stencil, { depth: [2, 1], boundary })), await listOf(expected));
+      assert.deepEqual(
+        await listOf(grid(chunks).mapOverlap(stencil, { depth: [2, 1], boundary })),
+        await listOf(expected),
+      );
     }
     const inner = grid(chunks).mapOverlap(stencil, { depth: { 0: 2, 1: 1 } });
     assert.deepEqual(await listOf(inner.get("2:", ":-1")), await listOf(stencil(grid(-1)).get("2:", ":-1")));
@@ -60,7 +84,13 @@ test("a custom reduction applies its last function once", async () => {
 
 test("blocks become delayed values, and delayed values arrays", async () => {
   const blocks = da.arange(5, { chunks: 3 }).toDelayed();
-  assert.deepEqual((await compute(blocks)).map((block) => block.toList()), [[0, 1, 2], [3, 4]]);
+  assert.deepEqual(
+    (await compute(blocks)).map((block) => block.toList()),
+    [
+      [0, 1, 2],
+      [3, 4],
+    ],
+  );
   const doubled = delayed((block) => block.mul(2))(blocks[0]);
   assert.deepEqual(await listOf(da.fromDelayed(doubled, { shape: [3], dtype: "int8" })), [0, 2, 4]);
   await assert.rejects(da.fromDelayed(doubled, { shape: [4] }).compute(), /shape \[3\], not \[4\]/);

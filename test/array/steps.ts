@@ -45,7 +45,8 @@ export const EXACT_STEPS = [
   ({ shape }) => shape.length > 0 && ["x[x > 0]", (x) => x.get(x.gt(0))],
   ({ shape }) => shape[0] > 0 && shape.length > 1 && ["x[:, x[0] > 0]", (x) => x.get(":", x.get(0).gt(0))],
   ({ shape }) => shape.length > 1 && ["x[(x > 1).any(-1)]", (x) => x.get(x.gt(1).any({ axis: -1 }))],
-  ({ shape }) => shape[0] > 1 && ["x[(x > 0).astype('int8')[..., :2]]", (x) => x.get(x.gt(0).astype("int8").get("...", ":2"))],
+  ({ shape }) =>
+    shape[0] > 1 && ["x[(x > 0).astype('int8')[..., :2]]", (x) => x.get(x.gt(0).astype("int8").get("...", ":2"))],
   ({ shape }, pick) => {
     const order = pick.shuffled([...shape.keys()]);
     return [`x.transpose(${json(order)})`, (x) => x.transpose(order)];
@@ -86,7 +87,10 @@ export const EXACT_STEPS = [
     (axis) => [`(x > -2).cumprod(${axis})`, (x) => x.gt(-2).cumprod({ axis })],
     (axis) => [`x.sum(${axis})`, (x) => x.sum({ axis })],
     (axis) => [`topk(x, 3, ${axis})`, (x) => x.topk(3, { axis })],
-    (axis) => [`np.take(np.argsort(x, ${axis}, stable=True), range(min(2, x.shape[${axis}])), ${axis})`, (x) => x.argtopk(-2, { axis })],
+    (axis) => [
+      `np.take(np.argsort(x, ${axis}, stable=True), range(min(2, x.shape[${axis}])), ${axis})`,
+      (x) => x.argtopk(-2, { axis }),
+    ],
     (axis, length) => length > 0 && [`x.argmax(${axis})`, (x) => x.argmax({ axis })],
     (axis, length) => length > 0 && [`np.nanmax(x, ${axis})`, (x) => da.nanmax(x, { axis })],
   ].map((step) => ({ shape }, pick) => {

@@ -66,12 +66,10 @@ test("row functions see every type, and give every type", () =>
       time: (row) => row.when,
     };
     const valueOf = (value) => (value === undefined || Number.isNaN(value) ? null : value);
-    const expected = rows
-      .filter(keep)
-      .map((row) => ({
-        ...row,
-        ...Object.fromEntries(Object.entries(functions).map(([name, fn]) => [name, valueOf(fn(row))])),
-      }));
+    const expected = rows.filter(keep).map((row) => ({
+      ...row,
+      ...Object.fromEntries(Object.entries(functions).map(([name, fn]) => [name, valueOf(fn(row))])),
+    }));
     assert.deepEqual((await frame().filter(keep).assign(functions).compute(options)).toRecords(), expected);
   }));
 

@@ -118,7 +118,7 @@ export function takeReturned(value: unknown, { schema, expected, ignored }: Taki
   const stray = !expected && kept.slice(levels).find(({ name }) => !schema.fields.some((field) => field.name === name));
   if (stray) throw new DaskError(`The function gave a column ${quote(stray.name)} that its schema option lacks.`);
   const positions = schema.fields.map(({ name }) => fields.findIndex((field) => field.name === name));
-  return (parts)
+  return parts
     .filter(({ length }) => length > 0)
     .map(({ length, columns }) => ({
       length,

@@ -57,7 +57,9 @@ class ParquetSource implements FrameSource {
     this.#partitions = partitions.length > 0 ? partitions : [{ file: 0, firstRow: 0, groups: [] }];
     this.lengths = this.#partitions.map(({ groups }) => groups.reduce((rows, group) => rows + group.rows, 0));
     const rows = this.lengths.reduce((a, b) => a + b);
-    const encoded = files.flatMap(({ footer }) => footer.rowGroups).reduce((bytes, group) => bytes + group.uncompressedSize, 0);
+    const encoded = files
+      .flatMap(({ footer }) => footer.rowGroups)
+      .reduce((bytes, group) => bytes + group.uncompressedSize, 0);
     // Pages are often coded far more tightly than columns in memory are.
     this.estimate = { rows, bytes: Math.max(encoded, 8 * rows * this.schema.fields.length) };
     if (files.some(({ footer }) => footer.schema.some((element) => element.type === PHYSICAL.int96))) {
