@@ -59,7 +59,8 @@ def dask_graphs(name: str, scale: float) -> Run:
         return lambda: sum(n * count for n, count in counts.compute())
     if name == "tree":
         return tree
-    return lambda: sum(dask.compute(*(increment(n) for n in range(round(50_000 * scale)))))
+    # One list is Dask's quick way: with each call as an argument of its own, `dask.compute` takes minutes.
+    return lambda: sum(dask.delayed([increment(n) for n in range(round(50_000 * scale))]).compute())
 
 
 def dask_ways(name: str, group: str, path: str, engine: str = "c") -> Iterator[Run]:
