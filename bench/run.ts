@@ -8,9 +8,11 @@ import { measureFootprints } from "./footprint.ts";
 import type { Request, Timing } from "./ours.ts";
 import { CACHE, peerPython } from "./python.ts";
 import { QUERIES } from "./queries.ts";
+import { measureWaits } from "./waits.ts";
 import { GROUPS } from "./workloads.ts";
 
-const USAGE = `npm run bench -- [${Object.keys(GROUPS).join(" | ")} | footprint]... [--scale 1] [--keys 100] [--repeats 3] [--cluster ADDRESS]`;
+const CHOICES = [...Object.keys(GROUPS), "footprint", "waits"];
+const USAGE = `npm run bench -- [${CHOICES.join(" | ")}]... [--scale 1] [--keys 100] [--repeats 3] [--cluster ADDRESS]`;
 
 const FRAME_PEERS = ["Dask", "Polars", "DuckDB"];
 
@@ -37,7 +39,7 @@ const { values: options, positionals } = parseArgs({
   },
 });
 const groups = positionals.length > 0 ? positionals : Object.keys(GROUPS);
-if (groups.some((group) => !(group in GROUPS) && group !== "footprint")) throw new Error(`Usage: ${USAGE}`);
+if (groups.some((group) => !CHOICES.includes(group))) throw new Error(`Usage: ${USAGE}`);
 
 const python = peerPython();
 const scale = Number(options.scale);
@@ -110,5 +112,6 @@ if (!existsSync(parquet)) run(python, "table.py", String(rows), options.keys, cs
 if (groups.includes("joins") && !existsSync(joinTables)) run(python, "joins.py", String(rows), joinTables);
 for (const group of groups) {
   if (group === "footprint") measureFootprints(csv, scale);
+  else if (group === "waits") await measureWaits(csv, parquet);
   else compare(group);
 }
