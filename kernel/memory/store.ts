@@ -52,15 +52,16 @@ export class BlockStore {
     const region = hasRoom || purpose === "workspace" ? this.#inMemory(bytes, budget.slabs) : undefined;
     if (!region && purpose === "result") return { ...this.#onDisk(bytes), canBeKept: true };
     const canBeKept = hasRoom && region !== undefined;
-    const lease = { ...(region ?? this.#inMemory(bytes, Infinity)), canBeKept };
+    const granted = (region ?? this.#inMemory(bytes, Infinity)) as Region;
     this.bytesInMemory += bytes;
-    return lease;
+    return { ...granted, canBeKept };
   }
 
   free(region: Region): void {
     if (region.bytes === 0) return;
     const file = this.#files.get(region.slab);
-    (file ?? this.#memory.get(region.slab)).give(region);
+    const slab = (file ?? this.#memory.get(region.slab)) as Slab;
+    slab.give(region);
     if (!file) this.bytesInMemory -= region.bytes;
     else this.bytesOnDisk -= region.bytes;
     if (file?.isEmpty) {
