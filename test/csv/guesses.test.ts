@@ -35,6 +35,17 @@ test("head reads only the start, and len checks every row", async () => {
   await assert.rejects(frame.len().compute(), new RegExp(`line ${ROWS + 2}: the row has 3 fields`));
 });
 
+test("the head of a partition reads only its start, and has its true first rows", async () => {
+  const rows = "1,abcdefgh\n".repeat(10 * ROWS);
+  const frame = await dd.readCsv(file(`a,b\n${rows}1,2,3\n`), { blocksize: 3_400_000 });
+  const last = frame.getPartition(frame.npartitions - 1);
+  assert.deepEqual((await last.head(1)).toRecords(), [{ a: 1, b: "abcdefgh" }]);
+  await assert.rejects(last.len().compute(), /the row has 3 fields/);
+
+  const quoted = await dd.readCsv(file(`n,t\n${`1,"${"\n2,b".repeat(5000)}"\n`.repeat(50)}`), { blocksize: 300_000 });
+  assert.deepEqual((await quoted.select("n").getPartition(1).head(2)).toRecords(), [{ n: 1 }, { n: 1 }]);
+});
+
 test("a file that changes after it was opened is refused", async () => {
   const path = file("a\n1\n");
   const frame = await dd.readCsv(path);

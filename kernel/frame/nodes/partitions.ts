@@ -5,16 +5,19 @@ import type { Column } from "../../values/column.ts";
 import { rowRange, take } from "../../values/take.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import type { Estimate } from "../source.ts";
+import { LIMIT } from "./head.ts";
 import { KeepsColumns } from "./keeps-columns.ts";
 
 /** The partitions from `start` up to `end`. The others are never computed. */
 export class Partitions extends KeepsColumns {
   readonly name = "partitions";
 
+  /** @param limit How many rows of each are wanted, so that a reader can stop there. */
   constructor(
     input: FrameExpr,
     readonly start: number,
     readonly end: number,
+    readonly limit = Infinity,
   ) {
     super(input);
   }
@@ -24,7 +27,7 @@ export class Partitions extends KeepsColumns {
   }
 
   override get lengths(): readonly number[] | undefined {
-    return this.inputs[0].lengths?.slice(this.start, this.end);
+    return this.inputs[0].lengths?.slice(this.start, this.end).map((length) => Math.min(length, this.limit));
   }
 
   override get isSorted(): boolean {
@@ -51,21 +54,28 @@ export class Partitions extends KeepsColumns {
   }
 
   override get token(): string {
-    return this.describe();
+    return `${this.describe()}:${this.limit}`;
+  }
+
+  override limitedTo(limit: number): Partitions | undefined {
+    return limit < this.limit ? new Partitions(this.inputs[0], this.start, this.end, limit) : undefined;
   }
 
   withInputs([input]: readonly FrameExpr[]): Partitions {
-    return new Partitions(input, this.start, this.end);
+    return new Partitions(input, this.start, this.end, this.limit);
   }
 
   /** A plan that depends on the data may make fewer partitions than it said, or more. The last one has any that are over. */
-  lower(inputs: readonly Layer[]): Layer {
-    const { name, start, npartitions: size } = this;
-    const [input] = inputs;
+  lower([whole]: readonly Layer[]): Layer {
+    const { name, start, limit, npartitions: size } = this;
+    const input =
+      limit === Infinity
+        ? whole
+        : taskLayer({ name: "head", size: whole.size, inputs: [whole], operation: LIMIT, params: limit });
     if (size === input.size && size === this.inputs[0].npartitions) return input;
     const border = (at: number): number => (at === this.inputs[0].npartitions ? input.size : Math.min(at, input.size));
     const reads = (at: number): Read[] => readsAll(input, border(start + at), border(start + at + 1));
-    return taskLayer({ name, size, inputs, reads, operation: CONCATENATE, params: undefined });
+    return taskLayer({ name, size, inputs: [input], reads, operation: CONCATENATE, params: undefined });
   }
 }
 
