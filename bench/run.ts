@@ -59,9 +59,15 @@ function run(program: string, script: string, ...args: string[]): string {
   return execFileSync(program, argv, { encoding: "utf8", env, stdio: ["ignore", "pipe", "inherit"] });
 }
 
+/** On a Dask cluster the peer is Python's Dask, on the same workers. On Ray there is none. */
+function peersOf(group: string): string[] {
+  if (options.cluster) return options.cluster.startsWith("ray:") ? [] : ["Dask"];
+  return PEERS[group] ?? ["Dask"];
+}
+
 function compare(group: string): void {
   const names = Object.keys(GROUPS[group]);
-  const peers = options.cluster ? ["Dask"] : (PEERS[group] ?? ["Dask"]);
+  const peers = peersOf(group);
   const request = JSON.stringify({
     group,
     names,
@@ -88,7 +94,7 @@ function compare(group: string): void {
   const means = [0, 1].map((at) => ratios.reduce((product, ratio) => product * ratio[at], 1) ** (1 / names.length));
   const line = (label: string, cells: string[]): void =>
     console.log(label.padEnd(16) + cells.map((cell) => cell.padStart(11)).join(""));
-  const fixed = (ratio: number): string => ratio.toFixed(2);
+  const fixed = (ratio: number): string => (peers.length > 0 ? ratio.toFixed(2) : "");
   line(`\n${group} (ms)`.padEnd(17), ["dask-ts", ...peers, "× Dask", "× fastest"]);
   names.forEach((name, at) =>
     line(name, [...[ours, ...theirs].map((timings) => timings[name].ms.toFixed(0)), ...ratios[at].map(fixed)]),

@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 import { openInstalled, runAll } from "./installed.ts";
 import { until } from "./until.ts";
 
-const USAGE = "npm run screenshot -- NOTEBOOK PICTURE.png [--light] [--height PIXELS] [--cell NUMBER]";
+const USAGE = "npm run screenshot -- NOTEBOOK PICTURE.png [--light] [--contrast] [--height PIXELS] [--cell NUMBER]";
 const WIDTH = 1100;
 /** The editor draws only the cells that are in view. */
 const TALL = 4000;
@@ -12,7 +12,12 @@ const WHEEL_STEP = 50;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { light: { type: "boolean" }, height: { type: "string" }, cell: { type: "string" } },
+  options: {
+    light: { type: "boolean" },
+    contrast: { type: "boolean" },
+    height: { type: "string" },
+    cell: { type: "string" },
+  },
 });
 if (positionals.length !== 2) throw new Error(`Usage: ${USAGE}`);
 const [notebook, path] = positionals.map((name) => resolve(name));
@@ -21,6 +26,7 @@ const editor = await openInstalled(dirname(notebook), { viewport: { width: WIDTH
 try {
   const { page, outputs } = editor;
   if (values.light) await page.emulateMedia({ colorScheme: "light" });
+  if (values.contrast) await page.emulateMedia({ forcedColors: "active" });
   await editor.command("View: Toggle Primary Side Bar Visibility");
   await editor.openNotebook(basename(notebook));
   const { failed } = await runAll(editor);
