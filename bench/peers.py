@@ -1,6 +1,7 @@
 """Times one group of workloads on one peer: peers.py PEER REQUEST. workloads.ts has the same ones for dask-ts."""
 
 import json
+import operator
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -40,27 +41,32 @@ def dask_arrays(name: str, scale: float) -> Run:
 
 
 def dask_graphs(name: str, scale: float) -> Run:
-    import dask
+    """Plain graphs are Dask's quickest way: its time for `delayed` calls grows faster than their number."""
     import dask.bag
+    from dask.threaded import get
 
-    increment = dask.delayed(lambda n: n + 1)
-    add = dask.delayed(lambda a, b: a + b)
+    def leaves(count: float) -> dict[Any, Any]:
+        return {("leaf", n): (partial(operator.add, 1), n) for n in range(round(count * scale))}
+
+    def flat() -> Any:
+        graph = leaves(50_000)
+        return sum(get(graph, list(graph)))
 
     def tree() -> Any:
-        level = [increment(n) for n in range(round(25_000 * scale))]
+        graph = leaves(25_000)
+        level = list(graph)
         while len(level) > 1:
-            odd = level[len(level) // 2 * 2 :]
-            level = [add(a, b) for a, b in zip(level[::2], level[1::2], strict=False)] + odd
-        return level[0].compute()
+            pairs = zip(level[::2], level[1::2], strict=False)
+            sums = {("sum", len(level), at): (operator.add, a, b) for at, (a, b) in enumerate(pairs)}
+            graph |= sums
+            level = [*sums, *level[len(level) // 2 * 2 :]]
+        return get(graph, level[0])
 
     if name == "bag":
         residues = dask.bag.range(round(5e6 * scale), npartitions=16).map(lambda n: n * 7 % 1000)
         counts = residues.filter(lambda n: n % 2 == 0).frequencies()
         return lambda: sum(n * count for n, count in counts.compute())
-    if name == "tree":
-        return tree
-    # One list is Dask's quick way: with each call as an argument of its own, `dask.compute` takes minutes.
-    return lambda: sum(dask.delayed([increment(n) for n in range(round(50_000 * scale))]).compute())
+    return tree if name == "tree" else flat
 
 
 def dask_ways(name: str, group: str, path: str, engine: str = "c") -> Iterator[Run]:
