@@ -11,6 +11,7 @@ export const MAX_NODES = 100;
 export const MAX_EDGES = 300;
 /** How many of a layer's tasks show when it is opened. */
 const OPENED_TASKS = 8;
+const KINDS: readonly Layer["kind"][] = ["tasks", "values", "held"];
 
 type Edge = Graph["edges"][number];
 
@@ -18,8 +19,19 @@ type Edge = Graph["edges"][number];
 interface Grouping {
   readonly groups: readonly (readonly Layer[])[];
   readonly edges: readonly Edge[];
-  readonly groupOf: ReadonlyMap<Layer, number>;
+  /** It is -1 for a layer of another graph. */
+  readonly groupOf: (layer: Layer) => number;
 }
+
+interface LayerIndex {
+  readonly positions: ReadonlyMap<Layer, number>;
+  readonly depths: Int32Array;
+  /** A producer's position and its reader's, in turn. */
+  readonly links: readonly number[];
+}
+
+/** Layers with the same label are one group. */
+type Labeller = (position: number) => number;
 
 export interface Picture {
   readonly graph: Graph;
@@ -84,7 +96,7 @@ function layerPicture(outputs: readonly Layer[]): Picture {
     edges: edges.filter((edge) => Math.max(...edge) < shown),
     note: notes.filter(Boolean).join(" ") || undefined,
   };
-  return { graph, layerCount: layers.length, nodeOf: ({ layer }) => groupOf.get(layer) ?? -1 };
+  return { graph, layerCount: layers.length, nodeOf: ({ layer }) => groupOf(layer) };
 }
 
 /** A group lists its layers last first. */
@@ -100,7 +112,7 @@ function layerTask(key: Key, opened: readonly Key[][], groupOf: Grouping["groupO
   const reads = new Map<number, [node: number, task: number]>();
   for (const { input, index } of readsOf(key.layer, key.index)) {
     const layer = key.layer.inputs[input];
-    const node = groupOf.get(layer) as number;
+    const node = groupOf(layer);
     if (node >= opened.length) continue;
     const task = positionIn(opened[node], { layer, index });
     reads.set(node * (OPENED_TASKS + 1) + task, [node, task]);
@@ -114,46 +126,57 @@ function positionIn(keys: readonly Key[], { layer, index }: Key): number {
 
 /** Grouping by depth as well as name keeps the levels of a tree apart. Grouping by name alone folds a chain. */
 function finestGrouping(layers: readonly Layer[]): Grouping {
-  const ifFits = (labelOf: (layer: Layer) => unknown): Grouping | undefined => {
-    const labels = new Set();
-    if (layers.some((layer) => labels.add(labelOf(layer)).size > MAX_NODES)) return undefined;
-    const grouping = groupBy(layers, labelOf);
-    return grouping.edges.length <= MAX_EDGES ? grouping : undefined;
+  const index = indexOf(layers);
+  const ifFits = (labelOf: Labeller): Grouping | undefined => {
+    const grouping = groupBy(layers, index, labelOf, MAX_NODES);
+    return grouping && grouping.edges.length <= MAX_EDGES ? grouping : undefined;
   };
-  const depths = depthsOf(layers);
+  const names = new Map<string, number>();
+  const nameOf = layers.map(({ kind, name }) => {
+    const id = names.get(name) ?? names.set(name, names.size).size - 1;
+    return KINDS.length * id + KINDS.indexOf(kind);
+  });
   return (
-    ifFits((layer) => layer) ??
-    ifFits((layer) => `${depths.get(layer)} ${layer.kind} ${layer.name}`) ??
-    groupBy(layers, (layer) => `${layer.kind} ${layer.name}`)
+    ifFits((at) => at) ??
+    ifFits((at) => index.depths[at] * KINDS.length * names.size + nameOf[at]) ??
+    (groupBy(layers, index, (at) => nameOf[at], Infinity) as Grouping)
   );
 }
 
-function depthsOf(readersFirst: readonly Layer[]): Map<Layer, number> {
-  const depths = new Map<Layer, number>();
-  for (const layer of readersFirst.toReversed()) {
-    const depth = layer.inputs.reduce((deepest, input) => Math.max(deepest, depths.get(input) as number), 0);
-    depths.set(layer, depth + 1);
+/** The layers by their positions, so that a million of them are looked up once and not on every pass. */
+function indexOf(readersFirst: readonly Layer[]): LayerIndex {
+  const positions = new Map<Layer, number>();
+  const depths = new Int32Array(readersFirst.length);
+  const links: number[] = [];
+  for (let reader = readersFirst.length - 1; reader >= 0; reader--) {
+    positions.set(readersFirst[reader], reader);
+    for (const input of readersFirst[reader].inputs) {
+      const producer = positions.get(input) as number;
+      depths[reader] = Math.max(depths[reader], depths[producer] + 1);
+      links.push(producer, reader);
+    }
   }
-  return depths;
+  return { positions, depths, links };
 }
 
-function groupBy(layers: readonly Layer[], labelOf: (layer: Layer) => unknown): Grouping {
+/** Gives up past `most` groups. */
+function groupBy(layers: readonly Layer[], index: LayerIndex, labelOf: Labeller, most: number): Grouping | undefined {
   const groups: Layer[][] = [];
-  const byLabel = new Map<unknown, number>();
-  const byLayer = new Map<Layer, number>();
-  for (const layer of layers) {
-    const label = labelOf(layer);
-    const position = byLabel.get(label) ?? groups.push([]) - 1;
-    byLabel.set(label, position);
-    byLayer.set(layer, position);
-    groups[position].push(layer);
+  const byLabel = new Map<number, number>();
+  const groupAt = new Int32Array(layers.length);
+  for (let at = 0; at < layers.length; at++) {
+    const label = labelOf(at);
+    if (!byLabel.has(label)) byLabel.set(label, groups.push([]) - 1);
+    if (groups.length > most) return undefined;
+    groups[(groupAt[at] = byLabel.get(label) as number)].push(layers[at]);
   }
-  const edges = groups.flatMap((group, reader) => {
-    const producers = new Set(group.flatMap((layer) => layer.inputs.map((input) => byLayer.get(input) as number)));
-    producers.delete(reader);
-    return Array.from(producers, (producer): Edge => [producer, reader]);
-  });
-  return { groups, edges, groupOf: byLayer };
+  const { links, positions } = index;
+  const producers = groups.map(() => new Set<number>());
+  for (let at = 0; at < links.length; at += 2) producers[groupAt[links[at + 1]]].add(groupAt[links[at]]);
+  const edges = producers.flatMap((each, reader) =>
+    [...each].filter((producer) => producer !== reader).map((producer): Edge => [producer, reader]),
+  );
+  return { groups, edges, groupOf: (layer) => groupAt[positions.get(layer) ?? -1] ?? -1 };
 }
 
 /** How many of the first groups fit in a picture, with all the edges between them. */

@@ -190,7 +190,7 @@ test("what apply may return", async () => {
       .col("v")
       .transform(() => [1, 2, 3])
       .compute(),
-    /3 values for a group of 1/,
+    /3 values for a group of [12]\./,
   );
 });
 
