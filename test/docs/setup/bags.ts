@@ -1,0 +1,4 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+
+mkdirSync("logs");
+writeFileSync("logs/monday.txt", "disk full\ndisk replaced\n");

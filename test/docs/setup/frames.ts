@@ -1,0 +1,3 @@
+import { writeFileSync } from "node:fs";
+
+writeFileSync("2019-06-01.csv", "date,price\n2019-06-01,120\n2019-06-01,80\n");
