@@ -29,7 +29,7 @@ export function range(count: number, options: BagOptions = {}): Bag<number> {
 
 /** The lines of UTF-8 files, without their line ends. */
 export async function readText(paths: Paths, options: ReadTextOptions = {}): Promise<Bag<string>> {
-  return await Promise.resolve(new Bag(openText(paths, options)));
+  return new Bag(await openText(paths, options));
 }
 
 /** Each value computes to the items of one partition. */

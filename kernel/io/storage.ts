@@ -5,13 +5,19 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { closest, distance } from "fastest-levenshtein";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { DaskError, quote } from "../base/errors.ts";
+import { undoInterruptedWrites } from "./staging.ts";
 
-/** A file as it was when it was listed. */
+/** A file as it was when it was listed. It is plain data. Copy it whole, since a backend may add to it. */
 export interface StoredFile {
+  /** A path or URL without secrets, which is safe to show. */
   readonly path: string;
   readonly size: number;
-  readonly modified: number;
+  /** Differs once the contents do. */
+  readonly version: string;
 }
+
+/** How to reach remote storage. */
+export type StorageOptions = Readonly<Record<string, unknown>>;
 
 /** A glob, a file, a folder, or a list of them. */
 export type Paths = string | readonly string[];
@@ -31,14 +37,19 @@ export function absolutePath(path: string): string {
  * Lists the files that `paths` name, in the order given. A path that exists is never read as a glob.
  * @param inFolder The glob that picks a dataset's files when a path is a folder.
  */
-export function listFiles(paths: Paths, inFolder: string): StoredFile[] {
+export async function listFiles(paths: Paths, inFolder: string, _options?: StorageOptions): Promise<StoredFile[]> {
+  const files = listNow(paths, inFolder);
+  return await Promise.resolve(undoInterruptedWrites(files) ? listNow(paths, inFolder) : files);
+}
+
+function listNow(paths: Paths, inFolder: string): StoredFile[] {
   const patterns = [paths].flat();
   if (patterns.length === 0) throw new DaskError("The list of files is empty.");
   return patterns
     .flatMap((pattern) => expand(pattern, inFolder))
     .map((path) => {
       const { size, mtimeMs } = statSync(path);
-      return { path, size, modified: mtimeMs };
+      return { path, size, version: String(mtimeMs) };
     });
 }
 
@@ -78,33 +89,52 @@ function missingFile(path: string): DaskError {
 }
 
 /** Reads ranges of a file, and refuses one that has changed since it was listed. */
-export class FileReader implements Disposable {
+export interface FileReader extends Disposable {
+  readonly file: StoredFile;
+  /** Fills `target` from `position`, or as far as the file goes, and gives the number of bytes read. */
+  read(target: Uint8Array, position: number): Promise<number>;
+  /**
+   * Says that this range will be read from its start onwards, so that a remote file needs few requests for it. Several
+   * ranges may be read in turns. A read outside them all fetches only its own bytes.
+   */
+  willRead(start: number, end: number): void;
+}
+
+export function openFile(file: StoredFile): FileReader {
+  return new LocalReader(file);
+}
+
+/** A range in memory of its own, cut short where the file ends. */
+export async function readRange(reader: FileReader, start: number, length: number): Promise<Buffer> {
+  const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, reader.file.size - start)));
+  await reader.read(bytes, start);
+  return bytes;
+}
+
+class LocalReader implements FileReader {
   readonly #descriptor: number;
 
   constructor(readonly file: StoredFile) {
     if (!statIfAny(file.path)) throw missingFile(file.path);
     this.#descriptor = openSync(file.path, "r");
-    const { size, mtimeMs } = fstatSync(this.#descriptor);
-    if (size !== file.size || mtimeMs !== file.modified) {
-      closeSync(this.#descriptor);
-      throw this.#changed();
-    }
   }
 
-  /** Fills `target` from `position`, or as far as the file goes, and returns the number of bytes read. */
-  read(target: Uint8Array, position: number): number {
+  read(target: Uint8Array, position: number): Promise<number> {
     const wanted = Math.max(0, Math.min(target.length, this.file.size - position));
     for (let filled = 0; filled < wanted;) {
       const count = readSync(this.#descriptor, target, filled, wanted - filled, position + filled);
-      if (count === 0) throw this.#changed();
+      if (count === 0) break;
       filled += count;
     }
-    return wanted;
+    const { size, mtimeMs } = fstatSync(this.#descriptor);
+    if (size === this.file.size && String(mtimeMs) === this.file.version) return Promise.resolve(wanted);
+    return Promise.reject(
+      new DaskError(`${quote(this.file.path)} has changed since it was opened. Call its reader again.`),
+    );
   }
 
-  #changed(): DaskError {
-    return new DaskError(`${quote(this.file.path)} has changed since it was opened. Call its reader again.`);
-  }
+  /** The system reads ahead by itself. */
+  willRead(): void {}
 
   [Symbol.dispose](): void {
     closeSync(this.#descriptor);

@@ -5,10 +5,9 @@ import { setIndex, type SetIndexOptions } from "../../frame/index/set-index.ts";
 import { whenKnown, withKnownColumns } from "../../frame/nodes/deferred.ts";
 import { memoryUsage } from "../../frame/nodes/memory-usage.ts";
 import { type FrameOperand, operate } from "../../frame/operate.ts";
-import { assign, drop, filter, rename, resetIndex, select, withoutUnnamedIndex } from "../../frame/reshape.ts";
+import { assign, drop, filter, rename, resetIndex, select } from "../../frame/reshape.ts";
 import { columnNames, dtypesOf, hasKnownColumns } from "../../frame/schema.ts";
-import { type ParquetWriteOptions, WriteParquet } from "../../io/parquet/write.ts";
-import { type ComputeOptions, perform } from "../compute.ts";
+import { defineParquetMethods, type ParquetMethods } from "../files/parquet.ts";
 import { defineOperators, type Operator, type Operators } from "../operators.ts";
 import { listOf } from "./arguments.ts";
 import { FRAME_ASSEMBLIES } from "./assemblies.ts";
@@ -52,6 +51,7 @@ export interface DataFrame<Row>
     FrameReshapeMethods<Row>,
     FrameGroupMethods<Row>,
     FrameJoinMethods<Row>,
+    ParquetMethods,
     Reducers<Reduction<ColumnValues>> {}
 
 /** A lazy table, cut by rows into partitions. */
@@ -60,6 +60,7 @@ export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>, Row> {
     defineFrameJoinMethods(this);
     defineFrameGroupMethods(this);
     defineFrameReshapeMethods(this);
+    defineParquetMethods(this);
     defineReducers(this);
     defineOperators(this);
     defineEagerMethods(Frame, this);
@@ -141,12 +142,6 @@ export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>, Row> {
 
   groupby<Key extends Name<Row>>(keys: Key | readonly Key[], options: GroupByOptions = {}): GroupBy<Row, Key> {
     return new GroupBy(this.expr, groupingOf(listOf(keys), options));
-  }
-
-  /** Writes a folder with a file for each partition, or one file if the path ends in `.parquet`. */
-  async toParquet(path: string, options: ParquetWriteOptions & ComputeOptions = {}): Promise<void> {
-    const { scheduler, numWorkers, signal, ...own } = options;
-    await perform(new WriteParquet(withoutUnnamedIndex(this.expr), path, own), { scheduler, numWorkers, signal });
   }
 
   /** @internal */

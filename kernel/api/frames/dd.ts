@@ -8,15 +8,9 @@ import { checkPartitions } from "../../frame/index/repartition.ts";
 import { batchOfLists, sourceOfRows } from "../../frame/memory-source.ts";
 import { concatRows } from "../../frame/nodes/concat.ts";
 import { whenKnown } from "../../frame/nodes/deferred.ts";
-import { Scan } from "../../frame/nodes/scan.ts";
 import { concatColumns } from "../../frame/operate.ts";
-import { select } from "../../frame/reshape.ts";
 import { fieldNames } from "../../frame/schema.ts";
-import type { FrameSource } from "../../frame/source.ts";
 import { timeseries, type TimeseriesOptions } from "../../frame/timeseries.ts";
-import { type CsvOptions, openCsv } from "../../io/csv/source.ts";
-import { openParquet } from "../../io/parquet/source.ts";
-import type { Paths } from "../../io/storage.ts";
 import { fromArrowTable } from "../../values/arrow.ts";
 import type { Batch } from "../../values/column.ts";
 import { concatBatches } from "../../values/concat.ts";
@@ -24,37 +18,23 @@ import type { Row as PlainRow } from "../../values/convert.ts";
 import { pluck } from "../../values/from-values.ts";
 import { type ArrayLike as Arrayish, exprOf } from "../arrays/dask-array.ts";
 import { Delayed } from "../delayed.ts";
+import { frameOf, type ReadOptions } from "../files/frames.ts";
 import { DataFrame } from "./dataframe.ts";
 import { lazy, lazyFrame } from "./eager.ts";
 import type { AnyRow, AnyValue, ComputedSeries, Frame } from "./frame.ts";
 import { Series } from "./series.ts";
 
+export { readCsv } from "../files/csv.ts";
+export { readParquet } from "../files/parquet.ts";
+export type { ReadOptions } from "../files/frames.ts";
+
 export { toDatetime } from "./to-datetime.ts";
 
 export { merge, mergeAsof } from "./join-methods.ts";
 
-export interface ReadOptions {
-  /** The columns to keep, in this order. */
-  readonly columns?: readonly string[];
-}
-
 export interface PartitionOptions {
   /** 1 unless given. */
   readonly npartitions?: number;
-}
-
-/** Opens CSV files and guesses their types from a sample. Rows are read when a result needs them. */
-export async function readCsv<Row = AnyRow>(
-  paths: Paths,
-  options: CsvOptions & ReadOptions = {},
-): Promise<DataFrame<Row>> {
-  return frameOf(await openCsv(paths, options), options);
-}
-
-/** Opens Parquet files, or a folder of them. Only the columns that a result needs are decoded. */
-export async function readParquet<Row = AnyRow>(paths: Paths, options: ReadOptions = {}): Promise<DataFrame<Row>> {
-  checkOptions("readParquet", options, ["columns"]);
-  return frameOf(await openParquet(paths), options);
 }
 
 /** A key that a record lacks is a missing value. */
@@ -164,9 +144,4 @@ function inMemory<Row>(
 ): DataFrame<Row> {
   checkOptions(caller, options, ["npartitions"]);
   return frameOf(sourceOfRows(names, rows, checkPartitions(options.npartitions ?? 1)), {});
-}
-
-function frameOf<Row>(source: FrameSource, { columns }: ReadOptions): DataFrame<Row> {
-  const scan = new Scan(source);
-  return new DataFrame(columns ? select(scan, [columns].flat()) : scan);
 }

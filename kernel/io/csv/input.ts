@@ -5,7 +5,7 @@ import { DaskError, quote } from "../../base/errors.ts";
 import type { Eventually } from "../../base/eventually.ts";
 import { KIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
-import { FileReader, type StoredFile } from "../storage.ts";
+import { type FileReader, openFile, type StoredFile } from "../storage.ts";
 import { CR, LF } from "./machine.ts";
 
 export interface TextFile extends StoredFile {
@@ -29,7 +29,7 @@ export function isPlain(file: TextFile): boolean {
 
 /** @param sep If given, a file that is not plain ends as `tableEnd` says. */
 export function openInput(file: TextFile, sep?: string): Input {
-  return isPlain(file) ? new FileReader(file) : new DecodedInput(file, sep);
+  return isPlain(file) ? openFile(file) : new DecodedInput(file, sep);
 }
 
 export async function readBytes(file: TextFile, position: number, length: number): Promise<Buffer> {
@@ -104,7 +104,7 @@ class DecodedInput implements Input {
   #chunkStart = 0;
 
   constructor(file: TextFile, sep: string | undefined) {
-    this.#reader = new FileReader(file);
+    this.#reader = openFile(file);
     const text = decode(file, rawChunks(this.#reader));
     this.#chunks = sep === undefined ? text : withoutEmptyEnd(text, sep);
   }
@@ -131,14 +131,15 @@ class DecodedInput implements Input {
   }
 }
 
-function* rawChunks(reader: FileReader): Generator<Buffer> {
+async function* rawChunks(reader: FileReader): AsyncGenerator<Buffer> {
+  reader.willRead(0, reader.file.size);
   for (let position = 0; position < reader.file.size; position += CHUNK) {
     const chunk = Buffer.allocUnsafe(CHUNK);
-    yield chunk.subarray(0, reader.read(chunk, position));
+    yield chunk.subarray(0, await reader.read(chunk, position));
   }
 }
 
-async function* decode(file: TextFile, raw: Iterable<Buffer>): AsyncGenerator<Buffer, void> {
+async function* decode(file: TextFile, raw: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
   // A pipeline's failure also reaches the loop below, so its callback has nothing to do.
   const chunks = isPacked(file) ? pipeline(Readable.from(raw), createGunzip({ chunkSize: CHUNK }), () => {}) : raw;
   const decoder = file.encoding === "utf-8" ? undefined : new TextDecoder(file.encoding, { fatal: true });

@@ -31,7 +31,7 @@ const USUAL_EXPANSION = 5;
 /** Reads each file's first lines and a sample of the rows. The caller applies the `columns` option. */
 export async function openCsv(paths: Paths, options: CsvOptions): Promise<FrameSource> {
   checkCsvOptions(options);
-  const dataset = await openDataset(listFiles(paths, "**/*.{csv,tsv,csv.gz,tsv.gz}"), options);
+  const dataset = await openDataset(await listFiles(paths, "**/*.{csv,tsv,csv.gz,tsv.gz}"), options);
   const source = new CsvSource(dataset, options);
   await source.sample();
   return source;

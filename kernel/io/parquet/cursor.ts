@@ -32,7 +32,7 @@ interface Run {
 }
 
 export class Cursor implements Disposable {
-  readonly #runs: Iterator<Run, never>;
+  readonly #runs: AsyncIterator<Run, never>;
   #run: Run | undefined;
   #used = 0;
 
@@ -42,10 +42,10 @@ export class Cursor implements Disposable {
   }
 
   /** Decodes more rows if none is left, and tells how many are ready. This may detach what any cursor has given. */
-  fill(): number {
+  async fill(): Promise<number> {
     if (!this.#run || this.#used === this.#run.length) {
       this[Symbol.dispose]();
-      this.#run = this.#runs.next().value;
+      this.#run = (await this.#runs.next()).value;
       this.#used = 0;
     }
     return this.#run.length - this.#used;
@@ -65,12 +65,12 @@ export class Cursor implements Disposable {
 }
 
 /** A writer falls back to plain pages once its dictionary is full, so a run holds pages of one kind. */
-function* flatRuns(engine: Engine, reader: FileReader, column: ColumnChunks): Generator<Run, never> {
+async function* flatRuns(engine: Engine, reader: FileReader, column: ColumnChunks): AsyncGenerator<Run, never> {
   const [chunk] = column.chunks;
   const pages = pagesOf(reader, chunk);
-  let page = pages.next().value;
+  let page = (await pages.next()).value;
   const dictionaryPage = page?.kind === "dictionary" ? page : undefined;
-  if (dictionaryPage) page = pages.next().value;
+  if (dictionaryPage) page = (await pages.next()).value;
   let dictionary: Column | undefined;
 
   for (let done = 0; page && page.kind !== "dictionary";) {
@@ -79,7 +79,7 @@ function* flatRuns(engine: Engine, reader: FileReader, column: ColumnChunks): Ge
     const entries = run[0]?.values ?? 0;
     const wanted = Math.min(column.longestRun, Math.max(RUN_ROWS, entries * ROWS_AN_ENTRY));
     let rows = 0;
-    for (let bytes = 0; page?.kind === kind && rows < wanted && bytes < RUN_BYTES; page = pages.next().value) {
+    for (let bytes = 0; page?.kind === kind && rows < wanted && bytes < RUN_BYTES; page = (await pages.next()).value) {
       run.push(page);
       rows += page.values;
       bytes += page.uncompressedSize;
@@ -90,7 +90,7 @@ function* flatRuns(engine: Engine, reader: FileReader, column: ColumnChunks): Ge
 
     const keepsCodes = column.isText && entries > 0;
     const excerpt = { elements: column.elements, leaves: [{ chunk, pages: run }], rows, keepsCodes };
-    const decoded = new Decoded(engine, reader, excerpt);
+    const decoded = await Decoded.read(engine, reader, excerpt);
     // A run with no value in it may come without the dictionary.
     if (keepsCodes && dictionary?.length !== entries) dictionary = decoded.dictionary();
     yield { decoded, length: rows, dictionary: keepsCodes ? dictionary : undefined };
@@ -102,12 +102,16 @@ function* flatRuns(engine: Engine, reader: FileReader, column: ColumnChunks): Ge
  * The pages of nested leaves need not end where rows do, so every run is given them all and skips to its rows.
  * Runs grow quickly, so that the first is prompt and the skipping adds little.
  */
-function* nestedRuns(engine: Engine, reader: FileReader, column: ColumnChunks): Generator<Run, never> {
+async function* nestedRuns(engine: Engine, reader: FileReader, column: ColumnChunks): AsyncGenerator<Run, never> {
   const { elements, rows } = column;
-  const leaves = column.chunks.map((chunk) => ({ chunk, pages: [...pagesOf(reader, chunk)] }));
+  const leaves = column.chunks.map((chunk) => ({ chunk, pages: [] as Page[] }));
+  for (const { chunk, pages } of leaves) for await (const page of pagesOf(reader, chunk)) pages.push(page);
   for (let done = 0; ;) {
     const length = Math.min(rows - done, Math.max(FIRST_NESTED_RUN, done * NESTED_GROWTH));
-    yield { decoded: new Decoded(engine, reader, { elements, leaves, rows, keepsCodes: false }, done, length), length };
+    yield {
+      decoded: await Decoded.read(engine, reader, { elements, leaves, rows, keepsCodes: false }, done, length),
+      length,
+    };
     done += length;
   }
 }

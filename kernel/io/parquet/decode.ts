@@ -31,7 +31,8 @@ export const CODED_TEXT_SCHEMA =
   "AAQAAAAAAAAAAQAAAGMAAAAIAAgAAAAEAAgAAAAMAAAACAAMAAgABwAIAAAAAAAAASAAAAAEAAQABAAAAAAAAAA=";
 
 /** Holds the small file until parquet-wasm has copied it. Fresh memory would cost more than the copy. */
-const scratch = Buffer.allocUnsafeSlow(8 * MIB);
+const SCRATCH_BYTES = 8 * MIB;
+const idleScratch: Buffer[] = [];
 
 /** Rows that stay in parquet-wasm's memory until they are disposed of. */
 export class Decoded implements Disposable {
@@ -40,8 +41,20 @@ export class Decoded implements Disposable {
   readonly #field: ArrowField;
   readonly #address: number;
 
-  constructor(engine: Engine, reader: FileReader, excerpt: Excerpt, offset = 0, length = excerpt.rows) {
-    const file = wrapInFile(reader, excerpt);
+  static async read(
+    engine: Engine,
+    reader: FileReader,
+    excerpt: Excerpt,
+    offset = 0,
+    length = excerpt.rows,
+  ): Promise<Decoded> {
+    const scratch = idleScratch.pop() ?? Buffer.allocUnsafeSlow(SCRATCH_BYTES);
+    const decoded = new Decoded(engine, await wrapInFile(reader, excerpt, scratch), excerpt, offset, length);
+    idleScratch.push(scratch);
+    return decoded;
+  }
+
+  private constructor(engine: Engine, file: Buffer, excerpt: Excerpt, offset: number, length: number) {
     const window = length < excerpt.rows ? { offset, limit: length } : {};
     this.#exported = engine.call((library) => library.readParquet(file, { batchSize: length, ...window }).intoFFI());
     this.#memory = engine.memory;
@@ -74,7 +87,11 @@ export class Decoded implements Disposable {
   }
 }
 
-function wrapInFile(reader: FileReader, { elements, leaves, rows, keepsCodes }: Excerpt): Buffer {
+async function wrapInFile(
+  reader: FileReader,
+  { elements, leaves, rows, keepsCodes }: Excerpt,
+  scratch: Buffer,
+): Promise<Buffer> {
   let end = MAGIC.length;
   const columns = leaves.map(({ chunk, pages }) => {
     const dataOffset = end;
@@ -92,7 +109,7 @@ function wrapInFile(reader: FileReader, { elements, leaves, rows, keepsCodes }: 
   const file = size <= scratch.length ? scratch.subarray(0, size) : Buffer.allocUnsafeSlow(size);
   const pages = leaves.flatMap((leaf) => leaf.pages);
   file.set(MAGIC);
-  readPages(reader, pages, file.subarray(MAGIC.length, end));
+  await readPages(reader, pages, file.subarray(MAGIC.length, end));
   file.set(footer, end);
   return file;
 }

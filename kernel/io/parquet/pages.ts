@@ -2,8 +2,8 @@
 import { crc32 } from "node:zlib";
 import { DaskError } from "../../base/errors.ts";
 import { formatBytes, MIB } from "../../base/sizes.ts";
-import type { FileReader } from "../storage.ts";
-import { chunkStart, rangesOf } from "./footer.ts";
+import { type FileReader, readRange } from "../storage.ts";
+import { chunkStart } from "./footer.ts";
 import { type Chunk, DICTIONARY_ENCODINGS, PAGE, PAGE_HEADER, type PageHeader } from "./format.ts";
 import { decodeThrift } from "./thrift.ts";
 
@@ -24,12 +24,12 @@ const USUAL_HEADER = 256;
 const LARGEST_HEADER = 16 * MIB;
 const LARGEST_PAGE = 1024 * MIB;
 
-export function* pagesOf(reader: FileReader, chunk: Chunk): Generator<Page, undefined> {
+export async function* pagesOf(reader: FileReader, chunk: Chunk): AsyncGenerator<Page, undefined> {
   let start = chunkStart(chunk);
   const end = start + chunk.size;
   if (start < 0 || end > reader.file.size) throw new Error("a column chunk lies outside the file");
   while (start < end) {
-    const { value: header, size: headerSize } = readHeader(reader, start, Math.min(end - start, LARGEST_HEADER));
+    const { value: header, size: headerSize } = await readHeader(reader, start, Math.min(end - start, LARGEST_HEADER));
     const { type, uncompressedSize, checksum } = header;
     const size = headerSize + header.size;
     const data = type === PAGE.data ? header.data : type === PAGE.dataV2 ? header.dataV2 : undefined;
@@ -45,9 +45,13 @@ export function* pagesOf(reader: FileReader, chunk: Chunk): Generator<Page, unde
 }
 
 /** Nothing says how long a header is, and statistics can make one long. */
-function readHeader(reader: FileReader, start: number, most: number): { value: PageHeader; size: number } {
+async function readHeader(
+  reader: FileReader,
+  start: number,
+  most: number,
+): Promise<{ value: PageHeader; size: number }> {
   for (let length = USUAL_HEADER; ; length *= 16) {
-    const bytes = rangesOf(reader)(start, Math.min(length, most));
+    const bytes = await readRange(reader, start, Math.min(length, most));
     try {
       return decodeThrift(PAGE_HEADER, bytes);
     } catch (error) {
@@ -57,11 +61,11 @@ function readHeader(reader: FileReader, start: number, most: number): { value: P
 }
 
 /** Fills `target` with the pages, end to end. */
-export function readPages(reader: FileReader, pages: readonly Page[], target: Buffer): void {
+export async function readPages(reader: FileReader, pages: readonly Page[], target: Buffer): Promise<void> {
   let at = 0;
   for (const { start, size, headerSize, checksum } of pages) {
     const bytes = target.subarray(at, (at += size));
-    reader.read(bytes, start);
+    await reader.read(bytes, start);
     if (checksum !== undefined && crc32(bytes.subarray(headerSize)) !== checksum >>> 0) {
       throw new Error("a page does not match its checksum");
     }

@@ -5,7 +5,7 @@ import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import type { Field } from "../../values/types.ts";
-import { FileReader, type StoredFile } from "../storage.ts";
+import { type FileReader, openFile, type StoredFile } from "../storage.ts";
 import { conform, Int96Overflow } from "./conform.ts";
 import { Cursor } from "./cursor.ts";
 import type { Provider } from "./dataset.ts";
@@ -43,15 +43,15 @@ export const READ_PARQUET = defineOperation<ScanParams, ScanArg>(
   ({ params, arg }) => new Stream<Batch>((sink) => scanPartition(params, arg, sink)),
 );
 
-function scanPartition(params: ScanParams, arg: ScanArg, sink: Sink<Batch>): void {
-  using reader = new FileReader(arg.file);
+async function scanPartition(params: ScanParams, arg: ScanArg, sink: Sink<Batch>): Promise<void> {
+  using reader = openFile(arg.file);
   using engine = arg.providers.some((provider) => provider.kind === "stored") ? new Engine() : undefined;
   let row = arg.firstRow;
   for (const group of arg.groups) {
     using columns = new GroupColumns(params, arg.providers, group, reader, engine);
     for (const end = row + group.rows; row < end;) {
       checkStop();
-      const batch = columns.next(row, Math.min(end - row, BATCH_ROWS));
+      const batch = await columns.next(row, Math.min(end - row, BATCH_ROWS));
       if (!sink(batch)) return;
       row += batch.length;
     }
@@ -78,9 +78,11 @@ class GroupColumns implements Disposable {
   }
 
   /** Every cursor is filled before any gives a view, since decoding may move the memory. */
-  next(row: number, most: number): Batch {
-    const ready = this.#cursors.map((cursor, i) => this.#reading(i, () => cursor?.fill() ?? most));
-    const length = ready.reduce((least, rows) => Math.min(least, rows), most);
+  async next(row: number, most: number): Promise<Batch> {
+    let length = most;
+    for (const [i, cursor] of this.#cursors.entries()) {
+      if (cursor) length = Math.min(length, await this.#reading(i, () => cursor.fill()));
+    }
     return { length, columns: this.providers.map((_, i) => this.#reading(i, () => this.#column(i, row, length))) };
   }
 

@@ -6,7 +6,6 @@ import type { Estimate, FrameSource } from "../../frame/source.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Schema } from "../../values/types.ts";
-import { undoInterruptedWrites } from "../staging.ts";
 import { describeFiles, listFiles, type Paths } from "../storage.ts";
 import { type Dataset, joinFiles, type ParquetFile, type Provider } from "./dataset.ts";
 import { readFooter, readingFile } from "./footer.ts";
@@ -25,14 +24,13 @@ interface Partition {
 }
 
 export async function openParquet(paths: Paths): Promise<FrameSource> {
-  let listed = listFiles(paths, DATA_FILES);
-  if (undoInterruptedWrites(listed)) listed = listFiles(paths, DATA_FILES);
+  const listed = await listFiles(paths, DATA_FILES);
   const files: ParquetFile[] = [];
   for (const file of listed) {
     // Thousands of footers take a while, and the thread has other work.
     await setImmediate();
     checkStop();
-    files.push({ file, footer: readingFile(file, "the footer", () => readFooter(file)) });
+    files.push({ file, footer: await readingFile(file, "the footer", () => readFooter(file)) });
   }
   return new ParquetSource(files, hiveColumns(paths, listed));
 }

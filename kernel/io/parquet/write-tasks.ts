@@ -1,5 +1,5 @@
 // The tasks of a write: one for each partition, and one that joins their files when the result is a single file.
-import { rmSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, rmSync } from "node:fs";
 import { andThen, type Eventually, withResource } from "../../base/eventually.ts";
 import { MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
@@ -9,10 +9,7 @@ import type { Batch } from "../../values/column.ts";
 import { BatchBuilder } from "../../values/concat.ts";
 import { rowRange, takeRows } from "../../values/take.ts";
 import type { Schema } from "../../values/types.ts";
-import { FileReader, listFiles } from "../storage.ts";
 import { type Codec, encodeBatch } from "./encode.ts";
-import { rangesOf } from "./footer.ts";
-import { DATA_FILES } from "./format.ts";
 import { OutputFile } from "./output.ts";
 
 interface PartParams {
@@ -54,12 +51,17 @@ function writePart(partition: Stream<Batch>, { schema, codec }: PartParams, outp
 
 export const JOIN_PARTS = defineOperation<{ parts: readonly string[]; path: string }>("join-parquet", ({ params }) => {
   using output = new OutputFile(params.path);
-  for (const part of listFiles(params.parts, DATA_FILES)) {
-    {
-      using reader = new FileReader(part);
-      output.append(part.size, rangesOf(reader));
+  for (const part of params.parts) {
+    const descriptor = openSync(part, "r");
+    try {
+      output.append(fstatSync(descriptor).size, (start, length) => {
+        const bytes = Buffer.allocUnsafe(length);
+        return bytes.subarray(0, readSync(descriptor, bytes, 0, length, start));
+      });
+    } finally {
+      closeSync(descriptor);
     }
-    rmSync(part.path);
+    rmSync(part);
   }
   output.finish();
   return null;

@@ -6,7 +6,7 @@ import { checkOptions, DaskError, quote } from "../../base/errors.ts";
 import { formatBytes, KIB, MIB, parseBytes } from "../../base/sizes.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
-import { FileReader, listFiles, type Paths, type StoredFile } from "../storage.ts";
+import { type FileReader, listFiles, openFile, type Paths, type StoredFile } from "../storage.ts";
 
 export interface ReadTextOptions {
   /** The bytes of one partition, such as "16MiB". */
@@ -25,10 +25,10 @@ const WINDOW = 256 * KIB;
 const LONGEST_LINE = 256 * MIB;
 const NEWLINE = 10;
 
-export function readText(paths: Paths, options: ReadTextOptions): BagExpr {
+export async function readText(paths: Paths, options: ReadTextOptions): Promise<BagExpr> {
   checkOptions("readText", options, ["blocksize"]);
   const size = parseBytes("blocksize", options.blocksize ?? DEFAULT_BLOCKSIZE);
-  const blocks = listFiles(paths, "**/*").flatMap((file) =>
+  const blocks = (await listFiles(paths, "**/*")).flatMap((file) =>
     Array.from({ length: Math.max(1, Math.ceil(file.size / size)) }, (_, at): Block => {
       return { file, start: at * size, end: Math.min((at + 1) * size, file.size) };
     }),
@@ -41,11 +41,11 @@ export const READ_TEXT = defineOperation<undefined, Block>(
   ({ arg }) => new Stream<Items>((sink) => readLines(arg, sink)),
 );
 
-function readLines({ file, start, end }: Block, sink: Sink<Items>): void {
-  using reader = new FileReader(file);
+async function readLines({ file, start, end }: Block, sink: Sink<Items>): Promise<void> {
+  using reader = openFile(file);
   let window = Buffer.allocUnsafeSlow(WINDOW);
-  for (let position = firstLineStart(reader, window, start, end); position < end;) {
-    const bytes = window.subarray(0, reader.read(window, position));
+  for (let position = await firstLineStart(reader, window, start, end); position < end;) {
+    const bytes = window.subarray(0, await reader.read(window, position));
     const lastOwn = end - position > bytes.length ? -1 : bytes.indexOf(NEWLINE, end - 1 - position);
     const isFileEnd = position + bytes.length === file.size;
     const length = lastOwn >= 0 ? lastOwn + 1 : isFileEnd ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1;
@@ -62,10 +62,10 @@ function readLines({ file, start, end }: Block, sink: Sink<Items>): void {
   }
 }
 
-function firstLineStart(reader: FileReader, window: Buffer, start: number, end: number): number {
+async function firstLineStart(reader: FileReader, window: Buffer, start: number, end: number): Promise<number> {
   if (start === 0) return 0;
   for (let position = start - 1; position < end; position += window.length) {
-    const found = window.subarray(0, reader.read(window.subarray(0, end - position), position)).indexOf(NEWLINE);
+    const found = window.subarray(0, await reader.read(window.subarray(0, end - position), position)).indexOf(NEWLINE);
     if (found >= 0) return position + found + 1;
   }
   return end;

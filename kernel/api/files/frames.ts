@@ -1,0 +1,32 @@
+// What the readers and writers of every format of frames share.
+import type { FrameExpr } from "../../frame/frame-expr.ts";
+import { Scan } from "../../frame/nodes/scan.ts";
+import { select, withoutUnnamedIndex } from "../../frame/reshape.ts";
+import type { FrameSource } from "../../frame/source.ts";
+import type { Expr } from "../../plan/expr.ts";
+import { type ComputeOptions, perform } from "../compute.ts";
+import { DataFrame } from "../frames/dataframe.ts";
+
+export interface ReadOptions {
+  /** The columns to keep, in this order. */
+  readonly columns?: readonly string[];
+}
+
+/** @internal */
+export function frameOf<Row>(source: FrameSource, { columns }: ReadOptions): DataFrame<Row> {
+  const scan = new Scan(source);
+  return new DataFrame(columns ? select(scan, [columns].flat()) : scan);
+}
+
+/**
+ * Runs the write that `plan` makes of the frame and of the options that are not about computing.
+ * @internal
+ */
+export async function writeFrame<Options extends object>(
+  frame: DataFrame,
+  options: Options & ComputeOptions,
+  plan: (frame: FrameExpr, options: Options) => Expr,
+): Promise<void> {
+  const { scheduler, numWorkers, signal, ...own } = options;
+  await perform(plan(withoutUnnamedIndex(frame.expr), own as Options), { scheduler, numWorkers, signal });
+}
