@@ -1,0 +1,63 @@
+// Joins the columns of many files into one schema, by name.
+import { DaskError, quote } from "../../base/errors.ts";
+import { makeSchema } from "../../frame/schema.ts";
+import { settled, UNKNOWN } from "../../values/infer.ts";
+import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
+import { type IndexLevel, isRowCount, type Range } from "../parquet/pandas.ts";
+import { widerType } from "../parquet/wider-type.ts";
+
+export interface Contents<Stored extends Field> {
+  readonly path: string;
+  /** Files of one schema should share this map, which is then looked at once. */
+  readonly columns: ReadonlyMap<string, Stored>;
+  readonly index: readonly IndexLevel[];
+}
+
+/** How one file provides one field. */
+export type Provider<Stored> =
+  | { readonly kind: "stored"; readonly column: Stored }
+  | { readonly kind: "range"; readonly range: Range }
+  | { readonly kind: "missing" };
+
+export interface Joined<Stored> {
+  readonly schema: Schema;
+  provider(file: number, field: number): Provider<Stored>;
+}
+
+export function joinFiles<Stored extends Field>(contents: readonly Contents<Stored>[]): Joined<Stored> {
+  const index = contents.find((file) => !file.index.every(isRowCount))?.index ?? [];
+  const rangeIn = (file: number, name: string): Range | undefined =>
+    contents[file].index.find((level) => level.storedName === name)?.range;
+
+  const types = new Map<string, { type: DataType; path: string }>();
+  const add = (name: string, type: DataType, path: string): void => {
+    const known = types.get(name) ?? { type, path };
+    const common = widerType(known.type, type);
+    if (!common) {
+      throw new DaskError(
+        `Column ${quote(name)} is ${typeName(known.type)} in ${quote(known.path)} but ${typeName(type)} in ` +
+          `${quote(path)}, and no type holds both. Read these files separately.`,
+      );
+    }
+    types.set(name, common === known.type ? known : { type: common, path });
+  };
+  for (const { storedName } of index) add(storedName, UNKNOWN, "");
+  const seen = new Set<unknown>();
+  contents.forEach(({ path, columns }, file) => {
+    if (!seen.has(columns)) for (const { name, type } of columns.values()) add(name, type, path);
+    seen.add(columns);
+    for (const { storedName } of index) if (rangeIn(file, storedName)) add(storedName, { kind: "int64" }, path);
+  });
+
+  const names = [...types.keys()];
+  const fields = Array.from(types, ([name, { type }], i) => ({ name: index[i]?.name ?? name, type: settled(type) }));
+  return {
+    schema: makeSchema(fields, index.length),
+    provider(file, field) {
+      const column = contents[file].columns.get(names[field]);
+      if (column) return { kind: "stored", column };
+      const range = rangeIn(file, names[field]);
+      return range ? { kind: "range", range } : { kind: "missing" };
+    },
+  };
+}
