@@ -3,6 +3,7 @@
 A suite's module has `operations(size, folder)`, which gives a function for each name, and `digest(result, name)`.
 """
 
+import gc
 import importlib
 import json
 import math
@@ -35,7 +36,9 @@ def main() -> None:
     file = Path(request["file"])
     timings = json.loads(file.read_text())
     suite = importlib.import_module(f"sweep-{request['suite']}")
-    for name, build in suite.operations(request["size"], request["folder"]).items():
+    operations = suite.operations(request["size"], request["folder"])
+    gc.freeze()
+    for name, build in operations.items():
         if name in timings or not re.search(request["pattern"], name):
             continue
         try:

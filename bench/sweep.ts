@@ -3,10 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { CACHE, peerPython } from "./python.ts";
 
 export interface Suite {
@@ -49,9 +46,6 @@ if (!suiteName || (by !== "wall" && by !== "cpu")) throw new Error(`Usage: ${USA
 const [size, repeats] = [Number(options.size), Number(options.repeats)];
 const folder = join(CACHE, `sweep-${suiteName}-${size}`);
 
-setFlagsFromString("--expose-gc");
-const collectGarbage = runInNewContext("gc") as () => void;
-
 function timeDask(): Record<string, Timing | undefined> {
   const file = join(folder, "dask.json");
   mkdirSync(folder, { recursive: true });
@@ -71,12 +65,9 @@ async function timeOnce(suite: Suite, name: string, wantsDigest: boolean): Promi
 
 async function timeOurs(suite: Suite, name: string): Promise<Timing> {
   const runs: Timing[] = [];
-  do {
-    runs.push(await timeOnce(suite, name, runs.length === 0));
-    // Dask frees a result as soon as it is dropped. Ours goes with the next collection.
-    collectGarbage();
-    await setImmediate();
-  } while (runs.length < repeats && runs.reduce((total, { cpu }) => total + cpu, 0) < ENOUGH_MS);
+  const isEnough = (): boolean => runs.length > 1 && runs.reduce((total, { cpu }) => total + cpu, 0) >= ENOUGH_MS;
+  // The first run compiles, and may make an input.
+  while (runs.length < repeats && !isEnough()) runs.push(await timeOnce(suite, name, runs.length === 0));
   const best = (clock: "wall" | "cpu"): number => Math.min(...runs.map((run) => run[clock]));
   return { wall: best("wall"), cpu: best("cpu"), digest: runs[0].digest };
 }
