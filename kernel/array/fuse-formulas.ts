@@ -13,7 +13,7 @@ import { type Formula, type Leaf, viewsOf } from "./formula.ts";
 import { broadcastView, compose, repeatsValues, type View } from "./view.ts";
 
 /** A node whose tasks evaluate a formula on each of the `chunks`. */
-interface FormulaNode extends Expr {
+export interface FormulaNode extends Expr {
   readonly formula: Formula;
   readonly arrays: readonly ArrayExpr[];
   readonly chunks: Chunks;
@@ -54,7 +54,7 @@ export function fuseFormulas(roots: readonly Expr[]): readonly Expr[] {
   return roots.map(lookUp);
 }
 
-function hasFormula(node: Expr): node is FormulaNode {
+export function hasFormula(node: Expr): node is FormulaNode {
   return "withFormula" in node;
 }
 
