@@ -13,7 +13,7 @@ const require = createRequire(import.meta.url);
 const FOR_NODE: BuildOptions = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
 const FOR_VIEWS: BuildOptions = { bundle: true, target: "es2023", loader: { ".css": "text" }, logLevel: "warning" };
 
-/** Large packages that the kernel loads on first use. Each becomes one file, so the VSIX needs no node_modules. */
+/** Large packages that the kernel loads on first use. Each becomes one file, so a release needs no other package. */
 const LOADED_LATE = ["typescript", "apache-arrow", "parquet-wasm/node", "elkjs"];
 
 /** Skips a slow step if its target was made from the same text. File times will not do: a checkout changes them. */
@@ -29,9 +29,9 @@ async function unlessFresh(target: string, sources: string[], make: () => Promis
 }
 
 /** Records the files that went into the bundle, for `notices.ts`. */
-async function bundle(options: BuildOptions): Promise<BuildResult> {
+async function bundle(name: string, options: BuildOptions): Promise<BuildResult> {
   const result = await build({ ...options, metafile: true });
-  const record = `.cache/inputs/${encodeURIComponent(Object.keys(result.metafile.outputs).sort()[0])}.json`;
+  const record = `.cache/bundles/${encodeURIComponent(name)}.json`;
   writeFileSync(record, JSON.stringify(Object.keys(result.metafile.inputs)));
   return result;
 }
@@ -54,7 +54,7 @@ function buildPackage(name: string): Promise<void> {
   const outfile = `dist/node_modules/${name}/index.js`;
   return unlessFresh(outfile, [manifestOf(name)], async () => {
     const entry = require.resolve(name);
-    await bundle({ ...FOR_NODE, entryPoints: [entry], outfile, minify: true, external: ["web-worker"] });
+    await bundle(name, { ...FOR_NODE, entryPoints: [entry], outfile, minify: true, external: ["web-worker"] });
     for (const wasm of globSync("*.wasm", { cwd: dirname(entry) })) {
       cpSync(`${dirname(entry)}/${wasm}`, `${dirname(outfile)}/${wasm}`);
     }
@@ -79,14 +79,14 @@ function buildPiscina(): Promise<void> {
       { in: source("main.js"), out: "index" },
       ...["worker", ...shared].map((name) => ({ in: source(`${name}.js`), out: name })),
     ];
-    return bundle({ ...FOR_NODE, entryPoints, outdir, external: ["@napi-rs/nice"], plugins: [keepShared] });
+    return bundle("piscina", { ...FOR_NODE, entryPoints, outdir, external: ["@napi-rs/nice"], plugins: [keepShared] });
   });
 }
 
 /** The programs share chunks, so a script run by the CLI and the CLI itself see one copy of the library. */
 async function buildKernel(): Promise<void> {
   rmSync("dist/chunks", { recursive: true, force: true });
-  const { outputFiles = [] } = await bundle({
+  const { outputFiles = [] } = await bundle("kernel", {
     ...FOR_NODE,
     write: false,
     entryPoints: globSync("kernel/entry/{library,cli,kernel,pipe,worker,sidecar}.ts"),
@@ -94,7 +94,8 @@ async function buildKernel(): Promise<void> {
     format: "esm",
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
-    external: ["piscina"],
+    // The SDK's notice that its later versions need a later Node does not concern users, who get this one.
+    define: { "process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED": '"true"' },
     banner: { js: 'import { createRequire as __req } from "node:module"; const require = __req(import.meta.url);' },
   });
   mkdirSync("dist/chunks", { recursive: true });
@@ -120,7 +121,7 @@ function buildExtension(): Promise<unknown> {
     "text-plugin": "extension/language/service/text-plugin.ts",
   };
   const external = ["vscode", "typescript"];
-  return bundle({
+  return bundle("extension", {
     ...FOR_NODE,
     entryPoints,
     outdir: "dist",
@@ -133,26 +134,24 @@ function buildExtension(): Promise<unknown> {
 /** The types that cells see, so that a notebook's folder needs no node_modules. `build:types` adds the library's. */
 function copyTypings(): Promise<void> {
   const packages = ["typescript", "@types/node", "undici-types"].map((name) => `node_modules/${name}/package.json`);
-  return unlessFresh("dist/editor.d.ts", packages, async () => {
+  return unlessFresh("dist/node_modules/@types/node/index.d.ts", packages, async () => {
     const wanted = ["typescript/lib/lib.{es,decorators}*.d.ts", "{@types/node,undici-types}/**/{*.d.ts,package.json}"];
     for (const file of await glob(wanted, { cwd: "node_modules" })) {
       cpSync(`node_modules/${file}`, `dist/node_modules/${file}`);
     }
-    const references = '/// <reference types="node" />\n/// <reference lib="esnext.disposable" />';
-    writeFileSync("dist/editor.d.ts", `${references}\nexport * from "./types/entry/library.js";\n`);
   });
 }
 
 /** The renderer fetches the layout worker only when a graph is shown. */
 async function buildRenderer(): Promise<void> {
   const outdir = "dist/webview";
-  await bundle({ ...FOR_VIEWS, entryPoints: ["webview/renderer.ts"], outdir, format: "esm", minify: true });
+  await bundle("renderer", { ...FOR_VIEWS, entryPoints: ["webview/renderer.ts"], outdir, format: "esm", minify: true });
   cpSync(require.resolve("elkjs/lib/elk-worker.min.js"), `${outdir}/elk-worker.js`);
 }
 
 /** The same views for Node, carrying the script that an exported page runs. */
 async function buildExporters(): Promise<void> {
-  const page = await bundle({
+  const page = await bundle("page", {
     ...FOR_VIEWS,
     entryPoints: ["webview/page.ts"],
     outfile: "page.js",
@@ -160,7 +159,7 @@ async function buildExporters(): Promise<void> {
     write: false,
   });
   const script = page.outputFiles?.[0].text ?? "";
-  await bundle({
+  await bundle("exporters", {
     ...FOR_VIEWS,
     ...FOR_NODE,
     entryPoints: { page: "webview/export-page.ts", svg: "webview/export-svg.ts" },
@@ -175,7 +174,7 @@ async function buildExporters(): Promise<void> {
   });
 }
 
-for (const folder of ["dist", ".cache/stamps", ".cache/inputs"]) mkdirSync(folder, { recursive: true });
+for (const folder of ["dist", ".cache/stamps", ".cache/bundles"]) mkdirSync(folder, { recursive: true });
 for (const script of globSync("kernel/executors/cluster/*.py")) cpSync(script, `dist/cluster/${basename(script)}`);
 await Promise.all([
   ...globSync("kernel/**/assembly/*.wasm.ts").map(buildAssembly),

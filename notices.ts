@@ -18,7 +18,7 @@ function noticeOf(folder: string): string {
   return [heading, ...files.sort().map((file) => read(`${folder}/${file}`).trim())].join("\n\n");
 }
 
-const inputs = globSync(".cache/inputs/*.json").flatMap((record) => JSON.parse(read(record)) as string[]);
+const inputs = globSync(".cache/bundles/*.json").flatMap((record) => JSON.parse(read(record)) as string[]);
 const bundled = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
 // The WebAssembly modules hold parts of AssemblyScript's standard library, and Node's types are copied as they are.
 const unbundled = ["assemblyscript", "@types/node", "undici-types"].map((name) => `node_modules/${name}`);

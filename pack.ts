@@ -3,6 +3,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createVSIX, listFiles, PackageManager } from "@vscode/vsce";
+import { globSync } from "tinyglobby";
 import manifest from "./package.json" with { type: "json" };
 
 const STAGE = resolve(".cache/vsix");
@@ -10,12 +11,12 @@ const [{ name: plugin }] = manifest.contributes.typescriptServerPlugins;
 const { name, version } = manifest;
 
 const PLUGIN_CODE = `const { createPlugin } = require("../../dist/text-plugin.cjs");
-module.exports = () => createPlugin(require.resolve("../../dist/editor.d.ts"));
+module.exports = () => createPlugin(require.resolve("../../dist/types/entry/library.d.ts"));
 `;
 
 const write = (path: string, text: string): void => writeFileSync(join(STAGE, path), text);
 
-rmSync(STAGE, { recursive: true, force: true });
+for (const old of [STAGE, ...globSync(`${name}-*.vsix`)]) rmSync(old, { recursive: true, force: true });
 mkdirSync(join(STAGE, "node_modules", plugin), { recursive: true });
 for (const file of await listFiles({ packageManager: PackageManager.None })) cpSync(file, join(STAGE, file));
 write(

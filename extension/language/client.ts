@@ -47,7 +47,7 @@ export class LanguageClient implements vscode.Disposable {
 
   #start(): Worker {
     const workerData: Typings = {
-      library: join(this.#dist, "editor.d.ts"),
+      library: join(this.#dist, "types/entry/library.d.ts"),
       packages: join(this.#dist, "node_modules"),
     };
     return new Worker(join(this.#dist, "language.cjs"), { workerData })

@@ -1,4 +1,6 @@
-// The package's entry point.
+// The package's entry point. The references reach users' programs through its type declarations.
+/// <reference types="node" preserve="true" />
+/// <reference lib="esnext.disposable" preserve="true" />
 import * as library from "../api/index.ts";
 import { registerImport } from "../shipping/imports.ts";
 

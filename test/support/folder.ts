@@ -7,9 +7,9 @@ import { after } from "node:test";
 export function makeFolder(prefix = "dask-ts (it's) #") {
   const path = realpathSync(mkdtempSync(join(tmpdir(), prefix)));
   after(() => rmSync(path, { recursive: true, force: true }));
-  const write = (name: string, text: string) => {
+  const write = (name: string, content: string | Uint8Array) => {
     mkdirSync(dirname(join(path, name)), { recursive: true });
-    writeFileSync(join(path, name), text);
+    writeFileSync(join(path, name), content);
   };
   return { path, write };
 }
