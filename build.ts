@@ -38,11 +38,21 @@ async function bundle(name: string, options: BuildOptions): Promise<BuildResult>
 
 const manifestOf = (name: string): string => `node_modules/${name.split("/")[0]}/package.json`;
 
+/** The root and all that it imports. AssemblyScript leaves the extension out of a specifier. */
+function assemblySources(root: string): Set<string> {
+  const sources = new Set([root]);
+  for (const source of sources) {
+    for (const [, specifier] of readFileSync(source, "utf8").matchAll(/(?:from|import) "(\.[^"]+)"/g)) {
+      sources.add(join(dirname(source), `${specifier}.ts`));
+    }
+  }
+  return sources;
+}
+
 /** Each `assembly/NAME.wasm.ts` is the root of one module, `dist/NAME.wasm`. It imports no other root. */
 function buildAssembly(root: string): Promise<void> {
   const target = `dist/${basename(root, ".ts")}`;
-  const shared = globSync([`${dirname(root)}/**/*.ts`, "kernel/simd/assembly/**/*.ts"], { ignore: "**/*.wasm.ts" });
-  return unlessFresh(target, [root, ...shared, manifestOf("assemblyscript")], () => {
+  return unlessFresh(target, [...assemblySources(root), manifestOf("assemblyscript")], () => {
     const asc = require.resolve("assemblyscript/bin/asc.js");
     const flags = ["-O3", "--noAssert", "--runtime", "stub", "--enable", "simd", "--use", "abort=", "--debug"];
     // Without source maps on, asc starts a second process to turn them on.
