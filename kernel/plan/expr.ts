@@ -32,6 +32,8 @@ export function standingFor<T>(node: Expr, make: () => T): T {
 export abstract class Expr {
   readonly origin: Origin;
   walk = 0;
+  /** If what it was built from may gain columns: a node on those inputs, whose `withInputs` builds this one anew. */
+  declare recipe?: Expr;
 
   /** In Dask's style, such as "read-csv". */
   abstract readonly name: string;

@@ -16,7 +16,13 @@ export function rebuilt(node: Expr, inputs: readonly Expr[], isStale = false): E
 /** Brings every schema up to what the guesses know now. */
 export function refresh(roots: readonly Expr[]): readonly Expr[] {
   if (inputsFirst(roots).every((node) => !node.guess)) return roots;
-  return mapGraph<Expr, Expr>(roots, (node, inputs) => rebuilt(node, inputs, node.guess !== undefined));
+  const fresh = new Map<Expr, Expr>();
+  const freshOf = (node: Expr): Expr => fresh.get(node) ?? node;
+  for (const node of inputsFirst(roots)) {
+    const maker = node.recipe ?? node;
+    fresh.set(node, rebuilt(maker, maker.inputs.map(freshOf), maker !== node || node.guess !== undefined));
+  }
+  return roots.map(freshOf);
 }
 
 export function optimize(roots: readonly Expr[]): readonly Expr[] {
