@@ -6,6 +6,7 @@ import { setImmediate } from "node:timers/promises";
 import { MIB } from "../base/sizes.ts";
 import type { Executor } from "../executors/executor.ts";
 import { type Held, type HeldLayer, heldLayer } from "../graph/layer.ts";
+import { memoryLimit } from "../memory/budget.ts";
 import { collectGarbage } from "../memory/garbage.ts";
 
 /** A full collection takes some milliseconds, which is worth it for this much memory. */
@@ -17,11 +18,13 @@ const registry = new FinalizationRegistry((release: () => void) => release());
 let heldBytes = 0;
 /** The least that was held since the last collection. */
 let lowestBytes = 0;
+let addedBytes = 0;
 let timer: NodeJS.Timeout | undefined;
 
 export function holdWhileReachable(blocks: readonly Held[], executor: Executor): HeldLayer {
   const bytes = blocks.reduce((total, block) => total + block.bytes, 0);
   heldBytes += bytes;
+  addedBytes += bytes;
   const layer = heldLayer("persisted", blocks);
   registry.register(layer, releaser(blocks, bytes, executor));
   if (heldBytes >= WORTH_COLLECTING && bytes > 0)
@@ -37,14 +40,16 @@ function releaser(blocks: readonly Held[], bytes: number, executor: Executor): (
   };
 }
 
+/** Collects if much was added since the last time, or if memory is getting short. */
 export async function releaseUnreachable(): Promise<void> {
-  if (heldBytes < WORTH_COLLECTING) return;
+  if (heldBytes < WORTH_COLLECTING || (addedBytes < WORTH_COLLECTING && heldBytes < memoryLimit() / 4)) return;
   collect();
   await setImmediate();
 }
 
 function collect(): void {
   lowestBytes = heldBytes;
+  addedBytes = 0;
   collectGarbage();
 }
 
