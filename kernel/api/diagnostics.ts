@@ -2,17 +2,13 @@ import { CacheRecorder } from "../diagnostics/cache.ts";
 import { type ResourceOptions, ResourceRecorder } from "../diagnostics/resources.ts";
 import { TaskRecorder } from "../diagnostics/tasks.ts";
 import { runtime } from "./runtime.ts";
-import { showProfile } from "./visualize.ts";
+import { type FileOptions, showProfile } from "./visualize.ts";
 
 export { ProgressBar } from "../diagnostics/progress-bar.ts";
 
-export interface DrawOptions {
-  readonly filename?: string;
-}
-
 /** Records when and where each task ran. */
 export class Profiler extends TaskRecorder {
-  visualize(options?: DrawOptions): Promise<void> {
+  visualize(options?: FileOptions): Promise<void> {
     return showProfile({ tasks: this.results }, options);
   }
 }
@@ -23,14 +19,14 @@ export class ResourceProfiler extends ResourceRecorder {
     super(runtime.store, options);
   }
 
-  visualize(options?: DrawOptions): Promise<void> {
+  visualize(options?: FileOptions): Promise<void> {
     return showProfile({ resources: this.results }, options);
   }
 }
 
 /** Records how large each result was, and how long it was held. */
 export class CacheProfiler extends CacheRecorder {
-  visualize(options?: DrawOptions): Promise<void> {
+  visualize(options?: FileOptions): Promise<void> {
     return showProfile({ cache: this.results }, options);
   }
 }

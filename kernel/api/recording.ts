@@ -1,5 +1,6 @@
 // Records what one cell runs, for its timeline and the dashboard. It costs nothing until a computation starts.
 import type { Activity, TimelineView } from "../base/views.ts";
+import { blockOf } from "../diagnostics/names.ts";
 import { now } from "../diagnostics/recorder.ts";
 import { ResourceRecorder } from "../diagnostics/resources.ts";
 import { type Key, keyName } from "../graph/layer.ts";
@@ -79,9 +80,7 @@ export class Recording {
   #record({ tasks, worker, times }: FinishedTasks): void {
     this.#noteWorker(worker, null, tasks.length);
     this.#progress.done += tasks.length;
-    tasks.forEach(({ layer, index }, at) =>
-      this.#builder?.add(worker, layer.name, layer.size > 1 ? index : -1, times[at], times[at + 1]),
-    );
+    tasks.forEach((task, at) => this.#builder?.add(worker, task.layer.name, blockOf(task), times[at], times[at + 1]));
   }
 
   #noteWorker(worker: number, task: string | null, finished: number): void {

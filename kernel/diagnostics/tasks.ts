@@ -1,5 +1,5 @@
 import type { Listener } from "../scheduler/events.ts";
-import { keyOf, type Names, namesOf } from "./names.ts";
+import { blockOf, keyOf } from "./names.ts";
 import { Recorder } from "./recorder.ts";
 
 export interface TaskRecord {
@@ -12,7 +12,9 @@ export interface TaskRecord {
   readonly worker: number;
 }
 
-interface Job extends Names {
+interface Job {
+  readonly names: readonly string[];
+  readonly blocks: readonly number[];
   readonly worker: number;
   readonly times: readonly number[];
 }
@@ -45,7 +47,13 @@ export class TaskRecorder extends Recorder {
   /** @internal */
   protected start(): Listener {
     return {
-      tasksFinished: (_, { tasks, worker, times }) => void this.#jobs.push({ ...namesOf(tasks), worker, times }),
+      tasksFinished: (_, { tasks, worker, times }) =>
+        void this.#jobs.push({
+          names: tasks.map(({ layer }) => layer.name),
+          blocks: tasks.map(blockOf),
+          worker,
+          times,
+        }),
     };
   }
 }

@@ -5,6 +5,7 @@ import type { Layer } from "../graph/layer.ts";
 import { inputsFirst } from "../graph/walk.ts";
 import { draftLayers } from "../plan/draft.ts";
 import type { Expr } from "../plan/expr.ts";
+import { countTasks } from "./graph.ts";
 
 export interface Outline {
   readonly tasks: number;
@@ -38,7 +39,7 @@ function measure(outputs: readonly Layer[]): Outline {
   const layers = inputsFirst(outputs);
   const held = layers.flatMap((layer) => (layer.kind === "held" ? layer.blocks : []));
   return {
-    tasks: layers.reduce((sum, layer) => sum + (layer.kind === "tasks" ? layer.size : 0), 0),
+    tasks: countTasks(layers),
     heldBytes: held.reduce((sum, block) => sum + block.bytes, 0),
     holdsData: layers.some((layer) => layer.kind !== "tasks" || layer.name === "from-memory"),
   };

@@ -3,7 +3,8 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { type Layer, type TaskLayer, taskLayer, valueLayer } from "../../kernel/graph/layer.ts";
 import { defineOperation } from "../../kernel/graph/operation.ts";
-import { pictureOf, MAX_EDGES, MAX_NODES } from "../../kernel/report/graph.ts";
+import { pictureOf } from "../../kernel/report/graph.ts";
+import { MAX_EDGES, MAX_NODES } from "../../kernel/report/grouping.ts";
 
 const operation = defineOperation("nothing", () => undefined);
 const layer = (name: string, size: number, inputs: Layer[] = [], reads?: TaskLayer["reads"]) =>
