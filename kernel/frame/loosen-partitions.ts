@@ -9,6 +9,11 @@ import { Project } from "./nodes/project.ts";
 import { Rebatch } from "./nodes/rebatch.ts";
 import { Scan } from "./nodes/scan.ts";
 
+export interface TableBuilder {
+  /** Whether each task builds a table of groups from a single reading of its rows. */
+  readonly wantsFewTasks: boolean;
+}
+
 /**
  * Where nothing cares where partitions end, group-bys choose. Each of their tasks builds a table that must then be
  * merged, so a source gives a task several partitions. And many groups stay in the partitions that merged them.
@@ -23,8 +28,10 @@ export function loosenPartitions(roots: readonly Expr[]): Expr[] {
     while (readers.get(node) === 1 && isRowWise(node)) [node] = node.inputs;
     return readers.get(node) === 1 ? node : undefined;
   };
-  const aggregates = inputsFirst(roots).filter((node) => node instanceof Aggregate);
-  const lengthened = new Set(aggregates.filter((node) => node.wantsFewTasks).map((node) => onlySource(node.inputs[0])));
+  const nodes = inputsFirst(roots);
+  const aggregates = nodes.filter((node) => node instanceof Aggregate);
+  const builders = nodes.filter((node) => (node as Partial<TableBuilder>).wantsFewTasks);
+  const lengthened = new Set(builders.map((node) => onlySource(node.inputs[0])));
   const loose = new Set([...roots, ...aggregates.map((node) => node.inputs[0])].map(onlySource));
   return mapGraph<Expr, Expr>(roots, (node, inputs) => {
     const same = rebuilt(node, inputs);

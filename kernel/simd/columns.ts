@@ -1,14 +1,15 @@
 // The exports of `assembly/columns.wasm.ts`, which documents each. Every number is an address or a count.
 import { type Machine, machineLender } from "./machine.ts";
 
-/** The most rows of one call that codes keys. */
-export const SPAN = 4096;
+/** The rows of one call. A column of them fits the second-level cache, and the calls cost next to nothing. */
+export const SPAN = 16_384;
 
 /** The types that group states and sort keys have. */
 export type WideType = "int64" | "uint64" | "float64";
 
-type CodeValues = (table: number, values: number, validity: number, count: number, ids: number) => void;
 type FoldColumns = (ids: number, count: number, stride: number, states: number, columns: number) => void;
+
+export const KEY_KINDS = ["int32", "int64", "float64", "text", "dictionary"] as const;
 
 /** The ways to fold a value into a state of one word. */
 export const SCATTERS = [
@@ -31,29 +32,29 @@ export type Scatter = (typeof SCATTERS)[number];
 export type MomentsKernel = `${"add" | "merge"}${"Moments" | "Pairs"}`;
 
 export interface ColumnExports extends Record<MomentsKernel, FoldColumns> {
-  newKeyTable(): number;
+  newKeyTable(expected: number): number;
   countKeys(table: number): number;
   sealKeyTable(table: number): void;
-  codeInt32: CodeValues;
-  codeInt64: CodeValues;
-  codeFloat64: CodeValues;
-  codeText(table: number, offsets: number, bytes: number, validity: number, count: number, ids: number): void;
-  useDictionary(table: number, entries: number): void;
-  codeDictionary(
+  codeColumn(
     table: number,
+    kind: number,
     offsets: number,
     bytes: number,
-    codes: number,
+    values: number,
     validity: number,
     count: number,
     ids: number,
   ): void;
+  useDictionary(table: number, entries: number): void;
   codeTuples(table: number, parts: number, partCount: number, count: number, ids: number): void;
-  listFirstRows(ids: number, count: number, next: number, rows: number): number;
-  maskIds(ids: number, validity: number, keepMissing: boolean, count: number, masked: number): void;
+  listFirstRows(ids: number, count: number, next: number, start: number, rows: number): number;
+  fillMissing(ids: number, validity: number, fillsPresent: boolean, count: number, filler: number, to: number): void;
+  makeFloats(values: number, count: number): void;
+  rankValues(values: number, kind: number, flip: number, validity: number, count: number): void;
+  admit(...idsWordsAndPlaces: number[]): number;
+  listHolders(places: number, count: number, entrants: number, rows: number): number;
   gatherStates(states: number, stride: number, count: number, column: number): void;
   scatter(how: number, ids: number, count: number, stride: number, states: number, values: number): void;
-  scatterTwo(ids: number, count: number, stride: number, ...howStatesAndValuesOfEach: number[]): void;
   sumDecimals(ids: number, count: number, stride: number, states: number, values: number): number;
   compareTexts(...leftRightCountSigns: number[]): void;
 }

@@ -1,6 +1,8 @@
 // The exports of `assembly/ordering.wasm.ts`, which documents each. Every number is an address or a count.
 import { type Machine, machineLender } from "./machine.ts";
 
+export const ORDER_KINDS = ["int64", "uint64", "float64", "text"] as const;
+
 export interface OrderingExports {
   sortRows(columns: number, columnCount: number, count: number): number;
   locateRows(

@@ -1,5 +1,5 @@
 // Gives each distinct combination of key values an id, counting from 0 in order of first appearance.
-import { type ColumnMachine, SPAN } from "../simd/columns.ts";
+import { type ColumnMachine, KEY_KINDS, SPAN } from "../simd/columns.ts";
 import { itemSize, type NumericType } from "../simd/numeric-types.ts";
 import { castColumn, wideType } from "./cast.ts";
 import type { Column } from "./column.ts";
@@ -18,31 +18,40 @@ class Table {
   readonly address: number;
   readonly ids: number;
 
-  constructor(readonly machine: ColumnMachine) {
-    this.address = machine.exports.newKeyTable();
+  constructor(
+    readonly machine: ColumnMachine,
+    expected: number,
+  ) {
+    this.address = machine.exports.newKeyTable(expected);
     this.ids = machine.alloc(4 * SPAN);
   }
 }
 
 class ColumnTable extends Table {
-  readonly #staging = new Staging(this.machine);
   readonly #dictionaryStaging = new Staging(this.machine);
   #dictionary: Column | undefined;
   #entries: [offsets: number, bytes: number] = [0, 0];
 
-  code(column: Column, start: number, count: number): void {
-    const { exports } = this.machine;
-    const { address, ids } = this;
-    const validity = this.#staging.validity(column, start, count);
-    if (column.offsets && !column.dictionary) {
-      return exports.codeText(address, ...this.#staging.text(column, start, count), validity, count, ids);
-    }
-    const values = this.#staging.values(column, start, count);
-    if (column.dictionary)
-      exports.codeDictionary(address, ...this.#use(column.dictionary), values, validity, count, ids);
-    else if (column.type.kind === "float64") exports.codeFloat64(address, values, validity, count, ids);
-    else if (column.values.BYTES_PER_ELEMENT === 4) exports.codeInt32(address, values, validity, count, ids);
-    else exports.codeInt64(address, values, validity, count, ids);
+  code(column: Column, start: number, count: number, staging: Staging): void {
+    const { dictionary } = column;
+    const kind = kindOf(column);
+    const validity = staging.validity(column, start, count);
+    const [offsets, bytes] = dictionary
+      ? this.#use(dictionary)
+      : kind === "text"
+        ? staging.text(column, start, count)
+        : [0, 0];
+    const values = kind === "text" ? 0 : staging.values(column, start, count);
+    this.machine.exports.codeColumn(
+      this.address,
+      KEY_KINDS.indexOf(kind),
+      offsets,
+      bytes,
+      values,
+      validity,
+      count,
+      this.ids,
+    );
   }
 
   #use(dictionary: Column): [offsets: number, bytes: number] {
@@ -59,8 +68,8 @@ class TupleTable extends Table {
   readonly #parts: number;
   readonly #partCount: number;
 
-  constructor(machine: ColumnMachine, parts: readonly Table[]) {
-    super(machine);
+  constructor(machine: ColumnMachine, parts: readonly Table[], expected: number) {
+    super(machine, expected);
     this.#partCount = parts.length;
     this.#parts = machine.alloc(8 * parts.length);
     machine.write(this.#parts, Uint32Array.from(parts.flatMap((part) => [part.ids, part.address])));
@@ -75,12 +84,15 @@ export class KeyCoder {
   readonly #columns: ColumnTable[];
   readonly #tuples: TupleTable[] = [];
   readonly #last: Table;
+  readonly #staging: Staging;
 
-  constructor(machine: ColumnMachine, keyCount: number) {
-    this.#columns = Array.from({ length: keyCount }, () => new ColumnTable(machine));
+  /** @param expected About how many distinct keys there will be, if that is known. */
+  constructor(machine: ColumnMachine, keyCount: number, expected = 0) {
+    this.#staging = new Staging(machine);
+    this.#columns = Array.from({ length: keyCount }, () => new ColumnTable(machine, keyCount === 1 ? expected : 0));
     let tables: Table[] = this.#columns;
     while (tables.length > 1) {
-      const tuples = new TupleTable(machine, tables.slice(0, TUPLE_SIZE));
+      const tuples = new TupleTable(machine, tables.slice(0, TUPLE_SIZE), tables.length <= TUPLE_SIZE ? expected : 0);
       this.#tuples.push(tuples);
       tables = [tuples, ...tables.slice(TUPLE_SIZE)];
     }
@@ -102,11 +114,18 @@ export class KeyCoder {
     const columns = keys.map(asKey);
     for (let start = 0; start < keys[0].length; start += SPAN) {
       const count = Math.min(SPAN, keys[0].length - start);
-      this.#columns.forEach((table, at) => table.code(columns[at], start, count));
+      this.#columns.forEach((table, at) => table.code(columns[at], start, count, this.#staging));
       for (const table of this.#tuples) table.code(count);
       visit(this.#last.ids, start, count);
     }
   }
+}
+
+function kindOf({ type, values, offsets, dictionary }: Column): (typeof KEY_KINDS)[number] {
+  if (dictionary) return "dictionary";
+  if (offsets) return "text";
+  if (type.kind === "float64") return "float64";
+  return values.BYTES_PER_ELEMENT === 4 ? "int32" : "int64";
 }
 
 /** The primitives take text, float64, and integers of 4 or 8 bytes. */

@@ -1,15 +1,12 @@
 // The order of rows: by each column in turn, text by code point, and missing values last in either direction.
 import { allocate as allocateFresh } from "../simd/numeric-types.ts";
-import { borrowOrderingMachine, type OrderingMachine } from "../simd/ordering.ts";
+import { borrowOrderingMachine, ORDER_KINDS, type OrderingMachine } from "../simd/ordering.ts";
 import type { Allocate } from "./allocate.ts";
 import { wideType } from "./cast.ts";
 import type { Batch } from "./column.ts";
 import { Staging } from "./staging.ts";
 import { decodeDictionary } from "./take.ts";
 import { keyWords } from "./key-words.ts";
-
-/** In the order of `Kind` in the primitive. */
-const KINDS = ["int64", "uint64", "float64", "text"];
 
 /** Whether each column ascends. One that is not listed does. */
 export type Directions = readonly boolean[];
@@ -44,8 +41,8 @@ function describe(machine: OrderingMachine, batch: Batch, ascending: Directions)
       const validity = staging.validity(column, 0, batch.length);
       const flip = ascending[at] === false ? -1 : 0;
       return column.offsets
-        ? [KINDS.indexOf("text"), validity, ...staging.text(column, 0, batch.length).reverse(), flip]
-        : [KINDS.indexOf(wideType(column.type)), validity, staging.values(column, 0, batch.length), 0, flip];
+        ? [ORDER_KINDS.indexOf("text"), validity, ...staging.text(column, 0, batch.length).reverse(), flip]
+        : [ORDER_KINDS.indexOf(wideType(column.type)), validity, staging.values(column, 0, batch.length), 0, flip];
     }),
   );
   const words = Uint32Array.from(descriptions.flat());

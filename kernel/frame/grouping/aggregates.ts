@@ -43,8 +43,10 @@ function numbers(x: Bound): Bound {
 }
 
 const floats = (x: Bound): Bound => castTo(FLOAT64, numbers(x));
+/** For the folds that convert int64 themselves, which saves a copy. */
+const floatsOrInt64 = (x: Bound): Bound => (x.type.kind === "int64" ? x : floats(x));
 const size = (folds: Folds): Bound => folds.fold("count", []);
-const count = (folds: Folds, x: Bound): Bound => of("sub", size(folds), folds.fold("count", [x]));
+const count = (folds: Folds, x: Bound): Bound => of("sub", size(folds), folds.fold("missing", [x]));
 const total = (folds: Folds, x: Bound): Bound => folds.fold("sum", [widened(x)]);
 
 /** A date has no time of day, so a mean or quantile of dates is a timestamp. */
@@ -96,7 +98,7 @@ function perDegreeOfFreedom(squares: Bound, counted: Bound, ddof: unknown): Boun
 }
 
 const variance: Aggregate = (folds, [x], ddof) =>
-  perDegreeOfFreedom(folds.fold("moments", [floats(x)], 2), folds.fold("moments", [floats(x)], 0), ddof);
+  perDegreeOfFreedom(folds.fold("moments", [floatsOrInt64(x)], 2), folds.fold("moments", [floatsOrInt64(x)], 0), ddof);
 
 const deviation: Aggregate = (folds, [x], ddof) => {
   const spread = (values: Bound): Bound => of("sqrt", variance(folds, [values], ddof));
@@ -104,7 +106,7 @@ const deviation: Aggregate = (folds, [x], ddof) => {
 };
 
 function pairs(folds: Folds, args: readonly Bound[]): Record<"counted" | "xx" | "yy" | "xy", Bound> {
-  const [counted, xx, yy, xy] = [0, 2, 5, 6].map((result) => folds.fold("pairs", args.map(floats), result));
+  const [counted, xx, yy, xy] = [0, 4, 5, 1].map((result) => folds.fold("pairs", args.map(floatsOrInt64), result));
   return { counted, xx, yy, xy };
 }
 

@@ -1,6 +1,15 @@
 // The folds, a row each.
 import type { DataType } from "../../values/types.ts";
-import { CountFold, decimalSumFold, FloatSumFold, type Fold, momentsFold, productFold, TileFold } from "./folds.ts";
+import {
+  CountFold,
+  decimalSumFold,
+  FloatSumFold,
+  type Fold,
+  MissingFold,
+  momentsFold,
+  productFold,
+  TileFold,
+} from "./folds.ts";
 import { PickFold, type Preference } from "./pick.ts";
 import { ListFold, QuantileFold } from "./quantiles.ts";
 import type { Records } from "./records.ts";
@@ -21,6 +30,9 @@ interface FoldRow {
   readonly width?: number;
 }
 
+const INT64: DataType = { kind: "int64" };
+const FLOAT64: DataType = { kind: "float64" };
+
 const tiled = (how: "sum" | "min" | "max"): FoldRow => ({
   make: (records, { type }) => new TileFold(how, records, type),
 });
@@ -30,9 +42,10 @@ const picking = (preference: Preference): FoldRow => ({
 });
 
 export const FOLDS = {
-  count: { make: (records) => new CountFold(records), type: () => ({ kind: "int64" }) },
+  count: { make: (records) => new CountFold(records), type: () => INT64 },
+  missing: { make: (records) => new MissingFold(records), type: () => INT64 },
   sum: tiled("sum"),
-  floatSum: { make: (records) => new FloatSumFold(records), type: () => ({ kind: "float64" }) },
+  floatSum: { make: (records) => new FloatSumFold(records), type: () => FLOAT64 },
   decimalSum: {
     make: (records, { type }) => decimalSumFold(records, type),
     type: (input) => ({ ...input, precision: 38 }) as DataType,
@@ -40,8 +53,8 @@ export const FOLDS = {
   product: { make: (records, { type }) => productFold(records, type) },
   min: tiled("min"),
   max: tiled("max"),
-  moments: { make: (records) => momentsFold("Moments", records, 3), width: 3 },
-  pairs: { make: (records) => momentsFold("Pairs", records, 7), width: 7 },
+  moments: { make: (records) => momentsFold("Moments", records, 3), width: 3, type: () => FLOAT64 },
+  pairs: { make: (records) => momentsFold("Pairs", records, 6), width: 6, type: () => FLOAT64 },
   first: picking("first"),
   last: picking("last"),
   least: picking("least"),

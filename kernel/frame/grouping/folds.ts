@@ -1,22 +1,12 @@
 // A fold keeps a state for each group. Its states come out as columns, which the same fold can merge.
 import { DaskError } from "../../base/errors.ts";
-import { type ColumnMachine, type MomentsKernel, type Scatter, SPAN, type WideType } from "../../simd/columns.ts";
+import type { MomentsKernel, Scatter, WideType } from "../../simd/columns.ts";
 import { foldAll } from "../../simd/fold.ts";
 import { rangeOf } from "../../simd/promotion.ts";
 import type { Column } from "../../values/column.ts";
-import { Staging } from "../../values/staging.ts";
 import type { DataType } from "../../values/types.ts";
-import type { Records } from "./records.ts";
-
-/** Some rows of a batch, with the group of each. */
-export interface Span {
-  /** The address of the int32 group ids. */
-  readonly ids: number;
-  readonly start: number;
-  readonly count: number;
-  /** How many groups there are so far. */
-  readonly groups: number;
-}
+import type { Span } from "./intake.ts";
+import { Records } from "./records.ts";
 
 /** Goes again through all that a fold was given. */
 export type Replay = (visit: (inputs: readonly Column[], span: Span) => void) => void;
@@ -33,33 +23,8 @@ export interface Fold {
   finish(groups: number, replay: Replay): Column[];
 }
 
-/** Brings the rows of one column into a machine. */
-class Intake {
-  readonly #machine: ColumnMachine;
-  readonly #staging: Staging;
-  #masked = 0;
-
-  constructor(machine: ColumnMachine) {
-    this.#machine = machine;
-    this.#staging = new Staging(machine);
-  }
-
-  values(column: Column, { start, count }: Span, words = 1): number {
-    return this.#staging.values(column, words * start, words * count);
-  }
-
-  /** The ids, with no group for the rows in which the column is missing or, if told, present. */
-  ids(column: Column, { ids, start, count }: Span, keepMissing = false): number {
-    if (!column.validity) return ids;
-    this.#masked ||= this.#machine.alloc(4 * SPAN);
-    this.#machine.exports.maskIds(ids, this.#staging.validity(column, start, count), keepMissing, count, this.#masked);
-    return this.#masked;
-  }
-}
-
 /** A fold whose state is one word, which `how` updates. */
 class WordFold implements Fold {
-  protected readonly intake: Intake;
   protected readonly state: number;
 
   constructor(
@@ -68,7 +33,6 @@ class WordFold implements Fold {
     private readonly how: Scatter,
     initial?: number | bigint,
   ) {
-    this.intake = new Intake(records.machine);
     this.state = records.declare(kind, initial);
   }
 
@@ -85,7 +49,8 @@ class WordFold implements Fold {
   }
 
   protected scatter(how: Scatter, column: Column, span: Span): void {
-    this.records.scatter(how, this.state, this.intake.ids(column, span), span.count, this.intake.values(column, span));
+    const { intake } = this.records;
+    this.records.scatter(how, this.state, intake.ids([column], span), span.count, intake.values(column, span));
   }
 
   /** Folds one value into group 0. */
@@ -98,19 +63,40 @@ class WordFold implements Fold {
   }
 }
 
-/** Counts rows or, given a column, its missing values. Complete columns then cost nothing to count. */
 export class CountFold extends WordFold {
   constructor(records: Records) {
     super(records, "int64", "sum int64");
   }
 
-  override add([column]: readonly Column[], span: Span): void {
-    if (column && !column.validity) return;
-    this.records.scatter("count", this.state, column ? this.intake.ids(column, span, true) : span.ids, span.count, 0);
+  override add(_inputs: unknown, { ids, count }: Span): void {
+    this.records.scatter("count", this.state, ids, count, 0);
   }
 
-  addToOnlyGroup([column]: readonly Column[], length: number): boolean {
-    return column ? !column.validity : this.include("sum", BigInt(length));
+  addToOnlyGroup(_inputs: unknown, length: number): boolean {
+    return this.include("sum", BigInt(length));
+  }
+}
+
+/** Counts a column's missing values, in records of its own. A complete column then costs neither time nor cache. */
+export class MissingFold extends WordFold {
+  constructor({ machine, intake }: Records) {
+    super(new Records(machine, intake), "int64", "sum int64");
+  }
+
+  override add([column]: readonly Column[], span: Span): void {
+    if (!column.validity) return;
+    this.records.reserve(span.groups);
+    this.records.scatter("count", this.state, this.records.intake.ids([column], span, true), span.count, 0);
+  }
+
+  override merge(states: readonly Column[], span: Span): void {
+    this.records.reserve(span.groups);
+    super.merge(states, span);
+  }
+
+  override finish(groups: number): Column[] {
+    this.records.reserve(groups);
+    return super.finish(groups);
   }
 }
 
@@ -152,9 +138,9 @@ export class TileFold extends WordFold {
 
 export function decimalSumFold(records: Records, type: DataType): Fold {
   const words = [records.declare("int64"), records.declare("int64")];
-  const intake = new Intake(records.machine);
+  const { intake } = records;
   const add = ([column]: readonly Column[], span: Span): void => {
-    const [ids, values] = [intake.ids(column, span), intake.values(column, span, 2)];
+    const [ids, values] = [intake.ids([column], span), intake.values(column, span)];
     if (records.machine.exports.sumDecimals(ids, span.count, records.stride, records.addressOf(words[0]), values))
       return;
     throw new DaskError('A sum of decimals has more than 38 digits. Use astype("float64") first.');
@@ -169,15 +155,14 @@ export function decimalSumFold(records: Records, type: DataType): Fold {
   };
 }
 
-/** The states that assembly/columns/moments.ts describes, of one float64 column or of the complete pairs of two. */
+/** The states that assembly/columns/moments.ts describes, of one column of float64 or int64, or of the complete pairs of two. */
 export function momentsFold(of: "Moments" | "Pairs", records: Records, width: number): Fold {
-  const { machine } = records;
+  const { machine, intake } = records;
   const states = Array.from({ length: width }, () => records.declare("float64"));
-  const intakes = states.map(() => new Intake(machine));
   const table = machine.alloc(4 * width);
   const foldWith = (kernel: MomentsKernel) => (columns: readonly Column[], span: Span) => {
-    const ids = columns.reduce((ids, column, at) => intakes[at].ids(column, { ...span, ids }), span.ids);
-    const addresses = columns.map((column, at) => intakes[at].values(column, span));
+    const ids = intake.ids(columns, span);
+    const addresses = columns.map((column, at) => intake.floats(column, span, at));
     addresses.forEach((address, at) => machine.bytes.writeUInt32LE(address, table + 4 * at));
     machine.exports[kernel](ids, span.count, records.stride, records.addressOf(states[0]), table);
   };

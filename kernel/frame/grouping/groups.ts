@@ -3,11 +3,11 @@ import { checkStop } from "../../base/stop.ts";
 import { borrowColumnMachine, SPAN } from "../../simd/columns.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { BatchBuilder } from "../../values/concat.ts";
-import { takeRows } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { FOLDS, type FoldSpec, foldRow } from "./fold-table.ts";
-import type { Fold, Replay, Span } from "./folds.ts";
+import type { Fold, Replay } from "./folds.ts";
 import { GroupCoder } from "./group-coder.ts";
+import type { Span } from "./intake.ts";
 import { Records } from "./records.ts";
 
 /** The folds that one kind of rows goes into, each with the positions of its inputs. The keys come first in a batch. */
@@ -46,7 +46,7 @@ export class Groups implements Disposable {
     this.#folds = spec.folds.map((fold) => FOLDS[fold.name].make(this.#records, fold, isLast));
     this.#coder = spec.keys.length > 0 ? new GroupCoder(this.#machine, spec.keys) : undefined;
     this.#keys = new BatchBuilder(spec.keys);
-    this.#machine.view("int32", this.#rows, SPAN).fill(0 as never);
+    if (!this.#coder) this.#machine.bytes.fill(0, this.#rows, this.#rows + 4 * SPAN);
     this.#records.reserve(1);
   }
 
@@ -73,7 +73,6 @@ export class Groups implements Disposable {
         if (part.isFolded && fold.merge) fold.merge(columns, span);
         else fold.add(columns, span);
       }
-      this.#records.settle();
     });
   }
 
@@ -111,19 +110,18 @@ export class Groups implements Disposable {
       return;
     }
     const keys = { length, columns: columns.slice(0, this.#spec.keys.length) };
-    let firstRows: Int32Array | undefined;
-    let [groups, found] = [this.#keys.length, 0];
     coder.code(keys.columns, (ids, start, count) => {
-      if (coder.count > groups) {
-        const fresh = this.#machine.exports.listFirstRows(ids, count, groups, this.#rows);
-        const rows = this.#machine.view("int32", this.#rows, fresh) as Int32Array;
-        firstRows ??= new Int32Array(length - start);
-        for (let at = 0; at < fresh; at++) firstRows[found++] = start + rows[at];
-        this.#records.reserve((groups += fresh));
+      const known = this.#keys.length;
+      if (coder.count > known) {
+        const fresh = this.#machine.exports.listFirstRows(ids, count, known, start, this.#rows);
+        this.#keys.append(
+          keys,
+          fresh < length ? (this.#machine.view("int32", this.#rows, fresh) as Int32Array) : undefined,
+        );
+        this.#records.reserve(known + fresh);
       }
-      visit({ ids, start, count, groups });
+      visit({ ids, start, count, groups: coder.count });
     });
-    if (firstRows) this.#keys.append(found === length ? keys : takeRows(keys, firstRows.subarray(0, found)));
   }
 
   [Symbol.dispose](): void {

@@ -7,7 +7,8 @@ import { columnFromList } from "../../values/from-values.ts";
 import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
-import type { Fold, Span } from "./folds.ts";
+import type { Fold } from "./folds.ts";
+import type { Span } from "./intake.ts";
 
 export type Preference = "first" | "last" | "least" | "greatest";
 

@@ -5,7 +5,8 @@ import type { Column } from "../../values/column.ts";
 import { NO_VALUES } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { markNaNsMissing } from "../../values/validity.ts";
-import type { Fold, Replay, Span } from "./folds.ts";
+import type { Fold, Replay } from "./folds.ts";
+import type { Span } from "./intake.ts";
 import { MOST_HELD, type Scan, selectByScanning, selectInPlace } from "./select.ts";
 
 const FLOAT64: DataType = { kind: "float64" };

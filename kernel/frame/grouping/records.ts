@@ -1,17 +1,8 @@
 // The states of one word that folds keep, in a record for each group.
+import { bytesOf } from "../../base/bytes.ts";
 import { type ColumnMachine, type Scatter, SCATTERS, SPAN, type WideType } from "../../simd/columns.ts";
 import { allocate, type TypedArray } from "../../simd/numeric-types.ts";
-import { bytesOf } from "../../base/bytes.ts";
-
-const LAST_THAT_ADDS = SCATTERS.indexOf("sum as float64");
-
-interface Pass {
-  readonly how: number;
-  readonly ids: number;
-  readonly count: number;
-  readonly states: number;
-  readonly values: number;
-}
+import { Intake } from "./intake.ts";
 
 export class Records {
   /** What a new group's record holds. */
@@ -19,10 +10,11 @@ export class Records {
   /** That of the record for the rows that do not count, which group 0's follows. */
   #address = 0;
   #room = -1;
-  /** A pass that adds waits for a second, since two together cost little more than one. */
-  #waiting: Pass | undefined;
 
-  constructor(readonly machine: ColumnMachine) {}
+  constructor(
+    readonly machine: ColumnMachine,
+    readonly intake = new Intake(machine),
+  ) {}
 
   get stride(): number {
     return 8 * this.#blank.length;
@@ -50,25 +42,8 @@ export class Records {
     return this.#address + this.stride + 8 * state;
   }
 
-  /** The ids and values must stay as they are until `settle`. */
-  scatter(scatter: Scatter, state: number, ids: number, count: number, values: number): void {
-    const how = SCATTERS.indexOf(scatter);
-    const states = this.addressOf(state);
-    const other = this.#waiting;
-    const { exports } = this.machine;
-    if (how > LAST_THAT_ADDS || (other && other.ids !== ids)) {
-      exports.scatter(how, ids, count, this.stride, states, values);
-    } else if (other) {
-      exports.scatterTwo(ids, count, this.stride, other.how, other.states, other.values, how, states, values);
-      this.#waiting = undefined;
-    } else this.#waiting = { how, ids, count, states, values };
-  }
-
-  settle(): void {
-    if (!this.#waiting) return;
-    const { how, ids, count, states, values } = this.#waiting;
-    this.machine.exports.scatter(how, ids, count, this.stride, states, values);
-    this.#waiting = undefined;
+  scatter(how: Scatter, state: number, ids: number, count: number, values: number): void {
+    this.machine.exports.scatter(SCATTERS.indexOf(how), ids, count, this.stride, this.addressOf(state), values);
   }
 
   /** One state of every group, in memory of its own. */

@@ -4,6 +4,7 @@ import { andThen, type Eventually } from "../../base/eventually.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { memoryLimit } from "../../memory/budget.ts";
+import type { Pass } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { takeRows } from "../../values/take.ts";
 import { type Schema, storageType, typeName } from "../../values/types.ts";
@@ -11,6 +12,7 @@ import { hiddenName } from "../align.ts";
 import { bindColumn } from "../formula/bind.ts";
 import { call, column, type NamedFormula } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
+import { loosenPartitions, type TableBuilder } from "../loosen-partitions.ts";
 import type { Grouping } from "../nodes/aggregate.ts";
 import { Filter } from "../nodes/filter.ts";
 import { NumberRows } from "../nodes/number-rows.ts";
@@ -78,8 +80,9 @@ export function bestValuesOfGroups(frame: FrameExpr, grouping: Grouping, count: 
   return new Project(bestOfGroups(frame, grouping, count, ranking), outputs, levels.length);
 }
 
-class GroupTop extends FrameExpr {
+class GroupTop extends FrameExpr implements TableBuilder {
   readonly name = "group-top";
+  readonly wantsFewTasks = true;
   readonly schema: Schema;
   readonly #order: SortOrder;
 
@@ -115,6 +118,10 @@ class GroupTop extends FrameExpr {
 
   override passesFilter(name: string): string | undefined {
     return this.keys.includes(name) ? name : undefined;
+  }
+
+  override get passes(): readonly Pass[] {
+    return [...super.passes, loosenPartitions];
   }
 
   override needsOrder(): boolean {

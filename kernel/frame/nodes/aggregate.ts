@@ -15,7 +15,7 @@ import { FrameExpr } from "../frame-expr.ts";
 import { groupLayer } from "../grouping/layers.ts";
 import type { GroupOrder } from "../grouping/merge.ts";
 import { type GroupingPlan, planGrouping } from "../grouping/plan.ts";
-import { loosenPartitions } from "../loosen-partitions.ts";
+import { loosenPartitions, type TableBuilder } from "../loosen-partitions.ts";
 import { namesText } from "../ordering/keys.ts";
 import { sortValues } from "../ordering/sort.ts";
 import { select } from "../reshape.ts";
@@ -34,7 +34,7 @@ export const WHOLE_FRAME: Grouping = { keys: [], sort: false, dropna: false };
 const FIRST_ROW = `${HIDDEN}first-row`;
 
 /** A row for each group, indexed by its keys. */
-export class Aggregate extends FrameExpr {
+export class Aggregate extends FrameExpr implements TableBuilder {
   readonly name: string;
   readonly schema: Schema;
   readonly #plan: GroupingPlan;
@@ -77,7 +77,6 @@ export class Aggregate extends FrameExpr {
     return [...super.passes, loosenPartitions];
   }
 
-  /** Whether each task builds a table of groups from a single reading of its rows. */
   get wantsFewTasks(): boolean {
     const { spec, distincts } = this.#plan;
     const readings = distincts.length + Math.min(1, spec.feeds[0].length);

@@ -2,6 +2,8 @@
 export { alloc, reset } from "./heap";
 export { countKeys, newKeyTable, sealKeyTable } from "./columns/key-table";
 export * from "./columns/code-keys";
+export * from "./columns/contest";
+export { fillMissing, listFirstRows } from "./columns/ids";
 export * from "./columns/moments";
 export * from "./columns/scatter";
 export { compareTexts } from "./columns/text";

@@ -3,36 +3,49 @@
 // Small integers, dictionary codes and tuples of small ids first try the table's direct index. Only the rows that miss
 // it are hashed, so the index may cover any range, or none, without changing an id.
 import { alloc } from "../heap";
-import { ABSENT, FOUND, KeyTable, LONG_TEXT, lookUp, MISSING, SPAN, WANTED, WANTED_TEXTS } from "./key-table";
+import { ABSENT, KeyTable, LONG_TEXT, lookUp, MISSING, TILE, WANTED } from "./key-table";
+import { fillMissing, listNegative } from "./ids";
 import { int32At, isMissing } from "./layout";
 
-const WIDEST_INDEX_BITS: i32 = 20;
+/** In the order of `KEY_KINDS` in columns.ts. */
+const enum Kind {
+  Int32,
+  Int64,
+  Float64,
+  Text,
+  Dictionary,
+}
 
-/** The rows that missed the direct index. */
-const ROWS = memory.data(SPAN * 4 + 4, 16);
-const PACKED = memory.data(SPAN * 4, 16);
+const WIDEST_INDEX_BITS: i32 = 21;
+
+/** The rows that missed the direct index, and their ids. */
+const ROWS = memory.data(TILE * 4 + 4, 16);
+const FOUND = memory.data(TILE * 4, 16);
+const PACKED = memory.data(TILE * 4, 16);
 /** Sixteen bytes from `16 - n` keep the first n of a vector. */
 const KEEP_FIRST = memory.data<i64>([-1, -1, 0, 0], 16);
 
-export function codeInt32(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): void {
-  codeIntegers<i32>(table, values, validity, count, ids);
-}
-
-export function codeInt64(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): void {
-  codeIntegers<i64>(table, values, validity, count, ids);
-}
-
-export function codeFloat64(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): void {
-  // Adding zero makes one key of 0 and -0.
-  for (let row = 0; row < count; row++) wantWord(row, reinterpret<i64>(load<f64>(values + (row << 3)) + 0.0));
-  wantMissing(validity, 0, count);
-  lookUp(table, count, ids);
-}
-
-export function codeText(table: KeyTable, offsets: usize, bytes: usize, validity: usize, count: i32, ids: usize): void {
-  for (let row = 0; row < count; row++) inline.always(wantText(row, offsets, bytes, row));
-  wantMissing(validity, 0, count);
-  lookUp(table, count, ids);
+/** `offsets` and `bytes` are the column's text, or its dictionary's. `values` are its numbers or codes. */
+export function codeColumn(
+  table: KeyTable,
+  kind: Kind,
+  offsets: usize,
+  bytes: usize,
+  values: usize,
+  validity: usize,
+  length: i32,
+  allIds: usize,
+): void {
+  for (let start = 0; start < length; start += TILE) {
+    const count = min(TILE, length - start);
+    const valid = validity == 0 ? 0 : validity + (start >> 3);
+    const ids = allIds + (start << 2);
+    if (kind == Kind.Int32) codeIntegers<i32>(table, values + (start << 2), valid, count, ids);
+    else if (kind == Kind.Int64) codeIntegers<i64>(table, values + (start << 3), valid, count, ids);
+    else if (kind == Kind.Float64) codeFloats(table, values + (start << 3), valid, count, ids);
+    else if (kind == Kind.Text) codeText(table, offsets + (start << 2), bytes, valid, count, ids);
+    else codeDictionary(table, offsets, bytes, values + (start << 2), valid, count, ids);
+  }
 }
 
 /** Must precede the codes of each new dictionary. */
@@ -40,7 +53,64 @@ export function useDictionary(table: KeyTable, entries: i32): void {
   moveIndex(table, 0, entries);
 }
 
-export function codeDictionary(
+/**
+ * Codes rows by the ids that they have in up to four other tables.
+ * @param parts For each of those, the address of its ids and the table.
+ */
+export function codeTuples(table: KeyTable, parts: usize, partCount: i32, length: i32, ids: usize): void {
+  let bits = 0;
+  let layout: i32 = 0;
+  for (let part = 0; part < partCount; part++) {
+    bits += widthOf(parts, part);
+    layout = (layout << 6) | widthOf(parts, part);
+  }
+  // The widths only grow, so the index is cleared a few times at most.
+  if (layout != table.cacheLayout) moveIndex(table, 0, bits <= WIDEST_INDEX_BITS ? 1 << bits : 0);
+  table.cacheLayout = layout;
+  for (let start = 0; start < length; start += TILE) {
+    codeTileOfTuples(table, parts, partCount, start, min(TILE, length - start), ids + (start << 2));
+  }
+}
+
+function widthOf(parts: usize, part: i32): i32 {
+  return 32 - clz((load<KeyTable>(parts + (part << 3), 4).count - 1) | 1);
+}
+
+function codeTileOfTuples(table: KeyTable, parts: usize, partCount: i32, start: i32, count: i32, ids: usize): void {
+  memory.copy(PACKED, load<usize>(parts) + (start << 2), count << 2);
+  for (let part = 1; part < partCount; part++) {
+    const partIds = load<usize>(parts + (part << 3)) + (start << 2);
+    const width = widthOf(parts, part);
+    for (let at = 0; at < count << 2; at += 16) {
+      v128.store(PACKED + at, v128.or(i32x4.shl(v128.load(PACKED + at), width), v128.load(partIds + at)));
+    }
+  }
+  const misses = readIndex<i32>(table, PACKED, 0, count, ids);
+  memory.fill(WANTED, 0, misses << 4);
+  for (let part = 0; part < partCount; part++) {
+    const partIds = load<usize>(parts + (part << 3)) + (start << 2);
+    for (let at = 0; at < misses; at++)
+      store<i32>(WANTED + (at << 4) + (part << 2), int32At(partIds, int32At(ROWS, at)));
+  }
+  settleMisses<i32>(table, PACKED, 0, misses, ids);
+}
+
+function codeFloats(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): void {
+  // Adding zero makes one key of 0 and -0.
+  for (let row = 0; row < count; row++) wantWord(row, reinterpret<i64>(load<f64>(values + (row << 3)) + 0.0));
+  wantMissing(validity, 0, count);
+  lookUp(table, count, ids);
+}
+
+function codeText(table: KeyTable, offsets: usize, bytes: usize, validity: usize, count: i32, ids: usize): void {
+  let row = 0;
+  do inline.always(wantText(row, offsets, bytes, row));
+  while (++row < count);
+  wantMissing(validity, 0, count);
+  lookUp(table, count, ids);
+}
+
+function codeDictionary(
   table: KeyTable,
   offsets: usize,
   bytes: usize,
@@ -55,37 +125,6 @@ export function codeDictionary(
     if (!isMissing(validity, row)) wantText(at, offsets, bytes, int32At(codes, row));
   }
   settleMisses<i32>(table, codes, validity, misses, ids);
-}
-
-/**
- * Codes rows by the ids that they have in up to four other tables.
- * @param parts For each of those, the address of its ids and the table.
- */
-export function codeTuples(table: KeyTable, parts: usize, partCount: i32, count: i32, ids: usize): void {
-  let bits = 0;
-  let layout: i32 = 0;
-  memory.fill(PACKED, 0, count << 2);
-  for (let part = 0; part < partCount; part++) {
-    const width = 32 - clz((load<KeyTable>(parts + (part << 3), 4).count - 1) | 1);
-    const partIds = load<usize>(parts + (part << 3));
-    for (let at = 0; at < count << 2; at += 16) {
-      v128.store(PACKED + at, v128.or(i32x4.shl(v128.load(PACKED + at), width), v128.load(partIds + at)));
-    }
-    bits += width;
-    layout = (layout << 6) | width;
-  }
-  // The widths only grow, so the index is cleared a few times at most.
-  if (layout != table.cacheLayout) moveIndex(table, 0, bits <= WIDEST_INDEX_BITS ? 1 << bits : 0);
-  table.cacheLayout = layout;
-
-  const misses = readIndex<i32>(table, PACKED, 0, count, ids);
-  memory.fill(WANTED, 0, misses << 4);
-  for (let part = 0; part < partCount; part++) {
-    const partIds = load<usize>(parts + (part << 3));
-    for (let at = 0; at < misses; at++)
-      store<i32>(WANTED + (at << 4) + (part << 2), int32At(partIds, int32At(ROWS, at)));
-  }
-  settleMisses<i32>(table, PACKED, 0, misses, ids);
 }
 
 function codeIntegers<T>(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): void {
@@ -107,7 +146,7 @@ function aimIndex<T>(table: KeyTable, values: usize, validity: usize, count: i32
   }
   const span = <u64>table.cacheSpan;
   const range = <u64>(most - least);
-  table.cacheDebt = 8 * SPAN;
+  table.cacheDebt = 16 * TILE;
   if (least > most || (<u64>(least - table.cacheBase) < span && <u64>(most - table.cacheBase) < span)) return;
   if (range >= (<u64>1) << (<u64>WIDEST_INDEX_BITS)) return;
   const margin = ((<i32>range) >> 3) + 64;
@@ -131,22 +170,20 @@ function readIndex<T>(table: KeyTable, values: usize, validity: usize, count: i3
   const cache = table.cache;
   const base = table.cacheBase;
   const span = <u64>table.cacheSpan;
+  if (span == 0) {
+    for (let row = 0; row < count; row++) store<i32>(ROWS + (row << 2), row);
+    return count;
+  }
   let union = 0;
-  if (span == 0) memory.fill(ids, <u8>(union = ABSENT), count << 2);
-  else {
-    for (let row = 0; row < count; row++) {
-      const id = int32At(cache, <i32>min(<u64>(wordAt<T>(values, row) - base), span));
-      store<i32>(ids + (row << 2), id);
-      union |= id;
-    }
-  }
-  if (union >= 0 && validity == 0) return 0;
-  let misses = 0;
-  for (let row = 0; row < count; row++) {
-    store<i32>(ROWS + (misses << 2), row);
-    misses += i32(int32At(ids, row) < 0) | i32(isMissing(validity, row));
-  }
-  return misses;
+  let row = 0;
+  do {
+    const id = int32At(cache, <i32>min(<u64>(wordAt<T>(values, row) - base), span));
+    store<i32>(ids + (row << 2), id);
+    union |= id;
+  } while (++row < count);
+  if (validity != 0) fillMissing(ids, validity, false, count, ABSENT, ids);
+  else if (union >= 0) return 0;
+  return listNegative(ids, count, ROWS);
 }
 
 /** Looks up the WANTED keys of ROWS, and notes their ids in the direct index. */
@@ -187,9 +224,9 @@ function wantLongText(at: i32, text: usize, length: i32): void {
     hash *= 0x9e3779b97f4a7c15;
     hash ^= (hash >> 29) ^ load<u64>(text + byte);
   }
-  store<u64>(WANTED + (at << 4), hash);
-  store<u64>(WANTED + (at << 4), (<u64>length) | ((<u64>LONG_TEXT) << 56), 8);
-  store<usize>(WANTED_TEXTS + (at << 2), text);
+  hash *= 0x9e3779b97f4a7c15;
+  store<u64>(WANTED + (at << 4), (hash >> 32) | ((<u64>length) << 32));
+  store<u64>(WANTED + (at << 4), (<u64>text) | ((<u64>LONG_TEXT) << 56), 8);
 }
 
 /** Replaces the WANTED keys of missing rows. `rows` lists their rows, or is 0 if they are in order. */
@@ -199,14 +236,4 @@ function wantMissing(validity: usize, rows: usize, count: i32): void {
     if (isMissing(validity, rows != 0 ? int32At(rows, at) : at))
       v128.store(WANTED + (at << 4), i8x16.splat(<i8>MISSING));
   }
-}
-
-/** Lists the rows at which the ids from `next` on first appear, and returns their number. */
-export function listFirstRows(ids: usize, count: i32, next: i32, rows: usize): i32 {
-  let found = 0;
-  for (let row = 0; row < count; row++) {
-    store<i32>(rows + (found << 2), row);
-    found += i32(int32At(ids, row) == next + found);
-  }
-  return found;
 }

@@ -1,13 +1,14 @@
 // Gives each distinct key an id, counting from 0 in order of first appearance.
 //
-// Every key is 16 bytes: a number, up to four ids, text of up to 15 bytes with its length last, or the hash and length of
-// longer text. A span of keys is looked up in separate passes with no branch, so that their cache misses overlap.
+// Every key is 16 bytes: a number, up to four ids, text of up to 15 bytes with its length last, or the hash, length and
+// address of longer text. A tile of keys is looked up in separate passes with no branch, so that their cache misses
+// overlap. A slot holds an id under some bits of its key's hash, so slots can be dense and other keys are seldom read.
 import { alloc } from "../heap";
 import { int32At } from "./layout";
 import { compareBytes } from "./text";
 
-/** The most rows of one call. */
-export const SPAN: i32 = 4096;
+/** The most keys of one look-up. */
+export const TILE: i32 = 2048;
 export const ABSENT: i32 = -1;
 
 /** The last byte of a key that is no value of its own. */
@@ -15,27 +16,23 @@ export const LONG_TEXT: u8 = 0xff;
 export const MISSING: u8 = 0xfe;
 const NO_KEY: u8 = 0xfd;
 
-/** The keys to look up, and for long text where its bytes are. */
-export const WANTED = memory.data(SPAN * 16, 16);
-export const WANTED_TEXTS = memory.data(SPAN * 4, 16);
-/** Their ids. */
-export const FOUND = memory.data(SPAN * 4, 16);
-const MISSES = memory.data(SPAN * 4 + 4, 16);
+/** The keys to look up. */
+export const WANTED = memory.data(TILE * 16, 16);
+const HASHES = memory.data(TILE * 4, 16);
+const MISSES = memory.data(TILE * 4 + 4, 16);
 
-/** While the slots fit the cache anyway, few are used, since each collision costs a mispredicted branch. */
-const MOST_SPARSE_SLOTS: i32 = 1 << 19;
+const FEWEST_SLOT_BITS: i32 = 12;
 
 @unmanaged
 export class KeyTable {
   count: i32;
   capacity: i32;
   isSealed: bool;
-  /** Open addressing: an id or ABSENT each. */
+  /** Open addressing. A slot is 0, or the hash shifted left by `slotBits`, plus the id plus one. */
   slots: usize;
   slotBits: i32;
   /** By id, with a key that matches nothing at ABSENT. */
   keys: usize;
-  texts: usize;
   /** A direct index in front of the table, for keys in `cacheBase` to `cacheBase + cacheSpan`. */
   cache: usize;
   cacheBase: i64;
@@ -47,10 +44,11 @@ export class KeyTable {
   cacheLayout: i32;
 }
 
-export function newKeyTable(): KeyTable {
+/** @param expected How many keys it holds before it must grow. */
+export function newKeyTable(expected: i32): KeyTable {
   const table = changetype<KeyTable>(alloc(offsetof<KeyTable>()));
   memory.fill(changetype<usize>(table), 0, offsetof<KeyTable>());
-  grow(table);
+  resize(table, max(33 - clz(expected), FEWEST_SLOT_BITS));
   return table;
 }
 
@@ -63,75 +61,109 @@ export function sealKeyTable(table: KeyTable): void {
   table.isSealed = true;
 }
 
-function slotOf(key: usize, slotBits: i32): i32 {
-  let mixed = load<u64>(key) * 0x9e3779b97f4a7c15 + load<u64>(key, 8) * 0xc2b2ae3d27d4eb4f;
-  mixed ^= mixed >> 32;
-  return <i32>((mixed * 0xd6e8feb86659fd93) >> (<u64>(64 - slotBits)));
+function isLong(key: usize): bool {
+  return load<u8>(key, 15) == LONG_TEXT;
 }
 
-function grow(table: KeyTable): void {
-  const slotBits = max(table.slotBits + (table.slotBits < 18 ? 2 : 1), 12);
+function hashOf(key: usize): u32 {
+  const rest = select<u64>(0, load<u64>(key, 8), inline.always(isLong(key)));
+  const mixed = load<u64>(key) * 0x9e3779b97f4a7c15 + rest * 0xc2b2ae3d27d4eb4f;
+  return <u32>(((mixed ^ (mixed >> 32)) * 0xd6e8feb86659fd93) >> 32);
+}
+
+function resize(table: KeyTable, slotBits: i32): void {
   const slotCount = 1 << slotBits;
-  const capacity = slotCount <= MOST_SPARSE_SLOTS ? slotCount >> 2 : slotCount >> 1;
-  const keys = alloc((<usize>capacity + 1) << 4) + 16;
+  const keys = alloc((<usize>(slotCount >> 1) + 1) << 4) + 16;
   memory.fill(keys - 16, NO_KEY, 16);
   memory.copy(keys, table.keys, (<usize>table.count) << 4);
-  const texts = alloc((<usize>capacity) << 2);
-  memory.copy(texts, table.texts, (<usize>table.count) << 2);
-  const slots = alloc((<usize>slotCount) << 2);
-  memory.fill(slots, 0xff, (<usize>slotCount) << 2);
+  // A vector that begins at the last slot reads three more.
+  const slots = alloc((<usize>slotCount + 3) << 2);
+  memory.fill(slots, 0, (<usize>slotCount + 3) << 2);
   for (let id = 0; id < table.count; id++) {
-    let slot = slotOf(keys + ((<usize>id) << 4), slotBits);
-    while (int32At(slots, slot) != ABSENT) slot = (slot + 1) & (slotCount - 1);
-    store<i32>(slots + ((<usize>slot) << 2), id);
+    const hash = inline.always(hashOf(keys + ((<usize>id) << 4)));
+    let slot = hash >> (32 - slotBits);
+    while (int32At(slots, slot) != 0) slot = (slot + 1) & (slotCount - 1);
+    store<u32>(slots + ((<usize>slot) << 2), (hash << slotBits) + id + 1);
   }
-  table.capacity = capacity;
+  table.capacity = slotCount >> 1;
   table.slots = slots;
   table.slotBits = slotBits;
   table.keys = keys;
-  table.texts = texts;
 }
 
 /** Writes to `ids` the ids of the first `count` WANTED keys. */
 export function lookUp(table: KeyTable, count: i32, ids: usize): void {
-  const slots = table.slots;
-  const slotBits = table.slotBits;
-  const keys = table.keys;
-  for (let at = 0; at < count; at++) store<i32>(ids + (at << 2), int32At(slots, slotOf(WANTED + (at << 4), slotBits)));
-  let misses = 0;
-  for (let at = 0; at < count; at++) {
-    const wanted = WANTED + (at << 4);
-    const differs = v128.any_true(v128.xor(v128.load(wanted), v128.load(keys + (int32At(ids, at) << 4))));
-    store<i32>(MISSES + (misses << 2), at);
-    misses += i32(differs) | i32(load<u8>(wanted, 15) == LONG_TEXT);
+  if (count == 0) return;
+  let at = 0;
+  do store<u32>(HASHES + (at << 2), inline.always(hashOf(WANTED + (at << 4))));
+  while (++at < count);
+  guessIds(table.slots, table.slotBits, count, ids);
+  const misses = listWrongGuesses(table.keys, count, ids);
+  if (!table.isSealed && table.count + misses > table.capacity) {
+    resize(table, table.slotBits + (table.slotBits < 18 ? 2 : 1));
   }
   for (let miss = 0; miss < misses; miss++) {
-    const at = int32At(MISSES, miss);
-    store<i32>(ids + (at << 2), inline.always(probe(table, WANTED + (at << 4), <usize>int32At(WANTED_TEXTS, at))));
+    at = int32At(MISSES, miss);
+    store<i32>(ids + (at << 2), inline.always(probe(table, WANTED + (at << 4), int32At(HASHES, at))));
   }
 }
 
-function probe(table: KeyTable, wanted: usize, text: usize): i32 {
-  if (table.count == table.capacity) grow(table);
-  const key = v128.load(wanted);
-  const textLength = load<u8>(wanted, 15) == LONG_TEXT ? load<i32>(wanted, 8) : 0;
-  let slot = slotOf(wanted, table.slotBits);
-  for (let id = int32At(table.slots, slot); id != ABSENT; id = int32At(table.slots, slot)) {
-    const isSame = !v128.any_true(v128.xor(key, v128.load(table.keys + (id << 4))));
-    if (isSame && (textLength == 0 || compareBytes(text, <usize>int32At(table.texts, id), textLength) == 0)) return id;
-    slot = (slot + 1) & ((1 << table.slotBits) - 1);
+/** Takes the id of a slot with the right hash bits, among the first four that the key may be in. */
+function guessIds(slots: usize, slotBits: i32, count: i32, ids: usize): void {
+  const shift = 32 - slotBits;
+  let at = 0;
+  do {
+    const hash = load<u32>(HASHES + (at << 2));
+    let four = v128.xor(v128.load(slots + ((hash >> shift) << 2)), i32x4.splat(hash << slotBits));
+    four = i32x4.min_u(four, i32x4.shuffle(four, four, 2, 3, 0, 1));
+    const least = <u32>i32x4.extract_lane(i32x4.min_u(four, i32x4.shuffle(four, four, 1, 0, 3, 2)), 0);
+    store<i32>(ids + (at << 2), (least & -u32(least >> slotBits == 0)) - 1);
+  } while (++at < count);
+}
+
+function listWrongGuesses(keys: usize, count: i32, ids: usize): i32 {
+  let misses = 0;
+  let at = 0;
+  do {
+    const guessed = v128.load(keys + (int32At(ids, at) << 4));
+    store<i32>(MISSES + (misses << 2), at);
+    misses += i32(v128.any_true(v128.xor(v128.load(WANTED + (at << 4)), guessed)));
+  } while (++at < count);
+  return misses;
+}
+
+function probe(table: KeyTable, wanted: usize, hash: u32): i32 {
+  const slots = table.slots;
+  const slotBits = table.slotBits;
+  const tag = hash << slotBits;
+  let slot = hash >> (32 - slotBits);
+  for (let entry = <u32>int32At(slots, slot); entry != 0; entry = int32At(slots, slot)) {
+    const id = (entry ^ tag) - 1;
+    if ((entry ^ tag) >> slotBits == 0 && isSame(wanted, table.keys + (id << 4))) return id;
+    slot = (slot + 1) & ((1 << slotBits) - 1);
   }
   if (table.isSealed) return ABSENT;
   const id = table.count++;
-  store<i32>(table.slots + (slot << 2), id);
-  v128.store(table.keys + (id << 4), key);
-  if (textLength > 0) store<usize>(table.texts + (id << 2), keep(text, textLength));
+  const key = table.keys + (id << 4);
+  store<u32>(slots + (slot << 2), tag + id + 1);
+  v128.store(key, v128.load(wanted));
+  if (inline.always(isLong(wanted))) keepText(key);
   return id;
 }
 
-function keep(text: usize, length: i32): usize {
+function isSame(wanted: usize, key: usize): bool {
+  if (load<u64>(wanted) != load<u64>(key)) return false;
+  if (!inline.always(isLong(wanted))) return load<u64>(wanted, 8) == load<u64>(key, 8);
+  return (
+    inline.always(isLong(key)) && compareBytes(load<usize>(wanted, 8), load<usize>(key, 8), load<i32>(key, 4)) == 0
+  );
+}
+
+/** Points a key of long text at a copy that lasts. */
+function keepText(key: usize): void {
+  const length = load<i32>(key, 4);
   // The slack lets a vector load begin at any byte of the text.
   const copy = heap.alloc(length + 16);
-  memory.copy(copy, text, length);
-  return copy;
+  memory.copy(copy, load<usize>(key, 8), length);
+  store<usize>(key, copy, 8);
 }

@@ -16,13 +16,21 @@ function combine(state: usize, size: f64, mean: f64, squares: f64): void {
   store<f64>(state, load<f64>(state, 16) + squares + delta * (shift * before), 16);
 }
 
-/** The same for pairs. A state is that of x, then that of y, then the sum of the products of their deviations. */
-function combinePairs(state: usize, size: f64, x: f64, xSquares: f64, y: f64, ySquares: f64, products: f64): void {
+/** The same for pairs. A state is a count, the sum of the products of deviations, both means, then both sums of squares. */
+function combinePairs(state: usize, size: f64, products: f64, means: v128, squares: v128): void {
   const before = load<f64>(state);
-  const between = (x - load<f64>(state, 8)) * ((y - load<f64>(state, 32)) * (size / (before + size)) * before);
-  store<f64>(state, load<f64>(state, 48) + products + between, 48);
-  inline.always(combine(state, size, x, xSquares));
-  inline.always(combine(state + 24, size, y, ySquares));
+  const delta = f64x2.sub(means, v128.load(state, 16));
+  const shift = f64x2.mul(delta, f64x2.splat(size / (before + size)));
+  const weighted = f64x2.mul(shift, f64x2.splat(before));
+  store<f64>(state, before + size);
+  store<f64>(state, load<f64>(state, 8) + products + f64x2.extract_lane(delta, 0) * f64x2.extract_lane(weighted, 1), 8);
+  v128.store(state, f64x2.add(v128.load(state, 16), shift), 16);
+  v128.store(state, f64x2.add(v128.load(state, 32), f64x2.add(squares, f64x2.mul(delta, weighted))), 32);
+}
+
+/** Turns int64 values into float64 where they are. */
+export function makeFloats(values: usize, count: i32): void {
+  for (let row = 0; row < count; row++) store<f64>(values + (row << 3), <f64>load<i64>(values + (row << 3)));
 }
 
 /** @param columns The address of each column's values. */
@@ -48,22 +56,16 @@ export function addPairs(ids: usize, count: i32, stride: i32, states: usize, col
   const xs = load<usize>(columns);
   const ys = load<usize>(columns, 4);
   for (let row = 0; row < count; row++) {
-    inline.always(combinePairs(states + int32At(ids, row) * stride, 1, floatAt(xs, row), 0, floatAt(ys, row), 0, 0));
+    const pair = v128.load64_lane(ys + (row << 3), v128.load64_zero(xs + (row << 3)), 1);
+    inline.always(combinePairs(states + int32At(ids, row) * stride, 1, 0, pair, f64x2.splat(0)));
   }
 }
 
 export function mergePairs(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
   for (let row = 0; row < count; row++) {
     const size = cell(columns, 0, row);
-    if (size == 0) continue;
-    combinePairs(
-      states + int32At(ids, row) * stride,
-      size,
-      cell(columns, 1, row),
-      cell(columns, 2, row),
-      cell(columns, 4, row),
-      cell(columns, 5, row),
-      cell(columns, 6, row),
-    );
+    const means = f64x2(cell(columns, 2, row), cell(columns, 3, row));
+    const squares = f64x2(cell(columns, 4, row), cell(columns, 5, row));
+    if (size > 0) combinePairs(states + int32At(ids, row) * stride, size, cell(columns, 1, row), means, squares);
   }
 }

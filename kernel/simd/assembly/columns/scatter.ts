@@ -1,9 +1,9 @@
 // Folds values into the states of groups. A group's states lie together in a record of `stride` bytes, so one cache miss
 // serves every fold. `states` is the address of a state in group 0's record. The record at id -1 takes the rows that
 // must not count.
-import { int32At, isMissing } from "./layout";
+import { int32At } from "./layout";
 
-/** In the order of `SCATTERS` in columns.ts. The first four add. */
+/** In the order of `SCATTERS` in columns.ts. */
 const enum Scatter {
   Count,
   SumInt,
@@ -22,13 +22,6 @@ const enum Scatter {
 /** The high word of 10^38. */
 const DECIMAL_LIMIT: i64 = 0x4b3b4ca85a86c47a;
 
-/** Sends the missing rows to id -1 or, to count those, the present ones. */
-export function maskIds(ids: usize, validity: usize, keepMissing: bool, count: i32, masked: usize): void {
-  for (let row = 0; row < count; row++) {
-    store<i32>(masked + (row << 2), int32At(ids, row) | -i32(isMissing(validity, row) != keepMissing));
-  }
-}
-
 /** Copies one state of each group into a column. */
 export function gatherStates(states: usize, stride: i32, count: i32, column: usize): void {
   for (let group = 0; group < count; group++) store<i64>(column + (group << 3), load<i64>(states + group * stride));
@@ -42,8 +35,6 @@ function keepIf(isBetter: bool, state: usize, value: usize): void {
 function update(how: Scatter, state: usize, value: usize): void {
   if (how == Scatter.Count) store<i64>(state, load<i64>(state) + 1);
   else if (how == Scatter.SumInt) store<i64>(state, load<i64>(state) + load<i64>(value));
-  else if (how == Scatter.SumFloat) store<f64>(state, load<f64>(state) + load<f64>(value));
-  else if (how == Scatter.SumIntAsFloat) store<f64>(state, load<f64>(state) + <f64>load<i64>(value));
   else if (how == Scatter.ProductInt) store<i64>(state, load<i64>(state) * load<i64>(value));
   else if (how == Scatter.ProductFloat) store<f64>(state, load<f64>(state) * load<f64>(value));
   else if (how == Scatter.MinInt) inline.always(keepIf(load<i64>(value) < load<i64>(state), state, value));
@@ -60,6 +51,33 @@ function scatterOne(how: Scatter, ids: usize, count: i32, stride: i32, states: u
   while (++row < count);
 }
 
+function floatAt<T>(values: usize, row: i32): f64 {
+  return <f64>load<T>(values + (row << 3));
+}
+
+function addTo(state: usize, value: f64): void {
+  store<f64>(state, load<f64>(state) + value);
+}
+
+/** An addition waits long for the last one to the same state, so four rows of one group are added up first. */
+function sumFloats<T>(ids: usize, count: i32, stride: i32, states: usize, values: usize): void {
+  let row = 0;
+  for (; row + 4 <= count; row += 4) {
+    const four = ids + (row << 2);
+    const at = values + (row << 3);
+    const first = states + load<i32>(four) * stride;
+    if (i32x4.all_true(i32x4.eq(v128.load(four), v128.load32_splat(four)))) {
+      addTo(first, floatAt<T>(at, 0) + floatAt<T>(at, 1) + (floatAt<T>(at, 2) + floatAt<T>(at, 3)));
+    } else {
+      addTo(first, floatAt<T>(at, 0));
+      addTo(states + load<i32>(four, 4) * stride, floatAt<T>(at, 1));
+      addTo(states + load<i32>(four, 8) * stride, floatAt<T>(at, 2));
+      addTo(states + load<i32>(four, 12) * stride, floatAt<T>(at, 3));
+    }
+  }
+  for (; row < count; row++) addTo(states + int32At(ids, row) * stride, floatAt<T>(values, row));
+}
+
 /** Each case gets a loop of its own, in which `how` is a constant. There is at least one row. */
 export function scatter(how: Scatter, ids: usize, count: i32, stride: i32, states: usize, values: usize): void {
   switch (how) {
@@ -68,9 +86,9 @@ export function scatter(how: Scatter, ids: usize, count: i32, stride: i32, state
     case Scatter.SumInt:
       return inline.always(scatterOne(Scatter.SumInt, ids, count, stride, states, values));
     case Scatter.SumFloat:
-      return inline.always(scatterOne(Scatter.SumFloat, ids, count, stride, states, values));
+      return sumFloats<f64>(ids, count, stride, states, values);
     case Scatter.SumIntAsFloat:
-      return inline.always(scatterOne(Scatter.SumIntAsFloat, ids, count, stride, states, values));
+      return sumFloats<i64>(ids, count, stride, states, values);
     case Scatter.ProductInt:
       return inline.always(scatterOne(Scatter.ProductInt, ids, count, stride, states, values));
     case Scatter.ProductFloat:
@@ -88,48 +106,6 @@ export function scatter(how: Scatter, ids: usize, count: i32, stride: i32, state
     default:
       return inline.always(scatterOne(Scatter.MaxFloat, ids, count, stride, states, values));
   }
-}
-
-/** `pair` holds the first fold's states and values, then the second's. */
-function addBoth(first: Scatter, second: Scatter, ids: usize, count: i32, stride: i32, pair: usize): void {
-  const firstStates = load<usize>(pair);
-  const firstValues = load<usize>(pair, 4);
-  const secondStates = load<usize>(pair, 8);
-  const secondValues = load<usize>(pair, 12);
-  let row = 0;
-  do {
-    const record = load<i32>(ids + (row << 2)) * stride;
-    inline.always(update(first, firstStates + record, firstValues + (row << 3)));
-    inline.always(update(second, secondStates + record, secondValues + (row << 3)));
-  } while (++row < count);
-}
-
-function addWith(first: Scatter, second: Scatter, ids: usize, count: i32, stride: i32, pair: usize): void {
-  if (second == Scatter.Count) inline.always(addBoth(first, Scatter.Count, ids, count, stride, pair));
-  else if (second == Scatter.SumInt) inline.always(addBoth(first, Scatter.SumInt, ids, count, stride, pair));
-  else if (second == Scatter.SumFloat) inline.always(addBoth(first, Scatter.SumFloat, ids, count, stride, pair));
-  else inline.always(addBoth(first, Scatter.SumIntAsFloat, ids, count, stride, pair));
-}
-
-const PAIR = memory.data(16, 16);
-
-/** Two folds that add, in one pass. When neighbouring rows share a group, one's wait for its state hides the other's. */
-export function scatterTwo(
-  ids: usize,
-  count: i32,
-  stride: i32,
-  first: Scatter,
-  firstStates: i32,
-  firstValues: i32,
-  second: Scatter,
-  secondStates: i32,
-  secondValues: i32,
-): void {
-  v128.store(PAIR, i32x4(firstStates, firstValues, secondStates, secondValues));
-  if (first == Scatter.Count) inline.always(addWith(Scatter.Count, second, ids, count, stride, PAIR));
-  else if (first == Scatter.SumInt) inline.always(addWith(Scatter.SumInt, second, ids, count, stride, PAIR));
-  else if (first == Scatter.SumFloat) inline.always(addWith(Scatter.SumFloat, second, ids, count, stride, PAIR));
-  else inline.always(addWith(Scatter.SumIntAsFloat, second, ids, count, stride, PAIR));
 }
 
 /** Adds 128-bit integers into states of two words, and says whether every sum still has at most 38 digits. */

@@ -4,13 +4,7 @@
 // Only runs that are still tied go on to the next word.
 import { alloc } from "../heap";
 import { int32At, isMissing } from "./layout";
-
-const enum Kind {
-  Int64,
-  Uint64,
-  Float64,
-  Text,
-}
+import { Kind, orderWord } from "./order-word";
 
 @unmanaged
 class SortColumn {
@@ -178,11 +172,7 @@ function ascendingWord(column: SortColumn, row: i32, depth: i32): u64 {
     const kept = ~(u64.MAX_VALUE >> (<u64>(8 * min(left, TEXT_STEP))));
     return (bswap(load<u64>(column.values + start)) & kept) | (<u64>left);
   }
-  const value = column.values + (row << 3);
-  if (column.kind == Kind.Uint64) return load<u64>(value);
-  if (column.kind == Kind.Int64) return <u64>(load<i64>(value) ^ i64.MIN_VALUE);
-  const bits = reinterpret<i64>(load<f64>(value) + 0.0);
-  return <u64>(bits ^ ((bits >> 63) | i64.MIN_VALUE));
+  return orderWord(column.kind, column.values + (row << 3));
 }
 
 function insertionSort(words: usize, rows: usize, length: i32): void {

@@ -1,0 +1,33 @@
+// Loops over int32 ids, in which a negative one stands for none. They have no branch that the data could mispredict.
+import { int32At } from "./layout";
+
+/** Copies the ids, with `filler` for the rows that are missing or, if told, for those that are present. */
+export function fillMissing(ids: usize, validity: usize, fillsPresent: bool, count: i32, filler: i32, to: usize): void {
+  const flip = fillsPresent ? 0xff : 0;
+  const fillers = i32x4.splat(filler);
+  for (let row = 0; row < count; row += 4) {
+    const bits = i32x4.splat(((<i32>load<u8>(validity + (row >> 3))) ^ flip) >> (row & 4));
+    const isFilled = i32x4.eq(v128.and(bits, i32x4(1, 2, 4, 8)), i32x4.splat(0));
+    v128.store(to + (row << 2), v128.bitselect(fillers, v128.load(ids + (row << 2)), isFilled));
+  }
+}
+
+/** Lists the rows without an id, and returns their number. */
+export function listNegative(ids: usize, count: i32, rows: usize): i32 {
+  let found = 0;
+  for (let row = 0; row < count; row++) {
+    store<i32>(rows + (found << 2), row);
+    found += int32At(ids, row) >>> 31;
+  }
+  return found;
+}
+
+/** Lists the rows at which the ids from `next` on first appear, counting them from `start`, and returns their number. */
+export function listFirstRows(ids: usize, count: i32, next: i32, start: i32, rows: usize): i32 {
+  let found = 0;
+  for (let row = 0; row < count; row++) {
+    store<i32>(rows + (found << 2), start + row);
+    found += i32(int32At(ids, row) == next + found);
+  }
+  return found;
+}
