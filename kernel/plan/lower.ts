@@ -1,6 +1,7 @@
 import { type Eventually, eventually, type Steps, wait } from "../base/eventually.ts";
 import { citeOrigin } from "../base/origin.ts";
 import type { Layer } from "../graph/layer.ts";
+import { NumberedGraph } from "../graph/numbered.ts";
 import { inputsFirst } from "../graph/walk.ts";
 import type { Expr } from "./expr.ts";
 import type { Stage } from "./stage.ts";
@@ -11,19 +12,20 @@ export function lower(roots: readonly Expr[], stage: Stage): Eventually<Layer[]>
 }
 
 function* lowerInTurn(roots: readonly Expr[], stage: Stage): Steps<Layer[]> {
-  const layers = new Map<Expr, Layer>();
-  const layerOf = (node: Expr): Layer => layers.get(node) as Layer;
-  for (const node of inputsFirst(roots)) {
+  const graph = new NumberedGraph(roots);
+  const layers: Layer[] = [];
+  for (const node of graph.nodes) {
     try {
-      const lowered = node.lower(node.inputs.map(layerOf), stage);
+      const inputs = node.inputs.map((_, input) => layers[graph.inputOf(layers.length, input)]);
+      const lowered = node.lower(inputs, stage);
       const layer = lowered instanceof Promise ? yield* wait(lowered) : lowered;
       setOrigin(layer, node);
-      layers.set(node, layer);
+      layers.push(layer);
     } catch (error) {
       throw citeOrigin(error, node.origin);
     }
   }
-  return roots.map(layerOf);
+  return graph.roots.map((position) => layers[position]);
 }
 
 /** Marks the layers that the node made, which are those above its inputs that have no origin yet. */
