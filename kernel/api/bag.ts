@@ -7,7 +7,7 @@ import { checkCount, checkFunction, checkOptions } from "../base/errors.ts";
 import { formatCount } from "../base/sizes.ts";
 import { type View, VIEW } from "../base/views.ts";
 import type { Layer, Step } from "../graph/layer.ts";
-import { writeText } from "../io/text/write.ts";
+import { writeText, type WriteTextOptions } from "../io/text/write.ts";
 import { Collection } from "./collection.ts";
 import { type ComputeOptions, perform } from "./compute.ts";
 import { Delayed } from "./delayed.ts";
@@ -149,9 +149,9 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
   }
 
   /** Writes each item, a string, as a line: to a folder with a file for each partition, or to one `.txt` file. */
-  async toTextFiles(path: string, options: ComputeOptions & { readonly overwrite?: boolean } = {}): Promise<void> {
-    const { overwrite, ...rest } = options;
-    await perform(writeText(this.expr, path, overwrite === true), rest);
+  async toTextFiles(path: string, options: WriteTextOptions & ComputeOptions = {}): Promise<void> {
+    const { scheduler, numWorkers, signal, ...own } = options;
+    await perform(writeText(this.expr, path, own), { scheduler, numWorkers, signal });
   }
 
   #reduced<Result>(name: FoldName, ifEmpty: Initial): Delayed<Result> {

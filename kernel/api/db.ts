@@ -27,8 +27,11 @@ export function range(count: number, options: BagOptions = {}): Bag<number> {
   return new Bag(nodes.range(checkCount("range's count", count), partitionsFor("range", count, options)));
 }
 
-/** The lines of UTF-8 files, without their line ends. */
-export async function readText(paths: Paths, options: ReadTextOptions = {}): Promise<Bag<string>> {
+/** The lines of UTF-8 files, without their line ends. With `includePath`, each item is `[line, path]`. */
+export async function readText<const Options extends ReadTextOptions = object>(
+  paths: Paths,
+  options: Options = {} as Options,
+): Promise<Bag<Options extends { includePath: true } ? [line: string, path: string] : string>> {
   return new Bag(await openText(paths, options));
 }
 

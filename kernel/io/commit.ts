@@ -1,110 +1,189 @@
 // Safe writes. Tasks fill a hidden staging folder beside the target, and the result is moved into place last.
 import { chmodSync, closeSync, fsyncSync, mkdirSync, openSync, realpathSync, renameSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { globSync } from "tinyglobby";
+import { dirname } from "node:path";
 import { DaskError, quote } from "../base/errors.ts";
-import { exchange, makeStaging, removeAbandoned, removeStaging, STAGED, unstage } from "./staging.ts";
-import { absolutePath } from "./storage.ts";
+import type { Listing, StoredFile, WritableBackend } from "./backends/backend.ts";
+import { writableBackendOf } from "./backends/choose.ts";
+import { isInside, namesIn } from "./backends/local.ts";
+import type { StorageOptions } from "./backends/options.ts";
+import { locate, parentOf, type Place, storageOf, within } from "./backends/place.ts";
+import { isPiece, ONE_FILE, type Staging } from "./output.ts";
+import {
+  Exchange,
+  isMarker,
+  isStaged,
+  moveAll,
+  newStaging,
+  removeAbandoned,
+  removeStaging,
+  stagedIn,
+  undoInterruptedWrites,
+  writtenMeanwhile,
+} from "./staging.ts";
+import { isData } from "./storage.ts";
 
-export interface Format {
-  /** Such as ".parquet". */
-  readonly extension: string;
+export { StagedWrite } from "./staged-write.ts";
+
+/** Which of a folder's files are a dataset. */
+export interface Dataset {
   /** The glob by which the format's reader finds a folder's data. */
   readonly dataFiles: string;
+  /** Whether its wildcards match names that begin with a dot. */
+  readonly dot?: boolean;
+  /** Whether a data file is named as a writer would name it. Any other stops an overwrite. */
+  isOwn(name: string): boolean;
+  /** A glob of files that describe the data, and so go with it. */
+  readonly summaries?: string;
+  /** How parts are named, such as "*.parquet", so that other programs take a marker for one and fail on it. */
+  readonly partName?: string;
 }
 
-/** Parts as we, Dask, Spark, pyarrow, Polars and DuckDB name them, at the top or in Hive's folders. */
-const PART = /^([^/=]+=[^/]*\/)*(part[-.]\d+[-.][^/]*|(data_\d+|[0-9a-f]{32}-\d+|0\d{7})\.\w+)$/;
-/** What those programs leave beside the parts to describe them. */
-const SUMMARIES = ["_metadata", "_common_metadata", "_SUCCESS", "._SUCCESS.crc", ".part-*.crc", "*=*/**/.part-*.crc"];
-
-/** Call `discard` in the end, whether or not `commit` was reached. */
-export class StagedWrite {
-  /** Whether the result is one file, which goes to `filePath`. Otherwise it is a folder of `partPaths`. */
+export interface WriteTarget {
+  readonly path: string;
+  readonly storageOptions?: StorageOptions;
   readonly isOneFile: boolean;
-  readonly filePath: string;
-  /** For one file, these are there for the writer's own use. */
-  readonly partPaths: readonly string[];
-  readonly #target: string;
-  readonly #staging: string;
-  readonly #parts: string;
-  readonly #format: Format;
-  readonly #overwrite: boolean;
+  readonly overwrite?: boolean;
+  /** Whether a folder's files stay. One file is replaced, so the writer must copy it first. */
+  readonly append?: boolean;
+  /** Needed for a folder. */
+  readonly dataset?: Dataset;
+}
 
-  /** Refuses at once whatever `commit` would refuse. */
-  constructor(path: string, format: Format, parts: number, overwrite: boolean) {
-    const absolute = absolutePath(path);
-    if (path.includes("*")) throw new DaskError(`Cannot write to the pattern ${quote(path)}. Name a file or a folder.`);
-    const found = statSync(absolute, { throwIfNoEntry: false });
-    this.#target = found ? realpathSync(absolute) : absolute;
-    this.#format = format;
-    this.#overwrite = overwrite;
-    this.isOneFile = !found?.isDirectory() && path.toLowerCase().endsWith(format.extension);
+/** The final names of staged files, where they differ. */
+export type Renames = ReadonlyMap<string, string>;
 
-    const home = found?.isDirectory() ? this.#target : dirname(this.#target);
-    mkdirSync(home, { recursive: true });
-    removeAbandoned(home);
-    this.#replacedFiles();
-    this.#staging = makeStaging(home);
-    this.filePath = join(this.#staging, `file${STAGED}`);
-    this.#parts = join(this.#staging, "parts");
-    mkdirSync(this.#parts);
-    // The numbers are padded, since other programs sort names as text.
-    const number = (index: number): string => String(index).padStart(String(parts - 1).length, "0");
-    const name = (index: number): string => `part.${number(index)}${format.extension}${STAGED}`;
-    this.partPaths = Array.from({ length: parts }, (_, index) => join(this.#parts, name(index)));
+/**
+ * Refuses at once what could not be committed, lets `produce` fill the staging folder, and commits. Whatever happens,
+ * the staging folder is removed. `produce` gets the data files that are there already.
+ */
+export async function writeSafely(
+  target: WriteTarget,
+  produce: (staging: Staging, existing: Listing) => Promise<Renames> | Promise<void>,
+): Promise<void> {
+  const place = locate(target.path, target.storageOptions);
+  const write = new Write(await writableBackendOf(place), place, target);
+  const staging = await write.begin();
+  try {
+    const renames = await produce({ folder: within(staging, "new") }, write.existing);
+    await write.commit(staging, renames ?? new Map());
+  } catch (error) {
+    // The first failure is the one to report. What cannot be undone now is undone by a later read or write.
+    await removeStaging(write.backend, staging).catch(() => {});
+    throw error;
+  }
+  await removeStaging(write.backend, staging);
+}
+
+class Write {
+  existing: Listing = new Map();
+  readonly #isLocal: boolean;
+  readonly #dataset: Dataset;
+
+  constructor(
+    readonly backend: WritableBackend,
+    private place: Place,
+    readonly target: WriteTarget,
+  ) {
+    this.#isLocal = storageOf(place) === "local";
+    this.#dataset = target.dataset as Dataset;
   }
 
-  commit(): void {
-    const replaced = this.#replacedFiles();
-    if (replaced.length > 0) {
-      const { mode } = statSync(join(this.#target, replaced[0]));
-      for (const path of this.isOneFile ? [this.filePath] : this.partPaths) prepareToReplace(path, mode);
-    }
-    if (this.isOneFile) {
-      renameSync(this.filePath, this.#target);
-    } else if (dirname(this.#staging) === this.#target) {
-      exchange(this.#staging, this.#parts, replaced, this.#format.extension);
-    } else {
-      if (replaced.length > 0) throw new DaskError(`Something else wrote ${quote(this.#target)} meanwhile. Try again.`);
-      unstage(this.#parts, this.#parts);
-      renameSync(this.#parts, this.#target);
-    }
-  }
-
-  discard(): void {
-    removeStaging(this.#staging);
-  }
-
-  /** The files that the write would replace, relative to the target. */
-  #replacedFiles(): string[] {
-    const cwd = this.#target;
-    const found = statSync(cwd, { throwIfNoEntry: false });
-    if (!found) return [];
-    if (this.isOneFile ? !found.isFile() : !found.isDirectory()) {
-      throw new DaskError(`Cannot write to ${quote(cwd)}, which is not a ${this.isOneFile ? "file" : "folder"}.`);
-    }
-    const ignore = ["**/_*", "**/_*/**"];
-    const data = this.isOneFile ? [""] : globSync(this.#format.dataFiles, { cwd, ignore, caseSensitiveMatch: false });
-    if (data.length === 0) return [];
-    if (!this.#overwrite) {
-      throw new DaskError(`${quote(cwd)} already holds data. Pass { overwrite: true } to replace it.`);
-    }
-    if (this.isOneFile) return data;
-    const stranger = data.find((name) => !PART.test(name) || !isInside(cwd, name));
-    if (stranger !== undefined) {
+  async begin(): Promise<Place> {
+    const { backend } = this;
+    const { isOneFile } = this.target;
+    const found = await backend.find(this.place);
+    if (found && isOneFile === (found === "folder")) {
       throw new DaskError(
-        `Cannot overwrite ${quote(cwd)}: ${quote(stranger)} is not one of the dataset's own parts, yet would be ` +
-          "read with them. Move it, or write to another folder.",
+        `Cannot write to ${quote(this.place.path)}, which is not a ${isOneFile ? "file" : "folder"}.`,
       );
     }
-    return [...data, ...globSync(SUMMARIES, { cwd, expandDirectories: false }).filter((name) => isInside(cwd, name))];
+    if (found && this.#isLocal) this.place = { path: realpathSync(this.place.path) };
+    const isExchanged = !isOneFile && (found !== undefined || !this.#isLocal);
+    const home = isExchanged ? this.place : parentOf(this.place);
+    await removeAbandoned(backend, home);
+    if (isExchanged) await undoInterruptedWrites(home);
+    this.existing = await this.#dataFiles();
+    await this.#replaced(this.existing);
+    const staging = newStaging(home);
+    if (this.#isLocal) mkdirSync(staging.path, { recursive: true });
+    return staging;
   }
-}
 
-/** A file that is reached through a link belongs to some other place. */
-function isInside(folder: string, name: string): boolean {
-  return realpathSync(join(folder, name)) === join(folder, name);
+  async commit(staging: Place, renames: Renames): Promise<void> {
+    const staged = [...(await stagedIn(this.backend, within(staging, "new")))].filter(([name]) => !isPiece(name));
+    const arriving = new Map(staged.map(([name, file]) => [renames.get(name) ?? name, file]));
+    // On a cluster whose machines share no disk, each worker would have written to a folder of its own.
+    if (arriving.size === 0 || [...renames.values()].some((name) => !arriving.has(name))) {
+      throw new DaskError(`The workers' files are not in ${quote(staging.path)}. Write to S3 or to a disk they share.`);
+    }
+    const [old] = this.existing.values();
+    if (old && this.#isLocal) for (const { path } of arriving.values()) prepareToReplace(path, statSync(old.path).mode);
+
+    if (this.target.isOneFile) await this.#commitFile(arriving.get(ONE_FILE) as StoredFile);
+    else if (parentOf(staging).path === this.place.path) await this.#exchange(staging, arriving);
+    else await this.#commitNewFolder(within(staging, "whole"), arriving);
+  }
+
+  async #commitFile(file: StoredFile): Promise<void> {
+    const now = await this.#dataFiles();
+    await this.#replaced(now);
+    if (this.target.append && now.get(ONE_FILE)?.version !== this.existing.get(ONE_FILE)?.version) {
+      throw writtenMeanwhile(this.place);
+    }
+    await this.backend.move(file, this.place);
+  }
+
+  async #commitNewFolder(whole: Place, arriving: Listing): Promise<void> {
+    await moveAll(this.backend, arriving, "arriving", (name) => within(whole, name));
+    if (namesIn(this.place.path).length > 0) throw writtenMeanwhile(this.place);
+    renameSync(whole.path, this.place.path);
+  }
+
+  async #exchange(staging: Place, arriving: Listing): Promise<void> {
+    const { partName = "*" } = this.#dataset;
+    const deepest = dirname([...arriving.keys()].find(isData) ?? "");
+    const shapes = [`*${partName.split("*")[1]}`, deepest === "." ? partName : `${deepest}/${partName}`];
+    await new Exchange(this.backend, staging, shapes).run(arriving, async () => {
+      const data = await this.#dataFiles();
+      const replaced = await this.#replaced(data);
+      if ([...arriving.keys()].some((name) => data.has(name) && !replaced.has(name)))
+        throw writtenMeanwhile(this.place);
+      return replaced;
+    });
+  }
+
+  async #dataFiles(): Promise<Listing> {
+    if (this.target.isOneFile) {
+      const found = await this.backend.find(this.place);
+      return new Map(typeof found === "object" ? [[ONE_FILE, found]] : []);
+    }
+    const { dataFiles, dot } = this.#dataset;
+    const listing = await this.backend.list(this.place, dataFiles, { dot, ignoreCase: true });
+    const isRead = (name: string): boolean => !isStaged(name) && (isData(name) || this.#dataset.isOwn(name));
+    return new Map([...listing].filter(([name, file]) => isRead(name) && !isMarker(file)));
+  }
+
+  /** The files that the write takes the place of. */
+  async #replaced(data: Listing): Promise<Listing> {
+    const { place, target } = this;
+    if (data.size > 0 && !target.overwrite && !target.append) {
+      throw new DaskError(`${quote(place.path)} already holds data. Pass { overwrite: true } to replace it.`);
+    }
+    if (target.isOneFile) return data;
+    const { summaries } = this.#dataset;
+    const listed = summaries ? await this.backend.list(place, summaries) : [];
+    const described = [...listed].filter(([name]) => isInside(place, name));
+    // A summary of only the old parts would hide those that are appended.
+    if (target.append) return new Map(described);
+    const stranger = [...data.keys()].find((name) => !this.#dataset.isOwn(name) || !isInside(place, name));
+    if (stranger !== undefined) {
+      throw new DaskError(
+        `Cannot overwrite ${quote(place.path)}: ${quote(stranger)} is not one of the dataset's own parts, yet would ` +
+          "be read with them. Move it, or write to another folder.",
+      );
+    }
+    return new Map([...data, ...described]);
+  }
 }
 
 /** New data reaches the disk before the old is given up, and is no more widely readable. */

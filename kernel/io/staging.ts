@@ -1,127 +1,195 @@
 // The hidden folder in which a write is prepared, and the one step of a commit that is not a single rename.
 //
-// A folder that exists may hold other files, or be someone's working folder, so its parts are exchanged one by one.
-// For that moment it holds a marker, named like a part but with other contents, so that no program reads it as
-// complete. If the process is killed meanwhile, the next read or write of the folder puts the old parts back.
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { hostname } from "node:os";
-import { basename, dirname, extname, join } from "node:path";
-import { globSync } from "tinyglobby";
+// A folder that exists may hold other files, or be someone's working folder, and S3 renames no folders, so the parts
+// are exchanged one by one. For that time the folder holds a marker, named like a part but with other contents, so that
+// no program reads it as complete. If the writer is killed meanwhile, the next read or write puts the old parts back.
+import { basename } from "node:path";
 import { DaskError, quote } from "../base/errors.ts";
-import type { StoredFile } from "./storage.ts";
+import type { Listing, StoredFile, WritableBackend } from "./backends/backend.ts";
+import { writableBackendOf } from "./backends/choose.ts";
+import { isInside, namesIn, removeEmptyFolders } from "./backends/local.ts";
+import { isAbandoned, ownedName } from "./backends/owner.ts";
+import { parentOf, type Place, storageOf, within } from "./backends/place.ts";
+import { mapAtOnce, REQUESTS_AT_ONCE } from "./backends/requests.ts";
+import { readWhole } from "./reading.ts";
 
 /** Ends the name of every file in a staging folder, which keeps it out of globs that enter hidden folders. */
 export const STAGED = ".staged";
 
-const HOST = hostname().replace(/\W/g, "_");
-const STAGING = /^\.dask-ts-write-(\w*)-(\d+)-\w+$/;
+const KIND = ".dask-ts-write";
 const MARKER = "part.unfinished";
+const MARKED = /part\.unfinished(\.dask-ts-write-\w*-\d+-[\da-f]{8})[^/]*$/;
 /** A folder of the old parts that have left. */
 const OLD = "old";
 /** A list of the new parts. It appears once every old part has left, so any file of such a name is then new. */
 const ARRIVING = "arriving";
+/** A list of the markers that stand among the parts, for globs that would miss the first. */
+const OTHER_MARKERS = "markers";
 
-export function makeStaging(folder: string): string {
-  const staging = join(folder, `.dask-ts-write-${HOST}-${process.pid}-${crypto.randomUUID().slice(0, 8)}`);
-  mkdirSync(staging);
-  return staging;
+const MINUTE_MS = 60_000;
+/** A writer renews its marker each minute, and gives up well before a reader on another machine would take it for dead. */
+const RENEWED_AFTER_MS = MINUTE_MS;
+const GIVEN_UP_AFTER_MS = 30 * MINUTE_MS;
+const DEAD_AFTER_MS = 60 * MINUTE_MS;
+
+export function newStaging(folder: Place): Place {
+  return within(folder, ownedName(KIND));
 }
 
-/** In the folder that holds `staging`, replaces the files named `old` by the staged files in `source`. */
-export function exchange(staging: string, source: string, old: readonly string[], extension: string): void {
-  const folder = dirname(staging);
-  const marker = join(folder, MARKER + basename(staging) + extension);
-  writeFileSync(marker, `A write to this folder has not finished. The old parts are in ${staging}.\n`);
-  for (const name of old) move(join(folder, name), join(staging, OLD, name + STAGED));
-  const list = join(staging, ARRIVING);
-  writeFileSync(list + STAGED, stagedIn(source).join("\n"));
-  renameSync(list + STAGED, list);
-  unstage(source, folder);
-  rmSync(marker);
-  for (const name of old) removeEmptyFolders(folder, dirname(name));
+/** Whether a name within a folder is inside one of its staging folders. */
+export function isStaged(name: string): boolean {
+  return name.startsWith(`${KIND}-`) || name.includes(`/${KIND}-`);
 }
 
-export function unstage(source: string, folder: string): void {
-  for (const name of stagedIn(source)) move(join(source, name + STAGED), join(folder, name));
+/** Such files, as Zarr has, leave first and arrive last, so they never describe a mix of old and new. */
+export function describesOthers(name: string): boolean {
+  return /^([._]|zarr\.json$)/.test(basename(name));
+}
+
+export function isMarker({ path }: Place): boolean {
+  return MARKED.test(path);
+}
+
+/** The files in a folder of a staging folder, by the names that they will have. */
+export async function stagedIn(backend: WritableBackend, folder: Place): Promise<Listing> {
+  const listing = await backend.list(folder, `**/*${STAGED}`, { dot: true });
+  return new Map(Array.from(listing, ([name, file]) => [name.slice(0, -STAGED.length), file]));
+}
+
+export class Exchange {
+  readonly #folder: Place;
+  /** The first is the one that our readers look for. */
+  readonly #markers: string[];
+  #markedAt = Date.now();
+
+  /** @param shapes Names that readers' globs match, with a `*` where a marker's own name goes. */
+  constructor(
+    readonly backend: WritableBackend,
+    readonly staging: Place,
+    shapes: readonly string[],
+  ) {
+    this.#folder = parentOf(staging);
+    this.#markers = [...new Set(shapes.map((shape) => shape.replace("*", MARKER + basename(staging.path))))];
+  }
+
+  /** @param findOld Is called once no other exchange can begin. */
+  async run(arriving: Listing, findOld: () => Promise<Listing>): Promise<void> {
+    const { backend, staging } = this;
+    if (this.#markers.length > 1) await backend.put(within(staging, OTHER_MARKERS), this.#markers.slice(1).join("\n"));
+    for (const marker of this.#markers) await this.#mark(marker);
+    const markers = await markersIn(backend, this.#folder);
+    if (markers.some((marker) => stagingOf(marker).path !== staging.path)) throw writtenMeanwhile(this.#folder);
+
+    const old = await findOld();
+    const renew = (): Promise<void> => this.#renew();
+    await moveAll(backend, old, "leaving", (name) => within(staging, `${OLD}/${name}${STAGED}`), renew);
+    const list = within(staging, ARRIVING + STAGED);
+    await backend.put(list, [...arriving.keys()].join("\n"));
+    await backend.move((await backend.find(list)) as StoredFile, within(staging, ARRIVING));
+    await moveAll(backend, arriving, "arriving", (name) => within(this.#folder, name), renew);
+    await renew();
+    // The write is committed when the first marker goes.
+    for (const marker of this.#markers.toReversed()) await backend.remove([within(this.#folder, marker)]);
+    removeEmptyFolders(this.#folder, old.keys());
+  }
+
+  async #renew(): Promise<void> {
+    const age = Date.now() - this.#markedAt;
+    if (age > GIVEN_UP_AFTER_MS) throw new DaskError(`The write to ${quote(this.#folder.path)} stalled. Try again.`);
+    if (age <= RENEWED_AFTER_MS) return;
+    this.#markedAt = Date.now();
+    await this.#mark(this.#markers[0]);
+  }
+
+  #mark(marker: string): Promise<void> {
+    const time = new Date().toISOString();
+    const text = `A write to this folder has not finished, as of ${time}. The old parts are in ${this.staging.path}.\n`;
+    return this.backend.put(within(this.#folder, marker), text);
+  }
+}
+
+export function writtenMeanwhile({ path }: Place): DaskError {
+  return new DaskError(`Something else wrote ${quote(path)} meanwhile. Try again.`);
+}
+
+export async function moveAll(
+  backend: WritableBackend,
+  files: Listing,
+  direction: "leaving" | "arriving",
+  placeOf: (name: string) => Place,
+  beforeEach?: () => Promise<void>,
+): Promise<void> {
+  for (const describes of direction === "leaving" ? [true, false] : [false, true]) {
+    const some = [...files].filter(([name]) => describesOthers(name) === describes);
+    await mapAtOnce(some, REQUESTS_AT_ONCE, async ([name, file]) => {
+      await beforeEach?.();
+      await backend.move(file, placeOf(name));
+    });
+  }
 }
 
 /** Removes a staging folder, after undoing its exchange if that stopped halfway. Each step may be repeated. */
-export function removeStaging(staging: string): void {
-  const folder = dirname(staging);
-  const marker = existsSync(folder) && readdirSync(folder).find((name) => stagingNamedBy(name) === basename(staging));
-  if (marker) {
-    const list = join(staging, ARRIVING);
-    if (existsSync(list)) {
-      // The list only picks among the folder's own files, so nothing in it can reach outside.
-      const arriving = new Set(readFileSync(list, "utf8").split("\n"));
-      for (const name of globSync("**", { cwd: folder, followSymbolicLinks: false })) {
-        if (arriving.has(name)) rmSync(join(folder, name));
-      }
-      rmSync(list);
+export async function removeStaging(backend: WritableBackend, staging: Place): Promise<void> {
+  const folder = parentOf(staging);
+  const isOwn = (marker: Place): boolean => MARKED.exec(marker.path)?.[1] === basename(staging.path);
+  const markers = (await markersIn(backend, folder)).filter(isOwn);
+  if (markers.length > 0) {
+    const arrived = await listedIn(backend, staging, ARRIVING);
+    arrived.sort((a, b) => Number(describesOthers(b)) - Number(describesOthers(a)));
+    await backend.remove(arrived.map((name) => within(folder, name)));
+    await backend.remove([within(staging, ARRIVING)]);
+    await moveAll(backend, await stagedIn(backend, within(staging, OLD)), "arriving", (name) => within(folder, name));
+    const others = await listedIn(backend, staging, OTHER_MARKERS);
+    await backend.remove(others.map((name) => within(folder, name)).filter(isOwn));
+    await backend.remove(markers);
+    removeEmptyFolders(folder, [...arrived, ...others]);
+  }
+  await backend.removeFolder(staging);
+}
+
+/** Clears away what killed processes of this machine have left in a folder. */
+export async function removeAbandoned(backend: WritableBackend, folder: Place): Promise<void> {
+  const names =
+    storageOf(folder) === "local"
+      ? namesIn(folder.path)
+      : Array.from((await backend.list(folder, `${KIND}-*/**`, { dot: true })).keys(), (name) => name.split("/")[0]);
+  for (const name of new Set(names)) if (isAbandoned(KIND, name)) await removeStaging(backend, within(folder, name));
+}
+
+/** Tells whether the folder's files had to be restored. Refuses a folder whose writer may still be at work. */
+export async function undoInterruptedWrites(folder: Place): Promise<boolean> {
+  const backend = await writableBackendOf(folder);
+  const markers = await markersIn(backend, folder);
+  for (const marker of markers) {
+    const staging = stagingOf(marker);
+    const isDead = isAbandoned(KIND, basename(staging.path)) || (await ageOf(marker)) > DEAD_AFTER_MS;
+    if (!isDead || !(await backend.find(staging))) {
+      throw new DaskError(
+        `A write to ${quote(folder.path)} has not finished. Its old parts are in ${staging.path}. ` +
+          "If it was killed on another machine, a read there puts them back, as does any read an hour later.",
+      );
     }
-    unstage(join(staging, OLD), folder);
-    rmSync(join(folder, marker));
+    await removeStaging(backend, staging);
   }
-  rmSync(staging, { recursive: true, force: true });
+  return markers.length > 0;
 }
 
-/** Clears away what killed processes have left in a folder. */
-export function removeAbandoned(folder: string): void {
-  for (const name of readdirSync(folder).filter(isAbandoned)) removeStaging(join(folder, name));
+/** A list only picks among the folder's own files, so nothing in it can reach outside. */
+async function listedIn(backend: WritableBackend, staging: Place, name: string): Promise<string[]> {
+  const list = await backend.find(within(staging, name));
+  const names = typeof list === "object" ? (await readWhole(list)).toString().split("\n") : [];
+  return names.filter((each) => isInside(parentOf(staging), each));
 }
 
-/** For a reader: tells whether its files had to be restored, and so must be listed again. */
-export function undoInterruptedWrites(files: readonly StoredFile[]): boolean {
-  const stagings = files.flatMap(({ path }) => {
-    const name = stagingNamedBy(basename(path));
-    return name ? [join(dirname(path), name)] : [];
-  });
-  for (const staging of stagings) {
-    if (!isAbandoned(basename(staging)) || !existsSync(staging)) {
-      throw new DaskError(`A write to ${quote(dirname(staging))} has not finished. Its old parts are in ${staging}.`);
-    }
-    removeStaging(staging);
-  }
-  return stagings.length > 0;
+async function markersIn(backend: WritableBackend, folder: Place): Promise<StoredFile[]> {
+  return [...(await backend.list(folder, `${MARKER}${KIND}-*`)).values()].filter(isMarker);
 }
 
-function stagingNamedBy(marker: string): string | undefined {
-  return marker.startsWith(MARKER) ? basename(marker, extname(marker)).slice(MARKER.length) : undefined;
+function stagingOf(marker: Place): Place {
+  return within(parentOf(marker), (MARKED.exec(marker.path) as RegExpExecArray)[1]);
 }
 
-function isAbandoned(name: string): boolean {
-  const [, host, pid] = STAGING.exec(name) ?? [];
-  if (host !== HOST) return false;
-  try {
-    // Signal 0 only asks whether the process exists.
-    return !process.kill(Number(pid), 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ESRCH";
-  }
-}
-
-/** The names that a folder's staged files will have. */
-function stagedIn(folder: string): string[] {
-  return globSync(`**/*${STAGED}`, { cwd: folder, dot: true }).map((name) => name.slice(0, -STAGED.length));
-}
-
-function move(from: string, to: string): void {
-  mkdirSync(dirname(to), { recursive: true });
-  renameSync(from, to);
-}
-
-function removeEmptyFolders(root: string, folder: string): void {
-  for (; folder !== "."; folder = dirname(folder)) {
-    const path = join(root, folder);
-    if (existsSync(path) && readdirSync(path).length === 0) rmdirSync(path);
-  }
+async function ageOf(marker: StoredFile): Promise<number> {
+  const [, time] = /as of (\S+Z)/.exec((await readWhole(marker)).toString()) ?? [];
+  return Date.now() - Date.parse(time);
 }

@@ -1,148 +1,131 @@
-// Finds and reads the files of a dataset.
-import { closeSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, dirname, join, resolve, sep } from "node:path";
-import { closest, distance } from "fastest-levenshtein";
-import { globSync, isDynamicPattern } from "tinyglobby";
+// Finds the files of a dataset, wherever it is stored. Formats know storage by this module alone.
+import { basename, sep } from "node:path";
+import { isDynamicPattern } from "tinyglobby";
 import { DaskError, quote } from "../base/errors.ts";
-import { undoInterruptedWrites } from "./staging.ts";
+import type { Listing, ListOptions, StoredFile } from "./backends/backend.ts";
+import { backendOf } from "./backends/choose.ts";
+import { missingFile } from "./backends/local.ts";
+import type { StorageOptions } from "./backends/options.ts";
+import { locate, parentOf, type Place, storageOf } from "./backends/place.ts";
+import { mapAtOnce, REQUESTS_AT_ONCE } from "./backends/requests.ts";
+import { topFolder } from "./hive/folders.ts";
+import { describesOthers, isMarker, isStaged, undoInterruptedWrites } from "./staging.ts";
 
-/** A file as it was when it was listed. It is plain data. Copy it whole, since a backend may add to it. */
-export interface StoredFile {
-  /** A path or URL without secrets, which is safe to show. */
-  readonly path: string;
-  readonly size: number;
-  /** Differs once the contents do. */
-  readonly version: string;
-}
+export type { FileReader, Listing, StoredFile } from "./backends/backend.ts";
+export type { StorageOptions } from "./backends/options.ts";
+export { joinPath } from "./backends/place.ts";
+export { mapFiles, openFile, readRange, readWhole } from "./reading.ts";
 
-/** How to reach remote storage. */
-export type StorageOptions = Readonly<Record<string, unknown>>;
-
-/** A glob, a file, a folder, or a list of them. */
+/** A glob, a file, a folder, a URL, or a list of them. */
 export type Paths = string | readonly string[];
 
-/** Puts part-2 before part-10. */
-const naturalOrder = (a: string, b: string): number => {
-  const padded = (path: string): string => path.replace(/\d+/g, (digits) => digits.padStart(20, "0"));
-  return (padded(a) === padded(b) ? a < b : padded(a) < padded(b)) ? -1 : 1;
-};
+/** What one path names. */
+export interface Match {
+  /** The last folder that the path names outright. */
+  readonly folder: Place;
+  readonly files: readonly StoredFile[];
+}
 
+/** A path that means the same from any working folder. For a URL, it is the URL with all its secrets. */
 export function absolutePath(path: string): string {
-  if (typeof path !== "string" || path === "") throw new DaskError(`Expected a path, not ${JSON.stringify(path)}.`);
-  return resolve(path.replace(/^~(?=$|[\\/])/, homedir));
+  const place = locate(path);
+  return storageOf(place) === "local" ? place.path : path;
 }
 
 /**
  * Lists the files that `paths` name, in the order given. A path that exists is never read as a glob.
  * @param inFolder The glob that picks a dataset's files when a path is a folder.
  */
-export async function listFiles(paths: Paths, inFolder: string, _options?: StorageOptions): Promise<StoredFile[]> {
-  const files = listNow(paths, inFolder);
-  return await Promise.resolve(undoInterruptedWrites(files) ? listNow(paths, inFolder) : files);
+export async function listFiles(paths: Paths, inFolder: string, options?: StorageOptions): Promise<StoredFile[]> {
+  return (await matchPaths(paths, inFolder, options)).flatMap(({ files }) => files);
 }
 
-function listNow(paths: Paths, inFolder: string): StoredFile[] {
-  const patterns = [paths].flat();
-  if (patterns.length === 0) throw new DaskError("The list of files is empty.");
-  return patterns
-    .flatMap((pattern) => expand(pattern, inFolder))
-    .map((path) => {
-      const { size, mtimeMs } = statSync(path);
-      return { path, size, version: String(mtimeMs) };
-    });
+export async function matchPaths(paths: Paths, inFolder: string, options?: StorageOptions): Promise<Match[]> {
+  const places = [paths].flat().map((path) => locate(path, options));
+  if (places.length === 0) throw new DaskError("The list of files is empty.");
+  return await mapAtOnce(places, REQUESTS_AT_ONCE, (place) => match(place, inFolder));
 }
 
-function expand(pattern: string, inFolder: string): string[] {
-  const path = absolutePath(pattern);
-  const found = statIfAny(path);
-  if (found && !found.isDirectory()) return [path];
-  if (!found && !isDynamicPattern(pattern.replaceAll(sep, "/"))) throw missingFile(path);
-
-  // Only what follows the last folder that exists is a pattern, so that folders may have brackets in their names.
-  let folder = path;
-  while (!statIfAny(folder) && folder !== dirname(folder)) folder = dirname(folder);
-  const glob = found ? inFolder : path.slice(folder.length).split(sep).filter(Boolean).join("/");
-  const ignore = found ? ["**/_*", "**/_*/**"] : [];
-  const literalParentheses = glob.replace(/[()]/g, "\\$&");
-  const matches = globSync(literalParentheses, {
-    cwd: folder,
-    ignore,
-    expandDirectories: false,
-    caseSensitiveMatch: !found,
-  });
-  if (matches.length === 0) throw new DaskError(`No file matches ${quote(join(folder, glob))}.`);
-  return matches.sort(naturalOrder).map((match) => join(folder, match));
+/** The file of exactly this name, if there is one. */
+export async function findFile(path: string, options?: StorageOptions): Promise<StoredFile | undefined> {
+  const place = locate(path, options);
+  const found = describesOthers(place.path) ? await find(place) : await (await backendOf(place)).find(place);
+  return found === "folder" ? undefined : found;
 }
 
-function statIfAny(path: string): Stats | undefined {
-  return statSync(path, { throwIfNoEntry: false });
-}
-
-function missingFile(path: string): DaskError {
-  const name = basename(path).toLowerCase();
-  const siblings = statIfAny(dirname(path))?.isDirectory() ? readdirSync(dirname(path)) : [];
-  const folded = siblings.map((sibling) => sibling.toLowerCase());
-  const near = siblings.length > 0 ? closest(name, folded) : undefined;
-  const hint = near && distance(name, near) <= 2 ? ` Did you mean ${quote(siblings[folded.indexOf(near)])}?` : "";
-  return new DaskError(`There is no file ${quote(path)}.${hint}`);
-}
-
-/** Reads ranges of a file, and refuses one that has changed since it was listed. */
-export interface FileReader extends Disposable {
-  readonly file: StoredFile;
-  /** Fills `target` from `position`, or as far as the file goes, and gives the number of bytes read. */
-  read(target: Uint8Array, position: number): Promise<number>;
-  /**
-   * Says that this range will be read from its start onwards, so that a remote file needs few requests for it. Several
-   * ranges may be read in turns. A read outside them all fetches only its own bytes.
-   */
-  willRead(start: number, end: number): void;
-}
-
-export function openFile(file: StoredFile): FileReader {
-  return new LocalReader(file);
-}
-
-/** A range in memory of its own, cut short where the file ends. */
-export async function readRange(reader: FileReader, start: number, length: number): Promise<Buffer> {
-  const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, reader.file.size - start)));
-  await reader.read(bytes, start);
-  return bytes;
-}
-
-class LocalReader implements FileReader {
-  readonly #descriptor: number;
-
-  constructor(readonly file: StoredFile) {
-    if (!statIfAny(file.path)) throw missingFile(file.path);
-    this.#descriptor = openSync(file.path, "r");
-  }
-
-  read(target: Uint8Array, position: number): Promise<number> {
-    const wanted = Math.max(0, Math.min(target.length, this.file.size - position));
-    for (let filled = 0; filled < wanted;) {
-      const count = readSync(this.#descriptor, target, filled, wanted - filled, position + filled);
-      if (count === 0) break;
-      filled += count;
-    }
-    const { size, mtimeMs } = fstatSync(this.#descriptor);
-    if (size === this.file.size && String(mtimeMs) === this.file.version) return Promise.resolve(wanted);
-    return Promise.reject(
-      new DaskError(`${quote(this.file.path)} has changed since it was opened. Call its reader again.`),
-    );
-  }
-
-  /** The system reads ahead by itself. */
-  willRead(): void {}
-
-  [Symbol.dispose](): void {
-    closeSync(this.#descriptor);
-  }
+/** Every file below a folder, hidden ones too. */
+export async function listFolder(path: string, options?: StorageOptions): Promise<Listing> {
+  const listing = await listWhole(locate(path, options), "**", { dot: true });
+  return new Map([...listing].filter(([name]) => !isStaged(name)));
 }
 
 /** Names a dataset in a few words. */
 export function describeFiles(files: readonly StoredFile[]): string {
   const first = basename(files[0].path);
   return files.length === 1 ? first : `${first} and ${files.length - 1} more`;
+}
+
+/** By Hadoop's custom, what begins with "_" is about a dataset and not of it. A column's name may begin so, though. */
+export function isData(name: string): boolean {
+  return !/(^|\/)_([^/=]*\/|[^/]*$)/.test(name);
+}
+
+async function match(place: Place, inFolder: string): Promise<Match> {
+  const found = await find(place);
+  if (typeof found === "object") return { folder: parentOf(place), files: [found] };
+  if (!found && !isPattern(place)) throw missing(place);
+
+  // Only what follows the last folder that exists is a pattern, so that folders may have brackets in their names.
+  let folder = found ? place : parentOf(place);
+  const backend = await backendOf(place);
+  while (!found && isPattern(folder) && !(await backend.find(folder))) folder = parentOf(folder);
+  const glob = found ? inFolder : withSlashes(place.path.slice(folder.path.length)).replace(/^\//, "");
+  const listing = await listWhole(folder, glob.replace(/[()]/g, "\\$&"), { ignoreCase: Boolean(found) });
+  const names = [...listing.keys()].filter((name) => !found || isData(name));
+  if (names.length === 0) {
+    if (!found && !/[*?[{]/.test(glob)) throw missing(place);
+    throw new DaskError(`No file matches ${quote(found ? `${place.path}/${glob}` : place.path)}.`);
+  }
+  return { folder, files: inNaturalOrder(names).map((name) => listing.get(name) as StoredFile) };
+}
+
+/** A file may be absent only because a write was killed while it replaced the folder's files. */
+async function find(place: Place): Promise<StoredFile | "folder" | undefined> {
+  const backend = await backendOf(place);
+  const found = await backend.find(place);
+  if (found || storageOf(place) === "http" || isPattern(place)) return found;
+  return (await undoInterruptedWrites(topFolder(parentOf(place)))) ? await backend.find(place) : undefined;
+}
+
+/** Never gives a mix of two writes' files. */
+async function listWhole(folder: Place, glob: string, options: ListOptions): Promise<Listing> {
+  const backend = await backendOf(folder);
+  const listing = await backend.list(folder, glob, options);
+  const marked = [...listing.values()].filter(isMarker).map(parentOf);
+  let isUndone = false;
+  for (const each of [folder, ...marked]) isUndone = (await undoInterruptedWrites(topFolder(each))) || isUndone;
+  if (!isUndone && marked.length === 0) return listing;
+  const again = await backend.list(folder, glob, options);
+  const marker = [...again.values()].find(isMarker);
+  if (marker) throw new DaskError(`A write has not finished, as ${quote(marker.path)} says.`);
+  return again;
+}
+
+const withSlashes = (path: string): string => path.replaceAll(sep, "/");
+
+function isPattern(place: Place): boolean {
+  return storageOf(place) !== "http" && isDynamicPattern(withSlashes(place.path));
+}
+
+function missing(place: Place): DaskError {
+  if (storageOf(place) === "local") return missingFile(place.path);
+  const hint = storageOf(place) === "http" && place.path.includes("*") ? " A web server takes no globs." : "";
+  return new DaskError(`There is no file ${quote(place.path)}.${hint}`);
+}
+
+/** Puts part-2 before part-10. */
+function inNaturalOrder(names: readonly string[]): string[] {
+  const keyed = names.map((name) => ({ name, key: name.replace(/\d+/g, (digits) => digits.padStart(20, "0")) }));
+  keyed.sort((a, b) => ((a.key === b.key ? a.name < b.name : a.key < b.key) ? -1 : 1));
+  return keyed.map(({ name }) => name);
 }

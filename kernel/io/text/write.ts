@@ -1,24 +1,33 @@
-// `toTextFiles`: a line for each item, written to a staging folder and committed last.
-import { appendFileSync, closeSync, fsyncSync, openSync } from "node:fs";
-import { basename, dirname, extname } from "node:path";
+// `toTextFiles`: a line for each item.
 import { inspect } from "node:util";
 import { BagExpr } from "../../bag/bag-expr.ts";
 import { readItems } from "../../bag/items.ts";
-import { DaskError } from "../../base/errors.ts";
-import { andThen, withResource } from "../../base/eventually.ts";
-import { keysOf, type Read, readsAll, taskLayer, valueLayer } from "../../graph/layer.ts";
-import { defineOperation } from "../../graph/operation.ts";
-import { StagedWrite } from "../commit.ts";
+import { checkOptions, DaskError } from "../../base/errors.ts";
+import { valueLayer } from "../../graph/layer.ts";
+import { writeSafely } from "../commit.ts";
+import { checkDestination, destinationOf, type FileKind, WRITE_OPTIONS, type WriteOptions } from "../destination.ts";
+import { PartWriter } from "../part-writer.ts";
 
-export const WRITE_TEXT = defineOperation<undefined, string>("write-text", ({ arg: path, inputs }) => {
-  const descriptor = openSync(path, "w");
-  return withResource({ [Symbol.dispose]: () => closeSync(descriptor) }, () => {
-    const written = readItems(inputs, (list) => {
-      appendFileSync(descriptor, list.map(asLine).join(""));
+export interface WriteTextOptions extends WriteOptions {
+  /** Packs a folder's parts. A path that ends in `.gz` is packed unasked. */
+  readonly compression?: "gzip";
+}
+
+const NAME = "to-text-files";
+const TEXT: FileKind = { caller: "toTextFiles", extensions: [".txt"], dataFiles: "**/*.{txt,txt.gz}", isText: true };
+const NOTHING = new Uint8Array(0);
+
+export const TEXT_WRITER = new PartWriter<null, null>({
+  name: NAME,
+  head: () => NOTHING,
+  tail: () => NOTHING,
+  async piece(partitions, _, write) {
+    await readItems(partitions, (list) => {
+      write(Buffer.from(list.map(asLine).join("")));
       return true;
     });
-    return andThen(written, () => fsyncSync(descriptor));
-  });
+    return null;
+  },
 });
 
 function asLine(item: unknown): string {
@@ -26,36 +35,15 @@ function asLine(item: unknown): string {
   throw new DaskError(`toTextFiles writes strings, not ${inspect(item, { depth: 0 })}. Map the items to text first.`);
 }
 
-/** @param path A folder, a folder followed by `*.EXTENSION`, or one file whose name ends in `.txt`. */
-export function writeText(bag: BagExpr, path: string, overwrite: boolean): BagExpr {
-  const isPattern = /^\*\.\w+$/.test(basename(path));
-  const extension = isPattern ? extname(path) : ".txt";
-  const name = "to-text-files";
-  return new BagExpr(name, [bag], 0, async (inputs, stage) => {
-    const [input] = inputs;
-    const write = new StagedWrite(
-      isPattern ? dirname(path) : path,
-      { extension, dataFiles: `**/*${extension}` },
-      input.size,
-      overwrite,
-    );
-    stage.defer(() => write.discard());
-    const paths = write.isOneFile ? [write.filePath] : write.partPaths;
-    const reads = write.isOneFile ? (): Read[] => readsAll(input) : undefined;
-    await stage.run(
-      keysOf(
-        taskLayer({
-          name,
-          size: paths.length,
-          inputs,
-          reads,
-          operation: WRITE_TEXT,
-          params: undefined,
-          arg: (at) => paths[at],
-        }),
-      ),
-    );
-    write.commit();
-    return valueLayer(name, 0, () => null);
+export function writeText(bag: BagExpr, path: string, options: WriteTextOptions): BagExpr {
+  checkOptions(TEXT.caller, options, [...WRITE_OPTIONS, "compression"]);
+  checkDestination(path, options);
+  return new BagExpr(NAME, [bag], 0, async ([input], stage) => {
+    const destination = await destinationOf(path, TEXT, options, false);
+    await writeSafely(destination, (staging, existing) => {
+      const job = { staging, isGzip: destination.isGzip, params: null };
+      return TEXT_WRITER.write({ stage, input, destination, existing, job });
+    });
+    return valueLayer(NAME, 0, () => null);
   });
 }

@@ -1,0 +1,124 @@
+// What every reader of frames shares: listing, the columns that come from a file's path, and skipping files by them.
+import { DaskError, quote } from "../base/errors.ts";
+import { bind } from "../frame/formula/bind.ts";
+import { Evaluator } from "../frame/formula/evaluator.ts";
+import { call, column, type Formula, literal } from "../frame/formula/formula.ts";
+import { fieldIndex } from "../frame/schema.ts";
+import type { Condition, FrameSource } from "../frame/source.ts";
+import { type Layer, taskLayer } from "../graph/layer.ts";
+import { defineOperation } from "../graph/operation.ts";
+import { Stream } from "../graph/stream.ts";
+import { unpackBits } from "../values/bits.ts";
+import type { Batch, Column } from "../values/column.ts";
+import { sliceColumn } from "../values/slice.ts";
+import { take } from "../values/take.ts";
+import type { Schema } from "../values/types.ts";
+import { isValid } from "../values/validity.ts";
+import { columnOfTexts, type HiveColumn, hiveColumns } from "./hive/columns.ts";
+import { matchPaths, type Paths, type StorageOptions, type StoredFile } from "./storage.ts";
+
+export { columnOfTexts, type HiveColumn };
+
+export interface FrameReadOptions {
+  readonly storageOptions?: StorageOptions;
+  /** Adds a column with each row's file: named "path", or as given. */
+  readonly includePathColumn?: boolean | string;
+}
+
+export const FRAME_READ_OPTIONS = ["storageOptions", "includePathColumn"];
+
+export interface FileBatch extends Batch {
+  /** The position of the file that the rows come from, among those that the source was given. */
+  readonly file: number;
+}
+
+/** A format's view of some files. */
+export interface FileSource extends Omit<FrameSource, "scan"> {
+  /** Gives a `Stream<FileBatch>` for each partition, and does not open a file that is not wanted. */
+  scan(fields: readonly number[], conditions: readonly Condition[], isWanted: (file: number) => boolean): Layer;
+}
+
+/** @param open Gets the folders' columns only to fill gaps in those that files hold too. The others are added here. */
+export async function openFrameFiles(
+  paths: Paths,
+  inFolder: string,
+  { storageOptions, includePathColumn = false }: FrameReadOptions,
+  open: (files: StoredFile[], folders: HiveColumn[]) => Promise<FileSource>,
+): Promise<FrameSource> {
+  if (typeof includePathColumn !== "boolean" && typeof includePathColumn !== "string") {
+    throw new DaskError("includePathColumn must be true, false or a column's name.");
+  }
+  const matches = await matchPaths(paths, inFolder, storageOptions);
+  const files = matches.flatMap((match) => match.files);
+  const folders = await hiveColumns(matches);
+  const source = await open(files, folders);
+  if (includePathColumn === false) return withPathColumns(source, folders);
+
+  const name = includePathColumn === true ? "path" : includePathColumn;
+  if ([...source.schema.fields, ...folders].some((field) => field.name === name)) {
+    throw new DaskError(`The files have a column ${quote(name)} already. Give includePathColumn another name.`);
+  }
+  const values = files.map(({ path }) => path);
+  return withPathColumns(source, [...folders, { name, type: { kind: "string" }, values }]);
+}
+
+/** All else about the source, such as its guess and its partitions, shows through as it is at the time. */
+function withPathColumns(source: FileSource, columns: readonly HiveColumn[]): FrameSource {
+  let known: { stored: Schema; added: readonly HiveColumn[]; schema: Schema } | undefined;
+  // The source's schema changes as its guess learns. A column that the files hold wins over a folder's.
+  const current = (): NonNullable<typeof known> => {
+    const stored = source.schema;
+    if (known?.stored === stored) return known;
+    const added = columns.filter(({ name }) => fieldIndex(stored, name) === undefined);
+    const fields = [...stored.fields, ...added.map(({ name, type }) => ({ name, type }))];
+    return (known = { stored, added, schema: added.length > 0 ? { ...stored, fields } : stored });
+  };
+
+  const scan: FrameSource["scan"] = (fields, conditions) => {
+    const { stored, added } = current();
+    const count = stored.fields.length;
+    const passes = conditions.flatMap((each) => (each.field < count ? [] : [passing(added[each.field - count], each)]));
+    const layer = source.scan(
+      fields.filter((field) => field < count),
+      conditions.filter(({ field }) => field < count),
+      (file) => passes.every((passed) => passed[file]),
+    );
+    const params = fields.filter((field) => field >= count).map((field) => added[field - count]);
+    if (params.length === 0) return layer;
+    const operation = ADD_PATH_COLUMNS;
+    return taskLayer({ name: operation.name, size: layer.size, inputs: [layer], operation, params });
+  };
+
+  const get = (_: unknown, key: PropertyKey): unknown =>
+    key === "scan" ? scan : key === "schema" ? current().schema : Reflect.get(source, key);
+  return new Proxy(source, { get }) as FrameSource;
+}
+
+/** Whether each file passes. The filter's own code decides, so the two cannot disagree. */
+function passing({ name, type, values }: HiveColumn, { op, values: operands }: Condition): boolean[] {
+  const formula: Formula =
+    op === "isin" ? call(op, [column(name)], operands) : call(op, [column(name), literal(operands[0])]);
+  using evaluator = new Evaluator([bind(formula, { fields: [{ name, type }], indexLevels: 0 })]);
+  const [result] = evaluator.evaluate({ length: values.length, columns: [columnOfTexts(values, type)] });
+  const flags = unpackBits(result.values as Uint8Array, values.length);
+  return values.map((_, file) => flags[file] !== 0 && isValid(result, file));
+}
+
+export const ADD_PATH_COLUMNS = defineOperation<readonly HiveColumn[]>("path-columns", ({ params, inputs }) => {
+  let held: { file: number; length: number; columns: Column[] } | undefined;
+  return new Stream<Batch>((sink) =>
+    (inputs[0] as Stream<FileBatch>).drain(({ file, length, columns }) => {
+      if (held?.file !== file || held.length < length) {
+        held = { file, length, columns: params.map((each) => constantColumn(each, file, length)) };
+      }
+      return sink({ length, columns: [...columns, ...held.columns.map((each) => sliceColumn(each, 0, length))] });
+    }),
+  );
+});
+
+function constantColumn({ type, values }: HiveColumn, file: number, length: number): Column {
+  const row = columnOfTexts([values[file]], type);
+  const zeros = new Int32Array(length);
+  if (type.kind !== "string" || values[file] === null) return take(row, zeros);
+  return { type, length, values: zeros, dictionary: { ...row, type: { kind: "string" } } };
+}

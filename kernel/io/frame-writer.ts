@@ -1,0 +1,139 @@
+// The one writer of frames. A format gives only its encoder.
+import { checkOptions, DaskError } from "../base/errors.ts";
+import type { FrameExpr } from "../frame/frame-expr.ts";
+import { hasKnownColumns, pickFields } from "../frame/schema.ts";
+import { type Layer, valueLayer } from "../graph/layer.ts";
+import type { Operation } from "../graph/operation.ts";
+import { Stream } from "../graph/stream.ts";
+import { Expr } from "../plan/expr.ts";
+import type { Stage } from "../plan/stage.ts";
+import type { Batch } from "../values/column.ts";
+import type { Schema } from "../values/types.ts";
+import type { StoredFile } from "./backends/backend.ts";
+import { writeSafely } from "./commit.ts";
+import { checkDestination, destinationOf, type FileKind, WRITE_OPTIONS, type WriteOptions } from "./destination.ts";
+import { checkSameFolders, HiveWriter, partitionFields } from "./hive/write.ts";
+import { PartWriter, type Piece } from "./part-writer.ts";
+
+export type { Piece };
+
+export interface FrameWriteOptions extends WriteOptions {
+  /** Columns whose values name folders, as in `year=2024/`. The files then leave them out. */
+  readonly partitionOn?: string | readonly string[];
+}
+
+export interface PieceEncoder<Summary> extends Disposable {
+  /** The batch is borrowed. */
+  add(batch: Batch): void;
+  finish(): Summary;
+}
+
+/**
+ * A file is a head, pieces and a tail. A piece must not depend on where it lies. `Params` and `Summary` are plain data.
+ * Each schema is that of the stored fields: index levels first, and no column of `partitionOn`.
+ */
+export interface FrameFormat<Params, Summary, Options = never> extends FileKind {
+  /** Such as "csv". */
+  readonly name: string;
+  readonly ownOptions: readonly string[];
+  /** Checks the format's own options, and the columns' types. */
+  prepare(schema: Schema, options: Options, path: string): Params;
+  /** `write` is done with the bytes when it returns. */
+  encoder(schema: Schema, params: Params, write: (bytes: Uint8Array) => void): PieceEncoder<Summary>;
+  head(schema: Schema, params: Params): Uint8Array;
+  tail(schema: Schema, params: Params, pieces: readonly Piece<Summary>[]): Uint8Array;
+  /** Whether a file can hold only one piece. */
+  isOnePiece?(schema: Schema): boolean;
+  /** Throws if the new rows would not read together with these files. */
+  checkAppend?(schema: Schema, params: Params, existing: readonly StoredFile[]): Promise<void>;
+}
+
+/** What a format's tasks need. */
+export interface Encoding<Params> {
+  readonly schema: Schema;
+  readonly own: Params;
+}
+
+export interface FrameWriter {
+  readonly operations: readonly Operation[];
+  /** The options may include the format's own. */
+  plan(frame: FrameExpr, path: string, options: FrameWriteOptions): Expr;
+}
+
+export function defineFrameWriter<Params, Summary, Options>(
+  format: FrameFormat<Params, Summary, Options>,
+): FrameWriter {
+  const name = `to-${format.name}`;
+  const hive = new HiveWriter(`${name}-folders`, format);
+  const parts = new PartWriter<Encoding<Params>, Summary>({
+    name,
+    head: ({ schema, own }) => format.head(schema, own),
+    tail: ({ schema, own }, pieces) => format.tail(schema, own, pieces),
+    async piece(partitions, { schema, own }, write) {
+      using encoder = format.encoder(schema, own, write);
+      await Stream.concat(partitions as Stream<Batch>[]).drain((batch) => {
+        if (batch.length > 0) encoder.add(batch);
+        return true;
+      });
+      return encoder.finish();
+    },
+  });
+
+  function plan(frame: FrameExpr, path: string, options: FrameWriteOptions): Expr {
+    const known = [...WRITE_OPTIONS, "partitionOn", ...(format.isText ? ["compression"] : []), ...format.ownOptions];
+    checkOptions(format.caller, options, known);
+    const shown = checkDestination(path, options).path;
+
+    const prepare = (whole: Schema): { keys: number[]; params: Encoding<Params> } => {
+      const keys = partitionFields(whole, options.partitionOn);
+      const stored = whole.fields.flatMap((_, at) => (keys.includes(at) ? [] : [at]));
+      if (stored.length === 0) throw new DaskError(`${format.caller} needs at least one column to put in the files.`);
+      const schema = pickFields(whole, stored);
+      return { keys, params: { schema, own: format.prepare(schema, options as Options, shown) } };
+    };
+    const hasTypes = frame.schema.fields.every(({ type }) => type.kind !== "unknown");
+    if (hasKnownColumns(frame.schema) && hasTypes) prepare(frame.schema);
+
+    return new WriteFrame(name, frame, shown, async (whole, input, stage) => {
+      const { keys, params } = prepare(whole);
+      const destination = await destinationOf(path, format, options, keys.length > 0);
+      await writeSafely(destination, async (staging, existing) => {
+        const writing = { stage, input, destination, existing, job: { staging, isGzip: destination.isGzip, params } };
+        const old = destination.append ? [...existing.values()].filter((file) => file.size > 0) : [];
+        if (old.length > 0) {
+          if (!destination.isOneFile) checkSameFolders(existing, whole, keys);
+          await format.checkAppend?.(params.schema, params.own, old);
+        }
+        if (keys.length > 0) return await hive.write(writing, whole, keys);
+        return await parts.write(writing, format.isOnePiece?.(params.schema));
+      });
+    });
+  }
+
+  return { operations: [...parts.operations, hive.operation], plan };
+}
+
+/** It has no blocks: it writes while it is lowered, so that the commit comes last. */
+class WriteFrame extends Expr {
+  constructor(
+    readonly name: string,
+    readonly frame: FrameExpr,
+    readonly path: string,
+    readonly write: (schema: Schema, input: Layer, stage: Stage) => Promise<void>,
+  ) {
+    super([frame]);
+  }
+
+  override describe(): string {
+    return this.path;
+  }
+
+  withInputs([frame]: readonly Expr[]): Expr {
+    return new WriteFrame(this.name, frame as FrameExpr, this.path, this.write);
+  }
+
+  async lower([input]: readonly Layer[], stage: Stage): Promise<Layer> {
+    await this.write(this.frame.schema, input, stage);
+    return valueLayer(this.name, 0, () => null);
+  }
+}
