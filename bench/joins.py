@@ -21,7 +21,7 @@ JOINS = {
     "j4": ("medium", "id5", "inner"),
     "j5": ("large", "id3", "inner"),
 }
-SORT_KEY = "id6"
+SORT_KEY = "id3"
 
 
 def make_tables(rows: int) -> dict[str, pa.Table]:

@@ -27,7 +27,7 @@ export const JOINS: Readonly<Record<string, JoinWorkload>> = {
   j5: merging("large", "id3", "inner"),
   sort: async (folder) => {
     const left = await load(folder, "left");
-    return () => left.sortValues("id6").persist();
+    return () => left.sortValues("id3").persist();
   },
 };
 

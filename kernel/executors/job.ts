@@ -57,7 +57,7 @@ export function runTask(
   lender: Lender | undefined,
   store: Store,
 ): Eventually<Stored> {
-  const writer = new TreeWriter(lender);
+  const writer = new TreeWriter(lender, stored);
   const workspace = (bytes: number): Uint8Array => writer.workspace(bytes);
   const loaded = stored.map((input) => load(input, lender?.slabs ?? NO_SLABS, workspace));
   const runFrom = (at: number, inputs: readonly unknown[]): Eventually<Stored> => {

@@ -30,8 +30,8 @@ export function storeHere(checkAlive: () => void): Store {
       : { form: "live", tree: copyResult(value), regions: NO_REGIONS };
 }
 
-export function written(form: Stored["form"], tree: unknown, { regions, inlineBytes }: TreeWriter): Stored {
-  return { form, tree, regions, inlineBytes };
+export function written(form: Stored["form"], tree: unknown, writer: TreeWriter): Stored {
+  return { form, tree, regions: writer.finish(), inlineBytes: writer.inlineBytes };
 }
 
 function storeBlock(block: unknown, writer: TreeWriter, checkAlive: () => void): Eventually<Stored> {
@@ -40,18 +40,22 @@ function storeBlock(block: unknown, writer: TreeWriter, checkAlive: () => void):
     writer.nextPart();
     return writer.write((part as Partial<Storable> | null)?.[STORED_FORM]?.() ?? part, false);
   };
+  const finish = (form: Stored["form"], tree: unknown): Stored => {
+    checkAlive();
+    return written(form, tree, writer);
+  };
   if (block instanceof Stream) {
     const tree: unknown[] = [];
     return andThen(
       block.drain((part) => tree.push(writePart(part)) > 0),
-      () => written("stream", tree, writer),
+      () => finish("stream", tree),
     );
   }
   if (block instanceof Buckets) {
     const tree = Array.from({ length: block.count }, (): unknown[] => []);
     return andThen(
       block.fill((bucket, part) => tree[bucket].push(writePart(part))),
-      () => written("buckets", tree, writer),
+      () => finish("buckets", tree),
     );
   }
   checkAlive();

@@ -1,4 +1,4 @@
-import type { Region, Slabs } from "./slab.ts";
+import { addressOf, type Region, type Slabs } from "./slab.ts";
 import type { BlockStore, Lease, Purpose } from "./store.ts";
 
 /** A thread's way to the block store. */
@@ -18,14 +18,15 @@ export class Leases implements Lender {
 
   lend(bytes: number, purpose: Purpose): Lease {
     const lease = this.store.allocate(bytes, purpose);
-    this.#open.set(address(lease), lease);
+    this.#open.set(addressOf(lease), lease);
     return lease;
   }
 
-  /** Hands the filled start of a lease over to a block, and frees the rest. */
+  /** Hands the filled start of a lease over to a block, and frees the rest. A shared region was no lease. */
   keep(filled: Region): void {
-    const lease = this.#open.get(address(filled)) as Region;
-    this.#open.delete(address(filled));
+    if (filled.shared !== undefined) return this.store.share(filled);
+    const lease = this.#open.get(addressOf(filled)) as Region;
+    this.#open.delete(addressOf(filled));
     this.store.free({ slab: lease.slab, offset: lease.offset + filled.bytes, bytes: lease.bytes - filled.bytes });
   }
 
@@ -33,8 +34,4 @@ export class Leases implements Lender {
     for (const lease of this.#open.values()) this.store.free(lease);
     this.#open.clear();
   }
-}
-
-function address({ slab, offset }: Region): string {
-  return `${slab}:${offset}`;
 }

@@ -8,6 +8,12 @@ export interface Region {
   readonly slab: number;
   readonly offset: number;
   readonly bytes: number;
+  /** If a result has it in common with an input: the size of that result's arrays in it. */
+  readonly shared?: number;
+}
+
+export function addressOf({ slab, offset }: Region): string {
+  return `${slab}:${offset}`;
 }
 
 interface Gap {

@@ -10,7 +10,7 @@ import { closeSync } from "node:fs";
 import { MIB } from "../base/sizes.ts";
 import { budgetFor } from "./budget.ts";
 import { collectGarbage } from "./garbage.ts";
-import { alignUp, type Backing, type Region, Slab } from "./slab.ts";
+import { addressOf, alignUp, type Backing, type Region, Slab } from "./slab.ts";
 import { openSpillFile } from "./spill.ts";
 
 /** A result may go to disk. A workspace is always memory, and is overdrawn rather than refused. */
@@ -36,6 +36,8 @@ export class BlockStore {
   bytesOnDisk = 0;
   readonly #memory = new Map<number, Slab>();
   readonly #files = new Map<number, Slab>();
+  /** How many results have each shared region, beyond one. */
+  readonly #sharers = new Map<string, number>();
   readonly #onDrop: () => void;
   #nextId = 0;
 
@@ -57,8 +59,16 @@ export class BlockStore {
     return { ...granted, canBeKept };
   }
 
+  /** The region now takes one more call of `free`. */
+  share(region: Region): void {
+    this.#sharers.set(addressOf(region), (this.#sharers.get(addressOf(region)) ?? 0) + 1);
+  }
+
   free(region: Region): void {
     if (region.bytes === 0) return;
+    const sharers = this.#sharers.size > 0 ? this.#sharers.get(addressOf(region)) : undefined;
+    if (sharers === 1) return void this.#sharers.delete(addressOf(region));
+    if (sharers) return void this.#sharers.set(addressOf(region), sharers - 1);
     const file = this.#files.get(region.slab);
     const slab = (file ?? this.#memory.get(region.slab)) as Slab;
     slab.give(region);

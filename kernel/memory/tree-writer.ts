@@ -2,10 +2,11 @@
 import { bytesOf, copyBytes } from "../base/bytes.ts";
 import { KIB, MIB } from "../base/sizes.ts";
 import type { Lender } from "./leases.ts";
-import { alignUp, type Backing } from "./slab.ts";
+import { Shares } from "./shares.ts";
+import { alignUp, type Backing, type Region } from "./slab.ts";
 import { writeSpilled } from "./spill.ts";
 import type { Lease } from "./store.ts";
-import { arrayClass, privateWorkspace, REFERENCE, type Reference, TreeMapper } from "./tree.ts";
+import { arrayClass, privateWorkspace, REFERENCE, type Reference, type StoredTree, TreeMapper } from "./tree.ts";
 
 type AnyTypedArray = ArrayBufferView & { readonly length: number; readonly [Symbol.toStringTag]: string };
 
@@ -20,17 +21,19 @@ const SMALLEST_SHARED_WORKSPACE = 256 * KIB;
 /** The memory of one task: its workspaces, and then its result. */
 export class TreeWriter extends TreeMapper {
   /** The filled part of each lease that the result keeps. */
-  readonly regions: { slab: number; offset: number; bytes: number }[] = [];
+  readonly #regions: { slab: number; offset: number; bytes: number }[] = [];
   inlineBytes = 0;
   /** Without one, every array stays in the tree. */
   readonly #lender: Lender | undefined;
+  readonly #shares: Shares | undefined;
   readonly #keepable: Lease[] = [];
   #open: { readonly lease: Lease; readonly position: number } | undefined;
   #written = 0;
   #private: Set<ArrayBufferLike> | undefined;
 
-  constructor(lender: Lender | undefined) {
+  constructor(lender: Lender | undefined, inputs: readonly StoredTree[] = []) {
     super();
+    this.#shares = lender && inputs.length > 0 ? new Shares(lender.slabs, inputs) : undefined;
     this.#lender = lender;
   }
 
@@ -61,8 +64,17 @@ export class TreeWriter extends TreeMapper {
       if (isFinal && this.#private?.has(array.buffer) && array.byteLength === array.buffer.byteLength) return array;
       return new (arrayClass(className))(new Uint8Array(bytesOf(array)).buffer, 0, array.length);
     }
-    const [position, offset] = (isFinal && this.#keep(array)) || this.#copy(array, this.#lender);
-    return { [REFERENCE]: [className, position, offset, array.length] satisfies Reference };
+    const reference: Reference = [className, 0, 0, array.length];
+    if (!this.#shares?.take(array, reference)) {
+      [reference[1], reference[2]] = (isFinal && this.#keep(array)) || this.#copy(array);
+    }
+    return { [REFERENCE]: reference };
+  }
+
+  /** Completes what `write` has returned, and gives the regions that it refers to. */
+  finish(): Region[] {
+    this.#shares?.settle(this.#regions, (array) => this.#copy(array));
+    return this.#regions;
   }
 
   #keep(array: ArrayBufferView): [position: number, offset: number] | undefined {
@@ -71,25 +83,25 @@ export class TreeWriter extends TreeMapper {
     );
     if (at < 0) return undefined;
     const [{ slab, offset }] = this.#keepable.splice(at, 1);
-    return [this.regions.push({ slab, offset, bytes: alignUp(array.byteLength) }) - 1, 0];
+    return [this.#regions.push({ slab, offset, bytes: alignUp(array.byteLength) }) - 1, 0];
   }
 
-  #copy(array: ArrayBufferView, lender: Lender): [position: number, offset: number] {
+  #copy(array: ArrayBufferView): [position: number, offset: number] {
     const { byteLength } = array;
-    if (!this.#open || this.regions[this.#open.position].bytes + byteLength > this.#open.lease.bytes) {
+    if (!this.#open || this.#regions[this.#open.position].bytes + byteLength > this.#open.lease.bytes) {
       // Leases grow with the result, so that a long stream asks the scheduler's thread only now and then.
-      const lease = lender.lend(
+      const lease = (this.#lender as Lender).lend(
         Math.max(byteLength, SMALLEST_LEASE, Math.min(this.#written, LARGEST_SPARE_LEASE)),
         "result",
       );
-      this.#open = { lease, position: this.regions.push({ slab: lease.slab, offset: lease.offset, bytes: 0 }) - 1 };
+      this.#open = { lease, position: this.#regions.push({ slab: lease.slab, offset: lease.offset, bytes: 0 }) - 1 };
     }
     const { lease, position } = this.#open;
-    const offset = this.regions[position].bytes;
+    const offset = this.#regions[position].bytes;
     const backing = this.#backing(lease);
     if (typeof backing === "number") writeSpilled(backing, lease.offset + offset, bytesOf(array));
     else copyBytes(Buffer.from(backing, lease.offset + offset, byteLength), 0, array);
-    this.regions[position].bytes += alignUp(byteLength);
+    this.#regions[position].bytes += alignUp(byteLength);
     return [position, offset];
   }
 

@@ -11,7 +11,7 @@ export interface StoredTree {
 /** Gives memory whose contents are arbitrary, aligned for any typed array. */
 export type Workspace = (bytes: number) => Uint8Array;
 
-export type Reference = readonly [className: string, region: number, offset: number, length: number];
+export type Reference = [className: string, region: number, offset: number, length: number];
 
 export const REFERENCE = "\0reference";
 

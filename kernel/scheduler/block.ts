@@ -27,7 +27,10 @@ export class Block implements Held {
   }
 
   get bytes(): number {
-    return this.stored.regions.reduce((total, region) => total + region.bytes, this.stored.inlineBytes ?? 0);
+    return this.stored.regions.reduce(
+      (total, { bytes, shared = bytes }) => total + shared,
+      this.stored.inlineBytes ?? 0,
+    );
   }
 
   retain(): this {

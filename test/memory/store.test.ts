@@ -9,6 +9,7 @@ import { Leases } from "../../kernel/memory/leases.ts";
 import { BlockStore } from "../../kernel/memory/store.ts";
 import { privateWorkspace, TreeReader } from "../../kernel/memory/tree.ts";
 import { TreeWriter } from "../../kernel/memory/tree-writer.ts";
+import { adoptResults } from "../../kernel/scheduler/block.ts";
 
 test("regions never overlap, results stay within the limit, and freeing them all leaves nothing", () => {
   using _ = config.set({ "memory-limit": "1GB" });
@@ -35,7 +36,7 @@ test("regions never overlap, results stay within the limit, and freeing them all
 
 function roundTrip(value, store = new BlockStore()) {
   const writer = new TreeWriter(new Leases(store));
-  const { tree, regions } = structuredClone({ tree: writer.write(value, false), regions: writer.regions });
+  const { tree, regions } = structuredClone({ tree: writer.write(value, false), regions: writer.finish() });
   return new TreeReader(regions, store.slabs).read(tree, privateWorkspace);
 }
 
@@ -67,6 +68,26 @@ test("a block made in a workspace is kept where it is", () => {
   const writer = new TreeWriter(new Leases(store));
   writer.write(writer.workspace(2 ** 20), true);
   assert.equal(store.bytesInMemory, 2 ** 20);
+});
+
+test("a result shares a region of which it passes on much, and the region lasts until both are freed", () => {
+  const store = new BlockStore();
+  const keep = (value, inputs = []) => {
+    const leases = new Leases(store);
+    const writer = new TreeWriter(leases, inputs);
+    const tree = writer.write(value, false);
+    return adoptResults([{ form: "block", tree, regions: writer.finish() }], leases)[0];
+  };
+  const read = ({ stored }) => new TreeReader(stored.regions, store.slabs).read(stored.tree, privateWorkspace);
+  const input = keep(Float64Array.from({ length: 2 ** 16 }, (_, at) => at));
+  const most = keep(read(input).subarray(8), [input.stored]);
+  assert.equal(store.bytesInMemory, 2 ** 19);
+  const little = keep(read(most).subarray(0, 1024), [most.stored]);
+  input.release();
+  keep(new Float64Array(2 ** 16)).release();
+  assert.deepEqual([read(most)[0], most.bytes], [8, 2 ** 19 - 64]);
+  most.release();
+  assert.deepEqual([read(little).at(-1), store.bytesInMemory], [1031, 8192]);
 });
 
 test("a spill file has no name, and a folder that cannot take one is named", (context) => {

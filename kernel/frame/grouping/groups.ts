@@ -1,8 +1,8 @@
 // Folds batches by group.
 import { checkStop } from "../../base/stop.ts";
 import { borrowColumnMachine, SPAN } from "../../simd/columns.ts";
+import { BatchBuffer } from "../../values/batch-buffer.ts";
 import type { Batch, Column } from "../../values/column.ts";
-import { BatchBuilder } from "../../values/concat.ts";
 import type { DataType } from "../../values/types.ts";
 import { FOLDS, type FoldSpec, foldRow } from "./fold-table.ts";
 import type { Fold, Replay } from "./folds.ts";
@@ -36,7 +36,7 @@ export class Groups implements Disposable {
   readonly #spec: GroupSpec;
   readonly #folds: Fold[];
   readonly #coder: GroupCoder | undefined;
-  readonly #keys: BatchBuilder;
+  readonly #keys: BatchBuffer;
   /** Room for a span's rows that begin a group. Without keys, it holds a span of zeros as ids. */
   readonly #rows = this.#machine.alloc(4 * SPAN + 4);
 
@@ -45,7 +45,7 @@ export class Groups implements Disposable {
     this.#spec = spec;
     this.#folds = spec.folds.map((fold) => FOLDS[fold.name].make(this.#records, fold, isLast));
     this.#coder = spec.keys.length > 0 ? new GroupCoder(this.#machine, spec.keys) : undefined;
-    this.#keys = new BatchBuilder(spec.keys);
+    this.#keys = BatchBuffer.borrow(spec.keys);
     if (!this.#coder) this.#machine.bytes.fill(0, this.#rows, this.#rows + 4 * SPAN);
     this.#records.reserve(1);
   }
@@ -76,7 +76,7 @@ export class Groups implements Disposable {
     });
   }
 
-  /** A row for each group, in order of first appearance. */
+  /** A row for each group, in order of first appearance. It is valid until this is disposed of. */
   get keys(): Batch {
     return { length: this.count, columns: this.#keys.finish().columns };
   }
@@ -125,6 +125,7 @@ export class Groups implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    this.#keys[Symbol.dispose]();
     this.#machine[Symbol.dispose]();
   }
 }

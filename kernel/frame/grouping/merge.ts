@@ -19,15 +19,18 @@ export interface GroupOrder {
 
 type MergeParams = GroupOrder & Pick<GroupingPlan, "spec" | "folded" | "results">;
 
-export const MERGE = defineOperation<MergeParams>("frame.merge-groups", ({ params, inputs }) =>
-  mapBatches(Stream.of([mergeParts(inputs, params)]), params.results, (batch, evaluator) => ({
+export const MERGE = defineOperation<MergeParams>("frame.merge-groups", ({ params, inputs }) => {
+  const merged = new Stream<Batch>((sink) => {
+    using groups = new Groups(params.spec, true);
+    sink(mergeParts(groups, inputs, params));
+  });
+  return mapBatches(merged, params.results, (batch, evaluator) => ({
     length: batch.length,
     columns: evaluator.evaluate(batch),
-  })),
-);
+  }));
+});
 
-function mergeParts(inputs: readonly unknown[], { spec, folded, sort, dropna }: MergeParams): Batch {
-  using groups = new Groups(spec, true);
+function mergeParts(groups: Groups, inputs: readonly unknown[], { spec, folded, sort, dropna }: MergeParams): Batch {
   eachPart(inputs, (part) => groups.add(part));
   const results = spec.folds.map((_, fold): Column[] => groups.finish(fold, (visit) => eachPart(inputs, visit)));
   const { keys } = groups;

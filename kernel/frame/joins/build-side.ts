@@ -26,7 +26,7 @@ export class BuildSide implements Disposable {
   readonly length: number;
   /** The id of each row's key. */
   readonly ids: Int32Array;
-  readonly #table = new RowIds();
+  readonly #table: RowIds;
 
   /** @param rows They end in a blank row, which is copied wherever there is no partner. */
   constructor(
@@ -35,6 +35,7 @@ export class BuildSide implements Disposable {
     private readonly outputs: readonly Output[],
   ) {
     this.length = rows.length - 1;
+    this.#table = new RowIds(this.length);
     const columns = keys.map((at) => ({ ...rows.columns[at], length: this.length }));
     this.ids = this.#table.of({ length: this.length, columns }, allocateFresh);
     this.#table.seal();

@@ -9,6 +9,9 @@ export class RowIds implements Disposable {
   readonly #machine: ColumnMachine = borrowColumnMachine();
   #coder: KeyCoder | undefined;
 
+  /** @param expected About how many distinct keys there will be, if that is known. */
+  constructor(private readonly expected = 0) {}
+
   get count(): number {
     return this.#coder?.count ?? 1;
   }
@@ -17,7 +20,7 @@ export class RowIds implements Disposable {
     const ids = allocate("int32", length) as Int32Array;
     if (columns.length === 0) return ids.fill(0);
     const keys = columns.flatMap((key): Column[] => (key.type.kind === "decimal" ? keyWords(key) : [key]));
-    this.#coder ??= new KeyCoder(this.#machine, keys.length);
+    this.#coder ??= new KeyCoder(this.#machine, keys.length, this.expected);
     this.#coder.code(keys, (address, start, count) => {
       ids.set(this.#machine.view("int32", address, count) as Int32Array, start);
     });

@@ -3,6 +3,9 @@ import { int32At } from "./columns/layout";
 
 export { alloc, reset } from "./heap";
 
+const TILE: i32 = 1024;
+const BOUNDS = memory.data(TILE * 8, 16);
+
 export function gather32(from: usize, rows: usize, count: i32, to: usize): void {
   gather<i32>(from, rows, count, to);
 }
@@ -38,16 +41,22 @@ export function gatherText(
 ): i32 {
   let place = 0;
   store<i32>(ends, base);
-  for (let at = 0; at < count; at++) {
-    const bounds = offsets + ((<usize>int32At(rows, at)) << 2);
-    const source = bytes + load<usize>(bounds);
-    const length = load<i32>(bounds, 4) - load<i32>(bounds);
-    if (place + length > room) return -1;
-    // A vector may run past a value's end; the next value overwrites that.
-    v128.store(to + place, v128.load(source));
-    for (let byte = 16; byte < length; byte += 16) v128.store(to + place + byte, v128.load(source + byte));
-    place += length;
-    store<i32>(ends + ((<usize>at) << 2), base + place, 4);
+  for (let first = 0; first < count; first += TILE) {
+    const tile = min(TILE, count - first);
+    // The bounds come first, in a loop of their own, so that many of their cache misses overlap, and then the texts'.
+    for (let at = 0; at < tile; at++) {
+      store<u64>(BOUNDS + (at << 3), load<u64>(offsets + ((<usize>int32At(rows, first + at)) << 2)));
+    }
+    for (let at = 0; at < tile; at++) {
+      const start = load<i32>(BOUNDS + (at << 3));
+      const length = load<i32>(BOUNDS + (at << 3), 4) - start;
+      if (place + length > room) return -1;
+      // A vector may run past a value's end; the next value overwrites that.
+      v128.store(to + place, v128.load(bytes + start));
+      for (let byte = 16; byte < length; byte += 16) v128.store(to + place + byte, v128.load(bytes + start + byte));
+      place += length;
+      store<i32>(ends + ((<usize>(first + at)) << 2), base + place, 4);
+    }
   }
   return place;
 }
