@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
+import functions
+import job
 import joins
 import numpy as np
 import queries
@@ -119,6 +121,11 @@ def ways_to_run(peer: str, name: str, request: Request) -> Iterable[Run]:
         return [(dask_graphs if group == "graphs" else dask_arrays)(name, request["scale"])]
     if group == "joins":
         return joins.join_ways(peer, name, request["joinTables"], duckdb_connection() if peer == "DuckDB" else None)
+    if group == "job":
+        return job.job_ways(peer, request["jobTables"], duckdb_connection() if peer == "DuckDB" else None)
+    if group == "functions":
+        table = joins.dask_table(request["parquet"])
+        return [lambda: functions.vectorized(name, table).persist()]
     path = request["csv" if group == "csv" else "parquet"]
     if peer == "Dask+Arrow":
         return dask_ways(name, group, path, engine="pyarrow")
@@ -130,6 +137,10 @@ def ways_to_run(peer: str, name: str, request: Request) -> Iterable[Run]:
 def answer_of(peer: str, name: str, result: Any, request: Request) -> list[float]:
     if request["group"] == "joins":
         return joins.join_answer(peer, name, result)
+    if request["group"] == "job":
+        return [len(result), float(np.sum(result["revenue"].to_numpy()))]
+    if request["group"] == "functions":
+        return [len(result), float(result.v3.sum().compute())]
     if name not in request["columns"]:
         return [float(result)]
     columns = [np.asarray(result[column].to_numpy(), dtype=float) for column in request["columns"][name]]

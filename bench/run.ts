@@ -4,6 +4,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { measureConcat } from "./concat.ts";
 import { measureFootprints } from "./footprint.ts";
 import type { Request, Timing } from "./ours.ts";
 import { CACHE, peerPython } from "./python.ts";
@@ -11,7 +12,7 @@ import { QUERIES } from "./queries.ts";
 import { measureWaits } from "./waits.ts";
 import { GROUPS } from "./workloads.ts";
 
-const CHOICES = [...Object.keys(GROUPS), "footprint", "waits"];
+const CHOICES = [...Object.keys(GROUPS), "concat", "footprint", "waits"];
 const USAGE = `npm run bench -- [${CHOICES.join(" | ")}]... [--scale 1] [--keys 100] [--repeats 3] [--cluster ADDRESS]`;
 
 const FRAME_PEERS = ["Dask", "Polars", "DuckDB"];
@@ -22,6 +23,7 @@ const PEERS: Record<string, string[]> = {
   parquet: FRAME_PEERS,
   groupby: FRAME_PEERS,
   joins: FRAME_PEERS,
+  job: FRAME_PEERS,
 };
 
 const ENOUGH_MS = 3000;
@@ -45,7 +47,7 @@ const python = peerPython();
 const scale = Number(options.scale);
 const rows = Math.round(1e7 * scale);
 const [csv, parquet] = ["csv", "parquet"].map((format) => join(CACHE, `table-${rows}-${options.keys}.${format}`));
-const joinTables = join(CACHE, `joins-${rows}`);
+const [joinTables, jobTables] = ["joins", "job"].map((group) => join(CACHE, `${group}-${rows}`));
 
 function run(program: string, script: string, ...args: string[]): string {
   // These two would hold NumPy to slower kernels than the processor has.
@@ -75,6 +77,7 @@ function compare(group: string): void {
     csv,
     parquet,
     joinTables,
+    jobTables,
     columns: Object.fromEntries(Object.entries(QUERIES).map(([name, query]) => [name, query.columns])),
     address: options.cluster ?? null,
     repeats: Number(options.repeats),
@@ -116,8 +119,10 @@ console.log(
 mkdirSync(CACHE, { recursive: true });
 if (!existsSync(parquet)) run(python, "table.py", String(rows), options.keys, csv, parquet);
 if (groups.includes("joins") && !existsSync(joinTables)) run(python, "joins.py", String(rows), joinTables);
+if (groups.includes("job") && !existsSync(jobTables)) run(python, "job.py", String(rows), jobTables);
 for (const group of groups) {
   if (group === "footprint") measureFootprints(csv, scale);
+  else if (group === "concat") await measureConcat(process.env.DASK_TS_RAY_PYTHON ?? python, scale);
   else if (group === "waits") await measureWaits(csv, parquet);
   else compare(group);
 }

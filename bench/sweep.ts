@@ -24,7 +24,7 @@ interface Timing {
 
 const USAGE =
   "tsx --tsconfig bench/tsconfig.run.json bench/sweep.ts SUITE [PATTERN] " +
-  "[--size 1e6] [--repeats 3] [--by wall|cpu] [--reuse]";
+  "[--size 1e6] [--repeats 3] [--by wall|cpu] [--reuse] [--progress]";
 
 /** An operation is not repeated once it has taken this much CPU time in all. */
 const ENOUGH_MS = 500;
@@ -38,6 +38,7 @@ const { values: options, positionals } = parseArgs({
     by: { type: "string", default: "wall" },
     // Takes Dask's times from the last run that measured them.
     reuse: { type: "boolean", default: false },
+    progress: { type: "boolean", default: false },
   },
 });
 const [suiteName, pattern = ""] = positionals;
@@ -86,10 +87,14 @@ function complain(name: string, message: string): void {
   process.exitCode = 1;
 }
 
+const line = (label: string, cells: string[]): string =>
+  label.padEnd(30) + cells.map((cell) => cell.padStart(9)).join("");
+const fixed = (cell: number, at: number): string => (Number.isNaN(cell) ? "" : cell.toFixed(at % 3 === 2 ? 2 : 1));
+
 const dask = timeDask();
 const { open } = (await import(`./sweep-${suiteName}.ts`)) as { open: OpenSuite };
 const suite = await open(size, folder);
-const rows: { name: string; cells: number[]; ratio: number }[] = [];
+const rows: { text: string; ratio: number }[] = [];
 for (const name of Object.keys(suite.operations).filter((each) => new RegExp(pattern).test(each))) {
   const ours = await timeOurs(suite, name).catch((error: unknown) => complain(name, String(error)));
   if (!ours) continue;
@@ -100,11 +105,10 @@ for (const name of Object.keys(suite.operations).filter((each) => new RegExp(pat
     theirs[clock],
     theirs[clock] / ours[clock],
   ]);
-  rows.push({ name, cells, ratio: theirs[by] / ours[by] || Number.MAX_VALUE });
+  const text = line(name, cells.map(fixed));
+  if (options.progress) console.error(text);
+  rows.push({ text, ratio: theirs[by] / ours[by] || Number.MAX_VALUE });
 }
 
-const line = (label: string, cells: string[]): void =>
-  console.log(label.padEnd(30) + cells.map((cell) => cell.padStart(9)).join(""));
-const fixed = (cell: number, at: number): string => (Number.isNaN(cell) ? "" : cell.toFixed(at % 3 === 2 ? 2 : 1));
-line(`${suiteName}, ${options.size} (ms)`, ["wall", "Dask", "× Dask", "CPU", "Dask", "× Dask"]);
-for (const { name, cells } of rows.sort((a, b) => a.ratio - b.ratio)) line(name, cells.map(fixed));
+console.log(line(`${suiteName}, ${options.size} (ms)`, ["wall", "Dask", "× Dask", "CPU", "Dask", "× Dask"]));
+for (const { text } of rows.sort((a, b) => a.ratio - b.ratio)) console.log(text);

@@ -1,5 +1,7 @@
 // The workloads, as dask-ts runs them. `peers.py` has the same ones, by the same names.
 import { compute, da, type DataFrame, db, dd, delayed, type Frame, persist } from "dask-ts";
+import { ROW_FUNCTIONS } from "./functions.ts";
+import { topSales } from "./job.ts";
 import { joinAnswer, JOINS } from "./joins.ts";
 import { QUERIES, type Query } from "./queries.ts";
 
@@ -8,8 +10,9 @@ export interface Setting {
   readonly scale: number;
   readonly csv: string;
   readonly parquet: string;
-  /** A folder. */
+  /** Folders. */
   readonly joinTables: string;
+  readonly jobTables: string;
 }
 
 /** What is timed ends with the whole result in memory. The answer is then worked out from that. */
@@ -62,6 +65,20 @@ const increment = delayed((n: number) => n + 1);
 const add = delayed((a: number, b: number) => a + b);
 
 let table: DataFrame | undefined;
+
+async function persistedTable({ parquet }: Setting): Promise<DataFrame> {
+  return (table ??= await (await dd.readParquet(parquet)).persist());
+}
+
+function rowFunction(name: string): Workload {
+  return async (setting) => {
+    const frame = await persistedTable(setting);
+    return async () => {
+      const result = await ROW_FUNCTIONS[name](frame).persist();
+      return { answer: () => compute([result.len(), result.col("v3").sum()]) as Promise<number[]> };
+    };
+  };
+}
 
 export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>> = {
   arrays: {
@@ -145,9 +162,17 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>
   },
   csv: queries(["q1", "q3", "q5"], ({ csv }) => Promise.resolve(() => dd.readCsv(csv))),
   parquet: queries(["q1", "q2", "q3", "q5"], ({ parquet }) => Promise.resolve(() => dd.readParquet(parquet))),
-  groupby: queries(Object.keys(QUERIES), async ({ parquet }) => {
-    const frame = (table ??= await (await dd.readParquet(parquet)).persist());
+  groupby: queries(Object.keys(QUERIES), async (setting) => {
+    const frame = await persistedTable(setting);
     return () => Promise.resolve(frame);
   }),
   joins: Object.fromEntries(Object.keys(JOINS).map((name) => [name, join(name)])),
+  functions: Object.fromEntries(Object.keys(ROW_FUNCTIONS).map((name) => [name, rowFunction(name)])),
+  job: {
+    "top sales": ({ jobTables }) =>
+      Promise.resolve(async () => {
+        const result = await (await topSales(jobTables)).compute();
+        return { answer: () => [result.numRows, result.col("revenue").sum() as number] };
+      }),
+  },
 };
