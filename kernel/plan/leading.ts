@@ -3,6 +3,11 @@ import { type Held, heldLayer, keysOf, type Layer, readsAll, taskLayer } from ".
 import type { Operation } from "../graph/operation.ts";
 import type { Stage } from "./stage.ts";
 
+/** The first `count` rows or items of each block. */
+export function leadingOfEach(name: string, input: Layer, count: number, limit: Operation<number, undefined>): Layer {
+  return taskLayer({ name, size: input.size, inputs: [input], operation: limit, params: count });
+}
+
 /**
  * One stream of the first `count` rows or items of a layer. Blocks are computed in growing waves until there are enough.
  * @param limit Gives the first so many of all of its inputs together, in parts that have a `length`.
@@ -17,7 +22,7 @@ export function leading(
   const step = { name, operation: limit, params: count };
   const joined = (blocks: Layer): Layer =>
     taskLayer({ ...step, size: 1, inputs: [blocks], reads: () => readsAll(blocks) });
-  const limited = taskLayer({ ...step, size: input.size, inputs: [input] });
+  const limited = leadingOfEach(name, input, count, limit);
 
   function* readWaves(): Steps<Layer> {
     const keys = keysOf(limited);

@@ -153,6 +153,43 @@ test("windows give the same results when their rows spill", async () => {
   assert.deepEqual(sums.toObject(), { gap: 2 * (length - 2), next: 1 - length });
 });
 
+test("ranks and backward windows hold when a group, a tie and a partition each outgrow a task", async () => {
+  using _ = config.set({ "memory-limit": "24MiB" });
+  const length = 200_000;
+  const k = Int32Array.from({ length }, (_, row) => (row % 2 === 0 ? 0 : row % 7));
+  const v = Array.from({ length }, (_, row) => (row % 11 === 0 ? null : row % 3 === 0 ? 500 : (row * 7919) % 20_011));
+  const df = dd.fromColumns({ k, v });
+  const byKey = df.groupby("k").col("v");
+  const ranks = ["average", "first", "dense"].map((method) => [method, byKey.rank({ method, pct: true })]);
+  const windows = { ...Object.fromEntries(ranks), later: byKey.shift(-1), filled: col("v").bfill() };
+  const result = (await df.assign(windows).compute()).toColumns();
+
+  const expected = Object.fromEntries(Object.keys(windows).map((name) => [name, new Array(length).fill(null)]));
+  for (const key of new Set(k)) {
+    const rows = [...k.keys()].filter((row) => k[row] === key);
+    rows.forEach((row, at) => (expected.later[row] = v[rows[at + 1]] ?? null));
+    const ordered = rows.filter((row) => v[row] !== null).sort((a, b) => v[a] - v[b]);
+    const ties = new Map();
+    ordered.forEach((row, at) =>
+      ties.set(v[row], { dense: ties.size + 1, least: at + 1, ...ties.get(v[row]), most: at + 1 }),
+    );
+    ordered.forEach((row, at) => {
+      const { dense, least, most } = ties.get(v[row]);
+      expected.first[row] = (at + 1) / ordered.length;
+      expected.average[row] = (least + most) / 2 / ordered.length;
+      expected.dense[row] = dense / ties.size;
+    });
+  }
+  expected.filled = v.map((value, row) => value ?? v[row + 1] ?? null);
+  for (const [name, values] of Object.entries(expected)) {
+    assert.equal(
+      values.findIndex((value, row) => value !== result[name][row]),
+      -1,
+      name,
+    );
+  }
+});
+
 const valuesOf = async (x, apply) =>
   (await apply(dd.fromColumns({ x }, { npartitions: 3 }).col("x")).compute()).toList();
 

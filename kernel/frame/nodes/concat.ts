@@ -165,7 +165,6 @@ function isSameType(a: DataType, b: DataType): boolean {
 function widerType({ name, type: a }: Field, { type: b }: Field): DataType {
   if (a.kind === "unknown" || b.kind === "unknown") return UNKNOWN;
   if (a.kind === "string" && b.kind === "string") return { kind: "string" };
-  if (a.kind === "string" && b.kind === "string") return { kind: "string" };
   if (isNumericType(a.kind) && isNumericType(b.kind) && a.kind !== "bool" && b.kind !== "bool") {
     return { kind: promote(a.kind, b.kind) };
   }

@@ -1,6 +1,7 @@
 import { DaskError } from "../../base/errors.ts";
 import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
 import { CONCATENATE } from "../../graph/runs.ts";
+import { leadingOfEach } from "../../plan/leading.ts";
 import type { Column } from "../../values/column.ts";
 import { rowRange, take } from "../../values/take.ts";
 import type { FrameExpr } from "../frame-expr.ts";
@@ -68,10 +69,7 @@ export class Partitions extends KeepsColumns {
   /** A plan that depends on the data may make fewer partitions than it said, or more. The last one has any that are over. */
   lower([whole]: readonly Layer[]): Layer {
     const { name, start, limit, npartitions: size } = this;
-    const input =
-      limit === Infinity
-        ? whole
-        : taskLayer({ name: "head", size: whole.size, inputs: [whole], operation: LIMIT, params: limit });
+    const input = limit === Infinity ? whole : leadingOfEach("head", whole, limit, LIMIT);
     if (size === input.size && size === this.inputs[0].npartitions) return input;
     const border = (at: number): number => (at === this.inputs[0].npartitions ? input.size : Math.min(at, input.size));
     const reads = (at: number): Read[] => readsAll(input, border(start + at), border(start + at + 1));

@@ -1,11 +1,14 @@
 // For windows that need the rows in another order: backwards, or by group. Only the values, the keys and each row's
 // position make that trip, and the results are then put beside the rows that they came from.
-import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
+import { andThen, type Eventually, withResource } from "../../base/eventually.ts";
+import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
-import { Stream } from "../../graph/stream.ts";
+import { type StoredStream, Stream } from "../../graph/stream.ts";
 import { type Routing, shuffle } from "../../plan/shuffle.ts";
+import type { Stage } from "../../plan/stage.ts";
 import type { Allocate } from "../../values/allocate.ts";
-import type { Batch } from "../../values/column.ts";
+import { BatchBuffer } from "../../values/batch-buffer.ts";
+import type { Batch, Column } from "../../values/column.ts";
 import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { type Bound, field } from "../formula/bound.ts";
@@ -14,20 +17,22 @@ import { deal } from "../ordering/deal.ts";
 import { emitRows, withScratch } from "../ordering/emit.ts";
 import { shuffleByKeys } from "../ordering/shuffle.ts";
 import { mapBatches, type Partition, withWhole } from "../partition.ts";
+import { cutIntoPieces } from "./pieces.ts";
+import { rankRows } from "./rank.ts";
 import { slideAcross, slideWithin } from "./slide.ts";
 import type { WindowSpec } from "./specs.ts";
 
 type Types = readonly DataType[];
 
-/** Gives each row's partition and its number there, then the formulas' values. */
-export const LOCATE = defineOperation<readonly Bound[], number>("frame.locate-rows", ({ params, arg, inputs }) => {
+/** Puts each row's piece and its number there before its columns. */
+export const LOCATE = defineOperation<undefined, number>("frame.locate-rows", ({ arg, inputs }) => {
   let next = 0;
-  return mapBatches(inputs[0], params, (batch, evaluator) => {
-    const [{ length }, values] = [batch, evaluator.evaluate(batch)];
-    const [homes, rows] = [evaluator.allocate("int32", length), evaluator.allocate("int32", length)] as Int32Array[];
-    for (let row = 0; row < length; row++) rows[row] = next++;
+  return mapBatches(inputs[0], [], ({ length, columns }, { allocate }) => {
+    const [homes, rows] = [allocate("int32", length), allocate("int32", length)] as Int32Array[];
+    for (let row = 0; row < length; row++) rows[row] = next + row;
+    next += length;
     const places = [homes.fill(arg), rows].map((numbers) => ({ type: INT32, length, values: numbers }));
-    return { length, columns: [...places, ...values] };
+    return { length, columns: [...places, ...columns] };
   });
 });
 
@@ -50,46 +55,81 @@ export const SEND_HOME = defineOperation<Types, Routing>("frame.send-rows-home",
   return deal(inputs[0] as Partition, params, arg, homesOf);
 });
 
-/** Takes a partition, and its rows' results in any order. */
-export const ATTACH = defineOperation<Types>("frame.attach-results", ({ params, inputs: [partition, located] }) => {
+/** Takes a partition, and for each of its pieces the rows' results in any order. */
+export const ATTACH = defineOperation<Types>("frame.attach-results", ({ params, inputs: [partition, ...pieces] }) => {
   return new Stream<Batch>((sink) =>
-    withWhole(located, params, ({ length: count, columns: [, rows, results] }) => {
-      const [numbers, places] = [rows.values as Int32Array, new Int32Array(count)];
-      for (let place = 0; place < count; place++) places[numbers[place]] = place;
-      let next = 0;
-      return (partition as Partition).drain(({ length, columns }) =>
-        withScratch((allocate) => {
-          const own = take(results, places.subarray(next, (next += length)), allocate);
-          return length === 0 || sink({ length, columns: [...columns, own] });
-        }),
-      );
+    withResource(BatchBuffer.borrow(params), (buffer) => {
+      let results: Column;
+      let [places, piece] = [new Int32Array(0), 0];
+      const loadPiece = (): void => {
+        buffer.clear();
+        void (pieces[piece++] as StoredStream<Batch>).drain((batch) => {
+          buffer.append(batch);
+          return true;
+        });
+        const { length, columns } = buffer.finish();
+        const rows = columns[1].values as Int32Array;
+        [results, places] = [columns[2], new Int32Array(length)];
+        for (let place = 0; place < length; place++) places[rows[place]] = place;
+      };
+      return (partition as Partition).drain(({ length, columns }) => {
+        if (length === 0) return true;
+        while (places.length === 0) loadPiece();
+        const own = places.subarray(0, length);
+        places = places.subarray(length);
+        return withScratch((allocate) => sink({ length, columns: [...columns, take(results, own, allocate)] }));
+      });
     }),
   );
 });
 
-/** @param formulas The values, then the keys. */
-export function slideByDetour(input: Layer, spec: WindowSpec, formulas: readonly Bound[], resultType: DataType): Layer {
-  const { size } = input;
-  const name = spec.name;
-  const passed = [INT32, INT32];
-  const types = [...passed, ...formulas.map(({ type }) => type)];
-  const sliding = { spec, passed, reads: formulas.map(({ type }, at) => field(passed.length + at, type)) };
-  const keys = formulas.slice(1).map((_, at) => passed.length + 1 + at);
-  const mirrored = (index: number): number => size - 1 - index;
+export interface Detour {
+  readonly spec: WindowSpec;
+  /** The values, then the keys. */
+  readonly reads: readonly Bound[];
+  /** Of the input's columns. */
+  readonly types: Types;
+  readonly resultType: DataType;
+}
 
-  let rows = taskLayer({ name: "locate", size, inputs: [input], operation: LOCATE, params: formulas, arg: (at) => at });
+const PLACE = [INT32, INT32];
+
+export function windowByDetour(input: Layer, detour: Detour, stage: Stage): Eventually<Layer> {
+  const { spec, reads, types, resultType } = detour;
+  const params = [...PLACE, resultType];
+  return andThen(cutIntoPieces(input, types, reads, stage), ({ partitions, values, starts }) =>
+    andThen(resultsOf(values, detour, stage), (found) => {
+      const { size } = values;
+      const isGrouped = reads.length > 1;
+      const isScattered = isGrouped && size > 1;
+      const results = isScattered
+        ? shuffle({ name: "return", input: found, size, operation: SEND_HOME, params })
+        : found;
+      const ownBlocks = (index: number): Read[] => [
+        { input: 0, index },
+        ...readsAll(results, starts[index], starts[index + 1]).map(({ index: piece }) => ({
+          input: 1,
+          index: isGrouped ? piece : size - 1 - piece,
+        })),
+      ];
+      const step = { name: spec.name, size: input.size, operation: ATTACH, params };
+      return taskLayer({ ...step, inputs: [partitions, results], reads: ownBlocks });
+    }),
+  );
+}
+
+/** Each row's place and result. Without keys, the pieces come from last to first. */
+function resultsOf(values: Layer, { spec, reads }: Detour, stage: Stage): Eventually<Layer> {
+  const { size } = values;
+  const types = [...PLACE, ...reads.map(({ type }) => type)];
+  const locating = { name: "locate", size, operation: LOCATE, params: undefined, arg: (at: number) => at };
+  let rows = taskLayer({ ...locating, inputs: [values] });
+  if (spec.name === "rank") return rankRows(rows, types, PLACE.length, spec, stage);
   if (spec.isBackward) {
-    const reads = (index: number): Read[] => [{ input: 0, index: mirrored(index) }];
-    rows = taskLayer({ name: "reverse", size, inputs: [rows], reads, operation: REVERSE, params: types });
+    const mirrored = (index: number): Read[] => [{ input: 0, index: size - 1 - index }];
+    rows = taskLayer({ name: "reverse", size, inputs: [rows], reads: mirrored, operation: REVERSE, params: types });
   }
-  const params = [...passed, resultType];
-  let results =
-    keys.length > 0 ? slideWithin(shuffleByKeys(rows, types, keys, size), sliding) : slideAcross(rows, sliding);
-  if (keys.length > 0 && size > 1)
-    results = shuffle({ name: "return", input: results, size, operation: SEND_HOME, params });
-  const reads = (index: number): Read[] => [
-    { input: 0, index },
-    { input: 1, index: keys.length > 0 ? index : mirrored(index) },
-  ];
-  return taskLayer({ name, size, inputs: [input, results], reads, operation: ATTACH, params });
+  const sliding = { spec, passed: PLACE, reads: reads.map(({ type }, at) => field(PLACE.length + at, type)) };
+  const keys = [...types.keys()].slice(PLACE.length + 1);
+  return keys.length > 0 ? slideWithin(shuffleByKeys(rows, types, keys, size), sliding) : slideAcross(rows, sliding);
 }

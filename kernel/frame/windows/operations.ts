@@ -1,6 +1,8 @@
 import type { Operation } from "../../graph/operation.ts";
 import { ATTACH, LOCATE, REVERSE, SEND_HOME } from "./detour.ts";
 import { LEAD } from "./lead.ts";
+import { CUT } from "./pieces.ts";
+import { FIND_EDGES, FIND_TIES, RANK } from "./rank.ts";
 import { MERGE_SUMMARIES, SLIDE, SUMMARIZE } from "./slide.ts";
 
 export const WINDOW_OPERATIONS: readonly Operation[] = [
@@ -8,8 +10,12 @@ export const WINDOW_OPERATIONS: readonly Operation[] = [
   MERGE_SUMMARIES,
   SLIDE,
   LEAD,
+  CUT,
   LOCATE,
   REVERSE,
   SEND_HOME,
   ATTACH,
+  FIND_TIES,
+  FIND_EDGES,
+  RANK,
 ];

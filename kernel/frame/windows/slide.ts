@@ -10,11 +10,11 @@ import type { Bound } from "../formula/bound.ts";
 import { PROJECT } from "../nodes/project.ts";
 import { mapBatches, type Partition } from "../partition.ts";
 import { Slider } from "./slider.ts";
-import type { WindowSpec } from "./specs.ts";
+import type { SlidingSpec } from "./specs.ts";
 import { summaryTree } from "./summary-tree.ts";
 
 export interface Sliding {
-  readonly spec: WindowSpec;
+  readonly spec: SlidingSpec;
   /** The values, then the keys. */
   readonly reads: readonly Bound[];
   /** The types of the leading columns, which are passed on before the results. */

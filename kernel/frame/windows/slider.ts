@@ -14,7 +14,7 @@ import { GroupCoder } from "../grouping/group-coder.ts";
 import { rowsByNumber } from "../ordering/deal.ts";
 import { withScratch } from "../ordering/emit.ts";
 import type { Runs } from "./runs.ts";
-import { type WindowFunction, windowFunction, type WindowSpec } from "./specs.ts";
+import { type SlidingSpec, type WindowFunction, windowFunction } from "./specs.ts";
 
 /** Fewer rows than this are not worth sorting into their groups. */
 const FEWEST_GROUPED = 32_768;
@@ -28,7 +28,7 @@ export class Slider implements Disposable {
   #carried = 0;
 
   /** @param types Of the values, then of the keys. */
-  constructor(spec: WindowSpec, [type, ...keys]: readonly DataType[]) {
+  constructor(spec: SlidingSpec, [type, ...keys]: readonly DataType[]) {
     this.#window = windowFunction(spec);
     this.#coder = keys.length > 0 ? new GroupCoder(this.#machine, keys) : undefined;
     this.#rows = BatchBuffer.borrow(this.#coder ? [type, INT32] : [type]);
@@ -37,7 +37,7 @@ export class Slider implements Disposable {
   /** Waiting for as many rows as are carried keeps the work linear, however long the window. */
   get isDue(): boolean {
     const fewest = Math.max(this.#carried, this.#coder ? FEWEST_GROUPED : 1);
-    return this.#window.reach !== "whole group" && this.#rows.length - this.#carried >= fewest;
+    return this.#rows.length - this.#carried >= fewest;
   }
 
   add([values, ...keys]: readonly Column[]): void {
@@ -98,7 +98,7 @@ function inverse(order: Int32Array, allocate: Allocate): Int32Array {
 function rowsToCarry({ column, starts, allocate }: Runs, reach: WindowFunction["reach"]): Int32Array {
   const rows = allocate("int32", column.length) as Int32Array;
   let count = 0;
-  for (let run = 0; run + 1 < starts.length && reach !== "whole group"; run++) {
+  for (let run = 0; run + 1 < starts.length; run++) {
     const start = starts[run];
     let end = starts[run + 1];
     while (reach === "last result" && end > start && !isValid(column, end - 1)) end--;

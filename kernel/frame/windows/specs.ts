@@ -7,31 +7,31 @@ import { type Bound, castTo } from "../formula/bound.ts";
 import { expected, FLOAT64, isNumeric } from "../formula/build.ts";
 import { asFloat } from "../formula/decimals.ts";
 import { accumulate, fill, shift } from "./cumulative.ts";
-import { rank, type Ranking } from "./rank.ts";
+import type { Ranking } from "./rank.ts";
 import { type Rolling, rolling } from "./rolling.ts";
 import type { Runs } from "./runs.ts";
 
-export type WindowSpec = {
+interface Direction {
   /** Whether the rows are taken from last to first, as for `bfill`. */
   readonly isBackward?: boolean;
-} & (
-  | { readonly name: "shift"; readonly periods: number }
-  | { readonly name: "fill"; readonly limit?: number }
-  | { readonly name: "cumsum" | "cumprod" | "cummax" | "cummin" }
-  | ({ readonly name: "rolling" } & Rolling)
-  | ({ readonly name: "rank" } & Ranking)
-);
+}
+
+/** The windows that read only the rows on one side of each row. */
+export type SlidingSpec = Direction &
+  (
+    | { readonly name: "shift"; readonly periods: number }
+    | { readonly name: "fill"; readonly limit?: number }
+    | { readonly name: "cumsum" | "cumprod" | "cummax" | "cummin" }
+    | ({ readonly name: "rolling" } & Rolling)
+  );
+
+export type WindowSpec = SlidingSpec | (Direction & Ranking & { readonly name: "rank" });
 
 export interface WindowFunction {
   /** Checks the values' type, and converts them to the one that is computed on. */
   readonly prepare: (values: Bound) => Bound;
-  /** The results' type, unless it is that one. */
-  readonly type?: DataType;
-  /**
-   * What a row's result needs of the rows before it in its group: so many of their values, or the last of their
-   * results. A function of the "whole group" needs the later rows too.
-   */
-  readonly reach: number | "last result" | "whole group";
+  /** What a row's result needs of the rows before it in its group: so many of their values, or the last result. */
+  readonly reach: number | "last result";
   readonly mayGiveNaN?: boolean;
   readonly compute: (runs: Runs) => Column;
 }
@@ -52,7 +52,9 @@ function checked(isFit: (type: DataType) => unknown, what: string): WindowFuncti
   };
 }
 
-export function windowFunction(spec: WindowSpec): WindowFunction {
+export const rankable = checked(canBeKey, "numbers, times or text");
+
+export function windowFunction(spec: SlidingSpec): WindowFunction {
   switch (spec.name) {
     case "shift":
       return { prepare: asIs, reach: spec.periods, compute: (runs) => shift(runs, spec.periods) };
@@ -86,13 +88,6 @@ export function windowFunction(spec: WindowSpec): WindowFunction {
         reach: spec.size - 1,
         mayGiveNaN: true,
         compute: (runs) => rolling(runs, spec),
-      };
-    case "rank":
-      return {
-        prepare: checked(canBeKey, "numbers, times or text"),
-        type: FLOAT64,
-        reach: "whole group",
-        compute: (runs) => rank(runs, spec),
       };
   }
 }

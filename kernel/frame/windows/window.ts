@@ -1,16 +1,19 @@
+import type { Eventually } from "../../base/eventually.ts";
 import type { Layer } from "../../graph/layer.ts";
+import type { Stage } from "../../plan/stage.ts";
 import type { DataType, Schema } from "../../values/types.ts";
 import { bind, explained } from "../formula/bind.ts";
 import type { Bound } from "../formula/bound.ts";
-import { expected } from "../formula/build.ts";
+import { expected, FLOAT64 } from "../formula/build.ts";
 import { canBeKey } from "../../values/key-coder.ts";
 import { call, columnsIn, type Formula, formulaText } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
+import { typesOf } from "../ordering/sizes.ts";
 import { makeSchema } from "../schema.ts";
-import { slideByDetour } from "./detour.ts";
+import { windowByDetour } from "./detour.ts";
 import { lead } from "./lead.ts";
 import { slideAcross } from "./slide.ts";
-import { windowFunction, type WindowSpec } from "./specs.ts";
+import { rankable, windowFunction, type WindowSpec } from "./specs.ts";
 
 /** Adds a column in which each row's value depends on other rows, of its group if there are keys. */
 export class Window extends FrameExpr {
@@ -28,14 +31,14 @@ export class Window extends FrameExpr {
   ) {
     super([input]);
     const { fields, indexLevels } = input.schema;
-    const { prepare, type } = windowFunction(spec);
+    const prepare = spec.name === "rank" ? rankable : windowFunction(spec).prepare;
     const [values, ...keys] = formulas.map((formula) => bind(formula, input.schema));
     this.#reads = explained(call("window", formulas, spec), input.schema, () => {
       const unfit = keys.find((key) => key.type.kind !== "unknown" && !canBeKey(key.type));
       if (unfit) throw expected("keys that are numbers, times or text", unfit);
       return [values.type.kind === "unknown" ? values : prepare(values), ...keys];
     });
-    this.#type = type ?? this.#reads[0].type;
+    this.#type = spec.name === "rank" ? FLOAT64 : this.#reads[0].type;
     this.schema = makeSchema([...fields, { name: column, type: this.#type }], indexLevels);
   }
 
@@ -73,10 +76,12 @@ export class Window extends FrameExpr {
     return wanted.has(this.column) ? this.withInputs(inputs) : inputs[0];
   }
 
-  lower([input]: readonly Layer[]): Layer {
+  lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {
     const [{ spec }, reads] = [this, this.#reads];
     if (spec.isBackward && spec.name === "shift" && reads.length === 1) return lead(input, reads[0], spec.periods);
-    if (spec.isBackward || reads.length > 1) return slideByDetour(input, spec, reads, this.#type);
-    return slideAcross(input, { spec, reads, passed: this.inputs[0].schema.fields.map(({ type }) => type) });
+    const types = typesOf(this.inputs[0].schema);
+    if (spec.name !== "rank" && !spec.isBackward && reads.length === 1)
+      return slideAcross(input, { spec, reads, passed: types });
+    return windowByDetour(input, { spec, reads, types, resultType: this.#type }, stage);
   }
 }
