@@ -1,17 +1,15 @@
 // Columns as JavaScript values.
-import { isAscii } from "node:buffer";
 import { bytesOf } from "../base/bytes.ts";
 import { DaskError } from "../base/errors.ts";
 import { narrow } from "../simd/numeric-types.ts";
 import { getBit } from "./bits.ts";
 import type { Batch, Column } from "./column.ts";
+import { recordReader } from "./records.ts";
+import { textReader } from "./text.ts";
 import { floorDivide, MS_PER_DAY, nanosPerTick, NS_PER_MS } from "./time.ts";
 
 export type Row = Record<string, unknown>;
 export type Reader = (row: number) => unknown;
-
-/** V8 refuses much longer strings. */
-const LONGEST_SHARED_TEXT = 2 ** 26;
 
 /** Chooses once how to read the column. A missing value is `null`. */
 export function readerOf(column: Column): Reader {
@@ -33,10 +31,11 @@ export function recordsOf(names: readonly (string | undefined)[], batches: reado
 }
 
 function readAll<T>(batches: readonly Batch[], readerFor: (batch: Batch) => (row: number) => T): T[] {
-  const list: T[] = [];
+  const list = new Array<T>(batches.reduce((total, { length }) => total + length, 0));
+  let next = 0;
   for (const batch of batches) {
     const read = readerFor(batch);
-    for (let row = 0; row < batch.length; row++) list.push(read(row));
+    for (let row = 0; row < batch.length; row++) list[next++] = read(row);
   }
   return list;
 }
@@ -47,13 +46,10 @@ export function rowReaderOf(
   { columns }: Pick<Batch, "columns">,
 ): (row: number) => Row {
   const fields = names.flatMap((name, at) => (name === undefined ? [] : [{ name, read: readerOf(columns[at]) }]));
-  // Rows are copied from one that has every key already, so they share a shape, and "__proto__" is a key like any other.
-  const blank: Row = Object.fromEntries(fields.map(({ name }) => [name, null]));
-  return (at) => {
-    const row = { ...blank };
-    for (const { name, read } of fields) row[name] = read(at);
-    return row;
-  };
+  return recordReader(
+    fields.map(({ name }) => name),
+    fields.map(({ read }) => read),
+  );
 }
 
 function presentReaderOf(column: Column): Reader {
@@ -67,15 +63,13 @@ function presentReaderOf(column: Column): Reader {
     case "uint64":
       return wideIntegerReader(values as BigInt64Array, type.kind === "int64");
     case "string":
-      return textReader(bytesOf(values).subarray(0, offsets[column.length]), offsets);
+      return textReader(column);
     case "binary":
       return (row) => new Uint8Array(bytesOf(values).subarray(offsets[row], offsets[row + 1]));
     case "date":
       return (row) => dateAt(Number(values[row]) * MS_PER_DAY);
-    case "timestamp": {
-      const tick = nanosPerTick(type);
-      return (row) => dateAt(Number(floorDivide((values[row] as bigint) * tick, NS_PER_MS)));
-    }
+    case "timestamp":
+      return timestampReader(values as BigInt64Array, nanosPerTick(type));
     case "duration": {
       const tick = Number(nanosPerTick(type));
       return (row) => (tick >= 1e6 ? Number(values[row]) * (tick / 1e6) : Number(values[row]) / (1e6 / tick));
@@ -84,7 +78,11 @@ function presentReaderOf(column: Column): Reader {
       return (row) => exactNumber(decimalText(values as BigInt64Array, row, type.scale));
     case "list": {
       const read = readerOf(children[0]);
-      return (row) => Array.from({ length: offsets[row + 1] - offsets[row] }, (_, at) => read(offsets[row] + at));
+      return (row) => {
+        const items = [];
+        for (let at = offsets[row]; at < offsets[row + 1]; at++) items.push(read(at));
+        return items;
+      };
     }
     case "struct":
       return rowReaderOf(
@@ -121,11 +119,16 @@ function wideIntegerReader(values: BigInt64Array, isSigned: boolean): Reader {
   };
 }
 
-function textReader(bytes: Buffer, offsets: Int32Array): Reader {
-  if (bytes.length > LONGEST_SHARED_TEXT || !isAscii(bytes))
-    return (row) => bytes.toString("utf8", offsets[row], offsets[row + 1]);
-  const text = bytes.toString("latin1");
-  return (row) => text.slice(offsets[row], offsets[row + 1]);
+function timestampReader(values: BigInt64Array, tick: bigint): Reader {
+  const read = wideIntegerReader(values, true);
+  const [msPerTick, ticksPerMs] = [NS_PER_MS > tick ? 1 : Number(tick / NS_PER_MS), Number(NS_PER_MS / tick) || 1];
+  return (row) => {
+    const ticks = read(row);
+    if (typeof ticks !== "number") return dateAt(Number(floorDivide(values[row] * tick, NS_PER_MS)));
+    const ms = Math.floor(ticks / ticksPerMs);
+    // The quotient may have been rounded up to a whole number.
+    return dateAt(ms * ticksPerMs > ticks ? ms - 1 : ms * msPerTick);
+  };
 }
 
 function dateAt(ms: number): Date {

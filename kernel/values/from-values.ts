@@ -6,13 +6,11 @@ import { packBits } from "./bits.ts";
 import type { Column } from "./column.ts";
 import type { Row } from "./convert.ts";
 import { isMissing } from "./infer.ts";
-import { checkExtent, NO_VALUES } from "./take.ts";
+import { NO_VALUES } from "./take.ts";
+import { encodeTexts, offsetsOf } from "./text.ts";
 import { nanosPerTick, NS_PER_MS, parseInstant } from "./time.ts";
 import { type DataType, storageType, typeName } from "./types.ts";
 import { validityFrom } from "./validity.ts";
-
-/** V8 refuses much longer strings. */
-const LONGEST_JOINED = 2 ** 26;
 
 export function columnFromList(list: readonly unknown[], type: DataType): Column {
   const present = new Uint8Array(list.length);
@@ -39,8 +37,10 @@ export function columnFromList(list: readonly unknown[], type: DataType): Column
       return { ...base, offsets: offsetsOf(items), values: new Uint8Array(Buffer.concat(items)) };
     }
     case "list": {
-      const items = checked<unknown[]>([], Array.isArray).map((item) => Array.from(item));
-      return { ...base, offsets: offsetsOf(items), children: [columnFromList(items.flat(), type.item)] };
+      const items = checked<unknown[]>([], Array.isArray);
+      const all: unknown[] = [];
+      for (const item of items) for (let at = 0; at < item.length; at++) all.push(item[at]);
+      return { ...base, offsets: offsetsOf(items), children: [columnFromList(all, type.item)] };
     }
     case "struct": {
       const rows = checked<Row>({}, (value) => typeof value === "object");
@@ -59,12 +59,6 @@ function refuse(value: unknown, type: DataType): never {
   throw new DaskError(
     `${inspect(value, { depth: 0, maxStringLength: 60 })} does not fit a column of ${typeName(type)}.`,
   );
-}
-
-function offsetsOf(items: readonly ArrayLike<unknown>[], size = (at: number): number => items[at].length): Int32Array {
-  const offsets = new Int32Array(items.length + 1);
-  for (let at = 0; at < items.length; at++) offsets[at + 1] = checkExtent(offsets[at] + size(at));
-  return offsets;
 }
 
 function encodeFlags(flags: readonly boolean[]): Uint8Array {
@@ -96,25 +90,12 @@ function encodeDecimals(
   return words;
 }
 
-function encodeTexts(texts: readonly string[]): Pick<Column, "values" | "offsets"> {
-  const starts = offsetsOf(texts);
-  if (starts[texts.length] < LONGEST_JOINED) {
-    // If the text is all ASCII, a character is a byte, and one call encodes it.
-    const joined = texts.join("");
-    if (!/[\u0080-\uffff]/.test(joined)) return { offsets: starts, values: new TextEncoder().encode(joined) };
-  }
-  const offsets = offsetsOf(texts, (at) => Buffer.byteLength(texts[at]));
-  const bytes = Buffer.allocUnsafeSlow(offsets[texts.length]);
-  texts.forEach((text, at) => bytes.write(text, offsets[at]));
-  return { offsets, values: new Uint8Array(bytes.buffer, 0, bytes.length) };
-}
-
 function encodeItems(list: readonly unknown[], present: Uint8Array, type: DataType): TypedArray {
   const storage = storageType(type);
   if (!storage) throw new DaskError(`A column of ${typeName(type)} cannot be made from JavaScript values.`);
   const values = allocate(storage, list.length);
   const encode = itemEncoder(type, storage);
-  for (let row = 0; row < list.length; row++) {
+  for (let row = storeUsual(list, present, type, values); row < list.length; row++) {
     if (!present[row]) continue;
     const item = encode(list[row]);
     if (item === undefined) refuse(list[row], type);
@@ -122,6 +103,29 @@ function encodeItems(list: readonly unknown[], present: Uint8Array, type: DataTy
     if (!isFloat(storage) && values[row] !== item) refuse(list[row], type);
   }
   return values;
+}
+
+/** Stores the leading values that have the types that inference gives, with no bigint on the way. Returns their number. */
+function storeUsual(list: readonly unknown[], present: Uint8Array, type: DataType, values: TypedArray): number {
+  let row = 0;
+  if (values instanceof Float64Array) {
+    for (; row < list.length; row++) {
+      const value = present[row] ? list[row] : 0;
+      if (typeof value !== "number") break;
+      values[row] = value;
+    }
+  }
+  const takesDates = type.kind === "timestamp" && type.unit === "ms";
+  if (type.kind !== "int64" && !takesDates) return row;
+  const words = new Int32Array(values.buffer, values.byteOffset, 2 * list.length);
+  for (; row < list.length; row++) {
+    const given = list[row];
+    const value = !present[row] ? 0 : !takesDates ? given : given instanceof Date ? given.getTime() : undefined;
+    if (!Number.isSafeInteger(value)) break;
+    words[2 * row] = value as number;
+    words[2 * row + 1] = Math.floor((value as number) / 2 ** 32);
+  }
+  return row;
 }
 
 function itemEncoder(type: DataType, storage: NumericType): (value: unknown) => number | bigint | undefined {

@@ -3,6 +3,7 @@
 import { Recent } from "../../shipping/recent.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { readerOf } from "../../values/convert.ts";
+import { keyCode } from "../../values/records.ts";
 import { storageType } from "../../values/types.ts";
 
 /** The name of the field that each column is, if any; or the position of the one column whose values are passed. */
@@ -54,11 +55,6 @@ export function runOnRows<Store extends keyof Outputs>(
   const others = new Map<number, unknown>();
   loops.get(body + text, compile)(fn, length, out, others, parts);
   return others;
-}
-
-/** Only in brackets is "__proto__" a key like any other. */
-function keyCode(name: string): string {
-  return name === "__proto__" ? `["${name}"]` : JSON.stringify(name);
 }
 
 /** @param pass Hands something to the loop, and gives its name there. */

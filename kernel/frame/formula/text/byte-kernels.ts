@@ -3,14 +3,21 @@ import { isAscii } from "node:buffer";
 import type { Allocate } from "../../../values/allocate.ts";
 import { packBits } from "../../../values/bits.ts";
 import type { Column } from "../../../values/column.ts";
-import { decodeDictionary, NO_VALUES } from "../../../values/take.ts";
+import { checkExtent, decodeDictionary, NO_VALUES } from "../../../values/take.ts";
 import { bothValid } from "../../../values/validity.ts";
 import { byEntry, type Kernel, type KernelSetting, repeated } from "../kernel.ts";
+import { changeCase } from "./cases.ts";
 import { textBytes, TextMachine } from "./machine.ts";
-import { mapStrings } from "./string-kernels.ts";
 
 /** In the primitive's order. */
 const PLACES = ["start", "end", "anywhere"] as const;
+const SIDES = ["left", "right", "both", "after sign"] as const;
+
+export interface Pad {
+  readonly width: number;
+  readonly side: (typeof SIDES)[number];
+  readonly fillchar: string;
+}
 
 export interface Match {
   readonly needle: string;
@@ -80,12 +87,19 @@ export const BYTE_KERNELS = {
     ),
   })),
 
-  changeCase: onBytes<"lower" | "upper">((machine, column, to) => {
-    if (!isAscii(textBytes(column)))
-      return mapStrings(column, (text) => (to === "lower" ? text.toLowerCase() : text.toUpperCase()));
-    const [address, length] = machine.put(textBytes(column));
-    machine.exports.flipCase(address, length, (to === "lower" ? "A" : "a").charCodeAt(0));
-    return { offsets: column.offsets, values: machine.read("uint8", address, length) };
+  changeCase: onBytes(changeCase),
+
+  countText: onBytes<string>((machine, column, needle) => ({
+    values: machine.array("int64", column.length, (counts) =>
+      machine.exports.countMatches(...machine.putText(column), ...machine.put(Buffer.from(needle)), counts),
+    ),
+  })),
+
+  padText: onBytes<Pad>((machine, column, { width, side, fillchar }) => {
+    const fill = Buffer.alloc(checkExtent(width * Buffer.byteLength(fillchar)), fillchar);
+    return machine.text(column.length, textBytes(column).length + column.length * fill.length, (...out) =>
+      machine.exports.pad(...machine.putText(column), ...out, ...machine.put(fill), width, SIDES.indexOf(side)),
+    );
   }),
 
   matchText: onBytes<Match>((machine, column, { needle, place }) => {
@@ -122,7 +136,7 @@ export const BYTE_KERNELS = {
   replaceText: onBytes<readonly [needle: string, by: string]>((machine, column, texts) => {
     const text = machine.putText(column);
     const [needle, by] = texts.map((each) => machine.put(Buffer.from(each)));
-    const growth = by[1] > needle[1] ? (by[1] - needle[1]) * machine.exports.countMatches(...text, ...needle) : 0;
+    const growth = by[1] > needle[1] ? (by[1] - needle[1]) * machine.exports.countMatches(...text, ...needle, 0) : 0;
     return machine.text(column.length, textBytes(column).length + growth, (...out) =>
       machine.exports.replace(...text, ...out, ...needle, ...by),
     );
@@ -130,7 +144,7 @@ export const BYTE_KERNELS = {
 
   splitText: onBytes<readonly [separator: string, most: number]>((machine, column, [separator, most]) => {
     const [text, needle] = [machine.putText(column), machine.put(Buffer.from(separator))];
-    const mostPieces = column.length + machine.exports.countMatches(...text, ...needle);
+    const mostPieces = column.length + machine.exports.countMatches(...text, ...needle, 0);
     return listsOf(machine, column, mostPieces, (...out) => machine.exports.split(...text, ...out, ...needle, most));
   }),
 

@@ -8,7 +8,8 @@ import { STRING } from "../build.ts";
 
 type Primitive =
   | "countPoints"
-  | "flipCase"
+  | "changeCase"
+  | "pad"
   | "match"
   | "slice"
   | "strip"

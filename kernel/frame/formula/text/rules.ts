@@ -4,8 +4,8 @@ import type { DataType } from "../../../values/types.ts";
 import type { Bound } from "../bound.ts";
 import { BOOL, byKernel, expected, INT64, onTiles, type Rule, STRING } from "../build.ts";
 import type { KernelName } from "../kernels.ts";
-import { FARTHEST, type Match, type Strip } from "./byte-kernels.ts";
-import type { Pad, Pattern } from "./string-kernels.ts";
+import { FARTHEST, type Match, type Pad, type Strip } from "./byte-kernels.ts";
+import type { Pattern } from "./string-kernels.ts";
 
 const STRINGS: DataType = { kind: "list", item: STRING };
 
@@ -48,16 +48,21 @@ export const TEXT_RULES = {
   "str.len": ([arg]): Bound => ofText("countPoints", INT64, arg),
   "str.lower": ([arg]): Bound => ofText("changeCase", STRING, arg, "lower"),
   "str.upper": ([arg]): Bound => ofText("changeCase", STRING, arg, "upper"),
-  "str.capitalize": ([arg]): Bound => ofText("capitalize", STRING, arg),
-  "str.title": ([arg]): Bound => ofText("titleCase", STRING, arg),
+  "str.capitalize": ([arg]): Bound => ofText("changeCase", STRING, arg, "capitalize"),
+  "str.title": ([arg]): Bound => ofText("changeCase", STRING, arg, "title"),
   "str.strip": stripping(true, true),
   "str.lstrip": stripping(true, false),
   "str.rstrip": stripping(false, true),
   "str.startswith": matching("start"),
   "str.endswith": matching("end"),
   "str.pad": ([arg], option: Pad): Bound => ofText("padText", STRING, arg, option),
-  "str.zfill": ([arg], width: number): Bound => ofText("zfill", STRING, arg, width),
-  "str.count": ([arg], sought: string | RegExp): Bound => ofText("countPattern", INT64, arg, patternOf(sought)),
+  "str.zfill": ([arg], width: number): Bound =>
+    ofText("padText", STRING, arg, { width, side: "after sign", fillchar: "0" } satisfies Pad),
+
+  "str.count"([arg], sought: string | RegExp): Bound {
+    if (typeof sought === "string" && sought !== "") return ofText("countText", INT64, arg, sought);
+    return ofText("countPattern", INT64, arg, patternOf(sought));
+  },
 
   "str.contains"([arg], sought: string | RegExp): Bound {
     if (typeof sought === "string") return matching("anywhere")([arg], [sought]);

@@ -13,12 +13,6 @@ export interface Pattern {
   readonly flags: string;
 }
 
-export interface Pad {
-  readonly width: number;
-  readonly side: "left" | "right" | "both";
-  readonly fillchar: string;
-}
-
 type OfString = (text: string) => unknown;
 
 export function mapStrings(column: Column, fn: OfString, type: DataType = STRING): Column {
@@ -39,14 +33,6 @@ function onStrings<Option>(make: (option: Option) => OfString): (setting: Kernel
 }
 
 const everywhere = ({ source, flags }: Pattern): RegExp => new RegExp(source, `${flags}g`);
-
-const shortfall = (text: string, width: number): number => Math.max(0, width - [...text].length);
-
-/** A capital may be several letters, as that of "ß" is. Only the first of them stays one. */
-function capitalized([first = "", ...rest]: string): string {
-  const [capital = "", ...others] = first.toUpperCase();
-  return capital + [...others, ...rest].join("").toLowerCase();
-}
 
 /** As in Python, what groups of the separator capture comes between the pieces. */
 function splitAt(text: string, separator: RegExp, most: number): (string | undefined)[] {
@@ -95,18 +81,4 @@ export const STRING_KERNELS = {
       return match && Object.fromEntries(groups.map((name, at) => [name, match[at + 1]]));
     };
   }),
-
-  capitalize: onStrings(() => capitalized),
-
-  titleCase: onStrings(() => (text) => text.replace(/\p{Cased}+/gu, capitalized)),
-
-  padText: onStrings<Pad>(({ width, side, fillchar }) => (text) => {
-    const count = shortfall(text, width);
-    const before = side === "both" ? (count >> 1) + (count & width & 1) : side === "left" ? count : 0;
-    return fillchar.repeat(before) + text + fillchar.repeat(count - before);
-  }),
-
-  zfill: onStrings<number>(
-    (width) => (text) => text.replace(/^[+-]?/, (sign) => sign + "0".repeat(shortfall(text, width))),
-  ),
 };

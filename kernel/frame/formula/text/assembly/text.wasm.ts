@@ -2,29 +2,9 @@
 import { copy, find, isSame, nextPoint, offsetAt, previousPoint, setOffset } from "./bytes";
 
 export { alloc, reset } from "../../../../simd/assembly/heap";
+export { changeCase } from "./cases";
 export { readNumbers, spellIntegers } from "./numbers";
-
-/** Writes an int64 for each row. */
-export function countPoints(offsets: usize, bytes: usize, rows: i32, counts: usize): void {
-  for (let row = 0; row < rows; row++) {
-    const end = bytes + offsetAt(offsets, row + 1);
-    let count = 0;
-    for (let at = bytes + offsetAt(offsets, row); at < end; at += 16) {
-      const starts = i8x16.bitmask(i8x16.gt_s(v128.load(at), i8x16.splat(-65)));
-      count += popcnt(starts & ((1 << (<i32>min(end - at, 16))) - 1));
-    }
-    store<i64>(counts + 8 * row, count);
-  }
-}
-
-/** Flips the case of the 26 ASCII letters from `first` on, in place. */
-export function flipCase(bytes: usize, length: usize, first: i32): void {
-  for (let at = bytes; at < bytes + length; at += 16) {
-    const text = v128.load(at);
-    const isLetter = i8x16.lt_u(i8x16.sub(text, i8x16.splat(<i8>first)), i8x16.splat(26));
-    v128.store(at, v128.xor(text, v128.and(isLetter, i8x16.splat(32))));
-  }
-}
+export { countPoints, pad } from "./points";
 
 /** Writes a byte for each row. The needle is looked for at the start (0), at the end (1) or anywhere (2). */
 export function match(
@@ -107,13 +87,22 @@ export function strip(
   }
 }
 
-/** The occurrences in all the rows. */
-export function countMatches(offsets: usize, bytes: usize, rows: i32, needle: usize, length: usize): i32 {
+/** The occurrences in all the rows. Unless `counts` is 0, each row's are written there as an int64. */
+export function countMatches(
+  offsets: usize,
+  bytes: usize,
+  rows: i32,
+  needle: usize,
+  length: usize,
+  counts: usize,
+): i32 {
   let count = 0;
   for (let row = 0; row < rows; row++) {
     const end = bytes + offsetAt(offsets, row + 1);
     let at = find(bytes + offsetAt(offsets, row), end, needle, length);
+    const before = count;
     for (; at < end; at = find(at + length, end, needle, length)) count++;
+    if (counts != 0) store<i64>(counts + 8 * row, count - before);
   }
   return count;
 }
