@@ -14,8 +14,12 @@ export abstract class FrameExpr extends Expr implements Layout {
   /** What is known of the first input, read once so that no question walks down a long chain. */
   readonly #first: Layout;
 
-  constructor(inputs: readonly Expr[]) {
+  /** Whether data that has not been read yet may add columns to it, or to a frame that it is made from. */
+  readonly mayGainColumns: boolean;
+
+  constructor(inputs: readonly Expr[], mayGainColumns = false) {
     super(inputs);
+    this.mayGainColumns = mayGainColumns || inputs.some((input) => input instanceof FrameExpr && input.mayGainColumns);
     const first: Layout = inputs[0] instanceof FrameExpr ? inputs[0] : { npartitions: 1 };
     const { npartitions, lengths, isSorted, divisions, estimate } = first;
     this.#first = { npartitions, lengths, isSorted, divisions, estimate };

@@ -42,6 +42,8 @@ export interface FrameSource extends Layout {
   /** What is known now. It changes when `guess` learns a fact. */
   readonly schema: Schema;
   readonly guess?: Guess;
+  /** Whether a fact may add fields to the schema, besides widening their types. */
+  readonly mayGainColumns?: boolean;
   /**
    * A layer with a `Stream<Batch>` for each partition, holding only these fields of the schema.
    * @param fields Positions in the schema, ascending. With none, the batches still have their lengths.

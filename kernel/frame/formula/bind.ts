@@ -13,8 +13,9 @@ const LONGEST_QUOTED = 100;
 
 export function bindColumn(name: string, schema: Schema): Bound {
   const index = fieldIndex(schema, name);
-  if (index === undefined) throw unknownName("column", name, columnNames(schema));
-  return field(index, schema.fields[index].type);
+  if (index !== undefined) return field(index, schema.fields[index].type);
+  const hint = "If it is a field that JSON has only far from its start, name it in the reader's dtypes option.";
+  throw unknownName("column", name, columnNames(schema), schema.fields.some(({ guessed }) => guessed) ? hint : "");
 }
 
 export function bind(formula: Formula, schema: Schema, resolve?: Resolver): Bound {

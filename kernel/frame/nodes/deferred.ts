@@ -18,10 +18,12 @@ interface Memo {
 /** Calls `build` now if the columns of all the inputs are known, and otherwise once computing has shown them. */
 export function whenKnown(inputs: readonly FrameExpr[], build: Build): FrameExpr {
   const deferred = new Deferred(inputs, build, {});
+  if (!inputs.every(({ schema }) => hasKnownColumns(schema))) return deferred;
   // The nodes that `build` makes may be many calls from the user's line, so they take their origin from this one.
-  return inputs.every(({ schema }) => hasKnownColumns(schema))
-    ? standingFor(deferred, () => build(...inputs))
-    : deferred;
+  if (!deferred.mayGainColumns) return standingFor(deferred, () => build(...inputs));
+  const result = standingFor(deferred, () => deferred.withInputs(inputs));
+  if (result.origin === deferred.origin && !inputs.includes(result)) result.recipe = deferred;
+  return result;
 }
 
 /** For the few things that cannot wait. */

@@ -28,7 +28,7 @@ export class Scan extends FrameExpr {
     readonly isInRuns = false,
     readonly conditions: readonly Condition[] = [],
   ) {
-    super([]);
+    super([], source.mayGainColumns && picked.length === source.schema.fields.length);
     this.name = source.name;
     this.schema = pickFields(source.schema, picked);
   }
@@ -74,7 +74,7 @@ export class Scan extends FrameExpr {
   }
 
   withInputs(): Scan {
-    return new Scan(this.source, this.picked, this.isInRuns, this.conditions);
+    return new Scan(this.source, this.mayGainColumns ? undefined : this.picked, this.isInRuns, this.conditions);
   }
 
   needs(): string[] {
