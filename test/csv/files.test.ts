@@ -63,9 +63,33 @@ test("a short header is no title, and one column is not split", async () => {
   await assert.rejects(read("a,b\n1,2,3\n4,5,6\n"), /line 2: the row has 3 fields/);
   await assert.rejects(read("a,b\n1,2\n\nx,y,z\n"), /line 4: the row has 3 fields/);
   assert.deepEqual((await read("tags\na;b\nc;d\n")).values, [["a;b", "c;d"]]);
-  assert.deepEqual((await read("a,b\nx,\n,\ny,z\n1,2\n")).values[0], ["x", null, "y", "1"]);
+  assert.deepEqual((await read("a,b\nx,\n,\ny,z\n1,2\n")).values[0], ["x", "y", "1"]);
   assert.deepEqual((await read("a,b,c\nx,,\n,,\ny,z,w\n")).names, ["a", "b", "c"]);
   assert.deepEqual((await read("name,\nx,y\nz,1\n")).names, ["name", "Unnamed: 1"]);
+});
+
+test("rows of bare separators are skipped wherever they stand, unless they are asked for", async () => {
+  const text = 'a,b,c\n1,2,3\n,,\n , ,\n"",,\n4,5,6\n,,\n';
+  assert.deepEqual((await read(text)).values[0], [1, null, 4]);
+  assert.deepEqual((await read(text, { keepEmptyRows: true })).values[0], [1, null, null, null, 4, null]);
+});
+
+test("quotes make text of NA, unless plain words have them too", async () => {
+  assert.deepEqual((await read('code,n\nDE,1\n"NA",2\nNA,"NA"\n')).values, [
+    ["DE", "NA", null],
+    [1, 2, null],
+  ]);
+  assert.deepEqual((await read('code,n\n"DE",1\n"NA",2\n')).values[0], ["DE", null]);
+});
+
+test("files with one header may still differ in their rows' endings", async () => {
+  const paths = ["a,b\n1,2\n", "a,b\n3,4,\n5,6,\n", "a,b\n7,\n", "a,b\n8,9"].map((text, at) =>
+    file(text, `like-${at}.csv`),
+  );
+  assert.deepEqual((await readFiles(paths)).values, [
+    [1, 3, 5, 7, 8],
+    [2, 4, 6, null, 9],
+  ]);
 });
 
 test("names", async () => {

@@ -6,8 +6,7 @@ import { read } from "./read.ts";
 const FIELD = /(?:"((?:[^"]|"")*)"(?!")[ \t]*|(?!")([^,\r\n]*))(,|\r\n?|\n|$)/y;
 
 /** The rows of a table without a header, and the lines on which its malformed rows start. */
-function reference(whole, width) {
-  const text = whole.replace(/[\r\n][, \r\n]*$/, "");
+function reference(text, width) {
   const rows = [];
   const badLines = [];
   for (let at = 0; at < text.length;) {
@@ -20,7 +19,7 @@ function reference(whole, width) {
       at += (match ?? /^[^\r\n]*(\r\n?|\n|$)/.exec(text.slice(at)))[0].length;
       if (match) row.push(match[1]?.replaceAll('""', '"') ?? (match[2] || null));
     } while (match?.[3] === ",");
-    if (text.slice(start, at).trim() === "") continue;
+    if (/^[,\s]*$/.test(text.slice(start, at))) continue;
     if (match && row.length === width) rows.push(row);
     else badLines.push(text.slice(0, start).split(/\r\n?|\n/).length);
   }

@@ -16,9 +16,9 @@ export function file(content, name = "case.csv") {
 }
 
 /** The whole table by column, and the messages that reading it gave. */
-export async function readFiles(paths, options = {}) {
+export async function readFiles(paths, options = {}, reader = dd.readCsv) {
   warn.mock.resetCalls();
-  const frame = await (await dd.readCsv(paths, options)).compute({ scheduler: "sync" });
+  const frame = await (await reader(paths, options)).compute({ scheduler: "sync" });
   const [names, columns, dtypes] = [frame.columns, frame.toColumns(), frame.dtypes];
   return {
     names,

@@ -7,6 +7,7 @@ import { memoryUsage } from "../../frame/nodes/memory-usage.ts";
 import { type FrameOperand, operate } from "../../frame/operate.ts";
 import { assign, drop, filter, rename, resetIndex, select } from "../../frame/reshape.ts";
 import { columnNames, dtypesOf, hasKnownColumns } from "../../frame/schema.ts";
+import { type CsvMethods, defineCsvMethods } from "../files/csv.ts";
 import { defineParquetMethods, type ParquetMethods } from "../files/parquet.ts";
 import { defineOperators, type Operator, type Operators } from "../operators.ts";
 import { listOf } from "./arguments.ts";
@@ -51,6 +52,7 @@ export interface DataFrame<Row>
     FrameReshapeMethods<Row>,
     FrameGroupMethods<Row>,
     FrameJoinMethods<Row>,
+    CsvMethods,
     ParquetMethods,
     Reducers<Reduction<ColumnValues>> {}
 
@@ -60,6 +62,7 @@ export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>, Row> {
     defineFrameJoinMethods(this);
     defineFrameGroupMethods(this);
     defineFrameReshapeMethods(this);
+    defineCsvMethods(this);
     defineParquetMethods(this);
     defineReducers(this);
     defineOperators(this);

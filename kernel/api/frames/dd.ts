@@ -24,7 +24,7 @@ import { lazy, lazyFrame } from "./eager.ts";
 import type { AnyRow, AnyValue, ComputedSeries, Frame } from "./frame.ts";
 import { Series } from "./series.ts";
 
-export { readCsv } from "../files/csv.ts";
+export { readCsv, readJson } from "../files/csv.ts";
 export { readParquet } from "../files/parquet.ts";
 export type { ReadOptions } from "../files/frames.ts";
 

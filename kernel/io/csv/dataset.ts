@@ -1,10 +1,11 @@
 // Makes one table of many files, whose columns may differ in order.
 import { DaskError, quote } from "../../base/errors.ts";
-import type { StoredFile } from "../storage.ts";
-import { type Layout, readLayout } from "./layout.ts";
+import { asTextFiles, type TextFile } from "../fields/input.ts";
+import { mapFiles, type StoredFile } from "../storage.ts";
+import { type Layout, layoutsLike, readLayout } from "./layout.ts";
 import { noteLayout, noteTotals } from "./notes.ts";
 import type { CsvOptions } from "./options.ts";
-import type { CsvFile } from "./rows.ts";
+import type { CsvFile, Dialect } from "./rows.ts";
 import { limitRows } from "./walk.ts";
 
 export interface Dataset {
@@ -13,18 +14,22 @@ export interface Dataset {
   readonly files: readonly CsvFile[];
 }
 
+const PLAIN: Dialect = {
+  sep: ",",
+  isSpaced: false,
+  hasTrailer: false,
+  keepsEmptyRows: false,
+  quotesMarkText: false,
+  unguardsFormulas: false,
+};
+
 export async function openDataset(stored: readonly StoredFile[], options: CsvOptions): Promise<Dataset> {
-  const { encoding } = new TextDecoder(options.encoding);
-  const layouts: Layout[] = [];
-  for (const file of stored) {
-    const layout = await readLayout({ ...file, encoding }, options);
-    if (layout) layouts.push(layout);
-  }
+  const texts = asTextFiles(stored, options.encoding);
+  const layouts = await readLayouts(texts, options);
   if (layouts.length === 0) {
     const { names } = options;
     if (!names) throw new DaskError(`${quote(stored[0].path)} is empty, so it has no columns. Name them with names.`);
-    const layout = { sep: ",", isSpaced: false, hasTrailer: false, width: names.length, start: 0, end: 0 };
-    return { names, files: [{ ...stored[0], encoding, ...layout }] };
+    return { names, files: [{ ...texts[0], dialect: PLAIN, width: names.length, start: 0, end: 0 }] };
   }
 
   noteLayout(layouts);
@@ -37,7 +42,18 @@ export async function openDataset(stored: readonly StoredFile[], options: CsvOpt
   return { names, files };
 }
 
+async function readLayouts(texts: readonly TextFile[], options: CsvOptions): Promise<Layout[]> {
+  for (const [at, text] of texts.entries()) {
+    const first = await readLayout(text, options);
+    if (!first) continue;
+    const others = at + 1 < texts.length ? await mapFiles(texts.slice(at + 1), await layoutsLike(first, options)) : [];
+    return [first, ...others.filter((layout) => layout !== undefined)];
+  }
+  return [];
+}
+
 function orderIn({ file, names }: Layout, first: Layout): number[] | undefined {
+  if (names === first.names) return undefined;
   if (names.length === first.names.length && names.every((name, at) => name === first.names[at])) return undefined;
   const places = new Map(names.map((name, at) => [name, at]));
   const known = new Set(first.names);

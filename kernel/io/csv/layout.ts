@@ -1,10 +1,11 @@
 // Reads a file's header: what its columns are called, and where its rows start and end.
 import { isUtf8 } from "node:buffer";
 import { quote } from "../../base/errors.ts";
-import { formatCount } from "../../base/sizes.ts";
-import { ENCODING_ADVICE, errorAt, tableEnd, type TextFile } from "./input.ts";
-import { BAD_QUOTE } from "./machine.ts";
-import type { CsvOptions } from "./options.ts";
+import { formatCount, KIB } from "../../base/sizes.ts";
+import { ENCODING_ADVICE, endOf, errorAt, readBytes, type TextFile } from "../fields/input.ts";
+import { LF, place } from "../fields/machine.ts";
+import { BAD_QUOTE, lendMachine } from "./machine.ts";
+import { type CsvOptions, missingWordsOf } from "./options.ts";
 import { badRowError, type CsvFile } from "./rows.ts";
 import { MOST_COLUMNS, type Row, sampleTable, type Table } from "./sniff.ts";
 
@@ -23,7 +24,7 @@ export async function readLayout(text: TextFile, options: CsvOptions): Promise<L
   if (rows.length === 0) return undefined;
 
   const [first, ...rest] = rows;
-  if (first.width === BAD_QUOTE) throw await badRowError(text, { position: first.start, fields: BAD_QUOTE });
+  if (first.width === BAD_QUOTE) throw await badRowError(text, { position: first.start, fault: BAD_QUOTE });
   if (first.width > MOST_COLUMNS) {
     throw await errorAt(text, first.start, `the row has more than the limit of ${formatCount(MOST_COLUMNS)} columns.`);
   }
@@ -42,12 +43,42 @@ export async function readLayout(text: TextFile, options: CsvOptions): Promise<L
   ) {
     throw await errorAt(text, first.start, `the text is not UTF-8. ${ENCODING_ADVICE}`);
   }
-  const names = options.names ?? (hasHeader ? distinctNames(cells.map(textOf)) : cells.map((_, at) => String(at)));
+  const { keepEmptyRows: keepsEmptyRows = false, escapeFormulas: unguardsFormulas = true } = options;
+  const nameOf = (cell: string): string => (unguardsFormulas ? unguarded(cell) : textOf(cell));
+  const names = options.names ?? (hasHeader ? distinctNames(cells.map(nameOf)) : cells.map((_, at) => String(at)));
   const isSpaced = width > 1 && cells.slice(1).every((cell) => cell.startsWith(" "));
   const start = hasHeader ? first.end : first.start;
-  const end = Math.max(start, await tableEnd(text, sep));
-  const file = { ...text, sep, isSpaced, hasTrailer, width, start, end };
-  return { file, names, remark: remarkOn(table, options) };
+  const quotesMarkText = !hasNeedlessQuotes(table, missingWordsOf(options));
+  const dialect = { sep, isSpaced, hasTrailer, keepsEmptyRows, quotesMarkText, unguardsFormulas };
+  return { file: { ...text, dialect, width, start, end: endOf(text) }, names, remark: remarkOn(table, options) };
+}
+
+/** Returns a function that gives the layouts of files like this one, for which a short look at their start will do. */
+export async function layoutsLike(
+  model: Layout,
+  options: CsvOptions,
+): Promise<(text: TextFile) => Promise<Layout | undefined>> {
+  const { start, width, dialect } = model.file;
+  const header = await readBytes(model.file, 0, start);
+  const hasHeader = options.header ?? options.names === undefined;
+  if (!hasHeader || dialect.hasTrailer || header.at(-1) !== LF) return (text) => readLayout(text, options);
+  return async (text) => {
+    const head = await readBytes(text, 0, start + Math.max(KIB, 2 * start));
+    const [line, next] = head.toString("latin1", start).split(/[\r\n]/, 2) as [string, string?];
+    const isAlike =
+      header.equals(head.subarray(0, start)) && next !== undefined && !line.trimEnd().endsWith(dialect.sep);
+    if (!isAlike) return readLayout(text, options);
+    return { ...model, file: { ...text, dialect, width, start, end: endOf(text) } };
+  };
+}
+
+/** Where even plain words have quotes, those around NA do not show that it is text. */
+function hasNeedlessQuotes({ sep, rows }: Table, missingWords: readonly string[]): boolean {
+  const isNeedless = (cell: string): boolean => {
+    const [, text] = /^ *"(?![\s']|\xef\xbb\xbf)([^",;|\t\r\n]*[^",;|\s])"\s*$/.exec(cell) ?? [];
+    return text !== undefined && !text.includes(sep) && !missingWords.includes(text);
+  };
+  return rows.some((row) => row.cells.some(isNeedless));
 }
 
 function remarkOn({ sep, rows: [first], title, otherSep }: Table, options: CsvOptions): string | undefined {
@@ -81,6 +112,14 @@ const bytesOfCell = (cell: string): Buffer => Buffer.from(cell, "latin1");
 function textOf(cell: string): string {
   const text = bytesOfCell(cell).toString().trim();
   return text.startsWith('"') ? text.slice(1, -1).replaceAll('""', '"') : text;
+}
+
+function unguarded(cell: string): string {
+  if (!cell.startsWith(`"'`)) return textOf(cell);
+  using machine = lendMachine();
+  const bytes = Buffer.from(textOf(cell));
+  const start = place(machine, bytes);
+  return bytes.toString("utf8", machine.exports.isFormula(start, start + bytes.length));
 }
 
 /** Names blank and repeated columns as pandas does. */

@@ -1,13 +1,13 @@
 // Tells the user of what was read in a way that they may not expect.
 import { basename } from "node:path";
 import { quote } from "../../base/errors.ts";
-import { formatCount, KIB } from "../../base/sizes.ts";
-import { isPlain, readBytes } from "./input.ts";
+import { KIB } from "../../base/sizes.ts";
+import { isPlain, readBytes } from "../fields/input.ts";
+import { describeDoubt, rivalsAmong } from "../fields/readings.ts";
+import { describeSkipped, type Skipped } from "../fields/windows.ts";
 import type { Layout } from "./layout.ts";
-import { describeDoubt, rivalsAmong } from "./readings.ts";
 import type { CsvFile } from "./rows.ts";
 import type { ColumnState } from "./scan.ts";
-import type { Walk } from "./walk.ts";
 
 function note(where: string, message: string): void {
   console.warn(`readCsv, ${where}: ${message}`);
@@ -23,15 +23,12 @@ export async function noteTotals(file: CsvFile): Promise<void> {
   if (!isPlain(file)) return;
   const from = Math.max(0, file.end - KIB);
   const tail = (await readBytes(file, from, file.end - from)).toString();
-  if (!/[\r\n]"?(grand )?totals?:?"?[,;\t|][^\r\n]*$/i.test(tail)) return;
+  if (!/[\r\n]"?(grand )?totals?:?"?[,;\t|][^\r\n]*[\s,;|]*$/i.test(tail)) return;
   note(basename(file.path), "the last row looks like totals, and is read as data. Filter it out, or set nrows.");
 }
 
-export function noteSkipped(file: CsvFile, { skippedCount, skippedLines }: Walk): void {
-  if (skippedCount === 0) return;
-  const plural = skippedCount === 1 ? "" : "s";
-  const lines = `line${plural} ${skippedLines.join(", ")}${skippedCount > skippedLines.length ? ", …" : "."}`;
-  note(file.path, `skipped ${formatCount(skippedCount)} malformed row${plural}, at ${lines}`);
+export async function noteSkipped(file: CsvFile, skipped: Skipped): Promise<void> {
+  if (skipped.count > 0) note(file.path, await describeSkipped(file, skipped));
 }
 
 /** Says why a column that looked like numbers or dates is text, if that is news. */

@@ -1,13 +1,14 @@
 import { defineOperation, type Operation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
-import type { Batch } from "../../values/column.ts";
-import type { Block } from "./blocks.ts";
+import type { Block } from "../fields/blocks.ts";
+import type { FileBatch } from "../frame-reader.ts";
 import type { CsvFile } from "./rows.ts";
 import { Scan, type ScanParams } from "./scan.ts";
 import { findBorders } from "./walk.ts";
+import { CSV_WRITER } from "./write.ts";
 
 export const readCsv = defineOperation<ScanParams, readonly Block[]>("read-csv", ({ params, arg }) => {
-  return new Stream<Batch>(async (sink) => {
+  return new Stream<FileBatch>(async (sink) => {
     using scan = new Scan(params);
     await scan.parse(arg, sink);
   });
@@ -23,4 +24,4 @@ export const walkCsv = defineOperation<{ skipsBad: boolean }, { file: CsvFile; c
   ({ params, arg }) => findBorders(arg.file, arg.cuts, params.skipsBad),
 );
 
-export const CSV_OPERATIONS: readonly Operation[] = [readCsv, surveyCsv, walkCsv];
+export const CSV_OPERATIONS: readonly Operation[] = [readCsv, surveyCsv, walkCsv, ...CSV_WRITER.operations];

@@ -1,13 +1,16 @@
 // What tasks do with blocks: parse them into batches, or find the readings that fit them.
 import { DaskError, Disproved, quote } from "../../base/errors.ts";
 import type { Sink } from "../../graph/stream.ts";
-import type { Batch, Column } from "../../values/column.ts";
-import { type Block, guessBorders } from "./blocks.ts";
-import { ColumnParser, type Misfit } from "./columns.ts";
-import { ENCODING_ADVICE, errorAt } from "./input.ts";
+import type { Column } from "../../values/column.ts";
+import type { Block } from "../fields/blocks.ts";
+import { ColumnParser, type Fields, type Misfit } from "../fields/columns.ts";
+import { ENCODING_ADVICE, errorAt } from "../fields/input.ts";
+import { describeDoubt, NOTHING, type Reading, rivalsAmong, TEXT } from "../fields/readings.ts";
+import { WINDOW } from "../fields/windows.ts";
+import type { FileBatch } from "../frame-reader.ts";
+import { guessBorders } from "./borders.ts";
 import { BAD_QUOTE, lendMachine } from "./machine.ts";
-import { describeDoubt, NOTHING, type Reading, rivalsAmong, TEXT } from "./readings.ts";
-import { badRowError, type CsvFile, RowReader, WINDOW } from "./rows.ts";
+import { badRowError, type CsvFile, RowReader } from "./rows.ts";
 import { looksNumeric } from "./sniff.ts";
 
 /** What is known of a column. */
@@ -32,7 +35,6 @@ export interface ScanParams {
   readonly skipsBad: boolean;
   readonly missingWords: readonly string[];
   readonly columns: readonly ColumnState[];
-  readonly addsPath?: boolean;
 }
 
 /** A task reports only what to look into, since its block may have started at a wrong place. */
@@ -46,7 +48,6 @@ export interface Finding {
   misfit?: string;
 }
 
-const SHOWN_CHARACTERS = 60;
 const NEIGHBOURS = 10;
 const CODE = /^[\s"]*0\d+[\s"]*$/;
 
@@ -63,18 +64,17 @@ export class Scan implements Disposable {
   #file: CsvFile;
   /** Whether the block surely started at a row. */
   #isSure = false;
-  #pathCodes = new Int32Array(0);
 
   constructor(params: ScanParams) {
     this.#params = params;
     this.#file = params.files[0];
     this.#reader = new RowReader(this.#machine, params.skipsBad);
-    const readings = params.columns.flatMap((column) => column.fits);
-    this.#parser = new ColumnParser(this.#reader, params.missingWords, readings);
+    const readings = [...new Set(params.columns.map((column) => column.fits))].flat();
+    this.#parser = new ColumnParser(this.#machine, params.missingWords, readings);
   }
 
-  async parse(blocks: readonly Block[], sink: Sink<Batch>): Promise<void> {
-    const { columns, addsPath } = this.#params;
+  async parse(blocks: readonly Block[], sink: Sink<FileBatch>): Promise<void> {
+    const { columns } = this.#params;
     const plans = columns.map((state) => ({ state, reading: readingOf(state), rivals: rivalsAmong(state.fits) }));
     for (const { state, rivals } of plans) {
       if (state.dtype === undefined || rivals.length === 0) continue;
@@ -83,18 +83,20 @@ export class Scan implements Disposable {
     }
 
     for await (const length of this.#windows(blocks)) {
-      this.#parser.begin(columns.length);
+      this.#parser.begin(
+        columns.map(() => length),
+        this.#reader.bytes,
+      );
       const parsed: Column[] = [];
       for (const { state, reading, rivals } of plans) {
-        const place = this.#placeOf(state);
-        const isRuledOut = (rival: Reading): boolean => this.#parser.findMisfit(place, rival) !== undefined;
+        const fields = this.#fieldsOf(state);
+        const isRuledOut = (rival: Reading): boolean => this.#parser.findMisfit(fields, rival) !== undefined;
         if (!state.isSurveyed && rivals.some(isRuledOut)) throw this.#doubtTypes();
-        const column = this.#parser.parse(place, reading);
+        const column = this.#parser.parse(fields, reading);
         if (typeof column === "number") throw await this.#misfitError(state, reading, column);
         parsed.push(column);
       }
-      if (addsPath) parsed.push(this.#pathColumn(length));
-      if (!sink({ length, columns: parsed })) return;
+      if (!sink({ length, columns: parsed, file: this.#file.index })) return;
     }
   }
 
@@ -107,15 +109,15 @@ export class Scan implements Disposable {
     const { columns } = this.#params;
     const fits = columns.map((column) => column.fits);
     const misfits: (string | undefined)[] = [];
-    for await (const _ of this.#windows(blocks)) {
-      this.#parser.begin(1);
+    for await (const length of this.#windows(blocks)) {
+      this.#parser.begin([length], this.#reader.bytes);
       for (const [at, state] of columns.entries()) {
-        const place = this.#placeOf(state);
-        if (fits[at].length === 0 || this.#parser.findMisfit(place, NOTHING) === undefined) continue;
+        const fields = this.#fieldsOf(state);
+        if (fits[at].length === 0 || this.#parser.findMisfit(fields, NOTHING) === undefined) continue;
         let chosen: Reading | undefined;
         const rows = fits[at].map((reading) => {
           if (isSample && chosen && reading.id !== chosen.rival) return Infinity;
-          const row = this.#parser.findMisfit(place, reading);
+          const row = this.#parser.findMisfit(fields, reading);
           if (row === undefined) chosen ??= reading;
           return row ?? Infinity;
         });
@@ -144,7 +146,7 @@ export class Scan implements Disposable {
         if (reader.bytes === 0 && !this.#isSure) throw this.#doubtBorders();
         const bad = reader.badCount > 0 ? reader.badRows()[0] : undefined;
         if (bad && !hasBorders) {
-          const mayBeCutShort = bad.fields === BAD_QUOTE && block.end !== file.end;
+          const mayBeCutShort = bad.fault === BAD_QUOTE && block.end !== file.end;
           if (skipsBad || mayBeCutShort || !this.#isSure) throw this.#doubtBorders();
         }
         if (reader.rows > 0) yield reader.rows;
@@ -153,13 +155,12 @@ export class Scan implements Disposable {
     }
   }
 
-  #placeOf({ index }: ColumnState): number {
-    return this.#file.order?.[index] ?? index;
+  #fieldsOf({ index }: ColumnState): Fields {
+    return this.#reader.fields(this.#file.order?.[index] ?? index);
   }
 
   #valueAt(row: number, state: ColumnState): string {
-    const value = this.#reader.field(row, this.#placeOf(state));
-    return value.toString("utf8", 0, SHOWN_CHARACTERS) + (value.length > SHOWN_CHARACTERS ? "…" : "");
+    return this.#parser.show(this.#fieldsOf(state), row);
   }
 
   /** Whether most values near a row are numbers or dates, unlike its own. Codes with leading zeros are plainly text. */
@@ -168,13 +169,6 @@ export class Scan implements Disposable {
     const count = Math.min(this.#reader.rows, row + NEIGHBOURS) - first;
     const values = Array.from({ length: count }, (_, at) => this.#valueAt(first + at, state));
     return 2 * values.filter(looksNumeric).length > count && !values.some((value) => CODE.test(value));
-  }
-
-  #pathColumn(length: number): Column {
-    if (this.#pathCodes.length < length) this.#pathCodes = new Int32Array(2 * length);
-    const path = new TextEncoder().encode(this.#file.path);
-    const dictionary = { type: TEXT.type, length: 1, values: path, offsets: Int32Array.of(0, path.length) };
-    return { type: TEXT.type, length, values: this.#pathCodes.subarray(0, length), dictionary };
   }
 
   async #misfitError(state: ColumnState, reading: Reading, row: Misfit): Promise<Error> {

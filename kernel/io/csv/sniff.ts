@@ -1,17 +1,18 @@
 // Works out from a file's first lines what separates its fields, and where its table starts.
 import { DaskError, quote } from "../../base/errors.ts";
 import { KIB } from "../../base/sizes.ts";
-import { readBytes, type TextFile, visitLines } from "./input.ts";
+import { fieldAt } from "../fields/columns.ts";
+import { markLength, readBytes, type TextFile, visitLines } from "../fields/input.ts";
+import { LONGEST_ROW, sealText, TOO_LONG } from "../fields/windows.ts";
 import { BAD_QUOTE, lendMachine } from "./machine.ts";
 import type { CsvOptions } from "./options.ts";
-import { badRowError, fieldAt, LONGEST_ROW, sealText, TOO_LONG } from "./rows.ts";
+import { badRowError } from "./rows.ts";
 
 export const MOST_COLUMNS = 100_000;
 
 /** In order of preference. A tab or semicolon that divides every row alike is seldom text, while a comma often is. */
 const SEPARATORS = ["\t", ";", ",", "|"];
 const SAMPLED_ROWS = 24;
-const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 
 export interface Row {
   readonly start: number;
@@ -39,21 +40,21 @@ export async function sampleTable(file: TextFile, options: CsvOptions, hasHeader
   for (let size = 16 * KIB; ; size *= 8) {
     const bytes = await readBytes(file, from, size);
     const isWhole = bytes.length < size;
-    const mark = from === 0 && bytes.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0;
+    const mark = from === 0 ? markLength(bytes) : 0;
     const [hint = "", hinted] = /^"?sep=([^\w"])"?(?:\r\n?|\n)/i.exec(bytes.toString("latin1", mark, 16)) ?? [];
     const text = bytes.subarray(mark + hint.length);
     const stated = options.sep ?? hinted;
     const seps = stated ? [stated] : SEPARATORS.filter((sep) => sep === "," || text.includes(sep));
     const mayHaveTitle = hasHeader && options.skipRows === undefined;
     const tables = seps.map((sep) =>
-      findTable(sep, splitRows(text, from + mark + hint.length, isWhole, sep), mayHaveTitle),
+      findTable(sep, splitRows(text, from + mark + hint.length, isWhole, sep, options.keepEmptyRows), mayHaveTitle),
     );
     const best = tables.reduce((best, table) => (agreement(table) > agreement(best) ? table : best));
     if (isWhole || best.rows.length >= SAMPLED_ROWS / 2 || (size > 1024 * KIB && best.rows.length > 0)) {
       const tied = tables.find((table) => table !== best && agreement(table) === agreement(best));
       return { ...best, otherSep: best.rows.at(0)?.width === 1 && !stated ? commonSeparator(text) : tied?.sep };
     }
-    if (size > LONGEST_ROW) throw await badRowError(file, { position: from, fields: TOO_LONG });
+    if (size > LONGEST_ROW) throw await badRowError(file, { position: from, fault: TOO_LONG });
   }
 }
 
@@ -77,14 +78,14 @@ async function startOfLine(file: TextFile, skipped: number): Promise<number> {
   throw new DaskError(`skipRows is ${skipped}, which leaves nothing of ${quote(file.path)}.`);
 }
 
-function splitRows(bytes: Buffer, position: number, isWhole: boolean, sep: string): Row[] {
+function splitRows(bytes: Buffer, position: number, isWhole: boolean, sep: string, keepsEmptyRows = false): Row[] {
   using machine = lendMachine();
   const room = Math.min(bytes.length, MOST_COLUMNS) + 1;
   const entry = machine.alloc(4 * (room + 1));
   const text = machine.alloc(bytes.length + 16) + 1;
   machine.write(text, bytes);
   const end = sealText(machine.bytes, text, bytes.length, isWhole);
-  machine.exports.setDialect(sep.charCodeAt(0), sep !== " ", false);
+  machine.exports.setDialect(sep.charCodeAt(0), sep !== " ", false, keepsEmptyRows);
 
   const rows: Row[] = [];
   for (let at = text; at < end && rows.length < SAMPLED_ROWS;) {

@@ -1,43 +1,39 @@
 // A CSV dataset as a source of rows. Its types and its blocks' borders start as guesses, which a scan may disprove.
 import { randomUUID } from "node:crypto";
-import { DaskError, Disproved, quote, unknownName } from "../../base/errors.ts";
-import { parseBytes } from "../../base/sizes.ts";
+import { Disproved, unknownName } from "../../base/errors.ts";
 import type { Estimate, FrameSource } from "../../frame/source.ts";
-import { keysOf, type Layer, taskLayer } from "../../graph/layer.ts";
-import type { Operation } from "../../graph/operation.ts";
+import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { type Field, type Schema, typeName } from "../../values/types.ts";
-import { describeFiles, listFiles, type Paths } from "../storage.ts";
-import { type Block, cutPartitions } from "./blocks.ts";
+import { type Block, blockLayer, computeAll, cutPartitions, leadingBlocks, textBytesOf } from "../fields/blocks.ts";
+import type { ValueType } from "../fields/options.ts";
+import { type Reading, readingsFor } from "../fields/readings.ts";
+import { type FileSource, openFrameFiles } from "../frame-reader.ts";
+import { describeFiles, type Paths } from "../storage.ts";
 import { type Dataset, openDataset } from "./dataset.ts";
 import { noteSkipped, noteText } from "./notes.ts";
 import { readCsv, surveyCsv, walkCsv } from "./operations.ts";
-import { isPlain } from "./input.ts";
-import { checkCsvOptions, type CsvOptions, type CsvType, missingWordsOf } from "./options.ts";
-import { type Reading, readingsFor, TEXT } from "./readings.ts";
+import { checkCsvOptions, type CsvOptions, missingWordsOf } from "./options.ts";
 import type { CsvFile } from "./rows.ts";
 import { type ColumnState, type Doubt, type Finding, readingOf, Scan, type ScanParams } from "./scan.ts";
 import type { Walk } from "./walk.ts";
+import { CSV_FILES } from "./write.ts";
 
-export type { CsvOptions, CsvType } from "./options.ts";
-
-const SAMPLED_FILES = 16;
-
-/** For the estimate: a field with its separator, and what a packed file grows by. */
+/** For the estimate: a field with its separator. */
 const USUAL_FIELD_BYTES = 6;
-const USUAL_EXPANSION = 5;
 
 /** Reads each file's first lines and a sample of the rows. The caller applies the `columns` option. */
-export async function openCsv(paths: Paths, options: CsvOptions): Promise<FrameSource> {
+export function openCsv(paths: Paths, options: CsvOptions): Promise<FrameSource> {
   checkCsvOptions(options);
-  const dataset = await openDataset(await listFiles(paths, "**/*.{csv,tsv,csv.gz,tsv.gz}"), options);
-  const source = new CsvSource(dataset, options);
-  await source.sample();
-  return source;
+  return openFrameFiles(paths, CSV_FILES, options, async (files) => {
+    const source = new CsvSource(await openDataset(files, options), options);
+    await source.sample();
+    return source;
+  });
 }
 
-class CsvSource implements FrameSource, Guess {
+class CsvSource implements FileSource, Guess {
   readonly name = "read-csv";
   readonly id = randomUUID();
   readonly guess: Guess = this;
@@ -46,27 +42,20 @@ class CsvSource implements FrameSource, Guess {
   schema: Schema;
 
   readonly #columns: ColumnState[];
-  readonly #pathField?: Field;
   #params: Omit<ScanParams, "columns">;
   #partitions: readonly (readonly Block[])[];
 
   constructor({ names, files }: Dataset, options: CsvOptions) {
-    const { blocksize, includePathColumn, onBadLines } = options;
+    const { blocksize, onBadLines } = options;
     this.detail = describeFiles(files);
-    this.#partitions = cutPartitions(files, blocksize === undefined ? undefined : parseBytes("blocksize", blocksize));
-    const textBytes = files.reduce((bytes, file) => bytes + file.size * (isPlain(file) ? 1 : USUAL_EXPANSION), 0);
+    this.#partitions = cutPartitions(files, blocksize);
+    const textBytes = textBytesOf(files);
     const rows = Math.ceil(textBytes / (USUAL_FIELD_BYTES * Math.max(1, names.length)));
     this.estimate = { rows, bytes: 2 * textBytes };
     const missingWords = missingWordsOf(options);
     this.#params = { guess: this.id, files, hasBorders: false, skipsBad: onBadLines === "skip", missingWords };
-    this.#columns = unseenColumns(names, options, files.some((file) => file.sep === ";") ? ";" : files[0].sep);
-    if (includePathColumn) {
-      const name = includePathColumn === true ? "path" : includePathColumn;
-      if (names.includes(name)) {
-        throw new DaskError(`The files have a column ${quote(name)} already. Give includePathColumn another name.`);
-      }
-      this.#pathField = { name, type: TEXT.type };
-    }
+    const seps = files.map((file) => file.dialect.sep);
+    this.#columns = unseenColumns(names, options, seps.includes(";") ? ";" : seps[0]);
     this.schema = this.#currentSchema();
   }
 
@@ -74,17 +63,15 @@ class CsvSource implements FrameSource, Guess {
     return this.#partitions.length;
   }
 
-  scan(fields: readonly number[]): Layer {
-    const columns = fields.filter((field) => field < this.#columns.length).map((field) => this.#columns[field]);
-    return this.#layer(readCsv, { ...this.#params, columns, addsPath: columns.length < fields.length });
+  scan(fields: readonly number[], _conditions: unknown, isWanted: (file: number) => boolean): Layer {
+    const columns = fields.map((field) => this.#columns[field]);
+    return blockLayer(readCsv, { ...this.#params, columns }, this.#partitions, isWanted);
   }
 
   /** Makes the first guess at the types, from the start of the data. */
   async sample(): Promise<void> {
-    const blocks = this.#params.files.map(({ start, end }, file) => ({ file, start, end }));
-    const filled = blocks.filter(({ start, end }) => start < end).slice(0, SAMPLED_FILES);
     using scan = new Scan({ ...this.#params, hasBorders: true, columns: this.#columns });
-    this.#narrow([...this.#columns], [await scan.survey(filled, true)], false);
+    this.#narrow([...this.#columns], [await scan.survey(leadingBlocks(this.#params.files), true)], false);
   }
 
   async learn(fact: unknown, stage: Stage): Promise<void> {
@@ -105,7 +92,7 @@ class CsvSource implements FrameSource, Guess {
       .map((at) => this.#columns[at])
       .filter((state) => !state.isSurveyed && state.fits.length > 0);
     if (columns.length === 0) return;
-    const findings = await computeAll(this.#layer(surveyCsv, { ...this.#params, columns }), stage);
+    const findings = await computeAll(blockLayer(surveyCsv, { ...this.#params, columns }, this.#partitions), stage);
     this.#narrow(columns, findings as Finding[][], true);
   }
 
@@ -127,7 +114,7 @@ class CsvSource implements FrameSource, Guess {
     };
     this.#partitions = this.#partitions.map((blocks) => blocks.map(exactly));
     this.#params = { ...this.#params, hasBorders: true };
-    for (const [at, walk] of walks.entries()) noteSkipped(files[at], walk);
+    for (const [at, walk] of walks.entries()) await noteSkipped(files[at], walk.skipped);
   }
 
   /** @param findings For each part of the data, what it says of each of the columns. */
@@ -151,12 +138,7 @@ class CsvSource implements FrameSource, Guess {
     const fields = this.#columns.map((column): Field => {
       return { name: column.name, type: readingOf(column).type, guessed: column.dtype === undefined };
     });
-    return { fields: this.#pathField ? [...fields, this.#pathField] : fields, indexLevels: 0 };
-  }
-
-  #layer(operation: Operation<ScanParams, readonly Block[]>, params: ScanParams): Layer {
-    const partitions = this.#partitions;
-    return taskLayer({ name: operation.name, size: partitions.length, operation, params, arg: (at) => partitions[at] });
+    return { fields, indexLevels: 0 };
   }
 }
 
@@ -166,14 +148,10 @@ function unseenColumns(names: readonly string[], options: CsvOptions, sep: strin
   for (const name of dtypes.keys()) {
     if (!known.has(name)) throw unknownName("column", name, names, "It is named in dtypes.");
   }
-  const readings = new Map<CsvType | undefined, Reading[]>();
+  const readings = new Map<ValueType | undefined, Reading[]>();
   for (const dtype of new Set([undefined, ...dtypes.values()])) readings.set(dtype, readingsFor(dtype, options, sep));
   return names.map((name, index) => {
     const dtype = dtypes.get(name);
     return { name, index, dtype, fits: readings.get(dtype) as Reading[], isSurveyed: false };
   });
-}
-
-async function computeAll(layer: Layer, stage: Stage): Promise<unknown[]> {
-  return stage.fetch(await stage.run(keysOf(layer)));
 }

@@ -1,14 +1,12 @@
 // Passes over a file's rows from its start, which is the one way to be sure where they begin. No value is parsed.
-import { linesAt } from "./input.ts";
+import { bothSkipped, NONE_SKIPPED, type Skipped, skippedIn } from "../fields/windows.ts";
 import { lendMachine } from "./machine.ts";
-import { badRowError, type CsvFile, LISTED_BAD_ROWS, RowReader } from "./rows.ts";
+import { badRowError, type CsvFile, RowReader } from "./rows.ts";
 
 export interface Walk {
   /** For each cut, the start of the first row at or after it, or else the file's end. */
   readonly borders: readonly number[];
-  readonly skippedCount: number;
-  /** The lines of the first few rows that were skipped. */
-  readonly skippedLines: readonly number[];
+  readonly skipped: Skipped;
 }
 
 /** @param cuts Ascending positions. */
@@ -16,20 +14,17 @@ export async function findBorders(file: CsvFile, cuts: readonly number[], skipsB
   using machine = lendMachine();
   const reader = new RowReader(machine, skipsBad);
   const borders: number[] = [];
-  const skipped: number[] = [];
-  let skippedCount = 0;
+  let skipped = NONE_SKIPPED;
   for await (const _ of reader.windows(file, file.start, file.end)) {
     if (reader.badCount > 0 && !skipsBad) throw await badRowError(file, reader.badRows()[0]);
-    if (skipped.length < LISTED_BAD_ROWS) skipped.push(...reader.badRows().map((row) => row.position));
-    skippedCount += reader.badCount;
+    skipped = bothSkipped(skipped, skippedIn(reader));
     const lastStart = reader.rows > 0 ? reader.positionOf(reader.rows - 1) : -1;
     for (let row = 0; borders.length < cuts.length && cuts[borders.length] <= lastStart;) {
       if (reader.positionOf(row) >= cuts[borders.length]) borders.push(reader.positionOf(row));
       else row++;
     }
   }
-  const skippedLines = skippedCount > 0 ? await linesAt(file, skipped.slice(0, LISTED_BAD_ROWS)) : [];
-  return { borders: cuts.map((_, at) => borders[at] ?? file.end), skippedCount, skippedLines };
+  return { borders: cuts.map((_, at) => borders[at] ?? file.end), skipped };
 }
 
 /** Cuts the files short after so many rows. What follows those rows may be anything. */

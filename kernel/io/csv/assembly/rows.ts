@@ -1,15 +1,15 @@
 // Divides text into rows of fields. A row's entry in the list is the address before its first byte, then the address
 // after each field, so field `i` lies strictly between entries `i` and `i + 1`.
-import { byteAt, CR, hasTrailer, isBlank, isBreak, isSpaced, LF, QUOTE, separator, SPACE } from "./dialect";
+import { byteAt, CR, isBlank, isBreak, LF, QUOTE, SPACE } from "../../fields/assembly/bytes";
+import { clearFaults, noteFault } from "../../fields/assembly/faults";
+import { hasTrailer, isSpaced, keepsEmptyRows, separator } from "./dialect";
 import { breakCount, listSeparators } from "./separators";
 
 /** The bytes from one row's entry to the next. */
 export let stride: usize = 0;
 /** The address after the last row that `listRows` dealt with. */
 export let consumed: usize = 0;
-/** How many malformed rows it met. */
-export let badCount: i32 = 0;
-/** The fields in the row that `splitRow` read: 0 for a blank line, or `BAD_QUOTE`. */
+/** The fields in the row that `splitRow` read: 0 for an empty row, or `BAD_QUOTE`. */
 export let fieldCount: i32 = 0;
 
 const BAD_QUOTE = -1;
@@ -56,7 +56,7 @@ export function splitRow(start: usize, end: usize, isLast: bool, entry: usize, r
     if (byteAt(at) != sep) break;
     at++;
   }
-  fieldCount = count == 1 && isAllBlank(start, at) ? 0 : count;
+  fieldCount = isEmptyRow(start, at) ? 0 : count;
   return afterBreak(at);
 }
 
@@ -65,22 +65,18 @@ function isAllBlank(start: usize, end: usize): bool {
   return start == end;
 }
 
+/** Whether a line is blank, or has only the bare separators that a spreadsheet leaves of an empty row. */
+function isEmptyRow(start: usize, end: usize): bool {
+  while (start < end && (byteAt(start) == separator ? !keepsEmptyRows : isBlank(byteAt(start)))) start++;
+  return start == end;
+}
+
 /**
  * Lists the whole rows of `width` fields between two addresses, and returns their number.
- * @param bad Takes the address and `fieldCount` of the first `badRoom` malformed rows.
- * @param skipsBad Whether to go on after one.
+ * @param skipsBad Whether to go on after a malformed row. Its fault is its `fieldCount`.
  */
-export function listRows(
-  start: usize,
-  end: usize,
-  isLast: bool,
-  width: i32,
-  list: usize,
-  bad: usize,
-  badRoom: i32,
-  skipsBad: bool,
-): i32 {
-  badCount = 0;
+export function listRows(start: usize, end: usize, isLast: bool, width: i32, list: usize, skipsBad: bool): i32 {
+  clearFaults();
   while (isBreak(byteAt(start))) start++;
   let rows = listRegularRows(start, end, width, list);
   if (rows > 0 && (consumed == end || !isLast)) return rows;
@@ -98,11 +94,7 @@ export function listRows(
     ) {
       rows++;
     } else if (fieldCount != 0) {
-      if (badCount < badRoom) {
-        store<u32>(bad + (badCount << 3), consumed);
-        store<i32>(bad + (badCount << 3), fieldCount, 4);
-      }
-      badCount++;
+      noteFault(consumed, fieldCount);
       if (!skipsBad) break;
     }
     consumed = next;
@@ -130,11 +122,13 @@ function listRegularRows(start: usize, end: usize, width: i32, list: usize): i32
 
   const last = list + <usize>rows * step;
   const trailer = hasTrailer;
+  const sep = separator;
   for (let entry = list; entry < last; entry += step) {
     const at = <usize>load<u32>(entry + breakSlot);
     if (breakLength == 2 ? <u32>load<u16>(at) != (CR | (LF << 8)) : !inline.always(isBreak(byteAt(at)))) return 0;
     if (trailer && load<usize>(entry + breakSlot - 4) != at - 1) return 0;
-    if (width == 1 && isAllBlank(load<u32>(entry) + 1, at)) return 0;
+    const first = <usize>load<u32>(entry) + 1;
+    if ((byteAt(first) <= SPACE || byteAt(first) == sep) && inline.always(isEmptyRow(first, at))) return 0;
   }
   stride = step;
   consumed = load<u32>(last) + 1;

@@ -1,5 +1,6 @@
 // Lists the address of every separator and line break outside quotes, 64 bytes a step.
-import { byteAt, CR, isBreak, LF, QUOTE, separator } from "./dialect";
+import { byteAt, CR, isBreak, LF, QUOTE } from "../../fields/assembly/bytes";
+import { separator } from "./dialect";
 
 /** How many of the listed bytes are line breaks. */
 export let breakCount: u32 = 0;

@@ -1,13 +1,8 @@
-import { byteAt, isSpaced, QUOTE, SPACE } from "./dialect";
-import { firstEntry, isContinuation, isMissingWord, isSuspect, markMissing, rowCount, values } from "./fields";
-import { stride } from "./rows";
-
-/** May write up to 16 bytes too many, which the next value overwrites. */
-function copy(target: usize, start: usize, length: usize): usize {
-  v128.store(target, v128.load(start));
-  for (let done: usize = 16; done < length; done += 16) v128.store(target + done, v128.load(start + done));
-  return target + length;
-}
+import { APOSTROPHE, byteAt, copy, isContinuation, QUOTE, SPACE } from "../../fields/assembly/bytes";
+import { firstEntry, markMissing, rowCount, stride, values } from "../../fields/assembly/fields";
+import { isFormula } from "../../fields/assembly/formulas";
+import { isMissingWord, isSuspect } from "../../fields/assembly/missing-words";
+import { isSpaced, quotesMarkText, unguardsFormulas } from "./dialect";
 
 /** Copies the inside of a quoted field, in which every quote is doubled. */
 function copyQuoted(target: usize, start: usize, end: usize): usize {
@@ -31,7 +26,9 @@ function copyWithCare(row: i32, target: usize, start: usize, end: usize): usize 
     do end--;
     while (byteAt(end) != QUOTE);
     if (start == end) return target;
-    if (!inline.always(isMissingWord(start, <u32>(end - start)))) return inline.always(copyQuoted(target, start, end));
+    if (byteAt(start) == APOSTROPHE && unguardsFormulas && isFormula(start, end)) start++;
+    const isWord = inline.always(isSuspect(start, <u32>(end - start))) && isMissingWord(start, <u32>(end - start));
+    if (!isWord || quotesMarkText) return inline.always(copyQuoted(target, start, end));
   } else if (start < end && !isMissingWord(start, <u32>(end - start))) {
     return copy(target, start, end - start);
   }

@@ -13,3 +13,10 @@ export function joinDigits(bytes: u64): u64 {
   const fours = ((pairs * 6553601) >> 16) & 0x0000ffff0000ffff;
   return (fours * 42949672960001) >> 32;
 }
+
+/** The upper half of the 128-bit product. */
+export function highProduct(a: u64, b: u64): u64 {
+  const middle = (a >> 32) * (b & 0xffffffff) + (((a & 0xffffffff) * (b & 0xffffffff)) >> 32);
+  const other = (a & 0xffffffff) * (b >> 32) + (middle & 0xffffffff);
+  return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
+}

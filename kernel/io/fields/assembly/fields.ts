@@ -1,17 +1,20 @@
 // What the column parsers share. Each reads the column that `aim` names, and returns the first row that does not fit
 // it, or else the number of rows.
-import { byteAt, isBlank, isDigit, QUOTE, SPACE, spells } from "./dialect";
-import { stride } from "./rows";
+import { byteAt, isBlank, QUOTE, spells } from "./bytes";
+import { isMissingWord } from "./missing-words";
 
-/** The list's entry before the column's field in the first row. */
+/** A row's entry is two addresses: the one before its field, and the one after. */
 export let firstEntry: usize = 0;
+/** The bytes from one row's entry to the next. */
+export let stride: usize = 0;
 export let rowCount: i32 = 0;
 export let values: usize = 0;
 export let missingCount: i32 = 0;
 let validity: usize = 0;
 
-export function aim(entry: usize, rows: i32, valuesAt: usize, validityAt: usize): void {
+export function aim(entry: usize, step: usize, rows: i32, valuesAt: usize, validityAt: usize): void {
   firstEntry = entry;
+  stride = step;
   rowCount = rows;
   values = valuesAt;
   validity = validityAt;
@@ -25,45 +28,6 @@ export function markMissing(row: i32): void {
   }
   const at = validity + (row >> 3);
   store<u8>(at, byteAt(at) & ~(1 << (row & 7)));
-}
-
-/** For each first byte, a bit for every length (modulo 32) at which a field needs more than copying. */
-const SUSPECTS = memory.data(256 * 4);
-
-/** Each missing-value word, after its length in one byte. A length of 0 ends them. */
-let words: usize = 0;
-/** Whether a word such as -999 looks like a number, so that no number may be taken at sight. */
-export let hasNumericWord = false;
-
-export function setMissingWords(at: usize): void {
-  words = at;
-  hasNumericWord = false;
-  for (let byte: u32 = 0; byte < 256; byte++) {
-    const isAlwaysSuspect = byte == QUOTE || byte == SPACE || isContinuation(byte);
-    store<u32>(SUSPECTS + (byte << 2), isAlwaysSuspect ? -1 : 1);
-  }
-  for (; byteAt(at) != 0; at += byteAt(at) + 1) {
-    const lengths = SUSPECTS + (byteAt(at + 1) << 2);
-    store<u32>(lengths, load<u32>(lengths) | (1 << byteAt(at)));
-    if (isDigit(byteAt(at + byteAt(at)))) hasNumericWord = true;
-  }
-}
-
-/** Whether a byte of UTF-8 is not the first of its character. */
-export function isContinuation(byte: u32): bool {
-  return (byte & 0xc0) == 0x80;
-}
-
-export function isSuspect(start: usize, length: u32): bool {
-  return ((load<u32>(byteAt(start) << 2, SUSPECTS) >> length) & 1) != 0;
-}
-
-export function isMissingWord(start: usize, length: u32): bool {
-  if (!inline.always(isSuspect(start, length))) return false;
-  for (let at = words; byteAt(at) != 0; at += byteAt(at) + 1) {
-    if (byteAt(at) == length && memory.compare(at + 1, start, length) == 0) return true;
-  }
-  return false;
 }
 
 /** The bounds of the value that `unwrap` found. */

@@ -2,7 +2,7 @@
 // values, or else stays text. Seeing more values only rules readings out, so their order in the file cannot matter.
 import { isNumericType, type NumericType } from "../../simd/numeric-types.ts";
 import { type DataType, typeName } from "../../values/types.ts";
-import type { CsvOptions, CsvType } from "./options.ts";
+import type { ValueOptions, ValueType } from "./options.ts";
 
 export interface Reading {
   readonly id: string;
@@ -31,7 +31,7 @@ const DATE_PATTERNS = ["%F", "%Y/%m/%d", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%
 const DAY_OR_MONTH_FIRST = ["/", ".", "-"].map((mark) => [`%d${mark}%m${mark}%Y`, `%m${mark}%d${mark}%Y`]);
 
 /** The readings of a column, in order of preference. */
-export function readingsFor(dtype: CsvType | undefined, options: CsvOptions, sep: string): Reading[] {
+export function readingsFor(dtype: ValueType | undefined, options: ValueOptions, sep: string): Reading[] {
   if (dtype === "string") return [];
   const { stated, usual } = timeReadings(options.dateFormat, dtype);
   if (dtype === "date" || dtype === "timestamp") return [...stated, ...usual];
@@ -42,7 +42,7 @@ export function readingsFor(dtype: CsvType | undefined, options: CsvOptions, sep
     : [NOTHING, ...stated, bool, ...numberReadings(options, sep), ...usual];
 }
 
-function numberStyles({ decimal, thousands }: CsvOptions, sep: string): NumberStyle[] {
+function numberStyles({ decimal, thousands }: ValueOptions, sep: string): NumberStyle[] {
   if (thousands !== undefined) {
     const decimals = decimal ? [decimal] : [".", ","].filter((mark) => mark !== thousands);
     const marks = /\s/.test(thousands) ? [" ", NO_BREAK_SPACE] : [thousands];
@@ -54,7 +54,7 @@ function numberStyles({ decimal, thousands }: CsvOptions, sep: string): NumberSt
   return sep === ";" ? [["", ""], ...styles] : styles;
 }
 
-function numberReadings(options: CsvOptions, sep: string, dtype?: NumericType): Reading[] {
+function numberReadings(options: ValueOptions, sep: string, dtype?: NumericType): Reading[] {
   const isOpen = options.decimal === undefined && options.thousands === undefined;
   const idOf = (kind: string, style: NumberStyle): string => `${kind} ${style.join("|")}`;
   return numberStyles(options, sep).flatMap((style, at) => {
@@ -70,7 +70,7 @@ function numberReadings(options: CsvOptions, sep: string, dtype?: NumericType): 
   });
 }
 
-function timeReadings(dateFormat: string | undefined, dtype?: CsvType): { stated: Reading[]; usual: Reading[] } {
+function timeReadings(dateFormat: string | undefined, dtype?: ValueType): { stated: Reading[]; usual: Reading[] } {
   const readingsOf = (pattern: string, rival?: string): Reading[] => {
     const hasClock = /%[@HIMSf]/.test(pattern);
     const zone = pattern.includes("%z") ? "UTC" : null;

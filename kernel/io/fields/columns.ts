@@ -1,71 +1,79 @@
-// Parses columns of a reader's window, each by one call into the machine.
+// Parses columns of fields that a reader has listed in its machine, each by one call.
 import { isUtf8 } from "node:buffer";
+import type { Machine } from "../../simd/machine.ts";
 import { isFloat, itemSize, type NumericType } from "../../simd/numeric-types.ts";
 import type { Column } from "../../values/column.ts";
 import { storageType, TICKS_PER_SECOND } from "../../values/types.ts";
-import { type CsvMachine, place, Scratch } from "./machine.ts";
+import { type FieldExports, Scratch, setMissingWords, setPowers } from "./machine.ts";
 import type { NumberStyle, Reading } from "./readings.ts";
-import type { RowReader } from "./rows.ts";
+
+/** Where a column's fields are listed. A row's entry is the address before its field, then the address after. */
+export interface Fields {
+  readonly entry: number;
+  readonly stride: number;
+  readonly rows: number;
+}
 
 /** The row of the first value that a reading does not fit. */
 export type Misfit = number;
 
-const POWER_REACH = 307;
 /** Is no byte of UTF-8, so it matches nothing. */
 const NO_MARK = 0xff;
-
-let powers: BigUint64Array | undefined;
-
-/** The leading 64 bits of each power of ten, rounded down. */
-function powersOfTen(): BigUint64Array {
-  return (powers ??= BigUint64Array.from({ length: 2 * POWER_REACH + 1 }, (_, at) => {
-    const exponent = at - POWER_REACH;
-    const five = 5n ** BigInt(Math.abs(exponent));
-    const scaled = exponent < 0 ? (1n << BigInt(64 - 3 * exponent)) / five : five << 64n;
-    return scaled >> BigInt(scaled.toString(2).length - 64);
-  }));
-}
+const SHOWN_CHARACTERS = 60;
 
 /** Leaves room for a vector store past the end, and keeps the next buffer aligned. */
 const padded = (bytes: number): number => (bytes + 47) & ~15;
 
+export function fieldAt(memory: Buffer, entry: number): Buffer {
+  return memory.subarray(memory.readUInt32LE(entry) + 1, memory.readUInt32LE(entry + 4));
+}
+
+export function shortened(text: Buffer): string {
+  return text.toString("utf8", 0, SHOWN_CHARACTERS) + (text.length > SHOWN_CHARACTERS ? "…" : "");
+}
+
 export class ColumnParser {
-  readonly #reader: RowReader;
-  readonly #machine: CsvMachine;
+  readonly #machine: Machine<FieldExports>;
   readonly #arena: Scratch;
   readonly #deferred: Scratch;
   readonly #pattern: number;
   #free = 0;
 
   /** @param readings All that it will be asked to try. */
-  constructor(reader: RowReader, missingWords: readonly string[], readings: readonly Reading[]) {
-    const { machine } = reader;
-    this.#reader = reader;
+  constructor(machine: Machine<FieldExports>, missingWords: readonly string[], readings: readonly Reading[]) {
     this.#machine = machine;
     this.#arena = new Scratch(machine);
     this.#deferred = new Scratch(machine);
     this.#pattern = machine.alloc(readings.reduce((most, { pattern = "" }) => Math.max(most, 3 * pattern.length), 0));
-    const words = missingWords.flatMap((word) => [Buffer.of(Buffer.byteLength(word)), Buffer.from(word)]);
-    machine.exports.setMissingWords(place(machine, Buffer.concat([...words, Buffer.of(0)])));
-    machine.exports.setPowers(place(machine, powersOfTen()), POWER_REACH);
+    setMissingWords(machine, missingWords);
+    setPowers(machine);
   }
 
-  /** Makes room for so many of the window's columns. Those parsed before are lost. */
-  begin(columns: number): void {
-    const { rows, bytes } = this.#reader;
-    this.#deferred.reserve(4 * rows);
-    this.#free = this.#arena.reserve(bytes + columns * (padded(8 * rows + 4) + padded(rows / 8) + padded(0) + 16));
+  /** Makes room for columns of these lengths, with so much text in all. Those parsed before are lost. */
+  begin(lengths: readonly number[], textBytes: number): void {
+    const bytesFor = (rows: number): number => padded(8 * rows + 4) + padded(rows / 8) + padded(0) + 16;
+    this.#deferred.reserve(4 * lengths.reduce((most, rows) => Math.max(most, rows), 0));
+    this.#free = this.#arena.reserve(lengths.reduce((bytes, rows) => bytes + bytesFor(rows), textBytes));
+  }
+
+  /** Room for the values and the validity of one of those columns. */
+  takeRoom(rows: number): [values: number, validity: number] {
+    return [this.#take(8 * rows + 4), this.#take(rows / 8)];
+  }
+
+  /** A field as a message shows it. */
+  show({ entry, stride }: Fields, row: number): string {
+    return shortened(fieldAt(this.#machine.bytes, entry + row * stride));
   }
 
   /** The column is a view into the machine. */
-  parse(column: number, reading: Reading): Column | Misfit {
+  parse(fields: Fields, reading: Reading): Column | Misfit {
     const machine = this.#machine;
-    const { rows } = this.#reader;
+    const { rows } = fields;
     const { type } = reading;
-    const values = this.#take(8 * rows + 4);
-    const validityAt = this.#take(rows / 8);
-    machine.exports.aim(this.#reader.entry(0, column), rows, values, validityAt);
-    const parsed = this.#run(column, reading, values);
+    const [values, validityAt] = this.takeRoom(rows);
+    machine.exports.aim(fields.entry, fields.stride, rows, values, validityAt);
+    const parsed = this.#run(fields, reading, values);
     const bits = (address: number): Uint8Array => new Uint8Array(machine.bytes.buffer, address, (rows + 7) >> 3);
     const validity = machine.exports.missingCount.value > 0 ? bits(validityAt) : undefined;
 
@@ -81,9 +89,9 @@ export class ColumnParser {
   }
 
   /** Like `parse`, but keeps nothing. */
-  findMisfit(column: number, reading: Reading): Misfit | undefined {
+  findMisfit(fields: Fields, reading: Reading): Misfit | undefined {
     const free = this.#free;
-    const result = this.parse(column, reading);
+    const result = this.parse(fields, reading);
     this.#free = free;
     return typeof result === "number" ? result : undefined;
   }
@@ -95,14 +103,14 @@ export class ColumnParser {
   }
 
   /** Returns the number of rows that fit. */
-  #run(column: number, reading: Reading, values: number): number {
+  #run(fields: Fields, reading: Reading, values: number): number {
     const { exports, bytes } = this.#machine;
     const { type } = reading;
     switch (reading.parser) {
       case "text":
         return exports.parseText(this.#free);
       case "nothing":
-        bytes.fill(0, values, values + 8 * this.#reader.rows);
+        bytes.fill(0, values, values + 8 * fields.rows);
         return exports.parseNothing();
       case "bool":
         return exports.parseBooleans(reading.isDeclared ?? false);
@@ -110,11 +118,11 @@ export class ColumnParser {
         bytes.write(`${reading.pattern}\0`, this.#pattern);
         return exports.parseTimes(this.#pattern, type.kind === "timestamp" ? Number(TICKS_PER_SECOND[type.unit]) : 0);
       case "number":
-        return this.#parseNumbers(column, reading, values);
+        return this.#parseNumbers(fields, reading, values);
     }
   }
 
-  #parseNumbers(column: number, reading: Reading, values: number): number {
+  #parseNumbers(fields: Fields, reading: Reading, values: number): number {
     const { exports } = this.#machine;
     const kind = reading.type.kind as NumericType;
     const [decimal, thousands] = reading.style as NumberStyle;
@@ -126,7 +134,7 @@ export class ColumnParser {
     }
     const parsed = exports.parseFloats(this.#deferred.address);
     for (const row of this.#machine.view("int32", this.#deferred.address, exports.deferredCount.value) as Int32Array) {
-      const field = this.#reader.field(row, column).toString();
+      const field = fieldAt(this.#machine.bytes, fields.entry + row * fields.stride).toString();
       const numeral = field.replace(/[^\de+-]/gi, (mark) => (mark === decimal ? "." : ""));
       this.#machine.bytes.writeDoubleLE(Number(numeral), values + 8 * row);
     }

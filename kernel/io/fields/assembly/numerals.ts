@@ -1,5 +1,5 @@
 // The grammar of numbers, which integers and floats share.
-import { byteAt, isDigit, MINUS, PLUS, ZERO } from "./dialect";
+import { byteAt, isDigit, MINUS, PLUS, ZERO } from "./bytes";
 import { joinDigits, nonDigits, ZEROS } from "./digits";
 
 export let decimalMark: u32 = 0;

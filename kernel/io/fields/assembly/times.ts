@@ -1,5 +1,5 @@
 // Dates and timestamps, by a pattern in the style of strftime.
-import { byteAt, isDigit, MINUS, PLUS, POINT, SPACE, spells, ZERO } from "./dialect";
+import { byteAt, code, isDigit, MINUS, PLUS, POINT, SPACE, spells, ZERO } from "./bytes";
 import { rowCount, unwrap, valueEnd, values, valueStart } from "./fields";
 
 const MONTHS: StaticArray<string> = [
@@ -30,10 +30,6 @@ let minute = 0;
 let second = 0;
 let nanosecond = 0;
 let zoneMinutes = 0;
-
-function code(letter: string): u32 {
-  return load<u16>(changetype<usize>(letter));
-}
 
 function accept(byte: u32): bool {
   const isThere = at < valueEnd && byteAt(at) == byte;

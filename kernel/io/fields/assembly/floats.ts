@@ -1,8 +1,9 @@
 // Floats, correctly rounded by the first of three ways that is sure: one exact division, a 64-bit product, or JavaScript.
-import { byteAt, MINUS, PLUS, spells, ZERO } from "./dialect";
-import { firstEntry, hasNumericWord, rowCount, unwrap, valueEnd, values, valueStart } from "./fields";
+import { byteAt, MINUS, PLUS, spells, ZERO } from "./bytes";
+import { highProduct } from "./digits";
+import { firstEntry, rowCount, stride, unwrap, valueEnd, values, valueStart } from "./fields";
+import { hasNumericWord } from "./missing-words";
 import { decimalMark, digits, exponent, isCut, isDeclared, isNegative, isWhole, readNumeral } from "./numerals";
-import { stride } from "./rows";
 
 /** The powers of ten that a float holds exactly. */
 const EXACT_POWERS = memory.data<f64>([
@@ -11,7 +12,7 @@ const EXACT_POWERS = memory.data<f64>([
 ]);
 const LARGEST_EXACT: u64 = 1 << 53;
 
-/** The leading 64 bits of each power of ten from `-powerReach` to `powerReach`. */
+/** The leading 128 bits, low word first, of each power of ten from `-powerReach` to `powerReach`. */
 let powers: usize = 0;
 let powerReach: i32 = 0;
 
@@ -99,12 +100,6 @@ function isInfinity(start: usize): bool {
   return (length == 3 || length == 8) && spells(start, "infinity", length);
 }
 
-function highProduct(a: u64, b: u64): u64 {
-  const middle = (a >> 32) * (b & 0xffffffff) + (((a & 0xffffffff) * (b & 0xffffffff)) >> 32);
-  const other = (a & 0xffffffff) * (b >> 32) + (middle & 0xffffffff);
-  return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
-}
-
 /** The size of the numeral that was just read, or NaN if it is too close to call. */
 function nearestFloat(): f64 {
   if (digits == 0) return 0;
@@ -115,7 +110,7 @@ function nearestFloat(): f64 {
   if (abs(exponent) > powerReach) return NaN;
 
   const shift = clz(digits);
-  const product = highProduct(digits << shift, load<u64>(powers + ((exponent + powerReach) << 3)));
+  const product = highProduct(digits << shift, load<u64>(powers + ((exponent + powerReach) << 4), 8));
   // Each factor and the product were cut short, so the truth lies less than `doubt` above the product.
   const doubt: u64 = isCut ? 2 + (1 << shift) : 2;
   const spare = 10 + (product >> 63);

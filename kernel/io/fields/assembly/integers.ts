@@ -1,8 +1,8 @@
-import { MINUS } from "./dialect";
+import { MINUS } from "./bytes";
 import { joinDigits, nonDigits, ZEROS } from "./digits";
-import { firstEntry, hasNumericWord, rowCount, unwrap, valueEnd, values, valueStart } from "./fields";
+import { firstEntry, rowCount, stride, unwrap, valueEnd, values, valueStart } from "./fields";
+import { hasNumericWord } from "./missing-words";
 import { digits, exponent, isCut, isDeclared, isNegative, isWhole, readNumeral } from "./numerals";
-import { stride } from "./rows";
 
 /** Reads 64-bit integers. */
 export function parseIntegers(isSigned: bool): i32 {

@@ -1,0 +1,30 @@
+// The JSON parser's WebAssembly module. assembly/ says what each export does. A node is known by its address.
+import { machineLender } from "../../simd/machine.ts";
+import type { Counter, FieldExports } from "../fields/machine.ts";
+
+export interface JsonExports extends FieldExports {
+  beginFile(isLined: boolean): void;
+  listRecords(start: number, end: number, isLast: boolean, skipsBad: boolean): number;
+
+  makeRoot(): number;
+  fieldOf(parent: number, name: number, length: number): number;
+  itemOf(list: number): number;
+  setMode(node: number, mode: number): void;
+  nextOf(node: number): number;
+  parentOf(node: number): number;
+  nameOf(node: number): number;
+  rankOf(node: number): number;
+  slotsOf(node: number): number;
+  lengthOf(node: number): number;
+
+  settle(node: number, rows: number): number;
+  writeStructure(node: number): void;
+  readonly blankCount: Counter;
+}
+
+export const lendMachine = machineLender<JsonExports>("json");
+
+export const MODES = { ignored: 0, whole: 1, closed: 2, open: 3 } as const;
+
+/** The bytes of a node's entry for one value. */
+export const SLOT = 12;

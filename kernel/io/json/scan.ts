@@ -1,0 +1,106 @@
+// Parses blocks into batches of the types that were guessed, or else says that the guess is wrong.
+import { DaskError, Disproved } from "../../base/errors.ts";
+import type { Sink } from "../../graph/stream.ts";
+import type { Column } from "../../values/column.ts";
+import { NO_VALUES } from "../../values/take.ts";
+import type { DataType } from "../../values/types.ts";
+import type { Block } from "../fields/blocks.ts";
+import { TEXT } from "../fields/readings.ts";
+import type { FileBatch } from "../frame-reader.ts";
+import { Pass, type PassParams } from "./pass.ts";
+import type { Node } from "./records.ts";
+import { MOST_NESTED_FIELDS, type Plan, presentKinds, type Shape } from "./shapes.ts";
+
+/** How one column, or one part of a nested column, is made. */
+interface Step {
+  readonly node: Node;
+  readonly shape: Shape;
+  readonly plan: Plan;
+  readonly type: DataType;
+  readonly children: readonly Step[];
+  /** How many of the window's rows have no value. */
+  blanks: number;
+}
+
+export async function scanBlocks(params: PassParams, blocks: readonly Block[], sink: Sink<FileBatch>): Promise<void> {
+  using scan = new Scan(params);
+  await scan.visitWindows(blocks, (file) => {
+    const columns = scan.parseWindow();
+    return scan.reader.rows === 0 || sink({ length: scan.reader.rows, columns, file: file.index });
+  });
+}
+
+class Scan extends Pass {
+  readonly #steps = this.columns.map((node) => this.#stepFor(node));
+  readonly #knownCount = this.reader.root.fields.length;
+
+  parseWindow(): Column[] {
+    const { root, rows, bytes, badCount, skipsBad } = this.reader;
+    if (badCount > 0 && skipsBad && !this.params.isSurveyed) throw this.#doubt();
+    this.#refuseNewFields(root, this.#knownCount);
+    // Settling may move the machine's memory, so it is done before any column is a view into that.
+    const lengths: number[] = [];
+    for (const step of this.#steps) this.#settle(step, rows, lengths);
+    this.parser.begin(lengths, bytes);
+    return this.#steps.map((step) => this.#parse(step));
+  }
+
+  #stepFor(node: Node): Step {
+    const shape = this.shapes.get(node) as Shape;
+    const children = (node.item ? [node.item] : node.fields).map((child) => this.#stepFor(child));
+    return { node, shape, plan: this.typing.planOf(shape), type: this.typing.typeOf(shape), children, blanks: 0 };
+  }
+
+  #refuseNewFields({ fields }: Node, known: number): void {
+    for (const field of fields.slice(known)) {
+      // A name may have been met only in a line that was skipped, or in a value that was overwritten.
+      if (this.settle(field, this.reader.lengthOf(field)).kinds !== 0) throw this.#doubt();
+    }
+  }
+
+  #settle(step: Step, rows: number, lengths: number[]): void {
+    const { node, shape, plan, children } = step;
+    const { kinds, blanks } = this.settle(node, rows);
+    step.blanks = blanks;
+    lengths.push(rows);
+    if (plan !== TEXT && !shape.dtype && (presentKinds(kinds) & ~shape.kinds) !== 0) throw this.#doubt();
+    if (plan === "struct" && node.fields.length > MOST_NESTED_FIELDS) throw this.#doubt();
+    if (plan === "struct") this.#refuseNewFields(node, children.length);
+    for (const child of children)
+      this.#settle(child, plan === "list" ? this.reader.lengthOf(child.node) : rows, lengths);
+  }
+
+  #parse(step: Step): Column {
+    const { node, shape, plan } = step;
+    if (plan === "list" || plan === "struct") return this.#assemble(step);
+    const column = this.parser.parse(this.reader.fields(node), plan);
+    if (typeof column !== "number" && !this.hasLostText(shape, plan, step.blanks)) return column;
+    const isFinal = plan === TEXT || (shape.dtype !== undefined && this.params.isSurveyed);
+    throw isFinal ? this.badValue(node, column as number, plan) : this.#doubt();
+  }
+
+  #assemble({ node, plan, type, children, blanks }: Step): Column {
+    const { machine } = this;
+    const { entry, stride, rows } = this.reader.fields(node);
+    const [offsets, validity] = this.parser.takeRoom(rows);
+    machine.exports.aim(entry, stride, rows, offsets, validity);
+    machine.exports.writeStructure(node.address);
+    return {
+      type,
+      length: rows,
+      validity: blanks > 0 ? (machine.view("uint8", validity, (rows + 7) >> 3) as Uint8Array) : undefined,
+      values: NO_VALUES,
+      offsets: plan === "list" ? (machine.view("int32", offsets, rows + 1) as Int32Array) : undefined,
+      children: children.map((child) => this.#parse(child)),
+    };
+  }
+
+  #doubt(): Error {
+    const { guess, columns, isSurveyed } = this.params;
+    if (isSurveyed) return new DaskError("The JSON has changed since it was opened. Call readJson again.");
+    return new Disproved(
+      guess,
+      columns.map(({ name }) => name),
+    );
+  }
+}

@@ -1,0 +1,108 @@
+// Whole numbers, and the other values that need no rounding.
+import { MINUS, ZERO } from "../../fields/assembly/bytes";
+import { ZEROS } from "../../fields/assembly/digits";
+import { bitAt, endCell, firstCell, isPresent, putByte, putMissing, rowCount } from "./cells";
+
+export const EIGHT_DIGITS: u64 = 100_000_000;
+
+/** The eight digits of a number, one in each byte with the first lowest. Each step halves all the groups at once. */
+export function splitDigits(value: u32): u64 {
+  const fours = (<u64>(value / 10_000)) | ((<u64>(value % 10_000)) << 32);
+  const hundreds = ((fours * 10486) >> 20) & 0x0000007f0000007f;
+  const pairs = hundreds + ((fours - 100 * hundreds) << 16);
+  const tens = ((pairs * 103) >> 10) & 0x000f000f000f000f;
+  return tens + ((pairs - 10 * tens) << 8);
+}
+
+/** Writes the last `width` of eight digits. */
+export function putPadded(target: usize, value: u32, width: usize): usize {
+  store<u64>(target, (inline.always(splitDigits(value)) | ZEROS) >> (64 - 8 * width));
+  return target + width;
+}
+
+/** Writes a number of up to eight digits. */
+export function putShort(target: usize, value: u32): usize {
+  const digits = inline.always(splitDigits(value));
+  const unused = ctz(digits | (1 << 56)) & 56;
+  store<u64>(target, (digits | ZEROS) >> unused);
+  return target + 8 - <usize>(unused >> 3);
+}
+
+export function putUnsigned(target: usize, value: u64): usize {
+  if (value < EIGHT_DIGITS) return inline.always(putShort(target, <u32>value));
+  target = putUnsigned(target, value / EIGHT_DIGITS);
+  return inline.always(putPadded(target, <u32>(value % EIGHT_DIGITS), 8));
+}
+
+export function putSign(target: usize, isNegative: bool): usize {
+  store<u8>(target, MINUS);
+  return target + <usize>isNegative;
+}
+
+/** @param size The bytes of each value. */
+export function spellIntegers(values: usize, size: i32, isSigned: bool): void {
+  const spare = <i64>(64 - 8 * size);
+  let target = firstCell;
+  for (let row = 0; row < rowCount; row++, values += size) {
+    if (inline.always(isPresent(row))) {
+      const high = load<i64>(values) << spare;
+      const magnitude = <u64>(isSigned ? abs(high >> spare) : high >>> spare);
+      target = putSign(target, isSigned && high < 0);
+      if (magnitude < EIGHT_DIGITS) target = inline.always(putShort(target, <u32>magnitude));
+      else target = putUnsigned(target, magnitude);
+    } else target = inline.always(putMissing(target));
+    endCell(row, target);
+  }
+}
+
+const TRUE: u64 = 0x65757274;
+const FALSE: u64 = 0x65736c6166;
+
+export function spellBooleans(bits: usize): void {
+  let target = firstCell;
+  for (let row = 0; row < rowCount; row++) {
+    if (inline.always(isPresent(row))) {
+      const isTrue = inline.always(bitAt(bits, row));
+      store<u64>(target, select<u64>(TRUE, FALSE, isTrue));
+      target += 5 - <usize>isTrue;
+    } else target = inline.always(putMissing(target));
+    endCell(row, target);
+  }
+}
+
+/** Writes a number of 128 bits, by long division. */
+function putWide(target: usize, high: u64, low: u64): usize {
+  if (high == 0) return putUnsigned(target, low);
+  const upper = ((high % EIGHT_DIGITS) << 32) | (low >> 32);
+  const lower = ((upper % EIGHT_DIGITS) << 32) | (low & 0xffffffff);
+  target = putWide(target, high / EIGHT_DIGITS, ((upper / EIGHT_DIGITS) << 32) | (lower / EIGHT_DIGITS));
+  return putPadded(target, <u32>(lower % EIGHT_DIGITS), 8);
+}
+
+function putDecimal(target: usize, high: i64, low: u64, scale: i32, mark: u32): usize {
+  const start = putSign(target, high < 0);
+  let end = high < 0 ? putWide(start, ~high + <i64>(low == 0), -low) : putWide(start, high, low);
+  if (scale <= 0) {
+    if (high != 0 || low != 0) for (; scale < 0; scale++) end = putByte(end, ZERO);
+    return end;
+  }
+  const lacking = scale + 1 - <i32>(end - start);
+  if (lacking > 0) {
+    memory.copy(start + lacking, start, end - start);
+    memory.fill(start, <u8>ZERO, lacking);
+    end += lacking;
+  }
+  for (let at = end; at > end - scale; at--) store<u8>(at, load<u8>(at - 1));
+  store<u8>(end - scale, mark);
+  return end + 1;
+}
+
+export function spellDecimals(values: usize, scale: i32, mark: u32): void {
+  let target = firstCell;
+  for (let row = 0; row < rowCount; row++, values += 16) {
+    target = isPresent(row)
+      ? putDecimal(target, load<i64>(values, 8), load<u64>(values), scale, mark)
+      : putMissing(target);
+    endCell(row, target);
+  }
+}
