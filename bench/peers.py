@@ -13,6 +13,7 @@ import job
 import joins
 import numpy as np
 import queries
+import text_files
 
 Request = dict[str, Any]
 Run = Callable[[], Any]
@@ -121,6 +122,8 @@ def ways_to_run(peer: str, name: str, request: Request) -> Iterable[Run]:
         return [(dask_graphs if group == "graphs" else dask_arrays)(name, request["scale"])]
     if group == "joins":
         return joins.join_ways(peer, name, request["joinTables"], duckdb_connection() if peer == "DuckDB" else None)
+    if group in text_files.GROUPS:
+        return text_files.text_ways(peer, name, request["textFiles"], duckdb_connection() if peer == "DuckDB" else None)
     if group == "job":
         return job.job_ways(peer, request["jobTables"], duckdb_connection() if peer == "DuckDB" else None)
     if group == "functions":
@@ -137,6 +140,8 @@ def ways_to_run(peer: str, name: str, request: Request) -> Iterable[Run]:
 def answer_of(peer: str, name: str, result: Any, request: Request) -> list[float]:
     if request["group"] == "joins":
         return joins.join_answer(peer, name, result)
+    if request["group"] in text_files.GROUPS:
+        return text_files.text_answer(peer, name, result)
     if request["group"] == "job":
         return [len(result), float(np.sum(result["revenue"].to_numpy()))]
     if request["group"] == "functions":

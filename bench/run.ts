@@ -9,6 +9,7 @@ import { measureFootprints } from "./footprint.ts";
 import type { Request, Timing } from "./ours.ts";
 import { CACHE, peerPython } from "./python.ts";
 import { QUERIES } from "./queries.ts";
+import { TEXT_FILES } from "./text-files.ts";
 import { measureWaits } from "./waits.ts";
 import { GROUPS } from "./workloads.ts";
 
@@ -24,6 +25,9 @@ const PEERS: Record<string, string[]> = {
   groupby: FRAME_PEERS,
   joins: FRAME_PEERS,
   job: FRAME_PEERS,
+  "csv-shapes": FRAME_PEERS,
+  json: FRAME_PEERS,
+  writers: FRAME_PEERS,
 };
 
 const ENOUGH_MS = 3000;
@@ -48,6 +52,7 @@ const scale = Number(options.scale);
 const rows = Math.round(1e7 * scale);
 const [csv, parquet] = ["csv", "parquet"].map((format) => join(CACHE, `table-${rows}-${options.keys}.${format}`));
 const [joinTables, jobTables] = ["joins", "job"].map((group) => join(CACHE, `${group}-${rows}`));
+const textFiles = join(CACHE, `text-${rows}`);
 
 function run(program: string, script: string, ...args: string[]): string {
   // These two would hold NumPy to slower kernels than the processor has.
@@ -78,6 +83,7 @@ function compare(group: string): void {
     parquet,
     joinTables,
     jobTables,
+    textFiles,
     columns: Object.fromEntries(Object.entries(QUERIES).map(([name, query]) => [name, query.columns])),
     address: options.cluster ?? null,
     repeats: Number(options.repeats),
@@ -120,6 +126,8 @@ mkdirSync(CACHE, { recursive: true });
 if (!existsSync(parquet)) run(python, "table.py", String(rows), options.keys, csv, parquet);
 if (groups.includes("joins") && !existsSync(joinTables)) run(python, "joins.py", String(rows), joinTables);
 if (groups.includes("job") && !existsSync(jobTables)) run(python, "job.py", String(rows), jobTables);
+if (groups.some((group) => group in TEXT_FILES) && !existsSync(textFiles))
+  run(python, "text_files.py", String(Math.round(rows * 0.4)), textFiles);
 for (const group of groups) {
   if (group === "footprint") measureFootprints(csv, scale);
   else if (group === "concat") await measureConcat(process.env.DASK_TS_RAY_PYTHON ?? python, scale);

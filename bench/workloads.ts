@@ -4,6 +4,7 @@ import { ROW_FUNCTIONS } from "./functions.ts";
 import { topSales } from "./job.ts";
 import { joinAnswer, JOINS } from "./joins.ts";
 import { QUERIES, type Query } from "./queries.ts";
+import { TEXT_FILES } from "./text-files.ts";
 
 export interface Setting {
   /** Multiplies the size of every workload. */
@@ -13,6 +14,7 @@ export interface Setting {
   /** Folders. */
   readonly joinTables: string;
   readonly jobTables: string;
+  readonly textFiles: string;
 }
 
 /** What is timed ends with the whole result in memory. The answer is then worked out from that. */
@@ -168,6 +170,7 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>
   }),
   joins: Object.fromEntries(Object.keys(JOINS).map((name) => [name, join(name)])),
   functions: Object.fromEntries(Object.keys(ROW_FUNCTIONS).map((name) => [name, rowFunction(name)])),
+  ...TEXT_FILES,
   job: {
     "top sales": ({ jobTables }) =>
       Promise.resolve(async () => {
