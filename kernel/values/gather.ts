@@ -1,6 +1,7 @@
 // The loops that copy rows by position: in WebAssembly where that pays for copying the column in, and otherwise in place.
 import { bytesOf, copyBytes } from "../base/bytes.ts";
-import type { TypedArray } from "../simd/numeric-types.ts";
+import { allocate as allocateFresh, type TypedArray } from "../simd/numeric-types.ts";
+import type { Allocate } from "./allocate.ts";
 import { getBit, setBit } from "./bits.ts";
 import type { Column } from "./column.ts";
 import { memoryToGather, ROOM } from "./gather-memory.ts";
@@ -54,10 +55,16 @@ export function gatherOffsets(offsets: Int32Array, rows: Int32Array, ends: Int32
 }
 
 /** The positions in a list column's child of the items of `rows`. */
-export function itemsOfLists(offsets: Int32Array, rows: Int32Array, ends: Int32Array): Int32Array {
-  const items = new Int32Array(ends[rows.length] - ends[0]);
-  let count = 0;
-  for (const row of rows) for (let item = offsets[row]; item < offsets[row + 1]; item++) items[count++] = item;
+export function itemsOfLists(
+  offsets: Int32Array,
+  rows: Int32Array,
+  ends: Int32Array,
+  allocate: Allocate = allocateFresh,
+): Int32Array {
+  const items = allocate("int32", ends[rows.length] - ends[0]) as Int32Array;
+  for (let at = 0, count = 0; at < rows.length; at++) {
+    for (let item = offsets[rows[at]], end = offsets[rows[at] + 1]; item < end; item++) items[count++] = item;
+  }
   return items;
 }
 

@@ -4,10 +4,14 @@ import { itemSize, type NumericType } from "../simd/numeric-types.ts";
 import { castColumn, wideType } from "./cast.ts";
 import type { Column } from "./column.ts";
 import { Staging } from "./staging.ts";
+import { decodeDictionary } from "./take.ts";
 import { type DataType, storageType } from "./types.ts";
 
 /** A key is 16 bytes, and an id 4. */
 const TUPLE_SIZE = 4;
+
+/** Copying in a dictionary with more entries than this would cost more than spelling the rows out. */
+const MOST_ENTRIES_A_ROW = 16;
 
 export function canBeKey(type: DataType): boolean {
   return type.kind === "string" || type.kind === "binary" || storageType(type) !== undefined;
@@ -130,6 +134,8 @@ function kindOf({ type, values, offsets, dictionary }: Column): (typeof KEY_KIND
 
 /** The primitives take text, float64, and integers of 4 or 8 bytes. */
 function asKey(column: Column): Column {
+  if (column.dictionary && column.dictionary.length > MOST_ENTRIES_A_ROW * column.length)
+    return decodeDictionary(column);
   const storage: NumericType | undefined = storageType(column.type);
   const isTaken = storage === undefined || (itemSize(storage) >= 4 && storage !== "float32");
   return isTaken ? column : castColumn(column, { kind: wideType(column.type) });

@@ -1,25 +1,35 @@
 // Runs of consecutive rows. They share memory with their source wherever Arrow's layout allows.
+import { allocate as allocateFresh } from "../simd/numeric-types.ts";
+import type { Allocate } from "./allocate.ts";
 import { bitmapBytes } from "./bits.ts";
 import type { Batch, Column } from "./column.ts";
 
-export function sliceRows(batch: Batch, start: number, end: number): Batch {
+export function sliceRows(batch: Batch, start: number, end: number, allocate?: Allocate): Batch {
   if (start === 0 && end === batch.length) return batch;
-  return { length: end - start, columns: batch.columns.map((column) => sliceColumn(column, start, end)) };
+  return { length: end - start, columns: batch.columns.map((column) => sliceColumn(column, start, end, allocate)) };
 }
 
-export function sliceColumn(column: Column, start: number, end: number): Column {
+export function sliceColumn(column: Column, start: number, end: number, allocate: Allocate = allocateFresh): Column {
   const { type, validity, values, offsets, children } = column;
   const sliced = { ...column, length: end - start, validity: validity && sliceBits(validity, start, end) };
   if (offsets) {
     const [from, to] = [offsets[start], offsets[end]];
-    const rebased = { ...sliced, offsets: offsets.subarray(start, end + 1).map((offset) => offset - from) };
-    if (children) return { ...rebased, children: [sliceColumn(children[0], from, to)] };
+    const rebased = { ...sliced, offsets: rebase(offsets.subarray(start, end + 1), allocate) };
+    if (children) return { ...rebased, children: [sliceColumn(children[0], from, to, allocate)] };
     return { ...rebased, values: values.subarray(from, to) };
   }
-  if (children) return { ...sliced, children: children.map((child) => sliceColumn(child, start, end)) };
+  if (children) return { ...sliced, children: children.map((child) => sliceColumn(child, start, end, allocate)) };
   if (type.kind === "bool") return { ...sliced, values: sliceBits(values as Uint8Array, start, end) };
   const items = type.kind === "decimal" ? 2 : 1;
   return { ...sliced, values: values.subarray(items * start, items * end) };
+}
+
+function rebase(offsets: Int32Array, allocate: Allocate): Int32Array {
+  const first = offsets[0];
+  if (first === 0) return offsets;
+  const rebased = allocate("int32", offsets.length) as Int32Array;
+  for (let at = 0; at < offsets.length; at++) rebased[at] = offsets[at] - first;
+  return rebased;
 }
 
 function sliceBits(bits: Uint8Array, start: number, end: number): Uint8Array {

@@ -45,7 +45,7 @@ export function take(column: Column, rows: Int32Array, allocate: Allocate = allo
     return { ...taken, offsets: ends, values: gatherText(column, rows, ends, reserve) };
   }
   checkExtent(gatherOffsets(offsets, rows, ends));
-  const items = take(children[0], itemsOfLists(offsets, rows, ends), allocate);
+  const items = take(children[0], itemsOfLists(offsets, rows, ends, allocate), allocate);
   return { ...taken, offsets: ends, values: NO_VALUES, children: [items] };
 }
 

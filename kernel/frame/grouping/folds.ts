@@ -3,6 +3,7 @@ import { DaskError } from "../../base/errors.ts";
 import type { MomentsKernel, Scatter, WideType } from "../../simd/columns.ts";
 import { foldAll } from "../../simd/fold.ts";
 import { rangeOf } from "../../simd/promotion.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Span } from "./intake.ts";
@@ -19,8 +20,7 @@ export interface Fold {
   merge?(states: readonly Column[], span: Span): void;
   /** A faster way to add a whole batch to group 0, which says whether it could. */
   addToOnlyGroup?(inputs: readonly Column[], length: number): boolean;
-  /** Columns that own their memory. */
-  finish(groups: number, replay: Replay): Column[];
+  finish(groups: number, allocate: Allocate, replay: Replay): Column[];
 }
 
 /** A fold whose state is one word, which `how` updates. */
@@ -44,8 +44,9 @@ class WordFold implements Fold {
     this.scatter(this.how, states, span);
   }
 
-  finish(groups: number): Column[] {
-    return [{ type: { kind: this.kind }, length: groups, values: this.records.read(this.state, this.kind, groups) }];
+  finish(groups: number, allocate: Allocate): Column[] {
+    const { kind, records, state } = this;
+    return [{ type: { kind }, length: groups, values: records.read(state, allocate(kind, groups)) }];
   }
 
   protected scatter(how: Scatter, column: Column, span: Span): void {
@@ -94,9 +95,9 @@ export class MissingFold extends WordFold {
     super.merge(states, span);
   }
 
-  override finish(groups: number): Column[] {
+  override finish(groups: number, allocate: Allocate): Column[] {
     this.records.reserve(groups);
-    return super.finish(groups);
+    return super.finish(groups, allocate);
   }
 }
 
@@ -148,7 +149,7 @@ export function decimalSumFold(records: Records, type: DataType): Fold {
   return {
     add,
     finish(groups) {
-      const halves = words.map((word) => records.read(word, "int64", groups) as BigInt64Array);
+      const halves = words.map((word) => records.read(word, new BigInt64Array(groups)));
       const values = new BigInt64Array(2 * groups).map((_, at) => halves[at & 1][at >>> 1]);
       return [{ type, length: groups, values }];
     },
@@ -169,7 +170,11 @@ export function momentsFold(of: "Moments" | "Pairs", records: Records, width: nu
   return {
     add: foldWith(`add${of}`),
     merge: foldWith(`merge${of}`),
-    finish: (length) =>
-      states.map((state) => ({ type: { kind: "float64" }, length, values: records.read(state, "float64", length) })),
+    finish: (length, allocate) =>
+      states.map((state) => ({
+        type: { kind: "float64" },
+        length,
+        values: records.read(state, allocate("float64", length)),
+      })),
   };
 }

@@ -1,6 +1,7 @@
 // Folds batches by group.
 import { checkStop } from "../../base/stop.ts";
 import { borrowColumnMachine, SPAN } from "../../simd/columns.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
@@ -82,14 +83,14 @@ export class Groups implements Disposable {
   }
 
   /** @param parts Goes again through the parts that were added. Only the last folds may need that. */
-  finish(position: number, parts?: (visit: (part: Part) => void) => void): Column[] {
+  finish(position: number, allocate: Allocate, parts?: (visit: (part: Part) => void) => void): Column[] {
     const fold = this.#folds[position];
     const replay: Replay = (visit) =>
       parts?.((part) => {
         const columns = this.#inputsOf(part).find(([each]) => each === fold)?.[1];
         if (columns) this.#eachSpan(part.batch, (span) => visit(columns, span));
       });
-    return fold.finish(this.count, replay);
+    return fold.finish(this.count, allocate, replay);
   }
 
   #inputsOf({ feed, isFolded, batch: { columns } }: Part): [Fold, Column[]][] {

@@ -1,7 +1,9 @@
 // The last step of a group-by: from all the parts that have some keys to the rows of those groups.
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
+import { withScratch } from "../../values/gather-memory.ts";
 import { sortedRows } from "../../values/sort.ts";
 import { rowRange, takeRows } from "../../values/take.ts";
 import { isValid } from "../../values/validity.ts";
@@ -22,7 +24,8 @@ type MergeParams = GroupOrder & Pick<GroupingPlan, "spec" | "folded" | "results"
 export const MERGE = defineOperation<MergeParams>("frame.merge-groups", ({ params, inputs }) => {
   const merged = new Stream<Batch>((sink) => {
     using groups = new Groups(params.spec, true);
-    sink(mergeParts(groups, inputs, params));
+    eachPart(inputs, (part) => groups.add(part));
+    withScratch((allocate) => sink(finished(groups, inputs, params, allocate)));
   });
   return mapBatches(merged, params.results, (batch, evaluator) => ({
     length: batch.length,
@@ -30,9 +33,11 @@ export const MERGE = defineOperation<MergeParams>("frame.merge-groups", ({ param
   }));
 });
 
-function mergeParts(groups: Groups, inputs: readonly unknown[], { spec, folded, sort, dropna }: MergeParams): Batch {
-  eachPart(inputs, (part) => groups.add(part));
-  const results = spec.folds.map((_, fold): Column[] => groups.finish(fold, (visit) => eachPart(inputs, visit)));
+function finished(groups: Groups, inputs: readonly unknown[], params: MergeParams, allocate: Allocate): Batch {
+  const { spec, folded, sort, dropna } = params;
+  const results = spec.folds.map((_, fold): Column[] =>
+    groups.finish(fold, allocate, (visit) => eachPart(inputs, visit)),
+  );
   const { keys } = groups;
   const all = { length: keys.length, columns: [...keys.columns, ...folded.map(([fold, at]) => results[fold][at])] };
   const incomplete = dropna ? keys.columns.filter((key) => key.validity) : [];

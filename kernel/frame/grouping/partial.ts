@@ -5,11 +5,10 @@ import { defineOperation } from "../../graph/operation.ts";
 import { Buckets, Stream } from "../../graph/stream.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch } from "../../values/column.ts";
+import { withScratch } from "../../values/gather-memory.ts";
 import { hashRows } from "../../values/hash.ts";
-import { takeRows } from "../../values/take.ts";
 import type { Bound } from "../formula/bound.ts";
-import { deal, rowsByNumber } from "../ordering/deal.ts";
-import { withScratch } from "../ordering/emit.ts";
+import { deal, dealBatch, type Route } from "../ordering/deal.ts";
 import { mapBatches, type Partition } from "../partition.ts";
 import { Groups, type GroupSpec, type Part } from "./groups.ts";
 
@@ -67,19 +66,10 @@ function placesOf({ length, columns }: Batch, { keyCount, size }: Dealing, alloc
 }
 
 function dealPart(part: Part, dealing: Dealing, put: Put): void {
-  const { size, buckets } = dealing;
-  withScratch((allocate) => {
-    const places = placesOf(part.batch, dealing, allocate);
-    const { rows, starts } = rowsByNumber(
-      size > buckets ? places.map((at) => at % buckets) : places,
-      buckets,
-      allocate,
-    );
-    for (let bucket = 0; bucket < buckets; bucket++) {
-      const own = rows.subarray(starts[bucket], starts[bucket + 1]);
-      if (own.length > 0) withScratch((spare) => put(bucket, { ...part, batch: takeRows(part.batch, own, spare) }));
-    }
-  });
+  const route: Route = (batch, allocate) => placesOf(batch, dealing, allocate);
+  dealBatch(part.batch, { divisor: 1, buckets: dealing.buckets }, route, (bucket, batch) =>
+    put(bucket, { ...part, batch }),
+  );
 }
 
 class Folder implements Disposable {
@@ -108,7 +98,7 @@ class Folder implements Disposable {
         finish,
       );
     const types = this.params.rows.map(({ type }) => type);
-    const dealt = deal(unfolded, types, { divisor: 1, buckets: HASHED_BUCKETS, isFirst: true }, (batch, allocate) =>
+    const dealt = deal(unfolded, types, { divisor: 1, buckets: HASHED_BUCKETS }, (batch, allocate) =>
       placesOf(batch, this.#dealing, allocate),
     );
     const filled = dealt.fill((bucket, batch) => this.put(bucket, { feed, isFolded: false, batch }));
@@ -134,10 +124,12 @@ class Folder implements Disposable {
   #giveStates(groups: Groups): void {
     const { spec, feed } = this.params;
     const { length, columns: keys } = groups.keys;
-    const states = spec.feeds[feed].flatMap(({ fold }) => groups.finish(fold));
-    const part = { feed, isFolded: true, batch: { length, columns: [...keys, ...states] } };
-    if (this.#hasDealt) dealPart(part, this.#dealing, this.put);
-    else if (length > 0) this.put(UNDEALT, part);
+    withScratch((allocate) => {
+      const states = spec.feeds[feed].flatMap(({ fold }) => groups.finish(fold, allocate));
+      const part = { feed, isFolded: true, batch: { length, columns: [...keys, ...states] } };
+      if (this.#hasDealt) dealPart(part, this.#dealing, this.put);
+      else if (length > 0) this.put(UNDEALT, part);
+    });
   }
 
   [Symbol.dispose](): void {

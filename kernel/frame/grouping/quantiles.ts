@@ -1,7 +1,10 @@
 // Exact quantiles. A partition's state is the list of each group's values, and the last fold selects among all of those.
+import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import type { ColumnMachine } from "../../simd/columns.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import { getBit } from "../../values/bits.ts";
 import type { Column } from "../../values/column.ts";
+import { withScratch } from "../../values/gather-memory.ts";
 import { NO_VALUES } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { markNaNsMissing } from "../../values/validity.ts";
@@ -32,7 +35,7 @@ export class ListFold implements Fold {
   }
 
   get byteLength(): number {
-    return 32 * this.#length;
+    return 48 * this.#length;
   }
 
   add([{ validity, values }]: readonly Column[], span: Span): void {
@@ -40,7 +43,7 @@ export class ListFold implements Fold {
     if (this.#length + count > this.#ids.length) this.#grow(2 * (this.#length + count));
     const [ids, kept, first] = [this.#ids, this.#values, this.#length];
     ids.set(idsOf(this.machine, span), first);
-    kept.set((values as Float64Array).subarray(start, start + count), first);
+    copyBytes(bytesOf(kept), 8 * first, values.subarray(start, start + count));
     let length = validity ? first : first + count;
     for (let at = 0; validity && at < count; at++) {
       ids[length] = ids[first + at];
@@ -50,8 +53,8 @@ export class ListFold implements Fold {
     this.#length = length;
   }
 
-  finish(groups: number): Column[] {
-    const items = new Float64Array(this.#length);
+  finish(groups: number, allocate: Allocate): Column[] {
+    const items = allocate("float64", this.#length) as Float64Array;
     const offsets = sortByGroup(this.#ids, this.#values, groups, items);
     ListFold.#spare = new WeakRef([this.#ids, this.#values]);
     const children = [{ type: FLOAT64, length: items.length, values: items }];
@@ -97,10 +100,12 @@ export class QuantileFold implements Fold {
     this.#visitRuns(column, span, (group, _, start, end) => (sizes[group] += end - start));
   }
 
-  finish(groups: number, replay: Replay): Column[] {
+  finish(groups: number, _allocate: Allocate, replay: Replay): Column[] {
     const results = this.quantiles.map(() => new Float64Array(groups).fill(NaN));
     const scanRuns = (visit: VisitRun): void => replay(([column], span) => this.#visitRuns(column, span, visit));
-    for (let first = 0; first < this.#sizes.length;) first = this.#settleSmallGroups(first, scanRuns, results);
+    for (let first = 0; first < this.#sizes.length;) {
+      first = withScratch((allocate) => this.#settleSmallGroups(first, scanRuns, results, allocate));
+    }
     for (const [group, size] of this.#sizes.entries()) {
       if (size <= MOST_HELD) continue;
       const scan: Scan = (visit) => scanRuns((id, values, start, end) => id === group && visit(values, start, end));
@@ -118,7 +123,12 @@ export class QuantileFold implements Fold {
   }
 
   /** Holds the values of as many groups from `first` on as fit in a round, and returns the next group. */
-  #settleSmallGroups(first: number, scanRuns: (visit: VisitRun) => void, results: readonly Float64Array[]): number {
+  #settleSmallGroups(
+    first: number,
+    scanRuns: (visit: VisitRun) => void,
+    results: readonly Float64Array[],
+    allocate: Allocate,
+  ): number {
     const sizes = this.#sizes;
     const next = new Int32Array(sizes.length).fill(-1);
     let [last, total] = [first, 0];
@@ -128,7 +138,7 @@ export class QuantileFold implements Fold {
       total += sizes[last];
     }
     if (total === 0) return last;
-    const held = new Float64Array(total);
+    const held = allocate("float64", total) as Float64Array;
     scanRuns((group, values, start, end) => {
       let to = next[group];
       if (to < 0) return;

@@ -1,5 +1,5 @@
 // The states of one word that folds keep, in a record for each group.
-import { bytesOf } from "../../base/bytes.ts";
+import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { type ColumnMachine, type Scatter, SCATTERS, SPAN, type WideType } from "../../simd/columns.ts";
 import { allocate, type TypedArray } from "../../simd/numeric-types.ts";
 import { Intake } from "./intake.ts";
@@ -46,14 +46,14 @@ export class Records {
     this.machine.exports.scatter(SCATTERS.indexOf(how), ids, count, this.stride, this.addressOf(state), values);
   }
 
-  /** One state of every group, in memory of its own. */
-  read(state: number, kind: WideType, groups: number): TypedArray {
-    const values = allocate(kind, groups);
+  /** Fills `values` with one state of each group. */
+  read<Values extends TypedArray>(state: number, values: Values): Values {
+    const groups = values.length;
     const tile = this.machine.alloc(8 * Math.min(groups, SPAN));
     for (let start = 0; start < groups; start += SPAN) {
       const count = Math.min(SPAN, groups - start);
       this.machine.exports.gatherStates(this.addressOf(state) + start * this.stride, this.stride, count, tile);
-      this.machine.bytes.copy(bytesOf(values), 8 * start, tile, tile + 8 * count);
+      copyBytes(bytesOf(values), 8 * start, this.machine.bytes.subarray(tile, tile + 8 * count));
     }
     return values;
   }

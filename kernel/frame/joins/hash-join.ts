@@ -11,6 +11,7 @@ import { BuildSide, NO_ROW, type Output, unpaired } from "./build-side.ts";
 export interface JoinPlan {
   readonly probeKeys: readonly number[];
   readonly buildKeys: readonly number[];
+  readonly probeTypes: readonly DataType[];
   readonly buildTypes: readonly DataType[];
   readonly outputs: readonly Output[];
   /** What a probe row that has partners gives: a row for each, itself once, or nothing. */

@@ -148,6 +148,7 @@ export class JoinLowering {
     return {
       probeKeys: this.#sides[probe].keys,
       buildKeys: this.#sides[build].keys,
+      probeTypes: this.#sides[probe].types,
       buildTypes: this.#sides[build].types,
       outputs: outputsOf(this.#sources, build),
       matched: how === "semi" ? "once" : how === "anti" ? "nothing" : "pairs",

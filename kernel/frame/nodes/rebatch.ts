@@ -1,43 +1,24 @@
-import { andThen, withResource } from "../../base/eventually.ts";
-import { MIB } from "../../base/sizes.ts";
+import { withResource } from "../../base/eventually.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
 import type { Batch, Column } from "../../values/column.ts";
-import { BatchBuilder } from "../../values/concat.ts";
 import { TextCoder } from "../../values/text-coder.ts";
 import type { DataType } from "../../values/types.ts";
 import type { FrameExpr } from "../frame-expr.ts";
+import { inLongBatches } from "../ordering/long-batches.ts";
 import type { Partition } from "../partition.ts";
 import { KeepsColumns } from "./keeps-columns.ts";
 
 const FULL_ROWS = 65_536;
-const FULL_BYTES = 16 * MIB;
 
 /** Smaller batches are not worth coding. */
 const FEWEST_CODED_ROWS = 1024;
 
 export const REBATCH = defineOperation<readonly DataType[]>("frame.rebatch", ({ params: types, inputs }) =>
-  withTextCoded(inFullBatches(inputs[0] as Partition, types), types),
+  withTextCoded(inLongBatches(inputs[0] as Partition, types, FULL_ROWS, 1 / 4), types),
 );
-
-function inFullBatches(rows: Partition, types: readonly DataType[]): Partition {
-  return new Stream<Batch>((sink) => {
-    const pending = new BatchBuilder(types, true);
-    const flush = (): boolean => {
-      const wantsMore = pending.length === 0 || sink(pending.finish());
-      pending.clear();
-      return wantsMore;
-    };
-    const drained = rows.drain((batch) => {
-      if (batch.length >= FULL_ROWS / 4) return flush() && sink(batch);
-      pending.append(batch);
-      return (pending.length < FULL_ROWS && pending.byteLength < FULL_BYTES) || flush();
-    });
-    return andThen(drained, () => void flush());
-  });
-}
 
 function withTextCoded(rows: Partition, types: readonly DataType[]): Partition {
   return new Stream<Batch>((sink) =>

@@ -1,48 +1,52 @@
 // Deals the rows of a partition into the buckets of the one shuffle.
-import { andThen, withResource } from "../../base/eventually.ts";
-import { MIB } from "../../base/sizes.ts";
 import { Buckets } from "../../graph/stream.ts";
 import type { Routing } from "../../plan/shuffle.ts";
 import type { Allocate } from "../../values/allocate.ts";
-import { BatchBuffer } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
 import { withScratch } from "../../values/gather-memory.ts";
+import { sliceRows } from "../../values/slice.ts";
+import { takeRows } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Partition } from "../partition.ts";
+import { inLongBatches } from "./long-batches.ts";
 
-/** What a task holds back over all its buckets. Every piece costs messages, so pieces should be large. */
-const HELD_BACK = 16 * MIB;
-const LONGEST_PIECE = 65_536;
+/** The rows that are dealt at once. Every piece costs messages, so pieces should be large. */
+const DEALT_ROWS = 262_144;
 
-/** @param route Gives each row's destination, in an array that may be overwritten. */
-export function deal(
-  partition: Partition,
-  types: readonly DataType[],
-  { divisor, buckets }: Routing,
-  route: (batch: Batch, allocate: Allocate) => Int32Array,
-): Buckets<Batch> {
-  return new Buckets(buckets, (put) => {
-    const pieces = Array.from({ length: buckets }, () => BatchBuffer.borrow(types));
-    const flush = (piece: BatchBuffer, bucket: number): void => {
-      if (piece.length > 0) put(bucket, piece.finish());
-      piece.clear();
-    };
-    const dealBatch = (batch: Batch, allocate: Allocate): boolean => {
-      const targets = route(batch, allocate);
-      for (let row = 0; row < targets.length; row++) {
-        if (divisor > 1 || targets[row] >= buckets) targets[row] = Math.floor(targets[row] / divisor) % buckets;
-      }
-      const { rows, starts } = rowsByNumber(targets, buckets, allocate);
-      pieces.forEach((piece, bucket) => {
-        if (starts[bucket] === starts[bucket + 1]) return;
-        piece.append(batch, rows.subarray(starts[bucket], starts[bucket + 1]));
-        if (piece.length >= LONGEST_PIECE || piece.byteLength >= HELD_BACK / buckets) flush(piece, bucket);
-      });
+/** Gives each row's destination, in an array that may be overwritten. */
+export type Route = (batch: Batch, allocate: Allocate) => Int32Array;
+
+type Dealing = Pick<Routing, "divisor" | "buckets">;
+
+export function deal(partition: Partition, types: readonly DataType[], dealing: Dealing, route: Route): Buckets<Batch> {
+  return new Buckets(dealing.buckets, (put) =>
+    inLongBatches(partition, types, DEALT_ROWS).drain((batch) => {
+      dealBatch(batch, dealing, route, put);
       return true;
-    };
-    const lease = { [Symbol.dispose]: (): void => pieces.forEach((piece) => piece[Symbol.dispose]()) };
-    const sink = (batch: Batch): boolean => batch.length === 0 || withScratch((allocate) => dealBatch(batch, allocate));
-    return withResource(lease, () => andThen(partition.drain(sink), () => pieces.forEach(flush)));
+    }),
+  );
+}
+
+/** The rows are put in order of their buckets a whole column at a time, which keeps the reads in the cache. */
+export function dealBatch(
+  batch: Batch,
+  { divisor, buckets }: Dealing,
+  route: Route,
+  put: (bucket: number, piece: Batch) => void,
+): void {
+  if (batch.length === 0) return;
+  withScratch((allocate) => {
+    const targets = route(batch, allocate);
+    for (let row = 0; row < targets.length; row++) {
+      if (divisor > 1 || targets[row] >= buckets) targets[row] = Math.floor(targets[row] / divisor) % buckets;
+    }
+    const { rows, starts } = rowsByNumber(targets, buckets, allocate);
+    if (starts[targets[0] + 1] - starts[targets[0]] === batch.length) return put(targets[0], batch);
+    const ordered = takeRows(batch, rows, allocate);
+    for (let bucket = 0; bucket < buckets; bucket++) {
+      const [start, end] = [starts[bucket], starts[bucket + 1]];
+      if (end > start) withScratch((own) => put(bucket, sliceRows(ordered, start, end, own)));
+    }
   });
 }
 

@@ -1,13 +1,16 @@
 import { MIB } from "../../base/sizes.ts";
 import type { Sink } from "../../graph/stream.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import { batchBytes } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
 import { withScratch } from "../../values/gather-memory.ts";
+import { sliceRows } from "../../values/slice.ts";
 import { takeRows } from "../../values/take.ts";
 
 export { withScratch };
 
 const LONGEST_BATCH = 65_536;
+const LONGEST_GATHER = 524_288;
 const LARGEST_BATCH = 16 * MIB;
 
 /** How many rows fill a batch if each is made of a row of each of `sources`. */
@@ -23,9 +26,23 @@ export function batchLength(...sources: Batch[]): number {
 /** Hands on the given rows in batches of the usual size, and says whether the sink wants more. */
 export function emitRows(source: Batch, rows: Int32Array, sink: Sink<Batch>): boolean {
   const length = batchLength(source);
-  for (let start = 0; start < rows.length; start += length) {
-    if (!withScratch((allocate) => sink(takeRows(source, rows.subarray(start, start + length), allocate))))
-      return false;
+  const emit = (taken: Batch): boolean =>
+    inSteps(taken.length, length, (start, end, allocate) => sink(sliceRows(taken, start, end, allocate)));
+  // Many rows are taken at once, since a column that is gathered in one go stays in the cache.
+  return inSteps(rows.length, Math.min(LONGEST_GATHER, rowsThatFit(source)), (start, end, allocate) =>
+    emit(takeRows(source, rows.subarray(start, end), allocate)),
+  );
+}
+
+/** Cuts `count` rows into even steps of at most `most`, each with scratch memory, until `visit` returns false. */
+function inSteps(
+  count: number,
+  most: number,
+  visit: (start: number, end: number, allocate: Allocate) => boolean,
+): boolean {
+  const step = Math.ceil(count / Math.ceil(count / most));
+  for (let start = 0; start < count; start += step) {
+    if (!withScratch((allocate) => visit(start, Math.min(start + step, count), allocate))) return false;
   }
   return true;
 }
