@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { dd } from "dask-ts";
+import { col, dd } from "dask-ts";
 import { arrow, ints, newFolder, parquetBytes, parquetFile, records, save, texts, ticks } from "./files.ts";
 import { values, vector } from "./files.ts";
 
@@ -79,6 +79,14 @@ test("Hive's folders become columns", async () => {
   assert.deepEqual(await records([join(root, "year=2023"), join(root, "year=2024")]), rows);
   assert.deepEqual(await values(join(root, "year=2024"), "year"), [2024]);
   assert.deepEqual(await values(root, "year"), [2023, 2024]);
+});
+
+test("a folder's value stands in where a file lacks a column that others hold", async () => {
+  const folder = newFolder();
+  save(join(folder, "year=2023/a.parquet"), parquetBytes({ n: ints([1]), year: ints([2023]) }));
+  save(join(folder, "year=2024/a.parquet"), parquetBytes({ n: ints([2]) }));
+  assert.deepEqual(await values(folder, "year"), [2023, 2024]);
+  assert.equal(await (await dd.readParquet(folder)).filter(col("year").eq(2024)).col("n").sum().compute(), 2);
 });
 
 test("the index that pandas stored is restored", async () => {

@@ -5,8 +5,10 @@ import { dirname, join } from "node:path";
 import { after } from "node:test";
 import { dd } from "dask-ts";
 import { loadPackage } from "../../kernel/base/assets.ts";
-import { encodeFooter, footerOf } from "../../kernel/io/parquet/footer.ts";
+import { encodeFooter, footerIn } from "../../kernel/io/parquet/footer.ts";
 import { loadArrow } from "../../kernel/values/arrow-export.ts";
+
+export { footerIn };
 
 export const arrow = loadArrow();
 export const wasm = loadPackage("parquet-wasm/node");
@@ -36,11 +38,25 @@ export function parquetBytes(vectors, configure = (builder) => builder): Buffer 
 export const parquetFile = (vectors, configure?) =>
   save(join(newFolder(), "data.parquet"), parquetBytes(vectors, configure));
 
-export const footerIn = (bytes) => footerOf(bytes.length, (start, length) => bytes.subarray(start, start + length));
+export const saved = (bytes, name = "data.parquet") => save(join(newFolder(), name), bytes);
+
+export const count = (length) => Array.from({ length }, (_, i) => i);
+
+export const chunksIn = (group) => Array.from(group.columns, ({ chunk }) => chunk);
 
 export const pagesIn = (bytes) => bytes.subarray(0, -8 - bytes.readUInt32LE(bytes.length - 8));
 
 export const withFooter = (bytes, change) => Buffer.concat([pagesIn(bytes), encodeFooter(change(footerIn(bytes)))]);
+
+/** @param change Takes a column chunk's metadata and the position of its row group. */
+export const withChunks = (bytes, change) =>
+  withFooter(bytes, (footer) => ({
+    ...footer,
+    rowGroups: footer.rowGroups.map((group, at) => ({
+      ...group,
+      columns: chunksIn(group).map((chunk) => ({ offset: 0, chunk: change(chunk, at) })),
+    })),
+  }));
 
 export async function records(paths, options?) {
   return (await (await dd.readParquet(paths, options)).compute()).toRecords();

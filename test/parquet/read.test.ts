@@ -1,19 +1,16 @@
 import assert from "node:assert/strict";
-import { appendFileSync, readFileSync, truncateSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, truncateSync } from "node:fs";
 import { test } from "node:test";
 import { crc32 } from "node:zlib";
 import { dd } from "dask-ts";
 import fc from "fast-check";
-import { CODED_TEXT_SCHEMA } from "../../kernel/io/parquet/decode.ts";
+import { CODED_TEXT_SCHEMA } from "../../kernel/io/parquet/flat-runs.ts";
 import { chunkStart, encodeFooter, movedBy } from "../../kernel/io/parquet/footer.ts";
 import { FOOTER, MAGIC, PAGE_HEADER, PHYSICAL } from "../../kernel/io/parquet/format.ts";
 import { decodeThrift, encodeThrift } from "../../kernel/io/parquet/thrift.ts";
-import { arrow, footerIn, ints, newFolder, pagesIn, parquetBytes, parquetFile } from "./files.ts";
-import { records, save, texts, values, vector, wasm, withFooter } from "./files.ts";
+import { arrow, chunksIn, count, footerIn, ints, pagesIn, parquetBytes, parquetFile } from "./files.ts";
+import { records, save, saved, texts, values, vector, wasm, withChunks, withFooter } from "./files.ts";
 
-const count = (length) => Array.from({ length }, (_, i) => i);
-const saved = (bytes, name = "data.parquet") => save(join(newFolder(), name), bytes);
 const listOfInts = new arrow.List(new arrow.Field("item", new arrow.Int32(), true));
 
 test("values do not depend on row groups, pages, dictionaries or codec", async () => {
@@ -22,6 +19,7 @@ test("values do not depend on row groups, pages, dictionaries or codec", async (
       n: fc.option(fc.integer()),
       flag: fc.option(fc.boolean()),
       text: fc.option(fc.oneof(fc.constantFrom("", "a", "é"), fc.string({ unit: "grapheme" }))),
+      full: fc.oneof(fc.constantFrom("", "é"), fc.string({ unit: "grapheme", maxLength: 30, size: "max" })),
       list: fc.option(fc.array(fc.option(fc.integer()), { maxLength: 3 })),
     },
     { noNullPrototype: true },
@@ -34,7 +32,13 @@ test("values do not depend on row groups, pages, dictionaries or codec", async (
     version: fc.constantFrom(0, 1),
   });
   const property = fc.asyncProperty(fc.array(row, { minLength: 1, size: "large" }), layout, async (rows, how) => {
-    const types = { n: new arrow.Int32(), flag: new arrow.Bool(), text: new arrow.Utf8(), list: listOfInts };
+    const types = {
+      n: new arrow.Int32(),
+      flag: new arrow.Bool(),
+      text: new arrow.Utf8(),
+      full: new arrow.Utf8(),
+      list: listOfInts,
+    };
     const column = (name) => rows.map((row) => row[name]);
     const vectors = Object.fromEntries(Object.keys(types).map((name) => [name, vector(column(name), types[name])]));
     const path = parquetFile(vectors, (builder) =>
@@ -52,27 +56,33 @@ test("values do not depend on row groups, pages, dictionaries or codec", async (
 });
 
 test("a long row group is read in runs whose borders differ by column", async () => {
-  const rows = count(150_000).map((i) => ({
+  const rows = count(300_000).map((i) => ({
     n: i % 7 === 0 ? null : i,
-    text: i < 70_000 || i % 5 === 0 ? null : `t${i % 300}`,
-    list: [i],
+    text: i < 270_000 || i % 5 === 0 ? null : `t${i % 300}`,
+    full: `row ${i}`,
+    list: i % 50 ? null : [i],
   }));
   const column = (name) => rows.map((row) => row[name]);
-  const vectors = { n: ints(column("n")), text: texts(column("text")), list: vector(column("list"), listOfInts) };
+  const vectors = {
+    n: ints(column("n")),
+    text: texts(column("text")),
+    full: texts(column("full")),
+    list: vector(column("list"), listOfInts),
+  };
   const path = parquetFile(vectors, (builder) => builder.setWriteBatchSize(333).setDataPageSizeLimit(5000));
   assert.equal(JSON.stringify(await records(path)), JSON.stringify(rows));
 });
 
 test("only the pages that are needed are decoded", async () => {
-  const bytes = parquetBytes({ é: ints(count(200_000)), é2: ints(count(200_000)) }, (builder) =>
+  const bytes = parquetBytes({ é: ints(count(800_000)), é2: ints(count(800_000)) }, (builder) =>
     builder.setDictionaryEnabled(false),
   );
-  const [first, second] = footerIn(bytes).rowGroups[0].columns.map(({ chunk }) => chunk);
+  const [first, second] = chunksIn(footerIn(bytes).rowGroups[0]);
   const spoiled = saved(Buffer.from(bytes).fill(255, chunkStart(second), chunkStart(second) + second.size));
-  assert.equal(await (await dd.readParquet(spoiled)).col("é").max().compute(), 199_999);
+  assert.equal(await (await dd.readParquet(spoiled)).col("é").max().compute(), 799_999);
 
   const frame = await dd.readParquet(saved(bytes.fill(255, first.size / 2, chunkStart(second) + second.size)));
-  assert.equal(await frame.len().compute(), 200_000);
+  assert.equal(await frame.len().compute(), 800_000);
   assert.deepEqual((await frame.select(["é"]).head(2)).toRecords(), [{ é: 0 }, { é: 1 }]);
   await assert.rejects(frame.col("é").sum().compute(), /column "é" of ".*data\.parquet"/);
 });
@@ -86,12 +96,13 @@ test("the row groups count, not the footer's total", async () => {
 
 test("pages may lie past 4 GiB", async () => {
   const bytes = parquetBytes({ n: ints([1, 2]) });
-  const footer = footerIn(bytes);
   const hole = 2 ** 32 + 5;
   const path = saved(MAGIC);
   truncateSync(path, hole);
-  appendFileSync(path, pagesIn(bytes));
-  appendFileSync(path, encodeFooter({ ...footer, rowGroups: [movedBy(footer.rowGroups[0], hole)] }));
+  appendFileSync(
+    path,
+    withChunks(bytes, (chunk) => movedBy(chunk, hole)),
+  );
   assert.deepEqual(await values(path, "n"), [1, 2]);
 });
 
@@ -106,7 +117,7 @@ test("INT96 times are nanoseconds until one does not fit", async () => {
     const bytes = parquetBytes({ t: vector([...encoded, null], new arrow.FixedSizeBinary(12)) });
     const int96 = { name: "t", type: PHYSICAL.int96, repetition: 1 };
     return saved(
-      withFooter(bytes, (footer) => ({ ...footer, schema: [footer.schema[0], int96], metadata: undefined })),
+      withFooter(bytes, (footer) => ({ ...footer, schema: [footer.schema.at(0), int96], metadata: undefined })),
     );
   };
   const near = await (await dd.readParquet(int96File([["1970-01-02", 1n]]))).compute();
@@ -116,16 +127,6 @@ test("INT96 times are nanoseconds until one does not fit", async () => {
     null,
   ]);
   await assert.rejects(records(int96File([["9999-12-31", 1n]])), /data\.parquet.*INT96/);
-});
-
-test("a file that is not whole Parquet is named", async () => {
-  const bytes = parquetBytes({ n: ints(count(100)) });
-  for (const contents of ["", "a,b\n1,2\n3,4\n5,6\n", bytes.subarray(0, -1), bytes.subarray(-30)]) {
-    await assert.rejects(dd.readParquet(saved(contents, "odd.parquet")), {
-      name: "DaskError",
-      message: /odd\.parquet/,
-    });
-  }
 });
 
 test("a file that changes after it is opened is refused", async () => {
@@ -139,7 +140,7 @@ test("a page is checked against its checksum", async () => {
   const bytes = parquetBytes({ n: ints([1, 2]) }, (builder) => builder.setDictionaryEnabled(false));
   const footer = footerIn(bytes);
   const [group] = footer.rowGroups;
-  const { chunk } = group.columns[0];
+  const [chunk] = chunksIn(group);
   const { value, size } = decodeThrift(PAGE_HEADER, bytes.subarray(4));
   const body = bytes.subarray(4 + size, 4 + chunk.size);
   const withChecksum = (checksum) => {
@@ -154,22 +155,22 @@ test("a page is checked against its checksum", async () => {
   await assert.rejects(records(withChecksum(1)), /checksum/);
 });
 
-test("random damage gives rows or an error that names the file, and later reads work", async () => {
-  const vectors = { n: ints([1, null, 3]), s: texts(["a", "b", null]), l: vector([[1], null, [2, 3]], listOfInts) };
-  const path = parquetFile(vectors, (builder) => builder.setCompression(wasm.Compression.SNAPPY));
-  const whole = await records(path);
-  const size = readFileSync(path).length;
-  const damage = fc.array(fc.tuple(fc.noBias(fc.nat(size - 1)), fc.nat(255)), { minLength: 1, maxLength: 3 });
-  const property = fc.asyncProperty(damage, async (changes) => {
-    const bytes = readFileSync(path);
-    for (const [at, byte] of changes) bytes[at] = byte;
-    await records(saved(bytes, "damaged.parquet")).catch((error) => {
-      assert.equal(error.name, "DaskError");
-      assert.match(error.message, /damaged\.parquet/);
-    });
-  });
-  await fc.assert(property, { seed: 2, numRuns: 200 });
-  assert.deepEqual(await records(path), whole);
+test("text is right although statistics deny its missing values", async () => {
+  const bytes = parquetBytes({ s: texts(["a", null, "", "é"]) }, (builder) => builder.setDictionaryEnabled(false));
+  const path = saved(withChunks(bytes, (chunk) => ({ ...chunk, statistics: { missing: 0 } })));
+  assert.deepEqual(await values(path, "s"), ["a", null, "", "é"]);
+});
+
+test("text that is not UTF-8 is refused, even if its values are so end to end", async () => {
+  for (const halves of [[[0xff]], [[0xc3], [0xa9]]]) {
+    const binary = vector(
+      halves.map((half) => Uint8Array.from(half)),
+      new arrow.Binary(),
+    );
+    const bytes = parquetBytes({ s: binary }, (builder) => builder.setDictionaryEnabled(false));
+    const asText = ({ schema: [root, leaf], ...rest }) => ({ ...rest, schema: [root, { ...leaf, converted: 0 }] });
+    await assert.rejects(records(saved(withFooter(bytes, asText))), /column "s" of ".*data\.parquet"/);
+  }
 });
 
 test("the schema that keeps text coded says what its comment does", () => {

@@ -4,7 +4,19 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { col, dd } from "dask-ts";
 import fc from "fast-check";
-import { arrow, footerIn, newFolder, parquetFile, records, ticks, values, vector, wasm } from "./files.ts";
+import {
+  arrow,
+  chunksIn,
+  count,
+  footerIn,
+  newFolder,
+  parquetFile,
+  records,
+  ticks,
+  values,
+  vector,
+  wasm,
+} from "./files.ts";
 
 const target = (name) => join(newFolder(), name);
 const readByLibrary = (path) => arrow.tableFromIPC(wasm.readParquet(readFileSync(path)).intoIPCStream());
@@ -35,6 +47,60 @@ test("rows come back under any partitioning, codec and layout", async () => {
   await fc.assert(property, { seed: 3, numRuns: 40 });
 });
 
+test("long chunks of any cardinality and share of missing values are right to another reader", async () => {
+  const length = 140_001;
+  const makers = {
+    few: (i) => i % 5,
+    some: (i) => (i * 7919) % 30_000,
+    distinct: (i) => i + 0.5,
+    halves: (i) => (i % 3) / 2,
+    late: (i) => (i < 10_000 ? 1 : i),
+    label: (i) => `é${i % 1000}`,
+    text: (i) => (i % 9 ? `row ${i} of a table with longer text` : ""),
+  };
+  for (const isPresent of [() => true, (i) => i % 3 > 0 && i < 131_000]) {
+    const entries = Object.entries(makers).map(([name, make]) => [
+      name,
+      count(length).map((i) => (isPresent(i) ? make(i) : null)),
+    ]);
+    const path = target("out.parquet");
+    await dd.fromColumns(Object.fromEntries(entries), { npartitions: 1 }).toParquet(path);
+    const table = readByLibrary(path);
+    for (const [name, expected] of entries) {
+      const read = Array.from(table.getChild(name), (value) => (typeof value === "bigint" ? Number(value) : value));
+      assert.equal(
+        read.findIndex((value, i) => value !== expected[i]),
+        -1,
+        name,
+      );
+    }
+    const coded = chunksIn(footerIn(readFileSync(path)).rowGroups[0]).filter((chunk) => chunk.dictionaryOffset);
+    assert.deepEqual(
+      coded.map((chunk) => chunk.path[0]).filter((name) => name !== "some"),
+      ["few", "halves", "label"],
+    );
+  }
+});
+
+test("a dictionary keeps the sign of a zero", async () => {
+  const path = target("out.parquet");
+  const x = Float64Array.from(count(30), (i) => (i % 2 ? 0 : -0));
+  await dd.fromColumns({ x }, { npartitions: 1 }).toParquet(path);
+  assert.deepEqual(await values(path, "x"), [...x]);
+});
+
+test("rows are appended only if the dataset can be read with them", async () => {
+  const path = target("out");
+  await dd.fromColumns({ n: [1], s: ["a"] }).toParquet(path);
+  const append = (frame) => frame.toParquet(path, { append: true });
+  await append(dd.fromColumns({ s: ["b"], n: [2] }));
+  await assert.rejects(append(dd.fromColumns({ n: [3] })), /lacks its column "s"/);
+  await assert.rejects(append(dd.fromColumns({ n: [3], s: ["c"], t: [0] })), /has no column "t"/);
+  await assert.rejects(append(dd.fromColumns({ n: ["3"], s: ["c"] })), /"n" is int64, not string/);
+  await assert.rejects(append(dd.fromColumns({ n: [3], s: ["c"] }).setIndex("n")), /its index is/);
+  assert.deepEqual(await values(path, "n"), [1, 2]);
+});
+
 test("every type keeps its parameters and values", async () => {
   const numbers = ["Int8", "Int16", "Int32", "Uint8", "Uint16", "Uint32", "Float32", "Float64"];
   const zoned = new arrow.TimestampMillisecond("Asia/Tokyo");
@@ -59,7 +125,7 @@ test("every type keeps its parameters and values", async () => {
 test("seconds are written as a timestamp that Parquet has", async () => {
   const path = target("out.parquet");
   await (await dd.readParquet(parquetFile({ t: ticks([7n], new arrow.TimestampSecond()) }))).toParquet(path);
-  assert.deepEqual(footerIn(readFileSync(path)).schema[1].logical.timestamp.unit, { millis: {} });
+  assert.deepEqual(footerIn(readFileSync(path)).schema.at(1).logical.timestamp.unit, { millis: {} });
   assert.deepEqual(await values(path, "t"), [new Date(7000)]);
 });
 

@@ -1,17 +1,38 @@
-import { checkOptions } from "../../base/errors.ts";
+import { checkOptions, DaskError } from "../../base/errors.ts";
+import { Sorted } from "../../frame/index/sorted.ts";
+import { FRAME_READ_OPTIONS, type FrameReadOptions, openFrameFiles } from "../../io/frame-reader.ts";
+import { DATA_FILES } from "../../io/parquet/format.ts";
 import { openParquet } from "../../io/parquet/source.ts";
-import { type ParquetWriteOptions, WriteParquet } from "../../io/parquet/write.ts";
+import { PARQUET_WRITER, type ParquetWriteOptions } from "../../io/parquet/write.ts";
 import type { Paths } from "../../io/storage.ts";
+import type { Column } from "../../values/column.ts";
 import type { ComputeOptions } from "../compute.ts";
-import type { DataFrame } from "../frames/dataframe.ts";
+import { DataFrame } from "../frames/dataframe.ts";
 import type { AnyRow } from "../frames/frame.ts";
 import { defineMethods } from "../methods.ts";
 import { frameOf, type ReadOptions, writeFrame } from "./frames.ts";
 
-/** Opens Parquet files, or a folder of them. Only the columns that a result needs are decoded. */
-export async function readParquet<Row = AnyRow>(paths: Paths, options: ReadOptions = {}): Promise<DataFrame<Row>> {
-  checkOptions("readParquet", options, ["columns"]);
-  return frameOf(await openParquet(paths), options);
+export interface ParquetReadOptions extends ReadOptions, FrameReadOptions {
+  /** Takes divisions from the statistics of the stored index. Each partition's order is checked as it is read. */
+  readonly calculateDivisions?: boolean;
+}
+
+/** Opens Parquet files, or a folder of them. Only the columns and row groups that a result needs are read. */
+export async function readParquet<Row = AnyRow>(
+  paths: Paths,
+  options: ParquetReadOptions = {},
+): Promise<DataFrame<Row>> {
+  checkOptions("readParquet", options, ["columns", "calculateDivisions", ...FRAME_READ_OPTIONS]);
+  const { calculateDivisions = false } = options;
+  if (typeof calculateDivisions !== "boolean") throw new DaskError("calculateDivisions must be true or false.");
+  let divisions: Column | undefined;
+  const source = await openFrameFiles(paths, DATA_FILES, options, async (files, folders) => {
+    const opened = await openParquet(files, folders);
+    if (calculateDivisions && !opened.divisions) divisions = opened.divisionsIfSorted();
+    return opened;
+  });
+  const frame = frameOf<Row>(source, options);
+  return divisions ? new DataFrame(new Sorted(frame.expr, true, divisions)) : frame;
 }
 
 export interface ParquetMethods {
@@ -23,7 +44,7 @@ export interface ParquetMethods {
 export function defineParquetMethods(target: { prototype: DataFrame }): void {
   defineMethods(target, {
     toParquet(path: string, options: ParquetWriteOptions & ComputeOptions = {}) {
-      return writeFrame<ParquetWriteOptions>(this, options, (frame, own) => new WriteParquet(frame, path, own));
+      return writeFrame<ParquetWriteOptions>(this, options, (frame, own) => PARQUET_WRITER.plan(frame, path, own));
     },
   });
 }

@@ -5,7 +5,7 @@ import type { DataType, TimeUnit } from "../../values/types.ts";
 import { Engine } from "./engine.ts";
 import { takeFields } from "./ffi.ts";
 import { encodeFooter, metadataValue } from "./footer.ts";
-import { CONVERTED, type Element, type Footer, MAGIC, PHYSICAL } from "./format.ts";
+import { CONVERTED, type Element, type Footer, isLeaf, MAGIC, PHYSICAL } from "./format.ts";
 
 export interface StoredColumn {
   readonly name: string;
@@ -21,9 +21,14 @@ export interface StoredColumn {
 export type Int96Unit = Extract<TimeUnit, "ns" | "us">;
 
 const DEEPEST_NESTING = 100;
+/** The fields of nested columns count too. */
+const MOST_COLUMNS = 100_000;
 
 export function storedColumns(footer: Footer, int96Unit: Int96Unit): StoredColumn[] {
-  const [root, ...elements] = footer.schema.map(readable);
+  if (footer.schema.length - 1 > MOST_COLUMNS) {
+    throw new DaskError(`It has more than the limit of ${MOST_COLUMNS.toLocaleString("en")} columns.`);
+  }
+  const [root, ...elements] = Array.from(footer.schema, readable);
   const subtrees = splitSubtrees(elements);
   using engine = new Engine();
   const schema = [root, ...elements.map((element) => withInt96As(int96Unit, element))];
@@ -38,14 +43,14 @@ export function storedColumns(footer: Footer, int96Unit: Int96Unit): StoredColum
     const { name } = subtree[0];
     if (names.has(name)) throw new DaskError(`It has two columns named ${quote(name)}.`);
     names.add(name);
-    const leaves = subtree.filter((element) => !element.children && element.type !== undefined).length;
+    const leaves = subtree.filter(isLeaf).length;
     const type = declaredType(withHint(columnType(fields[i]), hints.get(name)), hints.get(name));
     nextLeaf += leaves;
     return { name, type, elements: subtree, firstLeaf: nextLeaf - leaves, leaves };
   });
 }
 
-function splitSubtrees(elements: readonly Element[]): Element[][] {
+export function splitSubtrees(elements: readonly Element[]): Element[][] {
   const subtrees: Element[][] = [];
   /** How many children each open group still awaits. */
   const awaited: number[] = [];

@@ -1,101 +1,92 @@
-// Joins the columns of many files into one schema, by name.
-import { DaskError, quote } from "../../base/errors.ts";
-import { makeSchema } from "../../frame/schema.ts";
-import { settled, UNKNOWN } from "../../values/infer.ts";
-import { type DataType, type Schema, typeName } from "../../values/types.ts";
-import type { StoredFile } from "../storage.ts";
+// The files of a dataset, as one schema and a list of row groups.
+import type { HiveColumn } from "../frame-reader.ts";
+import { mapFiles, type StoredFile } from "../storage.ts";
+import { type Contents, type Joined, joinFiles } from "../tables/join.ts";
 import { type Int96Unit, type StoredColumn, storedColumns } from "./columns.ts";
-import { widerType } from "./wider-type.ts";
-import { metadataValue, readingFile } from "./footer.ts";
-import type { Footer } from "./format.ts";
-import type { HiveColumn } from "./hive.ts";
-import { type IndexLevel, isRowCount, type Range, storedIndex } from "./pandas.ts";
+import { chunkOf, metadataValue, readFooter, readingFile } from "./footer.ts";
+import { type Footer, PHYSICAL, type RowGroup } from "./format.ts";
+import { type IndexLevel, storedIndex } from "./pandas.ts";
+import type { LazyList } from "./thrift.ts";
 
 export interface ParquetFile {
   readonly file: StoredFile;
   readonly footer: Footer;
 }
 
-/** How one file provides one field. A constant is null where the file lacks the field. */
-export type Provider =
-  | { readonly kind: "stored"; readonly column: StoredColumn }
-  | { readonly kind: "range"; readonly range: Range }
-  | { readonly kind: "constant"; readonly value: string | null };
-
-export interface Dataset {
-  readonly schema: Schema;
-  provider(file: number, field: number): Provider;
+/** A row group that has rows. */
+export interface PlacedGroup extends RowGroup {
+  /** Its file's position in the dataset. */
+  readonly file: number;
+  /** Counted from the start of that file. */
+  readonly firstRow: number;
 }
 
-interface Contents {
+export interface Dataset extends Joined<StoredColumn> {
+  readonly files: readonly ParquetFile[];
+  readonly hasInt96: boolean;
+}
+
+interface Layout {
   readonly columns: ReadonlyMap<string, StoredColumn>;
-  readonly index: readonly IndexLevel[];
+  readonly leaves: number;
+  /** By the number of rows and the note that pandas left. */
+  readonly indexes: Map<string, IndexLevel[]>;
 }
 
-export function joinFiles(files: readonly ParquetFile[], hive: readonly HiveColumn[], int96Unit: Int96Unit): Dataset {
-  const contents = contentsOf(files, int96Unit);
-  const index = contents.find((file) => !file.index.every(isRowCount))?.index ?? [];
-  const rangeIn = (file: number, name: string): Range | undefined =>
-    contents[file].index.find((level) => level.storedName === name)?.range;
-  const folders = new Map(hive.map((column) => [column.name, column]));
-
-  const types = new Map<string, { type: DataType; path: string }>();
-  const add = (name: string, type: DataType, path: string): void => {
-    const known = types.get(name) ?? { type, path };
-    const common = widerType(known.type, type);
-    if (!common) {
-      throw new DaskError(
-        `Column ${quote(name)} is ${typeName(known.type)} in ${quote(known.path)} but ${typeName(type)} in ` +
-          `${quote(path)}, and no type holds both. Read these files separately.`,
-      );
-    }
-    types.set(name, common === known.type ? known : { type: common, path });
-  };
-  for (const { storedName } of index) add(storedName, UNKNOWN, "");
-  contents.forEach(({ columns }, i) => {
-    const { path } = files[i].file;
-    for (const { name, type } of columns.values()) add(name, type, path);
-    for (const { storedName } of index) if (rangeIn(i, storedName)) add(storedName, { kind: "int64" }, path);
-  });
-  for (const { name, type } of hive) {
-    const lacking = contents.findIndex(({ columns }) => !columns.has(name));
-    if (lacking >= 0) add(name, type, files[lacking].file.path);
-  }
-
-  const names = [...types.keys()];
-  const fields = Array.from(types, ([name, { type }], i) => ({
-    name: index[i]?.name ?? name,
-    type: settled(type),
-  }));
-  return {
-    schema: makeSchema(fields, index.length),
-    provider(file, field) {
-      const column = contents[file].columns.get(names[field]);
-      if (column) return { kind: "stored", column };
-      const range = rangeIn(file, names[field]);
-      if (range) return { kind: "range", range };
-      return { kind: "constant", value: folders.get(names[field])?.values[file] ?? null };
-    },
-  };
+export function withFooters(files: readonly StoredFile[]): Promise<ParquetFile[]> {
+  return mapFiles(files, async (file) => ({ file, footer: await readFooter(file) }));
 }
 
-function contentsOf(files: readonly ParquetFile[], int96Unit: Int96Unit): Contents[] {
+export function datasetOf(
+  files: readonly ParquetFile[],
+  folders: readonly HiveColumn[],
+  int96Unit: Int96Unit,
+): Dataset {
   // Most files of a dataset have one schema, which is worked out once.
-  const bySchema = new Map<string, Map<string, StoredColumn>>();
-  return files.map(({ file, footer }) =>
-    readingFile(file, "the schema", () => {
-      const key = JSON.stringify([footer.schema, metadataValue(footer, "ARROW:schema")]);
-      const columns = bySchema.get(key) ?? new Map(storedColumns(footer, int96Unit).map((c) => [c.name, c]));
-      bySchema.set(key, columns);
-      const leaves = [...columns.values()].reduce((total, column) => total + column.leaves, 0);
-      for (const group of footer.rowGroups) {
-        if (group.columns.length !== leaves || group.rows < 0) throw new Error("a row group does not fit the schema");
-        if (group.columns.some((column) => column.otherFile)) {
-          throw new DaskError("It only describes other files. Read the folder that holds them.");
-        }
-      }
-      const rows = footer.rowGroups.reduce((total, group) => total + group.rows, 0);
-      return { columns, index: storedIndex(metadataValue(footer, "pandas"), new Set(columns.keys()), rows) };
+  const layouts = new Map<string, Layout>();
+  const contents = files.map(({ file, footer }) =>
+    readingFile(file, "the schema", (): Contents<StoredColumn> => {
+      const key = `${(footer.schema as LazyList<unknown>).spelling} ${metadataValue(footer, "ARROW:schema")}`;
+      const layout = cached(layouts, key, () => layoutOf(footer, int96Unit));
+      return { path: file.path, columns: layout.columns, index: indexOf(footer, layout) };
     }),
   );
+  const isInt96 = ({ elements }: StoredColumn): boolean => elements.some(({ type }) => type === PHYSICAL.int96);
+  const hasInt96 = [...layouts.values()].some(({ columns }) => [...columns.values()].some(isInt96));
+  return { ...joinFiles(contents, folders), files, hasInt96 };
+}
+
+function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
+  const value = cache.get(key) ?? make();
+  cache.set(key, value);
+  return value;
+}
+
+function layoutOf(footer: Footer, int96Unit: Int96Unit): Layout {
+  const columns = storedColumns(footer, int96Unit);
+  const leaves = columns.reduce((total, column) => total + column.leaves, 0);
+  return { columns: new Map(columns.map((column) => [column.name, column])), leaves, indexes: new Map() };
+}
+
+function indexOf(footer: Footer, { columns, leaves, indexes }: Layout): IndexLevel[] {
+  let rows = 0;
+  for (const group of footer.rowGroups) {
+    rows += group.rows;
+    if (group.columns.length !== leaves) throw new Error("a row group does not fit the schema");
+    if (group.rows < 0 || !Number.isSafeInteger(rows)) throw new Error("a row group's length makes no sense");
+  }
+  // This refuses a summary of other files, such as Dask's `_metadata`, before its rows are counted as its own.
+  if (rows > 0 && leaves > 0) chunkOf(footer.rowGroups[0], 0);
+  const note = metadataValue(footer, "pandas");
+  return cached(indexes, `${rows} ${note}`, () => storedIndex(note, new Set(columns.keys()), rows));
+}
+
+export function placeGroups({ footer }: ParquetFile, file: number): PlacedGroup[] {
+  let nextRow = 0;
+  return footer.rowGroups
+    .filter(({ rows }) => rows > 0)
+    .map((group) => {
+      nextRow += group.rows;
+      return { ...group, file, firstRow: nextRow - group.rows };
+    });
 }

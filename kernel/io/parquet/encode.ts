@@ -1,55 +1,134 @@
-// Has parquet-wasm encode one row group.
-import type { Compression } from "parquet-wasm/node";
-import { bytesOf } from "../../base/bytes.ts";
+// Turns batches into row groups.
+import { MIB } from "../../base/sizes.ts";
+import { checkStop } from "../../base/stop.ts";
+import { canDivideBy, sortKeyReader } from "../../frame/index/labels.ts";
+import { Scratch } from "../../memory/scratch.ts";
+import { allocateIn } from "../../values/allocate.ts";
 import { loadArrow, toArrowTable } from "../../values/arrow-export.ts";
-import type { Batch } from "../../values/column.ts";
-import type { DataType, Schema } from "../../values/types.ts";
+import { BatchBuffer } from "../../values/batch-buffer.ts";
+import type { Batch, Column } from "../../values/column.ts";
+import { sliceRows } from "../../values/slice.ts";
+import type { Field, Schema } from "../../values/types.ts";
+import type { PieceEncoder } from "../frame-writer.ts";
+import { type Codec, writeTable } from "./compress.ts";
 import { conform } from "./conform.ts";
+import { type ChunkOutput, encodeFlat, isFlat } from "./encode-flat.ts";
 import { Engine } from "./engine.ts";
-import { pandasNote } from "./pandas.ts";
+import { chunkStart, footerIn, movedBy } from "./footer.ts";
+import type { Chunk, Element } from "./format.ts";
 
-/** Plain "LZ4" is a deprecated framing that readers disagree about. */
-export const CODECS = {
-  none: "UNCOMPRESSED",
-  snappy: "SNAPPY",
-  gzip: "GZIP",
-  brotli: "BROTLI",
-  zstd: "ZSTD",
-  lz4: "LZ4_RAW",
-} as const satisfies Record<string, keyof typeof Compression>;
+export interface WriteParams {
+  readonly codec: Codec;
+  /** Each with the type that the file gives it, and its subtree of the file's schema. */
+  readonly fields: readonly (Field & { readonly elements: readonly Element[] })[];
+}
 
-export type Codec = keyof typeof CODECS;
+/** A row group, placed from the start of its piece of the file. */
+export interface WrittenGroup {
+  readonly rows: number;
+  readonly chunks: readonly Chunk[];
+  /** Whether its rows are in the ascending order of the first column, which is the index. */
+  readonly isSorted: boolean;
+}
 
-/** Gives a whole Parquet file that holds the batch. */
-export function encodeBatch(schema: Schema, { length, columns }: Batch, codec: Codec): Buffer {
-  const fields = schema.fields.map(({ name, type }) => ({ name, type: storedType(type) }));
-  const stored = columns.map((column, i) => conform(column, column.type, fields[i].type));
-  const table = toArrowTable({ fields, indexLevels: 0 }, [{ length, columns: stored }]);
-  // pyarrow looks for the note in Arrow's schema, and other readers in the footer itself.
-  const note = pandasNote(schema);
-  table.schema.metadata.set("pandas", note);
-  const stream = loadArrow().tableToIPC(table);
+/** A row group ends at either. */
+const ROW_GROUP_ROWS = 2 ** 20;
+const ROW_GROUP_BYTES = 40 * MIB;
+const SLICE_ROWS = 65_536;
 
-  using engine = new Engine();
-  return engine.call(({ Compression, EnabledStatistics, Table, WriterPropertiesBuilder, writeParquet }) => {
-    const properties = new WriterPropertiesBuilder()
-      .setCompression(Compression[CODECS[codec]])
-      .setStatisticsEnabled(EnabledStatistics.Chunk)
-      .setKeyValueMetadata(new Map([["pandas", note]]));
-    return bytesOf(writeParquet(Table.fromIPCStream(stream), properties.build()));
+/** A chunk is encoded without a pause, so all the encoders of a thread can share this. */
+const scratch = new Scratch();
+
+export class GroupEncoder implements PieceEncoder<WrittenGroup[]> {
+  readonly #schema: Schema;
+  readonly #params: WriteParams;
+  readonly #write: (bytes: Uint8Array) => void;
+  readonly #rows: BatchBuffer;
+  readonly #groups: WrittenGroup[] = [];
+  #size = 0;
+
+  constructor(schema: Schema, params: WriteParams, write: (bytes: Uint8Array) => void) {
+    this.#schema = schema;
+    this.#params = params;
+    this.#write = write;
+    this.#rows = BatchBuffer.borrow(schema.fields.map((field) => field.type));
+  }
+
+  add(batch: Batch): void {
+    for (let start = 0; start < batch.length;) {
+      checkStop();
+      const end = Math.min(batch.length, start + SLICE_ROWS, start + ROW_GROUP_ROWS - this.#rows.length);
+      this.#rows.append(sliceRows(batch, start, end));
+      if (this.#rows.length === ROW_GROUP_ROWS || this.#rows.byteLength >= ROW_GROUP_BYTES) this.#flush();
+      start = end;
+    }
+  }
+
+  finish(): WrittenGroup[] {
+    if (this.#rows.length > 0) this.#flush();
+    return this.#groups;
+  }
+
+  #flush(): void {
+    const { length, columns } = this.#rows.finish();
+    using engine = new Engine();
+    const output = {
+      engine,
+      codec: this.#params.codec,
+      size: this.#size,
+      allocate: allocateIn(scratch.workspace),
+      write: (bytes: Uint8Array): void => {
+        this.#write(bytes);
+        output.size += bytes.length;
+      },
+    };
+    const chunks = this.#params.fields.flatMap((field, at) => {
+      checkStop();
+      scratch.reset();
+      const column = conform(columns[at], columns[at].type, field.type);
+      return isFlat(field.type) ? encodeFlat(column, field.elements[0], output) : encodeOther(column, field, output);
+    });
+    this.#size = output.size;
+    this.#groups.push({ rows: length, chunks, isSorted: this.#schema.indexLevels === 1 && isAscending(columns[0]) });
+    this.#rows.clear();
+  }
+
+  [Symbol.dispose](): void {
+    this.#rows[Symbol.dispose]();
+  }
+}
+
+/** Has parquet-wasm write a file of the one column, and takes its chunks. */
+function encodeOther(column: Column, field: Field, output: ChunkOutput): Chunk[] {
+  const file = libraryFile(output.engine, [field], [{ length: column.length, columns: [column] }], output.codec);
+  return Array.from(footerIn(file).rowGroups[0].columns, ({ chunk }) => {
+    const start = chunkStart(chunk);
+    const moved = movedBy(chunk, output.size - start);
+    output.write(file.subarray(start, start + chunk.size));
+    return moved;
   });
 }
 
-/** Parquet has no timestamps in seconds. */
-function storedType(type: DataType): DataType {
-  switch (type.kind) {
-    case "timestamp":
-      return type.unit === "s" ? { ...type, unit: "ms" } : type;
-    case "list":
-      return { ...type, item: storedType(type.item) };
-    case "struct":
-      return { ...type, fields: type.fields.map((field) => ({ ...field, type: storedType(field.type) })) };
-    default:
-      return type;
+export function libraryFile(
+  engine: Engine,
+  fields: readonly Field[],
+  batches: readonly Batch[],
+  codec: Codec,
+  metadata: ReadonlyMap<string, string> = new Map(),
+): Buffer {
+  const table = toArrowTable({ fields, indexLevels: 0 }, batches);
+  for (const [key, value] of metadata) table.schema.metadata.set(key, value);
+  const stream = loadArrow().tableToIPC(table);
+  return engine.call((library) => writeTable(library, library.Table.fromIPCStream(stream), codec, true));
+}
+
+function isAscending(labels: Column): boolean {
+  if (labels.validity || !canDivideBy(labels.type)) return false;
+  const read = sortKeyReader(labels);
+  for (let row = 1, last = read(0); row < labels.length; row++) {
+    const label = read(row);
+    if (label < last) return false;
+    last = label;
   }
+  return true;
 }

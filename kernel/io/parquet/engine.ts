@@ -4,13 +4,14 @@ import { createRequire } from "node:module";
 import type * as ParquetWasm from "parquet-wasm/node";
 import { loadPackage } from "../../base/assets.ts";
 import { MIB } from "../../base/sizes.ts";
+import { Excerpt } from "./excerpt.ts";
 
-type Library = typeof ParquetWasm;
+export type Library = typeof ParquetWasm;
 
 /** A memory never shrinks, so one that grew past this is dropped, not kept for the next task. */
 const LARGEST_KEPT = 128 * MIB;
 
-const idle: Library[] = [];
+const idle: { library: Library; excerpt: Excerpt }[] = [];
 
 /** The package makes its instance as it loads, so a new instance is a new load. V8 shares the compiled code. */
 function loadLibrary(): Library {
@@ -24,14 +25,20 @@ function loadLibrary(): Library {
 
 /** Each borrower has an instance to itself, so that nobody else can grow the memory under its views. */
 export class Engine implements Disposable {
-  readonly #library = idle.pop() ?? loadLibrary();
-  readonly memory = this.#library.wasmMemory();
+  readonly #lent = idle.pop() ?? { library: loadLibrary(), excerpt: new Excerpt() };
+  readonly memory = this.#lent.library.wasmMemory();
   #hasFailed = false;
+
+  /** Ends the life of the excerpt that it last gave. */
+  newExcerpt(): Excerpt {
+    this.#lent.excerpt.clear();
+    return this.#lent.excerpt;
+  }
 
   /** A failure may leave the instance in any state, so it is not lent again. */
   call<T>(use: (library: Library) => T): T {
     try {
-      return use(this.#library);
+      return use(this.#lent.library);
     } catch (error) {
       this.#hasFailed = true;
       throw error instanceof Error ? error : new Error(String(error));
@@ -39,6 +46,7 @@ export class Engine implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    if (!this.#hasFailed && this.memory.buffer.byteLength <= LARGEST_KEPT) idle.push(this.#library);
+    const bytes = this.memory.buffer.byteLength + this.#lent.excerpt.capacity;
+    if (!this.#hasFailed && bytes <= LARGEST_KEPT) idle.push(this.#lent);
   }
 }

@@ -2,7 +2,6 @@
 import type { Schema as WasmSchema } from "parquet-wasm/node";
 import type { ArrowArray } from "../../values/arrow-columns.ts";
 import type { ArrowField } from "../../values/arrow-types.ts";
-import type { Column } from "../../values/column.ts";
 
 /** Byte offsets in the structs. Counts have 64 bits, of which the low 32 are enough. */
 const SCHEMA = { format: 0, name: 4, childCount: 24, children: 32, dictionary: 36 };
@@ -27,22 +26,25 @@ export class ForeignMemory {
   }
 
   /** The address of the only column of the record batch at `address`. */
-  onlyColumn(address: number): number {
+  onlyChild(address: number): number {
     return this.#addresses(address, ARRAY.children, ARRAY.childCount)[0];
   }
 
+  length(address: number): number {
+    return this.#word(address + ARRAY.length);
+  }
+
   /** parquet-wasm's arrays are never slices, so their offset is 0. */
-  array(address: number, dictionary?: Column): ArrowArray {
+  array(address: number): ArrowArray {
     const buffers = this.#addresses(address, ARRAY.buffers, ARRAY.bufferCount);
     const from = (start = 0): Uint8Array => new Uint8Array(this.#bytes.buffer, start);
     return {
-      length: this.#word(address + ARRAY.length),
+      length: this.length(address),
       bitOffset: 0,
       validity: this.#word(address + ARRAY.missing) > 0 ? from(buffers[0]) : undefined,
       offsets: from(buffers[1]),
       values: from(buffers.at(-1)),
       children: this.#addresses(address, ARRAY.children, ARRAY.childCount).map((child) => this.array(child)),
-      dictionary,
     };
   }
 
@@ -60,7 +62,9 @@ export class ForeignMemory {
 
   #addresses(struct: number, list: number, count: number): number[] {
     const first = this.#word(struct + list);
-    return Array.from({ length: this.#word(struct + count) }, (_, i) => this.#word(first + 4 * i));
+    const addresses: number[] = [];
+    for (let i = 0; i < this.#word(struct + count); i++) addresses.push(this.#word(first + 4 * i));
+    return addresses;
   }
 }
 

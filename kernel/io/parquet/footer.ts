@@ -1,51 +1,63 @@
 // Reads and writes the footer, which says where a file's pages are.
 import { DaskError, Disproved, quote, Stopped } from "../../base/errors.ts";
 import { formatBytes, MIB } from "../../base/sizes.ts";
-import { openFile, readRange, type StoredFile } from "../storage.ts";
+import { type FileReader, openFile, readRange, type StoredFile } from "../storage.ts";
 import { type Chunk, FOOTER, type Footer, MAGIC, type RowGroup } from "./format.ts";
 import { decodeThrift, encodeThrift } from "./thrift.ts";
 
 /** The footer's size, then the magic number. */
 const TAIL = 8;
+/** One request of this size fetches most footers. */
+const USUAL_FOOTER = 16 * 1024;
 const LARGEST_FOOTER = 256 * MIB;
 
-/** Runs `read`, and blames the file for whatever goes wrong in it. */
+/** The error to throw for one that was met while reading a part of a file. */
+export function blame(file: StoredFile, place: string, error: unknown): unknown {
+  if (error instanceof Stopped || error instanceof Disproved) return error;
+  const { message } = error as Error;
+  if (message.includes(quote(file.path))) return error;
+  const isDamage = !(error instanceof DaskError) && !(error instanceof Error && "syscall" in error);
+  const reason = isDamage ? `It is damaged, or uses a feature that cannot be read (${message}).` : message;
+  return new DaskError(`Cannot read ${place} of ${quote(file.path)}. ${reason}`);
+}
+
 export function readingFile<T>(file: StoredFile, place: string, read: () => T): T {
-  const blame = (error: unknown): never => {
-    if (error instanceof Stopped || error instanceof Disproved) throw error;
-    const { message } = error as Error;
-    if (message.includes(quote(file.path))) throw error;
-    const isDamage = !(error instanceof DaskError) && !(error instanceof Error && "syscall" in error);
-    const reason = isDamage ? `It is damaged, or uses a feature that cannot be read (${message}).` : message;
-    throw new DaskError(`Cannot read ${place} of ${quote(file.path)}. ${reason}`);
-  };
   try {
-    const result = read();
-    return result instanceof Promise ? (result.catch(blame) as T) : result;
+    return read();
   } catch (error) {
-    return blame(error);
+    throw blame(file, place, error);
   }
 }
 
-export type ReadRange = (start: number, length: number) => Buffer;
-
 export async function readFooter(file: StoredFile): Promise<Footer> {
-  using reader = openFile(file);
-  const size = footerSize(file.size, await readRange(reader, Math.max(0, file.size - TAIL), TAIL));
-  return decodeThrift(FOOTER, await readRange(reader, file.size - TAIL - size, size)).value;
+  try {
+    using reader = openFile(file);
+    return footerIn(await readEnd(reader), file.size);
+  } catch (error) {
+    throw blame(file, "the footer", error);
+  }
 }
 
-export function footerOf(fileSize: number, read: ReadRange): Footer {
-  const size = footerSize(fileSize, read(Math.max(0, fileSize - TAIL), TAIL));
-  return decodeThrift(FOOTER, read(fileSize - TAIL - size, size)).value;
+/** A footer holds on to the bytes that it was read from, so these are no more than it. */
+async function readEnd(reader: FileReader): Promise<Buffer> {
+  const fileSize = reader.file.size;
+  const end = await readRange(reader, Math.max(0, fileSize - USUAL_FOOTER), USUAL_FOOTER);
+  const size = footerSize(end, fileSize) + TAIL;
+  if (size <= end.length) return Buffer.from(end.subarray(-size));
+  return Buffer.concat([await readRange(reader, fileSize - size, size - end.length), end]);
 }
 
-function footerSize(fileSize: number, lastBytes: Buffer): number {
+/** @param end The last bytes of a file, with the whole footer among them. */
+export function footerIn(end: Buffer, fileSize = end.length): Footer {
+  return decodeThrift(FOOTER, end.subarray(-TAIL - footerSize(end, fileSize), -TAIL)).value;
+}
+
+function footerSize(end: Buffer, fileSize: number): number {
   const room = fileSize - TAIL - MAGIC.length;
-  const tail = room > 0 ? lastBytes : Buffer.alloc(TAIL);
-  if (tail.toString("latin1", 4) === "PARE") throw new DaskError("It is encrypted.");
-  if (!tail.subarray(4).equals(MAGIC)) throw new DaskError("It is not a Parquet file, or it has been cut short.");
-  const size = tail.readUInt32LE(0);
+  const magic = room > 0 ? end.toString("latin1", end.length - MAGIC.length) : "";
+  if (magic === "PARE") throw new DaskError("It is encrypted.");
+  if (magic !== "PAR1") throw new DaskError("It is not a Parquet file, or it has been cut short.");
+  const size = end.readUInt32LE(end.length - TAIL);
   if (size > room) throw new Error("its footer is longer than the file");
   if (size > LARGEST_FOOTER) throw new DaskError(`It is larger than the limit of ${formatBytes(LARGEST_FOOTER)}.`);
   return size;
@@ -60,18 +72,23 @@ export function encodeFooter(footer: Omit<Footer, "rows" | "version">): Buffer {
   return Buffer.concat([encoded, size, MAGIC]);
 }
 
+export function chunkOf(group: RowGroup, leaf: number): Chunk {
+  const column = group.columns.at(leaf);
+  if (!column) throw new Error("a row group does not fit the schema");
+  if (column.otherFile) throw new DaskError("It only describes other files. Read the folder that holds them.");
+  return column.chunk;
+}
+
 /** Some writers give the offset of a dictionary that is not there as 0. */
 export function chunkStart({ dictionaryOffset, dataOffset }: Chunk): number {
   return dictionaryOffset && (dictionaryOffset < dataOffset || dataOffset === 0) ? dictionaryOffset : dataOffset;
 }
 
-/** The row group as it is once its pages have moved `distance` bytes. */
-export function movedBy(group: RowGroup, distance: number): RowGroup {
-  const columns = group.columns.map(({ chunk }) => {
-    const dictionaryOffset = chunk.dictionaryOffset && chunk.dictionaryOffset + distance;
-    return { offset: 0, chunk: { ...chunk, dictionaryOffset, dataOffset: chunk.dataOffset + distance } };
-  });
-  return { ...group, columns };
+/** The chunk as it is once its pages have moved `distance` bytes. */
+export function movedBy(chunk: Chunk, distance: number): Chunk {
+  const { dictionaryOffset, dataOffset } = chunk;
+  const moved = dictionaryOffset === undefined ? undefined : dictionaryOffset + distance;
+  return { ...chunk, dictionaryOffset: moved, dataOffset: dataOffset + distance };
 }
 
 export function metadataValue(footer: Footer, key: string): string | undefined {

@@ -1,16 +1,27 @@
 // The parts of Parquet's metadata that we use, with the ids that parquet.thrift gives them.
-import { binary, bool, i32, i64, i8, list, struct, text, type Value } from "./thrift.ts";
+import { binary, bool, i32, i64, i8, lazyList, list, struct, text, type Value } from "./thrift.ts";
 
 export const MAGIC = Buffer.from("PAR1");
 
 /** The files of a folder that hold its rows. */
 export const DATA_FILES = "**/*.{parquet,parq,pq}";
 
-export const PHYSICAL = { int64: 2, int96: 3, fixedBytes: 7 } as const;
+export const PHYSICAL = {
+  bool: 0,
+  int32: 1,
+  int64: 2,
+  int96: 3,
+  float: 4,
+  double: 5,
+  bytes: 6,
+  fixedBytes: 7,
+} as const;
 export const CONVERTED = { utf8: 0, enum: 4, interval: 21 } as const;
 export const PAGE = { data: 0, dictionary: 2, dataV2: 3 } as const;
-export const REPEATED = 2;
-export const DICTIONARY_ENCODINGS: readonly number[] = [2, 8];
+export const REPETITION = { required: 0, optional: 1, repeated: 2 } as const;
+export const ENCODING = { plain: 0, plainDictionary: 2, runs: 3, dictionary: 8 } as const;
+/** "lz4" is LZ4_RAW. The codec called LZ4 is a deprecated framing that readers disagree about. */
+export const CODEC = { none: 0, snappy: 1, gzip: 2, lzo: 3, brotli: 4, zstd: 6, lz4: 7 } as const;
 
 const EMPTY = struct({});
 const TIME_UNIT = struct({}, { millis: [1, EMPTY], micros: [2, EMPTY], nanos: [3, EMPTY] });
@@ -52,7 +63,16 @@ const ELEMENT = struct(
 
 const STATISTICS = struct(
   {},
-  { missing: [3, i64], max: [5, binary], min: [6, binary], isMaxExact: [7, bool], isMinExact: [8, bool] },
+  {
+    /** Early writers compared every type as signed. */
+    signedMax: [1, binary],
+    signedMin: [2, binary],
+    missing: [3, i64],
+    max: [5, binary],
+    min: [6, binary],
+    isMaxExact: [7, bool],
+    isMinExact: [8, bool],
+  },
 );
 
 const CHUNK = struct(
@@ -69,33 +89,58 @@ const CHUNK = struct(
   { dictionaryOffset: [11, i64], statistics: [12, STATISTICS] },
 );
 
-const ROW_GROUP = struct({
-  columns: [1, list(struct({ chunk: [3, CHUNK] }, { otherFile: [1, text], offset: [2, i64] }))],
-  uncompressedSize: [2, i64],
-  rows: [3, i64],
-});
+const ROW_GROUP = struct(
+  {
+    columns: [1, lazyList(struct({ chunk: [3, CHUNK] }, { otherFile: [1, text], offset: [2, i64] }))],
+    uncompressedSize: [2, i64],
+    rows: [3, i64],
+  },
+  { sortedBy: [4, list(struct({ leaf: [1, i32], isDescending: [2, bool], missingFirst: [3, bool] }))] },
+);
 
 export const FOOTER = struct(
-  { version: [1, i32], schema: [2, list(ELEMENT)], rows: [3, i64], rowGroups: [4, list(ROW_GROUP)] },
+  { version: [1, i32], schema: [2, lazyList(ELEMENT)], rows: [3, i64], rowGroups: [4, list(ROW_GROUP)] },
   {
     metadata: [5, list(struct({ key: [1, text] }, { value: [2, text] }))],
     createdBy: [6, text],
-    columnOrders: [7, list(struct({}, { byType: [1, EMPTY] }))],
+    columnOrders: [7, lazyList(struct({}, { byType: [1, EMPTY] }))],
   },
+);
+
+const DATA_PAGE_V2 = struct(
+  {
+    values: [1, i32],
+    missing: [2, i32],
+    rows: [3, i32],
+    encoding: [4, i32],
+    definitionsSize: [5, i32],
+    repetitionsSize: [6, i32],
+  },
+  { isCompressed: [7, bool] },
 );
 
 export const PAGE_HEADER = struct(
   { type: [1, i32], uncompressedSize: [2, i32], size: [3, i32] },
   {
     checksum: [4, i32],
-    data: [5, struct({ values: [1, i32], encoding: [2, i32] })],
-    dictionary: [7, struct({ values: [1, i32] })],
-    dataV2: [8, struct({ values: [1, i32], encoding: [4, i32] })],
+    data: [5, struct({ values: [1, i32], encoding: [2, i32], definitions: [3, i32], repetitions: [4, i32] })],
+    dictionary: [7, struct({ values: [1, i32], encoding: [2, i32] })],
+    dataV2: [8, DATA_PAGE_V2],
   },
 );
 
 export type Element = Value<typeof ELEMENT>;
+export type Statistics = Value<typeof STATISTICS>;
 export type Chunk = Value<typeof CHUNK>;
 export type RowGroup = Value<typeof ROW_GROUP>;
 export type Footer = Value<typeof FOOTER>;
 export type PageHeader = Value<typeof PAGE_HEADER>;
+
+export function isLeaf(element: Element): boolean {
+  return !element.children && element.type !== undefined;
+}
+
+/** The header of a data page of version 1. */
+export function dataHeader(values: number, encoding: number): Pick<PageHeader, "type" | "data"> {
+  return { type: PAGE.data, data: { values, encoding, definitions: ENCODING.runs, repetitions: ENCODING.runs } };
+}

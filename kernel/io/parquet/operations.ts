@@ -1,5 +1,5 @@
 import type { Operation } from "../../graph/operation.ts";
 import { READ_PARQUET } from "./scan.ts";
-import { JOIN_PARTS, WRITE_PART } from "./write-tasks.ts";
+import { PARQUET_WRITER } from "./write.ts";
 
-export const PARQUET_OPERATIONS: readonly Operation[] = [READ_PARQUET, WRITE_PART, JOIN_PARTS];
+export const PARQUET_OPERATIONS: readonly Operation[] = [READ_PARQUET, ...PARQUET_WRITER.operations];

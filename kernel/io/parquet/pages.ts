@@ -3,71 +3,154 @@ import { crc32 } from "node:zlib";
 import { DaskError } from "../../base/errors.ts";
 import { formatBytes, MIB } from "../../base/sizes.ts";
 import { type FileReader, readRange } from "../storage.ts";
-import { chunkStart } from "./footer.ts";
-import { type Chunk, DICTIONARY_ENCODINGS, PAGE, PAGE_HEADER, type PageHeader } from "./format.ts";
-import { decodeThrift } from "./thrift.ts";
+import { type Decompress, fasterDecompressor } from "./decompress.ts";
+import type { Excerpt } from "./excerpt.ts";
+import { CODEC, ENCODING, PAGE, PAGE_HEADER, type PageHeader } from "./format.ts";
+import { CutShort } from "./thrift-input.ts";
+import { decodeThrift, encodeThrift } from "./thrift.ts";
+
+/** What a task needs to know of a column chunk. */
+export interface Pages {
+  readonly start: number;
+  readonly end: number;
+  readonly codec: number;
+  readonly uncompressedSize: number;
+  /** Whether its statistics say that no value is null. */
+  readonly isFull: boolean;
+}
 
 export interface Page {
   readonly kind: "dictionary" | "coded" | "plain";
+  readonly header: PageHeader;
   /** Where its header starts in the file. */
   readonly start: number;
   readonly headerSize: number;
-  /** With the header. */
-  readonly size: number;
-  readonly uncompressedSize: number;
   /** In a column that is not nested, a data page has one value a row. */
   readonly values: number;
-  readonly checksum?: number;
 }
 
-const USUAL_HEADER = 256;
+/** Each read takes this much more than its page, which is as a rule enough for the next one's header. */
+const LOOKAHEAD = 512;
 const LARGEST_HEADER = 16 * MIB;
 const LARGEST_PAGE = 1024 * MIB;
+const MOST_VALUES = 2 ** 27;
 
-export async function* pagesOf(reader: FileReader, chunk: Chunk): AsyncGenerator<Page, undefined> {
-  let start = chunkStart(chunk);
-  const end = start + chunk.size;
-  if (start < 0 || end > reader.file.size) throw new Error("a column chunk lies outside the file");
-  while (start < end) {
-    const { value: header, size: headerSize } = await readHeader(reader, start, Math.min(end - start, LARGEST_HEADER));
-    const { type, uncompressedSize, checksum } = header;
-    const size = headerSize + header.size;
-    const data = type === PAGE.data ? header.data : type === PAGE.dataV2 ? header.dataV2 : undefined;
-    const values = (type === PAGE.dictionary ? header.dictionary : data)?.values ?? -1;
-    if (values < 0 || header.size < 0 || start + size > end) throw new Error("a page's header makes no sense");
-    if (uncompressedSize > LARGEST_PAGE) {
-      throw new DaskError(`A page is damaged, or larger than the limit of ${formatBytes(LARGEST_PAGE)}.`);
-    }
-    const kind = !data ? "dictionary" : DICTIONARY_ENCODINGS.includes(data.encoding) ? "coded" : "plain";
-    yield { kind, start, headerSize, size, uncompressedSize, values, checksum };
-    start += size;
+const NOTHING = Buffer.alloc(0);
+
+export class PageReader {
+  /** The page that `copyTo` copies. There is none after the last. */
+  page: Page | undefined;
+  /** The codec of the pages that it gives. */
+  readonly codec: number;
+  readonly #reader: FileReader;
+  readonly #end: number;
+  readonly #decompress: Decompress | undefined;
+  /** What has been read of the file from the page's start. */
+  #ahead: Buffer = NOTHING;
+
+  private constructor(reader: FileReader, { start, end, codec, uncompressedSize }: Pages) {
+    this.#reader = reader;
+    this.#end = end;
+    this.#decompress = fasterDecompressor(codec, uncompressedSize / (end - start));
+    this.codec = this.#decompress ? CODEC.none : codec;
   }
-}
 
-/** Nothing says how long a header is, and statistics can make one long. */
-async function readHeader(
-  reader: FileReader,
-  start: number,
-  most: number,
-): Promise<{ value: PageHeader; size: number }> {
-  for (let length = USUAL_HEADER; ; length *= 16) {
-    const bytes = await readRange(reader, start, Math.min(length, most));
+  static async open(reader: FileReader, pages: Pages): Promise<PageReader> {
+    const opened = new PageReader(reader, pages);
+    await opened.moveTo(pages.start);
+    return opened;
+  }
+
+  /** Nothing says how long a header is, and statistics can make one long. */
+  async moveTo(start: number, ahead: Buffer = NOTHING): Promise<void> {
+    this.#ahead = ahead;
+    this.page = undefined;
+    while (start < this.#end && !(this.page = this.#parseHeader(start))) {
+      const known = this.#ahead.length;
+      const more = await readRange(
+        this.#reader,
+        start + known,
+        Math.min(LOOKAHEAD + 8 * known, this.#end - start - known),
+      );
+      if (more.length === 0 || known > LARGEST_HEADER) throw new Error("a page's header has no end");
+      this.#ahead = known === 0 ? more : Buffer.concat([this.#ahead, more]);
+    }
+  }
+
+  /**
+   * Adds the page to the excerpt, and moves on to the next.
+   * @param asBytes Whether to present it as a page whose values are its bytes, levels and all.
+   */
+  async copyTo(excerpt: Excerpt, asBytes = false): Promise<void> {
+    const page = this.page as Page;
+    const { header, headerSize, start } = page;
+    const { size, uncompressedSize, checksum } = header;
+    if (!this.#decompress && asBytes) excerpt.appendPlainHeader(uncompressedSize, size, uncompressedSize);
+    else if (!this.#decompress) excerpt.append(this.#ahead.subarray(0, headerSize));
+
+    const bodyStart = start + headerSize;
+    const known = this.#ahead.subarray(headerSize);
+    const wanted = Math.max(size, Math.min(size + LOOKAHEAD, this.#end - bodyStart));
+    const bytes = known.length >= size ? known : excerpt.room(wanted);
+    if (bytes !== known) {
+      bytes.set(known);
+      await this.#reader.read(bytes.subarray(known.length), bodyStart + known.length);
+    }
+    const body = bytes.subarray(0, size);
+    if (checksum !== undefined && crc32(body) !== checksum >>> 0) throw new Error("a page does not match its checksum");
+    const ahead = bytes === known ? known.subarray(size) : Buffer.from(bytes.subarray(size));
+
+    if (this.#decompress) await appendDecompressed(excerpt, header, body, this.#decompress, asBytes);
+    else if (bytes === known) excerpt.append(body);
+    else excerpt.size += size;
+    await this.moveTo(bodyStart + size, ahead);
+  }
+
+  /** Gives nothing if more bytes are needed. */
+  #parseHeader(start: number): Page | undefined {
+    if (this.#ahead.length === 0) return undefined;
     try {
-      return decodeThrift(PAGE_HEADER, bytes);
+      const { value, size } = decodeThrift(PAGE_HEADER, this.#ahead);
+      // Early writers left the dictionary's header out of a chunk's size, so its last page may end after it.
+      if (start + size + value.size > this.#reader.file.size) throw new Error("a page lies outside the file");
+      return pageOf(value, start, size);
     } catch (error) {
-      if (length >= most) throw error;
+      if (error instanceof CutShort) return undefined;
+      throw error;
     }
   }
 }
 
-/** Fills `target` with the pages, end to end. */
-export async function readPages(reader: FileReader, pages: readonly Page[], target: Buffer): Promise<void> {
-  let at = 0;
-  for (const { start, size, headerSize, checksum } of pages) {
-    const bytes = target.subarray(at, (at += size));
-    await reader.read(bytes, start);
-    if (checksum !== undefined && crc32(bytes.subarray(headerSize)) !== checksum >>> 0) {
-      throw new Error("a page does not match its checksum");
-    }
+function pageOf(header: PageHeader, start: number, headerSize: number): Page {
+  const { type, size, uncompressedSize } = header;
+  const data = type === PAGE.data ? header.data : type === PAGE.dataV2 ? header.dataV2 : undefined;
+  const values = (type === PAGE.dictionary ? header.dictionary : data)?.values ?? -1;
+  if (Math.min(values, size, uncompressedSize) < 0) throw new Error("a page's header makes no sense");
+  if (Math.max(size, uncompressedSize) > LARGEST_PAGE || values > MOST_VALUES) {
+    throw new DaskError(
+      `A page is damaged, or past the limit of ${formatBytes(LARGEST_PAGE)} or ${MOST_VALUES.toLocaleString("en")} values.`,
+    );
   }
+  const isCoded = data?.encoding === ENCODING.dictionary || data?.encoding === ENCODING.plainDictionary;
+  return { kind: !data ? "dictionary" : isCoded ? "coded" : "plain", header, start, headerSize, values };
+}
+
+/** @param body It may lie in the excerpt's room. */
+async function appendDecompressed(
+  excerpt: Excerpt,
+  header: PageHeader,
+  body: Buffer,
+  decompress: Decompress,
+  asBytes: boolean,
+): Promise<void> {
+  const { uncompressedSize: size, dataV2 } = header;
+  // Version 2 leaves the levels as they are, and may leave the values too.
+  const levels = dataV2 ? dataV2.definitionsSize + dataV2.repetitionsSize : 0;
+  const kept = Buffer.from(dataV2?.isCompressed === false ? body : body.subarray(0, levels));
+  const rest = kept.length < size ? await decompress(body.subarray(kept.length), size - kept.length) : NOTHING;
+  if (kept.length + rest.length !== size) throw new Error("a page does not have the size that it claims");
+  if (asBytes) excerpt.appendPlainHeader(size, size);
+  else excerpt.append(encodeThrift(PAGE_HEADER, { ...header, size, checksum: undefined }));
+  excerpt.append(kept);
+  excerpt.append(rest);
 }

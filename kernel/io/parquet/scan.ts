@@ -1,18 +1,25 @@
 // The task that reads one partition.
 import { Disproved, quote } from "../../base/errors.ts";
+import { MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
-import type { Batch, Column } from "../../values/column.ts";
+import type { Column } from "../../values/column.ts";
 import type { Field } from "../../values/types.ts";
+import type { FileBatch } from "../frame-reader.ts";
 import { type FileReader, openFile, type StoredFile } from "../storage.ts";
+import type { Provider } from "../tables/join.ts";
+import type { StoredColumn } from "./columns.ts";
 import { conform, Int96Overflow } from "./conform.ts";
-import { Cursor } from "./cursor.ts";
-import type { Provider } from "./dataset.ts";
 import { Engine } from "./engine.ts";
-import { readingFile } from "./footer.ts";
-import type { Chunk } from "./format.ts";
-import { constantColumn, rangeColumn } from "./generated.ts";
+import { FlatRuns } from "./flat-runs.ts";
+import { blame } from "./footer.ts";
+import { REPETITION } from "./format.ts";
+import { providedColumn } from "./generated.ts";
+import { NestedRuns } from "./nested-runs.ts";
+import type { Pages } from "./pages.ts";
+import { borrowPageMachine, type PageMachine } from "./machine.ts";
+import type { Run, Runs, Tools } from "./runs.ts";
 
 interface ScanParams {
   readonly fields: readonly Field[];
@@ -22,87 +29,117 @@ interface ScanParams {
 
 export interface ScanArg {
   readonly file: StoredFile;
-  readonly firstRow: number;
+  /** The file's position in the dataset. */
+  readonly position: number;
   /** One for each field. */
-  readonly providers: readonly Provider[];
+  readonly providers: readonly Provider<StoredColumn>[];
   readonly groups: readonly Group[];
 }
 
 interface Group {
+  readonly firstRow: number;
   readonly rows: number;
   /** For each field, the chunks of its leaves. */
-  readonly chunks: readonly (readonly Chunk[])[];
+  readonly chunks: readonly (readonly Pages[])[];
 }
 
 const BATCH_ROWS = 65_536;
-/** About how many values all of a task's columns hold decoded at once. */
-const DECODED_VALUES = 2 ** 22;
+/** About how much all of a task's columns hold decoded at once. */
+const DECODED_BYTES = 32 * MIB;
 
 export const READ_PARQUET = defineOperation<ScanParams, ScanArg>(
   "read-parquet",
-  ({ params, arg }) => new Stream<Batch>((sink) => scanPartition(params, arg, sink)),
+  ({ params, arg }) =>
+    new Stream<FileBatch>((sink) => (arg.groups.length > 0 ? scanPartition(params, arg, sink) : undefined)),
 );
 
-async function scanPartition(params: ScanParams, arg: ScanArg, sink: Sink<Batch>): Promise<void> {
+async function scanPartition(params: ScanParams, arg: ScanArg, sink: Sink<FileBatch>): Promise<void> {
   using reader = openFile(arg.file);
+  for (const { start, end } of arg.groups.flatMap((group) => group.chunks.flat())) reader.willRead(start, end);
   using engine = arg.providers.some((provider) => provider.kind === "stored") ? new Engine() : undefined;
-  let row = arg.firstRow;
   for (const group of arg.groups) {
     using columns = new GroupColumns(params, arg.providers, group, reader, engine);
-    for (const end = row + group.rows; row < end;) {
+    for (let row = group.firstRow, end = row + group.rows; row < end;) {
       checkStop();
-      const batch = await columns.next(row, Math.min(end - row, BATCH_ROWS));
-      if (!sink(batch)) return;
-      row += batch.length;
+      const length = await columns.fill(Math.min(end - row, BATCH_ROWS));
+      if (!sink({ length, columns: columns.take(row, length), file: arg.position })) return;
+      row += length;
     }
   }
+}
+
+interface Cursor {
+  readonly runs: Runs;
+  run?: Run;
+  /** How many rows of the run have been given. */
+  used: number;
 }
 
 class GroupColumns implements Disposable {
   readonly #cursors: (Cursor | undefined)[];
+  #machine: PageMachine | undefined;
 
   constructor(
     readonly params: ScanParams,
-    readonly providers: readonly Provider[],
+    readonly providers: readonly Provider<StoredColumn>[],
     { rows, chunks }: Group,
     readonly reader: FileReader,
     engine: Engine | undefined,
   ) {
-    const longestRun = DECODED_VALUES / providers.length;
+    const tools: Tools | undefined = engine && {
+      reader,
+      engine,
+      machine: () => (this.#machine ??= borrowPageMachine()),
+    };
+    const largestRun = DECODED_BYTES / providers.length;
     this.#cursors = providers.map((provider, i) => {
-      if (!engine || provider.kind !== "stored") return undefined;
+      if (!tools || provider.kind !== "stored") return undefined;
       const { elements, type } = provider.column;
-      const isText = type.kind === "string";
-      return new Cursor(engine, reader, { elements, chunks: chunks[i], rows, isText, longestRun });
+      const isFlat = elements.length === 1 && elements[0].repetition !== REPETITION.repeated;
+      const column = { elements, leaves: chunks[i], rows, isText: type.kind === "string", largestRun };
+      return { runs: isFlat ? new FlatRuns(tools, column) : new NestedRuns(tools, column), used: 0 };
     });
   }
 
-  /** Every cursor is filled before any gives a view, since decoding may move the memory. */
-  async next(row: number, most: number): Promise<Batch> {
-    let length = most;
-    for (const [i, cursor] of this.#cursors.entries()) {
-      if (cursor) length = Math.min(length, await this.#reading(i, () => cursor.fill()));
+  /** Tells how many rows every column has ready. Decoding may move the memory, so it all comes before any view. */
+  async fill(most: number): Promise<number> {
+    for (let i = 0; i < this.#cursors.length; i++) {
+      const cursor = this.#cursors[i];
+      if (!cursor) continue;
+      if (!cursor.run || cursor.used === cursor.run.length) {
+        checkStop();
+        cursor.run?.[Symbol.dispose]();
+        cursor.run = undefined;
+        cursor.run = await cursor.runs.next().catch((error: unknown) => this.#fail(i, error));
+        cursor.used = 0;
+      }
+      most = Math.min(most, cursor.run.length - cursor.used);
     }
-    return { length, columns: this.providers.map((_, i) => this.#reading(i, () => this.#column(i, row, length))) };
+    return most;
   }
 
-  #column(i: number, row: number, length: number): Column {
-    const provider = this.providers[i];
-    const { type } = this.params.fields[i];
-    if (provider.kind === "range") return conform(rangeColumn(provider.range, row, length), { kind: "int64" }, type);
-    if (provider.kind === "constant") return constantColumn(provider.value, type, length);
-    try {
-      return conform((this.#cursors[i] as Cursor).take(length), provider.column.type, type);
-    } catch (error) {
-      throw error instanceof Int96Overflow && this.params.guess ? new Disproved(this.params.guess, null) : error;
-    }
+  take(row: number, length: number): Column[] {
+    return this.providers.map((provider, i) => {
+      const { type } = this.params.fields[i];
+      try {
+        if (provider.kind !== "stored") return providedColumn(provider, type, row, length);
+        const cursor = this.#cursors[i] as Required<Cursor>;
+        cursor.used += length;
+        return conform(cursor.run.column(cursor.used - length, length), provider.column.type, type);
+      } catch (error) {
+        return this.#fail(i, error);
+      }
+    });
   }
 
-  #reading<T>(i: number, read: () => T): T {
-    return readingFile(this.reader.file, `column ${quote(this.params.fields[i].name)}`, read);
+  #fail(i: number, error: unknown): never {
+    const { guess, fields } = this.params;
+    if (error instanceof Int96Overflow && guess) throw new Disproved(guess, null);
+    throw blame(this.reader.file, `column ${quote(fields[i].name)}`, error);
   }
 
   [Symbol.dispose](): void {
-    for (const cursor of this.#cursors) cursor?.[Symbol.dispose]();
+    for (const cursor of this.#cursors) cursor?.run?.[Symbol.dispose]();
+    this.#machine?.[Symbol.dispose]();
   }
 }

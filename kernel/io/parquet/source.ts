@@ -1,69 +1,60 @@
 // A dataset of Parquet files as the source of a frame.
-import { setImmediate } from "node:timers/promises";
 import { MIB } from "../../base/sizes.ts";
-import { checkStop } from "../../base/stop.ts";
-import type { Estimate, FrameSource } from "../../frame/source.ts";
+import type { Condition, Estimate } from "../../frame/source.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Guess } from "../../plan/expr.ts";
+import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
-import { describeFiles, listFiles, type Paths } from "../storage.ts";
-import { type Dataset, joinFiles, type ParquetFile, type Provider } from "./dataset.ts";
-import { readFooter, readingFile } from "./footer.ts";
-import { type Chunk, DATA_FILES, PHYSICAL, type RowGroup } from "./format.ts";
-import { type HiveColumn, hiveColumns } from "./hive.ts";
+import type { FileSource, HiveColumn } from "../frame-reader.ts";
+import { describeFiles, type StoredFile } from "../storage.ts";
+import type { Provider } from "../tables/join.ts";
+import type { StoredColumn } from "./columns.ts";
+import { type Dataset, datasetOf, type ParquetFile, type PlacedGroup, placeGroups, withFooters } from "./dataset.ts";
+import { chunkOf, chunkStart, readingFile } from "./footer.ts";
+import { knownOrder, orderIfSorted } from "./order.ts";
+import type { Pages } from "./pages.ts";
 import { READ_PARQUET, type ScanArg } from "./scan.ts";
+import { groupsThatMayPass } from "./skip.ts";
 
 /** Row groups of one file share a partition as long as it stays within both of these. */
 const PARTITION_ROWS = 2 ** 19;
 const PARTITION_BYTES = 64 * MIB;
 
-interface Partition {
-  readonly file: number;
-  readonly firstRow: number;
-  readonly groups: RowGroup[];
+export async function openParquet(
+  files: readonly StoredFile[],
+  folders: readonly HiveColumn[],
+): Promise<ParquetSource> {
+  return new ParquetSource(await withFooters(files), folders);
 }
 
-export async function openParquet(paths: Paths): Promise<FrameSource> {
-  const listed = await listFiles(paths, DATA_FILES);
-  const files: ParquetFile[] = [];
-  for (const file of listed) {
-    // Thousands of footers take a while, and the thread has other work.
-    await setImmediate();
-    checkStop();
-    files.push({ file, footer: await readingFile(file, "the footer", () => readFooter(file)) });
-  }
-  return new ParquetSource(files, hiveColumns(paths, listed));
-}
-
-class ParquetSource implements FrameSource {
+export class ParquetSource implements FileSource {
   readonly name = "read-parquet";
   readonly detail: string;
   /** That INT96 times fit in nanoseconds, as pandas takes them. One outside 1677 to 2262 makes them microseconds. */
   readonly guess: Guess | undefined;
   readonly lengths: readonly number[];
   readonly estimate: Estimate;
-  readonly #files: readonly ParquetFile[];
-  readonly #partitions: readonly Partition[];
+  readonly isSorted: boolean;
+  readonly divisions: Column | undefined;
+  readonly #partitions: readonly (readonly PlacedGroup[])[];
   #dataset: Dataset;
   #openGuess: string | undefined;
 
-  constructor(files: readonly ParquetFile[], hive: readonly HiveColumn[]) {
+  constructor(files: readonly ParquetFile[], folders: readonly HiveColumn[]) {
     this.detail = describeFiles(files.map(({ file }) => file));
-    this.#files = files;
-    this.#dataset = joinFiles(files, hive, "ns");
-    const partitions = files.flatMap(({ footer }, file) => partitionsOf(file, footer.rowGroups));
-    this.#partitions = partitions.length > 0 ? partitions : [{ file: 0, firstRow: 0, groups: [] }];
-    this.lengths = this.#partitions.map(({ groups }) => groups.reduce((rows, group) => rows + group.rows, 0));
+    this.#dataset = datasetOf(files, folders, "ns");
+    const partitions = files.flatMap((file, position) => partitionsOf(placeGroups(file, position)));
+    this.#partitions = partitions.length > 0 ? partitions : [[]];
+    this.lengths = this.#partitions.map((groups) => groups.reduce((rows, group) => rows + group.rows, 0));
     const rows = this.lengths.reduce((a, b) => a + b);
-    const encoded = files
-      .flatMap(({ footer }) => footer.rowGroups)
-      .reduce((bytes, group) => bytes + group.uncompressedSize, 0);
+    const encoded = partitions.flat().reduce((bytes, group) => bytes + group.uncompressedSize, 0);
     // Pages are often coded far more tightly than columns in memory are.
     this.estimate = { rows, bytes: Math.max(encoded, 8 * rows * this.schema.fields.length) };
-    if (files.some(({ footer }) => footer.schema.some((element) => element.type === PHYSICAL.int96))) {
+    ({ isSorted: this.isSorted, divisions: this.divisions } = knownOrder(this.#dataset, partitions));
+    if (this.#dataset.hasInt96) {
       this.#openGuess = crypto.randomUUID();
       const learn = (): void => {
-        this.#dataset = joinFiles(files, hive, "us");
+        this.#dataset = datasetOf(files, folders, "us");
         this.#openGuess = undefined;
       };
       this.guess = { id: this.#openGuess, learn };
@@ -78,39 +69,60 @@ class ParquetSource implements FrameSource {
     return this.#partitions.length;
   }
 
-  scan(fields: readonly number[]): Layer {
+  /** The divisions that statistics give, if the rows of each row group are in the order of the index. */
+  divisionsIfSorted(): Column | undefined {
+    return orderIfSorted(this.#dataset, this.#partitions).divisions;
+  }
+
+  scan(fields: readonly number[], conditions: readonly Condition[], isWanted: (file: number) => boolean): Layer {
     const dataset = this.#dataset;
+    const inWantedFiles = this.#partitions.flat().filter((group) => isWanted(group.file));
+    const wanted = new Set(groupsThatMayPass(dataset, inWantedFiles, conditions));
     const params = { fields: fields.map((field) => dataset.schema.fields[field]), guess: this.#openGuess };
     const arg = (index: number): ScanArg => {
-      const { file, firstRow, groups } = this.#partitions[index];
-      const providers = fields.map((field) => dataset.provider(file, field));
-      const wanted = groups.map((group) => ({ rows: group.rows, chunks: providers.map((p) => chunksOf(group, p)) }));
-      return { file: this.#files[file].file, firstRow, providers, groups: wanted };
+      const kept = this.#partitions[index].filter((group) => wanted.has(group));
+      const position = kept.at(0)?.file ?? 0;
+      const { file } = dataset.files[position];
+      const providers = kept.length > 0 ? fields.map((field) => dataset.provider(position, field)) : [];
+      const groups = readingFile(file, "the footer", () =>
+        kept.map((group) => ({
+          firstRow: group.firstRow,
+          rows: group.rows,
+          chunks: providers.map((provider) => chunksOf(file, group, provider)),
+        })),
+      );
+      return { file, position, providers, groups };
     };
     return taskLayer({ name: this.name, size: this.npartitions, operation: READ_PARQUET, params, arg });
   }
 }
 
-function partitionsOf(file: number, groups: readonly RowGroup[]): Partition[] {
-  const partitions: Partition[] = [];
-  let firstRow = 0;
+function partitionsOf(groups: readonly PlacedGroup[]): PlacedGroup[][] {
+  const partitions: PlacedGroup[][] = [];
   let rows = Infinity;
   let bytes = 0;
-  for (const group of groups.filter(({ rows }) => rows > 0)) {
+  for (const group of groups) {
     if (rows + group.rows > PARTITION_ROWS || bytes + group.uncompressedSize > PARTITION_BYTES) {
-      partitions.push({ file, firstRow, groups: [] });
+      partitions.push([]);
       rows = bytes = 0;
     }
-    partitions[partitions.length - 1].groups.push(group);
-    firstRow += group.rows;
+    partitions[partitions.length - 1].push(group);
     rows += group.rows;
     bytes += group.uncompressedSize;
   }
   return partitions;
 }
 
-function chunksOf(group: RowGroup, provider: Provider): Chunk[] {
+function chunksOf(file: StoredFile, group: PlacedGroup, provider: Provider<StoredColumn>): Pages[] {
   if (provider.kind !== "stored") return [];
   const { firstLeaf, leaves } = provider.column;
-  return group.columns.slice(firstLeaf, firstLeaf + leaves).map(({ chunk }) => ({ ...chunk, statistics: undefined }));
+  const chunks: Pages[] = [];
+  for (let leaf = firstLeaf; leaf < firstLeaf + leaves; leaf++) {
+    const chunk = chunkOf(group, leaf);
+    const { codec, size, uncompressedSize, statistics } = chunk;
+    const start = chunkStart(chunk);
+    if (start < 0 || size < 0 || start + size > file.size) throw new Error("a column chunk lies outside the file");
+    chunks.push({ start, end: start + size, codec, uncompressedSize, isFull: statistics?.missing === 0 });
+  }
+  return chunks;
 }

@@ -1,64 +1,106 @@
-// `toParquet`: writes every partition to a staging folder, and commits last.
-import { checkOptions, DaskError, unknownName } from "../../base/errors.ts";
-import type { FrameExpr } from "../../frame/frame-expr.ts";
-import { keysOf, type Layer, taskLayer, valueLayer } from "../../graph/layer.ts";
-import { Expr } from "../../plan/expr.ts";
-import type { Stage } from "../../plan/stage.ts";
-import { StagedWrite } from "../commit.ts";
-import { absolutePath } from "../storage.ts";
-import { type Codec, CODECS } from "./encode.ts";
-import { DATA_FILES } from "./format.ts";
-import { JOIN_PARTS, WRITE_PART } from "./write-tasks.ts";
+// Parquet as a format that frames are written in. A piece of a file is the pages of some row groups.
+import { DaskError, quote, unknownName } from "../../base/errors.ts";
+import { indexNames, UNNAMED } from "../../frame/schema.ts";
+import { type DataType, type Schema, typeName } from "../../values/types.ts";
+import { defineFrameWriter, type FrameWriteOptions } from "../frame-writer.ts";
+import type { StoredFile } from "../storage.ts";
+import { splitSubtrees } from "./columns.ts";
+import { type Codec, CODECS } from "./compress.ts";
+import { datasetOf, withFooters } from "./dataset.ts";
+import { GroupEncoder, libraryFile, type WriteParams, type WrittenGroup } from "./encode.ts";
+import { Engine } from "./engine.ts";
+import { encodeFooter, footerIn, movedBy } from "./footer.ts";
+import { DATA_FILES, type Footer, isLeaf, MAGIC, type RowGroup } from "./format.ts";
+import { pandasNote } from "./pandas.ts";
+import { widerType } from "./wider-type.ts";
 
-export interface ParquetWriteOptions {
+export interface ParquetWriteOptions extends Omit<FrameWriteOptions, "compression"> {
   /** "snappy" unless given. */
   readonly compression?: Codec;
-  /** Whether to replace the dataset that is at the path. */
-  readonly overwrite?: boolean;
 }
 
-const PARQUET = { extension: ".parquet", dataFiles: DATA_FILES };
+interface Params extends WriteParams, Pick<Footer, "metadata"> {}
 
-export class WriteParquet extends Expr {
-  readonly name = "to-parquet";
+/** Readers want a version here before they trust statistics. It is that of this way of writing, not of the package. */
+const CREATED_BY = "dask-ts version 1.0.0 (build 0)";
 
-  constructor(
-    readonly frame: FrameExpr,
-    readonly path: string,
-    readonly options: ParquetWriteOptions,
-  ) {
-    super([frame]);
-    absolutePath(path);
-    checkOptions("toParquet", options, ["compression", "overwrite"]);
-    const { compression = "snappy", overwrite = false } = options;
-    if (!Object.hasOwn(CODECS, compression)) throw unknownName("compression", compression, Object.keys(CODECS));
-    if (typeof overwrite !== "boolean") throw new DaskError("overwrite must be true or false.");
-    if (frame.schema.fields.length === 0) throw new DaskError("Parquet cannot hold a frame that has no columns.");
+export const PARQUET_WRITER = defineFrameWriter<Params, WrittenGroup[], ParquetWriteOptions>({
+  name: "parquet",
+  caller: "toParquet",
+  extensions: [".parquet", ".parq", ".pq"],
+  dataFiles: DATA_FILES,
+  ownOptions: ["compression"],
+  prepare,
+  encoder: (schema, params, write) => new GroupEncoder(schema, params, write),
+  head: () => MAGIC,
+  tail(_schema, { fields, metadata }, pieces) {
+    const elements = fields.flatMap((field) => field.elements);
+    return encodeFooter({
+      schema: [{ name: "schema", children: fields.length }, ...elements],
+      rowGroups: pieces.flatMap(({ start, summary }) => summary.map((group) => rowGroupAt(start, group))),
+      metadata,
+      createdBy: CREATED_BY,
+      columnOrders: elements.filter(isLeaf).map(() => ({ byType: {} })),
+    });
+  },
+  checkAppend,
+});
+
+/** parquet-wasm says how each type is stored, by writing a file with no rows. */
+function prepare(schema: Schema, { compression: codec = "snappy" }: ParquetWriteOptions): Params {
+  if (!Object.hasOwn(CODECS, codec)) throw unknownName("compression", codec, Object.keys(CODECS));
+  if (schema.fields.length === 0) throw new DaskError("Parquet cannot hold a frame that has no columns.");
+  const fields = schema.fields.map(({ name, type }) => ({ name, type: storedType(name, type) }));
+  // pyarrow looks for the note in Arrow's schema, and other readers in the footer itself.
+  const note = pandasNote({ ...schema, fields });
+  using engine = new Engine();
+  const footer = footerIn(libraryFile(engine, fields, [], codec, new Map([["pandas", note]])));
+  const subtrees = splitSubtrees([...footer.schema].slice(1));
+  return {
+    codec,
+    fields: fields.map((field, at) => ({ ...field, elements: subtrees[at] })),
+    metadata: [{ key: "pandas", value: note }, ...(footer.metadata ?? [])],
+  };
+}
+
+/** Parquet has no timestamps in seconds. */
+function storedType(name: string, type: DataType): DataType {
+  switch (type.kind) {
+    case "timestamp":
+      return type.unit === "s" ? { ...type, unit: "ms" } : type;
+    case "list":
+      return { ...type, item: storedType(name, type.item) };
+    case "struct":
+      if (type.fields.length === 0) throw new DaskError(`Parquet cannot hold ${quote(name)}: a struct has no field.`);
+      return { ...type, fields: type.fields.map((field) => ({ ...field, type: storedType(name, field.type) })) };
+    default:
+      return type;
   }
+}
 
-  override describe(): string {
-    return this.path;
+function rowGroupAt(start: number, { rows, chunks, isSorted }: WrittenGroup): RowGroup {
+  return {
+    rows,
+    columns: chunks.map((chunk) => ({ offset: 0, chunk: movedBy(chunk, start) })),
+    uncompressedSize: chunks.reduce((total, chunk) => total + chunk.uncompressedSize, 0),
+    sortedBy: isSorted ? [{ leaf: 0, isDescending: false, missingFirst: false }] : undefined,
+  };
+}
+
+/** Other programs take a folder's columns from one of its files, so every file must have them all. */
+async function checkAppend(schema: Schema, _params: Params, existing: readonly StoredFile[]): Promise<void> {
+  const stored = datasetOf(await withFooters(existing), [], "ns").schema;
+  const refuse = (reason: string): DaskError =>
+    new DaskError(`Cannot append to the dataset of ${quote(existing[0].path)}: ${reason}.`);
+  const types = new Map(stored.fields.map(({ name, type }) => [name, type]));
+  for (const { name, type } of schema.fields) {
+    const known = types.get(name);
+    if (!known) throw refuse(`it has no column ${quote(name)}`);
+    if (!widerType(known, type)) throw refuse(`its column ${quote(name)} is ${typeName(known)}, not ${typeName(type)}`);
+    types.delete(name);
   }
-
-  withInputs([frame]: readonly Expr[]): Expr {
-    return new WriteParquet(frame as FrameExpr, this.path, this.options);
-  }
-
-  async lower(inputs: readonly Layer[], stage: Stage): Promise<Layer> {
-    const { name } = this;
-    const { size } = inputs[0];
-    const { compression: codec = "snappy", overwrite = false } = this.options;
-    const write = new StagedWrite(this.path, PARQUET, size, overwrite);
-    stage.defer(() => write.discard());
-    const run = async (layer: Layer): Promise<unknown> => stage.run(keysOf({ ...layer, origin: this.origin }));
-
-    const parts = write.isOneFile && size === 1 ? [write.filePath] : write.partPaths;
-    const params = { schema: this.frame.schema, codec };
-    await run(taskLayer({ name, size, inputs, operation: WRITE_PART, params, arg: (index) => parts[index] }));
-    if (write.isOneFile && size > 1) {
-      await run(taskLayer({ name, size: 1, operation: JOIN_PARTS, params: { parts, path: write.filePath } }));
-    }
-    write.commit();
-    return valueLayer(name, 0, () => null);
-  }
+  types.delete(UNNAMED);
+  for (const name of types.keys()) throw refuse(`the frame lacks its column ${quote(name)}`);
+  const [old, added] = [stored, schema].map((each) => indexNames(each).filter((name) => name !== UNNAMED));
+  if (String(old) !== String(added)) throw refuse(`its index is [${old.join(", ")}], not [${added.join(", ")}]`);
 }

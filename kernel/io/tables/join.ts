@@ -1,8 +1,10 @@
 // Joins the columns of many files into one schema, by name.
 import { DaskError, quote } from "../../base/errors.ts";
 import { makeSchema } from "../../frame/schema.ts";
+import type { Column } from "../../values/column.ts";
 import { settled, UNKNOWN } from "../../values/infer.ts";
 import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
+import { columnOfTexts, type HiveColumn } from "../hive/columns.ts";
 import { type IndexLevel, isRowCount, type Range } from "../parquet/pandas.ts";
 import { widerType } from "../parquet/wider-type.ts";
 
@@ -17,6 +19,8 @@ export interface Contents<Stored extends Field> {
 export type Provider<Stored> =
   | { readonly kind: "stored"; readonly column: Stored }
   | { readonly kind: "range"; readonly range: Range }
+  /** The one row that the name of a folder gives. */
+  | { readonly kind: "folder"; readonly value: Column }
   | { readonly kind: "missing" };
 
 export interface Joined<Stored> {
@@ -24,7 +28,11 @@ export interface Joined<Stored> {
   provider(file: number, field: number): Provider<Stored>;
 }
 
-export function joinFiles<Stored extends Field>(contents: readonly Contents<Stored>[]): Joined<Stored> {
+/** @param folders A column of these that only some files hold is filled in for the others. */
+export function joinFiles<Stored extends Field>(
+  contents: readonly Contents<Stored>[],
+  folders: readonly HiveColumn[] = [],
+): Joined<Stored> {
   const index = contents.find((file) => !file.index.every(isRowCount))?.index ?? [];
   const rangeIn = (file: number, name: string): Range | undefined =>
     contents[file].index.find((level) => level.storedName === name)?.range;
@@ -48,6 +56,10 @@ export function joinFiles<Stored extends Field>(contents: readonly Contents<Stor
     seen.add(columns);
     for (const { storedName } of index) if (rangeIn(file, storedName)) add(storedName, { kind: "int64" }, path);
   });
+  for (const { name, type } of folders) {
+    const lacking = types.has(name) && contents.find(({ columns }) => !columns.has(name));
+    if (lacking) add(name, type, lacking.path);
+  }
 
   const names = [...types.keys()];
   const fields = Array.from(types, ([name, { type }], i) => ({ name: index[i]?.name ?? name, type: settled(type) }));
@@ -57,7 +69,12 @@ export function joinFiles<Stored extends Field>(contents: readonly Contents<Stor
       const column = contents[file].columns.get(names[field]);
       if (column) return { kind: "stored", column };
       const range = rangeIn(file, names[field]);
-      return range ? { kind: "range", range } : { kind: "missing" };
+      if (range) return { kind: "range", range };
+      const folder = folders.find(({ name }) => name === names[field]);
+      const text = folder?.values[file] ?? null;
+      return folder && text !== null
+        ? { kind: "folder", value: columnOfTexts([text], folder.type) }
+        : { kind: "missing" };
     },
   };
 }

@@ -1,0 +1,36 @@
+// The decompressors that are two to four times as fast as parquet-wasm's own. Its Snappy and LZ4 have no faster rival.
+import { brotliDecompressSync, constants, gunzipSync, type ZlibOptions } from "node:zlib";
+import { DaskError } from "../../base/errors.ts";
+import type { Eventually } from "../../base/eventually.ts";
+import { CODEC } from "./format.ts";
+
+/** @param size How many bytes to expect. */
+export type Decompress = (bytes: Uint8Array, size: number) => Eventually<Uint8Array>;
+
+/** zstd's decoders differ only in how fast they copy matches, of which a chunk that shrank less than this has few. */
+const LEAST_ZSTD_RATIO = 1.5;
+
+/** @param ratio By how much the column chunk was compressed. */
+export function fasterDecompressor(codec: number, ratio: number): Decompress | undefined {
+  switch (codec) {
+    case CODEC.gzip:
+      return (bytes, size) => gunzipSync(bytes, inOnePiece(size));
+    case CODEC.brotli:
+      return (bytes, size) => brotliDecompressSync(bytes, inOnePiece(size));
+    case CODEC.zstd:
+      return ratio < LEAST_ZSTD_RATIO ? undefined : unzstd;
+    case CODEC.lzo:
+      throw new DaskError("It is compressed with LZO. Write it again with another codec.");
+    default:
+      return undefined;
+  }
+}
+
+function inOnePiece(size: number): ZlibOptions {
+  return { chunkSize: size + constants.Z_MIN_CHUNK, maxOutputLength: size };
+}
+
+async function unzstd(bytes: Uint8Array): Promise<Uint8Array> {
+  const { default: Zstd } = await import("numcodecs/zstd");
+  return Zstd.fromConfig({ id: "zstd" }).decode(bytes);
+}

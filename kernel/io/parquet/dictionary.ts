@@ -1,0 +1,50 @@
+// Decides whether a column chunk is stored as codes, and finds them.
+import { borrowColumnMachine } from "../../simd/columns.ts";
+import { viewAs } from "../../simd/numeric-types.ts";
+import type { Allocate } from "../../values/allocate.ts";
+import type { Column } from "../../values/column.ts";
+import { KeyCoder } from "../../values/key-coder.ts";
+import { sliceColumn } from "../../values/slice.ts";
+import { decodeDictionary, take } from "../../values/take.ts";
+
+export interface Coded {
+  /** Each distinct value once. */
+  readonly entries: Column;
+  readonly codes: Int32Array;
+}
+
+/** A dictionary pays when its entries stand for at least this many rows each. */
+const ROWS_AN_ENTRY = 3;
+const TRIAL_ROWS = 8192;
+const SLICE_ROWS = 65_536;
+
+/** @param values None of them is missing. */
+export function codeIfItPays(values: Column, allocate: Allocate): Coded | undefined {
+  const { length } = values;
+  const mostEntries = length / ROWS_AN_ENTRY;
+  const keys = exactKeys(values);
+  const codes = allocate("int32", length) as Int32Array;
+  using machine = borrowColumnMachine();
+  const coder = new KeyCoder(machine, 1);
+  for (let done = 0; done < length;) {
+    const end = Math.min(length, done + (done === 0 ? TRIAL_ROWS : SLICE_ROWS));
+    coder.code([sliceColumn(keys, done, end)], (ids, start, count) =>
+      codes.set(machine.view("int32", ids, count) as Int32Array, done + start),
+    );
+    // Among n draws from d equally likely values, at most about n² / 2d are repeats.
+    const likelyEntries = Math.min(coder.count * (length / end), (end * end) / (2 * (end - coder.count)));
+    if (coder.count > mostEntries || (done === 0 && likelyEntries > mostEntries)) return undefined;
+    done = end;
+  }
+  const firstRows = new Int32Array(coder.count);
+  for (let row = 0, next = 0; next < firstRows.length; row++) if (codes[row] === next) firstRows[next++] = row;
+  return firstRows.length > 0 ? { entries: decodeDictionary(take(values, firstRows)), codes } : undefined;
+}
+
+/** Numbers are coded by their bits, so that 0 and -0 stay apart. */
+function exactKeys(column: Column): Column {
+  const { type, values, length } = column;
+  if (type.kind === "string" || type.kind === "binary") return column;
+  const kind = values.BYTES_PER_ELEMENT === 4 ? "int32" : "int64";
+  return { type: { kind }, length, values: viewAs(kind, values.buffer, values.byteOffset, length) };
+}

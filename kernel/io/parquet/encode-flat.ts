@@ -1,0 +1,105 @@
+// Encodes a column chunk of numbers, times, text or bytes. parquet-wasm takes three to six times as long over these as
+// pyarrow does, and their pages are little more than Arrow's buffers.
+import { MIB } from "../../base/sizes.ts";
+import { checkStop } from "../../base/stop.ts";
+import { itemSize } from "../../simd/numeric-types.ts";
+import type { Allocate } from "../../values/allocate.ts";
+import { setPositions } from "../../values/bits.ts";
+import { castColumn } from "../../values/cast.ts";
+import type { Column } from "../../values/column.ts";
+import { decodeDictionary, take } from "../../values/take.ts";
+import { type DataType, storageType } from "../../values/types.ts";
+import { type Codec, compress } from "./compress.ts";
+import { codeIfItPays } from "./dictionary.ts";
+import type { Engine } from "./engine.ts";
+import { type Chunk, CODEC, dataHeader, type Element, ENCODING, PAGE, PAGE_HEADER, type PageHeader } from "./format.ts";
+import { levels, PageValues } from "./page-values.ts";
+import { encodeThrift } from "./thrift.ts";
+
+/** Where column chunks go, one after another. */
+export interface ChunkOutput {
+  readonly engine: Engine;
+  readonly codec: Codec;
+  /** How much has been written. */
+  readonly size: number;
+  write(bytes: Uint8Array): void;
+  /** Memory that lasts until the chunk is written. */
+  readonly allocate: Allocate;
+}
+
+const PAGE_BYTES = MIB;
+const PAGE_ROWS = 131_072;
+
+export function isFlat(type: DataType): boolean {
+  return type.kind === "string" || type.kind === "binary" || (type.kind !== "bool" && storageType(type) !== undefined);
+}
+
+export function encodeFlat(column: Column, element: Element, output: ChunkOutput): Chunk {
+  const { allocate, codec } = output;
+  const { length, validity } = column;
+  const present = validity && setPositions(validity, length, allocate);
+  const given = widened(present ? take({ ...column, validity: undefined }, present, allocate) : column);
+  const coded = codeIfItPays(given, allocate);
+  const values = coded?.entries ?? decodeDictionary(given, allocate);
+
+  using spelling = new PageValues();
+  const start = output.size;
+  let uncompressedSize = 0;
+  if (coded) {
+    const header = { type: PAGE.dictionary, dictionary: { values: values.length, encoding: ENCODING.plain } };
+    uncompressedSize += writePage(header, [spelling.plain(values, 0, values.length)], output);
+  }
+  const dataOffset = output.size;
+  const encoding = coded ? ENCODING.dictionary : ENCODING.plain;
+  const pageRows = coded ? PAGE_ROWS : rowsOfPlainPage(values, length);
+  for (let row = 0, first = 0; row < length; row += pageRows) {
+    checkStop();
+    const rows = Math.min(pageRows, length - row);
+    let end = present ? first : row + rows;
+    if (present) while (end < present.length && present[end] < row + rows) end++;
+    const spelled = coded
+      ? spelling.coded(coded.codes.subarray(first, end), values.length)
+      : [spelling.plain(values, first, end - first)];
+    const definitions = levels(end - first < rows ? validity : undefined, row, rows);
+    uncompressedSize += writePage(dataHeader(rows, encoding), [...definitions, ...spelled], output);
+    first = end;
+  }
+  return {
+    type: element.type as number,
+    encodings: [ENCODING.plain, ENCODING.runs, ...(coded ? [encoding] : [])],
+    path: [element.name],
+    codec: CODEC[codec],
+    values: length,
+    uncompressedSize,
+    size: output.size - start,
+    dataOffset,
+    dictionaryOffset: coded && start,
+    statistics: { missing: length - given.length, ...spelling.bounds(values) },
+  };
+}
+
+/** Parquet has no integers of fewer than 32 bits. */
+function widened(column: Column): Column {
+  const storage = storageType(column.type);
+  return storage && itemSize(storage) < 4 ? castColumn(column, { kind: "int32" }) : column;
+}
+
+/** A multiple of 8, so that each page's levels start at a whole byte. */
+function rowsOfPlainPage({ values, offsets, length }: Column, rows: number): number {
+  const bytes = offsets ? offsets[length] + 4 * length : length * values.BYTES_PER_ELEMENT;
+  return 8 * Math.ceil(Math.min(PAGE_ROWS, (rows * PAGE_BYTES) / (bytes + 1)) / 8);
+}
+
+/** Gives the page's size before it was compressed. */
+function writePage(
+  header: Omit<PageHeader, "size" | "uncompressedSize">,
+  parts: readonly Uint8Array[],
+  output: ChunkOutput,
+): number {
+  const uncompressedSize = parts.reduce((total, part) => total + part.length, 0);
+  const body = compress(output.engine, output.codec, parts);
+  const encoded = encodeThrift(PAGE_HEADER, { ...header, uncompressedSize, size: body.length });
+  output.write(encoded);
+  output.write(body);
+  return encoded.length + uncompressedSize;
+}

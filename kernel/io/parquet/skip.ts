@@ -1,0 +1,57 @@
+// Finds the row groups whose statistics rule out a filter.
+import { bind } from "../../frame/formula/bind.ts";
+import { Evaluator } from "../../frame/formula/evaluator.ts";
+import { call, column, type Formula, literal, type Literal } from "../../frame/formula/formula.ts";
+import type { Condition } from "../../frame/source.ts";
+import { columnToList } from "../../values/convert.ts";
+import type { DataType } from "../../values/types.ts";
+import type { Dataset, PlacedGroup } from "./dataset.ts";
+import { type Extents, extentsOf, hasExtents } from "./statistics.ts";
+
+const LEAST = column("least");
+const GREATEST = column("greatest");
+
+/** Each value of an `isin` costs a pass over the groups. */
+const MOST_VALUES = 1000;
+
+export function groupsThatMayPass(
+  dataset: Dataset,
+  groups: readonly PlacedGroup[],
+  conditions: readonly Condition[],
+): readonly PlacedGroup[] {
+  for (const { field, op, values } of conditions) {
+    const { type } = dataset.schema.fields[field];
+    if (groups.length === 0 || !hasExtents(type) || values.length > MOST_VALUES) continue;
+    const extents = extentsOf(dataset, groups, field);
+    const isOrdered = holds(call("le", [LEAST, GREATEST]), extents, type);
+    const misses = values.map((value) => holds(missing(op, value), extents, type));
+    const isRuledOut = ({ rows }: PlacedGroup, at: number): boolean =>
+      extents.nulls[at] === rows || (isOrdered[at] && misses.every((isMissed) => isMissed[at]));
+    groups = groups.filter((group, at) => !isRuledOut(group, at));
+  }
+  return groups;
+}
+
+/** True where no value between the bounds passes. The frame's own operators decide, so they agree with the filter. */
+function missing(op: Condition["op"], value: Literal): Formula {
+  const compare = (bound: Formula, by: "lt" | "le" | "gt" | "ge"): Formula => call(by, [bound, literal(value)]);
+  switch (op) {
+    case "lt":
+      return compare(LEAST, "ge");
+    case "le":
+      return compare(LEAST, "gt");
+    case "gt":
+      return compare(GREATEST, "le");
+    case "ge":
+      return compare(GREATEST, "lt");
+    default:
+      return call("or", [compare(LEAST, "gt"), compare(GREATEST, "lt")]);
+  }
+}
+
+/** False where a bound is missing, as a NaN is. */
+function holds(formula: Formula, extents: Extents, type: DataType): boolean[] {
+  const fields = ["least", "greatest"].map((name) => ({ name, type }));
+  using evaluator = new Evaluator([bind(formula, { fields, indexLevels: 0 })]);
+  return columnToList(evaluator.evaluate(extents)[0]).map((value) => value === true);
+}
