@@ -46,7 +46,12 @@ export function readArrowColumn(field: ArrowField, array: ArrowArray, start = 0,
       : column({ offsets, values: itemsOf("uint8", array.values, first, offsets[length]) });
 
   if (array.dictionary) {
-    return lookUp(array.dictionary, toInt32(items(NUMBER_FORMATS.get(field.format) as NumericType)), validity);
+    const codes = toInt32(items(NUMBER_FORMATS.get(field.format) as NumericType));
+    return lookUp(
+      array.dictionary,
+      validity ? codes.map((code, row) => code * getBit(validity, row)) : codes,
+      validity,
+    );
   }
   const [code, parameters] = splitFormat(field.format);
   switch (code) {
@@ -85,7 +90,7 @@ export function readArrowColumn(field: ArrowField, array: ArrowArray, start = 0,
       return span(start * Number(parameters), evenOffsets(length, Number(parameters)));
     case "vu":
     case "vz":
-      return column(joinViews(items("uint8", 16) as Uint8Array, array.viewed ?? [], isValid));
+      return column(joinViews(items("uint8", 16) as Uint8Array, array.viewed ?? [], validity));
     case "+s":
       return column({
         children: field.children.map((child, i) => readArrowColumn(child, array.children[i], start, length)),
@@ -99,14 +104,16 @@ function toInt32(integers: TypedArray): Int32Array {
   return integers instanceof Int32Array ? integers : Int32Array.from(integers as ArrayLike<number | bigint>, Number);
 }
 
-/** Text stays coded when its dictionary has no missing value. Anything else is written out. */
-function lookUp(dictionary: Column, codes: Int32Array, validity: Uint8Array | undefined): Column {
+/**
+ * Text stays coded when its dictionary has no missing value. Anything else is written out.
+ * @param codes In range even under missing values.
+ */
+export function lookUp(dictionary: Column, codes: Int32Array, validity: Uint8Array | undefined): Column {
   const { type } = dictionary;
   const { length } = codes;
   if (dictionary.length === 0) return missingColumn(type, length);
-  const inRange = validity ? codes.map((code, row) => code * getBit(validity, row)) : codes;
-  if (type.kind === "string" && !dictionary.validity) return { type, length, validity, values: inRange, dictionary };
-  const taken = take(dictionary, inRange);
+  if (type.kind === "string" && !dictionary.validity) return { type, length, validity, values: codes, dictionary };
+  const taken = take(dictionary, codes);
   return { ...taken, validity: taken.validity?.map((bits, i) => bits & (validity?.[i] ?? 0xff)) ?? validity };
 }
 

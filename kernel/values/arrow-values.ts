@@ -1,9 +1,19 @@
 // Converts the Arrow layouts that columns do not share.
 import { bytesOf } from "../base/bytes.ts";
 import { DaskError } from "../base/errors.ts";
-import { itemSize, type NumericType, type TypedArray, viewAs } from "../simd/numeric-types.ts";
+import {
+  allocate as allocateFresh,
+  itemSize,
+  type NumericType,
+  type TypedArray,
+  viewAs,
+} from "../simd/numeric-types.ts";
+import { copyRange } from "../simd/tiles.ts";
+import type { Allocate } from "./allocate.ts";
+import { getBit } from "./bits.ts";
+import { checkExtent } from "./take.ts";
 
-const VIEW_BYTES = 16;
+export const VIEW_BYTES = 16;
 const LONGEST_INLINE_VIEW = 12;
 
 /** Items `start` to `start + length` of a buffer: in place, unless it is not aligned for the type. */
@@ -62,22 +72,50 @@ export function resizeDecimals(words: Int32Array, width: number, isValid: (row: 
   return new BigInt64Array(resized.buffer);
 }
 
-/** Lays the texts of Arrow's view types end to end. */
+/** The positions of the buffers that some views point into. */
+export function buffersViewed(views: Uint8Array, validity: Uint8Array | undefined): Set<number> {
+  const words = itemsOf("int32", views, 0, views.length / 4) as Int32Array;
+  const positions = new Set<number>();
+  for (let row = 0, last = NaN; 4 * row < words.length; row++) {
+    if (words[4 * row] <= LONGEST_INLINE_VIEW || words[4 * row + 2] === last) continue;
+    if (!validity || getBit(validity, row) === 1) positions.add((last = words[4 * row + 2]));
+  }
+  return positions;
+}
+
+/** Lays the texts of Arrow's view types end to end. A view is its size, then its text or where that is. */
 export function joinViews(
   views: Uint8Array,
   buffers: readonly Uint8Array[],
-  isValid: (row: number) => boolean,
+  validity: Uint8Array | undefined,
+  allocate: Allocate = allocateFresh,
 ): { values: Uint8Array; offsets: Int32Array } {
-  const bytes = bytesOf(views);
-  const offsets = new Int32Array(views.length / VIEW_BYTES + 1);
-  const texts: Uint8Array[] = [];
-  for (let row = 0, at = 0; at < views.length; row++, at += VIEW_BYTES) {
-    const size = isValid(row) ? bytes.readInt32LE(at) : 0;
-    const isInline = size <= LONGEST_INLINE_VIEW;
-    const buffer = isInline ? bytes : buffers[bytes.readInt32LE(at + 8)];
-    const start = isInline ? at + 4 : bytes.readInt32LE(at + 12);
-    texts.push(buffer.subarray(start, start + size));
-    offsets[row + 1] = offsets[row] + size;
+  const words = itemsOf("int32", views, 0, views.length / 4) as Int32Array;
+  const length = views.length / VIEW_BYTES;
+  const offsets = allocate("int32", length + 1) as Int32Array;
+  let extent = (offsets[0] = 0);
+  for (let row = 0; row < length; row++) {
+    const size = !validity || getBit(validity, row) === 1 ? words[4 * row] : 0;
+    const isOutside =
+      size > LONGEST_INLINE_VIEW && (words[4 * row + 3] >>> 0) + size > buffers[words[4 * row + 2]].length;
+    if (size < 0 || isOutside) throw new RangeError("a view points outside its buffer");
+    offsets[row + 1] = extent += size;
   }
-  return { values: Buffer.concat(texts), offsets };
+
+  // All the room of a view is copied, and the next text overwrites what was too much.
+  const values = bytesOf(allocate("uint8", checkExtent(extent) + LONGEST_INLINE_VIEW));
+  const output = new DataView(values.buffer, values.byteOffset, values.length);
+  const sources = buffers.map(bytesOf);
+  for (let row = 0; row < length; row++) {
+    const at = offsets[row];
+    const size = offsets[row + 1] - at;
+    if (size > LONGEST_INLINE_VIEW) {
+      copyRange(values, at, sources[words[4 * row + 2]], words[4 * row + 3], size);
+    } else if (size > 0) {
+      output.setInt32(at, words[4 * row + 1], true);
+      output.setInt32(at + 4, words[4 * row + 2], true);
+      output.setInt32(at + 8, words[4 * row + 3], true);
+    }
+  }
+  return { values: new Uint8Array(values.buffer, values.byteOffset, extent), offsets };
 }

@@ -15,6 +15,7 @@ import type { NumericType, Scalar } from "../../simd/numeric-types.ts";
 import { checkType, type NDArray } from "../../values/ndarray.ts";
 import { checkShape, type Shape } from "../../values/shape.ts";
 import { Delayed } from "../delayed.ts";
+import { fromHdf5, fromNpy, fromZarr, toNpy, toZarr } from "../files/arrays.ts";
 import { algebra } from "./algebra.ts";
 import { DaskArray } from "./dask-array.ts";
 import { functions } from "./functions.ts";
@@ -70,6 +71,12 @@ export const da = {
       new FromDelayed(value.expr, checkShape("shape", options.shape), checkType(options.dtype ?? "float64")),
     );
   },
+
+  fromNpy,
+  fromZarr,
+  fromHdf5,
+  toNpy,
+  toZarr,
 
   ...functions,
   random,

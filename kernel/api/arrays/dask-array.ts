@@ -17,6 +17,7 @@ import type { Shape } from "../../values/shape.ts";
 import { Collection } from "../collection.ts";
 import { compute, type ComputeOptions } from "../compute.ts";
 import { Delayed } from "../delayed.ts";
+import { type ArrayFileMethods, defineArrayFileMethods } from "../files/arrays.ts";
 import type { ArrayMethods } from "./array-methods.ts";
 import { defineArrayMethods } from "./builders.ts";
 import type { ArrayLike } from "./types.ts";
@@ -36,7 +37,7 @@ export function applyToArrays(op: ElementwiseOp, operands: readonly ArrayLike[])
   );
 }
 
-export interface DaskArray<Result> extends ArrayMethods {
+export interface DaskArray<Result> extends ArrayMethods, ArrayFileMethods {
   /** With the axes reversed. */
   readonly T: DaskArray<Result>;
 }
@@ -45,6 +46,7 @@ export interface DaskArray<Result> extends ArrayMethods {
 export class DaskArray<Result = NDArray | Scalar> extends Collection<Result, ArrayExpr> {
   static {
     defineArrayMethods(this, (expr) => new DaskArray(expr));
+    defineArrayFileMethods(this);
   }
 
   get shape(): Shape {

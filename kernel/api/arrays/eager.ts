@@ -4,11 +4,12 @@ import type { ArrayExpr } from "../../array/expr.ts";
 import { privateWorkspace } from "../../memory/tree.ts";
 import { computeNow } from "../../plan/now.ts";
 import { NDArray } from "../../values/ndarray.ts";
+import { type ArrayFileMethods, defineArrayFileMethods } from "../files/arrays.ts";
 import type { ArrayMethods } from "./array-methods.ts";
 import { defineArrayMethods } from "./builders.ts";
 
 declare module "../../values/ndarray.ts" {
-  interface NDArray<Item> extends ArrayMethods {
+  interface NDArray<Item> extends ArrayMethods, ArrayFileMethods {
     /** With the axes reversed. */
     readonly T: NDArray<Item>;
   }
@@ -21,5 +22,6 @@ function evaluate(array: ArrayExpr): unknown {
 }
 
 defineArrayMethods(NDArray, evaluate);
+defineArrayFileMethods(NDArray);
 
 export { NDArray };

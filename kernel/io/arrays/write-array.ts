@@ -1,0 +1,65 @@
+// What the writers of all array formats share.
+import { Axis } from "../../array/axis.ts";
+import type { Chunks } from "../../array/chunks.ts";
+import { ArrayExpr } from "../../array/expr.ts";
+import { withChunks } from "../../array/rechunk.ts";
+import { againWhenSized } from "../../array/staged.ts";
+import { checkOptions, DaskError, quote } from "../../base/errors.ts";
+import { keysOf, type Layer, valueLayer } from "../../graph/layer.ts";
+import type { Expr } from "../../plan/expr.ts";
+import type { Stage } from "../../plan/stage.ts";
+import { checkDestination } from "../destination.ts";
+import type { StorageOptions } from "../storage.ts";
+
+export interface ArrayWriteOptions {
+  /** Whether to replace the array that is at the path. */
+  readonly overwrite?: boolean;
+  readonly storageOptions?: StorageOptions;
+}
+
+/** Stages the files and commits them. `run` runs every task of a layer. */
+type Write = (array: ArrayExpr, blocks: Layer, run: (layer: Layer) => Promise<unknown>) => Promise<void>;
+
+/** A write computes to an array with no values, so that it can wait for unknown sizes as any array does. */
+const NOTHING = { chunks: [Axis.even(0)], dtype: "uint8" } as const;
+
+export function checkWriteOptions(
+  caller: string,
+  path: string,
+  options: ArrayWriteOptions,
+  own: readonly string[] = [],
+): void {
+  checkOptions(caller, options, ["overwrite", "storageOptions", ...own]);
+  const shown = checkDestination(path, options).path;
+  if (shown.includes("*")) throw new DaskError(`Cannot write to the pattern ${quote(shown)}. Name one place.`);
+}
+
+/** @param chunksFor Gives the chunks in which the writer needs the array, once its own are known. */
+export function writeArray(
+  name: string,
+  array: ArrayExpr,
+  chunksFor: (sized: ArrayExpr) => Chunks,
+  write: Write,
+): ArrayExpr {
+  if (array.isSized) return new WriteArray(name, withChunks(array, chunksFor(array)), write);
+  return againWhenSized(name, [array], NOTHING, ([sized]) => writeArray(name, sized, chunksFor, write));
+}
+
+class WriteArray extends ArrayExpr {
+  constructor(
+    readonly name: string,
+    readonly array: ArrayExpr,
+    readonly write: Write,
+  ) {
+    super([array], NOTHING.chunks, NOTHING.dtype);
+  }
+
+  withInputs([array]: readonly Expr[]): WriteArray {
+    return new WriteArray(this.name, array as ArrayExpr, this.write);
+  }
+
+  async lower([blocks]: readonly Layer[], stage: Stage): Promise<Layer> {
+    await this.write(this.array, blocks, async (layer) => stage.run(keysOf({ ...layer, origin: this.origin })));
+    return valueLayer(this.name, 1, () => new Uint8Array(0));
+  }
+}
