@@ -12,6 +12,7 @@ import functions
 import job
 import joins
 import numpy as np
+import parquet_files
 import queries
 import text_files
 
@@ -120,6 +121,9 @@ def ways_to_run(peer: str, name: str, request: Request) -> Iterable[Run]:
     group = request["group"]
     if group in ("arrays", "matrix", "graphs"):
         return [(dask_graphs if group == "graphs" else dask_arrays)(name, request["scale"])]
+    if group in parquet_files.WAYS:
+        connection = duckdb_connection() if peer == "DuckDB" else None
+        return parquet_files.WAYS[group](peer, name, request["parquet"], connection)
     if group == "joins":
         return joins.join_ways(peer, name, request["joinTables"], duckdb_connection() if peer == "DuckDB" else None)
     if group in text_files.GROUPS:
@@ -138,6 +142,8 @@ def ways_to_run(peer: str, name: str, request: Request) -> Iterable[Run]:
 
 
 def answer_of(peer: str, name: str, result: Any, request: Request) -> list[float]:
+    if request["group"] in parquet_files.WAYS:
+        return parquet_files.answer_of(request["group"], name, result)
     if request["group"] == "joins":
         return joins.join_answer(peer, name, result)
     if request["group"] in text_files.GROUPS:

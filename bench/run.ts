@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 import { measureConcat } from "./concat.ts";
 import { measureFootprints } from "./footprint.ts";
 import type { Request, Timing } from "./ours.ts";
+import { prepareParquetFiles } from "./parquet-files.ts";
 import { CACHE, peerPython } from "./python.ts";
 import { QUERIES } from "./queries.ts";
 import { TEXT_FILES } from "./text-files.ts";
@@ -22,6 +23,8 @@ const FRAME_PEERS = ["Dask", "Polars", "DuckDB"];
 const PEERS: Record<string, string[]> = {
   csv: [...FRAME_PEERS, "Dask+Arrow"],
   parquet: FRAME_PEERS,
+  "parquet-files": FRAME_PEERS,
+  "parquet-write": FRAME_PEERS,
   groupby: FRAME_PEERS,
   joins: FRAME_PEERS,
   job: FRAME_PEERS,
@@ -128,6 +131,9 @@ if (groups.includes("joins") && !existsSync(joinTables)) run(python, "joins.py",
 if (groups.includes("job") && !existsSync(jobTables)) run(python, "job.py", String(rows), jobTables);
 if (groups.some((group) => group in TEXT_FILES) && !existsSync(textFiles))
   run(python, "text_files.py", String(Math.round(rows * 0.4)), textFiles);
+using _written = groups.some((group) => group.startsWith("parquet-"))
+  ? prepareParquetFiles(parquet, () => run(python, "parquet_files.py", parquet))
+  : undefined;
 for (const group of groups) {
   if (group === "footprint") measureFootprints(csv, scale);
   else if (group === "concat") await measureConcat(process.env.DASK_TS_RAY_PYTHON ?? python, scale);

@@ -3,6 +3,7 @@ import { compute, da, type DataFrame, db, dd, delayed, type Frame, persist } fro
 import { ROW_FUNCTIONS } from "./functions.ts";
 import { topSales } from "./job.ts";
 import { joinAnswer, JOINS } from "./joins.ts";
+import { PARQUET_READS, PARQUET_WRITES } from "./parquet-files.ts";
 import { QUERIES, type Query } from "./queries.ts";
 import { TEXT_FILES } from "./text-files.ts";
 
@@ -164,6 +165,8 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>
   },
   csv: queries(["q1", "q3", "q5"], ({ csv }) => Promise.resolve(() => dd.readCsv(csv))),
   parquet: queries(["q1", "q2", "q3", "q5"], ({ parquet }) => Promise.resolve(() => dd.readParquet(parquet))),
+  "parquet-files": PARQUET_READS,
+  "parquet-write": PARQUET_WRITES,
   groupby: queries(Object.keys(QUERIES), async (setting) => {
     const frame = await persistedTable(setting);
     return () => Promise.resolve(frame);

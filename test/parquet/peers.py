@@ -20,7 +20,10 @@ def sample():
     numbers = {
         name: column([low, None, high, 0], name)
         for bits in (8, 16, 32, 64)
-        for name, low, high in [(f"int{bits}", -(2 ** (bits - 1)), 2 ** (bits - 1) - 1), (f"uint{bits}", 1, 2**bits - 1)]
+        for name, low, high in [
+            (f"int{bits}", -(2 ** (bits - 1)), 2 ** (bits - 1) - 1),
+            (f"uint{bits}", 1, 2**bits - 1),
+        ]
     }
     return pa.table(
         {
@@ -88,7 +91,7 @@ def check_dask(source, target):
     dask.config.set({"dataframe.convert-string": False})
     frame = dd.read_parquet(source, calculate_divisions=True)
     pd.testing.assert_frame_equal(frame.compute(), sample().to_pandas().set_index("key"))
-    frame.to_parquet(target, write_metadata_file=True, schema=sample().schema)
+    frame[["float64"]].repartition(divisions=frame.divisions).to_parquet(target, write_metadata_file=True)
     return [int(division) for division in frame.divisions]
 
 
