@@ -24,7 +24,9 @@ def make():
         names += [name for name in file if name not in ("plain", "packed")]
         expected = {name: plain(file[name][...]) for name in names}
 
-        file["scalar"].attrs.update(units="°C", code=np.bytes_("ab"), names=["a", "bc"], half=np.float16(0.5), flag=True)
+        file["scalar"].attrs.update(
+            units="°C", code=np.bytes_("ab"), names=["a", "bc"], half=np.float16(0.5), flag=True
+        )
         file["scalar"].attrs.update(range=np.array([1, 2], ">i2"), id=np.uint64(2**63 + 1), pair=np.zeros((), "i4,i4"))
         file["text"], file["null"], file["outside"] = ["a"], h5py.Empty("f8"), h5py.ExternalLink("other.h5", "/x")
         file["dangling"] = h5py.SoftLink("/nowhere")

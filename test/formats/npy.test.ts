@@ -64,9 +64,10 @@ test("overlapping slices of one file are right", async () => {
     (a) => a.get("1:3", "::-4").mul(a.get(5, "2:5")),
     (a) => a.get(":2").sub(a.mean({ axis: 0 })),
     (a) => a.get("::2", null, 3).add(a.get(1, "::3")).max({ axis: 0 }),
-    (a) => a.get("2:", "1::2").rechunk([3, 5]),
+    (a) => a.T.get("1::2", "2:").rechunk([5, 3]),
   ];
-  for (const formula of formulas) await assertSame(formula(x), formula(values), String(formula));
+  for (const formula of formulas)
+    await assertSame(formula(x), await formula(da.fromArray(values)).compute(SYNC), String(formula));
 });
 
 test("a write replaces nothing unasked, and a failed one leaves the old file", async () => {

@@ -29,13 +29,19 @@ def make():
     save("v2-delta", ">i4", zarr_format=2, order="F", filters=[numcodecs.Delta(">i4")])
     save("v2-shuffle", zarr_format=2, filters=[numcodecs.Quantize(2, "f8"), numcodecs.Shuffle(4)])
     save("v2-scaled", zarr_format=2, filters=[numcodecs.FixedScaleOffset(3, 8, "f8", "i2")])
-    save("v2-nested", zarr_format=2, chunk_key_encoding={"name": "v2", "separator": "/"}, fill_value=None, written=corner)
+    save(
+        "v2-nested", zarr_format=2, chunk_key_encoding={"name": "v2", "separator": "/"}, fill_value=None, written=corner
+    )
     save("v3-gzip", compressors=[codecs.GzipCodec(), codecs.Crc32cCodec()], fill_value=np.nan, written=corner)
     save("v3-blosc", compressors=codecs.BloscCodec(), chunk_key_encoding={"name": "default", "separator": "."})
     save("v3-lz4", compressors=wrapped.LZ4())
     save("v3-zlib", compressors=wrapped.Zlib())
     save("v3-big", "int32", serializer=codecs.BytesCodec(endian="big"), compressors=None)
-    save("v3-transposed", "int32", filters=[codecs.TransposeCodec(order=(1, 2, 0)), codecs.TransposeCodec(order=(0, 2, 1))])
+    save(
+        "v3-transposed",
+        "int32",
+        filters=[codecs.TransposeCodec(order=(1, 2, 0)), codecs.TransposeCodec(order=(0, 2, 1))],
+    )
     save("v3-large-fill", "uint64", fill_value=2**64 - 3, written=corner)
     save("v3-half-fill", "float16", fill_value=0.1, written=corner)
     save("v3-sharded", chunks=(2, 2, 3), shards=(4, 6, 3), fill_value=-np.inf, written=np.s_[:5, 3:])
@@ -60,7 +66,9 @@ def make_groups():
     expected = {}
     for version in (2, 3):
         xarray.Dataset(variables).to_zarr(f"xarray{version}", zarr_format=version, encoding=encoding)
-        expected[f"xarray{version}"] = {name: plain(each) for name, each in xarray.open_zarr(f"xarray{version}").items()}
+        expected[f"xarray{version}"] = {
+            name: plain(each) for name, each in xarray.open_zarr(f"xarray{version}").items()
+        }
     attributes = {"missing": float("nan"), "id": 2**63 + 1, "text": 'NaN "1e999"'}
     zarr.open_group("tree").create_group("deep").create_array("values", data=np.arange(3), attributes=attributes)
     return expected

@@ -8,6 +8,7 @@ import { type FrameOperand, operate } from "../../frame/operate.ts";
 import { assign, drop, filter, rename, resetIndex, select } from "../../frame/reshape.ts";
 import { columnNames, dtypesOf, hasKnownColumns } from "../../frame/schema.ts";
 import { type CsvMethods, defineCsvMethods } from "../files/csv.ts";
+import { type ArrowMethods, defineArrowMethods } from "../files/arrow.ts";
 import { defineParquetMethods, type ParquetMethods } from "../files/parquet.ts";
 import { defineOperators, type Operator, type Operators } from "../operators.ts";
 import { listOf } from "./arguments.ts";
@@ -53,6 +54,7 @@ export interface DataFrame<Row>
     FrameGroupMethods<Row>,
     FrameJoinMethods<Row>,
     CsvMethods,
+    ArrowMethods,
     ParquetMethods,
     Reducers<Reduction<ColumnValues>> {}
 
@@ -63,6 +65,7 @@ export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>, Row> {
     defineFrameGroupMethods(this);
     defineFrameReshapeMethods(this);
     defineCsvMethods(this);
+    defineArrowMethods(this);
     defineParquetMethods(this);
     defineReducers(this);
     defineOperators(this);

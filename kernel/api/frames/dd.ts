@@ -25,6 +25,7 @@ import type { AnyRow, AnyValue, ComputedSeries, Frame } from "./frame.ts";
 import { Series } from "./series.ts";
 
 export { readCsv, readJson } from "../files/csv.ts";
+export { readArrow } from "../files/arrow.ts";
 export { readParquet } from "../files/parquet.ts";
 export type { ReadOptions } from "../files/frames.ts";
 

@@ -8,8 +8,6 @@ const EXTENDED: usize = 15;
 const LAST_LITERALS: usize = 5;
 const LAST_MATCH: usize = 12;
 
-// @ts-expect-error: decorator
-@inline
 function copyWide(out: usize, from: usize, length: usize): void {
   const end = out + length;
   do {
@@ -19,10 +17,8 @@ function copyWide(out: usize, from: usize, length: usize): void {
   } while (out < end);
 }
 
-// @ts-expect-error: decorator
-@inline
 function copyMatch(out: usize, distance: usize, length: usize): void {
-  if (distance >= 16) return copyWide(out, out - distance, length);
+  if (distance >= 16) return inline.always(copyWide(out, out - distance, length));
   // A near match repeats a pattern. One vector holds it as often as it fits, and is stored at that stride.
   const pattern = i8x16.swizzle(v128.load(out - distance), v128.load(REPEATS + 16 * distance));
   const stride = load<u8>(STRIDES + distance) as usize;
@@ -54,7 +50,7 @@ export function decodeLz4(at: usize, end: usize, history: usize, out: usize, out
       while (more == 255 && at < end);
     }
     if (at > end || literals > end - at || literals > outEnd - out) return 0;
-    copyWide(out, at, literals);
+    inline.always(copyWide(out, at, literals));
     at += literals;
     out += literals;
     if (at == end) return out;
@@ -68,7 +64,7 @@ export function decodeLz4(at: usize, end: usize, history: usize, out: usize, out
       while (more == 255 && at < end);
     }
     if (distance - 1 >= out - history || length > outEnd - out) return 0;
-    copyMatch(out, distance, length);
+    inline.always(copyMatch(out, distance, length));
     out += length;
   }
   return 0;
@@ -80,14 +76,10 @@ const SEEN = memory.data(4 << HASH_BITS);
 /** The search steps a byte further for every 2 to this power of misses, so what will not compress is passed quickly. */
 const PATIENCE: usize = 5;
 
-// @ts-expect-error: decorator
-@inline
 function slotOf(at: usize): usize {
   return SEEN + 4 * ((((load<u64>(at) << 24) * 889523592379) >> (64 - HASH_BITS)) as usize);
 }
 
-// @ts-expect-error: decorator
-@inline
 function putExtension(out: usize, length: usize): usize {
   if (length < EXTENDED) return out;
   for (length -= EXTENDED; length >= 255; length -= 255) store<u8>(out++, 255);
@@ -95,8 +87,6 @@ function putExtension(out: usize, length: usize): usize {
   return out + 1;
 }
 
-// @ts-expect-error: decorator
-@inline
 function putLiterals(out: usize, from: usize, count: usize, matchLength: usize): usize {
   store<u8>(out, (min(count, EXTENDED) << 4) | min(matchLength, EXTENDED));
   out = putExtension(out + 1, count);
@@ -104,8 +94,6 @@ function putLiterals(out: usize, from: usize, count: usize, matchLength: usize):
   return out + count;
 }
 
-// @ts-expect-error: decorator
-@inline
 function matchEnd(at: usize, distance: usize, limit: usize): usize {
   for (; at < limit; at += 8) {
     const difference = load<u64>(at) ^ load<u64>(at - distance);
@@ -120,19 +108,19 @@ export function encodeLz4(start: usize, end: usize, out: usize): usize {
   let pending = start;
   let misses: usize = 0;
   for (let at = start + 1; at + LAST_MATCH < end;) {
-    const slot = slotOf(at);
+    const slot = inline.always(slotOf(at));
     const distance = at - start - load<u32>(slot);
     store<u32>(slot, at - start);
     if (distance > FARTHEST_MATCH || load<u32>(at) != load<u32>(at - distance)) {
       at += 1 + (misses++ >> PATIENCE);
       continue;
     }
-    const next = matchEnd(at + SHORTEST_MATCH, distance, end - LAST_LITERALS);
+    const next = inline.always(matchEnd(at + SHORTEST_MATCH, distance, end - LAST_LITERALS));
     while (at > pending && at - distance > start && load<u8>(at - 1) == load<u8>(at - 1 - distance)) at--;
     const length = next - at - SHORTEST_MATCH;
-    out = putLiterals(out, pending, at - pending, length);
+    out = inline.always(putLiterals(out, pending, at - pending, length));
     store<u16>(out, distance);
-    out = putExtension(out + 2, length);
+    out = inline.always(putExtension(out + 2, length));
     pending = at = next;
     misses = 0;
   }

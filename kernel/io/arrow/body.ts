@@ -1,0 +1,122 @@
+// The buffers of one record batch. Only those that are asked for are read.
+import { bytesOf } from "../../base/bytes.ts";
+import { formatBytes, MIB } from "../../base/sizes.ts";
+import type { Workspace } from "../../memory/tree.ts";
+import { decodeLz4Frame } from "../codecs/lz4.ts";
+import { damaged, Unreadable } from "../damage.ts";
+import type { FileReader } from "../storage.ts";
+import type { Table } from "./flatbuffers.ts";
+import { CODECS, NOT_COMPRESSED } from "./format.ts";
+import { type Block, required } from "./messages.ts";
+import type { StoredField } from "./schema.ts";
+
+/** A compressed buffer is decoded whole, beside its encoded bytes, in a WebAssembly memory. */
+const LARGEST_DECODED = 1024 * MIB;
+
+export interface Range {
+  readonly start: number;
+  readonly length: number;
+}
+
+export class Body {
+  readonly codec: (typeof CODECS)[number] | undefined;
+  readonly #reader: FileReader;
+  readonly #block: Block;
+  readonly #nodes: readonly number[];
+  readonly #buffers: readonly number[];
+  /** How many buffers the view fields before each point into. */
+  readonly #viewedBefore = [0];
+  readonly #whole = new Map<number, Uint8Array>();
+  readonly #lasting: Workspace;
+
+  /** @param lasting Memory that lasts as long as the body. */
+  constructor(reader: FileReader, block: Block, batch: Table, lasting: Workspace) {
+    const compression = batch.table(3);
+    this.codec = compression && required(CODECS.at(compression.integer(0, 1) & 0xff));
+    this.#reader = reader;
+    this.#block = block;
+    this.#nodes = batch.integers(1, 2);
+    this.#buffers = batch.integers(2, 2);
+    for (const count of batch.integers(4, 1)) {
+      if (count < 0 || count > this.#buffers.length) throw damaged("a batch lacks buffers");
+      this.#viewedBefore.push(this.#viewedBefore[this.#viewedBefore.length - 1] + count);
+    }
+    this.#lasting = lasting;
+  }
+
+  nodeOf(field: StoredField): { length: number; hasMissing: boolean } {
+    return { length: required(this.#nodes.at(2 * field.node)), hasMissing: this.#nodes[2 * field.node + 1] !== 0 };
+  }
+
+  firstBuffer(field: StoredField): number {
+    return field.buffer + required(this.#viewedBefore.at(field.views));
+  }
+
+  /** How many buffers a field of a view type points into. */
+  viewedCount(field: StoredField): number {
+    return required(this.#viewedBefore.at(field.views + 1)) - this.#viewedBefore[field.views];
+  }
+
+  /** Where the buffers of a field and its children are in the file. */
+  rangeOf(field: StoredField, next: StoredField | undefined): Range {
+    const [first, end] = [this.firstBuffer(field), next ? this.firstBuffer(next) : this.#buffers.length / 2];
+    let [start, stop] = [Infinity, 0];
+    for (let buffer = first; buffer < end; buffer++) {
+      const range = this.#locate(buffer);
+      if (range.length > 0) [start, stop] = [Math.min(start, range.start), Math.max(stop, range.start + range.length)];
+    }
+    return stop > 0 ? { start, length: stop - start } : { start: 0, length: 0 };
+  }
+
+  /** Some bytes of a buffer, which must not be written to. Unless it is compressed, no others are read. */
+  async slice(buffer: number, start: number, length: number, workspace: Workspace): Promise<Uint8Array> {
+    const whole = this.codec && length > 0 ? await this.whole(buffer) : undefined;
+    const stored = this.#locate(buffer);
+    if (length > 0 && start + length > (whole ?? stored).length) throw damaged("a buffer is shorter than its column");
+    return whole ? whole.subarray(start, start + length) : this.#read(stored.start + start, length, workspace);
+  }
+
+  async whole(buffer: number): Promise<Uint8Array> {
+    let bytes = this.#whole.get(buffer);
+    if (!bytes) {
+      const { start, length } = this.#locate(buffer);
+      bytes = await this.#read(start, length, this.#lasting);
+      if (this.codec && length > 0) bytes = await this.#decode(bytesOf(bytes));
+      this.#whole.set(buffer, bytes);
+    }
+    return bytes;
+  }
+
+  #locate(buffer: number): Range {
+    const [offset, length] = [required(this.#buffers.at(2 * buffer)), this.#buffers[2 * buffer + 1]];
+    const { start, metadataBytes, bodyBytes } = this.#block;
+    if (offset < 0 || length < 0 || offset + length > bodyBytes) throw damaged("a buffer lies outside its batch");
+    return { start: start + metadataBytes + offset, length };
+  }
+
+  async #read(start: number, length: number, workspace: Workspace): Promise<Uint8Array> {
+    const bytes = workspace(length);
+    if (length > 0) await this.#reader.read(bytes, start);
+    return bytes;
+  }
+
+  async #decode(stored: Buffer): Promise<Uint8Array> {
+    const [size, frame] = [Number(stored.readBigInt64LE(0)), stored.subarray(8)];
+    if (size === NOT_COMPRESSED) return frame;
+    if (size === 0) return frame.subarray(0, 0);
+    if (size > LARGEST_DECODED) {
+      throw new Unreadable(
+        `A compressed buffer holds more than ${formatBytes(LARGEST_DECODED)}. Save it in smaller batches.`,
+      );
+    }
+    if (this.codec === "lz4") {
+      if (size < 0 || size > 255 * frame.length) throw damaged("a buffer is not as long as it says");
+      const decoded = this.#lasting(size);
+      decodeLz4Frame(frame, decoded);
+      return decoded;
+    }
+    const decoded = await (await import("../codecs/zstd.ts")).decodeZstd(frame, size);
+    if (decoded.length !== size) throw damaged("a buffer is not as long as it says");
+    return decoded;
+  }
+}

@@ -1,0 +1,135 @@
+// Columns as the messages of a file. Their buffers are written as they are, unless they are to be compressed.
+import { bytesOf } from "../../base/bytes.ts";
+import { Scratch } from "../../memory/scratch.ts";
+import { allocateIn } from "../../values/allocate.ts";
+import { bitmapBytes, getBit } from "../../values/bits.ts";
+import type { Column } from "../../values/column.ts";
+import { ColumnBuilder } from "../../values/column-builder.ts";
+import { decodeDictionary, take } from "../../values/take.ts";
+import { storageType } from "../../values/types.ts";
+import { bothValid } from "../../values/validity.ts";
+import { encodeLz4Frame } from "../codecs/lz4.ts";
+import { encodeTable, type Fields } from "./flatbuffers.ts";
+import { CODECS, CONTINUATION, MESSAGE, METADATA_VERSION } from "./format.ts";
+import type { Block } from "./messages.ts";
+
+const ALIGNMENT = 8;
+const PADDING = new Uint8Array(ALIGNMENT);
+
+export function encodeMessage(kind: number, header: Fields, bodyBytes: number): Buffer {
+  const table = encodeTable([METADATA_VERSION.v5, kind, { table: header }, bodyBytes]);
+  return Buffer.concat([bytesOf(Int32Array.of(CONTINUATION, table.length)), table]);
+}
+
+export class MessageWriter {
+  readonly #scratch = new Scratch();
+  readonly #allocate = allocateIn(this.#scratch.workspace);
+  #written = 0;
+  #nodes: number[] = [];
+  #buffers: Uint8Array[] = [];
+
+  constructor(
+    readonly isCompressed: boolean,
+    readonly write: (bytes: Uint8Array) => void,
+  ) {}
+
+  /** With an id, the only column is that dictionary's values. The block's start counts from this writer's first byte. */
+  add(length: number, columns: readonly Column[], dictionaryId?: number): Block {
+    this.#scratch.reset();
+    [this.#nodes, this.#buffers] = [[], []];
+    for (const column of columns) this.#addColumn(column);
+    const buffers = this.isCompressed ? this.#buffers.map((buffer) => this.#compressed(buffer)) : this.#buffers;
+    const ranges: number[] = [];
+    let bodyBytes = 0;
+    for (const buffer of buffers) {
+      ranges.push(bodyBytes, buffer.length);
+      bodyBytes += buffer.length + paddingAfter(buffer);
+    }
+
+    const compression = this.isCompressed ? { table: [CODECS.indexOf("lz4")] } : undefined;
+    const batch = [length, { integers: this.#nodes, width: 2 }, { integers: ranges, width: 2 }, compression];
+    const metadata =
+      dictionaryId === undefined
+        ? encodeMessage(MESSAGE.batch, batch, bodyBytes)
+        : encodeMessage(MESSAGE.dictionary, [dictionaryId, { table: batch }], bodyBytes);
+    for (const bytes of [metadata, ...buffers]) {
+      if (bytes.length > 0) this.write(bytes);
+      if (paddingAfter(bytes) > 0) this.write(PADDING.subarray(0, paddingAfter(bytes)));
+    }
+    const start = this.#written;
+    this.#written += metadata.length + bodyBytes;
+    return { start, metadataBytes: metadata.length, bodyBytes };
+  }
+
+  #addColumn(given: Column): void {
+    const { type, length, validity } = given;
+    const missing = validity ? length - countBits(validity, length) : 0;
+    this.#nodes.push(length, type.kind === "unknown" ? length : missing);
+    if (type.kind === "unknown") return;
+    const plain = decodeDictionary(given, this.#allocate);
+    const { values, offsets, children = [] } = missing > 0 ? this.#blanked(plain) : plain;
+    this.#buffers.push((validity ?? PADDING).subarray(0, missing > 0 ? bitmapBytes(length) : 0));
+    if (offsets) this.#buffers.push(bytesOf(offsets.subarray(0, length + 1)));
+    if (type.kind === "list" || type.kind === "struct") return children.forEach((child) => this.#addColumn(child));
+    const items = type.kind === "bool" ? bitmapBytes(length) : type.kind === "decimal" ? 2 * length : length;
+    this.#buffers.push(bytesOf(values.subarray(0, offsets ? offsets[length] : items)));
+  }
+
+  /** What lies under a missing value may be the very value that the user masked, so it is not written. */
+  #blanked(column: Column): Column {
+    const { type, length, offsets } = column;
+    const validity = column.validity as Uint8Array;
+    if (type.kind === "bool") {
+      return {
+        ...column,
+        values: bothValid(column.values as Uint8Array, validity, length, this.#allocate) as Uint8Array,
+      };
+    }
+    const storage = storageType(type);
+    if (storage) {
+      const values = this.#allocate(storage, length);
+      const [bytes, size] = [bytesOf(values), values.BYTES_PER_ELEMENT];
+      bytes.set(bytesOf(column.values.subarray(0, length)));
+      for (let row = 0; row < length; row++) {
+        if (getBit(validity, row) === 0) for (let at = row * size; at < (row + 1) * size; at++) bytes[at] = 0;
+      }
+      return { ...column, values };
+    }
+    const rows = this.#allocate("int32", length) as Int32Array;
+    let isBlank = offsets !== undefined;
+    for (let row = 0; row < length; row++) {
+      rows[row] = getBit(validity, row) === 1 ? row : length;
+      if (offsets && rows[row] === length && offsets[row + 1] > offsets[row]) isBlank = false;
+    }
+    if (isBlank) return column;
+    const withBlank = new ColumnBuilder(type);
+    withBlank.append(column);
+    withBlank.appendBlank();
+    return take(withBlank.finish(), rows, this.#allocate);
+  }
+
+  /** A frame stores what will not compress as it is, so every buffer can be one. */
+  #compressed(buffer: Uint8Array): Uint8Array {
+    if (buffer.length === 0) return buffer;
+    return encodeLz4Frame(buffer, (frame) => {
+      const stored = bytesOf(this.#scratch.workspace(8 + frame.length));
+      stored.set(frame, stored.writeBigInt64LE(BigInt(buffer.length)));
+      return stored;
+    });
+  }
+}
+
+function paddingAfter({ length }: Uint8Array): number {
+  return -length & (ALIGNMENT - 1);
+}
+
+function countBits(bits: Uint8Array, length: number): number {
+  let count = 0;
+  for (let at = 0; at < length >>> 3; at++) {
+    const pairs = bits[at] - ((bits[at] >> 1) & 0x55);
+    const nibbles = (pairs & 0x33) + ((pairs >> 2) & 0x33);
+    count += (nibbles + (nibbles >> 4)) & 0x0f;
+  }
+  for (let row = length & ~7; row < length; row++) count += getBit(bits, row);
+  return count;
+}

@@ -1,0 +1,169 @@
+// Finds the messages of an Arrow file or stream.
+import { formatBytes, MIB } from "../../base/sizes.ts";
+import { checkStop } from "../../base/stop.ts";
+import { damaged, Unreadable } from "../damage.ts";
+import { type FileReader, readRange } from "../storage.ts";
+import { Table } from "./flatbuffers.ts";
+import { CONTINUATION, MAGIC, MESSAGE, METADATA_VERSION } from "./format.ts";
+import { parseSchema, type StoredSchema } from "./schema.ts";
+
+/** Where a message is: its metadata, and then its body. */
+export interface Block {
+  readonly start: number;
+  readonly metadataBytes: number;
+  readonly bodyBytes: number;
+}
+
+export interface Message extends Block {
+  readonly kind: number;
+  readonly header: Table;
+}
+
+/** For each id, the batches that make up the dictionary: the first, and its deltas. */
+export type Dictionaries = readonly { readonly id: number; readonly blocks: readonly Block[] }[];
+
+export interface BatchBlock extends Block {
+  readonly rows: number;
+  readonly isCompressed: boolean;
+  readonly dictionaries: Dictionaries;
+}
+
+export interface Contents extends StoredSchema {
+  readonly batches: readonly BatchBlock[];
+}
+
+const LARGEST_METADATA = 256 * MIB;
+const MOST_ROWS = 2 ** 31 - 1;
+/** How many messages of a remote file are fetched at once. */
+const AT_ONCE = 32;
+
+export async function readContents(reader: FileReader): Promise<Contents> {
+  const start = await readRange(reader, 0, 8);
+  if (start.toString("latin1", 0, 4) === "FEA1") {
+    throw new Unreadable("It is Feather version 1. Save it again with pyarrow, which writes version 2.");
+  }
+  if (MAGIC.equals(start.subarray(0, MAGIC.length))) return readFile(reader);
+  if (start.length === 8 && start.readInt32LE(0) === CONTINUATION) return readStream(reader);
+  throw new Unreadable("It does not begin as an Arrow file or stream does.");
+}
+
+async function readFile(reader: FileReader): Promise<Contents> {
+  const end = reader.file.size - MAGIC.length - 4;
+  const tail = await readRange(reader, Math.max(0, end), MAGIC.length + 4);
+  if (!MAGIC.equals(tail.subarray(4))) throw damaged("it has no footer");
+  const length = tail.readUInt32LE(0);
+  const footer = Table.root(await readMetadata(reader, end - length, length));
+  const listing = new Listing(parseSchema(required(footer.table(1))));
+  const blocks = [2, 3].flatMap((field) =>
+    blocksIn(footer.integers(field, 3, 1), field === 2 ? MESSAGE.dictionary : MESSAGE.batch),
+  );
+  // Blocks that overlap could make a small file stand for any amount of work.
+  blocks
+    .toSorted((a, b) => a.start - b.start)
+    .reduce((last, { start, metadataBytes, bodyBytes }) => {
+      if (start < last || bodyBytes < 0) throw damaged("its batches overlap");
+      return start + metadataBytes + bodyBytes;
+    }, 0);
+  for (let at = 0; at < blocks.length; at += AT_ONCE) {
+    checkStop();
+    const some = blocks.slice(at, at + AT_ONCE);
+    const messages = await Promise.all(some.map((block) => readMessage(reader, block)));
+    messages.forEach((message, i) => {
+      if (message.kind !== some[i].kind || message.bodyBytes !== some[i].bodyBytes) {
+        throw damaged("its footer does not match its batches");
+      }
+      listing.add(message);
+    });
+  }
+  return listing.contents;
+}
+
+function blocksIn(integers: readonly number[], kind: number): (Block & { kind: number })[] {
+  return Array.from({ length: integers.length / 3 }, (_, at) => {
+    const [start, metadataBytes, bodyBytes] = integers.slice(3 * at, 3 * at + 3);
+    return { kind, start, metadataBytes, bodyBytes };
+  });
+}
+
+/** A stream without its end mark would pass for a shorter one, so it is refused. */
+async function readStream(reader: FileReader): Promise<Contents> {
+  let listing: Listing | undefined;
+  for (let start = 0; ;) {
+    checkStop();
+    const prefix = await readRange(reader, start, 8);
+    if (prefix.length < 8 || prefix.readInt32LE(0) !== CONTINUATION) throw damaged("its stream has no end mark");
+    const length = prefix.readUInt32LE(4);
+    if (length === 0 && start + 8 < reader.file.size) throw damaged("there is more after the end of its stream");
+    if (length === 0) return required(listing).contents;
+    const message = await readMessage(reader, { start, metadataBytes: 8 + length });
+    if (listing) listing.add(message);
+    else listing = new Listing(parseSchema(required(message.kind === MESSAGE.schema ? message.header : undefined)));
+    start += message.metadataBytes + message.bodyBytes;
+  }
+}
+
+export async function readMessage(
+  reader: FileReader,
+  { start, metadataBytes }: Omit<Block, "bodyBytes">,
+): Promise<Message> {
+  const bytes = await readMetadata(reader, start, metadataBytes);
+  const message = Table.root(bytes.subarray(bytes.readInt32LE(0) === CONTINUATION ? 8 : 4));
+  const version = message.integer(0, 2);
+  if (version !== METADATA_VERSION.v4 && version !== METADATA_VERSION.v5) throw damaged("its version is not 4 or 5");
+  const bodyBytes = message.integer(3, 8);
+  if (bodyBytes < 0 || start + metadataBytes + bodyBytes > reader.file.size) throw damaged("a batch runs past its end");
+  return { start, metadataBytes, bodyBytes, kind: message.integer(1, 1), header: required(message.table(2)) };
+}
+
+function readMetadata(reader: FileReader, start: number, length: number): Promise<Buffer> {
+  if (start < 0 || start + length > reader.file.size) throw damaged("its metadata runs past its end");
+  if (length > LARGEST_METADATA) throw new Unreadable(`Its metadata is larger than ${formatBytes(LARGEST_METADATA)}.`);
+  return readRange(reader, start, length);
+}
+
+export function required<T>(part: T | undefined): T {
+  if (part === undefined) throw damaged("some of its metadata is lacking");
+  return part;
+}
+
+/** The rows of a record batch, or of the one in a dictionary batch. */
+export function rowsIn(batch: Table): number {
+  const rows = batch.integer(0, 8);
+  if (rows < 0 || rows > MOST_ROWS) throw damaged(`a batch has ${rows} rows`);
+  return rows;
+}
+
+/** A delta only adds entries, so the batches before it may as well have it too. They then share one dictionary. */
+class Listing {
+  readonly contents: Contents & { batches: BatchBlock[] };
+  readonly #current = new Map<number, { id: number; blocks: Block[] }>();
+  #dictionaries: Dictionaries | undefined;
+
+  constructor(schema: StoredSchema) {
+    this.contents = { ...schema, batches: [] };
+  }
+
+  add({ kind, header, start, metadataBytes, bodyBytes }: Message): void {
+    const block = { start, metadataBytes, bodyBytes };
+    if (kind === MESSAGE.batch) {
+      const [rows, nodes] = [rowsIn(header), header.integers(1, 2)];
+      if (this.contents.fields.some(({ node }) => nodes[2 * node] !== rows))
+        throw damaged("its columns differ in length");
+      this.#dictionaries ??= [...this.#current.values()];
+      this.contents.batches.push({
+        ...block,
+        rows,
+        isCompressed: header.table(3) !== undefined,
+        dictionaries: this.#dictionaries,
+      });
+    } else if (kind !== MESSAGE.dictionary) {
+      throw damaged("it has a message that is no batch");
+    } else if (header.integer(2, 1)) {
+      required(this.#current.get(header.integer(0, 8))).blocks.push(block);
+    } else {
+      const id = header.integer(0, 8);
+      this.#current.set(id, { id, blocks: [block] });
+      this.#dictionaries = undefined;
+    }
+  }
+}

@@ -1,0 +1,165 @@
+// The task that reads one partition.
+import { MIB } from "../../base/sizes.ts";
+import { checkStop } from "../../base/stop.ts";
+import { defineOperation } from "../../graph/operation.ts";
+import { type Sink, Stream } from "../../graph/stream.ts";
+import { Scratch } from "../../memory/scratch.ts";
+import { privateWorkspace } from "../../memory/tree.ts";
+import { columnType } from "../../values/arrow-types.ts";
+import type { Column } from "../../values/column.ts";
+import { concatBatches } from "../../values/concat.ts";
+import { settled } from "../../values/infer.ts";
+import type { DataType, Field } from "../../values/types.ts";
+import { naming } from "../damage.ts";
+import type { FileBatch } from "../frame-reader.ts";
+import { conform } from "../parquet/conform.ts";
+import { providedColumn } from "../parquet/generated.ts";
+import { type FileReader, openFile, type StoredFile } from "../storage.ts";
+import type { Provider } from "../tables/join.ts";
+import { Body } from "./body.ts";
+import { ColumnReader } from "./columns.ts";
+import { type BatchBlock, type Block, readMessage, required, rowsIn } from "./messages.ts";
+import type { StoredField } from "./schema.ts";
+
+export const FORMAT = "an Arrow file";
+
+export interface StoredColumn extends Field {
+  readonly field: StoredField;
+  /** The next of the file's fields, whose buffers begin where this one's end. */
+  readonly next: StoredField | undefined;
+}
+
+/** Some rows of one record batch. */
+export interface Run {
+  readonly batch: BatchBlock;
+  readonly start: number;
+  readonly end: number;
+  /** The position of the batch's first row in its file. */
+  readonly firstRow: number;
+}
+
+/** A partition: some rows of one file. */
+export interface Portion {
+  readonly file: StoredFile;
+  readonly position: number;
+  /** One for each field. */
+  readonly providers: readonly Provider<StoredColumn>[];
+  readonly runs: readonly Run[];
+}
+
+/** A batch that is passed on has at most these, so that it stays in the cache. */
+const BATCH_ROWS = 65_536;
+const BATCH_BYTES = 4 * MIB;
+const FEWEST_ROWS = 1024;
+
+/** Memory that has been used before costs no fresh pages. */
+const idle: [Scratch, Scratch][] = [];
+const LARGEST_KEPT = 16 * MIB;
+
+/** A partition whose file a filter has ruled out has no portion. */
+export const READ_ARROW = defineOperation<readonly DataType[], Portion | undefined>(
+  "read-arrow",
+  ({ params: types, arg: portion }) =>
+    new Stream<FileBatch>(async (sink) => {
+      if (!portion) return;
+      using reader = openFile(portion.file);
+      const scratches = idle.pop() ?? [new Scratch(), new Scratch()];
+      const scan = new PortionScan(reader, portion, types, ...scratches);
+      await scan.drain(sink);
+      if (scan.mostBytes <= LARGEST_KEPT) idle.push(scratches);
+    }),
+);
+
+class PortionScan {
+  /** The most memory that one record batch has taken. */
+  mostBytes = 0;
+  #bytes = 0;
+  /** By id, the last dictionary that was read. Batches that share one get the very same column. */
+  readonly #dictionaries = new Map<number, { start: number; column: Column }>();
+
+  constructor(
+    readonly reader: FileReader,
+    readonly portion: Portion,
+    readonly types: readonly DataType[],
+    readonly forRun: Scratch,
+    readonly forBatch: Scratch,
+  ) {}
+
+  async drain(sink: Sink<FileBatch>): Promise<void> {
+    for (const run of this.portion.runs) {
+      const { columns, step } = await this.#naming(() => this.#open(run));
+      for (let start = run.start; start < run.end; start += step) {
+        checkStop();
+        this.forBatch.reset();
+        const length = Math.min(step, run.end - start);
+        const read = await this.#naming(() => this.#read(columns, run, start, length));
+        if (!sink({ length, columns: read, file: this.portion.position })) return;
+      }
+    }
+  }
+
+  #naming<T>(read: () => Promise<T>): Promise<T> {
+    return naming(this.portion.file.path, FORMAT, read);
+  }
+
+  async #open({ batch, start, end }: Run): Promise<{ columns: ColumnReader | undefined; step: number }> {
+    const stored = this.portion.providers.flatMap((provider) => (provider.kind === "stored" ? [provider.column] : []));
+    if (stored.length === 0) return { columns: undefined, step: BATCH_ROWS };
+    this.forRun.reset();
+    this.#bytes = 0;
+    const body = new Body(this.reader, batch, (await readMessage(this.reader, batch)).header, (bytes) => {
+      this.mostBytes = Math.max(this.mostBytes, (this.#bytes += bytes));
+      return this.forRun.workspace(bytes);
+    });
+    const ranges = stored.map(({ field, next }) => body.rangeOf(field, next));
+    const bytes = ranges.reduce((total, { length }) => total + length, 0);
+    const fitting = 8 * Math.ceil((batch.rows * BATCH_BYTES) / bytes / 8);
+    const step = Math.min(BATCH_ROWS, Math.max(fitting, stored.length > 8 ? FEWEST_ROWS : 8));
+    // Slices of a longer batch are read here and there, and each is large.
+    if (body.codec || (end - start === batch.rows && batch.rows <= step)) {
+      for (const range of ranges) this.reader.willRead(range.start, range.start + range.length);
+    }
+    return {
+      columns: new ColumnReader(body, this.forBatch.workspace, (field) => this.#dictionary(field, batch)),
+      step,
+    };
+  }
+
+  async #read(columns: ColumnReader | undefined, run: Run, start: number, length: number): Promise<Column[]> {
+    const read: Column[] = [];
+    for (const [at, provider] of this.portion.providers.entries()) {
+      if (provider.kind === "stored") {
+        const { field, type } = provider.column;
+        read.push(conform(await (columns as ColumnReader).read(field, start, length), type, this.types[at]));
+      } else {
+        read.push(providedColumn(provider, this.types[at], run.firstRow + start, length));
+      }
+    }
+    return read;
+  }
+
+  /** A column that is all missing need have no dictionary yet. */
+  async #dictionary({ dictionary, dictionaryId }: StoredField, batch: BatchBlock): Promise<Column> {
+    const [id, values] = [dictionaryId as number, dictionary as StoredField];
+    const blocks = batch.dictionaries.find((each) => each.id === id)?.blocks ?? [];
+    const type = settled(columnType(values));
+    const known = this.#dictionaries.get(id);
+    if (known?.start === (blocks.at(0)?.start ?? -1) && known.column.type.kind === type.kind) return known.column;
+    const pieces = [];
+    for (const block of blocks) pieces.push(await this.#readValues(values, block, batch));
+    const batches = pieces.map((column) => ({ length: column.length, columns: [column] }));
+    const column = pieces.length === 1 ? pieces[0] : concatBatches(batches, [type]).columns[0];
+    this.#dictionaries.set(id, { start: blocks.at(0)?.start ?? -1, column });
+    return column;
+  }
+
+  async #readValues(values: StoredField, block: Block, batch: BatchBlock): Promise<Column> {
+    const data = required((await readMessage(this.reader, block)).header.table(1));
+    const body = new Body(this.reader, block, data, privateWorkspace);
+    return new ColumnReader(body, privateWorkspace, (field) => this.#dictionary(field, batch)).read(
+      values,
+      0,
+      rowsIn(data),
+    );
+  }
+}

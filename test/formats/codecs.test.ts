@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { decodeLz4Frame, encodeLz4Frame } from "../../kernel/io/codecs/lz4.ts";
+import { crc32c } from "../../kernel/io/codecs/machine.ts";
+import { Unreadable } from "../../kernel/io/damage.ts";
+import { damageOf } from "./support.ts";
+
+function decoded(frame, length) {
+  const output = Buffer.alloc(length);
+  decodeLz4Frame(frame, output);
+  return output;
+}
+
+test("LZ4 gives back patterns of every period", () => {
+  const run = fc.tuple(fc.uint8Array({ minLength: 1, maxLength: 40, size: "max" }), fc.nat(700));
+  const contents = fc
+    .array(run)
+    .map((runs) => Buffer.concat(runs.map(([pattern, length]) => Buffer.alloc(length, pattern))));
+  const holds = fc.property(contents, (bytes) =>
+    decoded(encodeLz4Frame(bytes, Buffer.from), bytes.length).equals(bytes),
+  );
+  fc.assert(holds, { seed: 1, numRuns: 500, examples: [[Buffer.alloc(9e6, "several blocks")]] });
+});
+
+test("a damaged LZ4 frame fills its output exactly or is refused", () => {
+  const contents = Buffer.from(Array.from({ length: 200 }, (_, i) => `${i % 13},`.repeat(i % 9)).join(""));
+  const frame = encodeLz4Frame(contents, Buffer.from);
+  let refused = 0;
+  for (const bytes of fc.sample(damageOf(frame), { seed: 1, numRuns: 3000 })) {
+    try {
+      decoded(bytes, contents.length);
+    } catch (error) {
+      assert.ok(error instanceof Unreadable || error instanceof RangeError, error);
+      refused++;
+    }
+  }
+  assert.ok(refused > 1000);
+  assert.deepEqual(decoded(frame, contents.length), contents);
+});
+
+test("CRC-32C has its check value", () => {
+  assert.equal(crc32c(Buffer.from("123456789")), 0xe3069283);
+});
