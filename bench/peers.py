@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
+import binary_files
 import functions
 import job
 import joins
@@ -128,6 +129,8 @@ def ways_to_run(peer: str, name: str, request: Request) -> Iterable[Run]:
         return joins.join_ways(peer, name, request["joinTables"], duckdb_connection() if peer == "DuckDB" else None)
     if group in text_files.GROUPS:
         return text_files.text_ways(peer, name, request["textFiles"], duckdb_connection() if peer == "DuckDB" else None)
+    if group in binary_files.GROUPS:
+        return binary_files.binary_ways(peer, name, group, request["binaryFiles"])
     if group == "job":
         return job.job_ways(peer, request["jobTables"], duckdb_connection() if peer == "DuckDB" else None)
     if group == "functions":
@@ -148,6 +151,8 @@ def answer_of(peer: str, name: str, result: Any, request: Request) -> list[float
         return joins.join_answer(peer, name, result)
     if request["group"] in text_files.GROUPS:
         return text_files.text_answer(peer, name, result)
+    if request["group"] in binary_files.GROUPS:
+        return binary_files.binary_answer(request["group"], result)
     if request["group"] == "job":
         return [len(result), float(np.sum(result["revenue"].to_numpy()))]
     if request["group"] == "functions":

@@ -5,13 +5,13 @@ import { join } from "node:path";
 /** Holds the generated data, and the peers if they had to be installed. */
 export const CACHE = join(import.meta.dirname, "..", ".cache", "bench");
 
-const PACKAGES = ["dask", "polars", "python-duckdb", "pyarrow"];
+const PACKAGES = ["dask", "polars", "python-duckdb", "pyarrow", "zarr", "h5py"];
 
 /** A Python that has the peers: the one that DASK_TS_PYTHON names, the one on the path, or a new one from conda-forge. */
 export function peerPython(): string {
   const named = process.env.DASK_TS_PYTHON;
   if (named) return named;
-  if (spawnSync("python3", ["-c", "import dask, duckdb, polars, pyarrow"]).status === 0) return "python3";
+  if (spawnSync("python3", ["-c", "import dask, duckdb, polars, pyarrow, zarr, h5py"]).status === 0) return "python3";
   const prefix = join(CACHE, "peers");
   const python = join(prefix, "bin", "python");
   if (existsSync(python)) return python;

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { BINARY_FILES } from "./binary-files.ts";
 import { measureConcat } from "./concat.ts";
 import { measureFootprints } from "./footprint.ts";
 import type { Request, Timing } from "./ours.ts";
@@ -31,6 +32,7 @@ const PEERS: Record<string, string[]> = {
   "csv-shapes": FRAME_PEERS,
   json: FRAME_PEERS,
   writers: FRAME_PEERS,
+  arrow: ["Dask", "Polars", "pyarrow"],
 };
 
 const ENOUGH_MS = 3000;
@@ -56,6 +58,7 @@ const rows = Math.round(1e7 * scale);
 const [csv, parquet] = ["csv", "parquet"].map((format) => join(CACHE, `table-${rows}-${options.keys}.${format}`));
 const [joinTables, jobTables] = ["joins", "job"].map((group) => join(CACHE, `${group}-${rows}`));
 const textFiles = join(CACHE, `text-${rows}`);
+const binaryFiles = join(CACHE, `binary-${rows}-${options.keys}`);
 
 function run(program: string, script: string, ...args: string[]): string {
   // These two would hold NumPy to slower kernels than the processor has.
@@ -87,6 +90,7 @@ function compare(group: string): void {
     joinTables,
     jobTables,
     textFiles,
+    binaryFiles,
     columns: Object.fromEntries(Object.entries(QUERIES).map(([name, query]) => [name, query.columns])),
     address: options.cluster ?? null,
     repeats: Number(options.repeats),
@@ -134,6 +138,8 @@ if (groups.some((group) => group in TEXT_FILES) && !existsSync(textFiles))
 using _written = groups.some((group) => group.startsWith("parquet-"))
   ? prepareParquetFiles(parquet, () => run(python, "parquet_files.py", parquet))
   : undefined;
+if (groups.some((group) => group in BINARY_FILES) && !existsSync(binaryFiles))
+  run(python, "binary_files.py", parquet, binaryFiles);
 for (const group of groups) {
   if (group === "footprint") measureFootprints(csv, scale);
   else if (group === "concat") await measureConcat(process.env.DASK_TS_RAY_PYTHON ?? python, scale);

@@ -1,5 +1,6 @@
 // The workloads, as dask-ts runs them. `peers.py` has the same ones, by the same names.
 import { compute, da, type DataFrame, db, dd, delayed, type Frame, persist } from "dask-ts";
+import { BINARY_FILES } from "./binary-files.ts";
 import { ROW_FUNCTIONS } from "./functions.ts";
 import { topSales } from "./job.ts";
 import { joinAnswer, JOINS } from "./joins.ts";
@@ -16,6 +17,7 @@ export interface Setting {
   readonly joinTables: string;
   readonly jobTables: string;
   readonly textFiles: string;
+  readonly binaryFiles: string;
 }
 
 /** What is timed ends with the whole result in memory. The answer is then worked out from that. */
@@ -174,6 +176,7 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>
   joins: Object.fromEntries(Object.keys(JOINS).map((name) => [name, join(name)])),
   functions: Object.fromEntries(Object.keys(ROW_FUNCTIONS).map((name) => [name, rowFunction(name)])),
   ...TEXT_FILES,
+  ...BINARY_FILES,
   job: {
     "top sales": ({ jobTables }) =>
       Promise.resolve(async () => {
