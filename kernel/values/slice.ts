@@ -35,5 +35,10 @@ function rebase(offsets: Int32Array, allocate: Allocate): Int32Array {
 function sliceBits(bits: Uint8Array, start: number, end: number): Uint8Array {
   const [first, shift] = [start >>> 3, start & 7];
   const bytes = bits.subarray(first, first + bitmapBytes(end - start));
-  return shift === 0 ? bytes : bytes.map((byte, at) => (byte | ((bits[first + at + 1] ?? 0) << 8)) >>> shift);
+  if (shift === 0) return bytes;
+  const shifted = new Uint8Array(bytes.length);
+  const last = bits.length - 1;
+  for (let at = 0; at < bytes.length; at++)
+    shifted[at] = (bytes[at] | (bits[Math.min(first + at + 1, last)] << 8)) >>> shift;
+  return shifted;
 }

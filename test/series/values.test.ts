@@ -167,3 +167,57 @@ test("integers are spelled in full", async () => {
   const values = [0, -7, 10, 99, 2n ** 63n - 1n, -(2n ** 63n)];
   assert.deepEqual(await shown(values, x), values.map(String));
 });
+
+test("case and padding agree with JavaScript's for every letter, and any text survives a column", async () => {
+  const points = Array.from({ length: 0x20000 }, (_, point) => String.fromCodePoint(point));
+  const letters = points
+    .filter((text) => /\p{Cased}/u.test(text) && text !== "Σ")
+    .map((text) => `${text}x ${text}東😀`);
+  for (const texts of [letters, ["ΟΔΟΣ ΣΑΣ", "Σ"]]) {
+    assert.deepEqual(
+      await valuesOf(texts, x.str.lower()),
+      texts.map((text) => text.toLowerCase()),
+    );
+    assert.deepEqual(
+      await valuesOf(texts, x.str.upper()),
+      texts.map((text) => text.toUpperCase()),
+    );
+  }
+  assert.deepEqual(await valuesOf(["ßé ÉTÉ-ﬁn1a", "", null], x.str.title()), ["Ssé Été-Fin1A", "", null]);
+  assert.deepEqual(await valuesOf(["éTÉ à", "東A"], x.str.capitalize()), ["Été à", "東a"]);
+  assert.deepEqual(await valuesOf(["é", "long one"], x.str.pad(4, { side: "both", fillchar: "😀" })), [
+    "😀é😀😀",
+    "long one",
+  ]);
+  assert.deepEqual(await valuesOf(["-é", "", "+1234"], x.str.zfill(4)), ["-00é", "0000", "+1234"]);
+  assert.deepEqual(await valuesOf(["éééé é", "", null], x.str.count("éé")), [2, 0, null]);
+  const odd = ["a\ud83d", "\ude00\u07ff\u0800", "\ufeff\uffff\u{10ffff}", "\x7f\x80"];
+  assert.deepEqual(
+    await valuesOf([...odd, ...odd], x),
+    [...odd, ...odd].map((text) => text.toWellFormed()),
+  );
+});
+
+test("timestamps and decimals are spelled with every digit, and times round down to a Date", async () => {
+  const times = ["1969-12-31 23:59:59.999999", "2020-02-29 01:02:03.500", "2020-02-29 01:02:03", null];
+  assert.deepEqual(await shown(times, dd.toDatetime(x)), times);
+  assert.deepEqual(await valuesOf(times.slice(0, 1), dd.toDatetime(x)), [new Date(-1)]);
+  const zoned = dd.toDatetime(x, { unit: "ns", utc: true });
+  assert.deepEqual(await shown(["2020-01-01 00:00:00.000000001"], zoned), ["2020-01-01 00:00:00.000000001Z"]);
+  assert.deepEqual(await shown(["2020-01-01"], zoned.dt.tzConvert("Asia/Kolkata")), ["2020-01-01 05:30:00+05:30"]);
+  const decimals = ["-0.005", "0.000", "123456789012345.678", null];
+  assert.deepEqual(await shown(decimals, x.astype("decimal[18, 3]")), decimals);
+});
+
+test("a short computed series reduces as a long one does", () =>
+  check(fc.array(fc.option(fc.oneof(fc.integer(), fc.maxSafeInteger(), fc.constant(0.5)))), async (values) => {
+    const series = frameOf(values).col("x");
+    const computed = await series.compute({ scheduler: "sync" });
+    const names = [
+      "count",
+      "min",
+      "max",
+      ...(values.every((value) => Math.abs(value) < 2 ** 40) ? ["sum", "mean"] : []),
+    ];
+    for (const name of names) assert.equal(computed[name](), await series[name]().compute({ scheduler: "sync" }));
+  }));

@@ -1,6 +1,7 @@
 // A computed frame or series has the methods of a lazy one: it is made lazy, and the result is computed at once.
 import { DaskError } from "../../base/errors.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
+import { reduceIfShort } from "../../frame/functions/short-series.ts";
 import { batchOfLists, sourceOfBatches } from "../../frame/memory-source.ts";
 import { Scan } from "../../frame/nodes/scan.ts";
 import { UNNAMED } from "../../frame/schema.ts";
@@ -120,7 +121,9 @@ export function defineEagerMethods({ prototype }: { prototype: object }, source:
       function method(this: Self, ...args: unknown[]): unknown {
         if (name === "head" || name === "tail")
           return evaluated((lazySelf(this) as Partitioned<Self>).end(name, args[0] as number));
-        return (get.call(this) as (...args: unknown[]) => unknown)(...args);
+        const isSeries = this instanceof ComputedSeries && !(this instanceof ColumnValues);
+        const reduced = isSeries && args.length === 0 ? reduceIfShort(name, this) : undefined;
+        return reduced ?? (get.call(this) as (...args: unknown[]) => unknown)(...args);
       }
       const member = value === undefined ? { get } : { value: method, writable: true };
       Object.defineProperty(prototype, name, { ...member, configurable: true });

@@ -10,10 +10,10 @@ import { parseDuration } from "../../values/time.ts";
 import { type DataType, dtypeName, typeName } from "../../values/types.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { byKernel, INT64, isNull, isNumeric, STRING } from "./build.ts";
-import { asFloat, decimalType, isDecimal } from "./decimals.ts";
+import { asFloat, decimalType, INT64_DIGITS, isDecimal } from "./decimals.ts";
 import { byEntry, type Kernel, type KernelSetting } from "./kernel.ts";
 import { plainNumbers } from "./text/byte-kernels.ts";
-import { toDatetime } from "./time/rules.ts";
+import { instantText, toDatetime } from "./time/rules.ts";
 import { DATE, isInstant, isTime, ticksIn, wallTime } from "./time/ticks.ts";
 
 const CAST_TARGETS = [...NUMERIC_TYPES, "string", "category", "date", "timestamp", "duration"] as const;
@@ -42,10 +42,16 @@ export function astype([arg]: readonly Bound[], target: CastTarget): Bound {
 
 function toText(arg: Bound, type: DataType): Bound {
   if (arg.type.kind === "string") return byKernel("recode", type, [arg]);
-  const { kind } = arg.type;
-  const isSigned = isNumericType(kind) && isInteger(kind) && kind !== "uint64";
-  const text = isSigned ? byKernel("integerText", STRING, [castTo(INT64, arg)]) : byKernel("convert", STRING, [arg]);
-  return dtypeName(type) === "category" ? toText(text, type) : text;
+  return dtypeName(type) === "category" ? toText(spelled(arg), type) : spelled(arg);
+}
+
+function spelled(arg: Bound): Bound {
+  const { type } = arg;
+  if (isNumericType(type.kind) && isInteger(type.kind) && type.kind !== "uint64")
+    return byKernel("integerText", STRING, [castTo(INT64, arg)]);
+  if (type.kind === "decimal" && type.precision <= INT64_DIGITS && type.scale >= 0)
+    return byKernel("integerText", STRING, [byKernel("lowWords", INT64, [arg])], type.scale);
+  return isInstant(arg) && arg.kind !== "literal" ? instantText(arg) : byKernel("convert", STRING, [arg]);
 }
 
 function convert(arg: Bound, type: DataType): Bound | undefined {

@@ -14,7 +14,7 @@ import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
 
 type Decimal = DataType & { readonly kind: "decimal" };
 
-const INT64_DIGITS = 18;
+export const INT64_DIGITS = 18;
 const FLOAT64_DIGITS = 15;
 /** The digits of an integer, by its bytes. */
 const INTEGER_DIGITS: Record<number, number> = { 1: 3, 2: 5, 4: 10, 8: 20 };
@@ -99,14 +99,18 @@ export function decimalOperator(op: ElementwiseOp, args: readonly Bound[]): Boun
   const factors = types.map((type) => (op === "mul" ? 1n : 10n ** BigInt(scale - type.scale)));
   const type = decimalType(Math.min(precision, WIDEST_DECIMAL), scale);
   if (precision <= INT64_DIGITS) {
-    const result = onTiles(
-      op,
-      ...decimals.map((arg, at) => onTiles("mul", byKernel("lowWords", INT64, [arg]), factors[at])),
-    );
+    const result = onTiles(op, ...decimals.map((arg, at) => scaledDigits(args[at], arg, factors[at])));
     return exactOp === "sign" ? result : byKernel("fromLowWords", type, [result]);
   }
   const result = byKernel("exactly", type, decimals, { op: exactOp, factors } satisfies Exactly);
   return exactOp === "sign" ? onTiles(op, byKernel("lowWords", INT64, [result]), 0) : result;
+}
+
+/** A literal's digits are worked out once, and not for each row. */
+function scaledDigits(given: Bound, decimal: Bound, factor: bigint): Bound | bigint {
+  const [digits] = (given.kind === "literal" && parseDecimal(String(given.value))) || [];
+  if (digits !== undefined && !isDecimal(given)) return digits * factor;
+  return onTiles("mul", byKernel("lowWords", INT64, [decimal]), factor);
 }
 
 function parseDecimal(text: string): [digits: bigint, scale: number] | undefined {

@@ -4,7 +4,7 @@ import { DECIMAL_KERNELS } from "./decimals.ts";
 import { NESTED_KERNELS } from "./nested.ts";
 import { SELECTION_KERNELS } from "./selection.ts";
 import { BYTE_KERNELS } from "./text/byte-kernels.ts";
-import { compareText } from "./text/compare.ts";
+import { compareText, equalsText } from "./text/compare.ts";
 import { STRING_KERNELS } from "./text/string-kernels.ts";
 import { formatTime } from "./time/format.ts";
 import { TIME_KERNELS } from "./time/kernels.ts";
@@ -19,6 +19,7 @@ export const KERNELS = {
   ...DECIMAL_KERNELS,
   ...NESTED_KERNELS,
   compareText,
+  equalsText,
   formatTime,
   parseTime,
 };

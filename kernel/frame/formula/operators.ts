@@ -25,8 +25,14 @@ export function bindOperator(op: ElementwiseOp, args: readonly Bound[]): Bound {
 
 function compare(op: ElementwiseOp, a: Bound, b: Bound): Bound | undefined {
   if (isTime(a) || isTime(b)) return compareTimes(op, a, b);
-  if (isText(a) && isText(b)) return onTiles(op, byKernel("compareText", { kind: "int8" }, [a, b]), 0);
+  if (isText(a) && isText(b)) return compareTexts(op, a, b);
   return [a, b].some(isDecimal) ? decimalOperator(op, [a, b]) : undefined;
+}
+
+function compareTexts(op: ElementwiseOp, a: Bound, b: Bound): Bound {
+  if ((op === "eq" || op === "ne") && b.kind === "literal" && typeof b.value === "string")
+    return onTiles(op, byKernel("equalsText", { kind: "int8" }, [a], b.value), 1);
+  return onTiles(op, byKernel("compareText", { kind: "int8" }, [a, b]), 0);
 }
 
 function compute(op: ElementwiseOp, args: readonly Bound[]): Bound | undefined {

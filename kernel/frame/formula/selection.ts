@@ -1,9 +1,10 @@
 // The functions that test and pick values of any type.
 import { DaskError } from "../../base/errors.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
+import { BatchBuffer } from "../../values/batch-buffer.ts";
 import { getBit, packBits, setPositions } from "../../values/bits.ts";
+import { encodeDictionary } from "../../values/categories.ts";
 import type { Column } from "../../values/column.ts";
-import { concatBatches } from "../../values/concat.ts";
 import { displayColumn } from "../../values/display.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import { canBeKey, KeyCoder } from "../../values/key-coder.ts";
@@ -41,7 +42,10 @@ export function refusing(arg: Bound, isFaulty: Bound, shown: Bound, message: str
 
 /** A value of a comparable type that the column cannot hold, such as 1.5 among integers, simply matches no row. */
 function membersOf(arg: Bound, values: readonly Literal[]): Column {
-  for (const value of values) bindOperator("eq", [arg, bindLiteral(value)]);
+  // Whether a number compares does not depend on which it is.
+  const number = values.find((value) => typeof value === "number");
+  for (const value of values)
+    if (typeof value !== "number" || Object.is(value, number)) bindOperator("eq", [arg, bindLiteral(value)]);
   if (isTime(arg)) {
     const ticks = values.map((value) => (value === null ? null : exactTicks(value, arg.type)));
     return columnFromList(
@@ -49,14 +53,20 @@ function membersOf(arg: Bound, values: readonly Literal[]): Column {
       { kind: arg.type.kind === "date" ? "int32" : "int64" },
     );
   }
-  const fits = (value: Literal): boolean => {
+  const held = (some: readonly Literal[]): Column | undefined => {
     try {
-      return columnFromList([value], arg.type).length > 0;
+      return columnFromList(some, arg.type);
     } catch {
-      return false;
+      return undefined;
     }
   };
-  return columnFromList(values.filter(fits), arg.type);
+  return (
+    held(values) ??
+    columnFromList(
+      values.filter((value) => held([value])),
+      arg.type,
+    )
+  );
 }
 
 export const SELECTION_RULES = {
@@ -83,15 +93,15 @@ export const SELECTION_KERNELS = {
       const isTrue = bothValid(values as Uint8Array, validity, length, allocate) as Uint8Array;
       const trues = setPositions(isTrue, length, allocate).length;
       if (trues === 0 || trues === length) return trues === 0 ? b : a;
-      const [joined] = concatBatches(
-        [a, b].map((side) => ({ length: side.length, columns: [side] })),
-        [type],
-      ).columns;
-      const rows = allocate("int32", length) as Int32Array;
-      for (let row = 0; row < length; row++) {
-        rows[row] = getBit(isTrue, row) ? Math.min(row, a.length - 1) : a.length + Math.min(row, b.length - 1);
+      using both = BatchBuffer.borrow([type]);
+      for (const side of [a, b]) {
+        const isCoded = side.length === 1 && (a.dictionary ?? b.dictionary);
+        both.append({ length: side.length, columns: [isCoded ? encodeDictionary(side) : side] });
       }
-      return take(joined, rows, allocate);
+      const rows = allocate("int32", length) as Int32Array;
+      const [stepA, stepB, firstB] = [Number(a.length === length), Number(b.length === length), a.length];
+      for (let row = 0; row < length; row++) rows[row] = getBit(isTrue, row) ? row * stepA : firstB + row * stepB;
+      return take(both.finish().columns[0], rows, allocate);
     };
   },
 

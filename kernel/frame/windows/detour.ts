@@ -1,5 +1,5 @@
-// For windows that need the rows in another order: backwards, or by group. Only the values, the keys and each row's
-// position make that trip, and the results are then put beside the rows that they came from.
+// Windows within groups need the rows in another order. Only the values, the keys and each row's position make that
+// trip, and the results are then put beside the rows that they came from.
 import { andThen, type Eventually, withResource } from "../../base/eventually.ts";
 import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
@@ -19,7 +19,7 @@ import { shuffleByKeys } from "../ordering/shuffle.ts";
 import { mapBatches, type Partition, withWhole } from "../partition.ts";
 import { cutIntoPieces } from "./pieces.ts";
 import { rankRows } from "./rank.ts";
-import { slideAcross, slideWithin } from "./slide.ts";
+import { slideWithin } from "./slide.ts";
 import type { WindowSpec } from "./specs.ts";
 
 type Types = readonly DataType[];
@@ -100,17 +100,10 @@ export function windowByDetour(input: Layer, detour: Detour, stage: Stage): Even
   return andThen(cutIntoPieces(input, types, reads, stage), ({ partitions, values, starts }) =>
     andThen(resultsOf(values, detour, stage), (found) => {
       const { size } = values;
-      const isGrouped = reads.length > 1;
-      const isScattered = isGrouped && size > 1;
-      const results = isScattered
-        ? shuffle({ name: "return", input: found, size, operation: SEND_HOME, params })
-        : found;
+      const results = size > 1 ? shuffle({ name: "return", input: found, size, operation: SEND_HOME, params }) : found;
       const ownBlocks = (index: number): Read[] => [
         { input: 0, index },
-        ...readsAll(results, starts[index], starts[index + 1]).map(({ index: piece }) => ({
-          input: 1,
-          index: isGrouped ? piece : size - 1 - piece,
-        })),
+        ...readsAll(results, starts[index], starts[index + 1]).map((read) => ({ ...read, input: 1 })),
       ];
       const step = { name: spec.name, size: input.size, operation: ATTACH, params };
       return taskLayer({ ...step, inputs: [partitions, results], reads: ownBlocks });
@@ -118,7 +111,7 @@ export function windowByDetour(input: Layer, detour: Detour, stage: Stage): Even
   );
 }
 
-/** Each row's place and result. Without keys, the pieces come from last to first. */
+/** Each row's place and result. */
 function resultsOf(values: Layer, { spec, reads }: Detour, stage: Stage): Eventually<Layer> {
   const { size } = values;
   const types = [...PLACE, ...reads.map(({ type }) => type)];
@@ -131,5 +124,5 @@ function resultsOf(values: Layer, { spec, reads }: Detour, stage: Stage): Eventu
   }
   const sliding = { spec, passed: PLACE, reads: reads.map(({ type }, at) => field(PLACE.length + at, type)) };
   const keys = [...types.keys()].slice(PLACE.length + 1);
-  return keys.length > 0 ? slideWithin(shuffleByKeys(rows, types, keys, size), sliding) : slideAcross(rows, sliding);
+  return slideWithin(shuffleByKeys(rows, types, keys, size), sliding);
 }

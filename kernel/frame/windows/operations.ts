@@ -1,4 +1,5 @@
 import type { Operation } from "../../graph/operation.ts";
+import { BACKFILL, JOIN_AHEAD, LOOK_AHEAD } from "./backfill.ts";
 import { ATTACH, LOCATE, REVERSE, SEND_HOME } from "./detour.ts";
 import { LEAD } from "./lead.ts";
 import { CUT } from "./pieces.ts";
@@ -10,6 +11,9 @@ export const WINDOW_OPERATIONS: readonly Operation[] = [
   MERGE_SUMMARIES,
   SLIDE,
   LEAD,
+  LOOK_AHEAD,
+  JOIN_AHEAD,
+  BACKFILL,
   CUT,
   LOCATE,
   REVERSE,

@@ -26,10 +26,7 @@ function sliderAfter(summaries: readonly unknown[], { spec, reads }: Sliding): S
     spec,
     reads.map(({ type }) => type),
   );
-  for (const summary of summaries as Batch[]) {
-    slider.add(summary.columns);
-    if (slider.isDue) slider.advance();
-  }
+  for (const summary of summaries as Batch[]) slider.skip(summary.columns);
   slider.advance();
   return slider;
 }
@@ -37,8 +34,7 @@ function sliderAfter(summaries: readonly unknown[], { spec, reads }: Sliding): S
 export const SUMMARIZE = defineOperation<Sliding>("frame.summarize-window", (call) =>
   withResource(sliderAfter([], call.params), (slider) => {
     const drained = (PROJECT.run({ ...call, params: call.params.reads }) as Partition).drain(({ columns }) => {
-      slider.add(columns);
-      if (slider.isDue) slider.advance();
+      slider.skip(columns);
       return true;
     });
     return andThen(drained, () => slider.summary());

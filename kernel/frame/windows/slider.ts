@@ -6,29 +6,32 @@ import { BatchBuffer } from "../../values/batch-buffer.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { copyBatches } from "../../values/concat.ts";
 import { sliceColumn } from "../../values/slice.ts";
-import { decodeDictionary, take } from "../../values/take.ts";
+import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { isValid, markNaNsMissing } from "../../values/validity.ts";
 import { INT32 } from "../formula/build.ts";
 import { GroupCoder } from "../grouping/group-coder.ts";
 import { rowsByNumber } from "../ordering/deal.ts";
 import { withScratch } from "../ordering/emit.ts";
-import type { Runs } from "./runs.ts";
+import { ownRows, type Runs } from "./runs.ts";
 import { type SlidingSpec, type WindowFunction, windowFunction } from "./specs.ts";
 
 /** Fewer rows than this are not worth sorting into their groups. */
 const FEWEST_GROUPED = 32_768;
 
 export class Slider implements Disposable {
+  readonly #spec: SlidingSpec;
   readonly #window: WindowFunction;
   readonly #machine = borrowColumnMachine();
   readonly #coder: GroupCoder | undefined;
   /** The carry, then the rows that await their results: each one's value and, if there are keys, its group. */
   readonly #rows: BatchBuffer;
   #carried = 0;
+  #isCoded = false;
 
   /** @param types Of the values, then of the keys. */
   constructor(spec: SlidingSpec, [type, ...keys]: readonly DataType[]) {
+    this.#spec = spec;
     this.#window = windowFunction(spec);
     this.#coder = keys.length > 0 ? new GroupCoder(this.#machine, keys) : undefined;
     this.#rows = BatchBuffer.borrow(this.#coder ? [type, INT32] : [type]);
@@ -42,8 +45,22 @@ export class Slider implements Disposable {
 
   add([values, ...keys]: readonly Column[]): void {
     const { length } = values;
+    this.#isCoded = values.dictionary !== undefined;
     const ids = this.#coder?.idsOf({ length, columns: keys });
     this.#rows.append({ length, columns: ids ? [values, { type: INT32, length, values: ids }] : [values] });
+  }
+
+  /** Adds rows whose results nobody wants, of which most windows need only the last. */
+  skip([values, ...keys]: readonly Column[]): void {
+    const { reach } = this.#window;
+    let [start, end] = [0, values.length];
+    if (!this.#coder && reach !== "last result") start = Math.max(0, end - reach);
+    else if (!this.#coder && this.#spec.name === "fill") {
+      while (end > 0 && !isValid(values, end - 1)) end--;
+      start = Math.max(0, end - 1);
+    }
+    this.add([end - start < values.length ? sliceColumn(values, start, end) : values, ...keys]);
+    if (this.isDue) this.advance();
   }
 
   /** Moves past the waiting rows, if there are any. `use` borrows their results. */
@@ -55,14 +72,16 @@ export class Slider implements Disposable {
       const sorted = this.#coder && rowsByNumber(columns[1].values as Int32Array, this.#coder.count, allocate);
       const column = sorted ? take(columns[0], sorted.rows, allocate) : columns[0];
       const runs = { column, starts: sorted?.starts ?? Int32Array.of(0, length), allocate };
-      const results = use || reach === "last result" ? compute(runs) : column;
-      if (use) {
+      const isShiftByCarry = this.#spec.name === "shift" && !sorted && this.#carried === reach;
+      const results = (use && !isShiftByCarry) || reach === "last result" ? compute(runs) : column;
+      if (isShiftByCarry) use?.(sliceColumn(column, 0, length - this.#carried));
+      else if (use) {
         const places = sorted && inverse(sorted.rows, allocate).subarray(this.#carried);
         const own = places ? take(results, places, allocate) : sliceColumn(results, this.#carried, length);
         use(mayGiveNaN ? markNaNsMissing(own) : own);
       }
       const kept = rowsToCarry(runs, reach);
-      const carry = [decodeDictionary(take(reach === "last result" ? results : column, kept, allocate), allocate)];
+      const carry = [ownRows(reach === "last result" ? results : column, kept, this.#isCoded)];
       if (sorted)
         carry.push(
           take(

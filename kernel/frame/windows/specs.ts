@@ -62,7 +62,7 @@ export function windowFunction(spec: SlidingSpec): WindowFunction {
       return {
         prepare: asIs,
         reach: spec.limit ?? "last result",
-        compute: (runs) => fill(runs, spec.limit ?? Infinity),
+        compute: (runs) => fill(runs, spec.limit ?? Infinity, "forward"),
       };
     case "cumsum": {
       const prepare = (values: Bound): Bound => (values.type.kind === "duration" ? values : widened(values));
@@ -86,7 +86,6 @@ export function windowFunction(spec: SlidingSpec): WindowFunction {
       return {
         prepare: (values) => castTo(FLOAT64, numbers(values)),
         reach: spec.size - 1,
-        mayGiveNaN: true,
         compute: (runs) => rolling(runs, spec),
       };
   }

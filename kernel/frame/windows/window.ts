@@ -10,6 +10,7 @@ import { call, columnsIn, type Formula, formulaText } from "../formula/formula.t
 import { FrameExpr } from "../frame-expr.ts";
 import { typesOf } from "../ordering/sizes.ts";
 import { makeSchema } from "../schema.ts";
+import { backfill } from "./backfill.ts";
 import { windowByDetour } from "./detour.ts";
 import { lead } from "./lead.ts";
 import { slideAcross } from "./slide.ts";
@@ -78,10 +79,11 @@ export class Window extends FrameExpr {
 
   lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {
     const [{ spec }, reads] = [this, this.#reads];
-    if (spec.isBackward && spec.name === "shift" && reads.length === 1) return lead(input, reads[0], spec.periods);
     const types = typesOf(this.inputs[0].schema);
-    if (spec.name !== "rank" && !spec.isBackward && reads.length === 1)
-      return slideAcross(input, { spec, reads, passed: types });
-    return windowByDetour(input, { spec, reads, types, resultType: this.#type }, stage);
+    if (reads.length > 1 || spec.name === "rank")
+      return windowByDetour(input, { spec, reads, types, resultType: this.#type }, stage);
+    if (spec.isBackward && spec.name === "shift") return lead(input, reads[0], spec.periods);
+    if (spec.isBackward && spec.name === "fill") return backfill(input, reads[0], spec.limit);
+    return slideAcross(input, { spec, reads, passed: types });
   }
 }

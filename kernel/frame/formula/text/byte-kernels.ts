@@ -30,7 +30,7 @@ export interface Strip {
   readonly right: boolean;
 }
 
-const LONGEST_INTEGER = 20;
+const LONGEST_INTEGER = 21;
 
 /** Positions past this are past the end of any text. */
 export const FARTHEST = 2 ** 31 - 1;
@@ -154,9 +154,10 @@ export const BYTE_KERNELS = {
     return listsOf(machine, column, mostPieces, (...out) => machine.exports.splitWords(...text, ...out, ...set, most));
   }),
 
-  integerText: onBytes((machine, { values, length }) =>
+  /** The option is how many of the digits follow a point. */
+  integerText: onBytes<number | undefined>((machine, { values, length }, scale = 0) =>
     machine.text(length, LONGEST_INTEGER * length, (...out) =>
-      machine.exports.spellIntegers(machine.put(values)[0], length, ...out),
+      machine.exports.spellIntegers(machine.put(values)[0], length, ...out, scale),
     ),
   ),
 

@@ -3,7 +3,24 @@ import type { Column } from "../../../values/column.ts";
 import { Staging } from "../../../values/staging.ts";
 import { decodeDictionary, take } from "../../../values/take.ts";
 import { bothValid } from "../../../values/validity.ts";
-import type { Kernel, KernelSetting } from "../kernel.ts";
+import { byEntry, type Kernel, type KernelSetting } from "../kernel.ts";
+
+/** Gives 1 for each row that is the given text, else 0. Most rows are told by their length, and their bytes are never read. */
+export function equalsText(setting: KernelSetting<string>): Kernel {
+  const sought = Buffer.from(setting.option);
+  return byEntry(setting, ({ length, validity, offsets, values }, allocate) => {
+    const [ends, bytes] = [offsets as Int32Array, values as Uint8Array];
+    const flags = (allocate("int8", length) as Int8Array).fill(0);
+    for (let row = 0; row < length; row++) {
+      if (ends[row + 1] - ends[row] !== sought.length) continue;
+      // Text of one length tends to share its start, as numbered names do.
+      let left = sought.length;
+      while (left > 0 && bytes[ends[row] + left - 1] === sought[left - 1]) left--;
+      if (left === 0) flags[row] = 1;
+    }
+    return { type: setting.type, length, validity, values: flags };
+  });
+}
 
 /** Gives -1, 0 or 1 for each row. */
 export function compareText({ type, allocate }: KernelSetting): Kernel {

@@ -12,9 +12,9 @@ import {
 import { checkExtent } from "../../../values/take.ts";
 import { SECONDS_PER_DAY } from "../../../values/time.ts";
 import { isValid } from "../../../values/validity.ts";
-import { offsetText } from "../../../values/zones.ts";
+import { isUtc, offsetText } from "../../../values/zones.ts";
 import type { Kernel, KernelSetting } from "../kernel.ts";
-import { DAY_NAMES, isDirective, MONTH_NAMES } from "./directives.ts";
+import { DAY_NAMES, FORMATTED, isDirective, MONTH_NAMES, tokensOf } from "./directives.ts";
 
 /** One row's wall time. */
 class Clock {
@@ -22,7 +22,7 @@ class Clock {
   date = 0;
   /** Since midnight. */
   seconds = 0;
-  micros = 0;
+  nanos = 0;
   offset = 0;
 }
 
@@ -31,7 +31,7 @@ type Writer = (bytes: Uint8Array, at: number, clock: Clock) => number;
 
 /** No token is written in more bytes than this. */
 const LONGEST_TOKEN = 16;
-const ZERO = 48;
+const [ZERO, DOT] = Buffer.from("0.");
 
 const hourOf = (clock: Clock): number => (clock.seconds / 3600) | 0;
 const weeksFrom = (firstDay: number, { days }: Clock): number =>
@@ -47,7 +47,7 @@ const NUMBERS: Record<string, readonly [width: number, read: (clock: Clock) => n
   I: [2, (clock) => hourOf(clock) % 12 || 12],
   M: [2, (clock) => ((clock.seconds / 60) | 0) % 60],
   S: [2, (clock) => clock.seconds % 60],
-  f: [6, (clock) => clock.micros],
+  f: [6, (clock) => (clock.nanos / 1000) | 0],
   u: [1, (clock) => dayOfWeek(clock.days) + 1],
   w: [1, (clock) => dayOfWeek(clock.days + 1)],
   U: [2, (clock) => weeksFrom(6, clock)],
@@ -91,6 +91,7 @@ function zoneReader(letter: string, timeZone: string | null): (clock: Clock) => 
   const names = new Map<number, string>();
   const nameOf = ({ days, seconds, offset }: Clock): string => {
     if (timeZone === null) return "";
+    if (letter === ":") return isUtc(timeZone) ? "Z" : offsetText(offset, ":");
     if (letter === "z") return offsetText(offset, "");
     const instant = 1000 * (days * SECONDS_PER_DAY + seconds - offset);
     const spellings = (/^[+-]/.test(timeZone) ? [] : ["en-US", "en-GB", "en-AU", "en-IN"]).map((locale) =>
@@ -104,15 +105,28 @@ function zoneReader(letter: string, timeZone: string | null): (clock: Clock) => 
   };
 }
 
+const FRACTIONS = [1e6, 1e3, 1].map((tick, at) => numberWriter(3 * (at + 1), (clock) => clock.nanos / tick));
+
+/** As many threes of digits as are needed. */
+const writeFraction: Writer = (bytes, at, clock) => {
+  if (clock.nanos === 0) return at;
+  bytes[at] = DOT;
+  return FRACTIONS[clock.nanos % 1e6 === 0 ? 0 : clock.nanos % 1000 === 0 ? 1 : 2](bytes, at + 1, clock);
+};
+
+/** What a timestamp is converted to text by. The last two tokens are no directives of strftime's. */
+export const TIMESTAMP_TOKENS = [...tokensOf("%F %T", FORMATTED), "%.", "%:"];
+
 function writerOf(token: string, zone: string | null): Writer {
   const letter = token.at(-1) as string;
   const itself = Buffer.from(token).toString("latin1");
   if (!isDirective(token)) return wordWriter(() => itself);
+  if (letter === ".") return writeFraction;
   if (letter in NUMBERS) return numberWriter(token.includes("-") ? 1 : NUMBERS[letter][0], NUMBERS[letter][1]);
   return wordWriter(WORDS[letter] ?? zoneReader(letter, zone));
 }
 
-/** Takes the wall time's seconds, its microseconds and its offset. */
+/** Takes the wall time's seconds, its nanoseconds and its offset. */
 export function formatTime({
   type,
   option,
@@ -120,7 +134,7 @@ export function formatTime({
 }: KernelSetting<{ tokens: string[]; zone: string | null }>): Kernel {
   const writers = option.tokens.map((token) => writerOf(token, option.zone));
   const clock = new Clock();
-  return ([walls, micros, ahead]) => {
+  return ([walls, nanos, ahead]) => {
     const { length, validity } = walls;
     const seconds = walls.values as Float64Array;
     const bytes = allocate("uint8", checkExtent(length * LONGEST_TOKEN * writers.length)) as Uint8Array;
@@ -131,7 +145,7 @@ export function formatTime({
       clock.days = Math.floor(seconds[row] / SECONDS_PER_DAY) | 0;
       clock.date = civilDate(clock.days);
       clock.seconds = (seconds[row] - clock.days * SECONDS_PER_DAY) | 0;
-      clock.micros = micros.values[row] as number;
+      clock.nanos = nanos.values[row] as number;
       clock.offset = ahead.values[row] as number;
       for (const write of writers) at = write(bytes, at, clock);
     }

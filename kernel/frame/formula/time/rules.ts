@@ -5,9 +5,21 @@ import { nanosPerTick, NS_PER_DAY, NS_PER_SECOND, parseDuration } from "../../..
 import type { DataType, TimeUnit } from "../../../values/types.ts";
 import { isUtc, zoneNamed } from "../../../values/zones.ts";
 import { type Bound, castTo } from "../bound.ts";
-import { byKernel, expected, FLOAT64, INT32, INT64, isNumeric, onTiles, type Rule, STRING } from "../build.ts";
+import {
+  bindLiteral,
+  byKernel,
+  expected,
+  FLOAT64,
+  INT32,
+  INT64,
+  isNumeric,
+  onTiles,
+  type Rule,
+  STRING,
+} from "../build.ts";
 import { refusing } from "../selection.ts";
 import { FORMATTED, PARSED, tokensOf } from "./directives.ts";
+import { TIMESTAMP_TOKENS } from "./format.ts";
 import type { DateField, Localizing } from "./kernels.ts";
 import {
   DATE,
@@ -154,6 +166,17 @@ export function toDatetime([arg]: readonly Bound[], { format, unit, errors, utc 
   return byKernel("parseTime", type, [text], { format, tokens, coerces: errors === "coerce" });
 }
 
+function formatted(arg: Bound, tokens: readonly string[]): Bound {
+  const nanos = arg.type.kind === "date" ? castTo(INT32, bindLiteral(0)) : counted(arg, 1n, 1e9);
+  const args = [secondsOf(wallTime(arg)), nanos, offsetOf(arg)];
+  return byKernel("formatTime", STRING, args, { tokens, zone: zoneOf(arg.type) });
+}
+
+/** A date or timestamp with every digit that it holds. */
+export function instantText(arg: Bound): Bound {
+  return formatted(arg, arg.type.kind === "date" ? tokensOf("%F", FORMATTED) : TIMESTAMP_TOKENS);
+}
+
 export const TIME_RULES = {
   toDatetime,
   "dt.year": dateField("year"),
@@ -179,10 +202,7 @@ export const TIME_RULES = {
   "dt.totalSeconds": ([arg]): Bound =>
     onTiles("div", castTo(INT64, durations(arg)), nanosPerTick(SECONDS) / nanosPerTick(arg.type)),
 
-  "dt.strftime"([arg], format: string): Bound {
-    const args = [secondsOf(wallTime(instants(arg))), counted(arg, 1000n, 1e6), offsetOf(arg)];
-    return byKernel("formatTime", STRING, args, { tokens: tokensOf(format, FORMATTED), zone: zoneOf(arg.type) });
-  },
+  "dt.strftime": ([arg], format: string): Bound => formatted(instants(arg), tokensOf(format, FORMATTED)),
 
   "dt.tzLocalize"([arg], { zone, ...policies }: Omit<Localizing, "zone"> & { readonly zone: string | null }): Bound {
     if (zone === null) return wallTime(instants(arg));

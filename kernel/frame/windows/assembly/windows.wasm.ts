@@ -1,0 +1,55 @@
+// The loops of cumulative and filling windows. `validity` is a bitmap.
+import { bitAt, item, setItem, startOf } from "./runs";
+
+export { alloc, reset } from "../../../simd/assembly/heap";
+export { countWindows, finishWindows, windowExtremes, windowSums, windowVariances } from "./rolling";
+
+const SUM = 0;
+const PRODUCT = 1;
+const GREATEST = 2;
+
+/** Folds the present values in place. */
+function accumulate<T>(values: usize, validity: usize, starts: usize, runs: i32, fold: i32, least: T, most: T): void {
+  const nothing: T = fold == SUM ? <T>0 : fold == PRODUCT ? <T>1 : fold == GREATEST ? least : most;
+  for (let run = 0; run < runs; run++) {
+    const end = startOf(starts, run + 1);
+    let total = nothing;
+    for (let row = startOf(starts, run); row < end; row++) {
+      const value = select<T>(item<T>(values, row), nothing, bitAt(validity, row));
+      if (fold == SUM) total += value;
+      else if (fold == PRODUCT) total *= value;
+      else if (fold == GREATEST ? value > total : value < total) total = value;
+      setItem<T>(values, row, total);
+    }
+  }
+}
+
+export function accumulate_float64(values: usize, validity: usize, starts: usize, runs: i32, fold: i32): void {
+  accumulate<f64>(values, validity, starts, runs, fold, -Infinity, Infinity);
+}
+
+export function accumulate_int64(values: usize, validity: usize, starts: usize, runs: i32, fold: i32): void {
+  accumulate<i64>(values, validity, starts, runs, fold, i64.MIN_VALUE, i64.MAX_VALUE);
+}
+
+export function accumulate_uint64(values: usize, validity: usize, starts: usize, runs: i32, fold: i32): void {
+  accumulate<u64>(values, validity, starts, runs, fold, 0, u64.MAX_VALUE);
+}
+
+/**
+ * Writes the row that each row takes its value from, and sets the bits of those that are filled. `step` is 1 to fill
+ * from earlier rows, or -1 from later ones.
+ */
+export function fillRows(rows: usize, validity: usize, starts: usize, runs: i32, limit: i32, step: i32): void {
+  for (let run = 0; run < runs; run++) {
+    const first = step > 0 ? startOf(starts, run) : startOf(starts, run + 1) - 1;
+    const stop = step > 0 ? startOf(starts, run + 1) : startOf(starts, run) - 1;
+    for (let row = first, source = -1; row != stop; row += step) {
+      if (bitAt(validity, row)) source = row;
+      else if (source >= 0 && (row - source) * step <= limit) {
+        store<u8>(validity + (row >> 3), (<i32>load<u8>(validity + (row >> 3))) | (1 << (row & 7)));
+      } else source = -1;
+      setItem<i32>(rows, row, source < 0 ? row : source);
+    }
+  }
+}
