@@ -44,8 +44,8 @@ const ALIASES = new Map<string, S3Option>([
   ["awsSessionToken", "sessionToken"],
 ]);
 
-/** Options that only hold others. */
-const GROUPS = ["clientKwargs", "credentials"];
+/** The SDK's own credentials hold more, such as where they came from. */
+const CREDENTIALS = ["accessKeyId", "secretAccessKey", "sessionToken"];
 
 const VARIABLES_AT_START = { ...process.env };
 
@@ -75,7 +75,12 @@ function flatten(options: unknown): [string, unknown][] {
   return Object.entries(options).flatMap(([typed, value]): [string, unknown][] => {
     const name = typed.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
     if (value === undefined) return [];
-    return GROUPS.includes(name) ? flatten(value) : [[ALIASES.get(name) ?? name, value]];
+    if (name === "credentials") {
+      const keys = flatten(value).filter(([key]) => CREDENTIALS.includes(key));
+      if (keys.length === 0) throw new DaskError("credentials in storageOptions has no accessKeyId.");
+      return keys;
+    }
+    return name === "clientKwargs" ? flatten(value) : [[ALIASES.get(name) ?? name, value]];
   });
 }
 
