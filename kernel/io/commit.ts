@@ -66,12 +66,10 @@ export async function writeSafely(
   try {
     const renames = await produce({ folder: within(staging, "new") }, write.existing);
     await write.commit(staging, renames ?? new Map());
-  } catch (error) {
-    // The first failure is the one to report. What cannot be undone now is undone by a later read or write.
+  } finally {
+    // The write's own outcome is the one to report. What cannot be cleared away now is left to a later read or write.
     await removeStaging(write.backend, staging).catch(() => {});
-    throw error;
   }
-  await removeStaging(write.backend, staging);
 }
 
 class Write {

@@ -100,6 +100,13 @@ describe("S3", needsS3, () => {
     assert.deepEqual(await read("packed.txt.gz"), ["a", "b", "c"]);
   });
 
+  test("an empty partition is an empty object, and the SDK has nothing to say", async (t) => {
+    const warn = t.mock.method(console, "warn");
+    await db.fromSequence([]).toTextFiles("s3://data/empty", { storageOptions, scheduler: "single-threaded" });
+    assert.deepEqual(await read("empty"), []);
+    assert.equal(warn.mock.callCount(), 0);
+  });
+
   test("an object that is replaced after it was listed is an error", async () => {
     await s3.put("changing.txt", "old\n");
     const bag = await db.readText("s3://data/changing.txt", { storageOptions });

@@ -31,8 +31,8 @@ export async function upload(place: Place, size: number, read: (start: number, e
   const { signal } = stop;
   const options = { abortSignal: signal };
   if (size <= UPLOADED_PART) {
-    const Body = read(0, size);
-    await send("write", place, (s3, address) => s3.send(new PutObjectCommand({ ...address, Body }), options), signal);
+    const input = { ...addressOf(place), Body: read(0, size), ContentLength: size };
+    await send("write", place, (s3) => s3.send(new PutObjectCommand(input), options), signal);
     return;
   }
   await inParts(place, size, UPLOADED_PART, async (part, start, end) => {

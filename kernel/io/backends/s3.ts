@@ -1,9 +1,11 @@
 // S3, and the services that speak its protocol. A folder is a prefix that some key has.
 import {
+  type _Object,
   DeleteObjectsCommand,
   GetObjectCommand,
   HeadObjectCommand,
   ListObjectsV2Command,
+  type ListObjectsV2Request,
   PutObjectCommand,
 } from "@aws-sdk/client-s3";
 import picomatch from "picomatch";
@@ -14,6 +16,8 @@ import { addressOf, S3Error, send, sendOnce } from "./s3-client.ts";
 import { abortUploads, copy } from "./s3-upload.ts";
 
 const MOST_DELETED_AT_ONCE = 1000;
+/** Enough to tell that a folder exists. Some services count empty folders among the keys that they give. */
+const FIRST_FEW = 20;
 
 export const S3: RemoteBackend & WritableBackend = {
   find,
@@ -51,10 +55,9 @@ async function find(place: Place): Promise<StoredFile | "folder" | undefined> {
     if (hasStatus(error, 403)) refusal = error;
     else if (!hasStatus(error, 404)) throw error;
   }
-  const { Contents = [] } = await send("read", place, (client, { Key, ...bucket }) =>
-    client.send(new ListObjectsV2Command({ ...bucket, Prefix: prefixOf(Key), MaxKeys: 1 })),
-  );
-  if (Contents.length > 0 || addressOf(place).Key === "") return "folder";
+  const { Key } = addressOf(place);
+  const first = await objectsIn(place, { Prefix: prefixOf(Key), MaxKeys: FIRST_FEW }).next();
+  if (!first.done || Key === "") return "folder";
   if (refusal instanceof Error && !/[*?[{]/.test(place.path)) throw refusal;
   return undefined;
 }
@@ -74,19 +77,24 @@ async function list(folder: Place, glob: string, { dot, ignoreCase }: ListOption
   const Prefix = prefix + (ignoreCase ? "" : glob.slice(0, glob.search(/[*?[{\\!]|$/)));
   const Delimiter = /\/|\*\*/.test(glob) ? undefined : "/";
   const listing: Listing = new Map();
+  for await (const { Key = "", Size = 0, ETag = "" } of objectsIn(folder, { Prefix, Delimiter })) {
+    const name = Key.slice(prefix.length);
+    if (Key.endsWith("/") || !matches(name)) continue;
+    listing.set(name, { ...within(folder, name), size: Size, version: ETag });
+  }
+  return listing;
+}
+
+/** A page may be empty although more follow. */
+async function* objectsIn(folder: Place, query: Omit<ListObjectsV2Request, "Bucket">): AsyncGenerator<_Object> {
   let ContinuationToken: string | undefined;
   do {
     const page = await send("list", folder, (client, { Bucket, RequestPayer }) =>
-      client.send(new ListObjectsV2Command({ Bucket, RequestPayer, Prefix, Delimiter, ContinuationToken })),
+      client.send(new ListObjectsV2Command({ Bucket, RequestPayer, ...query, ContinuationToken })),
     );
-    for (const { Key = "", Size = 0, ETag = "" } of page.Contents ?? []) {
-      const name = Key.slice(prefix.length);
-      if (!Key.endsWith("/") && matches(name))
-        listing.set(name, { ...within(folder, name), size: Size, version: ETag });
-    }
+    yield* page.Contents ?? [];
     ContinuationToken = page.NextContinuationToken;
   } while (ContinuationToken);
-  return listing;
 }
 
 async function fetch(
