@@ -7,6 +7,7 @@ import { writableBackendOf } from "./backends/choose.ts";
 import { isInside, namesIn } from "./backends/local.ts";
 import type { StorageOptions } from "./backends/options.ts";
 import { locate, parentOf, type Place, storageOf, within } from "./backends/place.ts";
+import { withRetries } from "./backends/requests.ts";
 import { isPiece, ONE_FILE, type Staging } from "./output.ts";
 import {
   Exchange,
@@ -22,8 +23,6 @@ import {
 } from "./staging.ts";
 import { isData } from "./storage.ts";
 
-export { StagedWrite } from "./staged-write.ts";
-
 /** Which of a folder's files are a dataset. */
 export interface Dataset {
   /** The glob by which the format's reader finds a folder's data. */
@@ -36,6 +35,8 @@ export interface Dataset {
   readonly summaries?: string;
   /** How parts are named, such as "*.parquet", so that other programs take a marker for one and fail on it. */
   readonly partName?: string;
+  /** Whether other datasets may be written to the folder too, so that it cannot arrive as a whole. */
+  readonly sharesFolder?: boolean;
 }
 
 export interface WriteTarget {
@@ -96,10 +97,10 @@ class Write {
       );
     }
     if (found && this.#isLocal) this.place = { path: realpathSync(this.place.path) };
-    const isExchanged = !isOneFile && (found !== undefined || !this.#isLocal);
+    const isExchanged = !isOneFile && (found !== undefined || !this.#isLocal || this.#dataset.sharesFolder);
     const home = isExchanged ? this.place : parentOf(this.place);
     await removeAbandoned(backend, home);
-    if (isExchanged) await undoInterruptedWrites(home);
+    if (isExchanged) await withRetries(() => undoInterruptedWrites(home));
     this.existing = await this.#dataFiles();
     await this.#replaced(this.existing);
     const staging = newStaging(home);

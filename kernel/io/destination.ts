@@ -105,6 +105,7 @@ function patternDataset(pattern: string, isPartitioned: boolean): Dataset {
     isOwn: (name) => partNumber(pattern, name.replace(HIVE_FOLDERS, "")) !== undefined,
     summaries: isPartitioned ? TYPES_FILE : undefined,
     partName: pattern,
+    sharesFolder: true,
   };
 }
 

@@ -10,7 +10,7 @@ import { writableBackendOf } from "./backends/choose.ts";
 import { isInside, namesIn, removeEmptyFolders } from "./backends/local.ts";
 import { isAbandoned, ownedName } from "./backends/owner.ts";
 import { parentOf, type Place, storageOf, within } from "./backends/place.ts";
-import { mapAtOnce, REQUESTS_AT_ONCE } from "./backends/requests.ts";
+import { mapAtOnce, REQUESTS_AT_ONCE, Transient, withRetries } from "./backends/requests.ts";
 import { readWhole } from "./reading.ts";
 
 /** Ends the name of every file in a staging folder, which keeps it out of globs that enter hidden folders. */
@@ -25,6 +25,9 @@ const OLD = "old";
 const ARRIVING = "arriving";
 /** A list of the markers that stand among the parts, for globs that would miss the first. */
 const OTHER_MARKERS = "markers";
+
+/** Ends a marker. It is not UTF-8 and leaves a quote open, so readers of text fail on it too. */
+const UNREADABLE = Buffer.from('"\xff', "latin1");
 
 const MINUTE_MS = 60_000;
 /** A writer renews its marker each minute, and gives up well before a reader on another machine would take it for dead. */
@@ -76,10 +79,7 @@ export class Exchange {
   async run(arriving: Listing, findOld: () => Promise<Listing>): Promise<void> {
     const { backend, staging } = this;
     if (this.#markers.length > 1) await backend.put(within(staging, OTHER_MARKERS), this.#markers.slice(1).join("\n"));
-    for (const marker of this.#markers) await this.#mark(marker);
-    const markers = await markersIn(backend, this.#folder);
-    if (markers.some((marker) => stagingOf(marker).path !== staging.path)) throw writtenMeanwhile(this.#folder);
-
+    await withRetries(() => this.#claim());
     const old = await findOld();
     const renew = (): Promise<void> => this.#renew();
     await moveAll(backend, old, "leaving", (name) => within(staging, `${OLD}/${name}${STAGED}`), renew);
@@ -89,8 +89,21 @@ export class Exchange {
     await moveAll(backend, arriving, "arriving", (name) => within(this.#folder, name), renew);
     await renew();
     // The write is committed when the first marker goes.
-    for (const marker of this.#markers.toReversed()) await backend.remove([within(this.#folder, marker)]);
+    await this.#unmark();
     removeEmptyFolders(this.#folder, old.keys());
+  }
+
+  /** Each writer marks before it looks, so of two that come together at least one sees the other, and stands back. */
+  async #claim(): Promise<void> {
+    for (const marker of this.#markers) await this.#mark(marker);
+    const markers = await markersIn(this.backend, this.#folder);
+    if (markers.every((marker) => stagingOf(marker).path === this.staging.path)) return;
+    await this.#unmark();
+    throw new Transient(`Another write to ${quote(this.#folder.path)} has not finished.`);
+  }
+
+  async #unmark(): Promise<void> {
+    for (const marker of this.#markers.toReversed()) await this.backend.remove([within(this.#folder, marker)]);
   }
 
   async #renew(): Promise<void> {
@@ -104,7 +117,7 @@ export class Exchange {
   #mark(marker: string): Promise<void> {
     const time = new Date().toISOString();
     const text = `A write to this folder has not finished, as of ${time}. The old parts are in ${this.staging.path}.\n`;
-    return this.backend.put(within(this.#folder, marker), text);
+    return this.backend.put(within(this.#folder, marker), Buffer.concat([Buffer.from(text), UNREADABLE]));
   }
 }
 
@@ -156,7 +169,7 @@ export async function removeAbandoned(backend: WritableBackend, folder: Place): 
   for (const name of new Set(names)) if (isAbandoned(KIND, name)) await removeStaging(backend, within(folder, name));
 }
 
-/** Tells whether the folder's files had to be restored. Refuses a folder whose writer may still be at work. */
+/** Tells whether the folder's files had to be restored. While its writer may be at work, the failure is transient. */
 export async function undoInterruptedWrites(folder: Place): Promise<boolean> {
   const backend = await writableBackendOf(folder);
   const markers = await markersIn(backend, folder);
@@ -164,7 +177,7 @@ export async function undoInterruptedWrites(folder: Place): Promise<boolean> {
     const staging = stagingOf(marker);
     const isDead = isAbandoned(KIND, basename(staging.path)) || (await ageOf(marker)) > DEAD_AFTER_MS;
     if (!isDead || !(await backend.find(staging))) {
-      throw new DaskError(
+      throw new Transient(
         `A write to ${quote(folder.path)} has not finished. Its old parts are in ${staging.path}. ` +
           "If it was killed on another machine, a read there puts them back, as does any read an hour later.",
       );

@@ -7,7 +7,7 @@ import { backendOf } from "./backends/choose.ts";
 import { missingFile } from "./backends/local.ts";
 import type { StorageOptions } from "./backends/options.ts";
 import { locate, parentOf, type Place, storageOf } from "./backends/place.ts";
-import { mapAtOnce, REQUESTS_AT_ONCE } from "./backends/requests.ts";
+import { mapAtOnce, REQUESTS_AT_ONCE, withRetries } from "./backends/requests.ts";
 import { topFolder } from "./hive/folders.ts";
 import { describesOthers, isMarker, isStaged, undoInterruptedWrites } from "./staging.ts";
 
@@ -43,19 +43,21 @@ export async function listFiles(paths: Paths, inFolder: string, options?: Storag
 export async function matchPaths(paths: Paths, inFolder: string, options?: StorageOptions): Promise<Match[]> {
   const places = [paths].flat().map((path) => locate(path, options));
   if (places.length === 0) throw new DaskError("The list of files is empty.");
-  return await mapAtOnce(places, REQUESTS_AT_ONCE, (place) => match(place, inFolder));
+  return await mapAtOnce(places, REQUESTS_AT_ONCE, (place) => withRetries(() => match(place, inFolder)));
 }
 
 /** The file of exactly this name, if there is one. */
 export async function findFile(path: string, options?: StorageOptions): Promise<StoredFile | undefined> {
   const place = locate(path, options);
-  const found = describesOthers(place.path) ? await find(place) : await (await backendOf(place)).find(place);
+  const found = describesOthers(place.path)
+    ? await withRetries(() => find(place))
+    : await (await backendOf(place)).find(place);
   return found === "folder" ? undefined : found;
 }
 
 /** Every file below a folder, hidden ones too. */
 export async function listFolder(path: string, options?: StorageOptions): Promise<Listing> {
-  const listing = await listWhole(locate(path, options), "**", { dot: true });
+  const listing = await withRetries(() => listWhole(locate(path, options), "**", { dot: true }));
   return new Map([...listing].filter(([name]) => !isStaged(name)));
 }
 

@@ -165,8 +165,8 @@ test("another machine's unfinished write is an error until it is an hour old", a
       `as of ${new Date(Date.now() - minutes * 60_000).toJSON()}`,
     );
   mark(50);
-  await assert.rejects(values(folder, "n"), /has not finished/);
-  await assert.rejects(frameOf([3]).toParquet(folder, { overwrite }), /has not finished/);
+  const others = [values(folder, "n"), frameOf([3]).toParquet(folder, { overwrite })];
+  await Promise.all(others.map((other) => assert.rejects(other, /has not finished/)));
   mark(70);
   assert.deepEqual(await values(folder, "n"), [1, 2]);
   assert.deepEqual(readdirSync(folder), ["part.0.parquet", "part.1.parquet"]);

@@ -143,8 +143,8 @@ describe("S3", needsS3, () => {
     const exited = once(child, "exit");
     try {
       await Promise.race([stuck, exited]);
-      await assert.rejects(read("killed"), /has not finished/);
-      await assert.rejects(write(["d"], "killed", { overwrite }), /has not finished/);
+      const others = [read("killed"), write(["d"], "killed", { overwrite })];
+      await Promise.all(others.map((other) => assert.rejects(other, /has not finished/)));
       while ((await s3.keys("killed/.dask")).filter((key) => key.includes("/new/")).length > 1);
     } finally {
       child.kill("SIGKILL");

@@ -112,6 +112,12 @@ test("a pattern replaces only its own files", async () => {
   await assert.rejects(bagOf(["new"]).toTextFiles(join(folder, "*.txt"), { overwrite: true }), /own parts/);
 });
 
+test("patterns in one folder may be written at once", async () => {
+  const folder = join(newFolder(), "new");
+  await Promise.all(["a", "b", "c"].map((name) => bagOf([name, name]).toTextFiles(join(folder, `${name}-*.txt`))));
+  assert.deepEqual((await lines(folder)).join(""), "aabbcc");
+});
+
 test("bad paths and options say what is wrong, and write nothing", async () => {
   const folder = newFolder();
   for (const [path, options, message] of [

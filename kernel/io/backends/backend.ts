@@ -46,7 +46,7 @@ export interface RemoteBackend extends Backend {
 
 /** Each change is atomic: a file appears whole, and is never lost between two names. */
 export interface WritableBackend extends Backend {
-  put(place: Place, text: string): Promise<void>;
+  put(place: Place, contents: string | Uint8Array): Promise<void>;
   move(file: StoredFile, to: Place): Promise<void>;
   remove(places: readonly Place[]): Promise<void>;
   removeFolder(folder: Place): Promise<void>;

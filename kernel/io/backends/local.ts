@@ -29,10 +29,10 @@ const settled = <T>(act: () => T): Promise<T> => new Promise((resolve) => resolv
 export const LOCAL: WritableBackend = {
   find: ({ path }) => settled(() => find(path)),
   list: ({ path }, glob, options = {}) => settled(() => list(path, glob, options)),
-  put: ({ path }, text) =>
+  put: ({ path }, contents) =>
     settled(() => {
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, text);
+      writeFileSync(path, contents);
     }),
   move: (file, { path }) =>
     settled(() => {
