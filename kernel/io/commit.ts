@@ -9,18 +9,8 @@ import type { StorageOptions } from "./backends/options.ts";
 import { locate, parentOf, type Place, storageOf, within } from "./backends/place.ts";
 import { withRetries } from "./backends/requests.ts";
 import { isPiece, ONE_FILE, type Staging } from "./output.ts";
-import {
-  Exchange,
-  isMarker,
-  isStaged,
-  moveAll,
-  newStaging,
-  removeAbandoned,
-  removeStaging,
-  stagedIn,
-  undoInterruptedWrites,
-  writtenMeanwhile,
-} from "./staging.ts";
+import { removeAbandoned, removeStaging, undoInterruptedWrites } from "./recovery.ts";
+import { Exchange, isMarker, isStaged, moveAll, newStaging, stagedIn, writtenMeanwhile } from "./staging.ts";
 import { isData } from "./storage.ts";
 
 /** Which of a folder's files are a dataset. */

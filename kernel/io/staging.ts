@@ -6,25 +6,23 @@
 import { basename } from "node:path";
 import { DaskError, quote } from "../base/errors.ts";
 import type { Listing, StoredFile, WritableBackend } from "./backends/backend.ts";
-import { writableBackendOf } from "./backends/choose.ts";
-import { isInside, namesIn, removeEmptyFolders } from "./backends/local.ts";
-import { isAbandoned, ownedName } from "./backends/owner.ts";
-import { parentOf, type Place, storageOf, within } from "./backends/place.ts";
+import { removeEmptyFolders } from "./backends/local.ts";
+import { ownedName } from "./backends/owner.ts";
+import { parentOf, type Place, within } from "./backends/place.ts";
 import { mapAtOnce, REQUESTS_AT_ONCE, Transient, withRetries } from "./backends/requests.ts";
-import { readWhole } from "./reading.ts";
 
 /** Ends the name of every file in a staging folder, which keeps it out of globs that enter hidden folders. */
 export const STAGED = ".staged";
 
-const KIND = ".dask-ts-write";
+export const KIND = ".dask-ts-write";
 const MARKER = "part.unfinished";
 const MARKED = /part\.unfinished(\.dask-ts-write-\w*-\d+-[\da-f]{8})[^/]*$/;
 /** A folder of the old parts that have left. */
-const OLD = "old";
+export const OLD = "old";
 /** A list of the new parts. It appears once every old part has left, so any file of such a name is then new. */
-const ARRIVING = "arriving";
+export const ARRIVING = "arriving";
 /** A list of the markers that stand among the parts, for globs that would miss the first. */
-const OTHER_MARKERS = "markers";
+export const OTHER_MARKERS = "markers";
 
 /** Ends a marker. It is not UTF-8 and leaves a quote open, so readers of text fail on it too. */
 const UNREADABLE = Buffer.from('"\xff', "latin1");
@@ -33,7 +31,7 @@ const MINUTE_MS = 60_000;
 /** A writer renews its marker each minute, and gives up well before a reader on another machine would take it for dead. */
 const RENEWED_AFTER_MS = MINUTE_MS;
 const GIVEN_UP_AFTER_MS = 30 * MINUTE_MS;
-const DEAD_AFTER_MS = 60 * MINUTE_MS;
+export const DEAD_AFTER_MS = 60 * MINUTE_MS;
 
 export function newStaging(folder: Place): Place {
   return within(folder, ownedName(KIND));
@@ -49,8 +47,10 @@ export function describesOthers(name: string): boolean {
   return /^([._]|zarr\.json$)/.test(basename(name));
 }
 
-export function isMarker({ path }: Place): boolean {
-  return MARKED.test(path);
+/** With a staging folder, only that write's markers count. */
+export function isMarker({ path }: Place, staging?: Place): boolean {
+  const [, name] = MARKED.exec(path) ?? [];
+  return name !== undefined && (!staging || name === basename(staging.path));
 }
 
 /** The files in a folder of a staging folder, by the names that they will have. */
@@ -97,7 +97,7 @@ export class Exchange {
   async #claim(): Promise<void> {
     for (const marker of this.#markers) await this.#mark(marker);
     const markers = await markersIn(this.backend, this.#folder);
-    if (markers.every((marker) => stagingOf(marker).path === this.staging.path)) return;
+    if (markers.every((marker) => isMarker(marker, this.staging))) return;
     await this.#unmark();
     throw new Transient(`Another write to ${quote(this.#folder.path)} has not finished.`);
   }
@@ -141,68 +141,10 @@ export async function moveAll(
   }
 }
 
-/** Removes a staging folder, after undoing its exchange if that stopped halfway. Each step may be repeated. */
-export async function removeStaging(backend: WritableBackend, staging: Place): Promise<void> {
-  const folder = parentOf(staging);
-  const isOwn = (marker: Place): boolean => MARKED.exec(marker.path)?.[1] === basename(staging.path);
-  const markers = (await markersIn(backend, folder)).filter(isOwn);
-  if (markers.length > 0) {
-    const arrived = await listedIn(backend, staging, ARRIVING);
-    arrived.sort((a, b) => Number(describesOthers(b)) - Number(describesOthers(a)));
-    await backend.remove(arrived.map((name) => within(folder, name)));
-    await backend.remove([within(staging, ARRIVING)]);
-    await moveAll(backend, await stagedIn(backend, within(staging, OLD)), "arriving", (name) => within(folder, name));
-    const others = await listedIn(backend, staging, OTHER_MARKERS);
-    await backend.remove(others.map((name) => within(folder, name)).filter(isOwn));
-    await backend.remove(markers);
-    removeEmptyFolders(folder, [...arrived, ...others]);
-  }
-  await backend.removeFolder(staging);
+export async function markersIn(backend: WritableBackend, folder: Place): Promise<StoredFile[]> {
+  return [...(await backend.list(folder, `${MARKER}${KIND}-*`)).values()].filter((file) => isMarker(file));
 }
 
-/** Clears away what killed processes of this machine have left in a folder. */
-export async function removeAbandoned(backend: WritableBackend, folder: Place): Promise<void> {
-  const names =
-    storageOf(folder) === "local"
-      ? namesIn(folder.path)
-      : Array.from((await backend.list(folder, `${KIND}-*/**`, { dot: true })).keys(), (name) => name.split("/")[0]);
-  for (const name of new Set(names)) if (isAbandoned(KIND, name)) await removeStaging(backend, within(folder, name));
-}
-
-/** Tells whether the folder's files had to be restored. While its writer may be at work, the failure is transient. */
-export async function undoInterruptedWrites(folder: Place): Promise<boolean> {
-  const backend = await writableBackendOf(folder);
-  const markers = await markersIn(backend, folder);
-  for (const marker of markers) {
-    const staging = stagingOf(marker);
-    const isDead = isAbandoned(KIND, basename(staging.path)) || (await ageOf(marker)) > DEAD_AFTER_MS;
-    if (!isDead || !(await backend.find(staging))) {
-      throw new Transient(
-        `A write to ${quote(folder.path)} has not finished. Its old parts are in ${staging.path}. ` +
-          "If it was killed on another machine, a read there puts them back, as does any read an hour later.",
-      );
-    }
-    await removeStaging(backend, staging);
-  }
-  return markers.length > 0;
-}
-
-/** A list only picks among the folder's own files, so nothing in it can reach outside. */
-async function listedIn(backend: WritableBackend, staging: Place, name: string): Promise<string[]> {
-  const list = await backend.find(within(staging, name));
-  const names = typeof list === "object" ? (await readWhole(list)).toString().split("\n") : [];
-  return names.filter((each) => isInside(parentOf(staging), each));
-}
-
-async function markersIn(backend: WritableBackend, folder: Place): Promise<StoredFile[]> {
-  return [...(await backend.list(folder, `${MARKER}${KIND}-*`)).values()].filter(isMarker);
-}
-
-function stagingOf(marker: Place): Place {
+export function stagingOf(marker: Place): Place {
   return within(parentOf(marker), (MARKED.exec(marker.path) as RegExpExecArray)[1]);
-}
-
-async function ageOf(marker: StoredFile): Promise<number> {
-  const [, time] = /as of (\S+Z)/.exec((await readWhole(marker)).toString()) ?? [];
-  return Date.now() - Date.parse(time);
 }

@@ -7,9 +7,10 @@ import { backendOf } from "./backends/choose.ts";
 import { missingFile } from "./backends/local.ts";
 import type { StorageOptions } from "./backends/options.ts";
 import { locate, parentOf, type Place, storageOf } from "./backends/place.ts";
-import { mapAtOnce, REQUESTS_AT_ONCE, withRetries } from "./backends/requests.ts";
+import { mapAtOnce, REQUESTS_AT_ONCE, Transient, withRetries } from "./backends/requests.ts";
 import { topFolder } from "./hive/folders.ts";
-import { describesOthers, isMarker, isStaged, undoInterruptedWrites } from "./staging.ts";
+import { undoInterruptedWrites } from "./recovery.ts";
+import { describesOthers, isMarker, isStaged } from "./staging.ts";
 
 export type { FileReader, Listing, StoredFile } from "./backends/backend.ts";
 export type { StorageOptions } from "./backends/options.ts";
@@ -99,18 +100,15 @@ async function find(place: Place): Promise<StoredFile | "folder" | undefined> {
   return (await undoInterruptedWrites(topFolder(parentOf(place)))) ? await backend.find(place) : undefined;
 }
 
-/** Never gives a mix of two writes' files. */
+/** Never gives a mix of two writes' files: no exchange is under way before the listing, in it, or after it. */
 async function listWhole(folder: Place, glob: string, options: ListOptions): Promise<Listing> {
   const backend = await backendOf(folder);
+  // A web server's refusal to list is the clearer error.
+  if (storageOf(folder) !== "http") await undoInterruptedWrites(topFolder(folder));
   const listing = await backend.list(folder, glob, options);
-  const marked = [...listing.values()].filter(isMarker).map(parentOf);
-  let isUndone = false;
-  for (const each of [folder, ...marked]) isUndone = (await undoInterruptedWrites(topFolder(each))) || isUndone;
-  if (!isUndone && marked.length === 0) return listing;
-  const again = await backend.list(folder, glob, options);
-  const marker = [...again.values()].find(isMarker);
-  if (marker) throw new DaskError(`A write has not finished, as ${quote(marker.path)} says.`);
-  return again;
+  const marker = [...listing.values()].find((file) => isMarker(file));
+  if (!(await undoInterruptedWrites(topFolder(marker ? parentOf(marker) : folder))) && !marker) return listing;
+  throw new Transient(`A write has not finished, as ${quote((marker ?? folder).path)} shows.`);
 }
 
 const withSlashes = (path: string): string => path.replaceAll(sep, "/");

@@ -131,6 +131,18 @@ test("a kill at any step of a commit leaves the old data to be read", async () =
   assert.equal(readdirSync(folder).length, 4);
 });
 
+test("readers that undo one killed write together lose nothing", async () => {
+  const folder = newFolder();
+  await frameOf([1, 2]).toParquet(folder);
+  assert.notEqual(writeUntil(6, folder, { overwrite }).status, 0);
+  const readAfter = async (turns) => {
+    while (turns-- > 0) await undefined;
+    return values(folder, "n");
+  };
+  const results = await Promise.all(Array.from({ length: 30 }, (_, at) => readAfter(3 * at)));
+  assert.deepEqual(results, Array(30).fill([1, 2]));
+});
+
 test("a kill leaves no new folder, and the next write clears away what it left", async () => {
   const folder = newFolder();
   assert.notEqual(writeUntil(2, join(folder, "out"), {}).status, 0);
