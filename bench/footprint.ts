@@ -25,6 +25,9 @@ export function measureFootprints(csv: string, scale: number): void {
     for (const key of ["id1", "id3"]) {
       measure(`group-by ${key} over ${((COPIES * table.length) / 1e9).toFixed(1)} GB of CSV`, "groupby", large, key);
     }
+    for (const job of ["sort", "join", "groups"]) {
+      measure(`${job} over ${4 * scale} GB, with a limit of 1 GiB`, job, String(Math.round(1e8 * scale)));
+    }
   } finally {
     rmSync(large, { force: true });
   }

@@ -1,4 +1,4 @@
-"""The join and sort workloads on the peers, and their tables: joins.py ROWS FOLDER writes those. See joins.ts."""
+"""The join and sort workloads on the peers, and their tables: joins.py ROWS LAYOUT FOLDER writes those. See joins.ts."""
 
 import os
 import sys
@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
+from layouts import arrange
 
 Run = Callable[[], Any]
 
@@ -24,7 +25,7 @@ JOINS = {
 SORT_KEY = "id3"
 
 
-def make_tables(rows: int) -> dict[str, pa.Table]:
+def make_tables(rows: int, layout: str) -> dict[str, pa.Table]:
     """id1 to id3 are integers of few, some and as many values as rows, and id4 to id6 the same as text."""
     random = np.random.default_rng(0)
     counts = [10, max(10, rows // 1000), rows]
@@ -42,7 +43,8 @@ def make_tables(rows: int) -> dict[str, pa.Table]:
         return pa.table({**numbers, **texts, value: random.uniform(0, 100, length).round(6)})
 
     rights = {name: table(counts[at], at + 1, "v2", False) for at, name in enumerate(["small", "medium", "large"])}
-    return {"left": table(rows, 3, "v1", True), **rights}
+    left = table(rows, 3, "v1", True)
+    return {"left": arrange(left, layout, left.column_names[:6], "v1"), **rights}
 
 
 @cache
@@ -88,12 +90,12 @@ def join_answer(peer: str, name: str, result: Any) -> list[float]:
 
 
 def main() -> None:
-    rows, folder = int(sys.argv[1]), sys.argv[2]
+    rows, layout, folder = sys.argv[1:]
     # The folder's presence says that all the tables are whole.
     os.makedirs(f"{folder}.part", exist_ok=True)
-    for name, table in make_tables(rows).items():
+    for name, table in make_tables(int(rows), layout).items():
         path = os.path.join(f"{folder}.part", f"{name}.parquet")
-        pyarrow.parquet.write_table(table, path, compression="snappy", row_group_size=max(1, rows // 10))
+        pyarrow.parquet.write_table(table, path, compression="snappy", row_group_size=max(1, int(rows) // 10))
     os.replace(f"{folder}.part", folder)
 
 

@@ -37,7 +37,7 @@ def dask_query(name: str, table: Any) -> Any:
     table = table[columns_read(name)]
 
     def groups(frame: Any) -> Any:
-        return frame.groupby(keys, sort=False, observed=True)
+        return frame.groupby(keys, sort=False, observed=True, dropna=False)
 
     if name in PLAIN:
         return groups(table).agg(PLAIN[name])

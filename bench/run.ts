@@ -16,7 +16,7 @@ import { measureWaits } from "./waits.ts";
 import { GROUPS } from "./workloads.ts";
 
 const CHOICES = [...Object.keys(GROUPS), "concat", "footprint", "waits"];
-const USAGE = `npm run bench -- [${CHOICES.join(" | ")}]... [--scale 1] [--keys 100] [--repeats 3] [--cluster ADDRESS]`;
+const USAGE = `npm run bench -- [${CHOICES.join(" | ")}]... [--scale 1] [--keys 100] [--layout random | sorted | skewed | missing] [--repeats 3] [--cluster ADDRESS]`;
 
 const FRAME_PEERS = ["Dask", "Polars", "DuckDB"];
 
@@ -35,7 +35,7 @@ const PEERS: Record<string, string[]> = {
   arrow: ["Dask", "Polars", "pyarrow"],
 };
 
-const ENOUGH_MS = 3000;
+const ENOUGH_MS = 8000;
 
 /** Arrays are random, and each engine draws its own values. */
 const TOLERANCES: Record<string, number> = { arrays: 0.02, matrix: 0.02 };
@@ -45,6 +45,7 @@ const { values: options, positionals } = parseArgs({
   options: {
     scale: { type: "string", default: "1" },
     keys: { type: "string", default: "100" },
+    layout: { type: "string", default: "random" },
     cluster: { type: "string" },
     repeats: { type: "string", default: "3" },
   },
@@ -55,8 +56,11 @@ if (groups.some((group) => !CHOICES.includes(group))) throw new Error(`Usage: ${
 const python = peerPython();
 const scale = Number(options.scale);
 const rows = Math.round(1e7 * scale);
-const [csv, parquet] = ["csv", "parquet"].map((format) => join(CACHE, `table-${rows}-${options.keys}.${format}`));
-const [joinTables, jobTables] = ["joins", "job"].map((group) => join(CACHE, `${group}-${rows}`));
+const variant = options.layout === "random" ? "" : `-${options.layout}`;
+const [csv, parquet] = ["csv", "parquet"].map((format) =>
+  join(CACHE, `table-${rows}-${options.keys}${variant}.${format}`),
+);
+const [joinTables, jobTables] = ["joins", "job"].map((group) => join(CACHE, `${group}-${rows}${variant}`));
 const textFiles = join(CACHE, `text-${rows}`);
 const binaryFiles = join(CACHE, `binary-${rows}-${options.keys}`);
 
@@ -130,8 +134,9 @@ console.log(
   `${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}, best of up to ${options.repeats}`,
 );
 mkdirSync(CACHE, { recursive: true });
-if (!existsSync(parquet)) run(python, "table.py", String(rows), options.keys, csv, parquet);
-if (groups.includes("joins") && !existsSync(joinTables)) run(python, "joins.py", String(rows), joinTables);
+if (!existsSync(parquet)) run(python, "table.py", String(rows), options.keys, options.layout, csv, parquet);
+if (groups.includes("joins") && !existsSync(joinTables))
+  run(python, "joins.py", String(rows), options.layout, joinTables);
 if (groups.includes("job") && !existsSync(jobTables)) run(python, "job.py", String(rows), jobTables);
 if (groups.some((group) => group in TEXT_FILES) && !existsSync(textFiles))
   run(python, "text_files.py", String(Math.round(rows * 0.4)), textFiles);

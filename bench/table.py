@@ -1,4 +1,4 @@
-"""Writes the group-by table as CSV and as Parquet: table.py ROWS KEYS CSV PARQUET."""
+"""Writes the group-by table as CSV and as Parquet: table.py ROWS KEYS LAYOUT CSV PARQUET."""
 
 import os
 import sys
@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
+from layouts import arrange
 
 
-def make_table(rows: int, keys: int) -> pa.Table:
+def make_table(rows: int, keys: int, layout: str) -> pa.Table:
     random = np.random.default_rng(0)
     many = max(1, rows // keys)
 
@@ -20,7 +21,7 @@ def make_table(rows: int, keys: int) -> pa.Table:
         names = pa.array([f"id{n:0{digits}}" for n in range(count + 1)])
         return names.take(numbers(count))
 
-    return pa.table(
+    table = pa.table(
         {
             "id1": labels(keys, 3),
             "id2": labels(keys, 3),
@@ -33,11 +34,12 @@ def make_table(rows: int, keys: int) -> pa.Table:
             "v3": random.uniform(0, 100, rows).round(6),
         }
     )
+    return arrange(table, layout, table.column_names[:6], "v3")
 
 
 def main() -> None:
-    rows, keys, csv, parquet = sys.argv[1:]
-    table = make_table(int(rows), int(keys))
+    rows, keys, layout, csv, parquet = sys.argv[1:]
+    table = make_table(int(rows), int(keys), layout)
     with open(csv, "wb") as file:
         file.write((",".join(table.column_names) + "\n").encode())
         options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")

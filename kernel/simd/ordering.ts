@@ -14,6 +14,15 @@ export interface OrderingExports {
     borderWords: number,
     places: number,
   ): void;
+  listWinners(
+    columns: number,
+    incumbents: number,
+    columnCount: number,
+    count: number,
+    ids: number,
+    best: number,
+    rows: number,
+  ): number;
   digestTexts(offsets: number, bytes: number, count: number, words: number): void;
   mixWords(words: number, validity: number, isFloat: boolean, count: number, hashes: number): void;
   scaleHashes(hashes: number, count: number, size: number, destinations: number): void;

@@ -11,10 +11,13 @@ export function keyWords(column: Column): Column[] {
   const { type, length, validity, values } = column;
   if (column.offsets || column.dictionary) return [column];
   if (type.kind !== "decimal") return [castColumn(column, { kind: wideType(type) })];
-  const half = (word: number): BigInt64Array =>
-    BigInt64Array.from({ length }, (_, row) => (values as BigInt64Array)[2 * row + word]);
+  const [low, high] = [new BigUint64Array(length), new BigInt64Array(length)];
+  for (let row = 0; row < length; row++) {
+    low[row] = (values as BigInt64Array)[2 * row];
+    high[row] = (values as BigInt64Array)[2 * row + 1];
+  }
   return [
-    { type: { kind: "int64" }, length, validity, values: half(1) },
-    { type: { kind: "uint64" }, length, validity, values: new BigUint64Array(half(0).buffer) },
+    { type: { kind: "int64" }, length, validity, values: high },
+    { type: { kind: "uint64" }, length, validity, values: low },
   ];
 }

@@ -33,6 +33,26 @@ export function locateRows(
   return copyOut(machine, places, batch.length, allocate);
 }
 
+/**
+ * The row of each group that would be sorted first, if it comes before the group's incumbent.
+ * @param incumbents That of each row's group.
+ */
+export function winningRows(
+  rows: Batch,
+  incumbents: Batch,
+  ascending: Directions,
+  ids: Int32Array,
+  groups: number,
+): Int32Array {
+  using machine = borrowOrderingMachine();
+  const [columns] = describe(machine, rows, ascending);
+  const described = describe(machine, incumbents, ascending);
+  const [staged, best, winners] = [ids.length, groups, ids.length + 1].map((count) => machine.alloc(4 * count));
+  machine.write(staged, ids);
+  const count = machine.exports.listWinners(columns, ...described, ids.length, staged, best, winners);
+  return copyOut(machine, winners, count, allocateFresh);
+}
+
 /** Copies the columns in as `SortColumn`s. */
 function describe(machine: OrderingMachine, batch: Batch, ascending: Directions): [address: number, count: number] {
   const descriptions = batch.columns.flatMap((key, at) =>

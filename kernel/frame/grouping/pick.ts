@@ -1,9 +1,12 @@
 // The folds that pick one of a group's present values, of any type.
-import { bytesOf } from "../../base/bytes.ts";
 import type { ColumnMachine } from "../../simd/columns.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { ColumnBuilder } from "../../values/concat.ts";
 import { columnFromList } from "../../values/from-values.ts";
+import { withScratch } from "../../values/gather-memory.ts";
+import { sliceColumn } from "../../values/slice.ts";
+import { winningRows } from "../../values/sort.ts";
 import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
@@ -20,36 +23,32 @@ export class PickFold implements Fold {
   readonly #machine: ColumnMachine;
   /** The values that were picked at some time, after a missing one. */
   readonly #picked: ColumnBuilder;
-  #pickedCount = 0;
   /** By group: its value's place in `#picked`, or 0. */
   readonly #places: number[] = [];
-  /** By group: the `sortText` of its value. */
-  readonly #texts: string[] = [];
 
   constructor(preference: Preference, machine: ColumnMachine, type: DataType) {
     this.#preference = preference;
     this.#machine = machine;
     this.#picked = new ColumnBuilder(type);
-    this.#keep(columnFromList([null], type));
+    this.#picked.append(columnFromList([null], type));
   }
 
   get byteLength(): number {
-    return this.#picked.byteLength * (this.#texts.length > 0 ? 4 : 2);
+    return 2 * this.#picked.byteLength + 8 * this.#places.length;
   }
 
   add([column]: readonly Column[], { ids, start, count, groups }: Span): void {
     const places = this.#places;
     while (places.length < groups) places.push(0);
-    const rows: number[] = [];
     const groupOf = this.#machine.view("int32", ids, count) as Int32Array;
-    for (let row = start; row < start + count; row++) {
-      const group = groupOf[row - start];
-      if (!isValid(column, row) || !this.#wins(column, row, group)) continue;
-      if (places[group] < this.#pickedCount) places[group] = this.#pickedCount + rows.length;
-      rows[places[group] - this.#pickedCount] = row;
-    }
-    this.#keep(take(column, Int32Array.from(rows)));
-    if (this.#pickedCount > 2 * groups + SPARE_ROWS) this.#dropBeaten();
+    withScratch((allocate) => {
+      const values = sliceColumn(column, start, start + count, allocate);
+      const isByOrder = this.#preference === "first" || this.#preference === "last";
+      const rows = isByOrder ? this.#endRows(values, groupOf) : this.#bestRows(values, groupOf, allocate);
+      for (let at = 0; at < rows.length; at++) places[groupOf[rows[at]]] = this.#picked.length + at;
+      this.#picked.append(values, rows);
+    });
+    if (this.#picked.length > 2 * groups + SPARE_ROWS) this.#dropBeaten();
   }
 
   finish(groups: number): Column[] {
@@ -61,36 +60,36 @@ export class PickFold implements Fold {
     ];
   }
 
-  #wins(column: Column, row: number, group: number): boolean {
-    const isFirst = this.#places[group] === 0;
-    if (this.#preference === "first" || this.#preference === "last") return isFirst || this.#preference === "last";
-    const text = sortText(column, row);
-    const best = this.#texts[group];
-    if (!isFirst && (this.#preference === "least" ? text >= best : text <= best)) return false;
-    this.#texts[group] = text;
-    return true;
+  /** The first row of each group that has no value yet, or the last row of each group. */
+  #endRows(values: Column, groupOf: Int32Array): Int32Array {
+    const [places, { length }] = [this.#places, values];
+    const isLast = this.#preference === "last";
+    const taken = isLast ? this.#picked.length : 1;
+    const rows: number[] = [];
+    for (let step = 0; step < length; step++) {
+      const row = isLast ? length - 1 - step : step;
+      if (places[groupOf[row]] >= taken || !isValid(values, row)) continue;
+      places[groupOf[row]] = this.#picked.length;
+      rows.push(row);
+    }
+    return Int32Array.from(rows);
   }
 
-  #keep(values: Column): void {
-    this.#picked.append(values);
-    this.#pickedCount += values.length;
+  #bestRows(values: Column, groupOf: Int32Array, allocate: Allocate): Int32Array {
+    const [places, { length }] = [this.#places, values];
+    const held = allocate("int32", length) as Int32Array;
+    for (let row = 0; row < length; row++) held[row] = places[groupOf[row]];
+    const [rows, incumbents] = [values, take(this.#picked.finish(), held, allocate)].map((column) => ({
+      length,
+      columns: [column],
+    }));
+    return winningRows(rows, incumbents, [this.#preference === "least"], groupOf, places.length);
   }
 
   #dropBeaten(): void {
     const current = take(this.#picked.finish(), Int32Array.from([0, ...this.#places]));
     this.#picked.clear();
-    this.#pickedCount = 0;
-    this.#keep(current);
+    this.#picked.append(current);
     this.#places.forEach((place, group) => (this.#places[group] = place && group + 1));
   }
-}
-
-/** Text or a decimal as a string of one character a byte, which compares as the value does. */
-function sortText(column: Column, row: number): string {
-  const { values, offsets } = column.dictionary ?? column;
-  const entry = column.dictionary ? (column.values[row] as number) : row;
-  if (offsets) return bytesOf(values).toString("latin1", offsets[entry], offsets[entry + 1]);
-  const bytes = Buffer.from(bytesOf(values).subarray(16 * entry, 16 * entry + 16)).reverse();
-  bytes[0] ^= 0x80;
-  return bytes.toString("latin1");
 }
