@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
+import arrays
 import binary_files
 import functions
 import job
@@ -19,30 +20,6 @@ import text_files
 
 Request = dict[str, Any]
 Run = Callable[[], Any]
-
-
-def dask_arrays(name: str, scale: float) -> Run:
-    import dask
-    import dask.array as da
-
-    random = da.random.default_rng()
-    if name == "uniform max":
-        return lambda: random.uniform(size=(round(3e6 * scale), 100)).max(axis=0).max().compute()
-    if name == "randint mean":
-        return lambda: (random.integers(0, 100, round(5e8 * scale)) + 1 + 2 + 3).mean().compute()
-    if name == "exp mean":
-        return lambda: da.exp(-(da.linspace(0, 1, round(1e8 * scale)) ** 2)).mean().compute()
-    if name == "persisted sum":
-        a, b, c, d = dask.persist(*(random.uniform(size=round(4e7 * scale), chunks="32MiB") for _ in range(4)))
-        return lambda: (a + b + c * d).sum().compute()
-    if name == "transposed":
-        s = random.uniform(size=(round(6000 * scale**0.5),) * 2, chunks=1500).persist()
-        return lambda: (s * s.T).sum(axis=1).max().compute()
-    if name == "product":
-        a, b = dask.persist(*(random.uniform(size=(round(3000 * scale ** (1 / 3)),) * 2) for _ in range(2)))
-        return lambda: (a @ b).mean().compute()
-    x = random.uniform(size=(round(2e5 * scale), 200), chunks=("32MiB", -1)).persist()
-    return lambda: ((x - x.mean(axis=0)) / x.std(axis=0)).max().compute()
 
 
 def dask_graphs(name: str, scale: float) -> Run:
@@ -120,8 +97,10 @@ def duckdb_connection() -> Any:
 def ways_to_run(peer: str, name: str, request: Request) -> Iterable[Run]:
     """A peer's time is that of its fastest way."""
     group = request["group"]
-    if group in ("arrays", "matrix", "graphs"):
-        return [(dask_graphs if group == "graphs" else dask_arrays)(name, request["scale"])]
+    if group.startswith(("arrays", "matrix")):
+        return [arrays.dask_arrays(group, name, request["scale"])]
+    if group == "graphs":
+        return [dask_graphs(name, request["scale"])]
     if group in parquet_files.WAYS:
         connection = duckdb_connection() if peer == "DuckDB" else None
         return parquet_files.WAYS[group](peer, name, request["parquet"], connection)

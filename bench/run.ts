@@ -4,6 +4,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { ARRAY_GROUPS } from "./arrays.ts";
 import { BINARY_FILES } from "./binary-files.ts";
 import { measureConcat } from "./concat.ts";
 import { measureFootprints } from "./footprint.ts";
@@ -38,7 +39,11 @@ const PEERS: Record<string, string[]> = {
 const ENOUGH_MS = 8000;
 
 /** Arrays are random, and each engine draws its own values. */
-const TOLERANCES: Record<string, number> = { arrays: 0.02, matrix: 0.02 };
+const TOLERANCES: Record<string, number> = {
+  ...Object.fromEntries(Object.keys(ARRAY_GROUPS).map((group) => [group, 0.02])),
+  // The greatest score within short rows varies much from one draw to the next.
+  "arrays-turned": 0.15,
+};
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,

@@ -1,5 +1,6 @@
 // The workloads, as dask-ts runs them. `peers.py` has the same ones, by the same names.
-import { compute, da, type DataFrame, db, dd, delayed, type Frame, persist } from "dask-ts";
+import { compute, type DataFrame, db, dd, delayed, type Frame } from "dask-ts";
+import { ARRAY_GROUPS } from "./arrays.ts";
 import { BINARY_FILES } from "./binary-files.ts";
 import { ROW_FUNCTIONS } from "./functions.ts";
 import { topSales } from "./job.ts";
@@ -86,59 +87,7 @@ function rowFunction(name: string): Workload {
 }
 
 export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>> = {
-  arrays: {
-    "uniform max": sized((size) =>
-      da.random
-        .uniform({ size: [size(3e6), 100] })
-        .max({ axis: 0 })
-        .max(),
-    ),
-    "randint mean": sized((size) =>
-      da.random
-        .randint({ low: 0, high: 100, size: size(5e8) })
-        .add(1)
-        .add(2)
-        .add(3)
-        .mean(),
-    ),
-    "exp mean": sized((size) =>
-      da
-        .exp(
-          da
-            .linspace(0, 1, { num: size(1e8) })
-            .pow(2)
-            .neg(),
-        )
-        .mean(),
-    ),
-    "persisted sum": async ({ scale }) => {
-      const [a, b, c, d] = await persist(
-        [1, 2, 3, 4].map((seed) => da.random.uniform({ size: Math.round(4e7 * scale), seed })),
-      );
-      return () => a.add(b).add(c.mul(d)).sum().compute();
-    },
-    transposed: async ({ scale }) => {
-      const side = Math.round(6000 * Math.sqrt(scale));
-      const s = await da.random.uniform({ size: [side, side] }).persist();
-      return () => s.mul(s.T).sum({ axis: 1 }).max().compute();
-    },
-    standardize: async ({ scale }) => {
-      const x = await da.random.uniform({ size: [Math.round(2e5 * scale), 200] }).persist();
-      return () =>
-        x
-          .sub(x.mean({ axis: 0 }))
-          .div(x.std({ axis: 0 }))
-          .max()
-          .compute();
-    },
-  },
-  matrix: {
-    product: async ({ scale }) => {
-      const side = Math.round(3000 * Math.cbrt(scale));
-      const [a, b] = await persist([1, 2].map((seed) => da.random.uniform({ size: [side, side], seed })));
-      return () => da.matmul(a, b).mean().compute();
-    },
-  },
+  ...ARRAY_GROUPS,
   graphs: {
     flat: ({ scale }) =>
       Promise.resolve(async () => {
