@@ -88,6 +88,8 @@ const easyPowers: Rewrite = (args, build, op) => {
   const [base, exponent] = args;
   const power = exponent.kind === "constant" ? Number(exponent.value) : undefined;
   if (power === 2) return build.apply("mul", [base, base]);
+  if (power === 3) return build.apply("mul", [build.apply("mul", [base, base]), base]);
+  if (power === -1 && isFloat(base.type)) return build.apply("div", [1, base]);
   if (power === 0.5) return build.apply("sqrt", [base]);
   return isFloat(base.type) ? widened(args, build, op) : undefined;
 };
@@ -108,7 +110,7 @@ const squared: Rewrite = ([a], { apply }) => apply("mul", [a, a]);
 const inverted: Rewrite = ([a], { apply }) =>
   isFloat(a.type) ? apply("div", [1, a]) : apply("where", [apply("eq", [apply("abs", [a]), 1]), a, 0]);
 
-const powerOfTwo: Rewrite = ([a], { apply }) => apply("pow", [2, a]);
+const angleOfSlope: Rewrite = ([a], { apply }) => apply("arctan2", [a, 1]);
 
 const logOfSum: Rewrite = ([a, b], { apply }) => {
   // Equal infinities have no difference.
@@ -162,22 +164,22 @@ export const ELEMENTWISE = {
   cos: { arity: 1, ...FLOATING },
   tan: { arity: 1, ...IN_FLOAT64 },
   cbrt: { arity: 1, ...IN_FLOAT64 },
-  expm1: { arity: 1, ...IN_FLOAT64 },
-  log2: { arity: 1, ...IN_FLOAT64 },
-  log10: { arity: 1, ...IN_FLOAT64 },
+  expm1: { arity: 1, ...FLOATING },
+  log2: { arity: 1, ...FLOATING },
+  log10: { arity: 1, ...FLOATING },
   log1p: { arity: 1, ...IN_FLOAT64 },
-  arcsin: { arity: 1, ...IN_FLOAT64 },
-  arccos: { arity: 1, ...IN_FLOAT64 },
-  arctan: { arity: 1, ...IN_FLOAT64 },
-  sinh: { arity: 1, ...IN_FLOAT64 },
-  cosh: { arity: 1, ...IN_FLOAT64 },
-  tanh: { arity: 1, ...IN_FLOAT64 },
+  arcsin: { arity: 1, ...FLOATING },
+  arccos: { arity: 1, ...FLOATING },
+  arctan: { arity: 1, ...FLOATING, rewrite: angleOfSlope },
+  sinh: { arity: 1, ...FLOATING },
+  cosh: { arity: 1, ...FLOATING },
+  tanh: { arity: 1, ...FLOATING },
   arcsinh: { arity: 1, ...IN_FLOAT64 },
   arccosh: { arity: 1, ...IN_FLOAT64 },
   arctanh: { arity: 1, ...IN_FLOAT64 },
-  arctan2: { arity: 2, ...IN_FLOAT64 },
+  arctan2: { arity: 2, ...FLOATING },
   hypot: { arity: 2, ...IN_FLOAT64 },
-  exp2: { arity: 1, ...FLOATING, rewrite: powerOfTwo },
+  exp2: { arity: 1, ...FLOATING },
   logaddexp: { arity: 2, ...FLOATING, rewrite: logOfSum },
   degrees: { arity: 1, ...FLOATING, rewrite: scaledBy(180 / Math.PI) },
   radians: { arity: 1, ...FLOATING, rewrite: scaledBy(Math.PI / 180) },

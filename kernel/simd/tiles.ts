@@ -13,7 +13,7 @@ export type Primitive = (type: number, count: number, out: number, ...operands: 
 
 export type FoldName = `fold${"Sum" | "Prod" | "Min" | "Max" | "Moments"}`;
 
-export type PrimitiveName = ElementwiseOp | FoldName | "mergeMoments" | "cast" | "gather";
+export type PrimitiveName = ElementwiseOp | FoldName | "mergeMoments" | "cast" | "gather" | "repeat";
 
 type Generate = (state: number, out: number, first: number, count: number) => void;
 
@@ -41,7 +41,7 @@ export function allocateTile(machine: TileMachine, bytes = 8 * TILE): number {
 const SHORT_COPY = 48;
 
 /** Below this, `set` is done before `copyBytes` has checked its arguments, provided that it can move whole words. */
-const MEDIUM_COPY = 4096;
+const MEDIUM_COPY = 1024;
 
 /** Copies `length` bytes from byte `from` of `source` to byte `at` of `target`. */
 export function copyRange(target: Buffer, at: number, source: Buffer, from: number, length: number): void {

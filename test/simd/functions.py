@@ -25,7 +25,36 @@ def wave(x, first):
     return total
 
 
+def arctan(x):
+    if abs(x) > 0.01:
+        return 2 * arctan(x / (1 + (1 + x * x).sqrt()))
+    return sum(x * (-x * x) ** k / (2 * k + 1) for k in range(1, 8)) + x
+
+
+def arctan2(y, x):
+    angle = arctan(abs(y / x)) if x else TURN / 4 * bool(y)
+    return (TURN / 2 - angle if x.is_signed() else angle).copy_sign(y)
+
+
+def odd(function):
+    """For an odd function that is all but x near 0."""
+    return lambda x: x if abs(x) < 1e-25 else function(abs(x)).copy_sign(x)
+
+
 FUNCTIONS = {
+    "expm1": lambda x: x.exp() - 1,
+    "sinh": lambda x: (x.exp() - (-x).exp()) / 2,
+    "cosh": lambda x: (x.exp() + (-x).exp()) / 2,
+    "tanh": lambda x: 1 - 2 / ((2 * x).exp() + 1),
+    "arcsin": lambda x: arctan2(x, (1 - x * x).sqrt()),
+    "arccos": lambda x: arctan2((1 - x * x).sqrt(), x),
+    "arctan": arctan,
+    "arctan2": arctan2,
+    "arcsinh": odd(lambda x: (x + (x * x + 1).sqrt()).ln()),
+    "arccosh": lambda x: (x + (x * x - 1).sqrt()).ln(),
+    "arctanh": odd(lambda x: ((1 + x) / (1 - x)).ln() / 2),
+    "cbrt": lambda x: (abs(x) ** (Decimal(1) / 3)).copy_sign(x),
+    "hypot": lambda x, y: (x * x + y * y).sqrt(),
     "exp": Decimal.exp,
     "exp2": lambda x: 2**x,
     "log": Decimal.ln,

@@ -20,7 +20,35 @@ function operandsFor(top, bits) {
   const bases = positive.filter((base) => Math.fround(base) !== 1 || (bits > 24 && base !== 1));
   const exponents = spread(-top - bits, top - 1, Math.SQRT2);
   const round = bits > 24 ? Number : Math.fround;
+  const signed = (values) => values.map((value, i) => (i % 2 ? -value : value));
+  const small = [...powers(-60, 0), ...spread(0, 0.5), ...spread(0.4, 1)];
+  const ratios = signed([...small, ...nearOne.filter((value) => value < 1)]);
+  const growths = signed([
+    ...small,
+    ...spread(0, 3),
+    ...spread(0, 25),
+    ...spread(0.97, 1).map((x) => x * top * Math.LN2),
+  ]);
+  const anySize = signed([...positive, ...small, ...spread(0, 5)]);
+  const slopes = spread(-0.99, 0.99, Math.SQRT2);
+  const partners = anySize.map((value, i) => value * slopes[i % COUNT]);
   return {
+    expm1: [growths],
+    sinh: [growths],
+    cosh: [growths],
+    tanh: [growths],
+    arcsin: [ratios],
+    arccos: [ratios],
+    arctan: [anySize],
+    arctan2: [
+      [...anySize, ...partners],
+      [...partners, ...anySize],
+    ],
+    arcsinh: [anySize],
+    arccosh: [[...small.map((x) => 1 + x), ...powers(0, top), ...spread(1, 5)]],
+    arctanh: [ratios.filter((value) => Math.abs(round(value)) < 1)],
+    cbrt: [anySize],
+    hypot: [anySize.map((value) => value / 2), partners.map((value) => value / 2)],
     exp: [[...spread(-top - bits, top).map((x) => x * Math.LN2), ...spread(-1, 1)]],
     exp2: [spread(-top - bits, top)],
     log: [positive],

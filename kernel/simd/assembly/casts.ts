@@ -17,7 +17,7 @@ function wideToFloats<From>(values: v128): v128 {
   return f64x2.add(f64x2.sub(high, i64x2.splat(0x4530000000100000 | signFlip)), low);
 }
 
-/** Loads two integers of at most 32 bits into the low 32-bit lanes. */
+/** Loads two integers of at most 32 bits into the low 32-bit lanes, or four if they have fewer bits. */
 function twoWords<From>(at: usize): v128 {
   if (sizeof<From>() == 4) return v128.load64_zero(at);
   if (sizeof<From>() == 2) return v128.load_ext<From>(at);
@@ -33,6 +33,13 @@ function widen<From, To>(at: usize): v128 {
     return isFloat<To>() ? f64x2.convert_low_i32x4_s(words) : i64x2.extend_low_i32x4_s(words);
   }
   return isFloat<To>() ? f64x2.convert_low_i32x4_u(words) : i64x2.extend_low_i32x4_u(words);
+}
+
+/** Converts four integers of at most 32 bits to a type of 32 bits. */
+function toFourBytes<From, To>(at: usize): v128 {
+  const words = sizeof<From>() == 4 ? v128.load(at) : twoWords<From>(at);
+  if (!isFloat<To>()) return words;
+  return isSigned<From>() || sizeof<From>() < 4 ? f32x4.convert_i32x4_s(words) : f32x4.convert_i32x4_u(words);
 }
 
 /** Cuts floats to int64, a vector at a time where they are small enough. */
@@ -90,6 +97,11 @@ class CastFrom<From> {
         const low = f32x4.demote_f64x2_zero(v128.load(a));
         v128.store(out, v128.shuffle<i64>(low, f32x4.demote_f64x2_zero(v128.load(a, 16)), 0, 2));
       }
+    } else if (!isFloat<From>() && sizeof<To>() == 4 && (isFloat<To>() ? size <= 4 : size < 4)) {
+      do {
+        v128.store(out, toFourBytes<From, To>(a));
+        a += 4 * size;
+      } while ((out += 16) < end);
     } else if (!isFloat<To>() && (isFloat<From>() || sizeof<From>() >= sizeof<To>())) {
       do {
         v128.store(out, the<Narrowing<From, To>>().vector(a));

@@ -73,6 +73,11 @@ class Exponential {
     const steps = plus<f64>(bits, -STEP_ROUNDER);
     const correction = f64x2.sub(times<f64>(steps, LN2_LOW / STEPS), small);
     const r = f64x2.sub(f64x2.sub(x, times<f64>(steps, LN2_HIGH / STEPS)), correction);
+    return this.scaled(r, bits);
+  }
+
+  /** e^r times 2 to the number of steps that is in `bits`. */
+  @inline scaled(r: v128, bits: v128): v128 {
     const r2 = f64x2.mul(r, r);
     const first = v128.load(rootAt(i32x4.extract_lane(bits, 0)));
     const second = v128.load(rootAt(i32x4.extract_lane(bits, 2)));
@@ -90,11 +95,29 @@ class Exponential {
     const bits = plus<f32>(times<f32>(x, Math.LOG2E), SHORT_ROUNDER);
     const k = plus<f32>(bits, -SHORT_ROUNDER);
     const r = f32x4.sub(f32x4.sub(x, times<f32>(k, SHORT_LN2_HIGH)), times<f32>(k, SHORT_LN2_LOW));
+    return this.shortScaled(r, bits);
+  }
+
+  /** e^r times the power of 2 that is in `bits`. */
+  @inline shortScaled(r: v128, bits: v128): v128 {
     const r2 = f32x4.mul(r, r);
     const highest = cubic<f32>(r, r2, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040);
     const series = plus<f32>(join<f32>(r, join<f32>(linear<f32>(r, 1.0 / 2, 1.0 / 6), highest, r2), r2), 1);
     const half = i32x4.shr_u(bits, 1);
     return f32x4.mul(f32x4.mul(series, i32x4.shl(half, 23)), i32x4.shl(i32x4.sub(bits, half), 23));
+  }
+}
+
+class PowerOfTwo {
+  @inline lanes<T>(value: v128): v128 {
+    const x = clamp<T>(value, sizeof<T>() == 4 ? 151 : 1080);
+    if (sizeof<T>() == 4) {
+      const bits = plus<f32>(x, SHORT_ROUNDER);
+      return the<Exponential>().shortScaled(times<f32>(f32x4.sub(x, plus<f32>(bits, -SHORT_ROUNDER)), Math.LN2), bits);
+    }
+    const bits = plus<f64>(times<f64>(x, STEPS), STEP_ROUNDER);
+    const rest = f64x2.sub(x, times<f64>(plus<f64>(bits, -STEP_ROUNDER), 1.0 / STEPS));
+    return the<Exponential>().scaled(times<f64>(rest, Math.LN2), bits);
   }
 }
 
@@ -148,6 +171,10 @@ class IntegerPower {
 
 export function exp(type: Type, count: usize, out: usize, a: usize): void {
   forFloats<Unary<Exponential>>(type, count, out, a, 0);
+}
+
+export function exp2(type: Type, count: usize, out: usize, a: usize): void {
+  forFloats<Unary<PowerOfTwo>>(type, count, out, a, 0);
 }
 
 export function pow(type: Type, count: usize, out: usize, a: usize, b: usize): void {

@@ -116,27 +116,31 @@ export function isPositiveNormal<T>(x: v128): v128 {
   return v128.and(v128.ge<T>(x, all<T>(least)), v128.lt<T>(x, all<T>(Infinity)));
 }
 
+/** For float32. With x = 2^k (1 + f) and s = f / (2 + f), ln(1 + f) is the series of 2 atanh s, which is f and a rest. */
+class ShortLogarithm<Base> {
+  @inline lanes(x: v128): v128 {
+    const exponent = i32x4.shr_s(i32x4.sub(x, all<f32>(Math.SQRT1_2)), 23);
+    const f = plus<f32>(i32x4.sub(x, i32x4.shl(exponent, 23)), -1);
+    const s = f32x4.div(f, plus<f32>(f, 2));
+    const z = f32x4.mul(s, s);
+    const halfSquare = times<f32>(f32x4.mul(f, f), 0.5);
+    const series = join<f32>(halfSquare, cubic<f32>(z, f32x4.mul(z, z), 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9), z);
+    return the<Base>().ofShort(f32x4.convert_i32x4_s(exponent), f, f32x4.sub(f32x4.mul(s, series), halfSquare));
+  }
+}
+
 class Natural {
   @inline isUsual<T>(x: v128, _y: v128): v128 {
     return isPositiveNormal<T>(x);
   }
 
   @inline lanes<T>(x: v128, _y: v128): v128 {
-    if (sizeof<T>() == 4) return this.short(x);
+    if (sizeof<T>() == 4) return the<ShortLogarithm<Natural>>().lanes(x);
     return the<WithLogarithm<Rounded>>().lanes(x, f64x2.splat(0));
   }
 
-  /** With x = 2^k (1 + f) and s = f / (2 + f), ln x is k ln 2 plus the series of 2 atanh s. */
-  @inline short(x: v128): v128 {
-    const exponent = i32x4.shr_s(i32x4.sub(x, all<f32>(Math.SQRT1_2)), 23);
-    const f = plus<f32>(i32x4.sub(x, i32x4.shl(exponent, 23)), -1);
-    const s = f32x4.div(f, plus<f32>(f, 2));
-    const z = f32x4.mul(s, s);
-    const k = f32x4.convert_i32x4_s(exponent);
-    const halfSquare = times<f32>(f32x4.mul(f, f), 0.5);
-    const series = join<f32>(halfSquare, cubic<f32>(z, f32x4.mul(z, z), 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9), z);
-    const small = join<f32>(times<f32>(k, SHORT_LN2_LOW), s, series);
-    return f32x4.add(times<f32>(k, SHORT_LN2_HIGH), f32x4.sub(f, f32x4.sub(halfSquare, small)));
+  @inline ofShort(k: v128, f: v128, rest: v128): v128 {
+    return f32x4.add(times<f32>(k, SHORT_LN2_HIGH), f32x4.add(f, f32x4.add(rest, times<f32>(k, SHORT_LN2_LOW))));
   }
 
   @inline one<T>(x: T, _y: T): T {
@@ -144,15 +148,19 @@ class Natural {
   }
 }
 
-class OfOnePlus {
+export class OfOnePlus {
   @inline isUsual<T>(x: v128, _y: v128): v128 {
     return isPositiveNormal<T>(plus<T>(x, 1));
   }
 
   @inline lanes<T>(x: v128, _y: v128): v128 {
-    const sum = plus<T>(x, 1);
-    const correction = f64x2.div(f64x2.sub(x, plus<T>(sum, -1)), sum);
-    return v128.or(the<WithLogarithm<Rounded>>().lanes(sum, correction), signOf<T>(x));
+    return v128.or(this.ofSum(x, f64x2.splat(0)), signOf<T>(x));
+  }
+
+  @inline ofSum(x: v128, small: v128): v128 {
+    const sum = plus<f64>(x, 1);
+    const lost = f64x2.add(f64x2.sub(x, plus<f64>(sum, -1)), small);
+    return the<WithLogarithm<Rounded>>().lanes(sum, f64x2.div(lost, sum));
   }
 
   @inline one<T>(x: T, _y: T): T {
@@ -166,9 +174,18 @@ function scaled(high: v128, low: v128, factorHigh: f64, factorLow: f64): v128 {
   return f64x2.add(times<f64>(high, factorHigh), small);
 }
 
+/** (f + rest) times a factor. `near` is a power of 2 near that, whose product is exact. */
+function shortScaled(f: v128, rest: v128, near: f64, factor: f64): v128 {
+  return f32x4.add(times<f32>(f, near), f32x4.add(times<f32>(f, factor - near), times<f32>(rest, factor)));
+}
+
 class Two {
   @inline of(high: v128, low: v128, _operand: v128): v128 {
     return scaled(high, low, 1.4426950216293335, 1.9259629911266175e-8);
+  }
+
+  @inline ofShort(k: v128, f: v128, rest: v128): v128 {
+    return f32x4.add(k, shortScaled(f, rest, 1, Math.LOG2E));
   }
 
   @inline one(x: f64): f64 {
@@ -176,9 +193,20 @@ class Two {
   }
 }
 
+/** Its product with an exponent is exact in float32. */
+const SHORT_LOG10_OF_2: f64 = 0.30078125;
+
 class Ten {
   @inline of(high: v128, low: v128, _operand: v128): v128 {
     return scaled(high, low, 0.4342944771051407, 4.798111141615973e-9);
+  }
+
+  @inline ofShort(k: v128, f: v128, rest: v128): v128 {
+    const small = f32x4.add(
+      shortScaled(f, rest, 0.5, Math.LOG10E),
+      times<f32>(k, Math.LN2 * Math.LOG10E - SHORT_LOG10_OF_2),
+    );
+    return f32x4.add(times<f32>(k, SHORT_LOG10_OF_2), small);
   }
 
   @inline one(x: f64): f64 {
@@ -191,7 +219,8 @@ class InBase<Base> {
     return isPositiveNormal<T>(x);
   }
 
-  @inline lanes<_T>(x: v128, _y: v128): v128 {
+  @inline lanes<T>(x: v128, _y: v128): v128 {
+    if (sizeof<T>() == 4) return the<ShortLogarithm<Base>>().lanes(x);
     return the<WithLogarithm<Precise<Base>>>().lanes(x, x);
   }
 
@@ -208,10 +237,10 @@ export function log1p(_type: Type, count: usize, out: usize, a: usize): void {
   the<Guarded<OfOnePlus>>().run<f64>(count, out, a, a, 0);
 }
 
-export function log2(_type: Type, count: usize, out: usize, a: usize): void {
-  the<Guarded<InBase<Two>>>().run<f64>(count, out, a, a, 0);
+export function log2(type: Type, count: usize, out: usize, a: usize): void {
+  forFloats<Guarded<InBase<Two>>>(type, count, out, a, a);
 }
 
-export function log10(_type: Type, count: usize, out: usize, a: usize): void {
-  the<Guarded<InBase<Ten>>>().run<f64>(count, out, a, a, 0);
+export function log10(type: Type, count: usize, out: usize, a: usize): void {
+  forFloats<Guarded<InBase<Ten>>>(type, count, out, a, a);
 }
