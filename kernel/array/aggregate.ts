@@ -2,12 +2,14 @@
 import { MIB } from "../base/sizes.ts";
 import { type Layer, type Read, taskLayer } from "../graph/layer.ts";
 import { Expr } from "../plan/expr.ts";
+import { TILE } from "../simd/tiles.ts";
 import { offsetOf, sizeOf, stridesOf, unravel } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
 import { type Chunks, gridOf, largestBlock, shapeOf } from "./chunks.ts";
 import { type ArrayExpr, ofSameTypes } from "./expr.ts";
 import { type Fold, FOLD_BLOCK, MERGE_STATES } from "./fold-block.ts";
 import { type Formula, nameOf, placeTasks } from "./formula.ts";
+import { isTransposed } from "./view.ts";
 
 /** A large pass aims at this many tasks, within the bounds on their values, so that the workers end together. */
 const TASKS = 32;
@@ -21,7 +23,7 @@ const FAN_IN = 16;
 const LARGE_FAN_IN = 4;
 const LARGE_STATES = MIB / 4;
 
-/** Its blocks are `States`, one for each block of the kept axes. No reduced axis is empty. */
+/** Its blocks are `States`, one for each block of the kept axes of `taskChunks`. No reduced axis is empty. */
 export class Aggregate extends Expr {
   readonly name: string;
 
@@ -58,12 +60,40 @@ export class Aggregate extends Expr {
 
   lower(inputs: readonly Layer[]): Layer {
     const { folds, axes } = this;
-    const chunks = this.#taskChunks();
+    const chunks = this.taskChunks();
     const { formula, ...tasks } = placeTasks(this.formula, chunks, this.arrays, inputs);
     return this.#merge(
       taskLayer({ ...tasks, name: this.name, operation: FOLD_BLOCK, params: { formula, folds, axes } }),
       chunks,
     );
+  }
+
+  /**
+   * A large pass chooses its own tasks: within the blocks, or freely along the reduced axes where all is generated.
+   * It cuts the first axes first, since memory is read quickest in long runs.
+   */
+  taskChunks(): Chunks {
+    const isReduced = (at: number): boolean => this.axes.includes(at);
+    let chunks = this.chunks.map((axis, at) => (isReduced(at) ? axis.withoutEmpty() : axis));
+    const size = sizeOf(shapeOf(chunks));
+    const values = Math.min(Math.max(size / TASKS, FEWEST_VALUES), MOST_VALUES);
+    const isGenerated = this.arrays.length === 0;
+    if ((isGenerated ? size : sizeOf(largestBlock(chunks))) <= 2 * values) return chunks;
+
+    if (isGenerated) chunks = chunks.map((axis, at) => (isReduced(at) ? Axis.even(axis.length) : axis));
+    const cut = (at: number, most: number): void => {
+      chunks[at] = isGenerated && isReduced(at) ? Axis.even(chunks[at].length, most) : chunks[at].divided(most);
+    };
+    // A transposed operand is read in strips only where tiles follow one another down the rows.
+    if (this.formula.views?.some(isTransposed)) cut(chunks.length - 1, TILE);
+    for (const at of chunks.keys()) {
+      const block = largestBlock(chunks);
+      if (sizeOf(block) <= 2 * values) break;
+      const depth = sizeOf(this.axes.map((axis) => block[axis]));
+      const share = Math.max(values / sizeOf(block), isReduced(at) ? LEAST_DEPTH / depth : 0);
+      cut(at, Math.ceil(block[at] * share));
+    }
+    return chunks;
   }
 
   get #foldNames(): string {
@@ -72,26 +102,6 @@ export class Aggregate extends Expr {
 
   #kept<T>(perAxis: readonly T[]): T[] {
     return perAxis.filter((_, axis) => !this.axes.includes(axis));
-  }
-
-  /**
-   * The result does not show how the reduced axes were cut, so a large pass chooses that for itself: freely where all is
-   * generated, and within the blocks otherwise.
-   */
-  #taskChunks(): Chunks {
-    const chunks = this.chunks.map((axis, at) => (this.axes.includes(at) ? axis.withoutEmpty() : axis));
-    const size = sizeOf(shapeOf(chunks));
-    const values = Math.min(Math.max(size / TASKS, FEWEST_VALUES), MOST_VALUES);
-    const isGenerated = this.arrays.length === 0;
-    if ((isGenerated ? size : sizeOf(largestBlock(chunks))) <= 2 * values) return chunks;
-    let depth = Math.max(values / sizeOf(this.#kept(largestBlock(chunks))), LEAST_DEPTH);
-    for (const at of this.axes.toReversed()) {
-      const cut = Axis.even(chunks[at].length, Math.max(1, Math.floor(depth)));
-      if (isGenerated) chunks[at] = cut;
-      else if (cut.largest < chunks[at].largest) chunks[at] = chunks[at].refine(cut);
-      depth /= chunks[at].largest;
-    }
-    return chunks;
   }
 
   #merge(folded: Layer, chunks: Chunks): Layer {

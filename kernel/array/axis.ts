@@ -105,6 +105,13 @@ export class Axis {
     return length === 0 ? Axis.even(0) : Axis.of(sizes);
   }
 
+  /** Cuts each chunk into the fewest equal pieces that are no larger than `most`. */
+  divided(most: number): Axis {
+    if (this.largest <= most) return this;
+    const cut = (size: number): number[] => Axis.even(size, Math.ceil(size / Math.ceil(size / most)) || 1).sizes();
+    return Axis.of(this.sizes().flatMap(cut));
+  }
+
   withoutEmpty(): Axis {
     if (this.length === 0) return Axis.even(0);
     return this.borders ? Axis.of(this.sizes().filter((size) => size > 0)) : this;

@@ -97,12 +97,13 @@ export function compileOnBox(
     const leaf = leaves[index];
     const isBlock = typeof leaf === "number";
     const held = isBlock ? inputs[leaf] : { start: leaf.shape.map(() => 0), shape: leaf.shape };
-    const fill = isBlock ? openBlock(machine, blocks[leaf] as TypedArray) : openGenerator(machine, leaf.generator);
+    const block = isBlock ? (blocks[leaf] as TypedArray) : undefined;
+    const fill = isBlock ? openBlock(machine, block as TypedArray) : openGenerator(machine, leaf.generator);
     const own = stridesOf(held.shape);
     const strides = tiling.shape.map(() => 0);
     views[index].forEach(({ step, axis }, at) => (strides[axis] += step * own[at]));
     const within = sourcePosition(views[index], box.start).map((position, at) => position - held.start[at]);
-    return readTiles(machine, tiling, { type, fill, first: offsetOf(within, own), strides });
+    return readTiles(machine, tiling, { type, fill, block, first: offsetOf(within, own), strides });
   };
   return new TileCode(machine, terms, open);
 }

@@ -2,7 +2,8 @@
 import { inspect } from "node:util";
 import { bytesOf } from "../base/bytes.ts";
 import { checkOptions, DaskError } from "../base/errors.ts";
-import { type Layer, valueLayer } from "../graph/layer.ts";
+import { heldInPlace } from "../executors/immediate.ts";
+import { heldLayer, type Layer, valueLayer } from "../graph/layer.ts";
 import { allocate, type NumericType, type Scalar, type TypedArray } from "../simd/numeric-types.ts";
 import { isScalar, promote, typeOfScalar } from "../simd/promotion.ts";
 import { converterTo } from "../simd/term.ts";
@@ -43,19 +44,21 @@ export class FromBlocks extends ArrayExpr {
   }
 }
 
-/** Values that nothing else holds. A block is copied out of them when a task needs it. */
+/** Values that nothing changes. A block is copied out of them when a task needs it. */
 export class FromValues extends ArrayExpr {
   readonly name = "from-array";
 
   constructor(
     readonly values: NDArray,
     chunks: Chunks,
+    /** Whether they are still the user's, and are read in place by `computeNow`. */
+    readonly isBorrowed = false,
   ) {
     super([], chunks, values.dtype);
   }
 
   override recut(chunks: Chunks): FromValues {
-    return new FromValues(this.values, chunks);
+    return new FromValues(this.values, chunks, this.isBorrowed);
   }
 
   withInputs(): FromValues {
@@ -64,6 +67,7 @@ export class FromValues extends ArrayExpr {
 
   lower(): Layer {
     const { data, shape, dtype } = this.values;
+    if (this.isBorrowed && blockCount(this.chunks) === 1) return heldLayer(this.name, [heldInPlace(data)]);
     const whole = { data, box: { start: shape.map(() => 0), shape } };
     return valueLayer(this.name, blockCount(this.chunks), (index) => {
       const box = boxOf(this.chunks, index);
@@ -75,14 +79,28 @@ export class FromValues extends ArrayExpr {
   }
 }
 
+let isBorrowing = false;
+
+/** Builds an expression that is computed at once, and so need not copy the computed arrays that it reads. */
+export function whileBorrowing(build: () => ArrayExpr): ArrayExpr {
+  isBorrowing = true;
+  try {
+    return build();
+  } finally {
+    isBorrowing = false;
+  }
+}
+
 /** The values are copied, so later changes to them do not reach the array. */
 export function fromArray(values: NestedValues | NDArray, options: FromArrayOptions = {}): ArrayExpr {
   checkOptions("fromArray", options, [...CREATE_OPTIONS, "shape"]);
   const wanted = options.dtype && checkType(options.dtype);
-  const own = copyOf(values, wanted);
+  // The bytes of bools are made 0 or 1 as they are copied.
+  const isBorrowed = isBorrowing && values instanceof NDArray && values.dtype !== "bool";
+  const own = isBorrowed ? values : copyOf(values, wanted);
   const shaped = new NDArray(own.data, options.shape ?? own.shape, own.dtype);
   const dtype = wanted ?? own.dtype;
-  return astype(new FromValues(shaped, normalizeChunks(options.chunks, shaped.shape, dtype)), dtype);
+  return astype(new FromValues(shaped, normalizeChunks(options.chunks, shaped.shape, dtype), isBorrowed), dtype);
 }
 
 function copyOf(values: NestedValues | NDArray, wanted: NumericType | undefined): NDArray {

@@ -1,9 +1,12 @@
 // Counts by bin: each block's counts are one row of a table, whose columns are then summed.
 import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
 import { eventually, type Steps } from "../base/eventually.ts";
+import { formatCount } from "../base/sizes.ts";
 import { defineOperation } from "../graph/operation.ts";
+import { largestBlock } from "../memory/budget.ts";
 import type { Stage } from "../plan/stage.ts";
-import { isFloat } from "../simd/numeric-types.ts";
+import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
+import { typeCode } from "../simd/tiles.ts";
 import { formatShape } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
 import { allocateBlock } from "./block.ts";
@@ -15,10 +18,10 @@ import { linspace } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
 import { fromArray } from "./from-array.ts";
+import { borrowLaneMachine, Port } from "./lane-machine.ts";
 import { diff } from "./neighbours.ts";
 import { rechunk, withChunks } from "./rechunk.ts";
 import { reduce } from "./reductions.ts";
-import { searchSorted } from "./search.ts";
 import { type Outline, Staged, valuesOf, whenSized } from "./staged.ts";
 
 export interface HistogramOptions<Weights = ArrayExpr> {
@@ -32,46 +35,66 @@ export interface HistogramOptions<Weights = ArrayExpr> {
   readonly density?: boolean;
 }
 
-export const COUNT_BINS = defineOperation<undefined, Placement>("array-count", ({ arg, inputs, workspace }) => {
-  const [edges, values, weights] = inputs as [Float64Array, Float64Array, Float64Array?];
-  const counts = (allocateBlock("float64", arg.box.shape, workspace) as Float64Array).fill(0);
-  const last = counts.length - 1;
-  const [low, high] = [edges[0], edges[last + 1]];
-  const scale = counts.length / (high - low);
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (!(value >= low && value <= high)) continue;
-    // The guess is right for equal bins, but for rounding.
-    let bin = Math.min(((value - low) * scale) | 0, last);
-    if (!(value >= edges[bin] && value < edges[bin + 1])) bin = Math.min(searchSorted(edges, value, "right") - 1, last);
-    counts[bin] += weights ? weights[i] : 1;
-  }
-  return counts;
+export const COUNT_BINS = defineOperation<NumericType, Placement>("array-count", (call) => {
+  const [edges, values, weights] = call.inputs as [Float64Array, TypedArray, Float64Array?];
+  const bins = edges.length - 1;
+  using machine = borrowLaneMachine();
+  const [valuePort, weightPort] = [new Port(machine, values), weights && new Port(machine, weights)];
+  const counts = new Port(machine, allocateBlock("float64", [bins], call.workspace), bins + edges.length);
+  machine.view("float64", counts.address, bins).fill(0 as never);
+  machine.write(counts.address + 8 * bins, edges);
+  const code = typeCode(call.params);
+  valuePort.forEachLoad((first, count) => {
+    weightPort?.load(first, count);
+    machine.exports.countBins(code, count, counts.address, valuePort.address, weightPort?.address ?? 0, bins);
+  });
+  counts.store(0, bins);
+  return counts.block;
 });
 
-function countBins(name: string, edges: ArrayExpr, arrays: readonly ArrayExpr[]): ArrayExpr {
-  const [values, weights = values] = arrays;
-  const bins = Axis.even(edges.size - 1);
-  const dtype = arrays.length > 1 ? "float64" : "int64";
-  if (!values.isSized || !weights.isSized) {
-    return whenSized(name, [edges, ...arrays], { chunks: [bins], dtype }, ([own, ...sized]) =>
-      countBins(name, own, sized),
-    );
-  }
+/** A task holds the counts several times over, in a memory of 32-bit addresses. */
+export function mostBins(): number {
+  return Math.min(Math.floor(largestBlock() / 32), 2 ** 26);
+}
+
+export function checkBins(bins: number): number {
+  if (bins <= mostBins()) return bins;
+  throw new DaskError(
+    `${formatCount(bins)} bins are too many: memory-limit has room for ${formatCount(mostBins())}. Use fewer.`,
+  );
+}
+
+/** Gives values and their weights, if they have any, the same chunks. The weights become float64. */
+export function withWeights([values, weights]: readonly ArrayExpr[]): ArrayExpr[] {
+  if (!weights) return [values];
   if (String(weights.shape) !== String(values.shape)) {
     throw new DaskError(`The weights have the shape ${formatShape(weights.shape)}, not ${formatShape(values.shape)}.`);
   }
   const common = broadcastChunks([values.chunks, weights.chunks]);
-  const inputs = [rechunk(edges, -1), ...arrays.map((array) => withChunks(astype(array, "float64"), common))];
-  const chunks = [Axis.even(blockCount(common), 1), bins];
-  const table = new Chunkwise(inputs, { name, chunks, dtype: "float64", operation: COUNT_BINS, params: undefined });
+  return [values, astype(weights, "float64")].map((array) => withChunks(array, common));
+}
+
+function countBins(name: string, edges: ArrayExpr, arrays: readonly ArrayExpr[]): ArrayExpr {
+  const bins = Axis.even(edges.size - 1);
+  const dtype = arrays.length > 1 ? "float64" : "int64";
+  if (!arrays.every((array) => array.isSized)) {
+    return whenSized(name, [edges, ...arrays], { chunks: [bins], dtype }, ([own, ...sized]) =>
+      countBins(name, own, sized),
+    );
+  }
+  const paired = withWeights(arrays);
+  const chunks = [Axis.even(blockCount(paired[0].chunks), 1), bins];
+  const spec = { name, chunks, operation: COUNT_BINS, params: paired[0].dtype };
+  const table = new Chunkwise([rechunk(edges, -1), ...paired], { ...spec, dtype: "float64" });
   return astype(reduce("sum", table, { axis: 0 }), dtype);
 }
 
 export function histogram(array: ArrayExpr, options: HistogramOptions): [counts: ArrayExpr, edges: ArrayExpr] {
   checkOptions("histogram", options, ["bins", "range", "weights", "density"]);
   const { bins = 10, range, weights, density } = options;
-  const edges = Array.isArray(bins) ? givenEdges(bins) : equalEdges(array, checkCount("bins", bins, 1), range);
+  const edges = Array.isArray(bins)
+    ? givenEdges(bins)
+    : equalEdges(array, checkBins(checkCount("bins", bins, 1)), range);
   const counts = countBins("histogram", edges, weights ? [array, weights] : [array]);
   if (!density) return [counts, edges];
   return [elementwise("div", [elementwise("div", [counts, diff(edges)]), reduce("sum", counts)]), edges];
@@ -107,25 +130,4 @@ function withEnds(name: string, array: ArrayExpr, outline: Outline, build: (ends
   }
   const ends = astype(stack([reduce("min", array), reduce("max", array)]), "float64");
   return new Staged(name, [ends], outline, ([known], stage) => eventually(fromEnds(known, stage)));
-}
-
-/** How often each of 0, 1, 2 and so on occurs. */
-export function bincount(array: ArrayExpr, options: { weights?: ArrayExpr; minlength?: number }): ArrayExpr {
-  checkOptions("bincount", options, ["weights", "minlength"]);
-  const { weights, minlength = 0 } = options;
-  checkCount("minlength", minlength);
-  if (array.ndim !== 1 || isFloat(array.dtype)) {
-    throw new DaskError(
-      `bincount needs one axis of integers, not ${array.dtype} of shape ${formatShape(array.shape)}.`,
-    );
-  }
-  const chunks = [Axis.unknown(1)];
-  const edges = withEnds("bin-edges", array, { chunks, dtype: "float64" }, ([least, greatest] = [0, -1]) => {
-    if (least < 0) throw new DaskError(`bincount cannot count the negative value ${least}.`);
-    const bins = Math.max(greatest + 1, minlength);
-    return linspace(0, bins, { num: bins + 1, chunks: -1 });
-  });
-  const inputs = weights ? [edges, array, weights] : [edges, array];
-  const outline = { chunks, dtype: weights ? "float64" : "int64" } as const;
-  return whenSized("bincount", inputs, outline, ([own, ...sized]) => countBins("bincount", own, sized));
 }

@@ -9,9 +9,9 @@ import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
 import { withChunks } from "./rechunk.ts";
 
-/** The most values that one task sorts. It needs a private copy of them. */
+/** The most values that one task sorts. It needs two private copies of them. */
 export function longestLane(): number {
-  return Math.min(2 ** 22, Math.ceil(memoryLimit() / 256));
+  return Math.min(2 ** 21, Math.ceil(memoryLimit() / 256));
 }
 
 /** Gives an axis these chunks, and cuts the others as far as that keeps a block within `longestLane` values. */

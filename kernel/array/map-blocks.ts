@@ -53,8 +53,9 @@ const MAP_VALUES = defineOperation<Types, Placement>("array-map", ({ params, arg
   const { name, from, dtype } = params;
   const block = allocateBlock(dtype, arg.box.shape, workspace);
   const [convert, takesNumbers] = [converterTo(dtype), isFloat(dtype)];
+  const hasNumbers = from[0] !== "bool" && typeof values[0] === "number";
   for (let i = 0; i < block.length; i++) {
-    const result = fn(itemOf(values, from[0], i));
+    const result = fn(hasNumbers ? values[i] : itemOf(values, from[0], i));
     if (takesNumbers && typeof result === "number") block[i] = result;
     else if (isScalar(result)) block[i] = convert(result);
     else throw new DaskError(`${name} must give a number, a bigint or a boolean, not ${describeValue(result)}.`);

@@ -1,6 +1,7 @@
 import type { Operation } from "../graph/operation.ts";
 import { CHECK_FOUND } from "./arg-reductions.ts";
 import { ASSEMBLE_ARRAY } from "./assemble.ts";
+import { BINCOUNT_OPERATIONS } from "./bincount.ts";
 import { ADD_SHAPE, DATA_OF_BLOCK, SAME_BLOCK, SHAPE_OF_BLOCK } from "./block.ts";
 import { COMPRESS } from "./compress.ts";
 import { DELAYED_BLOCK_OPERATIONS } from "./delayed-blocks.ts";
@@ -26,6 +27,7 @@ export const ARRAY_OPERATIONS: readonly Operation[] = [
   ...SORT_OPERATIONS,
   ...TOPK_OPERATIONS,
   ...SET_OPERATIONS,
+  ...BINCOUNT_OPERATIONS,
   ...MAP_OPERATIONS,
   ...DELAYED_BLOCK_OPERATIONS,
 ];

@@ -1,7 +1,6 @@
 // Exact quantiles, interpolated linearly.
 import { DaskError } from "../base/errors.ts";
 import { eventually, type Steps } from "../base/eventually.ts";
-import { checkStop } from "../base/stop.ts";
 import { defineOperation } from "../graph/operation.ts";
 import type { Stage } from "../plan/stage.ts";
 import { isFloat } from "../simd/numeric-types.ts";
@@ -14,6 +13,7 @@ import { filled } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
 import { fromArray, FromBlocks } from "./from-array.ts";
+import { borrowLaneMachine, portForLanes } from "./lane-machine.ts";
 import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";
 import { countPresent } from "./nan-reductions.ts";
 import { bySampling, bySorting, numbersOf } from "./ranks.ts";
@@ -42,42 +42,32 @@ function interpolate(fraction: number, count: number, ranked: (rank: number) => 
   return Number.isFinite(high - low) ? low + (high - low) * share : low * (1 - share) + high * share;
 }
 
-/** Hoare's selection. Random pivots keep any order of the values from making it slow. */
-function select(values: Float64Array, count: number, rank: number): number {
-  for (let low = 0, high = count - 1; low < high;) {
-    const pivot = values[low + Math.floor(Math.random() * (high - low + 1))];
-    let i = low;
-    let j = high;
-    while (i <= j) {
-      while (values[i] < pivot) i++;
-      while (values[j] > pivot) j--;
-      if (i > j) break;
-      const moved = values[i];
-      values[i++] = values[j];
-      values[j--] = moved;
-    }
-    if (rank >= i) low = i;
-    else high = rank <= j ? j : low;
-  }
-  return values[rank];
-}
-
 export const QUANTILES = defineOperation<Wanted, Placement>("array-quantiles", ({ params, arg, inputs, workspace }) => {
   const { fractions, skipsNaN } = params;
-  const [values, length] = [inputs[0] as Float64Array, laneLength(arg)];
+  const length = laneLength(arg);
   const block = allocateBlock("float64", arg.box.shape, workspace) as Float64Array;
-  const lane = allocateBlock("float64", [length], workspace) as Float64Array;
+  using machine = borrowLaneMachine();
+  const port = portForLanes(machine, inputs[0] as Float64Array, length);
+  const spare = machine.alloc(8 * length);
+  const loaded = machine.view("float64", port.address, port.capacity) as Float64Array;
   const isSorted = fractions.length > MOST_SELECTED;
-  let count = 0;
-  const ranked = (rank: number): number => (isSorted ? lane[rank] : select(lane, count, rank));
-  for (let start = 0, next = 0; start < values.length; start += length) {
-    checkStop();
-    count = 0;
-    for (let i = start; i < start + length; i++) if (!Number.isNaN(values[i])) lane[count++] = values[i];
-    if (isSorted) lane.subarray(0, count).sort();
+  let next = 0;
+
+  function takeQuantiles(start: number): void {
+    const lane = port.address + 8 * start;
+    const count = machine.exports.moveNaNLast(length, lane);
     const isMissing = skipsNaN ? count === 0 : count < length;
-    for (const fraction of fractions) block[next++] = isMissing ? NaN : interpolate(fraction, count, ranked);
+    if (isSorted && !isMissing) machine.exports.sortRanks(count, lane, spare, 0, count);
+    for (const fraction of fractions) {
+      const rank = Math.floor(fraction * (count - 1));
+      if (!isSorted && !isMissing) machine.exports.sortRanks(count, lane, spare, rank, rank + 2);
+      block[next++] = isMissing ? NaN : interpolate(fraction, count, (at) => loaded[start + at]);
+    }
   }
+
+  port.forEachLoad((_, count) => {
+    for (let start = 0; start < count; start += length) takeQuantiles(start);
+  });
   return block;
 });
 

@@ -1,7 +1,9 @@
 // The reductions, a row each: which fold they take, and how its result is finished.
 import { checkOptions, DaskError } from "../base/errors.ts";
+import { type Eventually, eventually } from "../base/eventually.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
 import type { Expr, Pass } from "../plan/expr.ts";
+import type { Stage } from "../plan/stage.ts";
 import type { FoldKind } from "../simd/accumulator.ts";
 import { isFloat, type NumericType } from "../simd/numeric-types.ts";
 import { widestOfKind } from "../simd/promotion.ts";
@@ -11,12 +13,14 @@ import { Aggregate } from "./aggregate.ts";
 import { Axis } from "./axis.ts";
 import { blockLimits } from "./block.ts";
 import { mapValues } from "./blockwise.ts";
-import type { Chunks } from "./chunks.ts";
+import { areSameChunks, type Chunks } from "./chunks.ts";
 import { filled } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
 import { type Fold, PICK_RESULT } from "./fold-block.ts";
+import { FromBlocks } from "./from-array.ts";
 import { ARRAY_PASSES } from "./passes.ts";
-import { againWhenSized } from "./staged.ts";
+import { withChunks } from "./rechunk.ts";
+import { againWhenSized, layerOf } from "./staged.ts";
 
 export interface ReduceOptions {
   /** The axis or axes to reduce, counted from the end if negative. By default, all. */
@@ -88,17 +92,24 @@ class Reduction extends ArrayExpr {
     return new Reduction(this.name, aggregate as Aggregate, this.fold, this.chunks);
   }
 
-  lower(inputs: readonly Layer[]): Layer {
-    const params = this.aggregate.positionOf(this.fold);
-    return taskLayer({
-      name: this.name,
+  lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
+    const { name, aggregate, chunks } = this;
+    const picked = taskLayer({
+      name,
       size: inputs[0].size,
       inputs,
       operation: PICK_RESULT,
-      params,
+      params: aggregate.positionOf(this.fold),
       ...blockLimits(this),
     });
+    const pieces = reducedChunks(aggregate.taskChunks(), aggregate.axes, chunks.length === aggregate.chunks.length);
+    if (areSameChunks(pieces, chunks)) return picked;
+    return eventually(layerOf(withChunks(new FromBlocks(picked, pieces, this.dtype), chunks), stage));
   }
+}
+
+function reducedChunks(chunks: Chunks, axes: readonly number[], keepdims: boolean): Chunks {
+  return chunks.flatMap((axis, at) => (!axes.includes(at) ? [axis] : keepdims ? [Axis.even(1)] : []));
 }
 
 /** Checks the options of any reduction. The axes are in ascending order, and the chunks are the result's. */
@@ -112,8 +123,7 @@ export function planReduction(
   const { keepdims = false } = options;
   if (typeof keepdims !== "boolean") throw new DaskError(`keepdims must be true or false, not ${String(keepdims)}.`);
   const axes = checkAxes(options.axis, array.shape).sort((a, b) => a - b);
-  const chunks = array.chunks.flatMap((axis, at) => (!axes.includes(at) ? [axis] : keepdims ? [Axis.even(1)] : []));
-  return { axes, chunks, keepdims };
+  return { axes, chunks: reducedChunks(array.chunks, axes, keepdims), keepdims };
 }
 
 export function reduce(name: ReductionName, array: ArrayExpr, options: VarianceOptions = {}): ArrayExpr {

@@ -30,6 +30,28 @@ export function runsOf(shape: Shape, strides: readonly number[]): { outer: Shape
   return { outer: shape.slice(0, axis), length };
 }
 
+/** Up to this many bytes, a loop over words costs less than a native call. */
+const SHORT_RUN = 256;
+
+function wordsOf({ buffer, byteOffset, byteLength }: TypedArray): Int32Array {
+  return new Int32Array(buffer, byteOffset, byteLength / 4);
+}
+
+function copyRuns(
+  target: Int32Array,
+  at: number,
+  targetStep: number,
+  source: Int32Array,
+  from: number,
+  sourceStep: number,
+  count: number,
+  length: number,
+): void {
+  for (; count > 0; count--, at += targetStep, from += sourceStep) {
+    for (let word = 0; word < length; word++) target[at + word] = source[from + word];
+  }
+}
+
 /** Copies the values that lie in both boxes. */
 export function copyOverlap(source: Piece, target: Piece): void {
   const { start, shape } = overlapOf(source.box, target.box);
@@ -43,9 +65,17 @@ export function copyOverlap(source: Piece, target: Piece): void {
   });
   const outer = Math.max(from.outer, to.outer);
   const length = sizeOf(shape.slice(outer)) * size;
+  const isInWords = size >= 4 && length <= SHORT_RUN && outer > 0;
+  const [read32, write32] = isInWords ? [source, target].map(({ data }) => wordsOf(data)) : [];
   const copy = (axis: number, read: number, write: number): void => {
     if (axis === outer) return copyRange(to.bytes, write * size, from.bytes, read * size, length);
-    for (let i = 0; i < shape[axis]; i++) copy(axis + 1, read + i * from.strides[axis], write + i * to.strides[axis]);
+    const [readStep, writeStep] = [from.strides[axis], to.strides[axis]];
+    if (isInWords && axis === outer - 1) {
+      const words = size / 4;
+      const [count, run] = [shape[axis], length / 4];
+      return copyRuns(write32, write * words, writeStep * words, read32, read * words, readStep * words, count, run);
+    }
+    for (let i = 0; i < shape[axis]; i++) copy(axis + 1, read + i * readStep, write + i * writeStep);
   };
   copy(0, from.first, to.first);
 }

@@ -3,6 +3,8 @@ import { checkStop } from "../base/stop.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { isFloat, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
 import { widestOfKind } from "../simd/promotion.ts";
+import { converterTo } from "../simd/term.ts";
+import { TILE, typeCode } from "../simd/tiles.ts";
 import { checkAxis, sizeOf } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
 import { allocateBlock } from "./block.ts";
@@ -12,6 +14,7 @@ import { concatenate } from "./concatenate.ts";
 import { filled } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
+import { borrowLaneMachine, Port } from "./lane-machine.ts";
 import { withAxis } from "./lanes.ts";
 import { withChunks } from "./rechunk.ts";
 import { ravel } from "./reshape.ts";
@@ -28,43 +31,48 @@ interface Scan {
   readonly isTotal: boolean;
 }
 
-type Combine = (a: number, b: number) => number;
-
-const SCANS = {
-  cumsum: {
-    identity: 0,
-    floats: (a: number, b: number) => a + b,
-    integers: (a: bigint, b: bigint) => BigInt.asIntN(64, a + b),
-  },
-  cumprod: {
-    identity: 1,
-    floats: (a: number, b: number) => a * b,
-    integers: (a: bigint, b: bigint) => BigInt.asIntN(64, a * b),
-  },
-};
+const IDENTITIES = { cumsum: 0, cumprod: 1 };
 
 /** A second input has the values that the lanes start from. */
 export const SCAN_BLOCK = defineOperation<Scan, Placement>("array-scan", ({ params, arg, inputs, workspace }) => {
   const { name, axis, dtype, isTotal } = params;
-  const { identity, floats, integers } = SCANS[name];
   const { shape } = arg.inputs[0];
   const [values, starts] = inputs as [TypedArray, TypedArray?];
-  const running = allocateBlock(dtype, shape.with(axis, 1), workspace);
-  if (starts) running.set(starts as never);
-  else running.fill((isFloat(dtype) ? identity : BigInt(identity)) as never);
-  const block = isTotal ? undefined : allocateBlock(dtype, shape, workspace);
-  const combine = (isFloat(dtype) ? floats : integers) as Combine;
-  const width = sizeOf(shape.slice(axis + 1));
-  for (let first = 0, at = 0; at < values.length; first += width) {
-    checkStop();
-    for (const end = at + shape[axis] * width; at < end;) {
-      for (let lane = first; lane < first + width; lane++, at++) {
-        running[lane] = combine(running[lane] as number, values[at] as number);
-        if (block) block[at] = running[lane];
-      }
+  const block = allocateBlock(dtype, arg.box.shape, workspace);
+  const identity = converterTo(dtype)(IDENTITIES[name]) as never;
+  if (values.length === 0) return block.fill(identity);
+
+  using machine = borrowLaneMachine();
+  const [source, target] = [new Port(machine, values), new Port(machine, block, 0)];
+  const running = new Port(machine, starts ?? block);
+  const identities = machine.view(dtype, running.address, TILE);
+  const [slabs, rows, width] = [sizeOf(shape.slice(0, axis)), shape[axis], sizeOf(shape.slice(axis + 1))];
+  // A tile is part of a row, or some rows of a slab, or some slabs.
+  const rowStep = Math.max(1, Math.floor(TILE / width));
+  const slabStep = Math.max(1, Math.floor(rowStep / rows));
+  const code = typeCode(dtype);
+
+  function scanLanes(slab: number, slabCount: number, column: number, columns: number): void {
+    const [firstLane, lanes] = [slab * width + column, slabCount * columns];
+    if (starts) running.load(firstLane, lanes);
+    else identities.fill(identity, 0, lanes);
+    for (let row = 0; row < rows; row += rowStep) {
+      checkStop();
+      const rowCount = Math.min(rowStep, rows - row);
+      const first = (slab * rows + row) * width + column;
+      source.load(first, lanes * rowCount);
+      machine.exports[name](code, lanes * rowCount, source.address, running.address, rowCount, columns);
+      if (!isTotal) target.store(first, lanes * rowCount, source.address);
+    }
+    if (isTotal) target.store(firstLane, lanes, running.address);
+  }
+
+  for (let slab = 0; slab < slabs; slab += slabStep) {
+    for (let column = 0; column < width; column += TILE) {
+      scanLanes(slab, Math.min(slabStep, slabs - slab), column, Math.min(TILE, width - column));
     }
   }
-  return block ?? running;
+  return block;
 });
 
 /** Without an axis, it runs over the flattened array. */
@@ -83,7 +91,7 @@ export function scan(name: ScanName, array: ArrayExpr, along?: number): ArrayExp
 
   const onePerChunk = Axis.even(chunks[axis].count, 1);
   const totals = slice(scanBlocks([values], onePerChunk, true), axis, 0, -1);
-  const identity = filled(name, SCANS[name].identity, dtype, chunks.with(axis, Axis.even(1)));
+  const identity = filled(name, IDENTITIES[name], dtype, chunks.with(axis, Axis.even(1)));
   const starts = scan(name, withAxis(concatenate([identity, totals], axis), axis), axis);
   return scanBlocks([values, withChunks(starts, chunks.with(axis, onePerChunk))], chunks[axis], false);
 }

@@ -2,6 +2,7 @@ import { defineOperation } from "../graph/operation.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { promote } from "../simd/promotion.ts";
 import { apply } from "../simd/term.ts";
+import { typeCode } from "../simd/tiles.ts";
 import { Axis } from "./axis.ts";
 import { allocateBlock, type ShapedBlock } from "./block.ts";
 import { astype, mapValues } from "./blockwise.ts";
@@ -12,40 +13,51 @@ import { concatenate } from "./concatenate.ts";
 import { filled } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
-import { mapLanes } from "./lanes.ts";
-import { rechunk } from "./rechunk.ts";
+import { borrowLaneMachine, Port } from "./lane-machine.ts";
+import { longestLane, mapLanes } from "./lanes.ts";
+import { rechunk, withChunks } from "./rechunk.ts";
 import { inAnyOrder, ravel } from "./reshape.ts";
-import { isBefore, searchSorted } from "./search.ts";
 import { slice } from "./slice.ts";
-import { sort, sortRuns } from "./sort.ts";
+import { sort } from "./sort.ts";
 import { whenSized } from "./staged.ts";
 
-const DROP_REPEATS = defineOperation<NumericType, Placement>("array-distinct", ({ params, inputs, workspace }) => {
-  const sorted = inputs[0] as TypedArray;
-  const kept = allocateBlock(params, [sorted.length], workspace);
-  let count = 0;
-  for (let i = 0; i < sorted.length; i++) if (i === 0 || isBefore(sorted[i - 1], sorted[i])) kept[count++] = sorted[i];
-  return { data: kept.subarray(0, count), shape: [count] } satisfies ShapedBlock;
+const DISTINCT = defineOperation<NumericType, Placement>("array-distinct", ({ params, inputs, workspace }) => {
+  const values = inputs[0] as TypedArray;
+  const { length } = values;
+  using machine = borrowLaneMachine();
+  const [address, spare] = [machine.alloc(values.byteLength), machine.alloc(values.byteLength)];
+  machine.write(address, values);
+  machine.exports.sortLanes(typeCode(params), length, address, spare, length);
+  const shape = [length && machine.exports.dropRepeats(typeCode(params), length, address)];
+  const kept = new Port(machine, allocateBlock(params, shape, workspace), 0);
+  kept.store(0, shape[0], address);
+  return { data: kept.block, shape } satisfies ShapedBlock;
 });
 
-const IS_IN = defineOperation<undefined, Placement>("array-isin", ({ arg, inputs, workspace }) => {
+const IS_IN = defineOperation<NumericType, Placement>("array-isin", ({ params, arg, inputs, workspace }) => {
   const [values, sorted] = inputs as [TypedArray, TypedArray];
-  const block = allocateBlock("bool", arg.box.shape, workspace);
-  for (let i = 0; i < values.length; i++)
-    block[i] = Number(sorted[searchSorted(sorted, values[i], "left")] === values[i]);
-  return block;
+  using machine = borrowLaneMachine();
+  const [source, candidates] = [new Port(machine, values), new Port(machine, sorted, sorted.length)];
+  const found = new Port(machine, allocateBlock("bool", arg.box.shape, workspace), 4 * source.capacity);
+  candidates.load(0, sorted.length);
+  source.forEachLoad((first, count) => {
+    machine.exports.findAll(typeCode(params), count, found.address, source.address, candidates.address, sorted.length);
+    found.store(first, count);
+  });
+  return found.block;
 });
 
-export const SET_OPERATIONS = [DROP_REPEATS, IS_IN];
+export const SET_OPERATIONS = [DISTINCT, IS_IN];
 
 /** The distinct values in ascending order. All NaNs count as one. */
 export function unique(array: ArrayExpr): ArrayExpr {
   const { dtype } = array;
   const outline = { chunks: [Axis.unknown(blockCount(array.chunks))], dtype };
   if (!array.isSized) return whenSized("unique", [array], outline, ([sized]) => unique(sized));
-  const runs = sortRuns(inAnyOrder(array));
+  const flat = inAnyOrder(array);
+  const runs = withChunks(flat, [Axis.even(flat.size, longestLane())]);
   const last = Axis.unknown(runs.chunks[0].count);
-  const fewer = mapLanes([runs], { name: "unique", operation: DROP_REPEATS, params: dtype, last });
+  const fewer = mapLanes([runs], { name: "unique", operation: DISTINCT, params: dtype, last });
   if (last.count === 1) return fewer;
   return whenSized("unique", [fewer], { chunks: [last], dtype }, ([sized]) => {
     const sorted = sort(sized);
@@ -64,5 +76,5 @@ export function isin(array: ArrayExpr, candidates: ArrayExpr): ArrayExpr {
   }
   const type = promote(array.dtype, candidates.dtype);
   const inputs = [astype(array, type), rechunk(sort(ravel(astype(candidates, type))), -1)];
-  return new Chunkwise(inputs, { name: "isin", chunks, dtype: "bool", operation: IS_IN, params: undefined });
+  return new Chunkwise(inputs, { name: "isin", chunks, dtype: "bool", operation: IS_IN, params: type });
 }

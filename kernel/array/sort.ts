@@ -1,12 +1,12 @@
 // Lanes that fit a task are sorted there. Longer ones are sorted in runs, which are cut at sampled values and merged.
 import { bytesOf, copyBytes } from "../base/bytes.ts";
 import { eventually, type Steps } from "../base/eventually.ts";
-import { checkStop } from "../base/stop.ts";
 import { type HeldLayer, heldLayer, type Layer, readsAll, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Buckets, type Stream } from "../graph/stream.ts";
 import type { Stage } from "../plan/stage.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
+import { typeCode } from "../simd/tiles.ts";
 import { checkAxis } from "../values/shape.ts";
 import { moveaxis } from "./axes.ts";
 import { Axis } from "./axis.ts";
@@ -15,6 +15,7 @@ import { concatenate } from "./concatenate.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
 import { FromBlocks } from "./from-array.ts";
+import { borrowLaneMachine, Port, portForLanes } from "./lane-machine.ts";
 import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";
 import { reshape } from "./reshape.ts";
 import { isBefore, searchSorted, type Value } from "./search.ts";
@@ -31,13 +32,20 @@ interface Sample {
 const OVERSAMPLING = 2;
 const MOST_SAMPLES = 1024;
 
+/** `target` may be `source`. */
+function sortLanes(source: TypedArray, type: NumericType, length: number, target: TypedArray): void {
+  if (source.length === 0) return;
+  using machine = borrowLaneMachine();
+  const [values, spare] = [portForLanes(machine, source, length), new Port(machine, target, length)];
+  values.forEachLoad((first, count) => {
+    machine.exports.sortLanes(typeCode(type), count, values.address, spare.address, length);
+    spare.store(first, count, values.address);
+  });
+}
+
 const SORT_LANES = defineOperation<NumericType, Placement>("array-sort", ({ params, arg, inputs, workspace }) => {
   const block = allocateBlock(params, arg.box.shape, workspace);
-  copyBytes(bytesOf(block), 0, inputs[0] as TypedArray);
-  for (let start = 0, length = laneLength(arg); start < block.length; start += length) {
-    checkStop();
-    block.subarray(start, start + length).sort();
-  }
+  sortLanes(inputs[0] as TypedArray, params, laneLength(arg), block);
   return block;
 });
 
@@ -74,7 +82,8 @@ const MERGE_RUNS = defineOperation<NumericType, number>("sort-merge", ({ params,
       return true;
     });
   }
-  return block.sort();
+  sortLanes(block, params, block.length, block);
+  return block;
 });
 
 export const SORT_OPERATIONS = [SORT_LANES, SAMPLE_RUN, FIND_CUTS, CUT_RUN, MERGE_RUNS];
@@ -94,7 +103,7 @@ export function sort(array: ArrayExpr, along = -1): ArrayExpr {
 }
 
 /** Sorts each chunk of each lane. A lane that has several chunks has its blocks to itself. */
-export function sortRuns(array: ArrayExpr): ArrayExpr {
+function sortRuns(array: ArrayExpr): ArrayExpr {
   const cut = withAxis(array, array.ndim - 1, Axis.even(array.shape[array.ndim - 1], longestLane()));
   return mapLanes([cut], { name: "sort", operation: SORT_LANES, params: array.dtype });
 }

@@ -1,5 +1,5 @@
 import type { Fill } from "../simd/generators.ts";
-import type { NumericType } from "../simd/numeric-types.ts";
+import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { allocateTile, TILE, type TileMachine } from "../simd/tiles.ts";
 import type { Shape } from "../values/shape.ts";
 
@@ -7,9 +7,17 @@ import type { Shape } from "../values/shape.ts";
 export interface Strided {
   readonly type: NumericType;
   readonly fill: Fill;
+  /** The values themselves, unless they are generated. */
+  readonly block?: TypedArray;
   readonly first: number;
   /** 0 along an axis to which it is broadcast. */
   readonly strides: readonly number[];
+}
+
+/** The axes along which an operand changes, from that with the shortest stride on. */
+export function axesBySpeed(shape: Shape, strides: readonly number[]): number[] {
+  const axes = [...strides.keys()].filter((axis) => strides[axis] !== 0 && shape[axis] > 1);
+  return axes.sort((a, b) => Math.abs(strides[a]) - Math.abs(strides[b]));
 }
 
 /** Stores the offsets of a shape's positions as the list that the `gather` primitive takes, and returns its address. */

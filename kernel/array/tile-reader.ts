@@ -2,6 +2,7 @@ import { itemSize, type NumericType } from "../simd/numeric-types.ts";
 import type { TileInput } from "../simd/tile-code.ts";
 import { allocateTile, type TileMachine, typeCode } from "../simd/tiles.ts";
 import { offsetOf, type Shape, sizeOf, stridesOf } from "../values/shape.ts";
+import { canBePicked, pickFromBlock } from "./block-picker.ts";
 import { offsetsOf, runsOf } from "./runs.ts";
 import { storePositions, type Strided } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
@@ -9,15 +10,17 @@ import { readThroughWindow } from "./window-reader.ts";
 
 /** Shorter runs are not copied one by one. */
 const SHORTEST_RUN = 16;
+/** The same for a block that can be picked from. */
+const SHORTEST_COPIED_RUN = 96;
 
 /** Reads an operand's part of the current tile. A broadcast operand is read again only when that part changes. */
 export function readTiles(machine: TileMachine, tiling: Tiling, operand: Strided): TileInput {
-  const { type, fill, first, strides } = operand;
+  const { type, fill, block, first, strides } = operand;
   const inTile = strides.slice(tiling.axis);
   const own = tiling.tile.map((length, at) => (inTile[at] === 0 ? 1 : length));
   const ownInner = sizeOf(own.slice(1));
   const { outer, length: runLength } = runsOf(own, inTile);
-  const isDirect = runLength >= Math.min(SHORTEST_RUN, sizeOf(own));
+  const isDirect = runLength >= Math.min(canBePicked(block) ? SHORTEST_COPIED_RUN : SHORTEST_RUN, sizeOf(own));
   const runs = isDirect ? offsetsOf(outer, inTile) : [];
   const runBytes = runLength * itemSize(type);
   const currentOffset = (): number => first + offsetOf(tiling.position, strides);
@@ -31,7 +34,8 @@ export function readTiles(machine: TileMachine, tiling: Tiling, operand: Strided
   }
 
   let load: TileInput["load"] = loadOwn;
-  if (!isDirect) load = readThroughWindow(machine, tiling, operand);
+  if (!isDirect && canBePicked(block)) load = pickFromBlock(machine, tiling, operand, block);
+  else if (!isDirect) load = readThroughWindow(machine, tiling, operand);
   else if (sizeOf(own) < sizeOf(tiling.tile)) load = repeating(machine, type, own, tiling.tile, loadOwn);
   if (!tiling.shape.some((length, axis) => length > 1 && strides[axis] === 0)) return { load };
   let loadedOffset = -1;
@@ -57,11 +61,15 @@ function repeating(
   loadOwn: (address: number) => void,
 ): TileInput["load"] {
   const staged = allocateTile(machine);
-  const strides = stridesOf(own).map((stride, at) => (own[at] === 1 ? 0 : stride));
-  const positions = storePositions(machine, tile, strides);
   const code = typeCode(type);
+  const firstRepeated = own.findIndex((length, at) => length < tile[at]);
+  const isColumn = sizeOf(own.slice(firstRepeated)) === 1;
+  const strides = stridesOf(own).map((stride, at) => (own[at] === 1 ? 0 : stride));
+  const [spread, pattern] = isColumn
+    ? [machine.exports.repeat, sizeOf(tile.slice(firstRepeated))]
+    : [machine.exports.gather, storePositions(machine, tile, strides)];
   return (address, count) => {
     loadOwn(staged);
-    machine.exports.gather(code, count, address, staged, positions);
+    spread(code, count, address, staged, pattern);
   };
 }

@@ -1,47 +1,48 @@
 // The k largest or smallest values of each lane: those of each chunk, then those of several chunks' together, and so on.
 import { DaskError } from "../base/errors.ts";
-import { checkStop } from "../base/stop.ts";
 import { defineOperation } from "../graph/operation.ts";
-import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
+import { itemSize, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
+import { typeCode } from "../simd/tiles.ts";
 import { checkAxis } from "../values/shape.ts";
 import { moveaxis } from "./axes.ts";
 import { Axis } from "./axis.ts";
 import { allocateBlock } from "./block.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
+import { borrowLaneMachine, Port } from "./lane-machine.ts";
 import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";
-import { isBefore } from "./search.ts";
 import { flip, slice } from "./slice.ts";
 import { sort } from "./sort.ts";
 import { whenSized } from "./staged.ts";
 
 const FAN_IN = 16;
+/** As in assembly/best.ts. */
+const HEAP_ENTRY_BYTES = 16;
 
 /** Gives positions within each lane, best first. Of equal values, the earlier is better. */
-const BEST_POSITIONS = defineOperation<number, Placement>("array-top", ({ params: k, arg, inputs, workspace }) => {
-  const [values, length] = [inputs[0] as TypedArray, laneLength(arg)];
-  const block = allocateBlock("uint32", arg.box.shape, workspace) as Uint32Array;
-  const count = Math.min(Math.abs(k), length);
-  const isBetter = (a: number, b: number): boolean =>
-    k > 0 ? isBefore(values[b], values[a]) : isBefore(values[a], values[b]);
-  const compare = (a: number, b: number): number => Number(isBetter(b, a)) - Number(isBetter(a, b)) || a - b;
-  // Candidates gather until there are twice as many as needed. The worst that is kept then turns most others away.
-  const candidates = new Uint32Array(2 * count);
-  for (let start = 0, next = 0; start < values.length; start += length) {
-    checkStop();
-    let gathered = 0;
-    let worst = -1;
-    for (let at = start; at < start + length; at++) {
-      if (worst >= 0 && !isBetter(at, worst)) continue;
-      candidates[gathered++] = at;
-      if (gathered < candidates.length) continue;
-      checkStop();
-      worst = candidates.sort(compare)[(gathered = count) - 1];
+const BEST_POSITIONS = defineOperation<{ k: number; type: NumericType }, Placement>("array-top", (call) => {
+  const { k, type } = call.params;
+  const length = laneLength(call.arg);
+  const size = Math.min(Math.abs(k), length);
+  using machine = borrowLaneMachine();
+  const values = new Port(machine, call.inputs[0] as TypedArray);
+  const best = new Port(machine, allocateBlock("uint32", call.arg.box.shape, call.workspace), size);
+  const heap = machine.alloc(HEAP_ENTRY_BYTES * (size + 1));
+  machine.write(heap, Int32Array.of(size, k > 0 ? 0 : -1));
+  const [code, itemBytes] = [typeCode(type), itemSize(type)];
+  let [lane, position] = [0, 0];
+  values.forEachLoad((_, count) => {
+    for (let done = 0; done < count;) {
+      const offered = Math.min(count - done, length - position);
+      machine.exports.offerBest(code, offered, heap, values.address + done * itemBytes, position);
+      done += offered;
+      position = (position + offered) % length;
+      if (position > 0) continue;
+      machine.exports.drainBest(heap, best.address);
+      best.store(size * lane++, size);
     }
-    candidates.subarray(0, gathered).sort(compare);
-    for (let i = 0; i < count; i++) block[next++] = candidates[i] - start;
-  }
-  return block;
+  });
+  return best.block;
 });
 
 const PICK_IN_LANES = defineOperation<NumericType, Placement>(
@@ -84,7 +85,12 @@ export function topk(name: "topk" | "argtopk", array: ArrayExpr, k: number, alon
   for (;;) {
     const kept = Axis.of(values.chunks[last].sizes().map((size) => Math.min(size, Math.abs(k))));
     const spec = { name, last: kept };
-    const best = mapLanes([values], { ...spec, operation: BEST_POSITIONS, params: k, dtype: "uint32" });
+    const best = mapLanes([values], {
+      ...spec,
+      operation: BEST_POSITIONS,
+      params: { k, type: array.dtype },
+      dtype: "uint32",
+    });
     const pick = (from: ArrayExpr): ArrayExpr =>
       mapLanes([from, best], { ...spec, operation: PICK_IN_LANES, params: from.dtype });
     places = places

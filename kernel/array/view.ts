@@ -41,6 +41,12 @@ export function repeatsValues(view: View, shape: Shape): boolean {
   return shape.some((length, at) => length > 1 && !view.some(({ step, axis }) => step !== 0 && axis === at));
 }
 
+/** Whether the source's last axis is not the one along which the result moves fastest. */
+export function isTransposed(view: View): boolean {
+  const axes = view.filter(({ step }) => step !== 0).map(({ axis }) => axis);
+  return axes.some((axis) => axis > axes[axes.length - 1]);
+}
+
 export function isIdentity(view: View, shape: Shape): boolean {
   const stays = ({ start, step, axis }: Track, at: number): boolean =>
     start === 0 && (shape[at] === 1 || (step === 1 && axis === at));

@@ -5,7 +5,7 @@ import { itemSize } from "../simd/numeric-types.ts";
 import type { TileInput } from "../simd/tile-code.ts";
 import { allocateTile, TILE, type TileMachine, typeCode } from "../simd/tiles.ts";
 import { offsetOf, type Shape, sizeOf } from "../values/shape.ts";
-import { storePositions, type Strided } from "./strided.ts";
+import { axesBySpeed, storePositions, type Strided } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
 
 /** A window aims at what the second-level cache holds, within bounds on its runs, which must pay for their calls. */
@@ -29,8 +29,7 @@ interface Layout {
 export function readThroughWindow(machine: TileMachine, tiling: Tiling, operand: Strided): TileInput["load"] {
   const { type, fill, first, strides } = operand;
   const size = itemSize(type);
-  const axes = [...strides.keys()].filter((axis) => strides[axis] !== 0 && tiling.shape[axis] > 1);
-  axes.sort((a, b) => Math.abs(strides[a]) - Math.abs(strides[b]));
+  const axes = axesBySpeed(tiling.shape, strides);
   const window = chooseWindow(tiling, axes, strides, size);
   const { inRun, outer, staged, length } = layOut(window, axes, strides, size);
   const lowest = (shape: Shape): number =>

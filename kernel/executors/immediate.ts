@@ -9,7 +9,7 @@ import { createTasks, type Task } from "../scheduler/tasks.ts";
 import type { Executor } from "./executor.ts";
 import { NO_SLABS, runTask } from "./job.ts";
 import { readySteps } from "./steps.ts";
-import { bucketOf, load, storeHere } from "./stored.ts";
+import { bucketOf, load, NO_REGIONS, storeHere } from "./stored.ts";
 
 interface Result extends Held {
   readonly stored: Stored;
@@ -19,6 +19,12 @@ export function atOnce<T>(value: Eventually<T>): T {
   if (!(value instanceof Promise)) return value;
   value.catch(() => {});
   throw new DaskError("A computed value's methods cannot wait for anything. Use a lazy collection and compute().");
+}
+
+/** Offers a built-in block to this executor as it is, without a copy. */
+export function heldInPlace(block: unknown): Held {
+  const result: Result = { stored: { form: "block", tree: block, regions: NO_REGIONS }, bytes: 0 };
+  return result;
 }
 
 function run(keys: readonly Key[]): Result[] {

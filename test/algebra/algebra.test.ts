@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compute, da } from "dask-ts";
+import { compute, config, da } from "dask-ts";
 import { NUMERIC_TYPES } from "../../kernel/simd/numeric-types.ts";
 import { needsPython } from "../support/python.ts";
 import { assertAgree, assertClose, drawn, inAnyChunks } from "./reference.ts";
@@ -108,6 +108,10 @@ test("wrong shapes and options are refused where they are written", () => {
   assert.throws(() => inv(a), /square matrix/);
   assert.throws(() => solve(da.eye(3), [1, 2]), /3 rows/);
   assert.throws(() => qr(da.ones([1e5, 1e4])), /too wide/);
+  {
+    using _ = config.set({ "memory-limit": "256MiB" });
+    assert.throws(() => da.linalg.svd(da.ones([2000, 2000])), /too wide.*raise the limit/);
+  }
   assert.throws(() => norm(a, { ord: 3 }), /no matrix norm/);
   assert.throws(() => da.cov(a, { rowVar: false }), /rowvar/);
 });

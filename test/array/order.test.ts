@@ -70,7 +70,7 @@ test("a histogram finds its own range, and takes edges, weights and density", as
   ]);
   assert.deepEqual(await lists({ bins: 1 }, x.get(x.gt(9))), [[0], [0, 1]]);
   await assert.rejects(lists({}, x.div(0)), /must be finite/);
-  await assert.rejects(da.bincount(x.neg()).compute(), /negative value -5/);
+  await assert.rejects(da.bincount(x.neg()).compute(), /negative value -\d/);
 });
 
 test("nanargmax skips NaN, and refuses a lane that has nothing else", async () => {
@@ -83,4 +83,56 @@ test("nanargmax skips NaN, and refuses a lane that has nothing else", async () =
   );
   assert.deepEqual((await da.nanargmax(x, { axis: 1 }).compute()).toList(), [2, 1]);
   await assert.rejects(da.nanargmax(x, { axis: 0 }).compute(), /all NaN/);
+});
+
+test("sorting, selecting and searching agree with a plain sort, however the values are spread", async () => {
+  const [size, k] = [30_000, 700];
+  const x = da.random.normal({ size, chunks: 12_000, seed: 5 });
+  const spreads = [
+    x,
+    x.pow(9).mul(da.exp(x.mul(150))),
+    x.mul(1e-322),
+    da.where(x.abs().gt(2), x.div(0), x.round()).add(0),
+    x.mul(1e18).astype("int64"),
+    x
+      .mul(1e18)
+      .astype("uint64")
+      .mod(da.power(2, x.abs().mul(12).astype("uint64"))),
+    ...["float32", "int32", "uint16", "int8"].map((dtype) => x.mul(1e4).astype(dtype)),
+    da.arange(size),
+  ];
+  for (const spread of spreads) {
+    const values = await spread.add(0).compute();
+    const lazy = da.fromArray(values, { chunks: 12_000 });
+    const sorted = values.data.toSorted();
+    const few = values.data.slice(0, 300);
+    const results = await compute({
+      sorted: da.sort(lazy),
+      distinct: da.unique(lazy),
+      top: lazy.topk(k),
+      least: lazy.argtopk(-k),
+      ends: lazy.quantile([0, 1]),
+      median: lazy.get("1:").median(),
+      found: lazy.isin(few),
+    });
+    assert.deepEqual(results.sorted.data, sorted);
+    assert.deepEqual([...results.distinct.data], [...new Set(sorted)]);
+    assert.deepEqual(results.top.data, sorted.slice(-k).reverse());
+    const compare = (a, b) => Number(values.data[a] > values.data[b]) - Number(values.data[a] < values.data[b]);
+    assert.deepEqual(results.least.toList(), [...sorted.keys()].sort(compare).slice(0, k));
+    assert.deepEqual(results.ends.toList(), [sorted[0], sorted.at(-1)].map(Number));
+    assert.equal(results.median, Number(values.data.slice(1).sort()[size / 2 - 1]));
+    const wanted = new Set(few);
+    assert.deepEqual(
+      results.found.toList(),
+      Array.from(values.data, (value) => wanted.has(value)),
+    );
+  }
+});
+
+test("bincount grows with its values, and refuses more bins than memory has room for", async () => {
+  const counts = await da.bincount(da.arange(20_000, { chunks: 1500 }).floordiv(2)).compute();
+  assert.deepEqual(counts.data, new BigInt64Array(10_000).fill(2n));
+  await assert.rejects(da.bincount([1, 2 ** 40]).compute(), /cannot count the value 1099511627776/);
+  assert.throws(() => da.histogram([1], { bins: 2 ** 40 }), /bins are too many/);
 });

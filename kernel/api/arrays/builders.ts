@@ -87,20 +87,23 @@ export function axisIn<Axis extends Axes>(
   return (options as { axis?: Axis | null }).axis ?? undefined;
 }
 
-/** @param finish Turns an expression into what the class's methods return. */
-export function defineArrayMethods(target: { prototype: ArrayLike }, finish: (expr: ArrayExpr) => unknown): void {
+/** @param finish Builds an expression, and turns it into what the class's methods return. */
+export function defineArrayMethods(
+  target: { prototype: ArrayLike },
+  finish: (build: () => ArrayExpr) => unknown,
+): void {
   const methods = Object.entries<Builder>(builders()).map(([name, build]) => {
     function method(this: ArrayLike, ...args: never[]): unknown {
-      return finish(build(exprOf(this), ...args));
+      return finish(() => build(exprOf(this), ...args));
     }
     return [name, method] as const;
   });
   defineMethods(target, Object.fromEntries(methods));
   defineMethods(target, {
     get T(): unknown {
-      return finish(transpose(exprOf(this)));
+      return finish(() => transpose(exprOf(this)));
     },
-    applyOperator: (op: Operator, operands: readonly ArrayLike[]) => finish(applyToArrays(op, operands).expr),
+    applyOperator: (op: Operator, operands: readonly ArrayLike[]) => finish(() => applyToArrays(op, operands).expr),
   });
   defineOperators(target as never);
 }

@@ -45,7 +45,7 @@ export interface DaskArray<Result> extends ArrayMethods, ArrayFileMethods {
 /** A lazy array in blocks. It computes to an `NDArray`, or to a scalar if it has no dimensions. */
 export class DaskArray<Result = NDArray | Scalar> extends Collection<Result, ArrayExpr> {
   static {
-    defineArrayMethods(this, (expr) => new DaskArray(expr));
+    defineArrayMethods(this, (build) => new DaskArray(build()));
     defineArrayFileMethods(this);
   }
 

@@ -1,8 +1,12 @@
 // Gives a computed array the methods of a lazy one. Each builds the same expression and computes it at once.
 import { assemblyOf } from "../../array/assemble.ts";
 import type { ArrayExpr } from "../../array/expr.ts";
+import { FromValues, whileBorrowing } from "../../array/from-array.ts";
+import { inputsFirst } from "../../graph/walk.ts";
 import { privateWorkspace } from "../../memory/tree.ts";
+import type { Expr } from "../../plan/expr.ts";
 import { computeNow } from "../../plan/now.ts";
+import type { TypedArray } from "../../simd/numeric-types.ts";
 import { NDArray } from "../../values/ndarray.ts";
 import { type ArrayFileMethods, defineArrayFileMethods } from "../files/arrays.ts";
 import type { ArrayMethods } from "./array-methods.ts";
@@ -15,9 +19,14 @@ declare module "../../values/ndarray.ts" {
   }
 }
 
-function evaluate(array: ArrayExpr): unknown {
+function evaluate(build: () => ArrayExpr): unknown {
+  const array = whileBorrowing(build);
   const { operation, params } = assemblyOf(array);
-  const inputs = computeNow(array).blocks;
+  const inputs = computeNow(array).blocks as TypedArray[];
+  const isBorrowed = (node: Expr): boolean => node instanceof FromValues && node.values.data === inputs[0];
+  if (inputs.length === 1 && array.isSized && array.ndim > 0 && !inputsFirst<Expr>([array]).some(isBorrowed)) {
+    return new NDArray(inputs[0], array.shape, array.dtype);
+  }
   return operation.run({ params, inputs, arg: undefined, user: undefined, workspace: privateWorkspace });
 }
 

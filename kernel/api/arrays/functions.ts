@@ -1,10 +1,11 @@
 // The functions of `da` that take arrays. Each gives a lazy array.
 import { type ArgOptions, argReduce } from "../../array/arg-reductions.ts";
 import { moveaxis } from "../../array/axes.ts";
+import { bincount } from "../../array/bincount.ts";
 import { concatenate, stack } from "../../array/concatenate.ts";
 import { type CustomOptions, customReduction } from "../../array/custom-reduction.ts";
 import type { ArrayExpr } from "../../array/expr.ts";
-import { bincount, histogram, type HistogramOptions } from "../../array/histogram.ts";
+import { histogram, type HistogramOptions } from "../../array/histogram.ts";
 import { mapBlocks, type MapBlocksOptions } from "../../array/map-blocks.ts";
 import { type NaNReductionName, reduceSkippingNaN, replaceNaN } from "../../array/nan-reductions.ts";
 import { diff, roll } from "../../array/neighbours.ts";

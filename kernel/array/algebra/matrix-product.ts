@@ -127,7 +127,7 @@ export function matrixProduct(a: Operand, b: Operand): ArrayExpr {
     LEAST_WORK / sizeOf(largestBlock(results)),
     4 * LEAST_SIDE,
   );
-  const axis = common.largest > 2 * fair ? divided(common, Math.floor(common.largest / fair)) : common;
+  const axis = common.divided(Math.ceil(common.largest / Math.max(1, Math.floor(common.largest / fair))));
   const most = Math.min(affordable, fair);
   const perTask = most < axis.length ? Math.max(1, Math.floor(most / axis.largest)) : axis.count;
 
@@ -144,13 +144,6 @@ function cutResults(chunks: Chunks, depth: number, size: number): Chunks {
     const isTooFew =
       blockCount(chunks) < TASKS && sizeOf(block) * depth >= 2 * LEAST_WORK && block[longer] >= 2 * LEAST_SIDE;
     if (!isTooLarge && !isTooFew) return chunks;
-    chunks = chunks.with(longer, divided(chunks[longer], 2));
+    chunks = chunks.with(longer, chunks[longer].divided(Math.ceil(block[longer] / 2)));
   }
-}
-
-/** Cuts the largest chunks into that many pieces, and the others into pieces no larger. */
-function divided(axis: Axis, pieces: number): Axis {
-  const most = Math.ceil(axis.largest / pieces);
-  const cut = (size: number): number[] => Axis.even(size, Math.ceil(size / Math.ceil(size / most)) || 1).sizes();
-  return Axis.of(axis.sizes().flatMap(cut));
 }

@@ -1,8 +1,9 @@
 // QR and SVD of tall matrices. Leaves of whole rows are factored apart, and their triangles are stacked and factored in the
 // same way. The leaves depend on the shape alone, so the factors do not depend on the chunks.
 import { DaskError } from "../../base/errors.ts";
-import { formatCount, MIB } from "../../base/sizes.ts";
+import { formatBytes, MIB } from "../../base/sizes.ts";
 import { defineOperation, type Operation } from "../../graph/operation.ts";
+import { largestBlock } from "../../memory/budget.ts";
 import { formatShape } from "../../values/shape.ts";
 import { Axis } from "../axis.ts";
 import { allocateBlock } from "../block.ts";
@@ -18,8 +19,24 @@ import { borrowMatrixMachine, type MatrixMachine } from "./machine.ts";
 
 /** A leaf of this many values is factored within the cache. */
 const LEAF_VALUES = MIB / 8;
-/** A task holds a leaf and its part of Q in a memory of 32-bit addresses. */
-const MOST_LEAF_VALUES = 50_000_000;
+/** A task works in a memory of 32-bit addresses. */
+const MOST_TASK_BYTES = 2048 * MIB;
+/** How often a task holds a leaf, and the square whose singular values it finds, in its machine and outside it. */
+const COPIES_OF_LEAF = 5;
+const COPIES_OF_SQUARE = 12;
+
+/** A task may take the room of an input and a result of the largest size. */
+function checkRoom({ shape }: ArrayExpr, values: number): void {
+  const [needed, room] = [8 * values, 2 * largestBlock()];
+  if (needed <= Math.min(room, MOST_TASK_BYTES)) return;
+  const remedy =
+    needed > MOST_TASK_BYTES
+      ? `none can have more than ${formatBytes(MOST_TASK_BYTES)}. Use fewer columns.`
+      : `memory-limit leaves it ${formatBytes(room)}. Use fewer columns, or raise the limit.`;
+  throw new DaskError(
+    `A matrix of shape ${formatShape(shape)} is too wide to factor: a task needs ${formatBytes(needed)}, and ${remedy}`,
+  );
+}
 
 function factor(machine: MatrixMachine, leaf: Float64Array, columns: number): Householder {
   const matrix = columnMajor(machine, leaf.length / columns, columns);
@@ -66,12 +83,7 @@ export interface Factors {
 export function factorTall(matrix: ArrayExpr): Factors {
   const [length, n] = matrix.shape;
   const rows = Axis.even(length, Math.max(2 * n, Math.floor(LEAF_VALUES / n)));
-  if (rows.largest * n > MOST_LEAF_VALUES) {
-    const limit = `twice as many whole rows as there are columns must be at most ${formatCount(MOST_LEAF_VALUES)} values`;
-    throw new DaskError(
-      `A matrix of shape ${formatShape(matrix.shape)} is too wide to factor: ${limit}. Use fewer columns.`,
-    );
-  }
+  checkRoom(matrix, COPIES_OF_LEAF * rows.largest * n);
   const leaves = withChunks(matrix, [rows, Axis.even(n)]);
   const tops = Axis.even((rows.count - 1) * n + Math.min(n, rows.size(rows.count - 1)), n);
   const triangles = onBlocks(TRIANGLE, n, [leaves], [tops, Axis.even(n)]);
@@ -88,6 +100,7 @@ export function factorTall(matrix: ArrayExpr): Factors {
 /** Of a float64 matrix that has no more columns than rows, and is not empty. The singular values come as one row. */
 export function decomposeTall(matrix: ArrayExpr): [u: ArrayExpr, s: ArrayExpr, vt: ArrayExpr] {
   const n = matrix.shape[1];
+  checkRoom(matrix, COPIES_OF_SQUARE * n * n);
   const { r, timesQ } = factorTall(matrix);
   const parts = onBlocks(SQUARE_SVD, n, [r], [Axis.even(2 * n + 1), Axis.even(n)]);
   return [timesQ(slice(parts, 0, 0, n)), slice(parts, 0, n, n + 1), slice(parts, 0, n + 1, 2 * n + 1)];

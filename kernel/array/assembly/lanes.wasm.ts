@@ -1,0 +1,6 @@
+// Primitives that go along a lane value by value: sorting, searching, counting and scans.
+export * from "../../simd/assembly/heap";
+export { drainBest, offerBest } from "./best";
+export * from "./counts";
+export * from "./scans";
+export { dropRepeats, findAll, moveNaNLast, sortLanes, sortRanks } from "./sort";
