@@ -1,4 +1,5 @@
 // Puts a task's result into the block store's form, and takes it out again.
+import { deserialize, serialize } from "node:v8";
 import { andThen, type Eventually } from "../base/eventually.ts";
 import { checkStop } from "../base/stop.ts";
 import type { Operation } from "../graph/operation.ts";
@@ -12,6 +13,9 @@ import { copyResult, packResult, unpackResult } from "../shipping/results.ts";
 
 export const NO_REGIONS: readonly Region[] = [];
 
+/** A result with more arrays than this keeps its lists of parts in the store too. */
+const MOST_LISTED_ARRAYS = 256;
+
 /** Stored streams drain at once, so only those that are nested need scratch memory each. */
 const idleScratches: Scratch[] = [];
 
@@ -19,7 +23,7 @@ export type Store = (value: unknown, returns: Operation["returns"], writer: Tree
 
 export const storeOnWorker: Store = (value, returns, writer) =>
   returns === "block"
-    ? storeBlock(value, writer, checkStop)
+    ? andThen(storeBlock(value, writer, checkStop), (stored) => withListsPacked(stored, writer))
     : written("user value", writer.write(packResult(value), false), writer);
 
 /** @param checkAlive Throws if the memory may no longer be written to. */
@@ -62,38 +66,59 @@ function storeBlock(block: unknown, writer: TreeWriter, checkAlive: () => void):
   return written("block", writer.write(block, true), writer);
 }
 
+/**
+ * The parts of a shuffle are described by millions of small objects. As bytes in the store they spill like the data, and
+ * the scheduler's thread neither holds nor copies them.
+ */
+function withListsPacked(stored: Stored, writer: TreeWriter): Stored {
+  if (stored.form === "block" || writer.references <= MOST_LISTED_ARRAYS) return stored;
+  const pack = (parts: unknown): unknown => writer.write(serialize(parts), false);
+  return { ...stored, tree: mapLists(stored, pack) };
+}
+
+function mapLists({ form, tree }: Stored, map: (list: unknown) => unknown): unknown {
+  if (form === "buckets") return (tree as unknown[]).map(map);
+  return form === "stream" ? map(tree) : tree;
+}
+
+function partsIn(list: unknown, reader: TreeReader): unknown[] {
+  return Array.isArray(list) ? list : (deserialize(reader.read(list, privateWorkspace) as Uint8Array) as unknown[]);
+}
+
 export function forTravel(stored: Stored): Stored {
   return stored.form === "live" ? { form: "user value", tree: packResult(stored.tree), regions: NO_REGIONS } : stored;
 }
 
 export function bucketOf({ tree, regions }: Stored, bucket: number): Stored {
-  return { form: "stream", tree: (tree as unknown[][])[bucket], regions };
+  return { form: "stream", tree: (tree as unknown[])[bucket], regions };
 }
 
 /** The same result with its arrays in the tree itself, to be serialized at once for another process. */
 export function selfContained(stored: Stored, slabs: Slabs): Stored {
-  const { form, tree, regions } = forTravel(stored);
-  return { form, tree: new TreeReader(regions, slabs).read(tree, privateWorkspace), regions: NO_REGIONS };
+  const travelling = forTravel(stored);
+  const reader = new TreeReader(travelling.regions, slabs);
+  const tree = mapLists(travelling, (list) => partsIn(list, reader));
+  return { form: travelling.form, tree: reader.read(tree, privateWorkspace), regions: NO_REGIONS };
 }
 
 /** @param workspace Where a spilled block is read to. A spilled stream is read a part at a time. */
 export function load({ form, tree, regions }: Stored, slabs: Slabs, workspace: Workspace): Eventually<unknown> {
   if (form === "live") return copyResult(tree);
-  if (form === "stream") return loadStream(tree as unknown[], () => new TreeReader(regions, slabs), workspace);
+  if (form === "stream") return loadStream(tree, () => new TreeReader(regions, slabs), workspace);
   const value = regions.length === 0 ? tree : new TreeReader(regions, slabs).read(tree, workspace);
   return form === "user value" ? unpackResult(value) : value;
 }
 
-function loadStream(parts: readonly unknown[], newReader: () => TreeReader, workspace: Workspace): Stream<unknown> {
+function loadStream(list: unknown, newReader: () => TreeReader, workspace: Workspace): Stream<unknown> {
   const drain = (sink: Sink<unknown>): void => {
     const reader = newReader();
     const scratch = idleScratches.pop() ?? new Scratch();
-    parts.every((part) => {
+    partsIn(list, reader).every((part) => {
       scratch.reset();
       reader.nextPart();
       return sink(reader.read(part, scratch.workspace));
     });
     idleScratches.push(scratch);
   };
-  return new StoredStream(drain, () => newReader().read(parts, workspace) as unknown[]);
+  return new StoredStream(drain, () => newReader().read(partsIn(list, newReader()), workspace) as unknown[]);
 }

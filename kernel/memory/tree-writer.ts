@@ -23,6 +23,8 @@ export class TreeWriter extends TreeMapper {
   /** The filled part of each lease that the result keeps. */
   readonly #regions: { slab: number; offset: number; bytes: number }[] = [];
   inlineBytes = 0;
+  /** How many arrays are in the store. */
+  references = 0;
   /** Without one, every array stays in the tree. */
   readonly #lender: Lender | undefined;
   readonly #shares: Shares | undefined;
@@ -64,6 +66,7 @@ export class TreeWriter extends TreeMapper {
       if (isFinal && this.#private?.has(array.buffer) && array.byteLength === array.buffer.byteLength) return array;
       return new (arrayClass(className))(new Uint8Array(bytesOf(array)).buffer, 0, array.length);
     }
+    this.references++;
     const reference: Reference = [className, 0, 0, array.length];
     if (!this.#shares?.take(array, reference)) {
       [reference[1], reference[2]] = (isFinal && this.#keep(array)) || this.#copy(array);

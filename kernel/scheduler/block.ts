@@ -6,7 +6,7 @@ import type { StoredTree } from "../memory/tree.ts";
 /** A task's result, in a form that any thread can read. */
 export interface Stored extends StoredTree {
   /**
-   * The tree of a "stream" is the list of its parts, and that of "buckets" a list of such lists.
+   * The tree of a "stream" is the list of its parts, and that of "buckets" a list of such lists. Long lists are serialized.
    * "live" is a user's value as the single-threaded scheduler returned it. It is packed if it must travel.
    */
   readonly form: "block" | "stream" | "buckets" | "user value" | "live";

@@ -8,7 +8,8 @@ import type { Batch } from "../../values/column.ts";
 import { withScratch } from "../../values/gather-memory.ts";
 import { hashRows } from "../../values/hash.ts";
 import type { Bound } from "../formula/bound.ts";
-import { deal, dealBatch, type Route } from "../ordering/deal.ts";
+import { deal, dealBatch, DEALT_BATCH, type Route } from "../ordering/deal.ts";
+import { BatchJoiner } from "../ordering/long-batches.ts";
 import { mapBatches, type Partition } from "../partition.ts";
 import { Groups, type GroupSpec, type Part } from "./groups.ts";
 
@@ -38,7 +39,7 @@ export const FOLD = defineOperation<FoldParams>("frame.fold", ({ params, inputs 
 
 /** Deals parts into `buckets`, by the last digit of their keys' place among `size`. */
 export const DEAL_PARTS = defineOperation<Dealing>("frame.deal-groups", ({ params, inputs }) => {
-  return new Buckets<Part>(params.buckets, (put) => eachPart(inputs, (part) => dealPart(part, params, put)));
+  return new Buckets<Part>(params.buckets, (put) => eachLongPart(inputs, (part) => dealPart(part, params, put)));
 });
 
 export function tableRoom(memoryLimit: number): number {
@@ -53,6 +54,27 @@ export function eachPart(inputs: readonly unknown[], visit: (part: Part) => void
       return true;
     });
   }
+}
+
+/** Joins each run of parts of one kind, or dealing them again would leave pieces of a few rows. */
+function eachLongPart(inputs: readonly unknown[], visit: (part: Part) => void): void {
+  let run: { readonly first: Part; readonly joiner: BatchJoiner } | undefined;
+  const endRun = (): void => {
+    using joiner = run?.joiner;
+    joiner?.flush();
+    run = undefined;
+  };
+  eachPart(inputs, (part) => {
+    if (part.feed !== run?.first.feed || part.isFolded !== run.first.isFolded) endRun();
+    const types = part.batch.columns.map(({ type }) => type);
+    const sink = (batch: Batch): boolean => {
+      visit({ ...part, batch });
+      return true;
+    };
+    run ??= { first: part, joiner: new BatchJoiner(types, DEALT_BATCH, sink) };
+    run.joiner.add(part.batch);
+  });
+  endRun();
 }
 
 interface Dealing {

@@ -5,15 +5,15 @@ import { bitmapBytes, getBit, setBit } from "../../values/bits.ts";
 import type { Batch } from "../../values/column.ts";
 import { defineDestinationOperation, drainStored } from "../ordering/destinations.ts";
 import { emitWhere } from "../ordering/emit.ts";
-import { inLongBatches } from "../ordering/long-batches.ts";
+import { type BatchLength, inLongBatches } from "../ordering/long-batches.ts";
 import { ROW_OVERHEAD } from "../ordering/sizes.ts";
 import type { Partition } from "../partition.ts";
 import { type Broadcast, oncePerThread } from "./broadcast.ts";
 import { NO_ROW, unpaired } from "./build-side.ts";
 import { HashJoin, type JoinPlan } from "./hash-join.ts";
 
-/** With this many, each column of the build side is gathered from while it is in the cache. */
-const PROBED_ROWS = 131_072;
+/** With this many rows, each column of the build side is gathered from while it is in the cache. */
+const PROBED_BATCH: BatchLength = { full: 131_072, enough: 1 / 2 };
 
 const tableOf = oncePerThread((plan: Broadcast<JoinPlan>) => new HashJoin(plan.rows, plan));
 
@@ -31,7 +31,7 @@ export const JOIN_DESTINATION = defineDestinationOperation<JoinPlan & { readonly
   "frame.join-destination",
   (plan, [pieces, build]) =>
     new Stream((sink) => {
-      const probe = inLongBatches(pieces, plan.probeTypes, PROBED_ROWS);
+      const probe = inLongBatches(pieces, plan.probeTypes, PROBED_BATCH);
       using buffer = BatchBuffer.borrow(plan.buildTypes);
       let parts: JoinInParts | undefined;
       const wantsMore = drainStored(build, (batch) => {

@@ -7,17 +7,17 @@ import type { Batch, Column } from "../../values/column.ts";
 import { TextCoder } from "../../values/text-coder.ts";
 import type { DataType } from "../../values/types.ts";
 import type { FrameExpr } from "../frame-expr.ts";
-import { inLongBatches } from "../ordering/long-batches.ts";
+import { type BatchLength, inLongBatches } from "../ordering/long-batches.ts";
 import type { Partition } from "../partition.ts";
 import { KeepsColumns } from "./keeps-columns.ts";
 
-const FULL_ROWS = 65_536;
+const PERSISTED_BATCH: BatchLength = { full: 65_536, enough: 1 / 6 };
 
 /** Smaller batches are not worth coding. */
 const FEWEST_CODED_ROWS = 1024;
 
 export const REBATCH = defineOperation<readonly DataType[]>("frame.rebatch", ({ params: types, inputs }) =>
-  withTextCoded(inLongBatches(inputs[0] as Partition, types, FULL_ROWS, 1 / 4), types),
+  withTextCoded(inLongBatches(inputs[0] as Partition, types, PERSISTED_BATCH), types),
 );
 
 function withTextCoded(rows: Partition, types: readonly DataType[]): Partition {

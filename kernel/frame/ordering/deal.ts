@@ -8,10 +8,10 @@ import { sliceRows } from "../../values/slice.ts";
 import { takeRows } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Partition } from "../partition.ts";
-import { inLongBatches } from "./long-batches.ts";
+import { type BatchLength, inLongBatches } from "./long-batches.ts";
 
 /** The rows that are dealt at once. Every piece costs messages, so pieces should be large. */
-const DEALT_ROWS = 262_144;
+export const DEALT_BATCH: BatchLength = { full: 262_144, enough: 1 / 2 };
 
 /** Gives each row's destination, in an array that may be overwritten. */
 export type Route = (batch: Batch, allocate: Allocate) => Int32Array;
@@ -20,7 +20,7 @@ type Dealing = Pick<Routing, "divisor" | "buckets">;
 
 export function deal(partition: Partition, types: readonly DataType[], dealing: Dealing, route: Route): Buckets<Batch> {
   return new Buckets(dealing.buckets, (put) =>
-    inLongBatches(partition, types, DEALT_ROWS).drain((batch) => {
+    inLongBatches(partition, types, DEALT_BATCH).drain((batch) => {
       dealBatch(batch, dealing, route, put);
       return true;
     }),

@@ -1,6 +1,6 @@
 import { andThen, withResource } from "../../base/eventually.ts";
 import { MIB } from "../../base/sizes.ts";
-import { Stream } from "../../graph/stream.ts";
+import { type Sink, Stream } from "../../graph/stream.ts";
 import { batchBytes, BatchBuffer } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
@@ -8,27 +8,52 @@ import type { Partition } from "../partition.ts";
 
 const FULL_BYTES = 12 * MIB;
 
-/**
- * Joins short batches into ones of about `full` rows, or fewer if the rows are wide.
- * @param enough A batch of this share of a full one is handed on as it is.
- */
-export function inLongBatches(rows: Partition, types: readonly DataType[], full: number, enough = 1 / 2): Partition {
+export interface BatchLength {
+  /** The rows of a full batch, unless they are wide. */
+  readonly full: number;
+  /** A batch of this share of a full one is handed on as it is. */
+  readonly enough: number;
+}
+
+/** Joins short batches into long ones. `add` and `flush` say whether the sink wants more. */
+export class BatchJoiner implements Disposable {
+  readonly #pending: BatchBuffer;
+
+  constructor(
+    types: readonly DataType[],
+    private readonly length: BatchLength,
+    private readonly sink: Sink<Batch>,
+  ) {
+    this.#pending = BatchBuffer.borrow(types);
+  }
+
+  add(batch: Batch): boolean {
+    const [pending, { full, enough }, bytes] = [this.#pending, this.length, batchBytes(batch)];
+    if (batch.length >= enough * full || bytes >= enough * FULL_BYTES) return this.flush() && this.sink(batch);
+    const fits = pending.length + batch.length <= full && pending.byteLength + bytes <= FULL_BYTES;
+    if (!fits && !this.flush()) return false;
+    pending.append(batch);
+    return true;
+  }
+
+  flush(): boolean {
+    const wantsMore = this.#pending.length === 0 || this.sink(this.#pending.finish());
+    this.#pending.clear();
+    return wantsMore;
+  }
+
+  [Symbol.dispose](): void {
+    this.#pending[Symbol.dispose]();
+  }
+}
+
+export function inLongBatches(rows: Partition, types: readonly DataType[], length: BatchLength): Partition {
   return new Stream<Batch>((sink) =>
-    withResource(BatchBuffer.borrow(types), (pending) => {
-      const flush = (): boolean => {
-        const wantsMore = pending.length === 0 || sink(pending.finish());
-        pending.clear();
-        return wantsMore;
-      };
-      const drained = rows.drain((batch) => {
-        const bytes = batchBytes(batch);
-        if (batch.length >= enough * full || bytes >= enough * FULL_BYTES) return flush() && sink(batch);
-        const fits = pending.length + batch.length <= full && pending.byteLength + bytes <= FULL_BYTES;
-        if (!fits && !flush()) return false;
-        pending.append(batch);
-        return true;
-      });
-      return andThen(drained, () => void flush());
-    }),
+    withResource(new BatchJoiner(types, length, sink), (joiner) =>
+      andThen(
+        rows.drain((batch) => joiner.add(batch)),
+        () => void joiner.flush(),
+      ),
+    ),
   );
 }
