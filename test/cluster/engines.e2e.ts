@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -99,14 +99,14 @@ for (const [engine, packageName] of [
       const path = join(folder, "pid");
       const controller = new AbortController();
       const spin = delayed(() => {
-        writeFileSync(path, `${globalThis.process.pid}\n`);
+        writeFileSync(path, `${readlinkSync("/proc/thread-self")}\n`);
         for (;;);
       });
       const stuck = spin().compute({ signal: controller.signal });
       await until(() => existsSync(path) && readFileSync(path, "utf8").endsWith("\n"));
       controller.abort();
       await assert.rejects(stuck, { name: "AbortError" });
-      await until(() => !isRunning(Number(readFileSync(path, "utf8"))));
+      await until(() => !isRunning(readFileSync(path, "utf8").trim()));
     });
 
     test("a script that never closes its connection ends, prints its tasks' output, and leaves no sidecar or code", async () => {

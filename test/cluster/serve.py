@@ -64,7 +64,7 @@ def start_dask(folder: Path, stack: ExitStack, hosts: Iterator[Host]) -> Started
 def start_ray(folder: Path, stack: ExitStack) -> Started:
     from ray.cluster_utils import Cluster
 
-    node = {"node_ip_address": LOOPBACK, "num_cpus": 1, "num_gpus": 0, "object_store_memory": 2**30}
+    node = {"node_ip_address": LOOPBACK, "num_cpus": 1, "num_gpus": 0, "object_store_memory": 2**31}
     head = {**node, "resources": {"TPU": 0, "licence": 1}, "include_dashboard": False}
     cluster = Cluster(initialize_head=True, head_node_args=head)
     stack.callback(cluster.shutdown)

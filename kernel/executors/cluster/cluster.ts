@@ -13,9 +13,10 @@ import { unpackError } from "../../shipping/errors.ts";
 import type { Abroad, OwnExecutor, RunOptions } from "../executor.ts";
 import { NO_SLABS } from "../job.ts";
 import { Outbox } from "../outbox.ts";
-import { load, selfContained } from "../stored.ts";
+import { load } from "../stored.ts";
 import { Driver, type Reply } from "./driver.ts";
 import { GraphWriter } from "./graph.ts";
+import { fromFetched, fromPiece, toPiece } from "./pieces.ts";
 import type { ClusterFacts, Printed, TaskReport } from "./protocol.ts";
 
 class RemoteBlock implements Abroad {
@@ -23,6 +24,8 @@ class RemoteBlock implements Abroad {
     readonly cluster: Cluster,
     readonly name: string,
     readonly bytes: number,
+    /** The head of a small block, which is all of it. */
+    readonly head?: Buffer,
   ) {}
 
   async download(): Promise<Stored> {
@@ -34,6 +37,7 @@ interface ClusterRun extends RunInfo {
   readonly tasks: readonly Task[];
   /** By place. */
   readonly sizes: number[];
+  readonly heads: Map<number, Buffer>;
   done: number;
 }
 
@@ -87,8 +91,11 @@ export class Cluster {
   }
 
   async download(blocks: readonly RemoteBlock[]): Promise<Stored[]> {
-    const order = { id: this.#driver.newId(), op: "fetch", blocks: blocks.map((block) => block.name) };
-    return this.#checked(await this.#driver.request(order)).blobs.map((blob) => deserialize(blob) as Stored);
+    const names = blocks.filter((block) => !block.head).map((block) => block.name);
+    const order = { id: this.#driver.newId(), op: "fetch", blocks: names };
+    const blobs = names.length > 0 ? this.#checked(await this.#driver.request(order)).blobs : [];
+    let at = 0;
+    return blocks.map(({ head }) => (head ? fromPiece(head) : fromFetched(blobs[at++], blobs[at++])));
   }
 
   close(): Promise<void> {
@@ -100,8 +107,8 @@ export class Cluster {
     const { outbox = new Outbox(), resources = {} } = options;
     const id = this.#driver.newId();
     const total = tasks.filter((task) => task.layer.kind !== "held").length;
-    const run: ClusterRun = { id: newRunId(), tasks, total, done: 0, isInline: false, sizes: [] };
-    const { nodes, blobs, positions } = await this.#write(run, outbox);
+    const run: ClusterRun = { id: newRunId(), tasks, total, done: 0, isInline: false, sizes: [], heads: new Map() };
+    const { nodes, blobs, positions } = await this.#write(run, outputs, outbox);
     const names = outputs.map((_, at) => `${id}/${at}`);
     const order = {
       id,
@@ -121,7 +128,9 @@ export class Cluster {
       const reply = await this.#driver.request(order, blobs, signal);
       if (reply.header.failure) failure = { error: undefined, task: tasks[reply.header.failure.place ?? -1] };
       this.#checked(reply);
-      return outputs.map(({ place }, at) => new RemoteBlock(this, names[at], run.sizes[place] ?? 0));
+      return outputs.map(
+        ({ place }, at) => new RemoteBlock(this, names[at], run.sizes[place] ?? 0, run.heads.get(place)),
+      );
     } catch (error) {
       this.#driver.tell({ op: "cancel", run: id });
       this.#driver.tell({ op: "release", blocks: names });
@@ -134,8 +143,8 @@ export class Cluster {
     }
   }
 
-  async #write({ tasks, sizes }: ClusterRun, outbox: Outbox): Promise<GraphWriter> {
-    const graph = new GraphWriter(outbox);
+  async #write({ tasks, total, sizes }: ClusterRun, outputs: readonly Task[], outbox: Outbox): Promise<GraphWriter> {
+    const graph = new GraphWriter(outbox, total, new Set(outputs));
     for (const task of tasks) {
       if (task.layer.kind !== "held") {
         graph.addTask(task);
@@ -145,24 +154,24 @@ export class Cluster {
       task.state = "done";
       sizes[task.place] = block.bytes;
       if (block instanceof RemoteBlock && block.cluster === this) graph.addHeld(task, block.name);
-      else
-        graph.addValue(
-          task,
-          block instanceof Block ? selfContained(block.stored, this.#localSlabs) : await (block as Abroad).download(),
-        );
+      else {
+        const stored = block instanceof Block ? block.stored : await (block as Abroad).download();
+        graph.addValue(task, toPiece(stored, this.#localSlabs));
+      }
     }
     return graph;
   }
 
-  #hear({ run: id, place, worker, times, bytes, output }: TaskReport): void {
+  #hear({ run: id, place, worker, times, bytes, head, output }: TaskReport): void {
+    print(output);
     const run = this.#runs.get(id);
     if (!run) return;
-    print(output);
     const task = run.tasks[place];
     // A task is reported again if the engine had to recompute it.
     if (task.state !== "done") run.done++;
     task.state = "done";
     run.sizes[place] = bytes;
+    if (head) run.heads.set(place, Buffer.from(head, "base64"));
     if (!this.#lanes.has(worker)) this.#lanes.set(worker, this.#lanes.size);
     const finished = { tasks: [task], worker: this.#lanes.get(worker) as number, times, results: [{ bytes }] };
     listeners.emit((listener) => listener.tasksFinished?.(run, finished));

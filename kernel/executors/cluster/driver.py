@@ -12,12 +12,13 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from engine import Code, Engine, Graph, Handle, Node, Running
-from sidecars import FAILED, Blob, Header, read_frame, write_frame
+from sidecars import FAILED, Blob, Header, blobs_of, piece_of, read_frame, write_frame
 
 REACH_SECONDS = 5
 CLOSE_SECONDS = 10
 WORKER_FILES = ["package.json", "dist/*.js", "dist/*.wasm", "dist/chunks/*"]
-WORKER_PACKAGES = ["apache-arrow", "parquet-wasm"]
+KERNEL_PACKAGES = {"typescript", "elkjs", "@types", "undici-types"}
+"""Of the packages that the build puts in dist/node_modules, those that no task loads."""
 
 
 class Refusal(Exception):
@@ -25,7 +26,8 @@ class Refusal(Exception):
 
 
 def pack_code(package: Path) -> Code:
-    patterns = [*WORKER_FILES, *(f"dist/node_modules/{name}/**/*.*" for name in WORKER_PACKAGES)]
+    packages = set(os.listdir(package / "dist/node_modules")) - KERNEL_PACKAGES
+    patterns = [*WORKER_FILES, *(f"dist/node_modules/{name}/**/*.*" for name in packages)]
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", strict_timestamps=False) as files:
         for pattern in patterns:
@@ -86,7 +88,7 @@ class Driver:
         orders = io.BufferedReader(io.FileIO(0))
         try:
             while True:
-                self.obey(*read_frame(orders.readinto))
+                self.obey(*read_frame(orders, bytearray))
         except EOFError:
             deadline = threading.Timer(CLOSE_SECONDS, os._exit, [1])
             deadline.start()
@@ -103,7 +105,7 @@ class Driver:
                 self.answer_later(order, lambda: self.finish(order, run))
             elif order["op"] == "fetch":
                 handles = [self.held[name] for name in order["blocks"]]
-                self.answer_later(order, lambda: [value[0] for value in self.engine.fetch(handles)])
+                self.answer_later(order, lambda: blobs_of(value[0] for value in self.engine.fetch(handles)))
             elif order["op"] == "end-sidecars":
                 self.answer_later(order, lambda: self.engine.end_sidecars(order["actor"]))
             elif order["op"] == "release":
@@ -116,18 +118,22 @@ class Driver:
 
     def graph_of(self, order: Header, blobs: list[bytearray]) -> Graph:
         common = {"run": order["id"], "outbox": order["outbox"], "actor": order["actor"]}
+        outputs = set(order["outputs"])
 
-        def node_of(spec: Header) -> Node:
-            node = Node(spec["name"], bucket=spec.get("bucket"), inputs=spec.get("inputs", ()))
+        def node_of(at: int, spec: Header) -> Node:
+            node = Node(spec["name"], rank=spec.get("rank"), bucket=spec.get("bucket"), inputs=spec.get("inputs", ()))
             if "held" in spec:
                 node.held = self.held[spec["held"]]
             elif "task" in spec:
-                node.task = {**common, **spec["task"], "blob": blobs[spec["blob"]]}
-            elif "blob" in spec:
-                node.value = [blobs[spec["blob"]]]
+                task = spec["task"]
+                carried = [piece_of(blobs[each["blob"]]) if "blob" in each else None for each in task["shared"]]
+                node.task = common | task | {"blob": blobs[task["blob"]], "carried": carried, "is_output": at in outputs}
+            elif "value" in spec:
+                node.value = [piece_of(blobs[spec["value"]], blobs[spec["value"] + 1])]
             return node
 
-        return Graph([node_of(spec) for spec in order["nodes"]], order["outputs"], order["resources"], order["actor"])
+        nodes = [node_of(at, spec) for at, spec in enumerate(order["nodes"])]
+        return Graph(nodes, order["outputs"], order["resources"], order["actor"])
 
     def finish(self, order: Header, run: Running) -> None:
         try:

@@ -5,7 +5,7 @@ import type { Socket } from "node:net";
 import { dirname } from "node:path";
 import { assetPath } from "../../base/assets.ts";
 import { DaskError, quote } from "../../base/errors.ts";
-import { type Frame, readFrames, writeFrame } from "./frames.ts";
+import { type Blob, type Frame, readFrames, writeFrame } from "./frames.ts";
 import type { DriverMessage, TaskReport } from "./protocol.ts";
 
 export type Reply = Frame<Extract<DriverMessage, { id: number }>>;
@@ -56,7 +56,7 @@ export class Driver {
   /** Aborting the signal gives up on the reply. */
   async request(
     order: { readonly id: number } & Record<string, unknown>,
-    blobs?: readonly Uint8Array[],
+    blobs?: readonly Blob[],
     signal?: AbortSignal,
   ): Promise<Reply> {
     if (this.lost) throw this.lost;

@@ -31,6 +31,8 @@ class Node:
     held: Handle = None
     value: Value | None = None
     task: Header | None = None
+    rank: int | None = None
+    """Tasks of the same rank are best run on the same worker."""
     bucket: int | None = None
     inputs: Sequence[int] = ()
     """Positions of earlier nodes."""

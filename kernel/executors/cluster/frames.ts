@@ -6,12 +6,23 @@ export interface Frame<Header> {
   readonly blobs: Buffer[];
 }
 
-export function writeFrame(stream: Writable, header: object, blobs: readonly Uint8Array[] = []): void {
-  const text = Buffer.from(JSON.stringify({ ...header, sizes: blobs.map((blob) => blob.length) }));
+/** Bytes that are sent as one, from wherever they lie. */
+export type Blob = readonly Uint8Array[];
+
+export function sizeOfBlob(blob: Blob): number {
+  return blob.reduce((total, span) => total + span.length, 0);
+}
+
+export function spansOfFrame(header: object, blobs: readonly Blob[]): Uint8Array[] {
+  const text = Buffer.from(JSON.stringify({ ...header, sizes: blobs.map(sizeOfBlob) }));
   const length = Buffer.allocUnsafe(4);
   length.writeUInt32LE(text.length);
+  return [length, text, ...blobs.flat()];
+}
+
+export function writeFrame(stream: Writable, header: object, blobs: readonly Blob[] = []): void {
   stream.cork();
-  for (const piece of [length, text, ...blobs]) stream.write(piece);
+  for (const span of spansOfFrame(header, blobs)) stream.write(span);
   stream.uncork();
 }
 

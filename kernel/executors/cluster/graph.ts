@@ -1,23 +1,39 @@
 // A run's tasks as the nodes and blobs that the driver takes.
 import { serialize } from "node:v8";
+import { KIB, MIB } from "../../base/sizes.ts";
 import { keyName, type Layer } from "../../graph/layer.ts";
-import type { Stored } from "../../scheduler/block.ts";
 import type { Task } from "../../scheduler/tasks.ts";
 import type { Outbox } from "../outbox.ts";
 import { stepsOf } from "../steps.ts";
-import type { GraphNode, SharedBlob, TaskBlob } from "./protocol.ts";
+import type { Blob } from "./frames.ts";
+import type { Piece } from "./pieces.ts";
+import type { GraphNode, Shared, TaskBlob } from "./protocol.ts";
+
+/**
+ * An engine places a task where its inputs are, so code that was an input would draw all its tasks to one worker. Each task
+ * carries a copy instead, if that is this small, or if copies for all of the run's tasks would be no larger than the total.
+ */
+const CARRIED_ALWAYS = 4 * KIB;
+const CARRIED_IN_TOTAL = 16 * MIB;
+
+/** The position of a blob that tasks carry, or of a node that they read. */
+type Source = { readonly blob: number } | { readonly node: number };
 
 export class GraphWriter {
   readonly nodes: GraphNode[] = [];
-  readonly blobs: Uint8Array[] = [];
+  readonly blobs: Blob[] = [];
   /** By the place of each task: its node. */
   readonly positions: number[] = [];
   readonly #outbox: Outbox;
-  readonly #shared = new Map<string, number>();
+  readonly #largestCarried: number;
+  readonly #outputs: ReadonlySet<Task>;
+  readonly #sources = { layers: new Map<number, Source>(), crates: new Map<number, Source>() };
   readonly #layers = new Map<Layer, { readonly id: number; readonly steps: TaskBlob["steps"] }>();
 
-  constructor(outbox: Outbox) {
+  constructor(outbox: Outbox, taskCount: number, outputs: ReadonlySet<Task>) {
     this.#outbox = outbox;
+    this.#largestCarried = Math.max(CARRIED_ALWAYS, CARRIED_IN_TOTAL / taskCount);
+    this.#outputs = outputs;
   }
 
   addHeld({ layer }: Task, held: string): void {
@@ -25,19 +41,26 @@ export class GraphWriter {
   }
 
   /** A block from elsewhere, which goes along with the graph. */
-  addValue({ layer }: Task, value: Stored): void {
-    this.positions.push(this.#add({ name: layer.name, blob: this.#blob(value) }));
+  addValue({ layer }: Task, piece: Piece): void {
+    this.positions.push(this.#addPiece(layer.name, piece));
   }
 
   addTask(task: Task): void {
     const { layer, index, place } = task;
     const { id, steps } = this.#packed(layer);
     const isAlone = layer.size === 1;
-    const shared = new Map<string, () => SharedBlob>(isAlone ? [] : [[`layer ${id}`, () => ({ steps })]]);
-    for (const crate of steps.flatMap((step) => step.user?.crates ?? []))
-      shared.set(`crate ${crate}`, () => ({ crate: this.#outbox.crate(crate) }));
+    const shared: Shared[] = [];
+    const inputs: number[] = [];
+    const share = (kind: Shared["kind"], id: number, make: () => unknown): void => {
+      const source = this.#sources[kind].get(id) ?? this.#addShared(make());
+      this.#sources[kind].set(id, source);
+      if ("node" in source) inputs.push(source.node);
+      shared.push({ kind, id, blob: "blob" in source ? source.blob : undefined });
+    };
+    if (!isAlone) share("layers", id, () => steps);
+    for (const crate of new Set(steps.flatMap((step) => step.user?.crates ?? [])))
+      share("crates", crate, () => this.#outbox.crate(crate));
 
-    const inputs = [...shared].map(([name, make]) => this.#share(name, make));
     task.inputs.forEach((input, at) => {
       const [position, bucket] = [this.positions[input.place], task.buckets?.[at]];
       inputs.push(bucket === undefined ? position : this.#add({ name: "bucket", bucket, inputs: [position] }));
@@ -45,8 +68,15 @@ export class GraphWriter {
     const args = stepsOf(layer).map((step) => step.arg?.(index));
     const own: TaskBlob = isAlone ? { layer: undefined, steps, args } : { layer: id, steps: [], args };
     const retries = (layer.kind === "tasks" && layer.retries) || 0;
-    const described = { name: keyName(task), place, retries, shared: [...shared.keys()] };
-    this.positions.push(this.#add({ name: layer.name, blob: this.#blob(own), task: described, inputs }));
+    const described = { name: keyName(task), place, retries, blob: this.blobs.push([serialize(own)]) - 1, shared };
+    this.positions.push(this.#add({ name: layer.name, task: described, rank: this.#rankOf(task), inputs }));
+  }
+
+  /** Arrays that are persisted side by side are mostly combined block by block. */
+  #rankOf(task: Task): number | undefined {
+    const { layer, index, inputs } = task;
+    const isArraySource = inputs.length === 0 && layer.kind === "tasks" && layer.blockBytes !== undefined;
+    return isArraySource && layer.size > 1 && this.#outputs.has(task) ? index : undefined;
   }
 
   #packed(layer: Layer): { readonly id: number; readonly steps: TaskBlob["steps"] } {
@@ -55,13 +85,14 @@ export class GraphWriter {
     return packed;
   }
 
-  #share(name: string, make: () => SharedBlob): number {
-    if (!this.#shared.has(name)) this.#shared.set(name, this.#add({ name: "code", blob: this.#blob(make()) }));
-    return this.#shared.get(name) as number;
+  #addShared(value: unknown): Source {
+    const bytes = serialize(value);
+    if (bytes.length <= this.#largestCarried) return { blob: this.blobs.push([bytes]) - 1 };
+    return { node: this.#addPiece("code", [[bytes], []]) };
   }
 
-  #blob(value: unknown): number {
-    return this.blobs.push(serialize(value)) - 1;
+  #addPiece(name: string, piece: Piece): number {
+    return this.#add({ name, value: this.blobs.push(...piece) - piece.length });
   }
 
   #add(node: GraphNode): number {

@@ -7,8 +7,11 @@ import pickle
 import sys
 import types
 import uuid
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable
 from functools import partial
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 
 import ray
 from engine import Code, Graph, Handle, Report
@@ -18,22 +21,54 @@ from sidecars import Header, Value
 # Ray's own, which are no use to a task that asks by name.
 BUILT_IN_RESOURCES = ("CPU", "memory", "object_store_memory", "node:")
 
+KEPT_ENDINGS = 64
+"""A task tells its worker of this many leases that have ended. A sidecar drops the copies of older ones for room."""
 
-def run_task(name: str, code: list[Handle], task: Header, *values: Value) -> tuple[Header, Value]:
-    """The code is in a list so that Ray does not fetch it for every task."""
-    if name not in sys.modules:
-        source, archive = ray.get(code[0])
+
+class Runner:
+    """One client's part of a worker process. Ray does not say when a value is freed, so copies last for a lease."""
+
+    def __init__(self, name: str) -> None:
+        # Waiting for an object would make Ray start another worker process.
+        source, archive = pickle.loads(kv._internal_kv_get(f"{name}/code"))
         module = types.ModuleType(name)
         exec(source, module.__dict__)
-        module.__dict__["instance"] = module.Sidecars(archive)
-        sys.modules[name] = module
-    report, result = sys.modules[name].instance.run(task, values, partial(kv._internal_kv_exists, task["cancelled"]))
-    return report, shareable(result)
+        self.sidecars = module.Sidecars(archive)
+        self.copies: defaultdict[int | None, set[str]] = defaultdict(set)
+
+    def run(self, task: Header, values: tuple[Value, ...]) -> tuple[Header, Value]:
+        self.end(task["ended"])
+        try:
+            for lease, value in zip(task["input_leases"], values, strict=True):
+                self.note(lease, value)
+            report, result = self.sidecars.run(task, values, partial(kv._internal_kv_exists, task["cancelled"]))
+            self.note(task["lease"], result)
+            return report, result
+        finally:
+            self.end([None])
+
+    def note(self, lease: int | None, value: Value) -> None:
+        for _, _, name in value:
+            if name is not None:
+                self.copies[lease].add(name)
+
+    def end(self, leases: Iterable[int | None]) -> None:
+        for lease in leases:
+            for name in self.copies.pop(lease, ()):
+                self.sidecars.forget(name)
+
+
+def run_task(name: str, task: Header, *values: Value) -> tuple[Any, ...]:
+    """Returns a report, and then the result, or each of the buckets that are asked for."""
+    if name not in sys.modules:
+        sys.modules[name] = Runner(name)  # type: ignore[assignment]
+    report, result = sys.modules[name].run(task, values)
+    return report, *([pick(result, bucket) for bucket in task["buckets"]] or [shareable(result)])
 
 
 def shareable(value: Value) -> Value:
     """Such blobs are read from Ray's object store without a copy."""
-    return [pickle.PickleBuffer(blob) for blob in value]
+    return [(pickle.PickleBuffer(head), pickle.PickleBuffer(body), name) for head, body, name in value]
 
 
 def pick(value: Value, bucket: int) -> Value:
@@ -43,16 +78,43 @@ def pick(value: Value, bucket: int) -> Value:
 class Host:
     """The process of an actor."""
 
-    def run(self, *args: Any) -> tuple[Header, Value]:
+    def run(self, *args: Any) -> tuple[Any, ...]:
         return run_task(*args)
 
 
 ray.cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
 
+class Lease:
+    """Sidecars may keep their copies of some values for as long as this can be reached."""
+
+    ids = count()
+
+    def __init__(self, ended: deque[int]) -> None:
+        self.id, self.ended = next(self.ids), ended
+
+    def __del__(self) -> None:
+        self.ended.append(self.id)
+
+
+class Held(NamedTuple):
+    ref: Handle
+    lease: Lease | None
+
+
+def buckets_returned(graph: Graph) -> dict[int, list[int]]:
+    """The buckets that each task returns as objects of their own. An output stays whole, for runs to come."""
+    outputs = set(graph.outputs)
+    buckets = defaultdict(set)
+    for node in graph.nodes:
+        if node.bucket is not None and node.inputs[0] not in outputs:
+            buckets[node.inputs[0]].add(node.bucket)
+    return {at: sorted(read) for at, read in buckets.items()}
+
+
 class RayRun:
-    def __init__(self, flag: str, reports: list[Handle], outputs: list[Handle], report: Report) -> None:
-        self.flag, self.pending, self.outputs, self.report = flag, reports, outputs, report
+    def __init__(self, flag: str, reports: list[Handle], outputs: list[Held], lease: Lease, report: Report) -> None:
+        self.flag, self.pending, self.outputs, self.lease, self.report = flag, reports, outputs, lease, report
 
     def wait(self) -> list[Handle]:
         while self.pending:
@@ -82,10 +144,12 @@ class RayEngine:
     def __init__(self, address: str, code: Code, report: Report) -> None:
         context = ray.init(address=address.removeprefix("ray://"), log_to_driver=False, logging_level="error")
         self.dashboard = context.dashboard_url and f"http://{context.dashboard_url}"
-        self.setting = (code.module, [ray.put((code.source, code.archive))])
+        self.name = code.module
+        kv._internal_kv_put(f"{self.name}/code", pickle.dumps((code.source, code.archive)))
+        self.ended: deque[int] = deque(maxlen=KEPT_ENDINGS)
         self.report = report
         self.run_task: Any = ray.remote(run_task)
-        self.pick: Any = ray.remote(num_cpus=0)(pick)
+        self.pick: Any = ray.remote(pick)
         self.host = ray.remote(num_cpus=0)(Host)
         self.hosts: dict[int, Any] = {}
 
@@ -97,24 +161,37 @@ class RayEngine:
     def start(self, graph: Graph) -> RayRun:
         resources = dict(graph.resources)
         needs = {"num_gpus": resources.pop("GPU", 0), "resources": resources}
-        flag = f"{self.setting[0]}/{uuid.uuid4().hex}"
-        refs: list[Handle] = []
+        flag = f"{self.name}/{uuid.uuid4().hex}"
+        common = {"cancelled": flag, "ended": list(self.ended)}
+        for_run, for_outputs = Lease(self.ended), Lease(self.ended)
+        outputs = set(graph.outputs)
+        readers = Counter(at for node in graph.nodes for at in node.inputs)
+        buckets = buckets_returned(graph)
+        handles: list[Held] = []
+        dealt: dict[tuple[int, int], Handle] = {}
         reports = []
-        for node in graph.nodes:
-            inputs = [refs[at] for at in node.inputs]
+        for at, node in enumerate(graph.nodes):
+            inputs = [handles[position] for position in node.inputs]
+            lease = for_outputs if at in outputs else for_run if readers[at] > 1 else None
             if node.task is not None:
+                own = buckets.get(at, [])
+                leases = {"lease": lease and lease.id, "input_leases": [each.lease and each.lease.id for each in inputs]}
+                options = {"name": node.task["name"], "num_returns": 1 + max(1, len(own))}
                 if graph.actor is None:
-                    method = self.run_task.options(name=node.task["name"], num_returns=2, **needs)
+                    method = self.run_task.options(**options, **needs)
                 else:
-                    method = self.host_of(graph.actor).run.options(name=node.task["name"], num_returns=2)
-                report, ref = method.remote(*self.setting, {**node.task, "cancelled": flag}, *inputs)
+                    method = self.host_of(graph.actor).run.options(**options)
+                task = node.task | common | leases | {"buckets": own}
+                report, *refs = method.remote(self.name, task, *(each.ref for each in inputs))
                 reports.append(report)
-                refs.append(ref)
+                dealt.update(zip(((at, bucket) for bucket in own), refs, strict=False))
+                handles.append(Held(refs[0], lease))
             elif node.bucket is not None:
-                refs.append(self.pick.remote(*inputs, node.bucket))
+                ref = dealt.get((node.inputs[0], node.bucket)) or self.pick.remote(inputs[0].ref, node.bucket)
+                handles.append(Held(ref, None))
             else:
-                refs.append(node.held if node.value is None else ray.put(shareable(node.value)))
-        return RayRun(flag, reports, [refs[at] for at in graph.outputs], self.report)
+                handles.append(node.held if node.value is None else Held(ray.put(shareable(node.value)), lease))
+        return RayRun(flag, reports, [handles[at] for at in graph.outputs], for_run, self.report)
 
     def host_of(self, actor: int) -> Any:
         if actor not in self.hosts:
@@ -122,7 +199,7 @@ class RayEngine:
         return self.hosts[actor]
 
     def fetch(self, handles: list[Handle]) -> list[Value]:
-        return ray.get(handles)
+        return ray.get([handle.ref for handle in handles])
 
     def end_sidecars(self, actor: int | None) -> None:
         """Ray's workers cannot be addressed, so only an actor's sidecar ends before the client does."""
@@ -130,5 +207,5 @@ class RayEngine:
             ray.kill(self.hosts.pop(actor))
 
     def close(self) -> None:
-        kv._internal_kv_del(self.setting[0], del_by_prefix=True)
+        kv._internal_kv_del(self.name, del_by_prefix=True)
         ray.shutdown()

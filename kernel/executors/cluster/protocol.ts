@@ -1,23 +1,33 @@
 // What the frames hold. `driver.py` and `sidecars.py` are the other side.
-import type { Crate } from "../../shipping/shipment.ts";
 import type { StepOrder } from "../wire.ts";
 
 export type Printed = readonly (readonly [name: "stdout" | "stderr", text: string])[];
+
+/** A layer's steps or a crate, which many tasks share and a thread keeps. */
+export interface Shared {
+  readonly kind: "layers" | "crates";
+  readonly id: number;
+  /** The position of its blob, if the task carries it. Otherwise it is the next of the task's first inputs. */
+  readonly blob?: number;
+}
 
 /** In a graph, a node follows those that it reads. */
 export interface GraphNode {
   readonly name: string;
   /** A block that the cluster holds. */
   readonly held?: string;
-  /** The position of its blob: a `TaskBlob` if it is a task, and otherwise its value. */
-  readonly blob?: number;
-  /** Its first inputs are the `shared` ones, which a sidecar keeps by these names. */
+  /** The position of a value's head among the blobs. Its body is the next. */
+  readonly value?: number;
   readonly task?: {
     readonly name: string;
     readonly place: number;
     readonly retries: number;
-    readonly shared: readonly string[];
+    /** The position of its `TaskBlob`. */
+    readonly blob: number;
+    readonly shared: readonly Shared[];
   };
+  /** Blocks of the same rank are likely to be read together, so they are best made on the same worker. */
+  readonly rank?: number;
   /** It is this bucket of its one input. */
   readonly bucket?: number;
   readonly inputs?: readonly number[];
@@ -25,32 +35,43 @@ export interface GraphNode {
 
 export interface TaskBlob {
   readonly layer: number | undefined;
-  /** Empty if they come in a shared blob. */
+  /** Empty if they are shared. */
   readonly steps: readonly StepOrder[];
   readonly args: readonly unknown[];
 }
 
-export type SharedBlob = { readonly crate: Crate } | { readonly steps: readonly StepOrder[] };
-
-/** To a sidecar. Its blobs are a `TaskBlob`, `shared` blobs that are new to it, and the inputs. */
+/** To a sidecar. Its blobs are a `TaskBlob`, and then the head and body of each piece that has no name. */
 export interface SidecarOrder {
+  readonly id: string;
   readonly outbox: number;
-  readonly closed: readonly number[];
-  readonly shared: number;
+  readonly shared: readonly Shared[];
+  /** One for each shared piece, and then each input. A piece with a name is sent only if the sidecar asks for it. */
+  readonly names: readonly (string | null)[];
 }
 
-/** From a sidecar. Its blobs are the result, a blob for each bucket, or the packed error. */
+/** From a sidecar. The answer's blobs are the head and body of the piece at each of these positions. */
+export interface SidecarWish {
+  readonly wanted: readonly number[];
+}
+
+/** From a sidecar. Its blobs are the head and body of the result or of each of its buckets, or the packed error. */
 export interface SidecarReport {
   readonly failed: boolean;
+  /** Why the task's thread died, if it did. */
+  readonly death?: string;
+  /** One for each piece. */
+  readonly names: readonly (string | null)[];
   readonly times: readonly number[];
-  readonly bytes: number;
   readonly output: Printed;
 }
 
-export interface TaskReport extends SidecarReport {
+export interface TaskReport extends Pick<SidecarReport, "times" | "output"> {
   readonly run: number;
   readonly place: number;
   readonly worker: string;
+  readonly bytes: number;
+  /** A small output of the run comes along, as its head in base 64. */
+  readonly head?: string;
 }
 
 export interface ClusterFacts {

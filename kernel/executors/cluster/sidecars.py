@@ -1,11 +1,15 @@
-"""Runs tasks in Node processes beside an engine's worker. Values are opaque bytes here.
+"""Runs tasks in a Node process beside an engine's worker. Values are opaque bytes here.
 
 The driver sends this file's text to the workers, so it imports nothing of ours.
 """
 
+import base64
 import io
+import itertools
 import json
+import mmap
 import os
+import queue
 import select
 import shutil
 import signal
@@ -13,157 +17,244 @@ import socket
 import subprocess
 import tempfile
 import threading
+import time
+import uuid
 import zipfile
-from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
 Blob = Any
 """Anything with the buffer protocol."""
-Value = list[Blob]
-"""A task's result: one blob, or one for each bucket."""
+Piece = tuple[Blob, Blob, str | None]
+"""A head, a body, and the name by which a sidecar may keep a copy of them. See pieces.ts."""
+Value = list[Piece]
+"""A task's result: one piece, or one for each bucket."""
 Header = dict[str, Any]
 
 FAILED = "dask-ts task failed"
-"""The first argument of a RuntimeError whose others are a task's place and its packed error, or a message."""
+"""The first argument of a RuntimeError whose others are a task's place, its packed error or a message, and output."""
 
 MOST_DEATHS = 3
-KEPT_OUTBOXES = 8
 POLL_SECONDS = 0.05
+STOP_SECONDS = 2
+SMALLEST_NAMED = 64 * 2**10
+LARGEST_REPORTED = 8 * 2**10
+HUGE_PAGE = 2 * 2**20
+SOCKET_BUFFER = 4 * 2**20
+
+
+def piece_of(head: Blob, body: Blob = b"") -> Piece:
+    return head, body, uuid.uuid4().hex if len(head) + len(body) >= SMALLEST_NAMED else None
+
+
+def blobs_of(pieces: Iterable[Piece]) -> list[Blob]:
+    return [blob for head, body, _ in pieces for blob in (head, body)]
+
+
+def size_of(blob: Blob) -> int:
+    return memoryview(blob).nbytes
+
+
+def allocate(size: int) -> memoryview:
+    """Huge pages cost far less to touch for the first time."""
+    if size < HUGE_PAGE:
+        return memoryview(bytearray(size))
+    pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+    with suppress(AttributeError, OSError):
+        pages.madvise(mmap.MADV_HUGEPAGE)
+    return memoryview(pages)
 
 
 def write_frame(write: Callable[[Blob], object], header: Header, blobs: Sequence[Blob] = ()) -> None:
-    text = json.dumps({**header, "sizes": [memoryview(blob).nbytes for blob in blobs]}).encode()
-    write(len(text).to_bytes(4, "little") + text)
-    for blob in blobs:
-        write(blob)
+    sizes = [size_of(blob) for blob in blobs]
+    text = json.dumps({**header, "sizes": sizes}).encode()
+    spans = [len(text).to_bytes(4, "little"), text, *blobs]
+    for span in [b"".join(spans)] if sum(sizes) < SMALLEST_NAMED else spans:
+        write(span)
 
 
-def read_frame(read_into: Callable[[memoryview], int]) -> tuple[Header, list[bytearray]]:
-    def read(size: int) -> bytearray:
-        blob = bytearray(size)
-        rest = memoryview(blob)
-        while rest:
-            count = read_into(rest)
-            if not count:
-                raise EOFError
-            rest = rest[count:]
+def read_frame(stream: io.BufferedReader, allocate: Callable[[int], Blob]) -> tuple[Header, list[Blob]]:
+    def fill(blob: Blob) -> Blob:
+        if stream.readinto(blob) < len(blob):
+            raise EOFError
         return blob
 
-    header = json.loads(read(int.from_bytes(read(4), "little")))
-    return header, [read(size) for size in header["sizes"]]
+    header = json.loads(fill(bytearray(int.from_bytes(fill(bytearray(4)), "little"))))
+    return header, [fill(allocate(size)) for size in header.pop("sizes")]
 
 
 class Cancelled(Exception):
     pass
 
 
+class Line:
+    """A socket for one task at a time. The sidecar gets `theirs`."""
+
+    def __init__(self, lane: int) -> None:
+        self.lane = lane
+        self.socket, self.theirs = socket.socketpair()
+        for end in self.socket, self.theirs:
+            with suppress(OSError):
+                end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SOCKET_BUFFER)
+        self.stream = io.BufferedReader(io.FileIO(self.socket.fileno(), closefd=False))
+        self.poller = select.poll()
+        self.poller.register(self.socket, select.POLLIN)
+
+
 class Sidecar:
     """It has its own copy of the code. When its standard input ends, as it does with this process, it removes both."""
 
-    def __init__(self, code: bytes) -> None:
+    def __init__(self, code: bytes, threads: int, memory: int) -> None:
         node = shutil.which("node")
         if not node:
             raise FileNotFoundError(f"There is no node on the PATH of {socket.gethostname()}. Install Node.js there.")
         self.folder = tempfile.mkdtemp(prefix="dask-ts-code-")
         zipfile.ZipFile(io.BytesIO(code)).extractall(self.folder)
-        self.socket, theirs = socket.socketpair()
-        with theirs:
-            command = [node, os.path.join(self.folder, "dist", "sidecar.js"), str(theirs.fileno()), self.folder]
-            # Ray kills a worker's children and its group. Behind a shell, the sidecar lives to remove its folder.
-            self.process = subprocess.Popen(
-                ["sh", "-c", '"$@"; exit $?', "sh", *command],
-                stdin=subprocess.PIPE,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
-        self.sent: OrderedDict[int, set[str]] = OrderedDict()
+        lines = [Line(lane) for lane in range(threads)]
+        descriptors = [line.theirs.fileno() for line in lines]
+        program = os.path.join(self.folder, "dist", "sidecar.js")
+        # Ray kills a worker's children and its group. Behind a shell, the sidecar lives to remove its folder.
+        self.process = subprocess.Popen(
+            ["sh", "-c", '"$@"; exit $?', "sh", node, program, self.folder, str(memory), *map(str, descriptors)],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            pass_fds=descriptors,
+            start_new_session=True,
+            # Each idle line occupies a thread of libuv's pool. The tunable gives the block store huge pages.
+            env={"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ, "UV_THREADPOOL_SIZE": str(threads + 4)},
+        )
+        self.ids = itertools.count()
+        # The line that was used last has the warmest thread.
+        self.idle: queue.LifoQueue[Line] = queue.LifoQueue()
+        for line in reversed(lines):
+            line.theirs.close()
+            self.idle.put(line)
 
-    def run(self, task: Header, blobs: Sequence[Blob], is_cancelled: Callable[[], bool]) -> tuple[Header, Value]:
-        """The blobs are the task's own, those that it shares with others, and its inputs."""
-        names = task["shared"]
-        sent = self.sent.setdefault(task["outbox"], set())
-        self.sent.move_to_end(task["outbox"])
-        closed = [self.sent.popitem(last=False)[0] for _ in range(len(self.sent) - KEPT_OUTBOXES)]
-        news = [blob for name, blob in zip(names, blobs[1:], strict=False) if name not in sent]
-        sent.update(names)
-        header = {"outbox": task["outbox"], "closed": closed, "shared": len(news)}
-        write_frame(self.socket.sendall, header, [blobs[0], *news, *blobs[1 + len(names) :]])
-        # Waiting in short turns lets an engine's cancellation through.
-        while not select.select([self.socket], [], [], POLL_SECONDS)[0]:
-            if is_cancelled():
-                raise Cancelled
-        return read_frame(self.socket.recv_into)
+    def run(self, task: Header, pieces: list[Piece], is_cancelled: Callable[[], bool]) -> tuple[Header, list[Blob]]:
+        line = self.idle.get()
+        try:
+            names = [name for _, _, name in pieces]
+            order = {"id": str(next(self.ids)), "outbox": task["outbox"], "shared": task["shared"], "names": names}
+            unnamed = blobs_of(piece for piece in pieces if piece[2] is None)
+            write_frame(line.socket.sendall, order, [task["blob"], *unnamed])
+            answer, blobs = self.answer_on(line, order["id"], is_cancelled)
+            if "wanted" in answer:
+                write_frame(line.socket.sendall, {}, blobs_of(pieces[at] for at in answer["wanted"]))
+                answer, blobs = self.answer_on(line, order["id"], is_cancelled)
+            return {**answer, "worker": f"{socket.gethostname()} {self.process.pid} {line.lane}"}, blobs
+        finally:
+            self.idle.put(line)
+
+    def answer_on(self, line: Line, order: str, is_cancelled: Callable[[], bool]) -> tuple[Header, list[Blob]]:
+        """Waiting in short turns lets an engine's cancellation through."""
+        deadline = None
+        while not line.poller.poll(1000 * POLL_SECONDS):
+            if deadline is None and is_cancelled():
+                self.command(f"stop {order}")
+                deadline = time.monotonic() + STOP_SECONDS
+            if deadline is not None and time.monotonic() > deadline:
+                raise TimeoutError
+        answer, blobs = read_frame(line.stream, allocate)
+        return {**answer, "is_stopped": deadline is not None}, blobs
+
+    def command(self, words: str) -> None:
+        """Any thread may call it, since a short write to a pipe is atomic."""
+        assert self.process.stdin
+        with suppress(OSError, ValueError):
+            self.process.stdin.write(f"{words}\n".encode())
 
     def end(self) -> int:
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.communicate()
-        self.socket.close()
+        if self.process.returncode is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        status = self.process.wait()
         shutil.rmtree(self.folder, ignore_errors=True)
-        return self.process.returncode
+        return status
 
 
 class Sidecars:
-    """Those of one client in one worker process. An actor has its own."""
+    """Those of one client in one worker process: one for its tasks, and one for each of its actors."""
 
-    def __init__(self, code: bytes) -> None:
-        self.code = code
+    def __init__(self, code: bytes, threads: int = 1, memory: int = 0) -> None:
+        self.code, self.threads, self.memory = code, threads, memory
         self.lock = threading.Lock()
-        self.idle: dict[int | None, list[Sidecar]] = {}
+        self.running: dict[int | None, Sidecar] = {}
         self.is_closed = False
 
     def run(self, task: Header, values: Sequence[Value], is_cancelled: Callable[[], bool]) -> tuple[Header, Value]:
         """Returns a report and the result. A task that throws is tried `retries` times more."""
-        blobs = [task["blob"], *(value[0] for value in values)]
+        inputs = (value[0] for value in values)
+        pieces = [*(piece or next(inputs) for piece in task["carried"]), *inputs]
         deaths = failures = 0
         while True:
             if is_cancelled():
                 raise Cancelled
-            sidecar = self.take(task)
-            try:
-                report, result = sidecar.run(task, blobs, lambda: self.is_closed or is_cancelled())
-            except (EOFError, OSError):
-                status = sidecar.end()
+            answer, blobs = self.attempt(task, pieces, is_cancelled)
+            if not answer["failed"]:
+                result = list(zip(blobs[::2], blobs[1::2], answer["names"], strict=True))
+                return report_on(task, answer, result), result
+            if answer.get("is_stopped"):
+                continue
+            if "death" in answer:
                 deaths += 1
-                if deaths < MOST_DEATHS:
-                    continue
-                message = f"Task {task['name']} ended its worker {deaths} times, last with status {status}."
-                raise RuntimeError(FAILED, task["place"], message, []) from None
-            except BaseException:
-                sidecar.end()
-                raise
-            self.give_back(task["actor"], sidecar)
-            if not report["failed"]:
-                where = f"{socket.gethostname()} {sidecar.process.pid}"
-                return {**report, "run": task["run"], "place": task["place"], "worker": where}, result
-            failures += 1
-            if failures > task["retries"]:
-                raise RuntimeError(FAILED, task["place"], bytes(result[0]), report["output"])
+                if deaths == MOST_DEATHS:
+                    message = f"Task {task['name']} ended its worker {deaths} times. {answer['death']}"
+                    raise RuntimeError(FAILED, task["place"], message, [])
+            else:
+                failures += 1
+                if failures > task["retries"]:
+                    raise RuntimeError(FAILED, task["place"], bytes(blobs[0]), answer["output"])
 
-    def take(self, task: Header) -> Sidecar:
-        with self.lock:
-            if self.idle.get(task["actor"]):
-                return self.idle[task["actor"]].pop()
+    def attempt(self, task: Header, pieces: list[Piece], is_cancelled: Callable[[], bool]) -> tuple[Header, list[Blob]]:
+        sidecar = self.sidecar_for(task)
         try:
-            return Sidecar(self.code)
-        except FileNotFoundError as error:
-            raise RuntimeError(FAILED, task["place"], str(error), []) from None
+            return sidecar.run(task, pieces, is_cancelled)
+        except BaseException as error:
+            # A line that was left in the middle of a frame is of no more use.
+            with self.lock:
+                if self.running.get(task["actor"]) is sidecar:
+                    del self.running[task["actor"]]
+            status = sidecar.end()
+            if not isinstance(error, EOFError | OSError):
+                raise
+            return {"failed": True, "death": f"Node ended with status {status} on {socket.gethostname()}."}, []
 
-    def give_back(self, actor: int | None, sidecar: Sidecar) -> None:
+    def sidecar_for(self, task: Header) -> Sidecar:
+        actor = task["actor"]
         with self.lock:
-            self.idle.setdefault(actor, []).append(sidecar)
-        if self.is_closed:
-            self.end(actor)
+            if self.is_closed:
+                raise Cancelled
+            if actor not in self.running:
+                try:
+                    self.running[actor] = Sidecar(self.code, self.threads if actor is None else 1, self.memory)
+                except OSError as error:
+                    raise RuntimeError(FAILED, task["place"], str(error), []) from None
+            return self.running[actor]
+
+    def forget(self, name: str) -> None:
+        """Frees the copies of a piece. A finalizer may call it, so it takes no lock."""
+        for sidecar in list(self.running.values()):
+            sidecar.command(f"forget {name}")
 
     def end(self, actor: int | None) -> None:
         with self.lock:
-            ending = self.idle.pop(actor, [])
-        for sidecar in ending:
+            sidecar = self.running.pop(actor, None)
+        if sidecar:
             sidecar.end()
 
     def close(self) -> None:
-        self.is_closed = True
-        for actor in list(self.idle):
+        with self.lock:
+            self.is_closed = True
+        for actor in list(self.running):
             self.end(actor)
+
+
+def report_on(task: Header, answer: Header, result: Value) -> Header:
+    """A small output goes along, which spares the kernel a round trip for it."""
+    size = sum(map(size_of, blobs_of(result)))
+    report = {"run": task["run"], "place": task["place"], "bytes": size}
+    report |= {key: answer[key] for key in ("worker", "times", "output")}
+    if task["is_output"] and result and size_of(result[0][0]) == size <= LARGEST_REPORTED:
+        report["head"] = base64.b64encode(result[0][0]).decode()
+    return report
