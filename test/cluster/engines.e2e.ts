@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -23,14 +24,14 @@ function isRunning(pid) {
   }
 }
 
-for (const [engine, packageName] of [
-  ["dask", "distributed"],
-  ["ray", "ray"],
+for (const [engine, packageName, threads] of [
+  ["ray", "ray", 1],
+  [process.env.DASK_TS_ISOLATED ? "dask-apart" : "dask", "distributed", 2],
 ]) {
   describe(engine, needsPackage(packageName), () => {
     let cluster, client, folder;
     before(async () => {
-      cluster = await startCluster(engine);
+      cluster = await startCluster(engine, { hasTls: engine !== "ray", threads });
       folder = cluster.folder;
       client = await Client.connect(cluster.address);
     });
@@ -55,7 +56,7 @@ for (const [engine, packageName] of [
         { k: "a", v: 50_000.5 },
         { k: "b", v: 100_000 },
       ]);
-      assert.match(inspect(client), new RegExp(`${cluster.address}[^]*2 threads`));
+      assert.match(inspect(client), new RegExp(`${cluster.address}[^]*${2 * threads} threads`));
     });
 
     test("blocks persisted on either side can be read on the other", async () => {
@@ -63,6 +64,29 @@ for (const [engine, packageName] of [
       const here = await da.ones([1e5], { chunks: 2e4 }).persist({ scheduler: "threads" });
       for (const scheduler of [client, "threads", "sync"])
         assert.equal(await there.add(here).sum().compute({ scheduler }), 5_000_050_000);
+    });
+
+    test("a killed sidecar loses no persisted block, and slices of blocks give the local answer", async () => {
+      const source = da.random.uniform({ size: [2400, 2000], chunks: [1200, 2000], seed: 2 });
+      const spread = (array) =>
+        array
+          .sub(array.mean({ axis: 0 }))
+          .rechunk([2400, 500])
+          .std();
+      const held = await source.persist();
+      const expected = await spread(source).compute({ scheduler: "threads" });
+      assert.ok(Math.abs((await spread(held).compute()) - expected) < 1e-12);
+      process.kill(await delayed(() => globalThis.process.pid)().compute(), "SIGKILL");
+      assert.equal(await held.max().compute(), await source.max().compute({ scheduler: "threads" }));
+    });
+
+    test("an npm package that a worker lacks is named", async () => {
+      const installed = join(folder, "node_modules", "@acme", "twice");
+      mkdirSync(installed, { recursive: true });
+      writeFileSync(join(installed, "index.js"), "module.exports = (n) => 2 * n;");
+      const twice = createRequire(import.meta.url)(installed);
+      rmSync(installed, { recursive: true });
+      await assert.rejects(delayed((n) => twice(n))(1).compute(), /lacks the npm package "@acme\/twice"/);
     });
 
     test("an error keeps its class and task, retries work, and a sidecar that keeps dying is named", async () => {
@@ -83,7 +107,7 @@ for (const [engine, packageName] of [
     test("resources choose the worker, and an actor keeps its state", async () => {
       const parents = client.options({ resources: { licence: 1 } }).map(() => globalThis.process.ppid, [1, 2, 3]);
       assert.ok((await client.gather(parents)).every((pid) => pid !== process.pid));
-      assert.deepEqual(client.availableResources(), { CPU: 2, licence: 1 });
+      assert.deepEqual(client.availableResources(), { CPU: 2 * threads, licence: 1 });
       await using total = await client.actor(
         class {
           sum = 0;

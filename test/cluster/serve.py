@@ -1,12 +1,12 @@
-"""A cluster of two workers that contacts nothing outside: serve.py dask|dask-apart|ray FOLDER.
+"""A cluster of two workers that contacts nothing outside: serve.py dask|dask-apart|ray FOLDER THREADS.
 
 It prints its address. A line on its standard input kills a worker, and the end of that input ends the cluster.
 With dask-apart, the scheduler and each worker have a network namespace of their own. That needs isolated.sh.
+Each of Dask's workers has THREADS threads, and they use TLS if Dask's configuration requires it.
 """
 
 import os
 import signal
-import socket
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -23,7 +23,7 @@ Started = tuple[str, Callable[[], object]]
 
 def hosts_apart() -> Iterator[Host]:
     """Joins new namespaces by a bridge in this one."""
-    if [name for _, name in socket.if_nameindex()] != ["lo"]:
+    if "DASK_TS_ISOLATED" not in os.environ:
         raise SystemExit("dask-apart must run under isolated.sh, with the right to make namespaces.")
     commands = ["mkdir -p /run/netns", "mount -t tmpfs none /run/netns"]
     commands += ["ip link add hub up type bridge", f"ip addr add {SUBNET}.1/24 dev hub"]
@@ -42,11 +42,14 @@ def hosts_apart() -> Iterator[Host]:
 
 
 def start_dask(folder: Path, stack: ExitStack, hosts: Iterator[Host]) -> Started:
+    import dask
     from distributed import Client
+
+    protocol = "tls" if dask.config.get("distributed.comm.require-encryption") else "tcp"
 
     def start(role: str, *args: str) -> subprocess.Popen[bytes]:
         host, prefix = next(hosts)
-        quiet = ["--host", host, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0"]
+        quiet = ["--host", host, "--protocol", protocol, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0"]
         command = [sys.executable, "-m", "dask", role, "--scheduler-file", str(folder / "scheduler.json"), *quiet]
         process = subprocess.Popen([*prefix, *command, *args], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         stack.callback(process.wait)
@@ -54,7 +57,7 @@ def start_dask(folder: Path, stack: ExitStack, hosts: Iterator[Host]) -> Started
         return process
 
     start("scheduler", "--port", "0")
-    options = ["--nthreads", "1", "--no-nanny", "--local-directory", str(folder)]
+    options = ["--nthreads", sys.argv[3], "--no-nanny", "--local-directory", str(folder)]
     workers = [start("worker", *options, "--resources", "licence=1"), start("worker", *options)]
     with Client(scheduler_file=str(folder / "scheduler.json")) as client:
         client.wait_for_workers(len(workers))

@@ -1,6 +1,6 @@
 // The executor for a Dask or Ray cluster. The engine schedules, moves, spills and recomputes; blocks stay there until fetched.
 import { deserialize } from "node:v8";
-import { DaskError } from "../../base/errors.ts";
+import { DaskError, quote } from "../../base/errors.ts";
 import { allOf } from "../../base/eventually.ts";
 import { citeOrigin } from "../../base/origin.ts";
 import { type Held, type Key, keyName } from "../../graph/layer.ts";
@@ -16,8 +16,9 @@ import { Outbox } from "../outbox.ts";
 import { load } from "../stored.ts";
 import { Driver, type Reply } from "./driver.ts";
 import { GraphWriter } from "./graph.ts";
+import { jobsOf } from "./jobs.ts";
 import { fromFetched, fromPiece, toPiece } from "./pieces.ts";
-import type { ClusterFacts, Printed, TaskReport } from "./protocol.ts";
+import type { ClusterFacts, Printed, TaskReport, TaskStart } from "./protocol.ts";
 
 class RemoteBlock implements Abroad {
   constructor(
@@ -54,7 +55,11 @@ export class Cluster {
     localSlabs: Slabs,
   ) {
     this.#localSlabs = localSlabs;
-    this.#driver = new Driver(address, (report) => this.#hear(report));
+    this.#driver = new Driver(address, (news) => {
+      if ("facts" in news) this.facts = news.facts;
+      else if ("times" in news.task) this.#hearEnd(news.task);
+      else this.#hearStart(news.task);
+    });
   }
 
   /** @param localSlabs Where the blocks that this process holds are, in case a task reads one. */
@@ -68,11 +73,19 @@ export class Cluster {
     return this.#driver.lost !== undefined;
   }
 
+  /** A cluster may have none yet. */
+  get #workers(): number {
+    return Math.max(1, this.facts.workers);
+  }
+
   /** @param isForActor Whether all of its tasks go to one sidecar of their own. */
   executor(isForActor = false): OwnExecutor {
     const actor = isForActor ? this.#actors++ : null;
+    const workers = (): number => (isForActor ? 1 : this.#workers);
     const executor: OwnExecutor = {
-      workers: isForActor ? 1 : Math.max(1, this.facts.workers),
+      get workers() {
+        return workers();
+      },
       run: (keys, signal, options = {}) => this.#run(keys, signal, options, actor),
       fetch: async (blocks) => {
         const values = await this.download(blocks as RemoteBlock[]);
@@ -108,7 +121,7 @@ export class Cluster {
     const id = this.#driver.newId();
     const total = tasks.filter((task) => task.layer.kind !== "held").length;
     const run: ClusterRun = { id: newRunId(), tasks, total, done: 0, isInline: false, sizes: [], heads: new Map() };
-    const { nodes, blobs, positions } = await this.#write(run, outputs, outbox);
+    const { nodes, blobs, positions } = await this.#write(run, new Set(outputs), outbox);
     const names = outputs.map((_, at) => `${id}/${at}`);
     const order = {
       id,
@@ -143,11 +156,12 @@ export class Cluster {
     }
   }
 
-  async #write({ tasks, total, sizes }: ClusterRun, outputs: readonly Task[], outbox: Outbox): Promise<GraphWriter> {
-    const graph = new GraphWriter(outbox, total, new Set(outputs));
-    for (const task of tasks) {
+  async #write({ tasks, total, sizes }: ClusterRun, outputs: Set<Task>, outbox: Outbox): Promise<GraphWriter> {
+    const graph = new GraphWriter(outbox, total, outputs);
+    for (const job of jobsOf(tasks, outputs, this.#workers)) {
+      const [task] = job;
       if (task.layer.kind !== "held") {
-        graph.addTask(task);
+        graph.addJob(job);
         continue;
       }
       const block = task.layer.blocks[task.index];
@@ -162,31 +176,58 @@ export class Cluster {
     return graph;
   }
 
-  #hear({ run: id, place, worker, times, bytes, head, output }: TaskReport): void {
+  #hearStart({ run: id, place, worker }: TaskStart): void {
+    const run = this.#runs.get(id);
+    if (run?.tasks[place].state !== "waiting") return;
+    run.tasks[place].state = "running";
+    listeners.emit((listener) => listener.tasksStarted?.(run, [run.tasks[place]], this.#laneOf(worker)));
+  }
+
+  #hearEnd({ run: id, place, worker, times, bytes, head, output }: TaskReport): void {
     print(output);
     const run = this.#runs.get(id);
     if (!run) return;
-    const task = run.tasks[place];
-    // A task is reported again if the engine had to recompute it.
-    if (task.state !== "done") run.done++;
-    task.state = "done";
-    run.sizes[place] = bytes;
+    const tasks = run.tasks.slice(place, place + bytes.length);
+    tasks.forEach((task, at) => {
+      // A task is reported again if the engine had to recompute it.
+      if (task.state !== "done") run.done++;
+      task.state = "done";
+      run.sizes[task.place] = bytes[at];
+    });
     if (head) run.heads.set(place, Buffer.from(head, "base64"));
-    if (!this.#lanes.has(worker)) this.#lanes.set(worker, this.#lanes.size);
-    const finished = { tasks: [task], worker: this.#lanes.get(worker) as number, times, results: [{ bytes }] };
+    const finished = {
+      tasks,
+      worker: this.#laneOf(worker),
+      times,
+      results: bytes.map((size) => ({ bytes: size })),
+    };
     listeners.emit((listener) => listener.tasksFinished?.(run, finished));
+  }
+
+  #laneOf(worker: string): number {
+    if (!this.#lanes.has(worker)) this.#lanes.set(worker, this.#lanes.size);
+    return this.#lanes.get(worker) as number;
   }
 
   #checked(reply: Reply): Reply {
     const { failure } = reply.header;
     if (!failure) return reply;
     print(failure.output ?? []);
-    if (failure.message === undefined) throw unpackError(deserialize(reply.blobs[0]));
+    if (failure.message === undefined) throw namingPackage(unpackError(deserialize(reply.blobs[0])));
     const advice = "Check that its scheduler and workers are running, and connect again.";
     throw new DaskError(
       failure.isClear ? failure.message : `The cluster at ${this.address} failed. ${advice}\n${failure.message}`,
     );
   }
+}
+
+/** A package travels as its path on this machine, which is all that Node's own message would give. */
+function namingPackage(error: unknown): unknown {
+  const message = error instanceof Error ? error.message : "";
+  const [, folder, name] = /^Cannot find module '(.*)\/node_modules\/((?:@[^/]+\/)?[^/']+)/.exec(message) ?? [];
+  if (!name) return error;
+  const advice = `Install it in ${quote(folder)} on every worker, or share that folder with them.`;
+  return new DaskError(`A worker of the cluster lacks the npm package ${quote(name)}. ${advice}`, { cause: error });
 }
 
 function print(output: Printed): void {

@@ -5,9 +5,11 @@ import os
 import socket
 import sys
 import threading
+import time
 import uuid
 import zipfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,10 +17,19 @@ from engine import Code, Engine, Graph, Handle, Node, Running
 from sidecars import FAILED, Blob, Header, blobs_of, piece_of, read_frame, write_frame
 
 REACH_SECONDS = 5
+CONNECT_SECONDS = 20
+FACTS_SECONDS = 5
 CLOSE_SECONDS = 10
 WORKER_FILES = ["package.json", "dist/*.js", "dist/*.wasm", "dist/chunks/*"]
 KERNEL_PACKAGES = {"typescript", "elkjs", "@types", "undici-types"}
 """Of the packages that the build puts in dist/node_modules, those that no task loads."""
+ADVICE = {
+    "tcp": "It must be the port of a Dask scheduler. One with TLS needs tls://, and a Ray cluster needs ray://.",
+    "tls": "It must be the port of a Dask scheduler with TLS, and Dask's configuration on this machine must name the "
+    "certificates: ca-file, client.cert and client.key under distributed.comm.tls.",
+    "ray": "It must be the port of a Ray head node, and this machine a node of that cluster (ray start --address), "
+    "with the same versions of Ray and Python.",
+}
 
 
 class Refusal(Exception):
@@ -52,6 +63,11 @@ def engine_for(address: str) -> type[Engine]:
         raise Refusal(f"{sys.executable} lacks the package {error.name}. {advice}") from None
 
 
+def not_a_cluster(address: str, reason: str) -> Refusal:
+    advice = ADVICE[urlsplit(address).scheme]
+    return Refusal(f"Something listens at {address}, but it cannot be used as a cluster. {advice}\n{reason}")
+
+
 def check_reachable(address: str) -> None:
     """The engines would go on trying for a long time."""
     parts = urlsplit(address)
@@ -80,11 +96,13 @@ class Driver:
     def serve(self, address: str, package: Path) -> None:
         try:
             check_reachable(address)
-            self.engine = engine_for(address)(address, pack_code(package), lambda task: self.send({"task": task}))
+            self.engine = self.connect(address)
+            self.engine.install(pack_code(package))
             self.send({"id": 0, **self.engine.describe()})
         except Exception as error:
             self.send_failure(0, error)
             return
+        threading.Thread(target=self.follow_workers, daemon=True).start()
         orders = io.BufferedReader(io.FileIO(0))
         try:
             while True:
@@ -96,6 +114,28 @@ class Driver:
                 run.cancel()
             self.held.clear()
             self.engine.close()
+
+    def connect(self, address: str) -> Engine:
+        engine = engine_for(address)
+
+        def give_up() -> None:
+            self.send_failure(0, not_a_cluster(address, "It does not answer."))
+            os._exit(1)
+
+        deadline = threading.Timer(CONNECT_SECONDS, give_up)
+        deadline.start()
+        try:
+            return engine(address, lambda task: self.send({"task": task}))
+        except Exception as error:
+            raise not_a_cluster(address, f"{type(error).__name__}: {error.__cause__ or error}") from None
+        finally:
+            deadline.cancel()
+
+    def follow_workers(self) -> None:
+        while True:
+            time.sleep(FACTS_SECONDS)
+            with suppress(Exception):
+                self.send({"facts": self.engine.describe()})
 
     def obey(self, order: Header, blobs: list[bytearray]) -> None:
         """Whatever reads or changes `held` happens here, in the kernel's order. Waiting happens on other threads."""

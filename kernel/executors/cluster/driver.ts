@@ -6,7 +6,7 @@ import { dirname } from "node:path";
 import { assetPath } from "../../base/assets.ts";
 import { DaskError, quote } from "../../base/errors.ts";
 import { type Blob, type Frame, readFrames, writeFrame } from "./frames.ts";
-import type { DriverMessage, TaskReport } from "./protocol.ts";
+import type { DriverMessage, News } from "./protocol.ts";
 
 export type Reply = Frame<Extract<DriverMessage, { id: number }>>;
 
@@ -26,7 +26,7 @@ export class Driver {
   /** Why no more requests can be made. */
   lost: Error | undefined;
 
-  constructor(address: string, onTask: (report: TaskReport) => void) {
+  constructor(address: string, onNews: (news: News) => void) {
     const python = process.env.DASK_TS_PYTHON || "python3";
     const args = ["-B", assetPath("cluster/driver.py"), address, dirname(dirname(assetPath("sidecar.js")))];
     // In a group of its own, it outlasts a kernel that is killed just long enough to clear up on the cluster.
@@ -34,7 +34,7 @@ export class Driver {
     this.#process.stdin.on("error", () => {});
     this.#process.stderr.on("data", (chunk) => (this.#log = `${this.#log}${chunk}`.slice(-KEPT_LOG)));
     readFrames<DriverMessage>(this.#process.stdout, ({ header, blobs }) => {
-      if ("task" in header) return onTask(header.task);
+      if (!("id" in header)) return onNews(header);
       this.#waiting.get(header.id)?.resolve({ header, blobs });
     });
     this.#ended = once(this.#process, "close")

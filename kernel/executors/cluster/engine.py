@@ -9,7 +9,7 @@ from sidecars import Header, Value
 Handle = Any
 """The engine's reference to a value, which it frees when the last one is dropped."""
 Report = Callable[[Header], None]
-"""Tells the kernel of a task that has ended."""
+"""Tells the kernel of a task that has started or ended."""
 
 
 @dataclass
@@ -54,7 +54,10 @@ class Running(Protocol):
 
 
 class Engine(Protocol):
-    def __init__(self, address: str, code: Code, report: Report) -> None: ...
+    def __init__(self, address: str, report: Report) -> None: ...
+
+    def install(self, code: Code) -> None:
+        """Makes the code available to every worker, also to those that join later."""
 
     def describe(self) -> Header:
         """The number of tasks that can run at once, the resources, and the dashboard's address."""

@@ -24,6 +24,8 @@ export class GraphWriter {
   readonly blobs: Blob[] = [];
   /** By the place of each task: its node. */
   readonly positions: number[] = [];
+  /** By the place of each task: its piece of that node's value. */
+  readonly #pieces: number[] = [];
   readonly #outbox: Outbox;
   readonly #largestCarried: number;
   readonly #outputs: ReadonlySet<Task>;
@@ -45,8 +47,10 @@ export class GraphWriter {
     this.positions.push(this.#addPiece(layer.name, piece));
   }
 
-  addTask(task: Task): void {
-    const { layer, index, place } = task;
+  /** The tasks have the same layer and inputs. The node's value has a piece for each of them. */
+  addJob(job: readonly Task[]): void {
+    const [task] = job;
+    const { layer, place } = task;
     const { id, steps } = this.#packed(layer);
     const isAlone = layer.size === 1;
     const shared: Shared[] = [];
@@ -61,15 +65,24 @@ export class GraphWriter {
     for (const crate of new Set(steps.flatMap((step) => step.user?.crates ?? [])))
       share("crates", crate, () => this.#outbox.crate(crate));
 
+    const pieces = [...inputs.map(() => 0), ...task.inputs.map((input) => this.#pieces[input.place] ?? 0)];
     task.inputs.forEach((input, at) => {
       const [position, bucket] = [this.positions[input.place], task.buckets?.[at]];
       inputs.push(bucket === undefined ? position : this.#add({ name: "bucket", bucket, inputs: [position] }));
     });
-    const args = stepsOf(layer).map((step) => step.arg?.(index));
+    const args = job.map(({ index }) => stepsOf(layer).map((step) => step.arg?.(index)));
     const own: TaskBlob = isAlone ? { layer: undefined, steps, args } : { layer: id, steps: [], args };
     const retries = (layer.kind === "tasks" && layer.retries) || 0;
-    const described = { name: keyName(task), place, retries, blob: this.blobs.push([serialize(own)]) - 1, shared };
-    this.positions.push(this.#add({ name: layer.name, task: described, rank: this.#rankOf(task), inputs }));
+    const described = {
+      name: keyName(task),
+      place,
+      retries,
+      blob: this.blobs.push([serialize(own)]) - 1,
+      shared,
+      pieces,
+    };
+    const position = this.#add({ name: layer.name, task: described, rank: this.#rankOf(task), inputs });
+    job.forEach((_, piece) => (this.#pieces[this.positions.push(position) - 1] = piece));
   }
 
   /** Arrays that are persisted side by side are mostly combined block by block. */

@@ -23,8 +23,6 @@ BATCH_SECONDS = 0.001
 
 
 class Installer(WorkerPlugin):
-    """Brings the code to each worker, also to those that join later."""
-
     def __init__(self, code: Code) -> None:
         self.module, self.source, self.archive = code.module, code.source, code.archive
 
@@ -32,7 +30,7 @@ class Installer(WorkerPlugin):
         module = types.ModuleType(self.module)
         exec(self.source, module.__dict__)
         self.sidecars = module.Sidecars(self.archive, worker.state.nthreads, worker.memory_manager.memory_limit or 0)
-        self.cancelled = module.Cancelled
+        self.cancelled, self.watcher = module.Cancelled, module.Watcher
         self.watched: set[str] = set()
 
     def watch(self, value: Value) -> None:
@@ -57,8 +55,9 @@ def run_task(plugin: str, key: Any, task: Header, *values: Value) -> Value:
     installer: Any = worker.plugins[plugin]
     for value in values:
         installer.watch(value)
+    watcher = installer.watcher(lambda: state.state == "cancelled", lambda start: worker.log_event(plugin, start))
     try:
-        report, result = installer.sidecars.run(task, values, lambda: state.state == "cancelled")
+        report, result = installer.sidecars.run(task, values, watcher)
     except installer.cancelled:
         # If it is wanted again, or this worker is closing, that is no failure.
         raise Reschedule from None
@@ -115,14 +114,17 @@ class DaskRun:
 
 
 class DaskEngine:
-    def __init__(self, address: str, code: Code, report: Report) -> None:
-        self.name = code.module
+    def __init__(self, address: str, report: Report) -> None:
         self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False, name="dask-ts")
         # A graph would otherwise wait up to 10 ms behind the message that released the last one's results.
         self.client.scheduler_comm.interval = BATCH_SECONDS
-        self.client.register_plugin(Installer(code), name=self.name)
-        self.client.subscribe_topic(self.name, lambda event: report(event[1]))
+        self.report = report
         self.homes: dict[int, str] = {}
+
+    def install(self, code: Code) -> None:
+        self.name = code.module
+        self.client.register_plugin(Installer(code), name=self.name)
+        self.client.subscribe_topic(self.name, lambda event: self.report(event[1]))
 
     def workers(self) -> dict[str, Any]:
         return self.client.scheduler_info(n_workers=-1)["workers"]

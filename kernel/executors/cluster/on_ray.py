@@ -3,13 +3,14 @@
 # Parts of this module go to the workers by value, and its annotations must not take other modules along.
 from __future__ import annotations
 
+import json
 import pickle
 import sys
+import time
 import types
 import uuid
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
-from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from sidecars import Header, Value
 # Ray's own, which are no use to a task that asks by name.
 BUILT_IN_RESOURCES = ("CPU", "memory", "object_store_memory", "node:")
 
+LOOK_SECONDS = 0.25
 KEPT_ENDINGS = 64
 """A task tells its worker of this many leases that have ended. A sidecar drops the copies of older ones for room."""
 
@@ -33,7 +35,7 @@ class Runner:
         source, archive = pickle.loads(kv._internal_kv_get(f"{name}/code"))
         module = types.ModuleType(name)
         exec(source, module.__dict__)
-        self.sidecars = module.Sidecars(archive)
+        self.sidecars, self.watcher = module.Sidecars(archive), module.Watcher
         self.copies: defaultdict[int | None, set[str]] = defaultdict(set)
 
     def run(self, task: Header, values: tuple[Value, ...]) -> tuple[Header, Value]:
@@ -41,7 +43,11 @@ class Runner:
         try:
             for lease, value in zip(task["input_leases"], values, strict=True):
                 self.note(lease, value)
-            report, result = self.sidecars.run(task, values, partial(kv._internal_kv_exists, task["cancelled"]))
+            watcher = self.watcher(
+                lambda: kv._internal_kv_exists(f"{task['topic']}/cancelled"),
+                lambda start: kv._internal_kv_put(f"{task['topic']}/started/{json.dumps(start)}", b""),
+            )
+            report, result = self.sidecars.run(task, values, watcher)
             self.note(task["lease"], result)
             return report, result
         finally:
@@ -113,12 +119,16 @@ def buckets_returned(graph: Graph) -> dict[int, list[int]]:
 
 
 class RayRun:
-    def __init__(self, flag: str, reports: list[Handle], outputs: list[Held], lease: Lease, report: Report) -> None:
-        self.flag, self.pending, self.outputs, self.lease, self.report = flag, reports, outputs, lease, report
+    def __init__(self, topic: str, reports: list[Handle], outputs: list[Held], lease: Lease, report: Report) -> None:
+        self.topic, self.pending, self.outputs, self.lease, self.report = topic, reports, outputs, lease, report
 
     def wait(self) -> list[Handle]:
+        looked = time.monotonic()
         while self.pending:
-            ray.wait(self.pending, fetch_local=False)
+            if time.monotonic() > looked + LOOK_SECONDS:
+                looked = time.monotonic()
+                self.report_starts()
+            ray.wait(self.pending, timeout=LOOK_SECONDS, fetch_local=False)
             ended, pending = ray.wait(self.pending, num_returns=len(self.pending), timeout=0, fetch_local=False)
             try:
                 reports = ray.get(ended)
@@ -129,9 +139,15 @@ class RayRun:
                 self.report(report)
         return self.outputs
 
+    def report_starts(self) -> None:
+        prefix = f"{self.topic}/started/"
+        for key in kv._internal_kv_list(prefix):
+            kv._internal_kv_del(key)
+            self.report(json.loads(key[len(prefix) :]))
+
     def cancel(self) -> None:
         """Tasks look for this key before and while they run. ray.cancel can crash the driver if a task just starts."""
-        kv._internal_kv_put(self.flag, b"")
+        kv._internal_kv_put(f"{self.topic}/cancelled", b"")
 
 
 def root_of(error: BaseException) -> BaseException:
@@ -141,17 +157,19 @@ def root_of(error: BaseException) -> BaseException:
 
 
 class RayEngine:
-    def __init__(self, address: str, code: Code, report: Report) -> None:
+    def __init__(self, address: str, report: Report) -> None:
         context = ray.init(address=address.removeprefix("ray://"), log_to_driver=False, logging_level="error")
         self.dashboard = context.dashboard_url and f"http://{context.dashboard_url}"
-        self.name = code.module
-        kv._internal_kv_put(f"{self.name}/code", pickle.dumps((code.source, code.archive)))
         self.ended: deque[int] = deque(maxlen=KEPT_ENDINGS)
         self.report = report
         self.run_task: Any = ray.remote(run_task)
         self.pick: Any = ray.remote(pick)
         self.host = ray.remote(num_cpus=0)(Host)
         self.hosts: dict[int, Any] = {}
+
+    def install(self, code: Code) -> None:
+        self.name = code.module
+        kv._internal_kv_put(f"{self.name}/code", pickle.dumps((code.source, code.archive)))
 
     def describe(self) -> Header:
         resources = ray.cluster_resources()
@@ -161,8 +179,8 @@ class RayEngine:
     def start(self, graph: Graph) -> RayRun:
         resources = dict(graph.resources)
         needs = {"num_gpus": resources.pop("GPU", 0), "resources": resources}
-        flag = f"{self.name}/{uuid.uuid4().hex}"
-        common = {"cancelled": flag, "ended": list(self.ended)}
+        topic = f"{self.name}/{uuid.uuid4().hex}"
+        common = {"topic": topic, "ended": list(self.ended)}
         for_run, for_outputs = Lease(self.ended), Lease(self.ended)
         outputs = set(graph.outputs)
         readers = Counter(at for node in graph.nodes for at in node.inputs)
@@ -191,7 +209,7 @@ class RayEngine:
                 handles.append(Held(ref, None))
             else:
                 handles.append(node.held if node.value is None else Held(ray.put(shareable(node.value)), lease))
-        return RayRun(flag, reports, [handles[at] for at in graph.outputs], for_run, self.report)
+        return RayRun(topic, reports, [handles[at] for at in graph.outputs], for_run, self.report)
 
     def host_of(self, actor: int) -> Any:
         if actor not in self.hosts:

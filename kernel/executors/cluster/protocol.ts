@@ -20,11 +20,14 @@ export interface GraphNode {
   readonly value?: number;
   readonly task?: {
     readonly name: string;
+    /** That of the job's first task. The others follow it. */
     readonly place: number;
     readonly retries: number;
     /** The position of its `TaskBlob`. */
     readonly blob: number;
     readonly shared: readonly Shared[];
+    /** For each input, which of its pieces is read. */
+    readonly pieces: readonly number[];
   };
   /** Blocks of the same rank are likely to be read together, so they are best made on the same worker. */
   readonly rank?: number;
@@ -37,7 +40,8 @@ export interface TaskBlob {
   readonly layer: number | undefined;
   /** Empty if they are shared. */
   readonly steps: readonly StepOrder[];
-  readonly args: readonly unknown[];
+  /** For each task of the job, an argument for each step. */
+  readonly args: readonly (readonly unknown[])[];
 }
 
 /** To a sidecar. Its blobs are a `TaskBlob`, and then the head and body of each piece that has no name. */
@@ -54,22 +58,28 @@ export interface SidecarWish {
   readonly wanted: readonly number[];
 }
 
-/** From a sidecar. Its blobs are the head and body of the result or of each of its buckets, or the packed error. */
+/** From a sidecar. Its blobs are the head and body of each task's result or bucket, or the packed error. */
 export interface SidecarReport {
   readonly failed: boolean;
   /** Why the task's thread died, if it did. */
   readonly death?: string;
   /** One for each piece. */
   readonly names: readonly (string | null)[];
+  /** When the job began, and each task that succeeded ended. */
   readonly times: readonly number[];
+  /** The size of each task's result. */
+  readonly bytes: readonly number[];
   readonly output: Printed;
 }
 
-export interface TaskReport extends Pick<SidecarReport, "times" | "output"> {
+/** Only a task that takes a while is reported as started. */
+export interface TaskStart {
   readonly run: number;
   readonly place: number;
   readonly worker: string;
-  readonly bytes: number;
+}
+
+export interface TaskReport extends TaskStart, Pick<SidecarReport, "times" | "bytes" | "output"> {
   /** A small output of the run comes along, as its head in base 64. */
   readonly head?: string;
 }
@@ -89,4 +99,7 @@ export interface Failure {
   readonly output?: Printed;
 }
 
-export type DriverMessage = { readonly task: TaskReport } | { readonly id: number; readonly failure?: Failure };
+/** What the driver says unasked. */
+export type News = { readonly task: TaskStart | TaskReport } | { readonly facts: ClusterFacts };
+
+export type DriverMessage = News | { readonly id: number; readonly failure?: Failure };

@@ -11,14 +11,14 @@ import { BlockStore } from "../../memory/store.ts";
 import { Block } from "../../scheduler/block.ts";
 import type { Crate } from "../../shipping/shipment.ts";
 import type { JobOutcome } from "../job.ts";
-import type { JobOrder, Order } from "../orders.ts";
+import type { Order } from "../orders.ts";
 import { Outbox } from "../outbox.ts";
 import { WorkerPool } from "../pool.ts";
 import { bucketOf } from "../stored.ts";
 import { Thread } from "../thread.ts";
 import { addTask, type FlatTasks, type StepOrder } from "../wire.ts";
 import { Copies } from "./copies.ts";
-import { sizeOfBlob } from "./frames.ts";
+import { type Blob, sizeOfBlob } from "./frames.ts";
 import type { Line } from "./line.ts";
 import { fromPiece, type Piece, toPiece } from "./pieces.ts";
 import { capturePrinted } from "./printed.ts";
@@ -49,6 +49,19 @@ interface Running {
   readonly outbox: Outbox;
   /** Its inputs and its result, which are released once it has been answered. */
   readonly held: Block[];
+}
+
+interface Received {
+  readonly steps: readonly StepOrder[] | undefined;
+  readonly crates: Crate[];
+  readonly inputs: readonly Block[];
+}
+
+interface Result {
+  readonly block: Block;
+  readonly pieces: readonly Piece[];
+  readonly bytes: number;
+  readonly name: string | null;
 }
 
 export class Sidecar {
@@ -92,58 +105,66 @@ export class Sidecar {
   }
 
   async #run(order: SidecarOrder, running: Running): Promise<void> {
-    const { line, thread, held } = running;
-    const { blocks, times, death } = await thread.run(await this.#receive(order, running));
-    held.push(...blocks);
-    const { failure } = thread;
-    const report = { failed: blocks.length === 0, death: death?.message, times, output: this.#takePrinted() };
-    const answer = (names: SidecarReport["names"], blobs: Piece[number][]): void =>
-      line.write({ ...report, names } satisfies SidecarReport, blobs);
-    if (report.failed) return answer([], death ? [] : [[serialize(failure?.error)]]);
-
-    const { stored } = blocks[0];
-    const results =
-      stored.form === "buckets" ? (stored.tree as unknown[]).map((_, at) => bucketOf(stored, at)) : [stored];
-    const pieces = results.map((result) => toPiece(result, this.#store.slabs));
-    const sizes = pieces.map((piece) => sizeOfBlob(piece.flat()));
-    // A bucket is read once, and mostly elsewhere.
-    const name = stored.form !== "buckets" && sizes[0] >= SMALLEST_NAMED ? randomUUID() : null;
-    if (name) this.#copies.keep(name, blocks[0], sizes[0]);
+    const { line, thread, outbox, held } = running;
+    const task = deserialize(line.readBlob()) as TaskBlob;
+    const { steps = task.steps, crates, inputs } = await this.#receive(order, running);
+    held.push(...inputs);
+    const times: number[] = [];
+    const results: Result[] = [];
+    const answer = (outcome: Pick<SidecarReport, "failed" | "death">, blobs: readonly Blob[]): void => {
+      const names = results.flatMap(({ pieces, name }) => pieces.map(() => name));
+      const bytes = results.map((result) => result.bytes);
+      line.write({ ...outcome, names, times, bytes, output: this.#takePrinted() } satisfies SidecarReport, blobs);
+    };
+    for (const args of task.args) {
+      const tasks: FlatTasks = { slots: [], names: [] };
+      addTask(tasks, { layer: task.layer, steps, args, inputs: inputs.map(({ stored }) => stored) });
+      const { blocks, times: own, death } = await thread.run({ outbox: outbox.id, crates: crates.splice(0), tasks });
+      if (death) return answer({ failed: true, death: death.message }, []);
+      if (blocks.length === 0) return answer({ failed: true }, [[serialize(thread.failure?.error)]]);
+      held.push(blocks[0]);
+      times.push(...own.slice(times.length > 0 ? 1 : 0));
+      results.push(this.#resultOf(blocks[0]));
+    }
+    // The worker would never tell this process to forget the results of a job that failed.
+    for (const { name, block, bytes } of results) if (name) this.#copies.keep(name, block, bytes);
     answer(
-      pieces.map(() => name),
-      pieces.flat(),
+      { failed: false },
+      results.flatMap(({ pieces }) => pieces.flat()),
     );
   }
 
-  async #receive({ shared, names }: SidecarOrder, { line, thread, outbox, held }: Running): Promise<JobOrder> {
-    const task = deserialize(line.readBlob()) as TaskBlob;
+  #resultOf(block: Block): Result {
+    const { stored } = block;
+    const isDealt = stored.form === "buckets";
+    const parts = isDealt ? (stored.tree as unknown[]).map((_, bucket) => bucketOf(stored, bucket)) : [stored];
+    const pieces = parts.map((part) => toPiece(part, this.#store.slabs));
+    const bytes = sizeOfBlob(pieces.flat(2));
+    // A bucket is read once, and mostly elsewhere.
+    return { block, pieces, bytes, name: !isDealt && bytes >= SMALLEST_NAMED ? randomUUID() : null };
+  }
+
+  /** Gives the inputs, and the shared pieces that are new to the thread. It asks for those that are not here. */
+  async #receive({ shared, names }: SidecarOrder, { line, thread, outbox }: Running): Promise<Received> {
     const sent = thread.sent(outbox);
-    const news: (Buffer | undefined)[] = [];
+    const news = { layers: [] as unknown[], crates: [] as unknown[] };
     const inputs = names.slice(shared.length).map((name) => (name ? this.#copies.borrow(name) : undefined));
-    const isMissing = names.map((_, at) =>
-      at < shared.length ? !sent[shared[at].kind].has(shared[at].id) : !inputs[at - shared.length],
-    );
+    const isMissing = (at: number): boolean =>
+      at < shared.length ? !sent[shared[at].kind].has(shared[at].id) : !inputs[at - shared.length];
     const read = (at: number): void => {
       if (at >= shared.length) return void (inputs[at - shared.length] = this.#readInput(line, names[at]));
       const [head] = [line.readBlob(), line.readBlob()];
-      if (isMissing[at]) news[at] = head;
+      if (isMissing(at)) news[shared[at].kind].push(deserialize(head));
+      sent[shared[at].kind].add(shared[at].id);
     };
     names.forEach((name, at) => name === null && read(at));
-    const wanted = [...names.keys()].filter((at) => names[at] !== null && isMissing[at]);
+    const wanted = [...names.keys()].filter(isMissing);
     if (wanted.length > 0) {
       line.write({ wanted } satisfies SidecarWish);
       await line.readHeader();
       wanted.forEach(read);
     }
-    for (const input of inputs) held.push(input as Block);
-
-    const unpack = (kind: keyof typeof sent): unknown[] =>
-      shared.flatMap((each, at) => (each.kind === kind && news[at] ? [deserialize(news[at])] : []));
-    const [steps = task.steps] = unpack("layers") as StepOrder[][];
-    for (const { kind, id } of shared) sent[kind].add(id);
-    const tasks: FlatTasks = { slots: [], names: [] };
-    addTask(tasks, { ...task, steps, inputs: inputs.map((input) => (input as Block).stored) });
-    return { outbox: outbox.id, crates: unpack("crates") as Crate[], tasks };
+    return { steps: news.layers[0], crates: news.crates, inputs } as Received;
   }
 
   #readInput(line: Line, name: string | null): Block {

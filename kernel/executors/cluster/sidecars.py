@@ -22,14 +22,14 @@ import uuid
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 Blob = Any
 """Anything with the buffer protocol."""
 Piece = tuple[Blob, Blob, str | None]
 """A head, a body, and the name by which a sidecar may keep a copy of them. See pieces.ts."""
 Value = list[Piece]
-"""A task's result: one piece, or one for each bucket."""
+"""A task's result: one piece, or one for each bucket or for each task of a job."""
 Header = dict[str, Any]
 
 FAILED = "dask-ts task failed"
@@ -88,6 +88,14 @@ class Cancelled(Exception):
     pass
 
 
+class Watcher(NamedTuple):
+    """An engine's side of a running task."""
+
+    is_cancelled: Callable[[], bool]
+    on_start: Callable[[Header], object]
+    """Hears only of a task that takes a while, since a message costs as much as a quick one."""
+
+
 class Line:
     """A socket for one task at a time. The sidecar gets `theirs`."""
 
@@ -124,6 +132,7 @@ class Sidecar:
             # Each idle line occupies a thread of libuv's pool. The tunable gives the block store huge pages.
             env={"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ, "UV_THREADPOOL_SIZE": str(threads + 4)},
         )
+        self.name = f"{socket.gethostname()} {self.process.pid}"
         self.ids = itertools.count()
         # The line that was used last has the warmest thread.
         self.idle: queue.LifoQueue[Line] = queue.LifoQueue()
@@ -131,18 +140,21 @@ class Sidecar:
             line.theirs.close()
             self.idle.put(line)
 
-    def run(self, task: Header, pieces: list[Piece], is_cancelled: Callable[[], bool]) -> tuple[Header, list[Blob]]:
+    def run(self, task: Header, pieces: list[Piece], watcher: Watcher) -> tuple[Header, list[Blob]]:
         line = self.idle.get()
         try:
             names = [name for _, _, name in pieces]
             order = {"id": str(next(self.ids)), "outbox": task["outbox"], "shared": task["shared"], "names": names}
             unnamed = blobs_of(piece for piece in pieces if piece[2] is None)
             write_frame(line.socket.sendall, order, [task["blob"], *unnamed])
-            answer, blobs = self.answer_on(line, order["id"], is_cancelled)
-            if "wanted" in answer:
+            start = {"run": task["run"], "place": task["place"], "worker": f"{self.name} {line.lane}"}
+            while True:
+                if not line.poller.poll(1000 * POLL_SECONDS):
+                    watcher.on_start(start)
+                answer, blobs = self.answer_on(line, order["id"], watcher.is_cancelled)
+                if "wanted" not in answer:
+                    return answer | start, blobs
                 write_frame(line.socket.sendall, {}, blobs_of(pieces[at] for at in answer["wanted"]))
-                answer, blobs = self.answer_on(line, order["id"], is_cancelled)
-            return {**answer, "worker": f"{socket.gethostname()} {self.process.pid} {line.lane}"}, blobs
         finally:
             self.idle.put(line)
 
@@ -182,15 +194,15 @@ class Sidecars:
         self.running: dict[int | None, Sidecar] = {}
         self.is_closed = False
 
-    def run(self, task: Header, values: Sequence[Value], is_cancelled: Callable[[], bool]) -> tuple[Header, Value]:
+    def run(self, task: Header, values: Sequence[Value], watcher: Watcher) -> tuple[Header, Value]:
         """Returns a report and the result. A task that throws is tried `retries` times more."""
-        inputs = (value[0] for value in values)
+        inputs = (value[at] for value, at in zip(values, task["pieces"], strict=True))
         pieces = [*(piece or next(inputs) for piece in task["carried"]), *inputs]
         deaths = failures = 0
         while True:
-            if is_cancelled():
+            if watcher.is_cancelled():
                 raise Cancelled
-            answer, blobs = self.attempt(task, pieces, is_cancelled)
+            answer, blobs = self.attempt(task, pieces, watcher)
             if not answer["failed"]:
                 result = list(zip(blobs[::2], blobs[1::2], answer["names"], strict=True))
                 return report_on(task, answer, result), result
@@ -204,12 +216,12 @@ class Sidecars:
             else:
                 failures += 1
                 if failures > task["retries"]:
-                    raise RuntimeError(FAILED, task["place"], bytes(blobs[0]), answer["output"])
+                    raise RuntimeError(FAILED, task["place"] + len(answer["bytes"]), bytes(blobs[0]), answer["output"])
 
-    def attempt(self, task: Header, pieces: list[Piece], is_cancelled: Callable[[], bool]) -> tuple[Header, list[Blob]]:
+    def attempt(self, task: Header, pieces: list[Piece], watcher: Watcher) -> tuple[Header, list[Blob]]:
         sidecar = self.sidecar_for(task)
         try:
-            return sidecar.run(task, pieces, is_cancelled)
+            return sidecar.run(task, pieces, watcher)
         except BaseException as error:
             # A line that was left in the middle of a frame is of no more use.
             with self.lock:
@@ -252,9 +264,7 @@ class Sidecars:
 
 def report_on(task: Header, answer: Header, result: Value) -> Header:
     """A small output goes along, which spares the kernel a round trip for it."""
-    size = sum(map(size_of, blobs_of(result)))
-    report = {"run": task["run"], "place": task["place"], "bytes": size}
-    report |= {key: answer[key] for key in ("worker", "times", "output")}
-    if task["is_output"] and result and size_of(result[0][0]) == size <= LARGEST_REPORTED:
+    report = {key: answer[key] for key in ("run", "place", "worker", "times", "bytes", "output")}
+    if task["is_output"] and result and size_of(result[0][0]) == answer["bytes"][0] <= LARGEST_REPORTED:
         report["head"] = base64.b64encode(result[0][0]).decode()
     return report
