@@ -167,7 +167,8 @@ class Driver:
             elif "task" in spec:
                 task = spec["task"]
                 carried = [piece_of(blobs[each["blob"]]) if "blob" in each else None for each in task["shared"]]
-                node.task = common | task | {"blob": blobs[task["blob"]], "carried": carried, "is_output": at in outputs}
+                own = {"blob": blobs[task["blob"]], "carried": carried, "is_output": at in outputs}
+                node.task = common | task | own
             elif "value" in spec:
                 node.value = [piece_of(blobs[spec["value"]], blobs[spec["value"] + 1])]
             return node

@@ -40,15 +40,16 @@ class Runner:
 
     def run(self, task: Header, values: tuple[Value, ...]) -> tuple[Header, Value]:
         self.end(task["ended"])
+        own_lease, *input_leases = task["leases"]
         try:
-            for lease, value in zip(task["input_leases"], values, strict=True):
+            for lease, value in zip(input_leases, values, strict=True):
                 self.note(lease, value)
             watcher = self.watcher(
                 lambda: kv._internal_kv_exists(f"{task['topic']}/cancelled"),
                 lambda start: kv._internal_kv_put(f"{task['topic']}/started/{json.dumps(start)}", b""),
             )
             report, result = self.sidecars.run(task, values, watcher)
-            self.note(task["lease"], result)
+            self.note(own_lease, result)
             return report, result
         finally:
             self.end([None])
@@ -193,13 +194,13 @@ class RayEngine:
             lease = for_outputs if at in outputs else for_run if readers[at] > 1 else None
             if node.task is not None:
                 own = buckets.get(at, [])
-                leases = {"lease": lease and lease.id, "input_leases": [each.lease and each.lease.id for each in inputs]}
+                leases = [each and each.id for each in (lease, *(held.lease for held in inputs))]
                 options = {"name": node.task["name"], "num_returns": 1 + max(1, len(own))}
                 if graph.actor is None:
                     method = self.run_task.options(**options, **needs)
                 else:
                     method = self.host_of(graph.actor).run.options(**options)
-                task = node.task | common | leases | {"buckets": own}
+                task = node.task | common | {"buckets": own, "leases": leases}
                 report, *refs = method.remote(self.name, task, *(each.ref for each in inputs))
                 reports.append(report)
                 dealt.update(zip(((at, bucket) for bucket in own), refs, strict=False))
