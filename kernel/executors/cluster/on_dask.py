@@ -38,7 +38,7 @@ class Installer(WorkerPlugin):
         for head, _, name in value:
             if name is not None and name not in self.watched:
                 self.watched.add(name)
-                weakref.finalize(head, self.forget, name).atexit = False
+                weakref.finalize(head, self.forget, name)
 
     def forget(self, name: str) -> None:
         self.watched.discard(name)

@@ -74,7 +74,7 @@ def write_frame(write: Callable[[Blob], object], header: Header, blobs: Sequence
         write(span)
 
 
-def read_frame(stream: io.BufferedReader, allocate: Callable[[int], Blob]) -> tuple[Header, list[Blob]]:
+def read_frame(stream: io.BufferedIOBase, allocate: Callable[[int], Blob]) -> tuple[Header, list[Blob]]:
     def fill(blob: Blob) -> Blob:
         if stream.readinto(blob) < len(blob):
             raise EOFError
