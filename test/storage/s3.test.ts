@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { after, before, beforeEach, describe, test } from "node:test";
 import { inspect } from "node:util";
 import { gunzipSync } from "node:zlib";
-import { col, db, dd, Profiler } from "dask-ts";
+import { col, da, db, dd, Profiler } from "dask-ts";
 import { needsS3, startProxy, startS3 } from "../support/storage.ts";
 import { bagOf, lines, newFolder, rowsOf, someLines } from "./files.ts";
 
@@ -92,6 +92,45 @@ describe("S3", needsS3, () => {
       assert.equal((await s3.keys(`${scheduler}/`)).length, 5);
     });
   }
+
+  test("every format is written and read", async () => {
+    const frame = dd.fromColumns({ n: [1, 2, 3], text: ["a", "b", null] }, { npartitions: 2 });
+    for (const [format, name] of [
+      ["Csv", "a.csv.gz"],
+      ["Json", "a-*.jsonl"],
+      ["Arrow", "a.arrow"],
+      ["Parquet", "a.parquet"],
+    ]) {
+      await frame[`to${format}`](`s3://data/formats/${name}`, { storageOptions });
+      assert.deepEqual(
+        await rowsOf(dd[`read${format}`](`s3://data/formats/${name}`, { storageOptions })),
+        await rowsOf(frame),
+      );
+    }
+    for (const [format, name] of [
+      ["Npy", "a.npy"],
+      ["Zarr", "a.zarr"],
+    ]) {
+      const path = `s3://data/formats/${name}`;
+      await da[`to${format}`](da.ones(7, { chunks: 2 }), path, { storageOptions });
+      await da[`to${format}`](da.arange(4, { chunks: 2 }), path, { storageOptions, overwrite });
+      assert.deepEqual((await (await da[`from${format}`](path, { storageOptions })).compute()).toList(), [0, 1, 2, 3]);
+    }
+  });
+
+  test("10 columns of 100 read about a tenth of a Parquet file", async () => {
+    await dd
+      .fromArray(da.random.random({ size: [5000, 100], seed: 1 }))
+      .toParquet("s3://data/wide.parquet", { storageOptions });
+    const { length } = await s3.get("wide.parquet");
+    Object.assign(proxy, { requests: [], bytes: 0 });
+    const columns = Array.from({ length: 10 }, (_, at) => String(10 * at));
+    assert.equal((await rowsOf(dd.readParquet("s3://data/wide.parquet", { storageOptions, columns }))).length, 5000);
+    assert.ok(
+      proxy.bytes < 0.13 * length && gets().length < 15,
+      `${proxy.bytes} of ${length}, ${gets().length} requests`,
+    );
+  });
 
   test("packed text is written and appended to", async () => {
     await write(["a", "b"], "packed.txt.gz");
