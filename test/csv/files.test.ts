@@ -28,6 +28,7 @@ for (const [name, content, options] of [
   ["no-last-newline.csv", CLEAN.trimEnd()],
   ["title.csv", `Sales for June\n${CLEAN}`],
   ["padded-title.csv", `Sales,,\n,,\n${CLEAN}`],
+  ["empty-rows.csv", CLEAN.replace("1.5\n", "1.5\n,,\n")],
   ["details.csv", `Source,Us\nYear,2019\n\n${CLEAN}`],
   ["comments.csv", `# Exported: today\n# By: us\n${CLEAN}`],
   ["skipped.csv", `a,"b,c\n1,2,3\n${CLEAN}`, { skipRows: 2 }],
@@ -46,6 +47,12 @@ for (const [name, content, options] of [
 test("a title and a row of totals are reported", async () => {
   assert.match((await read(`Sales\n\n${CLEAN}`)).notes, /"Sales".*skipRows/);
   assert.match((await read(`${CLEAN}Total,,3.5\n`)).notes, /totals/);
+});
+
+test("names of groups above the header are left out, and amounts are reported", async () => {
+  const { names, notes } = await read("Details,,,Values,\na,b,c,d,e\nx,y,z,1,$2\n");
+  assert.deepEqual(names, [..."abcde"]);
+  assert.match(notes, /"Details,,,Values,".*\n.*dtypes: \{ "e": "float64" \}/);
 });
 
 test("what may be a title over a table of text is reported", async () => {

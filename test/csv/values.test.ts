@@ -56,6 +56,22 @@ const DAY = at("2024-01-31");
 
 for (const [name, cells, options, type, values] of [
   ["spaces, signs and quotes", [" 1", "+2 ", '"3"', '" -4 "'], {}, "int64", [1, 2, 3, -4]],
+  [
+    "other signs",
+    ["−1.5", "2.5-", "−9007199254740993.0", "4.9e-324-"],
+    {},
+    "float64",
+    [-1.5, -2.5, -(2 ** 53), -5e-324],
+  ],
+  ["open ranges", ["1990-", "5"], {}, "string"],
+  ["amounts of no stated type", ["$1.5", "(2.5)"], {}, "string"],
+  [
+    "amounts",
+    ["$1.5", "(2.5)", "-£3", "$-4", "5 €", '"($1,234.5)"', "7-"],
+    { dtypes: { v: "float64" } },
+    "float64",
+    [1.5, -2.5, -3, -4, 5, -1234.5, -7],
+  ],
   ["missing words", ["1", "", "NA", '""', " null ", "#N/A"], {}, "int64", [1, null, null, null, null, null]],
   ["nothing but missing values", ["", '""', "NaN"], {}, "float64", [null, null, null]],
   ["empty text", ["a", '""', "", "None", "Nine"], {}, "string", ["a", "", null, null, "Nine"]],

@@ -141,6 +141,7 @@ const PIECES = [
   "+f(",
   "札",
   "\ufeff",
+  "\u00a0",
   "0123456789abcde",
 ];
 const text = fc.string({ unit: fc.constantFrom(...PIECES), maxLength: 4 });

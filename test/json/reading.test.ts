@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { col, dd } from "dask-ts";
 import { file, folder, readFiles } from "../csv/read.ts";
+import { serveFolder } from "../support/storage.ts";
 import { FILLER, lines, read, readField } from "./read.ts";
 
 const RECORDS = [
@@ -42,7 +43,8 @@ for (const [name, cells, options, type, values] of [
   ["dates", ['"2024-01-31"', "null"], {}, "date", [new Date("2024-01-31"), null]],
   ["times", ['"2024-01-31T12:00:00.5+01:00"'], {}, "timestamp", [new Date("2024-01-31T11:00:00.5Z")]],
   ["dates among empty text", ['"2024-01-31"', '""'], {}, "string", ["2024-01-31", ""]],
-  ["other spellings of dates", ['"31/01/2024"'], {}, "string", ["31/01/2024"]],
+  ["dates with a month's name", ['"31 Jan 2024"'], {}, "date", [new Date("2024-01-31")]],
+  ["day or month first", ['"31/01/2024"'], {}, "string", ["31/01/2024"]],
   ["a stated spelling", ['"01/02/2024"'], { dateFormat: "%d/%m/%Y" }, "date", [new Date("2024-02-01")]],
   ["mixed kinds", ["1", '"a\\n"', '{"b": [true]}'], {}, "string", ["1", "a\n", '{"b": [true]}']],
   ["declared numbers", ["1", '"2"', "3.0"], { dtypes: { v: "int8" } }, "int8", [1, 2, 3]],
@@ -158,6 +160,20 @@ test("files of a Hive folder make one table", async () => {
     { a: 1, b: null, year: 2023 },
     { a: 2, b: "x", year: 2024 },
   ]);
+});
+
+test("a file on a web server is read by blocks", async () => {
+  const server = await serveFolder(folder);
+  try {
+    const { values } = await readFiles(
+      `${server.url}/late.jsonl`,
+      { blocksize: "400KiB", columns: ["n"] },
+      dd.readJson,
+    );
+    assert.deepEqual([values[0].length, values[0].at(-1)], [1501, 0.5]);
+  } finally {
+    await server.close();
+  }
 });
 
 test("objects with data for names are text", async () => {

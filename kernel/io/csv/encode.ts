@@ -4,10 +4,10 @@ import { isFloat, isNumericType } from "../../simd/numeric-types.ts";
 import type { DataType } from "../../values/types.ts";
 import { setMissingWords } from "../fields/machine.ts";
 import { TEXT } from "../fields/readings.ts";
-import { jsonSpeller, type Speller, spellChildren } from "../spelling/json.ts";
+import { jsonSpeller, spellChildren } from "../spelling/json.ts";
 import { spellScalars } from "../spelling/scalars.ts";
-import { type Cells, type PlacedText, type Run, Sheet } from "../spelling/sheet.ts";
-import { asText, placeSpelled, placeText } from "../spelling/text.ts";
+import { type Cells, type PlacedText, type Run, Sheet, type Speller } from "../spelling/sheet.ts";
+import { asText, placeSpelled, textSpeller } from "../spelling/text.ts";
 import { asStruct } from "../spelling/tiles.ts";
 import { missingWordsOf } from "./options.ts";
 
@@ -75,7 +75,7 @@ function cellSpeller(sheet: Sheet, type: DataType, style: CsvStyle, missing: Cel
       sheet.exports.spellCsvText(offsets, base, sep.charCodeAt(0), quotesAll, guards);
     });
 
-  if (type.kind === "string" || type.kind === "binary") return (run) => quoted(run, placeText(sheet, run));
+  if (type.kind === "string" || type.kind === "binary") return textSpeller(sheet, missing, quoted);
   if (type.kind === "list" || type.kind === "struct") {
     const spellJson = jsonSpeller(sheet, type);
     return (run) => quoted(run, asText(spellJson(run)));

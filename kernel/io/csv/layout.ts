@@ -75,7 +75,7 @@ export async function layoutsLike(
 /** Where even plain words have quotes, those around NA do not show that it is text. */
 function hasNeedlessQuotes({ sep, rows }: Table, missingWords: readonly string[]): boolean {
   const isNeedless = (cell: string): boolean => {
-    const [, text] = /^ *"(?![\s']|\xef\xbb\xbf)([^",;|\t\r\n]*[^",;|\s])"\s*$/.exec(cell) ?? [];
+    const [, text] = /^ *"(?![\s']|\xef\xbb\xbf|\xc2\xa0)([^",;|\t\r\n]*[^",;|\s])"\s*$/.exec(cell) ?? [];
     return text !== undefined && !text.includes(sep) && !missingWords.includes(text);
   };
   return rows.some((row) => row.cells.some(isNeedless));
@@ -107,10 +107,12 @@ function endsInSeparator(rows: readonly Row[], width: number): boolean {
   );
 }
 
+const PADDING = /^[ \t\u00a0\ufeff]+|(?<![ \t\u00a0])[ \t\u00a0]+$/g;
+
 const bytesOfCell = (cell: string): Buffer => Buffer.from(cell, "latin1");
 
 function textOf(cell: string): string {
-  const text = bytesOfCell(cell).toString().trim();
+  const text = bytesOfCell(cell).toString().replace(PADDING, "");
   return text.startsWith('"') ? text.slice(1, -1).replaceAll('""', '"') : text;
 }
 

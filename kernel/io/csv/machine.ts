@@ -8,6 +8,7 @@ export interface CsvExports extends FieldExports {
   isFormula(start: number, end: number): number;
   splitRow(start: number, end: number, isLast: boolean, entry: number, room: number): number;
   listRows(start: number, end: number, isLast: boolean, width: number, list: number, skipsBad: boolean): number;
+  warm(entry: number, rows: number): number;
   readonly fieldCount: Counter;
   readonly stride: Counter;
 }

@@ -39,6 +39,8 @@ export function noteText(where: string, before: ColumnState, after: ColumnState,
   if (rivals.length > 0 && rivalsAmong(before.fits)[0] !== rivals[0])
     return note(where, `${subject} ${describeDoubt(rivals)}`);
   if (after.fits.length > 0 || misfit === undefined) return;
-  const advice = "If that is no value, list it in naValues or pass over its line with skipRows; dtypes sets a type.";
+  const advice = /[$£¥€]|^"?\([\d.,]+\)"?$/.test(misfit)
+    ? `To read amounts, with brackets for negative ones, give { dtypes: { ${quote(after.name)}: "float64" } }.`
+    : "If that is no value, list it in naValues or pass over its line with skipRows; dtypes sets a type.";
   note(where, `${subject} of ${quote(misfit)}. ${advice}`);
 }

@@ -42,17 +42,27 @@ export type Doubt = { readonly about: "borders" } | { readonly about: "types"; r
 
 /** What some values say of a column. */
 export interface Finding {
-  /** The ids of the readings that fit them. */
-  fits: string[];
+  /** The ids of the readings that they rule out. */
+  ruledOut: string[];
   /** The value that ruled out the last one, if the column looks like numbers or dates without it. */
   misfit?: string;
 }
 
+/** A scan of more columns than this loads their text ahead, a few columns at a time. */
+const WIDE = 64;
+const WARMED_COLUMNS = 8;
+
 const NEIGHBOURS = 10;
+const AMOUNT_MARKS = /[$£¥€]/g;
 const CODE = /^[\s"]*0\d+[\s"]*$/;
 
 export function readingOf({ fits, dtype }: ColumnState): Reading {
   return fits.length === 0 || (dtype === undefined && rivalsAmong(fits).length > 0) ? TEXT : fits[0];
+}
+
+function idsLeftOut(readings: readonly Reading[], kept: readonly Reading[]): string[] {
+  const isKept = new Set(kept);
+  return readings.filter((reading) => !isKept.has(reading)).map(({ id }) => id);
 }
 
 /** One pass over some blocks, a window at a time. */
@@ -69,8 +79,7 @@ export class Scan implements Disposable {
     this.#params = params;
     this.#file = params.files[0];
     this.#reader = new RowReader(this.#machine, params.skipsBad);
-    const readings = [...new Set(params.columns.map((column) => column.fits))].flat();
-    this.#parser = new ColumnParser(this.#machine, params.missingWords, readings);
+    this.#parser = new ColumnParser(this.#machine, params.missingWords);
   }
 
   async parse(blocks: readonly Block[], sink: Sink<FileBatch>): Promise<void> {
@@ -90,6 +99,8 @@ export class Scan implements Disposable {
       const parsed: Column[] = [];
       for (const { state, reading, rivals } of plans) {
         const fields = this.#fieldsOf(state);
+        if (columns.length > WIDE && parsed.length % WARMED_COLUMNS === 0)
+          this.#machine.exports.warm(fields.entry, length);
         const isRuledOut = (rival: Reading): boolean => this.#parser.findMisfit(fields, rival) !== undefined;
         if (!state.isSurveyed && rivals.some(isRuledOut)) throw this.#doubtTypes();
         const column = this.#parser.parse(fields, reading);
@@ -129,7 +140,7 @@ export class Scan implements Disposable {
       bytes -= this.#reader.bytes;
       if (bytes <= 0) break;
     }
-    return fits.map((readings, at) => ({ fits: readings.map(({ id }) => id), misfit: misfits[at] }));
+    return columns.map((column, at) => ({ ruledOut: idsLeftOut(column.fits, fits[at]), misfit: misfits[at] }));
   }
 
   /** Yields the number of rows in each window that has any. */
@@ -168,7 +179,8 @@ export class Scan implements Disposable {
     const first = Math.max(0, row - NEIGHBOURS);
     const count = Math.min(this.#reader.rows, row + NEIGHBOURS) - first;
     const values = Array.from({ length: count }, (_, at) => this.#valueAt(first + at, state));
-    return 2 * values.filter(looksNumeric).length > count && !values.some((value) => CODE.test(value));
+    const numeric = values.filter((value) => looksNumeric(value.replace(AMOUNT_MARKS, "")));
+    return 2 * numeric.length > count && !values.some((value) => CODE.test(value));
   }
 
   async #misfitError(state: ColumnState, reading: Reading, row: Misfit): Promise<Error> {

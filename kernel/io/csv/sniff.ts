@@ -139,6 +139,9 @@ function isBelowTitle(sample: readonly Row[], at: number): boolean {
   const isDetail = (row: Row): boolean => row.width < header.filled && !looksNumeric(row.cells[0]);
   if (sample[at - 1].filled === 0) return above.every((row) => isComment(row) || isCaption(row) || isDetail(row));
   const isOverNumbers = !header.cells.some(looksNumeric) && below.some((row) => row.cells.some(looksNumeric));
+  const namesGroups = (row: Row): boolean =>
+    row.width === header.filled && 2 * row.filled < row.width && !row.cells.some(looksNumeric);
   // Two fields with one name are more often a header than a padded caption.
-  return above.every((row) => isComment(row) || (isOverNumbers && isCaption(row) && row.width !== 2));
+  const isHeading = (row: Row): boolean => (isCaption(row) && row.width !== 2) || namesGroups(row);
+  return above.every((row) => isComment(row) || (isOverNumbers && isHeading(row)));
 }

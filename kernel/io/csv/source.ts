@@ -123,7 +123,7 @@ class CsvSource implements FileSource, Guess {
       const before = this.#columns[index];
       let { fits } = before;
       for (const finding of findings) {
-        const left = fits.filter((reading) => finding[at].fits.includes(reading.id));
+        const left = fits.filter((reading) => !finding[at].ruledOut.includes(reading.id));
         if (left.length > 0 || before.dtype === undefined) fits = left;
       }
       this.#columns[index] = { ...before, fits, isSurveyed };

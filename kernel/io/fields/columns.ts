@@ -5,6 +5,7 @@ import { isFloat, itemSize, type NumericType } from "../../simd/numeric-types.ts
 import type { Column } from "../../values/column.ts";
 import { storageType, TICKS_PER_SECOND } from "../../values/types.ts";
 import { type FieldExports, Scratch, setMissingWords, setPowers } from "./machine.ts";
+import { LONGEST_DATE_FORMAT } from "./options.ts";
 import type { NumberStyle, Reading } from "./readings.ts";
 
 /** Where a column's fields are listed. A row's entry is the address before its field, then the address after. */
@@ -19,6 +20,8 @@ export type Misfit = number;
 
 /** Is no byte of UTF-8, so it matches nothing. */
 const NO_MARK = 0xff;
+/** A `dateFormat` of the most characters that are allowed, as UTF-8, with a clock and a zone. */
+const LONGEST_PATTERN = 3 * LONGEST_DATE_FORMAT + 8;
 const SHOWN_CHARACTERS = 60;
 
 /** Leaves room for a vector store past the end, and keeps the next buffer aligned. */
@@ -39,12 +42,11 @@ export class ColumnParser {
   readonly #pattern: number;
   #free = 0;
 
-  /** @param readings All that it will be asked to try. */
-  constructor(machine: Machine<FieldExports>, missingWords: readonly string[], readings: readonly Reading[]) {
+  constructor(machine: Machine<FieldExports>, missingWords: readonly string[]) {
     this.#machine = machine;
     this.#arena = new Scratch(machine);
     this.#deferred = new Scratch(machine);
-    this.#pattern = machine.alloc(readings.reduce((most, { pattern = "" }) => Math.max(most, 3 * pattern.length), 0));
+    this.#pattern = machine.alloc(LONGEST_PATTERN);
     setMissingWords(machine, missingWords);
     setPowers(machine);
   }
@@ -133,10 +135,12 @@ export class ColumnParser {
       return itemSize(kind) < 8 ? exports.narrowIntegers(parsed, itemSize(kind), isSigned) : parsed;
     }
     const parsed = exports.parseFloats(this.#deferred.address);
-    for (const row of this.#machine.view("int32", this.#deferred.address, exports.deferredCount.value) as Int32Array) {
+    const deferred = this.#machine.view("int32", this.#deferred.address, exports.deferredCount.value) as Int32Array;
+    for (const signed of deferred) {
+      const row = signed < 0 ? ~signed : signed;
       const field = fieldAt(this.#machine.bytes, fields.entry + row * fields.stride).toString();
-      const numeral = field.replace(/[^\de+-]/gi, (mark) => (mark === decimal ? "." : ""));
-      this.#machine.bytes.writeDoubleLE(Number(numeral), values + 8 * row);
+      const size = Number(field.replace(/(?<!e)[+-]|[^\de+-]/gi, (mark) => (mark === decimal ? "." : "")));
+      this.#machine.bytes.writeDoubleLE(signed < 0 ? -size : size, values + 8 * row);
     }
     if (kind === "float32") exports.narrowFloats(parsed);
     return parsed;

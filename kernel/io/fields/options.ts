@@ -59,10 +59,19 @@ export function checkTypes(known: readonly string[]): Check {
   };
 }
 
+export const LONGEST_DATE_FORMAT = 200;
+
 const READ_CHECKS: Checks<TextReadOptions, FrameReadOptions> = {
   columns: must("a list of names", Array.isArray),
   encoding: must('a name such as "utf-8", "latin1" or "shift_jis"', isEncoding),
-  dateFormat: must("made of %Y %y %m %b %B %d %H %I %p %M %S %f %z", matches(/^(?=.*%)([^%\0]|%[YymbBdHIpMSfz%])+$/)),
+  dateFormat: must(
+    `made of %Y %y %m %b %B %d %H %I %p %M %S %f %z, in at most ${LONGEST_DATE_FORMAT} characters`,
+    (format) => {
+      return (
+        isText(format) && format.length <= LONGEST_DATE_FORMAT && /^(?=.*%)([^%\0]|%[YymbBdHIpMSfz%])+$/.test(format)
+      );
+    },
+  ),
   blocksize: (name, size) => parseBytes(name, size as string),
   onBadLines: must('"error" or "skip"', matches(/^(error|skip)$/)),
 };

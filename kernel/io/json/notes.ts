@@ -19,6 +19,10 @@ export async function noteSkipped(files: readonly JsonFile[], surveys: readonly 
   for (const [file, skipped] of byFile) note(files[file].path, await describeSkipped(files[file], skipped));
 }
 
+export function noteEmpty(where: string): void {
+  note(where, "no field was found, so the frame has no columns. dtypes can name them.");
+}
+
 export function noteAdded(where: string, names: readonly string[]): void {
   if (names.length === 0) return;
   note(where, `the first records lack ${names.map(quote).join(", ")}, which dtypes adds to the columns.`);

@@ -71,17 +71,13 @@ export class Typing {
     const id = `${key} ${dtype}`;
     if (!this.#readings.has(id)) {
       const { dateFormat } = this;
-      const isJson = ({ style, pattern = "%F" }: Reading): boolean =>
-        !style?.[1] && (pattern.startsWith("%F") || (dateFormat !== undefined && pattern.startsWith(dateFormat)));
+      // Which of day and month comes first is not guessed.
+      const isJson = ({ style, pattern = "" }: Reading): boolean =>
+        !style?.[1] && (dateFormat !== undefined || !/^%[dm].%[dm]/.test(pattern));
       const all = readingsFor(dtype, { decimal: ".", dateFormat }, ",").filter(isJson);
       this.#readings.set(id, dtype ? all : all.filter(({ parser }) => parser === key));
     }
     return this.#readings.get(id) as Reading[];
-  }
-
-  /** Those with the longest patterns that it may choose. */
-  get longestReadings(): readonly Reading[] {
-    return this.readingsFor(0, "timestamp");
   }
 
   planOf({ kinds, dtype, misfits, fields }: Shape): Plan {

@@ -22,7 +22,7 @@ import { type FileSource, openFrameFiles } from "../frame-reader.ts";
 import { describeFiles, mapFiles, type Paths } from "../storage.ts";
 import { TOO_MANY_FIELDS } from "./faults.ts";
 import { type JsonFile, readLayout } from "./layout.ts";
-import { noteAdded, noteLoneRecord, noteSkipped, noteText } from "./notes.ts";
+import { noteAdded, noteEmpty, noteLoneRecord, noteSkipped, noteText } from "./notes.ts";
 import { readJson, surveyJson } from "./operations.ts";
 import type { PassParams } from "./pass.ts";
 import { countFields, KINDS, mergeShapes, MOST_FIELDS, type Shape, Typing, unseenShape } from "./shapes.ts";
@@ -110,6 +110,7 @@ class JsonSource implements FileSource, Guess {
     this.#widen([survey.root, { ...unseenShape(), fields: declared }]);
     const textBytes = textBytesOf(this.#files);
     this.estimate = { rows: Math.ceil((textBytes * survey.rows) / Math.max(1, survey.bytes)), bytes: textBytes };
+    if (this.#root.fields.length === 0) noteEmpty(this.detail);
     if (this.#files.length === 1 && survey.rows === 1) noteLoneRecord(this.detail, this.#root);
   }
 

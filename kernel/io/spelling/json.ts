@@ -2,11 +2,8 @@
 import type { Column } from "../../values/column.ts";
 import type { DataType, Field } from "../../values/types.ts";
 import { spellScalars } from "./scalars.ts";
-import type { Cells, Run, Sheet } from "./sheet.ts";
-import { placeText } from "./text.ts";
-
-/** Turns rows of a column of some type into cells. */
-export type Speller = (run: Run) => Cells;
+import type { Cells, Run, Sheet, Speller } from "./sheet.ts";
+import { textSpeller } from "./text.ts";
 
 /** A control character becomes \u0000. */
 const MOST_BYTES_PER_BYTE = 6;
@@ -30,11 +27,10 @@ export function jsonSpeller(sheet: Sheet, type: DataType, missing = sheet.consta
   if (type.kind !== "string" && type.kind !== "binary") {
     return (run) => spellScalars(sheet, run, { isJson: true, decimalMark: ".", missing });
   }
-  return (run) => {
-    const { offsets, base, bytes } = placeText(sheet, run);
+  return textSpeller(sheet, missing, (run, { offsets, base, bytes }) => {
     const most = MOST_BYTES_PER_BYTE * bytes + 2 * (run.end - run.start);
     return sheet.fill(run, most, missing, () => exports.spellJsonText(offsets, base));
-  };
+  });
 }
 
 /** @param ending Follows each object. */

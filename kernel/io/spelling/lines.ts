@@ -8,8 +8,7 @@ import { resetIndex, select } from "../../frame/reshape.ts";
 import type { Field, Schema } from "../../values/types.ts";
 import { checkFlag, checkNames, type Checks, isText, must, runChecks } from "../fields/options.ts";
 import type { FrameWriteOptions, PieceEncoder } from "../frame-writer.ts";
-import type { Speller } from "./json.ts";
-import { Sheet } from "./sheet.ts";
+import { Sheet, type Speller } from "./sheet.ts";
 import { visitTiles } from "./tiles.ts";
 
 export interface LineWriteOptions extends FrameWriteOptions {

@@ -14,6 +14,7 @@ export interface SpellingExports extends Pick<FieldExports, "setMissingWords" | 
   spellCsvText(offsets: number, base: number, sep: number, quotesAll: boolean, guards: boolean): void;
   spellJsonText(offsets: number, base: number): void;
   joinColumns(columns: number, count: number, glue: number): void;
+  pickCells(codes: number, entries: number): void;
   joinItems(offsets: number, items: number): void;
 }
 

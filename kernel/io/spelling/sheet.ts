@@ -21,6 +21,9 @@ export interface Cells {
   readonly bytes: number;
 }
 
+/** Turns rows of a column of some type into cells. */
+export type Speller = (run: Run) => Cells;
+
 /** Text as Arrow has it, in the machine. */
 export interface PlacedText {
   readonly offsets: number;

@@ -3,10 +3,38 @@ import { bytesOf } from "../../base/bytes.ts";
 import type { Column } from "../../values/column.ts";
 import { withScratch } from "../../values/gather-memory.ts";
 import { decodeDictionary } from "../../values/take.ts";
-import type { Cells, PlacedText, Run, Sheet } from "./sheet.ts";
+import type { Cells, PlacedText, Run, Sheet, Speller } from "./sheet.ts";
+
+const MOST_SHORT_ENTRIES = 512;
+const LONGEST_SHORT_ENTRY = 64;
+/** Quotes and escapes make no entry longer than this. */
+const LONGEST_SHORT_CELL = 6 * LONGEST_SHORT_ENTRY + 3;
+
+/** Whether a column is coded against a few short texts. */
+export function hasShortDictionary({ dictionary }: Column): boolean {
+  if (!dictionary || dictionary.length > MOST_SHORT_ENTRIES) return false;
+  const offsets = dictionary.offsets as Int32Array;
+  for (let at = 0; at < dictionary.length; at++) if (offsets[at + 1] - offsets[at] > LONGEST_SHORT_ENTRY) return false;
+  return true;
+}
+
+/** Quotes each row, or else each entry of a short dictionary. */
+export function textSpeller(sheet: Sheet, missing: Cells, quote: (run: Run, text: PlacedText) => Cells): Speller {
+  const spell: Speller = (run) => quote(run, placeText(sheet, run));
+  return (run) => {
+    const { column, start, end } = run;
+    const { dictionary } = column;
+    if (!dictionary || dictionary.length > end - start || !hasShortDictionary(column)) return spell(run);
+    const entries = spell({ column: dictionary, start: 0, end: dictionary.length });
+    const codes = sheet.put(column.values.subarray(start, end));
+    return sheet.fill(run, LONGEST_SHORT_CELL * (end - start), missing, () =>
+      sheet.exports.pickCells(codes, entries.ends),
+    );
+  };
+}
 
 /** Bytes become base64. */
-export function placeText(sheet: Sheet, run: Run): PlacedText {
+function placeText(sheet: Sheet, run: Run): PlacedText {
   const { column, start, end } = run;
   const length = end - start;
   if (column.dictionary) {

@@ -4,6 +4,7 @@ import { checkStop } from "../../base/stop.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { NO_VALUES } from "../../values/take.ts";
 import type { Run } from "./sheet.ts";
+import { hasShortDictionary } from "./text.ts";
 
 const TILE_BYTES = 192 * KIB;
 /** A wide table needs some rows in a tile, since each column costs a few calls. */
@@ -32,9 +33,10 @@ export function visitTiles(batch: Batch, visit: (run: Run) => void): void {
 }
 
 /** Roughly the bytes that some rows take as text. */
-function weightOf({ values, offsets, children, dictionary }: Column, start: number, end: number): number {
+function weightOf(column: Column, start: number, end: number): number {
+  const { values, offsets, children, dictionary } = column;
   let weight = USUAL_CELL * (end - start);
-  if (dictionary?.length) {
+  if (dictionary && !hasShortDictionary(column)) {
     const [codes, ends] = [values as Int32Array, dictionary.offsets as Int32Array];
     for (let row = start; row < end; row++) weight += ends[codes[row] + 1] - ends[codes[row]];
   }

@@ -134,3 +134,17 @@ function listRegularRows(start: usize, end: usize, width: i32, list: usize): i32
   consumed = load<u32>(last) + 1;
   return rows;
 }
+
+/**
+ * Loads the text that follows a field of each row. A wide window outgrows the cache, and this loop waits for many rows at
+ * once, where a parser would wait for one after another. The result only keeps the loads from being left out.
+ */
+export function warm(entry: usize, rows: i32): u32 {
+  const step = stride;
+  let sum: u32 = 0;
+  for (const end = entry + <usize>rows * step; entry < end; entry += step) {
+    const field = <usize>load<u32>(entry);
+    sum += load<u32>(entry, 64) + load<u8>(field, 32) + load<u8>(field, 96);
+  }
+  return sum;
+}

@@ -30,7 +30,7 @@ const FACTORS = memory.data<u32>([0x30303030, 0x09090909, 0x0a010a01, 0x00010064
 
 /**
  * Reads 64-bit floats.
- * @param deferred Takes the rows whose values are too close to call.
+ * @param deferred Takes the rows whose values are too close to call, inverted if the value is negative.
  */
 export function parseFloats(deferred: usize): i32 {
   deferredCount = 0;
@@ -74,7 +74,7 @@ function parseShort(row: i32): i32 {
     const fours = i32x4.dot_i16x8_s(i16x8.shr_u(i16x8.mul(bytes, byTen), 8), byHundred);
     const eights = i64x2.extract_lane(i32x4.dot_i16x8_s(i16x8.narrow_i32x4_u(fours, fours), byTenThousand), 0);
     const whole = (eights & 0xffffffff) * 100_000_000 + (eights >> 32);
-    const size = <f64>whole / load<f64>((length - wholeDigits - hasMark) << 3, EXACT_POWERS);
+    const size = <f64>(<i64>whole) / load<f64>((length - wholeDigits - hasMark) << 3, EXACT_POWERS);
     store<u64>(target, reinterpret<u64>(size) | ((<u64>sign) << 63));
   }
   return <i32>((target - values) >> 3);
@@ -83,16 +83,16 @@ function parseShort(row: i32): i32 {
 function parseWithCare(row: i32, target: usize, deferred: usize): bool {
   store<f64>(target, 0);
   if (!unwrap(row)) return true;
-  let size = Infinity;
   if (readNumeral(valueStart, valueEnd)) {
     if (isWhole && digits > LARGEST_EXACT && !isDeclared) return false;
-    size = nearestFloat();
-    if (isNaN(size)) store<i32>(deferred + (deferredCount++ << 2), row);
-  } else if (!isInfinity(valueStart + <usize>(isNegative || byteAt(valueStart) == PLUS))) {
-    return false;
+    const size = nearestFloat();
+    if (isNaN(size)) store<i32>(deferred + (deferredCount++ << 2), isNegative ? ~row : row);
+    store<f64>(target, isNegative ? -size : size);
+    return true;
   }
-  store<f64>(target, isNegative ? -size : size);
-  return true;
+  const sign = byteAt(valueStart);
+  store<f64>(target, sign == MINUS ? -Infinity : Infinity);
+  return isInfinity(valueStart + <usize>(sign == MINUS || sign == PLUS));
 }
 
 function isInfinity(start: usize): bool {

@@ -1,5 +1,5 @@
 // The grammar of numbers, which integers and floats share.
-import { byteAt, isDigit, MINUS, PLUS, ZERO } from "./bytes";
+import { byteAt, code, isDigit, MINUS, PLUS, SPACE, ZERO } from "./bytes";
 import { joinDigits, nonDigits, ZEROS } from "./digits";
 
 export let decimalMark: u32 = 0;
@@ -86,10 +86,42 @@ function readExponent(at: usize, end: usize): bool {
   return true;
 }
 
-/** Returns whether the text is a number. */
+/** The bytes of the $, £, ¥ or € at an address, or 0. */
+function currencyLength(at: usize): usize {
+  if (load<u16>(at) == 0xa3c2 || load<u16>(at) == 0xa5c2) return 2;
+  return (load<u32>(at) & 0xffffff) == 0xac82e2 ? 3 : <usize>(byteAt(at) == code("$"));
+}
+
+/** Reads a number as accounts have it: in brackets if it is negative, and with a currency sign on either side. */
+function readAmount(start: usize, end: usize): bool {
+  const isBracketed = byteAt(start) == code("(") && byteAt(end - 1) == code(")");
+  const isDebt = isBracketed || byteAt(start) == MINUS;
+  start += <usize>isDebt;
+  end -= <usize>isBracketed;
+  start += currencyLength(start);
+  for (let length: usize = 3; length > 0; length--) {
+    if (start + length < end && currencyLength(end - length) == length) end -= length;
+  }
+  if (byteAt(start) == SPACE) start++;
+  if (byteAt(end - 1) == SPACE) end--;
+  if (start >= end || !readSigned(start, end) || (isDebt && isNegative)) return false;
+  isNegative = isNegative || isDebt;
+  return true;
+}
+
+/** Returns whether the text is a number. (1.5) and $1.5 are so only if the user says so, since they may mean more. */
 export function readNumeral(start: usize, end: usize): bool {
-  isNegative = byteAt(start) == MINUS;
-  if (isNegative || byteAt(start) == PLUS) start++;
+  if (inline.always(readSigned(start, end))) return true;
+  if (byteAt(end - 1) != MINUS) return isDeclared && readAmount(start, end);
+  // A minus may follow, unless the text could be an open range such as 1990-.
+  if (!isDigit(byteAt(start)) || !readSigned(start, end - 1) || (isWhole && !isDeclared)) return false;
+  return (isNegative = true);
+}
+
+function readSigned(start: usize, end: usize): bool {
+  const hasLongMinus = (load<u32>(start) & 0xffffff) == 0x9288e2;
+  isNegative = hasLongMinus || byteAt(start) == MINUS;
+  if (isNegative || byteAt(start) == PLUS) start += hasLongMinus ? 3 : 1;
   digits = 0;
   exponent = 0;
   isCut = false;

@@ -2,7 +2,7 @@
 import { byteAt, code, MINUS, PLUS, ZERO } from "../../fields/assembly/bytes";
 import { ZEROS } from "../../fields/assembly/digits";
 import { endCell, firstCell, isPresent, putByte, putMissing, putWord, rowCount } from "./cells";
-import { EIGHT_DIGITS, putPadded, putShort, putSign, putUnsigned, splitDigits } from "./numbers";
+import { putPadded, putShort, putSign, putUnsigned, splitDigits } from "./numbers";
 import { exponent, shortestDigits } from "./shortest";
 
 /** Moves up to 16 digits along, and puts the decimal mark before them. */
@@ -19,7 +19,9 @@ function putShortest(target: usize, bits: u64, width: u64, least: i32, mark: u32
   const digits = inline.always(shortestDigits(whole, least + max(biased - 1, 0), fraction == 0 && biased > 1));
   let end = putUnsigned(target, digits);
   const point = <i32>(end - target) + exponent;
-  while (byteAt(end - 1) == ZERO) end--;
+  const last = load<u64>(end - 8) ^ ZEROS;
+  if (last != 0 && end - target >= 8) end -= <usize>(clz(last) >> 3);
+  else while (byteAt(end - 1) == ZERO) end--;
   const count = <i32>(end - target);
 
   if (point > 16 || point < -3) {
@@ -30,12 +32,12 @@ function putShortest(target: usize, bits: u64, width: u64, least: i32, mark: u32
   }
   if (point <= 0) {
     const first = v128.load(target);
-    const last = byteAt(target + 16);
+    const seventeenth = byteAt(target + 16);
     const start = target + 2 - point;
     store<u64>(target, ZEROS);
     store<u8>(target, mark, 1);
     v128.store(start, first);
-    store<u8>(start, last, 16);
+    store<u8>(start, seventeenth, 16);
     return start + count;
   }
   if (count <= point) v128.store(end, i64x2.splat(ZEROS));
@@ -45,10 +47,16 @@ function putShortest(target: usize, bits: u64, width: u64, least: i32, mark: u32
   return target + max(count, point + 1) + 1;
 }
 
-/** Writes a number of hundred-millionths. */
-function putFixed(target: usize, parts: u64, mark: u32): usize {
-  target = putByte(inline.always(putShort(target, <u32>(parts / EIGHT_DIGITS))), mark);
-  const digits = inline.always(splitDigits(<u32>(parts % EIGHT_DIGITS)));
+/** Unlike a cast, it has no range to check. */
+function toInteger(whole: f64): u32 {
+  return <u32>reinterpret<u64>(whole + 4503599627370496.0);
+}
+
+/** Writes a size that is so many hundred-millionths. */
+function putFixed(target: usize, size: f64, parts: f64, mark: u32): usize {
+  const whole = floor(size);
+  target = putByte(inline.always(putShort(target, toInteger(whole))), mark);
+  const digits = inline.always(splitDigits(toInteger(parts - 1e8 * whole)));
   store<u64>(target, digits | ZEROS);
   return target + 8 - <usize>(clz(digits | 1) >> 3);
 }
@@ -64,7 +72,7 @@ export function spellFloats(values: usize, isWide: bool, mark: u32, isJson: bool
       const parts = nearest(size * 1e8);
       // Most data has few decimals. No two numbers of 15 digits read as the same float, so one that does is the shortest.
       if (size == 0 || (isWide && parts >= 1e4 && parts < 1e15 && parts / 1e8 == size)) {
-        target = inline.always(putFixed(target, <u64>(<i64>parts), mark));
+        target = inline.always(putFixed(target, size, parts, mark));
       } else if (size == Infinity) target = putWord(target, isJson ? "Infinity" : "inf");
       else if (isWide) target = putShortest(target, reinterpret<u64>(size), 52, -1074, mark);
       else target = putShortest(target, reinterpret<u32>(<f32>size), 23, -149, mark);

@@ -47,3 +47,13 @@ export function joinItems(offsets: usize, items: usize): void {
     endCell(row, target);
   }
 }
+
+/** Gives each row the cell of `entries` that its code names. */
+export function pickCells(codes: usize, entries: usize): void {
+  let target = firstCell;
+  for (let row = 0; row < rowCount; row++, codes += 4) {
+    if (inline.always(isPresent(row))) target = inline.always(putCell(target, entries + (load<u32>(codes) << 2)));
+    else target = inline.always(putMissing(target));
+    endCell(row, target);
+  }
+}

@@ -1,13 +1,14 @@
 // Whole numbers, and the other values that need no rounding.
 import { MINUS, ZERO } from "../../fields/assembly/bytes";
-import { ZEROS } from "../../fields/assembly/digits";
+import { highProduct, ZEROS } from "../../fields/assembly/digits";
 import { bitAt, endCell, firstCell, isPresent, putByte, putMissing, rowCount } from "./cells";
 
-export const EIGHT_DIGITS: u64 = 100_000_000;
+const EIGHT_DIGITS: u64 = 100_000_000;
 
 /** The eight digits of a number, one in each byte with the first lowest. Each step halves all the groups at once. */
 export function splitDigits(value: u32): u64 {
-  const fours = (<u64>(value / 10_000)) | ((<u64>(value % 10_000)) << 32);
+  const upper = (<u64>value * 109_951_163) >> 40;
+  const fours = upper | ((value - 10_000 * upper) << 32);
   const hundreds = ((fours * 10486) >> 20) & 0x0000007f0000007f;
   const pairs = hundreds + ((fours - 100 * hundreds) << 16);
   const tens = ((pairs * 103) >> 10) & 0x000f000f000f000f;
@@ -28,10 +29,22 @@ export function putShort(target: usize, value: u32): usize {
   return target + 8 - <usize>(unused >> 3);
 }
 
+/** A division of 64 bits costs far more than a product with the reciprocal. */
+function withoutEightDigits(value: u64): u64 {
+  return inline.always(highProduct(value, 0xabcc77118461cefd)) >> 26;
+}
+
+/** Floats have 16 or 17 digits at random, so no branch asks which. */
 export function putUnsigned(target: usize, value: u64): usize {
   if (value < EIGHT_DIGITS) return inline.always(putShort(target, <u32>value));
-  target = putUnsigned(target, value / EIGHT_DIGITS);
-  return inline.always(putPadded(target, <u32>(value % EIGHT_DIGITS), 8));
+  const upper = inline.always(withoutEightDigits(value));
+  // Up to 38 bits are left, and the divisor has eight factors of two.
+  const top = <u32>(upper >> 8) / <u32>(EIGHT_DIGITS >> 8);
+  target = select<usize>(inline.always(putShort(target, top)), target, top != 0);
+  const middle = inline.always(splitDigits(<u32>(upper - top * EIGHT_DIGITS)));
+  const unused = ctz(middle | (<u64>(top != 0))) & 56;
+  store<u64>(target, (middle | ZEROS) >> unused);
+  return inline.always(putPadded(target + 8 - <usize>(unused >> 3), <u32>(value - upper * EIGHT_DIGITS), 8));
 }
 
 export function putSign(target: usize, isNegative: bool): usize {

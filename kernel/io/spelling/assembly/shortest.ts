@@ -12,13 +12,9 @@ export function setPowers(at: usize, reach: i32): void {
 /** The power of ten that goes with the digits which `shortestDigits` gave. */
 export let exponent: i32 = 0;
 
-/** The top 64 bits of the product, made odd if anything lies below them, so that comparisons stay exact. */
-function scaled(power: usize, factor: u64): u64 {
-  const high = load<u64>(power, 8);
-  // The table rounds down, and the method needs a power that is not too small.
-  const carried = inline.always(highProduct(load<u64>(power) + 1, factor));
-  const middle = high * factor + carried;
-  return (inline.always(highProduct(high, factor)) + <u64>(middle < carried)) | (<u64>(middle > 1));
+/** The top word of a product, made odd if anything lies below it, so that comparisons stay exact. */
+function roundedToOdd(top: u64, middle: u64): u64 {
+  return top | (<u64>(middle > 1));
 }
 
 /**
@@ -31,20 +27,34 @@ export function shortestDigits(whole: u64, binary: i32, isLopsided: bool): u64 {
   const shift = <u64>(binary + ((-decimal * 1741647) >> 19) + 1);
   const power = powers - (decimal << 4);
 
-  // All three are in quarters. An odd float does not own the ends of its interval.
-  const lower = inline.always(scaled(power, (4 * whole - 2 + <u64>isLopsided) << shift)) + (whole & 1);
-  const value = inline.always(scaled(power, (4 * whole) << shift));
-  const upper = inline.always(scaled(power, (4 * whole + 2) << shift)) - (whole & 1);
+  // The table rounds down, and the method needs a power that is not too small.
+  const low = load<u64>(power) + 1;
+  const high = load<u64>(power, 8);
 
+  // The value, in quarters, is a product of three words.
+  const factor = whole << (shift + 2);
+  const bottom = low * factor;
+  const carried = inline.always(highProduct(low, factor));
+  const middle = high * factor + carried;
+  const top = inline.always(highProduct(high, factor)) + <u64>(middle < carried);
+  const value = roundedToOdd(top, middle);
+
+  // The ends lie two quarters away, or one, which is the power shifted. An odd float does not own them.
+  const up = shift + 1;
+  const above = ((high << up) | (low >> (64 - up))) + <u64>(bottom + (low << up) < bottom);
+  const upper = roundedToOdd(top + (high >> (64 - up)) + <u64>(middle + above < middle), middle + above) - (whole & 1);
+  const down = up - <u64>isLopsided;
+  const below = ((high << down) | (low >> (64 - down))) + <u64>(bottom < low << down);
+  const lower = roundedToOdd(top - (high >> (64 - down)) - <u64>(middle < below), middle - below) + (whole & 1);
+
+  // Which candidate wins is as good as random, so all are worked out without a branch.
   const units = value >> 2;
-  const tens = units / 10;
-  const holdsNextTen = 40 * tens + 40 <= upper;
-  if (tens > 0 && lower <= 40 * tens != holdsNextTen) {
-    exponent = decimal + 1;
-    return tens + <u64>holdsNextTen;
-  }
+  const tens = 10 * (inline.always(highProduct(units, 0xcccccccccccccccd)) >> 3);
+  const holdsNextTen = <u64>(4 * tens + 40 <= upper);
+  const holdsOneTen = ((<u64>(lower <= 4 * tens)) ^ holdsNextTen) & (<u64>(tens > 0));
+  const holdsNext = <u64>(4 * units + 4 <= upper);
+  const isNextNearer = <u64>(value + (units & 1) > 4 * units + 2);
+  const step = select<u64>(holdsNext, isNextNearer, <u64>(lower <= 4 * units) != holdsNext);
   exponent = decimal;
-  const holdsNext = 4 * units + 4 <= upper;
-  if (lower <= 4 * units != holdsNext) return units + <u64>holdsNext;
-  return units + <u64>(value + (units & 1) > 4 * units + 2);
+  return select<u64>(tens + 10 * holdsNextTen, units + step, holdsOneTen != 0);
 }

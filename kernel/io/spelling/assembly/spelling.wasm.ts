@@ -3,7 +3,7 @@ export { alloc, reset } from "../../../simd/assembly/heap";
 export { setMissingWords } from "../../fields/assembly/missing-words";
 export { aim } from "./cells";
 export { spellFloats } from "./floats";
-export { joinColumns, joinItems } from "./join";
+export { joinColumns, joinItems, pickCells } from "./join";
 export { spellBooleans, spellDecimals, spellIntegers } from "./numbers";
 export { setPowers } from "./shortest";
 export { spellCsvText, spellJsonText } from "./text";

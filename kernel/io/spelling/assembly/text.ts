@@ -10,10 +10,12 @@ const MARKS = memory.data<u8>([255, 0, 34, 0, 0, 0, 0, 0, 0, 9, 10, 59, 44, 13, 
 const COMPARANDS = memory.data<u8>([15, 124, 34, 92, 32]);
 
 const BYTE_ORDER_MARK: u32 = 0xbfbbef;
+const NO_BREAK_SPACE: u16 = 0xa0c2;
 
 /** Whether text that has no mark in it would still be misread without quotes. */
 function needsQuotes(start: usize, end: usize): bool {
   const isPadded = byteAt(start) == SPACE || byteAt(end - 1) == SPACE;
+  if (load<u16>(start) == NO_BREAK_SPACE || load<u16>(end - 2) == NO_BREAK_SPACE) return true;
   if (start == end || isPadded || (load<u32>(start) & 0xffffff) == BYTE_ORDER_MARK) return true;
   return inline.always(isSuspect(start, <u32>(end - start))) && isMissingWord(start, <u32>(end - start));
 }
