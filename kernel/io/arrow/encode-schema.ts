@@ -2,7 +2,7 @@
 import { isFloat, itemSize } from "../../simd/numeric-types.ts";
 import { TIME_UNITS } from "../../values/arrow-types.ts";
 import { type DataType, isCategory, type Schema } from "../../values/types.ts";
-import { pandasNote } from "../parquet/pandas.ts";
+import { pandasNote } from "../tables/pandas.ts";
 import type { Fields } from "./flatbuffers.ts";
 import { TYPES } from "./format.ts";
 

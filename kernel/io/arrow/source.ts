@@ -7,7 +7,7 @@ import { columnType, declaredType } from "../../values/arrow-types.ts";
 import type { DataType, Schema } from "../../values/types.ts";
 import { naming, Unreadable } from "../damage.ts";
 import type { FileSource, HiveColumn } from "../frame-reader.ts";
-import { storedIndex } from "../parquet/pandas.ts";
+import { storedIndex } from "../tables/pandas.ts";
 import { describeFiles, mapFiles, openFile, type StoredFile } from "../storage.ts";
 import { type Contents, type Joined, joinFiles } from "../tables/join.ts";
 import { type BatchBlock, readContents } from "./messages.ts";

@@ -5,7 +5,7 @@ import { type Contents, type Joined, joinFiles } from "../tables/join.ts";
 import { type Int96Unit, type StoredColumn, storedColumns } from "./columns.ts";
 import { chunkOf, metadataValue, readFooter, readingFile } from "./footer.ts";
 import { type Footer, PHYSICAL, type RowGroup } from "./format.ts";
-import { type IndexLevel, storedIndex } from "./pandas.ts";
+import { type IndexLevel, storedIndex } from "../tables/pandas.ts";
 import type { LazyList } from "./thrift.ts";
 
 export interface ParquetFile {

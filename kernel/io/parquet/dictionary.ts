@@ -15,19 +15,20 @@ export interface Coded {
 
 /** A dictionary pays when its entries stand for at least this many rows each. */
 const ROWS_AN_ENTRY = 3;
-const TRIAL_ROWS = 8192;
 const SLICE_ROWS = 65_536;
 
 /** @param values None of them is missing. */
 export function codeIfItPays(values: Column, allocate: Allocate): Coded | undefined {
   const { length } = values;
   const mostEntries = length / ROWS_AN_ENTRY;
+  // If a dictionary only just pays, a trial of this length has about two dozen repeats.
+  const trialRows = Math.ceil(4 * Math.sqrt(length));
   const keys = exactKeys(values);
   const codes = allocate("int32", length) as Int32Array;
   using machine = borrowColumnMachine();
   const coder = new KeyCoder(machine, 1);
   for (let done = 0; done < length;) {
-    const end = Math.min(length, done + (done === 0 ? TRIAL_ROWS : SLICE_ROWS));
+    const end = Math.min(length, done + (done === 0 ? trialRows : SLICE_ROWS));
     coder.code([sliceColumn(keys, done, end)], (ids, start, count) =>
       codes.set(machine.view("int32", ids, count) as Int32Array, done + start),
     );

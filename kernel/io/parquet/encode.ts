@@ -5,13 +5,13 @@ import { canDivideBy, sortKeyReader } from "../../frame/index/labels.ts";
 import { Scratch } from "../../memory/scratch.ts";
 import { allocateIn } from "../../values/allocate.ts";
 import { loadArrow, toArrowTable } from "../../values/arrow-export.ts";
-import { BatchBuffer } from "../../values/batch-buffer.ts";
+import { BatchBuffer, batchBytes } from "../../values/batch-buffer.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { sliceRows } from "../../values/slice.ts";
 import type { Field, Schema } from "../../values/types.ts";
 import type { PieceEncoder } from "../frame-writer.ts";
 import { type Codec, writeTable } from "./compress.ts";
-import { conform } from "./conform.ts";
+import { conform } from "../tables/conform.ts";
 import { type ChunkOutput, encodeFlat, isFlat } from "./encode-flat.ts";
 import { Engine } from "./engine.ts";
 import { chunkStart, footerIn, movedBy } from "./footer.ts";
@@ -34,7 +34,8 @@ export interface WrittenGroup {
 /** A row group ends at either. */
 const ROW_GROUP_ROWS = 2 ** 20;
 const ROW_GROUP_BYTES = 40 * MIB;
-const SLICE_ROWS = 65_536;
+/** A batch that is in memory anyway may make a larger one, which spares a wide table many short chunks. */
+const LARGEST_UNCOPIED = 80 * MIB;
 
 /** A chunk is encoded without a pause, so all the encoders of a thread can share this. */
 const scratch = new Scratch();
@@ -55,22 +56,32 @@ export class GroupEncoder implements PieceEncoder<WrittenGroup[]> {
   }
 
   add(batch: Batch): void {
+    const mostRows = Math.ceil((batch.length * LARGEST_UNCOPIED) / Math.max(1, batchBytes(batch)));
     for (let start = 0; start < batch.length;) {
       checkStop();
-      const end = Math.min(batch.length, start + SLICE_ROWS, start + ROW_GROUP_ROWS - this.#rows.length);
-      this.#rows.append(sliceRows(batch, start, end));
+      const end = Math.min(batch.length, start + mostRows, start + ROW_GROUP_ROWS - this.#rows.length);
+      const slice = sliceRows(batch, start, end);
+      // Rows that fill half a group by themselves need no copy.
+      if (2 * slice.length >= ROW_GROUP_ROWS || 2 * batchBytes(slice) >= ROW_GROUP_BYTES) {
+        this.#flush();
+        this.#encode(slice);
+      } else this.#rows.append(slice);
       if (this.#rows.length === ROW_GROUP_ROWS || this.#rows.byteLength >= ROW_GROUP_BYTES) this.#flush();
       start = end;
     }
   }
 
   finish(): WrittenGroup[] {
-    if (this.#rows.length > 0) this.#flush();
+    this.#flush();
     return this.#groups;
   }
 
   #flush(): void {
-    const { length, columns } = this.#rows.finish();
+    if (this.#rows.length > 0) this.#encode(this.#rows.finish());
+    this.#rows.clear();
+  }
+
+  #encode({ length, columns }: Batch): void {
     using engine = new Engine();
     const output = {
       engine,
@@ -90,7 +101,6 @@ export class GroupEncoder implements PieceEncoder<WrittenGroup[]> {
     });
     this.#size = output.size;
     this.#groups.push({ rows: length, chunks, isSorted: this.#schema.indexLevels === 1 && isAscending(columns[0]) });
-    this.#rows.clear();
   }
 
   [Symbol.dispose](): void {

@@ -9,13 +9,13 @@ import type { DataType } from "../../values/types.ts";
 import { bothValid } from "../../values/validity.ts";
 import { allocate } from "../../simd/numeric-types.ts";
 import type { StoredColumn } from "./columns.ts";
-import { conform } from "./conform.ts";
+import { conform } from "../tables/conform.ts";
 import type { Dataset, PlacedGroup } from "./dataset.ts";
 import { Decoded } from "./decode.ts";
 import { Engine } from "./engine.ts";
 import { chunkOf, readingFile } from "./footer.ts";
 import { CODEC, type Element, type Footer, PHYSICAL, REPETITION, type Statistics } from "./format.ts";
-import { providedColumn } from "./generated.ts";
+import { providedColumn } from "../tables/generated.ts";
 
 export interface Extents extends Batch {
   /** No value of a group lies outside these two, which need not be values themselves. Either may be missing. */

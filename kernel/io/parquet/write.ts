@@ -11,8 +11,8 @@ import { GroupEncoder, libraryFile, type WriteParams, type WrittenGroup } from "
 import { Engine } from "./engine.ts";
 import { encodeFooter, footerIn, movedBy } from "./footer.ts";
 import { DATA_FILES, type Footer, isLeaf, MAGIC, type RowGroup } from "./format.ts";
-import { pandasNote } from "./pandas.ts";
-import { widerType } from "./wider-type.ts";
+import { pandasNote } from "../tables/pandas.ts";
+import { widerType } from "../tables/wider-type.ts";
 
 export interface ParquetWriteOptions extends Omit<FrameWriteOptions, "compression"> {
   /** "snappy" unless given. */

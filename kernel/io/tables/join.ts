@@ -5,8 +5,8 @@ import type { Column } from "../../values/column.ts";
 import { settled, UNKNOWN } from "../../values/infer.ts";
 import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
 import { columnOfTexts, type HiveColumn } from "../hive/columns.ts";
-import { type IndexLevel, isRowCount, type Range } from "../parquet/pandas.ts";
-import { widerType } from "../parquet/wider-type.ts";
+import { type IndexLevel, isRowCount, type Range } from "./pandas.ts";
+import { widerType } from "./wider-type.ts";
 
 export interface Contents<Stored extends Field> {
   readonly path: string;

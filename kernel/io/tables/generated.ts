@@ -3,7 +3,7 @@ import { missingColumn } from "../../values/arrow-columns.ts";
 import type { Column } from "../../values/column.ts";
 import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
-import type { Provider } from "../tables/join.ts";
+import type { Provider } from "./join.ts";
 import { conform } from "./conform.ts";
 import type { Range } from "./pandas.ts";
 
