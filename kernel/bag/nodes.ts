@@ -8,8 +8,9 @@ import { leading } from "../plan/leading.ts";
 import { shuffle } from "../plan/shuffle.ts";
 import { BagExpr } from "./bag-expr.ts";
 import { FOLD, type FoldName, type Initial } from "./folds.ts";
-import { LIST_LENGTH, type PackedItems, packItems } from "./items.ts";
+import { LIST_LENGTH } from "./items.ts";
 import { DEAL, FROM_PACKED, FROM_VALUE, RANGE, TO_LIST, TO_RESULT } from "./operations.ts";
+import { type PackedItems, packItems } from "./packing.ts";
 import { ASYNC_STEP, MAP_PARTITION, STEP, type StepName, TAKE } from "./steps.ts";
 
 /** How many partial results one task merges. */

@@ -6,8 +6,9 @@ import { Buckets, Stream } from "../graph/stream.ts";
 import type { Routing } from "../plan/shuffle.ts";
 import { copyResult } from "../shipping/results.ts";
 import { FOLD, type Initial } from "./folds.ts";
-import { allItems, forEachItem, Items, LIST_LENGTH, type PackedItems, streamOfItems } from "./items.ts";
+import { allItems, forEachItem, Items, LIST_LENGTH, streamOfItems } from "./items.ts";
 import { hashKey } from "./keys.ts";
+import type { PackedItems } from "./packing.ts";
 import { ASYNC_STEP, iterable, MAP_PARTITION, STEP, TAKE } from "./steps.ts";
 
 export const FROM_PACKED = defineOperation<undefined, readonly PackedItems[]>("bag.from-packed", ({ arg }) =>

@@ -16,7 +16,8 @@ export const TO_ITEMS = defineOperation<readonly (string | undefined)[] | undefi
       (inputs[0] as Partition).drain((batch) => {
         const read = keys ? rowReaderOf(keys, batch) : readerOf(batch.columns[batch.columns.length - 1]);
         for (let start = 0; start < batch.length; start += LIST_LENGTH) {
-          const list = Array.from({ length: Math.min(LIST_LENGTH, batch.length - start) }, (_, at) => read(start + at));
+          const list = new Array<unknown>(Math.min(LIST_LENGTH, batch.length - start));
+          for (let at = 0; at < list.length; at++) list[at] = read(start + at);
           if (!sink(new Items(list))) return false;
         }
         return true;

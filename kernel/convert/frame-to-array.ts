@@ -1,6 +1,7 @@
 import { Axis } from "../array/axis.ts";
 import { allocateBlock, type ShapedBlock } from "../array/block.ts";
 import { ArrayExpr } from "../array/expr.ts";
+import { bytesOf, copyBytes } from "../base/bytes.ts";
 import { DaskError, quote } from "../base/errors.ts";
 import { FrameExpr } from "../frame/frame-expr.ts";
 import { InOrder } from "../frame/nodes/in-order.ts";
@@ -16,7 +17,7 @@ import { promote } from "../simd/promotion.ts";
 import { castColumn, tileValues } from "../values/cast.ts";
 import type { Batch } from "../values/column.ts";
 import { type Schema, typeName } from "../values/types.ts";
-import { isValid } from "../values/validity.ts";
+import { forEachMissing } from "../values/validity.ts";
 
 interface ToBlock {
   readonly names: readonly string[];
@@ -35,9 +36,13 @@ export const TO_BLOCK = defineOperation<ToBlock>("frame.to-block", ({ params, in
   for (const { length, columns } of batches) {
     columns.forEach((column, at) => {
       const values = tileValues(castColumn(column, { kind: dtype }));
-      for (let row = 0, to = start + at; row < length; row++, to += names.length) {
-        data[to] = isValid(column, row) ? values[row] : isFloat(dtype) ? NaN : refuseMissing(names[at], dtype);
-      }
+      const [first, step] = [start + at, names.length];
+      if (step === 1) copyBytes(bytesOf(data), first * data.BYTES_PER_ELEMENT, values.subarray(0, length));
+      else for (let row = 0; row < length; row++) data[first + row * step] = values[row];
+      forEachMissing(
+        column,
+        (row) => (data[first + row * step] = isFloat(dtype) ? NaN : refuseMissing(names[at], dtype)),
+      );
     });
     start += length * names.length;
   }

@@ -1,4 +1,6 @@
 // Copies batches end to end into memory of their own.
+import { copyBytes } from "../base/bytes.ts";
+import { arrayClass } from "../memory/tree.ts";
 import type { TypedArray } from "../simd/numeric-types.ts";
 import { bitmapBytes } from "./bits.ts";
 import type { Batch, Column } from "./column.ts";
@@ -71,9 +73,11 @@ export function copyBatches(batches: readonly Batch[]): Batch[] {
   return batches.map(({ length, columns }) => ({ length, columns: columns.map(copy) }));
 }
 
-/** A Buffer's own `slice` would not copy. */
+/** Unlike `slice`, this neither clears the new memory first nor reads shared memory a word at a time. */
 function copyArray<T extends TypedArray>(array: T): T {
-  return (Buffer.isBuffer(array) ? new Uint8Array(array) : array.slice()) as T;
+  const copy = Buffer.allocUnsafeSlow(array.byteLength);
+  copyBytes(copy, 0, array);
+  return new (arrayClass(array[Symbol.toStringTag]))(copy.buffer, 0, array.length) as T;
 }
 
 /** Rows in which every value is missing. */

@@ -181,3 +181,23 @@ test("records become a frame, and a frame's rows a bag", async () => {
     3.5,
   ]);
 });
+
+test("long lists of text and records come back from the store as they were", async () => {
+  const many = (make) => Array.from({ length: 200 }, (_, at) => make(at));
+  const lists = [
+    many((at) => ["", "é\0", `n${at}`][at % 3]),
+    many((at) => ["\ud83d", "\ude00東", ""][at % 3]),
+    many((at) => ({ ["__proto__"]: at, 1960: `n${at}`, zero: -0, when: new Date(at), odd: at % 2 ? 1n : undefined })),
+    many((at) => (at === 150 ? { b: 1, a: 2 } : { a: at, b: null })),
+    many((at) => (at === 150 ? { a: 1 } : { a: at, b: "" })),
+    many((at) => ({ a: at === 199 ? new Map([[1, 2]]) : at })),
+  ];
+  for (const list of lists) {
+    const items = await db
+      .fromSequence(list, { npartitions: 1 })
+      .map((item) => item)
+      .compute();
+    assert.deepEqual(items, list);
+    assert.deepEqual(Object.keys(items[150]), Object.keys(list[150]));
+  }
+});

@@ -207,6 +207,12 @@ test("timestamps and decimals are spelled with every digit, and times round down
   assert.deepEqual(await shown(["2020-01-01"], zoned.dt.tzConvert("Asia/Kolkata")), ["2020-01-01 05:30:00+05:30"]);
   const decimals = ["-0.005", "0.000", "123456789012345.678", null];
   assert.deepEqual(await shown(decimals, x.astype("decimal[18, 3]")), decimals);
+  assert.deepEqual(await valuesOf(decimals, x.astype("decimal[18, 3]").isin([-0.005, 1e-9])), [
+    true,
+    false,
+    false,
+    false,
+  ]);
 });
 
 test("a short computed series reduces as a long one does", () =>

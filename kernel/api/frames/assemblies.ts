@@ -10,16 +10,17 @@ import "./dataframe.ts";
 import "./series.ts";
 import { ColumnValues, ComputedSeries, Frame } from "./frame.ts";
 
-export type FrameAssembly = Operation<Schema, undefined>;
+/** Given as the argument, it says that the partitions are not borrowed, and need no copy. */
+export const OWN_PARTITIONS = "own partitions";
+
+export type FrameAssembly = Operation<Schema, unknown>;
 
 function assembly(name: string, make: (schema: Schema, batches: readonly Batch[]) => unknown): FrameAssembly {
-  const batchesOf = (partitions: readonly unknown[]): Batch[] =>
-    copyBatches(partitions.flatMap((partition) => (partition as StoredStream<Batch>).parts()));
-  return defineOperation(
-    `frame.assemble-${name}`,
-    ({ params, inputs }) => make(params, batchesOf(inputs)),
-    "user value",
-  );
+  const run: FrameAssembly["run"] = ({ params, arg, inputs }) => {
+    const batches = inputs.flatMap((partition) => (partition as StoredStream<Batch>).parts());
+    return make(params, arg === OWN_PARTITIONS ? batches : copyBatches(batches));
+  };
+  return defineOperation(`frame.assemble-${name}`, run, "user value");
 }
 
 export const FRAME_ASSEMBLIES = {

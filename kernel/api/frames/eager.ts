@@ -8,6 +8,7 @@ import { UNNAMED } from "../../frame/schema.ts";
 import { privateWorkspace } from "../../memory/tree.ts";
 import { computeNow } from "../../plan/now.ts";
 import { Collection } from "../collection.ts";
+import { OWN_PARTITIONS } from "./assemblies.ts";
 import { DataFrame } from "./dataframe.ts";
 import { ColumnValues, ComputedSeries, Frame } from "./frame.ts";
 import type { Partitioned } from "./partitioned.ts";
@@ -75,7 +76,7 @@ export function evaluated(value: unknown): unknown {
   if (value instanceof Collection) {
     const { expr, blocks } = computeNow((value as Collection).expr);
     const { operation, params, user } = value.assembly(expr);
-    return operation.run({ params, user, arg: undefined, inputs: blocks, workspace: privateWorkspace });
+    return operation.run({ params, user, arg: OWN_PARTITIONS, inputs: blocks, workspace: privateWorkspace });
   }
   const isOnTheWay =
     typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Promise);

@@ -7,10 +7,11 @@ import { encodeDictionary } from "../../values/categories.ts";
 import type { Column } from "../../values/column.ts";
 import { displayColumn } from "../../values/display.ts";
 import { columnFromList } from "../../values/from-values.ts";
-import { canBeKey, KeyCoder } from "../../values/key-coder.ts";
+import { canBeKey } from "../../values/key-coder.ts";
 import { take } from "../../values/take.ts";
 import { typeName } from "../../values/types.ts";
 import { bothValid } from "../../values/validity.ts";
+import { GroupCoder } from "../grouping/group-coder.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { bindLiteral, BOOL, byKernel, isNull, isNumeric, onTiles, type Rule } from "./build.ts";
 import { inCommonDecimal, isDecimal } from "./decimals.ts";
@@ -81,7 +82,7 @@ export const SELECTION_RULES = {
   },
 
   isin([arg], values: readonly Literal[]): Bound {
-    if (!canBeKey(arg.type)) throw new DaskError(`isin is not defined for ${typeName(arg.type)}.`);
+    if (!canBeKey(arg.type) && !isDecimal(arg)) throw new DaskError(`isin is not defined for ${typeName(arg.type)}.`);
     return byKernel("isin", BOOL, [arg], membersOf(arg, values));
   },
 } satisfies Record<string, Rule>;
@@ -106,17 +107,14 @@ export const SELECTION_KERNELS = {
   },
 
   isin({ type, option, allocate, use }: KernelSetting<Column>): Kernel {
-    const machine = use(borrowColumnMachine());
-    const coder = new KeyCoder(machine, 1);
-    coder.code([option], () => {});
+    const coder = new GroupCoder(use(borrowColumnMachine()), [option.type]);
+    coder.idsOf({ length: option.length, columns: [option] });
     coder.seal();
     return ([arg]) => {
-      const flags = allocate("uint8", arg.length) as Uint8Array;
-      coder.code([arg], (address, start, count) => {
-        const ids = machine.view("int32", address, count) as Int32Array;
-        for (let row = 0; row < count; row++) flags[start + row] = ~ids[row] >>> 31;
-      });
-      return { type, length: arg.length, values: packBits(flags, allocate) };
+      const { length } = arg;
+      const [ids, flags] = [coder.idsOf({ length, columns: [arg] }), allocate("uint8", length) as Uint8Array];
+      for (let row = 0; row < length; row++) flags[row] = ~ids[row] >>> 31;
+      return { type, length, values: packBits(flags, allocate) };
     };
   },
 

@@ -39,7 +39,7 @@ export function loc(frame: FrameExpr, labels: Labels): FrameExpr {
   if (Array.isArray(labels)) {
     const values = labels.map(toLiteral);
     const index = indexOf(frame);
-    const spans = values.map((value) =>
+    const spans = outermost(values, frame.schema.fields[0].type).map((value) =>
       partitionsWith(frame, call("ge", [index, literal(value)]), call("le", [index, literal(value)])),
     );
     const [start, end] = spans.reduce(([a, b], [c, d]) => [Math.min(a, c), Math.max(b, d)], spans[0] ?? [0, 1]);
@@ -52,6 +52,26 @@ export function loc(frame: FrameExpr, labels: Labels): FrameExpr {
   const { from, to, columns } = labels as LabelRange;
   const rows = between(frame, from, to);
   return columns ? select(rows, [columns].flat()) : rows;
+}
+
+/** The least and the greatest label, where JavaScript orders them as the index does. Otherwise, all of them. */
+function outermost(labels: readonly Literal[], { kind }: DataType): readonly Literal[] {
+  const keys = labels.map((label) =>
+    typeof label === "string" && kind === "string" ? Buffer.from(label).toString("latin1") : label,
+  );
+  const isNumber = (key: Literal): boolean =>
+    (typeof key === "number" && !Number.isNaN(key)) || typeof key === "bigint";
+  const isOrdered =
+    kind === "string"
+      ? keys.every((key) => typeof key === "string")
+      : keys.every(isNumber) || keys.every((key) => key instanceof Date);
+  if (!isOrdered || labels.length === 0) return labels;
+  let [least, greatest] = [0, 0];
+  (keys as number[]).forEach((key, at, all) => {
+    if (key < all[least]) least = at;
+    if (key > all[greatest]) greatest = at;
+  });
+  return [labels[least], labels[greatest]];
 }
 
 function missingLabel(): never {

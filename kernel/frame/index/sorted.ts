@@ -10,7 +10,9 @@ import { indexNames } from "../schema.ts";
 import { type SortKey, sortKeyReader } from "./labels.ts";
 
 export function notSorted(): DaskError {
-  return new DaskError("The index is not in ascending order. Leave out { sorted: true }, and setIndex will sort it.");
+  return new DaskError(
+    "The index is not in ascending order. Leave out { sorted: true } or calculateDivisions; setIndex will sort it.",
+  );
 }
 
 export const CHECK_SORTED = defineOperation<undefined>("frame.check-sorted", ({ inputs }) => {
