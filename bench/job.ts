@@ -13,7 +13,7 @@ export async function topSales(folder: string): Promise<DataFrame> {
     .filter(col("ordered").ge("2021-01-01").and(col("ordered").lt("2022-01-01")))
     .filter(col("segment").eq("household").and(col("title").str.contains("green")).and(col("mode").ne("air")))
     .assign({ revenue: col("price").mul(lit(1).sub(col("discount"))) })
-    .groupby(["nation", "brand"], { sort: false })
+    .groupby(["nation", "brand"])
     .agg({ revenue: "sum" })
     .nlargest(10, "revenue");
 }

@@ -65,6 +65,8 @@ test("each part of a condition goes to its own side of a join", () => {
   );
   const left = steps(sample().merge(other, { on: "a", how: "left" }).filter(condition));
   assert.equal(left[0], "filter lt(c, 7)");
+  const byText = steps(sample().merge(other, { on: "a" }).filter(col("s").str.contains("x")));
+  assert.ok(byText.findIndex((line) => line.startsWith("merge")) < byText.indexOf("filter str.contains(s, 'x')"));
 });
 
 test("a condition that can fail stays above the filter that guards it", async () => {

@@ -11,7 +11,7 @@ import { inferType, UNKNOWN } from "../../values/infer.ts";
 import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
 import { markNaNsMissing } from "../../values/validity.ts";
 import { type CastTarget, castTargetType } from "../formula/functions.ts";
-import { makeSchema, UNKNOWN_SCHEMA, UNNAMED } from "../schema.ts";
+import { fieldIndex, makeSchema, UNKNOWN_SCHEMA, UNNAMED } from "../schema.ts";
 import { checkResults, type Expectation, lowerFunction, ResultType } from "./result-type.ts";
 
 export interface SchemaOptions {
@@ -115,15 +115,15 @@ export function takeReturned(value: unknown, { schema, expected, ignored }: Taki
   const levels = fields.slice(0, indexLevels).filter(isKept).length;
   if (expected) checkResults(expected, fields.length > 0 ? typeOfSchema(kept, levels) : UNKNOWN);
   if (!schema) return [];
-  const stray = !expected && kept.slice(levels).find(({ name }) => !schema.fields.some((field) => field.name === name));
+  const stray = !expected && kept.slice(levels).find(({ name }) => fieldIndex(schema, name) === undefined);
   if (stray) throw new DaskError(`The function gave a column ${quote(stray.name)} that its schema option lacks.`);
-  const positions = schema.fields.map(({ name }) => fields.findIndex((field) => field.name === name));
+  const positions = new Map(fields.map(({ name }, at) => [name, at]));
   return parts
     .filter(({ length }) => length > 0)
     .map(({ length, columns }) => ({
       length,
-      columns: schema.fields.map((field, at) =>
-        conformed(columns[positions[at]] ?? new Array(length).fill(null), field),
+      columns: schema.fields.map((field) =>
+        conformed(columns[positions.get(field.name) ?? -1] ?? new Array(length).fill(null), field),
       ),
     }));
 }

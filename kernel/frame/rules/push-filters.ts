@@ -3,7 +3,7 @@ import { type Expr, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
 import { ELEMENTWISE } from "../../simd/elementwise.ts";
 import { type Schema, typeName } from "../../values/types.ts";
-import { call, column, columnsIn, type Formula, type Literal } from "../formula/formula.ts";
+import { call, column, columnsIn, type Formula, type FunctionName, type Literal } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { Filter } from "../nodes/filter.ts";
 import { Project, unchanged } from "../nodes/project.ts";
@@ -14,6 +14,14 @@ import { replaceColumns } from "./replace-columns.ts";
 
 /** The terms that travel together. This keeps a chain of filters linear, and their joined formula small. */
 const MOST_TERMS = 500;
+
+/** Besides the operators, the functions that have a result for every value. */
+const TOTAL = new Set<FunctionName>([
+  ...(["isna", "fillna", "isin", "list.len", "list.get", "list.contains", "struct.field"] as const),
+  ...(["str.len", "str.lower", "str.upper", "str.strip", "str.slice"] as const),
+  ...(["str.contains", "str.startswith", "str.endswith"] as const),
+  ...(["dt.year", "dt.quarter", "dt.month", "dt.week", "dt.day", "dt.dayOfWeek", "dt.hour", "dt.date"] as const),
+]);
 
 const MIRRORED = new Map<string, Condition["op"]>([
   ["eq", "eq"],
@@ -68,7 +76,7 @@ function sizeOf(parts: readonly Formula[]): number {
 /** A part that moves sees rows that it would not have seen, so it must be one that no value can make fail. */
 function cannotFail(formula: Formula): boolean {
   if (formula.kind !== "call") return formula.kind === "column" || formula.kind === "literal";
-  const isTotal = Object.hasOwn(ELEMENTWISE, formula.name) || ["isna", "fillna", "isin"].includes(formula.name);
+  const isTotal = Object.hasOwn(ELEMENTWISE, formula.name) || TOTAL.has(formula.name);
   return isTotal && formula.name !== "pow" && formula.args.every(cannotFail);
 }
 
