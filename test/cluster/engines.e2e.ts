@@ -59,6 +59,15 @@ for (const [engine, packageName, threads] of [
       assert.match(inspect(client), new RegExp(`${cluster.address}[^]*${2 * threads} threads`));
     });
 
+    test("writers and readers find the code that they load late", async () => {
+      const frame = dd.fromRecords([{ v: 1 }, { v: 2 }], { npartitions: 2 });
+      const at = (name) => join(folder, name);
+      await Promise.all([frame.toJson(at("t.jsonl")), frame.toArrow(at("t.arrow")), da.ones([3]).toZarr(at("x.zarr"))]);
+      const columns = [(await dd.readJson(at("t.jsonl"))).col("v"), (await dd.readArrow(at("t.arrow"))).col("v")];
+      const sums = [...columns, await da.fromZarr(at("x.zarr"))].map((values) => values.sum());
+      assert.deepEqual(await compute(sums), [3, 3, 3]);
+    });
+
     test("blocks persisted on either side can be read on the other", async () => {
       const there = await da.arange(0, 1e5, { chunks: 2e4 }).persist();
       const here = await da.ones([1e5], { chunks: 2e4 }).persist({ scheduler: "threads" });

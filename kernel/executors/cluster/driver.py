@@ -59,8 +59,8 @@ def engine_for(address: str) -> type[Engine]:
 
         return DaskEngine
     except ImportError as error:
-        advice = f"Install {'ray' if is_ray else 'distributed'} there, or name another Python in DASK_TS_PYTHON."
-        raise Refusal(f"{sys.executable} lacks the package {error.name}. {advice}") from None
+        problem = f"{sys.executable} cannot load the package {'ray' if is_ray else 'distributed'} ({error})."
+        raise Refusal(f"{problem} Install it there, or name another Python in DASK_TS_PYTHON.") from None
 
 
 def not_a_cluster(address: str, reason: str) -> Refusal:

@@ -27,7 +27,7 @@ export class Driver {
   lost: Error | undefined;
 
   constructor(address: string, onNews: (news: News) => void) {
-    const python = process.env.DASK_TS_PYTHON || "python3";
+    const python = process.env.DASK_TS_PYTHON || (process.platform === "win32" ? "python" : "python3");
     const args = ["-B", assetPath("cluster/driver.py"), address, dirname(dirname(assetPath("sidecar.js")))];
     // In a group of its own, it outlasts a kernel that is killed just long enough to clear up on the cluster.
     this.#process = spawn(python, args, { env: { ...ENVIRONMENT, ...process.env }, detached: true, windowsHide: true });
@@ -38,7 +38,12 @@ export class Driver {
       this.#waiting.get(header.id)?.resolve({ header, blobs });
     });
     this.#ended = once(this.#process, "close")
-      .then(() => `The connection to ${address} is lost. Connect again once the cluster runs.\n${this.#log}`.trimEnd())
+      .then(() => {
+        const problem = this.#waiting.has(0)
+          ? `No connection to ${address} could be made. Check that it is this engine's own port.`
+          : `The connection to ${address} is lost. Connect again once the cluster runs.`;
+        return `${problem}\n${this.#log}`.trimEnd();
+      })
       .catch(
         () => `${quote(python)} cannot be started. Set DASK_TS_PYTHON to the Python that has the cluster's engine.`,
       )
