@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 
 /** One certificate serves as the authority's and as everybody's own. */
-function tlsSettings(folder) {
+function tlsSettings(folder: string): object {
   const [cert, key] = [join(folder, "cert.pem"), join(folder, "key.pem")];
   const request = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=test".split(" ");
   execFileSync("openssl", [...request, "-out", cert, "-keyout", key], { stdio: "ignore" });
@@ -17,7 +17,7 @@ function tlsSettings(folder) {
 }
 
 /** Sets this process's environment too, since the driver that it starts needs the same. */
-export async function startCluster(engine, { hasTls = false, threads = 1 } = {}) {
+export async function startCluster(engine: string, { hasTls = false, threads = 1 } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "dts-"));
   // Without this file, Ray asks cloud metadata servers where it is.
   writeFileSync(join(folder, "ray_bootstrap_config.yaml"), "{}");

@@ -164,7 +164,7 @@ for (const [engine, packageName, threads] of [
       const groups = db
         .range(8000, { npartitions: 8 })
         .mapPartitions(slowly)
-        .groupby((n) => n % 10, { npartitions: 4 });
+        .groupby((n) => n % 10, { npartitions: 9 });
       const sums = groups.map(([key, items]) => [key, items.reduce((a, b) => a + b)]).compute();
       await until(() => readdirSync(folder).filter((name) => name.startsWith("started-")).length >= 5);
       await cluster.killWorker();

@@ -20,6 +20,7 @@ from sidecars import Header, Value
 
 CONNECT_SECONDS = 10
 BATCH_SECONDS = 0.001
+BUNDLED_BUCKETS = 8
 
 
 class Installer(WorkerPlugin):
@@ -66,8 +67,8 @@ def run_task(plugin: str, key: Any, task: Header, *values: Value) -> Value:
     return result
 
 
-def pick(value: Value, bucket: int) -> Value:
-    return [value[bucket]]
+def pick(value: Value, buckets: list[int]) -> Value:
+    return [value[bucket] for bucket in buckets]
 
 
 def as_views(value: Value) -> Value:
@@ -89,14 +90,55 @@ cloudpickle.register_pickle_by_value(sys.modules[__name__])
 run_task.__module__ = pick.__module__ = as_views.__module__ = "__main__"
 
 
-def key_of(node: Node, token: str, at: int) -> Any:
-    if node.held is not None:
-        return node.held.key
-    if node.bucket is not None:
+class DaskGraph:
+    """Dask has no task with several outputs, so tasks pick the buckets of a shuffle from their blocks.
+
+    Buckets whose readers are meant for one thread are picked together, or there would be inputs times outputs tasks.
+    """
+
+    def __init__(self, plugin: str, graph: Graph, slots: list[str]) -> None:
+        """The slots are a worker's address for each thread. Without any, no task is meant for a certain one."""
+        self.plugin, self.nodes, self.slots = plugin, graph.nodes, slots
+        self.token = uuid.uuid4().hex
+        self.keys = [self.key_of(at, node) for at, node in enumerate(self.nodes)]
+        self.hints: defaultdict[Any, list[str]] = defaultdict(list)
+        self.tasks: dict[Any, Task] = {}
+        self.bundles: defaultdict[Any, list[int]] = defaultdict(list)
+        sources = {}
+        for key, node in zip(self.keys, self.nodes, strict=True):
+            if node.bucket is not None:
+                self.bundles[key].append(node.bucket)
+                sources[key] = TaskRef(self.keys[node.inputs[0]])
+        for key, buckets in self.bundles.items():
+            self.tasks[key] = Task(key, pick, sources[key], DataNode(None, buckets))
+        for key, node in zip(self.keys, self.nodes, strict=True):
+            if node.task is not None:
+                self.add_task(key, node, node.task)
+            elif node.value is not None:
+                self.tasks[key] = Task(key, as_views, DataNode(None, node.value))
+
+    def key_of(self, at: int, node: Node) -> Any:
+        if node.held is not None:
+            return node.held.key
+        if node.bucket is None:
+            return f"{node.name}-{self.token}", at
+        turn, slot = divmod(node.bucket, len(self.slots)) if self.slots else (0, node.bucket)
         # A bucket must be picked where its block is. Dask neither steals a task of this name, nor takes one that is
         # alone in its group for a root, which it would send anywhere.
-        return f"split-shuffle-{token}{at:x}"
-    return f"{node.name}-{token}", at
+        return f"split-shuffle-{self.token}-{node.inputs[0]}-{slot}-{turn // BUNDLED_BUCKETS}"
+
+    def add_task(self, key: Any, node: Node, task: Header) -> None:
+        rank, pieces = node.rank, list(task["pieces"])
+        for position, at in enumerate(node.inputs):
+            if (bucket := self.nodes[at].bucket) is not None:
+                bundle = self.bundles[self.keys[at]]
+                pieces[position] = bundle.index(bucket)
+                rank = bucket if len(bundle) > 1 else rank
+        if rank is not None and self.slots:
+            self.hints[key] = [self.slots[rank % len(self.slots)]]
+        inputs = [TaskRef(self.keys[at]) for at in node.inputs]
+        described = DataNode(None, task | {"pieces": pieces})
+        self.tasks[key] = Task(key, run_task, self.plugin, DataNode(None, key), described, *inputs)
 
 
 class DaskRun:
@@ -138,33 +180,27 @@ class DaskEngine:
         return {"workers": threads, "resources": resources, "dashboard": self.client.dashboard_link}
 
     def start(self, graph: Graph) -> DaskRun:
-        token = uuid.uuid4().hex
-        keys = [key_of(node, token, at) for at, node in enumerate(graph.nodes)]
-        tasks: dict[Any, Task] = {}
-        for key, node in zip(keys, graph.nodes, strict=True):
-            inputs = [TaskRef(keys[at]) for at in node.inputs]
-            if node.task is not None:
-                tasks[key] = Task(key, run_task, self.name, DataNode(None, key), DataNode(None, node.task), *inputs)
-            elif node.bucket is not None:
-                tasks[key] = Task(key, pick, *inputs, node.bucket)
-            elif node.value is not None:
-                tasks[key] = Task(key, as_views, DataNode(None, node.value))
-        wanted = [keys[at] for at in graph.outputs if keys[at] in tasks]
-        with dask.annotate(**self.placement(graph, keys)):
-            futures = self.client.get(tasks, wanted, sync=False, resources=graph.resources or None)
-        made = dict(zip(wanted, futures, strict=True))
-        return DaskRun(self.client, [made.get(keys[at], graph.nodes[at].held) for at in graph.outputs], futures)
-
-    def placement(self, graph: Graph, keys: list[Any]) -> dict[str, Any]:
+        built = DaskGraph(self.name, graph, self.slots_for(graph))
+        keys = [built.keys[at] for at in graph.outputs]
+        wanted = [key for key in keys if key in built.tasks]
+        placement: dict[str, Any] = {}
         if graph.actor is not None:
-            return {"workers": [self.home_of(graph.actor)]}
-        ranks = {key: node.rank for key, node in zip(keys, graph.nodes, strict=True) if node.rank is not None}
-        workers = sorted(self.workers().items()) if ranks and not graph.resources else []
+            placement = {"workers": [self.home_of(graph.actor)]}
+        elif built.hints:
+            placement = {"workers": built.hints.__getitem__, "allow_other_workers": True}
+        with dask.annotate(**placement):
+            futures = self.client.get(built.tasks, wanted, sync=False, resources=graph.resources or None)
+        made = dict(zip(wanted, futures, strict=True))
+        outputs = [made.get(key, graph.nodes[at].held) for key, at in zip(keys, graph.outputs, strict=True)]
+        return DaskRun(self.client, outputs, futures)
+
+    def slots_for(self, graph: Graph) -> list[str]:
+        """The workers take turns, so that a few ranks are spread over them."""
+        if graph.resources or all(node.rank is None and node.bucket is None for node in graph.nodes):
+            return []
+        workers = self.workers().items()
         slots = sorted((thread, address) for address, worker in workers for thread in range(worker["nthreads"]))
-        if not slots:
-            return {}
-        hints = defaultdict(list, {key: [slots[rank % len(slots)][1]] for key, rank in ranks.items()})
-        return {"workers": hints.__getitem__, "allow_other_workers": True}
+        return [address for _, address in slots]
 
     def home_of(self, actor: int) -> str:
         """If its worker has left, the actor's call goes to another, where it fails with a clear message."""
