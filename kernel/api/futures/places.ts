@@ -66,7 +66,7 @@ export function thisMachine(options: LocalOptions): Place {
 export async function clusterAt(address: Address): Promise<Place> {
   if (!isAddress(address)) throw new DaskError(`${quote(address)} is no address. ${ADDRESS_HINT}`);
   const cluster = await connect(address);
-  const { workers, resources, dashboard } = cluster.facts;
+  const { resources, dashboard } = cluster.facts;
   return {
     executor: cluster.executor(),
     resources,
@@ -74,7 +74,7 @@ export async function clusterAt(address: Address): Promise<Place> {
     executorForActor: () => cluster.executor(true),
     facts: () => [
       ["cluster", address],
-      ["workers", `${workers} threads`],
+      ["workers", `${cluster.facts.workers} threads`],
       ["dashboard", dashboard ?? "none"],
     ],
     leave: () => cluster.close(),
