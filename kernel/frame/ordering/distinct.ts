@@ -146,7 +146,8 @@ class DropDuplicates extends FrameExpr {
 
   #lowerHeld(held: HeldLayer, stage: Stage): Eventually<Layer> {
     const [types, { keys }] = [typesOf(this.schema), this.#params];
-    const count = destinationsEach(weightOf(held, types), 1);
+    // Only the keys are held, and not the rows.
+    const count = destinationsEach(weightOf(held, types) / 2, 1);
     if (count === 1) return this.#dropIn(gathered(held), stage);
     const rows = numbered({ layer: held, types, keys });
     const layer = this.#dropIn(shuffleByKeys(rows.layer, rows.types, keys, count), stage, count);
