@@ -49,10 +49,32 @@ export function bindKey(name: string, schema: Schema): Bound {
   );
 }
 
-/** The position of an equal item, which is added if there is none. */
-function placeOf<T>(list: T[], item: T): number {
-  const known = list.findIndex((each) => isDeepStrictEqual(each, item));
-  return known >= 0 ? known : list.push(item) - 1;
+/** A list without repeats. Only formulas that begin with the same field are compared, so wide frames plan quickly. */
+class Formulas {
+  readonly list: Bound[] = [];
+  readonly #byField = new Map<number, number[]>();
+
+  /** @param first These come first, even if they repeat. */
+  constructor(first: readonly Bound[] = []) {
+    for (const formula of first) this.#add(formula);
+  }
+
+  /** Adds the formula if there is no equal one. */
+  placeOf(formula: Bound): number {
+    const alike = this.#byField.get(firstField(formula));
+    return alike?.find((at) => isDeepStrictEqual(this.list[at], formula)) ?? this.#add(formula);
+  }
+
+  #add(formula: Bound): number {
+    const key = firstField(formula);
+    this.#byField.set(key, [...(this.#byField.get(key) ?? []), this.list.length]);
+    return this.list.push(formula) - 1;
+  }
+}
+
+function firstField(formula: Bound): number {
+  while ("args" in formula && formula.args.length > 0) [formula] = formula.args;
+  return formula.kind === "field" ? formula.index : -1;
 }
 
 const asFields = (columns: readonly Bound[]): Bound[] => columns.map(({ type }, at) => field(at, type));
@@ -62,20 +84,20 @@ class Planner {
   readonly #folds: FoldSpec[] = [];
   readonly #foldsById = new Map<string, number>();
   readonly #feeds: Feed[number][][] = [[]];
-  readonly #rows: Bound[][];
-  readonly #distinctValues: Bound[] = [];
+  readonly #rows: Formulas[];
+  readonly #distinctValues = new Formulas();
   readonly #folded = new Map<string, readonly [position: number, fold: number, result: number]>();
   readonly input = this.#foldsOf(0);
 
   constructor(private readonly keys: readonly Bound[]) {
-    this.#rows = [[...keys]];
+    this.#rows = [new Formulas(keys)];
   }
 
   plan(aggregates: readonly Bound[]): GroupingPlan {
     return {
       spec: { keys: this.keys.map((key) => key.type), folds: this.#folds, feeds: this.#feeds },
-      rows: this.#rows,
-      distincts: this.#distinctValues.map((value) => new Planner([...this.keys, value]).plan([])),
+      rows: this.#rows.map(({ list }) => list),
+      distincts: this.#distinctValues.list.map((value) => new Planner([...this.keys, value]).plan([])),
       folded: [...this.#folded.values()].map(([, fold, result]) => [fold, result]),
       results: [...asFields(this.keys), ...aggregates],
     };
@@ -86,19 +108,20 @@ class Planner {
       fold: (name, inputs, result = 0) => this.#resultOf(this.#foldOf(feed, name, inputs), result),
       quantile: (input, q) => {
         const fold = this.#foldOf(feed, "quantiles", [input]);
-        return this.#resultOf(fold, placeOf(this.#folds[fold].quantiles, q));
+        const { quantiles } = this.#folds[fold];
+        return this.#resultOf(fold, quantiles.includes(q) ? quantiles.indexOf(q) : quantiles.push(q) - 1);
       },
       distinct: (value) => {
-        const distinct = 1 + placeOf(this.#distinctValues, value);
+        const distinct = 1 + this.#distinctValues.placeOf(value);
         this.#feeds[distinct] ??= [];
-        this.#rows[distinct] ??= asFields([...this.keys, value]);
+        this.#rows[distinct] ??= new Formulas(asFields([...this.keys, value]));
         return [this.#foldsOf(distinct), field(this.keys.length, value.type)];
       },
     };
   }
 
   #foldOf(feed: number, name: FoldName, values: readonly Bound[]): number {
-    const inputs = values.map((value) => placeOf(this.#rows[feed], value));
+    const inputs = values.map((value) => this.#rows[feed].placeOf(value));
     const id = `${feed} ${name} ${inputs.join()}`;
     if (!this.#foldsById.has(id)) {
       const type = foldRow(name).type?.(values[0]?.type) ?? values[0].type;

@@ -10,8 +10,8 @@ import { framePasses } from "../rules/passes.ts";
 import { fieldNames, pickFields, positionsOf, UNNAMED } from "../schema.ts";
 import type { Condition, Estimate, FrameSource } from "../source.ts";
 
-/** Longer runs would leave too few tasks to even out the workers' loads, or to show progress. */
-const LONGEST_RUN = 8;
+/** A run may have either. Longer ones would leave too few tasks to even out the workers' loads, or to show progress. */
+const LONGEST_RUN = { partitions: 8, rows: 2 ** 23 };
 
 export class Scan extends FrameExpr {
   readonly name: string;
@@ -87,6 +87,9 @@ export class Scan extends FrameExpr {
 
   lower(_inputs: unknown, { workers }: Stage): Layer {
     const layer = this.source.scan(this.picked, this.conditions);
-    return this.isInRuns ? joinRuns(layer, workers * Math.ceil(layer.size / (workers * LONGEST_RUN))) : layer;
+    if (!this.isInRuns) return layer;
+    const rows = this.source.estimate?.rows ?? Infinity;
+    const runs = Math.min(layer.size / LONGEST_RUN.partitions, Math.max(rows, 1) / LONGEST_RUN.rows);
+    return joinRuns(layer, workers * Math.ceil(runs / workers));
   }
 }
