@@ -8,6 +8,10 @@ export function activeNotebook(): vscode.NotebookDocument | undefined {
   return notebook && isOurs(notebook) ? notebook : undefined;
 }
 
+export function notebookAt(uri: vscode.Uri | string | undefined): vscode.NotebookDocument | undefined {
+  return vscode.workspace.notebookDocuments.find((each) => isOurs(each) && each.uri.toString() === uri?.toString());
+}
+
 export function codeCells(notebook: vscode.NotebookDocument): vscode.NotebookCell[] {
   return notebook.getCells().filter(({ kind }) => kind === vscode.NotebookCellKind.Code);
 }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { type Cell, parseNotebook } from "../kernel/notebook/format.ts";
+import { notebookAt } from "./cells.ts";
 import type { Controller } from "./controller.ts";
 import { COMMANDS, FILE_ENDING, NOTEBOOK_TYPE } from "./names.ts";
 import { toCellData } from "./serializer.ts";
@@ -25,7 +26,7 @@ export function registerCommands(controller: Controller, extension: vscode.Uri):
     reopenAsText: (target) => reopen(uriOf(target), vscode.TabInputNotebook, "default"),
     openAsNotebook: (target) => reopen(uriOf(target), vscode.TabInputText, NOTEBOOK_TYPE),
     restartKernel: async (target) => {
-      const notebook = openNotebookAt(uriOf(target));
+      const notebook = notebookAt(uriOf(target));
       if (notebook) await controller.restart(notebook);
     },
   };
@@ -39,17 +40,11 @@ function uriOf(target: Target): vscode.Uri | undefined {
   return target?.notebookEditor?.notebookUri ?? activeNotebookEditor?.notebook.uri ?? activeTextEditor?.document.uri;
 }
 
-function openNotebookAt(uri: vscode.Uri | undefined): vscode.NotebookDocument | undefined {
-  return vscode.workspace.notebookDocuments.find(
-    (notebook) => notebook.notebookType === NOTEBOOK_TYPE && notebook.uri.toString() === uri?.toString(),
-  );
-}
-
 async function openUntitled(name: string, cells: readonly Cell[]): Promise<void> {
   // The editor's own name for it would end in ".ts" alone, and a file saved under that name opens as text.
   const untitled = (count: number): vscode.Uri => vscode.Uri.parse(`untitled:${name}-${count}${FILE_ENDING}`);
   let count = 1;
-  while (openNotebookAt(untitled(count))) count++;
+  while (notebookAt(untitled(count))) count++;
   const notebook = await vscode.workspace.openNotebookDocument(untitled(count));
   const edit = new vscode.WorkspaceEdit();
   edit.set(notebook.uri, [

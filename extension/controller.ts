@@ -3,6 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { ControlQueries } from "../kernel/base/messages.ts";
 import type { Ask, Queries } from "../kernel/base/views.ts";
+import { isOurs } from "./cells.ts";
 import { ErrorMarks } from "./error-marks.ts";
 import { KernelEvents } from "./kernel-events.ts";
 import { KernelProcess } from "./kernel-process.ts";
@@ -12,18 +13,15 @@ import { ProgressBars } from "./progress.ts";
 import { Session, type Workbench } from "./session.ts";
 import { kernelSettings } from "./settings.ts";
 import { tabsOf } from "./tabs.ts";
-import type { Kernels } from "./views/kernels.ts";
 
 type AnyQueries = Queries & ControlQueries;
 
 /** Nothing reaches a kernel that is blocked in a system call. */
 const GLANCE_MS = 2000;
 
-export class Controller implements Kernels, vscode.Disposable {
+export class Controller implements vscode.Disposable {
   readonly controller: vscode.NotebookController;
   readonly events = new KernelEvents();
-  readonly onNotice = this.events.notice.event;
-  readonly onDidChange = this.events.change.event;
   readonly #sessions = new Map<vscode.NotebookDocument, Session>();
   readonly #workbench: Workbench;
   readonly #subscriptions: vscode.Disposable;
@@ -38,8 +36,7 @@ export class Controller implements Kernels, vscode.Disposable {
     controller.interruptHandler = (notebook) => this.#sessions.get(notebook)?.stop();
 
     const prefer = (notebook: vscode.NotebookDocument): void => {
-      if (notebook.notebookType !== NOTEBOOK_TYPE) return;
-      controller.updateNotebookAffinity(notebook, vscode.NotebookControllerAffinity.Preferred);
+      if (isOurs(notebook)) controller.updateNotebookAffinity(notebook, vscode.NotebookControllerAffinity.Preferred);
     };
     vscode.workspace.notebookDocuments.forEach(prefer);
 
@@ -62,15 +59,17 @@ export class Controller implements Kernels, vscode.Disposable {
     return this.#sessions.get(notebook)?.isLive ?? false;
   }
 
+  /** Settles when the cell has ended. */
   async run(cell: vscode.NotebookCell): Promise<void> {
     await this.sessionOf(cell.notebook)?.run(cell);
   }
 
+  /** Starts the notebook's kernel, unless it has one. */
   start(notebook: vscode.NotebookDocument): void {
     this.sessionOf(notebook)?.startKernel();
   }
 
-  /** Never starts a kernel. */
+  /** Rejects if the notebook has no kernel. It never starts one. */
   async query<Name extends keyof AnyQueries>(
     notebook: vscode.NotebookDocument,
     name: Name,

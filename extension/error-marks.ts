@@ -1,6 +1,7 @@
 // Underlines the place of a cell's error, until that place is edited or the cell runs again.
 import * as vscode from "vscode";
 import type { CellError } from "../kernel/base/messages.ts";
+import { cellAt } from "./cells.ts";
 
 export class ErrorMarks implements vscode.Disposable {
   readonly #diagnostics = vscode.languages.createDiagnosticCollection("dask-ts");
@@ -15,9 +16,7 @@ export class ErrorMarks implements vscode.Disposable {
   );
 
   mark(failed: vscode.NotebookCell, { name, message, location }: CellError): void {
-    const document = failed.notebook
-      .getCells()
-      .find((cell) => cell.document.uri.toString() === location?.cellId)?.document;
+    const document = location && cellAt(location.cellId)?.document;
     if (!document || !location) return;
     const start = document.validatePosition(new vscode.Position(location.line - 1, Math.max(location.column - 1, 0)));
     const range = document.getWordRangeAtPosition(start) ?? document.lineAt(start).range.with({ start });

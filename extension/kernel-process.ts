@@ -50,7 +50,8 @@ export class KernelProcess {
       cwd: dirname(notebookPath),
       env: { ...process.env, ELECTRON_RUN_AS_NODE: "1", ...(python && { DASK_TS_PYTHON: python }) },
       detached: HAS_PROCESS_GROUPS,
-      stdio: ["ignore", "pipe", "pipe", "pipe"],
+      // On Windows, only an overlapped pipe can be written while a read of it waits. Elsewhere it is a plain one.
+      stdio: ["ignore", "pipe", "pipe", "overlapped"],
       windowsHide: true,
     });
     this.#death = this.#awaitDeath();

@@ -1,6 +1,7 @@
 // A bar under a cell while its computation runs.
 import * as vscode from "vscode";
 import type { Progress } from "../kernel/base/messages.ts";
+import { formatCount } from "../kernel/base/sizes.ts";
 
 const BAR_LENGTH = 16;
 const NAME_LENGTH = 40;
@@ -25,7 +26,7 @@ export class ProgressBars implements vscode.NotebookCellStatusBarItemProvider, v
     if (!progress) return undefined;
     const { done, total, name } = progress;
     const bar = "▰".repeat(Math.round((done / total) * BAR_LENGTH)).padEnd(BAR_LENGTH, "▱");
-    const count = `${done.toLocaleString("en")} of ${total.toLocaleString("en")} tasks`;
+    const count = `${formatCount(done)} of ${formatCount(total)} tasks`;
     // Unescaped, "$(…)" in a task's name would be drawn as an icon.
     const label = name.slice(0, NAME_LENGTH).replaceAll("$(", "\\$(");
     const text = `${bar} ${count}${label && ` · ${label}`}`;

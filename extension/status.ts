@@ -45,7 +45,7 @@ export function registerStatus(kernels: Controller): vscode.Disposable[] {
   return [
     item,
     new vscode.Disposable(() => clearTimeout(timer)),
-    kernels.onDidChange(refresh),
+    kernels.events.change.event(refresh),
     vscode.window.onDidChangeActiveNotebookEditor(refresh),
     vscode.workspace.onDidChangeConfiguration(applySettings),
   ];

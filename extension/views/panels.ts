@@ -1,7 +1,7 @@
 // Views beside a notebook. A notebook has one panel of each title, which closes with it.
 import * as vscode from "vscode";
 import type { Ask, Page, ViewRequest } from "../../kernel/base/views.ts";
-import type { Kernels } from "./kernels.ts";
+import type { Controller } from "../controller.ts";
 import { pageHtml } from "./page-html.ts";
 import { serve } from "./requests.ts";
 
@@ -22,7 +22,7 @@ export class Panels implements vscode.Disposable {
 
   constructor(
     private readonly context: vscode.ExtensionContext,
-    private readonly kernels: Kernels,
+    private readonly kernels: Controller,
   ) {}
 
   show(notebook: vscode.NotebookDocument, page: Page): void {

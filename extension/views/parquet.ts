@@ -2,11 +2,11 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { PagePart } from "../../kernel/base/views.ts";
-import type { Kernels } from "./kernels.ts";
+import type { Controller } from "../controller.ts";
 import { pageHtml } from "./page-html.ts";
 import { connect, WEBVIEW_OPTIONS } from "./panels.ts";
 
-export function registerParquetViewer(context: vscode.ExtensionContext, kernels: Kernels): vscode.Disposable {
+export function registerParquetViewer(context: vscode.ExtensionContext, kernels: Controller): vscode.Disposable {
   async function open(uri: vscode.Uri, panel: vscode.WebviewPanel): Promise<PagePart> {
     if (uri.scheme !== "file") throw new Error("Only Parquet files on disk can be shown.");
     const kernel = kernels.startAlone();

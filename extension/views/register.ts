@@ -2,9 +2,9 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { PagePart, ViewRequest } from "../../kernel/base/views.ts";
-import { cellOf } from "../cells.ts";
+import { cellOf, notebookAt } from "../cells.ts";
 import { FILE_ENDING } from "../names.ts";
-import type { Kernels } from "./kernels.ts";
+import type { Controller } from "../controller.ts";
 import { notebookPage } from "./notebook-page.ts";
 import { pageHtml } from "./page-html.ts";
 import { Panels } from "./panels.ts";
@@ -14,7 +14,7 @@ import { SavedOutputs } from "./saved-outputs.ts";
 import { registerTimelineLinks } from "./timeline-links.ts";
 import { type ValueTarget, Variables } from "./variables.ts";
 
-export function registerViews(context: vscode.ExtensionContext, kernels: Kernels): void {
+export function registerViews(context: vscode.ExtensionContext, kernels: Controller): void {
   const panels = new Panels(context, kernels);
   const variables = new Variables(kernels);
 
@@ -89,12 +89,12 @@ export function registerViews(context: vscode.ExtensionContext, kernels: Kernels
 }
 
 function notebookOf(target: ValueTarget): vscode.NotebookDocument {
-  const notebook = vscode.workspace.notebookDocuments.find(({ uri }) => uri.toString() === target.notebook);
+  const notebook = notebookAt(target.notebook);
   if (!notebook) throw new Error("The notebook is no longer open.");
   return notebook;
 }
 
-function serveOutputs(kernels: Kernels): vscode.Disposable {
+function serveOutputs(kernels: Controller): vscode.Disposable {
   const messaging = vscode.notebooks.createRendererMessaging("dask-ts-views");
   return messaging.onDidReceiveMessage(async ({ editor, message }) => {
     const { notebook } = editor;

@@ -2,9 +2,9 @@
 import * as vscode from "vscode";
 import { counted } from "../../kernel/base/tables.ts";
 import { NOTEBOOK_TYPE } from "../names.ts";
-import type { Kernels } from "./kernels.ts";
+import type { Controller } from "../controller.ts";
 
-export function registerTimelineLinks(kernels: Kernels): vscode.Disposable {
+export function registerTimelineLinks(kernels: Controller): vscode.Disposable {
   const taskCounts = new Map<string, number>();
   const changed = new vscode.EventEmitter<void>();
   const provider: vscode.NotebookCellStatusBarItemProvider = {
@@ -24,7 +24,7 @@ export function registerTimelineLinks(kernels: Kernels): vscode.Disposable {
     changed,
     vscode.notebooks.registerNotebookCellStatusBarItemProvider(NOTEBOOK_TYPE, provider),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => taskCounts.delete(uri.toString())),
-    kernels.onNotice(({ notice: { cellId, taskCount } }) => {
+    kernels.events.notice.event(({ notice: { cellId, taskCount } }) => {
       if (taskCount === (taskCounts.get(cellId) ?? 0)) return;
       taskCounts.set(cellId, taskCount);
       changed.fire();

@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import type { Handle, Variable } from "../../kernel/base/views.ts";
 import { isOurs } from "../cells.ts";
-import type { Kernels } from "./kernels.ts";
+import type { Controller } from "../controller.ts";
 
 /** What the commands that show a value take, from a hover's link or from this list. */
 export interface ValueTarget {
@@ -20,13 +20,13 @@ export class Variables implements vscode.TreeDataProvider<Item>, vscode.Disposab
   notebook: vscode.NotebookDocument | undefined;
   readonly #subscriptions: vscode.Disposable;
 
-  constructor(private readonly kernels: Kernels) {
+  constructor(private readonly kernels: Controller) {
     this.#follow(vscode.window.activeNotebookEditor);
     this.#subscriptions = vscode.Disposable.from(
       this.#changed,
       vscode.window.registerTreeDataProvider("dask-ts.variables", this),
       vscode.window.onDidChangeActiveNotebookEditor((editor) => this.#follow(editor)),
-      kernels.onDidChange((notebook) => notebook === this.notebook && this.refresh()),
+      kernels.events.change.event((notebook) => notebook === this.notebook && this.refresh()),
     );
   }
 

@@ -6,13 +6,14 @@ import { DaskError, unknownName } from "../base/errors.ts";
 import type { Eventually } from "../base/eventually.ts";
 import { formatBytes } from "../base/sizes.ts";
 import { counted } from "../base/tables.ts";
-import type { Notice, Queries, SummaryView, TableView, Variable } from "../base/views.ts";
+import type { Queries, SummaryView, TableView, Variable } from "../base/views.ts";
 import { collectGarbage } from "../memory/garbage.ts";
 import { columnsOf, countRows, Pager } from "../report/frames.ts";
 import { sampleFunctions } from "../report/functions.ts";
 import { outlineOf } from "../report/outline.ts";
 import { formatShape } from "../values/shape.ts";
 import { NDArray } from "../values/ndarray.ts";
+import { cellRecordings } from "./cell-recordings.ts";
 import { Collection } from "./collection.ts";
 import { DaskArray } from "./arrays/dask-array.ts";
 import { fullView, isComputedFrame, isLazyFrame } from "./describe.ts";
@@ -20,7 +21,6 @@ import { readParquet } from "./frames/dd.ts";
 import type { Frame } from "./frames/frame.ts";
 import { handleOf, valueAt } from "./handles.ts";
 import { preview } from "./previews.ts";
-import { Recording } from "./recording.ts";
 import { Viewed } from "./viewed.ts";
 import { graphView } from "./visualize.ts";
 
@@ -34,12 +34,6 @@ type Handlers = {
   [Name in keyof Queries]: (args: Queries[Name]["args"], context: QueryContext) => Eventually<Queries[Name]["answer"]>;
 };
 
-/** The cells whose timelines are kept. */
-const MOST_RECORDED = 50;
-
-/** By cell, the latest last. */
-const recordings = new Map<string, Recording>();
-let current: { readonly cellId: string; readonly recording: Recording } | undefined;
 let endProfile: (() => Promise<TableView>) | undefined;
 const pagers = new WeakMap<object, Pager>();
 
@@ -68,9 +62,8 @@ const QUERIES: Handlers = {
     return (pagers.get(frame) as Pager).page(choice);
   },
   openParquet: async ({ path }) => fullView(await readParquet(path)) as SummaryView,
-  timeline: ({ cellId }) =>
-    (current?.cellId === cellId ? current.recording : recordings.get(cellId))?.timeline() ?? null,
-  activity: () => current?.recording.activity() ?? [...recordings.values()].at(-1)?.activity() ?? null,
+  timeline: ({ cellId }) => cellRecordings.timeline(cellId),
+  activity: () => cellRecordings.activity(),
   startProfile: async () => {
     await endProfile?.();
     const endSampling = await sampleFunctions();
@@ -91,25 +84,6 @@ const QUERIES: Handlers = {
 export function answer(name: string, args: unknown, context: QueryContext): Eventually<unknown> {
   if (!Object.hasOwn(QUERIES, name)) throw unknownName("query", name, Object.keys(QUERIES));
   return QUERIES[name as keyof Queries](args as never, context);
-}
-
-/** Records a timeline for each run of a cell. */
-export function watchKernel(send: (notice: Notice) => void): { startCell(cellId: string): void; endCell(): void } {
-  const endCell = (): void => {
-    if (!current) return;
-    const { cellId, recording } = current;
-    current = undefined;
-    recording.stop();
-    recordings.delete(cellId);
-    if (recording.hasRun) recordings.set(cellId, recording);
-    if (recordings.size > MOST_RECORDED) recordings.delete(recordings.keys().next().value as string);
-    send({ cellId, taskCount: recording.taskCount });
-  };
-  const startCell = (cellId: string): void => {
-    endCell();
-    current = { cellId, recording: new Recording() };
-  };
-  return { startCell, endCell };
 }
 
 function describe(value: unknown): SummaryView | null {

@@ -24,9 +24,12 @@ interface Patch {
 
 const NO_HOLES: Holes = { direct: [], isNested: false };
 
-/** Searching more items than this is worth remembering, since a large value tends to go to many calls. */
+/**
+ * Searching more items than this is worth remembering, since a large value tends to go to many calls. It is remembered
+ * only until the program next waits, because it may be given lazy values later.
+ */
 const LARGE = 1000;
-const withoutLazyValues = new WeakSet<object>();
+const withoutLazyValues = new Set<object>();
 
 /** Containers with no lazy value inside are used as they are. The others are copied. */
 export function cutTemplate(args: readonly unknown[], exprOf: (lazy: object) => Expr): Template & { inputs: Expr[] } {
@@ -93,8 +96,13 @@ function holdersOfLazyValues(roots: readonly object[]): object[] {
     }
   }
   for (const holder of holders) for (const parent of parents.get(holder) ?? []) holders.add(parent);
-  for (const container of large) if (!holders.has(container)) withoutLazyValues.add(container);
+  for (const container of large) if (!holders.has(container)) rememberAsPlain(container);
   return [...holders];
+}
+
+function rememberAsPlain(container: object): void {
+  if (withoutLazyValues.size === 0) queueMicrotask(() => withoutLazyValues.clear());
+  withoutLazyValues.add(container);
 }
 
 /** A map or set starts empty, and is filled from its patch. */

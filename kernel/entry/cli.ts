@@ -22,7 +22,7 @@ const USAGE = `Usage: dask-ts run FILE [--scheduler NAME] [--workers N] [--memor
 
 Runs the cells of a .dask.ts file in order, and prints the last expression of each.
 
-  --scheduler NAME     ${SCHEDULERS.join(", ")} (default: ${config.get("scheduler")})
+  --scheduler NAME     ${SCHEDULERS.join(", ")}, or a cluster's address (default: ${config.get("scheduler")})
   --workers N          the number of workers (default: one for each core)
   --memory-limit SIZE  such as 4GiB; results past it go to disk (default: half of the memory)
   --report FILE.html   write the cells, their outputs and timelines into one page that works offline

@@ -3,7 +3,8 @@
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { MessageChannel, Worker } from "node:worker_threads";
-import { answer, watchKernel } from "../api/inspection.ts";
+import { cellRecordings } from "../api/cell-recordings.ts";
+import { answer } from "../api/inspection.ts";
 import { onProgress, resetRuntime, startWorkers, stopComputations } from "../api/runtime.ts";
 import { assetPath } from "../base/assets.ts";
 import { setDisplay } from "../base/display.ts";
@@ -47,7 +48,6 @@ const session = new Session(notebookPath, { isDebuggable: true });
 const failedTasks = new FailedTasks();
 const output = new Output(send);
 const progress = new ProgressThrottle((progress) => send({ type: "progress", progress }));
-const recorder = watchKernel((notice) => send({ type: "notice", notice }));
 const reply = serveQueries(handleQuery, urgent.port1, send);
 
 let running: Run | undefined;
@@ -61,7 +61,7 @@ async function execute(cell: CellSource, debugged: Debugged | undefined): Promis
   if (run.outcome === "stopped") return;
   output.startCell();
   progress.startCell();
-  recorder.startCell(cell.id);
+  cellRecordings.startCell(cell.id);
   try {
     await runCell(cell, debugged);
   } catch (error) {
@@ -92,7 +92,8 @@ function finish(run: Run | undefined): void {
   if (!run || running !== run) return;
   running = undefined;
   leaveThisThread();
-  recorder.endCell();
+  const notice = cellRecordings.endCell();
+  if (notice) send({ type: "notice", notice });
   output.endCell();
   send({ type: "done", outcome: run.outcome });
 }

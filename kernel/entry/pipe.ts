@@ -112,7 +112,8 @@ function terminateExecution(): void {
 /** Ends the kernel and the processes that its cells started, whatever the main thread is doing. */
 function endProcesses(): void {
   try {
-    if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(process.pid), "/T", "/F"]);
+    if (process.platform === "win32")
+      spawnSync("taskkill", ["/pid", String(process.pid), "/T", "/F"], { windowsHide: true });
     else process.kill(-process.pid, "SIGKILL");
   } finally {
     // Reached if the kernel leads no process group.

@@ -2,8 +2,9 @@
 // a top-level loop works on local copies of the variables it writes, where no function could see the difference.
 import type { AnyNode } from "acorn";
 import type { Reference } from "eslint-scope";
+import { identifierOf } from "../shipping/syntax.ts";
 import type { Edits } from "./edits.ts";
-import { identifierOf, type Names } from "./names.ts";
+import type { Names } from "./names.ts";
 import type { Variables } from "./variables.ts";
 
 const LOOP = /^(For(In|Of)?|(Do)?While|Labeled)Statement$/;

@@ -1,8 +1,9 @@
 // A script's top-level and free names, and rewrites of the places that use them.
-import type { AnyNode, Identifier, Node, Program } from "acorn";
+import type { AnyNode, Node, Program } from "acorn";
 import { full } from "acorn-walk";
 import { analyze, type Reference, type Scope, type ScopeManager, type Variable } from "eslint-scope";
 import type * as Estree from "estree";
+import { identifierOf } from "../shipping/syntax.ts";
 import type { Edits } from "./edits.ts";
 
 export class Names {
@@ -83,8 +84,4 @@ export function isAssignment(reference: Reference): boolean {
 
 export function isImport(variable: Variable): boolean {
   return variable.defs[0].type === "ImportBinding";
-}
-
-export function identifierOf(reference: Reference): Identifier {
-  return reference.identifier as Identifier;
 }

@@ -8,7 +8,8 @@ const ERASE_LINE = "\r\x1b[K";
 
 type Write = (...args: unknown[]) => boolean;
 
-const isBrokenPipe = (error: NodeJS.ErrnoException | null): boolean => error?.code === "EPIPE";
+/** Windows may report it as the end of a file. */
+const isBrokenPipe = (error: NodeJS.ErrnoException | null): boolean => ["EPIPE", "EOF"].includes(error?.code ?? "");
 
 export class Terminal {
   private readonly writeError = process.stderr.write.bind(process.stderr);

@@ -1,12 +1,10 @@
 // Finds the values of a function's outer variables, and whose they are.
-import { dirname } from "node:path";
-import { pathToFileURL } from "node:url";
 import { type Entry, IMPORT, IMPORT_META, prototypeOf, type Variable } from "./format.ts";
 import { isStandardGlobal, knownName } from "./imports.ts";
 import type { Internals } from "./inspector.ts";
 import type { Packer } from "./packer.ts";
 import { CannotTravel } from "./refusals.ts";
-import { authorOf, pathOf } from "./scripts.ts";
+import { authorOf, metaOf, pathOf } from "./scripts.ts";
 import { type Syntax, textOf } from "./syntax.ts";
 
 /** Is packed in place of a value of which only a part is needed, such as a module. */
@@ -85,7 +83,7 @@ function areOnlyCalled(object: object, members: Iterable<string>): boolean {
 
 function importMeta(script: string): object {
   const filename = pathOf(script);
-  return filename ? { url: pathToFileURL(filename).href, filename, dirname: dirname(filename) } : { url: script };
+  return filename ? metaOf(filename) : { url: script };
 }
 
 export function describeMembers(namespace: object, keys: Iterable<string>, packer: Packer): Entry {

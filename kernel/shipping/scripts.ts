@@ -14,6 +14,11 @@ export function pathOf(script: string): string | undefined {
   return isAbsolute(script) ? script : undefined;
 }
 
+/** The data in a file's `import.meta`. */
+export function metaOf(filename: string): { url: string; filename: string; dirname: string } {
+  return { url: pathToFileURL(filename).href, filename, dirname: dirname(filename) };
+}
+
 /** A script with no file loads from the working folder. */
 function baseOf(script: string): string {
   return pathToFileURL(pathOf(script) ?? resolve("cell")).href;

@@ -128,7 +128,7 @@ function study({ program, root, source, margin }: Parsed): Syntax {
   };
 }
 
-function identifierOf(reference: Reference): Identifier {
+export function identifierOf(reference: Reference): Identifier {
   return reference.identifier as Identifier;
 }
 

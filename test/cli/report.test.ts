@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { assetPath } from "../../kernel/base/assets.ts";
 import { until } from "../editor/until.ts";
-import { makeFolder } from "../notebook/kernel-process.ts";
+import { makeFolder } from "../support/folder.ts";
 import { browserTest, HOSTILE, savedBy } from "../views/browser.ts";
 
 const { path, write } = makeFolder();

@@ -5,7 +5,7 @@ import { readdirSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { assetPath } from "../../kernel/base/assets.ts";
-import { makeFolder } from "../notebook/kernel-process.ts";
+import { makeFolder } from "../support/folder.ts";
 
 const { path, write } = makeFolder();
 const CLI = assetPath("cli.js");

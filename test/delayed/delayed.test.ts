@@ -112,3 +112,11 @@ test("mistakes are refused where they are made", () => {
   assert.throws(() => delayed(add, { pure: "yes" }), /pure/);
   assert.throws(() => increment(1) + 1, /no value yet/);
 });
+
+test("a large list that gains a lazy value after one computation is searched again", async () => {
+  const last = delayed((list) => list.at(-1));
+  const list: unknown[] = new Array(2000).fill(0);
+  assert.equal(await last(list).compute(), 0);
+  list.push(delayed(() => 7)());
+  assert.equal(await last(list).compute(), 7);
+});

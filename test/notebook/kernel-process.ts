@@ -1,45 +1,33 @@
-// A real kernel, driven over its pipe as the extension drives it.
-import { spawn } from "node:child_process";
-import { EventEmitter, on, once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { createInterface } from "node:readline";
-import type { Duplex } from "node:stream";
+// A real kernel, driven by the extension's own class.
+import { EventEmitter, once } from "node:events";
+import { join } from "node:path";
 import { after } from "node:test";
-import { NODE_FLAGS } from "../../extension/kernel-process.ts";
+import { KernelProcess } from "../../extension/kernel-process.ts";
 import { assetPath } from "../../kernel/base/assets.ts";
+import { makeFolder } from "../support/folder.ts";
 
-/** A folder without node_modules, whose name needs quoting. */
-export function makeFolder() {
-  const path = realpathSync(mkdtempSync(join(tmpdir(), "dask-ts (it's) #")));
-  after(() => rmSync(path, { recursive: true, force: true }));
-  const write = (name: string, text: string) => {
-    mkdirSync(dirname(join(path, name)), { recursive: true });
-    writeFileSync(join(path, name), text);
-  };
-  return { path, write };
-}
+export { makeFolder };
 
 export function startKernel(settings = {}) {
-  const folder = makeFolder();
-  const args = [assetPath("kernel.js"), join(folder.path, "book.dask.ts"), JSON.stringify(settings)];
-  const child = spawn(process.execPath, [...NODE_FLAGS, ...args], {
-    cwd: folder.path,
-    stdio: ["ignore", "inherit", "inherit", "pipe"],
-    detached: true,
-  });
-  const pipe = child.stdio[3] as Duplex;
-  after(() => pipe.destroy());
   const events = new EventEmitter();
   let messages = [];
   let cells = 0;
-  createInterface({ input: pipe }).on("line", (line) => {
-    const message = JSON.parse(line);
-    messages.push(message);
-    events.emit(`on ${message.type}`, message);
-  });
-  const send = (message) => pipe.write(`${JSON.stringify(message)}\n`);
+  // Hooks run in order, and Windows cannot remove the folder of a live process.
+  after(() => kernel.end());
+  const folder = makeFolder();
+  const notebookPath = join(folder.path, "book.dask.ts");
+  const kernel = new KernelProcess(
+    { node: process.execPath, program: assetPath("kernel.js"), notebookPath, settings },
+    {
+      onMessage(message) {
+        messages.push(message);
+        events.emit(`on ${message.type}`, message);
+      },
+      onDeath: (cause) => events.emit("on death", cause),
+    },
+  );
+  const send = (message) => kernel.send(message);
+  const query = (name: string, args = {}) => kernel.query(name, args);
   const next = async (type: string) => (await once(events, `on ${type}`))[0];
   const ofType = (type: string) => messages.filter((message) => message.type === type);
   const printed = () => ofType("stream").reduce((all, message) => all + message.text, "");
@@ -68,16 +56,5 @@ export function startKernel(settings = {}) {
     return result;
   }
 
-  let queries = 0;
-  async function query(name: string, args = {}, isUrgent = false) {
-    const id = ++queries;
-    send({ type: "query", id, name, args, isUrgent });
-    for await (const [reply] of on(events, "on reply")) {
-      if (reply.id !== id) continue;
-      if (reply.error) throw new Error(reply.error);
-      return reply.result;
-    }
-  }
-
-  return { ...folder, query, child, pipe, send, next, printed, run, show, interrupt };
+  return { ...folder, query, send, next, printed, run, show, interrupt };
 }

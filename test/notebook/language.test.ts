@@ -7,7 +7,7 @@ import { columnCode } from "../../extension/language/quoting.ts";
 import { answer } from "../../extension/language/service/features.ts";
 import { Project } from "../../extension/language/service/project.ts";
 import { summaryMarkdown } from "../../extension/language/summary-markdown.ts";
-import { makeFolder } from "./kernel-process.ts";
+import { makeFolder } from "../support/folder.ts";
 
 const inRepository = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const folder = makeFolder();

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { startKernel } from "./kernel-process.ts";
 
 const kernel = startKernel({ "num-workers": 1, "memory-limit": "1GiB" });
-const describe = (expression: string) => kernel.query("describe", { expression }, true);
+const describe = (expression: string) => kernel.query("describe", { expression });
 
 await kernel.show(`import { col, compute, config, da, dd, delayed } from "dask-ts";
 const df = dd.fromRecords([{ a: 1, b: "x" }, { a: 2, b: "y" }, { a: 3, b: "y" }], { npartitions: 3 });

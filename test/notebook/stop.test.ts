@@ -1,8 +1,13 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import type { Duplex } from "node:stream";
 import { test } from "node:test";
+import { NODE_FLAGS } from "../../extension/kernel-process.ts";
+import { assetPath } from "../../kernel/base/assets.ts";
+import { makeFolder } from "../support/folder.ts";
 import { startKernel } from "./kernel-process.ts";
 
 const { run, show, interrupt, send, write } = startKernel();
@@ -69,18 +74,23 @@ test("Stop while the kernel starts", async () => {
 test("output before process.exit arrives", async () => {
   const kernel = startKernel();
   void kernel.run("console.log('last words'); process.exit(3)");
-  assert.equal((await once(kernel.child, "close"))[0], 3);
+  assert.equal(await kernel.next("death"), "exit code 3");
   assert.equal(kernel.printed(), "last words\n");
 });
 
+// `KernelProcess` would kill them itself, so this kernel is started without it.
 test("closing the pipe ends a busy kernel and its children", { skip: process.platform === "win32" }, async () => {
-  const kernel = startKernel();
-  const server = createServer().listen(join(kernel.path, "s")).unref();
-  kernel.write("child.cjs", "require('node:net').connect('s'); setTimeout(() => {}, 60_000)");
-  void kernel.run("(await import('node:child_process')).spawn(process.execPath, ['child.cjs']); for (;;);");
+  const { path, write } = makeFolder();
+  const server = createServer().listen(join(path, "s")).unref();
+  write("child.cjs", "require('node:net').connect('s'); setTimeout(() => {}, 60_000)");
+  const args = [...NODE_FLAGS, assetPath("kernel.js"), "book.dask.ts"];
+  const kernel = spawn(process.execPath, args, { cwd: path, detached: true, stdio: ["ignore", 1, 2, "pipe"] });
+  const pipe = (kernel.stdio[3] as Duplex).resume();
+  const code = "(await import('node:child_process')).spawn(process.execPath, ['child.cjs']); for (;;);";
+  pipe.write(`${JSON.stringify({ type: "execute", cell: { id: "cell", number: 1, code } })}\n`);
   const [connection] = await once(server, "connection");
-  kernel.pipe.end();
-  const [[, signal]] = await Promise.all([once(kernel.child, "exit"), once(connection.resume(), "close")]);
+  pipe.end();
+  const [[, signal]] = await Promise.all([once(kernel, "exit"), once(connection.resume(), "close")]);
   assert.equal(signal, "SIGKILL");
   server.close();
 });

@@ -1,13 +1,12 @@
 // Plain Node programs, which have no notebook to tell what they import.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { after, test } from "node:test";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { makeFolder } from "../support/folder.ts";
 
-const folder = mkdtempSync(join(tmpdir(), "dask-ts-"));
-after(() => rmSync(folder, { recursive: true }));
+const { path: folder, write } = makeFolder();
 
 // A WeakMap cannot travel, so these packages work only by name.
 const PACKAGE = "const cache = new WeakMap(); const twice = (n) => cache.get(twice) ?? 2 * n;";
@@ -28,10 +27,7 @@ const FILES = {
   "main.cjs": `const { delayed } = require("dask-ts"); const basename = (path) => require("node:path").basename(path);
     const modern = require("modern"); const old = require("old"); const local = require("./local.cjs"); ${BODY}`,
 };
-for (const [name, text] of Object.entries(FILES)) {
-  mkdirSync(dirname(join(folder, name)), { recursive: true });
-  writeFileSync(join(folder, name), text);
-}
+for (const [name, text] of Object.entries(FILES)) write(name, text);
 symlinkSync(join(import.meta.dirname, "../.."), join(folder, "node_modules/dask-ts"), "junction");
 
 const TSX = ["--import", import.meta.resolve("tsx")];

@@ -5,15 +5,7 @@ import { until } from "../editor/until.ts";
 import { startKernel } from "../notebook/kernel-process.ts";
 
 const kernel = startKernel();
-let queries = 0;
-
-async function ask(name: string, args = {}) {
-  kernel.send({ type: "query", id: queries++, name, args });
-  const { result, error } = await kernel.next("reply");
-  if (error !== undefined) throw new Error(error);
-  return result;
-}
-
+const ask = kernel.query;
 const viewOf = async (code: string) => (await kernel.run(code)).view;
 
 before(() =>

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { inspect } from "node:util";
 import { da, dd, plot, timeit } from "dask-ts";
 import fc from "fast-check";
-import { makeFolder } from "../notebook/kernel-process.ts";
+import { makeFolder } from "../support/folder.ts";
 import { browserTest, HOSTILE, savedBy } from "./browser.ts";
 
 const { path } = makeFolder();

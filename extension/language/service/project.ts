@@ -1,6 +1,6 @@
 // One notebook as a TypeScript program: its cells, the files that they import, and the types that the extension ships.
 import { statSync } from "node:fs";
-import { join } from "node:path";
+import { join, normalize } from "node:path";
 import ts from "typescript";
 import type { NotebookText, Place } from "../protocol.ts";
 import { type CellModule, CellModules } from "./cell-modules.ts";
@@ -93,5 +93,5 @@ export class Project {
 }
 
 function versionOnDisk(path: string, packages: string): string {
-  return path.startsWith(packages) ? "" : String(statSync(path, { throwIfNoEntry: false })?.mtimeMs);
+  return normalize(path).startsWith(packages) ? "" : String(statSync(path, { throwIfNoEntry: false })?.mtimeMs);
 }

@@ -15,7 +15,8 @@ const TAKE_KEYS = words("agg rename astype fillna");
 /** Methods that call a function with each row. */
 const TAKE_ROWS = words("filter assign");
 const COLUMN_OPTIONS = words("on leftOn rightOn by subset columns index values idVars valueVars partitionOn x y color");
-const TAKES_PATH = /^(read(Csv|Parquet|Json|Arrow|Text)|(from|to)(Npy|Zarr|Hdf5)|to(Csv|Parquet|Json|TextFiles))$/;
+const TAKES_PATH =
+  /^(read(Csv|Parquet|Json|Arrow|Text)|(from|to)(Npy|Zarr|Hdf5)|to(Csv|Parquet|Json|Arrow|TextFiles))$/;
 
 const MOST_FILES = 2000;
 
