@@ -26,9 +26,11 @@ const LEAVING_MS = 1500;
 /** How long a dead kernel's pipes are read. A process that it started may hold them open for ever. */
 const LAST_WORDS_MS = 200;
 
-/** The last gives Node no place to publish its inspector's address, which is the only key to the kernel. */
-export const NODE_FLAGS = ["--no-force-async-hooks-checks", "--no-warnings", "--inspect-publish-uid=,"];
-const INSPECTOR_NEWS = /^(Debugger attached\.|Waiting for the debugger to disconnect\.\.\.)\r?\n/gm;
+/** The inspector's address is the only key to the kernel. The last flag keeps its port from telling it to all who ask. */
+export const NODE_FLAGS = ["--no-force-async-hooks-checks", "--no-warnings", "--inspect-publish-uid=stderr"];
+/** What Node then writes to standard error, the address included. It is kept out of the cells' output. */
+const INSPECTOR_NEWS =
+  /(Debugger (listening|ending) on ws:\S+|For help, see: https:\/\/nodejs\.org\S+|Debugger attached\.|Waiting for the debugger to disconnect\.\.\.)\r?\n/g;
 
 const URGENT_QUERIES = ["describe", "columns", "activity", "status"];
 const ENDED = "The kernel has ended.";

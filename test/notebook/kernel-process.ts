@@ -1,4 +1,5 @@
 // A real kernel, driven by the extension's own class.
+import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
 import { join } from "node:path";
 import { after } from "node:test";
@@ -12,6 +13,8 @@ export function startKernel(settings = {}) {
   const events = new EventEmitter();
   let messages = [];
   let cells = 0;
+  let die;
+  const death = new Promise((resolve) => (die = resolve));
   // Hooks run in order, and Windows cannot remove the folder of a live process.
   after(() => kernel.end());
   const folder = makeFolder();
@@ -23,12 +26,14 @@ export function startKernel(settings = {}) {
         messages.push(message);
         events.emit(`on ${message.type}`, message);
       },
-      onDeath: (cause) => events.emit("on death", cause),
+      onDeath: (cause) => die(cause),
     },
   );
   const send = (message) => kernel.send(message);
   const query = (name: string, args = {}) => kernel.query(name, args);
-  const next = async (type: string) => (await once(events, `on ${type}`))[0];
+  const failure = death.then((cause) => assert.fail(`The kernel died (${cause}). ${printed()}`));
+  failure.catch(() => undefined);
+  const next = async (type: string) => (await Promise.race([once(events, `on ${type}`), failure]))[0];
   const ofType = (type: string) => messages.filter((message) => message.type === type);
   const printed = () => ofType("stream").reduce((all, message) => all + message.text, "");
 

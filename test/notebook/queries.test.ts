@@ -74,6 +74,7 @@ test("the inspector does not tell its address, and closes", async () => {
   assert.equal((await fetch(list)).status, 404);
   await kernel.query("closeDebugger");
   await assert.rejects(fetch(list));
+  assert.doesNotMatch(kernel.printed(), /ws:|Debugger|For help/);
   assert.equal(await kernel.show("await delayed(() => effects + 1)().compute()"), "1");
 });
 

@@ -73,8 +73,7 @@ test("Stop while the kernel starts", async () => {
 
 test("output before process.exit arrives", async () => {
   const kernel = startKernel();
-  void kernel.run("console.log('last words'); process.exit(3)");
-  assert.equal(await kernel.next("death"), "exit code 3");
+  await assert.rejects(kernel.run("console.log('last words'); process.exit(3)"), /exit code 3/);
   assert.equal(kernel.printed(), "last words\n");
 });
 
