@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { unzipSync } from "fflate";
+import h5wasm from "h5wasm/node";
 import manifest from "../../package.json" with { type: "json" };
 import { ROOT } from "../editor/programs.ts";
 import { makeFolder } from "../support/folder.ts";
@@ -13,12 +14,18 @@ import { makeFolder } from "../support/folder.ts";
 const RELEASE = `${manifest.name}-${manifest.version}`;
 const TSC = join(ROOT, "node_modules/typescript/bin/tsc");
 
+await h5wasm.ready;
+
 /** The time limit fails a script that does not end by itself. */
 function makeConsumer() {
   const { path, write } = makeFolder("dask-ts consumer ");
   cpSync(join(import.meta.dirname, "consumer"), path, { recursive: true });
   write("package.json", "{}");
-  const options = { cwd: path, encoding: "utf8", stdio: "pipe", timeout: 900_000 } as const;
+  const hdf5 = new h5wasm.File(join(path, "x.h5"), "w");
+  hdf5.create_dataset({ name: "x", data: Float64Array.of(7, 8) });
+  hdf5.close();
+  const env = { ...process.env, AWS_EC2_METADATA_DISABLED: "true" };
+  const options = { cwd: path, env, encoding: "utf8", stdio: "pipe", timeout: 900_000 } as const;
   return {
     path,
     write,
@@ -35,7 +42,7 @@ function describeInstall(source: string, specifierFor: (consumer) => string, ski
     before(() => shell(`npm install --prefer-offline --engine-strict "${specifierFor(consumer)}"`));
 
     test("the command runs a script", () => {
-      assert.equal(shell("npx --no dask-ts run everything.dask.ts"), "done\n");
+      assert.equal(shell("npx --no dask-ts run everything.dask.ts 2>&1"), "done\n");
     });
 
     test("closures work in plain Node programs", () => {

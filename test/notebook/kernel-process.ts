@@ -7,8 +7,6 @@ import { KernelProcess } from "../../extension/kernel-process.ts";
 import { assetPath } from "../../kernel/base/assets.ts";
 import { makeFolder } from "../support/folder.ts";
 
-export { makeFolder };
-
 export function startKernel(settings = {}) {
   const events = new EventEmitter();
   let messages = [];
