@@ -152,6 +152,12 @@ function copyTypings(): Promise<void> {
   });
 }
 
+/** The library's declarations name this package, which users get only as a bundle. */
+function copyParquetTypings(): void {
+  const typings = require.resolve("parquet-wasm/node").replace(/\.js$/, ".d.ts");
+  cpSync(typings, "dist/node_modules/parquet-wasm/node/index.d.ts");
+}
+
 /** The renderer fetches the layout worker only when a graph is shown. */
 async function buildRenderer(): Promise<void> {
   const outdir = "dist/webview";
@@ -186,6 +192,7 @@ async function buildExporters(): Promise<void> {
 
 for (const folder of ["dist", ".cache/stamps", ".cache/bundles"]) mkdirSync(folder, { recursive: true });
 for (const script of globSync("kernel/executors/cluster/*.py")) cpSync(script, `dist/cluster/${basename(script)}`);
+copyParquetTypings();
 await Promise.all([
   ...globSync("kernel/**/assembly/*.wasm.ts").map(buildAssembly),
   ...LOADED_LATE.map(buildPackage),

@@ -19,7 +19,7 @@ await plot(x, { filename: "plot.svg" });
 for (const name of ["graph.svg", "plot.svg"]) assert.match(readFileSync(name, "utf8"), /<svg/);
 
 const sales = await dd.readCsv("sales.csv");
-await Promise.all([sales.toArrow("sales.arrow", { compression: "zstd" }), sales.toJson("sales.jsonl")]);
+await Promise.all([sales.toArrow("sales.arrow", { compression: "lz4" }), sales.toJson("sales.jsonl")]);
 for (const stored of [dd.readArrow("sales.arrow"), dd.readJson("sales.jsonl")]) {
   assert.equal(await (await stored).col("price").sum().compute(), 6);
 }
