@@ -112,7 +112,7 @@ test("every type, as CSV and as JSON", async () => {
   assert.deepEqual(JSON.parse((await written(frame, {}, "jsonl")).split("\n")[0]), {
     day: "1969-12-31",
     zoned: "2024-07-03T11:46:40+02:00",
-    nanos: "1969-12-31T23:59:59.999999999",
+    nanos: "1969-12-31 23:59:59.999999999",
     span: "1 days 01:01:01.001",
     money: -0.005,
     flag: true,

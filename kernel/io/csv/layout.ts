@@ -78,7 +78,7 @@ function hasNeedlessQuotes({ sep, rows }: Table, missingWords: readonly string[]
     const [, text] = /^ *"(?![\s']|\xef\xbb\xbf|\xc2\xa0)([^",;|\t\r\n]*[^",;|\s])"\s*$/.exec(cell) ?? [];
     return text !== undefined && !text.includes(sep) && !missingWords.includes(text);
   };
-  return rows.some((row) => row.cells.some(isNeedless));
+  return rows.some((row) => row.cells.some((cell) => cell.includes('"') && isNeedless(cell)));
 }
 
 function remarkOn({ sep, rows: [first], title, otherSep }: Table, options: CsvOptions): string | undefined {

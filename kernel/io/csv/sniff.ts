@@ -1,7 +1,6 @@
 // Works out from a file's first lines what separates its fields, and where its table starts.
 import { DaskError, quote } from "../../base/errors.ts";
 import { KIB } from "../../base/sizes.ts";
-import { fieldAt } from "../fields/columns.ts";
 import { markLength, readBytes, type TextFile, visitLines } from "../fields/input.ts";
 import { LONGEST_ROW, sealText, TOO_LONG } from "../fields/windows.ts";
 import { BAD_QUOTE, lendMachine } from "./machine.ts";
@@ -92,9 +91,11 @@ function splitRows(bytes: Buffer, position: number, isWhole: boolean, sep: strin
     const next = machine.exports.splitRow(at, end, isWhole, entry, room);
     if (next === 0) break;
     const width = machine.exports.fieldCount.value;
-    const cellAt = (_: unknown, column: number): string =>
-      fieldAt(machine.bytes, entry + 4 * column).toString("latin1");
-    const cells = Array.from({ length: Math.min(width, room) }, cellAt);
+    const line = machine.bytes.toString("latin1", at, next);
+    const borders = machine.view("uint32", entry, Math.max(0, Math.min(width, room)) + 1) as Uint32Array;
+    const cells: string[] = [];
+    for (let cell = 1; cell < borders.length; cell++)
+      cells.push(line.slice(borders[cell - 1] + 1 - at, borders[cell] - at));
     const filled = cells.filter((cell) => !/^\s*("")?$/.test(cell)).length;
     const row = { start: position + at - text, end: position + next - text, width, cells, filled };
     // One blank line stands for a run of them.

@@ -28,7 +28,7 @@ export function openCsv(paths: Paths, options: CsvOptions): Promise<FrameSource>
   checkCsvOptions(options);
   return openFrameFiles(paths, CSV_FILES, options, async (files) => {
     const source = new CsvSource(await openDataset(files, options), options);
-    await source.sample();
+    await source.sample(options.columns);
     return source;
   });
 }
@@ -69,9 +69,11 @@ class CsvSource implements FileSource, Guess {
   }
 
   /** Makes the first guess at the types, from the start of the data. */
-  async sample(): Promise<void> {
-    using scan = new Scan({ ...this.#params, hasBorders: true, columns: this.#columns });
-    this.#narrow([...this.#columns], [await scan.survey(leadingBlocks(this.#params.files), true)], false);
+  async sample(wanted?: readonly string[]): Promise<void> {
+    const names = wanted && new Set(wanted);
+    const columns = this.#columns.filter(({ name }) => names?.has(name) ?? true);
+    using scan = new Scan({ ...this.#params, hasBorders: true, columns });
+    this.#narrow(columns, [await scan.survey(leadingBlocks(this.#params.files), true)], false);
   }
 
   async learn(fact: unknown, stage: Stage): Promise<void> {

@@ -27,7 +27,7 @@ const SHOWN_CHARACTERS = 60;
 /** Leaves room for a vector store past the end, and keeps the next buffer aligned. */
 const padded = (bytes: number): number => (bytes + 47) & ~15;
 
-export function fieldAt(memory: Buffer, entry: number): Buffer {
+function fieldAt(memory: Buffer, entry: number): Buffer {
   return memory.subarray(memory.readUInt32LE(entry) + 1, memory.readUInt32LE(entry + 4));
 }
 

@@ -60,7 +60,7 @@ export function listRecords(start: usize, end: usize, isLast: bool, skipsBad: bo
   truncate(root, 0);
   let rows = 0;
   let at = start;
-  while (at < end && (slotCount < ENOUGH_SLOTS || rows == 0)) {
+  while (at < end && slotCount < ENOUGH_SLOTS) {
     const byte = byteAt(at);
     if (isBlank(byte) || isBreak(byte) || (byte != code("{") && takePunctuation(byte))) {
       at++;

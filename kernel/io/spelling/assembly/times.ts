@@ -64,6 +64,8 @@ export function spellDates(values: usize, isJson: bool): void {
 
 /** @param offsets For a column with a zone, the seconds that each row's clock is ahead of UTC. Otherwise 0. */
 export function spellTimestamps(values: usize, ticksPerSecond: i32, offsets: usize, isJson: bool): void {
+  // In JSON, DuckDB knows a time without a zone only by a space.
+  const divider = isJson && offsets != 0 ? code("T") : SPACE;
   let target = firstCell;
   for (let row = 0; row < rowCount; row++) {
     if (inline.always(isPresent(row))) {
@@ -71,7 +73,7 @@ export function spellTimestamps(values: usize, ticksPerSecond: i32, offsets: usi
       const seconds = inline.always(floorDivide(ticks, ticksPerSecond));
       const offset = offsets == 0 ? 0 : load<i32>(offsets + (row << 2));
       const days = inline.always(floorDivide(seconds + offset, SECONDS_PER_DAY));
-      target = putByte(inline.always(putDate(putQuote(target, isJson), days)), isJson ? code("T") : SPACE);
+      target = putByte(inline.always(putDate(putQuote(target, isJson), days)), divider);
       target = inline.always(putClock(target, <u32>(seconds + offset - days * SECONDS_PER_DAY)));
       target = inline.always(putFraction(target, <u32>(ticks - seconds * ticksPerSecond), ticksPerSecond));
       // An offset is a clock without its seconds.
