@@ -1,4 +1,4 @@
-"""CSV of other shapes, JSON and the writers on the peers: text_files.py ROWS FOLDER writes their files. See text-files.ts."""
+"""The workloads of text-files.ts on the peers, and their files: text_files.py ROWS FOLDER writes those."""
 
 import os
 import shutil
@@ -44,13 +44,15 @@ WORDS = ["the", "order", "arrived", "late,", '"fine"', "México", "again", "but"
 def make_tables(rows: int) -> dict[str, pa.Table]:
     """Each has a column of floats called v3."""
     random = np.random.default_rng(0)
-    table = make_table(rows, 100)
+    table = make_table(rows, 100, "random")
 
     def prices(count: int) -> Any:
         return random.uniform(0, 1000, count).round(2)
 
     def sentences(words: int) -> pa.Array:
-        return pc.binary_join_element_wise(*(pa.array(WORDS).take(random.integers(0, 12, rows)) for _ in range(words)), " ")
+        return pc.binary_join_element_wise(
+            *(pa.array(WORDS).take(random.integers(0, 12, rows)) for _ in range(words)), " "
+        )
 
     few = max(1, rows // 40)
     wide = {f"c{at}": prices(few) if at % 2 else random.integers(0, 100_000, few) for at in range(499)}
@@ -110,7 +112,9 @@ def write_ways(peer: str, source: str, path: str, connection: Any) -> Iterator[R
     is_csv = path.endswith(".csv")
     if peer == "DuckDB":
         connection.execute("CREATE OR REPLACE TABLE loaded AS FROM read_parquet($path)", {"path": source})
-        write = partial(connection.execute, f"COPY loaded TO $path (FORMAT {'csv' if is_csv else 'json'})", {"path": path})
+        write = partial(
+            connection.execute, f"COPY loaded TO $path (FORMAT {'csv' if is_csv else 'json'})", {"path": path}
+        )
     elif peer == "Polars":
         table = joins.polars_table(source).collect()
         write = partial(table.write_csv if is_csv else table.write_ndjson, path)

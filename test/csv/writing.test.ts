@@ -5,7 +5,7 @@ import { test } from "node:test";
 import * as arrow from "apache-arrow";
 import { col, dd } from "dask-ts";
 import fc from "fast-check";
-import { askPython, needsPython } from "../support/python.ts";
+import { askPython, needsPackage } from "../support/python.ts";
 import { file, folder, readFiles } from "./read.ts";
 
 const NOW = { scheduler: "sync", overwrite: true };
@@ -263,7 +263,7 @@ test("rows are appended only under the same columns", async () => {
   await assert.rejects(written(frame, appending, "jsonl"), /cannot append/);
 });
 
-test("pandas and pyarrow read what is written", needsPython, async () => {
+test("pandas, pyarrow and DuckDB read what is written", needsPackage("pandas", "pyarrow", "duckdb"), async () => {
   const columns = {
     text: ['a,"b"\r\nc', " 札 ", null, "01"],
     whole: [2 ** 53 - 1, -1, null, 0],
@@ -273,5 +273,5 @@ test("pandas and pyarrow read what is written", needsPython, async () => {
   await written(dd.fromColumns(columns));
   await written(dd.fromColumns(columns), {}, "jsonl");
   const readings = askPython(`${import.meta.dirname}/peers.py`, `${folder}/written`);
-  assert.deepEqual(readings, [columns, columns, columns, columns]);
+  assert.deepEqual(readings, Array(6).fill(columns));
 });
