@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.dataset
-import pyarrow.feather
 import pyarrow.parquet
 
 Run = Callable[[], Any]
@@ -79,12 +78,12 @@ def arrow_ways(peer: str, name: str, at: Callable[[str], str]) -> Iterator[Run]:
                 )
     elif peer == "pyarrow":
         if name.startswith("write"):
-            table = pyarrow.feather.read_table(source)
-            yield lambda: written(pyarrow.feather.write_feather(table, os.path.join(target, "0.arrow"), compression))
+            table = read_table(source)
+            yield lambda: written(write_table(table, os.path.join(target, "0.arrow"), compression))
         elif name == "load":
-            yield lambda: pyarrow.feather.read_table(source)
+            yield lambda: read_table(source)
         else:
-            yield lambda: group_table(pyarrow.feather.read_table(source, USED, memory_map=True))
+            yield lambda: group_table(read_table(pa.memory_map(source), USED))
     else:
         import dask
 
@@ -101,7 +100,26 @@ def arrow_ways(peer: str, name: str, at: Callable[[str], str]) -> Iterator[Run]:
             yield lambda: dask_frame(source, USED).groupby("id1").agg({"v3": "sum"}).compute()
 
 
+def open_file(source: Any, columns: list[str] | None) -> Any:
+    names = pa.ipc.open_file(source).schema.names
+    return pa.ipc.open_file(
+        source, options=pa.ipc.IpcReadOptions(included_fields=list(map(names.index, columns or [])))
+    )
+
+
+def read_table(source: Any, columns: list[str] | None = None) -> pa.Table:
+    return open_file(source, columns).read_all()
+
+
+def write_table(table: pa.Table, path: str, compression: str) -> None:
+    options = pa.ipc.IpcWriteOptions(compression=None if compression == "uncompressed" else compression)
+    with pa.ipc.new_file(path, table.schema, options=options) as writer:
+        writer.write_table(table, max_chunksize=2**16)
+
+
 def group_table(table: pa.Table) -> pa.Table:
+    # pyarrow cannot group by views.
+    table = table.set_column(0, "id1", table["id1"].cast(pa.string()))
     return table.group_by("id1").aggregate([("v3", "sum")]).rename_columns({"v3_sum": "v3"})
 
 
@@ -110,10 +128,9 @@ def dask_frame(path: str, columns: list[str] | None = None) -> Any:
     import dask.dataframe as dd
 
     whole = pa.ipc.open_file(path)
-    fields = [whole.schema.get_field_index(name) for name in columns or []]
 
     def read(batches: Any) -> Any:
-        reader = pa.ipc.open_file(pa.memory_map(path), options=pa.ipc.IpcReadOptions(included_fields=fields))
+        reader = open_file(pa.memory_map(path), columns)
         return pa.Table.from_batches(map(reader.get_batch, batches), reader.schema).to_pandas()
 
     runs = np.array_split(range(whole.num_record_batches), min(8, whole.num_record_batches))
@@ -141,7 +158,7 @@ def main() -> None:
     os.makedirs(f"{folder}.part", exist_ok=True)
     at = partial(os.path.join, f"{folder}.part")
     for name, compression in (("plain", "uncompressed"), ("lz4", "lz4"), ("zstd", "zstd")):
-        pyarrow.feather.write_feather(table, at(f"{name}.arrow"), compression)
+        write_table(table, at(f"{name}.arrow"), compression)
     pl.DataFrame(table).write_ipc(at("views.arrow"))
 
     # A smooth field with noise, in steps of 1/64, which compresses about as measurements do.

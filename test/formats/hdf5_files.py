@@ -16,6 +16,8 @@ def make():
         file.create_dataset("scaled", data=np.arange(1000), scaleoffset=0)
         file.create_dataset("sparse", (30, 30), "int16", chunks=(8, 8), fillvalue=7)[3:9, 20:] = 1
         file.create_dataset("many-chunks", data=sample("float64", (400, 500)), chunks=(400, 3), compression="gzip")
+        file["big"] = sample(">f4", shape)
+        file.create_dataset("unwritten", (4, 3), "int8", fillvalue=3)
         file["long"] = sample("int32", (700, 900))
         file["scalar"], file["empty"], file["größe"] = 2.5, np.zeros((3, 0)), [1, 2]
         file["colors"] = np.array([200, 1], h5py.enum_dtype({"red": 1, "blue": 200}, "u1"))

@@ -88,6 +88,8 @@ test("zarr-python and Dask read what is written", needsZarr, async () => {
     [irregular, { chunks: [4, 2], zarrFormat: 2 }],
     [irregular.get(irregular.get(":", 0).gt(30)), {}],
     [irregular.sum(), {}],
+    [random([70_001], -1), {}],
+    [da.random.random({ size: 40_001, seed: 2 }).mul(2 ** 31).astype("int32"), {}],
     [irregular.sum(), { zarrFormat: 2 }],
     [random([0, 3], 2), {}],
     [irregular, { component: "a/b/c" }],
@@ -114,7 +116,7 @@ test("chunks are multiples of the stored ones, and a slice reads only those that
   assert.deepEqual((await da.fromZarr(at("ones"), { chunks: "32MiB" })).chunksize, [1400, 2000]);
   const columns = await da.fromZarr(at("ones"), { chunks: [-1, 100] });
   assert.match(columns.explain(), /rechunk/);
-  writeFileSync(at("ones/c/0/1"), "not zstd");
+  writeFileSync(at("ones/c/0/1"), "not a chunk");
   const x = await da.fromZarr(at("ones"));
   assert.equal(await x.get(":10", "::2000").sum().compute(), 20);
   await assert.rejects(x.sum().compute(), saying(at("ones/c/0/1")));
@@ -151,7 +153,7 @@ test("damaged metadata and chunks give values or an error that names the array",
   for (const [name, options] of [
     ["zarr.json", {}],
     [".zarray", { zarrFormat: 2 }],
-    ["c/0/0", { compression: "blosc" }],
+    ["c/0/0", { compression: "zstd" }],
     ["c/0/0", {}],
   ]) {
     rmSync(at("fuzzed"), { recursive: true, force: true });

@@ -26,6 +26,7 @@ def make():
     for shuffle, cname in enumerate(["lz4", "zstd", "blosclz", "zlib", "lz4hc"]):
         blosc = numcodecs.Blosc(cname, shuffle=shuffle % 3)
         save(f"v2-blosc-{cname}", "int16", (40, 50), (30, 30), zarr_format=2, compressors=blosc)
+    save("v2-blosc-blocks", "float64", (50_001,), (50_001,), zarr_format=2, compressors=numcodecs.Blosc(blocksize=4096))
     save("v2-delta", ">i4", zarr_format=2, order="F", filters=[numcodecs.Delta(">i4")])
     save("v2-shuffle", zarr_format=2, filters=[numcodecs.Quantize(2, "f8"), numcodecs.Shuffle(4)])
     save("v2-scaled", zarr_format=2, filters=[numcodecs.FixedScaleOffset(3, 8, "f8", "i2")])

@@ -1,10 +1,10 @@
 // Finds a dataset, and reads parts of it. This file is loaded on first use.
 import { quote, unknownName } from "../../base/errors.ts";
-import { KIB, MIB } from "../../base/sizes.ts";
+import { KIB } from "../../base/sizes.ts";
 import { checkShape, type Shape, sizeOf, stridesOf } from "../../values/shape.ts";
 import type { Described } from "../arrays/conventions.ts";
 import { checkStoredChunk, storedSize, type StoredType, unsupportedType } from "../arrays/items.ts";
-import { copyValues, countsOf, grown, partsOf, type Selection } from "../arrays/selection.ts";
+import { copyValues, countsOf, grown, partsOf, selectBox, type Selection } from "../arrays/selection.ts";
 import { Unreadable } from "../damage.ts";
 import type { StoredFile } from "../storage.ts";
 import { readAttributes } from "./attributes.ts";
@@ -16,7 +16,7 @@ export interface Dataset {
   readonly path: string;
   readonly shape: Shape;
   readonly type: StoredType;
-  /** Absent if the values lie in one run. */
+  /** Absent if it is not stored in chunks. */
   readonly chunks: Shape | undefined;
 }
 
@@ -27,7 +27,13 @@ const FILTERS = [1, 2, 3, 4, 6];
 const NON_COORDINATE = "_nc4_non_coord_";
 const BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable";
 
-export function describeDataset(stored: StoredFile, name: string): Promise<{ dataset: Dataset } & Described> {
+export interface Description extends Described {
+  readonly dataset: Dataset;
+  /** Where the values are, if they can be read without the library. */
+  readonly run?: { readonly start: number; readonly isBigEndian: boolean };
+}
+
+export function describeDataset(stored: StoredFile, name: string): Promise<Description> {
   return withHdf5(stored, async (file) => {
     const path = await findDataset(file, stored, name);
     const metadata = await file.call((library, id) => library.get_dataset_metadata(id, path));
@@ -52,7 +58,32 @@ export function describeDataset(stored: StoredFile, name: string): Promise<{ dat
     if (String(NAME).startsWith(BARE_DIMENSION)) throw new Unreadable(`${quote(name)} is a dimension with no values.`);
     const shape = checkShape("the dataset's shape", metadata.shape);
     const dataset = { file: stored, path, shape, type, chunks: metadata.chunks ?? undefined };
-    return { dataset, attrs: CLASS === "DIMENSION_SCALE" ? own : attrs, singles };
+    const start = metadata.chunks || metadata.virtual_sources ? undefined : await findRun(file, dataset);
+    const run = start === undefined ? undefined : { start, isBigEndian: !metadata.littleEndian };
+    return { dataset, run, attrs: CLASS === "DIMENSION_SCALE" ? own : attrs, singles };
+  });
+}
+
+/**
+ * The bindings do not tell a dataset's address, but the library's reads of its first and last values show it. Values
+ * that are in the dataset's header, or that were never written, take no read.
+ */
+async function findRun(file: Hdf5File, { path, shape, type }: Dataset): Promise<number | undefined> {
+  if (sizeOf(shape) < 2) return undefined;
+  const placeOf = (position: readonly number[]): Promise<number | undefined> =>
+    file.trace(() => readSpans(file, path, type, selectBox({ start: position, shape: shape.map(() => 1) }), () => {}));
+  const [first, last] = [await placeOf(shape.map(() => 0)), await placeOf(shape.map((length) => length - 1))];
+  return first !== undefined && last === first + (sizeOf(shape) - 1) * storedSize(type) ? first : undefined;
+}
+
+/** @param use Is lent the values, in row-major order. */
+function readSpans(file: Hdf5File, path: string, type: StoredType, spans: Selection, use: (bytes: Buffer) => void): void {
+  const [count, start, step] = (["count", "start", "step"] as const).map((key) =>
+    spans.length === 0 ? null : spans.map((span) => BigInt(span[key])),
+  );
+  file.withMemory(sizeOf(countsOf(spans)) * storedSize(type), (address, contents) => {
+    succeeded(file.library.get_dataset_data(file.id, path, count, start, step, address));
+    use(contents());
   });
 }
 
@@ -79,29 +110,21 @@ async function findDataset(file: Hdf5File, stored: StoredFile, name: string): Pr
 }
 
 /** A call that misses some bytes starts again, so it takes in only a few chunks. */
-const CHUNKED_CALL = 256 * KIB;
+const BYTES_A_CALL = 256 * KIB;
 const MOST_CHUNKS_A_CALL = 64;
-const CONTIGUOUS_CALL = MIB;
 
 export function readDataset(dataset: Dataset, selection: Selection, block: Buffer): Promise<void> {
-  const { path, shape, chunks } = dataset;
-  const size = storedSize(dataset.type);
-  const values = chunks ? Math.min(CHUNKED_CALL / size, MOST_CHUNKS_A_CALL * sizeOf(chunks)) : CONTIGUOUS_CALL / size;
+  const { path, shape, chunks, type } = dataset;
+  const size = storedSize(type);
+  const values = Math.min(BYTES_A_CALL / size, chunks ? MOST_CHUNKS_A_CALL * sizeOf(chunks) : Infinity);
   const cell = grown(chunks ?? shape.map(() => 1), shape, values);
   const strides = stridesOf(countsOf(selection));
   return withHdf5(dataset.file, async (file) => {
     for (const { selection: spans, first } of partsOf(selection, cell)) {
       const counts = countsOf(spans);
-      const [count, start, step] = (["count", "start", "step"] as const).map((key) =>
-        spans.length === 0 ? null : spans.map((span) => BigInt(span[key])),
-      );
-      await file.call((library, id) =>
-        file.withMemory(sizeOf(counts) * size, (address, contents) => {
-          succeeded(library.get_dataset_data(id, path, count, start, step, address));
-          const source = { bytes: contents(), first: 0, strides: stridesOf(counts) };
-          copyValues({ bytes: block, first, strides }, source, counts, size);
-        }),
-      );
+      const place = (bytes: Buffer): void =>
+        copyValues({ bytes: block, first, strides }, { bytes, first: 0, strides: stridesOf(counts) }, counts, size);
+      await file.call(() => readSpans(file, path, type, spans, place));
     }
   });
 }

@@ -19,6 +19,8 @@ const spares: Buffer[] = [];
 const MOST_SPARES = 4;
 
 export class Extents implements Disposable {
+  /** Where the latest read began. */
+  lastRead: number | undefined;
   readonly #reader: FileReader;
   /** The newest is last. */
   readonly #extents: Extent[] = [];
@@ -41,6 +43,7 @@ export class Extents implements Disposable {
 
   /** Fills `target` from `start`, or notes the miss and returns false. */
   copy(target: Buffer, start: number): boolean {
+    this.lastRead = start;
     const end = start + target.length;
     const found = this.#extents.findLast((extent) => extent.start <= start && end <= extent.end);
     if (found) copyBytes(target, 0, found.bytes.subarray(start - found.start, end - found.start));

@@ -109,6 +109,13 @@ export class Hdf5File {
     }
   }
 
+  /** Makes a call, and tells where in the file its last read began. */
+  async trace(call: (library: H5Module, id: bigint) => unknown): Promise<number | undefined> {
+    this.#extents.lastRead = undefined;
+    await this.call(call);
+    return this.#extents.lastRead;
+  }
+
   /** Lends zeroed memory inside the library. */
   withMemory<T>(bytes: number, use: (address: bigint, contents: () => Buffer) => T): T {
     const address = this.library._malloc(bytes) >>> 0;

@@ -1,6 +1,7 @@
 // `fromHdf5`.
 import { DaskError } from "../../base/errors.ts";
 import { defineOperation } from "../../graph/operation.ts";
+import { contiguousSource } from "../arrays/contiguous.ts";
 import { readBlock } from "../arrays/items.ts";
 import { onlyFile, type StoredArray } from "../arrays/open-array.ts";
 import { countsOf, type Selection } from "../arrays/selection.ts";
@@ -14,12 +15,16 @@ const SIGNATURE = "\x89HDF\r\n\x1a\n";
 export async function openHdf5(path: string, name: string, storageOptions?: StorageOptions): Promise<StoredArray> {
   if (typeof name !== "string") throw new DaskError('fromHdf5 needs the name of a dataset, such as "group/values".');
   const file = await onlyFile("fromHdf5", path, "*.{h5,hdf5,nc,nc4}", storageOptions);
-  const { dataset, ...described } = await naming(file.path, FORMAT, async () => {
+  const { dataset, run, ...described } = await naming(file.path, FORMAT, async () => {
     await checkSignature(file);
     return (await import("./dataset.ts")).describeDataset(file, name);
   });
   const { shape, type, chunks: grain = shape.map(() => 1) } = dataset;
   const detail = `${describeFiles([file])} ${dataset.path}`;
+  if (run) {
+    const stored = { file, start: run.start, shape, items: { type, isBigEndian: run.isBigEndian } };
+    return { ...described, source: contiguousSource(READ_HDF5.name, detail, stored) };
+  }
   return {
     ...described,
     source: { name: READ_HDF5.name, detail, shape, type, grain, operation: READ_HDF5, params: dataset },

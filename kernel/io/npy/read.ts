@@ -1,101 +1,16 @@
-// `fromNpy`: each task reads the bytes of its block, and few others.
-import { checkStop } from "../../base/stop.ts";
-import { KIB, MIB } from "../../base/sizes.ts";
-import { defineOperation } from "../../graph/operation.ts";
-import { sizeOf, stridesOf } from "../../values/shape.ts";
-import { readBlock, storedSize } from "../arrays/items.ts";
+// `fromNpy`.
+import { contiguousSource } from "../arrays/contiguous.ts";
 import { onlyFile, type StoredArray } from "../arrays/open-array.ts";
-import { copyValues, countsOf, partsOf, placeIn, type Selection, selectAll } from "../arrays/selection.ts";
 import { naming } from "../damage.ts";
-import { describeFiles, openFile, readRange, type StorageOptions, type StoredFile } from "../storage.ts";
-import { type Header, LONGEST_HEADER, parseHeader } from "./header.ts";
-
-/** The header's shape is in the order of storage. */
-interface Params extends Header {
-  readonly file: StoredFile;
-}
-
-/** Reading through a gap of up to this many bytes costs less than another read. */
-const WIDEST_GAP = 4 * KIB;
-/** Values with gaps between them are picked out of a window of this size. */
-const WINDOW = MIB;
+import { describeFiles, openFile, readRange, type StorageOptions } from "../storage.ts";
+import { LONGEST_HEADER, parseHeader } from "./header.ts";
 
 export async function openNpy(path: string, storageOptions?: StorageOptions): Promise<StoredArray> {
   const file = await onlyFile("fromNpy", path, "*.npy", storageOptions);
   using reader = openFile(file);
   const bytes = await readRange(reader, 0, LONGEST_HEADER);
-  const header = await naming(file.path, "a .npy file", () => parseHeader(bytes, file.size));
-  const order = header.isFortran ? [...header.shape.keys()].reverse() : [...header.shape.keys()];
-  const shape = order.map((axis) => header.shape[axis]);
-  const source = {
-    name: READ_NPY.name,
-    detail: describeFiles([file]),
-    shape,
-    type: header.items.type,
-    grain: shape.map(() => 1),
-    operation: READ_NPY,
-    params: { ...header, shape, file },
-  };
-  return { source, order, attrs: {} };
-}
-
-export const READ_NPY = defineOperation<Params, Selection>("from-npy", ({ params, arg, workspace }) =>
-  readBlock(params.items, countsOf(arg), workspace, (block) => readSelection(params, arg, block)),
-);
-
-async function readSelection(
-  { file, shape, items, start }: Params,
-  selection: Selection,
-  block: Buffer,
-): Promise<void> {
-  const size = storedSize(items.type);
-  const counts = countsOf(selection);
-  const { first, strides } = placeIn(shape, selection);
-  const blockStrides = stridesOf(counts);
-  const reads = function* (): Generator<{ position: number; length: number; counts: number[]; at: number }> {
-    for (const part of partsOf(selectAll(counts), oneRead(counts, strides, size))) {
-      const offset = part.selection.reduce((sum, span, axis) => sum + span.start * strides[axis], first);
-      const own = countsOf(part.selection);
-      yield { position: start + offset * size, length: extentOf(own, strides) * size, counts: own, at: part.first };
-    }
-  };
-
-  using reader = openFile(file);
-  for (const { position, length } of reads()) reader.willRead(position, position + length);
-  let window: Buffer | undefined;
-  for (const { position, length, counts, at } of reads()) {
-    checkStop();
-    if (length === sizeOf(counts) * size) {
-      await reader.read(block.subarray(at * size, at * size + length), position);
-    } else {
-      window ??= Buffer.allocUnsafeSlow(WINDOW);
-      await reader.read(window.subarray(0, length), position);
-      copyValues(
-        { bytes: block, first: at, strides: blockStrides },
-        { bytes: window, first: 0, strides },
-        counts,
-        size,
-      );
-    }
-  }
-}
-
-/** How many values there are in the file from the first of these to the last. */
-function extentOf(counts: readonly number[], strides: readonly number[]): number {
-  return counts.reduce((extent, count, axis) => extent + (count - 1) * strides[axis], 1);
-}
-
-/** The shape of the part of a block that one read brings: a run with no gap, or what fits the window. */
-function oneRead(counts: readonly number[], strides: readonly number[], size: number): number[] {
-  const shape = counts.map(() => 1);
-  for (let axis = counts.length - 1; axis >= 0; axis--) {
-    if (counts[axis] === 1) continue;
-    const extent = extentOf(shape, strides);
-    const gap = strides[axis] - extent;
-    if (gap * size > WIDEST_GAP) break;
-    const fitting = 1 + Math.max(0, Math.floor((WINDOW / size - extent) / strides[axis]));
-    shape[axis] = gap === 0 && extent === sizeOf(shape) ? counts[axis] : Math.min(counts[axis], fitting);
-    if (shape[axis] < counts[axis]) break;
-  }
-  return shape;
+  const { items, isFortran, shape, start } = await naming(file.path, "a .npy file", () => parseHeader(bytes, file.size));
+  const order = isFortran ? [...shape.keys()].reverse() : [...shape.keys()];
+  const stored = { file, start, items, shape: order.map((axis) => shape[axis]) };
+  return { source: contiguousSource("from-npy", describeFiles([file]), stored), order, attrs: {} };
 }
