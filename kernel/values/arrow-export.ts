@@ -62,7 +62,7 @@ function arrowField({ name, type }: Field): Arrow.Field {
   return new (loadArrow().Field)(name, arrowType(type), true);
 }
 
-function arrowType(type: DataType): Arrow.DataType {
+export function arrowType(type: DataType): Arrow.DataType {
   const arrow = loadArrow();
   if (isCategory(type)) return new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32());
   switch (type.kind) {

@@ -32,7 +32,7 @@ function arrowField(name: string, type: ArrowType): ArrowField {
   return { name, format: formatOf(type), children };
 }
 
-function formatOf(type: ArrowType): string {
+export function formatOf(type: ArrowType): string {
   const { DataType, DateUnit, Type } = loadArrow();
   if (DataType.isInt(type)) return (type.isSigned ? "csil" : "CSIL")[Math.log2(type.bitWidth / 8)];
   if (DataType.isFloat(type)) return "efg"[type.precision];

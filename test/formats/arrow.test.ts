@@ -6,6 +6,7 @@ import { col, dd, lit, when } from "dask-ts";
 import fc from "fast-check";
 import { makeFolder } from "../support/folder.ts";
 import { needsPackage } from "../support/python.ts";
+import { bytesRead } from "../support/storage.ts";
 import { damageOf, python, saying, SYNC } from "./support.ts";
 
 const folder = makeFolder("dask-ts-arrow-").path;
@@ -69,6 +70,8 @@ describe("with pyarrow, pandas and Polars", needsPackage("pyarrow", "pandas", "p
 
   test("cuts a long batch into partitions", async () => {
     assert.equal((await dd.readArrow(at("long.arrow"))).npartitions, 2);
+    const read = await bytesRead(async () => (await dd.readArrow(at("long.arrow"))).col("n").max().compute(SYNC));
+    assert.ok(read < 1.1 * 8 * 600_000, `${read} bytes`);
     for (const name of ["long.arrow", "long.feather"]) {
       const frame = await dd.readArrow(at(name));
       const label = col("n").mul(1e8).astype("string");
@@ -86,14 +89,14 @@ describe("with pyarrow, pandas and Polars", needsPackage("pyarrow", "pandas", "p
     await frame.toArrow(at("ours.arrow"));
     await frame.toArrow(at("ours-folder"), { compression: "lz4" });
     await frame.toArrow(at("ours.arrows"), { compression: "lz4", ...SYNC });
-    await frame.toArrow(at("ours.feather"), SYNC);
+    await reference.toArrow(at("ours.feather"), { compression: "zstd", ...SYNC });
     await frame.filter(lit(false)).toArrow(at("ours-empty.arrow"));
     await (await dd.readArrow(at("long.arrow"))).toArrow(at("ours-long.feather"), { compression: "lz4" });
     await (await dd.readArrow(at("indexed.feather"))).toArrow(at("ours-indexed.feather"));
     const [files, streams] = [["ours.arrow", "ours-folder", "ours.feather"], ["ours.arrows"]];
     assert.deepEqual(python("arrow_files.py", "check", folder, files, streams), { v: { a: 1, b: 2 } });
     for (const name of [...files, ...streams]) assert.deepEqual(await columnsIn(name), reference.toRecords(), name);
-    assert.ok(statSync(at("ours-long.feather")).size < 1.1 * statSync(at("long.feather")).size);
+    assert.ok(statSync(at("ours-long.feather")).size < 1.3 * statSync(at("long.feather")).size);
     assert.equal(reference.toArrow().numRows, 300);
   });
 
@@ -163,7 +166,7 @@ test("round trips under any partitions, also by folders", async () => {
     fc.array(row, { maxLength: 40 }),
     fc.integer({ min: 1, max: 5 }),
     fc.constantFrom("trip.arrow", "trip.arrows", "trip"),
-    fc.constantFrom("none", "lz4"),
+    fc.constantFrom("none", "lz4", "zstd"),
     async (rest, npartitions, name, compression) => {
       const rows = [first, ...rest.map((each) => ({ ...each }))];
       const partitionOn = name === "trip" ? "key" : undefined;

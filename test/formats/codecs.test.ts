@@ -4,7 +4,20 @@ import fc from "fast-check";
 import { decodeLz4Frame, encodeLz4Frame } from "../../kernel/io/codecs/lz4.ts";
 import { crc32c } from "../../kernel/io/codecs/machine.ts";
 import { Unreadable } from "../../kernel/io/damage.ts";
+import { compress } from "../../kernel/io/parquet/compress.ts";
+import { Engine } from "../../kernel/io/parquet/engine.ts";
 import { damageOf } from "./support.ts";
+
+function encoded(contents) {
+  using engine = new Engine();
+  const parts = [];
+  encodeLz4Frame(
+    contents,
+    (block) => compress(engine, "lz4", [block]),
+    (bytes) => parts.push(Buffer.from(bytes)),
+  );
+  return Buffer.concat(parts);
+}
 
 function decoded(frame, length) {
   const output = Buffer.alloc(length);
@@ -17,15 +30,13 @@ test("LZ4 gives back patterns of every period", () => {
   const contents = fc
     .array(run)
     .map((runs) => Buffer.concat(runs.map(([pattern, length]) => Buffer.alloc(length, pattern))));
-  const holds = fc.property(contents, (bytes) =>
-    decoded(encodeLz4Frame(bytes, Buffer.from), bytes.length).equals(bytes),
-  );
+  const holds = fc.property(contents, (bytes) => decoded(encoded(bytes), bytes.length).equals(bytes));
   fc.assert(holds, { seed: 1, numRuns: 500, examples: [[Buffer.alloc(9e6, "several blocks")]] });
 });
 
 test("a damaged LZ4 frame fills its output exactly or is refused", () => {
   const contents = Buffer.from(Array.from({ length: 200 }, (_, i) => `${i % 13},`.repeat(i % 9)).join(""));
-  const frame = encodeLz4Frame(contents, Buffer.from);
+  const frame = encoded(contents);
   let refused = 0;
   for (const bytes of fc.sample(damageOf(frame), { seed: 1, numRuns: 3000 })) {
     try {

@@ -9,6 +9,7 @@ import { Unreadable } from "../../kernel/io/damage.ts";
 import { encodeHeader, parseHeader } from "../../kernel/io/npy/header.ts";
 import { makeFolder } from "../support/folder.ts";
 import { needsPackage } from "../support/python.ts";
+import { bytesRead } from "../support/storage.ts";
 import { assertSame, checkReader, chunksOf, damageOf, fromPlain, python, saying, SYNC } from "./support.ts";
 
 const folder = makeFolder().path;
@@ -52,6 +53,8 @@ test("a corner of a file above 4 GB costs only that corner", async () => {
   const corner = x.add(1).T.get("-3:", "-100:");
   assert.match(corner.explain(), /\[100, 3\] of \[30000, 30000\]/);
   assert.equal(await corner.sum().compute(SYNC), 303);
+  const read = await bytesRead(() => corner.sum().compute(SYNC));
+  assert.ok(read < 20_000, `${read} bytes`);
   assert.deepEqual((await x.get(-1, "::-1").get(":3").compute()).toList(), [2, 1, 0]);
 });
 

@@ -89,7 +89,13 @@ test("zarr-python and Dask read what is written", needsZarr, async () => {
     [irregular.get(irregular.get(":", 0).gt(30)), {}],
     [irregular.sum(), {}],
     [random([70_001], -1), {}],
-    [da.random.random({ size: 40_001, seed: 2 }).mul(2 ** 31).astype("int32"), {}],
+    [
+      da.random
+        .random({ size: 40_001, seed: 2 })
+        .mul(2 ** 31)
+        .astype("int32"),
+      {},
+    ],
     [irregular.sum(), { zarrFormat: 2 }],
     [random([0, 3], 2), {}],
     [irregular, { component: "a/b/c" }],

@@ -9,10 +9,11 @@ import { toArrowTable } from "../../values/arrow.ts";
 import type { Batch } from "../../values/column.ts";
 import { listOfColumn, recordsOf } from "../../values/convert.ts";
 import type { Schema } from "../../values/types.ts";
+import type { ArrowMethods } from "../files/arrow.ts";
 import { Viewed } from "../viewed.ts";
 import type { ColumnExpression } from "./column-expression.ts";
 import type { Assignment, DataFrame } from "./dataframe.ts";
-import type { EagerMethods } from "./eager.ts";
+import { type EagerMethods, lazyFrame } from "./eager.ts";
 import type { Series } from "./series.ts";
 
 /** A row whose columns the compiler does not know. */
@@ -84,8 +85,11 @@ export class Frame<Row = AnyRow> extends Rows {
     return Object.fromEntries(entries) as { [Name in keyof Row]: Row[Name][] };
   }
 
-  /** An apache-arrow table, with named index levels as its first columns. */
-  toArrow(): Table {
+  /** An apache-arrow table, with named index levels as its first columns. Given a path, it writes files instead. */
+  toArrow(): Table;
+  toArrow(...args: Parameters<ArrowMethods["toArrow"]>): Promise<void>;
+  toArrow(...args: [] | Parameters<ArrowMethods["toArrow"]>): Table | Promise<void> {
+    if (args.length !== 0) return lazyFrame(this).toArrow(...args);
     const named = this.schema.fields.flatMap(({ name }, at) => (name === UNNAMED ? [] : [at]));
     return toArrowTable(
       pickFields(this.schema, named),

@@ -5,4 +5,10 @@ import { READ_ZARR } from "../zarr/read.ts";
 import { WRITE_ZARR } from "../zarr/write.ts";
 import { READ_CONTIGUOUS } from "./contiguous.ts";
 
-export const ARRAY_FILE_OPERATIONS: readonly Operation[] = [READ_CONTIGUOUS, WRITE_NPY, READ_ZARR, WRITE_ZARR, READ_HDF5];
+export const ARRAY_FILE_OPERATIONS: readonly Operation[] = [
+  READ_CONTIGUOUS,
+  WRITE_NPY,
+  READ_ZARR,
+  WRITE_ZARR,
+  READ_HDF5,
+];

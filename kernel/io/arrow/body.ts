@@ -5,9 +5,9 @@ import type { Workspace } from "../../memory/tree.ts";
 import { decodeLz4Frame } from "../codecs/lz4.ts";
 import { damaged, Unreadable } from "../damage.ts";
 import type { FileReader } from "../storage.ts";
-import type { Table } from "./flatbuffers.ts";
-import { CODECS, NOT_COMPRESSED } from "./format.ts";
-import { type Block, required } from "./messages.ts";
+import { NOT_COMPRESSED } from "./format.ts";
+import type { Block } from "./messages.ts";
+import { CompressionType, type RecordBatch, required } from "./metadata.ts";
 import type { StoredField } from "./schema.ts";
 
 /** A compressed buffer is decoded whole, beside its encoded bytes, in a WebAssembly memory. */
@@ -19,33 +19,34 @@ export interface Range {
 }
 
 export class Body {
-  readonly codec: (typeof CODECS)[number] | undefined;
+  readonly isCompressed: boolean;
   readonly #reader: FileReader;
   readonly #block: Block;
-  readonly #nodes: readonly number[];
-  readonly #buffers: readonly number[];
+  readonly #batch: RecordBatch;
+  readonly #bufferCount: number;
   /** How many buffers the view fields before each point into. */
   readonly #viewedBefore = [0];
   readonly #whole = new Map<number, Uint8Array>();
   readonly #lasting: Workspace;
 
   /** @param lasting Memory that lasts as long as the body. */
-  constructor(reader: FileReader, block: Block, batch: Table, lasting: Workspace) {
-    const compression = batch.table(3);
-    this.codec = compression && required(CODECS.at(compression.integer(0, 1) & 0xff));
+  constructor(reader: FileReader, block: Block, batch: RecordBatch, lasting: Workspace) {
+    this.isCompressed = batch.compression() !== null;
     this.#reader = reader;
     this.#block = block;
-    this.#nodes = batch.integers(1, 2);
-    this.#buffers = batch.integers(2, 2);
-    for (const count of batch.integers(4, 1)) {
-      if (count < 0 || count > this.#buffers.length) throw damaged("a batch lacks buffers");
+    this.#batch = batch;
+    this.#bufferCount = batch.buffersLength();
+    for (let at = 0; at < batch.variadicBufferCountsLength(); at++) {
+      const count = Number(batch.variadicBufferCounts(at));
+      if (count < 0 || count > this.#bufferCount) throw damaged("a batch lacks buffers");
       this.#viewedBefore.push(this.#viewedBefore[this.#viewedBefore.length - 1] + count);
     }
     this.#lasting = lasting;
   }
 
   nodeOf(field: StoredField): { length: number; hasMissing: boolean } {
-    return { length: required(this.#nodes.at(2 * field.node)), hasMissing: this.#nodes[2 * field.node + 1] !== 0 };
+    const node = required(field.node < this.#batch.nodesLength() ? this.#batch.nodes(field.node) : null);
+    return { length: Number(node.length()), hasMissing: node.nullCount() !== 0n };
   }
 
   firstBuffer(field: StoredField): number {
@@ -59,7 +60,7 @@ export class Body {
 
   /** Where the buffers of a field and its children are in the file. */
   rangeOf(field: StoredField, next: StoredField | undefined): Range {
-    const [first, end] = [this.firstBuffer(field), next ? this.firstBuffer(next) : this.#buffers.length / 2];
+    const [first, end] = [this.firstBuffer(field), next ? this.firstBuffer(next) : this.#bufferCount];
     let [start, stop] = [Infinity, 0];
     for (let buffer = first; buffer < end; buffer++) {
       const range = this.#locate(buffer);
@@ -70,7 +71,7 @@ export class Body {
 
   /** Some bytes of a buffer, which must not be written to. Unless it is compressed, no others are read. */
   async slice(buffer: number, start: number, length: number, workspace: Workspace): Promise<Uint8Array> {
-    const whole = this.codec && length > 0 ? await this.whole(buffer) : undefined;
+    const whole = this.isCompressed && length > 0 ? await this.whole(buffer) : undefined;
     const stored = this.#locate(buffer);
     if (length > 0 && start + length > (whole ?? stored).length) throw damaged("a buffer is shorter than its column");
     return whole ? whole.subarray(start, start + length) : this.#read(stored.start + start, length, workspace);
@@ -81,14 +82,15 @@ export class Body {
     if (!bytes) {
       const { start, length } = this.#locate(buffer);
       bytes = await this.#read(start, length, this.#lasting);
-      if (this.codec && length > 0) bytes = await this.#decode(bytesOf(bytes));
+      if (this.isCompressed && length > 0) bytes = await this.#decode(bytesOf(bytes));
       this.#whole.set(buffer, bytes);
     }
     return bytes;
   }
 
   #locate(buffer: number): Range {
-    const [offset, length] = [required(this.#buffers.at(2 * buffer)), this.#buffers[2 * buffer + 1]];
+    const range = required(buffer < this.#bufferCount ? this.#batch.buffers(buffer) : null);
+    const [offset, length] = [Number(range.offset()), Number(range.length())];
     const { start, metadataBytes, bodyBytes } = this.#block;
     if (offset < 0 || length < 0 || offset + length > bodyBytes) throw damaged("a buffer lies outside its batch");
     return { start: start + metadataBytes + offset, length };
@@ -109,7 +111,7 @@ export class Body {
         `A compressed buffer holds more than ${formatBytes(LARGEST_DECODED)}. Save it in smaller batches.`,
       );
     }
-    if (this.codec === "lz4") {
+    if (this.#batch.compression()?.codec() === CompressionType.LZ4_FRAME) {
       if (size < 0 || size > 255 * frame.length) throw damaged("a buffer is not as long as it says");
       const decoded = this.#lasting(size);
       decodeLz4Frame(frame, decoded);

@@ -1,5 +1,5 @@
 // Columns as the messages of a file. Their buffers are written as they are, unless they are to be compressed.
-import { bytesOf } from "../../base/bytes.ts";
+import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { Scratch } from "../../memory/scratch.ts";
 import { allocateIn } from "../../values/allocate.ts";
 import { bitmapBytes, getBit } from "../../values/bits.ts";
@@ -9,27 +9,29 @@ import { decodeDictionary, take } from "../../values/take.ts";
 import { storageType } from "../../values/types.ts";
 import { bothValid } from "../../values/validity.ts";
 import { encodeLz4Frame } from "../codecs/lz4.ts";
-import { encodeTable, type Fields } from "./flatbuffers.ts";
-import { CODECS, CONTINUATION, MESSAGE, METADATA_VERSION } from "./format.ts";
+import { compress } from "../parquet/compress.ts";
+import { Engine } from "../parquet/engine.ts";
+import { ALIGNMENT, encodeBatch } from "./encode-metadata.ts";
 import type { Block } from "./messages.ts";
+import { CompressionType } from "./metadata.ts";
 
-const ALIGNMENT = 8;
+export const CODECS = { none: undefined, lz4: CompressionType.LZ4_FRAME, zstd: CompressionType.ZSTD } as const;
+
+export type Codec = keyof typeof CODECS;
+
 const PADDING = new Uint8Array(ALIGNMENT);
 
-export function encodeMessage(kind: number, header: Fields, bodyBytes: number): Buffer {
-  const table = encodeTable([METADATA_VERSION.v5, kind, { table: header }, bodyBytes]);
-  return Buffer.concat([bytesOf(Int32Array.of(CONTINUATION, table.length)), table]);
-}
-
-export class MessageWriter {
+export class MessageWriter implements Disposable {
   readonly #scratch = new Scratch();
   readonly #allocate = allocateIn(this.#scratch.workspace);
+  /** A sink cannot wait, and only parquet-wasm compresses without. */
+  #engine: Engine | undefined;
   #written = 0;
-  #nodes: number[] = [];
+  #nodes: { length: number; missing: number }[] = [];
   #buffers: Uint8Array[] = [];
 
   constructor(
-    readonly isCompressed: boolean,
+    readonly codec: Codec,
     readonly write: (bytes: Uint8Array) => void,
   ) {}
 
@@ -38,20 +40,15 @@ export class MessageWriter {
     this.#scratch.reset();
     [this.#nodes, this.#buffers] = [[], []];
     for (const column of columns) this.#addColumn(column);
-    const buffers = this.isCompressed ? this.#buffers.map((buffer) => this.#compressed(buffer)) : this.#buffers;
-    const ranges: number[] = [];
+    const buffers = this.#buffers.map((buffer) => this.#compressed(buffer));
     let bodyBytes = 0;
-    for (const buffer of buffers) {
-      ranges.push(bodyBytes, buffer.length);
+    const ranges = buffers.map((buffer) => {
+      const start = bodyBytes;
       bodyBytes += buffer.length + paddingAfter(buffer);
-    }
-
-    const compression = this.isCompressed ? { table: [CODECS.indexOf("lz4")] } : undefined;
-    const batch = [length, { integers: this.#nodes, width: 2 }, { integers: ranges, width: 2 }, compression];
-    const metadata =
-      dictionaryId === undefined
-        ? encodeMessage(MESSAGE.batch, batch, bodyBytes)
-        : encodeMessage(MESSAGE.dictionary, [dictionaryId, { table: batch }], bodyBytes);
+      return { start, length: buffer.length };
+    });
+    const layout = { length, nodes: this.#nodes, buffers: ranges, bodyBytes, codec: CODECS[this.codec] };
+    const metadata = encodeBatch(layout, dictionaryId);
     for (const bytes of [metadata, ...buffers]) {
       if (bytes.length > 0) this.write(bytes);
       if (paddingAfter(bytes) > 0) this.write(PADDING.subarray(0, paddingAfter(bytes)));
@@ -64,7 +61,7 @@ export class MessageWriter {
   #addColumn(given: Column): void {
     const { type, length, validity } = given;
     const missing = validity ? length - countBits(validity, length) : 0;
-    this.#nodes.push(length, type.kind === "unknown" ? length : missing);
+    this.#nodes.push({ length, missing: type.kind === "unknown" ? length : missing });
     if (type.kind === "unknown") return;
     const plain = decodeDictionary(given, this.#allocate);
     const { values, offsets, children = [] } = missing > 0 ? this.#blanked(plain) : plain;
@@ -108,14 +105,22 @@ export class MessageWriter {
     return take(withBlank.finish(), rows, this.#allocate);
   }
 
-  /** A frame stores what will not compress as it is, so every buffer can be one. */
   #compressed(buffer: Uint8Array): Uint8Array {
-    if (buffer.length === 0) return buffer;
-    return encodeLz4Frame(buffer, (frame) => {
-      const stored = bytesOf(this.#scratch.workspace(8 + frame.length));
-      stored.set(frame, stored.writeBigInt64LE(BigInt(buffer.length)));
-      return stored;
-    });
+    if (this.codec === "none" || buffer.length === 0) return buffer;
+    const engine = (this.#engine ??= new Engine());
+    const stored = bytesOf(this.#scratch.workspace(8 + Math.ceil(1.01 * buffer.length) + 128));
+    let end = stored.writeBigInt64LE(BigInt(buffer.length));
+    const append = (bytes: Uint8Array): void => {
+      copyBytes(stored, end, bytes);
+      end += bytes.length;
+    };
+    if (this.codec === "zstd") append(compress(engine, "zstd", [buffer]));
+    else encodeLz4Frame(buffer, (block) => compress(engine, "lz4", [block]), append);
+    return stored.subarray(0, end);
+  }
+
+  [Symbol.dispose](): void {
+    this.#engine?.[Symbol.dispose]();
   }
 }
 

@@ -3,8 +3,19 @@ import { formatBytes, MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { damaged, Unreadable } from "../damage.ts";
 import { type FileReader, readRange } from "../storage.ts";
-import { Table } from "./flatbuffers.ts";
-import { CONTINUATION, MAGIC, MESSAGE, METADATA_VERSION } from "./format.ts";
+import { CONTINUATION, MAGIC } from "./format.ts";
+import {
+  type BlockTable,
+  CheckedBytes,
+  DictionaryBatch,
+  Footer,
+  MessageHeader,
+  MessageTable,
+  MetadataVersion,
+  RecordBatch,
+  required,
+  SchemaTable,
+} from "./metadata.ts";
 import { parseSchema, type StoredSchema } from "./schema.ts";
 
 /** Where a message is: its metadata, and then its body. */
@@ -15,8 +26,8 @@ export interface Block {
 }
 
 export interface Message extends Block {
-  readonly kind: number;
-  readonly header: Table;
+  readonly kind: MessageHeader;
+  readonly table: MessageTable;
 }
 
 /** For each id, the batches that make up the dictionary: the first, and its deltas. */
@@ -52,11 +63,16 @@ async function readFile(reader: FileReader): Promise<Contents> {
   const tail = await readRange(reader, Math.max(0, end), MAGIC.length + 4);
   if (!MAGIC.equals(tail.subarray(4))) throw damaged("it has no footer");
   const length = tail.readUInt32LE(0);
-  const footer = Table.root(await readMetadata(reader, end - length, length));
-  const listing = new Listing(parseSchema(required(footer.table(1))));
-  const blocks = [2, 3].flatMap((field) =>
-    blocksIn(footer.integers(field, 3, 1), field === 2 ? MESSAGE.dictionary : MESSAGE.batch),
-  );
+  const footer = Footer.getRootAsFooter(new CheckedBytes(await readMetadata(reader, end - length, length)));
+  const listing = new Listing(parseSchema(required(footer.schema())));
+  const blocks = [
+    ...Array.from({ length: footer.dictionariesLength() }, (_, at) =>
+      blockOf(footer.dictionaries(at), MessageHeader.DictionaryBatch),
+    ),
+    ...Array.from({ length: footer.recordBatchesLength() }, (_, at) =>
+      blockOf(footer.recordBatches(at), MessageHeader.RecordBatch),
+    ),
+  ];
   // Blocks that overlap could make a small file stand for any amount of work.
   blocks
     .toSorted((a, b) => a.start - b.start)
@@ -78,11 +94,14 @@ async function readFile(reader: FileReader): Promise<Contents> {
   return listing.contents;
 }
 
-function blocksIn(integers: readonly number[], kind: number): (Block & { kind: number })[] {
-  return Array.from({ length: integers.length / 3 }, (_, at) => {
-    const [start, metadataBytes, bodyBytes] = integers.slice(3 * at, 3 * at + 3);
-    return { kind, start, metadataBytes, bodyBytes };
-  });
+function blockOf(table: BlockTable | null, kind: MessageHeader): Block & { kind: MessageHeader } {
+  const block = required(table);
+  return {
+    kind,
+    start: Number(block.offset()),
+    metadataBytes: block.metaDataLength(),
+    bodyBytes: Number(block.bodyLength()),
+  };
 }
 
 /** A stream without its end mark would pass for a shorter one, so it is refused. */
@@ -97,7 +116,7 @@ async function readStream(reader: FileReader): Promise<Contents> {
     if (length === 0) return required(listing).contents;
     const message = await readMessage(reader, { start, metadataBytes: 8 + length });
     if (listing) listing.add(message);
-    else listing = new Listing(parseSchema(required(message.kind === MESSAGE.schema ? message.header : undefined)));
+    else listing = new Listing(parseSchema(headerOf(message, MessageHeader.Schema, new SchemaTable())));
     start += message.metadataBytes + message.bodyBytes;
   }
 }
@@ -107,28 +126,34 @@ export async function readMessage(
   { start, metadataBytes }: Omit<Block, "bodyBytes">,
 ): Promise<Message> {
   const bytes = await readMetadata(reader, start, metadataBytes);
-  const message = Table.root(bytes.subarray(bytes.readInt32LE(0) === CONTINUATION ? 8 : 4));
-  const version = message.integer(0, 2);
-  if (version !== METADATA_VERSION.v4 && version !== METADATA_VERSION.v5) throw damaged("its version is not 4 or 5");
-  const bodyBytes = message.integer(3, 8);
+  const table = MessageTable.getRootAsMessage(
+    new CheckedBytes(bytes.subarray(bytes.readInt32LE(0) === CONTINUATION ? 8 : 4)),
+  );
+  if (![MetadataVersion.V4, MetadataVersion.V5].includes(table.version())) throw damaged("its version is not 4 or 5");
+  const bodyBytes = Number(table.bodyLength());
   if (bodyBytes < 0 || start + metadataBytes + bodyBytes > reader.file.size) throw damaged("a batch runs past its end");
-  return { start, metadataBytes, bodyBytes, kind: message.integer(1, 1), header: required(message.table(2)) };
+  return { start, metadataBytes, bodyBytes, kind: table.headerType(), table };
+}
+
+function headerOf<Header>(message: Message, kind: MessageHeader, blank: Header): Header {
+  if (message.kind !== kind) throw damaged("it has a message that is out of place");
+  return required(message.table.header(blank) as Header | null);
+}
+
+/** A record batch, or the one that holds a dictionary's values. */
+export function batchOf(message: Message): RecordBatch {
+  if (message.kind === MessageHeader.RecordBatch) return headerOf(message, message.kind, new RecordBatch());
+  return required(headerOf(message, MessageHeader.DictionaryBatch, new DictionaryBatch()).data());
 }
 
 function readMetadata(reader: FileReader, start: number, length: number): Promise<Buffer> {
-  if (start < 0 || start + length > reader.file.size) throw damaged("its metadata runs past its end");
+  if (start < 0 || length < 0 || start + length > reader.file.size) throw damaged("its metadata runs past its end");
   if (length > LARGEST_METADATA) throw new Unreadable(`Its metadata is larger than ${formatBytes(LARGEST_METADATA)}.`);
   return readRange(reader, start, length);
 }
 
-export function required<T>(part: T | undefined): T {
-  if (part === undefined) throw damaged("some of its metadata is lacking");
-  return part;
-}
-
-/** The rows of a record batch, or of the one in a dictionary batch. */
-export function rowsIn(batch: Table): number {
-  const rows = batch.integer(0, 8);
+export function rowsIn(batch: RecordBatch): number {
+  const rows = Number(batch.length());
   if (rows < 0 || rows > MOST_ROWS) throw damaged(`a batch has ${rows} rows`);
   return rows;
 }
@@ -143,27 +168,26 @@ class Listing {
     this.contents = { ...schema, batches: [] };
   }
 
-  add({ kind, header, start, metadataBytes, bodyBytes }: Message): void {
+  add(message: Message): void {
+    const { start, metadataBytes, bodyBytes } = message;
     const block = { start, metadataBytes, bodyBytes };
-    if (kind === MESSAGE.batch) {
-      const [rows, nodes] = [rowsIn(header), header.integers(1, 2)];
-      if (this.contents.fields.some(({ node }) => nodes[2 * node] !== rows))
-        throw damaged("its columns differ in length");
-      this.#dictionaries ??= [...this.#current.values()];
-      this.contents.batches.push({
-        ...block,
-        rows,
-        isCompressed: header.table(3) !== undefined,
-        dictionaries: this.#dictionaries,
-      });
-    } else if (kind !== MESSAGE.dictionary) {
-      throw damaged("it has a message that is no batch");
-    } else if (header.integer(2, 1)) {
-      required(this.#current.get(header.integer(0, 8))).blocks.push(block);
+    if (message.kind === MessageHeader.RecordBatch) return this.#addBatch(block, batchOf(message));
+    const header = headerOf(message, MessageHeader.DictionaryBatch, new DictionaryBatch());
+    const id = Number(header.id());
+    if (header.isDelta()) {
+      required(this.#current.get(id)).blocks.push(block);
     } else {
-      const id = header.integer(0, 8);
       this.#current.set(id, { id, blocks: [block] });
       this.#dictionaries = undefined;
     }
+  }
+
+  #addBatch(block: Block, batch: RecordBatch): void {
+    const [rows, nodes] = [rowsIn(batch), batch.nodesLength()];
+    if (this.contents.fields.some(({ node }) => node >= nodes || Number(batch.nodes(node)?.length()) !== rows)) {
+      throw damaged("its columns differ in length");
+    }
+    const dictionaries = (this.#dictionaries ??= [...this.#current.values()]);
+    this.contents.batches.push({ ...block, rows, isCompressed: batch.compression() !== null, dictionaries });
   }
 }

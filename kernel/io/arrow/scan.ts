@@ -18,7 +18,7 @@ import { type FileReader, openFile, type StoredFile } from "../storage.ts";
 import type { Provider } from "../tables/join.ts";
 import { Body } from "./body.ts";
 import { ColumnReader } from "./columns.ts";
-import { type BatchBlock, type Block, readMessage, required, rowsIn } from "./messages.ts";
+import { type BatchBlock, batchOf, type Block, readMessage, rowsIn } from "./messages.ts";
 import type { StoredField } from "./schema.ts";
 
 export const FORMAT = "an Arrow file";
@@ -107,7 +107,7 @@ class PortionScan {
     if (stored.length === 0) return { columns: undefined, step: BATCH_ROWS };
     this.forRun.reset();
     this.#bytes = 0;
-    const body = new Body(this.reader, batch, (await readMessage(this.reader, batch)).header, (bytes) => {
+    const body = new Body(this.reader, batch, batchOf(await readMessage(this.reader, batch)), (bytes) => {
       this.mostBytes = Math.max(this.mostBytes, (this.#bytes += bytes));
       return this.forRun.workspace(bytes);
     });
@@ -116,7 +116,7 @@ class PortionScan {
     const fitting = 8 * Math.ceil((batch.rows * BATCH_BYTES) / bytes / 8);
     const step = Math.min(BATCH_ROWS, Math.max(fitting, stored.length > 8 ? FEWEST_ROWS : 8));
     // Slices of a longer batch are read here and there, and each is large.
-    if (body.codec || (end - start === batch.rows && batch.rows <= step)) {
+    if (body.isCompressed || (end - start === batch.rows && batch.rows <= step)) {
       for (const range of ranges) this.reader.willRead(range.start, range.start + range.length);
     }
     return {
@@ -154,7 +154,7 @@ class PortionScan {
   }
 
   async #readValues(values: StoredField, block: Block, batch: BatchBlock): Promise<Column> {
-    const data = required((await readMessage(this.reader, block)).header.table(1));
+    const data = batchOf(await readMessage(this.reader, block));
     const body = new Body(this.reader, block, data, privateWorkspace);
     return new ColumnReader(body, privateWorkspace, (field) => this.#dictionary(field, batch)).read(
       values,

@@ -1,9 +1,11 @@
 // Reads a schema, and works out which of a record batch's nodes and buffers are each field's.
-import { formatCount } from "../../base/sizes.ts";
-import { type ArrowField, TIME_UNITS } from "../../values/arrow-types.ts";
+import type * as Arrow from "apache-arrow";
+import { Endianness } from "apache-arrow/fb/endianness";
+import { loadArrow } from "../../values/arrow-export.ts";
+import { formatOf } from "../../values/arrow-import.ts";
+import type { ArrowField } from "../../values/arrow-types.ts";
 import { damaged, Unreadable } from "../damage.ts";
-import type { Table } from "./flatbuffers.ts";
-import { TYPES } from "./format.ts";
+import type { SchemaTable } from "./metadata.ts";
 
 export interface StoredField extends ArrowField {
   readonly children: readonly StoredField[];
@@ -22,113 +24,61 @@ export interface StoredSchema {
   readonly pandasNote: string | undefined;
 }
 
-const DEEPEST_NESTING = 100;
-const MOST_FIELDS = 1_000_000;
-
-type TypeName = (typeof TYPES)[number];
-
-/** The types that have no parameters, as the C data interface spells them. Those that frames cannot hold keep their names. */
-const FORMATS: Partial<Record<TypeName, string>> = {
-  null: "n",
-  bool: "b",
-  binary: "z",
-  large_binary: "Z",
-  binary_view: "vz",
-  utf8: "u",
-  large_utf8: "U",
-  utf8_view: "vu",
-  list: "+l",
-  large_list: "+L",
-  map: "+m",
-  struct: "+s",
-};
-
-/** Every other type has two: validity, and values or offsets. */
-const BUFFERS: Partial<Record<TypeName, number>> = {
-  ...{ null: 0, run_end_encoded: 0, struct: 1, fixed_size_list: 1 },
-  ...{ binary: 3, large_binary: 3, utf8: 3, large_utf8: 3, list_view: 3, large_list_view: 3 },
-};
-
-const WITH_ONE_CHILD: readonly TypeName[] = ["list", "large_list", "fixed_size_list", "map"];
-
 interface Places {
   node: number;
   buffer: number;
   views: number;
 }
 
-export function parseSchema(schema: Table): StoredSchema {
-  if (schema.integer(0, 2) !== 0) throw new Unreadable("It is big-endian, and only little-endian files are read.");
-  let fields = 0;
-  // Tables may share children and names, so a small schema could stand for an immense one.
-  let room = 16 * schema.allBytes;
-  const spend = (text: string): string => {
-    if ((room -= text.length + 16) < 0) throw damaged("its schema repeats itself");
-    return text;
-  };
+const DEEPEST_NESTING = 100;
 
-  const parseField = (field: Table, places: Places, depth: number, isValues = false): StoredField => {
-    if (depth > DEEPEST_NESTING) throw new Unreadable(`It nests deeper than ${DEEPEST_NESTING} levels.`);
-    if (++fields > MOST_FIELDS) throw new Unreadable(`It has more than ${formatCount(MOST_FIELDS)} fields.`);
-    const own = { name: spend(field.string(0)), ...places };
-    places.node++;
-    const encoding = isValues ? undefined : field.table(4);
-    if (encoding) {
-      places.buffer += 2;
-      const codes = encoding.table(1);
-      const dictionary = parseField(field, { node: 0, buffer: 0, views: 0 }, depth, true);
-      const format = codes ? integerFormat(codes) : "i";
-      return { ...own, format, children: [], dictionary, dictionaryId: encoding.integer(0, 8) };
-    }
-    const [name, type] = [TYPES[field.integer(2, 1)] as TypeName | undefined, field.table(3)];
-    if (!name || name === "none" || !type) throw damaged("a field has no known type");
-    places.buffer += name === "union" ? 1 + type.integer(0, 2) : (BUFFERS[name] ?? 2);
-    if (name === "binary_view" || name === "utf8_view") places.views++;
-    const children = field.tables(5).map((child) => parseField(child, places, depth + 1));
-    if (WITH_ONE_CHILD.includes(name) && children.length !== 1) throw damaged("a list does not have one type of item");
-    return { ...own, format: spend(formatOf(name, type)), children };
-  };
+/** The library takes any parameters for a type. */
+const WELL_FORMED = /^(?!.*undefined)(?!\+?w:-)(d:[1-9]\d?,-?\d\d?,(32|64|128|256)$|[^d])/;
 
+export function parseSchema(table: SchemaTable): StoredSchema {
+  if (table.endianness() !== Endianness.Little)
+    throw new Unreadable("It is big-endian, and only little-endian files are read.");
+  const { fields, metadata } = decode(table);
   const places = { node: 0, buffer: 0, views: 0 };
-  const note = schema.tables(2).find((entry) => spend(entry.string(0)) === "pandas");
-  return { fields: schema.tables(1).map((field) => parseField(field, places, 1)), pandasNote: note?.string(1) };
+  return {
+    fields: fields.map(({ name, type }) => placeField(name, type as Arrow.DataType, places, 1)),
+    pandasNote: metadata.get("pandas"),
+  };
 }
 
-function formatOf(name: TypeName, type: Table): string {
-  const unit = (otherwise: number): string => valid(TIME_UNITS[type.integer(0, 2, otherwise)])[0];
-  switch (name) {
-    case "int":
-      return integerFormat(type);
-    case "float":
-      return valid("efg"[type.integer(0, 2)]);
-    case "decimal": {
-      const [precision, scale, bits] = [type.integer(0, 4), type.integer(1, 4), type.integer(2, 4, 128)];
-      const isValid = [32, 64, 128, 256].includes(bits) && precision >= 1 && Math.abs(scale) <= 76;
-      return valid(isValid ? `d:${precision},${scale},${bits}` : undefined);
-    }
-    case "date":
-      return valid(["tdD", "tdm"][type.integer(0, 2, 1)]);
-    case "time":
-      return `tt${unit(1)}`;
-    case "duration":
-      return `tD${unit(1)}`;
-    case "timestamp":
-      return `ts${unit(0)}:${type.string(1)}`;
-    case "fixed_size_binary":
-    case "fixed_size_list": {
-      const width = type.integer(0, 4);
-      return valid(width >= 0 ? `${name === "fixed_size_list" ? "+" : ""}w:${width}` : undefined);
-    }
-    default:
-      return FORMATS[name] ?? name;
+function decode(table: SchemaTable): Arrow.Schema {
+  try {
+    return loadArrow().Schema.decode(table);
+  } catch (error) {
+    const type = /Unrecognized type: "([A-Z]\w+)"/.exec(String(error))?.[1];
+    throw type && type !== "NONE"
+      ? new Unreadable(`It has a column of the type ${type}. Save it with a plainer one.`)
+      : error;
   }
 }
 
-function integerFormat(type: Table): string {
-  return valid((type.integer(1, 1) ? "csil" : "CSIL")[Math.log2(type.integer(0, 4) / 8)]);
+function placeField(name: string | null, type: Arrow.DataType, places: Places, depth: number): StoredField {
+  if (depth > DEEPEST_NESTING) throw new Unreadable(`It nests deeper than ${DEEPEST_NESTING} levels.`);
+  const isCoded = loadArrow().DataType.isDictionary(type);
+  const format = formatOf(isCoded ? type.indices : type) as string | undefined;
+  if (!format || !WELL_FORMED.test(format)) throw damaged("a type has a parameter that Arrow does not allow");
+  const own = { name: name ?? "", format, ...places };
+  places.node++;
+  places.buffer += buffersOf(type, format);
+  if (format === "vu" || format === "vz") places.views++;
+  if (isCoded) {
+    const dictionary = placeField(name, type.dictionary as Arrow.DataType, { node: 0, buffer: 0, views: 0 }, depth);
+    return { ...own, children: [], dictionary, dictionaryId: type.id };
+  }
+  const children = (type.children ?? []).map((child) =>
+    placeField(child.name, child.type as Arrow.DataType, places, depth + 1),
+  );
+  return { ...own, children };
 }
 
-function valid<T>(value: T | undefined): T {
-  if (value === undefined) throw damaged("a type has a parameter that Arrow does not allow");
-  return value;
+/** Most types have two: validity, and values or offsets. */
+function buffersOf(type: Arrow.DataType, format: string): number {
+  if (format === "n") return 0;
+  if (format === "+s" || format.startsWith("+w") || loadArrow().DataType.isSparseUnion(type)) return 1;
+  return ["u", "U", "z", "Z"].includes(format) ? 3 : 2;
 }

@@ -7,21 +7,20 @@ import type { Batch } from "../../values/column.ts";
 import { isCategory, type Schema } from "../../values/types.ts";
 import { defineFrameWriter, type FrameWriteOptions, type PieceEncoder } from "../frame-writer.ts";
 import { Categories } from "./categories.ts";
-import { encodeMessage, MessageWriter } from "./encode-batch.ts";
-import { schemaTable } from "./encode-schema.ts";
-import { encodeTable } from "./flatbuffers.ts";
-import { CONTINUATION, DATA_FILES, EXTENSIONS, MAGIC, MESSAGE, METADATA_VERSION } from "./format.ts";
+import { type Codec, CODECS, MessageWriter } from "./encode-batch.ts";
+import { encodeFooter, encodeSchema } from "./encode-metadata.ts";
+import { CONTINUATION, DATA_FILES, EXTENSIONS, MAGIC } from "./format.ts";
 import type { Block } from "./messages.ts";
 
 export interface ArrowWriteOptions extends FrameWriteOptions {
   /** "none" unless given, so that a read decodes nothing. */
-  readonly compression?: "none" | "lz4";
+  readonly compression?: Codec;
   /** "file" unless given, or unless the path ends in `.arrows`. */
   readonly format?: "file" | "stream";
 }
 
 interface Params {
-  readonly isCompressed: boolean;
+  readonly codec: Codec;
   readonly isStream: boolean;
 }
 
@@ -44,25 +43,22 @@ export const ARROW_WRITER = defineFrameWriter<Params, Blocks, ArrowWriteOptions>
   ownOptions: ["compression", "format"],
   prepare(_schema, options, path) {
     const { compression = "none", format = path.toLowerCase().endsWith(".arrows") ? "stream" : "file" } = options;
-    if (!["none", "lz4"].includes(compression)) throw unknownName("compression", compression, ["none", "lz4"]);
+    if (!Object.hasOwn(CODECS, compression)) throw unknownName("compression", compression, Object.keys(CODECS));
     if (!["file", "stream"].includes(format)) throw unknownName("format", format, ["file", "stream"]);
-    return { isCompressed: compression === "lz4", isStream: format === "stream" };
+    return { codec: compression, isStream: format === "stream" };
   },
   isOnePiece: (schema) => schema.fields.some(({ type }) => isCategory(type)),
   encoder: (schema, params, write) => new Encoder(schema, params, write),
   head(schema, { isStream }) {
-    const message = encodeMessage(MESSAGE.schema, schemaTable(schema), 0);
+    const message = encodeSchema(schema);
     return isStream ? message : Buffer.concat([MAGIC, Buffer.alloc(2), message]);
   },
   tail(schema, { isStream }, pieces) {
     if (isStream) return END_OF_STREAM;
-    const [dictionaries, batches] = (["dictionaries", "batches"] as const).map((kind) => ({
-      integers: pieces.flatMap(({ start, summary }) =>
-        summary[kind].flatMap((block) => [start + block.start, block.metadataBytes, block.bodyBytes]),
-      ),
-      width: 3,
-    }));
-    const footer = encodeTable([METADATA_VERSION.v5, { table: schemaTable(schema) }, dictionaries, batches]);
+    const [dictionaries, batches] = (["dictionaries", "batches"] as const).map((kind) =>
+      pieces.flatMap(({ start, summary }) => summary[kind].map((block) => ({ ...block, start: start + block.start }))),
+    );
+    const footer = encodeFooter(schema, dictionaries, batches);
     return Buffer.concat([END_OF_STREAM, footer, bytesOf(Int32Array.of(footer.length)), MAGIC]);
   },
 });
@@ -75,8 +71,8 @@ class Encoder implements PieceEncoder<Blocks> {
   readonly #waiting: BatchBuffer;
   readonly #isStream: boolean;
 
-  constructor({ fields }: Schema, { isCompressed, isStream }: Params, write: (bytes: Uint8Array) => void) {
-    this.#writer = new MessageWriter(isCompressed, write);
+  constructor({ fields }: Schema, { codec, isStream }: Params, write: (bytes: Uint8Array) => void) {
+    this.#writer = new MessageWriter(codec, write);
     this.#waiting = BatchBuffer.borrow(fields.map(({ type }) => type));
     this.#isStream = isStream;
     fields.forEach(({ type }, at) => isCategory(type) && this.#categories.set(at, new Categories()));
@@ -118,6 +114,7 @@ class Encoder implements PieceEncoder<Blocks> {
   }
 
   [Symbol.dispose](): void {
+    this.#writer[Symbol.dispose]();
     this.#waiting[Symbol.dispose]();
   }
 }

@@ -1,4 +1,4 @@
-// LZ4's frame format, in which Arrow files have their buffers.
+// LZ4's frame format, in which Arrow files have their buffers. Our libraries know only its blocks.
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { MIB } from "../../base/sizes.ts";
 import { damaged } from "../damage.ts";
@@ -45,20 +45,21 @@ export function decodeLz4Frame(frame: Uint8Array, output: Uint8Array): void {
   copyBytes(bytesOf(output), 0, machine.bytes.subarray(start, end));
 }
 
-/** @param keep Is lent the frame. */
-export function encodeLz4Frame<T>(contents: Uint8Array, keep: (frame: Uint8Array) => T): T {
-  using machine = borrowCodecMachine();
-  const input = put(machine, contents);
-  const start = machine.alloc(Math.ceil(1.005 * contents.length) + 64);
-  const { bytes } = machine;
-  bytes.set(DESCRIPTOR, bytes.writeUInt32LE(MAGIC, start));
-  let out = start + 4 + DESCRIPTOR.length;
-  for (let from = input; from < input + contents.length; from += BLOCK_BYTES) {
-    const to = Math.min(from + BLOCK_BYTES, input + contents.length);
-    const length = (machine.exports.encodeLz4(from, to, out + 4) >>> 0) - (out + 4);
-    const isStored = length >= to - from;
-    bytes.writeUInt32LE(isStored ? STORED + to - from : length, out);
-    out += 4 + (isStored ? bytes.copy(bytes, out + 4, from, to) : length);
+/** @param append Is done with the bytes when it returns. */
+export function encodeLz4Frame(
+  contents: Uint8Array,
+  encodeBlock: (block: Uint8Array) => Uint8Array,
+  append: (bytes: Uint8Array) => void,
+): void {
+  const appendWord = (word: number): void => append(bytesOf(Uint32Array.of(word)));
+  appendWord(MAGIC);
+  append(Uint8Array.from(DESCRIPTOR));
+  for (let from = 0; from < contents.length; from += BLOCK_BYTES) {
+    const block = contents.subarray(from, from + BLOCK_BYTES);
+    const encoded = encodeBlock(block);
+    const isStored = encoded.length >= block.length;
+    appendWord(isStored ? STORED + block.length : encoded.length);
+    append(isStored ? block : encoded);
   }
-  return keep(bytes.subarray(start, bytes.writeUInt32LE(0, out)));
+  appendWord(0);
 }

@@ -4,7 +4,6 @@ interface CodecExports {
   crc32c(at: number, end: number): number;
   xxhash32(at: number, end: number): number;
   decodeLz4(at: number, end: number, history: number, out: number, outEnd: number): number;
-  encodeLz4(start: number, end: number, out: number): number;
 }
 
 export type CodecMachine = Machine<CodecExports>;

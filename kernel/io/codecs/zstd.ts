@@ -1,18 +1,17 @@
 // Zstandard, from numcodecs. This file is loaded on first use.
-import Zstd from "numcodecs/zstd";
+import library from "numcodecs/zstd";
 import { bytesOf } from "../../base/bytes.ts";
 import { damaged } from "../damage.ts";
+
+/** The package's own declarations do not resolve. */
+const Zstd = library as unknown as new () => { decode(bytes: Uint8Array): Promise<Uint8Array> };
 
 const MAGIC = 0xfd2fb528;
 
 /** @param limit A frame that says that it holds more bytes is refused unread. */
 export async function decodeZstd(frame: Uint8Array, limit: number): Promise<Uint8Array> {
   if (statedSize(bytesOf(frame)) > limit) throw damaged("its zstd data would expand to more than it can hold");
-  return Zstd.fromConfig({ id: "zstd" }).decode(frame);
-}
-
-export function encodeZstd(contents: Uint8Array, level: number): Promise<Uint8Array> {
-  return Promise.resolve(Zstd.fromConfig({ id: "zstd", level }).encode(contents));
+  return new Zstd().decode(frame);
 }
 
 /** It is 0 for a frame that was written as a stream. */

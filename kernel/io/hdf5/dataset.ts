@@ -77,7 +77,13 @@ async function findRun(file: Hdf5File, { path, shape, type }: Dataset): Promise<
 }
 
 /** @param use Is lent the values, in row-major order. */
-function readSpans(file: Hdf5File, path: string, type: StoredType, spans: Selection, use: (bytes: Buffer) => void): void {
+function readSpans(
+  file: Hdf5File,
+  path: string,
+  type: StoredType,
+  spans: Selection,
+  use: (bytes: Buffer) => void,
+): void {
   const [count, start, step] = (["count", "start", "step"] as const).map((key) =>
     spans.length === 0 ? null : spans.map((span) => BigInt(span[key])),
   );

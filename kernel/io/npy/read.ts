@@ -9,7 +9,9 @@ export async function openNpy(path: string, storageOptions?: StorageOptions): Pr
   const file = await onlyFile("fromNpy", path, "*.npy", storageOptions);
   using reader = openFile(file);
   const bytes = await readRange(reader, 0, LONGEST_HEADER);
-  const { items, isFortran, shape, start } = await naming(file.path, "a .npy file", () => parseHeader(bytes, file.size));
+  const { items, isFortran, shape, start } = await naming(file.path, "a .npy file", () =>
+    parseHeader(bytes, file.size),
+  );
   const order = isFortran ? [...shape.keys()].reverse() : [...shape.keys()];
   const stored = { file, start, items, shape: order.map((axis) => shape[axis]) };
   return { source: contiguousSource("from-npy", describeFiles([file]), stored), order, attrs: {} };

@@ -83,7 +83,7 @@ function forZarrita(metadata: Metadata): zarrita.ArrayMetadata {
     chunk_grid: { name: "regular", configuration: { chunk_shape: [...fileShape] } },
     chunk_key_encoding: { name: keys.name, configuration: { separator: keys.separator } },
     codecs: sharding ? [sharded] : codecs,
-    fill_value: fillValue as number,
+    fill_value: fillValue,
     attributes: {},
   };
 }

@@ -37,7 +37,7 @@ export interface ZarrWriteOptions extends ArrayWriteOptions {
   readonly component?: string;
   /** The stored chunks. By default the array's own, made regular, and cut where they pass 16 MiB. */
   readonly chunks?: ChunkSpec;
-  /** "zstd" unless given. */
+  /** "blosc" unless given. */
   readonly compression?: Compression;
   /** 3 unless given, or unless the group is of version 2. */
   readonly zarrFormat?: ZarrFormat;
@@ -54,7 +54,7 @@ const ARRAY_FILES: Dataset = {
 
 export function writeZarr(array: ArrayExpr, path: string, options: ZarrWriteOptions): ArrayExpr {
   checkWriteOptions("toZarr", path, options, ["component", "chunks", "compression", "zarrFormat", "attrs"]);
-  const { component, compression = "zstd", zarrFormat, attrs = {}, overwrite, storageOptions } = options;
+  const { component, compression = "blosc", zarrFormat, attrs = {}, overwrite, storageOptions } = options;
   if (!Object.hasOwn(COMPRESSIONS, compression))
     throw unknownName("compression", compression, Object.keys(COMPRESSIONS));
   if (![2, 3, undefined].includes(zarrFormat)) throw new DaskError("zarrFormat must be 2 or 3.");

@@ -1,3 +1,5 @@
+// The checksums of Zarr chunks and LZ4 frames. zarrita skips the first, and none of our libraries has either.
+
 const CRC_TABLES = memory.data(4 * 4 * 256);
 const CASTAGNOLI: u32 = 0x82f63b78;
 
