@@ -31,12 +31,8 @@ const [slopes, residuals] = await compute(da.linalg.lstsq(readings, outcome));
 console.log("Standard deviation of the residuals:", Math.sqrt(Number(residuals.data[0]) / (rows - sensors)));
 
 // %%
-await plot(da.stack([trueSlopes, slopes], { axis: 1 }), {
-  kind: "bar",
-  title: "True (0) and fitted (1) slopes",
-  xLabel: "sensor",
-  yLabel: "slope",
-});
+const pairs = Array.from(slopes.data as Float64Array, (fitted, sensor) => ({ fitted, true: trueSlopes.data[sensor] }));
+await plot(pairs, { kind: "scatter", x: "true", y: "fitted", title: "Slopes" });
 
 // %% [markdown]
 // ## Principal components

@@ -2,9 +2,9 @@
 import { DaskError } from "../base/errors.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { apply } from "../simd/term.ts";
-import { mapValues } from "./blockwise.ts";
+import { astype, mapValues } from "./blockwise.ts";
 import { Chunkwise } from "./chunkwise.ts";
-import { positions } from "./creation.ts";
+import { generated } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
 import { reduceSkippingNaN } from "./nan-reductions.ts";
@@ -18,10 +18,10 @@ export interface ArgOptions extends ReduceOptions {
 
 export type ArgName = "argmin" | "argmax" | "nanargmin" | "nanargmax";
 
-const NOWHERE = 2n ** 53n;
+const NOWHERE = 2 ** 53;
 
 export const CHECK_FOUND = defineOperation<string, Placement>("array-check-found", ({ params: name, inputs }) => {
-  if (!(inputs[0] as BigInt64Array).includes(NOWHERE)) return inputs[0];
+  if (!(inputs[0] as BigInt64Array).includes(BigInt(NOWHERE))) return inputs[0];
   throw new DaskError(`There is no ${name} of values that are all NaN.`);
 });
 
@@ -34,12 +34,14 @@ export function argReduce(name: ArgName, array: ArrayExpr, options: ArgOptions =
     axis: axes,
     keepdims: true,
   });
-  const places = positions(array.shape.map((length, axis) => (axes.includes(axis) ? length : 1)));
+  const shape = array.shape.map((length, axis) => (axes.includes(axis) ? length : 1));
+  // Floats hold every position exactly, and their least is quicker to find.
+  const places = generated("positions", { kind: "floatRamp", start: 0, step: 1 }, shape, -1, (place) => place);
   const candidates = mapValues(name, [array, extreme, places], ([value, best, place]) => {
     const isEqual = apply("eq", [value, best]);
     return apply("where", [skipsNaN ? isEqual : apply("or", [isEqual, apply("isnan", [value])]), place, NOWHERE]);
   });
-  const first = reduce("min", candidates, options);
+  const first = astype(reduce("min", candidates, options), "int64");
   if (!skipsNaN) return first;
   return new Chunkwise([first], { name, chunks: first.chunks, dtype: "int64", operation: CHECK_FOUND, params: name });
 }

@@ -8,13 +8,13 @@ import { allocate, type NumericType, type Scalar, type TypedArray } from "../sim
 import { isScalar, promote, typeOfScalar } from "../simd/promotion.ts";
 import { converterTo } from "../simd/term.ts";
 import { checkType, NDArray, typeOfData } from "../values/ndarray.ts";
-import { MOST_DIMENSIONS, type Shape, sizeOf } from "../values/shape.ts";
+import { MOST_DIMENSIONS, offsetOf, type Shape, sizeOf, stridesOf } from "../values/shape.ts";
 import { checkFits } from "./block.ts";
 import { astype } from "./blockwise.ts";
 import { blockCount, boxOf, type Chunks, normalizeChunks } from "./chunks.ts";
 import { CREATE_OPTIONS, type CreateOptions } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
-import { copyOverlap } from "./runs.ts";
+import { copyOverlap, runsOf } from "./runs.ts";
 
 export type NestedValues = Scalar | TypedArray | readonly NestedValues[];
 
@@ -71,7 +71,9 @@ export class FromValues extends ArrayExpr {
     const whole = { data, box: { start: shape.map(() => 0), shape } };
     return valueLayer(this.name, blockCount(this.chunks), (index) => {
       const box = boxOf(this.chunks, index);
-      if (sizeOf(box.shape) === data.length) return data;
+      const first = offsetOf(box.start, stridesOf(shape));
+      if (runsOf(box.shape, stridesOf(shape)).outer.length === 0)
+        return data.subarray(first, first + sizeOf(box.shape));
       const block = { data: allocate(dtype, sizeOf(box.shape)), box };
       copyOverlap(whole, block);
       return block.data;

@@ -1,4 +1,4 @@
-// The reductions that leave out NaN, each spelled in plain ones on values where it has been replaced.
+// The reductions that leave out NaN, most of them spelled in plain ones on values where it has been replaced.
 import { isFloat } from "../simd/numeric-types.ts";
 import { apply, cast } from "../simd/term.ts";
 import { astype, elementwise, mapValues } from "./blockwise.ts";
@@ -12,11 +12,6 @@ export function replaceNaN(array: ArrayExpr, by: number): ArrayExpr {
 
 export function countPresent(array: ArrayExpr, options: ReduceOptions): ArrayExpr {
   return reduce("sum", elementwise("eq", [array, array]), options);
-}
-
-function extreme(name: "min" | "max", array: ArrayExpr, options: ReduceOptions): ArrayExpr {
-  const found = reduce(name, replaceNaN(array, name === "min" ? Infinity : -Infinity), options);
-  return elementwise("where", [reduce("any", elementwise("eq", [array, array]), options), found, NaN]);
 }
 
 function mean(array: ArrayExpr, options: ReduceOptions): ArrayExpr {
@@ -40,8 +35,8 @@ function variance(array: ArrayExpr, { ddof = 0, ...options }: VarianceOptions): 
 const FORMS = {
   sum: (array, options) => reduce("sum", replaceNaN(array, 0), options),
   prod: (array, options) => reduce("prod", replaceNaN(array, 1), options),
-  min: (array, options) => extreme("min", array, options),
-  max: (array, options) => extreme("max", array, options),
+  min: (array, options) => reduce("nanmin", array, options),
+  max: (array, options) => reduce("nanmax", array, options),
   mean,
   var: variance,
   std: (array, options) => elementwise("sqrt", [variance(array, options)]),

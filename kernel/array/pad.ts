@@ -1,11 +1,13 @@
 import { checkCount, checkOptions, DaskError, unknownName } from "../base/errors.ts";
 import type { Scalar } from "../simd/numeric-types.ts";
 import { isScalar } from "../simd/promotion.ts";
+import { broadcastTo } from "./axes.ts";
 import { Axis } from "./axis.ts";
 import { concatenate } from "./concatenate.ts";
 import { filled } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import { fromArray } from "./from-array.ts";
+import { flip, slice } from "./slice.ts";
 import { whenSized } from "./staged.ts";
 import { take } from "./take.ts";
 
@@ -54,6 +56,13 @@ function pairsOf(width: PadWidth, ndim: number): readonly Pair[] {
   return pairs.map(([before, after]) => [checkCount("A width", before), checkCount("A width", after)]);
 }
 
+/** A margin that is narrower than its axis is one slice of it, or one position repeated. */
+function stretchOf(array: ArrayExpr, axis: number, from: number, to: number, width: number): ArrayExpr {
+  const stretch = slice(array, axis, Math.min(from, to), Math.max(from, to) + 1);
+  if (from === to) return broadcastTo(stretch, array.shape.with(axis, width));
+  return from < to ? stretch : flip(stretch, axis);
+}
+
 export function padAxis(array: ArrayExpr, axis: number, [before, after]: Pair, filler: PadMode | Scalar): ArrayExpr {
   if (before + after === 0) return array;
   const { length, count, isKnown } = array.chunks[axis];
@@ -69,7 +78,9 @@ export function padAxis(array: ArrayExpr, axis: number, [before, after]: Pair, f
       return filled("pad", filler, dtype, array.chunks.with(axis, cut));
     }
     if (length === 0) throw new DaskError(`Axis ${axis} is empty, so it can be padded only with a constant.`);
-    return take(array, fromArray(Array.from({ length: width }, (_, i) => SOURCES[filler](first + i, length))), axis);
+    const sourceOf = (i: number): number => SOURCES[filler](first + i, length);
+    if (width > 0 && width < length) return stretchOf(array, axis, sourceOf(0), sourceOf(width - 1), width);
+    return take(array, fromArray(Array.from({ length: width }, (_, i) => sourceOf(i))), axis);
   };
   return concatenate([side(-before, before), array, side(length, after)], axis);
 }

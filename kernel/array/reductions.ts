@@ -56,6 +56,9 @@ const REDUCTIONS = {
   prod: { kind: "prod", foldsIn: widened, ofNothing: 1 },
   min: { kind: "min", foldsIn: same },
   max: { kind: "max", foldsIn: same },
+  /** These two take only floats. */
+  nanmin: { kind: "nanmin", foldsIn: same },
+  nanmax: { kind: "nanmax", foldsIn: same },
   any: { kind: "max", foldsIn: () => "bool", ofNothing: 0 },
   all: { kind: "min", foldsIn: () => "bool", ofNothing: 1 },
   mean: { kind: "sum", foldsIn: floating, ofNothing: 0, finish: average },

@@ -28,17 +28,31 @@ export function moveRows(
 ): void {
   if (listed.length === 0) return;
   const [inBlock, inList] = [wordsOf(block), wordsOf(listed)];
-  const isPicking = direction === "from block";
-  const [source, target] = isPicking ? [inBlock, inList] : [inList, inBlock];
   const width = inBlock.length / sizeOf(shape.slice(0, axis + 1));
-  for (let slab = 0, next = 0; next < inList.length; slab += shape[axis] * width) {
+  const move = direction === "from block" ? pickRows : placeRows;
+  const [slabWords, listWords] = [shape[axis] * width, rows.length * width];
+  for (let slab = 0, next = 0; next < inList.length; slab += slabWords, next += listWords) {
     checkStop();
-    for (let i = 0; i < rows.length; i++, next += width) {
-      const row = slab + rows[i] * width;
-      const from = isPicking ? row : next;
-      const to = isPicking ? next : row;
-      if (width > SHORT_ROW) target.set(source.subarray(from, from + width), to);
-      else for (let word = 0; word < width; word++) target[to + word] = source[from + word];
-    }
+    move(inBlock, slab, rows, width, inList, next);
+  }
+}
+
+function pickRows(block: Words, slab: number, rows: Uint32Array, width: number, list: Words, next: number): void {
+  for (let i = 0; i < rows.length; i++) copyRow(list, next + i * width, block, slab + rows[i] * width, width);
+}
+
+function placeRows(block: Words, slab: number, rows: Uint32Array, width: number, list: Words, next: number): void {
+  for (let i = 0; i < rows.length; i++) copyRow(block, slab + rows[i] * width, list, next + i * width, width);
+}
+
+/** A row is most often one value, of one word or two. */
+function copyRow(target: Words, to: number, source: Words, from: number, width: number): void {
+  if (width <= 2) {
+    target[to] = source[from];
+    target[to + width - 1] = source[from + width - 1];
+  } else if (width <= SHORT_ROW) {
+    for (let word = 0; word < width; word++) target[to + word] = source[from + word];
+  } else {
+    target.set(source.subarray(from, from + width), to);
   }
 }

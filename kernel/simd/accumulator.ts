@@ -22,6 +22,8 @@ export const FOLDS = {
   prod: { fold: "foldProd", merge: "mul", parts: 1 },
   min: { fold: "foldMin", merge: "minimum", parts: 1 },
   max: { fold: "foldMax", merge: "maximum", parts: 1 },
+  nanmin: { fold: "foldNanMin", merge: "fmin", parts: 1 },
+  nanmax: { fold: "foldNanMax", merge: "fmax", parts: 1 },
   /** The sum of squared deviations from the mean, in float64. */
   moments: { fold: "foldMoments", merge: "mergeMoments", parts: 3 },
 } as const satisfies Record<string, Fold>;

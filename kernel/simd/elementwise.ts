@@ -71,8 +71,8 @@ function magnitudeIs(op: "eq" | "lt", bound: number): Rewrite {
   return ([a], { apply }) => apply(op, [apply("abs", [a]), bound]);
 }
 
-function skippingNan(op: "lt" | "gt"): Rewrite {
-  return ([a, b], { apply }) => apply("where", [apply("or", [apply(op, [b, a]), apply("isnan", [a])]), b, a]);
+function unlessFloats(op: "minimum" | "maximum"): Rewrite {
+  return (args, { apply }) => (isFloat(args[0].type) ? undefined : apply(op, args));
 }
 
 const keepWhole: Rewrite = ([a]) => (isFloat(a.type) ? undefined : a);
@@ -96,11 +96,7 @@ const easyPowers: Rewrite = (args, build, op) => {
 
 const signOf: Rewrite = ([a], { apply }) => {
   if (isUnsigned(a.type)) return apply("minimum", [a, 1]);
-  const clipped = apply("maximum", [apply("minimum", [a, 1]), -1]);
-  // Rounding away from zero keeps NaN, and adding 0 turns -0 into 0.
-  return isFloat(a.type)
-    ? apply("add", [apply("copysign", [apply("ceil", [apply("abs", [clipped])]), a]), 0])
-    : clipped;
+  return isFloat(a.type) ? undefined : apply("maximum", [apply("minimum", [a, 1]), -1]);
 };
 
 const hasSignBit: Rewrite = ([a], { apply }) => apply("lt", [apply("copysign", [1, a]), 0]);
@@ -147,8 +143,8 @@ export const ELEMENTWISE = {
   not: { arity: 1, ...BITWISE, rewrite: flipBits },
   minimum: { arity: 2 },
   maximum: { arity: 2 },
-  fmin: { arity: 2, rewrite: skippingNan("lt") },
-  fmax: { arity: 2, rewrite: skippingNan("gt") },
+  fmin: { arity: 2, rewrite: unlessFloats("minimum") },
+  fmax: { arity: 2, rewrite: unlessFloats("maximum") },
   logicalAnd: { arity: 2, ...LOGICAL, rewrite: sameAs("and") },
   logicalOr: { arity: 2, ...LOGICAL, rewrite: sameAs("or") },
   logicalXor: { arity: 2, ...LOGICAL, rewrite: sameAs("xor") },

@@ -11,7 +11,7 @@ export const TILE = 2048;
 /** Takes a type's code, a count, the address of the result, and then its operands. */
 export type Primitive = (type: number, count: number, out: number, ...operands: number[]) => void;
 
-export type FoldName = `fold${"Sum" | "Prod" | "Min" | "Max" | "Moments"}`;
+export type FoldName = `fold${"Sum" | "Prod" | "Min" | "Max" | "NanMin" | "NanMax" | "Moments"}`;
 
 export type PrimitiveName = ElementwiseOp | FoldName | "mergeMoments" | "cast" | "gather" | "repeat";
 

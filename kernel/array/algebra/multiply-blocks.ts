@@ -34,6 +34,8 @@ export interface ProductTask {
 /** The sides of what is in the machine at a time. */
 const SIDE = 1024;
 const DEPTH = 256;
+/** A thin product goes deeper at a time, so that it pays for its calls. */
+const THIN_VALUES = 16_384;
 
 export const MULTIPLY = defineOperation<ProductParams, ProductTask>("matrix-product", (call) => {
   const { type, flipped } = call.params;
@@ -50,7 +52,8 @@ export const MULTIPLY = defineOperation<ProductParams, ProductTask>("matrix-prod
         new BlockWindow(machine, staging[side], call.inputs[2 * at + side] as TypedArray, own, flipped[side]),
     ),
   );
-  const depths = segments.map((segment) => cut(segment, DEPTH));
+  const deepest = DEPTH * Math.ceil(THIN_VALUES / DEPTH / Math.max(1, ...box.shape.slice(-2)));
+  const depths = segments.map((segment) => cut(segment, deepest));
 
   function multiplyTile(matrix: readonly number[], rows: Span, columns: Span): void {
     const result = target.clear(rows, columns);

@@ -1,7 +1,7 @@
 // The arithmetic and bitwise primitives. Each takes a type, a count, and the addresses of its result and operands.
 import { all } from "./lanes";
-import { Binary, forFloats, forTypes, forWidths, OneByOne, Type, Unary } from "./loops";
-import { Add, Maximum, Minimum, Multiply } from "./operators";
+import { Binary, forFloats, forTypes, forWidths, isConstant, OneByOne, startOf, the, Type, Unary } from "./loops";
+import { Add, GreatestNumber, LeastNumber, Maximum, Minimum, Multiply } from "./operators";
 
 class Subtract {
   @inline lanes<T>(a: v128, b: v128): v128 {
@@ -75,6 +75,14 @@ class Truncate {
   }
 }
 
+/** It keeps NaN, whose mask is itself one. */
+class Sign {
+  @inline lanes<T>(a: v128): v128 {
+    const unit = v128.and(v128.bitselect(a, all<T>(1), all<T>(-0.0)), v128.ne<T>(a, all<T>(0)));
+    return v128.or(unit, v128.ne<T>(a, a));
+  }
+}
+
 class CopySign {
   @inline lanes<T>(a: v128, b: v128): v128 {
     return v128.bitselect(b, a, all<T>(-0.0));
@@ -84,15 +92,39 @@ class CopySign {
 // As in NumPy, a count that is negative or past the width shifts every bit out.
 
 class ShiftLeft {
+  @inline by<T>(a: v128, bits: i32): v128 {
+    return v128.shl<T>(a, bits);
+  }
+
   @inline one<T>(a: T, b: T): T {
     return (b as u64) < 64 ? (((a as u64) << (b as u64)) as T) : (0 as T);
   }
 }
 
 class ShiftRight {
+  @inline by<T>(a: v128, bits: i32): v128 {
+    return v128.shr<T>(a, bits);
+  }
+
   @inline one<T>(a: T, b: T): T {
     if (isSigned<T>()) return ((a as i64) >> min<u64>(b as u64, 63)) as T;
     return (b as u64) < 64 ? (((a as u64) >> (b as u64)) as T) : (0 as T);
+  }
+}
+
+/** Vectors can only be shifted by one count for all their lanes. */
+class Shift<Op> {
+  run<T>(count: usize, out: usize, a: usize, b: usize, _c: usize): void {
+    if (!isFloat<T>()) {
+      const bits = load<T>(startOf(b)) as u64;
+      if (isConstant(a) || !isConstant(b) || bits >= ((8 * sizeof<T>()) as u64)) {
+        the<OneByOne<Op>>().run<T>(count, out, a, b, 0);
+      } else {
+        for (const end = out + count * sizeof<T>(); out < end; out += 16, a += 16) {
+          v128.store(out, the<Op>().by<T>(v128.load(a), bits as i32));
+        }
+      }
+    }
   }
 }
 
@@ -118,6 +150,18 @@ export function minimum(type: Type, count: usize, out: usize, a: usize, b: usize
 
 export function maximum(type: Type, count: usize, out: usize, a: usize, b: usize): void {
   forTypes<Binary<Maximum>>(type, count, out, a, b);
+}
+
+export function fmin(type: Type, count: usize, out: usize, a: usize, b: usize): void {
+  forFloats<Binary<LeastNumber>>(type, count, out, a, b);
+}
+
+export function fmax(type: Type, count: usize, out: usize, a: usize, b: usize): void {
+  forFloats<Binary<GreatestNumber>>(type, count, out, a, b);
+}
+
+export function sign(type: Type, count: usize, out: usize, a: usize): void {
+  forFloats<Unary<Sign>>(type, count, out, a, 0);
 }
 
 export function and(type: Type, count: usize, out: usize, a: usize, b: usize): void {
@@ -165,9 +209,9 @@ export function copysign(type: Type, count: usize, out: usize, a: usize, b: usiz
 }
 
 export function leftShift(type: Type, count: usize, out: usize, a: usize, b: usize): void {
-  forTypes<OneByOne<ShiftLeft>>(type, count, out, a, b);
+  forTypes<Shift<ShiftLeft>>(type, count, out, a, b);
 }
 
 export function rightShift(type: Type, count: usize, out: usize, a: usize, b: usize): void {
-  forTypes<OneByOne<ShiftRight>>(type, count, out, a, b);
+  forTypes<Shift<ShiftRight>>(type, count, out, a, b);
 }

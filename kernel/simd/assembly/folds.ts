@@ -1,7 +1,7 @@
 // Folds of a tile to `count` results of `depth` values each. In a tile of rows the values of one result lie side by
 // side. In a tile of columns they lie `count` apart.
-import { forTypes, forWidths, STRIDE, the, Type } from "./loops";
-import { Add, Maximum, Minimum, Multiply } from "./operators";
+import { forFloats, forTypes, forWidths, STRIDE, the, Type } from "./loops";
+import { Add, GreatestNumber, LeastNumber, Maximum, Minimum, Multiply } from "./operators";
 
 /** As in tiles.ts. */
 const TILE: usize = 2048;
@@ -115,6 +115,14 @@ export function foldMin(type: Type, count: usize, out: usize, tile: usize, depth
 
 export function foldMax(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
   forTypes<Fold<Maximum, Values>>(type, count, out, tile, depth, inRows);
+}
+
+export function foldNanMin(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
+  forFloats<Fold<LeastNumber, Values>>(type, count, out, tile, depth, inRows);
+}
+
+export function foldNanMax(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
+  forFloats<Fold<GreatestNumber, Values>>(type, count, out, tile, depth, inRows);
 }
 
 export function foldMoments(_type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {

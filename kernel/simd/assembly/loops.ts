@@ -26,7 +26,7 @@ export function the<Op>(): Op {
 }
 
 /** An odd address marks a constant, which is read again and again from the even address below. */
-function isConstant(operand: usize): bool {
+export function isConstant(operand: usize): bool {
   return (operand & 1) != 0;
 }
 

@@ -41,6 +41,27 @@ export class Minimum {
   }
 }
 
+/** For floats. `pmin` and `pmax` pass over a NaN in `b`. */
+export class LeastNumber {
+  @inline identity<T>(): v128 {
+    return v128.splat<T>(NaN as T);
+  }
+
+  @inline lanes<T>(a: v128, b: v128): v128 {
+    return v128.bitselect(v128.pmin<T>(a, b), b, v128.eq<T>(a, a));
+  }
+}
+
+export class GreatestNumber {
+  @inline identity<T>(): v128 {
+    return v128.splat<T>(NaN as T);
+  }
+
+  @inline lanes<T>(a: v128, b: v128): v128 {
+    return v128.bitselect(v128.pmax<T>(a, b), b, v128.eq<T>(a, a));
+  }
+}
+
 export class Maximum {
   @inline identity<T>(): v128 {
     if (isFloat<T>()) return v128.splat<T>(-Infinity as T);
