@@ -38,7 +38,7 @@ export async function startCluster(engine: string, { hasTls = false, threads = 1
   server.stderr.on("data", (chunk) => (log += chunk));
   const exited = once(server, "exit");
   const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
-  const { value: address } = await lines.next();
+  const address: string | undefined = (await lines.next()).value;
   if (!address) throw new Error(`${engine} did not start:\n${log}`);
   return {
     address,
