@@ -6,7 +6,7 @@ import { writableBackendOf } from "./backends/choose.ts";
 import type { StorageOptions } from "./backends/options.ts";
 import { locate, parentOf, type Place } from "./backends/place.ts";
 import type { Dataset, WriteTarget } from "./commit.ts";
-import { TYPES_FILE } from "./hive/folders.ts";
+import { TYPE_NOTES } from "./hive/notes.ts";
 
 export interface WriteOptions {
   /** Whether to replace the dataset that is at the path. */
@@ -39,7 +39,7 @@ export interface Destination extends WriteTarget {
 const PART = /^(part[-.]\d+[-.].*|\d+\.part|(data_\d+|[0-9a-f]{32}-\d+|0\d{7})\.\w+(\.gz)?)$/;
 const HIVE_FOLDERS = /^([^/=]+=[^/]*\/)*/;
 /** What those programs leave beside the parts to describe them. */
-const SUMMARIES = `{_metadata,_common_metadata,_SUCCESS,._SUCCESS.crc,${TYPES_FILE},.part-*.crc,*=*/**/.part-*.crc}`;
+const SUMMARIES = `{_metadata,_common_metadata,_SUCCESS,._SUCCESS.crc,${TYPE_NOTES},.part-*.crc,*=*/**/.part-*.crc}`;
 
 /** Checks what can be checked without looking at the storage, and gives the path as it may be shown. */
 export function checkDestination(path: string, options: WriteOptions): Place {
@@ -103,7 +103,7 @@ function patternDataset(pattern: string, isPartitioned: boolean): Dataset {
   return {
     dataFiles: isPartitioned ? `**/${glob}` : glob,
     isOwn: (name) => partNumber(pattern, name.replace(HIVE_FOLDERS, "")) !== undefined,
-    summaries: isPartitioned ? TYPES_FILE : undefined,
+    summaries: isPartitioned ? TYPE_NOTES : undefined,
     partName: pattern,
     sharesFolder: true,
   };

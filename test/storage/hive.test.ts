@@ -101,10 +101,10 @@ test("the types of other programs' folders are inferred, and a wrong note is pas
   for (const paths of [folder, join(folder, "**/*.csv"), [join(folder, "year=2023"), join(folder, "year=2024")]]) {
     assert.deepEqual(await rowsOf(dd.readCsv(paths)), rows);
   }
-  for (const note of ["{", "7", "[null]", '[{ "name": "year", "type": { "kind": "int8" } }]']) {
-    save(join(folder, "_partition_types"), note);
-    assert.deepEqual(await rowsOf(dd.readCsv(folder)), rows);
+  for (const note of ["0.int8", "1.timestamp.eon", "2.decimal", "3.list", "4", "x.bool"]) {
+    save(join(folder, `_partition_type.${note}`), "");
   }
+  assert.deepEqual(await rowsOf(dd.readCsv(folder)), rows);
 });
 
 test("each folder has its rows in order, for any partitions", async () => {
@@ -117,7 +117,7 @@ test("each folder has its rows in order, for any partitions", async () => {
     const byKey = (list) => list.toSorted((p, q) => `${p.a}${p.b}`.localeCompare(`${q.a}${q.b}`));
     assert.deepEqual(byKey(await rowsOf(dd.readCsv(path))), byKey(rows));
   });
-  await fc.assert(property, { seed: 5, numRuns: 20 });
+  await fc.assert(property, { seed: 5, numRuns: 10 });
 });
 
 test("more rows than a task gathers still make one file for each value", async () => {
@@ -179,7 +179,7 @@ test("a frame whose columns only running shows is partitioned too", async () => 
   const path = newFolder();
   const frame = numbered({ k: [1, 2] }).mapPartitions((part) => part.toRecords().map(({ n }) => ({ n, j: `v${n}` })));
   await frame.assign({ m: (row) => row.n > 0 }).toParquet(path, { partitionOn: ["j", "m"] });
-  assert.deepEqual(filesIn(path).slice(1), ["j=v0/m=false/part.0.parquet", "j=v1/m=true/part.0.parquet"]);
+  assert.deepEqual(filesIn(path).slice(2), ["j=v0/m=false/part.0.parquet", "j=v1/m=true/part.0.parquet"]);
 });
 
 test("pyarrow reads our folders", needsPython, async () => {

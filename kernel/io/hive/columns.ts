@@ -1,15 +1,14 @@
 // The columns that a dataset keeps in its folders' names.
 import { sep } from "node:path";
-import { DaskError } from "../../base/errors.ts";
 import { isFloat, isNumericType } from "../../simd/numeric-types.ts";
 import type { Column } from "../../values/column.ts";
 import { displayColumn } from "../../values/display.ts";
 import { columnFromList } from "../../values/from-values.ts";
-import type { DataType, Field } from "../../values/types.ts";
-import { backendOf } from "../backends/choose.ts";
-import { parentOf, type Place, storageOf, within } from "../backends/place.ts";
-import { type Match, readWhole } from "../storage.ts";
-import { parseFolder, topFolder, TYPES_FILE } from "./folders.ts";
+import type { DataType } from "../../values/types.ts";
+import { parentOf, type Place } from "../backends/place.ts";
+import type { Match } from "../storage.ts";
+import { parseFolder, topFolder } from "./folders.ts";
+import { notedTypes } from "./notes.ts";
 
 export interface HiveColumn {
   readonly name: string;
@@ -41,8 +40,15 @@ export async function hiveColumns(matches: readonly Match[]): Promise<HiveColumn
       firstInFolders ??= file;
     }
   });
-  const noted = firstInFolders ? await notedFields(topFolder(parentOf(firstInFolders))) : [];
-  return Array.from(columns, ([name, values]) => typed(name, values, noted.find((field) => field.name === name)?.type));
+  const noted = firstInFolders ? await typesNotedFor(firstInFolders) : undefined;
+  return Array.from(columns, ([name, values]) => typed(name, values, noted?.get(name)));
+}
+
+async function typesNotedFor(file: Place): Promise<Map<string | undefined, DataType | undefined>> {
+  const top = topFolder(parentOf(file));
+  const types = await notedTypes(top);
+  const folders = partsOf(file).slice(partsOf(top).length, -1);
+  return new Map(folders.map((folder, level) => [parseFolder(folder)?.[0], types.get(level)]));
 }
 
 const partsOf = ({ path }: Place): string[] => path.replaceAll(sep, "/").split("/");
@@ -50,23 +56,6 @@ const partsOf = ({ path }: Place): string[] => path.replaceAll(sep, "/").split("
 function sharedLength(a: readonly string[], b: readonly string[]): number {
   const differs = a.findIndex((part, at) => part !== b[at]);
   return differs < 0 ? a.length : differs;
-}
-
-export const typesText = (fields: readonly Field[]): string =>
-  `${JSON.stringify(fields.map(({ name, type }) => ({ name, type })))}\n`;
-
-/** The note is only a hint: each type is tried on the values before it is believed. */
-export async function notedFields(top: Place): Promise<Field[]> {
-  if (storageOf(top) === "http") return [];
-  try {
-    const file = await (await backendOf(top)).find(within(top, TYPES_FILE));
-    if (typeof file !== "object") return [];
-    return (JSON.parse((await readWhole(file)).toString()) as Field[]).filter(({ type }) => canNameFolders(type));
-  } catch (error) {
-    if (error instanceof SyntaxError || error instanceof TypeError) return [];
-    if (error instanceof DaskError && "status" in error && error.status === 403) return [];
-    throw error;
-  }
 }
 
 /** A type fits only if each value would be written back the same, so that "01" stays text. */

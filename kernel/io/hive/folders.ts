@@ -4,9 +4,6 @@ import { unescape } from "node:querystring";
 import { DaskError, quote } from "../../base/errors.ts";
 import { parentOf, type Place } from "../backends/place.ts";
 
-/** At the top of a dataset that we wrote. It keeps the columns' types, which the folders' names do not show. */
-export const TYPES_FILE = "_partition_types";
-
 export type FolderValue = readonly [column: string, value: string | null];
 
 const MISSING = "__HIVE_DEFAULT_PARTITION__";

@@ -6,7 +6,7 @@ import { keysOf, taskLayer } from "../../graph/layer.ts";
 import { defineOperation, type Operation } from "../../graph/operation.ts";
 import type { Stream } from "../../graph/stream.ts";
 import type { Batch } from "../../values/column.ts";
-import { type Field, type Schema, typeName } from "../../values/types.ts";
+import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
 import type { Listing } from "../backends/backend.ts";
 import { locate } from "../backends/place.ts";
 import type { Renames } from "../commit.ts";
@@ -14,8 +14,9 @@ import { partNames } from "../destination.ts";
 import type { Encoding, FrameFormat } from "../frame-writer.ts";
 import { createOutput } from "../output.ts";
 import type { Writing } from "../part-writer.ts";
-import { canNameFolders, notedFields, typesText } from "./columns.ts";
-import { FolderNames, parseFolder, TYPES_FILE } from "./folders.ts";
+import { canNameFolders } from "./columns.ts";
+import { FolderNames, parseFolder } from "./folders.ts";
+import { notedTypes, noteName } from "./notes.ts";
 import { type SplitFile, type SplitJob, Splitter } from "./split.ts";
 
 /** The positions of the columns that `partitionOn` names. */
@@ -65,8 +66,9 @@ export class HiveWriter<Params, Summary> {
     const { stage, input, destination, existing, job } = writing;
     const fields = keys.map((at) => whole.fields[at]);
     const kept = destination.append ? [...existing.keys()] : [];
-    const noted = kept.length > 0 ? await notedFields(locate(destination.path, destination.storageOptions)) : [];
-    for (const field of fields) checkSameType(field, noted);
+    const top = locate(destination.path, destination.storageOptions);
+    const noted = kept.length > 0 ? await notedTypes(top) : undefined;
+    fields.forEach((field, level) => checkSameType(field, noted?.get(level)));
 
     const { operation } = this;
     const params = { ...job, keys, fields };
@@ -78,18 +80,16 @@ export class HiveWriter<Params, Summary> {
       using splitter = new Splitter(this.format, params, 0);
       files.push(await splitter.writeEmpty());
     }
-    // Another program's folders have no note, and one that fits only the new values would be wrong.
-    if (kept.length === 0 || noted.length > 0) {
-      using note = createOutput(job.staging, TYPES_FILE);
-      note.write(Buffer.from(typesText(fields)));
+    // Another program's folders have no notes, and one that fits only the new values would be wrong.
+    for (const [level, { type }] of noted?.size === 0 ? [] : fields.entries()) {
+      using note = createOutput(job.staging, noteName(type, level));
       await note.finish();
     }
     return finalNames(files, fields, destination.partName, kept);
   }
 }
 
-function checkSameType({ name, type }: Field, noted: readonly Field[]): void {
-  const old = noted.find((field) => field.name === name)?.type ?? type;
+function checkSameType({ name, type }: Field, old: DataType = type): void {
   if (typeName(old) === typeName(type) || (old.kind === "string" && type.kind === "string")) return;
   throw new DaskError(`Cannot append: ${quote(name)} is ${typeName(old)} in the dataset, not ${typeName(type)}.`);
 }

@@ -1,0 +1,44 @@
+// Folders' names do not show a column's type, so we note each at the top of the dataset. A note is all in its name,
+// such as `_partition_type.0.int8`, because Polars refuses a folder with any other file that is not empty.
+import { escape, unescape } from "node:querystring";
+import { isNumericType } from "../../simd/numeric-types.ts";
+import { type DataType, dtypeName, type TimeUnit } from "../../values/types.ts";
+import { backendOf } from "../backends/choose.ts";
+import { type Place, storageOf } from "../backends/place.ts";
+
+const PREFIX = "_partition_type";
+
+export const TYPE_NOTES = `${PREFIX}.*`;
+
+/** @param level How many folders of values lie above the column's. */
+export function noteName(type: DataType, level: number): string {
+  const details: (string | number)[] = [];
+  if (type.kind === "decimal") details.push(type.precision, type.scale);
+  if (type.kind === "timestamp") details.push(type.unit, ...(type.zone === null ? [] : [escape(type.zone)]));
+  return [PREFIX, level, dtypeName(type), ...details].join(".");
+}
+
+/** By level. They are only hints, to be tried on the values before they are believed. */
+export async function notedTypes(top: Place): Promise<Map<number, DataType>> {
+  const types = new Map<number, DataType>();
+  if (storageOf(top) === "http") return types;
+  const listing = await (await backendOf(top)).list(top, TYPE_NOTES).catch((error: unknown) => {
+    // Someone who was given single files may not be allowed to list their folder.
+    if ((error as { status?: number }).status === 403) return new Map<string, never>();
+    throw error;
+  });
+  for (const name of listing.keys()) {
+    const [, level, kind, ...details] = name.split(".");
+    const type = parseType(kind, details);
+    if (type) types.set(Number(level), type);
+  }
+  return types;
+}
+
+function parseType(kind: string, [first, second]: readonly (string | undefined)[]): DataType | undefined {
+  if (isNumericType(kind) || kind === "date" || kind === "string") return { kind };
+  if (kind === "category") return { kind: "string", isCategory: true };
+  if (kind === "decimal") return { kind, precision: Number(first), scale: Number(second) };
+  if (kind === "timestamp") return { kind, unit: first as TimeUnit, zone: second ? unescape(second) : null };
+  return undefined;
+}
