@@ -27,6 +27,12 @@ export interface FrameReadOptions {
 
 export const FRAME_READ_OPTIONS = ["storageOptions", "includePathColumn"];
 
+export function pathColumnName({ includePathColumn = false }: FrameReadOptions): string | undefined {
+  if (typeof includePathColumn === "boolean") return includePathColumn ? "path" : undefined;
+  if (typeof includePathColumn === "string") return includePathColumn;
+  throw new DaskError("includePathColumn must be true, false or a column's name.");
+}
+
 export interface FileBatch extends Batch {
   /** The position of the file that the rows come from, among those that the source was given. */
   readonly file: number;
@@ -42,19 +48,16 @@ export interface FileSource extends Omit<FrameSource, "scan"> {
 export async function openFrameFiles(
   paths: Paths,
   inFolder: string,
-  { storageOptions, includePathColumn = false }: FrameReadOptions,
+  options: FrameReadOptions,
   open: (files: StoredFile[], folders: HiveColumn[]) => Promise<FileSource>,
 ): Promise<FrameSource> {
-  if (typeof includePathColumn !== "boolean" && typeof includePathColumn !== "string") {
-    throw new DaskError("includePathColumn must be true, false or a column's name.");
-  }
-  const matches = await matchPaths(paths, inFolder, storageOptions);
+  const name = pathColumnName(options);
+  const matches = await matchPaths(paths, inFolder, options.storageOptions);
   const files = matches.flatMap((match) => match.files);
   const folders = await hiveColumns(matches);
   const source = await open(files, folders);
-  if (includePathColumn === false) return withPathColumns(source, folders);
+  if (name === undefined) return withPathColumns(source, folders);
 
-  const name = includePathColumn === true ? "path" : includePathColumn;
   if ([...source.schema.fields, ...folders].some((field) => field.name === name)) {
     throw new DaskError(`The files have a column ${quote(name)} already. Give includePathColumn another name.`);
   }

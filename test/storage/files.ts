@@ -1,12 +1,10 @@
 // Scratch folders, and frames read back as plain values.
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, mkdtempSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { after } from "node:test";
 import { db } from "dask-ts";
+import { makeFolder } from "../support/folder.ts";
 
-const root = mkdtempSync(join(tmpdir(), "dask-ts-storage-"));
-after(() => rmSync(root, { recursive: true }));
+const root = makeFolder().path;
 
 export const newFolder = () => mkdtempSync(join(root, "case-"));
 

@@ -76,6 +76,15 @@ for (const [write, read] of FORMATS) {
   });
 }
 
+test("an overwrite removes the old folders and notes, and a path column outlasts a choice of columns", async () => {
+  const path = newFolder();
+  await numbered({ k: ["1", "2"] }).toCsv(path, { partitionOn: "k" });
+  await numbered({ j: [7] }, 1).toCsv(path, { partitionOn: "j", overwrite: true });
+  assert.deepEqual(readdirSync(path), ["_partition_type.0.int64", "j=7"]);
+  const rows = await rowsOf(dd.readCsv(path, { columns: ["j"], includePathColumn: true }));
+  assert.deepEqual(rows, [{ j: 7, path: join(path, "j=7/part.0.csv") }]);
+});
+
 test("keys keep their types, with rows or without", async () => {
   const times = [new Date("2024-03-31T01:30:00.250Z"), new Date(0), null];
   const keys = { digits: ["1", "2", null], flag: [true, false, null], x: [0.1, -1e21, null], time: times };

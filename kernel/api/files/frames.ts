@@ -3,6 +3,7 @@ import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { Scan } from "../../frame/nodes/scan.ts";
 import { select, withoutUnnamedIndex } from "../../frame/reshape.ts";
 import type { FrameSource } from "../../frame/source.ts";
+import { type FrameReadOptions, pathColumnName } from "../../io/frame-reader.ts";
 import type { Expr } from "../../plan/expr.ts";
 import { type ComputeOptions, perform } from "../compute.ts";
 import { DataFrame } from "../frames/dataframe.ts";
@@ -13,9 +14,12 @@ export interface ReadOptions {
 }
 
 /** @internal */
-export function frameOf<Row>(source: FrameSource, { columns }: ReadOptions): DataFrame<Row> {
+export function frameOf<Row>(source: FrameSource, options: ReadOptions & FrameReadOptions): DataFrame<Row> {
   const scan = new Scan(source);
-  return new DataFrame(columns ? select(scan, [columns].flat()) : scan);
+  if (!options.columns) return new DataFrame(scan);
+  const columns = [options.columns].flat();
+  const path = pathColumnName(options);
+  return new DataFrame(select(scan, path === undefined || columns.includes(path) ? columns : [...columns, path]));
 }
 
 /**
