@@ -74,7 +74,12 @@ class ToArray extends ArrayExpr {
   }
 
   withInputs([frame]: readonly Expr[]): ToArray {
-    return new ToArray(frame as FrameExpr, this.isVector, this.lengths);
+    const { fields } = (frame as FrameExpr).schema;
+    if (fields.length === this.frame.schema.fields.length)
+      return new ToArray(frame as FrameExpr, this.isVector, this.lengths);
+    throw new DaskError(
+      "The frame turned out to have more columns than its array was made with. Select the columns, or call persist() first.",
+    );
   }
 
   lower(inputs: readonly Layer[]): Layer {

@@ -18,8 +18,8 @@ export type DataType =
 export interface Field {
   readonly name: string;
   readonly type: DataType;
-  /** Whether data that has not been read yet may widen the type. */
-  readonly guessed?: boolean;
+  /** Whether data that has not been read yet may widen the type, or with "names" also add other fields. */
+  readonly guessed?: boolean | "names";
 }
 
 export interface Schema {

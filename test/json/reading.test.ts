@@ -83,6 +83,7 @@ test("steps that were built before a field appeared keep it", async () => {
           .dropDuplicates({ subset: ["n"] }),
       ["n", "pad", "s", "l", "extra"],
     ],
+    [(frame) => frame.assign({ m: frame.col("n").map(Math.ceil).shift(1) }), ["n", "pad", "s", "l", "extra", "m"]],
     [(frame) => frame.merge(other, { on: "n" }), ["n", "pad", "s", "l", "extra", "name"]],
     [(frame) => dd.concat([frame, other]), ["n", "pad", "s", "l", "extra", "name"]],
   ]) {
@@ -93,6 +94,8 @@ test("steps that were built before a field appeared keep it", async () => {
       [1],
     );
   }
+  const array = (await dd.readJson(late)).drop(["pad", "s", "l"]).toDaskArray();
+  await assert.rejects(array.compute({ scheduler: "sync" }), /more columns/);
   const copy = `${folder}/late-copy.jsonl`;
   await (await dd.readJson(late)).drop(["pad"]).toJson(copy, { scheduler: "sync" });
   assert.deepEqual((await dd.readJson(copy)).columns, ["n", "s", "l", "extra"]);

@@ -15,7 +15,12 @@ export function bindColumn(name: string, schema: Schema): Bound {
   const index = fieldIndex(schema, name);
   if (index !== undefined) return field(index, schema.fields[index].type);
   const hint = "If it is a field that JSON has only far from its start, name it in the reader's dtypes option.";
-  throw unknownName("column", name, columnNames(schema), schema.fields.some(({ guessed }) => guessed) ? hint : "");
+  throw unknownName(
+    "column",
+    name,
+    columnNames(schema),
+    schema.fields.some(({ guessed }) => guessed === "names") ? hint : "",
+  );
 }
 
 export function bind(formula: Formula, schema: Schema, resolve?: Resolver): Bound {

@@ -17,13 +17,13 @@ interface Memo {
 
 /** Calls `build` now if the columns of all the inputs are known, and otherwise once computing has shown them. */
 export function whenKnown(inputs: readonly FrameExpr[], build: Build): FrameExpr {
-  const deferred = new Deferred(inputs, build, {});
+  const memo: Memo = {};
+  const deferred = new Deferred(inputs, build, memo);
   if (!inputs.every(({ schema }) => hasKnownColumns(schema))) return deferred;
   // The nodes that `build` makes may be many calls from the user's line, so they take their origin from this one.
-  if (!deferred.mayGainColumns) return standingFor(deferred, () => build(...inputs));
-  const result = standingFor(deferred, () => deferred.withInputs(inputs));
-  if (result.origin === deferred.origin && !inputs.includes(result)) result.recipe = deferred;
-  return result;
+  const result = standingFor(deferred, () => build(...inputs));
+  if (deferred.mayGainColumns) Object.assign(memo, { result, inputs, columns: columnsOf(inputs) });
+  return madeBy(deferred, result);
 }
 
 /** For the few things that cannot wait. */
@@ -48,9 +48,10 @@ class Deferred extends FrameExpr {
   withInputs(inputs: readonly FrameExpr[]): FrameExpr {
     const { build, memo } = this;
     if (!inputs.every(({ schema }) => hasKnownColumns(schema))) return new Deferred(inputs, build, memo);
-    const columns = JSON.stringify(inputs.map(({ schema }) => [schema.indexLevels, fieldNames(schema)]));
+    const columns = columnsOf(inputs);
     if (memo.columns !== columns) Object.assign(memo, { result: build(...inputs), inputs, columns });
-    return replacing(memo.result as FrameExpr, new Map(memo.inputs?.map((old, at) => [old, inputs[at]]))) as FrameExpr;
+    const replacements = new Map<Expr, Expr>(memo.inputs?.map((old, at) => [old, inputs[at]]));
+    return madeBy(new Deferred(inputs, build, memo), replacing(memo.result as FrameExpr, replacements) as FrameExpr);
   }
 
   needs(_wanted: unknown, input: number): string[] {
@@ -65,6 +66,17 @@ class Deferred extends FrameExpr {
   lower([input]: readonly Layer[]): Layer {
     return input;
   }
+}
+
+/** Lets a new node be built again if its inputs gain columns. */
+function madeBy(recipe: Deferred, result: FrameExpr): FrameExpr {
+  if (recipe.mayGainColumns && result.origin === recipe.origin && !recipe.inputs.includes(result))
+    result.recipe = recipe;
+  return result;
+}
+
+function columnsOf(frames: readonly FrameExpr[]): string {
+  return JSON.stringify(frames.map(({ schema }) => [schema.indexLevels, fieldNames(schema)]));
 }
 
 function replacing(node: Expr, replacements: Map<Expr, Expr>): Expr {

@@ -149,7 +149,11 @@ class JsonSource implements FileSource, Guess {
     noteText(this.detail, this.#typing, this.#root, root);
     this.#root = root;
     const fields = root.fields.map((shape): Field => {
-      return { name: shape.name, type: this.#typing.typeOf(shape), guessed: shape.dtype === undefined };
+      return {
+        name: shape.name,
+        type: this.#typing.typeOf(shape),
+        guessed: shape.dtype === undefined && (this.mayGainColumns ? "names" : true),
+      };
     });
     const old = this.schema.fields;
     const isSame = (field: Field, at: number): boolean =>
