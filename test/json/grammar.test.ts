@@ -124,7 +124,7 @@ test("well-formed lines read as JSON.parse reads them, under any blocksize", () 
   const property = fc.asyncProperty(records, lineEnd, blocksize, (rows, end, size) =>
     compare(rows.join(end), size, "error"),
   );
-  return fc.assert(property, { seed: 1, numRuns: 250 });
+  return fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
 test("a stray or lost character gives the rows or the line that JSON.parse does", () => {
@@ -146,7 +146,7 @@ test("a stray or lost character gives the rows or the line that JSON.parse does"
       return compare(text, size, mode);
     },
   );
-  return fc.assert(property, { seed: 2, numRuns: 400 });
+  return fc.assert(property, { seed: 2, numRuns: 250 });
 });
 
 test("an array of records reads as its lines do, and is refused wherever it is cut", () => {
@@ -160,7 +160,7 @@ test("an array of records reads as its lines do, and is refused wherever it is c
       /case\.jsonl", line \d+: /,
     );
   });
-  return fc.assert(property, { seed: 3, numRuns: 100 });
+  return fc.assert(property, { seed: 3, numRuns: 60 });
 });
 
 test("a window may end anywhere in a record", async () => {

@@ -129,7 +129,7 @@ class DecodedInput implements Input {
   }
 }
 
-async function* decode(file: TextFile, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
+async function* decode(file: TextFile, chunks: AsyncIterable<Buffer, void>): AsyncGenerator<Buffer, void> {
   if (file.encoding === "utf-8") return yield* chunks;
   const decoder = new TextDecoder(file.encoding, { fatal: true });
   try {

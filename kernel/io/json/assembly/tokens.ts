@@ -16,7 +16,7 @@ import {
   ZERO,
 } from "../../fields/assembly/bytes";
 
-/** faults.ts has a message for each. The limits come last. */
+/** ../faults.ts has a message for each. The limits come last. */
 export enum Fault {
   NoRecord,
   NoValue,
@@ -86,7 +86,7 @@ function skipPlain(at: usize): usize {
   const quote = v128.load8_splat(COMPARANDS);
   const backslash = v128.load8_splat(COMPARANDS, 1);
   const space = v128.load8_splat(COMPARANDS, 2);
-  let found = 0;
+  let found: i32;
   do {
     const bytes = v128.load(at);
     found = i8x16.bitmask(
@@ -114,7 +114,7 @@ export function skipText(open: usize): usize {
 function skipDigits(at: usize): usize {
   const zero = v128.load8_splat(COMPARANDS, 3);
   const ten = v128.load8_splat(COMPARANDS, 4);
-  let found = 0;
+  let found: i32;
   do {
     found = i8x16.bitmask(i8x16.ge_u(i8x16.sub(v128.load(at), zero), ten));
     at += 16;

@@ -23,7 +23,7 @@ import {
 import { copyUnescaped } from "./text";
 import { fail, Fault, skipNumber, skipSpace, skipText, skipWord } from "./tokens";
 
-// shapes.ts and faults.ts state these limits too.
+// ../shapes.ts and ../faults.ts state these limits too.
 const DEEPEST = 64;
 const MOST_NODES = 100_000;
 const MOST_NESTED_FIELDS = 1000;
@@ -48,7 +48,7 @@ function isSpelledAt(field: Node, at: usize): bool {
   const length = field.spellingLength;
   const spelling = field.spelling;
   let same: usize = 0;
-  let unequal = 0;
+  let unequal: i32;
   do {
     unequal = i8x16.bitmask(i8x16.eq(v128.load(spelling + same), v128.load(at + same))) ^ 0xffff;
     same += ctz(unequal | 0x10000);
@@ -147,7 +147,7 @@ export function readNested(start: usize, node: Node | null, index: i32, depth: i
 
 function readValue(start: usize, node: Node | null, index: i32, depth: i32): usize {
   const first = byteAt(start);
-  let end: usize = 0;
+  let end: usize;
   let kind = STRING;
   if (first == QUOTE) end = inline.always(skipText(start));
   else if (first <= code("I")) {

@@ -50,7 +50,7 @@ export function spellCsvText(offsets: usize, base: usize, sep: u32, quotesAll: b
       const start = base + load<u32>(offsets);
       const length = <usize>(load<u32>(offsets, 4) - load<u32>(offsets));
       let plain: usize = 0;
-      let found = 0;
+      let found: i32;
       do {
         const bytes = v128.load(start + plain);
         v128.store(target + plain, bytes);
