@@ -73,7 +73,7 @@ for (const [name, placesIn] of Object.entries(PLACES)) {
         for (const [at, byte] of changes) damaged[at] = byte;
         return readsOrIsNamed(damaged);
       });
-      await fc.assert(property, { seed: 2, numRuns: Number(process.env.RUNS ?? 40) });
+      await fc.assert(property, { seed: 2, numRuns: 40 });
       assert.deepEqual(await records(saved(bytes)), whole);
     }
   });

@@ -78,7 +78,7 @@ for (const [name, { type, ascending, literals }] of Object.entries(CASES)) {
         }
       },
     );
-    await fc.assert(property, { seed: 5, numRuns: Number(process.env.RUNS ?? 4) });
+    await fc.assert(property, { seed: 5, numRuns: 4 });
   });
 
   test(`statistics of ${name} rule out row groups`, async () => {

@@ -31,11 +31,8 @@ export function storedColumns(footer: Footer, int96Unit: Int96Unit): StoredColum
   const [root, ...elements] = Array.from(footer.schema, readable);
   const subtrees = splitSubtrees(elements);
   using engine = new Engine();
-  const schema = [root, ...elements.map((element) => withInt96As(int96Unit, element))];
-  const emptyFile = Buffer.concat([MAGIC, encodeFooter({ schema, rowGroups: [] })]);
-  const fields = engine.call((library) => takeFields(library.readSchema(emptyFile), engine.memory));
+  const types = plainTypes(engine, root, subtrees, int96Unit);
   const hints = arrowHints(engine, metadataValue(footer, "ARROW:schema"));
-  if (fields.length !== subtrees.length) throw new DaskError("It has a group of columns with no column in it.");
 
   const names = new Set<string>();
   let nextLeaf = 0;
@@ -44,10 +41,25 @@ export function storedColumns(footer: Footer, int96Unit: Int96Unit): StoredColum
     if (names.has(name)) throw new DaskError(`It has two columns named ${quote(name)}.`);
     names.add(name);
     const leaves = subtree.filter(isLeaf).length;
-    const type = declaredType(withHint(columnType(fields[i]), hints.get(name)), hints.get(name));
+    const type = declaredType(withHint(types[i], hints.get(name)), hints.get(name));
     nextLeaf += leaves;
     return { name, type, elements: subtree, firstLeaf: nextLeaf - leaves, leaves };
   });
+}
+
+/** The types that Parquet's own schema gives. A wide file has few kinds of column, so the library sees each once. */
+function plainTypes(engine: Engine, root: Element, subtrees: readonly Element[][], int96Unit: Int96Unit): DataType[] {
+  if (root.children !== subtrees.length && subtrees.length > 0) throw new Error("its schema is not one tree");
+  const kinds = subtrees.map((subtree) => JSON.stringify(subtree.length === 1 ? { ...subtree[0], name: "" } : subtree));
+  const examples = new Map(kinds.map((kind, at) => [kind, subtrees[at]]));
+  const elements = [...examples.values()].flat().map((element) => withInt96As(int96Unit, element));
+  const footer = encodeFooter({ schema: [{ ...root, children: examples.size }, ...elements], rowGroups: [] });
+  const fields = engine.call((library) =>
+    takeFields(library.readSchema(Buffer.concat([MAGIC, footer])), engine.memory),
+  );
+  if (fields.length !== examples.size) throw new DaskError("It has a group of columns with no column in it.");
+  const types = new Map(Array.from(examples.keys(), (kind, at) => [kind, columnType(fields[at])]));
+  return kinds.map((kind) => types.get(kind) as DataType);
 }
 
 export function splitSubtrees(elements: readonly Element[]): Element[][] {

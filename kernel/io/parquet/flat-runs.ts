@@ -12,6 +12,7 @@ import type { ColumnChunks, Run, Runs, Tools } from "./runs.ts";
 const RUN_BYTES = 2 * MIB;
 /** Each run decodes the dictionary again, so a large dictionary makes runs longer. */
 const RUN_IN_DICTIONARIES = 16;
+const RUN_IN_READS = 16;
 const ITEM_BYTES = 8;
 
 /** In Arrow's IPC format, the schema `c: dictionary<int32, utf8>`. */
@@ -47,7 +48,9 @@ export class FlatRuns implements Runs {
   }
 
   async next(): Promise<Run> {
-    const reader = (this.#reader ??= await PageReader.open(this.#tools.reader, this.#column.leaves[0]));
+    const { leaves, largestRun } = this.#column;
+    const mostAhead = Math.floor(Math.min(RUN_BYTES, largestRun) / RUN_IN_READS);
+    const reader = (this.#reader ??= await PageReader.open(this.#tools.reader, leaves[0], mostAhead));
     for (;;) {
       const { page } = reader;
       if (!page || (page.kind === "dictionary" && this.#dictionaryPage)) throw wrongRows();

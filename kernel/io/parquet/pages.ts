@@ -31,6 +31,8 @@ export interface Page {
 
 /** Each read takes this much more than its page, which is as a rule enough for the next one's header. */
 const LOOKAHEAD = 512;
+/** A read costs more than copying a page of this size twice, so several such pages are read at once. */
+const SMALL_PAGE = 32 * 1024;
 const LARGEST_HEADER = 16 * MIB;
 const LARGEST_PAGE = 1024 * MIB;
 const MOST_VALUES = 2 ** 27;
@@ -47,16 +49,21 @@ export class PageReader {
   readonly #decompress: Decompress | undefined;
   /** What has been read of the file from the page's start. */
   #ahead: Buffer = NOTHING;
+  /** Holds those bytes from one read to the next. */
+  #spare: Buffer = NOTHING;
+  readonly #mostAhead: number;
 
-  private constructor(reader: FileReader, { start, end, codec, uncompressedSize }: Pages) {
+  private constructor(reader: FileReader, { start, end, codec, uncompressedSize }: Pages, mostAhead: number) {
     this.#reader = reader;
     this.#end = end;
+    this.#mostAhead = Math.max(LOOKAHEAD, mostAhead);
     this.#decompress = fasterDecompressor(codec, uncompressedSize / (end - start));
     this.codec = this.#decompress ? CODEC.none : codec;
   }
 
-  static async open(reader: FileReader, pages: Pages): Promise<PageReader> {
-    const opened = new PageReader(reader, pages);
+  /** @param mostAhead How many bytes it may hold of pages that have not been asked for. */
+  static async open(reader: FileReader, pages: Pages, mostAhead = 0): Promise<PageReader> {
+    const opened = new PageReader(reader, pages, mostAhead);
     await opened.moveTo(pages.start);
     return opened;
   }
@@ -90,7 +97,8 @@ export class PageReader {
 
     const bodyStart = start + headerSize;
     const known = this.#ahead.subarray(headerSize);
-    const wanted = Math.max(size, Math.min(size + LOOKAHEAD, this.#end - bodyStart));
+    const lookahead = size < SMALL_PAGE ? this.#mostAhead : LOOKAHEAD;
+    const wanted = Math.max(size, Math.min(size + lookahead, this.#end - bodyStart));
     const bytes = known.length >= size ? known : excerpt.room(wanted);
     if (bytes !== known) {
       bytes.set(known);
@@ -98,12 +106,17 @@ export class PageReader {
     }
     const body = bytes.subarray(0, size);
     if (checksum !== undefined && crc32(body) !== checksum >>> 0) throw new Error("a page does not match its checksum");
-    const ahead = bytes === known ? known.subarray(size) : Buffer.from(bytes.subarray(size));
+    const ahead = bytes === known ? known.subarray(size) : this.#keep(bytes.subarray(size));
 
     if (this.#decompress) await appendDecompressed(excerpt, header, body, this.#decompress, asBytes);
     else if (bytes === known) excerpt.append(body);
     else excerpt.size += size;
     await this.moveTo(bodyStart + size, ahead);
+  }
+
+  #keep(bytes: Buffer): Buffer {
+    if (bytes.length > this.#spare.length) this.#spare = Buffer.allocUnsafe(bytes.length);
+    return this.#spare.subarray(0, bytes.copy(this.#spare));
   }
 
   /** Gives nothing if more bytes are needed. */
