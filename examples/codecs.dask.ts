@@ -6,7 +6,7 @@
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { col, dd, plot } from "dask-ts";
+import { col, type DataFrame, dd, plot } from "dask-ts";
 
 const folder = mkdtempSync(join(tmpdir(), "dask-ts-codecs-"));
 const csv = join(folder, "orders.csv");
@@ -42,7 +42,10 @@ async function milliseconds(step: () => Promise<unknown>): Promise<number> {
   return Math.min(...times);
 }
 
-async function measure(format: string, path: string, write: () => Promise<void>, read: typeof dd.readCsv) {
+type Measure = { format: string; megabytes: number; writeMs: number; readMs: number };
+type Reader = (path: string) => Promise<DataFrame>;
+
+async function measure(format: string, path: string, write: () => Promise<void>, read: Reader): Promise<Measure> {
   const writeMs = await milliseconds(write);
   const readMs = await milliseconds(async () => (await read(path)).compute());
   return { format, megabytes: statSync(path).size / 1e6, writeMs, readMs };
@@ -52,7 +55,7 @@ const copy = join(folder, "copy.csv");
 const measures = [await measure("CSV", copy, () => orders.toCsv(copy, { overwrite: true }), dd.readCsv)];
 for (const compression of ["none", "snappy", "lz4", "zstd", "gzip", "brotli"] as const) {
   const path = join(folder, `${compression}.parquet`);
-  const write = () => orders.toParquet(path, { compression, overwrite: true });
+  const write = (): Promise<void> => orders.toParquet(path, { compression, overwrite: true });
   measures.push(await measure(compression, path, write, dd.readParquet));
 }
 const results = await dd.fromRecords(measures).compute();

@@ -30,7 +30,7 @@ function inOnePiece(size: number): ZlibOptions {
   return { chunkSize: size + constants.Z_MIN_CHUNK, maxOutputLength: size };
 }
 
-async function unzstd(bytes: Uint8Array): Promise<Uint8Array> {
-  const { default: Zstd } = await import("numcodecs/zstd");
-  return Zstd.fromConfig({ id: "zstd" }).decode(bytes);
+async function unzstd(bytes: Uint8Array, size: number): Promise<Uint8Array> {
+  const { decodeZstd } = await import("../codecs/zstd.ts");
+  return decodeZstd(bytes, size);
 }

@@ -1,4 +1,4 @@
-// Decides whether a column chunk is stored as codes, and finds them.
+// Decides whether a column chunk is stored as codes, and finds them. Most of parquet-wasm's time to write goes into this.
 import { borrowColumnMachine } from "../../simd/columns.ts";
 import { viewAs } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";

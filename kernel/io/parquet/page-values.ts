@@ -1,4 +1,4 @@
-// Spells the values of a page, and finds their extremes on the way.
+// Spells the values of a page and finds their extremes, for the columns that parquet-wasm encodes too slowly.
 import { bytesOf } from "../../base/bytes.ts";
 import type { Column } from "../../values/column.ts";
 import { Staging } from "../../values/staging.ts";

@@ -1,4 +1,5 @@
-// Steps through bytes in Thrift's compact protocol.
+// Steps through bytes in Thrift's compact protocol. hyparquet's reader cannot skip a field: it builds the metadata of
+// every column chunk, which takes ten times as long over a wide file's footer.
 
 /** The codes of the protocol's types. A field that is a boolean has its value in its code. */
 export const CODE = {
