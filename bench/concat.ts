@@ -28,7 +28,7 @@ function inLoop(frame: Frame, copies: number): Promise<unknown> {
 }
 
 function throughFutures(client: Client, frame: Frame, copies: number): Promise<unknown> {
-  const futures = client.map(() => frame, new Array<number>(copies).fill(0));
+  const futures = client.map((_copy: number) => frame, Array(copies).keys());
   return dd.fromDelayed(futures).col("0").sum().compute();
 }
 

@@ -134,7 +134,7 @@ async function rowOperations(table: DataFrame, size: number): Promise<Operations
   const df = table.select(MIXED);
   const indexed = await df.setIndex("id", { sorted: true }).persist();
   const timed = await table.select(["tick", "x", "y"]).setIndex("tick", { sorted: true }).persist();
-  const other = await indexed.select("y").rename({ y: "z" }).repartition({ npartitions: 3 }).persist();
+  const other: DataFrame = await indexed.select("y").rename({ y: "z" }).repartition({ npartitions: 3 }).persist();
   const numbers = df.select(["x", "y"]);
   const array = await (await numbers.toDaskArray({ lengths: true })).persist();
   const ofGroups = (key: string): [string, () => unknown][] =>
