@@ -163,7 +163,7 @@ async function rowOperations(table: DataFrame, size: number): Promise<Operations
     "filter few": () => df.filter(col("y").lt(0.01)),
     "filter by function": () => df.filter((row) => row.y > 0.3),
     assign: () => df.assign({ z: col("y").mul(2).add(col("key")) }),
-    "assign by function": () => df.assign({ z: (row) => row.y * 2 + row.key }),
+    "assign by function": () => df.assign({ z: (row) => row.y * 2 + (row.key as number) }),
     "y.map": () => df.col("y").map((value: number) => value * 2),
     mapPartitions: () => df.mapPartitions((part) => part.assign({ z: col("y").mul(2) })),
     sample: () => df.sample({ frac: 0.2, seed: 1 }),
@@ -236,7 +236,7 @@ async function bagOperations(size: number): Promise<Operations> {
   };
 }
 
-/** The number of rows, and a total for each column: of its numbers, its lengths, or else the values that are present. */
+/** The number of rows, and the total of the columns: of numbers, of lengths, or else of the values present. */
 async function digest(result: unknown): Promise<number[]> {
   if (typeof result === "number" || typeof result === "boolean") return [Number(result)];
   if (result instanceof Bag) return [await result.count().compute()];
