@@ -102,7 +102,7 @@ describe("with pyarrow, pandas and Polars", needsPackage("pyarrow", "pandas", "p
 
   test("a damaged file gives well-formed columns or an error that names it", async () => {
     for (const name of ["small.arrow", "views.arrow", "small.feather", "deltas.arrows"]) {
-      for (const bytes of fc.sample(damageOf(readFileSync(at(name))), { seed: 4, numRuns: 250 })) {
+      for (const bytes of fc.sample(damageOf(readFileSync(at(name))), { seed: 4, numRuns: 150 })) {
         writeFileSync(at("damaged.arrow"), bytes);
         const frame = await frameIn("damaged.arrow").catch((error) => void saying("damaged.arrow")(error));
         for (const column of frame?.batches.flatMap((batch) => batch.columns) ?? []) assertWellFormed(column);

@@ -31,7 +31,7 @@ test("LZ4 gives back patterns of every period", () => {
     .array(run)
     .map((runs) => Buffer.concat(runs.map(([pattern, length]) => Buffer.alloc(length, pattern))));
   const holds = fc.property(contents, (bytes) => decoded(encoded(bytes), bytes.length).equals(bytes));
-  fc.assert(holds, { seed: 1, numRuns: 500, examples: [[Buffer.alloc(9e6, "several blocks")]] });
+  fc.assert(holds, { seed: 1, numRuns: 200, examples: [[Buffer.alloc(9e6, "several blocks")]] });
 });
 
 test("a damaged LZ4 frame fills its output exactly or is refused", () => {

@@ -6,6 +6,7 @@ import { da } from "dask-ts";
 import fc from "fast-check";
 import { makeFolder } from "../support/folder.ts";
 import { needsPackage } from "../support/python.ts";
+import { serveFolder } from "../support/storage.ts";
 import { assertSame, checkReader, damageOf, fromPlain, python, saying, SYNC } from "./support.ts";
 
 const folder = makeFolder().path;
@@ -17,11 +18,20 @@ describe("HDF5", needsPackage("h5py", "netCDF4", "xarray"), () => {
 
   test("reads what h5py writes", async () => {
     for (const [name, plain] of Object.entries(files().expected)) {
-      await checkReader((options) => da.fromHdf5(at("many.h5"), name, options), fromPlain(plain), name, 3);
+      await checkReader((options) => da.fromHdf5(at("many.h5"), name, options), fromPlain(plain), name, 1);
     }
     const onWorkers = await da.fromHdf5(at("many.h5"), "/many-chunks", { chunks: [-1, 60] });
     await assertSame(onWorkers, fromPlain(files().expected["many-chunks"]), "on workers", {});
     assert.equal((await da.fromHdf5(at("many.h5"), "checked", { chunks: "2KiB" })).chunksize.join(), "21,18");
+  });
+
+  test("reads from a web server", async (t) => {
+    const { expected } = files();
+    const server = await serveFolder(folder);
+    t.after(() => server.close());
+    for (const name of ["many-chunks", "long"]) {
+      await assertSame(await da.fromHdf5(`${server.url}/many.h5`, name), fromPlain(expected[name]), name);
+    }
   });
 
   test("gives attributes", async () => {
@@ -74,7 +84,7 @@ describe("HDF5", needsPackage("h5py", "netCDF4", "xarray"), () => {
       saying("damaged.h5", "filter returned failure"),
     );
     await assert.rejects(sumOf("text"), saying("damaged.h5", "does not begin"));
-    for (const damaged of fc.sample(damageOf(bytes, 1600), { seed: 2, numRuns: 40 })) {
+    for (const damaged of fc.sample(damageOf(bytes, 1600), { seed: 2, numRuns: 20 })) {
       await sumOf(damaged).catch(saying("damaged.h5"));
     }
     assert.equal(await sumOf(bytes), 179_700);

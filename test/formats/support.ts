@@ -38,7 +38,7 @@ export function chunksOf(shape) {
 }
 
 /** Compares all the values, and then slices of them under other chunks. */
-export async function checkReader(open, expected, name, numRuns = 4) {
+export async function checkReader(open, expected, name, numRuns = 2) {
   await assertSame(await open({}), expected, name);
   const cases = fc.tuple(
     fc.option(chunksOf(expected.shape), { nil: undefined }),

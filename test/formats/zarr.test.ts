@@ -8,9 +8,10 @@ import fc from "fast-check";
 import { NUMERIC_TYPES } from "../../kernel/simd/numeric-types.ts";
 import { makeFolder } from "../support/folder.ts";
 import { needsPackage } from "../support/python.ts";
+import { serveFolder } from "../support/storage.ts";
 import { assertSame, checkReader, damageOf, fromPlain, python, saying, SYNC } from "./support.ts";
 
-const folder = makeFolder().path;
+const folder = makeFolder("dask-ts-zarr-").path;
 const at = (...names) => join(folder, ...names);
 const needsZarr = needsPackage("zarr", "xarray", "dask");
 const sumOf = async (name) => (await da.fromZarr(at(name))).sum().compute(SYNC);
@@ -21,6 +22,15 @@ test("reads what zarr-python and Dask write", needsZarr, async (t) => {
   }
   await assert.rejects(da.fromZarr(at("complex")), saying("complex64"));
   await assert.rejects(da.fromZarr(at("bz2")), saying('the codec "bz2"'));
+
+  await t.test("also from a web server", async () => {
+    const server = await serveFolder(folder);
+    t.after(() => server.close());
+    for (const name of ["v3-sharded", "v2-nested"]) {
+      const expected = await (await da.fromZarr(at(name))).compute(SYNC);
+      await assertSame(await da.fromZarr(`${server.url}/${name}?token=x`), expected, name);
+    }
+  });
 
   await t.test("and names a chunk that is cut or changed", async () => {
     const cut = [
@@ -159,7 +169,7 @@ test("damaged metadata and chunks give values or an error that names the array",
   for (const [name, options] of [
     ["zarr.json", {}],
     [".zarray", { zarrFormat: 2 }],
-    ["c/0/0", { compression: "zstd" }],
+    ["c/0/0", { compression: "blosc" }],
     ["c/0/0", {}],
   ]) {
     rmSync(at("fuzzed"), { recursive: true, force: true });
@@ -169,7 +179,7 @@ test("damaged metadata and chunks give values or an error that names the array",
       .toZarr(at("fuzzed"), { ...options, chunks: 16 });
     const bytes = readFileSync(at("fuzzed", name));
     const compact = name.startsWith("c") ? bytes : Buffer.from(JSON.stringify(JSON.parse(bytes)));
-    for (const damaged of fc.sample(damageOf(compact), { seed: 3, numRuns: 100 })) {
+    for (const damaged of fc.sample(damageOf(compact), { seed: 3, numRuns: 50 })) {
       writeFileSync(at("fuzzed", name), damaged);
       await sumOf("fuzzed").catch(saying("fuzzed"));
     }

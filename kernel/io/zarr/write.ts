@@ -37,7 +37,7 @@ export interface ZarrWriteOptions extends ArrayWriteOptions {
   readonly component?: string;
   /** The stored chunks. By default the array's own, made regular, and cut where they pass 16 MiB. */
   readonly chunks?: ChunkSpec;
-  /** "blosc" unless given. */
+  /** "zstd" unless given. */
   readonly compression?: Compression;
   /** 3 unless given, or unless the group is of version 2. */
   readonly zarrFormat?: ZarrFormat;
@@ -54,7 +54,7 @@ const ARRAY_FILES: Dataset = {
 
 export function writeZarr(array: ArrayExpr, path: string, options: ZarrWriteOptions): ArrayExpr {
   checkWriteOptions("toZarr", path, options, ["component", "chunks", "compression", "zarrFormat", "attrs"]);
-  const { component, compression = "blosc", zarrFormat, attrs = {}, overwrite, storageOptions } = options;
+  const { component, compression = "zstd", zarrFormat, attrs = {}, overwrite, storageOptions } = options;
   if (!Object.hasOwn(COMPRESSIONS, compression))
     throw unknownName("compression", compression, Object.keys(COMPRESSIONS));
   if (![2, 3, undefined].includes(zarrFormat)) throw new DaskError("zarrFormat must be 2 or 3.");
@@ -129,7 +129,8 @@ export const WRITE_ZARR = defineOperation<Written & { staging: Staging }, Box>("
     if (!isOneChunk)
       copyOverlap(block, { data, box: { start: selection.map(({ start }) => start), shape: chunkShape } });
     using output = createOutput(staging, chunkKey(KEYS[format], cell));
-    output.write(codec ? await (await import("./codecs.ts")).compress(codec, bytesOf(data)) : bytesOf(data));
+    if (codec) await (await import("./codecs.ts")).writeEncoded(codec, bytesOf(data), output);
+    else output.write(bytesOf(data));
     await output.finish();
   }
   return null;
