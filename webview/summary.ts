@@ -19,7 +19,7 @@ export function summaryElement(view: SummaryView, host: Host, previewsAtOnce = f
           ${canPreview && chooser(blocks)}
         </header>
         <div class="body">
-          <dl>${facts.filter(([, value]) => value !== "").map(([label, value]) => markup`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
+          <dl>${facts.filter(([, value]) => value !== "").map(([label, value]) => markup`<div><dt>${label}</dt><dd>${fact(label, value)}</dd></div>`)}</dl>
           ${grid && markup`<div class="picture${canPreview && " clickable"}">${gridDrawing(grid)}</div>`}
         </div>
         ${columns.length > 0 && markup`<ul class="columns" tabindex="0" aria-label="Columns">${columns.map(column)}</ul>`}
@@ -32,6 +32,14 @@ export function summaryElement(view: SummaryView, host: Host, previewsAtOnce = f
     if (previewsAtOnce) preview(0);
   }
   return element;
+}
+
+/** Only a cluster's dashboard is a link. Any other address came from the user's data, and stays text. */
+function fact(label: string, value: string): Markup {
+  const isLink = label === "dashboard" && /^https?:\/\//.test(value);
+  return isLink
+    ? markup`<a class="link" href="${value}" target="_blank" rel="noreferrer">${value}</a>`
+    : markup`${value}`;
 }
 
 function chooser({ noun, count }: NonNullable<SummaryView["blocks"]>): Markup {
@@ -68,7 +76,7 @@ function offerPreviews(
   };
   const previewTyped = (): void => preview(Number(input.value));
   input.addEventListener("change", previewTyped);
-  partOf(element, ".link").addEventListener("click", previewTyped);
+  partOf(element, "button.link").addEventListener("click", previewTyped);
   picture?.addEventListener("click", ({ target, clientX, clientY }) => {
     const face = (target as Element).closest<SVGGElement>("[data-face]");
     if (!face || !grid) return;
