@@ -70,7 +70,7 @@ def dask_job(paths: list[str]) -> Any:
     return groups.agg({"revenue": "sum"}).nlargest(10, "revenue").compute()
 
 
-def polars_job(paths: list[str], engine: str) -> Any:
+def polars_job(paths: list[str], engine: Any) -> Any:
     import polars as pl
 
     lines, orders, customers, parts = map(pl.scan_parquet, paths)

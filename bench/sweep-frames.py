@@ -68,7 +68,7 @@ def make_table(size: int) -> pa.Table:
 
 def methods(prefix: str, target: Callable[[], Any], calls: list[Any]) -> Operations:
     def run(name: str, *args: Any) -> Any:
-        member = getattr(target(), re.sub("[A-Z]", lambda letter: f"_{letter[0].lower()}", name))
+        member = getattr(target(), re.sub("(?=[A-Z])", "_", name).lower())
         return member if dask.is_dask_collection(member) else member(*args)
 
     listed = ([call] if isinstance(call, str) else call for call in calls)
@@ -275,14 +275,15 @@ def operations(size: int, folder: str) -> Operations:
 
 def digest(result: Any, name: str) -> list[float]:
     """See sweep-frames.ts. Dask's quantiles are approximate, its shuffle loses the order of a group's rows, and its
-    `nunique` drops the group of missing keys. Those answers are not compared, nor are random ones."""
-    if re.search(r"describe|sample|timeseries|by \w+\.(rolling|ffill|shift|nunique)", name):
+    `nunique` drops the group of missing keys. Those answers are not compared, nor are random ones, or floats
+    and times as text, which are spelled differently."""
+    if re.search(r"describe|sample|timeseries|x to string|(time|zoned).astype|by \w+\.(rolling|ffill|shift|nunique)", name):
         return []
     if isinstance(result, db.Bag):
         return [result.count().compute()]
     value = result.compute() if dask.is_dask_collection(result) else result
     if not isinstance(value, pd.Series | pd.DataFrame):
-        return [value] if isinstance(value, int | float | np.number) else []
+        return [float(value)] if isinstance(value, int | float | np.number) else []
 
     def total(values: pd.Series) -> float:
         if values.dtype.kind in "iufb":
