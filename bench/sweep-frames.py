@@ -277,7 +277,8 @@ def digest(result: Any, name: str) -> list[float]:
     """See sweep-frames.ts. Dask's quantiles are approximate, its shuffle loses the order of a group's rows, and its
     `nunique` drops the group of missing keys. Those answers are not compared, nor are random ones, or floats
     and times as text, which are spelled differently."""
-    if re.search(r"describe|sample|timeseries|x to string|(time|zoned).astype|by \w+\.(rolling|ffill|shift|nunique)", name):
+    unlike = r"describe|sample|timeseries|x to string|(time|zoned).astype|by \w+\.(rolling|ffill|shift|nunique)"
+    if re.search(unlike, name):
         return []
     if isinstance(result, db.Bag):
         return [result.count().compute()]
