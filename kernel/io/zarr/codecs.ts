@@ -1,18 +1,15 @@
 // The codecs from bytes to bytes. This file is loaded on first use.
 //
 // They replace zarrita's own, which set no limit on expansion, skip checksums, and cannot encode gzip.
-import { gunzipSync, gzipSync, inflateSync, type ZlibOptions } from "node:zlib";
+import { deflateSync, gunzipSync, gzipSync, inflateSync, type ZlibOptions } from "node:zlib";
 import { registry } from "zarrita";
 import { bytesOf } from "../../base/bytes.ts";
 import type { Eventually } from "../../base/eventually.ts";
-import { KIB, MIB } from "../../base/sizes.ts";
+import { KIB } from "../../base/sizes.ts";
 import { type Shape, sizeOf } from "../../values/shape.ts";
 import { storedSize, type StoredType } from "../arrays/items.ts";
 import { crc32c } from "../codecs/machine.ts";
 import { damaged } from "../damage.ts";
-import type { Output } from "../output.ts";
-import { compress } from "../parquet/compress.ts";
-import { Engine } from "../parquet/engine.ts";
 import type { JsonObject } from "./json.ts";
 import type { Codec } from "./metadata.ts";
 
@@ -79,14 +76,9 @@ export function registerDecoders(): void {
 }
 
 /** @param codec As Zarr 2 configures it. */
-export async function writeEncoded({ name, configuration }: Codec, bytes: Uint8Array, output: Output): Promise<void> {
-  if (name === "zstd") {
-    // numcodecs takes its input a byte at a time, which costs about as much as compressing it.
-    using engine = new Engine();
-    output.write(compress(engine, name, [bytes]));
-  } else if (name === "gzip") {
-    output.write(gzipSync(bytes, { level: configuration.level as number, chunkSize: MIB }));
-  } else {
-    output.write(await (await fromLibrary(name, configuration)).encode(bytes));
-  }
+export async function compress({ name, configuration }: Codec, bytes: Uint8Array): Promise<Uint8Array> {
+  const level = configuration.level as number;
+  if (name === "gzip") return gzipSync(bytes, { level });
+  if (name === "zlib") return deflateSync(bytes, { level });
+  return (await fromLibrary(name, configuration)).encode(bytes);
 }

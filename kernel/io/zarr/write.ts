@@ -129,8 +129,7 @@ export const WRITE_ZARR = defineOperation<Written & { staging: Staging }, Box>("
     if (!isOneChunk)
       copyOverlap(block, { data, box: { start: selection.map(({ start }) => start), shape: chunkShape } });
     using output = createOutput(staging, chunkKey(KEYS[format], cell));
-    if (codec) await (await import("./codecs.ts")).writeEncoded(codec, bytesOf(data), output);
-    else output.write(bytesOf(data));
+    output.write(codec ? await (await import("./codecs.ts")).compress(codec, bytesOf(data)) : bytesOf(data));
     await output.finish();
   }
   return null;
