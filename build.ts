@@ -156,6 +156,8 @@ function copyTypings(): Promise<void> {
 function copyParquetTypings(): void {
   const typings = require.resolve("parquet-wasm/node").replace(/\.js$/, ".d.ts");
   cpSync(typings, "dist/node_modules/parquet-wasm/node/index.d.ts");
+  // An ES module finds no `index` by itself.
+  writeFileSync("dist/node_modules/parquet-wasm/package.json", '{ "exports": { "./node": "./node/index.js" } }\n');
 }
 
 /** The renderer fetches the layout worker only when a graph is shown. */

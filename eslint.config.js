@@ -32,7 +32,7 @@ const kernelRows = ROWS.flatMap((row, depth) =>
 );
 
 export default defineConfig(
-  { ignores: ["dist", ".cache", ".vscode-test"] },
+  { ignores: ["dist", ".cache", ".vscode-test", "test/install/consumer/*.?js"] },
   js.configs.recommended,
   ts.configs.strict,
   {
