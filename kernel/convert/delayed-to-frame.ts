@@ -5,7 +5,7 @@ import { pickColumns } from "../frame/partition.ts";
 import { framePasses } from "../frame/rules/passes.ts";
 import { hasKnownColumns, pickFields, positionsOf } from "../frame/schema.ts";
 import { type Layer, type Read, taskLayer } from "../graph/layer.ts";
-import { defineOperation } from "../graph/operation.ts";
+import { defineOperation, type Operation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
 import type { Expr, Guess, Pass } from "../plan/expr.ts";
 import type { Stage } from "../plan/stage.ts";
@@ -16,9 +16,12 @@ interface Params {
   readonly picked: readonly number[] | undefined;
 }
 
-export const FROM_VALUE = defineOperation<Params>("frame.from-value", ({ params: { taking, picked }, inputs }) =>
-  Stream.of(takeReturned(inputs[0], taking).map((batch) => (picked ? pickColumns(batch, picked) : batch))),
-);
+export const FROM_VALUE: Operation<Params, undefined> = {
+  ...defineOperation<Params>("frame.from-value", ({ params: { taking, picked }, inputs }) =>
+    Stream.of(takeReturned(inputs[0], taking).map((batch) => (picked ? pickColumns(batch, picked) : batch))),
+  ),
+  borrowsValues: true,
+};
 
 /** A partition from each delayed value. */
 export class FromDelayed extends FrameExpr {

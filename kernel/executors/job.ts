@@ -59,7 +59,9 @@ export function runTask(
 ): Eventually<Stored> {
   const writer = new TreeWriter(lender, stored);
   const workspace = (bytes: number): Uint8Array => writer.workspace(bytes);
-  const loaded = stored.map((input) => load(input, lender?.slabs ?? NO_SLABS, workspace));
+  const loaded = stored.map((input) =>
+    load(input, lender?.slabs ?? NO_SLABS, workspace, steps[0].operation.borrowsValues),
+  );
   const runFrom = (at: number, inputs: readonly unknown[]): Eventually<Stored> => {
     const { operation, params, arg, user } = steps[at];
     const next = (value: unknown): Eventually<Stored> =>

@@ -9,7 +9,7 @@ import type { Region, Slabs } from "../memory/slab.ts";
 import { privateWorkspace, TreeReader, type Workspace } from "../memory/tree.ts";
 import type { TreeWriter } from "../memory/tree-writer.ts";
 import type { Stored } from "../scheduler/block.ts";
-import { copyResult, packResult, unpackResult } from "../shipping/results.ts";
+import { copyResult, FOR_STORING, packResult, unpackResult } from "../shipping/results.ts";
 
 export const NO_REGIONS: readonly Region[] = [];
 
@@ -24,7 +24,7 @@ export type Store = (value: unknown, returns: Operation["returns"], writer: Tree
 export const storeOnWorker: Store = (value, returns, writer) =>
   returns === "block"
     ? andThen(storeBlock(value, writer, checkStop), (stored) => withListsPacked(stored, writer))
-    : written("user value", writer.write(packResult(value), false), writer);
+    : written("user value", writer.write(packResult(value, FOR_STORING), false), writer);
 
 /** @param checkAlive Throws if the memory may no longer be written to. */
 export function storeHere(checkAlive: () => void): Store {
@@ -102,11 +102,16 @@ export function selfContained(stored: Stored, slabs: Slabs): Stored {
 }
 
 /** @param workspace Where a spilled block is read to. A spilled stream is read a part at a time. */
-export function load({ form, tree, regions }: Stored, slabs: Slabs, workspace: Workspace): Eventually<unknown> {
+export function load(
+  { form, tree, regions }: Stored,
+  slabs: Slabs,
+  workspace: Workspace,
+  borrows = false,
+): Eventually<unknown> {
   if (form === "live") return copyResult(tree);
   if (form === "stream") return loadStream(tree, () => new TreeReader(regions, slabs), workspace);
   const value = regions.length === 0 ? tree : new TreeReader(regions, slabs).read(tree, workspace);
-  return form === "user value" ? unpackResult(value) : value;
+  return form === "user value" ? unpackResult(value, borrows) : value;
 }
 
 function loadStream(list: unknown, newReader: () => TreeReader, workspace: Workspace): Stream<unknown> {

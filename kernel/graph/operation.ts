@@ -23,6 +23,8 @@ export interface Operation<Params = never, Arg = never> {
    * trees. It is copied into the block store at once. A user's value may be anything that can travel.
    */
   readonly returns: "block" | "user value";
+  /** Whether it borrows the typed arrays of users' values, as it does built-in blocks, and so needs no copies. */
+  readonly borrowsValues?: boolean;
   run(call: Call<Params, Arg>): Eventually<unknown>;
 }
 

@@ -23,6 +23,9 @@ export const FOR_RESULTS: Policy = {
     typeof value === "function" && isCopy(value) ? describeCopy(value, packer) : describeCode(value, packer),
 };
 
+/** For a result that is written to the block store before anything else runs. */
+export const FOR_STORING: Policy = { ...FOR_RESULTS, copies: () => false };
+
 const keep = (value: unknown): Entry => ({ kind: "itself", value });
 
 const WITHIN_THREAD: Policy = {
@@ -39,14 +42,14 @@ function describeCopy(copy: WeakKey, packer: Packer): Entry {
 }
 
 /** Gives a tree of plain objects, arrays, primitives and typed arrays. A primitive is its own packed form. */
-export function packResult(value: unknown): unknown {
-  return isObject(value) || typeof value === "symbol" ? new Packer(FOR_RESULTS).pack(value).packed : value;
+export function packResult(value: unknown, policy = FOR_RESULTS): unknown {
+  return isObject(value) || typeof value === "symbol" ? new Packer(policy).pack(value).packed : value;
 }
 
-/** Gives a copy that owns its memory. It waits only if a module must be loaded first. */
-export function unpackResult(packed: unknown): Eventually<unknown> {
+/** Gives a copy that owns its memory, unless it `borrows`. It waits only if a module must be loaded first. */
+export function unpackResult(packed: unknown, borrows = false): Eventually<unknown> {
   if (!isObject(packed)) return packed;
-  return andThen(loadModules((packed as Packed).modules), () => new Reviver(packed as Packed).revive());
+  return andThen(loadModules((packed as Packed).modules), () => new Reviver(packed as Packed, { borrows }).revive());
 }
 
 /** Copies the data in a value. Functions, prototypes and whatever cannot be copied stay the originals. */

@@ -1,4 +1,5 @@
 // Makes values from entries. Each is first created empty and later filled, so cycles work and depth costs no stack.
+import { arrayClass } from "../memory/tree.ts";
 import { builtInClass, ownCopy } from "./data.ts";
 import type { AnyFunction, Entry, FunctionEntry, Packed, Properties, Slot, Variable } from "./format.ts";
 import { isReference } from "./format.ts";
@@ -8,6 +9,8 @@ import { importFrom, requireFrom } from "./scripts.ts";
 import { Variables } from "./variables.ts";
 
 export interface Surroundings {
+  /** Whether typed arrays may be views of the entries' memory. */
+  readonly borrows?: boolean;
   /** Finds an entry of a crate. */
   readonly crated?: (index: number, crate: number) => unknown;
   /** Given for code that a computation's tasks share. It takes over the entries' memory, and makes its classes anew. */
@@ -74,6 +77,11 @@ export class Reviver {
       case "bytes":
         return this.surroundings.shared ? entry.bytes.buffer : ownCopy(entry.bytes);
       case "view": {
+        const source = this.surroundings.borrows && isReference(entry.buffer) && this.packed.entries[entry.buffer[0]];
+        if (source && source.kind === "bytes" && entry.type.endsWith("Array") && source.bytes.byteOffset % 8 === 0) {
+          const [Class, { bytes }] = [arrayClass(entry.type), source];
+          return new Class(bytes.buffer, bytes.byteOffset, bytes.length / Class.BYTES_PER_ELEMENT);
+        }
         const buffer = this.value(entry.buffer) as ArrayBuffer;
         return entry.type === "Buffer" ? Buffer.from(buffer) : new (builtInClass(entry.type))(buffer);
       }
