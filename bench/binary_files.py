@@ -111,10 +111,11 @@ def read_table(source: Any, columns: list[str] | None = None) -> pa.Table:
     return open_file(source, columns).read_all()
 
 
-def write_table(table: pa.Table, path: str, compression: str) -> None:
+def write_table(table: pa.Table, path: str, compression: str) -> str:
     options = pa.ipc.IpcWriteOptions(compression=None if compression == "uncompressed" else compression)
     with pa.ipc.new_file(path, table.schema, options=options) as writer:
         writer.write_table(table, max_chunksize=2**16)
+    return path
 
 
 def group_table(table: pa.Table) -> pa.Table:

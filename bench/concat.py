@@ -35,7 +35,8 @@ def best_time(frame: pd.DataFrame, copies: int, repeats: int) -> dict[str, float
     cluster = Cluster(initialize_head=True, head_node_args=node | sizes)
     try:
         ray.init(address=cluster.address, _node_ip_address="127.0.0.1", log_to_driver=False)
-        shared, give_back = ray.put(frame), ray.remote(lambda given: given)
+        shared = ray.put(frame)
+        give_back: Any = ray.remote(lambda given: given)
         times = []
         for _ in range(repeats):
             start = time.perf_counter()

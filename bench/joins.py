@@ -1,4 +1,4 @@
-"""The join and sort workloads on the peers, and their tables: joins.py ROWS LAYOUT FOLDER writes those. See joins.ts."""
+"""The workloads of joins.ts on the peers, and their tables: joins.py ROWS LAYOUT FOLDER writes those."""
 
 import os
 import sys

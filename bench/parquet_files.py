@@ -66,7 +66,7 @@ def read_ways(peer: str, name: str, table: str, connection: Any) -> Iterator[Run
     elif peer == "Polars":
         import polars as pl
 
-        def polars_run(engine: str) -> Any:
+        def polars_run(engine: Any) -> Any:
             frame = pl.scan_parquet(path)
             if query:
                 return queries.polars_query(query, frame).collect(engine=engine)

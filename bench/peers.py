@@ -67,7 +67,7 @@ def dask_ways(name: str, group: str, path: str, engine: str = "c") -> Iterator[R
 def polars_ways(name: str, group: str, path: str) -> Iterator[Run]:
     import polars as pl
 
-    read = {"csv": pl.scan_csv, "parquet": pl.scan_parquet, "groupby": joins.polars_table}[group]
+    read: Any = {"csv": pl.scan_csv, "parquet": pl.scan_parquet, "groupby": joins.polars_table}[group]
     read(path)
 
     def run(engine: str) -> Any:

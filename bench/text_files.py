@@ -101,8 +101,11 @@ def read_ways(peer: str, path: str, columns: list[str] | None, connection: Any) 
         yield lambda: connection.execute(f"CREATE OR REPLACE TABLE result AS {select}", {"path": path})
         yield lambda: connection.execute(select, {"path": path}).to_arrow_table()
     elif peer == "Polars":
-        for engine in ("streaming", "in-memory"):
-            yield lambda engine=engine: polars_reader(path, columns).collect(engine=engine)
+
+        def collect(engine: str) -> Any:
+            return polars_reader(path, columns).collect(engine=engine)
+
+        yield from (partial(collect, engine) for engine in ("streaming", "in-memory"))
     else:
         yield lambda: dask_reader(path, columns).persist()
 

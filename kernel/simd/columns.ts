@@ -1,8 +1,8 @@
 // The exports of `assembly/columns.wasm.ts`, which documents each. Every number is an address or a count.
 import { type Machine, machineLender } from "./machine.ts";
 
-/** The rows of one call. A column of them fits the second-level cache, and the calls cost next to nothing. */
-export const SPAN = 16_384;
+/** The rows of one call. With so many, a large table stays in the cache through a pass, and calls cost next to nothing. */
+export const SPAN = 65_536;
 
 /** The types that group states and sort keys have. */
 export type WideType = "int64" | "uint64" | "float64";

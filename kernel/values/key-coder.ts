@@ -9,6 +9,7 @@ import { type DataType, storageType } from "./types.ts";
 
 /** A key is 16 bytes, and an id 4. */
 const TUPLE_SIZE = 4;
+const FEW_KEYS = 16;
 
 /** Copying in a dictionary with more entries than this would cost more than spelling the rows out. */
 const MOST_ENTRIES_A_ROW = 16;
@@ -24,10 +25,11 @@ class Table {
 
   constructor(
     readonly machine: ColumnMachine,
+    span: number,
     expected: number,
   ) {
     this.address = machine.exports.newKeyTable(expected);
-    this.ids = machine.alloc(4 * SPAN);
+    this.ids = machine.alloc(4 * span);
   }
 }
 
@@ -72,8 +74,8 @@ class TupleTable extends Table {
   readonly #parts: number;
   readonly #partCount: number;
 
-  constructor(machine: ColumnMachine, parts: readonly Table[], expected: number) {
-    super(machine, expected);
+  constructor(machine: ColumnMachine, parts: readonly Table[], span: number, expected: number) {
+    super(machine, span, expected);
     this.#partCount = parts.length;
     this.#parts = machine.alloc(8 * parts.length);
     machine.write(this.#parts, Uint32Array.from(parts.flatMap((part) => [part.ids, part.address])));
@@ -89,14 +91,25 @@ export class KeyCoder {
   readonly #tuples: TupleTable[] = [];
   readonly #last: Table;
   readonly #staging: Staging;
+  readonly #span: number;
 
   /** @param expected About how many distinct keys there will be, if that is known. */
   constructor(machine: ColumnMachine, keyCount: number, expected = 0) {
     this.#staging = new Staging(machine);
-    this.#columns = Array.from({ length: keyCount }, () => new ColumnTable(machine, keyCount === 1 ? expected : 0));
+    // Every key column has room for the ids of a span.
+    this.#span = keyCount <= FEW_KEYS ? SPAN : SPAN / 64;
+    this.#columns = Array.from(
+      { length: keyCount },
+      () => new ColumnTable(machine, this.#span, keyCount === 1 ? expected : 0),
+    );
     let tables: Table[] = this.#columns;
     while (tables.length > 1) {
-      const tuples = new TupleTable(machine, tables.slice(0, TUPLE_SIZE), tables.length <= TUPLE_SIZE ? expected : 0);
+      const tuples = new TupleTable(
+        machine,
+        tables.slice(0, TUPLE_SIZE),
+        this.#span,
+        tables.length <= TUPLE_SIZE ? expected : 0,
+      );
       this.#tuples.push(tuples);
       tables = [tuples, ...tables.slice(TUPLE_SIZE)];
     }
@@ -116,8 +129,8 @@ export class KeyCoder {
   /** Codes the rows a span at a time. `visit` gets the address of the span's int32 ids. */
   code(keys: readonly Column[], visit: (ids: number, start: number, count: number) => void): void {
     const columns = keys.map(asKey);
-    for (let start = 0; start < keys[0].length; start += SPAN) {
-      const count = Math.min(SPAN, keys[0].length - start);
+    for (let start = 0; start < keys[0].length; start += this.#span) {
+      const count = Math.min(this.#span, keys[0].length - start);
       this.#columns.forEach((table, at) => table.code(columns[at], start, count, this.#staging));
       for (const table of this.#tuples) table.code(count);
       visit(this.#last.ids, start, count);

@@ -1,6 +1,6 @@
 // Primitives that only frames need: coding keys, folding by group and comparing text.
 export { alloc, reset } from "./heap";
-export { countKeys, newKeyTable, sealKeyTable } from "./columns/key-table";
+export { countKeys, newKeyTable } from "./columns/key-table";
 export * from "./columns/code-keys";
 export * from "./columns/contest";
 export { fillMissing, listFirstRows } from "./columns/ids";

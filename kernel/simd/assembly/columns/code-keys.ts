@@ -4,7 +4,7 @@
 // it are hashed, so the index may cover any range, or none, without changing an id.
 import { alloc } from "../heap";
 import { ABSENT, KeyTable, LONG_TEXT, lookUp, MISSING, TILE, WANTED } from "./key-table";
-import { fillMissing, listNegative } from "./ids";
+import { fillMissing, listMissing, listNegative } from "./ids";
 import { int32At, isMissing } from "./layout";
 
 /** In the order of `KEY_KINDS` in columns.ts. */
@@ -17,6 +17,8 @@ const enum Kind {
 }
 
 const WIDEST_INDEX_BITS: i32 = 21;
+/** An index of all the keys may have this many slots for each. */
+const SPARSEST_WHOLE_INDEX: u64 = 32;
 
 /** The rows that missed the direct index, and their ids. */
 const ROWS = memory.data(TILE * 4 + 4, 16);
@@ -70,6 +72,27 @@ export function codeTuples(table: KeyTable, parts: usize, partCount: i32, length
   for (let start = 0; start < length; start += TILE) {
     codeTileOfTuples(table, parts, partCount, start, min(TILE, length - start), ids + (start << 2));
   }
+}
+
+/** From now on, a new key's id is ABSENT. Integers that are close together are then never hashed again. */
+export function sealKeyTable(table: KeyTable): void {
+  table.isSealed = true;
+  if (!table.hasIntegers) return;
+  let least = i64.MAX_VALUE;
+  let most = i64.MIN_VALUE;
+  for (let key = table.keys; key < table.keys + (table.count << 4); key += 16) {
+    if (load<u8>(key, 15) == MISSING) continue;
+    least = min(least, load<i64>(key));
+    most = max(most, load<i64>(key));
+  }
+  const widest = min(<u64>table.count * SPARSEST_WHOLE_INDEX + 65_536, (<u64>2) << WIDEST_INDEX_BITS);
+  if (least > most || <u64>(most - least) >= widest) return;
+  moveIndex(table, least, <i32>(most - least) + 1);
+  for (let id = 0; id < table.count; id++) {
+    const key = table.keys + (id << 4);
+    if (load<u8>(key, 15) != MISSING) store<i32>(table.cache + ((<usize>(load<i64>(key) - least)) << 2), id);
+  }
+  table.isIndexWhole = true;
 }
 
 function widthOf(parts: usize, part: i32): i32 {
@@ -129,8 +152,9 @@ function codeDictionary(
 
 function codeIntegers<T>(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): void {
   const misses = readIndex<T>(table, values, validity, count, ids);
+  table.hasIntegers = true;
   table.cacheDebt = max(table.cacheDebt - count, 0);
-  if (misses > count >> 3 && table.cacheDebt == 0) aimIndex<T>(table, values, validity, count);
+  if (misses > count >> 3 && table.cacheDebt == 0 && !table.isIndexWhole) aimIndex<T>(table, values, validity, count);
   for (let at = 0; at < misses; at++) wantWord(at, wordAt<T>(values, int32At(ROWS, at)));
   settleMisses<T>(table, values, validity, misses, ids);
 }
@@ -181,6 +205,7 @@ function readIndex<T>(table: KeyTable, values: usize, validity: usize, count: i3
     store<i32>(ids + (row << 2), id);
     union |= id;
   } while (++row < count);
+  if (table.isIndexWhole) return validity == 0 ? 0 : listMissing(validity, count, ROWS);
   if (validity != 0) fillMissing(ids, validity, false, count, ABSENT, ids);
   else if (union >= 0) return 0;
   return listNegative(ids, count, ROWS);

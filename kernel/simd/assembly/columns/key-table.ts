@@ -40,6 +40,9 @@ export class KeyTable {
   cacheRoom: i32;
   /** Rows to go before the index may move again. */
   cacheDebt: i32;
+  /** Whether the keys are integers, and whether the index has every one that there will be. */
+  hasIntegers: bool;
+  isIndexWhole: bool;
   /** For tuples: the width of each id in the index's keys. */
   cacheLayout: i32;
 }
@@ -54,11 +57,6 @@ export function newKeyTable(expected: i32): KeyTable {
 
 export function countKeys(table: KeyTable): i32 {
   return table.count;
-}
-
-/** From now on, a new key's id is ABSENT. */
-export function sealKeyTable(table: KeyTable): void {
-  table.isSealed = true;
 }
 
 function isLong(key: usize): bool {
