@@ -1,32 +1,12 @@
-import { MIB } from "../base/sizes.ts";
 import type { Column } from "./column.ts";
 import { ColumnBuilder } from "./column-builder.ts";
+import { dictionarySize, joinDictionaries, keptDictionary, suitsDictionary } from "./dictionaries.ts";
 import { decodeDictionary } from "./take.ts";
 import type { DataType } from "./types.ts";
 
 const CODE: DataType = { kind: "int32" };
 
-/** A dictionary goes wherever a piece of its column does, so a larger one would cost more than it saves. */
-const LARGEST_DICTIONARY = MIB;
-
 const FEW_ENTRIES = 1024;
-
-/** Dictionaries are borrowed, like their batches. Builders share one copy of each, which is then stored once. */
-const copies = new WeakMap<Column, Column>();
-
-function joined(dictionaries: readonly Column[]): Column {
-  const builder = new ColumnBuilder(dictionaries[0].type);
-  for (const dictionary of dictionaries) builder.append(dictionary);
-  return builder.finish();
-}
-
-function sizeOf({ length, values }: Column): number {
-  return values.length + 4 * length;
-}
-
-export function suitsDictionary(text: Column): boolean {
-  return sizeOf(text) <= LARGEST_DICTIONARY;
-}
 
 /** Builds a text column that stays coded for as long as all its rows come so. Dictionaries are put end to end. */
 export class CodedBuilder {
@@ -68,18 +48,17 @@ export class CodedBuilder {
 
   /** A further dictionary is copied again whenever the column is finished, so it must not outweigh the rows. */
   #canTake(dictionary: Column, rows: number): boolean {
-    if (this.#bases.has(copies.get(dictionary) as Column)) return true;
     if (!suitsDictionary(dictionary)) return false;
+    if (this.#bases.has(keptDictionary(dictionary))) return true;
     return (
       this.#bases.size === 0 || this.#entries + dictionary.length <= Math.max(FEW_ENTRIES, this.#codes.length + rows)
     );
   }
 
   #baseOf(dictionary: Column): number {
-    if (!copies.has(dictionary)) copies.set(dictionary, joined([dictionary]));
-    const copy = copies.get(dictionary) as Column;
+    const copy = keptDictionary(dictionary);
     if (!this.#bases.has(copy)) {
-      if (this.#bases.size > 0) this.#addedBytes += sizeOf(copy);
+      if (this.#bases.size > 0) this.#addedBytes += dictionarySize(copy);
       this.#bases.set(copy, this.#entries);
       this.#entries += copy.length;
     }
@@ -88,7 +67,7 @@ export class CodedBuilder {
 
   #coded(): Column {
     const dictionaries = [...this.#bases.keys()];
-    const dictionary = dictionaries.length === 1 ? dictionaries[0] : joined(dictionaries);
+    const dictionary = dictionaries.length === 1 ? dictionaries[0] : joinDictionaries(dictionaries);
     return { ...this.#codes.finish(), type: this.#type, dictionary };
   }
 

@@ -4,7 +4,7 @@ import { andThen, type Eventually, type Steps, wait } from "../../base/eventuall
 import { type HeldLayer, type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
 import type { Operation } from "../../graph/operation.ts";
 import type { Stage } from "../../plan/stage.ts";
-import { suitsDictionary } from "../../values/coded-builder.ts";
+import { suitsDictionary } from "../../values/dictionaries.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { BatchBuilder, copyBatches } from "../../values/concat.ts";
 import { rowRange } from "../../values/take.ts";

@@ -4,6 +4,7 @@ import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
 import type { Batch, Column } from "../../values/column.ts";
+import { keptDictionary, suitsDictionary } from "../../values/dictionaries.ts";
 import { TextCoder } from "../../values/text-coder.ts";
 import type { DataType } from "../../values/types.ts";
 import type { FrameExpr } from "../frame-expr.ts";
@@ -24,8 +25,11 @@ function withTextCoded(rows: Partition, types: readonly DataType[]): Partition {
   return new Stream<Batch>((sink) =>
     withResource(borrowColumnMachine(), (machine) => {
       const coders: TextCoder[] = [];
-      const code = (column: Column, at: number): Column =>
-        types[at].kind === "string" ? (coders[at] ??= new TextCoder(machine)).code(column) : column;
+      const code = (column: Column, at: number): Column => {
+        const { dictionary } = column;
+        if (dictionary && suitsDictionary(dictionary)) return { ...column, dictionary: keptDictionary(dictionary) };
+        return types[at].kind === "string" ? (coders[at] ??= new TextCoder(machine)).code(column) : column;
+      };
       return rows.drain(({ length, columns }) =>
         sink({ length, columns: length < FEWEST_CODED_ROWS ? columns : columns.map(code) }),
       );
