@@ -53,8 +53,8 @@ def dask_query(name: str, table: Any) -> Any:
 
         return table.map_partitions(two_largest).repartition(npartitions=1).map_partitions(two_largest)
     # Sums of products are far faster in Dask than its own corr by group.
-    x, y = table.v1, table.v2
-    sums = groups(table.assign(n=1, xx=x * x, yy=y * y, xy=x * y)).sum()
+    x, y = table.v1.astype(float), table.v2.astype(float)
+    sums = groups(table.assign(n=1, v1=x, v2=y, xx=x * x, yy=y * y, xy=x * y)).sum()
     xy, xx, yy = sums.n * sums.xy - sums.v1 * sums.v2, sums.n * sums.xx - sums.v1**2, sums.n * sums.yy - sums.v2**2
     return (xy**2 / (xx * yy)).to_frame("r2")
 

@@ -96,6 +96,7 @@ export function locateRows(
 ): void {
   for (let at = 0; at < borderCount; at++) store<u64>(borderWords + (at << 3), leadingWord(columnAt(borders, 0), at));
   store<u64>(borderWords + (borderCount << 3), u64.MAX_VALUE);
+  const isOneWord = columnCount == 1 && columnAt(columns, 0).kind != Kind.Text;
   for (let row = 0; row < count; row++) {
     const word = inline.always(leadingWord(columnAt(columns, 0), row));
     let low = 0;
@@ -107,7 +108,8 @@ export function locateRows(
     for (let high = borderCount; low < high && load<u64>(borderWords + (low << 3)) == word;) {
       const middle = (low + high) >> 1;
       const isPast = load<u64>(borderWords + (middle << 3)) > word;
-      const order = isPast ? -1 : compareRows(columns, row, borders, middle, columnCount);
+      const isTied = isOneWord && word != u64.MAX_VALUE;
+      const order = isPast ? -1 : isTied ? 0 : compareRows(columns, row, borders, middle, columnCount);
       if (order > 0) low = middle + 1;
       else high = middle;
       isEqual |= i32(order == 0);
