@@ -48,8 +48,11 @@ export default defineConfig(
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", varsIgnorePattern: "^_" }] } },
   // A cell's last expression is its output.
   { files: ["**/*.dask.ts"], rules: { "@typescript-eslint/no-unused-expressions": "off" } },
-  // AssemblyScript's number literals are exact to 64 bits.
-  { files: ["**/assembly/**"], rules: { "no-loss-of-precision": "off" } },
+  // AssemblyScript's number literals are exact to 64 bits, and TypeScript allows its `@inline` only in a class.
+  {
+    files: ["**/assembly/**"],
+    rules: { "no-loss-of-precision": "off", "@typescript-eslint/no-extraneous-class": "off" },
+  },
   // These classes get methods from a table, and an interface of the same name declares them.
   {
     files: ["kernel/api/**"],
