@@ -45,12 +45,15 @@ export const CONTEND = defineOperation<ContestParams>("frame.contend", ({ params
   return new Stream<Batch>((sink) => {
     let contest = begin();
     return withResource({ [Symbol.dispose]: () => contest[Symbol.dispose]() }, () => {
-      let wantsMore = true;
+      let [wantsMore, pays, entered] = [true, true, 0];
       const drained = rows.drain((batch) => {
         checkStop();
+        if (!pays) return (wantsMore = sink(batch));
         wantsMore = batch.length === 0 || contest.enter(batch, sink);
+        entered += batch.length;
         if (!wantsMore || contest.byteLength < room) return wantsMore;
         wantsMore = contest.finish(sink);
+        [pays, entered] = [contest.places < entered, 0];
         contest[Symbol.dispose]();
         contest = begin();
         return wantsMore;
@@ -74,6 +77,11 @@ abstract class Contest implements Disposable {
 
   get byteLength(): number {
     return this.coder.count * this.params.keys.length * KEY_BYTES;
+  }
+
+  /** Once there are more of these than rows, a contest drops too few to pay. */
+  get places(): number {
+    return this.coder.count * this.params.count;
   }
 
   abstract enter(batch: Batch, sink: Sink<Batch>): boolean;

@@ -19,6 +19,10 @@ export const HASHED_BUCKETS = 128;
 /** The bucket after those. It has the states of a task whose table never filled, whatever their keys. */
 export const UNDEALT = HASHED_BUCKETS;
 
+/** If nearly all of so many rows begin a group, the groups will not fit in a table. */
+const TRIAL_ROWS = 131_072;
+const HOPELESS_SHARE = 0.9;
+
 type Put = (bucket: number, part: Part) => void;
 
 interface FoldParams {
@@ -133,7 +137,8 @@ class Folder implements Disposable {
     const { spec, feed, room } = this.params;
     groups.add({ feed, isFolded: false, batch });
     this.#rowsFolded += batch.length;
-    if (groups.byteLength < room) return true;
+    const isHopeless = this.#rowsFolded >= TRIAL_ROWS && groups.count > HOPELESS_SHARE * this.#rowsFolded;
+    if (groups.byteLength < room && !isHopeless) return true;
     this.#hasDealt = spec.keys.length > 0;
     this.#giveStates(groups);
     const pays = !this.#hasDealt || 2 * groups.count < this.#rowsFolded;

@@ -16,9 +16,11 @@ const enum Kind {
   Dictionary,
 }
 
-const WIDEST_INDEX_BITS: i32 = 21;
-/** An index of all the keys may have this many slots for each. */
-const SPARSEST_WHOLE_INDEX: u64 = 32;
+const WIDEST_TUPLE_BITS: i32 = 21;
+/** The slots of an index of integers: those that any may have, more for each key so far, and the most. */
+const FREE_SLOTS: u64 = 1 << 17;
+const SLOTS_A_KEY: u64 = 16;
+const MOST_SLOTS: u64 = 1 << 22;
 
 /** The rows that missed the direct index, and their ids. */
 const ROWS = memory.data(TILE * 4 + 4, 16);
@@ -67,7 +69,7 @@ export function codeTuples(table: KeyTable, parts: usize, partCount: i32, length
     layout = (layout << 6) | widthOf(parts, part);
   }
   // The widths only grow, so the index is cleared a few times at most.
-  if (layout != table.cacheLayout) moveIndex(table, 0, bits <= WIDEST_INDEX_BITS ? 1 << bits : 0);
+  if (layout != table.cacheLayout) moveIndex(table, 0, bits <= WIDEST_TUPLE_BITS ? 1 << bits : 0);
   table.cacheLayout = layout;
   for (let start = 0; start < length; start += TILE) {
     codeTileOfTuples(table, parts, partCount, start, min(TILE, length - start), ids + (start << 2));
@@ -85,8 +87,7 @@ export function sealKeyTable(table: KeyTable): void {
     least = min(least, load<i64>(key));
     most = max(most, load<i64>(key));
   }
-  const widest = min(<u64>table.count * SPARSEST_WHOLE_INDEX + 65_536, (<u64>2) << WIDEST_INDEX_BITS);
-  if (least > most || <u64>(most - least) >= widest) return;
+  if (least > most || <u64>(most - least) >= widestIndex(table)) return;
   moveIndex(table, least, <i32>(most - least) + 1);
   for (let id = 0; id < table.count; id++) {
     const key = table.keys + (id << 4);
@@ -172,10 +173,15 @@ function aimIndex<T>(table: KeyTable, values: usize, validity: usize, count: i32
   const range = <u64>(most - least);
   table.cacheDebt = 16 * TILE;
   if (least > most || (<u64>(least - table.cacheBase) < span && <u64>(most - table.cacheBase) < span)) return;
-  if (range >= (<u64>1) << (<u64>WIDEST_INDEX_BITS)) return;
+  if (range >= widestIndex(table)) return;
   const margin = ((<i32>range) >> 3) + 64;
   moveIndex(table, least - margin, <i32>range + 2 * margin);
   table.cacheDebt = table.cacheSpan >> 2;
+}
+
+/** Clearing an index for a few keys that lie far apart would cost more than hashing them. */
+function widestIndex(table: KeyTable): u64 {
+  return min(<u64>table.count * SLOTS_A_KEY + FREE_SLOTS, MOST_SLOTS);
 }
 
 function moveIndex(table: KeyTable, base: i64, span: i32): void {
