@@ -112,8 +112,8 @@ class ByArrival extends Contest {
 class ByRank extends Contest {
   /** Every row that had a place at some time. */
   readonly #entrants = BatchBuffer.borrow(this.params.types);
-  /** As assembly/columns/contest.ts describes them. */
-  readonly #places = new Records(this.machine);
+  /** The places of each group, as assembly/columns/contest.ts describes them. */
+  readonly #records = new Records(this.machine);
   readonly #staging = new Staging(this.machine);
   readonly #admitted = this.machine.alloc(4 * SPAN + 4);
 
@@ -122,12 +122,12 @@ class ByRank extends Contest {
     private readonly rank: Rank,
   ) {
     super(params);
-    for (let word = 0; word < 2 * params.count; word++) this.#places.declare("int64", -1n);
+    for (let word = 0; word < 2 * params.count; word++) this.#records.declare("int64", -1n);
   }
 
   override get byteLength(): number {
     const entrants = 2 * this.#entrants.byteLength + 4 * this.#entrants.length;
-    return super.byteLength + entrants + 3 * this.coder.count * this.#places.stride;
+    return super.byteLength + entrants + 3 * this.coder.count * this.#records.stride;
   }
 
   enter(batch: Batch): boolean {
@@ -135,13 +135,13 @@ class ByRank extends Contest {
     const kind = wideType(params.types[rank.position]);
     const ranks = castColumn(batch.columns[rank.position], { kind });
     coder.code(pickColumns(batch, params.keys).columns, (ids, start, count) => {
-      this.#places.reserve(coder.count);
+      this.#records.reserve(coder.count);
       const [words, validity] = [
         this.#staging.values(ranks, start, count),
         this.#staging.validity(ranks, start, count),
       ];
       machine.exports.rankValues(words, ORDER_KINDS.indexOf(kind), rank.ascending ? 0 : -1, validity, count);
-      const [places, entrant, rows] = [this.#places.addressOf(0), this.#entrants.length, this.#admitted];
+      const [places, entrant, rows] = [this.#records.addressOf(0), this.#entrants.length, this.#admitted];
       const admitted = machine.exports.admit(ids, words, validity, count, places, params.count, entrant, start, rows);
       this.#entrants.append(batch, machine.view("int32", rows, admitted) as Int32Array);
     });
@@ -149,15 +149,10 @@ class ByRank extends Contest {
   }
 
   finish(sink: Sink<Batch>): boolean {
-    const { machine, coder, params } = this;
+    const { machine } = this;
     const entrants = this.#entrants.finish();
     const rows = machine.alloc(4 * entrants.length);
-    const kept = machine.exports.listHolders(
-      this.#places.addressOf(0),
-      coder.count * params.count,
-      entrants.length,
-      rows,
-    );
+    const kept = machine.exports.listHolders(this.#records.addressOf(0), this.places, entrants.length, rows);
     return emitRows(entrants, machine.view("int32", rows, kept) as Int32Array, sink);
   }
 

@@ -70,15 +70,18 @@ function eachLongPart(inputs: readonly unknown[], visit: (part: Part) => void): 
   };
   eachPart(inputs, (part) => {
     if (part.feed !== run?.first.feed || part.isFolded !== run.first.isFolded) endRun();
-    const types = part.batch.columns.map(({ type }) => type);
-    const sink = (batch: Batch): boolean => {
-      visit({ ...part, batch });
-      return true;
-    };
-    run ??= { first: part, joiner: new BatchJoiner(types, DEALT_BATCH, sink) };
+    run ??= { first: part, joiner: joinerLike(part, visit) };
     run.joiner.add(part.batch);
   });
   endRun();
+}
+
+function joinerLike(first: Part, visit: (part: Part) => void): BatchJoiner {
+  const types = first.batch.columns.map(({ type }) => type);
+  return new BatchJoiner(types, DEALT_BATCH, (batch) => {
+    visit({ ...first, batch });
+    return true;
+  });
 }
 
 interface Dealing {
