@@ -2,6 +2,7 @@
 import { brotliDecompressSync, constants, gunzipSync, type ZlibOptions } from "node:zlib";
 import { DaskError } from "../../base/errors.ts";
 import type { Eventually } from "../../base/eventually.ts";
+import { decodeZstd } from "../codecs/zstd.ts";
 import { CODEC } from "./format.ts";
 
 /** @param size How many bytes to expect. */
@@ -18,7 +19,7 @@ export function fasterDecompressor(codec: number, ratio: number): Decompress | u
     case CODEC.brotli:
       return (bytes, size) => brotliDecompressSync(bytes, inOnePiece(size));
     case CODEC.zstd:
-      return ratio < LEAST_ZSTD_RATIO ? undefined : unzstd;
+      return ratio < LEAST_ZSTD_RATIO ? undefined : decodeZstd;
     case CODEC.lzo:
       throw new DaskError("It is compressed with LZO. Write it again with another codec.");
     default:
@@ -28,9 +29,4 @@ export function fasterDecompressor(codec: number, ratio: number): Decompress | u
 
 function inOnePiece(size: number): ZlibOptions {
   return { chunkSize: size + constants.Z_MIN_CHUNK, maxOutputLength: size };
-}
-
-async function unzstd(bytes: Uint8Array, size: number): Promise<Uint8Array> {
-  const { decodeZstd } = await import("../codecs/zstd.ts");
-  return decodeZstd(bytes, size);
 }
