@@ -9,7 +9,7 @@ import { JOB_BUDGET_MS } from "../scheduler/lane.ts";
 import type { Task } from "../scheduler/tasks.ts";
 import { guardWrites } from "../shipping/delivery.ts";
 import type { ReadyStep } from "./steps.ts";
-import { bucketOf, load, type Store } from "./stored.ts";
+import { bucketOf, load, type Store, trimmed } from "./stored.ts";
 
 /** A stored block, or the position of an earlier task of the same job. */
 export type Input = Stored | number;
@@ -78,10 +78,12 @@ export function inputsOfJob(job: readonly Task[], send: (stored: Stored) => Stor
   const positions = new Map<Task, number>();
   return job.map((task, at) => {
     if (task.readers.length > 0) positions.set(task, at);
+    const trim = task.layer.kind === "tasks" ? task.layer.trim : undefined;
     return task.inputs.map((input, place) => {
       if (!input.block) return positions.get(input) as number;
       const bucket = task.buckets?.[place];
-      return send(bucket === undefined ? input.block.stored : bucketOf(input.block.stored, bucket));
+      const stored = bucket === undefined ? input.block.stored : bucketOf(input.block.stored, bucket);
+      return send(trim ? trimmed(stored, trim) : stored);
     });
   });
 }

@@ -1,6 +1,7 @@
 // Puts a task's result into the block store's form, and takes it out again.
 import { deserialize, serialize } from "node:v8";
 import { andThen, type Eventually } from "../base/eventually.ts";
+import { KIB } from "../base/sizes.ts";
 import { checkStop } from "../base/stop.ts";
 import type { Operation } from "../graph/operation.ts";
 import { Buckets, type Sink, type Storable, STORED_FORM, StoredStream, Stream } from "../graph/stream.ts";
@@ -13,8 +14,9 @@ import { copyResult, FOR_STORING, packResult, unpackResult } from "../shipping/r
 
 export const NO_REGIONS: readonly Region[] = [];
 
-/** A result with more arrays than this keeps its lists of parts in the store too. */
+/** A result keeps its lists of parts in the store too, if it has more arrays than this and they average less than that. */
 const MOST_LISTED_ARRAYS = 256;
+const LARGE_ARRAY = 128 * KIB;
 
 /** Stored streams drain at once, so only those that are nested need scratch memory each. */
 const idleScratches: Scratch[] = [];
@@ -71,7 +73,8 @@ function storeBlock(block: unknown, writer: TreeWriter, checkAlive: () => void):
  * the scheduler's thread neither holds nor copies them.
  */
 function withListsPacked(stored: Stored, writer: TreeWriter): Stored {
-  if (stored.form === "block" || writer.references <= MOST_LISTED_ARRAYS) return stored;
+  const mostListed = Math.max(MOST_LISTED_ARRAYS, writer.written / LARGE_ARRAY);
+  if (stored.form === "block" || writer.references <= mostListed) return stored;
   const pack = (parts: unknown): unknown => writer.write(serialize(parts), false);
   return { ...stored, tree: mapLists(stored, pack) };
 }
@@ -91,6 +94,11 @@ export function forTravel(stored: Stored): Stored {
 
 export function bucketOf({ tree, regions }: Stored, bucket: number): Stored {
   return { form: "stream", tree: (tree as unknown[])[bucket], regions };
+}
+
+export function trimmed(stored: Stored, trim: (part: never) => unknown): Stored {
+  const { form, tree } = stored;
+  return form === "stream" && Array.isArray(tree) ? { ...stored, tree: (tree as never[]).map(trim) } : stored;
 }
 
 /** The same result with its arrays in the tree itself, to be serialized at once for another process. */

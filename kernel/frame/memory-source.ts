@@ -123,7 +123,12 @@ export function sourceOfBlocks(schema: Schema, blocks: Layer, layout: Layout): F
     scan(picked) {
       if (picked.length === schema.fields.length) return blocks;
       const params = picked.map((at) => field(at, schema.fields[at].type));
-      return taskLayer({ name: "select", size: blocks.size, inputs: [blocks], operation: PROJECT, params });
+      const isPicked = new Set(picked);
+      const trim = ({ length, columns }: Batch): unknown => ({
+        length,
+        columns: columns.map((column, at) => (isPicked.has(at) ? column : null)),
+      });
+      return taskLayer({ name: "select", size: blocks.size, inputs: [blocks], trim, operation: PROJECT, params });
     },
   };
 }

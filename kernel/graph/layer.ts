@@ -44,6 +44,8 @@ export interface TaskLayer extends LayerBase {
   readonly steps: readonly Step[];
   /** The blocks that a task reads, in order. If absent, task `i` reads block `i` of each input. */
   readonly reads?: (index: number) => readonly Read[];
+  /** Cuts a part of an input stream down to what a task reads, so that less is sent. An executor need not call it. */
+  readonly trim?: (part: never) => unknown;
   /** How often a task that throws is tried again. */
   readonly retries?: number;
   /** The size of the largest block that a task holds whole, where that is known. One too large is refused before the run. */
@@ -70,20 +72,21 @@ export interface Held {
 }
 
 export interface TaskLayerSpec<Params, Arg>
-  extends Step<Params, Arg>, Pick<TaskLayer, "reads" | "retries" | "blockBytes" | "advice"> {
+  extends Step<Params, Arg>, Pick<TaskLayer, "reads" | "trim" | "retries" | "blockBytes" | "advice"> {
   readonly name: string;
   readonly size: number;
   readonly inputs?: readonly Layer[];
 }
 
 export function taskLayer<Params, Arg>(spec: TaskLayerSpec<Params, Arg>): TaskLayer {
-  const { name, size, inputs = [], reads, retries, blockBytes, advice, operation, params, arg, user } = spec;
+  const { name, size, inputs = [], reads, trim, retries, blockBytes, advice, operation, params, arg, user } = spec;
   return {
     kind: "tasks",
     name,
     size,
     inputs,
     reads,
+    trim,
     retries,
     blockBytes,
     advice,

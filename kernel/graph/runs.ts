@@ -1,5 +1,5 @@
 // Joins runs of consecutive streams, so that fewer and longer tasks read them.
-import { type Layer, type Read, readsAll, taskLayer } from "./layer.ts";
+import { type Layer, type Read, readsAll, taskLayer, type TaskLayer } from "./layer.ts";
 import { defineOperation, type Operation } from "./operation.ts";
 import { Stream } from "./stream.ts";
 
@@ -15,12 +15,14 @@ export function inRuns(operation: Operation<unknown, unknown>): Operation<unknow
 }
 
 /** The layer's streams in `size` runs of nearly equal length. Those that a source makes are still never stored. */
-export function joinRuns(layer: Layer, size: number): Layer {
+export function joinRuns(layer: Layer, size: number, trim?: TaskLayer["trim"]): Layer {
   if (size >= layer.size) return layer;
   const border = (run: number): number => Math.floor((run * layer.size) / size);
   if (layer.kind === "tasks" && layer.steps.length === 1 && !layer.reads) {
     const [step] = layer.steps;
-    if (layer.inputs.length === 1 && !step.arg) return { ...layer, size, inputs: [joinRuns(layer.inputs[0], size)] };
+    if (layer.inputs.length === 1 && !step.arg) {
+      return { ...layer, size, inputs: [joinRuns(layer.inputs[0], size, layer.trim)] };
+    }
     if (layer.inputs.length === 0) {
       const arg = (run: number): unknown[] =>
         readsAll(layer, border(run), border(run + 1)).map(({ index }) => step.arg?.(index));
@@ -28,5 +30,5 @@ export function joinRuns(layer: Layer, size: number): Layer {
     }
   }
   const reads = (run: number): Read[] => readsAll(layer, border(run), border(run + 1));
-  return taskLayer({ name: "concatenate", size, inputs: [layer], reads, operation: CONCATENATE, params: undefined });
+  return taskLayer({ name: "concatenate", size, inputs: [layer], reads, trim, operation: CONCATENATE, params: undefined });
 }

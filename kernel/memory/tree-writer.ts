@@ -22,6 +22,8 @@ const SMALLEST_SHARED_WORKSPACE = 256 * KIB;
 export class TreeWriter extends TreeMapper {
   /** The filled part of each lease that the result keeps. */
   readonly #regions: { slab: number; offset: number; bytes: number }[] = [];
+  /** The size of all its arrays, and of those that are in the tree itself. */
+  written = 0;
   inlineBytes = 0;
   /** How many arrays are in the store. */
   references = 0;
@@ -30,7 +32,6 @@ export class TreeWriter extends TreeMapper {
   readonly #shares: Shares | undefined;
   readonly #keepable: Lease[] = [];
   #open: { readonly lease: Lease; readonly position: number } | undefined;
-  #written = 0;
   #private: Set<ArrayBufferLike> | undefined;
 
   constructor(lender: Lender | undefined, inputs: readonly StoredTree[] = []) {
@@ -60,8 +61,8 @@ export class TreeWriter extends TreeMapper {
     if (!ArrayBuffer.isView(value)) return this.mapChildren(value, (child) => this.write(child, isFinal));
     const array = value as AnyTypedArray;
     const className = array[Symbol.toStringTag];
-    this.#written += array.byteLength;
-    if (!this.#lender || this.#written <= INLINE_BYTES || array.length === 0) {
+    this.written += array.byteLength;
+    if (!this.#lender || this.written <= INLINE_BYTES || array.length === 0) {
       this.inlineBytes += array.byteLength;
       if (isFinal && this.#private?.has(array.buffer) && array.byteLength === array.buffer.byteLength) return array;
       return new (arrayClass(className))(new Uint8Array(bytesOf(array)).buffer, 0, array.length);
@@ -94,7 +95,7 @@ export class TreeWriter extends TreeMapper {
     if (!this.#open || this.#regions[this.#open.position].bytes + byteLength > this.#open.lease.bytes) {
       // Leases grow with the result, so that a long stream asks the scheduler's thread only now and then.
       const lease = (this.#lender as Lender).lend(
-        Math.max(byteLength, SMALLEST_LEASE, Math.min(this.#written, LARGEST_SPARE_LEASE)),
+        Math.max(byteLength, SMALLEST_LEASE, Math.min(this.written, LARGEST_SPARE_LEASE)),
         "result",
       );
       this.#open = { lease, position: this.#regions.push({ slab: lease.slab, offset: lease.offset, bytes: 0 }) - 1 };
