@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { dd } from "dask-ts";
 import { file, folder, read, readFiles } from "./read.ts";
 
 const CLEAN = "day,city,price\n2019-06-13,México,1.5\n2019-06-02,札幌,2\n";
@@ -89,6 +90,16 @@ test("quotes make text of NA, unless plain words have them too", async () => {
   assert.deepEqual((await read('code,n\n"DE",1\n"NA",2\n')).values[0], ["DE", null]);
 });
 
+test("quotes make text of a number or a date, unless it needs them, or names or plain words have them too", async () => {
+  const marked = await read('a,b,c,d\n"12","2024-01-31","1,234.5",1\n');
+  assert.deepEqual(marked.types, ["string", "string", "float64", "int64"]);
+  assert.match(marked.notes, /"a" is text, because "12" is in quotes/);
+  assert.deepEqual((await read('a,b\n"12",1\n', { dtypes: { a: "int8" } })).values, [[12], [1]]);
+  assert.deepEqual((await read('"1","2"\n"12","2024-01-31"\n')).types, ["int64", "date"]);
+  assert.deepEqual((await read('a,b\n11,1\n"12",1\n')).types, ["int64", "int64"]);
+  assert.deepEqual((await read('a,b\n"12","word"\n')).types, ["int64", "string"]);
+});
+
 test("files with one header may still differ in their rows' endings", async () => {
   const paths = ["a,b\n1,2\n", "a,b\n3,4,\n5,6,\n", "a,b\n7,\n", "a,b\n8,9"].map((text, at) =>
     file(text, `like-${at}.csv`),
@@ -134,6 +145,25 @@ test("many files make one table", async () => {
     readFiles([paths[0], file("a,c\n1,2\n")]),
     /case\.csv" lacks the column "b" and has the column "c"/,
   );
+});
+
+test("the path column follows the chosen columns, or stands where they name it", async () => {
+  const [csv, json] = [file("a,b\n1,2\n", "paths.csv"), file('{"a":1,"b":2}\n', "paths.jsonl")];
+  const arrow = `${folder}/paths.arrow`;
+  await (await dd.readCsv(csv)).toArrow(arrow);
+  for (const [path, reader] of [
+    [csv, dd.readCsv],
+    [json, dd.readJson],
+    [arrow, dd.readArrow],
+  ]) {
+    const chosen = async (columns, includePathColumn) => {
+      const { names, values, notes } = await readFiles(path, { columns, includePathColumn }, reader);
+      return [names, values.flat(), notes];
+    };
+    assert.deepEqual(await chosen(["b"], true), [["b", "path"], [2, path], ""]);
+    assert.deepEqual(await chosen(["from", "b"], "from"), [["from", "b"], [path, 2], ""]);
+    assert.deepEqual(await chosen(["path"], true), [["path"], [path], ""]);
+  }
 });
 
 test("small files share partitions and keep their order", async () => {

@@ -44,7 +44,8 @@ for (const [name, cells, options, type, values] of [
   ["times", ['"2024-01-31T12:00:00.5+01:00"'], {}, "timestamp", [new Date("2024-01-31T11:00:00.5Z")]],
   ["dates among empty text", ['"2024-01-31"', '""'], {}, "string", ["2024-01-31", ""]],
   ["dates with a month's name", ['"31 Jan 2024"'], {}, "date", [new Date("2024-01-31")]],
-  ["day or month first", ['"31/01/2024"'], {}, "string", ["31/01/2024"]],
+  ["day first", ['"31/01/2024"'], {}, "date", [new Date("2024-01-31")]],
+  ["month first", ['"01/31/2024"'], {}, "date", [new Date("2024-01-31")]],
   ["a stated spelling", ['"01/02/2024"'], { dateFormat: "%d/%m/%Y" }, "date", [new Date("2024-02-01")]],
   ["mixed kinds", ["1", '"a\\n"', '{"b": [true]}'], {}, "string", ["1", "a\n", '{"b": [true]}']],
   ["declared numbers", ["1", '"2"', "3.0"], { dtypes: { v: "int8" } }, "int8", [1, 2, 3]],
@@ -55,6 +56,17 @@ for (const [name, cells, options, type, values] of [
     assert.deepEqual([field.type, field.values], [type, values]);
   });
 }
+
+test("dates that read two ways stay text and say so, unless any record settles them", async () => {
+  const doubtful = await readField(['"01/02/2024"']);
+  assert.deepEqual([doubtful.type, doubtful.values], ["string", ["01/02/2024"]]);
+  assert.match(doubtful.notes, /"v" is text, because .* dateFormat: "%d\/%m\/%Y"/);
+  await assert.rejects(readField(['"01/02/2024"'], { dtypes: { v: "date" } }), /day first or month first/);
+  for (const options of [{}, { dtypes: { v: "date" } }]) {
+    const { values } = await readField([...Array(80_000).fill('"01/02/2024"'), '"01/13/2024"'], options);
+    assert.deepEqual([values[0], values.at(-1)], [new Date("2024-01-02"), new Date("2024-01-13")]);
+  }
+});
 
 const late = file(FILLER + lines([{ n: 0.5, s: { b: "new" }, l: [{ c: true }], extra: [1] }]), "late.jsonl");
 

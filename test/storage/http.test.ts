@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { inspect } from "node:util";
+import { inspect, promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { db, dd } from "dask-ts";
 import fc from "fast-check";
@@ -10,6 +11,7 @@ import { listFiles, openFile, readWhole } from "../../kernel/io/storage.ts";
 import { sendFile, serve, serveFolder, startProxy } from "../support/storage.ts";
 import { bagOf, lines, newFolder, rowsOf, save, someLines } from "./files.ts";
 
+const run = promisify(execFile);
 const folder = newFolder();
 const many = someLines(30_000);
 const text = Buffer.from(`${many.join("\n")}\n`);
@@ -32,6 +34,29 @@ test("blocks are read by range, with GET alone", async (t) => {
   assert.deepEqual(await lines(`${proxy.url}/empty.txt`), []);
   await dd.fromColumns({ n: [1, 2] }).toParquet(join(folder, "k=7/n.parquet"));
   assert.deepEqual((await rowsOf(dd.readParquet(`${proxy.url}/k=7/n.parquet`))).at(1), { n: 2, k: 7 });
+});
+
+test("a server is read over TLS only if its certificate is trusted, and may not redirect to plain HTTP", async (t) => {
+  const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(newFolder(), name));
+  const subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=IP:127.0.0.1"];
+  const kind = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes"];
+  await run("openssl", ["req", "-x509", ...kind, ...subject, "-keyout", key, "-out", cert]);
+  const plain = await started(t, serveFolder(folder));
+  const handle = (request, response) =>
+    request.url === "/moved.txt"
+      ? response.writeHead(302, { location: `${plain.url}/many.txt` }).end()
+      : sendFile(path, request, response);
+  const { url } = await started(t, serve(handle, { key: readFileSync(key), cert: readFileSync(cert) }));
+  await assert.rejects(lines(`${url}/many.txt`), /certificate is not trusted .*NODE_EXTRA_CA_CERTS/);
+
+  const script = `
+    import { db } from "dask-ts";
+    const bag = await db.readText("${url}/many.txt", { blocksize: "64KiB" });
+    console.log(await bag.count().compute());
+    await db.readText("${url}/moved.txt").catch((error) => console.log(error.message));`;
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: cert };
+  const { stdout } = await run(process.execPath, ["--input-type=module", "--eval", script], { env });
+  assert.match(stdout, /^30000\n.* redirects to http:, which is not as safe/);
 });
 
 test("any reads give the file's bytes, whatever ranges were announced", async (t) => {

@@ -3,6 +3,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs, { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { syncBuiltinESMExports } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -20,13 +21,13 @@ export const needsS3 = {
   skip: Boolean(spawnSync(weed, ["version"]).error) && !process.env.CI && "NOT RUN: set WEED to SeaweedFS's program",
 };
 
-/** Serves until `close` is called. */
-export async function serve(handle) {
-  const server = createServer(handle).listen(0, "127.0.0.1");
+/** Serves until `close` is called. With a `key` and a `cert`, it speaks TLS. */
+export async function serve(handle, tls = undefined) {
+  const server = (tls ? createTlsServer(tls, handle) : createServer(handle)).listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
   const close = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
-  return { port, url: `http://127.0.0.1:${port}`, close };
+  return { port, url: `${tls ? "https" : "http"}://127.0.0.1:${port}`, close };
 }
 
 /** Starts a service with the buckets `data` and `public`, of which anyone may read the second. */

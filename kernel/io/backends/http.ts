@@ -90,6 +90,10 @@ async function get(place: Place, range: string | undefined, signal: AbortSignal)
     if (range) headers.set("range", `bytes=${range}`);
     const response = await fetch(url, { headers, signal, redirect: "manual" }).catch((error: unknown) => {
       const code = codeOf(error);
+      if (/CERT|VERIFY/.test(code)) {
+        const advice = "If your own authority signed it, name that one's certificate in NODE_EXTRA_CA_CERTS";
+        throw new DaskError(failure(`the server's certificate is not trusted (${code}). ${advice}`));
+      }
       const message = failure(`the request failed (${code})`);
       throw /^(E(?!RR_|NOTFOUND)|UND_)/.test(code) ? new Transient(message) : new DaskError(message);
     });

@@ -20,6 +20,7 @@ const PLAIN: Dialect = {
   hasTrailer: false,
   keepsEmptyRows: false,
   quotesMarkText: false,
+  quotedPlaces: [],
   unguardsFormulas: false,
 };
 

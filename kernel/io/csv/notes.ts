@@ -8,6 +8,7 @@ import { describeSkipped, type Skipped } from "../fields/windows.ts";
 import type { Layout } from "./layout.ts";
 import type { CsvFile } from "./rows.ts";
 import type { ColumnState } from "./scan.ts";
+import { looksNumeric } from "./sniff.ts";
 
 function note(where: string, message: string): void {
   console.warn(`readCsv, ${where}: ${message}`);
@@ -39,6 +40,9 @@ export function noteText(where: string, before: ColumnState, after: ColumnState,
   if (rivals.length > 0 && rivalsAmong(before.fits)[0] !== rivals[0])
     return note(where, `${subject} ${describeDoubt(rivals)}`);
   if (after.fits.length > 0 || misfit === undefined) return;
+  if (/^"[^,;]*"$/.test(misfit) && looksNumeric(misfit)) {
+    return note(where, `${subject} ${misfit} is in quotes, which its file has only around text. dtypes sets a type.`);
+  }
   const advice = /[$£¥€]|^"?\([\d.,]+\)"?$/.test(misfit)
     ? `To read amounts, with brackets for negative ones, give { dtypes: { ${quote(after.name)}: "float64" } }.`
     : "If that is no value, list it in naValues or pass over its line with skipRows; dtypes sets a type.";

@@ -1,7 +1,8 @@
 // Lists the fields of each window of a CSV file.
+import { quote } from "../../base/errors.ts";
 import { formatBytes, formatCount, KIB, MIB } from "../../base/sizes.ts";
 import type { Fields } from "../fields/columns.ts";
-import { errorAt, type RowFile, type TextFile } from "../fields/input.ts";
+import { errorAt, excerptAt, type RowFile, type TextFile } from "../fields/input.ts";
 import { Scratch } from "../fields/machine.ts";
 import { type BadRow, LONGEST_ROW, TOO_LONG, WINDOW, WindowReader } from "../fields/windows.ts";
 import { BAD_QUOTE, type CsvExports } from "./machine.ts";
@@ -17,6 +18,8 @@ export interface Dialect {
   readonly keepsEmptyRows: boolean;
   /** Whether only what needs quotes has them, so that they make text of a missing-value word. */
   readonly quotesMarkText: boolean;
+  /** For each place in a row, whether quotes there make text of a number or a date too. */
+  readonly quotedPlaces: readonly boolean[];
   /** Whether the apostrophe that guards a quoted formula is dropped. */
   readonly unguardsFormulas: boolean;
 }
@@ -59,8 +62,8 @@ export class RowReader extends WindowReader<CsvFile, CsvExports> {
     return rows;
   }
 
-  fields(column: number): Fields {
-    return { entry: this.#list.address + 4 * column, stride: this.#stride, rows: this.rows };
+  fields(column: number, sep: Fields["sep"]): Fields {
+    return { entry: this.#list.address + 4 * column, stride: this.#stride, rows: this.rows, sep };
   }
 
   /** Where a row starts in the file. */
@@ -75,10 +78,12 @@ export class RowReader extends WindowReader<CsvFile, CsvExports> {
 }
 
 /** A row's fault is its number of fields, `BAD_QUOTE` or `TOO_LONG`. */
-export function badRowError(file: TextFile & { width?: number }, { position, fault }: BadRow): Promise<Error> {
+export async function badRowError(file: TextFile & { width?: number }, { position, fault }: BadRow): Promise<Error> {
+  const line = quote(await excerptAt(file, position));
   const skip = '{ onBadLines: "skip" } leaves such rows out';
   let problem =
     `the row has ${formatCount(fault)} field${fault === 1 ? "" : "s"}, but the table has ${file.width}. ` +
+    `It reads ${line}. ` +
     `Mend it, or set sep or skipRows if the table was misjudged; ${skip}.`;
   if (fault === BAD_QUOTE) {
     problem = `a quote is not closed at the end of its field. Close it, and double any quote inside; ${skip}.`;

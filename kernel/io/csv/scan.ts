@@ -166,8 +166,10 @@ export class Scan implements Disposable {
     }
   }
 
-  #fieldsOf({ index }: ColumnState): Fields {
-    return this.#reader.fields(this.#file.order?.[index] ?? index);
+  #fieldsOf({ index, dtype }: ColumnState): Fields {
+    const { order, dialect } = this.#file;
+    const place = order?.[index] ?? index;
+    return this.#reader.fields(place, dialect.quotedPlaces[place] && dtype === undefined ? dialect.sep : undefined);
   }
 
   #valueAt(row: number, state: ColumnState): string {

@@ -4,6 +4,7 @@ import type { Machine } from "../../simd/machine.ts";
 import { isFloat, itemSize, type NumericType } from "../../simd/numeric-types.ts";
 import type { Column } from "../../values/column.ts";
 import { storageType, TICKS_PER_SECOND } from "../../values/types.ts";
+import { shortened } from "./input.ts";
 import { type FieldExports, Scratch, setMissingWords, setPowers } from "./machine.ts";
 import { LONGEST_DATE_FORMAT } from "./options.ts";
 import type { NumberStyle, Reading } from "./readings.ts";
@@ -13,6 +14,8 @@ export interface Fields {
   readonly entry: number;
   readonly stride: number;
   readonly rows: number;
+  /** Is present if quotes make text of a value, unless it needs them because it holds this separator. */
+  readonly sep?: string;
 }
 
 /** The row of the first value that a reading does not fit. */
@@ -22,17 +25,12 @@ export type Misfit = number;
 const NO_MARK = 0xff;
 /** A `dateFormat` of the most characters that are allowed, as UTF-8, with a clock and a zone. */
 const LONGEST_PATTERN = 3 * LONGEST_DATE_FORMAT + 8;
-const SHOWN_CHARACTERS = 60;
 
 /** Leaves room for a vector store past the end, and keeps the next buffer aligned. */
 const padded = (bytes: number): number => (bytes + 47) & ~15;
 
 function fieldAt(memory: Buffer, entry: number): Buffer {
   return memory.subarray(memory.readUInt32LE(entry) + 1, memory.readUInt32LE(entry + 4));
-}
-
-export function shortened(text: Buffer): string {
-  return text.toString("utf8", 0, SHOWN_CHARACTERS) + (text.length > SHOWN_CHARACTERS ? "…" : "");
 }
 
 export class ColumnParser {
@@ -75,6 +73,7 @@ export class ColumnParser {
     const { type } = reading;
     const [values, validityAt] = this.takeRoom(rows);
     machine.exports.aim(fields.entry, fields.stride, rows, values, validityAt);
+    machine.exports.setQuoting(fields.sep?.charCodeAt(0) ?? -1);
     const parsed = this.#run(fields, reading, values);
     const bits = (address: number): Uint8Array => new Uint8Array(machine.bytes.buffer, address, (rows + 7) >> 3);
     const validity = machine.exports.missingCount.value > 0 ? bits(validityAt) : undefined;

@@ -85,6 +85,17 @@ export async function linesAt(file: TextFile, positions: readonly number[]): Pro
   return positions.map((_, at) => lines[at] ?? line);
 }
 
+const SHOWN_BYTES = 60;
+
+export function shortened(text: Buffer): string {
+  return text.toString("utf8", 0, SHOWN_BYTES) + (text.length > SHOWN_BYTES ? "…" : "");
+}
+
+/** The line from `position` on, as a message shows it. */
+export async function excerptAt(file: TextFile, position: number): Promise<string> {
+  return shortened(await readBytes(file, position, SHOWN_BYTES + 1)).split(/[\r\n]/)[0];
+}
+
 /** An error about the line on which `position` lies. */
 export async function errorAt(file: TextFile, position: number, problem: string): Promise<DaskError> {
   const [line] = await linesAt(file, [position]);

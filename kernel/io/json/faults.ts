@@ -1,8 +1,7 @@
 // What to tell the user of malformed JSON.
 import { quote } from "../../base/errors.ts";
 import { formatBytes, formatCount } from "../../base/sizes.ts";
-import { shortened } from "../fields/columns.ts";
-import { errorAt, readBytes } from "../fields/input.ts";
+import { errorAt, excerptAt } from "../fields/input.ts";
 import { type BadRow, LONGEST_ROW, TOO_LONG } from "../fields/windows.ts";
 import type { JsonFile } from "./layout.ts";
 import { MOST_FIELDS } from "./shapes.ts";
@@ -42,7 +41,7 @@ export async function badRecordError(file: JsonFile, row: BadRow): Promise<Error
     return errorAt(file, position, `the record is longer than the limit of ${formatBytes(LONGEST_ROW)}. ${advice}`);
   }
   if (fault >= MALFORMED.length) return errorAt(file, position, FATAL[fault - MALFORMED.length]);
-  const [rest] = shortened(await readBytes(file, position, 256)).split(/[\r\n]/);
+  const rest = await excerptAt(file, position);
   const place = rest === "" ? "the end of the line" : quote(rest);
   const advice = canSkip(file, row) ? '; { onBadLines: "skip" } leaves such lines out' : "";
   return errorAt(file, position, `${MALFORMED[fault]}, at ${place}. Mend it${advice}.`);

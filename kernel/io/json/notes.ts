@@ -1,7 +1,7 @@
 // Tells the user of what was read in a way that they may not expect.
 import { quote } from "../../base/errors.ts";
 import { formatCount } from "../../base/sizes.ts";
-import { TEXT } from "../fields/readings.ts";
+import { describeDoubt, rivalsAmong, TEXT } from "../fields/readings.ts";
 import { bothSkipped, describeSkipped, NONE_SKIPPED, type Skipped } from "../fields/windows.ts";
 import type { JsonFile } from "./layout.ts";
 import { KINDS, MOST_NESTED_FIELDS, presentKinds, type Shape, type Typing } from "./shapes.ts";
@@ -43,13 +43,9 @@ export function noteLoneRecord(where: string, { fields }: Shape): void {
 /** Says why a field is text although not all of its values are, where that is news. */
 export function noteText(where: string, typing: Typing, before: Shape | undefined, after: Shape, path = ""): void {
   if (path !== "" && typing.planOf(after) === TEXT) {
-    const isNews = before === undefined || typing.planOf(before) !== TEXT;
-    const reason = isNews && !after.dtype ? reasonForText(after) : undefined;
-    if (reason)
-      note(
-        where,
-        `the field ${quote(path)} is text, because ${reason}. Strings are read as they are, and other values as JSON.`,
-      );
+    const reason = reasonForText(typing, after);
+    const isNews = before === undefined || typing.planOf(before) !== TEXT || !reasonForText(typing, before);
+    if (reason && isNews && !after.dtype) note(where, `the field ${quote(path)} is text, because ${reason}`);
     return;
   }
   const known = new Map(before?.fields.map((field) => [field.name, field]));
@@ -59,7 +55,14 @@ export function noteText(where: string, typing: Typing, before: Shape | undefine
   if (after.item) noteText(where, typing, before?.item, after.item, `${path}[]`);
 }
 
-function reasonForText(shape: Shape): string | undefined {
+function reasonForText(typing: Typing, shape: Shape): string | undefined {
+  const rivals = rivalsAmong(typing.fitsOf(shape));
+  if (rivals.length > 0) return describeDoubt(rivals);
+  const mixture = describeMixture(shape);
+  return mixture && `${mixture}. Strings are read as they are, and other values as JSON.`;
+}
+
+function describeMixture(shape: Shape): string | undefined {
   const kinds = Object.entries(KINDS).flatMap(([name, bit]) => (presentKinds(shape.kinds) & bit ? `${name}s` : []));
   if (kinds.length > 1) return `it has ${kinds.join(" and ")}`;
   if (kinds[0] === "numbers") return "no one type holds all of its numbers exactly";

@@ -1,11 +1,11 @@
 // Parses blocks into batches of the types that were guessed, or else says that the guess is wrong.
-import { DaskError, Disproved } from "../../base/errors.ts";
+import { DaskError, Disproved, quote } from "../../base/errors.ts";
 import type { Sink } from "../../graph/stream.ts";
 import type { Column } from "../../values/column.ts";
 import { NO_VALUES } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Block } from "../fields/blocks.ts";
-import { TEXT } from "../fields/readings.ts";
+import { describeDoubt, type Reading, rivalsAmong, TEXT } from "../fields/readings.ts";
 import type { FileBatch } from "../frame-reader.ts";
 import { Pass, type PassParams } from "./pass.ts";
 import type { Node } from "./records.ts";
@@ -17,6 +17,8 @@ interface Step {
   readonly shape: Shape;
   readonly plan: Plan;
   readonly type: DataType;
+  /** The two readings between which its dates have not decided so far, or none. */
+  readonly rivals: readonly Reading[];
   readonly children: readonly Step[];
   /** How many of the window's rows have no value. */
   blanks: number;
@@ -48,7 +50,9 @@ class Scan extends Pass {
   #stepFor(node: Node): Step {
     const shape = this.shapes.get(node) as Shape;
     const children = (node.item ? [node.item] : node.fields).map((child) => this.#stepFor(child));
-    return { node, shape, plan: this.typing.planOf(shape), type: this.typing.typeOf(shape), children, blanks: 0 };
+    const { typing } = this;
+    const rivals = rivalsAmong(typing.fitsOf(shape));
+    return { node, shape, plan: typing.planOf(shape), type: typing.typeOf(shape), rivals, children, blanks: 0 };
   }
 
   #refuseNewFields({ fields }: Node, known: number): void {
@@ -73,10 +77,22 @@ class Scan extends Pass {
   #parse(step: Step): Column {
     const { node, shape, plan } = step;
     if (plan === "list" || plan === "struct") return this.#assemble(step);
+    if (step.rivals.length > 0) this.#checkRivals(step);
     const column = this.parser.parse(this.reader.fields(node), plan);
     if (typeof column !== "number" && !this.hasLostText(shape, plan, step.blanks)) return column;
     const isFinal = plan === TEXT || (shape.dtype !== undefined && this.params.isSurveyed);
     throw isFinal ? this.badValue(node, column as number, plan) : this.#doubt();
+  }
+
+  /** A later date may settle which of day and month comes first. */
+  #checkRivals({ node, shape, rivals }: Step): void {
+    const { isSurveyed } = this.params;
+    if (shape.dtype && isSurveyed) {
+      throw new DaskError(`The field ${quote(shape.name)} cannot be read as ${shape.dtype}: ${describeDoubt(rivals)}`);
+    }
+    const isRuledOut = (rival: Reading): boolean =>
+      this.parser.findMisfit(this.reader.fields(node), rival) !== undefined;
+    if (!isSurveyed && (shape.dtype || rivals.some(isRuledOut))) throw this.#doubt();
   }
 
   #assemble({ node, plan, type, children, blanks }: Step): Column {

@@ -2,7 +2,7 @@
 // values are seen cannot change a type.
 import type { DataType } from "../../values/types.ts";
 import type { ValueType } from "../fields/options.ts";
-import { NOTHING, type Reading, readingsFor, TEXT } from "../fields/readings.ts";
+import { NOTHING, type Reading, readingsFor, rivalsAmong, TEXT } from "../fields/readings.ts";
 
 /** The kinds of value, as in assembly/nodes.ts. */
 export const KINDS = { null: 1, boolean: 2, number: 4, string: 8, array: 16, object: 32 } as const;
@@ -71,23 +71,26 @@ export class Typing {
     const id = `${key} ${dtype}`;
     if (!this.#readings.has(id)) {
       const { dateFormat } = this;
-      // Which of day and month comes first is not guessed.
-      const isJson = ({ style, pattern = "" }: Reading): boolean =>
-        !style?.[1] && (dateFormat !== undefined || !/^%[dm].%[dm]/.test(pattern));
-      const all = readingsFor(dtype, { decimal: ".", dateFormat }, ",").filter(isJson);
+      const all = readingsFor(dtype, { decimal: ".", dateFormat }, ",").filter(({ style }) => !style?.[1]);
       this.#readings.set(id, dtype ? all : all.filter(({ parser }) => parser === key));
     }
     return this.#readings.get(id) as Reading[];
   }
 
-  planOf({ kinds, dtype, misfits, fields }: Shape): Plan {
+  /** The readings that fit every value seen. */
+  fitsOf({ kinds, dtype, misfits }: Shape): Reading[] {
+    return this.readingsFor(kinds, dtype).filter(({ id }) => !misfits.includes(id));
+  }
+
+  planOf(shape: Shape): Plan {
+    const { kinds, dtype, fields } = shape;
     const present = presentKinds(kinds);
-    const readings = this.readingsFor(kinds, dtype);
-    const fitting = readings.find(({ id }) => !misfits.includes(id));
-    if (dtype) return fitting ?? readings.at(0) ?? TEXT;
+    const fits = this.fitsOf(shape);
+    if (dtype) return fits.at(0) ?? this.readingsFor(kinds, dtype).at(0) ?? TEXT;
     if (present === 0) return NOTHING;
     if (present === KINDS.array) return "list";
-    return present === KINDS.object && fields.length <= MOST_NESTED_FIELDS ? "struct" : (fitting ?? TEXT);
+    if (present === KINDS.object && fields.length <= MOST_NESTED_FIELDS) return "struct";
+    return fits.length === 0 || rivalsAmong(fits).length > 0 ? TEXT : fits[0];
   }
 
   typeOf(shape: Shape): DataType {

@@ -44,7 +44,7 @@ class Surveyor extends Pass {
   }
 
   #findMisfits(node: Node, shape: Shape, blanks: number): string[] {
-    const readings = this.typing.readingsFor(shape.kinds, shape.dtype).filter(({ id }) => !shape.misfits.includes(id));
+    const readings = this.typing.fitsOf(shape);
     const fields = this.reader.fields(node);
     this.parser.begin([fields.rows], 0);
     const rows = readings.map((reading) => {

@@ -1,6 +1,6 @@
 // What the column parsers share. Each reads the column that `aim` names, and returns the first row that does not fit
 // it, or else the number of rows.
-import { byteAt, isBlank, QUOTE, spells } from "./bytes";
+import { byteAt, isBlank, QUOTE, spellsWhole } from "./bytes";
 import { isMissingWord } from "./missing-words";
 
 /** A row's entry is two addresses: the one before its field, and the one after. */
@@ -19,6 +19,19 @@ export function aim(entry: usize, step: usize, rows: i32, valuesAt: usize, valid
   values = valuesAt;
   validity = validityAt;
   missingCount = 0;
+}
+
+/** If quotes make text of a value that has no need of them, the separator, which is such a need. Otherwise -1. */
+let separator: i32 = -1;
+
+export function setQuoting(sep: i32): void {
+  separator = sep;
+}
+
+function isQuotedText(open: usize, end: usize): bool {
+  if (separator < 0 || end - open == 2) return false;
+  for (let at = open; at < end; at++) if (<i32>byteAt(at) == separator) return false;
+  return true;
 }
 
 export function markMissing(row: i32): void {
@@ -43,6 +56,7 @@ export function unwrap(row: i32): bool {
     while (start < end && inline.always(isBlank(byteAt(start)))) start++;
     while (start < end && inline.always(isBlank(byteAt(end - 1)))) end--;
     if (!isOutside || end - start < 2 || byteAt(start) != QUOTE || byteAt(end - 1) != QUOTE) break;
+    if (isQuotedText(start, end)) break;
     start++;
     end--;
   }
@@ -53,8 +67,8 @@ export function unwrap(row: i32): bool {
   return false;
 }
 
-export function valueIs(word: string): bool {
-  return <i32>(valueEnd - valueStart) == word.length && spells(valueStart, word, word.length);
+function valueIs(word: string): bool {
+  return spellsWhole(valueStart, valueEnd, word);
 }
 
 /** Reads a column in which every value is missing. */
