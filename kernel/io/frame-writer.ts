@@ -38,6 +38,8 @@ export interface FrameFormat<Params, Summary, Options = never> extends FileKind 
   readonly ownOptions: readonly string[];
   /** Checks the format's own options, and the columns' types. */
   prepare(schema: Schema, options: Options, path: string): Params;
+  /** Is awaited in a task before its first encoder is made, since an encoder cannot wait. */
+  load?(params: Params): Promise<unknown> | undefined;
   /** `write` is done with the bytes when it returns. */
   encoder(schema: Schema, params: Params, write: (bytes: Uint8Array) => void): PieceEncoder<Summary>;
   head(schema: Schema, params: Params): Uint8Array;
@@ -70,6 +72,7 @@ export function defineFrameWriter<Params, Summary, Options>(
     head: ({ schema, own }) => format.head(schema, own),
     tail: ({ schema, own }, pieces) => format.tail(schema, own, pieces),
     async piece(partitions, { schema, own }, write) {
+      await format.load?.(own);
       using encoder = format.encoder(schema, own, write);
       await Stream.concat(partitions as Stream<Batch>[]).drain((batch) => {
         if (batch.length > 0) encoder.add(batch);

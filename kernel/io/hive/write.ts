@@ -53,6 +53,7 @@ export class HiveWriter<Params, Summary> {
     readonly format: FrameFormat<Params, Summary>,
   ) {
     this.operation = defineOperation(name, async ({ params, arg, inputs }) => {
+      await format.load?.(params.params.own);
       using splitter = new Splitter(format, params, arg);
       await (inputs[0] as Stream<Batch>).drain((batch) => {
         splitter.add(batch);
@@ -77,6 +78,7 @@ export class HiveWriter<Params, Summary> {
     const files = ((await stage.fetch(await stage.run(keysOf(layer)))) as SplitFile[][]).flat();
     if (files.length === 0) {
       // A frame without rows still keeps its columns, in one empty file.
+      await this.format.load?.(job.params.own);
       using splitter = new Splitter(this.format, params, 0);
       files.push(await splitter.writeEmpty());
     }
