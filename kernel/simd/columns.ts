@@ -49,6 +49,9 @@ export interface ColumnExports extends Record<MomentsKernel, FoldColumns> {
   codeTuples(table: number, parts: number, partCount: number, count: number, ids: number): void;
   listFirstRows(ids: number, count: number, next: number, start: number, rows: number): number;
   fillMissing(ids: number, validity: number, fillsPresent: boolean, count: number, filler: number, to: number): void;
+  keepPresent(values: number, validity: number, count: number): number;
+  addAllMoments(count: number, state: number, ...columns: number[]): void;
+  addAllPairs(count: number, state: number, ...columns: number[]): void;
   makeFloats(values: number, count: number): void;
   rankValues(values: number, kind: number, flip: number, validity: number, count: number): void;
   admit(...idsWordsAndPlaces: number[]): number;
@@ -56,6 +59,7 @@ export interface ColumnExports extends Record<MomentsKernel, FoldColumns> {
   gatherStates(states: number, stride: number, count: number, column: number): void;
   scatter(how: number, ids: number, count: number, stride: number, states: number, values: number): void;
   sumDecimals(ids: number, count: number, stride: number, states: number, values: number): number;
+  textExtremes(offsets: number, bytes: number, count: number, rows: number): void;
   compareTexts(...leftRightCountSigns: number[]): void;
 }
 

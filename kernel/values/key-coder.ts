@@ -11,6 +11,9 @@ import { type DataType, storageType } from "./types.ts";
 const TUPLE_SIZE = 4;
 const FEW_KEYS = 16;
 
+/** What a key costs in a table, with the room that growing leaves behind. */
+const KEY_BYTES = 56;
+
 /** Copying in a dictionary with more entries than this would cost more than spelling the rows out. */
 const MOST_ENTRIES_A_ROW = 16;
 
@@ -121,9 +124,19 @@ export class KeyCoder {
     return this.#last.machine.exports.countKeys(this.#last.address);
   }
 
+  /** About how much memory its tables take. */
+  get byteLength(): number {
+    const { exports } = this.#last.machine;
+    return KEY_BYTES * this.#tables.reduce((keys, { address }) => keys + exports.countKeys(address), 0);
+  }
+
+  get #tables(): Table[] {
+    return [...this.#columns, ...this.#tuples];
+  }
+
   /** From now on, a new key's id is -1. */
   seal(): void {
-    for (const { machine, address } of [...this.#columns, ...this.#tuples]) machine.exports.sealKeyTable(address);
+    for (const { machine, address } of this.#tables) machine.exports.sealKeyTable(address);
   }
 
   /** Codes the rows a span at a time. `visit` gets the address of the span's int32 ids. */

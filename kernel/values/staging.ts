@@ -31,7 +31,7 @@ export class Staging {
   }
 
   /** 0 if no value is missing. */
-  validity({ validity }: Column, start: number, count: number): number {
+  validity({ validity }: Pick<Column, "validity">, start: number, count: number): number {
     return validity ? this.#validity.put(this.#machine, validity.subarray(start / 8, bitmapBytes(start + count))) : 0;
   }
 

@@ -47,7 +47,8 @@ const floats = (x: Bound): Bound => castTo(FLOAT64, numbers(x));
 const floatsOrInt64 = (x: Bound): Bound => (x.type.kind === "int64" ? x : floats(x));
 const size = (folds: Folds): Bound => folds.fold("count", []);
 const count = (folds: Folds, x: Bound): Bound => of("sub", size(folds), folds.fold("missing", [x]));
-const total = (folds: Folds, x: Bound): Bound => folds.fold("sum", [widened(x)]);
+const total = (folds: Folds, x: Bound): Bound =>
+  x.type.kind === "bool" ? folds.fold("trues", [x]) : folds.fold("sum", [widened(x)]);
 
 /** A date has no time of day, so a mean or quantile of dates is a timestamp. */
 const finerThanDays = (x: Bound): Bound => (x.type.kind === "date" ? bindCall("astype", [x], "timestamp") : x);
@@ -55,13 +56,13 @@ const finerThanDays = (x: Bound): Bound => (x.type.kind === "date" ? bindCall("a
 const sum: Aggregate = (folds, [x]) => {
   if (x.type.kind === "decimal") return folds.fold("decimalSum", [x]);
   if (x.type.kind === "duration") return castTo(x.type, total(folds, x));
-  // Adding zero takes the sum through a formula, which makes a NaN (of opposite infinities) missing.
-  return of("add", total(folds, numbers(x)), 0);
+  return total(folds, numbers(x));
 };
 
 const mean: Aggregate = (folds, [x]) => {
   if (isTime(x)) return meanOfTimes(folds, finerThanDays(x));
-  const summed = x.type.kind === "int64" ? folds.fold("floatSum", [x]) : total(folds, floats(x));
+  const summed =
+    x.type.kind === "int64" ? folds.fold("floatSum", [x]) : total(folds, x.type.kind === "bool" ? x : floats(x));
   return of("div", summed, count(folds, x));
 };
 
@@ -122,7 +123,7 @@ export const AGGREGATES: Record<AggregateName, Aggregate> = {
   size,
   count: (folds, [x]) => count(folds, x),
   sum,
-  prod: (folds, [x]) => of("mul", folds.fold("product", [widened(numbers(x))]), 1),
+  prod: (folds, [x]) => folds.fold("product", [widened(numbers(x))]),
   mean,
   min: extreme("min", "least"),
   max: extreme("max", "greatest"),

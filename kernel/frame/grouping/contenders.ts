@@ -33,9 +33,6 @@ interface ContestParams {
 /** Each group has a slot for each place, kept in order, which only pays for a few. */
 const MOST_PLACES = 32;
 
-/** About what a key table takes for a key. */
-const KEY_BYTES = 64;
-
 export const CONTEND = defineOperation<ContestParams>("frame.contend", ({ params, inputs }) => {
   const { rank, count, room } = params;
   const rows = inputs[0] as Partition;
@@ -76,7 +73,7 @@ abstract class Contest implements Disposable {
   }
 
   get byteLength(): number {
-    return this.coder.count * this.params.keys.length * KEY_BYTES;
+    return this.coder.byteLength;
   }
 
   /** Once there are more of these than rows, a contest drops too few to pay. */

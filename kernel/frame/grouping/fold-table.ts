@@ -9,6 +9,7 @@ import {
   momentsFold,
   productFold,
   TileFold,
+  TruesFold,
 } from "./folds.ts";
 import { PickFold, type Preference } from "./pick.ts";
 import { ListFold, QuantileFold } from "./quantiles.ts";
@@ -44,6 +45,7 @@ const picking = (preference: Preference): FoldRow => ({
 export const FOLDS = {
   count: { make: (records) => new CountFold(records), type: () => INT64 },
   missing: { make: (records) => new MissingFold(records), type: () => INT64 },
+  trues: { make: (records) => new TruesFold(records), type: () => INT64 },
   sum: tiled("sum"),
   floatSum: { make: (records) => new FloatSumFold(records), type: () => FLOAT64 },
   decimalSum: {

@@ -6,8 +6,10 @@ import { rangeOf } from "../../simd/promotion.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
-import type { Span } from "./intake.ts";
+import type { Rows, Span } from "./intake.ts";
 import { Records } from "./records.ts";
+
+const SET_BITS = Uint8Array.from({ length: 256 }, (_, byte) => byte.toString(2).replaceAll("0", "").length);
 
 /** Goes again through all that a fold was given. */
 export type Replay = (visit: (inputs: readonly Column[], span: Span) => void) => void;
@@ -18,10 +20,12 @@ export interface Fold {
   add(inputs: readonly Column[], span: Span): void;
   /** Absent if `add` takes states too, or if another fold merges them. */
   merge?(states: readonly Column[], span: Span): void;
-  /** A faster way to add a whole batch to group 0, which says whether it could. */
-  addToOnlyGroup?(inputs: readonly Column[], length: number): boolean;
+  /** A faster way to add rows that all belong to group 0. */
+  addToOnlyGroup?(inputs: readonly Column[], span: Span): void;
   finish(groups: number, allocate: Allocate, replay: Replay): Column[];
 }
+
+type Tiled = "sum" | "min" | "max";
 
 /** A fold whose state is one word, which `how` updates. */
 class WordFold implements Fold {
@@ -55,12 +59,18 @@ class WordFold implements Fold {
   }
 
   /** Folds one value into group 0. */
-  protected include(how: "sum" | "min" | "max", value: number | bigint): true {
+  protected include(how: Tiled, value: number | bigint): void {
     const state = this.records.machine.view(this.kind, this.records.addressOf(this.state), 1);
     const before = state[0] as number;
     if (how === "sum") state[0] = before + (value as number);
     else if (how === "min" ? value < before : value > before) state[0] = value;
-    return true;
+  }
+
+  /** Folds into group 0 the present values of a column that was brought in at `address`. */
+  protected includePresent(how: Tiled, column: Column, address: number, rows: Rows): void {
+    const { intake, machine } = this.records;
+    const count = intake.keepComplete([column], [address], rows);
+    if (count > 0) this.include(how, foldAll(how, machine.view(this.kind, address, count), this.kind));
   }
 }
 
@@ -73,9 +83,34 @@ export class CountFold extends WordFold {
     this.records.scatter("count", this.state, ids, count, 0);
   }
 
-  addToOnlyGroup(_inputs: unknown, length: number): boolean {
-    return this.include("sum", BigInt(length));
+  addToOnlyGroup(_inputs: unknown, { count }: Rows): void {
+    this.include("sum", BigInt(count));
   }
+}
+
+/** Counts the true values of a bool column. Its bits mask the ids just as its validity does. */
+export class TruesFold extends WordFold {
+  constructor(records: Records) {
+    super(records, "int64", "sum int64");
+  }
+
+  override add([column]: readonly Column[], span: Span): void {
+    const ids = this.records.intake.ids([column, { validity: column.values as Uint8Array }], span);
+    this.records.scatter("count", this.state, ids, span.count, 0);
+  }
+
+  addToOnlyGroup([{ values, validity }]: readonly Column[], rows: Rows): void {
+    this.include("sum", BigInt(countSet(values as Uint8Array, rows, validity)));
+  }
+}
+
+/** How many of the rows have their bit set in both bitmaps. */
+function countSet(bits: Uint8Array, { start, count }: Rows, others: Uint8Array = bits): number {
+  let total = 0;
+  for (let at = start / 8, left = count; left > 0; at++, left -= 8) {
+    total += SET_BITS[bits[at] & others[at] & (left < 8 ? (1 << left) - 1 : 0xff)];
+  }
+  return total;
 }
 
 /** Counts a column's missing values, in records of its own. A complete column then costs neither time nor cache. */
@@ -88,6 +123,12 @@ export class MissingFold extends WordFold {
     if (!column.validity) return;
     this.records.reserve(span.groups);
     this.records.scatter("count", this.state, this.records.intake.ids([column], span, true), span.count, 0);
+  }
+
+  addToOnlyGroup([{ validity }]: readonly Column[], rows: Rows): void {
+    if (!validity) return;
+    this.records.reserve(1);
+    this.include("sum", BigInt(rows.count - countSet(validity, rows)));
   }
 
   override merge(states: readonly Column[], span: Span): void {
@@ -110,6 +151,10 @@ export class FloatSumFold extends WordFold {
   override add([column]: readonly Column[], span: Span): void {
     this.scatter("sum as float64", column, span);
   }
+
+  addToOnlyGroup([column]: readonly Column[], rows: Rows): void {
+    this.includePresent("sum", column, this.records.intake.floats(column, rows, 0), rows);
+  }
 }
 
 /** Signed and unsigned words add and multiply alike. */
@@ -122,9 +167,9 @@ export function productFold(records: Records, type: DataType): Fold {
 
 /** The folds that tiles can also do, when there is only one group. */
 export class TileFold extends WordFold {
-  readonly #how: "sum" | "min" | "max";
+  readonly #how: Tiled;
 
-  constructor(how: "sum" | "min" | "max", records: Records, type: DataType) {
+  constructor(how: Tiled, records: Records, type: DataType) {
     const kind = type.kind as WideType;
     const [least, greatest] = kind === "float64" ? [-Infinity, Infinity] : rangeOf(kind);
     const initial = { sum: undefined, min: greatest, max: least }[how];
@@ -132,8 +177,10 @@ export class TileFold extends WordFold {
     this.#how = how;
   }
 
-  addToOnlyGroup([{ type, validity, values }]: readonly Column[], length: number): boolean {
-    return !validity && this.include(this.#how, foldAll(this.#how, values.subarray(0, length), type.kind as WideType));
+  addToOnlyGroup([column]: readonly Column[], rows: Rows): void {
+    const [how, { start, count }] = [this.#how, rows];
+    if (column.validity) this.includePresent(how, column, this.records.intake.values(column, rows), rows);
+    else this.include(how, foldAll(how, column.values.subarray(start, start + count), column.type.kind as WideType));
   }
 }
 
@@ -170,6 +217,11 @@ export function momentsFold(of: "Moments" | "Pairs", records: Records, width: nu
   return {
     add: foldWith(`add${of}`),
     merge: foldWith(`merge${of}`),
+    addToOnlyGroup(columns, rows) {
+      const addresses = columns.map((column, at) => intake.floats(column, rows, at));
+      const count = intake.keepComplete(columns, addresses, rows);
+      if (count > 0) machine.exports[`addAll${of}`](count, records.addressOf(states[0]), ...addresses);
+    },
     finish: (length, allocate) =>
       states.map((state) => ({
         type: { kind: "float64" },

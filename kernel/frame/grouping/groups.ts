@@ -28,9 +28,6 @@ export interface Part {
   readonly batch: Batch;
 }
 
-/** What a key costs in one table of a `KeyCoder`, with the room that growing leaves behind. */
-const TABLE_BYTES = 56;
-
 export class Groups implements Disposable {
   readonly #machine = borrowColumnMachine();
   readonly #records = new Records(this.#machine);
@@ -40,6 +37,7 @@ export class Groups implements Disposable {
   readonly #keys: BatchBuffer;
   /** Room for a span's rows that begin a group. Without keys, it holds a span of zeros as ids. */
   readonly #rows = this.#machine.alloc(4 * SPAN + 4);
+  #zeros = 0;
 
   /** @param isLast Whether it gives results, and not states for a later merge. */
   constructor(spec: GroupSpec, isLast: boolean) {
@@ -47,7 +45,6 @@ export class Groups implements Disposable {
     this.#folds = spec.folds.map((fold) => FOLDS[fold.name].make(this.#records, fold, isLast));
     this.#coder = spec.keys.length > 0 ? new GroupCoder(this.#machine, spec.keys) : undefined;
     this.#keys = BatchBuffer.borrow(spec.keys);
-    if (!this.#coder) this.#machine.bytes.fill(0, this.#rows, this.#rows + 4 * SPAN);
     this.#records.reserve(1);
   }
 
@@ -57,21 +54,18 @@ export class Groups implements Disposable {
 
   /** About how much memory it holds. */
   get byteLength(): number {
-    const { length } = this.#spec.keys;
-    const tables = length + Math.ceil((length - 1) / 3);
-    const own = this.count * (tables * TABLE_BYTES + 3 * this.#records.stride) + 3 * this.#keys.byteLength;
+    const own = (this.#coder?.byteLength ?? 0) + 3 * (this.count * this.#records.stride + this.#keys.byteLength);
     return this.#folds.reduce((total, fold) => total + (fold.byteLength ?? 0), own);
   }
 
   add(part: Part): void {
     if (part.batch.length === 0) return;
-    let inputs = this.#inputsOf(part);
-    if (!this.#coder && !part.isFolded) {
-      inputs = inputs.filter(([fold, columns]) => !fold.addToOnlyGroup?.(columns, part.batch.length));
-    }
+    const inputs = this.#inputsOf(part);
+    const isOneGroup = !this.#coder && !part.isFolded;
     this.#eachSpan(part.batch, (span) => {
       for (const [fold, columns] of inputs) {
         if (part.isFolded && fold.merge) fold.merge(columns, span);
+        else if (isOneGroup && fold.addToOnlyGroup) fold.addToOnlyGroup(columns, span);
         else fold.add(columns, span);
       }
     });
@@ -106,7 +100,7 @@ export class Groups implements Disposable {
     const coder = this.#coder;
     if (!coder) {
       for (let start = 0; start < length; start += SPAN) {
-        visit({ ids: this.#rows, start, count: Math.min(SPAN, length - start), groups: 1 });
+        visit(this.#onlyGroup(start, Math.min(SPAN, length - start)));
       }
       return;
     }
@@ -123,6 +117,22 @@ export class Groups implements Disposable {
       }
       visit({ ids, start, count, groups: coder.count });
     });
+  }
+
+  /** Most folds never ask for its ids. */
+  #onlyGroup(start: number, count: number): Span {
+    const clearIds = (): number => {
+      if (count > this.#zeros) this.#machine.bytes.fill(0, this.#rows, this.#rows + 4 * (this.#zeros = count));
+      return this.#rows;
+    };
+    return {
+      start,
+      count,
+      groups: 1,
+      get ids() {
+        return clearIds();
+      },
+    };
   }
 
   [Symbol.dispose](): void {

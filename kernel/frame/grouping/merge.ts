@@ -6,7 +6,7 @@ import type { Batch, Column } from "../../values/column.ts";
 import { withScratch } from "../../values/gather-memory.ts";
 import { sortedRows } from "../../values/sort.ts";
 import { rowRange, takeRows } from "../../values/take.ts";
-import { isValid } from "../../values/validity.ts";
+import { isValid, markNaNsMissing } from "../../values/validity.ts";
 import { mapBatches } from "../partition.ts";
 import { Groups } from "./groups.ts";
 import { eachPart } from "./partial.ts";
@@ -35,8 +35,9 @@ export const MERGE = defineOperation<MergeParams>("frame.merge-groups", ({ param
 
 function finished(groups: Groups, inputs: readonly unknown[], params: MergeParams, allocate: Allocate): Batch {
   const { spec, folded, sort, dropna } = params;
+  // A state may be NaN, as the sum of opposite infinities is. In a result that is a missing value.
   const results = spec.folds.map((_, fold): Column[] =>
-    groups.finish(fold, allocate, (visit) => eachPart(inputs, visit)),
+    groups.finish(fold, allocate, (visit) => eachPart(inputs, visit)).map(markNaNsMissing),
   );
   const { keys } = groups;
   const all = { length: keys.length, columns: [...keys.columns, ...folded.map(([fold, at]) => results[fold][at])] };

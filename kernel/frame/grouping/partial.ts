@@ -3,7 +3,6 @@ import { andThen, type Eventually, withResource } from "../../base/eventually.ts
 import { MIB } from "../../base/sizes.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Buckets, Stream } from "../../graph/stream.ts";
-import type { Allocate } from "../../values/allocate.ts";
 import type { Batch } from "../../values/column.ts";
 import { withScratch } from "../../values/gather-memory.ts";
 import { hashRows } from "../../values/hash.ts";
@@ -42,7 +41,7 @@ export const FOLD = defineOperation<FoldParams>("frame.fold", ({ params, inputs 
 });
 
 /** Deals parts into `buckets`, by the last digit of their keys' place among `size`. */
-export const DEAL_PARTS = defineOperation<Dealing>("frame.deal-groups", ({ params, inputs }) => {
+export const DEAL_PARTS = defineOperation<KeyDealing>("frame.deal-groups", ({ params, inputs }) => {
   return new Buckets<Part>(params.buckets, (put) => eachLongPart(inputs, (part) => dealPart(part, params, put)));
 });
 
@@ -84,25 +83,24 @@ function joinerLike(first: Part, visit: (part: Part) => void): BatchJoiner {
   });
 }
 
-interface Dealing {
+interface KeyDealing {
   readonly keyCount: number;
   readonly size: number;
   readonly buckets: number;
 }
 
-function placesOf({ length, columns }: Batch, { keyCount, size }: Dealing, allocate: Allocate): Int32Array {
-  return hashRows({ length, columns: columns.slice(0, keyCount) }, size, allocate);
+function byKeys({ keyCount, size }: KeyDealing): Route {
+  return ({ length, columns }, allocate) => hashRows({ length, columns: columns.slice(0, keyCount) }, size, allocate);
 }
 
-function dealPart(part: Part, dealing: Dealing, put: Put): void {
-  const route: Route = (batch, allocate) => placesOf(batch, dealing, allocate);
-  dealBatch(part.batch, { divisor: 1, buckets: dealing.buckets }, route, (bucket, batch) =>
+function dealPart(part: Part, dealing: KeyDealing, put: Put): void {
+  dealBatch(part.batch, { divisor: 1, buckets: dealing.buckets }, byKeys(dealing), (bucket, batch) =>
     put(bucket, { ...part, batch }),
   );
 }
 
 class Folder implements Disposable {
-  readonly #dealing: Dealing;
+  readonly #dealing: KeyDealing;
   /** Absent once folding has proved not to pay. */
   #groups: Groups | undefined;
   #rowsFolded = 0;
@@ -127,9 +125,7 @@ class Folder implements Disposable {
         finish,
       );
     const types = this.params.rows.map(({ type }) => type);
-    const dealt = deal(unfolded, types, { divisor: 1, buckets: HASHED_BUCKETS }, (batch, allocate) =>
-      placesOf(batch, this.#dealing, allocate),
-    );
+    const dealt = deal(unfolded, types, { divisor: 1, buckets: HASHED_BUCKETS }, byKeys(this.#dealing));
     const filled = dealt.fill((bucket, batch) => this.put(bucket, { feed, isFolded: false, batch }));
     return andThen(filled, finish);
   }

@@ -1,12 +1,14 @@
 // The folds that pick one of a group's present values, of any type.
 import type { ColumnMachine } from "../../simd/columns.ts";
 import type { Allocate } from "../../values/allocate.ts";
+import { packBits, setPositions } from "../../values/bits.ts";
 import type { Column } from "../../values/column.ts";
 import { ColumnBuilder } from "../../values/concat.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import { withScratch } from "../../values/gather-memory.ts";
 import { sliceColumn } from "../../values/slice.ts";
 import { winningRows } from "../../values/sort.ts";
+import { Staging } from "../../values/staging.ts";
 import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
@@ -25,10 +27,15 @@ export class PickFold implements Fold {
   readonly #picked: ColumnBuilder;
   /** By group: its value's place in `#picked`, or 0. */
   readonly #places: number[] = [];
+  readonly #staging: Staging;
+  /** Room for the rows of two extremes. */
+  readonly #found: number;
 
   constructor(preference: Preference, machine: ColumnMachine, type: DataType) {
     this.#preference = preference;
     this.#machine = machine;
+    this.#staging = new Staging(machine);
+    this.#found = machine.alloc(8);
     this.#picked = new ColumnBuilder(type);
     this.#picked.append(columnFromList([null], type));
   }
@@ -49,6 +56,18 @@ export class PickFold implements Fold {
       this.#picked.append(values, rows);
     });
     if (this.#picked.length > 2 * groups + SPARE_ROWS) this.#dropBeaten();
+  }
+
+  /** Only a row or two can win, so those are found first. */
+  addToOnlyGroup([column]: readonly Column[], span: Span): void {
+    const { start, count } = span;
+    const isByText =
+      (this.#preference === "least" || this.#preference === "greatest") && column.type.kind !== "decimal";
+    if (!isByText) return this.add([column], span);
+    withScratch((allocate) => {
+      const extremes = this.#extremesOf(sliceColumn(column, start, start + count, allocate), allocate);
+      if (extremes) this.add([extremes], { ids: span.ids, start: 0, count: extremes.length, groups: 1 });
+    });
   }
 
   finish(groups: number): Column[] {
@@ -86,10 +105,28 @@ export class PickFold implements Fold {
     return winningRows(rows, incumbents, [this.#preference === "least"], groupOf, places.length);
   }
 
+  #extremesOf(text: Column, allocate: Allocate): Column | undefined {
+    const present = text.validity ? take(text, setPositions(text.validity, text.length, allocate), allocate) : text;
+    if (present.length === 0) return undefined;
+    const values = present.dictionary ? usedEntries(present, allocate) : present;
+    const [offsets, bytes] = this.#staging.text(values, 0, values.length);
+    this.#machine.exports.textExtremes(offsets, bytes, values.length, this.#found);
+    return take(values, (this.#machine.view("int32", this.#found, 2) as Int32Array).slice());
+  }
+
   #dropBeaten(): void {
     const current = take(this.#picked.finish(), Int32Array.from([0, ...this.#places]));
     this.#picked.clear();
     this.#picked.append(current);
     this.#places.forEach((place, group) => (this.#places[group] = place && group + 1));
   }
+}
+
+function usedEntries({ type, length, values, dictionary }: Column, allocate: Allocate): Column {
+  const entries = dictionary as Column;
+  const codes = (values as Int32Array).subarray(0, length);
+  if (entries.length > length) return { ...take(entries, codes, allocate), type };
+  const isUsed = (allocate("uint8", entries.length) as Uint8Array).fill(0);
+  for (let row = 0; row < length; row++) isUsed[codes[row]] = 1;
+  return { ...take(entries, setPositions(packBits(isUsed, allocate), entries.length, allocate), allocate), type };
 }

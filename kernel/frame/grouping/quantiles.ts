@@ -7,7 +7,6 @@ import type { Column } from "../../values/column.ts";
 import { withScratch } from "../../values/gather-memory.ts";
 import { NO_VALUES } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
-import { markNaNsMissing } from "../../values/validity.ts";
 import type { Fold, Replay } from "./folds.ts";
 import type { Span } from "./intake.ts";
 import { MOST_HELD, type Scan, selectByScanning, selectInPlace } from "./select.ts";
@@ -119,7 +118,7 @@ export class QuantileFold implements Fold {
         );
       }
     }
-    return results.map((values) => markNaNsMissing({ type: FLOAT64, length: groups, values }));
+    return results.map((values) => ({ type: FLOAT64, length: groups, values }));
   }
 
   /** Holds the values of as many groups from `first` on as fit in a round, and returns the next group. */

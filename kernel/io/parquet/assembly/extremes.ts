@@ -40,31 +40,3 @@ export function float32Extremes(values: usize, count: u32, rows: usize): void {
 export function float64Extremes(values: usize, count: u32, rows: usize): void {
   extremes<f64>(values, count, rows);
 }
-
-/** Each of `a` and `b` is the address of a value's offset. */
-function isBefore(a: usize, b: usize, text: usize): bool {
-  const startA = load<u32>(a);
-  const startB = load<u32>(b);
-  const lengthA = load<u32>(a, 4) - startA;
-  const lengthB = load<u32>(b, 4) - startB;
-  const shared = min(lengthA, lengthB);
-  for (let done: u32 = 0; done < shared; done += 16) {
-    const differing = i8x16.bitmask(i8x16.ne(v128.load(text + startA + done), v128.load(text + startB + done)));
-    if (differing == 0) continue;
-    const at = done + ctz(differing);
-    if (at >= shared) break;
-    return load<u8>(text + startA + at) < load<u8>(text + startB + at);
-  }
-  return lengthA < lengthB;
-}
-
-export function textExtremes(offsets: usize, text: usize, count: u32, rows: usize): void {
-  let least = offsets;
-  let greatest = offsets;
-  for (let at = offsets + 4; at < offsets + 4 * count; at += 4) {
-    if (inline.always(isBefore(at, least, text))) least = at;
-    else if (inline.always(isBefore(greatest, at, text))) greatest = at;
-  }
-  store<u32>(rows, <u32>(least - offsets) / 4);
-  store<u32>(rows, <u32>(greatest - offsets) / 4, 4);
-}

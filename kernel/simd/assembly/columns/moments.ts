@@ -69,3 +69,56 @@ export function mergePairs(ids: usize, count: i32, stride: i32, states: usize, c
     if (size > 0) combinePairs(states + int32At(ids, row) * stride, size, cell(columns, 1, row), means, squares);
   }
 }
+
+function deviationsAt(values: usize, row: i32, origins: v128): v128 {
+  return f64x2.sub(v128.load(values + (row << 3)), origins);
+}
+
+function sumLanes(a: v128, b: v128): f64 {
+  const both = f64x2.add(a, b);
+  return f64x2.extract_lane(both, 0) + f64x2.extract_lane(both, 1);
+}
+
+/** Measured from the first value, so that equal values have exactly that mean. */
+function meanOf(values: usize, count: i32): f64 {
+  const first = load<f64>(values);
+  const origins = f64x2.splat(first);
+  let low = f64x2.splat(0);
+  let high = low;
+  let row = 0;
+  for (; row + 4 <= count; row += 4) {
+    low = f64x2.add(low, deviationsAt(values, row, origins));
+    high = f64x2.add(high, deviationsAt(values, row + 2, origins));
+  }
+  let sum = sumLanes(low, high);
+  for (; row < count; row++) sum += floatAt(values, row) - first;
+  return first + sum / count;
+}
+
+function sumProducts(xs: usize, meanX: f64, ys: usize, meanY: f64, count: i32): f64 {
+  const meansX = f64x2.splat(meanX);
+  const meansY = f64x2.splat(meanY);
+  let low = f64x2.splat(0);
+  let high = low;
+  let row = 0;
+  for (; row + 4 <= count; row += 4) {
+    low = f64x2.add(low, f64x2.mul(deviationsAt(xs, row, meansX), deviationsAt(ys, row, meansY)));
+    high = f64x2.add(high, f64x2.mul(deviationsAt(xs, row + 2, meansX), deviationsAt(ys, row + 2, meansY)));
+  }
+  let sum = sumLanes(low, high);
+  for (; row < count; row++) sum += (floatAt(xs, row) - meanX) * (floatAt(ys, row) - meanY);
+  return sum;
+}
+
+/** Takes at least one value into a single state, in two passes. */
+export function addAllMoments(count: i32, state: usize, xs: usize): void {
+  const mean = meanOf(xs, count);
+  combine(state, count, mean, sumProducts(xs, mean, xs, mean, count));
+}
+
+export function addAllPairs(count: i32, state: usize, xs: usize, ys: usize): void {
+  const x = meanOf(xs, count);
+  const y = meanOf(ys, count);
+  const squares = f64x2(sumProducts(xs, x, xs, x, count), sumProducts(ys, y, ys, y, count));
+  combinePairs(state, count, sumProducts(xs, x, ys, y, count), f64x2(x, y), squares);
+}

@@ -1,5 +1,4 @@
 // Text in Arrow's layout: int32 offsets into UTF-8 bytes, whose order is that of code points.
-import { int32At } from "./layout";
 
 /** Negative, zero or positive, as the first `length` bytes at `a` are below, equal to or above those at `b`. */
 export function compareBytes(a: usize, b: usize, length: i32): i32 {
@@ -10,6 +9,27 @@ export function compareBytes(a: usize, b: usize, length: i32): i32 {
     return first < length ? <i32>load<u8>(a + first) - <i32>load<u8>(b + first) : 0;
   }
   return 0;
+}
+
+/** `left` and `right` are the addresses of two values' offsets. */
+function compareAt(left: usize, leftBytes: usize, right: usize, rightBytes: usize): i32 {
+  const leftLength = load<i32>(left, 4) - load<i32>(left);
+  const rightLength = load<i32>(right, 4) - load<i32>(right);
+  const shared = min(leftLength, rightLength);
+  const order = inline.always(compareBytes(leftBytes + load<i32>(left), rightBytes + load<i32>(right), shared));
+  return select(order, leftLength - rightLength, order != 0);
+}
+
+/** Writes, as two int32 at `rows`, where the least and the greatest of at least one value are. */
+export function textExtremes(offsets: usize, bytes: usize, count: u32, rows: usize): void {
+  let least = offsets;
+  let greatest = offsets;
+  for (let at = offsets + 4; at < offsets + 4 * count; at += 4) {
+    if (inline.always(compareAt(at, bytes, least, bytes)) < 0) least = at;
+    else if (inline.always(compareAt(at, bytes, greatest, bytes)) > 0) greatest = at;
+  }
+  store<u32>(rows, <u32>(least - offsets) / 4);
+  store<u32>(rows, <u32>(greatest - offsets) / 4, 4);
 }
 
 /** Writes -1, 0 or 1 for each row. A side's step is 1, or 0 to compare every row with its first. */
@@ -24,12 +44,8 @@ export function compareTexts(
   signs: usize,
 ): void {
   for (let row = 0; row < count; row++) {
-    const left = int32At(leftOffsets, row * leftStep);
-    const right = int32At(rightOffsets, row * rightStep);
-    const leftLength = int32At(leftOffsets, row * leftStep + 1) - left;
-    const rightLength = int32At(rightOffsets, row * rightStep + 1) - right;
-    let order = compareBytes(leftBytes + left, rightBytes + right, min(leftLength, rightLength));
-    order = select(order, leftLength - rightLength, order != 0);
+    const left = leftOffsets + ((row * leftStep) << 2);
+    const order = inline.always(compareAt(left, leftBytes, rightOffsets + ((row * rightStep) << 2), rightBytes));
     store<i8>(signs + row, i32(order > 0) - i32(order < 0));
   }
 }
