@@ -8,8 +8,6 @@ import type { EditorMessage, KernelMessage, KernelSettings, Reply } from "../ker
 export interface Launch {
   /** Node, or Electron, which then runs as Node. */
   readonly node: string;
-  /** For clusters. If absent, the environment decides. */
-  readonly python?: string;
   readonly program: string;
   readonly notebookPath: string;
   readonly settings: KernelSettings;
@@ -32,7 +30,7 @@ export const NODE_FLAGS = ["--no-force-async-hooks-checks", "--no-warnings", "--
 const INSPECTOR_NEWS =
   /(Debugger (listening|ending) on ws:\S+|For help, see: https:\/\/nodejs\.org\S+|Debugger attached\.|Waiting for the debugger to disconnect\.\.\.)\r?\n/g;
 
-const URGENT_QUERIES = ["describe", "columns", "activity", "status"];
+const URGENT_QUERIES = ["describe", "columns", "activity", "cluster", "status"];
 const ENDED = "The kernel has ended.";
 
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
@@ -46,11 +44,11 @@ export class KernelProcess {
   #isDead = false;
   #listener: KernelListener | undefined;
 
-  constructor({ node, python, program, notebookPath, settings }: Launch, listener: KernelListener) {
+  constructor({ node, program, notebookPath, settings }: Launch, listener: KernelListener) {
     this.#listener = listener;
     this.#child = spawn(node, [...NODE_FLAGS, program, notebookPath, JSON.stringify(settings)], {
       cwd: dirname(notebookPath),
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: "1", ...(python && { DASK_TS_PYTHON: python }) },
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
       detached: HAS_PROCESS_GROUPS,
       // On Windows, only an overlapped pipe can be written while a read of it waits. Elsewhere it is a plain one.
       stdio: ["ignore", "pipe", "pipe", "overlapped"],

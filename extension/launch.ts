@@ -7,11 +7,8 @@ import { SETTINGS } from "./names.ts";
 import { kernelSettings } from "./settings.ts";
 
 export function launchFor(uri: vscode.Uri, program: string): Launch {
-  const pathIn = (name: string): string | undefined =>
-    vscode.workspace.getConfiguration(SETTINGS).get<string>(name)?.trim();
   return {
-    node: pathIn("nodePath") || process.execPath,
-    python: pathIn("pythonPath"),
+    node: vscode.workspace.getConfiguration(SETTINGS).get<string>("nodePath")?.trim() || process.execPath,
     program,
     notebookPath: notebookPathOf(uri),
     settings: kernelSettings(),

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import * as vscode from "vscode";
 import { parseBytes } from "../kernel/base/sizes.ts";
 import { COMMANDS } from "./names.ts";
-import { kernelSettings, saveSetting } from "./settings.ts";
+import { isCluster, kernelSettings, saveSetting } from "./settings.ts";
 
 export const CONFIGURE = "dask-ts.configure";
 
@@ -23,9 +23,20 @@ async function chooseScheduler(): Promise<void> {
 
 function askForAddress(): Thenable<string | undefined> {
   const prompt = "An address such as tcp://host:8786 for Dask, or ray://host:6379 for Ray.";
-  const validateInput = (text: string): string | undefined =>
-    /^(tcp|tls|ray):\/\/\S+:\d+$/.test(text.trim()) ? undefined : prompt;
-  return vscode.window.showInputBox({ prompt, validateInput });
+  const { scheduler } = kernelSettings();
+  return vscode.window.showInputBox({
+    prompt,
+    value: isCluster(scheduler) ? (scheduler as string) : "",
+    validateInput: (text) => (isCluster(text.trim()) ? undefined : prompt),
+  });
+}
+
+async function choosePython(): Promise<void> {
+  const typed = await vscode.window.showInputBox({
+    prompt: "The Python that has the cluster's engine. Leave it empty for DASK_TS_PYTHON, or else the one on PATH.",
+    value: kernelSettings().python ?? "",
+  });
+  if (typed !== undefined) await saveSetting("pythonPath", typed.trim() || undefined);
 }
 
 async function chooseWorkers(): Promise<void> {
@@ -53,15 +64,19 @@ async function chooseMemoryLimit(): Promise<void> {
 }
 
 async function configure(): Promise<void> {
-  const { scheduler, "num-workers": workers, "memory-limit": limit } = kernelSettings();
+  const { scheduler, "num-workers": workers, "memory-limit": limit, python } = kernelSettings();
+  const forCluster = [{ label: "Python", description: python ?? "from the environment", run: choosePython }];
+  const forThisMachine = [
+    { label: "Workers", description: String(workers ?? "one for each core"), run: chooseWorkers },
+    { label: "Memory limit", description: limit ?? "half of the memory", run: chooseMemoryLimit },
+  ];
   const chosen = await vscode.window.showQuickPick([
-    { label: "Scheduler", description: scheduler ?? "", command: "dask-ts.chooseScheduler" },
-    { label: "Workers", description: String(workers ?? "one for each core"), command: "dask-ts.chooseWorkers" },
-    { label: "Memory limit", description: limit ?? "half of the memory", command: "dask-ts.chooseMemoryLimit" },
-    { label: "Show Dashboard", command: "dask-ts.showDashboard" },
-    { label: "Restart Kernel", command: COMMANDS.restartKernel },
+    { label: "Scheduler", description: scheduler ?? "", run: chooseScheduler },
+    ...(isCluster(scheduler) ? forCluster : forThisMachine),
+    { label: "Show Dashboard", run: () => vscode.commands.executeCommand("dask-ts.showDashboard") },
+    { label: "Restart Kernel", run: () => vscode.commands.executeCommand(COMMANDS.restartKernel) },
   ]);
-  if (chosen) await vscode.commands.executeCommand(chosen.command);
+  await chosen?.run();
 }
 
 export function registerPickers(): vscode.Disposable[] {

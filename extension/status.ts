@@ -4,13 +4,14 @@ import * as vscode from "vscode";
 import type { KernelStatus } from "../kernel/base/messages.ts";
 import { formatBytes } from "../kernel/base/sizes.ts";
 import { counted } from "../kernel/base/tables.ts";
+import type { ClusterStatus } from "../kernel/base/views.ts";
 import { activeNotebook } from "./cells.ts";
 import type { Controller } from "./controller.ts";
 import { SETTINGS } from "./names.ts";
 import { CONFIGURE } from "./pickers.ts";
-import { KERNEL_SETTINGS, kernelSettings } from "./settings.ts";
+import { isCluster, KERNEL_SETTINGS, kernelSettings } from "./settings.ts";
 
-const REFRESH_MS = 2000;
+const REFRESH_MS = 1000;
 
 export function registerStatus(kernels: Controller): vscode.Disposable[] {
   const item = vscode.window.createStatusBarItem("dask-ts.status", vscode.StatusBarAlignment.Right, 100);
@@ -27,7 +28,7 @@ export function registerStatus(kernels: Controller): vscode.Disposable[] {
     if (isLive) timer = setTimeout(() => void refresh(), REFRESH_MS);
     // A kernel that is slow to answer keeps its last figures.
     if (status || !isLive || !item.text) item.text = `$(server-process) ${status ? liveText(status) : plannedText()}`;
-    item.tooltip = `dask-ts: ${isLive ? "the kernel's scheduler, workers and memory" : "no kernel is running"}. Click to change.`;
+    item.tooltip = `dask-ts: ${isLive ? "where tasks run, and the workers and memory there" : "no kernel is running"}. Click to change.`;
     item.show();
   }
 
@@ -51,17 +52,27 @@ export function registerStatus(kernels: Controller): vscode.Disposable[] {
   ];
 }
 
-function liveText({ scheduler, workers, memory, memoryLimit }: KernelStatus): string {
-  return `${placeText(scheduler, workers)} · ${formatBytes(memory)} of ${formatBytes(memoryLimit)}`;
+function liveText({ scheduler, workers, memory, memoryLimit, cluster }: KernelStatus): string {
+  return cluster ? clusterText(cluster) : `${placeText(scheduler, workers)} · ${memoryText(memory, memoryLimit)}`;
+}
+
+function clusterText({ address, state, workers }: ClusterStatus): string {
+  if (state !== "connected") return `${address} · ${state}`;
+  const total = (figure: "memory" | "memoryLimit"): number => workers.reduce((sum, each) => sum + each[figure], 0);
+  return `${placeText(address, workers.length)} · ${memoryText(total("memory"), total("memoryLimit"))}`;
 }
 
 function plannedText(): string {
   const { scheduler, "num-workers": wanted, "memory-limit": limit } = kernelSettings();
+  if (isCluster(scheduler)) return `${scheduler} · not connected`;
   const workers = scheduler === "single-threaded" ? 1 : (wanted ?? availableParallelism());
   return [placeText(scheduler ?? "", workers), limit].filter(Boolean).join(" · ");
 }
 
-/** A cluster's workers are its own affair. */
 function placeText(scheduler: string, workers: number): string {
-  return scheduler.includes("://") ? scheduler : `${scheduler} · ${counted(workers, "worker")}`;
+  return `${scheduler} · ${counted(workers, "worker")}`;
+}
+
+function memoryText(memory: number, limit: number): string {
+  return limit > 0 ? `${formatBytes(memory)} of ${formatBytes(limit)}` : formatBytes(memory);
 }

@@ -1,7 +1,8 @@
 // The kernel's work as it happens. The page asks, so a kernel does nothing for a dashboard that is closed or hidden.
 import { formatCount } from "../kernel/base/sizes.ts";
 import { counted } from "../kernel/base/tables.ts";
-import type { Activity } from "../kernel/base/views.ts";
+import type { Activity, ClusterStatus } from "../kernel/base/views.ts";
+import { clusterHeader, clusterWorkers } from "./cluster.ts";
 import { partOf, toElement } from "./dom.ts";
 import { GraphExplorer } from "./graph/graph.ts";
 import type { Host } from "./host.ts";
@@ -14,13 +15,30 @@ const STATES = { running: "Running", done: "Finished", failed: "Failed or stoppe
 
 export function dashboardElement(host: Host): HTMLElement {
   const element = toElement(markup`
-    <div class="dashboard"><div class="now">${idle()}</div><div class="past"></div><div class="plan"></div></div>`);
+    <div class="dashboard">
+      <section class="card cluster" aria-label="The cluster" hidden><div class="head"></div><div class="workers"></div></section>
+      <div class="now">${idle()}</div><div class="past"></div><div class="plan"></div>
+    </div>`);
+  const shown = new Map<string, string>();
   let timeline: TimelineExplorer | undefined;
   let drawn: { readonly run: string; readonly graph?: GraphExplorer } | undefined;
   let last = "null";
 
+  /** What has not changed stays, so that a link keeps its focus and a click on it is not lost. */
+  function fill(selector: string, content: Markup): void {
+    if (shown.get(selector) !== content.source) partOf(element, selector).replaceChildren(toElement(content));
+    shown.set(selector, content.source);
+  }
+
+  function updateCluster(cluster: ClusterStatus | null): void {
+    partOf(element, ".cluster").hidden = !cluster;
+    if (!cluster) return;
+    fill(".cluster .head", clusterHeader(cluster));
+    fill(".cluster .workers", clusterWorkers(cluster));
+  }
+
   function update(activity: Activity | null): void {
-    partOf(element, ".now").replaceChildren(toElement(activity ? progress(activity) : idle()));
+    fill(".now", activity ? progress(activity) : idle());
     if (!activity) return;
     if (timeline) timeline.update(activity.timeline);
     else partOf(element, ".past").append((timeline = new TimelineExplorer(activity.timeline, host)).element);
@@ -36,6 +54,7 @@ export function dashboardElement(host: Host): HTMLElement {
   async function poll(): Promise<void> {
     // A notebook with no kernel has no activity.
     const activity = (await host.ask?.("activity", {}).catch(() => null)) ?? null;
+    updateCluster((await host.ask?.("cluster", {}).catch(() => null)) ?? null);
     setTimeout(() => void poll(), POLL_MS);
     if (last !== (last = JSON.stringify(activity))) update(activity);
   }

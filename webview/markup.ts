@@ -21,3 +21,9 @@ function sourceOf(part: Part): string {
       .replace(/[^\P{Cc}\t\n\r]|[\p{Cs}\ufffe\uffff]/gu, "\ufffd")
   );
 }
+
+/** Anything but the address of a web page stays text. */
+export function linkTo(address: string, text: string): Markup {
+  if (!/^https?:\/\//.test(address)) return markup`${address}`;
+  return markup`<a href="${address}" target="_blank" rel="noreferrer">${text}</a>`;
+}

@@ -3,7 +3,7 @@ import type { Ask, SummaryView, TableColumn, TableView } from "../kernel/base/vi
 import { latestOnly, partOf, toElement } from "./dom.ts";
 import { blockAt, gridDrawing } from "./grid.ts";
 import type { Host } from "./host.ts";
-import { type Markup, markup } from "./markup.ts";
+import { linkTo, type Markup, markup } from "./markup.ts";
 import { tableElement } from "./table/table.ts";
 
 /** @param previewsAtOnce Whether the first block is read without being asked for. */
@@ -36,10 +36,7 @@ export function summaryElement(view: SummaryView, host: Host, previewsAtOnce = f
 
 /** Only a cluster's dashboard is a link. Any other address came from the user's data, and stays text. */
 function fact(label: string, value: string): Markup {
-  const isLink = label === "dashboard" && /^https?:\/\//.test(value);
-  return isLink
-    ? markup`<a class="link" href="${value}" target="_blank" rel="noreferrer">${value}</a>`
-    : markup`${value}`;
+  return label === "dashboard" ? linkTo(value, value) : markup`${value}`;
 }
 
 function chooser({ noun, count }: NonNullable<SummaryView["blocks"]>): Markup {

@@ -6,7 +6,7 @@ import type { Ask, Place, Queries, ViewReply, ViewRequest } from "../../kernel/b
 import { cellAt } from "../cells.ts";
 
 /** A view may look at values that it was shown. It may not evaluate or change anything. */
-const OPEN_TO_VIEWS: readonly (keyof Queries)[] = ["preview", "rows", "activity"];
+const OPEN_TO_VIEWS: readonly (keyof Queries)[] = ["preview", "rows", "activity", "cluster"];
 
 /** @param home The notebook or file that the view belongs to. */
 export async function serve(request: ViewRequest, ask: Ask, home: vscode.Uri): Promise<ViewReply | undefined> {

@@ -9,7 +9,8 @@ import type { Expr } from "../plan/expr.ts";
 import { holdWhileReachable, releaseUnreachable } from "../plan/persisted.ts";
 import { Collection } from "./collection.ts";
 import type { Client } from "./futures/client.ts";
-import { openClients, runtime, sharedCluster, stoppable } from "./runtime.ts";
+import { sharedCluster } from "./futures/clusters.ts";
+import { openClients, runtime, stoppable } from "./runtime.ts";
 
 export interface ComputeOptions {
   /** The newest open client, else what `config` says. `"single-threaded"`, or `"sync"`, runs on the calling thread. */
@@ -81,12 +82,15 @@ function executorFor(caller: string, options: ComputeOptions): Eventually<Execut
   const count = numWorkers === undefined ? undefined : checkCount("numWorkers", numWorkers, 1);
   if (typeof scheduler === "object" && scheduler !== null && "executor" in scheduler)
     return scheduler.executor.limitedTo(count ?? Infinity);
-  if (isAddress(scheduler)) return sharedCluster(scheduler).then((cluster) => cluster.executor());
+  if (isAddress(scheduler)) return sharedCluster(scheduler, options.signal).then((cluster) => cluster.executor());
   return runtime.executor(checkScheduler(scheduler) as SchedulerName, count ?? config.get("num-workers"));
 }
 
-/** Asking for this thread, as the debugger does, overrides even a client. */
-function defaultScheduler(): SchedulerName | Address | Client {
+/**
+ * Asking for this thread, as the debugger does, overrides even a client.
+ * @internal
+ */
+export function defaultScheduler(): SchedulerName | Address | Client {
   const name = config.get("scheduler");
   return name === "sync" || name === "single-threaded" ? name : (openClients.at(-1) ?? name);
 }

@@ -19,6 +19,7 @@ import { DaskArray } from "./arrays/dask-array.ts";
 import { fullView, isComputedFrame, isLazyFrame } from "./describe.ts";
 import { readParquet } from "./frames/dd.ts";
 import type { Frame } from "./frames/frame.ts";
+import { clusterInUse } from "./futures/in-use.ts";
 import { handleOf, valueAt } from "./handles.ts";
 import { preview } from "./previews.ts";
 import { Viewed } from "./viewed.ts";
@@ -64,6 +65,7 @@ const QUERIES: Handlers = {
   openParquet: async ({ path }) => fullView(await readParquet(path)) as SummaryView,
   timeline: ({ cellId }) => cellRecordings.timeline(cellId),
   activity: () => cellRecordings.activity(),
+  cluster: clusterInUse,
   startProfile: async () => {
     await endProfile?.();
     const endSampling = await sampleFunctions();

@@ -70,7 +70,8 @@ export class Recording {
 
   #startRun(run: RunInfo): void {
     this.#builder ??= new TimelineBuilder(now() * 1000);
-    this.#resources.register();
+    // This process says nothing of the load on a cluster.
+    if (!("isRemote" in run)) this.#resources.register();
     if (this.#open.size === 0) this.#progress = { done: 0, total: 0, hasFailed: false };
     this.#open.add(run.id);
     this.#progress.total += run.total;

@@ -1,8 +1,7 @@
 // The one runtime of this process, and the handles on it that the notebook and the CLI need.
-import { type Address, config } from "../base/config.ts";
+import { config } from "../base/config.ts";
 import { Stopped } from "../base/errors.ts";
 import type { Progress } from "../base/messages.ts";
-import type { Cluster } from "../executors/cluster/cluster.ts";
 import { LocalRuntime } from "../executors/local.ts";
 import type { Key } from "../graph/layer.ts";
 import { listeners, type RunInfo } from "../scheduler/events.ts";
@@ -12,21 +11,6 @@ export const runtime = new LocalRuntime();
 
 /** Oldest first. */
 export const openClients: Client[] = [];
-
-const clusters = new Map<Address, Promise<Cluster>>();
-
-export async function connect(address: Address): Promise<Cluster> {
-  const { Cluster } = await import("../executors/cluster/cluster.ts");
-  return Cluster.connect(address, runtime.store.slabs);
-}
-
-/** The connection that computations share when their scheduler is an address. One that is lost is made again. */
-export async function sharedCluster(address: Address): Promise<Cluster> {
-  const earlier = clusters.get(address)?.catch(() => undefined) ?? Promise.resolve(undefined);
-  const current = earlier.then((cluster) => (cluster && !cluster.isLost ? cluster : connect(address)));
-  clusters.set(address, current);
-  return current;
-}
 
 const running = new Set<AbortController>();
 

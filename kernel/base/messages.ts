@@ -1,5 +1,5 @@
 // What the editor and a kernel process say to each other over Node's IPC or a pipe, as JSON.
-import type { Notice, View } from "./views.ts";
+import type { ClusterStatus, Notice, View } from "./views.ts";
 
 export interface CellSource {
   /** Stays the same while the notebook is open, wherever the cell moves. */
@@ -17,11 +17,12 @@ export type Debugged = "cell" | "task";
 /** The global that tells a debugger what to list for an object. */
 export const DEBUG_PROPERTIES = "__debugProperties";
 
-/** The editor's settings, by the keys of `config`. `null` is the default. */
+/** The editor's settings: the keys of `config`, and the Python that reaches clusters. `null` is the default. */
 export interface KernelSettings {
   readonly scheduler?: string | null;
   readonly "num-workers"?: number | null;
   readonly "memory-limit"?: string | null;
+  readonly python?: string | null;
 }
 
 export interface KernelStatus {
@@ -30,6 +31,8 @@ export interface KernelStatus {
   /** In bytes, as is the limit. */
   readonly memory: number;
   readonly memoryLimit: number;
+  /** If tasks go to a cluster, the other figures say nothing of them. */
+  readonly cluster: ClusterStatus | null;
 }
 
 /** What the editor may ask of the kernel's process, beside the `Queries` about its values. */

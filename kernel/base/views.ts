@@ -195,6 +195,24 @@ export interface Activity {
   readonly timeline: TimelineView;
 }
 
+/** A worker of Dask, or a node of Ray. */
+export interface ClusterWorker {
+  readonly name: string;
+  readonly threads: number;
+  /** The bytes of the values that the engine holds in memory there, and how many it may. 0 is no limit. */
+  readonly memory: number;
+  readonly memoryLimit: number;
+  readonly resources: Readonly<Record<string, number>>;
+}
+
+export interface ClusterStatus {
+  readonly address: string;
+  readonly state: "not connected" | "connecting" | "connected" | "connection lost";
+  /** The address of the engine's own. */
+  readonly dashboard: string | null;
+  readonly workers: readonly ClusterWorker[];
+}
+
 export interface Variable {
   readonly name: string;
   /** Such as "DataFrame, 4 partitions". */
@@ -217,6 +235,7 @@ export interface Queries {
   openParquet: { args: { path: string }; answer: SummaryView };
   timeline: { args: { cellId: string }; answer: TimelineView | null };
   activity: { args: object; answer: Activity | null };
+  cluster: { args: object; answer: ClusterStatus | null };
   startProfile: { args: object; answer: null };
   endProfile: { args: object; answer: TableView };
 }

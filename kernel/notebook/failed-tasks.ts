@@ -58,7 +58,7 @@ export class FailedTasks {
     const steps = layer.steps.slice(0, layer.steps.findLastIndex(({ user }) => user !== undefined) + 1);
     if (steps.length === 0) return;
     const held = inputsFirst(layer.inputs).flatMap((input) => (input.kind === "held" ? input.blocks : []));
-    // A cluster's blocks cannot be read on this thread.
+    // A cluster's blocks cannot be kept past their computation.
     if (!held.every((block) => block instanceof Block)) return;
     const retained = held.map((block) => block.retain());
     this.forget();

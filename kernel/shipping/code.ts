@@ -8,7 +8,7 @@ import { discoverExports, discoverModules, knownName, nameOf } from "./imports.t
 import { type Internals, internalsOf, scriptName } from "./inspector.ts";
 import { describeMembers, describeVariables, Excerpt } from "./outer.ts";
 import type { Packer } from "./packer.ts";
-import { CannotTravel, MAKE_IT_INSIDE } from "./refusals.ts";
+import { CannotTravel, checkMayLeave, MAKE_IT_INSIDE } from "./refusals.ts";
 import { authorOf, pathOf } from "./scripts.ts";
 import { type Syntax, syntaxOf, textOf } from "./syntax.ts";
 
@@ -73,6 +73,7 @@ function findExport(fn: object, internals: Internals): Name | undefined {
 
 function describeFunction(fn: AnyFunction, packer: Packer): Entry {
   if (types.isProxy(fn)) throw new CannotTravel(`a Proxy. ${MAKE_IT_INSIDE}`);
+  checkMayLeave(fn);
   const internals = internalsOf(fn);
   if (internals.bound) return describeBound(internals.bound, packer);
   const name = findExport(fn, internals);

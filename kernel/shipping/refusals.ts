@@ -11,6 +11,16 @@ export class CannotTravel extends Error {}
 export const MAKE_IT_INSIDE = "Make it inside the function, or pass the plain data that is needed from it.";
 
 const accepted = new WeakSet<object>();
+const keptAtHome = new WeakMap<object, string>();
+
+/** Marks a function of ours that would be of no use on another thread. The reason completes "it is …". */
+export function keepAtHome(fn: object, reason: string): void {
+  keptAtHome.set(fn, reason);
+}
+
+export function checkMayLeave(fn: object): void {
+  if (keptAtHome.has(fn)) throw new CannotTravel(keptAtHome.get(fn));
+}
 
 /** @param base The built-in prototype whose state the caller knows how to copy. */
 export function checkInstance(value: object, base: object): void {

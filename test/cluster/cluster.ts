@@ -17,7 +17,7 @@ function tlsSettings(folder: string): object {
 }
 
 /** Sets this process's environment too, since the driver that it starts needs the same. */
-export async function startCluster(engine: string, { hasTls = false, threads = 1 } = {}) {
+export async function startCluster(engine: string, { hasTls = false, threads = 1, port = 0 } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "dts-"));
   // Without this file, Ray asks cloud metadata servers where it is.
   writeFileSync(join(folder, "ray_bootstrap_config.yaml"), "{}");
@@ -31,7 +31,7 @@ export async function startCluster(engine: string, { hasTls = false, threads = 1
     RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER: "0",
     AWS_EC2_METADATA_DISABLED: "true",
   });
-  const args = ["-B", join(import.meta.dirname, "serve.py"), engine, folder, String(threads)];
+  const args = ["-B", join(import.meta.dirname, "serve.py"), engine, folder, String(threads), String(port)];
   const env = { ...process.env, TMPDIR: folder };
   const server = spawn(process.env.DASK_TS_PYTHON ?? "python3", args, { env, stdio: ["pipe", "pipe", "pipe"] });
   let log = "";
@@ -43,9 +43,9 @@ export async function startCluster(engine: string, { hasTls = false, threads = 1
   return {
     address,
     folder,
-    async killWorker() {
-      server.stdin.write("\n");
-      await lines.next();
+    async ask(method: "kill_worker" | "task_names" | "leftovers"): Promise<string[]> {
+      server.stdin.write(`${method}\n`);
+      return JSON.parse((await lines.next()).value) as string[];
     },
     async stop() {
       if (server.stdin.writable) server.stdin.end();

@@ -8,10 +8,11 @@ import { setTimeout } from "node:timers/promises";
 import { inspect } from "node:util";
 import { Client, col, compute, da, db, dd, delayed, Profiler } from "dask-ts";
 import { needsPackage } from "../support/python.ts";
+import { needsS3, startS3 } from "../support/storage.ts";
 import { startCluster } from "./cluster.ts";
 
 async function until(holds) {
-  for (const deadline = Date.now() + 60_000; !holds(); await setTimeout(20))
+  for (const deadline = Date.now() + 60_000; !(await holds()); await setTimeout(20))
     assert.ok(Date.now() < deadline, String(holds));
 }
 
@@ -29,8 +30,10 @@ for (const [engine, packageName, threads] of [
   [process.env.DASK_TS_ISOLATED ? "dask-apart" : "dask", "distributed", 2],
 ]) {
   describe(engine, needsPackage(packageName), () => {
-    let cluster, client, folder;
+    let cluster, client, folder, s3;
     before(async () => {
+      // The workers of dask-apart cannot reach this loopback.
+      if (engine === "ray" && !needsS3.skip) s3 = startS3();
       cluster = await startCluster(engine, { hasTls: engine !== "ray", threads });
       folder = cluster.folder;
       client = await Client.connect(cluster.address);
@@ -38,6 +41,7 @@ for (const [engine, packageName, threads] of [
     after(async () => {
       await client?.close();
       await cluster?.stop();
+      await (await s3)?.stop();
     });
 
     test("arrays, frames and files give the local answers, with task times", async () => {
@@ -57,6 +61,20 @@ for (const [engine, packageName, threads] of [
         { k: "b", v: 100_000 },
       ]);
       assert.match(inspect(client), new RegExp(`${cluster.address}[^]*${2 * threads} threads`));
+    });
+
+    test("tasks have readable names in the engine's dashboard, and the client links to it", async () => {
+      const parseDay = delayed((day) => day, { name: "parseDay" });
+      await compute([parseDay(1), db.range(4, { npartitions: 2 }).map((n) => -n)]);
+      await until(async () => (await cluster.ask("task_names")).includes("parseDay"));
+      assert.deepEqual(
+        (await cluster.ask("task_names")).filter((name) => /[0-9a-f]{16}|run_task/.test(name)),
+        [],
+      );
+      // Ray's dashboard is off in tests, since it would contact other hosts.
+      if (engine === "ray") return assert.equal(client.dashboardLink, null);
+      assert.ok(inspect(client).includes(client.dashboardLink));
+      assert.equal(new URL(client.dashboardLink).hostname, new URL(cluster.address).hostname);
     });
 
     test("writers and readers find the code that they load late", async () => {
@@ -102,7 +120,7 @@ for (const [engine, packageName, threads] of [
       const failing = db.range(4, { npartitions: 4 }).map((n) => n !== 2 || assert.fail(new RangeError("two")));
       await assert.rejects(
         failing.count().compute(),
-        (error) => error instanceof RangeError && /\[2\]/.test(error.key),
+        (error) => error instanceof RangeError && /\[2\]/.test(error.key) && !error.stack.includes("dask-ts-code-"),
       );
       const once = (path, fault) => () => existsSync(path) || (writeFileSync(path, ""), fault());
       assert.equal(await delayed(once(join(folder, "threw"), assert.fail), { retries: 1 })().compute(), true);
@@ -156,6 +174,19 @@ for (const [engine, packageName, threads] of [
         .split(" ");
       assert.match(program, /dask-ts-code-/);
       await until(() => !isRunning(Number(pid)) && !existsSync(program));
+      const clientsOf = (names) => new Set(names.map((name) => name.split("/")[0]));
+      await until(async () => clientsOf(await cluster.ask("leftovers")).size === 1);
+    });
+
+    test("workers read and write S3", { skip: engine !== "ray" || needsS3.skip }, async () => {
+      const { storageOptions, keys } = await s3;
+      const frame = dd.fromColumns({ v: [1, 2, 3, 4] }, { npartitions: 2 });
+      await frame.toCsv("s3://data/text/*.csv", { storageOptions });
+      const text = await dd.readCsv("s3://data/text/*.csv", { storageOptions });
+      await text.toParquet("s3://data/table", { storageOptions });
+      const table = await dd.readParquet("s3://data/table", { storageOptions });
+      assert.equal(await table.col("v").sum().compute(), 10);
+      assert.equal((await keys("text/")).length, 2);
     });
 
     test("a worker that is killed in mid-shuffle costs time and not the answer", async () => {
@@ -167,7 +198,7 @@ for (const [engine, packageName, threads] of [
         .groupby((n) => n % 10, { npartitions: 9 });
       const sums = groups.map(([key, items]) => [key, items.reduce((a, b) => a + b)]).compute();
       await until(() => readdirSync(folder).filter((name) => name.startsWith("started-")).length >= 5);
-      await cluster.killWorker();
+      await cluster.ask("kill_worker");
       const expected = Array.from({ length: 10 }, (_, key) => [key, 800 * key + 10 * 319_600]);
       assert.deepEqual(
         (await sums).sort(([a], [b]) => a - b),
@@ -183,6 +214,35 @@ for (const [engine, packageName, threads] of [
       await assert.rejects(Client.connect(cluster.address), /Nothing answers/);
     });
   });
+}
+
+test(
+  "an address is connected to once it is wanted, and again after a loss",
+  needsPackage("distributed"),
+  async (context) => {
+    let cluster = await startCluster("dask");
+    context.after(() => cluster.stop());
+    const scheduler = cluster.address;
+    const one = delayed(() => 1)();
+
+    const marker = join(cluster.folder, "ran");
+    const controller = new AbortController();
+    const stopped = delayed(() => writeFileSync(marker, ""))().compute({ scheduler, signal: controller.signal });
+    controller.abort();
+    await assert.rejects(stopped, { name: "AbortError" });
+    assert.equal(await one.compute({ scheduler }), 1);
+    assert.equal(existsSync(marker), false);
+    assert.equal((await fetch(new URL("/health", await dashboardAt(scheduler)))).status, 200);
+
+    await cluster.stop();
+    cluster = await startCluster("dask", { port: Number(new URL(scheduler).port) });
+    await until(() => one.compute({ scheduler }).catch(() => false));
+  },
+);
+
+async function dashboardAt(address) {
+  await using client = await Client.connect(address);
+  return client.dashboardLink;
 }
 
 test("a wrong address or Python says what to do", async (context) => {

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import type { ServerOptions } from "./code-server.ts";
-import { openInstalled, runAll } from "./installed.ts";
+import { hovering, openInstalled, runAll } from "./installed.ts";
 import { cannotRun, CHROMIUM, CODE_SERVER } from "./programs.ts";
 import { until } from "./until.ts";
 
@@ -75,36 +75,7 @@ test("the installed extension", async (t) => {
     await progress.waitFor({ state: "hidden" });
   });
 
-  const hover = page.locator(".monaco-hover:visible");
-  /** The middle of the word, in the last line that has it. A busy editor gives up colouring a line, so its spans are no guide. */
-  const middleOf = (word: string) =>
-    page
-      .locator(".view-line:visible", { hasText: word })
-      .last()
-      .evaluate((line, word) => {
-        const walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
-        while (walker.nextNode() && !walker.currentNode.textContent.includes(word));
-        const range = new Range();
-        const start = walker.currentNode.textContent.indexOf(word);
-        range.setStart(walker.currentNode, start);
-        range.setEnd(walker.currentNode, start + word.length);
-        const { x, y, width, height } = range.getBoundingClientRect();
-        return [x + width / 2, y + height / 2] as const;
-      }, word);
-  async function pointAt(text: string, shown: RegExp) {
-    await until(async () => {
-      await page.mouse.move(0, 0);
-      await page.mouse.move(...(await middleOf(text)), { steps: 2 });
-      return hover
-        .getByText(shown)
-        .first()
-        .waitFor({ timeout: 4000 })
-        .then(
-          () => true,
-          () => false,
-        );
-    }, 60_000);
-  }
+  const { hover, pointAt } = hovering(page);
   /** With PICTURES set to a folder, the pictures of the docs are saved there. */
   async function picture(name: string) {
     if (process.env.PICTURES) await page.screenshot({ path: join(process.env.PICTURES, name) });

@@ -1,13 +1,16 @@
 // Drives the packaged VSIX in code-server as a user does, by keyboard and mouse.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Page } from "playwright-core";
 import { type ServerOptions, startCodeServer } from "./code-server.ts";
 import { ROOT } from "./programs.ts";
 import { until } from "./until.ts";
 
+const { name, version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+export const VSIX = join(ROOT, `${name}-${version}.vsix`);
+
 export async function openInstalled(folder: string, options: ServerOptions = {}) {
-  const { name, version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-  const server = await startCodeServer({ ...options, vsix: join(ROOT, `${name}-${version}.vsix`) });
+  const server = await startCodeServer({ ...options, vsix: VSIX });
   const { page } = server;
 
   /** Types into Quick Open until it offers `label`, and returns that row. */
@@ -45,6 +48,21 @@ export async function openInstalled(folder: string, options: ServerOptions = {})
       await (await offer(file, file)).click();
       await page.locator(".notebookOverlay .cell-list-container .monaco-list-row:visible").first().waitFor();
     },
+    /** The frame of the outputs or the panel in which `selector` shows. */
+    frameWith: (selector: string) =>
+      until(async () => {
+        for (const frame of page.frames().slice(1)) {
+          const found = frame.locator(selector).first();
+          if (await found.isVisible().catch(() => false)) return frame;
+        }
+      }, 60_000),
+    async chooseCluster(address: string) {
+      await (await offer(">Dask: Choose Scheduler", "Dask: Choose Scheduler")).click();
+      await page.locator(".quick-input-list").getByText("Cluster…").click();
+      await page.getByText("An address such as").waitFor();
+      await page.locator(".quick-input-box input").fill(address);
+      await page.keyboard.press("Enter");
+    },
     toolbar: (label: string) =>
       page.locator(".notebook-toolbar-container .action-item:visible", { hasText: label }).first(),
   };
@@ -62,4 +80,38 @@ export async function runAll({ page, toolbar }: Installed) {
   await until(() => count("success", "error"), 60_000);
   await until(async () => !(await count("pending", "executing")) && (await toolbar("Run All").isVisible()), 300_000);
   return { failed: await count("error") };
+}
+
+export function hovering(page: Page) {
+  const hover = page.locator(".monaco-hover:visible");
+  /** The middle of the word, in the last line that has it. A busy editor gives up colouring a line, so its spans are no guide. */
+  const middleOf = (word: string) =>
+    page
+      .locator(".view-line:visible", { hasText: word })
+      .last()
+      .evaluate((line, word) => {
+        const walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+        while (walker.nextNode() && !walker.currentNode.textContent.includes(word));
+        const range = new Range();
+        const start = walker.currentNode.textContent.indexOf(word);
+        range.setStart(walker.currentNode, start);
+        range.setEnd(walker.currentNode, start + word.length);
+        const { x, y, width, height } = range.getBoundingClientRect();
+        return [x + width / 2, y + height / 2] as const;
+      }, word);
+  async function pointAt(text: string, shown: RegExp) {
+    await until(async () => {
+      await page.mouse.move(0, 0);
+      await page.mouse.move(...(await middleOf(text)), { steps: 2 });
+      return hover
+        .getByText(shown)
+        .first()
+        .waitFor({ timeout: 4000 })
+        .then(
+          () => true,
+          () => false,
+        );
+    }, 60_000);
+  }
+  return { hover, pointAt };
 }

@@ -35,22 +35,7 @@ test("the views", async (t) => {
     await editor.close();
     rmSync(folder, { recursive: true, force: true });
   });
-  const { page, command } = editor;
-
-  /** The frame of the outputs or the panel in which `selector` shows. */
-  const frameWith = (selector: string) =>
-    until(async () => {
-      for (const frame of page.frames().slice(1)) {
-        if (
-          await frame
-            .locator(selector)
-            .first()
-            .isVisible()
-            .catch(() => false)
-        )
-          return frame;
-      }
-    }, 60_000);
+  const { page, command, frameWith } = editor;
 
   await editor.openNotebook("book.dask.ts");
   assert.deepEqual(await runAll(editor), { failed: 0 });

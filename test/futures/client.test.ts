@@ -118,6 +118,24 @@ for (const processes of [false, true]) {
       assert.deepEqual(seen, [1, 2, 3]);
     });
 
+    test("a loop over asCompleted that is left early leaves the rest to the next", async () => {
+      const futures = client.map((n) => n, [1, 2, 3]);
+      await wait(futures);
+      const [ended, seen] = [asCompleted(futures), []];
+      for await (const future of ended) if (seen.push(future)) break;
+      for await (const future of ended) seen.push(future);
+      assert.deepEqual(await client.gather(seen), [1, 2, 3]);
+    });
+
+    test("bad options and lists are refused", async () => {
+      assert.throws(() => client.map((n) => n, 3), /lists of the same length/);
+      assert.throws(() => client.options({ resources: { gpu: "1" } }), /amount of "gpu"/);
+      assert.throws(() => client.options({ resources: ["gpu"] }), /object of amounts/);
+      assert.throws(() => client.options({ pure: "no" }), /true or false/);
+      await assert.rejects(wait([], { count: "all" }), /count/);
+      await assert.rejects(client.submit(() => 1).result({ timeout: 1 }), /timeout/);
+    });
+
     test("an actor keeps its state and the order of its calls, until its worker ends", async () => {
       class Log {
         #entries;
@@ -137,6 +155,13 @@ for (const processes of [false, true]) {
         ["start", 1],
         ["start", 1, 2],
       ]);
+      const late = gate(client);
+      const [first, dropped, last] = [log.add(late.future), log.add("dropped"), log.add(3)];
+      await dropped.cancel();
+      late.open();
+      assert.deepEqual((await client.gather([first, last]))[1], ["start", 1, 2, 1, 3]);
+      for (const start of [() => client.submit((own) => own.add(1), log), () => client.submit(() => log.add(1))])
+        await assert.rejects(async () => start().result(), /method of an actor.*pass its future/);
       await assert.rejects(log.quit().result(), /actor is gone/);
       await log[Symbol.asyncDispose]();
       assert.throws(() => log.add(1), /ended/);

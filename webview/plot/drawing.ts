@@ -23,15 +23,20 @@ export function plotDrawing(view: PlotView, document: Document, hasTips: boolean
   const isCrowded = x.scale === "category" && new Set(points.map((point) => point.x)).size > 8;
   const heading = Plot.text(title === undefined ? [] : [title], {
     frameAnchor: "top",
-    dy: -30,
+    dy: -40,
     fontSize: 14,
     fontWeight: 600,
   });
+  // Plot would put this label in the corner of the drawing, however narrow the ticks are.
+  const yAxis = [
+    Plot.axisY({ label: null, tickFormat: y.scale === "category" ? short : undefined }),
+    Plot.text([y.label], { frameAnchor: "top-left", dx: -24, dy: -20 }),
+  ];
   const drawing = Plot.plot({
     document,
     width: WIDTH,
     height: HEIGHT,
-    marginTop: title === undefined ? 30 : 48,
+    marginTop: title === undefined ? 30 : 52,
     marginLeft: y.scale === "category" ? 110 : 64,
     marginRight: keys.length > 0 ? LEGEND_WIDTH : 24,
     marginBottom: isCrowded ? 84 : 40,
@@ -54,7 +59,7 @@ export function plotDrawing(view: PlotView, document: Document, hasTips: boolean
       mark === "heatmap"
         ? { type: "linear", scheme: "viridis", label: legend }
         : { domain: keys, range: PALETTE, label: legend },
-    marks: [dataMark(view, hasTips), heading, ...legendMarks(view, keys)],
+    marks: [yAxis, dataMark(view, hasTips), heading, ...legendMarks(view, keys)],
   }) as SVGElement;
   // A page's content policy forbids a style element. This one only sizes the drawing.
   drawing.querySelector("style")?.remove();

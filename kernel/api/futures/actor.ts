@@ -1,10 +1,10 @@
 // An actor is an object that lives on a worker of its own. Its methods run there one after another.
 import { checkFunction, DaskError } from "../../base/errors.ts";
 import { Dispatcher } from "../../delayed/futures/dispatcher.ts";
-import type { Promised } from "../../delayed/futures/promised.ts";
 import type { Callee } from "../../delayed/nodes.ts";
 import { CALL_ACTOR, NEW_ACTOR } from "../../delayed/operations.ts";
 import type { OwnExecutor } from "../../executors/executor.ts";
+import { keepAtHome } from "../../shipping/refusals.ts";
 import { Delayed, type LazyArguments } from "../delayed.ts";
 import { Future } from "./future.ts";
 
@@ -17,6 +17,10 @@ export type Actor<Instance> = AsyncDisposable & {
     : never;
 };
 
+const STAYS_HERE =
+  "a method of an actor, which can be called only in the program that made it. Call it there, and pass its future " +
+  "to the task, or the task's future to it: actor.add(client.submit(fn)).";
+
 const unreachable = new FinalizationRegistry((host: ActorHost) => host.endWhenIdle());
 
 /** @internal */
@@ -24,7 +28,8 @@ export class ActorHost {
   readonly #executor: OwnExecutor;
   readonly #dispatcher: Dispatcher;
   readonly #onEnd: () => void;
-  #last: Promised | undefined;
+  /** Resolves when every call so far has ended. One that is cancelled may do so before those ahead of it. */
+  #idle = Promise.resolve();
   #hasEnded = false;
 
   constructor(executor: OwnExecutor, onEnd: () => void) {
@@ -56,7 +61,7 @@ export class ActorHost {
   }
 
   endWhenIdle(): void {
-    this.#last?.whenSettled(() => void this.end());
+    void this.#idle.then(() => this.end());
   }
 
   /** The actor lasts for as long as any of its methods can be reached, since each of them holds `call`. */
@@ -65,6 +70,7 @@ export class ActorHost {
       this.#call({ name, pure: false, operation: CALL_ACTOR }, [name, ...args]);
     unreachable.register(call, this);
     const entries = methods.map((name) => [name, (...args: unknown[]) => call(name, args)] as const);
+    for (const [, method] of entries) keepAtHome(method, STAYS_HERE);
     return { ...Object.fromEntries(entries), [Symbol.asyncDispose]: () => this.end() };
   }
 
@@ -72,7 +78,8 @@ export class ActorHost {
     if (this.#hasEnded)
       throw new DaskError("The actor has ended: it was disposed of, or its client was closed or restarted.");
     const { expr } = Delayed.of(callee, args) as Delayed;
-    [this.#last] = this.#dispatcher.submit([expr], { priority: 0, resources: {} }, this.#last);
-    return new Future(this.#last, this.#executor, expr.origin);
+    const [promised] = this.#dispatcher.submit([expr], { priority: 0, resources: {} }, this.#idle);
+    this.#idle = this.#idle.then(() => promised.settled());
+    return new Future(promised, this.#executor, expr.origin);
   }
 }

@@ -3,7 +3,7 @@ import { checkOptions, DaskError, unknownName } from "../../base/errors.ts";
 import { captureOrigin } from "../../base/origin.ts";
 import { formatCount } from "../../base/sizes.ts";
 import { type CellRun, cellRunOf } from "../../base/source-maps.ts";
-import { type View, VIEW } from "../../base/views.ts";
+import { type ClusterStatus, type View, VIEW } from "../../base/views.ts";
 import { Dispatcher } from "../../delayed/futures/dispatcher.ts";
 import type { OwnExecutor } from "../../executors/executor.ts";
 import { collectionsIn, LEFT_OUT, replaceCollections, type ResultOf } from "../compute.ts";
@@ -30,7 +30,7 @@ export class Client extends Submitter implements AsyncDisposable {
     this.#place = place;
     this.#cell = cell;
     this.#executor = place.executor;
-    this.#dispatcher = new Dispatcher(place.executor, place.resources);
+    this.#dispatcher = new Dispatcher(place.executor, () => place.resources());
     this.starter = {
       known: new Map(),
       start: (exprs, needs) => {
@@ -72,7 +72,12 @@ export class Client extends Submitter implements AsyncDisposable {
 
   /** The address of the cluster's own dashboard, if there is one. */
   get dashboardLink(): string | null {
-    return this.#place.dashboard;
+    return this.clusterStatus?.dashboard ?? null;
+  }
+
+  /** @internal */
+  get clusterStatus(): ClusterStatus | null {
+    return this.#place.cluster?.status ?? null;
   }
 
   /** `submit`, `map` and `compute` with these options. */

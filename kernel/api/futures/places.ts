@@ -2,10 +2,13 @@
 import { type Address, ADDRESS_HINT, config, isAddress } from "../../base/config.ts";
 import { checkCount, checkOptions, DaskError, quote } from "../../base/errors.ts";
 import { formatBytes } from "../../base/sizes.ts";
-import type { Resources } from "../../delayed/futures/queue.ts";
+import { counted } from "../../base/tables.ts";
+import { checkAmounts, type Resources } from "../../delayed/futures/queue.ts";
+import type { Cluster } from "../../executors/cluster/cluster.ts";
 import type { OwnExecutor } from "../../executors/executor.ts";
 import { memoryLimit } from "../../memory/budget.ts";
-import { connect, runtime } from "../runtime.ts";
+import { runtime } from "../runtime.ts";
+import { connect } from "./clusters.ts";
 
 export interface LocalOptions {
   /** By default, one for each core. */
@@ -23,8 +26,9 @@ export interface LocalOptions {
 /** @internal */
 export interface Place {
   readonly executor: OwnExecutor;
-  readonly resources: Resources;
-  readonly dashboard: string | null;
+  readonly cluster?: Cluster;
+  /** The totals, as they are now. */
+  resources(): Resources;
   executorForActor(): OwnExecutor;
   facts(): [string, string][];
   leave(): Promise<void>;
@@ -35,18 +39,14 @@ export function thisMachine(options: LocalOptions): Place {
   checkOptions("Client.local", options, ["nWorkers", "threadsPerWorker", "processes", "memoryLimit", "resources"]);
   const { nWorkers = config.get("num-workers"), threadsPerWorker = 1, resources = {} } = options;
   const workers = checkCount("nWorkers", nWorkers, 1) * checkCount("threadsPerWorker", threadsPerWorker, 1);
-  for (const [name, amount] of Object.entries(resources)) {
-    if (typeof amount !== "number" || !(amount >= 0))
-      throw new DaskError(`The amount of ${quote(name)} must be a number, 0 or more.`);
-  }
+  const totals = checkAmounts(resources);
   const limit = config.set(options.memoryLimit === undefined ? {} : { "memory-limit": options.memoryLimit });
   const kind = options.processes ? "processes" : "threads";
   const executor = runtime.ownExecutor(kind, workers);
   const { store } = runtime;
   return {
     executor,
-    resources: { ...resources },
-    dashboard: null,
+    resources: () => totals,
     executorForActor: () => runtime.ownExecutor(kind, 1),
     facts: () => [
       ["workers", `${executor.workers} ${kind}`],
@@ -66,17 +66,19 @@ export function thisMachine(options: LocalOptions): Place {
 export async function clusterAt(address: Address): Promise<Place> {
   if (!isAddress(address)) throw new DaskError(`${quote(address)} is no address. ${ADDRESS_HINT}`);
   const cluster = await connect(address);
-  const { resources, dashboard } = cluster.facts;
   return {
     executor: cluster.executor(),
-    resources,
-    dashboard,
+    cluster,
+    resources: () => cluster.resources,
     executorForActor: () => cluster.executor(true),
-    facts: () => [
-      ["cluster", address],
-      ["workers", `${cluster.facts.workers} threads`],
-      ["dashboard", dashboard ?? "none"],
-    ],
+    facts() {
+      const { state, workers, dashboard } = cluster.status;
+      return [
+        ["cluster", address],
+        ["workers", state === "connected" ? `${workers.length}, with ${counted(cluster.threads, "thread")}` : state],
+        ["dashboard", dashboard ?? "none"],
+      ];
+    },
     leave: () => cluster.close(),
   };
 }

@@ -1,6 +1,6 @@
 import { checkCount, checkFunction, checkOptions, DaskError } from "../../base/errors.ts";
 import { captureOrigin } from "../../base/origin.ts";
-import type { Queued, Resources } from "../../delayed/futures/queue.ts";
+import { checkAmounts, type Queued, type Resources } from "../../delayed/futures/queue.ts";
 import type { Callee } from "../../delayed/nodes.ts";
 import { tokenOf } from "../../delayed/token.ts";
 import type { Expr } from "../../plan/expr.ts";
@@ -44,6 +44,8 @@ export abstract class Submitter extends Viewed {
     super();
     checkOptions("options", given, ["retries", "priority", "pure", "resources"]);
     checkCount("retries", given.retries ?? 0);
+    checkAmounts(given.resources ?? {});
+    if (typeof (given.pure ?? false) !== "boolean") throw new DaskError("pure must be true or false.");
     if (!Number.isFinite(given.priority ?? 0)) throw new DaskError("priority must be a number.");
   }
 
@@ -57,7 +59,8 @@ export abstract class Submitter extends Viewed {
 
   /** Starts a call for each position of the lists, which must be of one length. */
   map<Args extends unknown[], Result>(fn: (...args: Args) => Result, ...lists: Lists<Args>): Future<Awaited<Result>>[] {
-    const columns = (lists as Iterable<unknown>[]).map((list) => [...list]);
+    const areLists = (lists as unknown[]).every((list) => Symbol.iterator in Object(list));
+    const columns = areLists ? (lists as Iterable<unknown>[]).map((list) => [...list]) : [];
     if (columns.length === 0 || columns.some((column) => column.length !== columns[0].length)) {
       throw new DaskError("map takes a function and one or more lists of the same length.");
     }

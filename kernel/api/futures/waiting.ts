@@ -1,5 +1,6 @@
 // Ways to wait for several futures.
-import { checkOptions, DaskError } from "../../base/errors.ts";
+import { untilAborted } from "../../base/abort.ts";
+import { checkCount, checkOptions, DaskError } from "../../base/errors.ts";
 import { stoppable } from "../runtime.ts";
 import { Future } from "./future.ts";
 
@@ -14,6 +15,8 @@ export interface WaitOptions {
 export class AsCompleted<T> implements AsyncIterable<Future<T>> {
   readonly #signal: AbortSignal | undefined;
   #ended: Future<T>[] = [];
+  /** Those that ended before them, last first. A loop that is left early leaves them to the next. */
+  #due: Future<T>[] = [];
   #unyielded = 0;
   #wake = (): void => {};
 
@@ -34,21 +37,16 @@ export class AsCompleted<T> implements AsyncIterable<Future<T>> {
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Future<T>> {
     while (this.#unyielded > 0) {
-      if (this.#ended.length === 0) await stoppable(this.#signal, (signal) => this.#nextEnd(signal));
-      const ended = this.#ended.reverse();
-      this.#ended = [];
-      for (let future = ended.pop(); future; future = ended.pop()) {
-        this.#unyielded--;
-        yield future;
+      if (this.#due.length === 0) [this.#due, this.#ended] = [this.#ended.reverse(), []];
+      if (this.#due.length === 0) {
+        await stoppable(this.#signal, (signal) =>
+          untilAborted(new Promise<void>((wake) => (this.#wake = wake)), signal),
+        );
+        continue;
       }
+      this.#unyielded--;
+      yield this.#due.pop() as Future<T>;
     }
-  }
-
-  #nextEnd(signal: AbortSignal): Promise<void> {
-    return new Promise((resolve, reject) => {
-      this.#wake = resolve;
-      signal.addEventListener("abort", () => reject(signal.reason as Error));
-    });
   }
 }
 
@@ -63,7 +61,8 @@ export async function wait<T>(
 ): Promise<{ done: Future<T>[]; notDone: Future<T>[] }> {
   checkOptions("wait", options, ["count", "signal"]);
   const list = futures instanceof Future ? [futures] : [...futures];
+  const count = checkCount("count", options.count ?? list.length);
   const ended = new AsCompleted(list, options.signal)[Symbol.asyncIterator]();
-  for (let left = Math.min(options.count ?? Infinity, list.length); left > 0; left--) await ended.next();
+  for (let left = Math.min(count, list.length); left > 0; left--) await ended.next();
   return { done: list.filter((future) => future.done()), notDone: list.filter((future) => !future.done()) };
 }

@@ -25,17 +25,23 @@ interface Entry extends Queued {
 const ROUNDING = 1e-9;
 
 export class Dispatcher {
-  readonly available: Map<string, number>;
   running = 0;
   readonly #executor: Executor;
-  readonly #total: Resources;
+  readonly #totals: () => Resources;
+  /** What running futures hold of each resource. */
+  readonly #held = new Map<string, number>();
   readonly #queue = new ReadyQueue<Entry>();
   readonly #pending = new Set<Promised>();
 
-  constructor(executor: Executor, resources: Resources = {}) {
+  /** @param totals They change as a cluster's workers come and go. */
+  constructor(executor: Executor, totals = (): Resources => ({})) {
     this.#executor = executor;
-    this.#total = resources;
-    this.available = new Map(Object.entries(resources));
+    this.#totals = totals;
+  }
+
+  get available(): Map<string, number> {
+    const totals = Object.entries(this.#totals());
+    return new Map(totals.map(([name, total]) => [name, Math.max(0, total - (this.#held.get(name) ?? 0))]));
   }
 
   get pendingCount(): number {
@@ -44,9 +50,9 @@ export class Dispatcher {
 
   /**
    * The functions and arguments of all the expressions are packed now, and together.
-   * @param after Something that each must wait for, whatever its outcome.
+   * @param after Something that each must wait for.
    */
-  submit(exprs: readonly Expr[], needs: Queued, after?: Promised): Promised[] {
+  submit(exprs: readonly Expr[], needs: Queued, after?: Promise<void>): Promised[] {
     this.#checkResources(needs.resources);
     const outbox = new Outbox();
     for (const node of inputsFirst(exprs)) if (node instanceof Call) outbox.packEarly(node.user, node.origin);
@@ -72,43 +78,39 @@ export class Dispatcher {
 
   #checkResources(needed: Resources): void {
     for (const [name, amount] of Object.entries(needed)) {
-      if (!Object.hasOwn(this.#total, name))
-        throw unknownName(
-          "resource",
-          name,
-          Object.keys(this.#total),
-          "Client.local({ resources }) declares them, or a cluster's workers do.",
-        );
-      if (!(amount >= 0 && amount <= this.#total[name])) {
+      const totals = this.#totals();
+      const hint = "Client.local({ resources }) declares them, or a cluster's workers do.";
+      if (!Object.hasOwn(totals, name)) throw unknownName("resource", name, Object.keys(totals), hint);
+      if (amount > totals[name])
         throw new DaskError(
-          `A task that needs ${amount} of ${quote(name)} could never start: there are ${this.#total[name]}.`,
+          `A task that needs ${amount} of ${quote(name)} could never start: there are ${totals[name]}.`,
         );
-      }
     }
   }
 
-  #admit(entry: Entry, after: Promised | undefined): void {
+  #admit(entry: Entry, after: Promise<void> | undefined): void {
     const { promised, expr } = entry;
     this.#pending.add(promised);
     promised.whenSettled(() => this.#pending.delete(promised));
     const inputs = inputsFirst([expr]).flatMap((node) => (node instanceof Awaited ? [node.promised] : []));
-    // With an input that has failed, there is no need to wait for the others. An actor's calls keep their order, though.
-    if (!after)
-      for (const input of inputs) input.whenSettled(() => input.status !== "finished" && promised.fail(input.error));
-    const awaited = [...inputs, ...(after ? [after] : [])].filter((input) => input.status === "pending");
-    if (awaited.length === 0) this.#queue.add(entry, false);
-    let left = awaited.length;
+    // With an input that has failed, there is no need to wait for the others.
+    for (const input of inputs) input.whenSettled(() => input.status !== "finished" && promised.fail(input.error));
+    const awaited = inputs.filter((input) => input.status === "pending");
+    let left = awaited.length + (after ? 1 : 0);
+    if (left === 0) return this.#queue.add(entry, false);
     const arrive = (): void => {
       if (--left > 0) return;
       this.#queue.add(entry, true);
       this.#startWhatCan();
     };
     for (const input of awaited) input.whenSettled(arrive);
+    void after?.then(arrive);
   }
 
   #startWhatCan(): void {
-    const canStart = (needed: Resources): boolean =>
-      Object.entries(needed).every(([name, amount]) => amount <= (this.available.get(name) as number) + ROUNDING);
+    const isFree = ([name, amount]: [string, number]): boolean => amount <= (this.available.get(name) ?? 0) + ROUNDING;
+    // If a resource has left with its worker, nothing here would wake the queue. The executor then says what is wrong.
+    const canStart = (needed: Resources): boolean => this.running === 0 || Object.entries(needed).every(isFree);
     while (this.running < this.#executor.workers) {
       const entry = this.#queue.take(canStart);
       if (!entry) return;
@@ -140,11 +142,8 @@ export class Dispatcher {
 
   #occupy(resources: Resources, sign: 1 | -1): void {
     this.running += sign;
-    for (const [name, amount] of Object.entries(resources)) {
-      this.available.set(
-        name,
-        this.running === 0 ? this.#total[name] : (this.available.get(name) as number) - sign * amount,
-      );
-    }
+    for (const [name, amount] of Object.entries(resources))
+      this.#held.set(name, (this.#held.get(name) ?? 0) + sign * amount);
+    if (this.running === 0) this.#held.clear();
   }
 }

@@ -1,4 +1,5 @@
 // The state behind a future, and the expression by which other work reads its result.
+import { untilAborted } from "../../base/abort.ts";
 import { DaskError } from "../../base/errors.ts";
 import type { Eventually } from "../../base/eventually.ts";
 import type { Origin } from "../../base/origin.ts";
@@ -50,16 +51,8 @@ export class Promised {
     else callback();
   }
 
-  settled(signal: AbortSignal): Promise<void> {
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      const abort = (): void => reject(signal.reason as Error);
-      signal.addEventListener("abort", abort);
-      this.whenSettled(() => {
-        signal.removeEventListener("abort", abort);
-        resolve();
-      });
-    });
+  settled(signal?: AbortSignal): Promise<void> {
+    return untilAborted(new Promise((resolve) => this.whenSettled(resolve)), signal);
   }
 
   finish(result: HeldLayer): void {

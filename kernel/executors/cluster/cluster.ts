@@ -1,20 +1,20 @@
 // The executor for a Dask or Ray cluster. The engine schedules, moves, spills and recomputes; blocks stay there until fetched.
-import { deserialize } from "node:v8";
-import { DaskError, quote } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import { allOf } from "../../base/eventually.ts";
 import { citeOrigin } from "../../base/origin.ts";
+import type { ClusterStatus, ClusterWorker } from "../../base/views.ts";
 import { type Held, type Key, keyName } from "../../graph/layer.ts";
 import type { Slabs } from "../../memory/slab.ts";
 import { privateWorkspace } from "../../memory/tree.ts";
 import { Block, type Stored } from "../../scheduler/block.ts";
 import { listeners, type RunInfo } from "../../scheduler/events.ts";
 import { createTasks, newRunId, type Task } from "../../scheduler/tasks.ts";
-import { unpackError } from "../../shipping/errors.ts";
 import type { Abroad, OwnExecutor, RunOptions } from "../executor.ts";
 import { NO_SLABS } from "../job.ts";
 import { Outbox } from "../outbox.ts";
 import { load } from "../stored.ts";
 import { Driver, type Reply } from "./driver.ts";
+import { errorFor } from "./failures.ts";
 import { GraphWriter } from "./graph.ts";
 import { jobsOf } from "./jobs.ts";
 import { fromFetched, fromPiece, toPiece } from "./pieces.ts";
@@ -35,6 +35,7 @@ class RemoteBlock implements Abroad {
 }
 
 interface ClusterRun extends RunInfo {
+  readonly isRemote: true;
   readonly tasks: readonly Task[];
   /** By place. */
   readonly sizes: number[];
@@ -43,7 +44,7 @@ interface ClusterRun extends RunInfo {
 }
 
 export class Cluster {
-  facts!: ClusterFacts;
+  #facts: ClusterFacts = { workers: [], dashboard: null };
   readonly #driver: Driver;
   readonly #localSlabs: Slabs;
   readonly #runs = new Map<number, ClusterRun>();
@@ -56,7 +57,7 @@ export class Cluster {
   ) {
     this.#localSlabs = localSlabs;
     this.#driver = new Driver(address, (news) => {
-      if ("facts" in news) this.facts = news.facts;
+      if ("facts" in news) this.#facts = news.facts;
       else if ("times" in news.task) this.#hearEnd(news.task);
       else this.#hearStart(news.task);
     });
@@ -65,7 +66,7 @@ export class Cluster {
   /** @param localSlabs Where the blocks that this process holds are, in case a task reads one. */
   static async connect(address: string, localSlabs: Slabs): Promise<Cluster> {
     const cluster = new Cluster(address, localSlabs);
-    cluster.facts = cluster.#checked(await cluster.#driver.connected).header as unknown as ClusterFacts;
+    cluster.#checked(await cluster.#driver.connected);
     return cluster;
   }
 
@@ -73,9 +74,27 @@ export class Cluster {
     return this.#driver.lost !== undefined;
   }
 
+  get status(): ClusterStatus {
+    const { address, isLost } = this;
+    if (isLost) return { address, state: "connection lost", workers: [], dashboard: null };
+    return { address, state: "connected", ...this.#facts };
+  }
+
+  get threads(): number {
+    return this.#facts.workers.reduce((total, { threads }) => total + threads, 0);
+  }
+
+  /** Of all the workers together. */
+  get resources(): Record<string, number> {
+    const totals = new Map<string, number>();
+    for (const [name, amount] of this.#facts.workers.flatMap(({ resources }) => Object.entries(resources)))
+      totals.set(name, (totals.get(name) ?? 0) + amount);
+    return Object.fromEntries(totals);
+  }
+
   /** A cluster may have none yet. */
   get #workers(): number {
-    return Math.max(1, this.facts.workers);
+    return Math.max(1, this.threads);
   }
 
   /** @param isForActor Whether all of its tasks go to one sidecar of their own. */
@@ -118,9 +137,19 @@ export class Cluster {
   async #run(keys: readonly Key[], signal: AbortSignal, options: RunOptions, actor: number | null): Promise<Held[]> {
     const { tasks, outputs } = createTasks(keys);
     const { outbox = new Outbox(), resources = {} } = options;
+    this.#checkFits(resources);
     const id = this.#driver.newId();
     const total = tasks.filter((task) => task.layer.kind !== "held").length;
-    const run: ClusterRun = { id: newRunId(), tasks, total, done: 0, isInline: false, sizes: [], heads: new Map() };
+    const run: ClusterRun = {
+      id: newRunId(),
+      tasks,
+      total,
+      done: 0,
+      isInline: false,
+      isRemote: true,
+      sizes: [],
+      heads: new Map(),
+    };
     const { nodes, blobs, positions } = await this.#write(run, new Set(outputs), outbox);
     const names = outputs.map((_, at) => `${id}/${at}`);
     const order = {
@@ -154,6 +183,16 @@ export class Cluster {
       this.#runs.delete(id);
       listeners.emit((listener) => listener.runEnded?.(run, failure));
     }
+  }
+
+  /** The engine would wait for ever for a worker that has enough. */
+  #checkFits(needed: ClusterWorker["resources"]): void {
+    const needs = Object.entries(needed).filter(([, amount]) => amount > 0);
+    const fits = ({ resources }: ClusterWorker): boolean => needs.every(([name, amount]) => amount <= resources[name]);
+    if (needs.length > 0 && !this.#facts.workers.some(fits))
+      throw new DaskError(
+        `No one worker of the cluster has the resources ${JSON.stringify(needed)} that a task needs.`,
+      );
   }
 
   async #write({ tasks, total, sizes }: ClusterRun, outputs: Set<Task>, outbox: Outbox): Promise<GraphWriter> {
@@ -213,21 +252,8 @@ export class Cluster {
     const { failure } = reply.header;
     if (!failure) return reply;
     print(failure.output ?? []);
-    if (failure.message === undefined) throw namingPackage(unpackError(deserialize(reply.blobs[0])));
-    const advice = "Check that its scheduler and workers are running, and connect again.";
-    throw new DaskError(
-      failure.isClear ? failure.message : `The cluster at ${this.address} failed. ${advice}\n${failure.message}`,
-    );
+    throw errorFor(failure, reply.blobs, this.address);
   }
-}
-
-/** A package travels as its path on this machine, which is all that Node's own message would give. */
-function namingPackage(error: unknown): unknown {
-  const message = error instanceof Error ? error.message : "";
-  const [, folder, name] = /^Cannot find module '(.*)\/node_modules\/((?:@[^/]+\/)?[^/']+)/.exec(message) ?? [];
-  if (!name) return error;
-  const advice = `Install it in ${quote(folder)} on every worker, or share that folder with them.`;
-  return new DaskError(`A worker of the cluster lacks the npm package ${quote(name)}. ${advice}`, { cause: error });
 }
 
 function print(output: Printed): void {

@@ -13,12 +13,12 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from engine import Code, Engine, Graph, Handle, Node, Running
+from engine import Code, Engine, Graph, Handle, Node, Refusal, Running
 from sidecars import FAILED, Blob, Header, blobs_of, piece_of, read_frame, write_frame
 
 REACH_SECONDS = 5
 CONNECT_SECONDS = 20
-FACTS_SECONDS = 5
+FACTS_SECONDS = 1
 CLOSE_SECONDS = 10
 WORKER_FILES = ["package.json", "dist/*.js", "dist/*.wasm", "dist/chunks/*"]
 KERNEL_PACKAGES = {"typescript", "elkjs", "@types", "undici-types"}
@@ -30,10 +30,6 @@ ADVICE = {
     "ray": "It must be the port of a Ray head node, and this machine a node of that cluster (ray start --address), "
     "with the same versions of Ray and Python.",
 }
-
-
-class Refusal(Exception):
-    """Its message is for the user as it is."""
 
 
 def pack_code(package: Path) -> Code:
@@ -60,7 +56,8 @@ def engine_for(address: str) -> type[Engine]:
         return DaskEngine
     except ImportError as error:
         problem = f"{sys.executable} cannot load the package {'ray' if is_ray else 'distributed'} ({error})."
-        raise Refusal(f"{problem} Install it there, or name another Python in DASK_TS_PYTHON.") from None
+        advice = "Install it there, or name another Python in DASK_TS_PYTHON or the setting dask-ts.pythonPath."
+        raise Refusal(f"{problem} {advice}") from None
 
 
 def not_a_cluster(address: str, reason: str) -> Refusal:
@@ -87,6 +84,8 @@ class Driver:
         self.lock = threading.Lock()
         self.held: dict[str, Handle] = {}
         self.running: dict[int, Running] = {}
+        self.ending = threading.Lock()
+        """A run is cancelled, or leaves its outputs in `held`, and never both."""
 
     def send(self, header: Header, blobs: Sequence[Blob] = ()) -> None:
         with self.lock:
@@ -98,7 +97,8 @@ class Driver:
             check_reachable(address)
             self.engine = self.connect(address)
             self.engine.install(pack_code(package))
-            self.send({"id": 0, **self.engine.describe()})
+            self.send({"facts": self.engine.describe()})
+            self.send({"id": 0})
         except Exception as error:
             self.send_failure(0, error)
             return
@@ -110,8 +110,8 @@ class Driver:
         except EOFError:
             deadline = threading.Timer(CLOSE_SECONDS, os._exit, [1])
             deadline.start()
-            for run in list(self.running.values()):
-                run.cancel()
+            for run_id in list(self.running):
+                self.cancel(run_id)
             self.held.clear()
             self.engine.close()
 
@@ -132,13 +132,15 @@ class Driver:
             deadline.cancel()
 
     def follow_workers(self) -> None:
-        while True:
-            time.sleep(FACTS_SECONDS)
+        """The end of this process tells the kernel that the connection is lost."""
+        while not self.engine.is_lost():
             with suppress(Exception):
                 self.send({"facts": self.engine.describe()})
+            time.sleep(FACTS_SECONDS)
+        os._exit(1)
 
     def obey(self, order: Header, blobs: list[bytearray]) -> None:
-        """Whatever reads or changes `held` happens here, in the kernel's order. Waiting happens on other threads."""
+        """Whatever reads `held` or drops from it happens here, in the kernel's order. Waiting happens on other threads."""
         try:
             if order["op"] == "run":
                 run = self.running[order["id"]] = self.engine.start(self.graph_of(order, blobs))
@@ -151,8 +153,8 @@ class Driver:
             elif order["op"] == "release":
                 for name in order["blocks"]:
                     self.held.pop(name, None)
-            elif cancelled := self.running.pop(order["run"], None):
-                cancelled.cancel()
+            else:
+                self.cancel(order["run"])
         except Exception as error:
             self.send_failure(order.get("id", -1), error)
 
@@ -177,13 +179,17 @@ class Driver:
         return Graph(nodes, order["outputs"], order["resources"], order["actor"])
 
     def finish(self, order: Header, run: Running) -> None:
-        try:
-            self.held.update(zip(order["names"], run.wait(), strict=True))
-        except BaseException:
+        """If the run fails, the kernel cancels it."""
+        outputs = run.wait()
+        with self.ending:
+            if self.running.pop(order["id"], None):
+                self.held.update(zip(order["names"], outputs, strict=True))
+
+    def cancel(self, run_id: int) -> None:
+        with self.ending:
+            run = self.running.pop(run_id, None)
+        if run:
             run.cancel()
-            raise
-        finally:
-            self.running.pop(order["id"], None)
 
     def answer_later(self, order: Header, work: Callable[[], Sequence[Blob] | None]) -> None:
         def answer() -> None:

@@ -3,6 +3,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { dirname } from "node:path";
+import { untilAborted } from "../../base/abort.ts";
 import { assetPath } from "../../base/assets.ts";
 import { DaskError, quote } from "../../base/errors.ts";
 import { type Blob, type Frame, readFrames, writeFrame } from "./frames.ts";
@@ -45,7 +46,8 @@ export class Driver {
         return `${problem}\n${this.#log}`.trimEnd();
       })
       .catch(
-        () => `${quote(python)} cannot be started. Set DASK_TS_PYTHON to the Python that has the cluster's engine.`,
+        () =>
+          `${quote(python)} cannot be started. Name the Python that has the cluster's engine in DASK_TS_PYTHON, or in the editor's setting dask-ts.pythonPath.`,
       )
       .then((message) => {
         this.lost ??= new DaskError(message);
@@ -66,14 +68,8 @@ export class Driver {
   ): Promise<Reply> {
     if (this.lost) throw this.lost;
     signal?.throwIfAborted();
-    const abort = (): void => this.#waiting.get(order.id)?.reject(signal?.reason as Error);
-    signal?.addEventListener("abort", abort);
-    try {
-      writeFrame(this.#process.stdin, order, blobs);
-      return await this.#reply(order.id);
-    } finally {
-      signal?.removeEventListener("abort", abort);
-    }
+    writeFrame(this.#process.stdin, order, blobs);
+    return this.#reply(order.id, signal);
   }
 
   tell(order: object): void {
@@ -90,10 +86,11 @@ export class Driver {
     await this.#ended;
   }
 
-  async #reply(id: number): Promise<Reply> {
+  async #reply(id: number, signal?: AbortSignal): Promise<Reply> {
     this.#keepAlive(true);
     try {
-      return await new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+      const reply = new Promise<Reply>((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+      return await untilAborted(reply, signal);
     } finally {
       this.#waiting.delete(id);
       this.#keepAlive(this.#waiting.size > 0 || this.lost !== undefined);

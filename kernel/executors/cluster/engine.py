@@ -12,6 +12,10 @@ Report = Callable[[Header], None]
 """Tells the kernel of a task that has started or ended."""
 
 
+class Refusal(Exception):
+    """Its message is for the user as it is."""
+
+
 @dataclass
 class Code:
     """What a worker needs beside Node."""
@@ -60,7 +64,9 @@ class Engine(Protocol):
         """Makes the code available to every worker, also to those that join later."""
 
     def describe(self) -> Header:
-        """The number of tasks that can run at once, the resources, and the dashboard's address."""
+        """The workers and the dashboard's address. See ClusterFacts in protocol.ts."""
+
+    def is_lost(self) -> bool: ...
 
     def start(self, graph: Graph) -> Running: ...
 

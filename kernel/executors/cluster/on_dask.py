@@ -3,19 +3,19 @@
 # Parts of this module go to the workers by value, and its annotations must not take other modules along.
 from __future__ import annotations
 
+import asyncio
 import sys
 import types
 import uuid
 import weakref
-from collections import Counter, defaultdict
-from contextlib import suppress
+from collections import defaultdict
 from typing import Any
 
 import cloudpickle
 import dask
 from dask.task_spec import DataNode, Task, TaskRef
-from distributed import Client, Reschedule, Scheduler, Worker, WorkerPlugin, as_completed, get_worker
-from engine import Code, Graph, Handle, Node, Report
+from distributed import Client, Reschedule, Scheduler, SchedulerPlugin, Worker, WorkerPlugin, as_completed, get_worker
+from engine import Code, Graph, Handle, Node, Refusal, Report
 from sidecars import Header, Value
 
 CONNECT_SECONDS = 10
@@ -49,6 +49,25 @@ class Installer(WorkerPlugin):
         self.sidecars.close()
 
 
+class Uninstaller(SchedulerPlugin):
+    """Clears up when the client has left, which it may do without a word, as when its machine goes to sleep."""
+
+    def __init__(self, name: str, client: str | None) -> None:
+        self.name, self.client = name, client
+
+    def remove_client(self, scheduler: Scheduler, client: str) -> None:
+        if client == self.client:
+            self.task = asyncio.create_task(self.uninstall(scheduler))
+
+    async def uninstall(self, scheduler: Scheduler) -> None:
+        try:
+            await scheduler.unregister_worker_plugin(None, self.name)
+        finally:
+            scheduler.remove_plugin(self.name)
+            # The scheduler keeps a topic's last events, and has no public way to drop them.
+            scheduler._broker.truncate(self.name)
+
+
 def run_task(plugin: str, key: Any, task: Header, *values: Value) -> Value:
     worker = get_worker()
     # Dask never interrupts a task. It only marks one that nobody wants any more.
@@ -74,10 +93,6 @@ def pick(value: Value, buckets: list[int]) -> Value:
 def as_views(value: Value) -> Value:
     """Unlike the bytes in a graph, views can be watched, and Dask moves them without a copy."""
     return [(memoryview(head), memoryview(body), name) for head, body, name in value]
-
-
-def drop_reports(topic: str, dask_scheduler: Scheduler) -> None:
-    dask_scheduler._broker.truncate(topic)
 
 
 def end_sidecars(plugin: str, actor: int | None, dask_worker: Worker) -> None:
@@ -158,13 +173,15 @@ class DaskRun:
 class DaskEngine:
     def __init__(self, address: str, report: Report) -> None:
         self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False, name="dask-ts")
+        self.comm = self.client.scheduler_comm
         # A graph would otherwise wait up to 10 ms behind the message that released the last one's results.
-        self.client.scheduler_comm.interval = BATCH_SECONDS
+        self.comm.interval = BATCH_SECONDS
         self.report = report
         self.homes: dict[int, str] = {}
 
     def install(self, code: Code) -> None:
         self.name = code.module
+        self.client.register_plugin(Uninstaller(self.name, self.client.id), name=self.name)
         self.client.register_plugin(Installer(code), name=self.name)
         self.client.subscribe_topic(self.name, lambda event: self.report(event[1]))
 
@@ -172,12 +189,21 @@ class DaskEngine:
         return self.client.scheduler_info(n_workers=-1)["workers"]
 
     def describe(self) -> Header:
-        workers = self.workers().values()
-        resources: Counter[str] = Counter()
-        for worker in workers:
-            resources.update(worker["resources"])
-        threads = sum(worker["nthreads"] for worker in workers)
-        return {"workers": threads, "resources": resources, "dashboard": self.client.dashboard_link}
+        workers = [
+            {
+                "name": address,
+                "threads": worker["nthreads"],
+                "memory": worker["metrics"].get("managed_bytes", 0),
+                "memoryLimit": worker["memory_limit"] or 0,
+                "resources": worker["resources"],
+            }
+            for address, worker in sorted(self.workers().items())
+        ]
+        return {"workers": workers, "dashboard": self.client.dashboard_link}
+
+    def is_lost(self) -> bool:
+        """Dask would connect again by itself, but the code and the blocks are gone by then."""
+        return self.comm.closed()
 
     def start(self, graph: Graph) -> DaskRun:
         built = DaskGraph(self.name, graph, self.slots_for(graph))
@@ -205,6 +231,8 @@ class DaskEngine:
     def home_of(self, actor: int) -> str:
         """If its worker has left, the actor's call goes to another, where it fails with a clear message."""
         addresses = sorted(self.workers())
+        if not addresses:
+            raise Refusal("The cluster has no worker for an actor to live on. Start one first.")
         if self.homes.get(actor) not in addresses:
             self.homes[actor] = addresses[actor % len(addresses)]
         return self.homes[actor]
@@ -216,9 +244,4 @@ class DaskEngine:
         self.client.run(end_sidecars, self.name, actor, on_error="ignore")
 
     def close(self) -> None:
-        if self.client.status == "running":
-            self.client.unregister_worker_plugin(self.name)
-            # The scheduler keeps a topic's last events, and has no public way to drop them.
-            with suppress(Exception):
-                self.client.run_on_scheduler(drop_reports, self.name)
         self.client.close()

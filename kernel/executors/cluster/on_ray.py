@@ -12,10 +12,12 @@ import uuid
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from itertools import count
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import ray
 from engine import Code, Graph, Handle, Report
+from ray._private.state import available_resources_per_node
 from ray.experimental import internal_kv as kv
 from sidecars import Header, Value
 
@@ -157,6 +159,18 @@ def root_of(error: BaseException) -> BaseException:
     return error
 
 
+def describe_node(node: Header, free: dict[str, float]) -> Header:
+    resources = node["Resources"]
+    store = resources.get("object_store_memory", 0)
+    return {
+        "name": f"{node['NodeManagerAddress']}:{node['NodeManagerPort']}",
+        "threads": int(resources.get("CPU", 0)),
+        "memory": int(store - free.get("object_store_memory", 0)),
+        "memoryLimit": int(store),
+        "resources": {name: amount for name, amount in resources.items() if not name.startswith(BUILT_IN_RESOURCES)},
+    }
+
+
 class RayEngine:
     def __init__(self, address: str, report: Report) -> None:
         context = ray.init(address=address.removeprefix("ray://"), log_to_driver=False, logging_level="error")
@@ -173,9 +187,13 @@ class RayEngine:
         kv._internal_kv_put(f"{self.name}/code", pickle.dumps((code.source, code.archive)))
 
     def describe(self) -> Header:
-        resources = ray.cluster_resources()
-        named = {name: amount for name, amount in resources.items() if not name.startswith(BUILT_IN_RESOURCES)}
-        return {"workers": int(resources.get("CPU", 0)), "resources": named, "dashboard": self.dashboard or None}
+        free = available_resources_per_node()
+        workers = [describe_node(node, free[node["NodeID"]]) for node in ray.nodes() if node["NodeID"] in free]
+        return {"workers": sorted(workers, key=itemgetter("name")), "dashboard": self.dashboard or None}
+
+    def is_lost(self) -> bool:
+        """Ray ends this process itself."""
+        return False
 
     def start(self, graph: Graph) -> RayRun:
         resources = dict(graph.resources)

@@ -1,4 +1,5 @@
 // What the frames hold. `driver.py` and `sidecars.py` are the other side.
+import type { ClusterStatus } from "../../base/views.ts";
 import type { StepOrder } from "../wire.ts";
 
 export type Printed = readonly (readonly [name: "stdout" | "stderr", text: string])[];
@@ -84,11 +85,7 @@ export interface TaskReport extends TaskStart, Pick<SidecarReport, "times" | "by
   readonly head?: string;
 }
 
-export interface ClusterFacts {
-  readonly workers: number;
-  readonly resources: Readonly<Record<string, number>>;
-  readonly dashboard: string | null;
-}
+export type ClusterFacts = Pick<ClusterStatus, "workers" | "dashboard">;
 
 /** Without a message, its blob is a task's packed error. */
 export interface Failure {
