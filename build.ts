@@ -14,7 +14,7 @@ const FOR_NODE: BuildOptions = { bundle: true, platform: "node", target: "node20
 const FOR_VIEWS: BuildOptions = { bundle: true, target: "es2023", loader: { ".css": "text" }, logLevel: "warning" };
 
 /** Large packages that the kernel loads on first use. Each becomes one file, so a release needs no other package. */
-const LOADED_LATE = ["typescript", "apache-arrow", "parquet-wasm/node", "elkjs", "@bokuweb/zstd-wasm"];
+const LOADED_LATE = ["typescript", "apache-arrow", "parquet-wasm/node", "elkjs", "@foxglove/wasm-zstd", "lz4-wasm-nodejs"];
 
 /** Skips a slow step if its target was made from the same text. File times will not do: a checkout changes them. */
 async function unlessFresh(target: string, sources: string[], make: () => Promise<unknown>): Promise<void> {
@@ -36,7 +36,7 @@ async function bundle(name: string, options: BuildOptions): Promise<BuildResult>
   return result;
 }
 
-const manifestOf = (name: string): string => `node_modules/${name.replace(/^([^@][^/]*)\/.*/, "$1")}/package.json`;
+const manifestOf = (name: string): string => `node_modules/${/^(@[^/]+\/)?[^/]+/.exec(name)?.[0]}/package.json`;
 
 /** The root and all that it imports. AssemblyScript leaves the extension out of a specifier. */
 function assemblySources(root: string): Set<string> {

@@ -2,6 +2,7 @@
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import type { Compression, Table } from "parquet-wasm/node";
 import { bytesOf } from "../../base/bytes.ts";
+import { encodeZstd } from "../codecs/zstd.ts";
 import type { Engine, Library } from "./engine.ts";
 import { CODEC, MAGIC, PAGE_HEADER, PHYSICAL, REPETITION } from "./format.ts";
 import { decodeThrift } from "./thrift.ts";
@@ -33,6 +34,7 @@ export function compress(engine: Engine, codec: Codec, parts: readonly Uint8Arra
   if (codec === "none") return body;
   if (codec === "gzip") return gzipSync(body, GZIP);
   if (codec === "brotli") return brotliCompressSync(body, BROTLI);
+  if (codec === "zstd") return encodeZstd(body);
 
   // The library has the other compressors but does not export them. So it copies a file whose only value is the body.
   const element = { name: "", type: PHYSICAL.fixedBytes, typeLength: length, repetition: REPETITION.required };

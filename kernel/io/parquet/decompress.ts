@@ -8,18 +8,14 @@ import { CODEC } from "./format.ts";
 /** @param size How many bytes to expect. */
 export type Decompress = (bytes: Uint8Array, size: number) => Eventually<Uint8Array>;
 
-/** zstd's decoders differ only in how fast they copy matches, of which a chunk that shrank less than this has few. */
-const LEAST_ZSTD_RATIO = 1.5;
-
-/** @param ratio By how much the column chunk was compressed. */
-export function fasterDecompressor(codec: number, ratio: number): Decompress | undefined {
+export function fasterDecompressor(codec: number): Decompress | undefined {
   switch (codec) {
     case CODEC.gzip:
       return (bytes, size) => gunzipSync(bytes, inOnePiece(size));
     case CODEC.brotli:
       return (bytes, size) => brotliDecompressSync(bytes, inOnePiece(size));
     case CODEC.zstd:
-      return ratio < LEAST_ZSTD_RATIO ? undefined : decodeZstd;
+      return decodeZstd;
     case CODEC.lzo:
       throw new DaskError("It is compressed with LZO. Write it again with another codec.");
     default:

@@ -53,11 +53,11 @@ export class PageReader {
   #spare: Buffer = NOTHING;
   readonly #mostAhead: number;
 
-  private constructor(reader: FileReader, { start, end, codec, uncompressedSize }: Pages, mostAhead: number) {
+  private constructor(reader: FileReader, { end, codec }: Pages, mostAhead: number) {
     this.#reader = reader;
     this.#end = end;
     this.#mostAhead = Math.max(LOOKAHEAD, mostAhead);
-    this.#decompress = fasterDecompressor(codec, uncompressedSize / (end - start));
+    this.#decompress = fasterDecompressor(codec);
     this.codec = this.#decompress ? CODEC.none : codec;
   }
 

@@ -2,6 +2,7 @@
 import { DaskError, quote, unknownName } from "../../base/errors.ts";
 import { indexNames, UNNAMED } from "../../frame/schema.ts";
 import { type DataType, type Schema, typeName } from "../../values/types.ts";
+import { loadZstd } from "../codecs/zstd.ts";
 import { defineFrameWriter, type FrameWriteOptions } from "../frame-writer.ts";
 import type { StoredFile } from "../storage.ts";
 import { splitSubtrees } from "./columns.ts";
@@ -31,6 +32,7 @@ export const PARQUET_WRITER = defineFrameWriter<Params, WrittenGroup[], ParquetW
   dataFiles: DATA_FILES,
   ownOptions: ["compression"],
   prepare,
+  load: ({ codec }) => (codec === "zstd" ? loadZstd() : undefined),
   encoder: (schema, params, write) => new GroupEncoder(schema, params, write),
   head: () => MAGIC,
   tail(_schema, { fields, metadata }, pieces) {
