@@ -14,7 +14,14 @@ const FOR_NODE: BuildOptions = { bundle: true, platform: "node", target: "node20
 const FOR_VIEWS: BuildOptions = { bundle: true, target: "es2023", loader: { ".css": "text" }, logLevel: "warning" };
 
 /** Large packages that the kernel loads on first use. Each becomes one file, so a release needs no other package. */
-const LOADED_LATE = ["typescript", "apache-arrow", "parquet-wasm/node", "elkjs", "@foxglove/wasm-zstd", "lz4-wasm-nodejs"];
+const LOADED_LATE = [
+  "typescript",
+  "apache-arrow",
+  "parquet-wasm/node",
+  "elkjs",
+  "@foxglove/wasm-zstd",
+  "lz4-wasm-nodejs",
+];
 
 /** Skips a slow step if its target was made from the same text. File times will not do: a checkout changes them. */
 async function unlessFresh(target: string, sources: string[], make: () => Promise<unknown>): Promise<void> {
@@ -64,7 +71,13 @@ function buildPackage(name: string): Promise<void> {
   const outfile = `dist/node_modules/${name}/index.js`;
   return unlessFresh(outfile, [manifestOf(name)], async () => {
     const entry = require.resolve(name);
-    await bundle(name, { ...FOR_NODE, entryPoints: [entry], outfile, minify: true, external: ["web-worker"] });
+    await bundle(name, {
+      ...FOR_NODE,
+      entryPoints: [entry],
+      outfile,
+      minify: true,
+      external: ["web-worker", "*.wasm"],
+    });
     for (const wasm of globSync("*.wasm", { cwd: dirname(entry) })) {
       cpSync(`${dirname(entry)}/${wasm}`, `${dirname(outfile)}/${wasm}`);
     }
