@@ -1,10 +1,12 @@
 """Every operation of frames, series and bags, on Dask. sweep-frames.ts has the same ones for dask-ts."""
 
+import json
 import operator
 import os
 import re
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import dask
@@ -15,12 +17,22 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
+from dask.tokenize import normalize_token
 
 Operations = dict[str, Callable[[], Any]]
+
+# Above some size, only a sample of the operations runs, on the columns that it needs.
+SIZES = json.loads(Path(__file__).with_suffix(".json").read_text())
+# At a million rows each of these takes Dask seconds, over four times as long as us. From 100,000 on, it is spared them.
+HOPELESS = (
+    r"\.split|zoned\.(strftime|astype|date)$|time\.(strftime|date)$|\.groupby$|toBag|toDataFrame|lists\.flatten"
+    r"|note\.(unique|nunique|valueCounts|dropDuplicates)"
+)
 
 CITIES = ["Oslo", "São Paulo", "東京", "Zürich", "new york", " Paris ", "Москва", "Cairo", "San José", "Lagos"]
 WORDS = "the Quick large parcel from Zürich was sold après midi на складе 倉庫 SO soon 42 total volume".split()
 
+MIXED = ["id", "key", "x", "y", "city", "code"]
 MOMENTS = ["sum", "mean", "min", "max", "count", "std", "var"]
 RUNNING = ["shift", "diff", "cumsum", "cumprod", "cummax", "cummin", "ffill", "bfill"]
 ORDERED = ["min", "max", "count", "nunique", "unique", "valueCounts", "dropDuplicates", "isna", "dropna"]
@@ -39,9 +51,7 @@ def make_table(size: int) -> pa.Table:
         return pa.array(choices).take(random.integers(0, len(choices), size))
 
     times = holed(random.integers(10**15, 17 * 10**14, size)).cast(pa.timestamp("us"))
-    seconds = times.cast(pa.timestamp("s"), safe=False)
     serial = pa.array(random.permutation(size)).cast(pa.string())
-    offsets = np.concatenate([[0], random.integers(1, 5, size).cumsum()]).astype("int32")
     columns = {
         "id": 2 * np.arange(size),
         "key": random.integers(0, max(2, size // 100), size),
@@ -52,18 +62,24 @@ def make_table(size: int) -> pa.Table:
         "price": holed(random.uniform(0, 100, size)).cast(pa.decimal128(12, 2)),
         "city": holed(drawn(CITIES)),
         "code": holed(pc.binary_join_element_wise(drawn(["ab", "Star", "olm"]), serial, " ")),
+        "time": times,
+        "tick": pa.array(10**15 + 10**7 * np.arange(size)).cast(pa.timestamp("us")),
+    }
+    if size > SIZES["mostRowsForAll"]:
+        return pa.table(columns)
+    seconds = times.cast(pa.timestamp("s"), safe=False)
+    offsets = np.concatenate([[0], random.integers(1, 5, size).cumsum()]).astype("int32")
+    others = {
         "note": holed(pc.binary_join_element_wise(*(drawn(WORDS) for _ in range(12)), " ")),
         "digits": holed(random.normal(size=size).round(5)).cast(pa.string()),
-        "time": times,
         "zoned": times.cast(pa.timestamp("us", "Europe/Berlin")),
-        "tick": pa.array(10**15 + 10**7 * np.arange(size)).cast(pa.timestamp("us")),
         "span": holed(random.integers(0, 10**11, size)).cast(pa.duration("us")),
         "iso": pc.strftime(seconds, "%Y-%m-%dT%H:%M:%S"),
         "written": pc.strftime(seconds, "%d/%m/%Y %H:%M"),
         "list": pa.ListArray.from_arrays(offsets, random.integers(0, 9, offsets[-1])),
         "struct": pa.StructArray.from_arrays([random.random(size), drawn(CITIES)], ["a", "b"]),
     }
-    return pa.table(columns)
+    return pa.table(columns | others)
 
 
 def methods(prefix: str, target: Callable[[], Any], calls: list[Any]) -> Operations:
@@ -172,14 +188,11 @@ def group_operations(df: Any, key: str) -> Operations:
 
 
 def row_operations(table: Any, size: int) -> Operations:
-    df = table[["id", "key", "x", "y", "city", "code"]]
+    df = table[MIXED]
     indexed = df.set_index("id", sorted=True).persist()
     timed = table[["tick", "x", "y"]].set_index("tick", sorted=True).persist()
     other = indexed[["y"]].rename(columns={"y": "z"}).repartition(npartitions=3).persist()
     array = df[["x", "y"]].to_dask_array(lengths=True).persist()
-    computed = df.compute()
-    records, columns = computed.to_dict("records"), computed.to_dict("list")
-    arrow = pa.Table.from_pandas(computed)
     end = pd.Timestamp("2000") + pd.Timedelta(days=-(-size // 86400))
     return {
         **group_operations(df, "city"),
@@ -215,13 +228,20 @@ def row_operations(table: Any, size: int) -> Operations:
         "fromArray": lambda: dd.from_dask_array(array),
         "toBag": lambda: df.to_bag(format="dict"),
         "fromDelayed": lambda: dd.from_delayed(df.to_delayed()),
+        "timeseries": lambda: dask.datasets.timeseries(end=end),
+    }
+
+
+def object_operations(computed: pd.DataFrame) -> Operations:
+    records, columns = computed.to_dict("records"), computed.to_dict("list")
+    arrow = pa.Table.from_pandas(computed)
+    return {
         "toRecords": lambda: computed.to_dict("records"),
         "toColumns": lambda: computed.to_dict("list"),
         "toArrow": lambda: pa.Table.from_pandas(computed),
         "fromRecords": lambda: dd.from_pandas(pd.DataFrame(records), npartitions=4),
         "fromColumns": lambda: dd.from_dict(columns, npartitions=4),
         "fromArrow": lambda: dd.from_pandas(arrow.to_pandas(), npartitions=4),
-        "timeseries": lambda: dask.datasets.timeseries(end=end),
     }
 
 
@@ -237,7 +257,8 @@ def bag_operations(size: int) -> Operations:
         **methods("words", lambda: words, ["count", "max", "distinct", "frequencies", "compute"]),
         **methods("records", lambda: records, ["count", ["pluck", "n"], ["topk", 10, "n"], "compute"]),
         "records.toDataFrame": records.to_dataframe,
-        "bag.range": lambda: db.range(size, npartitions=4),
+        # Dask's partitions would stay Python's lazy ranges.
+        "bag.range": lambda: db.range(size, npartitions=4).map_partitions(list),
         "bag.fromSequence": lambda: db.from_sequence(items, npartitions=4),
         "bag.map": lambda: numbers.map(lambda n: n * 2),
         "bag.filter": lambda: numbers.filter(lambda n: n % 3 == 0),
@@ -255,9 +276,16 @@ def bag_operations(size: int) -> Operations:
     }
 
 
+def name_by_identity(kind: type) -> None:
+    """To align two columns of a persisted frame, Dask would hash all its data each time, which is no real work."""
+    by_content = normalize_token.dispatch(kind)
+    normalize_token.register(kind, lambda data: id(data) if len(data) > 100 else by_content(data))
+
+
 def operations(size: int, folder: str) -> Operations:
     # For bags too: by default they run on processes, whose CPU time would not be counted, and which are slower here.
     dask.config.set(scheduler="threads")
+    name_by_identity(pd.DataFrame)
     path = os.path.join(folder, "table.parquet")
     if not os.path.exists(path):
         pyarrow.parquet.write_table(make_table(size), f"{path}.part", row_group_size=-(-size // 4))
@@ -267,10 +295,13 @@ def operations(size: int, folder: str) -> Operations:
         return pd.ArrowDtype(kind) if pa.types.is_nested(kind) or pa.types.is_decimal(kind) else None
 
     df = dd.from_pandas(pyarrow.parquet.read_table(path).to_pandas(types_mapper=kept_in_arrow), npartitions=4).persist()
-    found = number_operations(df) | other_column_operations(df) | row_operations(df, size) | bag_operations(size)
-    for name in ("city", "code", "note"):
-        found |= text_operations(name, df[name])
-    return found | time_operations("time", df.time) | time_operations("zoned", df.zoned)
+    found = number_operations(df) | row_operations(df, size) | time_operations("time", df.time)
+    found |= text_operations("city", df.city) | text_operations("code", df.code)
+    if size > SIZES["mostRowsForAll"]:
+        return {name: found[name] for name in SIZES["sample"]}
+    found |= text_operations("note", df.note) | time_operations("zoned", df.zoned) | other_column_operations(df)
+    found |= bag_operations(size) | object_operations(df[MIXED].compute())
+    return {name: build for name, build in found.items() if size < 100_000 or not re.search(HOPELESS, name)}
 
 
 def digest(result: Any, name: str) -> list[float]:
@@ -281,7 +312,7 @@ def digest(result: Any, name: str) -> list[float]:
     if re.search(unlike, name):
         return []
     if isinstance(result, db.Bag):
-        return [result.count().compute()]
+        return [sum(len(result.dask[key]) for key in result.__dask_keys__())]
     value = result.compute() if dask.is_dask_collection(result) else result
     if not isinstance(value, pd.Series | pd.DataFrame):
         return [float(value)] if isinstance(value, int | float | np.number) else []

@@ -1,4 +1,5 @@
 // Every operation of frames, series and bags, for `sweep.ts`. `sweep-frames.py` makes the table and describes it.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Bag, col, compute, DataFrame, db, dd, Frame, Series, when } from "dask-ts";
 import type { OpenSuite, Suite } from "./sweep.ts";
@@ -13,6 +14,12 @@ function methods(prefix: string, target: () => object, calls: (string | [string,
   });
   return Object.fromEntries(entries) as Operations;
 }
+
+/** Above some size, only a sample of the operations runs. */
+const SIZES = JSON.parse(readFileSync(join(import.meta.dirname, "sweep-frames.json"), "utf8")) as {
+  mostRowsForAll: number;
+  sample: string[];
+};
 
 const MIXED = ["id", "key", "x", "y", "city", "code"];
 const MOMENTS = ["sum", "mean", "min", "max", "count", "std", "var"];
@@ -64,35 +71,48 @@ function numberOperations(df: DataFrame): Operations {
   };
 }
 
-function textOperations(df: DataFrame): Operations {
-  const ofColumn = (name: string): [string, () => unknown][] => {
-    const text = df.col(name);
-    const { str } = text;
-    return Object.entries({
-      ...methods(name, () => text, [...ORDERED, "shift", "ffill", ["fillna", "?"], ["eq", "Oslo"], ["lt", "m"]]),
-      ...methods(name, () => text, [
-        ["add", text],
-        ["isin", ["Oslo", "東京", "a"]],
-        ["astype", "category"],
-      ]),
-      ...methods(name, () => str, [...CASES, ["startswith", "S"], ["endswith", "o"], ["contains", "ar"]]),
-      ...methods(name, () => str, [
-        ["replace", "a", "ä"],
-        ["slice", 2, 9],
-        ["split", " "],
-        ["pad", 30],
-        ["zfill", 30],
-      ]),
-      [`${name}.count text`]: () => str.count("a"),
-      [`${name}.contains pattern`]: () => str.contains(/[ou]l[a-z]/),
-      [`${name}.replace pattern`]: () => str.replace(/[aeiou]+/, "_"),
-      [`${name}.extract`]: () => str.extract(/([a-z]+) /),
-      [`${name}.split at space`]: () => str.split(),
-      [`${name}.map`]: () => text.map((value: string | null) => value && value.slice(1)),
-    });
-  };
+function textOperations(df: DataFrame, name: string): Operations {
+  const text = df.col(name);
+  const { str } = text;
   return {
-    ...Object.fromEntries(["city", "code", "note"].flatMap(ofColumn)),
+    ...methods(name, () => text, [...ORDERED, "shift", "ffill", ["fillna", "?"], ["eq", "Oslo"], ["lt", "m"]]),
+    ...methods(name, () => text, [
+      ["add", text],
+      ["isin", ["Oslo", "東京", "a"]],
+      ["astype", "category"],
+    ]),
+    ...methods(name, () => str, [...CASES, ["startswith", "S"], ["endswith", "o"], ["contains", "ar"]]),
+    ...methods(name, () => str, [
+      ["replace", "a", "ä"],
+      ["slice", 2, 9],
+      ["split", " "],
+      ["pad", 30],
+      ["zfill", 30],
+    ]),
+    [`${name}.count text`]: () => str.count("a"),
+    [`${name}.contains pattern`]: () => str.contains(/[ou]l[a-z]/),
+    [`${name}.replace pattern`]: () => str.replace(/[aeiou]+/, "_"),
+    [`${name}.extract`]: () => str.extract(/([a-z]+) /),
+    [`${name}.split at space`]: () => str.split(),
+    [`${name}.map`]: () => text.map((value: string | null) => value && value.slice(1)),
+  };
+}
+
+function timeOperations(df: DataFrame, name: string): Operations {
+  return {
+    ...methods(name, () => df.col(name).dt, [...FIELDS, "second", "microsecond", "date", ["floor", "1D"]]),
+    ...methods(name, () => df.col(name).dt, [
+      ["ceil", "1D"],
+      ["round", "1D"],
+      ["strftime", "%d %b %Y %H:%M"],
+    ]),
+    ...methods(name, () => df.col(name), ["min", "nunique", "diff", "cummax", ["astype", "string"]]),
+  };
+}
+
+function otherColumnOperations(df: DataFrame): Operations {
+  const [time, zoned, span] = ["time", "zoned", "span"].map((name) => df.col(name));
+  return {
     "digits to float64": () => df.col("digits").astype("float64"),
     "list.len": () => df.col("list").list.len(),
     "list.get": () => df.col("list").list.get(0),
@@ -100,23 +120,6 @@ function textOperations(df: DataFrame): Operations {
     "list.explode": () => df.select(["y", "list"]).explode("list"),
     "struct.field": () => df.col("struct").struct.field("a"),
     "struct.unnest": () => df.select("struct").unnest("struct"),
-  };
-}
-
-function timeOperations(df: DataFrame): Operations {
-  const [time, zoned, span] = ["time", "zoned", "span"].map((name) => df.col(name));
-  const ofColumn = (name: string): [string, () => unknown][] =>
-    Object.entries({
-      ...methods(name, () => df.col(name).dt, [...FIELDS, "second", "microsecond", "date", ["floor", "1D"]]),
-      ...methods(name, () => df.col(name).dt, [
-        ["ceil", "1D"],
-        ["round", "1D"],
-        ["strftime", "%d %b %Y %H:%M"],
-      ]),
-      ...methods(name, () => df.col(name), ["min", "nunique", "diff", "cummax", ["astype", "string"]]),
-    });
-  return {
-    ...Object.fromEntries(["time", "zoned"].flatMap(ofColumn)),
     ...methods("span", () => span.dt, ["days", "seconds", "totalSeconds"]),
     ...methods("span", () => span, ["sum", "mean", ["gt", "30min"]]),
     "time.tzLocalize": () => time.dt.tzLocalize("Asia/Kolkata"),
@@ -256,11 +259,21 @@ async function digest(result: unknown): Promise<number[]> {
 
 export const open: OpenSuite = async (size, folder) => {
   const df = await (await dd.readParquet(join(folder, "table.parquet"))).persist();
-  const operations = {
+  const common: Operations = {
     ...numberOperations(df),
-    ...textOperations(df),
-    ...timeOperations(df),
+    ...textOperations(df, "city"),
+    ...textOperations(df, "code"),
+    ...timeOperations(df, "time"),
     ...(await rowOperations(df, size)),
+  };
+  if (size > SIZES.mostRowsForAll) {
+    return { operations: Object.fromEntries(SIZES.sample.map((name) => [name, common[name]])), digest };
+  }
+  const operations = {
+    ...common,
+    ...textOperations(df, "note"),
+    ...timeOperations(df, "zoned"),
+    ...otherColumnOperations(df),
     ...(await bagOperations(size)),
     ...objectOperations(await df.select(MIXED).compute()),
   };
