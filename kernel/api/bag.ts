@@ -6,13 +6,14 @@ import { iterable } from "../bag/steps.ts";
 import { checkCount, checkFunction, checkOptions } from "../base/errors.ts";
 import { formatCount } from "../base/sizes.ts";
 import { type View, VIEW } from "../base/views.ts";
+import { FromValues } from "../convert/values-to-frame.ts";
+import { ReturnedSchema, type SchemaOptions } from "../frame/functions/returned.ts";
 import type { Layer, Step } from "../graph/layer.ts";
 import { writeText, type WriteTextOptions } from "../io/text/write.ts";
 import { Collection } from "./collection.ts";
 import { type ComputeOptions, perform } from "./compute.ts";
 import { Delayed } from "./delayed.ts";
-import type { DataFrame } from "./frames/dataframe.ts";
-import { fromDelayed } from "./frames/dd.ts";
+import { DataFrame } from "./frames/dataframe.ts";
 
 export interface FoldOptions<Total> {
   /** What each total starts from. Without it, a total starts from its first item. */
@@ -144,8 +145,9 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
   }
 
   /** A frame of the items, which must be records. Its columns are unknown until it is computed, unless `schema` gives them. */
-  toDataFrame(options?: Parameters<typeof fromDelayed>[1]): DataFrame {
-    return fromDelayed(this.toDelayed(), options);
+  toDataFrame(options: SchemaOptions = {}): DataFrame {
+    checkOptions("toDataFrame", options, ["schema"]);
+    return new DataFrame(new FromValues([this.expr], { kind: "bag", returned: new ReturnedSchema(options.schema) }));
   }
 
   /** Writes each item, a string, as a line: to a folder with a file for each partition, or to one `.txt` file. */

@@ -4,17 +4,18 @@ import { DaskError } from "../base/errors.ts";
 import { andThen } from "../base/eventually.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { copyResult } from "../shipping/results.ts";
-import { forEachItem, streamOfItems } from "./items.ts";
-import { compareKeys, KeyedPairs, keyFunction, type KeySpec } from "./keys.ts";
+import { forEachItem, Groups, type Items, streamOfItems } from "./items.ts";
+import { compareKeys, KeyedPairs, keyFunction, type KeySpec, type Pair } from "./keys.ts";
 
 type Binop = (total: unknown, item: unknown) => unknown;
-type Pair = [key: unknown, value: unknown];
 
 interface Fold {
   readonly add: (item: unknown) => void;
   /** Takes one of the items that another such fold gave. By default, `add`. */
   readonly merge?: (item: unknown) => void;
   items(): unknown[];
+  /** What its items are stored as, if not as any others. */
+  readonly List?: typeof Items;
 }
 
 /** A start for each total, in a list that is empty if there is none. */
@@ -127,11 +128,12 @@ function append(list: unknown, item: unknown): unknown {
 
 /** Of `[key, item]` pairs: every key's items or, given a binop, their total. */
 function gather(binop: Binop = append, initial: Initial = [[]]): Fold {
-  return foldby(
+  const totals = foldby(
     (pair) => (pair as Pair)[0],
     (total, pair) => binop(total, (pair as Pair)[1]),
     initial,
   );
+  return binop === append ? { ...totals, List: Groups } : totals;
 }
 
 const FOLDS = {
@@ -157,12 +159,12 @@ interface FoldParams {
 }
 
 /** Its `user` is the list of the fold's arguments. */
-export const FOLD = defineOperation<FoldParams>("bag.fold", ({ params: { name, takesItems }, inputs, user }) =>
-  streamOfItems(() => {
-    const state = (FOLDS[name] as (...args: unknown[]) => Fold)(...(user as unknown[]));
-    const results = takesItems ? inputs.length - 1 : inputs.length;
+export const FOLD = defineOperation<FoldParams>("bag.fold", ({ params: { name, takesItems }, inputs, user }) => {
+  const state = (FOLDS[name] as (...args: unknown[]) => Fold)(...(user as unknown[]));
+  const results = takesItems ? inputs.length - 1 : inputs.length;
+  return streamOfItems(() => {
     const merged = forEachItem(inputs.slice(0, results), state.merge ?? state.add);
     const added = andThen(merged, () => forEachItem(inputs.slice(results), state.add));
     return andThen(added, () => state.items());
-  }),
-);
+  }, state.List);
+});

@@ -2,7 +2,8 @@
 import { andThen, type Eventually } from "../base/eventually.ts";
 import { checkStop } from "../base/stop.ts";
 import { type Storable, STORED_FORM, Stream } from "../graph/stream.ts";
-import { type PackedItems, packItems, unpackItems } from "./packing.ts";
+import type { Pair } from "./keys.ts";
+import { type PackedItems, packItems, packPairs, unpackItems } from "./packing.ts";
 
 /** The most items that a source or a bucket passes on at once. */
 export const LIST_LENGTH = 4096;
@@ -12,6 +13,20 @@ export class Items implements Storable {
 
   [STORED_FORM](): PackedItems {
     return packItems(this.list);
+  }
+}
+
+/** The `[key, item]` pairs that a shuffle deals. */
+export class Pairs extends Items {
+  override [STORED_FORM](): PackedItems {
+    return packPairs(this.list as Pair[], false);
+  }
+}
+
+/** The `[key, items]` pairs that a group-by gives. */
+export class Groups extends Items {
+  override [STORED_FORM](): PackedItems {
+    return packPairs(this.list as Pair[], true);
   }
 }
 
@@ -51,16 +66,16 @@ export function allItems(partitions: readonly unknown[]): Eventually<unknown[]> 
 }
 
 /** A stream of whatever `produce` gives, in lists of bounded length. */
-export function streamOfItems(produce: () => Eventually<Iterable<unknown>>): Stream<Items> {
+export function streamOfItems(produce: () => Eventually<Iterable<unknown>>, List = Items): Stream<Items> {
   return new Stream((sink) =>
     andThen(produce(), (items) => {
       let list: unknown[] = [];
       for (const item of items) {
         if (list.push(item) < LIST_LENGTH) continue;
-        if (!sink(new Items(list))) return;
+        if (!sink(new List(list))) return;
         list = [];
       }
-      if (list.length > 0) sink(new Items(list));
+      if (list.length > 0) sink(new List(list));
     }),
   );
 }

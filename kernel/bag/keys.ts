@@ -5,6 +5,8 @@ import { DaskError } from "../base/errors.ts";
 /** A function of an item, the name of one of its properties, or nothing for the item itself. */
 export type KeySpec = ((item: unknown) => unknown) | PropertyKey | undefined;
 
+export type Pair = [key: unknown, value: unknown];
+
 const DEEPEST_KEY = 32;
 
 export function keyFunction(key: KeySpec): (item: unknown) => unknown {
@@ -14,7 +16,10 @@ export function keyFunction(key: KeySpec): (item: unknown) => unknown {
 
 /** @param fallback Holds the value for an item that lacks the property, if there is one. */
 export function property(item: unknown, key: PropertyKey, fallback: readonly unknown[]): unknown {
-  if (item !== null && item !== undefined && key in Object(item)) return (item as Record<PropertyKey, unknown>)[key];
+  if (item !== null && item !== undefined) {
+    const value = (item as Record<PropertyKey, unknown>)[key];
+    if (value !== undefined || key in Object(item)) return value;
+  }
   if (fallback.length > 0) return fallback[0];
   throw new DaskError(`An item has no ${inspect(key)}: ${inspect(item, { depth: 0 })}.`);
 }

@@ -6,7 +6,7 @@ import { Buckets, Stream } from "../graph/stream.ts";
 import type { Routing } from "../plan/shuffle.ts";
 import { copyResult } from "../shipping/results.ts";
 import { FOLD, type Initial } from "./folds.ts";
-import { allItems, forEachItem, Items, LIST_LENGTH, streamOfItems } from "./items.ts";
+import { allItems, forEachItem, Items, LIST_LENGTH, Pairs, streamOfItems } from "./items.ts";
 import { hashKey } from "./keys.ts";
 import type { PackedItems } from "./packing.ts";
 import { ASYNC_STEP, iterable, MAP_PARTITION, STEP, TAKE } from "./steps.ts";
@@ -39,7 +39,7 @@ export const DEAL = defineOperation<number, Routing>(
   ({ params: size, arg: { divisor, buckets }, inputs }) => {
     return new Buckets<Items>(buckets, (put) => {
       const pending = Array.from({ length: buckets }, (): unknown[] => []);
-      const flush = (bucket: number): void => put(bucket, new Items(pending[bucket].splice(0)));
+      const flush = (bucket: number): void => put(bucket, new Pairs(pending[bucket].splice(0)));
       const drained = forEachItem(inputs, (pair) => {
         const bucket = Math.floor((hashKey((pair as unknown[])[0]) % size) / divisor) % buckets;
         if (pending[bucket].push(pair) >= Math.min(LIST_LENGTH, MOST_PENDING / buckets)) flush(bucket);

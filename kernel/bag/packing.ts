@@ -2,15 +2,18 @@
 // several times faster than V8's own format.
 import { deserialize, serialize } from "node:v8";
 import { bytesOf } from "../base/bytes.ts";
-import type { Eventually } from "../base/eventually.ts";
+import { allOf, andThen, type Eventually } from "../base/eventually.ts";
 import { packResult, unpackResult } from "../shipping/results.ts";
 import { recordReader } from "../values/records.ts";
+import type { Pair } from "./keys.ts";
 
 export type PackedItems = { readonly length: number } & (
   | { readonly numbers: Float64Array }
   /** Both encodings keep every code unit, half a surrogate pair included. */
   | { readonly units: Uint8Array; readonly encoding: "latin1" | "utf16le"; readonly ends: Int32Array }
   | { readonly names: readonly string[]; readonly fields: readonly PackedItems[] }
+  /** `[key, item]` pairs or, with `ends`, `[key, items]` pairs. */
+  | { readonly keys: PackedItems; readonly items: PackedItems; readonly ends?: Int32Array }
   /** Plain data, in V8's own format. */
   | { readonly bytes: Uint8Array }
   | { readonly values: unknown }
@@ -28,6 +31,22 @@ export function packItems(list: readonly unknown[]): PackedItems {
   if (numbers === length) return { length, numbers: new Float64Array(list as number[]) };
   const columns = length >= FEWEST_IN_COLUMNS ? (packTexts(list) ?? packRecords(list)) : undefined;
   return columns ?? (isPlain(list, 0) ? { length, bytes: serialize(list) } : { length, values: packResult(list) });
+}
+
+/**
+ * For the pairs that a group-by makes, whose arrays have no other properties and are shared with nothing.
+ * @param areGroups Whether each has a list of items.
+ */
+export function packPairs(pairs: readonly Pair[], areGroups: boolean): PackedItems {
+  const { length } = pairs;
+  const keys = packItems(pairs.map((pair) => pair[0]));
+  if (!areGroups) return { length, keys, items: packItems(pairs.map((pair) => pair[1])) };
+  const [items, ends]: [unknown[], Int32Array] = [[], new Int32Array(length + 1)];
+  pairs.forEach((pair, at) => {
+    for (const item of pair[1] as unknown[]) items.push(item);
+    ends[at + 1] = items.length;
+  });
+  return { length, keys, items: packItems(items), ends };
 }
 
 function packTexts(list: readonly unknown[]): PackedItems | undefined {
@@ -83,6 +102,12 @@ function isPlain(value: unknown, depth: number): boolean {
 export function unpackItems(part: PackedItems): Eventually<unknown[]> {
   if ("bytes" in part) return deserialize(part.bytes) as unknown[];
   if ("values" in part) return unpackResult(part.values) as Eventually<unknown[]>;
+  if ("keys" in part) {
+    const { ends } = part;
+    return andThen(allOf([unpackItems(part.keys), unpackItems(part.items)]), ([keys, items]) =>
+      keys.map((key, at) => [key, ends ? items.slice(ends[at], ends[at + 1]) : items[at]]),
+    );
+  }
   const list = new Array<unknown>(part.length);
   if ("numbers" in part) for (let at = 0; at < list.length; at++) list[at] = part.numbers[at];
   else if ("units" in part) {

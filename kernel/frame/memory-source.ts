@@ -4,25 +4,25 @@ import { type Layer, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
 import { itemSize, type TypedArray } from "../simd/numeric-types.ts";
+import { BatchBuffer, batchBytes } from "../values/batch-buffer.ts";
 import type { Batch, Column } from "../values/column.ts";
-import { copyBatches } from "../values/concat.ts";
+import { batchCopier } from "../values/concat.ts";
 import { columnFromList } from "../values/from-values.ts";
+import { withScratch } from "../values/gather-memory.ts";
 import { inferType, settled } from "../values/infer.ts";
 import { typeOfData } from "../values/ndarray.ts";
 import { sliceRows } from "../values/slice.ts";
-import { type DataType, type Schema, storageType } from "../values/types.ts";
+import { type DataType, type Field, type Schema, storageType } from "../values/types.ts";
 import { markNaNsMissing } from "../values/validity.ts";
 import { field } from "./formula/bound.ts";
+import { INT64 } from "./formula/build.ts";
 import { border } from "./index/repartition.ts";
-import { columnBytes } from "./nodes/memory-usage.ts";
 import { rowNumbers } from "./nodes/number-rows.ts";
 import { PROJECT } from "./nodes/project.ts";
 import { mapBatches, pickColumns } from "./partition.ts";
 import { offsetsOf } from "./positions.ts";
 import { makeSchema, UNNAMED } from "./schema.ts";
 import type { FrameSource, Layout } from "./source.ts";
-
-const INT64: DataType = { kind: "int64" };
 
 export const BATCH_ROWS = 65_536;
 
@@ -56,33 +56,41 @@ export function numberedLayout(lengths: readonly number[]): Layout {
   return { npartitions: lengths.length, lengths, isSorted: true, divisions: columnFromList(labels, INT64) };
 }
 
-function numberedSchema(names: readonly string[], types: readonly DataType[]): Schema {
-  return makeSchema([{ name: UNNAMED, type: INT64 }, ...names.map((name, at) => ({ name, type: types[at] }))], 1);
+/** Copies consecutive runs of rows, of the given lengths, into full batches. */
+function cutRows(batches: readonly Batch[], types: readonly DataType[], lengths: readonly number[]): Batch[][] {
+  using buffer = BatchBuffer.borrow(types);
+  const copy = batchCopier();
+  let [at, used] = [0, 0];
+  const nextBatch = (length: number): Batch => {
+    buffer.clear();
+    while (buffer.length < length) {
+      while (used === batches[at].length) [at, used] = [at + 1, 0];
+      const end = Math.min(batches[at].length, used + length - buffer.length);
+      withScratch((allocate) => buffer.append(sliceRows(batches[at], used, end, allocate)));
+      used = end;
+    }
+    return copy(buffer.finish());
+  };
+  return lengths.map((length) =>
+    Array.from({ length: Math.ceil(length / BATCH_ROWS) }, (_, done) =>
+      nextBatch(Math.min(BATCH_ROWS, length - done * BATCH_ROWS)),
+    ),
+  );
 }
 
 /** Copies rows into partitions of nearly equal length, indexed from 0. */
-export function sourceOfRows(names: readonly string[], rows: Batch, npartitions: number): FrameSource {
-  const borders = Array.from({ length: npartitions + 1 }, (_, at) => border(rows.length, at, npartitions));
+export function sourceOfRows(columns: readonly Field[], batches: readonly Batch[], npartitions: number): FrameSource {
+  const rows = batches.reduce((total, { length }) => total + length, 0);
+  const borders = Array.from({ length: npartitions + 1 }, (_, at) => border(rows, at, npartitions));
   const lengths = borders.slice(1).map((end, at) => end - borders[at]);
-  const partitions = lengths.map((length, at) => {
-    const starts = Array.from(
-      { length: Math.ceil(length / BATCH_ROWS) },
-      (_, batch) => borders[at] + batch * BATCH_ROWS,
-    );
-    return copyBatches(starts.map((start) => sliceRows(rows, start, Math.min(start + BATCH_ROWS, borders[at + 1]))));
-  });
+  const types = columns.map(({ type }) => type);
+  const partitions = cutRows(batches, types, lengths);
   return {
     ...numberedLayout(lengths),
     name: "from-memory",
     detail: "",
-    schema: numberedSchema(
-      names,
-      rows.columns.map(({ type }) => type),
-    ),
-    estimate: {
-      rows: rows.length,
-      bytes: rows.columns.reduce((total, column) => total + columnBytes(column), 8 * rows.length),
-    },
+    schema: makeSchema([{ name: UNNAMED, type: INT64 }, ...columns], 1),
+    estimate: { rows, bytes: partitions.flat().reduce((total, batch) => total + batchBytes(batch), 8 * rows) },
     scan(fields) {
       const picked = fields.filter((at) => at > 0).map((at) => at - 1);
       return givenLayer(npartitions, (at) => ({

@@ -1,6 +1,5 @@
 // What the tasks of a frame pass to each other.
 import { andThen, type Eventually, withResource } from "../base/eventually.ts";
-import { checkStop } from "../base/stop.ts";
 import { Stream } from "../graph/stream.ts";
 import { BatchBuffer } from "../values/batch-buffer.ts";
 import type { Batch } from "../values/column.ts";
@@ -18,11 +17,12 @@ export function mapBatches(
 ): Partition {
   return new Stream((sink) =>
     withResource(new Evaluator(formulas), (evaluator) =>
-      (partition as Partition).drain((batch) => {
-        checkStop();
-        const mapped = batch.length > 0 ? map(batch, evaluator) : batch;
-        return mapped.length === 0 || sink(mapped);
-      }),
+      (partition as Partition).drain((batch) =>
+        evaluator.inScratch(() => {
+          const mapped = batch.length > 0 ? map(batch, evaluator) : batch;
+          return mapped.length === 0 || sink(mapped);
+        }),
+      ),
     ),
   );
 }

@@ -4,10 +4,14 @@ import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
 import { taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
+import type { Allocate } from "../values/allocate.ts";
+import { castColumn } from "../values/cast.ts";
 import type { Batch, Column } from "../values/column.ts";
 import { columnFromList } from "../values/from-values.ts";
+import { withScratch } from "../values/gather-memory.ts";
 import { NS_PER_MS, parseDuration, parseInstant } from "../values/time.ts";
 import type { DataType, Schema } from "../values/types.ts";
+import { FLOAT64, INT32, STRING } from "./formula/build.ts";
 import { checkPartitions } from "./index/repartition.ts";
 import { BATCH_ROWS } from "./memory-source.ts";
 import { mix } from "./nodes/sample.ts";
@@ -33,7 +37,9 @@ interface Params {
 }
 
 const NAMES =
-  "Alice Bob Charlie Dan Edith Frank George Hannah Ingrid Jerry Kevin Laura Michael Norbert Oliver Patricia Quinn Ray Sarah Tim Ursula Victor Wendy Xavier Yvonne Zelda";
+  "Alice Bob Charlie Dan Edith Frank George Hannah Ingrid Jerry Kevin Laura Michael Norbert Oliver Patricia Quinn Ray Sarah Tim Ursula Victor Wendy Xavier Yvonne Zelda".split(
+    " ",
+  );
 const MEAN_ID = 1000;
 const TIMESTAMP: DataType = { kind: "timestamp", unit: "ms", zone: null };
 
@@ -48,39 +54,47 @@ const SCHEMA: Schema = {
   ],
 };
 
-/** Each value depends only on the seed, its column and its row. */
-export const TIMESERIES = defineOperation<Params, readonly [number, number]>("frame.timeseries", ({ params, arg }) => {
-  const dictionary = columnFromList(NAMES.split(" "), SCHEMA.fields[1].type);
-  const columnAt = (field: number, first: number, length: number): Column => {
-    const { name, type } = SCHEMA.fields[field];
-    const uniform = (row: number, draw: number): number =>
-      ((mix(mix(first + row) ^ mix(mix(params.seed) + 2 * field + draw)) >>> 0) + 0.5) / 2 ** 32;
-    const filled = <Values extends Column["values"]>(
-      values: Values,
-      value: (row: number) => Values[number],
-    ): Column => {
-      for (let row = 0; row < length; row++) values[row] = value(row);
-      return { type, length, values };
-    };
-    const normal = (row: number): number =>
-      Math.sqrt(-2 * Math.log(uniform(row, 0))) * Math.cos(2 * Math.PI * uniform(row, 1));
-    switch (name) {
-      case "timestamp":
-        return filled(new BigInt64Array(length), (row) => BigInt(params.startMs + (first + row) * params.stepMs));
-      case "name":
-        return { ...filled(new Int32Array(length), (row) => uniform(row, 0) * dictionary.length), dictionary };
-      case "id":
-        return filled(new BigInt64Array(length), (row) =>
-          BigInt(Math.round(MEAN_ID + Math.sqrt(MEAN_ID) * normal(row))),
-        );
-      default:
-        return filled(new Float64Array(length), (row) => 2 * uniform(row, 0) - 1);
+/** Numbers between 0 and 1, each of which depends only on the key and its row. */
+function uniforms(key: number, first: number, length: number, allocate: Allocate): Float64Array {
+  const values = allocate("float64", length) as Float64Array;
+  for (let row = 0; row < length; row++) values[row] = ((mix(mix(first + row) ^ key) >>> 0) + 0.5) / 2 ** 32;
+  return values;
+}
+
+/** A column's values, as floats. Those of `name` are its codes. */
+function valuesOf(field: number, params: Params, first: number, length: number, allocate: Allocate): Float64Array {
+  const draw = (at: number): Float64Array => uniforms(mix(mix(params.seed) + 2 * field + at), first, length, allocate);
+  const { name } = SCHEMA.fields[field];
+  const values = name === "timestamp" ? (allocate("float64", length) as Float64Array) : draw(0);
+  if (name === "timestamp") {
+    for (let row = 0; row < length; row++) values[row] = params.startMs + (first + row) * params.stepMs;
+  } else if (name === "id") {
+    const turns = draw(1);
+    for (let row = 0; row < length; row++) {
+      const normal = Math.sqrt(-2 * Math.log(values[row])) * Math.cos(2 * Math.PI * turns[row]);
+      values[row] = Math.round(MEAN_ID + Math.sqrt(MEAN_ID) * normal);
     }
+  } else {
+    const [scale, shift] = name === "name" ? [NAMES.length, 0] : [2, -1];
+    for (let row = 0; row < length; row++) values[row] = scale * values[row] + shift;
+  }
+  return values;
+}
+
+export const TIMESERIES = defineOperation<Params, readonly [number, number]>("frame.timeseries", ({ params, arg }) => {
+  const dictionary = columnFromList(NAMES, STRING);
+  const columnAt = (field: number, first: number, length: number, allocate: Allocate): Column => {
+    const { type } = SCHEMA.fields[field];
+    const floats = { type: FLOAT64, length, values: valuesOf(field, params, first, length, allocate) };
+    return type.kind === "string" ? { ...castColumn(floats, INT32), type, dictionary } : castColumn(floats, type);
   };
   return new Stream<Batch>((sink) => {
     for (let first = arg[0]; first < arg[1]; first += BATCH_ROWS) {
       const length = Math.min(BATCH_ROWS, arg[1] - first);
-      if (!sink({ length, columns: params.fields.map((field) => columnAt(field, first, length)) })) return;
+      const wantsMore = withScratch((allocate) =>
+        sink({ length, columns: params.fields.map((field) => columnAt(field, first, length, allocate)) }),
+      );
+      if (!wantsMore) return;
     }
   });
 });

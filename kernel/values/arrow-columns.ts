@@ -1,19 +1,12 @@
 // Reads Arrow arrays as columns, in place wherever the layouts agree.
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { type ArrowField, columnType, NUMBER_FORMATS, splitFormat } from "./arrow-types.ts";
-import {
-  bitsOf,
-  evenOffsets,
-  halvesToFloats,
-  itemsOf,
-  joinViews,
-  offsetsFromZero,
-  resizeDecimals,
-} from "./arrow-values.ts";
+import { bitsOf, evenOffsets, halvesToFloats, itemsOf, joinViews, resizeDecimals } from "./arrow-values.ts";
 import { getBit } from "./bits.ts";
 import type { Column } from "./column.ts";
 import { columnFromList } from "./from-values.ts";
 import { settled } from "./infer.ts";
+import { offsetsFromZero } from "./slice.ts";
 import { checkExtent, NO_VALUES, take } from "./take.ts";
 import { MS_PER_DAY } from "./time.ts";
 import { type DataType, storageType } from "./types.ts";

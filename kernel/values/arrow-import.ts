@@ -17,7 +17,9 @@ export function fromArrowTable(table: Table): { schema: Schema; batches: Batch[]
     type: declaredType(settled(columnType(field)), field),
   }));
   const dictionaries = new Map<Vector, Column>();
-  const batches = table.batches.map((batch) => ({
+  // The batch that stands in for an empty table's lacks buffers.
+  const filled = table.batches.filter(({ numRows }) => numRows > 0);
+  const batches = filled.map((batch) => ({
     length: batch.numRows,
     columns: arrowFields.map((field, i) => readArrowColumn(field, arrowArray(batch.data.children[i], dictionaries))),
   }));

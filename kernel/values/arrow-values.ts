@@ -11,6 +11,7 @@ import {
 import { copyRange } from "../simd/tiles.ts";
 import type { Allocate } from "./allocate.ts";
 import { getBit } from "./bits.ts";
+import { sliceBits } from "./slice.ts";
 import { checkExtent } from "./take.ts";
 
 export const VIEW_BYTES = 16;
@@ -25,19 +26,7 @@ export function itemsOf(type: NumericType, buffer: ArrayBufferView, start: numbe
 }
 
 export function bitsOf(buffer: ArrayBufferView, start: number, length: number): Uint8Array {
-  const source = bytesOf(buffer).subarray(start >>> 3);
-  const bits = new Uint8Array(Math.ceil(length / 8));
-  const shift = start & 7;
-  for (let i = 0; i < bits.length; i++) bits[i] = (source[i] >> shift) | (source[i + 1] << (8 - shift));
-  return bits;
-}
-
-export function offsetsFromZero(offsets: Int32Array): Int32Array {
-  const first = offsets[0];
-  if (first === 0) return offsets;
-  const moved = new Int32Array(offsets.length);
-  for (let i = 0; i < moved.length; i++) moved[i] = offsets[i] - first;
-  return moved;
+  return new Uint8Array(sliceBits(bytesOf(buffer), start, start + length));
 }
 
 export function evenOffsets(length: number, width: number): Int32Array {

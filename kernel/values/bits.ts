@@ -41,27 +41,45 @@ export function packBits(flags: Uint8Array, allocate: Allocate = allocateFresh):
 export function appendBits(target: Uint8Array, at: number, source: Uint8Array | undefined, length: number): void {
   const start = at >>> 3;
   const shift = at & 7;
+  const count = bitmapBytes(at + length) - start;
+  if (source && shift === 0) return target.set(source.subarray(0, count), start);
   let carry = target[start] & ((1 << shift) - 1);
-  for (let byte = 0; start + byte < bitmapBytes(at + length); byte++) {
+  for (let byte = 0; byte < count; byte++) {
     const bits = source ? (source[byte] ?? 0) : 255;
     target[start + byte] = carry | (bits << shift);
     carry = bits >>> (8 - shift);
   }
 }
 
+/** The 32 bits from `row`, a multiple of 32, with those past the last row clear. */
+function wordAt(bits: Uint8Array, row: number, length: number): number {
+  const at = row >>> 3;
+  if (row + 32 <= length) return bits[at] | (bits[at + 1] << 8) | (bits[at + 2] << 16) | (bits[at + 3] << 24);
+  let word = 0;
+  for (let bit = 0; row + bit < length; bit++) word |= getBit(bits, row + bit) << bit;
+  return word;
+}
+
+export function countBits(bits: Uint8Array, length: number): number {
+  let count = 0;
+  for (let row = 0; row < length; row += 32) {
+    const word = wordAt(bits, row, length);
+    const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
+    const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+    count += Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  }
+  return count;
+}
+
 /** The positions of the set bits, in order. */
 export function setPositions(bits: Uint8Array, length: number, allocate: Allocate = allocateFresh): Int32Array {
-  const positions = allocate("int32", length + 8) as Int32Array;
-  let count = 0;
-  for (let row = 0; row < length; row += 8) {
-    const byte = bits[row >>> 3];
-    if (byte === 0) continue;
-    // Every position is written and only the count depends on the bit, so there is no branch to mispredict.
-    for (let bit = 0; bit < 8; bit++) {
-      positions[count] = row + bit;
-      count += (byte >>> bit) & 1;
+  const positions = allocate("int32", countBits(bits, length)) as Int32Array;
+  for (let row = 0, count = 0; row < length; row += 32) {
+    for (let word = wordAt(bits, row, length); word !== 0;) {
+      const lowest = word & (~word + 1);
+      positions[count++] = row + 31 - Math.clz32(lowest);
+      word ^= lowest;
     }
   }
-  while (count > 0 && positions[count - 1] >= length) count--;
-  return positions.subarray(0, count);
+  return positions;
 }

@@ -55,9 +55,9 @@ export function concatBatches(batches: readonly Batch[], types = batches[0].colu
   return builder.finish();
 }
 
-/** Copies borrowed batches. Text stays coded, and batches that shared a dictionary still do. */
-export function copyBatches(batches: readonly Batch[]): Batch[] {
-  const dictionaries = new Map<Column, Column>();
+/** Makes a function that copies borrowed batches. Text stays coded, and batches that shared a dictionary still do. */
+export function batchCopier(): (batch: Batch) => Batch {
+  const dictionaries = new WeakMap<Column, Column>();
   const copy = (column: Column): Column => {
     const { validity, values, offsets, children, dictionary } = column;
     if (dictionary && !dictionaries.has(dictionary)) dictionaries.set(dictionary, copy(dictionary));
@@ -70,7 +70,11 @@ export function copyBatches(batches: readonly Batch[]): Batch[] {
       dictionary: dictionary && dictionaries.get(dictionary),
     };
   };
-  return batches.map(({ length, columns }) => ({ length, columns: columns.map(copy) }));
+  return ({ length, columns }) => ({ length, columns: columns.map(copy) });
+}
+
+export function copyBatches(batches: readonly Batch[]): Batch[] {
+  return batches.map(batchCopier());
 }
 
 /** Unlike `slice`, this neither clears the new memory first nor reads shared memory a word at a time. */

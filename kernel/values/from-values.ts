@@ -31,7 +31,7 @@ export function columnFromList(list: readonly unknown[], type: DataType): Column
     case "decimal":
       return { ...base, values: encodeDecimals(list, present, type) };
     case "string":
-      return { ...base, ...encodeTexts(checked("", (value) => typeof value === "string")) };
+      return { ...base, ...encodeTexts(textsOf(list, type)) };
     case "binary": {
       const items = checked<Uint8Array>(NO_VALUES, (value) => value instanceof Uint8Array);
       return { ...base, offsets: offsetsOf(items), values: new Uint8Array(Buffer.concat(items)) };
@@ -51,7 +51,7 @@ export function columnFromList(list: readonly unknown[], type: DataType): Column
   }
 }
 
-export function pluck(rows: readonly Row[], name: string): unknown[] {
+function pluck(rows: readonly Row[], name: string): unknown[] {
   return rows.map((row) => (Object.hasOwn(row, name) ? row[name] : null));
 }
 
@@ -59,6 +59,15 @@ function refuse(value: unknown, type: DataType): never {
   throw new DaskError(
     `${inspect(value, { depth: 0, maxStringLength: 60 })} does not fit a column of ${typeName(type)}.`,
   );
+}
+
+/** A loop of its own, since text is common and a call for each value would cost as much as encoding it. */
+function textsOf(list: readonly unknown[], type: DataType): string[] {
+  const texts = list.slice();
+  for (let row = 0; row < texts.length; row++) {
+    if (typeof texts[row] !== "string") texts[row] = isMissing(texts[row]) ? "" : refuse(texts[row], type);
+  }
+  return texts as string[];
 }
 
 function encodeFlags(flags: readonly boolean[]): Uint8Array {

@@ -13,21 +13,24 @@ const TIMESTAMP: DataType = { kind: "timestamp", unit: "ms", zone: null };
 const DEEPEST_NESTING = 64;
 
 export function isMissing(value: unknown): boolean {
-  return (
-    value === null || value === undefined || Number.isNaN(value) || (value instanceof Date && Number.isNaN(+value))
-  );
+  if (typeof value === "number") return Number.isNaN(value);
+  if (typeof value !== "object") return value === undefined;
+  return value === null || (value instanceof Date && Number.isNaN(value.getTime()));
 }
 
 /**
  * The narrowest type that holds all of the values, which is unknown where none is present.
  * @param whole The type for whole numbers.
  */
-export function inferType(values: Iterable<unknown>, whole: "int64" | "float64", depth = 0): DataType {
+export function inferType(values: readonly unknown[], whole: "int64" | "float64", depth = 0): DataType {
   if (depth > DEEPEST_NESTING) throw new DaskError(`The values are nested more than ${DEEPEST_NESTING} deep.`);
   let type = UNKNOWN;
-  for (const value of values) {
-    const own = typeOfValue(value, whole, depth);
-    if (own !== type) type = commonType(type, own);
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    // Most values are like those before them.
+    if (typeof value === "string" ? type === STRING : typeof value === "number" && type === FLOAT64) continue;
+    if (type === INT64 && Number.isSafeInteger(value) && whole === "int64") continue;
+    type = commonType(type, typeOfValue(value, whole, depth));
   }
   return type;
 }

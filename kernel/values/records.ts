@@ -19,3 +19,25 @@ export function recordReader(names: readonly string[], readers: readonly Reader[
   if (!makers.has(code)) makers.set(code, new Function("readers", code) as MakeReader);
   return (makers.get(code) as MakeReader)(readers);
 }
+
+/** The values under each key that any of the records has as its own. Where a record lacks the key, there is a hole. */
+export function listsOfRecords(records: readonly Row[]): Map<string, unknown[]> {
+  const lists = new Map<string, unknown[]>();
+  // Records mostly have the keys of the one before, in the same order, and then none is looked up.
+  const lastNames: string[] = [];
+  const lastLists: unknown[][] = [];
+  for (let row = 0; row < records.length; row++) {
+    const record = records[row];
+    let at = 0;
+    for (const name in record) {
+      if (!Object.prototype.hasOwnProperty.call(record, name)) continue;
+      if (at === lastNames.length || lastNames[at] !== name) {
+        if (!lists.has(name)) lists.set(name, new Array<unknown>(records.length));
+        lastNames[at] = name;
+        lastLists[at] = lists.get(name) as unknown[];
+      }
+      lastLists[at++][row] = record[name];
+    }
+  }
+  return lists;
+}

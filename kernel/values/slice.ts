@@ -14,7 +14,7 @@ export function sliceColumn(column: Column, start: number, end: number, allocate
   const sliced = { ...column, length: end - start, validity: validity && sliceBits(validity, start, end) };
   if (offsets) {
     const [from, to] = [offsets[start], offsets[end]];
-    const rebased = { ...sliced, offsets: rebase(offsets.subarray(start, end + 1), allocate) };
+    const rebased = { ...sliced, offsets: offsetsFromZero(offsets.subarray(start, end + 1), allocate) };
     if (children) return { ...rebased, children: [sliceColumn(children[0], from, to, allocate)] };
     return { ...rebased, values: values.subarray(from, to) };
   }
@@ -24,7 +24,7 @@ export function sliceColumn(column: Column, start: number, end: number, allocate
   return { ...sliced, values: values.subarray(items * start, items * end) };
 }
 
-function rebase(offsets: Int32Array, allocate: Allocate): Int32Array {
+export function offsetsFromZero(offsets: Int32Array, allocate: Allocate = allocateFresh): Int32Array {
   const first = offsets[0];
   if (first === 0) return offsets;
   const rebased = allocate("int32", offsets.length) as Int32Array;
@@ -32,7 +32,7 @@ function rebase(offsets: Int32Array, allocate: Allocate): Int32Array {
   return rebased;
 }
 
-function sliceBits(bits: Uint8Array, start: number, end: number): Uint8Array {
+export function sliceBits(bits: Uint8Array, start: number, end: number): Uint8Array {
   const [first, shift] = [start >>> 3, start & 7];
   const bytes = bits.subarray(first, first + bitmapBytes(end - start));
   if (shift === 0) return bytes;

@@ -1,42 +1,45 @@
 // Between JavaScript's strings and a column's UTF-8. A call into Node costs more than a short text does, so all the rows
 // are converted together.
-import { isAscii, isUtf8 } from "node:buffer";
+import { isAscii, isUtf8, transcode } from "node:buffer";
 import { bytesOf } from "../base/bytes.ts";
+import { machineLender } from "../simd/machine.ts";
+import { allocate } from "../simd/numeric-types.ts";
+import { BatchMachine, type Primitives } from "./batch-machine.ts";
 import type { Column } from "./column.ts";
 import { checkExtent } from "./take.ts";
 
 /** V8 refuses much longer strings. */
 const LONGEST_JOINED = 2 ** 26;
-const REPLACEMENT = 0xfffd;
+/** Fewer rows are quicker one by one. */
+const FEWEST_JOINED = 8;
+const PIECE_ROWS = 1024;
 
-export function textReader({ values, offsets, length }: Column): (row: number) => string {
-  const ends = offsets as Int32Array;
-  const bytes = bytesOf(values).subarray(0, ends[length]);
-  if (bytes.length > LONGEST_JOINED || !isUtf8(bytes)) return (row) => bytes.toString("utf8", ends[row], ends[row + 1]);
-  const [text, borders] = isAscii(bytes) ? [bytes.toString("latin1"), ends] : decode(bytes, ends, length);
-  return (row) => text.slice(borders[row], borders[row + 1]);
+type Primitive = "offsetsInUtf16" | "offsetsInUtf8";
+type Text = Pick<Column, "values" | "offsets">;
+
+const borrow = machineLender<Primitives<Primitive>>("unicode");
+
+function convertOffsets(primitive: Primitive, text: Uint8Array, offsets: Int32Array): Int32Array {
+  using machine = new BatchMachine(borrow(), allocate);
+  const address = machine.put(offsets);
+  machine.exports[primitive](machine.put(text), address, offsets.length - 1);
+  return machine.read("int32", address, offsets.length) as Int32Array;
 }
 
-/** Gives the text of all the rows, and where each begins in it. */
-function decode(bytes: Uint8Array, offsets: Int32Array, length: number): [string, Int32Array] {
-  const buffer = Buffer.allocUnsafeSlow(2 * bytes.length);
-  const [units, borders] = [new Uint16Array(buffer.buffer, 0, bytes.length), new Int32Array(length + 1)];
-  let count = 0;
-  for (let row = 0, at = 0; row < length; borders[++row] = count) {
-    for (const end = offsets[row + 1]; at < end;) {
-      const first = bytes[at++];
-      if (first < 0x80) {
-        units[count++] = first;
-        continue;
-      }
-      const more = Math.clz32(~first << 24) - 1;
-      let point = first & (63 >> more);
-      for (const stop = at + more; at < stop; at++) point = (point << 6) | (bytes[at] & 63);
-      if (more === 3) units[count++] = 0xd7c0 + (point >> 10);
-      units[count++] = more === 3 ? 0xdc00 | (point & 1023) : point;
-    }
+/** @param encoding With "latin1", each byte becomes a character, which is much quicker. */
+export function textReader(
+  { values, offsets, length }: Column,
+  encoding: "utf8" | "latin1" = "utf8",
+): (row: number) => string {
+  const ends = (offsets as Int32Array).subarray(0, length + 1);
+  const bytes = bytesOf(values).subarray(0, ends[length]);
+  const isPlain = encoding === "latin1" || isAscii(bytes);
+  if (length < FEWEST_JOINED || bytes.length > LONGEST_JOINED || !(isPlain || isUtf8(bytes))) {
+    return (row) => bytes.toString(encoding, ends[row], ends[row + 1]);
   }
-  return [buffer.toString("utf16le", 0, 2 * count), borders];
+  const text = isPlain ? bytes.toString("latin1") : transcode(bytes, "utf8", "utf16le").toString("utf16le");
+  const borders = isPlain ? ends : convertOffsets("offsetsInUtf16", bytes, ends);
+  return (row) => text.slice(borders[row], borders[row + 1]);
 }
 
 /** Where each item begins if they are put end to end, and where the last ends. */
@@ -49,41 +52,40 @@ export function offsetsOf(
   return offsets;
 }
 
-export function encodeTexts(texts: readonly string[]): Pick<Column, "values" | "offsets"> {
-  const starts = offsetsOf(texts);
-  if (starts[texts.length] < LONGEST_JOINED) {
-    const joined = texts.join("");
-    if (/[\u0080-\uffff]/.test(joined)) return encode(joined, starts);
-    return { offsets: starts, values: new TextEncoder().encode(joined) };
-  }
+/** Half a surrogate pair becomes U+FFFD, even if the next row begins with the other half. */
+export function encodeTexts(texts: readonly string[]): Text {
+  return (texts.length >= FEWEST_JOINED && encodeTogether(texts)) || encodeEach(texts);
+}
+
+function encodeEach(texts: readonly string[]): Text {
   const offsets = offsetsOf(texts, (at) => Buffer.byteLength(texts[at]));
   const bytes = Buffer.allocUnsafeSlow(offsets[texts.length]);
   texts.forEach((text, at) => bytes.write(text, offsets[at]));
   return { offsets, values: new Uint8Array(bytes.buffer, 0, bytes.length) };
 }
 
-/** Half a surrogate pair becomes U+FFFD, even if the next row begins with the other half. */
-function encode(joined: string, starts: Int32Array): Pick<Column, "values" | "offsets"> {
-  const units = new Uint16Array(Buffer.allocUnsafeSlow(2 * joined.length).buffer, 0, joined.length);
-  bytesOf(units).write(joined, "utf16le");
-  const bytes = new Uint8Array(Buffer.allocUnsafeSlow(3 * units.length).buffer);
-  const offsets = new Int32Array(starts.length);
-  let count = 0;
-  for (let row = 1, at = 0; row < starts.length; offsets[row++] = count) {
-    for (const end = starts[row]; at < end;) {
-      let point = units[at++];
-      if (point < 0x80) {
-        bytes[count++] = point;
-        continue;
-      }
-      if (point >> 11 === 27) {
-        const isPair = point < 0xdc00 && at < end && units[at] >> 10 === 55;
-        point = isPair ? ((point - 0xd7c0) << 10) | (units[at++] & 1023) : REPLACEMENT;
-      }
-      let more = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-      bytes[count++] = (0xff80 >> more) | (point >> (6 * more));
-      while (more-- > 0) bytes[count++] = 0x80 | ((point >> (6 * more)) & 63);
+/** Gives nothing if the text is too long, or a row is not well formed. */
+function encodeTogether(texts: readonly string[]): Text | undefined {
+  const starts = new Int32Array(texts.length + 1);
+  let [joined, isPlain] = ["", true];
+  for (let row = 0; row < texts.length;) {
+    // V8 joins by `+` faster than by `join`. Searching a piece flattens it, so its many links die young.
+    let piece = "";
+    for (const end = Math.min(row + PIECE_ROWS, texts.length); row < end; row++) {
+      if (starts[row] + texts[row].length > LONGEST_JOINED) return undefined;
+      piece += texts[row];
+      starts[row + 1] = joined.length + piece.length;
     }
+    if (/[\u0080-\uffff]/.test(piece)) isPlain = false;
+    joined += piece;
   }
-  return { offsets, values: bytes.slice(0, count) };
+  if (isPlain) return { offsets: starts, values: new TextEncoder().encode(joined) };
+  const units = Buffer.from(joined, "utf16le");
+  const isLowSurrogate = (at: number): boolean => at < joined.length && units[2 * at + 1] >> 2 === 55;
+  if (!joined.isWellFormed() || starts.some(isLowSurrogate)) return undefined;
+  const { buffer, byteOffset, length } = transcode(units, "utf16le", "utf8");
+  return {
+    offsets: convertOffsets("offsetsInUtf8", units, starts),
+    values: new Uint8Array(buffer, byteOffset, length),
+  };
 }

@@ -6,6 +6,9 @@ import { SECONDS_PER_DAY } from "./time.ts";
 const CACHED_DAYS = 1 << 16;
 const LATEST_SECOND = 8.64e12;
 
+/** No offset is as much as a day. */
+export const UNSTEADY = SECONDS_PER_DAY;
+
 export function isUtc(zone: string): boolean {
   return /^(UTC|Etc\/UTC|Z|[+-]00:?00)$/i.test(zone);
 }
@@ -28,6 +31,9 @@ export class Zone {
   /** For each place: the day, its first offset, the second of that day at which it changes, and the offset after. */
   readonly #days = new Int32Array(4 * CACHED_DAYS).fill(-(2 ** 31));
 
+  /** For each place: the day, and its steady offset. */
+  readonly #steady = new Int32Array(2 * CACHED_DAYS).fill(-(2 ** 31));
+
   constructor(readonly name: string) {
     const fixed = isUtc(name) ? 0 : parseOffset(name);
     this.#ask = fixed === undefined ? askingIntl(name) : () => fixed;
@@ -38,6 +44,18 @@ export class Zone {
     const place = this.#placeOf(day);
     const days = this.#days;
     return second - day * SECONDS_PER_DAY < days[place + 2] ? days[place + 1] : days[place + 3];
+  }
+
+  /** The offset throughout a day and the days on either side, or `UNSTEADY` if it changes then. */
+  steadyOffset(day: number): number {
+    const place = 2 * (day & (CACHED_DAYS - 1));
+    if (this.#steady[place] !== day) this.#steady.set([day, this.#findSteady(day)], place);
+    return this.#steady[place + 1];
+  }
+
+  #findSteady(day: number): number {
+    const [first, ...later] = [-1, 0, 1, 2].map((days) => this.offsetAt((day + days) * SECONDS_PER_DAY));
+    return later.every((offset) => offset === first) ? first : UNSTEADY;
   }
 
   /** The offset of the first instant at which clocks read `wall`, if they ever do. */

@@ -2,20 +2,19 @@
 import type { Table } from "apache-arrow";
 import { checkOptions, DaskError } from "../../base/errors.ts";
 import { arrayToFrame } from "../../convert/array-to-frame.ts";
-import { FromDelayed } from "../../convert/delayed-to-frame.ts";
+import { FromValues } from "../../convert/values-to-frame.ts";
 import { ReturnedSchema, type SchemaOptions } from "../../frame/functions/returned.ts";
 import { checkPartitions } from "../../frame/index/repartition.ts";
 import { batchOfLists, sourceOfRows } from "../../frame/memory-source.ts";
 import { concatRows } from "../../frame/nodes/concat.ts";
 import { whenKnown } from "../../frame/nodes/deferred.ts";
 import { concatColumns } from "../../frame/operate.ts";
-import { fieldNames } from "../../frame/schema.ts";
 import { timeseries, type TimeseriesOptions } from "../../frame/timeseries.ts";
 import { fromArrowTable } from "../../values/arrow.ts";
 import type { Batch } from "../../values/column.ts";
-import { concatBatches } from "../../values/concat.ts";
 import type { Row as PlainRow } from "../../values/convert.ts";
-import { pluck } from "../../values/from-values.ts";
+import { listsOfRecords } from "../../values/records.ts";
+import type { Field } from "../../values/types.ts";
 import { type ArrayLike as Arrayish, exprOf } from "../arrays/dask-array.ts";
 import { Delayed } from "../delayed.ts";
 import { frameOf, type ReadOptions } from "../files/frames.ts";
@@ -46,11 +45,7 @@ export function fromRecords<Row extends object>(
   if (!Array.isArray(records) || records.some((record) => typeof record !== "object" || record === null)) {
     throw new DaskError("fromRecords takes a list of objects, one for each row.");
   }
-  const keys = new Set<string>();
-  for (const record of records as PlainRow[]) for (const key of Object.keys(record)) keys.add(key);
-  const names = [...keys];
-  const lists = names.map((name) => pluck(records as PlainRow[], name));
-  return inMemory("fromRecords", names, batchOfLists(names, lists, records.length), options);
+  return fromLists("fromRecords", listsOfRecords(records as PlainRow[]), records.length, options);
 }
 
 /** Takes a list or typed array for each column. */
@@ -58,21 +53,13 @@ export function fromColumns<Row = AnyRow>(
   columns: Readonly<Record<string, ArrayLike<unknown>>>,
   options: PartitionOptions = {},
 ): DataFrame<Row> {
-  const [names, lists] = [Object.keys(columns), Object.values(columns)];
-  return inMemory("fromColumns", names, batchOfLists(names, lists, lists[0]?.length ?? 0), options);
+  const lists = Object.entries(columns);
+  return fromLists("fromColumns", new Map(lists), lists[0]?.[1]?.length ?? 0, options);
 }
 
 export function fromArrow<Row = AnyRow>(table: Table, options: PartitionOptions = {}): DataFrame<Row> {
   const { schema, batches } = fromArrowTable(table);
-  return inMemory(
-    "fromArrow",
-    fieldNames(schema),
-    concatBatches(
-      batches,
-      schema.fields.map(({ type }) => type),
-    ),
-    options,
-  );
+  return inMemory("fromArrow", schema.fields, batches, options);
 }
 
 /** Takes an array of one or two dimensions. Its columns are named "0", "1" and so on unless `columns` says otherwise. */
@@ -92,9 +79,9 @@ export function fromDelayed<Row = AnyRow>(
     throw new DaskError("fromDelayed takes a list of at least one delayed value or future.");
   }
   return new DataFrame(
-    new FromDelayed(
+    new FromValues(
       list.map(({ expr }) => expr),
-      new ReturnedSchema(options.schema),
+      { kind: "delayed", returned: new ReturnedSchema(options.schema) },
     ),
   );
 }
@@ -137,12 +124,24 @@ export const demo = {
   },
 };
 
+function fromLists<Row>(
+  caller: string,
+  lists: ReadonlyMap<string, ArrayLike<unknown>>,
+  length: number,
+  options: PartitionOptions,
+): DataFrame<Row> {
+  const names = [...lists.keys()];
+  const rows = batchOfLists(names, [...lists.values()], length);
+  const fields = rows.columns.map(({ type }, at) => ({ name: names[at], type }));
+  return inMemory(caller, fields, [rows], options);
+}
+
 function inMemory<Row>(
   caller: string,
-  names: readonly string[],
-  rows: Batch,
+  fields: readonly Field[],
+  batches: readonly Batch[],
   options: PartitionOptions,
 ): DataFrame<Row> {
   checkOptions(caller, options, ["npartitions"]);
-  return frameOf(sourceOfRows(names, rows, checkPartitions(options.npartitions ?? 1)), {});
+  return frameOf(sourceOfRows(fields, batches, checkPartitions(options.npartitions ?? 1)), {});
 }

@@ -15,15 +15,22 @@ import type { Partitioned } from "./partitioned.ts";
 import { Reduction } from "./reduction.ts";
 import { Series } from "./series.ts";
 
-type LazyOnly =
-  | "npartitions"
-  | "divisions"
-  | "knownDivisions"
-  | "getPartition"
-  | "repartition"
-  | "toDelayed"
-  | "toBag"
-  | "toDaskArray";
+/** A function, since lazy classes ask for these while the modules of their cycle are still loading. */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the list defines the type
+function lazyOnly() {
+  return [
+    "npartitions",
+    "divisions",
+    "knownDivisions",
+    "getPartition",
+    "repartition",
+    "toDelayed",
+    "toBag",
+    "toDaskArray",
+  ] as const;
+}
+
+type LazyOnly = ReturnType<typeof lazyOnly>[number];
 
 /** What a method's result becomes. Objects on the way to one, such as groups, compute theirs at once too. */
 type Eager<T> = T extends (...args: infer Args) => infer Result
@@ -102,17 +109,7 @@ function holdsLazy(arg: unknown): boolean {
 /** Gives a computed class each member of a lazy one that it lacks. Call it last in the lazy class's `static` block. */
 export function defineEagerMethods({ prototype }: { prototype: object }, source: { prototype: object }): void {
   type Self = Frame | ComputedSeries;
-  const lazyOnly: LazyOnly[] = [
-    "npartitions",
-    "divisions",
-    "knownDivisions",
-    "getPartition",
-    "repartition",
-    "toDelayed",
-    "toBag",
-    "toDaskArray",
-  ];
-  const skipped = new Set([...lazyOnly, "applyOperator", "applyWindow", "reduce", "over", "end"]);
+  const skipped = new Set([...lazyOnly(), "applyOperator", "applyWindow", "reduce", "over", "end"]);
   for (const owner of [source.prototype, Object.getPrototypeOf(source.prototype) as object]) {
     for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
       if (name in prototype || skipped.has(name)) continue;

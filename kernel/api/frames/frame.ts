@@ -3,7 +3,7 @@ import type { Table } from "apache-arrow";
 import { DaskError } from "../../base/errors.ts";
 import { type View, VIEW } from "../../base/views.ts";
 import { pickColumns } from "../../frame/partition.ts";
-import { columnNames, dtypesOf, pickFields, recordKeys, UNNAMED } from "../../frame/schema.ts";
+import { columnNames, dtypesOf, fieldIndex, pickFields, recordKeys, UNNAMED } from "../../frame/schema.ts";
 import { tableView } from "../../report/frames.ts";
 import { toArrowTable } from "../../values/arrow.ts";
 import type { Batch } from "../../values/column.ts";
@@ -13,7 +13,7 @@ import type { ArrowMethods } from "../files/arrow.ts";
 import { Viewed } from "../viewed.ts";
 import type { ColumnExpression } from "./column-expression.ts";
 import type { Assignment, DataFrame } from "./dataframe.ts";
-import { type EagerMethods, lazyFrame } from "./eager.ts";
+import { type EagerMethods, evaluated, lazyFrame } from "./eager.ts";
 import type { Series } from "./series.ts";
 
 /** A row whose columns the compiler does not know. */
@@ -46,7 +46,6 @@ abstract class Rows extends Viewed {
 type TypedByRow = "col" | "select" | "filter" | "assign" | "head" | "tail";
 
 export interface Frame<Row> extends EagerMethods<DataFrame, TypedByRow | "columns" | "dtypes" | "index" | "toArrow"> {
-  col<Name extends keyof Row & string>(name: Name): ComputedSeries<Row[Name]>;
   select<Name extends keyof Row & string>(names: Name | readonly Name[]): Frame<Pick<Row, Name>>;
   filter(condition: ColumnExpression | ComputedSeries | ((row: Row) => unknown)): Frame<Row>;
   assign<Name extends string>(columns: Record<Name, Assignment<Row>>): Frame<Omit<Row, Name> & Record<Name, AnyValue>>;
@@ -70,6 +69,18 @@ export class Frame<Row = AnyRow> extends Rows {
 
   get dtypes(): Record<string, string> {
     return dtypesOf(this.schema);
+  }
+
+  col<Name extends keyof Row & string>(name: Name): ComputedSeries<Row[Name]> {
+    const { schema, batches } = this;
+    const [at, { indexLevels }] = [fieldIndex(schema, name) ?? -1, schema];
+    if (at < indexLevels) return evaluated(lazyFrame(this).col(name as never)) as ComputedSeries<Row[Name]>;
+    // A plain column needs no plan, which matters to a function that is applied to each of many groups.
+    const picked = [...new Array(indexLevels).keys(), at];
+    return new ComputedSeries(
+      pickFields(schema, picked),
+      batches.map((batch) => pickColumns(batch, picked)),
+    );
   }
 
   /** An object for each row. Named index levels come first. */

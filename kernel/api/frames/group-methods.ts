@@ -1,9 +1,9 @@
-import { checkOptions, DaskError } from "../../base/errors.ts";
+import { checkFunction, checkOptions, DaskError } from "../../base/errors.ts";
 import { type ColumnSource, derive, type FrameColumn, resolve } from "../../frame/align.ts";
 import type { Formula } from "../../frame/formula/formula.ts";
 import { type CastTarget, castTargetType } from "../../frame/formula/functions.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
-import { checkFunction, MapPartitions, type TableFunction } from "../../frame/functions/map-partitions.ts";
+import { MapPartitions, type TableFunction } from "../../frame/functions/map-partitions.ts";
 import { ReturnedSchema, type SchemaOptions } from "../../frame/functions/returned.ts";
 import { unique, valueCounts, type ValueCountsOptions } from "../../frame/grouping/distinct.ts";
 import { whenKnown } from "../../frame/nodes/deferred.ts";

@@ -1,11 +1,10 @@
-import { checkCount, checkOptions, DaskError, unknownName } from "../../base/errors.ts";
+import { checkCount, checkFunction, checkOptions, DaskError, unknownName } from "../../base/errors.ts";
 import { combine, derive, type FrameColumns } from "../../frame/align.ts";
 import { PLAIN_REDUCTIONS, type PlainReduction } from "../../frame/formula/aggregate-name.ts";
 import { bindColumn } from "../../frame/formula/bind.ts";
 import { aggregate, type AggregateName, column, type Formula, type NamedFormula } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { applyToGroups } from "../../frame/functions/apply.ts";
-import { checkFunction } from "../../frame/functions/map-partitions.ts";
 import { ReturnedSchema, type SchemaOptions } from "../../frame/functions/returned.ts";
 import { transformedBy } from "../../frame/functions/transform-groups.ts";
 import { resampled } from "../../frame/grouping/resample.ts";

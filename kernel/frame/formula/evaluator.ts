@@ -1,7 +1,8 @@
 import { Scratch } from "../../memory/scratch.ts";
-import { allocateIn } from "../../values/allocate.ts";
+import { type Allocate, allocateIn } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
+import { withScratch } from "../../values/gather-memory.ts";
 import type { Bound } from "./bound.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
 import { type KernelName, KERNELS } from "./kernels.ts";
@@ -18,8 +19,9 @@ export class Evaluator implements Disposable {
   readonly #results = new Map<Bound, Column>();
   readonly #evaluate: Evaluate<Column[]>;
 
+  #allocate = allocateIn(this.#scratch.workspace);
   /** Memory that lasts until the next batch. */
-  readonly allocate = allocateIn(this.#scratch.workspace);
+  readonly allocate: Allocate = (type, length) => this.#allocate(type, length);
 
   constructor(formulas: readonly Bound[]) {
     this.#evaluate = this.#compileAll(formulas);
@@ -30,6 +32,22 @@ export class Evaluator implements Disposable {
     this.#scratch.reset();
     this.#results.clear();
     return this.#evaluate(batch).map((column) => repeated(column, batch.length, this.allocate));
+  }
+
+  /**
+   * Runs `use` with the thread's scratch memory in place of the evaluator's own, so nothing that it is given lasts
+   * longer. Those pages are in use already, and rows are gathered there without a copy in or out.
+   */
+  inScratch<T>(use: () => T): T {
+    return withScratch((allocate) => {
+      const own = this.#allocate;
+      this.#allocate = allocate;
+      try {
+        return use();
+      } finally {
+        this.#allocate = own;
+      }
+    });
   }
 
   #compileAll(nodes: readonly Bound[]): Evaluate<Column[]> {

@@ -27,10 +27,13 @@ export type PlainFunction = (column: Column, allocate: Allocate) => Column;
 /** A dictionary with more entries than this for each row of a batch is not worth computing whole. */
 const MOST_ENTRIES_A_ROW = 8;
 
+/** A column of one row, as often as needed. Its text becomes a dictionary, and is not copied. */
 export function repeated(column: Column, length: number, allocate: Allocate): Column {
-  return column.length === length
-    ? column
-    : take(column, allocate("int32", length).fill(0 as never) as Int32Array, allocate);
+  if (column.length === length) return column;
+  const { type, validity, dictionary } = column;
+  const zeros = (allocate("int32", length) as Int32Array).fill(0);
+  if (type.kind !== "string" || validity || dictionary) return take(column, zeros, allocate);
+  return { type, length, values: zeros, dictionary: column };
 }
 
 /** Computes coded text once for each entry of its dictionary. Results that are text keep the codes. */

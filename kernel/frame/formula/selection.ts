@@ -1,8 +1,9 @@
 // The functions that test and pick values of any type.
 import { DaskError } from "../../base/errors.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
-import { getBit, packBits, setPositions } from "../../values/bits.ts";
+import { bitmapBytes, countBits, getBit, packBits, setPositions } from "../../values/bits.ts";
 import { encodeDictionary } from "../../values/categories.ts";
 import type { Column } from "../../values/column.ts";
 import { displayColumn } from "../../values/display.ts";
@@ -10,7 +11,7 @@ import { columnFromList } from "../../values/from-values.ts";
 import { canBeKey } from "../../values/key-coder.ts";
 import { take } from "../../values/take.ts";
 import { typeName } from "../../values/types.ts";
-import { bothValid } from "../../values/validity.ts";
+import { bothValid, isValid } from "../../values/validity.ts";
 import { GroupCoder } from "../grouping/group-coder.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { bindLiteral, BOOL, byKernel, isNull, isNumeric, onTiles, type Rule } from "./build.ts";
@@ -18,6 +19,7 @@ import { inCommonDecimal, isDecimal } from "./decimals.ts";
 import type { Literal } from "./formula.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
 import { bindOperator } from "./operators.ts";
+import { chooseText } from "./text/byte-kernels.ts";
 import { exactTicks, inCommonTime, isTime } from "./time/ticks.ts";
 
 /** Picks between two columns of any one type. A literal takes the other side's. */
@@ -87,13 +89,33 @@ export const SELECTION_RULES = {
   },
 } satisfies Record<string, Rule>;
 
+function chooseValidity(
+  bits: Uint8Array,
+  sides: readonly Column[],
+  length: number,
+  allocate: Allocate,
+): Uint8Array | undefined {
+  if (sides.every(({ validity }) => !validity)) return undefined;
+  const room = (): Uint8Array => allocate("uint8", bitmapBytes(length)) as Uint8Array;
+  const [a, b] = sides.map(
+    (side) => (side.length === length && side.validity) || room().fill(isValid(side, 0) ? 255 : 0),
+  );
+  const chosen = room();
+  for (let at = 0; at < chosen.length; at++) chosen[at] = (bits[at] & a[at]) | (~bits[at] & b[at]);
+  return countBits(chosen, length) < length ? chosen : undefined;
+}
+
 export const SELECTION_KERNELS = {
   choose({ type, allocate }: KernelSetting): Kernel {
     return ([flags, a, b], length) => {
       const { values, validity } = repeated(flags, length, allocate);
       const isTrue = bothValid(values as Uint8Array, validity, length, allocate) as Uint8Array;
-      const trues = setPositions(isTrue, length, allocate).length;
+      const trues = countBits(isTrue, length);
       if (trues === 0 || trues === length) return trues === 0 ? b : a;
+      if (type.kind === "string" && !a.dictionary && !b.dictionary) {
+        const validity = chooseValidity(isTrue, [a, b], length, allocate);
+        return { ...chooseText(isTrue, [a, b], length, allocate), type, validity };
+      }
       using both = BatchBuffer.borrow([type]);
       for (const side of [a, b]) {
         const isCoded = side.length === 1 && (a.dictionary ?? b.dictionary);

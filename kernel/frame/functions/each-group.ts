@@ -3,12 +3,11 @@ import { checkStop } from "../../base/stop.ts";
 import { Stream } from "../../graph/stream.ts";
 import { MIB } from "../../base/sizes.ts";
 import type { Batch } from "../../values/column.ts";
-import { BatchBuilder } from "../../values/concat.ts";
+import { BatchBuilder, batchCopier } from "../../values/concat.ts";
 import { readerOf } from "../../values/convert.ts";
 import { sliceColumn, sliceRows } from "../../values/slice.ts";
 import { Runs } from "../grouping/runs.ts";
 import type { Partition } from "../partition.ts";
-import { batchCopier } from "./copies.ts";
 
 const FULL_ROWS = 65_536;
 const FULL_BYTES = 8 * MIB;

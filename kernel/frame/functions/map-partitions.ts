@@ -1,4 +1,3 @@
-import { DaskError } from "../../base/errors.ts";
 import { andThen, type Eventually } from "../../base/eventually.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
@@ -6,22 +5,17 @@ import { Stream } from "../../graph/stream.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Batch } from "../../values/column.ts";
+import { batchCopier } from "../../values/concat.ts";
 import type { Schema } from "../../values/types.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import type { Partition } from "../partition.ts";
 import { fieldNames } from "../schema.ts";
-import { batchCopier } from "./copies.ts";
 import { type ReturnedSchema, type Table, takeReturned, type Taking } from "./returned.ts";
 
 /** A function of many rows, and the class of what it takes them as. That is dask-ts's own, so it travels by name. */
 export interface TableFunction {
   readonly fn: (table: never, label: never) => unknown;
   readonly Table: new (schema: Schema, batches: readonly Batch[]) => Table;
-}
-
-export function checkFunction<Fn>(caller: string, fn: Fn): Fn {
-  if (typeof fn === "function") return fn;
-  throw new DaskError(`${caller} takes a function.`);
 }
 
 export function callOnTable(user: unknown, schema: Schema, batches: readonly Batch[], label: unknown): unknown {

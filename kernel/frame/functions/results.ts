@@ -9,10 +9,9 @@ import { columnFromList } from "../../values/from-values.ts";
 import { inferType } from "../../values/infer.ts";
 import type { DataType } from "../../values/types.ts";
 import { markNaNsMissing } from "../../values/validity.ts";
+import { FLOAT64 } from "../formula/build.ts";
 import { checkResults, type Expectation } from "./result-type.ts";
 import { type Reads, runOnRows } from "./row-loop.ts";
-
-const FLOAT64: DataType = { kind: "float64" };
 
 export interface RowMapping {
   readonly reads: Reads;
@@ -37,7 +36,7 @@ export function mapRows(
   if (type === "truth") {
     const flags = allocate("uint8", length) as Uint8Array;
     // Inferring a type refuses the promises.
-    inferType(runOnRows(callee, reads, batch, "truth", flags).values(), "float64");
+    inferType([...runOnRows(callee, reads, batch, "truth", flags).values()], "float64");
     return { type: { kind: "bool" }, length, values: packBits(flags, allocate) };
   }
   if (!isNumericType(type.kind) || type.kind === "bool" || (expected && expected.seen.kind !== "float64")) {

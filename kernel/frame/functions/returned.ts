@@ -6,8 +6,9 @@ import type { Layer } from "../../graph/layer.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { columnToList, type Row } from "../../values/convert.ts";
-import { columnFromList, pluck } from "../../values/from-values.ts";
+import { columnFromList } from "../../values/from-values.ts";
 import { inferType, UNKNOWN } from "../../values/infer.ts";
+import { listsOfRecords } from "../../values/records.ts";
 import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
 import { markNaNsMissing } from "../../values/validity.ts";
 import { type CastTarget, castTargetType } from "../formula/functions.ts";
@@ -103,7 +104,7 @@ export function isTable(value: unknown): value is Table {
 }
 
 function isRecord(value: unknown): value is Row {
-  return Object.prototype.toString.call(value) === "[object Object]";
+  return typeof value === "object" && Object.prototype.toString.call(value) === "[object Object]";
 }
 
 const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
@@ -174,9 +175,7 @@ function listsOf(value: unknown): Map<string, readonly unknown[]> {
   if (isRecord(value) && Object.values(value).every(isList)) {
     return new Map(Object.entries(value).map(([name, list]) => [name, Array.from(list as ArrayLike<unknown>)]));
   }
-  const items = isList(value) ? Array.from(value) : [value];
-  if (!items.every(isRecord)) return new Map([[VALUE, items]]);
-  const names = new Set<string>();
-  for (const record of items) for (const name of Object.keys(record)) names.add(name);
-  return new Map([...names].map((name) => [name, pluck(items, name)]));
+  const items = Array.isArray(value) ? (value as unknown[]) : isList(value) ? Array.from(value) : [value];
+  for (const item of items) if (!isRecord(item)) return new Map([[VALUE, items]]);
+  return listsOfRecords(items as Row[]);
 }

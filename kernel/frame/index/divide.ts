@@ -8,14 +8,14 @@ import type { Stage } from "../../plan/stage.ts";
 import type { Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import { sliceColumn, sliceRows } from "../../values/slice.ts";
-import { typeName } from "../../values/types.ts";
+import { type DataType, typeName } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
 import type { Literal } from "../formula/formula.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { KeepsColumns } from "../nodes/keeps-columns.ts";
 import { mapBatches, type Partition } from "../partition.ts";
 import { hold } from "../ordering/sizes.ts";
-import { fetchAll } from "../positions.ts";
+import { fetchAll, firstWhere } from "../positions.ts";
 import { indexNames } from "../schema.ts";
 import { canDivideBy, joinLabels, type SortKey, sortKeyReader, sortKeysOf } from "./labels.ts";
 import { notSorted } from "./sorted.ts";
@@ -56,17 +56,6 @@ export const CUT_AT_LABELS = defineOperation<undefined, Cut>("frame.cut-at-label
   }),
 );
 
-/** Searches a test that, once true, stays true. */
-function firstWhere(length: number, test: (at: number) => boolean): number {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (test(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
 export interface Survey {
   readonly held: Layer;
   /** For each partition that has rows, with its two labels. Absent if a label is missing. */
@@ -101,29 +90,19 @@ export function cutAtLabels(input: Layer, extents: readonly Extent[], divisions:
   return taskLayer({ name: "divide", size, inputs: [input], reads, arg, operation: CUT_AT_LABELS, params: undefined });
 }
 
-/** A sorted frame with the divisions that the user chose. */
+/** A sorted frame with other divisions. */
 export class Divide extends KeepsColumns {
   readonly name = "divide";
   /** Absent until the index's type is known. */
   readonly #divisions: Column | undefined;
 
+  /** @param labels A user's list, or a column of divisions, which needs no check. */
   constructor(
     input: FrameExpr,
-    readonly labels: readonly Literal[],
+    readonly labels: readonly Literal[] | Column,
   ) {
     super(input);
-    const { type } = input.schema.fields[0];
-    if (!Array.isArray(labels) || labels.length < 2)
-      throw new DaskError("divisions takes a list of at least two labels.");
-    if (type.kind === "unknown") return;
-    if (!canDivideBy(type)) throw new DaskError(`An index of ${typeName(type)} cannot have divisions.`);
-    this.#divisions = columnFromList(labels, type);
-    const keys = sortKeysOf(this.#divisions);
-    const isOutOfOrder = (key: SortKey, at: number): boolean =>
-      at === keys.length - 1 ? key < keys[at - 1] : key <= keys[at - 1];
-    if (this.#divisions.validity || keys.some(isOutOfOrder)) {
-      throw new DaskError("divisions must rise, and have no missing label. Only the last two may be equal.");
-    }
+    this.#divisions = isColumn(labels) ? labels : divisionsOf(labels, input.schema.fields[0].type);
   }
 
   override get npartitions(): number {
@@ -158,6 +137,7 @@ export class Divide extends KeepsColumns {
     const [old, divisions] = [this.inputs[0].divisions, this.#divisions];
     if (old && divisions) {
       const keys = sortKeysOf(old);
+      if (onlyWidens(keys, sortKeysOf(divisions))) return input;
       const extents = keys.slice(1).map((last, partition) => ({ partition, first: keys[partition], last }));
       return cutAtLabels(input, extents, divisions);
     }
@@ -167,4 +147,29 @@ export class Divide extends KeepsColumns {
       throw new DaskError("The index has missing labels, which fit no division. Drop those rows first.");
     });
   }
+}
+
+function isColumn(labels: readonly Literal[] | Column): labels is Column {
+  return typeof labels === "object" && labels !== null && "type" in labels;
+}
+
+function divisionsOf(labels: readonly Literal[], type: DataType): Column | undefined {
+  if (!Array.isArray(labels) || labels.length < 2)
+    throw new DaskError("divisions takes a list of at least two labels.");
+  if (type.kind === "unknown") return undefined;
+  if (!canDivideBy(type)) throw new DaskError(`An index of ${typeName(type)} cannot have divisions.`);
+  const divisions = columnFromList(labels, type);
+  const keys = sortKeysOf(divisions);
+  const isOutOfOrder = (key: SortKey, at: number): boolean =>
+    at === keys.length - 1 ? key < keys[at - 1] : key <= keys[at - 1];
+  if (!divisions.validity && !keys.some(isOutOfOrder)) return divisions;
+  throw new DaskError("divisions must rise, and have no missing label. Only the last two may be equal.");
+}
+
+/** Whether new divisions leave every row in its partition. */
+function onlyWidens(old: readonly SortKey[], keys: readonly SortKey[]): boolean {
+  const last = old.length - 1;
+  const agrees = (key: SortKey, at: number): boolean =>
+    at === 0 ? key <= old[0] : at === last ? key >= old[last] : key === old[at];
+  return keys.length === old.length && keys.every(agrees);
 }

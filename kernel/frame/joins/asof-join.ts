@@ -1,24 +1,17 @@
 import type { Sink } from "../../graph/stream.ts";
 import { allocate as allocateFresh } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";
+import { setPositions } from "../../values/bits.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { withScratch } from "../../values/gather-memory.ts";
-import { keyWords } from "../../values/key-words.ts";
+import { sliceColumn } from "../../values/slice.ts";
 import { sortedRows } from "../../values/sort.ts";
 import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
-import { isValid } from "../../values/validity.ts";
+import { INT32 } from "../formula/build.ts";
 import { rowsByNumber } from "../ordering/deal.ts";
 import { BuildSide, NO_ROW, type Output } from "./build-side.ts";
-
-export const DIRECTIONS = ["backward", "forward", "nearest"] as const;
-
-export interface AsofRule {
-  readonly direction: (typeof DIRECTIONS)[number];
-  readonly allowExactMatches: boolean;
-  /** In the key's own units. */
-  readonly tolerance: number | bigint | undefined;
-}
+import { type AsofRule, SortedKeys } from "./sorted-keys.ts";
 
 export interface AsofPlan extends AsofRule {
   /** The key that must be near, and then those that must be equal. */
@@ -28,31 +21,35 @@ export interface AsofPlan extends AsofRule {
   readonly outputs: readonly Output[];
 }
 
-/** Both sides have numbers or both have bigints, so they compare and subtract alike. */
-function numbersOf(column: Column): ArrayLike<number> {
-  return keyWords(column)[0].values as ArrayLike<number>;
-}
-
-/** Finds each probe row's nearest build row by bisection, so the probe side need not be sorted. */
+/** Finds each probe row's nearest build row. Neither side need be sorted, though that is quicker. */
 export class AsofJoin extends BuildSide {
-  /** The rows of each group of equal keys, in order of `#times`. */
-  readonly #rows: Int32Array;
-  readonly #times: ArrayLike<number>;
-  readonly #starts: Int32Array;
+  /** The rows of each group of equal keys, in order of their times. Absent if that is how they all lie. */
+  #rows: Int32Array | undefined;
+  #times: SortedKeys;
 
   constructor(
     rows: Batch,
     private readonly plan: AsofPlan,
   ) {
     super(rows, plan.buildKeys.slice(1), plan.outputs);
-    const times = rows.columns[plan.buildKeys[0]];
-    const isUsable = (row: number): boolean => row < this.length && isValid(times, row);
-    const byTime = sortedRows({ length: rows.length, columns: [times] }).filter(isUsable);
-    const ids = byTime.map((row) => this.ids[row]);
-    const grouped = rowsByNumber(ids, this.keyCount, allocateFresh);
-    this.#rows = grouped.rows.map((at) => byTime[at]);
-    this.#times = numbersOf(take(times, this.#rows));
-    this.#starts = grouped.starts;
+    const times = sliceColumn(rows.columns[plan.buildKeys[0]], 0, this.length);
+    const present = times.validity && setPositions(times.validity, this.length);
+    [this.#rows, this.#times] = this.#grouped(times, present);
+    if (this.#times.ascends) return;
+    this.#times[Symbol.dispose]();
+    // Missing times are sorted last.
+    const byTime = sortedRows({ length: this.length, columns: [times] }).subarray(0, present?.length);
+    [this.#rows, this.#times] = this.#grouped(times, byTime);
+  }
+
+  /** Puts some rows, or all, in order of their groups, and otherwise keeps their order. */
+  #grouped(times: Column, rows: Int32Array | undefined): [Int32Array | undefined, SortedKeys] {
+    let starts: Int32Array = Int32Array.of(0, (rows ?? times).length);
+    if (this.keyCount > 1) {
+      const groups = rowsByNumber(rows ? pick(this.ids, rows) : this.ids, this.keyCount, allocateFresh);
+      [rows, starts] = [rows ? pick(rows, groups.rows) : groups.rows, groups.starts];
+    }
+    return [rows, new SortedKeys(rows ? take(times, rows) : times, starts)];
   }
 
   probe(batch: Batch, sink: Sink<Batch>): boolean {
@@ -60,40 +57,19 @@ export class AsofJoin extends BuildSide {
   }
 
   #join(batch: Batch, allocate: Allocate): Batch {
-    const { probeKeys } = this.plan;
-    const column = batch.columns[probeKeys[0]];
-    const [found, times] = [this.find(batch, probeKeys.slice(1), allocate), numbersOf(column)];
-    for (let row = 0; row < batch.length; row++) {
-      found[row] = found[row] !== NO_ROW && isValid(column, row) ? this.#nearest(found[row], times[row]) : NO_ROW;
-    }
+    const [near, ...equal] = this.plan.probeKeys;
+    const [found, rows] = [this.find(batch, equal, allocate), this.#rows];
+    this.#times.locate(batch.columns[near], found, this.plan);
+    for (let row = 0; rows && row < found.length; row++) if (found[row] !== NO_ROW) found[row] = rows[found[row]];
     return this.pair(batch, undefined, found, true, allocate);
   }
 
-  /** Of equal times it takes the last when looking back and the first when looking forward. A draw goes to the earlier. */
-  #nearest(id: number, time: number): number {
-    const { direction, allowExactMatches, tolerance } = this.plan;
-    const [start, end, times] = [this.#starts[id], this.#starts[id + 1], this.#times];
-    const before = direction === "forward" ? start - 1 : this.#firstPast(time, !allowExactMatches, start, end) - 1;
-    const after = direction === "backward" ? end : this.#firstPast(time, allowExactMatches, start, end);
-    if (before < start && after === end) return NO_ROW;
-    const looksBack = after === end || (before >= start && !(gap(time, times[after]) < gap(times[before], time)));
-    const at = looksBack ? before : after;
-    if (tolerance !== undefined && (looksBack ? gap(times[at], time) : gap(time, times[at])) > tolerance) return NO_ROW;
-    return this.#rows[at];
-  }
-
-  #firstPast(time: number, orEqual: boolean, start: number, end: number): number {
-    const times = this.#times;
-    while (start < end) {
-      const middle = (start + end) >>> 1;
-      if (orEqual ? times[middle] < time : times[middle] <= time) start = middle + 1;
-      else end = middle;
-    }
-    return start;
+  override [Symbol.dispose](): void {
+    this.#times[Symbol.dispose]();
+    super[Symbol.dispose]();
   }
 }
 
-/** Equal infinities are no distance apart. */
-function gap(earlier: number, later: number): number {
-  return earlier === later ? 0 : later - earlier;
+function pick(values: Int32Array, rows: Int32Array): Int32Array {
+  return take({ type: INT32, length: values.length, values }, rows).values as Int32Array;
 }

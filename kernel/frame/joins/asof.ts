@@ -14,10 +14,11 @@ import type { SortSpec } from "../ordering/ranges.ts";
 import { destinationsEach, hold } from "../ordering/sizes.ts";
 import { sortLayer } from "../ordering/sort-layers.ts";
 import { fetchAll, offsetsOf } from "../positions.ts";
-import type { AsofPlan, AsofRule } from "./asof-join.ts";
+import type { AsofPlan } from "./asof-join.ts";
 import { ASOF_BROADCAST, ASOF_RANGE, PARTITION_ENDS } from "./asof-operations.ts";
 import { broadcast, type HeldSide, holdSide, isSmall } from "./broadcast.ts";
 import { isTime } from "./key-types.ts";
+import type { AsofRule } from "./sorted-keys.ts";
 import { BoundJoin, type JoinSpec, LEFT, namesRead, narrowSpec, outputsOf, RIGHT, specText } from "./spec.ts";
 
 /** Gives each left row the right row whose first key is nearest to its own, among those whose other keys are equal. */

@@ -5,8 +5,8 @@ import type { FrameExpr } from "../frame-expr.ts";
 import { whenKnown } from "../nodes/deferred.ts";
 import { type Names, namesIn } from "../ordering/keys.ts";
 import { Asof } from "./asof.ts";
-import { type AsofRule, DIRECTIONS } from "./asof-join.ts";
 import { KEY_OPTIONS, type KeyOptions, keysOf, specOf } from "./merge.ts";
+import { type AsofRule, DIRECTIONS } from "./sorted-keys.ts";
 import { type JoinSpec, LEFT, type Pair, RIGHT } from "./spec.ts";
 
 export interface AsofOptions<Left = string, Right = string> extends KeyOptions<Left, Right> {

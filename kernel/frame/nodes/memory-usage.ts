@@ -4,7 +4,8 @@ import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
-import type { DataType, Schema } from "../../values/types.ts";
+import type { Schema } from "../../values/types.ts";
+import { INT64 } from "../formula/build.ts";
 import { aggregate, call, column, type NamedFormula } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import type { Partition } from "../partition.ts";
@@ -13,10 +14,8 @@ import { Aggregate, WHOLE_FRAME } from "./aggregate.ts";
 import { whenKnown } from "./deferred.ts";
 import { Project } from "./project.ts";
 
-const INT64: DataType = { kind: "int64" };
-
 /** @param counted The dictionaries that earlier batches had. */
-export function columnBytes(column: Column, counted = new WeakSet<Column>()): number {
+function columnBytes(column: Column, counted: WeakSet<Column>): number {
   const { validity, values, offsets, children = [], dictionary } = column;
   const nested = dictionary && !counted.has(dictionary) ? [dictionary] : children;
   if (dictionary) counted.add(dictionary);

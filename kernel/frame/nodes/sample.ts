@@ -19,40 +19,59 @@ export interface SampleOptions {
 
 type Draw = SampleOptions & { readonly seed: number };
 
-/** Fewer rounds leave a visible pattern among a handful of rows. */
+/** Fewer rounds leave a visible pattern among a handful of rows. They go in pairs. */
 const ROUNDS = 6;
 
 /** Every row gets a place in one shuffle of all of them, and the first places are kept. So tasks need not confer. */
 export const SAMPLE_ROWS = defineOperation<Draw, PlaceArg>("frame.sample-rows", (call) => {
   const { start, total } = placeOf(call);
   const { frac = 1, n = Math.round(frac * total), seed } = call.params;
-  const shuffled = permutation(total, seed);
+  const shuffle = new Shuffle(total, seed);
   let next = start;
   return mapBatches(call.inputs[0], [], (batch, { allocate }) => {
     const rows = allocate("int32", batch.length) as Int32Array;
-    let count = 0;
-    for (let row = 0; row < batch.length; row++) if (shuffled(next++) < n) rows[count++] = row;
+    const count = shuffle.listBefore(n, next, rows);
+    next += batch.length;
     return takeRows(batch, rows.subarray(0, count), allocate);
   });
 });
 
 /** A Feistel network over a square of numbers, applied again until its result is below `size`. */
-function permutation(size: number, seed: number): (position: number) => number {
-  const side = 2 ** Math.max(3, Math.ceil(Math.log2(size) / 2));
-  const key = mix(mix(seed) ^ (seed / 2 ** 32));
-  return (position) => {
-    do {
-      let high = Math.floor(position / side);
-      let low = position - high * side;
-      for (let round = 0; round < ROUNDS; round++) {
-        const mixed = (high ^ mix(low + key + Math.imul(round, 0x9e3779b9))) & (side - 1);
-        high = low;
-        low = mixed;
-      }
-      position = high * side + low;
-    } while (position >= size);
-    return position;
-  };
+class Shuffle {
+  readonly #side: number;
+  /** The function of each round, as a table. */
+  readonly #rounds: Int32Array;
+
+  constructor(
+    private readonly size: number,
+    seed: number,
+  ) {
+    const side = (this.#side = 1 << Math.max(3, Math.ceil(Math.log2(size) / 2)));
+    const key = mix(mix(seed) ^ (seed / 2 ** 32));
+    this.#rounds = new Int32Array(ROUNDS * side).map(
+      (_, at) => mix((at % side) + key + Math.imul(Math.floor(at / side), 0x9e3779b9)) & (side - 1),
+    );
+  }
+
+  /** Of as many rows from `first` as `rows` has room for, lists those whose places are before `limit`, and counts them. */
+  listBefore(limit: number, first: number, rows: Int32Array): number {
+    const [side, rounds, size] = [this.#side, this.#rounds, this.size];
+    const [firstHigh, firstLow, sideBits] = [Math.floor(first / side) | 0, (first % side) | 0, 31 - Math.clz32(side)];
+    let count = 0;
+    for (let row = 0; row < rows.length; row++) {
+      let high = firstHigh + ((firstLow + row) >> sideBits);
+      let low = (firstLow + row) & (side - 1);
+      do {
+        for (let table = 0; table < rounds.length; table += 2 * side) {
+          high ^= rounds[table + low];
+          low ^= rounds[table + side + high];
+        }
+      } while (high * side + low >= size);
+      rows[count] = row;
+      count += Number(high * side + low < limit);
+    }
+    return count;
+  }
 }
 
 /** MurmurHash3's finalizer. */

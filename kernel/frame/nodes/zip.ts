@@ -6,7 +6,7 @@ import { sliceRows } from "../../values/slice.ts";
 import type { Schema } from "../../values/types.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import type { Partition } from "../partition.ts";
-import { offsetsOf } from "../positions.ts";
+import { firstWhere, offsetsOf } from "../positions.ts";
 import { fieldIndex, makeSchema } from "../schema.ts";
 
 /** Puts beside each row of its first input the next row of the others, after skipping as many as its argument says. */
@@ -31,15 +31,11 @@ export const ZIP = defineOperation<undefined, number>("frame.zip", ({ arg: skipp
 /** Pairs the rows of two layers by position. The result has the partitions of the first. */
 export function zipUneven(name: string, inputs: readonly Layer[], lengths: readonly (readonly number[])[]): Layer {
   const [left, right] = lengths.map(offsetsOf);
-  const first = (at: number): number =>
-    Math.max(
-      0,
-      right.findLastIndex((start) => start <= left[at]),
-    );
+  const first = (at: number): number => firstWhere(right.length, (each) => right[each] > left[at]) - 1;
   const reads = (at: number): Read[] => {
     const end = Math.max(
       first(at),
-      right.findIndex((start) => start >= left[at + 1]),
+      firstWhere(right.length - 1, (each) => right[each] >= left[at + 1]),
     );
     return [{ input: 0, index: at }, ...readsAll(inputs[1], first(at), end).map(({ index }) => ({ input: 1, index }))];
   };

@@ -2,6 +2,7 @@
 import { sortedRows } from "../../values/sort.ts";
 import type { Column } from "../../values/column.ts";
 import { markNaNsMissing, validityFrom } from "../../values/validity.ts";
+import { RankSet } from "./rank-set.ts";
 import { type Runs, RunsMachine } from "./runs.ts";
 
 export interface Rolling {
@@ -56,7 +57,7 @@ function countRows({ starts }: Runs, size: number, counts: Int32Array, results: 
   }
 }
 
-/** A Fenwick tree over the values' ranks says which are in the window, and finds the nth of those. */
+/** Sorts the values once, and keeps the set of the ranks that are in the window. */
 function quantiles(
   { column, starts, allocate }: Runs,
   size: number,
@@ -65,29 +66,25 @@ function quantiles(
   results: Float64Array,
 ): void {
   const [{ length }, values] = [column, column.values as Float64Array];
-  const sorted = sortedRows({ length, columns: [column] });
-  const [ranks, tree] = [allocate("int32", length), allocate("int32", length + 1).fill(0 as never)] as Int32Array[];
-  for (let rank = 0; rank < length; rank++) ranks[sorted[rank]] = rank + 1;
-  const change = (row: number, by: number): void => {
-    if (!Number.isNaN(values[row])) for (let at = ranks[row]; at <= length; at += at & -at) tree[at] += by;
-  };
-  const nth = (before: number): number => {
-    let at = 0;
-    for (let step = 1 << (31 - Math.clz32(length)); step > 0; step >>= 1) {
-      if (at + step <= length && tree[at + step] <= before) before -= tree[(at += step)];
-    }
-    return values[sorted[at]];
+  const sorted = sortedRows({ length, columns: [column] }, [], allocate);
+  const ranks = allocate("int32", length) as Int32Array;
+  for (let rank = 0; rank < length; rank++) ranks[sorted[rank]] = rank;
+  const window = new RankSet(length);
+  const leave = (row: number): void => {
+    if (!Number.isNaN(values[row])) window.delete(ranks[row]);
   };
   for (let run = 0; run + 1 < starts.length; run++) {
     const [start, end] = [starts[run], starts[run + 1]];
     for (let row = start; row < end; row++) {
-      change(row, 1);
-      if (row - size >= start) change(row - size, -1);
+      if (!Number.isNaN(values[row])) window.add(ranks[row]);
+      if (row - size >= start) leave(row - size);
       if (counts[row] === 0) continue;
       const place = q * (counts[row] - 1);
-      const [low, share] = [nth(Math.floor(place)), place % 1];
-      results[row] = share === 0 ? low : low + share * (nth(Math.ceil(place)) - low);
+      const share = place - Math.floor(place);
+      const rank = window.nth(Math.floor(place));
+      const low = values[sorted[rank]];
+      results[row] = share === 0 ? low : low + share * (values[sorted[window.from(rank + 1)]] - low);
     }
-    for (let row = Math.max(start, end - size); row < end; row++) change(row, -1);
+    for (let row = Math.max(start, end - size); row < end; row++) leave(row);
   }
 }

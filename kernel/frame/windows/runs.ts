@@ -1,7 +1,7 @@
-import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { machineLender } from "../../simd/machine.ts";
-import { itemSize, type NumericType, type TypedArray } from "../../simd/numeric-types.ts";
+import type { NumericType, TypedArray } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";
+import { BatchMachine, type Primitives } from "../../values/batch-machine.ts";
 import { bitmapBytes } from "../../values/bits.ts";
 import { encodeDictionary } from "../../values/categories.ts";
 import type { Column } from "../../values/column.ts";
@@ -25,47 +25,31 @@ type Primitive =
   | "finishWindows";
 
 /** `assembly/` documents each. */
-const borrow = machineLender<Record<Primitive, (...args: number[]) => number>>("windows");
+const borrow = machineLender<Primitives<Primitive>>("windows");
 
-/** A machine that holds the layout of some runs, and the copying in and out of it. */
-export class RunsMachine implements Disposable {
-  readonly #machine = borrow();
-  readonly exports = this.#machine.exports;
+/** A machine that holds the layout of some runs. Its arrays have an item a row, unless told otherwise. */
+export class RunsMachine extends BatchMachine<Primitive> {
   readonly validity: number;
   readonly runs: readonly [starts: number, count: number];
   readonly #length: number;
-  readonly #allocate: Allocate;
 
   constructor({ column: { length, validity }, starts, allocate }: Runs) {
-    [this.#length, this.#allocate] = [length, allocate];
+    super(borrow(), allocate);
+    this.#length = length;
     this.validity = this.put(validity ?? allocate("uint8", bitmapBytes(length)).fill(255 as never));
     this.runs = [this.put(starts), starts.length - 1];
   }
 
-  put(source: ArrayBufferView): number {
-    const address = this.#machine.alloc(source.byteLength);
-    this.#machine.write(address, source);
-    return address;
+  override room(type: NumericType, length = this.#length): number {
+    return super.room(type, length);
   }
 
-  /** Room for an item a row. */
-  room(type: NumericType): number {
-    return this.#machine.alloc(this.#length * itemSize(type));
+  override view(type: NumericType, address: number, length = this.#length): TypedArray {
+    return super.view(type, address, length);
   }
 
-  /** The items where they are, valid until more room is made. */
-  view(type: NumericType, address: number, length = this.#length): TypedArray {
-    return this.#machine.view(type, address, length);
-  }
-
-  read(type: NumericType, address: number, length = this.#length): TypedArray {
-    const array = this.#allocate(type, length);
-    copyBytes(bytesOf(array), 0, this.view(type, address, length));
-    return array;
-  }
-
-  [Symbol.dispose](): void {
-    this.#machine[Symbol.dispose]();
+  override read(type: NumericType, address: number, length = this.#length): TypedArray {
+    return super.read(type, address, length);
   }
 }
 

@@ -74,10 +74,26 @@ export function plainNumbers(column: Column, allowsPoint: boolean, allocate: All
   const { length, validity } = column;
   let isPlain = false;
   const values = machine.array("float64", length, (out) => {
-    const present = validity ? machine.put(validity)[0] : 0;
+    const present = validity ? machine.put(validity) : 0;
     isPlain = machine.exports.readNumbers(...machine.putText(column), out, present, Number(allowsPoint)) !== 0;
   });
   return isPlain ? { type: { kind: "float64" }, length, validity, values } : undefined;
+}
+
+/** Copies in a column that has all the rows, or one that stands for them all. Also gives the bytes of all the rows. */
+function putSide(machine: TextMachine, side: Column, length: number): { operands: number[]; bytes: number } {
+  const [offsets, bytes] = machine.putText(side);
+  const isWhole = side.length === length;
+  return { operands: [offsets, bytes, Number(isWhole)], bytes: textBytes(side).length * (isWhole ? 1 : length) };
+}
+
+/** Each row's text from the first side where its bit is set, and otherwise from the second. Neither is coded. */
+export function chooseText(bits: Uint8Array, sides: readonly Column[], length: number, allocate: Allocate): Column {
+  using machine = new TextMachine(allocate);
+  const [a, b] = sides.map((side) => putSide(machine, side, length));
+  return machine.text(length, a.bytes + b.bytes, (...out) =>
+    machine.exports.choose(...a.operands, ...b.operands, length, ...out, machine.put(bits)),
+  );
 }
 
 export const BYTE_KERNELS = {
@@ -91,14 +107,14 @@ export const BYTE_KERNELS = {
 
   countText: onBytes<string>((machine, column, needle) => ({
     values: machine.array("int64", column.length, (counts) =>
-      machine.exports.countMatches(...machine.putText(column), ...machine.put(Buffer.from(needle)), counts),
+      machine.exports.countMatches(...machine.putText(column), ...machine.putSized(Buffer.from(needle)), counts),
     ),
   })),
 
   padText: onBytes<Pad>((machine, column, { width, side, fillchar }) => {
     const fill = Buffer.alloc(checkExtent(width * Buffer.byteLength(fillchar)), fillchar);
     return machine.text(column.length, textBytes(column).length + column.length * fill.length, (...out) =>
-      machine.exports.pad(...machine.putText(column), ...out, ...machine.put(fill), width, SIDES.indexOf(side)),
+      machine.exports.pad(...machine.putText(column), ...out, ...machine.putSized(fill), width, SIDES.indexOf(side)),
     );
   }),
 
@@ -107,7 +123,7 @@ export const BYTE_KERNELS = {
       machine.exports.match(
         ...machine.putText(column),
         out,
-        ...machine.put(Buffer.from(needle)),
+        ...machine.putSized(Buffer.from(needle)),
         PLACES.indexOf(place),
       ),
     );
@@ -116,17 +132,17 @@ export const BYTE_KERNELS = {
 
   sliceText: onBytes<readonly [number, number]>((machine, column, range) => {
     const bytes = textBytes(column);
-    return machine.text(column.length, bytes.length, (...out) =>
+    return machine.shortened(column, (...out) =>
       machine.exports.slice(...machine.putText(column), ...out, ...range, Number(isAscii(bytes))),
     );
   }),
 
   stripText: onBytes<Strip>((machine, column, { characters, left, right }) => {
-    return machine.text(column.length, textBytes(column).length, (...out) =>
+    return machine.shortened(column, (...out) =>
       machine.exports.strip(
         ...machine.putText(column),
         ...out,
-        ...machine.put(characterSet(characters)),
+        ...machine.putSized(characterSet(characters)),
         Number(left),
         Number(right),
       ),
@@ -135,7 +151,7 @@ export const BYTE_KERNELS = {
 
   replaceText: onBytes<readonly [needle: string, by: string]>((machine, column, texts) => {
     const text = machine.putText(column);
-    const [needle, by] = texts.map((each) => machine.put(Buffer.from(each)));
+    const [needle, by] = texts.map((each) => machine.putSized(Buffer.from(each)));
     const growth = by[1] > needle[1] ? (by[1] - needle[1]) * machine.exports.countMatches(...text, ...needle, 0) : 0;
     return machine.text(column.length, textBytes(column).length + growth, (...out) =>
       machine.exports.replace(...text, ...out, ...needle, ...by),
@@ -143,13 +159,13 @@ export const BYTE_KERNELS = {
   }),
 
   splitText: onBytes<readonly [separator: string, most: number]>((machine, column, [separator, most]) => {
-    const [text, needle] = [machine.putText(column), machine.put(Buffer.from(separator))];
+    const [text, needle] = [machine.putText(column), machine.putSized(Buffer.from(separator))];
     const mostPieces = column.length + machine.exports.countMatches(...text, ...needle, 0);
     return listsOf(machine, column, mostPieces, (...out) => machine.exports.split(...text, ...out, ...needle, most));
   }),
 
   splitWords: onBytes<readonly [blanks: string, most: number]>((machine, column, [blanks, most]) => {
-    const [text, set] = [machine.putText(column), machine.put(characterSet(blanks))];
+    const [text, set] = [machine.putText(column), machine.putSized(characterSet(blanks))];
     const mostPieces = (textBytes(column).length + column.length) >>> 1;
     return listsOf(machine, column, mostPieces, (...out) => machine.exports.splitWords(...text, ...out, ...set, most));
   }),
@@ -157,7 +173,7 @@ export const BYTE_KERNELS = {
   /** The option is how many of the digits follow a point. */
   integerText: onBytes<number | undefined>((machine, { values, length }, scale = 0) =>
     machine.text(length, LONGEST_INTEGER * length, (...out) =>
-      machine.exports.spellIntegers(machine.put(values)[0], length, ...out, scale),
+      machine.exports.spellIntegers(machine.put(values), length, ...out, scale),
     ),
   ),
 
@@ -165,10 +181,9 @@ export const BYTE_KERNELS = {
     return (args, length) => {
       using machine = new TextMachine(allocate);
       const sides = args.map((arg) => decodeDictionary(arg.validity ? repeated(arg, length, allocate) : arg, allocate));
-      const operands = sides.flatMap((side) => [...machine.putText(side).slice(0, 2), Number(side.length === length)]);
-      const [left, right] = sides.map((side) => textBytes(side).length * (side.length === length ? 1 : length));
-      const joined = machine.text(length, left + right, (...out) =>
-        machine.exports.concat(...operands, length, ...out),
+      const [a, b] = sides.map((side) => putSide(machine, side, length));
+      const joined = machine.text(length, a.bytes + b.bytes, (...out) =>
+        machine.exports.concat(...a.operands, ...b.operands, length, ...out),
       );
       return { ...joined, validity: bothValid(sides[0].validity, sides[1].validity, length, allocate) };
     };

@@ -55,7 +55,7 @@ export function changeCase(machine: TextMachine, column: Column, to: Case): Pick
   const limit = isPlain ? 0x80 : CASED_BELOW;
   if (!tables.has(limit)) tables.set(limit, makeTable(limit));
   const { letters, forms } = tables.get(limit) as Table;
-  const table = [letters, forms].map((array) => machine.put(array)[0]);
+  const table = [letters, forms].map((array) => machine.put(array));
   return machine.text(column.length, bytes.length * (isPlain ? 1 : GREATEST_GROWTH), (...out) =>
     machine.exports.changeCase(...machine.putText(column), ...out, ...table, Object.keys(CASES).indexOf(to)),
   );

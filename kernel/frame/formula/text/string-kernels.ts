@@ -3,6 +3,7 @@ import { packBits } from "../../../values/bits.ts";
 import type { Column } from "../../../values/column.ts";
 import { readerOf } from "../../../values/convert.ts";
 import { columnFromList } from "../../../values/from-values.ts";
+import { textReader } from "../../../values/text.ts";
 import type { DataType } from "../../../values/types.ts";
 import { STRING } from "../build.ts";
 import { byEntry, type Kernel, type KernelSetting } from "../kernel.ts";
@@ -46,13 +47,23 @@ function splitAt(text: string, separator: RegExp, most: number): (string | undef
   return [...pieces, text.slice(start)];
 }
 
+/**
+ * Whether a pattern plainly matches only ASCII characters, and looks at no others. Then it occurs in a text exactly if it
+ * does in the bytes of its UTF-8, which need no decoding.
+ */
+function seesOnlyAscii({ source, flags }: Pattern): boolean {
+  const unescaped = source.replace(/\\[dwbnt!-/:-@[-^{-~]/g, "_");
+  return ["", "i", "u"].includes(flags) && !/[^ -~]|[.\\]|\[\^|\(\?(?!:)/.test(unescaped);
+}
+
 export const STRING_KERNELS = {
   testPattern(setting: KernelSetting<Pattern>): Kernel {
     const pattern = new RegExp(setting.option.source, setting.option.flags);
+    const encoding = seesOnlyAscii(setting.option) ? "latin1" : "utf8";
     return byEntry(setting, (column, allocate) => {
       const { length, validity } = column;
-      const [read, flags] = [readerOf({ ...column, validity: undefined }), allocate("uint8", length) as Uint8Array];
-      for (let row = 0; row < length; row++) flags[row] = pattern.test(read(row) as string) ? 1 : 0;
+      const [read, flags] = [textReader(column, encoding), allocate("uint8", length) as Uint8Array];
+      for (let row = 0; row < length; row++) flags[row] = pattern.test(read(row)) ? 1 : 0;
       return { type: setting.type, length, validity, values: packBits(flags, allocate) };
     });
   },
@@ -64,7 +75,10 @@ export const STRING_KERNELS = {
 
   replacePattern: onStrings<Pattern & { readonly by: string }>((option) => {
     const pattern = everywhere(option);
-    return (text) => text.replace(pattern, option.by);
+    if (option.by.includes("$")) return (text) => text.replace(pattern, option.by);
+    // Given a function, V8 finds all the matches in one run. Given plain text, it starts anew for each.
+    const by = (): string => option.by;
+    return (text) => text.replace(pattern, by);
   }),
 
   splitPattern: onStrings<Pattern & { readonly most: number }>((option) => {

@@ -16,7 +16,7 @@ import { displayColumn } from "../../../values/display.ts";
 import { take } from "../../../values/take.ts";
 import { nanosPerTick, NS_PER_SECOND, SECONDS_PER_DAY } from "../../../values/time.ts";
 import { isValid, validityFrom } from "../../../values/validity.ts";
-import { zoneNamed } from "../../../values/zones.ts";
+import { UNSTEADY, zoneNamed } from "../../../values/zones.ts";
 import type { Kernel, KernelSetting } from "../kernel.ts";
 
 export const AMBIGUOUS = ["raise", "earliest", "latest", "NaT"] as const;
@@ -97,8 +97,8 @@ export const TIME_KERNELS = {
       for (let row = 0; row < walls.length; row++) {
         if (!isValid(walls, row)) continue;
         const wall = seconds[row] as number;
-        const steady = zone.offsetAt(wall - SECONDS_PER_DAY);
-        if (steady === zone.offsetAt(wall + SECONDS_PER_DAY)) {
+        const steady = zone.steadyOffset(Math.floor(wall / SECONDS_PER_DAY) | 0);
+        if (steady !== UNSTEADY) {
           present[row] = 1;
           values[row] = scale * steady;
           continue;

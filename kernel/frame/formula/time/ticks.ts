@@ -1,5 +1,6 @@
 // Dates, timestamps and durations as int64 counts of ticks, which tiles compute on.
 import { DaskError, quote } from "../../../base/errors.ts";
+import { TIME_UNITS } from "../../../values/arrow-types.ts";
 import {
   floorDivide,
   nanosPerTick,
@@ -18,7 +19,6 @@ import { refusing } from "../selection.ts";
 export const DATE: DataType = { kind: "date" };
 export const SECONDS: DataType = { kind: "duration", unit: "s" };
 
-const UNITS: readonly TimeUnit[] = ["s", "ms", "us", "ns"];
 const GREATEST = 2n ** 63n - 1n;
 
 export const isInstant = ({ type }: Bound): boolean => type.kind === "date" || type.kind === "timestamp";
@@ -36,7 +36,7 @@ export function localZone(type: DataType): string | undefined {
 
 /** The coarsest unit that counts each of the lengths exactly. */
 export function unitFor(...nanos: readonly bigint[]): TimeUnit {
-  return UNITS.find((unit) =>
+  return TIME_UNITS.find((unit) =>
     nanos.every((each) => each % nanosPerTick({ kind: "duration", unit }) === 0n),
   ) as TimeUnit;
 }

@@ -208,3 +208,27 @@ export function concat(
     setOffset(ends, row + 1, target - out);
   }
 }
+
+/** Takes sides as `concat` does, and gives the left one's text where a row's bit is set. */
+export function choose(
+  leftOffsets: usize,
+  left: usize,
+  leftStep: i32,
+  rightOffsets: usize,
+  right: usize,
+  rightStep: i32,
+  rows: i32,
+  ends: usize,
+  out: usize,
+  bits: usize,
+): void {
+  let target = out;
+  for (let row = 0; row < rows; row++) {
+    const isLeft = ((<i32>load<u8>(bits + (row >> 3))) >> (row & 7)) & 1;
+    const offsets = select<usize>(leftOffsets, rightOffsets, isLeft);
+    const bytes = select<usize>(left, right, isLeft);
+    const at = row * select<i32>(leftStep, rightStep, isLeft);
+    target = copy(bytes + offsetAt(offsets, at), bytes + offsetAt(offsets, at + 1), target);
+    setOffset(ends, row + 1, target - out);
+  }
+}
