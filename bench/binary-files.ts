@@ -1,4 +1,5 @@
 // Reads and writes of array files and Arrow. `binary_files.py` writes the inputs and runs the same on the peers.
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { compute, da, type DataFrame, dd } from "dask-ts";
 import type { Result, Workload } from "./workloads.ts";
@@ -6,6 +7,12 @@ import type { Result, Workload } from "./workloads.ts";
 type Opened = ReturnType<typeof da.fromNpy>;
 
 const sumOf = async (opened: Opened): Promise<number> => (await opened).sum().compute();
+
+/** The peers give up the old data before they write. `overwrite` would keep it until the new has reached the disk. */
+function cleared(path: string): string {
+  rmSync(path, { recursive: true, force: true });
+  return path;
+}
 
 function reading(read: (at: (name: string) => string) => Promise<Result>): Workload {
   return ({ binaryFiles }) => Promise.resolve(() => read((name) => join(binaryFiles, name)));
@@ -16,7 +23,7 @@ function writingArray(writer: "toNpy" | "toZarr", open: (path: string) => Opened
     const x = await (await da.fromNpy(join(binaryFiles, "field.npy"))).persist();
     const path = join(binaryFiles, `ours-${writer}`);
     return async () => {
-      await x[writer](path, { overwrite: true });
+      await x[writer](cleared(path));
       return { answer: async () => [await sumOf(open(path))] };
     };
   };
@@ -38,7 +45,7 @@ function writingArrow(compression: "none" | "lz4"): Workload {
     const frame = await (await dd.readArrow(join(binaryFiles, "plain.arrow"))).persist();
     const path = join(binaryFiles, "ours-toArrow");
     return async () => {
-      await frame.toArrow(path, { compression, overwrite: true });
+      await frame.toArrow(cleared(path), { compression });
       return { answer: async () => totalsOf(await dd.readArrow(path)) };
     };
   };

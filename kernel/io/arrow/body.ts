@@ -3,6 +3,7 @@ import { bytesOf } from "../../base/bytes.ts";
 import { formatBytes, MIB } from "../../base/sizes.ts";
 import type { Workspace } from "../../memory/tree.ts";
 import { decodeLz4Frame } from "../codecs/lz4.ts";
+import { decodeZstd } from "../codecs/zstd.ts";
 import { damaged, Unreadable } from "../damage.ts";
 import type { FileReader } from "../storage.ts";
 import { NOT_COMPRESSED } from "./format.ts";
@@ -117,7 +118,7 @@ export class Body {
       decodeLz4Frame(frame, decoded);
       return decoded;
     }
-    const decoded = await (await import("../codecs/zstd.ts")).decodeZstd(frame, size);
+    const decoded = await decodeZstd(frame, size);
     if (decoded.length !== size) throw damaged("a buffer is not as long as it says");
     return decoded;
   }

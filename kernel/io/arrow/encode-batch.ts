@@ -9,6 +9,7 @@ import { decodeDictionary, take } from "../../values/take.ts";
 import { storageType } from "../../values/types.ts";
 import { bothValid } from "../../values/validity.ts";
 import { encodeLz4Frame } from "../codecs/lz4.ts";
+import { loadedZstd } from "../codecs/zstd.ts";
 import { compress } from "../parquet/compress.ts";
 import { Engine } from "../parquet/engine.ts";
 import { ALIGNMENT, encodeBatch } from "./encode-metadata.ts";
@@ -114,7 +115,7 @@ export class MessageWriter implements Disposable {
       copyBytes(stored, end, bytes);
       end += bytes.length;
     };
-    if (this.codec === "zstd") append(compress(engine, "zstd", [buffer]));
+    if (this.codec === "zstd") append(loadedZstd().compress(buffer));
     else encodeLz4Frame(buffer, (block) => compress(engine, "lz4", [block]), append);
     return stored.subarray(0, end);
   }

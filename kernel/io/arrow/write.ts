@@ -5,6 +5,7 @@ import { checkStop } from "../../base/stop.ts";
 import { BatchBuffer, batchBytes } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
 import { isCategory, type Schema } from "../../values/types.ts";
+import { loadZstd } from "../codecs/zstd.ts";
 import { defineFrameWriter, type FrameWriteOptions, type PieceEncoder } from "../frame-writer.ts";
 import { Categories } from "./categories.ts";
 import { type Codec, CODECS, MessageWriter } from "./encode-batch.ts";
@@ -48,6 +49,7 @@ export const ARROW_WRITER = defineFrameWriter<Params, Blocks, ArrowWriteOptions>
     return { codec: compression, isStream: format === "stream" };
   },
   isOnePiece: (schema) => schema.fields.some(({ type }) => isCategory(type)),
+  load: ({ codec }) => (codec === "zstd" ? loadZstd() : undefined),
   encoder: (schema, params, write) => new Encoder(schema, params, write),
   head(schema, { isStream }) {
     const message = encodeSchema(schema);

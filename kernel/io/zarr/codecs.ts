@@ -1,7 +1,7 @@
 // The codecs from bytes to bytes. This file is loaded on first use.
 //
 // They replace zarrita's own, which set no limit on expansion, skip checksums, and cannot encode gzip.
-import { deflateSync, gunzipSync, gzipSync, inflateSync, type ZlibOptions } from "node:zlib";
+import { gunzipSync, gzipSync, inflateSync, type ZlibOptions } from "node:zlib";
 import { registry } from "zarrita";
 import { bytesOf } from "../../base/bytes.ts";
 import type { Eventually } from "../../base/eventually.ts";
@@ -9,6 +9,7 @@ import { KIB } from "../../base/sizes.ts";
 import { type Shape, sizeOf } from "../../values/shape.ts";
 import { storedSize, type StoredType } from "../arrays/items.ts";
 import { crc32c } from "../codecs/machine.ts";
+import { decodeZstd, loadZstd } from "../codecs/zstd.ts";
 import { damaged } from "../damage.ts";
 import type { JsonObject } from "./json.ts";
 import type { Codec } from "./metadata.ts";
@@ -40,7 +41,7 @@ const CHECKSUM = 4;
 const DECODERS: Readonly<Record<string, Decode>> = {
   gzip: (bytes, limit) => gunzipSync(bytes, inOnePiece(limit)),
   zlib: (bytes, limit) => inflateSync(bytes, inOnePiece(limit)),
-  zstd: async (bytes, limit) => (await import("../codecs/zstd.ts")).decodeZstd(bytes, limit),
+  zstd: decodeZstd,
   async lz4(bytes, limit) {
     if (bytes.readUInt32LE(0) > limit) throw damaged("its LZ4 data would expand to more than it can hold");
     return (await fromLibrary("lz4")).decode(bytes);
@@ -77,8 +78,7 @@ export function registerDecoders(): void {
 
 /** @param codec As Zarr 2 configures it. */
 export async function compress({ name, configuration }: Codec, bytes: Uint8Array): Promise<Uint8Array> {
-  const level = configuration.level as number;
-  if (name === "gzip") return gzipSync(bytes, { level });
-  if (name === "zlib") return deflateSync(bytes, { level });
+  if (name === "zstd") return (await loadZstd()).compress(bytes);
+  if (name === "gzip") return gzipSync(bytes, { level: configuration.level as number });
   return (await fromLibrary(name, configuration)).encode(bytes);
 }
