@@ -52,6 +52,32 @@ test("dates and timestamps agree with Date", () => {
   return fc.assert(property, { seed: 3, numRuns: 10 });
 });
 
+test("short numerals of every form are read as the careful parser reads them", () => {
+  const cell = fc.oneof(
+    { weight: 12, arbitrary: fc.stringMatching(/^-?[1-9]\d{0,8}$/) },
+    fc.stringMatching(/^-?\d{0,17}(\.\d{0,9})?$/, { size: "medium" }),
+    fc.stringMatching(/^[-0.1:/]{1,4}$/),
+  );
+  const property = fc.asyncProperty(fc.array(cell, { minLength: 1, maxLength: 6 }), async (cells) => {
+    // A missing-value word that is a number turns the quick parsers off.
+    const [quick, careful] = [await readColumn(cells), await readColumn(cells, { naValues: "77777777777777777777" })];
+    assert.deepEqual([quick.type, quick.values], [careful.type, careful.values]);
+  });
+  return fc.assert(property, { seed: 4, numRuns: 300 });
+});
+
+test("ISO times, sound or not, are read as the careful parser reads them", () => {
+  const time =
+    /^(19|20|00)\d0-(02|12|13)-(00|19|29|31)([ T](09|23|24):[056]9:[056]0(\.\d{0,10})?(Z|[+-](01|24):[36]0)?)?$/;
+  const property = fc.asyncProperty(fc.stringMatching(time), async (cell) => {
+    const [quick, careful] = [await readColumn([cell]), await readColumn([`${cell} `])];
+    assert.equal(quick.type, careful.type);
+    if (quick.type !== "string") assert.deepEqual(quick.values, careful.values);
+  });
+  const examples = ["2000-02-29T23:59:59.123456789-01:30", "1900-02-29", "2020-01-01 00:00:00.12345678"];
+  return fc.assert(property, { seed: 5, numRuns: 300, examples: examples.map((cell) => [cell]) });
+});
+
 const DAY = at("2024-01-31");
 
 for (const [name, cells, options, type, values] of [

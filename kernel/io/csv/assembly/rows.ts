@@ -3,7 +3,7 @@
 import { byteAt, CR, isBlank, isBreak, LF, QUOTE, SPACE } from "../../fields/assembly/bytes";
 import { clearFaults, noteFault } from "../../fields/assembly/faults";
 import { hasTrailer, isSpaced, keepsEmptyRows, separator } from "./dialect";
-import { breakCount, listSeparators } from "./separators";
+import { breakCount, hasDoubledQuotes, listSeparators } from "./separators";
 
 /** The bytes from one row's entry to the next. */
 export let stride: usize = 0;
@@ -11,6 +11,8 @@ export let stride: usize = 0;
 export let consumed: usize = 0;
 /** The fields in the row that `splitRow` read: 0 for an empty row, or `BAD_QUOTE`. */
 export let fieldCount: i32 = 0;
+/** Is false only if no listed field has a quote inside its quotes. */
+export let mayHaveInnerQuotes = true;
 
 const BAD_QUOTE = -1;
 const UNFINISHED: usize = 0;
@@ -79,7 +81,9 @@ export function listRows(start: usize, end: usize, isLast: bool, width: i32, lis
   clearFaults();
   while (isBreak(byteAt(start))) start++;
   let rows = listRegularRows(start, end, width, list);
-  if (rows > 0 && (consumed == end || !isLast)) return rows;
+  const isRegular = rows > 0 && (consumed == end || !isLast);
+  mayHaveInnerQuotes = !isRegular || hasDoubledQuotes;
+  if (isRegular) return rows;
 
   stride = (width + 1) << 2;
   rows = 0;

@@ -1,9 +1,10 @@
 // Lists the address of every separator and line break outside quotes, 64 bytes a step.
-import { byteAt, CR, isBreak, LF, QUOTE } from "../../fields/assembly/bytes";
+import { byteAt, isBreak } from "../../fields/assembly/bytes";
 import { separator } from "./dialect";
 
 /** How many of the listed bytes are line breaks. */
 export let breakCount: u32 = 0;
+export let hasDoubledQuotes = false;
 
 /** Comparands that come from memory stay in registers, where V8 would build a constant anew at every use. */
 const COMPARANDS = memory.data<u8>([10, 13, 34]);
@@ -18,11 +19,16 @@ function either(bytes: v128, first: v128, second: v128): v128 {
   return v128.or(i8x16.eq(bytes, first), i8x16.eq(bytes, second));
 }
 
-function matches(at: usize, byte: v128): u64 {
-  const a = i8x16.eq(v128.load(at), byte);
-  const b = i8x16.eq(v128.load(at, 16), byte);
-  const c = i8x16.eq(v128.load(at, 32), byte);
-  const d = i8x16.eq(v128.load(at, 48), byte);
+function anyOf(bytes: v128, first: v128, second: v128, third: v128): v128 {
+  return v128.or(inline.always(either(bytes, first, second)), i8x16.eq(bytes, third));
+}
+
+/** A bit for each of 64 bytes that is one of the three. The compiler merges those that are the same. */
+function matches(at: usize, first: v128, second: v128, third: v128): u64 {
+  const a = inline.always(anyOf(v128.load(at), first, second, third));
+  const b = inline.always(anyOf(v128.load(at, 16), first, second, third));
+  const c = inline.always(anyOf(v128.load(at, 32), first, second, third));
+  const d = inline.always(anyOf(v128.load(at, 48), first, second, third));
   return inline.always(bitsOf(a, b, c, d));
 }
 
@@ -61,6 +67,7 @@ export function listSeparators(start: usize, end: usize, list: usize): usize {
   const quote = v128.load8_splat(COMPARANDS, 2);
   let at = start;
   breakCount = 0;
+  hasDoubledQuotes = false;
   while (at < end) {
     // A lane counts up to four breaks a step, so it is emptied before it can overflow.
     const pause = min(end, at + 63 * 64);
@@ -96,41 +103,48 @@ function sumOfLanes(bytes: v128): u32 {
   return <u32>(halves + (halves >> 32));
 }
 
-/** Sets each bit that has an odd number of set bits at or below it. */
-function parities(bits: u64): u64 {
+/** Sets each bit that has an odd number of set bits at or below it. A `u32` must have only its low 16 set. */
+export function parities<Bits extends number>(bits: Bits): Bits {
   bits ^= bits << 1;
   bits ^= bits << 2;
   bits ^= bits << 4;
   bits ^= bits << 8;
+  if (sizeof<Bits>() < 8) return bits;
   bits ^= bits << 16;
   return bits ^ (bits << 32);
 }
 
 function listAmongQuotes(start: usize, end: usize, list: usize): usize {
   const sep = i8x16.splat(<i8>separator);
-  const lf = i8x16.splat(<i8>LF);
-  const cr = i8x16.splat(<i8>CR);
-  const quote = i8x16.splat(<i8>QUOTE);
+  const lf = v128.load8_splat(COMPARANDS);
+  const cr = v128.load8_splat(COMPARANDS, 1);
+  const quote = v128.load8_splat(COMPARANDS, 2);
   let breaks: u64 = 0;
+  let doubled: u64 = 0;
   // What the last byte of the step before was.
   let wasInside: u64 = 0;
   let wasCloser: u64 = 0;
   let wasMark = <u64>(byteAt(start - 1) == separator || isBreak(byteAt(start - 1)));
   for (let at = start; at < end; at += 64) {
-    const quotes = inline.always(matches(at, quote));
-    const separators = inline.always(matches(at, sep));
-    const lineEnds = inline.always(matches(at, lf)) | inline.always(matches(at, cr));
-    const marks = quotes | separators | lineEnds;
-    const inside = inline.always(parities(quotes)) ^ wasInside;
+    // Two masks tell three kinds of byte apart, since only a quote is in both.
+    const quotesOrSeparators = inline.always(matches(at, quote, sep, sep));
+    const quotesOrLineEnds = inline.always(matches(at, quote, lf, cr));
+    const quotes = quotesOrSeparators & quotesOrLineEnds;
+    const marks = quotesOrSeparators | quotesOrLineEnds;
+    const inside = inline.always(parities<u64>(quotes)) ^ wasInside;
     const closers = quotes & ~inside;
-    const strays = (quotes & inside & ~((marks << 1) | wasMark)) | (((closers << 1) | wasCloser) & ~marks);
+    const afterClosers = (closers << 1) | wasCloser;
+    const strays = (quotes & inside & ~((marks << 1) | wasMark)) | (afterClosers & ~marks);
     if (strays != 0 && at + <usize>ctz(strays) < end) return 0;
     wasInside = <u64>((<i64>inside) >> 63);
     wasCloser = closers >> 63;
     wasMark = marks >> 63;
-    breaks += popcnt(lineEnds & ~inside);
-    list = inline.always(append(list, at, (separators | lineEnds) & ~inside));
+    doubled |= afterClosers & quotes;
+    const ends = marks & ~(inside | quotes);
+    breaks += popcnt(ends & quotesOrLineEnds);
+    list = inline.always(append(list, at, ends));
   }
+  hasDoubledQuotes = doubled != 0;
   breakCount += <u32>breaks;
   return list;
 }

@@ -3,20 +3,8 @@ import { firstEntry, markMissing, rowCount, stride, values } from "../../fields/
 import { isFormula } from "../../fields/assembly/formulas";
 import { isMissingWord, isSuspect } from "../../fields/assembly/missing-words";
 import { isSpaced, quotesMarkText, unguardsFormulas } from "./dialect";
-
-/** Copies the inside of a quoted field, in which every quote is doubled. */
-function copyQuoted(target: usize, start: usize, end: usize): usize {
-  while (start < end) {
-    const bytes = v128.load(start);
-    v128.store(target, bytes);
-    const beforeQuote = <usize>ctz(i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(<i8>QUOTE))) | 0x10000);
-    if (start + beforeQuote >= end) return target + (end - start);
-    const quotes = <usize>(beforeQuote < 16);
-    target += beforeQuote + quotes;
-    start += beforeQuote + 2 * quotes;
-  }
-  return target;
-}
+import { mayHaveInnerQuotes } from "./rows";
+import { copyUndoubled } from "./unquote";
 
 /** Returns the end of what it wrote. */
 function copyWithCare(row: i32, target: usize, start: usize, end: usize): usize {
@@ -28,7 +16,10 @@ function copyWithCare(row: i32, target: usize, start: usize, end: usize): usize 
     if (start == end) return target;
     if (byteAt(start) == APOSTROPHE && unguardsFormulas && isFormula(start, end)) start++;
     const isWord = inline.always(isSuspect(start, <u32>(end - start))) && isMissingWord(start, <u32>(end - start));
-    if (!isWord || quotesMarkText) return inline.always(copyQuoted(target, start, end));
+    if (!isWord || quotesMarkText) {
+      if (mayHaveInnerQuotes) return inline.always(copyUndoubled(target, start, end));
+      return inline.always(copy(target, start, end - start));
+    }
   } else if (start < end && !isMissingWord(start, <u32>(end - start))) {
     return copy(target, start, end - start);
   }

@@ -14,6 +14,16 @@ export function joinDigits(bytes: u64): u64 {
   return (fours * 42949672960001) >> 32;
 }
 
+const POWERS_OF_TEN = memory.data<u64>([
+  1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000, 100000000000, 1000000000000,
+  10000000000000, 100000000000000, 1000000000000000, 10000000000000000, 100000000000000000,
+]);
+
+/** Up to the 17th. */
+export function powerOfTen(exponent: i32): u64 {
+  return load<u64>(exponent << 3, POWERS_OF_TEN);
+}
+
 /** The upper half of the 128-bit product. */
 export function highProduct(a: u64, b: u64): u64 {
   const middle = (a >> 32) * (b & 0xffffffff) + (((a & 0xffffffff) * (b & 0xffffffff)) >> 32);

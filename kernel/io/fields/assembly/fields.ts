@@ -3,7 +3,7 @@
 import { byteAt, isBlank, QUOTE, spellsWhole } from "./bytes";
 import { isMissingWord } from "./missing-words";
 
-/** A row's entry is two addresses: the one before its field, and the one after. */
+/** A row's entry is two addresses: the one before its field, and the one after. Eight bytes before that may be read. */
 export let firstEntry: usize = 0;
 /** The bytes from one row's entry to the next. */
 export let stride: usize = 0;
@@ -28,8 +28,12 @@ export function setQuoting(sep: i32): void {
   separator = sep;
 }
 
+export function mayQuoteText(): bool {
+  return separator >= 0;
+}
+
 function isQuotedText(open: usize, end: usize): bool {
-  if (separator < 0 || end - open == 2) return false;
+  if (!mayQuoteText() || end - open == 2) return false;
   for (let at = open; at < end; at++) if (<i32>byteAt(at) == separator) return false;
   return true;
 }

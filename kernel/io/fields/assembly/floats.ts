@@ -1,9 +1,10 @@
 // Floats, correctly rounded by the first of three ways that is sure: one exact division, a 64-bit product, or JavaScript.
-import { byteAt, MINUS, PLUS, spells, ZERO } from "./bytes";
+import { byteAt, MINUS, PLUS, spells } from "./bytes";
 import { highProduct } from "./digits";
 import { firstEntry, rowCount, stride, unwrap, valueEnd, values, valueStart } from "./fields";
 import { hasNumericWord } from "./missing-words";
-import { decimalMark, digits, exponent, isCut, isDeclared, isNegative, isWhole, readNumeral } from "./numerals";
+import { digits, exponent, isCut, isDeclared, isNegative, isWhole, readNumeral } from "./numerals";
+import { parseShort } from "./short-numbers";
 
 /** The powers of ten that a float holds exactly. */
 const EXACT_POWERS = memory.data<f64>([
@@ -24,10 +25,6 @@ export function setPowers(at: usize, reach: i32): void {
 /** How many rows `parseFloats` left to JavaScript. */
 export let deferredCount: i32 = 0;
 
-/** Constants that come from memory stay in registers. */
-const LANES = memory.data<u8>([240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 251, 252, 253, 254, 255], 16);
-const FACTORS = memory.data<u32>([0x30303030, 0x09090909, 0x0a010a01, 0x00010064, 0x00012710]);
-
 /**
  * Reads 64-bit floats.
  * @param deferred Takes the rows whose values are too close to call, inverted if the value is negative.
@@ -36,48 +33,10 @@ export function parseFloats(deferred: usize): i32 {
   deferredCount = 0;
   for (let row = 0; row < rowCount; row++) {
     const entry = firstEntry + <usize>row * stride;
-    if (!hasNumericWord && load<u32>(entry, 4) - load<u32>(entry) <= 18) row = parseShort(row);
+    if (!hasNumericWord && load<u32>(entry, 4) - load<u32>(entry) <= 17) row = parseShort<f64>(row);
     if (row < rowCount && !parseWithCare(row, values + (row << 3), deferred)) return row;
   }
   return rowCount;
-}
-
-/** Reads rows of up to 15 bare digits and a decimal mark, and returns the first other row. */
-function parseShort(row: i32): i32 {
-  const step = stride;
-  const end = values + (rowCount << 3);
-  const mark = i8x16.splat(<i8>decimalMark);
-  const lanes = v128.load(LANES);
-  const zeros = v128.load32_splat(FACTORS);
-  const nines = v128.load32_splat(FACTORS, 4);
-  const byTen = v128.load32_splat(FACTORS, 8);
-  const byHundred = v128.load32_splat(FACTORS, 12);
-  const byTenThousand = v128.load32_splat(FACTORS, 16);
-  let target = values + (row << 3);
-  for (let entry = firstEntry + <usize>row * step; target < end; entry += step, target += 8) {
-    let start = <usize>load<u32>(entry) + 1;
-    let length = load<u32>(entry, 4) - <u32>start;
-    const sign = <u32>(byteAt(start) == MINUS);
-    start += sign;
-    length -= sign;
-    const text = v128.load(start);
-    const wholeDigits = <u32>ctz(i8x16.bitmask(i8x16.eq(text, mark)) | (1 << length));
-    const hasMark = <u32>(wholeDigits < length);
-
-    // Moves the digits to the last lanes and closes the mark's gap. A lane with a negative source becomes 0.
-    let sources = i8x16.add(lanes, i8x16.splat(<i8>length));
-    sources = i8x16.add(sources, i8x16.gt_s(i8x16.splat(<i8>((wholeDigits + 1) * hasMark)), sources));
-    const bytes = i8x16.swizzle(v128.xor(text, zeros), sources);
-    const hasLeadingZero = (<u32>(byteAt(start) == ZERO)) & (<u32>(wholeDigits > 1));
-    if (length - hasMark - 1 >= 15 || hasLeadingZero || v128.any_true(i8x16.sub_sat_u(bytes, nines))) break;
-
-    const fours = i32x4.dot_i16x8_s(i16x8.shr_u(i16x8.mul(bytes, byTen), 8), byHundred);
-    const eights = i64x2.extract_lane(i32x4.dot_i16x8_s(i16x8.narrow_i32x4_u(fours, fours), byTenThousand), 0);
-    const whole = (eights & 0xffffffff) * 100_000_000 + (eights >> 32);
-    const size = <f64>(<i64>whole) / load<f64>((length - wholeDigits - hasMark) << 3, EXACT_POWERS);
-    store<u64>(target, reinterpret<u64>(size) | ((<u64>sign) << 63));
-  }
-  return <i32>((target - values) >> 3);
 }
 
 function parseWithCare(row: i32, target: usize, deferred: usize): bool {

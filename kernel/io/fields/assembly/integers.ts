@@ -1,35 +1,17 @@
-import { MINUS } from "./bytes";
-import { joinDigits, nonDigits, ZEROS } from "./digits";
-import { firstEntry, rowCount, stride, unwrap, valueEnd, values, valueStart } from "./fields";
+import { rowCount, unwrap, valueEnd, values, valueStart } from "./fields";
 import { hasNumericWord } from "./missing-words";
 import { digits, exponent, isCut, isDeclared, isNegative, isWhole, readNumeral } from "./numerals";
+import { parsePairs, parseShort } from "./short-numbers";
+
+const NO_BYTE = 256;
 
 /** Reads 64-bit integers. */
 export function parseIntegers(isSigned: bool): i32 {
   for (let row = 0; row < rowCount; row++) {
-    if (!hasNumericWord) row = parseShort(row, isSigned ? MINUS : 256);
+    if (!hasNumericWord) row = isSigned ? parseShort<i64>(parsePairs(row)) : parseShort<i64>(row, NO_BYTE);
     if (row < rowCount && !parseWithCare(row, values + (row << 3), isSigned)) return row;
   }
   return rowCount;
-}
-
-/** Reads rows of up to eight bare digits, and returns the first other row. A call in this loop would spill its registers. */
-function parseShort(row: i32, minus: u32): i32 {
-  const step = stride;
-  const end = values + (rowCount << 3);
-  let target = values + (row << 3);
-  for (let entry = firstEntry + <usize>row * step; target < end; entry += step, target += 8) {
-    const before = load<u32>(entry);
-    const sign = <u32>(<u32>load<u8>(before, 1) == minus);
-    const lastDigit = load<u32>(entry, 4) - before - sign - 2;
-    const text = load<u64>(before + sign, 1) ^ ZEROS;
-    const bytes = text << (56 - ((<u64>lastDigit) << 3));
-    if (lastDigit > 7 || inline.always(nonDigits(bytes)) != 0) break;
-    // A first digit of 0 is right only if it is the last.
-    if (((<u32>text) & 255) * 8 < lastDigit) break;
-    store<u64>(target, (inline.always(joinDigits(bytes)) ^ -(<u64>sign)) + sign);
-  }
-  return <i32>((target - values) >> 3);
 }
 
 function parseWithCare(row: i32, target: usize, isSigned: bool): bool {

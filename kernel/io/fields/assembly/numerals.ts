@@ -1,6 +1,6 @@
 // The grammar of numbers, which integers and floats share.
 import { byteAt, code, isDigit, MINUS, PLUS, SPACE, ZERO } from "./bytes";
-import { joinDigits, nonDigits, ZEROS } from "./digits";
+import { joinDigits, nonDigits, powerOfTen, ZEROS } from "./digits";
 
 export let decimalMark: u32 = 0;
 /** One byte, `NO_BREAK_SPACE`, or 0 for none. */
@@ -27,7 +27,6 @@ export let isWhole = false;
 
 const FULL: u64 = u64.MAX_VALUE / 10;
 const ROOM_FOR_EIGHT: u64 = u64.MAX_VALUE / 100_000_000;
-const TENS = memory.data<u32>([1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000]);
 
 /** Appends a run of digits, and returns the address after it. `scale` is what each adds to the exponent. */
 function readDigits(at: usize, end: usize, scale: i32): usize {
@@ -38,7 +37,7 @@ function readDigits(at: usize, end: usize, scale: i32): usize {
     count = min((<usize>ctz(inline.always(nonDigits(bytes)))) >> 3, end - at);
     // Two shifts, since one by all 64 bits would do nothing.
     const half = 32 - ((<u64>count) << 2);
-    sum = sum * load<u32>(count << 2, TENS) + inline.always(joinDigits((bytes << half) << half));
+    sum = sum * powerOfTen(<i32>count) + inline.always(joinDigits((bytes << half) << half));
   }
   for (; at < end; at++) {
     const digit = byteAt(at) - ZERO;

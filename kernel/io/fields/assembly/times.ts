@@ -1,6 +1,8 @@
 // Dates and timestamps, by a pattern in the style of strftime.
 import { byteAt, code, isDigit, MINUS, PLUS, POINT, SPACE, spells, ZERO } from "./bytes";
-import { rowCount, unwrap, valueEnd, values, valueStart } from "./fields";
+import { daysSinceEpoch, isDate, secondsOfDay, storeTime } from "./calendar";
+import { rowCount, unwrap, valueEnd, valueStart } from "./fields";
+import { parseIsoTimes } from "./iso-times";
 
 const MONTHS: StaticArray<string> = [
   "january",
@@ -16,8 +18,6 @@ const MONTHS: StaticArray<string> = [
   "november",
   "december",
 ];
-const MONTH_LENGTHS = memory.data<u8>([0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]);
-const BILLION: i64 = 1_000_000_000;
 
 let at: usize = 0;
 /** Set by the first part that does not match. */
@@ -76,23 +76,14 @@ function readHalfOfDay(): void {
   at += 2;
 }
 
-/** Reads the time that may follow a date, at once when it has all its digits. */
+/** Reads the time that may follow a date. */
 function readClock(): void {
   if (!accept(SPACE) && !accept(code("T"))) return;
-  const clock = load<u64>(at) ^ 0x30303a30303a3030;
-  if (at + 8 <= valueEnd && (((clock + 0x76767f76767f7676) | clock) & 0x8080808080808080) == 0) {
-    const pairs = clock * 10 + (clock >> 8);
-    hour = <i32>(pairs & 255);
-    minute = <i32>((pairs >> 24) & 255);
-    second = <i32>((pairs >> 48) & 255);
-    at += 8;
-  } else {
-    hour = readNumber(1, 2);
-    expect(code(":"));
-    minute = readNumber(2, 2);
-    if (!accept(code(":"))) return readOptionalHalfOfDay();
-    second = readNumber(2, 2);
-  }
+  hour = inline.always(readNumber(1, 2));
+  expect(code(":"));
+  minute = inline.always(readNumber(2, 2));
+  if (!accept(code(":"))) return readOptionalHalfOfDay();
+  second = inline.always(readNumber(2, 2));
   if (accept(POINT)) readFraction();
   readOptionalHalfOfDay();
 }
@@ -116,19 +107,7 @@ function readZone(): void {
   zoneMinutes = (isWest ? -1 : 1) * (hours * 60 + minutes);
 }
 
-/** Reads `%Y-%m-%d`, at once when it has all its digits. */
 function readIsoDate(): void {
-  const head = load<u64>(at) ^ 0x2d30302d30303030;
-  const tail = (<u64>load<u16>(at, 8)) ^ 0x3030;
-  const faults = (head + 0x7f76767f76767676) | head | (tail + 0x7676) | tail;
-  if (at + 10 <= valueEnd && (faults & 0x8080808080808080) == 0) {
-    const pairs = head * 10 + (head >> 8);
-    year = <i32>(pairs & 255) * 100 + <i32>((pairs >> 16) & 255);
-    month = <i32>((pairs >> 40) & 255);
-    day = <i32>((tail & 255) * 10 + (tail >> 8));
-    at += 10;
-    return;
-  }
   year = readNumber(4, 4);
   expect(MINUS);
   month = readNumber(1, 2);
@@ -170,16 +149,15 @@ function matches(pattern: usize): bool {
     else expect(byteAt(pattern));
     followsPart = isPart;
   }
-  if (hasFailed || at != valueEnd || year < 1 || <u32>(month - 1) > 11) return false;
-  const hasLeapDay = month == 2 && year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-  return <u32>(day - 1) < byteAt(MONTH_LENGTHS + month) + <u32>hasLeapDay && hour < 24 && minute < 60 && second < 60;
+  return !hasFailed && at == valueEnd && inline.always(isDate(year, month, day));
 }
 
-/** Counts in years that begin in March, so that a leap day is a year's last. */
-function daysSinceEpoch(): i32 {
-  const years = <u32>(year - <i32>(month < 3));
-  const months = <u32>(month + 9) % 12;
-  return years * 365 + years / 4 - years / 100 + years / 400 + (153 * months + 2) / 5 + day - 719469;
+function parseWithCare(row: i32, pattern: usize, ticksPerSecond: i32): bool {
+  if (!unwrap(row)) return storeTime(row, 0, 0, 0, ticksPerSecond);
+  if (!inline.always(matches(pattern))) return false;
+  const days = inline.always(daysSinceEpoch(year, month, day));
+  const seconds = inline.always(secondsOfDay(hour, minute, second));
+  return seconds >= 0 && inline.always(storeTime(row, days, seconds - 60 * zoneMinutes, nanosecond, ticksPerSecond));
 }
 
 /**
@@ -187,22 +165,13 @@ function daysSinceEpoch(): i32 {
  * @param ticksPerSecond For timestamps: a million or a billion. For dates: 0.
  */
 export function parseTimes(pattern: usize, ticksPerSecond: i32): i32 {
+  // The user's own patterns have no %F.
+  const isIso = byteAt(pattern) == code("%") && byteAt(pattern + 1) == code("F");
+  const hasClock = isIso && byteAt(pattern + 2) != 0;
+  const hasZone = hasClock && byteAt(pattern + 4) != 0;
   for (let row = 0; row < rowCount; row++) {
-    let ticks: i64 = 0;
-    if (unwrap(row)) {
-      if (!inline.always(matches(pattern))) return row;
-      ticks = inline.always(daysSinceEpoch());
-      const seconds = ticks * 86400 + hour * 3600 + (minute - zoneMinutes) * 60 + second;
-      if (ticksPerSecond == BILLION) {
-        if (abs(seconds) >= i64.MAX_VALUE / BILLION) return row;
-        ticks = seconds * BILLION + nanosecond;
-      } else if (ticksPerSecond != 0) {
-        if (nanosecond % 1000 != 0) return row;
-        ticks = seconds * ticksPerSecond + nanosecond / 1000;
-      }
-    }
-    if (ticksPerSecond == 0) store<i32>(values + (row << 2), <i32>ticks);
-    else store<i64>(values + (row << 3), ticks);
+    if (isIso) row = parseIsoTimes(row, hasClock, hasZone, ticksPerSecond);
+    if (row < rowCount && !inline.always(parseWithCare(row, pattern, ticksPerSecond))) return row;
   }
   return rowCount;
 }

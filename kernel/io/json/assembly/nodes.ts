@@ -14,6 +14,9 @@ export const OBJECT: u32 = 32;
 /** The address before the value, the address after it, and its kind below the number of a list's first item. */
 export const SLOT: usize = 12;
 
+/** Where a blank slot starts and ends. The parsers may read some bytes before a value. */
+export const NOWHERE: usize = 16;
+
 export enum Mode {
   /** Its values are checked and passed over. */
   Ignored,
@@ -123,7 +126,7 @@ export function resize(node: Node, length: i32): void {
     node.slots = slots;
   }
   for (let slot = node.slots + <usize>node.length * SLOT; slot < node.slots + <usize>length * SLOT; slot += SLOT) {
-    writeSlot(slot, 1, 1, 0);
+    writeSlot(slot, NOWHERE, NOWHERE, 0);
   }
   node.length = length;
 }

@@ -11,6 +11,7 @@ import {
   Mode,
   Node,
   nodeCount,
+  NOWHERE,
   NULL,
   NUMBER,
   OBJECT,
@@ -159,7 +160,7 @@ function readValue(start: usize, node: Node | null, index: i32, depth: i32): usi
     end = skipWord(start, first == code("t") ? "true" : "false");
   } else {
     // Python writes NaN for a missing number.
-    if (node) writeSlot(takeSlot(node, index), 1, 1, NULL);
+    if (node) writeSlot(takeSlot(node, index), NOWHERE, NOWHERE, NULL);
     return skipWord(start, first == code("N") ? "NaN" : "null");
   }
   if (node) writeSlot(inline.always(takeSlot(node, index)), start, end, kind);

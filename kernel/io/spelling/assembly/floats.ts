@@ -1,14 +1,34 @@
 // Floats as Python spells them: the fewest digits, and always a decimal mark or an exponent, so that they stay floats.
-import { byteAt, code, MINUS, PLUS, ZERO } from "../../fields/assembly/bytes";
-import { ZEROS } from "../../fields/assembly/digits";
+import { code, MINUS, PLUS, ZERO } from "../../fields/assembly/bytes";
+import { powerOfTen, ZEROS } from "../../fields/assembly/digits";
 import { endCell, firstCell, isPresent, putByte, putMissing, putWord, rowCount } from "./cells";
-import { putPadded, putShort, putSign, putUnsigned, splitDigits } from "./numbers";
+import { EIGHT_DIGITS, putPadded, putShort, putSign, splitDigits, withoutEightDigits } from "./numbers";
 import { exponent, shortestDigits } from "./shortest";
 
-/** Moves up to 16 digits along, and puts the decimal mark before them. */
-function insertMark(at: usize, mark: u32): void {
-  v128.store(at, v128.load(at), 1);
-  store<u8>(at, mark);
+/** No float needs more. */
+const MOST_DIGITS = 17;
+
+const LANES = memory.data<u8>([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 16);
+
+function countDigits(value: u64): i32 {
+  // 1233 / 4096 is the decimal logarithm of two.
+  const fewest = ((64 - <i32>clz(value)) * 1233) >> 12;
+  return fewest + <i32>(value >= powerOfTen(fewest));
+}
+
+/**
+ * Writes a first digit and 16 more. Nothing is read back, and no branch asks where the mark is, since both would stall.
+ * @param point How many digits come before the mark, or less than 1 if zeros come between them.
+ */
+function putDigits(target: usize, first: u32, rest: v128, point: i32, mark: u32): void {
+  const zeros = i8x16.splat(<i8>ZERO);
+  const start = target + select<i32>(0, 2 - point, point > 0);
+  store<u64>(target, ZEROS);
+  store<u8>(start, first | ZERO);
+  v128.store(start, v128.or(rest, zeros), 1);
+  const fraction = i8x16.swizzle(rest, i8x16.add(v128.load(LANES), i8x16.splat(<i8>max(point - 1, 0))));
+  v128.store(start + max(point, 0), v128.or(fraction, zeros), 1);
+  store<u8>(target + max(point, 1), mark);
 }
 
 /** @param bits Those of a positive float with `width` bits of fraction, whose least value is two to the `least`. */
@@ -17,34 +37,22 @@ function putShortest(target: usize, bits: u64, width: u64, least: i32, mark: u32
   const fraction = bits & ((1 << width) - 1);
   const whole = fraction | ((<u64>(biased != 0)) << width);
   const digits = inline.always(shortestDigits(whole, least + max(biased - 1, 0), fraction == 0 && biased > 1));
-  let end = putUnsigned(target, digits);
-  const point = <i32>(end - target) + exponent;
-  const last = load<u64>(end - 8) ^ ZEROS;
-  if (last != 0 && end - target >= 8) end -= <usize>(clz(last) >> 3);
-  else while (byteAt(end - 1) == ZERO) end--;
-  const count = <i32>(end - target);
+  const length = inline.always(countDigits(digits));
+  const point = length + exponent;
 
-  if (point > 16 || point < -3) {
-    insertMark(target + 1, mark);
-    end = putByte(putByte(end + <usize>(count > 1), code("e")), point > 0 ? PLUS : MINUS);
-    const power = <u32>abs(point - 1);
-    return putPadded(end, power, power < 100 ? 2 : 3);
-  }
-  if (point <= 0) {
-    const first = v128.load(target);
-    const seventeenth = byteAt(target + 16);
-    const start = target + 2 - point;
-    store<u64>(target, ZEROS);
-    store<u8>(target, mark, 1);
-    v128.store(start, first);
-    store<u8>(start, seventeenth, 16);
-    return start + count;
-  }
-  if (count <= point) v128.store(end, i64x2.splat(ZEROS));
-  if (count == point) store<u8>(end, ZERO);
-  else if (count < point) store<u8>(target + point, ZERO);
-  insertMark(target + point, mark);
-  return target + max(count, point + 1) + 1;
+  const padded = digits * powerOfTen(MOST_DIGITS - length);
+  const upper = <u32>inline.always(withoutEightDigits(padded));
+  const first = upper / <u32>EIGHT_DIGITS;
+  const middle = inline.always(splitDigits(upper - first * <u32>EIGHT_DIGITS));
+  const last = inline.always(splitDigits(<u32>(padded - upper * EIGHT_DIGITS)));
+  const count = MOST_DIGITS - <i32>((clz(last) + select<u64>(clz(middle), 0, last == 0)) >> 3);
+  const hasExponent = <u32>(point + 3) > 19;
+  inline.always(putDigits(target, first, i64x2(middle, last), hasExponent ? 1 : point, mark));
+  if (!hasExponent) return target + select<i32>(max(count, point + 1) + 1, 2 - point + count, point > 0);
+
+  const end = putByte(putByte(target + count + <usize>(count > 1), code("e")), point > 0 ? PLUS : MINUS);
+  const power = <u32>abs(point - 1);
+  return putPadded(end, power, power < 100 ? 2 : 3);
 }
 
 /** Unlike a cast, it has no range to check. */
@@ -74,7 +82,7 @@ export function spellFloats(values: usize, isWide: bool, mark: u32, isJson: bool
       if (size == 0 || (isWide && parts >= 1e4 && parts < 1e15 && parts / 1e8 == size)) {
         target = inline.always(putFixed(target, size, parts, mark));
       } else if (size == Infinity) target = putWord(target, isJson ? "Infinity" : "inf");
-      else if (isWide) target = putShortest(target, reinterpret<u64>(size), 52, -1074, mark);
+      else if (isWide) target = inline.always(putShortest(target, reinterpret<u64>(size), 52, -1074, mark));
       else target = putShortest(target, reinterpret<u32>(<f32>size), 23, -149, mark);
     } else target = inline.always(putMissing(target));
     endCell(row, target);

@@ -3,7 +3,7 @@ import { MINUS, ZERO } from "../../fields/assembly/bytes";
 import { highProduct, ZEROS } from "../../fields/assembly/digits";
 import { bitAt, endCell, firstCell, isPresent, putByte, putMissing, rowCount } from "./cells";
 
-const EIGHT_DIGITS: u64 = 100_000_000;
+export const EIGHT_DIGITS: u64 = 100_000_000;
 
 /** The eight digits of a number, one in each byte with the first lowest. Each step halves all the groups at once. */
 export function splitDigits(value: u32): u64 {
@@ -30,11 +30,10 @@ export function putShort(target: usize, value: u32): usize {
 }
 
 /** A division of 64 bits costs far more than a product with the reciprocal. */
-function withoutEightDigits(value: u64): u64 {
+export function withoutEightDigits(value: u64): u64 {
   return inline.always(highProduct(value, 0xabcc77118461cefd)) >> 26;
 }
 
-/** Floats have 16 or 17 digits at random, so no branch asks which. */
 export function putUnsigned(target: usize, value: u64): usize {
   if (value < EIGHT_DIGITS) return inline.always(putShort(target, <u32>value));
   const upper = inline.always(withoutEightDigits(value));
