@@ -9,9 +9,7 @@ import { decodeDictionary, take } from "../../values/take.ts";
 import { storageType } from "../../values/types.ts";
 import { bothValid } from "../../values/validity.ts";
 import { encodeLz4Frame } from "../codecs/lz4.ts";
-import { loadedZstd } from "../codecs/zstd.ts";
-import { compress } from "../parquet/compress.ts";
-import { Engine } from "../parquet/engine.ts";
+import { encodeZstd } from "../codecs/zstd.ts";
 import { ALIGNMENT, encodeBatch } from "./encode-metadata.ts";
 import type { Block } from "./messages.ts";
 import { CompressionType } from "./metadata.ts";
@@ -22,11 +20,9 @@ export type Codec = keyof typeof CODECS;
 
 const PADDING = new Uint8Array(ALIGNMENT);
 
-export class MessageWriter implements Disposable {
+export class MessageWriter {
   readonly #scratch = new Scratch();
   readonly #allocate = allocateIn(this.#scratch.workspace);
-  /** A sink cannot wait, and only parquet-wasm compresses without. */
-  #engine: Engine | undefined;
   #written = 0;
   #nodes: { length: number; missing: number }[] = [];
   #buffers: Uint8Array[] = [];
@@ -108,20 +104,15 @@ export class MessageWriter implements Disposable {
 
   #compressed(buffer: Uint8Array): Uint8Array {
     if (this.codec === "none" || buffer.length === 0) return buffer;
-    const engine = (this.#engine ??= new Engine());
     const stored = bytesOf(this.#scratch.workspace(8 + Math.ceil(1.01 * buffer.length) + 128));
     let end = stored.writeBigInt64LE(BigInt(buffer.length));
     const append = (bytes: Uint8Array): void => {
       copyBytes(stored, end, bytes);
       end += bytes.length;
     };
-    if (this.codec === "zstd") append(loadedZstd().compress(buffer));
-    else encodeLz4Frame(buffer, (block) => compress(engine, "lz4", [block]), append);
+    if (this.codec === "zstd") append(encodeZstd(buffer));
+    else encodeLz4Frame(buffer, append);
     return stored.subarray(0, end);
-  }
-
-  [Symbol.dispose](): void {
-    this.#engine?.[Symbol.dispose]();
   }
 }
 

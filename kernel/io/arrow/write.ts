@@ -116,7 +116,6 @@ class Encoder implements PieceEncoder<Blocks> {
   }
 
   [Symbol.dispose](): void {
-    this.#writer[Symbol.dispose]();
     this.#waiting[Symbol.dispose]();
   }
 }

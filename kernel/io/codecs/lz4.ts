@@ -1,8 +1,16 @@
 // LZ4's frame format, in which Arrow files have their buffers. Our libraries know only its blocks.
+import type * as Library from "lz4-wasm-nodejs";
+import { loadPackage } from "../../base/assets.ts";
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { MIB } from "../../base/sizes.ts";
+import { machineLender } from "../../simd/machine.ts";
 import { damaged } from "../damage.ts";
-import { borrowCodecMachine, put } from "./machine.ts";
+
+interface Lz4Exports {
+  decodeLz4(at: number, end: number, history: number, out: number, outEnd: number): number;
+}
+
+const lendMachine = machineLender<Lz4Exports>("lz4");
 
 const MAGIC = 0x184d2204;
 const FLAGS = { version: 0x40, isIndependent: 0x20, hasBlockSums: 0x10, hasSize: 0x08, hasSum: 0x04 };
@@ -14,15 +22,18 @@ const BLOCK_BYTES = 4 * MIB;
 const DESCRIPTOR = [FLAGS.version | FLAGS.isIndependent, 0x70, 0x73];
 
 /** @param output Must be just as long as the frame's contents. */
-export function decodeLz4Frame(frame: Uint8Array, output: Uint8Array): void {
+export async function decodeLz4Frame(frame: Uint8Array, output: Uint8Array): Promise<void> {
   const bytes = bytesOf(frame);
   const flags = bytes[4];
   if (bytes.readUInt32LE(0) !== MAGIC || (flags & 0xc3) !== FLAGS.version) throw damaged("a buffer is not LZ4");
-  using machine = borrowCodecMachine();
-  const [input, start] = [put(machine, frame), machine.alloc(output.length)];
+  using machine = lendMachine();
+  const [input, start] = [machine.alloc(frame.length), machine.alloc(output.length)];
+  machine.write(input, frame);
   const end = start + output.length;
-  const checkSum = (at: number, from: number, to: number): void => {
-    if (bytes.readInt32LE(at) !== machine.exports.xxhash32(from, to)) throw damaged("an LZ4 checksum is wrong");
+  const checkSum = async (at: number, from: number, to: number): Promise<void> => {
+    const { xxHash32 } = await import("./checksums.ts");
+    const sum = await xxHash32(machine.bytes.subarray(from, to));
+    if (sum !== bytes.readUInt32LE(at)) throw damaged("an LZ4 checksum is wrong");
   };
 
   let out = start;
@@ -32,7 +43,7 @@ export function decodeLz4Frame(frame: Uint8Array, output: Uint8Array): void {
     const [from, to] = [input + at + 4, input + at + 4 + length];
     at += 4 + length;
     if (at > bytes.length || length > 4 * MIB) throw damaged("an LZ4 block is too long");
-    if (flags & FLAGS.hasBlockSums) checkSum((at += 4) - 4, from, to);
+    if (flags & FLAGS.hasBlockSums) await checkSum((at += 4) - 4, from, to);
     if (word < STORED) {
       out = machine.exports.decodeLz4(from, to, start, out, end) >>> 0;
     } else {
@@ -41,22 +52,23 @@ export function decodeLz4Frame(frame: Uint8Array, output: Uint8Array): void {
     if (out === 0 || out > end) throw damaged("an LZ4 block is malformed");
   }
   if (out !== end) throw damaged("an LZ4 buffer is shorter than it says");
-  if (flags & FLAGS.hasSum) checkSum(at + 4, start, end);
+  if (flags & FLAGS.hasSum) await checkSum(at + 4, start, end);
   copyBytes(bytesOf(output), 0, machine.bytes.subarray(start, end));
 }
 
+export function encodeLz4Block(block: Uint8Array): Uint8Array {
+  // The library puts the block's length first.
+  return (loadPackage("lz4-wasm-nodejs") as typeof Library).compress(block).subarray(4);
+}
+
 /** @param append Is done with the bytes when it returns. */
-export function encodeLz4Frame(
-  contents: Uint8Array,
-  encodeBlock: (block: Uint8Array) => Uint8Array,
-  append: (bytes: Uint8Array) => void,
-): void {
+export function encodeLz4Frame(contents: Uint8Array, append: (bytes: Uint8Array) => void): void {
   const appendWord = (word: number): void => append(bytesOf(Uint32Array.of(word)));
   appendWord(MAGIC);
   append(Uint8Array.from(DESCRIPTOR));
   for (let from = 0; from < contents.length; from += BLOCK_BYTES) {
     const block = contents.subarray(from, from + BLOCK_BYTES);
-    const encoded = encodeBlock(block);
+    const encoded = encodeLz4Block(block);
     const isStored = encoded.length >= block.length;
     appendWord(isStored ? STORED + block.length : encoded.length);
     append(isStored ? block : encoded);

@@ -8,8 +8,7 @@ import type { Eventually } from "../../base/eventually.ts";
 import { KIB } from "../../base/sizes.ts";
 import { type Shape, sizeOf } from "../../values/shape.ts";
 import { storedSize, type StoredType } from "../arrays/items.ts";
-import { crc32c } from "../codecs/machine.ts";
-import { decodeZstd, loadZstd } from "../codecs/zstd.ts";
+import { decodeZstd, encodeZstd, loadZstd } from "../codecs/zstd.ts";
 import { damaged } from "../damage.ts";
 import type { JsonObject } from "./json.ts";
 import type { Codec } from "./metadata.ts";
@@ -54,9 +53,10 @@ const DECODERS: Readonly<Record<string, Decode>> = {
   },
   // Left to itself, zarrita takes the size of an item from the array and not from the codec.
   shuffle: async (bytes, _, configuration) => (await fromLibrary("numcodecs.shuffle", configuration)).decode(bytes),
-  crc32c(bytes) {
+  async crc32c(bytes) {
+    const { crc32c } = await import("../codecs/checksums.ts");
     const contents = bytes.subarray(0, -CHECKSUM);
-    if (crc32c(contents) !== bytes.readUInt32LE(contents.length)) throw damaged("its checksum is wrong");
+    if ((await crc32c(contents)) !== bytes.readUInt32LE(contents.length)) throw damaged("its checksum is wrong");
     return contents;
   },
 };
@@ -78,7 +78,7 @@ export function registerDecoders(): void {
 
 /** @param codec As Zarr 2 configures it. */
 export async function compress({ name, configuration }: Codec, bytes: Uint8Array): Promise<Uint8Array> {
-  if (name === "zstd") return (await loadZstd()).compress(bytes);
+  if (name === "zstd") return loadZstd().then(() => encodeZstd(bytes));
   if (name === "gzip") return gzipSync(bytes, { level: configuration.level as number });
   return (await fromLibrary(name, configuration)).encode(bytes);
 }

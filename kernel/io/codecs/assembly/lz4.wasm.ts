@@ -1,7 +1,8 @@
-// Decodes LZ4 blocks. pyarrow links the blocks of a frame, so that a match may lie in an earlier one, and the decoders
-// of numcodecs and parquet-wasm take only a block that stands alone.
+// Decodes LZ4 blocks. pyarrow links the blocks of a frame, so that a match may lie in an earlier one, and our libraries
+// take only a block that stands alone. @foxglove/wasm-lz4 reads frames, but refuses every one after a damaged one.
 //
 // Copies move 16 bytes at a time, and so run on into the slack that ends every allocation.
+export { alloc, reset } from "../../../simd/assembly/heap";
 
 const SHORTEST_MATCH: usize = 4;
 /** A token's half of this value is followed by more bytes of length. */
