@@ -84,8 +84,8 @@ export class Aggregate extends Expr {
     const cut = (at: number, most: number): void => {
       chunks[at] = isGenerated && isReduced(at) ? Axis.even(chunks[at].length, most) : chunks[at].divided(most);
     };
-    // A transposed operand is read in strips only where tiles follow one another down the rows.
-    if (this.formula.views?.some(isTransposed)) cut(chunks.length - 1, TILE);
+    // A transposed operand is read in long runs only where tiles follow one another down the rows.
+    if (this.formula.views?.some(isTransposed)) cut(chunks.length - 1, TILE / 2);
     for (const at of chunks.keys()) {
       const block = largestBlock(chunks);
       if (sizeOf(block) <= 2 * values) break;

@@ -40,6 +40,14 @@ export function expandDims(array: ArrayExpr, axis: number | readonly number[]): 
   }));
 }
 
+/** Gives a vector further axes, so that it is broadcast along this one of `ndim`. */
+export function alongAxis(vector: ArrayExpr, axis: number, ndim: number): ArrayExpr {
+  return expandDims(
+    vector,
+    Array.from({ length: ndim - axis - 1 }, (_, at) => at + 1),
+  );
+}
+
 /** Drops axes of length 1: by default, all that are known to have it. */
 export function squeeze(array: ArrayExpr, axis?: number | readonly number[]): ArrayExpr {
   const all = [...array.shape.keys()];

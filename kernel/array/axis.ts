@@ -67,6 +67,7 @@ export class Axis {
 
   /** The last chunk that starts at or before the position. */
   chunkAt(position: number): number {
+    if (!this.borders) return Math.max(0, Math.min(Math.floor(position / this.largest), this.count - 1)) || 0;
     let [low, high] = [0, this.count - 1];
     while (low < high) {
       const middle = high - Math.floor((high - low) / 2);

@@ -152,8 +152,10 @@ export function chooseTheRest(given: readonly (Axis | undefined)[], shape: Shape
     const sides = open.length - done;
     const nearest = Math.round(room ** (1 / sides));
     const side = Math.max(1, nearest ** sides > room ? nearest - 1 : nearest);
-    chunks[at] = Axis.even(shape[at], side);
-    room /= chunks[at].largest || 1;
+    // The same side throughout lets the blocks of a square matrix meet those of its transpose without slivers.
+    for (const other of open.slice(done)) chunks[other] = Axis.even(shape[other], side);
+    if (shape[at] >= side) break;
+    room /= shape[at] || 1;
   }
   return chunks as Chunks;
 }

@@ -2,7 +2,7 @@
 import { DaskError } from "../base/errors.ts";
 import { defineOperation } from "../graph/operation.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
-import { expandDims } from "./axes.ts";
+import { alongAxis } from "./axes.ts";
 import { Axis } from "./axis.ts";
 import { allocateBlock, type ShapedBlock } from "./block.ts";
 import { Chunkwise } from "./chunkwise.ts";
@@ -42,10 +42,9 @@ export function compress(array: ArrayExpr, mask: ArrayExpr, axis: number): Array
   if (!array.isSized || !mask.isSized) {
     return whenSized("getitem", [array, mask], { chunks, dtype }, ([x, sized]) => compress(x, sized, axis));
   }
-  const laterAxes = array.shape.slice(axis + 1).map((_, at) => at + 1);
   const arrays = [
     withChunks(array, array.chunks.with(axis, common)),
-    expandDims(withChunks(mask, [common]), laterAxes),
+    alongAxis(withChunks(mask, [common]), axis, array.ndim),
   ];
   return new Chunkwise(arrays, { name: "getitem", chunks, dtype, operation: COMPRESS, params: { axis, dtype } });
 }

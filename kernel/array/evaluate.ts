@@ -1,34 +1,48 @@
 // The task that writes a formula's values into a block.
-import { bytesOf } from "../base/bytes.ts";
 import { checkStop } from "../base/stop.ts";
 import { defineOperation } from "../graph/operation.ts";
-import { borrowTileMachine, copyRange } from "../simd/tiles.ts";
-import { offsetOf, stridesOf } from "../values/shape.ts";
+import { BlockCopier } from "../simd/block-copier.ts";
+import type { TypedArray } from "../simd/numeric-types.ts";
+import { borrowTileMachine } from "../simd/tiles.ts";
+import { sizeOf, stridesOf } from "../values/shape.ts";
 import { allocateBlock } from "./block.ts";
-import { compileOnBox, type Formula, type Placement } from "./formula.ts";
+import { compileOnBox, type Formula, locateLeaf, type Placement } from "./formula.ts";
+import { runsOf } from "./runs.ts";
 import { Tiling } from "./tiling.ts";
 
 export const EVALUATE = defineOperation<Required<Formula>, Placement>(
   "array-evaluate",
   ({ params, arg, inputs, workspace }) => {
+    const stretch = stretchOfInput(params, arg, inputs);
+    if (stretch) return stretch;
     const block = allocateBlock(params.term.type, arg.box.shape, workspace);
     if (block.length === 0) return block;
     using machine = borrowTileMachine();
     const tiling = new Tiling(arg.box.shape);
     const code = compileOnBox(machine, tiling, [params.term], params, arg, inputs);
-    const [target, size] = [bytesOf(block), block.BYTES_PER_ELEMENT];
-    const strides = stridesOf(tiling.shape);
+    const target = new BlockCopier(machine, block);
+    const currentOffset = tiling.follow(stridesOf(tiling.shape));
     do {
       checkStop();
       code.run(tiling.count);
-      copyRange(
-        target,
-        offsetOf(tiling.position, strides) * size,
-        machine.bytes,
-        code.addresses[0],
-        tiling.count * size,
-      );
+      target.store(code.addressOf(0), currentOffset(), tiling.count);
     } while (tiling.advance(tiling.outer));
     return block;
   },
 );
+
+/** A view of values that lie in order in a block needs no copy. */
+function stretchOfInput(
+  formula: Required<Formula>,
+  placement: Placement,
+  inputs: readonly unknown[],
+): TypedArray | undefined {
+  const { term, leaves } = formula;
+  const { shape } = placement.box;
+  if (term.kind !== "input" || sizeOf(shape) === 0) return undefined;
+  const leaf = leaves[term.index];
+  if (typeof leaf !== "number") return undefined;
+  const { first, strides } = locateLeaf(formula, term.index, placement);
+  if (runsOf(shape, strides).outer.length > 0) return undefined;
+  return (inputs[leaf] as TypedArray).subarray(first, first + sizeOf(shape));
+}

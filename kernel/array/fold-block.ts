@@ -1,13 +1,13 @@
 // The tasks of a reduction: one folds a block along some axes, and one merges what several others gave.
-import { bytesOf } from "../base/bytes.ts";
 import { checkStop } from "../base/stop.ts";
 import { defineOperation } from "../graph/operation.ts";
 import type { Workspace } from "../memory/tree.ts";
 import { Accumulator, type FoldKind, FOLDS } from "../simd/accumulator.ts";
+import { BlockCopier } from "../simd/block-copier.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { cast } from "../simd/term.ts";
 import { allocateTile, borrowTileMachine, TILE, type TileMachine, typeCode } from "../simd/tiles.ts";
-import { offsetOf, type Shape, sizeOf, stridesOf } from "../values/shape.ts";
+import { type Shape, sizeOf, stridesOf } from "../values/shape.ts";
 import { allocateBlock } from "./block.ts";
 import { compileOnBox, type Formula, type Placement } from "./formula.ts";
 import { storePositions } from "./strided.ts";
@@ -17,6 +17,10 @@ import { Tiling } from "./tiling.ts";
 export interface Fold {
   readonly kind: FoldKind;
   readonly type: NumericType;
+}
+
+export function typeOfResult({ kind, type }: Fold): NumericType {
+  return FOLDS[kind].parts(type).at(-1) as NumericType;
 }
 
 /** Partial results, each of `depth` values. For every fold there is an array for each part of its state. */
@@ -36,8 +40,8 @@ interface TileLayout {
   readonly count: number;
   readonly depth: number;
   readonly inRows: boolean;
-  /** For a tile that must be rearranged first, the list that `gather` takes. */
-  readonly positions?: number;
+  /** For a tile that must be rearranged first, the list that `gather` takes. Otherwise 0. */
+  readonly positions: number;
 }
 
 /** Shorter rows are quicker to turn into columns than to fold one by one. */
@@ -57,18 +61,19 @@ export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", (
   const code = compileOnBox(machine, tiling, terms, formula, arg, inputs);
   const accumulators = folds.map(({ kind, type }) => new Accumulator(machine, kind, type));
   const types = folds.map(({ type }) => typeCode(type));
-  const targets = states.folds.map((parts) => parts.map(bytesOf));
+  const targets = states.folds.map((parts) => copiersOf(machine, parts));
   const rearranged = allocateTile(machine);
   const currentLayout = layoutsOf(machine, tiling, axes);
   const resultStrides = stridesOf(tiling.shape.map((length, axis) => (axes.includes(axis) ? 1 : length)));
+  const currentResult = tiling.follow(resultStrides);
 
   function foldTile(): void {
     checkStop();
     const { count, depth, inRows, positions } = currentLayout();
     code.run(count * depth);
     for (let i = 0; i < accumulators.length; i++) {
-      if (positions) machine.exports.gather(types[i], count * depth, rearranged, code.addresses[i], positions);
-      accumulators[i].addTile(positions ? rearranged : code.addresses[i], count, depth, inRows);
+      if (positions) machine.exports.gather(types[i], count * depth, rearranged, code.addressOf(i), positions);
+      accumulators[i].addTile(positions ? rearranged : code.addressOf(i), count, depth, inRows);
     }
   }
 
@@ -76,7 +81,7 @@ export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", (
     const { count } = currentLayout();
     do foldTile();
     while (tiling.advance(tiling.inner));
-    const start = offsetOf(tiling.position, resultStrides);
+    const start = currentResult();
     for (let i = 0; i < accumulators.length; i++) accumulators[i].drain(targets[i], start, count);
   } while (tiling.advance(tiling.outer));
   return states;
@@ -90,8 +95,8 @@ export const MERGE_STATES = defineOperation<readonly Fold[]>("array-merge", ({ p
   using machine = borrowTileMachine();
   for (const [at, { kind, type }] of folds.entries()) {
     const accumulator = new Accumulator(machine, kind, type);
-    const sources = given.map((states) => states.folds[at].map(bytesOf));
-    const target = merged.folds[at].map(bytesOf);
+    const sources = given.map((states) => copiersOf(machine, states.folds[at]));
+    const target = copiersOf(machine, merged.folds[at]);
     for (let start = 0; start < length; start += TILE) {
       checkStop();
       const count = Math.min(TILE, length - start);
@@ -107,9 +112,13 @@ export const PICK_RESULT = defineOperation<number>("array-pick", ({ params, inpu
   (inputs[0] as States).folds[params].at(-1),
 );
 
+function copiersOf(machine: TileMachine, parts: readonly TypedArray[]): BlockCopier[] {
+  return parts.map((part) => new BlockCopier(machine, part));
+}
+
 function allocateStates(folds: readonly Fold[], shape: Shape, depth: number, workspace: Workspace): States {
   const partsOf = ({ kind, type }: Fold): TypedArray[] =>
-    Array.from({ length: FOLDS[kind].parts }, () => allocateBlock(type, shape, workspace));
+    FOLDS[kind].parts(type).map((part) => allocateBlock(part, shape, workspace));
   return { depth, folds: folds.map(partsOf) };
 }
 
@@ -117,9 +126,10 @@ function allocateStates(folds: readonly Fold[], shape: Shape, depth: number, wor
 function layoutsOf(machine: TileMachine, tiling: Tiling, axes: readonly number[]): () => TileLayout {
   const reduced = axes.map((axis) => axis - tiling.axis).filter((axis) => axis >= 0);
   const full = layOut(machine, tiling.tile, reduced);
+  const [fullExtent] = tiling.tile;
   let last: TileLayout | undefined;
   return () => {
-    if (tiling.extent === tiling.tile[0]) return full;
+    if (tiling.extent === fullExtent) return full;
     return (last ??= layOut(machine, tiling.tile.with(0, tiling.extent), reduced));
   };
 }
@@ -131,8 +141,8 @@ function layOut(machine: TileMachine, tile: Shape, axes: readonly number[]): Til
   const lengthsOf = (some: readonly number[]): number[] => some.map((axis) => tile[axis]);
   const [count, depth] = [sizeOf(lengthsOf(kept)), sizeOf(lengthsOf(reduced))];
   const areLeading = (some: readonly number[]): boolean => some.every((axis, at) => axis === longAxes[at]);
-  if (count === 1 || (areLeading(kept) && depth >= SHORTEST_ROW)) return { count, depth, inRows: true };
-  if (areLeading(reduced)) return { count, depth, inRows: false };
+  if (count === 1 || (areLeading(kept) && depth >= SHORTEST_ROW)) return { count, depth, inRows: true, positions: 0 };
+  if (areLeading(reduced)) return { count, depth, inRows: false, positions: 0 };
   const order = [...reduced, ...kept];
   const strides = stridesOf(tile);
   const positions = storePositions(

@@ -1,14 +1,15 @@
 // A formula gives each value of an array from the values of its leaves, each seen through a view.
-import { bytesOf } from "../base/bytes.ts";
 import type { Layer, Read, TaskLayerSpec } from "../graph/layer.ts";
+import { BlockCopier } from "../simd/block-copier.ts";
 import { type Fill, type Generator, openGenerator } from "../simd/generators.ts";
 import type { TypedArray } from "../simd/numeric-types.ts";
 import type { Term } from "../simd/term.ts";
 import { type OpenInput, TileCode } from "../simd/tile-code.ts";
-import { copyRange, type TileMachine } from "../simd/tiles.ts";
+import type { TileMachine } from "../simd/tiles.ts";
 import { offsetOf, type Shape, stridesOf } from "../values/shape.ts";
 import { areSameChunks, blockAt, blockCount, type Box, boxOf, type Chunks, shapeOf } from "./chunks.ts";
 import type { ArrayExpr } from "./expr.ts";
+import type { Strided } from "./strided.ts";
 import { readTiles } from "./tile-reader.ts";
 import type { Tiling } from "./tiling.ts";
 import { broadcastView, isIdentity, sourcePosition, type View } from "./view.ts";
@@ -89,27 +90,36 @@ export function compileOnBox(
   machine: TileMachine,
   tiling: Tiling,
   terms: readonly Term[],
-  { leaves, views }: Required<Formula>,
-  { box, inputs }: Placement,
+  formula: Required<Formula>,
+  placement: Placement,
   blocks: readonly unknown[],
 ): TileCode {
   const open: OpenInput = (index, type) => {
-    const leaf = leaves[index];
+    const leaf = formula.leaves[index];
     const isBlock = typeof leaf === "number";
-    const held = isBlock ? inputs[leaf] : { start: leaf.shape.map(() => 0), shape: leaf.shape };
     const block = isBlock ? (blocks[leaf] as TypedArray) : undefined;
     const fill = isBlock ? openBlock(machine, block as TypedArray) : openGenerator(machine, leaf.generator);
-    const own = stridesOf(held.shape);
-    const strides = tiling.shape.map(() => 0);
-    views[index].forEach(({ step, axis }, at) => (strides[axis] += step * own[at]));
-    const within = sourcePosition(views[index], box.start).map((position, at) => position - held.start[at]);
-    return readTiles(machine, tiling, { type, fill, block, first: offsetOf(within, own), strides });
+    return readTiles(machine, tiling, { type, fill, block, ...locateLeaf(formula, index, placement) });
   };
   return new TileCode(machine, terms, open);
 }
 
+/** Where the positions of a task's box lie among the flat values of a leaf. */
+export function locateLeaf(
+  { leaves, views }: Required<Formula>,
+  index: number,
+  { box, inputs }: Placement,
+): Pick<Strided, "first" | "strides"> {
+  const leaf = leaves[index];
+  const held = typeof leaf === "number" ? inputs[leaf] : { start: leaf.shape.map(() => 0), shape: leaf.shape };
+  const own = stridesOf(held.shape);
+  const strides = Array.from({ length: Math.max(box.shape.length, 1) }, () => 0);
+  views[index].forEach(({ step, axis }, at) => (strides[axis] += step * own[at]));
+  const within = sourcePosition(views[index], box.start).map((position, at) => position - held.start[at]);
+  return { first: offsetOf(within, own), strides };
+}
+
 function openBlock(machine: TileMachine, block: TypedArray): Fill {
-  const bytes = bytesOf(block);
-  const size = block.BYTES_PER_ELEMENT;
-  return (address, first, count) => copyRange(machine.bytes, address, bytes, first * size, count * size);
+  const copier = new BlockCopier(machine, block);
+  return (address, first, count) => copier.load(address, first, count);
 }

@@ -1,9 +1,9 @@
 // The exports of `assembly/lanes.wasm.ts`, whose files document each. Every number is a type's code, an address or a count.
-import { bytesOf } from "../base/bytes.ts";
 import { checkStop } from "../base/stop.ts";
+import { BlockCopier } from "../simd/block-copier.ts";
 import { type Machine, machineLender } from "../simd/machine.ts";
 import type { TypedArray } from "../simd/numeric-types.ts";
-import { copyRange, TILE } from "../simd/tiles.ts";
+import { TILE } from "../simd/tiles.ts";
 
 type Scan = (type: number, count: number, values: number, running: number, rows: number, width: number) => void;
 type Count = (type: number, count: number, counts: number, values: number, weights: number, bins: number) => number;
@@ -13,7 +13,8 @@ interface LaneExports extends Record<"cumsum" | "cumprod", Scan>, Record<"countB
   sortRanks(count: number, values: number, spare: number, from: number, to: number): void;
   moveNaNLast(count: number, values: number): number;
   dropRepeats(type: number, count: number, values: number): number;
-  findAll(type: number, count: number, out: number, values: number, sorted: number, length: number): void;
+  addMembers(type: number, count: number, table: number, values: number, slots: number, first: number): void;
+  findMembers(type: number, count: number, out: number, values: number, table: number): void;
   offerBest(type: number, count: number, heap: number, values: number, first: number): void;
   drainBest(heap: number, out: number): void;
 }
@@ -25,27 +26,23 @@ export const borrowLaneMachine = machineLender<LaneExports>("lanes");
 /** A place in a machine through which the values of a block go in or out, some at a time. */
 export class Port {
   readonly address: number;
-  readonly #machine: LaneMachine;
-  readonly #bytes: Buffer;
-  readonly #size: number;
+  readonly #copier: BlockCopier;
 
   constructor(
     machine: LaneMachine,
     readonly block: TypedArray,
     readonly capacity = TILE,
   ) {
-    this.#machine = machine;
-    this.#bytes = bytesOf(block);
-    this.#size = block.BYTES_PER_ELEMENT;
-    this.address = machine.alloc(capacity * this.#size);
+    this.#copier = new BlockCopier(machine, block);
+    this.address = machine.alloc(capacity * block.BYTES_PER_ELEMENT);
   }
 
   load(first: number, count: number): void {
-    copyRange(this.#machine.bytes, this.address, this.#bytes, first * this.#size, count * this.#size);
+    this.#copier.load(this.address, first, count);
   }
 
   store(first: number, count: number, from = this.address): void {
-    copyRange(this.#bytes, first * this.#size, this.#machine.bytes, from, count * this.#size);
+    this.#copier.store(from, first, count);
   }
 
   /** Loads the whole block, as much at a time as there is room for. */

@@ -1,6 +1,6 @@
-// The reductions that leave out NaN, most of them spelled in plain ones on values where it has been replaced.
+// The reductions that leave out NaN.
 import { isFloat } from "../simd/numeric-types.ts";
-import { apply, cast } from "../simd/term.ts";
+import { apply } from "../simd/term.ts";
 import { astype, elementwise, mapValues } from "./blockwise.ts";
 import type { ArrayExpr } from "./expr.ts";
 import { reduce, type ReduceOptions, type VarianceOptions } from "./reductions.ts";
@@ -10,12 +10,8 @@ export function replaceNaN(array: ArrayExpr, by: number): ArrayExpr {
   return mapValues("replace-nan", [array], ([value]) => apply("where", [apply("eq", [value, value]), value, by]));
 }
 
-export function countPresent(array: ArrayExpr, options: ReduceOptions): ArrayExpr {
-  return reduce("sum", elementwise("eq", [array, array]), options);
-}
-
 function mean(array: ArrayExpr, options: ReduceOptions): ArrayExpr {
-  return elementwise("div", [reduce("sum", replaceNaN(array, 0), options), countPresent(array, options)]);
+  return elementwise("div", [reduce("nansum", array, options), reduce("count", array, options)]);
 }
 
 function variance(array: ArrayExpr, { ddof = 0, ...options }: VarianceOptions): ArrayExpr {
@@ -26,14 +22,14 @@ function variance(array: ArrayExpr, { ddof = 0, ...options }: VarianceOptions): 
     ([value, centre]) =>
       apply("where", [apply("eq", [value, value]), apply("pow", [apply("sub", [value, centre]), 2]), 0]),
   );
-  return mapValues("nanvar", [reduce("sum", squares, options), countPresent(wide, options)], ([total, count]) => {
-    const divisor = apply("sub", [cast(count, "float64"), ddof]);
+  return mapValues("nanvar", [reduce("sum", squares, options), reduce("count", wide, options)], ([total, count]) => {
+    const divisor = apply("sub", [count, ddof]);
     return apply("where", [apply("gt", [divisor, 0]), apply("div", [total, divisor]), NaN]);
   });
 }
 
 const FORMS = {
-  sum: (array, options) => reduce("sum", replaceNaN(array, 0), options),
+  sum: (array, options) => reduce("nansum", array, options),
   prod: (array, options) => reduce("prod", replaceNaN(array, 1), options),
   min: (array, options) => reduce("nanmin", array, options),
   max: (array, options) => reduce("nanmax", array, options),

@@ -15,9 +15,8 @@ import type { Placement } from "./formula.ts";
 import { fromArray, FromBlocks } from "./from-array.ts";
 import { borrowLaneMachine, portForLanes } from "./lane-machine.ts";
 import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";
-import { countPresent } from "./nan-reductions.ts";
 import { bySampling, bySorting, numbersOf } from "./ranks.ts";
-import { planReduction, type ReduceOptions } from "./reductions.ts";
+import { planReduction, reduce, type ReduceOptions } from "./reductions.ts";
 import { inAnyOrder, mergeAxes } from "./reshape.ts";
 import { indexAxis } from "./slice.ts";
 import { hold, layerOf, Staged, whenSized } from "./staged.ts";
@@ -113,7 +112,7 @@ function ofLanes(lanes: ArrayExpr, params: Wanted): ArrayExpr {
 function* ofLongLanes(given: ArrayExpr, { fractions, skipsNaN }: Wanted, stage: Stage): Steps<ArrayExpr> {
   const lanes = new FromBlocks(yield* hold(yield* layerOf(given, stage), stage), given.chunks, given.dtype);
   const length = lanes.shape[lanes.ndim - 1];
-  const counts = yield* numbersOf(countPresent(lanes, { axis: -1 }), stage);
+  const counts = yield* numbersOf(reduce("count", lanes, { axis: -1 }), stage);
   const quantiles = (valueAt: (index: number) => number): number[] =>
     counts.flatMap((count, lane) => {
       const isMissing = skipsNaN ? count === 0 : count < length;

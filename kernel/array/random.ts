@@ -75,9 +75,6 @@ export function exponential(options: ExponentialOptions): ArrayExpr {
   return scaled("exponential", "randomExponential", 0, checkRange("scale", options.scale ?? 1), options);
 }
 
-/** The greatest float32 below 1. */
-const LAST_FRACTION = 1 - 2 ** -24;
-
 function scaled(
   name: string,
   kind: "randomFractions" | "randomNormal" | "randomExponential",
@@ -86,9 +83,9 @@ function scaled(
   { size, chunks, seed, dtype = "float64" }: FloatOptions,
 ): ArrayExpr {
   if (!isFloat(checkType(dtype))) throw new DaskError(`${name} makes floats, not ${dtype}. Use astype afterwards.`);
-  return generated(name, { kind, seed: seedOf(seed) }, checkShape("size", size ?? []), chunks, (drawn) => {
+  const source = kind === "randomFractions" && dtype === "float32" ? "randomSingleFractions" : kind;
+  return generated(name, { kind: source, seed: seedOf(seed) }, checkShape("size", size ?? []), chunks, (drawn) => {
     let value = cast(drawn, dtype);
-    if (kind === "randomFractions" && dtype === "float32") value = apply("minimum", [value, LAST_FRACTION]);
     if (scale !== 1) value = apply("mul", [value, scale]);
     return offset === 0 ? value : apply("add", [value, offset]);
   });

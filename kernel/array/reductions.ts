@@ -16,7 +16,7 @@ import { mapValues } from "./blockwise.ts";
 import { areSameChunks, type Chunks } from "./chunks.ts";
 import { filled } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
-import { type Fold, PICK_RESULT } from "./fold-block.ts";
+import { type Fold, PICK_RESULT, typeOfResult } from "./fold-block.ts";
 import { FromBlocks } from "./from-array.ts";
 import { ARRAY_PASSES } from "./passes.ts";
 import { withChunks } from "./rechunk.ts";
@@ -56,7 +56,14 @@ const REDUCTIONS = {
   prod: { kind: "prod", foldsIn: widened, ofNothing: 1 },
   min: { kind: "min", foldsIn: same },
   max: { kind: "max", foldsIn: same },
-  /** These two take only floats. */
+  /** `argReduce` gives these, and their two forms below, a single axis. */
+  argmin: { kind: "argmin", foldsIn: same },
+  argmax: { kind: "argmax", foldsIn: same },
+  /** These six take only floats. */
+  nansum: { kind: "nansum", foldsIn: same, ofNothing: 0 },
+  count: { kind: "count", foldsIn: () => "float64", ofNothing: 0 },
+  nanargmin: { kind: "nanargmin", foldsIn: same },
+  nanargmax: { kind: "nanargmax", foldsIn: same },
   nanmin: { kind: "nanmin", foldsIn: same },
   nanmax: { kind: "nanmax", foldsIn: same },
   any: { kind: "max", foldsIn: () => "bool", ofNothing: 0 },
@@ -76,7 +83,7 @@ class Reduction extends ArrayExpr {
     readonly fold: Fold,
     chunks: Chunks,
   ) {
-    super([aggregate], chunks, fold.type);
+    super([aggregate], chunks, typeOfResult(fold));
   }
 
   override describe(): string {
@@ -138,7 +145,7 @@ export function reduce(name: ReductionName, array: ArrayExpr, options: VarianceO
   const fold = { kind, type: foldsIn(array.dtype) };
 
   if (!array.isSized) {
-    const dtype = finish?.(input(0, fold.type), 1, array.dtype).type ?? fold.type;
+    const dtype = finish?.(input(0, fold.type), 1, array.dtype).type ?? typeOfResult(fold);
     return againWhenSized(name, [array], { chunks, dtype }, ([sized]) => reduce(name, sized, options));
   }
 

@@ -1,12 +1,20 @@
-// Moves whole rows within a block, where a row is all that lies at one position of an axis.
+// Moves whole rows within a block, where a row is all that lies at one position of an axis. A slab is all the rows at one
+// position of the axes before it.
+import { bytesOf } from "../base/bytes.ts";
 import { checkStop } from "../base/stop.ts";
-import type { TypedArray } from "../simd/numeric-types.ts";
+import { BlockCopier } from "../simd/block-copier.ts";
+import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
+import { allocateTile, borrowTileMachine, copyRange, TILE, typeCode } from "../simd/tiles.ts";
+import { typeOfData } from "../values/ndarray.ts";
 import { type Shape, sizeOf } from "../values/shape.ts";
 
 type Words = Int32Array | Int16Array | Int8Array;
 
-/** Longer rows are copied by one call each. */
-const SHORT_ROW = 32;
+/** Rows of more bytes are copied by one call each. */
+const SHORT_ROW = 128;
+
+/** Copying this many bytes in order costs about as much as fetching one value out of order. */
+const BYTES_PER_FETCH = 64;
 
 /** The same bits in as few kinds of array as can be, none of which makes a bigint or changes a NaN. */
 function wordsOf({ buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: size }: TypedArray): Words {
@@ -27,13 +35,57 @@ export function moveRows(
   listed: TypedArray,
 ): void {
   if (listed.length === 0) return;
-  const [inBlock, inList] = [wordsOf(block), wordsOf(listed)];
-  const width = inBlock.length / sizeOf(shape.slice(0, axis + 1));
-  const move = direction === "from block" ? pickRows : placeRows;
-  const [slabWords, listWords] = [shape[axis] * width, rows.length * width];
-  for (let slab = 0, next = 0; next < inList.length; slab += slabWords, next += listWords) {
+  const [slabs, width] = [sizeOf(shape.slice(0, axis)), sizeOf(shape.slice(axis + 1))];
+  const isPicked = direction === "from block";
+  const isLong = width * block.BYTES_PER_ELEMENT > SHORT_ROW;
+  const fitsTile = Math.max(shape[axis], rows.length) * width <= TILE;
+  if (isPicked && !isLong && fitsTile && block.byteLength <= slabs * rows.length * BYTES_PER_FETCH) {
+    return gatherRows(block, shape[axis] * width, rows, width, listed);
+  }
+  const [inBlock, inList] = [block, listed].map((array) => (isLong ? bytesOf(array) : wordsOf(array)));
+  const units = inList.length / (slabs * rows.length);
+  for (let slab = 0; slab < slabs; slab++) {
     checkStop();
-    move(inBlock, slab, rows, width, inList, next);
+    const [first, next] = [slab * shape[axis] * units, slab * rows.length * units];
+    if (isLong) moveLongRows(isPicked, inBlock as Buffer, first, rows, units, inList as Buffer, next);
+    else (isPicked ? pickRows : placeRows)(inBlock as Words, first, rows, units, inList as Words, next);
+  }
+}
+
+/** Short slabs go through a machine, some at a time. */
+function gatherRows(block: TypedArray, slabLength: number, rows: Uint32Array, width: number, listed: TypedArray): void {
+  using machine = borrowTileMachine();
+  const [loaded, picked, list] = [allocateTile(machine), allocateTile(machine), allocateTile(machine)];
+  const listLength = rows.length * width;
+  const [slabs, atOnce] = [listed.length / listLength, Math.floor(TILE / Math.max(slabLength, listLength))];
+  const positions = (machine.view("int32", list, 2 * TILE) as Int32Array).fill(0);
+  for (let i = 0; i < Math.min(atOnce, slabs) * listLength; i++) {
+    const row = Math.floor(i / width);
+    positions[i] = Math.floor(row / rows.length) * slabLength + rows[row % rows.length] * width + (i % width);
+  }
+  const [source, target] = [new BlockCopier(machine, block), new BlockCopier(machine, listed)];
+  const code = typeCode(typeOfData(block) as NumericType);
+  for (let slab = 0; slab < slabs; slab += atOnce) {
+    checkStop();
+    const count = Math.min(atOnce, slabs - slab);
+    source.load(loaded, slab * slabLength, count * slabLength);
+    machine.exports.gather(code, count * listLength, picked, loaded, list);
+    target.store(picked, slab * listLength, count * listLength);
+  }
+}
+
+function moveLongRows(
+  isPicked: boolean,
+  block: Buffer,
+  slab: number,
+  rows: Uint32Array,
+  bytes: number,
+  list: Buffer,
+  next: number,
+): void {
+  for (let i = 0; i < rows.length; i++, next += bytes) {
+    if (isPicked) copyRange(list, next, block, slab + rows[i] * bytes, bytes);
+    else copyRange(block, slab + rows[i] * bytes, list, next, bytes);
   }
 }
 
@@ -50,9 +102,7 @@ function copyRow(target: Words, to: number, source: Words, from: number, width: 
   if (width <= 2) {
     target[to] = source[from];
     target[to + width - 1] = source[from + width - 1];
-  } else if (width <= SHORT_ROW) {
-    for (let word = 0; word < width; word++) target[to + word] = source[from + word];
   } else {
-    target.set(source.subarray(from, from + width), to);
+    for (let word = 0; word < width; word++) target[to + word] = source[from + word];
   }
 }

@@ -33,6 +33,9 @@ export function runsOf(shape: Shape, strides: readonly number[]): { outer: Shape
 /** Up to this many bytes, a loop over words costs less than a native call. */
 const SHORT_RUN = 256;
 
+/** This many short runs are copied side by side, so that their waits for memory overlap. */
+const BATCH = 32;
+
 function wordsOf({ buffer, byteOffset, byteLength }: TypedArray): Int32Array {
   return new Int32Array(buffer, byteOffset, byteLength / 4);
 }
@@ -47,8 +50,13 @@ function copyRuns(
   count: number,
   length: number,
 ): void {
-  for (; count > 0; count--, at += targetStep, from += sourceStep) {
-    for (let word = 0; word < length; word++) target[at + word] = source[from + word];
+  for (; count > 0; count -= BATCH, at += BATCH * targetStep, from += BATCH * sourceStep) {
+    const runs = Math.min(count, BATCH);
+    for (let word = 0; word < length; word++) {
+      for (let run = 0, to = at + word, read = from + word; run < runs; run++, to += targetStep, read += sourceStep) {
+        target[to] = source[read];
+      }
+    }
   }
 }
 

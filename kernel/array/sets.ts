@@ -1,3 +1,5 @@
+import { DaskError } from "../base/errors.ts";
+import { formatCount } from "../base/sizes.ts";
 import { defineOperation } from "../graph/operation.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { promote } from "../simd/promotion.ts";
@@ -16,7 +18,7 @@ import type { Placement } from "./formula.ts";
 import { borrowLaneMachine, Port } from "./lane-machine.ts";
 import { longestLane, mapLanes } from "./lanes.ts";
 import { rechunk, withChunks } from "./rechunk.ts";
-import { inAnyOrder, ravel } from "./reshape.ts";
+import { inAnyOrder } from "./reshape.ts";
 import { slice } from "./slice.ts";
 import { sort } from "./sort.ts";
 import { whenSized } from "./staged.ts";
@@ -34,14 +36,22 @@ const DISTINCT = defineOperation<NumericType, Placement>("array-distinct", ({ pa
   return { data: kept.block, shape } satisfies ShapedBlock;
 });
 
+/** A small table is kept nearly empty, so that a search seldom meets another value. */
+const SPARSE_SLOTS = 2 ** 16;
+/** Their table fills the largest allocation that a machine gives. */
+const MOST_CANDIDATES = 80_000_000;
+
 const IS_IN = defineOperation<NumericType, Placement>("array-isin", ({ params, arg, inputs, workspace }) => {
-  const [values, sorted] = inputs as [TypedArray, TypedArray];
+  const [values, candidates] = inputs as [TypedArray, TypedArray];
   using machine = borrowLaneMachine();
-  const [source, candidates] = [new Port(machine, values), new Port(machine, sorted, sorted.length)];
-  const found = new Port(machine, allocateBlock("bool", arg.box.shape, workspace), 4 * source.capacity);
-  candidates.load(0, sorted.length);
+  const [source, members] = [new Port(machine, values), new Port(machine, candidates)];
+  const found = new Port(machine, allocateBlock("bool", arg.box.shape, workspace));
+  const slots = Math.max(Math.min(32 * candidates.length, SPARSE_SLOTS), Math.ceil(1.5 * candidates.length));
+  const table = machine.alloc(16 + 8 * slots);
+  const code = typeCode(params);
+  members.forEachLoad((first, count) => machine.exports.addMembers(code, count, table, members.address, slots, first));
   source.forEachLoad((first, count) => {
-    machine.exports.findAll(typeCode(params), count, found.address, source.address, candidates.address, sorted.length);
+    machine.exports.findMembers(code, count, found.address, source.address, table);
     found.store(first, count);
   });
   return found.block;
@@ -74,7 +84,11 @@ export function isin(array: ArrayExpr, candidates: ArrayExpr): ArrayExpr {
   if (!array.isSized || !candidates.isSized) {
     return whenSized("isin", [array, candidates], { chunks, dtype: "bool" }, ([x, sized]) => isin(x, sized));
   }
+  if (candidates.size === 0) return filled("isin", false, "bool", chunks);
+  if (candidates.size > MOST_CANDIDATES) {
+    throw new DaskError(`isin takes at most ${formatCount(MOST_CANDIDATES)} candidates. Use unique, or merge frames.`);
+  }
   const type = promote(array.dtype, candidates.dtype);
-  const inputs = [astype(array, type), rechunk(sort(ravel(astype(candidates, type))), -1)];
+  const inputs = [astype(array, type), rechunk(inAnyOrder(astype(candidates, type)), -1)];
   return new Chunkwise(inputs, { name: "isin", chunks, dtype: "bool", operation: IS_IN, params: type });
 }

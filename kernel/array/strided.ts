@@ -14,12 +14,6 @@ export interface Strided {
   readonly strides: readonly number[];
 }
 
-/** The axes along which an operand changes, from that with the shortest stride on. */
-export function axesBySpeed(shape: Shape, strides: readonly number[]): number[] {
-  const axes = [...strides.keys()].filter((axis) => strides[axis] !== 0 && shape[axis] > 1);
-  return axes.sort((a, b) => Math.abs(strides[a]) - Math.abs(strides[b]));
-}
-
 /** Stores the offsets of a shape's positions as the list that the `gather` primitive takes, and returns its address. */
 export function storePositions(machine: TileMachine, shape: Shape, strides: readonly number[]): number {
   const length = TILE + 4;

@@ -5,6 +5,7 @@ import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import type { Shape } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
 import { allocateBlock } from "./block.ts";
+import type { Placement } from "./formula.ts";
 import { moveRows } from "./rows.ts";
 import { outOfBounds } from "./slice.ts";
 
@@ -66,6 +67,18 @@ export const ROUTE_INDICES = defineOperation<Route>("take-route", ({ params, inp
   }
   return new Buckets<Request>(needed.length, (put) => needed.forEach((chunk, bucket) => put(bucket, requests[chunk])));
 });
+
+/** For a block that has the whole axis. The second input has the indices. */
+export const TAKE_WITHIN = defineOperation<Along, Placement>(
+  "take-within",
+  ({ params: { axis, dtype }, arg, inputs, workspace }) => {
+    const { shape } = arg.inputs[0];
+    const { rows } = locate(inputs[1] as Float64Array, { axis, sizes: [shape[axis]] });
+    const block = allocateBlock(dtype, arg.box.shape, workspace);
+    moveRows("from block", inputs[0] as TypedArray, shape, axis, rows, block);
+    return block;
+  },
+);
 
 export const PICK_ROWS = defineOperation<Along, Shape>("take-pick", ({ params: { axis, dtype }, arg, inputs }) => {
   const [block, ...asked] = inputs as [TypedArray, ...Stream<Request>[]];

@@ -7,15 +7,17 @@ import type { Expr } from "../plan/expr.ts";
 import type { Stage } from "../plan/stage.ts";
 import { isInteger } from "../simd/promotion.ts";
 import { checkShape, offsetOf, stridesOf, unravel } from "../values/shape.ts";
+import { alongAxis } from "./axes.ts";
 import { Axis } from "./axis.ts";
 import { blockLimits } from "./block.ts";
 import { astype } from "./blockwise.ts";
 import { blockCount, boxOf, type Chunks, gridOf, normalizeChunks } from "./chunks.ts";
+import { Chunkwise } from "./chunkwise.ts";
 import { ArrayExpr } from "./expr.ts";
 import { withChunks } from "./rechunk.ts";
 import { ravel, reshape } from "./reshape.ts";
 import { blocksOf, hold, whenSized } from "./staged.ts";
-import { CHUNKS_NEEDED, PICK_ROWS, PLACE_ROWS, ROUTE_INDICES } from "./take-tasks.ts";
+import { CHUNKS_NEEDED, PICK_ROWS, PLACE_ROWS, ROUTE_INDICES, TAKE_WITHIN } from "./take-tasks.ts";
 
 class Take extends ArrayExpr {
   readonly name = "take";
@@ -96,8 +98,15 @@ export function take(array: ArrayExpr, indices: ArrayExpr, axis: number): ArrayE
   }
   const shape = checkShape("shape", array.shape.toSpliced(axis, 1, ...indices.shape));
   const flat = astype(ravel(indices), "float64");
-  const taken = new Take(array, withChunks(flat, chunksOfIndices(array, flat.size, axis)), axis);
+  const cut = withChunks(flat, chunksOfIndices(array, flat.size, axis));
+  const taken = array.chunks[axis].count === 1 ? takeWithinBlocks(array, cut, axis) : new Take(array, cut, axis);
   return indices.ndim === 1 ? taken : reshape(taken, shape);
+}
+
+function takeWithinBlocks(array: ArrayExpr, indices: ArrayExpr, axis: number): ArrayExpr {
+  const { dtype } = array;
+  const spec = { name: "take", chunks: array.chunks.with(axis, indices.chunks[0]), dtype, params: { axis, dtype } };
+  return new Chunkwise([array, alongAxis(indices, axis, array.ndim)], { ...spec, operation: TAKE_WITHIN });
 }
 
 /** A task's lists of positions are its private memory, which bounds them. */

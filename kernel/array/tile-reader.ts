@@ -1,11 +1,12 @@
 import { itemSize, type NumericType } from "../simd/numeric-types.ts";
 import type { TileInput } from "../simd/tile-code.ts";
 import { allocateTile, type TileMachine, typeCode } from "../simd/tiles.ts";
-import { offsetOf, type Shape, sizeOf, stridesOf } from "../values/shape.ts";
+import { type Shape, sizeOf, stridesOf } from "../values/shape.ts";
 import { canBePicked, pickFromBlock } from "./block-picker.ts";
 import { offsetsOf, runsOf } from "./runs.ts";
 import { storePositions, type Strided } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
+import { chooseWindow } from "./window.ts";
 import { readThroughWindow } from "./window-reader.ts";
 
 /** Shorter runs are not copied one by one. */
@@ -18,38 +19,49 @@ export function readTiles(machine: TileMachine, tiling: Tiling, operand: Strided
   const { type, fill, block, first, strides } = operand;
   const inTile = strides.slice(tiling.axis);
   const own = tiling.tile.map((length, at) => (inTile[at] === 0 ? 1 : length));
+  const [ownExtent] = own;
   const ownInner = sizeOf(own.slice(1));
   const { outer, length: runLength } = runsOf(own, inTile);
   const isDirect = runLength >= Math.min(canBePicked(block) ? SHORTEST_COPIED_RUN : SHORTEST_RUN, sizeOf(own));
-  const runs = isDirect ? offsetsOf(outer, inTile) : [];
+  const runs = Float64Array.from(isDirect ? offsetsOf(outer, inTile) : []);
   const runBytes = runLength * itemSize(type);
-  const currentOffset = (): number => first + offsetOf(tiling.position, strides);
+  const currentOffset = tiling.follow(strides, first);
 
-  function loadOwn(address: number): void {
+  function loadOwn(address: number): number {
     const offset = currentOffset();
-    let left = Math.min(own[0], tiling.extent) * ownInner;
+    let left = Math.min(ownExtent, tiling.extent) * ownInner;
     for (let run = 0; left > 0; run++, left -= runLength) {
       fill(address + run * runBytes, offset + runs[run], Math.min(left, runLength));
     }
+    return address;
   }
 
   let load: TileInput["load"] = loadOwn;
-  if (!isDirect && canBePicked(block)) load = pickFromBlock(machine, tiling, operand, block);
-  else if (!isDirect) load = readThroughWindow(machine, tiling, operand);
+  if (!isDirect) load = readScattered(machine, tiling, operand);
   else if (sizeOf(own) < sizeOf(tiling.tile)) load = repeating(machine, type, own, tiling.tile, loadOwn);
   if (!tiling.shape.some((length, axis) => length > 1 && strides[axis] === 0)) return { load };
   let loadedOffset = -1;
   let loadedCount = 0;
+  let loadedAddress = 0;
   return {
     isKept: true,
     load(address, count) {
       const offset = currentOffset();
-      if (offset === loadedOffset && count <= loadedCount) return;
-      load(address, count);
+      if (offset === loadedOffset && count <= loadedCount) return loadedAddress;
       loadedOffset = offset;
       loadedCount = count;
+      return (loadedAddress = load(address, count));
     },
   };
+}
+
+function readScattered(machine: TileMachine, tiling: Tiling, operand: Strided): TileInput["load"] {
+  const window = chooseWindow(tiling, operand);
+  const runLength = sizeOf(window.inRun.map((axis) => window.shape[axis]));
+  if (runLength < SHORTEST_COPIED_RUN && canBePicked(operand.block)) {
+    return pickFromBlock(machine, tiling, operand, operand.block);
+  }
+  return readThroughWindow(machine, tiling, operand, window);
 }
 
 /** Loads values of the shape `own`, and repeats them to the shape of a tile. */
@@ -71,5 +83,6 @@ function repeating(
   return (address, count) => {
     loadOwn(staged);
     spread(code, count, address, staged, pattern);
+    return address;
   };
 }

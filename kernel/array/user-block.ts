@@ -2,6 +2,7 @@
 import { inspect } from "node:util";
 import { bytesOf, copyBytes } from "../base/bytes.ts";
 import { DaskError } from "../base/errors.ts";
+import { privateWorkspace } from "../memory/tree.ts";
 import { computeNow } from "../plan/now.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { isScalar } from "../simd/promotion.ts";
@@ -15,7 +16,7 @@ import { rechunk } from "./rechunk.ts";
 
 /** A copy, which the user's code may keep or change. */
 export function forUser(block: TypedArray, shape: Shape, dtype: NumericType): NDArray {
-  const data = allocateBlock(dtype, shape);
+  const data = allocateBlock(dtype, shape, privateWorkspace);
   copyBytes(bytesOf(data), 0, block);
   return new NDArray(data, shape, dtype);
 }

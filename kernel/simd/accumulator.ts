@@ -1,8 +1,8 @@
 // Folds tiles into states and merges the states pairwise, so that rounding errors grow with the logarithm of the count.
-import { itemSize, type NumericType } from "./numeric-types.ts";
+import type { BlockCopier } from "./block-copier.ts";
+import type { NumericType } from "./numeric-types.ts";
 import {
   allocateTile,
-  copyRange,
   type FoldName,
   type Primitive,
   type PrimitiveName,
@@ -13,19 +13,31 @@ import {
 interface Fold {
   readonly fold: FoldName;
   readonly merge: PrimitiveName;
-  /** How many values of the tile's type make up the state of one result. The last is the result itself. */
-  readonly parts: number;
+  /** The types of the values that make up the state of one result. The last is the result itself. */
+  readonly parts: (type: NumericType) => NumericType[];
 }
 
+const alone: Fold["parts"] = (type) => [type];
+const withPosition: Fold["parts"] = (type) => [type, "int64"];
+
+/** Those that skip NaN take only floats. */
 export const FOLDS = {
-  sum: { fold: "foldSum", merge: "add", parts: 1 },
-  prod: { fold: "foldProd", merge: "mul", parts: 1 },
-  min: { fold: "foldMin", merge: "minimum", parts: 1 },
-  max: { fold: "foldMax", merge: "maximum", parts: 1 },
-  nanmin: { fold: "foldNanMin", merge: "fmin", parts: 1 },
-  nanmax: { fold: "foldNanMax", merge: "fmax", parts: 1 },
+  sum: { fold: "foldSum", merge: "add", parts: alone },
+  prod: { fold: "foldProd", merge: "mul", parts: alone },
+  min: { fold: "foldMin", merge: "minimum", parts: alone },
+  max: { fold: "foldMax", merge: "maximum", parts: alone },
+  nansum: { fold: "foldNanSum", merge: "add", parts: alone },
+  /** Of the values that are not NaN. */
+  count: { fold: "foldCount", merge: "add", parts: alone },
+  nanmin: { fold: "foldNanMin", merge: "fmin", parts: alone },
+  nanmax: { fold: "foldNanMax", merge: "fmax", parts: alone },
+  /** These four must be given the values in order. */
+  argmin: { fold: "foldArgMin", merge: "mergeArgMin", parts: withPosition },
+  argmax: { fold: "foldArgMax", merge: "mergeArgMax", parts: withPosition },
+  nanargmin: { fold: "foldNanArgMin", merge: "mergeNanArgMin", parts: withPosition },
+  nanargmax: { fold: "foldNanArgMax", merge: "mergeNanArgMax", parts: withPosition },
   /** The sum of squared deviations from the mean, in float64. */
-  moments: { fold: "foldMoments", merge: "mergeMoments", parts: 3 },
+  moments: { fold: "foldMoments", merge: "mergeMoments", parts: (type) => [type, type, type] },
 } as const satisfies Record<string, Fold>;
 
 export type FoldKind = keyof typeof FOLDS;
@@ -36,7 +48,6 @@ export class Accumulator {
   readonly #fold: Primitive;
   readonly #merge: Primitive;
   readonly #type: number;
-  readonly #size: number;
   readonly #parts: number;
   readonly #partBytes: number;
   /** A stack of states, like the digits of a binary counter, and how many values each has taken in. */
@@ -51,8 +62,7 @@ export class Accumulator {
     this.#fold = machine.exports[fold];
     this.#merge = machine.exports[merge];
     this.#type = typeCode(type);
-    this.#size = itemSize(type);
-    this.#parts = parts;
+    this.#parts = parts(type).length;
     this.#partBytes = machine.exports.PART_BYTES.value as number;
   }
 
@@ -63,21 +73,16 @@ export class Accumulator {
   }
 
   /** Takes in states of `depth` values each that `drain` wrote, from position `start` on. */
-  addStates(parts: readonly Buffer[], start: number, count: number, depth: number): void {
+  addStates(parts: readonly BlockCopier[], start: number, count: number, depth: number): void {
     const top = this.#top();
-    for (let i = 0; i < parts.length; i++) {
-      copyRange(this.#machine.bytes, top + i * this.#partBytes, parts[i], start * this.#size, count * this.#size);
-    }
+    for (let i = 0; i < parts.length; i++) parts[i].load(top + i * this.#partBytes, start, count);
     this.#push(count, depth);
   }
 
   /** Writes the merged states to position `start` of the parts, and begins afresh. */
-  drain(parts: readonly Buffer[], start: number, count: number): void {
+  drain(parts: readonly BlockCopier[], start: number, count: number): void {
     while (this.#height > 1) this.#mergeTop(count);
-    for (let i = 0; i < parts.length; i++) {
-      const address = this.#states[0] + i * this.#partBytes;
-      copyRange(parts[i], start * this.#size, this.#machine.bytes, address, count * this.#size);
-    }
+    for (let i = 0; i < parts.length; i++) parts[i].store(this.#states[0] + i * this.#partBytes, start, count);
     this.#height = this.#pushes = 0;
   }
 

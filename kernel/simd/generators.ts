@@ -6,8 +6,8 @@ export type Generator =
   | { readonly kind: "integerRamp"; readonly start: bigint; readonly step: bigint }
   /** `exact` gives one index its value, which the steps might miss by rounding. */
   | { readonly kind: "floatRamp"; readonly start: number; readonly step: number; readonly exact?: ExactValue }
-  /** Uniform from 0 up to 1. */
-  | { readonly kind: "randomFractions"; readonly seed: bigint }
+  /** Uniform from 0 up to 1, in float64 or in float32. */
+  | { readonly kind: "randomFractions" | "randomSingleFractions"; readonly seed: bigint }
   /** Uniform from `low` up to `low + range`, wrapped to int64. */
   | { readonly kind: "randomIntegers"; readonly seed: bigint; readonly low: bigint; readonly range: bigint }
   | { readonly kind: "randomNormal" | "randomExponential"; readonly seed: bigint }
@@ -29,6 +29,7 @@ export type Fill = (address: number, first: number, count: number) => void;
 const OF_FLOATS: readonly Generator["kind"][] = ["floatRamp", "randomFractions", "randomNormal", "randomExponential"];
 
 export function typeGenerated({ kind }: Generator): NumericType {
+  if (kind === "randomSingleFractions") return "float32";
   return OF_FLOATS.includes(kind) ? "float64" : "int64";
 }
 
@@ -53,6 +54,7 @@ function fieldsOf(machine: TileMachine, generator: Generator): ArrayBufferView {
     case "floatRamp":
       return Float64Array.of(generator.start, generator.step);
     case "randomFractions":
+    case "randomSingleFractions":
     case "randomNormal":
     case "randomExponential":
       return BigUint64Array.of(generator.seed, 0n, 0n, 0n);

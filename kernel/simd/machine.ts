@@ -18,6 +18,8 @@ export class Machine<Exports extends object> implements Disposable {
   readonly exports: Exports & HeapExports;
   readonly #idle: Machine<Exports>[];
   #bytes: Buffer = Buffer.alloc(0);
+  #words = new Int32Array(0);
+  #buffer = new ArrayBuffer(0);
 
   constructor(module: WebAssembly.Module, idle: Machine<Exports>[]) {
     this.exports = new WebAssembly.Instance(module).exports as unknown as Exports & HeapExports;
@@ -26,8 +28,25 @@ export class Machine<Exports extends object> implements Disposable {
 
   /** The whole memory. Any allocation may detach this and every other view, so take them anew after one. */
   get bytes(): Buffer {
-    if (this.#bytes.length === 0) this.#bytes = Buffer.from(this.exports.memory.buffer);
+    this.#renewViews();
     return this.#bytes;
+  }
+
+  get words(): Int32Array {
+    this.#renewViews();
+    return this.#words;
+  }
+
+  get buffer(): ArrayBuffer {
+    this.#renewViews();
+    return this.#buffer;
+  }
+
+  #renewViews(): void {
+    if (this.#words.length > 0) return;
+    this.#buffer = this.exports.memory.buffer;
+    this.#bytes = Buffer.from(this.#buffer);
+    this.#words = new Int32Array(this.#buffer);
   }
 
   /** Returns the address of uncleared memory, aligned to 16 bytes, that lasts until the machine is disposed of. */
@@ -40,7 +59,7 @@ export class Machine<Exports extends object> implements Disposable {
   }
 
   view(type: NumericType, address: number, length: number): TypedArray {
-    return viewAs(type, this.bytes.buffer, address, length);
+    return viewAs(type, this.buffer, address, length);
   }
 
   [Symbol.dispose](): void {

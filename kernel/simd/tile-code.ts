@@ -10,10 +10,17 @@ import { allocateTile, TILE, type TileMachine, typeCode } from "./tiles.ts";
 export interface TileInput {
   /** Whether the tile must stay as it was loaded, so that `load` can skip work when it is asked for the same again. */
   readonly isKept?: boolean;
-  load(address: number, count: number): void;
+  /** Is given room for the tile, and returns where it lies: there, or at any other even address. */
+  load(address: number, count: number): number;
 }
 
 export type OpenInput = (index: number, type: NumericType) => TileInput;
+
+/** A term's own room, and where its values lie just now. An odd address tells a primitive that they are a constant. */
+interface Place {
+  readonly room: number;
+  address: number;
+}
 
 type Step = (count: number) => void;
 
@@ -21,12 +28,11 @@ type Step = (count: number) => void;
 const CONSTANT_LENGTH = 64;
 
 export class TileCode {
-  /** Where `run` leaves each output's tile. */
-  readonly addresses: readonly number[];
+  readonly #outputs: readonly Place[];
   readonly #machine: TileMachine;
   readonly #open: OpenInput;
   readonly #steps: Step[] = [];
-  readonly #places = new Map<Term, number>();
+  readonly #places = new Map<Term, Place>();
   readonly #readers = new Map<Term, number>();
   readonly #firstOfInput = new Map<number, Term>();
   /** Terms that read no input. They are worked out once, here. */
@@ -38,12 +44,17 @@ export class TileCode {
     this.#open = open;
     const roots = outputs.map((term) => this.#canonical(term));
     for (const term of this.#order(roots)) this.#compile(term);
-    this.addresses = roots.map((term) => (this.#constants.has(term) ? this.#spread(term) : this.#placeOf(term)));
+    this.#outputs = roots.map((term) => (this.#constants.has(term) ? this.#spread(term) : this.#placeOf(term)));
   }
 
   run(count: number): void {
     const steps = this.#steps;
     for (let i = 0; i < steps.length; i++) steps[i](count);
+  }
+
+  /** Where the last `run` has left an output's tile. */
+  addressOf(output: number): number {
+    return this.#outputs[output].address;
   }
 
   /** One term stands for all that name the same input, which is then loaded once. */
@@ -80,21 +91,22 @@ export class TileCode {
     const args = this.#argsOf(term);
     if (term.kind === "input") {
       const source = this.#open(term.index, term.type);
-      const address = this.#place(term, source.isKept ? allocateTile(this.#machine) : this.#takeTile());
+      const place = this.#place(term, source.isKept ? allocateTile(this.#machine) : this.#takeTile());
       if (source.isKept) this.#readers.set(term, Infinity);
-      this.#steps.push((count) => source.load(address, count));
+      this.#steps.push((count) => void (place.address = source.load(place.room, count)));
     } else if (args.every((arg) => this.#constants.has(arg))) {
-      const address = this.#place(term, allocateTile(this.#machine, 8 * CONSTANT_LENGTH));
+      const place = this.#place(term, allocateTile(this.#machine, 8 * CONSTANT_LENGTH));
       this.#constants.add(term);
-      if (term.kind === "constant") this.#machine.view(term.type, address, CONSTANT_LENGTH).fill(term.value as never);
+      if (term.kind === "constant")
+        this.#machine.view(term.type, place.room, CONSTANT_LENGTH).fill(term.value as never);
       else
         this.#call(
           term,
-          args.map((arg) => this.#placeOf(arg)),
+          args.map((arg) => placeAt(this.#placeOf(arg).room)),
         )(CONSTANT_LENGTH);
+      place.address = place.room + 1;
     } else {
-      // An odd address tells a primitive that the operand is a constant.
-      const operands = args.map((arg) => this.#placeOf(arg) + Number(this.#constants.has(arg)));
+      const operands = args.map((arg) => this.#placeOf(arg));
       // A result would overtake a narrower operand whose tile it shared.
       const isNarrower = (arg: Term): boolean => itemSize(arg.type) < itemSize(term.type);
       for (const arg of args) if (!isNarrower(arg)) this.#release(arg);
@@ -104,32 +116,35 @@ export class TileCode {
     }
   }
 
-  #call(term: Term, [a, b = 0, c = 0]: readonly number[]): Step {
-    const out = this.#placeOf(term);
+  #call(term: Term, [a, b = placeAt(0), c = placeAt(0)]: readonly Place[]): Step {
+    const out = this.#placeOf(term).room;
     const args = argsOf(term);
     const type = typeCode(args[args.length - 1].type);
     const [primitive, second] =
-      term.kind === "apply" ? [this.#machine.exports[term.op], b] : [this.#machine.exports.cast, typeCode(term.type)];
-    const step: Step = (count) => primitive(type, count, out, a, second, c);
+      term.kind === "apply"
+        ? [this.#machine.exports[term.op], b]
+        : [this.#machine.exports.cast, placeAt(typeCode(term.type))];
+    const step: Step = (count) => primitive(type, count, out, a.address, second.address, c.address);
     const failure = term.kind === "apply" && rowOf(term.op).failure;
     return failure ? explainingTraps(step, failure) : step;
   }
 
   /** Fills a whole tile with a constant. */
-  #spread(term: Term): number {
+  #spread(term: Term): Place {
     const address = allocateTile(this.#machine);
-    const [value] = this.#machine.view(term.type, this.#placeOf(term), 1);
+    const [value] = this.#machine.view(term.type, this.#placeOf(term).room, 1);
     this.#machine.view(term.type, address, TILE).fill(value as never);
-    return address;
+    return placeAt(address);
   }
 
-  #place(term: Term, address: number): number {
-    this.#places.set(term, address);
-    return address;
+  #place(term: Term, room: number): Place {
+    const place = placeAt(room);
+    this.#places.set(term, place);
+    return place;
   }
 
-  #placeOf(term: Term): number {
-    return this.#places.get(term) as number;
+  #placeOf(term: Term): Place {
+    return this.#places.get(term) as Place;
   }
 
   #takeTile(): number {
@@ -139,8 +154,12 @@ export class TileCode {
   #release(term: Term): void {
     const readers = (this.#readers.get(term) as number) - 1;
     this.#readers.set(term, readers);
-    if (readers === 0 && !this.#constants.has(term)) this.#free.push(this.#placeOf(term));
+    if (readers === 0 && !this.#constants.has(term)) this.#free.push(this.#placeOf(term).room);
   }
+}
+
+function placeAt(room: number): Place {
+  return { room, address: room };
 }
 
 function explainingTraps(step: Step, failure: string): Step {

@@ -11,9 +11,14 @@ export const TILE = 2048;
 /** Takes a type's code, a count, the address of the result, and then its operands. */
 export type Primitive = (type: number, count: number, out: number, ...operands: number[]) => void;
 
-export type FoldName = `fold${"Sum" | "Prod" | "Min" | "Max" | "NanMin" | "NanMax" | "Moments"}`;
+type Extreme = "Min" | "Max";
 
-export type PrimitiveName = ElementwiseOp | FoldName | "mergeMoments" | "cast" | "gather" | "repeat";
+/** The folds whose state has several parts, and so a primitive of its own to merge it. */
+type Compound = "Moments" | `${"" | "Nan"}Arg${Extreme}`;
+
+export type FoldName = `fold${"Sum" | "NanSum" | "Count" | "Prod" | Extreme | `Nan${Extreme}` | Compound}`;
+
+export type PrimitiveName = ElementwiseOp | FoldName | `merge${Compound}` | "cast" | "gather" | "repeat" | "transpose";
 
 type Generate = (state: number, out: number, first: number, count: number) => void;
 
@@ -30,7 +35,7 @@ export function typeCode(type: NumericType): number {
   return NUMERIC_TYPES.indexOf(type);
 }
 
-const CACHE_LINE = 64;
+export const CACHE_LINE = 64;
 
 /** Room for a tile of any type, and for the stride by which a primitive may overrun it. */
 export function allocateTile(machine: TileMachine, bytes = 8 * TILE): number {

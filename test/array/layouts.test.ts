@@ -53,6 +53,86 @@ test("a stored block is transposed whatever its sides and type", async () => {
   }
 });
 
+test("a transposed block is read across several windows, in values of every width", async () => {
+  const [rows, columns] = [1101, 4603];
+  const numbers = da
+    .arange(rows * columns)
+    .mod(251)
+    .reshape([rows, columns])
+    .rechunk(-1);
+  const expected = new Uint8Array(rows * columns).map((_, at) => ((at % rows) * columns + Math.floor(at / rows)) % 251);
+  for (const dtype of ["uint8", "int16", "float32", "float64"]) {
+    const turned = (await numbers.astype(dtype).persist()).T;
+    assert.ok(Buffer.from((await turned.astype("uint8").compute()).data).equals(expected), dtype);
+  }
+});
+
+test("blocks of a square matrix have equal sides, so that its transpose adds no cuts", () => {
+  const s = da.ones([6000, 6000], { chunks: "1342177B" });
+  assert.deepEqual(s.add(s.T).chunks, s.chunks);
+});
+
+test("the first extreme is found across tiles and tasks, along every axis", async () => {
+  const shape = [3, 900, 5];
+  for (const dtype of ["int8", "uint16", "int64", "float32", "float64"]) {
+    const hasNaN = dtype.startsWith("float");
+    const values = Float64Array.from({ length: sizeOf(shape) }, (_, at) =>
+      hasNaN && at % 1999 === 1500 ? NaN : Math.floor(Math.abs(Math.sin(at * at)) ** 40 * 100 + (at % 7)),
+    );
+    const x = da.fromArray(values, { shape, dtype, chunks: [2, 700, 5] });
+    for (const axis of [0, 1, 2, null]) {
+      const lanes = new NDArray(values, shape).swapaxes(axis ?? 2, 2);
+      const inOrder = axis === 0 ? lanes.swapaxes(0, 1) : lanes;
+      const lists = inOrder.reshape([-1, axis === null ? values.length : shape[axis]]).toList();
+      for (const name of ["argmin", "argmax", "nanargmin", "nanargmax"]) {
+        const first = (lane) => {
+          const rivals = name.startsWith("nan") ? lane.filter((value) => !Number.isNaN(value)) : lane;
+          const extreme = Math[name.slice(-3)](...rivals);
+          return lane.findIndex((value) => Object.is(value, extreme));
+        };
+        const found = await da[name](x, { axis }).ravel().compute();
+        assert.deepEqual(found.toList(), lists.map(first), `${name} ${dtype} ${axis}`);
+      }
+    }
+  }
+});
+
+test("short and long rows are taken from blocks that have the whole axis, and from those that do not", async () => {
+  const picks = [29, 0, 7, 7, -1, 12, 3, 18, 21];
+  for (const width of [1, 3, 70]) {
+    const shape = [301, 30, width];
+    const expected = Array.from({ length: 301 * picks.length * width }, (_, index) => {
+      const [slab, row, column] = positionOf(index, [301, picks.length, width]);
+      return ((slab * 30 + ((picks[row] + 30) % 30)) * width + column) % 127;
+    });
+    for (const dtype of ["int8", "float64"]) {
+      const x = (await counting(shape, "int32")).mod(127).astype(dtype);
+      for (const rows of [30, 11]) {
+        const { data } = await x.rechunk([200, rows, -1]).get(":", picks).compute();
+        assert.deepEqual([...data], expected, `${width} ${dtype} ${rows}`);
+      }
+    }
+  }
+});
+
+test("isin finds many candidates, either zero, and never NaN", async () => {
+  const multiples = da.arange(0, 300_000, { step: 3 });
+  assert.equal(await da.arange(-5, 300_005, { chunks: 100_000 }).isin(multiples).sum().compute(), 100_000);
+  const x = new NDArray(Float64Array.of(NaN, 0, -0, 1, Infinity));
+  assert.deepEqual(x.isin([NaN, -0, Infinity]).toList(), [false, true, true, false, true]);
+  assert.deepEqual(x.isin([]).toList(), [false, false, false, false, false]);
+});
+
+test("a product of a few long rows and columns is that of a fused sum", async () => {
+  for (const dtype of ["float64", "float32", "int32", "int64"]) {
+    const [a, b] = await Promise.all(
+      [3, 6].map(async (rows) => (await counting([rows, 1003], dtype)).mod(17).persist()),
+    );
+    const [product, sums] = await compute([a.matmul(b.T), a.get(":", null).mul(b).sum({ axis: -1 })]);
+    assert.deepEqual(product.toList(), sums.toList(), dtype);
+  }
+});
+
 test("a pass that cuts a large block gives its result in the promised chunks", async () => {
   const side = 2100;
   const s = await counting([side, side], "float64");
@@ -94,6 +174,7 @@ test("the result of a computed array's method shares no memory with it", () => {
     Float64Array.from({ length: 2000 }, (_, at) => at),
     [40, 50],
   );
+  assert.notEqual(x.get("1:").data.buffer, x.data.buffer);
   for (const result of [x.astype("float64"), x.reshape([50, 40]), x.get("..."), x.add(0), x.T.T, x.clip()]) {
     assert.deepEqual(result.data, x.data);
     assert.notEqual(result.data.buffer, x.data.buffer);

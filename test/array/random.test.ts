@@ -80,3 +80,12 @@ test("wrong bounds and seeds are refused", () => {
   assert.throws(() => da.random.random({ seed: -1 }), /seed/);
   assert.throws(() => da.random.random({ shape: [3] }), /no random option "shape"/);
 });
+
+test("float32 fractions are even and below 1, whatever their chunks", async () => {
+  const draw = (chunks) => da.random.random({ size: 100_001, dtype: "float32", seed: 5, chunks });
+  const x = await draw(-1).compute();
+  assert.deepEqual((await draw(7777).compute()).data, x.data);
+  assert.ok(x.min() >= 0 && x.max() < 1);
+  assert.ok(Math.abs(x.mean() - 1 / 2) < 0.005 && Math.abs(x.var() - 1 / 12) < 0.002);
+  assert.ok(Math.abs(await da.corrcoef(x.get("1:"), x.get(":-1")).get(0, 1).compute()) < 0.015);
+});

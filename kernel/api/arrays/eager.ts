@@ -23,7 +23,8 @@ function evaluate(build: () => ArrayExpr): unknown {
   const array = whileBorrowing(build);
   const { operation, params } = assemblyOf(array);
   const inputs = computeNow(array).blocks as TypedArray[];
-  const isBorrowed = (node: Expr): boolean => node instanceof FromValues && node.values.data === inputs[0];
+  const isBorrowed = (node: Expr): boolean =>
+    node instanceof FromValues && node.values.data.buffer === inputs[0].buffer;
   if (inputs.length === 1 && array.isSized && array.ndim > 0 && !inputsFirst<Expr>([array]).some(isBorrowed)) {
     return new NDArray(inputs[0], array.shape, array.dtype);
   }

@@ -2,5 +2,6 @@
 export * from "../../simd/assembly/heap";
 export { drainBest, offerBest } from "./best";
 export * from "./counts";
+export * from "./members";
 export * from "./scans";
-export { dropRepeats, findAll, moveNaNLast, sortLanes, sortRanks } from "./sort";
+export { dropRepeats, moveNaNLast, sortLanes, sortRanks } from "./sort";

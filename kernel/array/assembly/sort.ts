@@ -1,8 +1,11 @@
 // Sorting by distribution. Values are dealt into buckets that divide their own range, large buckets are dealt again, and
 // one insertion sort ends the work. To find a few ranks, only the buckets that hold them are dealt again.
+import { acrossLanes } from "../../simd/assembly/folds";
 import { ROUNDER } from "../../simd/assembly/lanes";
 import { forTypes, the, Type } from "../../simd/assembly/loops";
+import { Maximum, Minimum } from "../../simd/assembly/operators";
 
+/** A larger bucket fills a vector, whatever its type. */
 const LARGEST_LEFT: usize = 24;
 const WIDEST_DIGIT: usize = 12;
 /** Every level but the first takes at least five bits off the range. */
@@ -37,7 +40,7 @@ class ByValue {
   }
 }
 
-/** Leaves where each bucket ends in `ends`. */
+/** Leaves where each bucket ends in `ends`, and returns whether any is too large to be left. */
 function deal<T, Digit>(
   values: usize,
   spare: usize,
@@ -47,7 +50,7 @@ function deal<T, Digit>(
   least: T,
   shift: u64,
   scale: f64,
-): void {
+): bool {
   const end = values + count * sizeof<T>();
   memory.fill(ends, 0, 4 * buckets);
   let next = values;
@@ -55,10 +58,12 @@ function deal<T, Digit>(
     const counter = ends + 4 * the<Digit>().of<T>(load<T>(next), least, shift, scale);
     store<usize>(counter, load<usize>(counter) + 1);
   } while ((next += sizeof<T>()) < end);
+  let hasLarge: usize = 0;
   for (let bucket: usize = 0, start: usize = 0; bucket < buckets; bucket++) {
     const size = at<usize>(ends, bucket);
     put<usize>(ends, bucket, start);
     start += size;
+    hasLarge |= usize(size > LARGEST_LEFT);
   }
   next = values;
   do {
@@ -69,33 +74,35 @@ function deal<T, Digit>(
     put<T>(spare, place, value);
   } while ((next += sizeof<T>()) < end);
   memory.copy(values, spare, count * sizeof<T>());
+  return hasLarge != 0;
 }
 
 /** Orders the stretch from `start` to `end`, but for small buckets and those that have none of the ranks. */
 function arrange<T>(values: usize, spare: usize, start: usize, end: usize, from: usize, to: usize, level: usize): void {
-  let least = at<T>(values, start);
-  let greatest = least;
-  for (let i = start + 1; i < end; i++) {
-    const value = at<T>(values, i);
-    if (value < least) least = value;
-    if (value > greatest) greatest = value;
-  }
-  if (least == greatest) return;
-
   const count = end - start;
   const first = values + start * sizeof<T>();
+  const last = values + end * sizeof<T>() - 16;
+  let lows = v128.load(last);
+  let highs = lows;
+  for (let next = first; next < last; next += 16) {
+    lows = the<Minimum>().lanes<T>(lows, v128.load(next));
+    highs = the<Maximum>().lanes<T>(highs, v128.load(next));
+  }
+  const least = acrossLanes<Minimum, T>(lows);
+  const greatest = acrossLanes<Maximum, T>(highs);
+  if (least == greatest) return;
+
   const ends = ENDS + ((4 * level) << WIDEST_DIGIT);
   const bits = min<usize>(32 - clz<usize>(count), WIDEST_DIGIT);
   let buckets = (1 as usize) << bits;
   const scale = ((buckets - 1) as f64) / ((greatest as f64) - (least as f64));
   if (isFloat<T>() && level == 0 && scale > 0 && scale < Infinity) {
-    deal<T, ByValue>(first, spare, count, ends, buckets, least, 0, scale);
+    if (!deal<T, ByValue>(first, spare, count, ends, buckets, least, 0, scale)) return;
   } else {
     const range = keyOf<T>(greatest) - keyOf<T>(least);
     const shift = max<i64>(64 - (clz<u64>(range) as i64) - (bits as i64), 0) as u64;
     buckets = ((range >> shift) as usize) + 1;
-    deal<T, ByBits>(first, spare, count, ends, buckets, least, shift, 0);
-    if (shift == 0) return;
+    if (!deal<T, ByBits>(first, spare, count, ends, buckets, least, shift, 0) || shift == 0) return;
   }
   for (let bucket: usize = 0, low = start; bucket < buckets; bucket++) {
     const high = start + at<usize>(ends, bucket);
@@ -121,8 +128,17 @@ function sortRanksOf<T>(count: usize, values: usize, spare: usize, from: usize, 
   insertionSort<T>(values + first * sizeof<T>(), values + min(to + LARGEST_LEFT, count) * sizeof<T>());
 }
 
+/** It may look at the rest of the last vector too. */
+function mayHaveNaN<T>(count: usize, values: usize): bool {
+  let found = i64x2.splat(0);
+  for (const end = values + count * sizeof<T>(); values < end; values += 16) {
+    found = v128.or(found, v128.ne<T>(v128.load(values), v128.load(values)));
+  }
+  return v128.any_true(found);
+}
+
 function moveNaNLastOf<T>(count: usize, values: usize): usize {
-  if (!isFloat<T>()) return count;
+  if (!isFloat<T>() || !mayHaveNaN<T>(count, values)) return count;
   let present: usize = 0;
   for (let i: usize = 0; i < count; i++) {
     const value = at<T>(values, i);
@@ -176,26 +192,4 @@ class DropRepeats {
 export function dropRepeats(type: Type, count: usize, values: usize): usize {
   forTypes<DropRepeats>(type, count, values, 0, 0);
   return kept;
-}
-
-/** All the searches take each step together, so that none waits for memory or for a guess at a branch. */
-class FindAll {
-  run<T>(count: usize, out: usize, values: usize, sorted: usize, length: usize): void {
-    memory.fill(out, 0, 4 * count);
-    for (; length > 1; length -= length >> 1) {
-      const half = length >> 1;
-      for (let i: usize = 0; i < count; i++) {
-        const place = at<usize>(out, i);
-        put<usize>(out, i, place + (half & (0 - usize(at<T>(sorted, place + half) <= at<T>(values, i)))));
-      }
-    }
-    for (let i: usize = 0; i < count; i++) {
-      put<u8>(out, i, u8(length > 0) & u8(at<T>(sorted, at<usize>(out, i)) == at<T>(values, i)));
-    }
-  }
-}
-
-/** Writes a bool for whether each value is among the sorted ones. `out` needs four bytes for each. */
-export function findAll(type: Type, count: usize, out: usize, values: usize, sorted: usize, length: usize): void {
-  forTypes<FindAll>(type, count, out, values, sorted, length);
 }

@@ -1,5 +1,5 @@
 // Comparisons give a byte a value, and `where` chooses by such bytes.
-import { forTypes, forWidths, startOf, stepOf, the, Type } from "./loops";
+import { forTypes, forWidths, startOf, stepOf, STRIDE, the, Type } from "./loops";
 
 export class Less {
   @inline lanes<T>(a: v128, b: v128): v128 {
@@ -68,14 +68,27 @@ function masksAt<T>(at: usize): v128 {
 
 class Choose {
   run<T>(count: usize, out: usize, condition: usize, left: usize, right: usize): void {
-    const stepA = stepOf(left, 16);
-    const stepB = stepOf(right, 16);
-    const stepC = stepOf(condition, 16 / sizeof<T>());
+    const stepA = stepOf(left, STRIDE);
+    const stepB = stepOf(right, STRIDE);
+    const stepC = stepOf(condition, STRIDE / sizeof<T>());
     const end = out + count * sizeof<T>();
+    let a = startOf(left);
+    let b = startOf(right);
     let c = startOf(condition);
-    for (let a = startOf(left), b = startOf(right); out < end; out += 16, a += stepA, b += stepB, c += stepC) {
-      v128.store(out, v128.bitselect(v128.load(a), v128.load(b), masksAt<T>(c)));
-    }
+    do {
+      this.vector<T>(out, a, b, c, 0);
+      this.vector<T>(out, a, b, c, 16);
+      this.vector<T>(out, a, b, c, 32);
+      this.vector<T>(out, a, b, c, 48);
+      a += stepA;
+      b += stepB;
+      c += stepC;
+    } while ((out += STRIDE) < end);
+  }
+
+  @inline vector<T>(out: usize, a: usize, b: usize, c: usize, at: usize): void {
+    const masks = inline.always(masksAt<T>(c + at / sizeof<T>()));
+    v128.store(out + at, v128.bitselect(v128.load(a + at), v128.load(b + at), masks));
   }
 }
 

@@ -14,9 +14,23 @@ export const PART_BYTES: usize = 8 * TILE + 2 * STRIDE;
 
 // A reader loads a vector of values for the results at `out`, which is one result in a tile of rows.
 
-class Values {
-  @inline read(at: usize, _out: usize, _isRow: bool): v128 {
+export class Values {
+  @inline read<T>(at: usize, _out: usize, _isRow: bool): v128 {
     return v128.load(at);
+  }
+}
+
+class ZeroForNaN {
+  @inline read<T>(at: usize, _out: usize, _isRow: bool): v128 {
+    const values = v128.load(at);
+    return v128.and(values, v128.eq<T>(values, values));
+  }
+}
+
+class OneUnlessNaN {
+  @inline read<T>(at: usize, _out: usize, _isRow: bool): v128 {
+    const values = v128.load(at);
+    return v128.and(v128.splat<T>(1 as T), v128.eq<T>(values, values));
   }
 }
 
@@ -25,19 +39,19 @@ function part(at: usize, isRow: bool): v128 {
 }
 
 class Distances {
-  @inline read(at: usize, out: usize, isRow: bool): v128 {
+  @inline read<T>(at: usize, out: usize, isRow: bool): v128 {
     return f64x2.sub(v128.load(at), part(out - PART_BYTES, isRow));
   }
 }
 
 class SquaredDeviations {
-  @inline read(at: usize, out: usize, isRow: bool): v128 {
-    const deviation = f64x2.sub(the<Distances>().read(at, out - PART_BYTES, isRow), part(out - PART_BYTES, isRow));
+  @inline read<T>(at: usize, out: usize, isRow: bool): v128 {
+    const deviation = f64x2.sub(the<Distances>().read<T>(at, out - PART_BYTES, isRow), part(out - PART_BYTES, isRow));
     return f64x2.mul(deviation, deviation);
   }
 }
 
-function acrossLanes<Op, T>(v: v128): T {
+export function acrossLanes<Op, T>(v: v128): T {
   v = the<Op>().lanes<T>(v, v128.shuffle<u64>(v, v, 1, 0));
   if (sizeof<T>() <= 4) v = the<Op>().lanes<T>(v, i64x2.shr_u(v, 32));
   if (sizeof<T>() <= 2) v = the<Op>().lanes<T>(v, i64x2.shr_u(v, 16));
@@ -45,7 +59,7 @@ function acrossLanes<Op, T>(v: v128): T {
   return v128.extract_lane<T>(v, 0);
 }
 
-class Fold<Op, Reader> {
+export class Fold<Op, Reader> {
   run<T>(count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
     const end = out + count * sizeof<T>();
     if (inRows) {
@@ -58,7 +72,7 @@ class Fold<Op, Reader> {
   }
 
   @inline take<T>(total: v128, at: usize, out: usize, isRow: bool): v128 {
-    return the<Op>().lanes<T>(total, the<Reader>().read(at, out, isRow));
+    return the<Op>().lanes<T>(total, the<Reader>().read<T>(at, out, isRow));
   }
 
   @inline row<T>(out: usize, at: usize, end: usize): void {
@@ -103,6 +117,14 @@ class Fold<Op, Reader> {
 
 export function foldSum(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
   forWidths<Fold<Add, Values>>(type, count, out, tile, depth, inRows);
+}
+
+export function foldNanSum(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
+  forFloats<Fold<Add, ZeroForNaN>>(type, count, out, tile, depth, inRows);
+}
+
+export function foldCount(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
+  forFloats<Fold<Add, OneUnlessNaN>>(type, count, out, tile, depth, inRows);
 }
 
 export function foldProd(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {

@@ -1,4 +1,4 @@
-// Sources of 64-bit values. Each fills `out` with the `count` values from flat index `first` on, so a value depends on
+// Sources of values, of 64 bits but for one. Each fills `out` with the `count` values from flat index `first` on, so a value depends on
 // its index alone. The caller writes the leading fields of a source's state.
 import { STRIDE, the } from "./loops";
 
@@ -34,7 +34,7 @@ export function floatRamp(ramp: Ramp<f64>, out: usize, first: f64, count: usize)
   } while ((out += 32) < end);
 }
 
-/** Each span of this many indices is seeded by itself. Changing it changes every seeded array. */
+/** Each span of this many words of 64 bits is seeded by itself. Changing it changes every seeded array. */
 const SPAN: usize = 512;
 export const SPAN_BYTES: usize = 8 * SPAN;
 export const GOLDEN_RATIO: u64 = 0x9e3779b97f4a7c15;
@@ -120,6 +120,23 @@ export class Fractions {
   }
 }
 
+/** Each half of a draw gives a float32, from its top 24 bits. */
+class SingleFractions {
+  @inline bytesPerDraw(): usize {
+    return 16;
+  }
+
+  @inline store(out: usize, bits: v128, unit: v128, _range: v128, least: v128): v128 {
+    v128.store(out, f32x4.mul(f32x4.convert_i32x4_s(i32x4.shr_u(bits, 8)), unit));
+    return least;
+  }
+
+  fill(_random: Random, counter: u64, out: usize): void {
+    const unit = f32x4.splat(1.0 / 0x1000000);
+    drawSpan<SingleFractions>(counter, out, unit, unit);
+  }
+}
+
 /** A range up to this takes 32 bits a value, and leaves out the generator's weak lowest bits. */
 const NARROW_RANGE: u64 = 1 << 22;
 
@@ -165,23 +182,31 @@ export function highProduct(a: u64, b: u64): u64 {
   return (a >> 32) * (b >> 32) + (middle >> 32) + (((a & half) * (b >> 32) + (middle & half)) >> 32);
 }
 
-export function fillSpans<Draw>(random: Random, out: usize, first: u64, count: usize): void {
+function fillBytes<Draw>(random: Random, out: usize, first: u64, bytes: usize): void {
   const keptValues = changetype<usize>(random) + STRIDE;
   const key = mix(random.seed + GOLDEN_RATIO);
-  for (let span = first / SPAN, skipped = (first % SPAN) as usize; count > 0; span++, skipped = 0) {
-    const taken = min(SPAN - skipped, count);
+  for (let span = first / SPAN_BYTES, skipped = (first % SPAN_BYTES) as usize; bytes > 0; span++, skipped = 0) {
+    const taken = min(SPAN_BYTES - skipped, bytes);
     // A span uses 17 words of the SplitMix64 sequence.
     const counter = key + 17 * span * GOLDEN_RATIO;
-    if (taken == SPAN) {
+    if (taken == SPAN_BYTES) {
       the<Draw>().fill(random, counter, out);
     } else {
       if (random.kept != span + 1) the<Draw>().fill(random, counter, keptValues);
       random.kept = span + 1;
-      memory.copy(out, keptValues + 8 * skipped, 8 * taken);
+      memory.copy(out, keptValues + skipped, taken);
     }
-    out += 8 * taken;
-    count -= taken;
+    out += taken;
+    bytes -= taken;
   }
+}
+
+export function fillSpans<Draw>(random: Random, out: usize, first: u64, count: usize): void {
+  fillBytes<Draw>(random, out, 8 * first, 8 * count);
+}
+
+export function randomSingleFractions(random: Random, out: usize, first: f64, count: usize): void {
+  fillBytes<SingleFractions>(random, out, 4 * (first as u64), 4 * count);
 }
 
 export function randomFractions(random: Random, out: usize, first: f64, count: usize): void {

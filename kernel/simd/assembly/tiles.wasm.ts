@@ -4,8 +4,28 @@ export { eq, le, lt, ne, where } from "./comparison";
 export * from "./discrete";
 export * from "./division";
 export * from "./exponential";
-export * from "./folds";
-export { floatRamp, integerRamp, randomFractions, randomIntegers, STATE_BYTES } from "./generators";
+export * from "./extremes";
+export {
+  foldCount,
+  foldMax,
+  foldMin,
+  foldMoments,
+  foldNanMax,
+  foldNanMin,
+  foldNanSum,
+  foldProd,
+  foldSum,
+  mergeMoments,
+  PART_BYTES,
+} from "./folds";
+export {
+  floatRamp,
+  integerRamp,
+  randomFractions,
+  randomIntegers,
+  randomSingleFractions,
+  STATE_BYTES,
+} from "./generators";
 export * from "./heap";
 export * from "./hyperbolic";
 export * from "./inverse-trigonometry";

@@ -1,3 +1,3 @@
 export * from "../../../simd/assembly/heap";
 export * from "./product";
-export * from "./vectors";
+export { addScaled, divide, dot, rotate } from "./vectors";

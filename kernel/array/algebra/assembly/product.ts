@@ -1,6 +1,7 @@
 // The matrix product. Both operands are packed into panels, so that the innermost loop reads memory in order and keeps a
 // block of the result, four rows by two vectors, in registers.
 import { Type } from "../../../simd/assembly/loops";
+import { dotOf } from "./vectors";
 
 const PANEL_ROWS = 4;
 const PANEL_BYTES = 32;
@@ -9,6 +10,8 @@ const PANEL_BYTES = 32;
 const DEPTH = 256;
 const ROWS = 64;
 const COLUMNS = 1024;
+
+const SHORTEST_DOT = 32;
 
 const LEFT_BYTES: usize = 8 * ROWS * DEPTH;
 export const SCRATCH_BYTES: usize = LEFT_BYTES + 8 * DEPTH * COLUMNS;
@@ -107,11 +110,25 @@ function operand(position: i32): Strided {
   return changetype<Strided>(OPERANDS + position * offsetof<Strided>());
 }
 
+/** For a few long rows and columns that lie in order. Packing them would cost more than their product. */
+function multiplyByDots<T>(m: i32, n: i32, k: i32, sign: T): void {
+  for (let row = 0; row < m; row++) {
+    for (let column = 0; column < n; column++) {
+      const to = operand(0).at(row, column);
+      store<T>(to, load<T>(to) + sign * dotOf<T>(operand(1).at(row, 0), operand(2).at(0, column), k));
+    }
+  }
+}
+
 function multiplyAs<T>(m: i32, n: i32, k: i32, sign: T, scratch: usize): void {
   const result = operand(0);
   const a = operand(1);
   const b = operand(2);
   const size = sizeof<T>() as i32;
+  if (min(m, n) <= PANEL_ROWS && k >= SHORTEST_DOT && a.columnStep == size && b.rowStep == size) {
+    multiplyByDots<T>(m, n, k, sign);
+    return;
+  }
   const width = PANEL_BYTES / size;
   const left = scratch;
   const right = scratch + LEFT_BYTES;

@@ -1,21 +1,29 @@
-// Loops over contiguous runs of float64. Each stops exactly at its count.
+// Loops over contiguous runs, of float64 unless they take a type. Each stops exactly at its count.
+import { acrossLanes } from "../../../simd/assembly/folds";
+import { join } from "../../../simd/assembly/lanes";
+import { STRIDE } from "../../../simd/assembly/loops";
+import { Add } from "../../../simd/assembly/operators";
 
-export function dot(a: usize, b: usize, count: usize): f64 {
-  const zero = f64x2.splat(0);
+export function dotOf<T>(a: usize, b: usize, count: usize): T {
+  const zero = i64x2.splat(0);
   let first = zero,
     second = zero,
     third = zero,
     fourth = zero;
-  for (; count >= 8; count -= 8, a += 64, b += 64) {
-    first = f64x2.add(first, f64x2.mul(v128.load(a), v128.load(b)));
-    second = f64x2.add(second, f64x2.mul(v128.load(a, 16), v128.load(b, 16)));
-    third = f64x2.add(third, f64x2.mul(v128.load(a, 32), v128.load(b, 32)));
-    fourth = f64x2.add(fourth, f64x2.mul(v128.load(a, 48), v128.load(b, 48)));
+  const end = a + count * sizeof<T>();
+  for (; a + STRIDE <= end; a += STRIDE, b += STRIDE) {
+    first = join<T>(first, v128.load(a), v128.load(b));
+    second = join<T>(second, v128.load(a, 16), v128.load(b, 16));
+    third = join<T>(third, v128.load(a, 32), v128.load(b, 32));
+    fourth = join<T>(fourth, v128.load(a, 48), v128.load(b, 48));
   }
-  const sums = f64x2.add(f64x2.add(first, second), f64x2.add(third, fourth));
-  let sum = f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
-  for (; count > 0; count--, a += 8, b += 8) sum += load<f64>(a) * load<f64>(b);
+  let sum = acrossLanes<Add, T>(v128.add<T>(v128.add<T>(first, second), v128.add<T>(third, fourth)));
+  for (; a < end; a += sizeof<T>(), b += sizeof<T>()) sum += load<T>(a) * load<T>(b);
   return sum;
+}
+
+export function dot(a: usize, b: usize, count: usize): f64 {
+  return dotOf<f64>(a, b, count);
 }
 
 export function addScaled(to: usize, from: usize, count: usize, factor: f64): void {
