@@ -4,17 +4,18 @@ import { bytesOf } from "../base/bytes.ts";
 import { checkOptions, DaskError } from "../base/errors.ts";
 import { heldInPlace } from "../executors/immediate.ts";
 import { heldLayer, type Layer, valueLayer } from "../graph/layer.ts";
+import { privateWorkspace } from "../memory/tree.ts";
 import { allocate, type NumericType, type Scalar, type TypedArray } from "../simd/numeric-types.ts";
 import { isScalar, promote, typeOfScalar } from "../simd/promotion.ts";
 import { converterTo } from "../simd/term.ts";
 import { checkType, NDArray, typeOfData } from "../values/ndarray.ts";
-import { MOST_DIMENSIONS, offsetOf, type Shape, sizeOf, stridesOf } from "../values/shape.ts";
-import { checkFits } from "./block.ts";
+import { MOST_DIMENSIONS, type Shape, sizeOf } from "../values/shape.ts";
+import { allocateBlock, checkFits } from "./block.ts";
 import { astype } from "./blockwise.ts";
 import { blockCount, boxOf, type Chunks, normalizeChunks } from "./chunks.ts";
 import { CREATE_OPTIONS, type CreateOptions } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
-import { copyOverlap, runsOf } from "./runs.ts";
+import { copyOverlap } from "./runs.ts";
 
 export type NestedValues = Scalar | TypedArray | readonly NestedValues[];
 
@@ -71,10 +72,9 @@ export class FromValues extends ArrayExpr {
     const whole = { data, box: { start: shape.map(() => 0), shape } };
     return valueLayer(this.name, blockCount(this.chunks), (index) => {
       const box = boxOf(this.chunks, index);
-      const first = offsetOf(box.start, stridesOf(shape));
-      if (runsOf(box.shape, stridesOf(shape)).outer.length === 0)
-        return data.subarray(first, first + sizeOf(box.shape));
-      const block = { data: allocate(dtype, sizeOf(box.shape)), box };
+      // A message to a worker would carry all the memory behind a view, so a part of it is never given as one.
+      if (sizeOf(box.shape) === data.length) return data;
+      const block = { data: allocateBlock(dtype, box.shape, privateWorkspace), box };
       copyOverlap(whole, block);
       return block.data;
     });
@@ -108,7 +108,7 @@ export function fromArray(values: NestedValues | NDArray, options: FromArrayOpti
 function copyOf(values: NestedValues | NDArray, wanted: NumericType | undefined): NDArray {
   if (!(values instanceof NDArray) && !typeOfData(values)) return fromLists(values, wanted);
   const { data, shape, dtype } = values instanceof NDArray ? values : new NDArray(values as TypedArray);
-  const copy = allocate(dtype, data.length);
+  const copy = allocateBlock(dtype, [data.length], privateWorkspace);
   bytesOf(copy).set(dtype === "bool" ? bytesOf(data).map((byte) => Math.min(byte, 1)) : bytesOf(data));
   return new NDArray(copy, shape, dtype);
 }

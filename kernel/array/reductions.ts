@@ -5,7 +5,7 @@ import { type Layer, taskLayer } from "../graph/layer.ts";
 import type { Expr, Pass } from "../plan/expr.ts";
 import type { Stage } from "../plan/stage.ts";
 import type { FoldKind } from "../simd/accumulator.ts";
-import { isFloat, type NumericType } from "../simd/numeric-types.ts";
+import { isFloat, itemSize, type NumericType } from "../simd/numeric-types.ts";
 import { widestOfKind } from "../simd/promotion.ts";
 import { apply, cast, input, type Term } from "../simd/term.ts";
 import { checkAxes, formatShape, sizeOf } from "../values/shape.ts";
@@ -46,6 +46,7 @@ interface Row {
 
 const same = (type: NumericType): NumericType => type;
 const widened = (type: NumericType): NumericType => (isFloat(type) ? type : widestOfKind(type));
+const ofTwoBytes = (type: NumericType): NumericType => (itemSize(type) < 2 ? "int16" : type);
 const floating = (type: NumericType): NumericType => (isFloat(type) ? type : "float64");
 const average = (total: Term, count: number): Term => apply("div", [total, count]);
 
@@ -57,8 +58,8 @@ const REDUCTIONS = {
   min: { kind: "min", foldsIn: same },
   max: { kind: "max", foldsIn: same },
   /** `argReduce` gives these, and their two forms below, a single axis. */
-  argmin: { kind: "argmin", foldsIn: same },
-  argmax: { kind: "argmax", foldsIn: same },
+  argmin: { kind: "argmin", foldsIn: ofTwoBytes },
+  argmax: { kind: "argmax", foldsIn: ofTwoBytes },
   /** These six take only floats. */
   nansum: { kind: "nansum", foldsIn: same, ofNothing: 0 },
   count: { kind: "count", foldsIn: () => "float64", ofNothing: 0 },

@@ -20,17 +20,22 @@ export class Program implements Disposable {
     this.#code = new TileCode(this.#machine, outputs, (index) => this.#reader(index));
   }
 
-  /** The results are borrowed until the next run. */
-  run(inputs: readonly TypedArray[], length: number): TypedArray[] {
-    this.#results = this.#results.map((old, i) => (old.length < length ? allocate(this.#types[i], length) : old));
+  /** The results are the caller's if it says where to allocate them. Otherwise they are borrowed until the next run. */
+  run(inputs: readonly TypedArray[], length: number, allocateResult?: typeof allocate): TypedArray[] {
+    const results = allocateResult ? this.#types.map((type) => allocateResult(type, length)) : this.#ownResults(length);
     this.#inputs = inputs.map((input) => new BlockCopier(this.#machine, input));
-    const targets = this.#results.map((result) => new BlockCopier(this.#machine, result));
+    const targets = results.map((result) => new BlockCopier(this.#machine, result));
     for (this.#start = 0; this.#start < length; this.#start += TILE) {
       checkStop();
       const count = Math.min(TILE, length - this.#start);
       this.#code.run(count);
       for (let i = 0; i < targets.length; i++) targets[i].store(this.#code.addressOf(i), this.#start, count);
     }
+    return results;
+  }
+
+  #ownResults(length: number): TypedArray[] {
+    this.#results = this.#results.map((old, i) => (old.length < length ? allocate(this.#types[i], length) : old));
     return this.#results.map((result) => result.subarray(0, length));
   }
 

@@ -6,58 +6,52 @@ import { GreatestNumber, LeastNumber, Maximum, Minimum } from "./operators";
 
 /** An extreme that does not skip NaN is NaN as soon as one value is. */
 class NaNWins {
-  @inline matches<T>(value: T, extreme: T): usize {
-    return usize(value == extreme) | usize(value != value);
-  }
-
-  @inline lanes<T>(values: v128, extreme: v128): v128 {
+  @inline matches<T>(values: v128, extreme: v128): v128 {
     const isEqual = v128.eq<T>(values, extreme);
     return isFloat<T>() ? v128.or(isEqual, v128.ne<T>(values, values)) : isEqual;
   }
 }
 
 class NaNLoses {
-  @inline matches<T>(value: T, extreme: T): usize {
-    return usize(value == extreme);
-  }
-
-  @inline lanes<T>(values: v128, extreme: v128): v128 {
+  @inline matches<T>(values: v128, extreme: v128): v128 {
     return v128.eq<T>(values, extreme);
   }
 }
+
+const COUNTS = memory.data(16, 16);
 
 class Locate<Op, Rule> {
   run<T>(count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
     the<Fold<Op, Values>>().run<T>(count, out, tile, depth, inRows);
     for (let i: usize = 0; i < count; i++) {
-      const extreme = load<T>(out + i * sizeof<T>());
+      const at = i * sizeof<T>();
+      if (!inRows && at % 16 == 0) this.inColumns<T>(tile + at, depth, count * sizeof<T>(), v128.load(out + at));
       const position = inRows
-        ? this.inRow<T>(tile + i * depth * sizeof<T>(), depth, extreme)
-        : this.inColumn<T>(tile + i * sizeof<T>(), depth, count * sizeof<T>(), extreme);
+        ? this.inRow<T>(tile + at * depth, depth, v128.load_splat<T>(out + at))
+        : (load<u16>(COUNTS + (at % 16)) as usize);
       store<i64>(out + 8 * i, position < depth ? (position as i64) : -1, PART_BYTES);
     }
   }
 
-  @inline inRow<T>(row: usize, depth: usize, extreme: T): usize {
-    const wanted = v128.splat<T>(extreme);
+  @inline inRow<T>(row: usize, depth: usize, extreme: v128): usize {
     let at: usize = 0;
     do {
-      const found = i8x16.bitmask(the<Rule>().lanes<T>(v128.load(row + at), wanted));
+      const found = i8x16.bitmask(the<Rule>().matches<T>(v128.load(row + at), extreme));
       if (found) return (at + ctz(found)) / sizeof<T>();
     } while ((at += 16) < depth * sizeof<T>());
     return depth;
   }
 
-  /** Columns are short, so a branch at the match would be guessed wrongly too often. */
-  @inline inColumn<T>(at: usize, depth: usize, rowBytes: usize, extreme: T): usize {
-    let position: usize = 0;
-    let isBefore: usize = 1;
+  /** Counts the rows before the match in a vector of columns, in 16 bits. So a type must have as many. */
+  @inline inColumns<T>(at: usize, depth: usize, rowBytes: usize, extremes: v128): void {
+    let counts = i16x8.splat(0);
+    let isBefore = i16x8.splat(-1);
     const end = at + depth * rowBytes;
     do {
-      isBefore &= ~the<Rule>().matches<T>(load<T>(at), extreme);
-      position += isBefore;
+      isBefore = v128.andnot(isBefore, the<Rule>().matches<T>(v128.load(at), extremes));
+      counts = i16x8.sub(counts, isBefore);
     } while ((at += rowBytes) < end);
-    return position;
+    v128.store(COUNTS, counts);
   }
 }
 
@@ -68,12 +62,12 @@ class Merge<Op, Rule> {
   run<T>(count: usize, out: usize, a: usize, b: usize, _c: usize): void {
     for (let i: usize = 0; i < count; i++) {
       const at = i * sizeof<T>();
-      const both = the<Op>().lanes<T>(v128.load_splat<T>(a + at), v128.load_splat<T>(b + at));
-      const extreme = v128.extract_lane<T>(both, 0);
-      const isEarlier = -(the<Rule>().matches<T>(load<T>(a + at), extreme) as i64);
+      const earlier = v128.load_splat<T>(a + at);
+      const extreme = the<Op>().lanes<T>(earlier, v128.load_splat<T>(b + at));
+      const isEarlier = i64x2.extract_lane(the<Rule>().matches<T>(earlier, extreme), 0);
       const inLater = load<i64>(b + 8 * i, PART_BYTES);
       const later = (earlierDepth + inLater) | (inLater >> 63);
-      store<T>(out + at, extreme);
+      store<T>(out + at, v128.extract_lane<T>(extreme, 0));
       store<i64>(out + 8 * i, (load<i64>(a + 8 * i, PART_BYTES) & isEarlier) | (later & ~isEarlier), PART_BYTES);
     }
   }
