@@ -10,6 +10,7 @@ import { bothValid } from "../../values/validity.ts";
 import { RowIds } from "../ordering/row-ids.ts";
 import { pickColumns } from "../partition.ts";
 import { toShared } from "./key-types.ts";
+import { SortedIds } from "./sorted-ids.ts";
 
 /** Where a column of the result comes from. The key of an outer join comes from whichever side has the row. */
 export interface Output {
@@ -26,19 +27,25 @@ export class BuildSide implements Disposable {
   readonly length: number;
   /** The id of each row's key. */
   readonly ids: Int32Array;
-  readonly #table: RowIds;
+  readonly #table: RowIds | SortedIds;
 
-  /** @param rows They end in a blank row, which is copied wherever there is no partner. */
+  /**
+   * @param rows They end in a blank row, which is copied wherever there is no partner.
+   * @param areSorted Whether both sides are likely in order of their keys.
+   */
   constructor(
     readonly rows: Batch,
     keys: readonly number[],
     private readonly outputs: readonly Output[],
+    areSorted = false,
   ) {
     this.length = rows.length - 1;
-    this.#table = new RowIds(this.length);
     const columns = keys.map((at) => ({ ...rows.columns[at], length: this.length }));
-    this.ids = this.#table.of({ length: this.length, columns }, allocateFresh);
-    this.#table.seal();
+    const own = { length: this.length, columns };
+    const table = (areSorted && SortedIds.ifSorted(own)) || new RowIds(this.length);
+    this.ids = table instanceof SortedIds ? table.ids : table.of(own, allocateFresh);
+    if (table instanceof RowIds) table.seal();
+    this.#table = table;
   }
 
   get keyCount(): number {

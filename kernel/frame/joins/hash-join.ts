@@ -19,6 +19,8 @@ export interface JoinPlan {
   /** Whether the rows without a partner are kept, on each side. */
   readonly keepsProbe: boolean;
   readonly keepsBuild: boolean;
+  /** Whether both sides are in order of their keys. */
+  readonly areSorted?: boolean;
 }
 
 /** Joins batches to rows in memory. The result is in the order of the probe side, and then of the build side. */
@@ -32,7 +34,7 @@ export class HashJoin extends BuildSide {
     rows: Batch,
     private readonly plan: JoinPlan,
   ) {
-    super(rows, plan.buildKeys, plan.outputs);
+    super(rows, plan.buildKeys, plan.outputs, plan.areSorted);
     if (this.keyCount !== this.length) this.#byKey = rowsByNumber(this.ids, this.keyCount, allocateFresh);
     if (plan.keepsBuild) this.#isMet = new Uint8Array(this.keyCount + 1);
   }

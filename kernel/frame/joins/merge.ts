@@ -6,6 +6,7 @@ import type { FrameExpr } from "../frame-expr.ts";
 import { whenKnown } from "../nodes/deferred.ts";
 import { type Names, namesIn } from "../ordering/keys.ts";
 import { columnNames, fieldNames, indexNames } from "../schema.ts";
+import { cutAlike } from "./cut-alike.ts";
 import { Join } from "./join.ts";
 import { type How, HOWS, type JoinField, type JoinSpec, LEFT, type Pair, RIGHT } from "./spec.ts";
 
@@ -35,7 +36,8 @@ export function merge(left: FrameExpr, right: FrameExpr, options: MergeOptions =
   if (!HOWS.includes(how)) throw unknownName("kind of join", how, HOWS);
   return whenKnown([left, right], (...inputs) => {
     const schemas = inputs.map((input) => input.schema);
-    return new Join(inputs, specOf(how, schemas, keysOf("merge", how, schemas, options), options));
+    const spec = specOf(how, schemas, keysOf("merge", how, schemas, options), options);
+    return new Join(cutAlike(inputs, spec), spec);
   });
 }
 

@@ -37,6 +37,7 @@ export class JoinLowering {
   readonly #sides: Keyed[];
   /** The result's columns, and then any that it is sorted by. */
   readonly #sources: Source[];
+  #areSorted = false;
 
   constructor(
     private readonly request: JoinRequest,
@@ -77,6 +78,7 @@ export class JoinLowering {
   /** For sides that are sorted and cut at the same `borders`, as the result then is. */
   *aligned(borders: Column): Steps<Layer> {
     const build = 1 - this.#leading;
+    this.#areSorted = true;
     yield* this.#weigh(build);
     const { layer: held, types } = this.#sides[build];
     const fits =
@@ -154,6 +156,7 @@ export class JoinLowering {
       matched: how === "semi" ? "once" : how === "anti" ? "nothing" : "pairs",
       keepsProbe: keepsUnmatched(how, probe),
       keepsBuild: keepsUnmatched(how, build),
+      areSorted: this.#areSorted,
     };
   }
 }
