@@ -20,7 +20,7 @@ interface GatherExports {
 /** The most bytes of any one source or target. Only the pages that are used cost memory. */
 export const ROOM = 16 * MIB;
 const KEPT_ROOM = 20 * MIB;
-const SCRATCH_ROOM = 32 * MIB;
+const SCRATCH_ROOM = 48 * MIB;
 
 /** A source of which at least this share is wanted is worth copying in for one call. */
 const DENSE = 1 / 4;

@@ -31,16 +31,26 @@ export function gatherItems(column: Pick<Column, "values">, rows: Int32Array, to
     new Class(array.buffer as never, array.byteOffset, array.byteLength / Math.min(width, 4));
   if (width === 1) gatherNarrow(as(Int8Array, values), rows, as(Int8Array, to));
   else if (width === 2) gatherNarrow(as(Int16Array, values), rows, as(Int16Array, to));
+  else if (width === 4) gatherNarrow(as(Int32Array, values), rows, as(Int32Array, to));
   else gatherWords(as(Int32Array, values), rows, as(Int32Array, to), width / 4);
 }
 
-function gatherNarrow(from: Int8Array | Int16Array, rows: Int32Array, to: Int8Array | Int16Array): void {
+function gatherNarrow<Items extends Int8Array | Int16Array | Int32Array>(
+  from: Items,
+  rows: Int32Array,
+  to: Items,
+): void {
   for (let at = 0; at < rows.length; at++) to[at] = from[rows[at]];
 }
 
+/** An item is an even number of words. */
 function gatherWords(from: Int32Array, rows: Int32Array, to: Int32Array, words: number): void {
-  for (let at = 0; at < rows.length; at++) {
-    for (let word = 0; word < words; word++) to[words * at + word] = from[words * rows[at] + word];
+  for (let word = 0; word < words; word += 2) {
+    for (let at = 0; at < rows.length; at++) {
+      const source = words * rows[at] + word;
+      to[words * at + word] = from[source];
+      to[words * at + word + 1] = from[source + 1];
+    }
   }
 }
 

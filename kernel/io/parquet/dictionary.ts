@@ -27,19 +27,24 @@ export function codeIfItPays(values: Column, allocate: Allocate): Coded | undefi
   const codes = allocate("int32", length) as Int32Array;
   using machine = borrowColumnMachine();
   const coder = new KeyCoder(machine, 1);
+  const firstRows = machine.alloc(4 * length + 4);
+  let known = 0;
   for (let done = 0; done < length;) {
     const end = Math.min(length, done + (done === 0 ? trialRows : SLICE_ROWS));
-    coder.code([sliceColumn(keys, done, end)], (ids, start, count) =>
-      codes.set(machine.view("int32", ids, count) as Int32Array, done + start),
-    );
+    coder.code([sliceColumn(keys, done, end)], (ids, start, count) => {
+      codes.set(machine.view("int32", ids, count) as Int32Array, done + start);
+      if (coder.count > known) {
+        known += machine.exports.listFirstRows(ids, count, known, done + start, firstRows + 4 * known);
+      }
+    });
     // Among n draws from d equally likely values, at most about n² / 2d are repeats.
     const likelyEntries = Math.min(coder.count * (length / end), (end * end) / (2 * (end - coder.count)));
     if (coder.count > mostEntries || (done === 0 && likelyEntries > mostEntries)) return undefined;
     done = end;
   }
-  const firstRows = new Int32Array(coder.count);
-  for (let row = 0, next = 0; next < firstRows.length; row++) if (codes[row] === next) firstRows[next++] = row;
-  return firstRows.length > 0 ? { entries: decodeDictionary(take(values, firstRows)), codes } : undefined;
+  if (known === 0) return undefined;
+  const entries = take(values, machine.view("int32", firstRows, known) as Int32Array, allocate);
+  return { entries: decodeDictionary(entries, allocate), codes };
 }
 
 /** Numbers are coded by their bits, so that 0 and -0 stay apart. */

@@ -1,7 +1,9 @@
 // Encodes a column chunk of numbers, times, text or bytes. parquet-wasm takes three to six times as long over these as
 // pyarrow does, and their pages are little more than Arrow's buffers.
+import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
+import { Scratch } from "../../memory/scratch.ts";
 import { itemSize } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { setPositions } from "../../values/bits.ts";
@@ -9,16 +11,14 @@ import { castColumn } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { decodeDictionary, take } from "../../values/take.ts";
 import { type DataType, storageType } from "../../values/types.ts";
-import { type Codec, compress } from "./compress.ts";
+import { type Codec, COMPRESSORS } from "./compress.ts";
 import { codeIfItPays } from "./dictionary.ts";
-import type { Engine } from "./engine.ts";
 import { type Chunk, CODEC, dataHeader, type Element, ENCODING, PAGE, PAGE_HEADER, type PageHeader } from "./format.ts";
 import { levels, PageValues } from "./page-values.ts";
 import { encodeThrift } from "./thrift.ts";
 
 /** Where column chunks go, one after another. */
 export interface ChunkOutput {
-  readonly engine: Engine;
   readonly codec: Codec;
   /** How much has been written. */
   readonly size: number;
@@ -29,6 +29,8 @@ export interface ChunkOutput {
 
 const PAGE_BYTES = MIB;
 const PAGE_ROWS = 131_072;
+
+const pageScratch = new Scratch();
 
 export function isFlat(type: DataType): boolean {
   return type.kind === "string" || type.kind === "binary" || (type.kind !== "bool" && storageType(type) !== undefined);
@@ -96,10 +98,20 @@ function writePage(
   parts: readonly Uint8Array[],
   output: ChunkOutput,
 ): number {
-  const uncompressedSize = parts.reduce((total, part) => total + part.length, 0);
-  const body = compress(output.engine, output.codec, parts);
-  const encoded = encodeThrift(PAGE_HEADER, { ...header, uncompressedSize, size: body.length });
-  output.write(encoded);
-  output.write(body);
+  const uncompressedSize = sizeOf(parts);
+  pageScratch.reset();
+  const body = bytesOf(pageScratch.workspace(uncompressedSize));
+  let filled = 0;
+  for (const part of parts) {
+    copyBytes(body, filled, part);
+    filled += part.length;
+  }
+  const compressed = COMPRESSORS[output.codec](body);
+  const encoded = encodeThrift(PAGE_HEADER, { ...header, uncompressedSize, size: sizeOf(compressed) });
+  for (const bytes of [encoded, ...compressed]) output.write(bytes);
   return encoded.length + uncompressedSize;
+}
+
+function sizeOf(parts: readonly Uint8Array[]): number {
+  return parts.reduce((total, part) => total + part.length, 0);
 }

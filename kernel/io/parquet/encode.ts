@@ -1,4 +1,5 @@
 // Turns batches into row groups.
+import { bytesOf } from "../../base/bytes.ts";
 import { MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { canDivideBy, sortKeyReader } from "../../frame/index/labels.ts";
@@ -10,7 +11,7 @@ import type { Batch, Column } from "../../values/column.ts";
 import { sliceRows } from "../../values/slice.ts";
 import type { Field, Schema } from "../../values/types.ts";
 import type { PieceEncoder } from "../frame-writer.ts";
-import { type Codec, writeTable } from "./compress.ts";
+import type { Codec } from "./compress.ts";
 import { conform } from "../tables/conform.ts";
 import { type ChunkOutput, encodeFlat, isFlat } from "./encode-flat.ts";
 import { Engine } from "./engine.ts";
@@ -30,6 +31,15 @@ export interface WrittenGroup {
   /** Whether its rows are in the ascending order of the first column, which is the index. */
   readonly isSorted: boolean;
 }
+
+const LIBRARY_CODECS = {
+  none: "UNCOMPRESSED",
+  snappy: "SNAPPY",
+  gzip: "GZIP",
+  brotli: "BROTLI",
+  zstd: "ZSTD",
+  lz4: "LZ4_RAW",
+} as const satisfies Record<Codec, string>;
 
 /** A row group ends at either. */
 const ROW_GROUP_ROWS = 2 ** 20;
@@ -82,9 +92,7 @@ export class GroupEncoder implements PieceEncoder<WrittenGroup[]> {
   }
 
   #encode({ length, columns }: Batch): void {
-    using engine = new Engine();
     const output = {
-      engine,
       codec: this.#params.codec,
       size: this.#size,
       allocate: allocateIn(scratch.workspace),
@@ -110,7 +118,7 @@ export class GroupEncoder implements PieceEncoder<WrittenGroup[]> {
 
 /** Has parquet-wasm write a file of the one column, and takes its chunks. */
 function encodeOther(column: Column, field: Field, output: ChunkOutput): Chunk[] {
-  const file = libraryFile(output.engine, [field], [{ length: column.length, columns: [column] }], output.codec);
+  const file = libraryFile([field], [{ length: column.length, columns: [column] }], output.codec);
   return Array.from(footerIn(file).rowGroups[0].columns, ({ chunk }) => {
     const start = chunkStart(chunk);
     const moved = movedBy(chunk, output.size - start);
@@ -120,7 +128,6 @@ function encodeOther(column: Column, field: Field, output: ChunkOutput): Chunk[]
 }
 
 export function libraryFile(
-  engine: Engine,
   fields: readonly Field[],
   batches: readonly Batch[],
   codec: Codec,
@@ -129,7 +136,14 @@ export function libraryFile(
   const table = toArrowTable({ fields, indexLevels: 0 }, batches);
   for (const [key, value] of metadata) table.schema.metadata.set(key, value);
   const stream = loadArrow().tableToIPC(table);
-  return engine.call((library) => writeTable(library, library.Table.fromIPCStream(stream), codec, true));
+  using engine = new Engine();
+  return engine.call(({ Compression, EnabledStatistics, Table, WriterPropertiesBuilder, writeParquet }) => {
+    const properties = new WriterPropertiesBuilder()
+      .setCompression(Compression[LIBRARY_CODECS[codec]])
+      .setDictionaryEnabled(true)
+      .setStatisticsEnabled(EnabledStatistics.Chunk);
+    return bytesOf(writeParquet(Table.fromIPCStream(stream), properties.build()));
+  });
 }
 
 function isAscending(labels: Column): boolean {

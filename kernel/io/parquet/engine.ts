@@ -7,7 +7,7 @@ import { MIB } from "../../base/sizes.ts";
 import { Excerpt } from "./excerpt.ts";
 import { CODEC, PHYSICAL, REPETITION } from "./format.ts";
 
-export type Library = typeof ParquetWasm;
+type Library = typeof ParquetWasm;
 
 /** A memory never shrinks, so one that grew past this is dropped, not kept for the next task. */
 const LARGEST_KEPT = 160 * MIB;

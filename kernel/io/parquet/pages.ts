@@ -74,11 +74,9 @@ export class PageReader {
     this.page = undefined;
     while (start < this.#end && !(this.page = this.#parseHeader(start))) {
       const known = this.#ahead.length;
-      const more = await readRange(
-        this.#reader,
-        start + known,
-        Math.min(LOOKAHEAD + 8 * known, this.#end - start - known),
-      );
+      const left = this.#end - start - known;
+      const wanted = left <= this.#mostAhead ? left : Math.min(LOOKAHEAD + 8 * known, left);
+      const more = await readRange(this.#reader, start + known, wanted);
       if (more.length === 0 || known > LARGEST_HEADER) throw new Error("a page's header has no end");
       this.#ahead = known === 0 ? more : Buffer.concat([this.#ahead, more]);
     }

@@ -6,10 +6,9 @@ import { loadZstd } from "../codecs/zstd.ts";
 import { defineFrameWriter, type FrameWriteOptions } from "../frame-writer.ts";
 import type { StoredFile } from "../storage.ts";
 import { splitSubtrees } from "./columns.ts";
-import { type Codec, CODECS } from "./compress.ts";
+import { type Codec, COMPRESSORS } from "./compress.ts";
 import { datasetOf, withFooters } from "./dataset.ts";
 import { GroupEncoder, libraryFile, type WriteParams, type WrittenGroup } from "./encode.ts";
-import { Engine } from "./engine.ts";
 import { encodeFooter, footerIn, movedBy } from "./footer.ts";
 import { DATA_FILES, type Footer, isLeaf, MAGIC, type RowGroup } from "./format.ts";
 import { pandasNote } from "../tables/pandas.ts";
@@ -50,13 +49,12 @@ export const PARQUET_WRITER = defineFrameWriter<Params, WrittenGroup[], ParquetW
 
 /** parquet-wasm says how each type is stored, by writing a file with no rows. */
 function prepare(schema: Schema, { compression: codec = "snappy" }: ParquetWriteOptions): Params {
-  if (!Object.hasOwn(CODECS, codec)) throw unknownName("compression", codec, Object.keys(CODECS));
+  if (!Object.hasOwn(COMPRESSORS, codec)) throw unknownName("compression", codec, Object.keys(COMPRESSORS));
   if (schema.fields.length === 0) throw new DaskError("Parquet cannot hold a frame that has no columns.");
   const fields = schema.fields.map(({ name, type }) => ({ name, type: storedType(name, type) }));
   // pyarrow looks for the note in Arrow's schema, and other readers in the footer itself.
   const note = pandasNote({ ...schema, fields });
-  using engine = new Engine();
-  const footer = footerIn(libraryFile(engine, fields, [], codec, new Map([["pandas", note]])));
+  const footer = footerIn(libraryFile(fields, [], codec, new Map([["pandas", note]])));
   const subtrees = splitSubtrees([...footer.schema].slice(1));
   return {
     codec,
