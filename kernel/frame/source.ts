@@ -48,6 +48,7 @@ export interface FrameSource extends Layout {
    * A layer with a `Stream<Batch>` for each partition, holding only these fields of the schema.
    * @param fields Positions in the schema, ascending. With none, the batches still have their lengths.
    * @param conditions The source may leave out any row that fails one. The rows that it gives are filtered again.
+   * @param runs If given, the reader does not care where partitions end, and the source may give up to so many even ones.
    */
-  scan(fields: readonly number[], conditions: readonly Condition[]): Layer;
+  scan(fields: readonly number[], conditions: readonly Condition[], runs?: number): Layer;
 }

@@ -41,7 +41,12 @@ export interface FileBatch extends Batch {
 /** A format's view of some files. */
 export interface FileSource extends Omit<FrameSource, "scan"> {
   /** Gives a `Stream<FileBatch>` for each partition, and does not open a file that is not wanted. */
-  scan(fields: readonly number[], conditions: readonly Condition[], isWanted: (file: number) => boolean): Layer;
+  scan(
+    fields: readonly number[],
+    conditions: readonly Condition[],
+    isWanted: (file: number) => boolean,
+    runs?: number,
+  ): Layer;
 }
 
 /** @param open Gets the folders' columns only to fill gaps in those that files hold too. The others are added here. */
@@ -77,7 +82,7 @@ function withPathColumns(source: FileSource, columns: readonly HiveColumn[]): Fr
     return (known = { stored, added, schema: added.length > 0 ? { ...stored, fields } : stored });
   };
 
-  const scan: FrameSource["scan"] = (fields, conditions) => {
+  const scan: FrameSource["scan"] = (fields, conditions, runs) => {
     const { stored, added } = current();
     const count = stored.fields.length;
     const passes = conditions.flatMap((each) => (each.field < count ? [] : [passing(added[each.field - count], each)]));
@@ -85,6 +90,7 @@ function withPathColumns(source: FileSource, columns: readonly HiveColumn[]): Fr
       fields.filter((field) => field < count),
       conditions.filter(({ field }) => field < count),
       (file) => passes.every((passed) => passed[file]),
+      runs,
     );
     const params = fields.filter((field) => field >= count).map((field) => added[field - count]);
     if (params.length === 0) return layer;

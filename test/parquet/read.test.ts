@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, truncateSync } from "node:fs";
 import { test } from "node:test";
 import { crc32 } from "node:zlib";
-import { dd } from "dask-ts";
+import { col, dd, Profiler } from "dask-ts";
 import fc from "fast-check";
 import { CODED_TEXT_SCHEMA } from "../../kernel/io/parquet/flat-runs.ts";
 import { chunkStart, encodeFooter, movedBy } from "../../kernel/io/parquet/footer.ts";
@@ -71,6 +71,38 @@ test("a long row group is read in runs whose borders differ by column", async ()
   };
   const path = parquetFile(vectors, (builder) => builder.setWriteBatchSize(333).setDataPageSizeLimit(5000));
   assert.equal(JSON.stringify(await records(path)), JSON.stringify(rows));
+});
+
+test("workers share a long row group, wherever its pages and dictionaries end", async () => {
+  const rows = count(300_007);
+  const vectors = {
+    row: ints(rows),
+    key: ints(rows.map((row) => row % 7)),
+    few: texts(rows.map((row) => (row % 5 ? `v${row % 3}` : null))),
+    many: texts(rows.map(String)),
+    list: vector(
+      rows.map((row) => [row]),
+      listOfInts,
+    ),
+  };
+  const isOwn = col("many")
+    .astype("int32")
+    .eq(col("row"))
+    .and(col("list").list.get(0).eq(col("row")));
+  const outputs = { rows: col("row").sum(), own: isOwn.sum(), ones: col("few").eq("v1").sum() };
+  const expected = count(7).map((key) => {
+    const own = rows.filter((row) => row % 7 === key);
+    const ones = own.filter((row) => row % 5 && row % 3 === 1).length;
+    return { key, rows: own.reduce((a, b) => a + b), own: own.length, ones };
+  });
+  for (const page of [5000, 1e7]) {
+    const frame = await dd.readParquet(parquetFile(vectors, (builder) => builder.setDataPageSizeLimit(page)));
+    for (const numWorkers of [2, 3]) {
+      using profiler = new Profiler().register();
+      assert.deepEqual((await frame.groupby("key").agg(outputs).compute({ numWorkers })).toRecords(), expected);
+      assert.equal(profiler.results.filter(({ name }) => name.startsWith("read-parquet")).length, numWorkers);
+    }
+  }
 });
 
 test("only the pages that are needed are decoded", async () => {

@@ -86,10 +86,11 @@ export class Scan extends FrameExpr {
   }
 
   lower(_inputs: unknown, { workers }: Stage): Layer {
-    const layer = this.source.scan(this.picked, this.conditions);
-    if (!this.isInRuns) return layer;
-    const rows = this.source.estimate?.rows ?? Infinity;
-    const runs = Math.min(layer.size / LONGEST_RUN.partitions, Math.max(rows, 1) / LONGEST_RUN.rows);
-    return joinRuns(layer, workers * Math.ceil(runs / workers));
+    const { source, picked, conditions } = this;
+    if (!this.isInRuns) return source.scan(picked, conditions);
+    const rows = source.estimate?.rows ?? Infinity;
+    const fewest = Math.min(source.npartitions / LONGEST_RUN.partitions, Math.max(rows, 1) / LONGEST_RUN.rows);
+    const runs = workers * Math.ceil(fewest / workers);
+    return joinRuns(source.scan(picked, conditions, runs), runs);
   }
 }

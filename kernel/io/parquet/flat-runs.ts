@@ -30,7 +30,9 @@ export class FlatRuns implements Runs {
   readonly #tools: Tools;
   readonly #column: ColumnChunks;
   readonly #hasLevels: boolean;
-  #rowsLeft: number;
+  skipped = 0;
+  /** The rows of the pages before the reader's. */
+  #passed = 0;
   #reader: PageReader | undefined;
   #dictionaryPage: Page | undefined;
   /** That page as an excerpt holds it, if more than one run needs it. */
@@ -42,23 +44,35 @@ export class FlatRuns implements Runs {
   constructor(tools: Tools, column: ColumnChunks) {
     this.#tools = tools;
     this.#column = column;
-    this.#rowsLeft = column.rows;
     this.#hasLevels = column.elements[0].repetition !== REPETITION.required;
     this.#maySplitText = column.isText && (column.leaves[0].isFull || !this.#hasLevels);
   }
 
   async next(): Promise<Run> {
-    const { leaves, largestRun } = this.#column;
-    const mostAhead = Math.floor(Math.min(RUN_BYTES, largestRun) / RUN_IN_READS);
-    const reader = (this.#reader ??= await PageReader.open(this.#tools.reader, leaves[0], mostAhead));
+    const reader = (this.#reader ??= await this.#open());
+    this.skipped = Math.max(0, this.#column.start - this.#passed);
     for (;;) {
       const { page } = reader;
       if (!page || (page.kind === "dictionary" && this.#dictionaryPage)) throw wrongRows();
       const run = await (page.kind === "plain" ? this.#plainRun(reader, page) : this.#codedRun(reader, page));
       if (!run) continue;
-      this.#rowsLeft -= run.length;
+      this.#passed += run.length;
       return run;
     }
+  }
+
+  /** Stops at the page that has the first wanted row. */
+  async #open(): Promise<PageReader> {
+    const { leaves, largestRun, start } = this.#column;
+    const mostAhead = Math.floor(Math.min(RUN_BYTES, largestRun) / RUN_IN_READS);
+    const reader = await PageReader.open(this.#tools.reader, leaves[0], mostAhead);
+    for (let page = reader.page; page && this.#passed < start; page = reader.page) {
+      if (page.kind === "dictionary") this.#dictionaryPage = page;
+      else if (this.#passed + page.values > start) break;
+      else this.#passed += page.values;
+      await reader.moveTo(page.start + page.headerSize + page.header.size);
+    }
+    return reader;
   }
 
   async #codedRun(reader: PageReader, first: Page): Promise<Run | undefined> {
@@ -71,7 +85,7 @@ export class FlatRuns implements Runs {
       await reader.copyTo(excerpt);
     } else if (this.#dictionaryBytes) excerpt.append(this.#dictionaryBytes);
     else if (this.#dictionaryPage) {
-      // No writer returns to codes after plain pages, but the format allows it.
+      // It was skipped. The format also lets a writer return to codes after plain pages.
       await reader.moveTo(this.#dictionaryPage.start);
       await reader.copyTo(excerpt);
       await reader.moveTo(first.start);
@@ -129,13 +143,15 @@ export class FlatRuns implements Runs {
   ): Promise<{ pages: Page[]; rows: number }> {
     const pages: Page[] = [];
     let rows = 0;
-    let bytesLeft = Math.min(wantedBytes, this.#column.largestRun);
+    const { rows: all, end, largestRun } = this.#column;
+    let bytesLeft = Math.min(wantedBytes, largestRun);
     for (let page = reader.page; page && bytesLeft > 0 && isAlike(page); page = reader.page) {
       pages.push(page);
       rows += page.values;
-      if (rows > this.#rowsLeft) throw wrongRows();
+      if (this.#passed + rows > all) throw wrongRows();
       bytesLeft -= page.headerSize + Math.max(page.header.uncompressedSize, rowBytes * page.values);
       await reader.copyTo(excerpt, asBytes);
+      if (end < all && this.#passed + rows >= end) break;
     }
     return { pages, rows };
   }

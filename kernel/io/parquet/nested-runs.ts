@@ -21,20 +21,22 @@ export class NestedRuns implements Runs {
   readonly #tools: Tools;
   readonly #column: ColumnChunks;
   #file: Buffer | undefined;
-  #done = 0;
+  readonly skipped = 0;
+  #done: number;
 
   constructor(tools: Tools, column: ColumnChunks) {
     this.#tools = tools;
     this.#column = column;
+    this.#done = column.start;
   }
 
   async next(): Promise<Run> {
-    const { rows, leaves } = this.#column;
+    const { rows, end, leaves } = this.#column;
     const done = this.#done;
     const file = (this.#file ??= await this.#readAll());
     const bytes = leaves.reduce((total, leaf) => total + leaf.uncompressedSize, 0);
     const longest = Math.ceil(rows * (LARGEST_NESTED_RUN / Math.max(bytes, LARGEST_NESTED_RUN)));
-    const length = Math.min(rows - done, longest, Math.max(FIRST_NESTED_RUN, done * NESTED_GROWTH));
+    const length = Math.min(end - done, longest, Math.max(FIRST_NESTED_RUN, done * NESTED_GROWTH));
     this.#done += length;
     return new Decoded(this.#tools.engine, file, length, length < rows ? done : undefined);
   }

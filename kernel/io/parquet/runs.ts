@@ -24,12 +24,17 @@ export interface ColumnChunks {
   readonly elements: readonly Element[];
   readonly leaves: readonly Pages[];
   readonly rows: number;
+  /** Which of those are wanted. The runs may reach past both. */
+  readonly start: number;
+  readonly end: number;
   readonly isText: boolean;
   /** A run stops at the first page border past about this many decoded bytes, if not before. */
   readonly largestRun: number;
 }
 
 export interface Runs {
+  /** How many rows of the last run lie before `start`. It has more than that. */
+  readonly skipped: number;
   /** The run before must have been disposed of. */
   next(): Promise<Run>;
 }

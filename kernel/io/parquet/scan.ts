@@ -27,18 +27,22 @@ interface ScanParams {
   readonly guess: string | undefined;
 }
 
-export interface ScanArg {
+export interface FileRows {
   readonly file: StoredFile;
   /** The file's position in the dataset. */
   readonly position: number;
   /** One for each field. */
   readonly providers: readonly Provider<StoredColumn>[];
-  readonly groups: readonly Group[];
+  readonly groups: readonly GroupRows[];
 }
 
-interface Group {
+export interface GroupRows {
+  /** Where the row group starts in its file. */
   readonly firstRow: number;
   readonly rows: number;
+  /** Which of those are wanted. */
+  readonly start: number;
+  readonly end: number;
   /** For each field, the chunks of its leaves. */
   readonly chunks: readonly (readonly Pages[])[];
 }
@@ -47,19 +51,17 @@ const BATCH_ROWS = 65_536;
 /** About how much all of a task's columns hold decoded at once. */
 const DECODED_BYTES = 32 * MIB;
 
-export const READ_PARQUET = defineOperation<ScanParams, ScanArg>(
-  "read-parquet",
-  ({ params, arg }) =>
-    new Stream<FileBatch>((sink) => (arg.groups.length > 0 ? scanPartition(params, arg, sink) : undefined)),
+export const READ_PARQUET = defineOperation<ScanParams, readonly FileRows[]>("read-parquet", ({ params, arg }) =>
+  Stream.concat(arg.map((rows) => new Stream<FileBatch>((sink) => scanFile(params, rows, sink)))),
 );
 
-async function scanPartition(params: ScanParams, arg: ScanArg, sink: Sink<FileBatch>): Promise<void> {
+async function scanFile(params: ScanParams, arg: FileRows, sink: Sink<FileBatch>): Promise<void> {
   using reader = openFile(arg.file);
   for (const { start, end } of arg.groups.flatMap((group) => group.chunks.flat())) reader.willRead(start, end);
   using engine = arg.providers.some((provider) => provider.kind === "stored") ? new Engine() : undefined;
   for (const group of arg.groups) {
     using columns = new GroupColumns(params, arg.providers, group, reader, engine);
-    for (let row = group.firstRow, end = row + group.rows; row < end;) {
+    for (let row = group.firstRow + group.start, end = group.firstRow + group.end; row < end;) {
       checkStop();
       const length = await columns.fill(Math.min(end - row, BATCH_ROWS));
       if (!sink({ length, columns: columns.take(row, length), file: arg.position })) return;
@@ -71,7 +73,7 @@ async function scanPartition(params: ScanParams, arg: ScanArg, sink: Sink<FileBa
 interface Cursor {
   readonly runs: Runs;
   run?: Run;
-  /** How many rows of the run have been given. */
+  /** How many rows of the run have been given or skipped. */
   used: number;
 }
 
@@ -82,7 +84,7 @@ class GroupColumns implements Disposable {
   constructor(
     readonly params: ScanParams,
     readonly providers: readonly Provider<StoredColumn>[],
-    { rows, chunks }: Group,
+    { rows, start, end, chunks }: GroupRows,
     readonly reader: FileReader,
     engine: Engine | undefined,
   ) {
@@ -96,7 +98,7 @@ class GroupColumns implements Disposable {
       if (!tools || provider.kind !== "stored") return undefined;
       const { elements, type } = provider.column;
       const isFlat = elements.length === 1 && elements[0].repetition !== REPETITION.repeated;
-      const column = { elements, leaves: chunks[i], rows, isText: type.kind === "string", largestRun };
+      const column = { elements, leaves: chunks[i], rows, start, end, isText: type.kind === "string", largestRun };
       return { runs: isFlat ? new FlatRuns(tools, column) : new NestedRuns(tools, column), used: 0 };
     });
   }
@@ -111,7 +113,7 @@ class GroupColumns implements Disposable {
         cursor.run?.[Symbol.dispose]();
         cursor.run = undefined;
         cursor.run = await cursor.runs.next().catch((error: unknown) => this.#fail(i, error));
-        cursor.used = 0;
+        cursor.used = cursor.runs.skipped;
       }
       most = Math.min(most, cursor.run.length - cursor.used);
     }

@@ -1,10 +1,10 @@
 // A dataset of Parquet files as the source of a frame.
-import { MIB } from "../../base/sizes.ts";
 import type { Condition, Estimate } from "../../frame/source.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
+import { storageOf } from "../backends/place.ts";
 import type { FileSource, HiveColumn } from "../frame-reader.ts";
 import { describeFiles, type StoredFile } from "../storage.ts";
 import type { Provider } from "../tables/join.ts";
@@ -13,12 +13,9 @@ import { type Dataset, datasetOf, type ParquetFile, type PlacedGroup, placeGroup
 import { chunkOf, chunkStart, readingFile } from "./footer.ts";
 import { knownOrder, orderIfSorted } from "./order.ts";
 import type { Pages } from "./pages.ts";
-import { READ_PARQUET, type ScanArg } from "./scan.ts";
+import { type FileRows, type GroupRows, READ_PARQUET } from "./scan.ts";
 import { groupsThatMayPass } from "./skip.ts";
-
-/** Row groups of one file share a partition as long as it stays within both of these. */
-const PARTITION_ROWS = 2 ** 19;
-const PARTITION_BYTES = 64 * MIB;
+import { evenRuns, partitionsOf, type Slice, whole } from "./slices.ts";
 
 export async function openParquet(
   files: readonly StoredFile[],
@@ -74,43 +71,39 @@ export class ParquetSource implements FileSource {
     return orderIfSorted(this.#dataset, this.#partitions).divisions;
   }
 
-  scan(fields: readonly number[], conditions: readonly Condition[], isWanted: (file: number) => boolean): Layer {
+  scan(
+    fields: readonly number[],
+    conditions: readonly Condition[],
+    isWanted: (file: number) => boolean,
+    runs?: number,
+  ): Layer {
     const dataset = this.#dataset;
     const inWantedFiles = this.#partitions.flat().filter((group) => isWanted(group.file));
-    const wanted = new Set(groupsThatMayPass(dataset, inWantedFiles, conditions));
+    const kept = groupsThatMayPass(dataset, inWantedFiles, conditions);
+    const isKept = new Set(kept);
+    // Finding a row means reading the header of every page before it, which only a disk does cheaply.
+    const tasks = runs
+      ? evenRuns(kept, runs, (group) => storageOf(dataset.files[group.file].file) === "local")
+      : this.#partitions.map((groups) => groups.filter((group) => isKept.has(group)).map(whole));
     const params = { fields: fields.map((field) => dataset.schema.fields[field]), guess: this.#openGuess };
-    const arg = (index: number): ScanArg => {
-      const kept = this.#partitions[index].filter((group) => wanted.has(group));
-      const position = kept.at(0)?.file ?? 0;
-      const { file } = dataset.files[position];
-      const providers = kept.length > 0 ? fields.map((field) => dataset.provider(position, field)) : [];
-      const groups = readingFile(file, "the footer", () =>
-        kept.map((group) => ({
-          firstRow: group.firstRow,
-          rows: group.rows,
-          chunks: providers.map((provider) => chunksOf(file, group, provider)),
-        })),
-      );
-      return { file, position, providers, groups };
-    };
-    return taskLayer({ name: this.name, size: this.npartitions, operation: READ_PARQUET, params, arg });
+    const arg = (index: number): FileRows[] => rowsByFile(dataset, tasks[index], fields);
+    return taskLayer({ name: this.name, size: tasks.length, operation: READ_PARQUET, params, arg });
   }
 }
 
-function partitionsOf(groups: readonly PlacedGroup[]): PlacedGroup[][] {
-  const partitions: PlacedGroup[][] = [];
-  let rows = Infinity;
-  let bytes = 0;
-  for (const group of groups) {
-    if (rows + group.rows > PARTITION_ROWS || bytes + group.uncompressedSize > PARTITION_BYTES) {
-      partitions.push([]);
-      rows = bytes = 0;
+function rowsByFile(dataset: Dataset, slices: readonly Slice[], fields: readonly number[]): FileRows[] {
+  const files: (FileRows & { readonly groups: GroupRows[] })[] = [];
+  for (const { group, start, end } of slices) {
+    const { file } = dataset.files[group.file];
+    if (files.at(-1)?.position !== group.file) {
+      const providers = fields.map((field) => dataset.provider(group.file, field));
+      files.push({ file, position: group.file, providers, groups: [] });
     }
-    partitions[partitions.length - 1].push(group);
-    rows += group.rows;
-    bytes += group.uncompressedSize;
+    const { providers, groups } = files[files.length - 1];
+    const chunks = readingFile(file, "the footer", () => providers.map((provider) => chunksOf(file, group, provider)));
+    groups.push({ firstRow: group.firstRow, rows: group.rows, start, end, chunks });
   }
-  return partitions;
+  return files;
 }
 
 function chunksOf(file: StoredFile, group: PlacedGroup, provider: Provider<StoredColumn>): Pages[] {
