@@ -16,6 +16,8 @@ Run = Callable[[], Any]
 GROUPS = ("array-files", "arrow")
 STORED_CHUNKS = (500, 500)
 COLUMNS = 2000
+# Of the table's rows. It keeps a group within a minute or so.
+SHARE = 0.4
 USED = ["id1", "v3"]
 
 
@@ -154,7 +156,8 @@ def main() -> None:
     import polars as pl
     import zarr
 
-    table, folder = pyarrow.parquet.read_table(sys.argv[1]), sys.argv[2]
+    whole, folder = pyarrow.parquet.read_table(sys.argv[1]), sys.argv[2]
+    table = whole.slice(0, round(SHARE * len(whole)))
     # The folder's presence says that all the files are whole.
     os.makedirs(f"{folder}.part", exist_ok=True)
     at = partial(os.path.join, f"{folder}.part")

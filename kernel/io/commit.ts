@@ -1,5 +1,6 @@
 // Safe writes. Tasks fill a hidden staging folder beside the target, and the result is moved into place last.
-import { chmodSync, closeSync, fsyncSync, mkdirSync, openSync, realpathSync, renameSync, statSync } from "node:fs";
+import { mkdirSync, realpathSync, renameSync, statSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { DaskError, quote } from "../base/errors.ts";
 import type { Listing, StoredFile, WritableBackend } from "./backends/backend.ts";
@@ -7,7 +8,7 @@ import { writableBackendOf } from "./backends/choose.ts";
 import { isInside, namesIn } from "./backends/local.ts";
 import type { StorageOptions } from "./backends/options.ts";
 import { locate, parentOf, type Place, storageOf, within } from "./backends/place.ts";
-import { withRetries } from "./backends/requests.ts";
+import { mapAtOnce, REQUESTS_AT_ONCE, withRetries } from "./backends/requests.ts";
 import { isPiece, ONE_FILE, type Staging } from "./output.ts";
 import { removeAbandoned, removeStaging, undoInterruptedWrites } from "./recovery.ts";
 import { Exchange, isMarker, isStaged, moveAll, newStaging, stagedIn, writtenMeanwhile } from "./staging.ts";
@@ -106,7 +107,11 @@ class Write {
       throw new DaskError(`The workers' files are not in ${quote(staging.path)}. Write to S3 or to a disk they share.`);
     }
     const [old] = this.existing.values();
-    if (old && this.#isLocal) for (const { path } of arriving.values()) prepareToReplace(path, statSync(old.path).mode);
+    if (old && this.#isLocal) {
+      const { mode } = statSync(old.path);
+      // A disk serves the flushes that wait together by one commit of its journal.
+      await mapAtOnce([...arriving.values()], REQUESTS_AT_ONCE, ({ path }) => prepareToReplace(path, mode));
+    }
 
     if (this.target.isOneFile) await this.#commitFile(arriving.get(ONE_FILE) as StoredFile);
     else if (parentOf(staging).path === this.place.path) await this.#exchange(staging, arriving);
@@ -176,12 +181,8 @@ class Write {
 }
 
 /** New data reaches the disk before the old is given up, and is no more widely readable. */
-function prepareToReplace(path: string, mode: number): void {
-  const descriptor = openSync(path, "r+");
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
-  chmodSync(path, mode);
+async function prepareToReplace(path: string, mode: number): Promise<void> {
+  await using file = await open(path, "r+");
+  await file.sync();
+  await file.chmod(mode);
 }

@@ -6,9 +6,9 @@
 import { basename } from "node:path";
 import { DaskError, quote } from "../base/errors.ts";
 import type { Listing, StoredFile, WritableBackend } from "./backends/backend.ts";
-import { removeEmptyFolders } from "./backends/local.ts";
+import { namesIn, removeEmptyFolders } from "./backends/local.ts";
 import { ownedName } from "./backends/owner.ts";
-import { parentOf, type Place, within } from "./backends/place.ts";
+import { parentOf, type Place, storageOf, within } from "./backends/place.ts";
 import { mapAtOnce, REQUESTS_AT_ONCE, Transient, withRetries } from "./backends/requests.ts";
 
 /** Ends the name of every file in a staging folder, which keeps it out of globs that enter hidden folders. */
@@ -142,6 +142,8 @@ export async function moveAll(
 }
 
 export async function markersIn(backend: WritableBackend, folder: Place): Promise<StoredFile[]> {
+  // Every read asks, and a glob takes many times as long as a look at the names.
+  if (storageOf(folder) === "local" && !namesIn(folder.path).some((name) => name.startsWith(MARKER))) return [];
   return [...(await backend.list(folder, `${MARKER}${KIND}-*`)).values()].filter((file) => isMarker(file));
 }
 

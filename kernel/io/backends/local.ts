@@ -20,6 +20,7 @@ import { globSync } from "tinyglobby";
 import { DaskError, quote } from "../../base/errors.ts";
 import type { FileReader, Listing, ListOptions, StoredFile, WritableBackend } from "./backend.ts";
 import { changedFile, type Place, storageOf } from "./place.ts";
+import { codeOf } from "./requests.ts";
 
 /** One call reads less than 2 GiB. */
 const LARGEST_READ = 2 ** 30;
@@ -93,7 +94,13 @@ export function removeEmptyFolders(root: Place, names: Iterable<string>): void {
 }
 
 export function namesIn(folder: string): string[] {
-  return statIfAny(folder)?.isDirectory() ? readdirSync(folder) : [];
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    // A folder may let its files be read by name, and yet not be listed.
+    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM"].includes(codeOf(error))) return [];
+    throw error;
+  }
 }
 
 export function missingFile(path: string): DaskError {

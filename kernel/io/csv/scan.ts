@@ -60,9 +60,11 @@ export function readingOf({ fits, dtype }: ColumnState): Reading {
   return fits.length === 0 || (dtype === undefined && rivalsAmong(fits).length > 0) ? TEXT : fits[0];
 }
 
+/** @param kept Some of the readings, in their order. */
 function idsLeftOut(readings: readonly Reading[], kept: readonly Reading[]): string[] {
-  const isKept = new Set(kept);
-  return readings.filter((reading) => !isKept.has(reading)).map(({ id }) => id);
+  const ids: string[] = [];
+  for (let at = 0; at < readings.length; at++) if (readings[at] !== kept[at - ids.length]) ids.push(readings[at].id);
+  return ids;
 }
 
 /** One pass over some blocks, a window at a time. */

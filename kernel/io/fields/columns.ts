@@ -72,9 +72,7 @@ export class ColumnParser {
     const { rows } = fields;
     const { type } = reading;
     const [values, validityAt] = this.takeRoom(rows);
-    machine.exports.aim(fields.entry, fields.stride, rows, values, validityAt);
-    machine.exports.setQuoting(fields.sep?.charCodeAt(0) ?? -1);
-    const parsed = this.#run(fields, reading, values);
+    const parsed = this.#run(fields, reading, values, validityAt);
     const bits = (address: number): Uint8Array => new Uint8Array(machine.bytes.buffer, address, (rows + 7) >> 3);
     const validity = machine.exports.missingCount.value > 0 ? bits(validityAt) : undefined;
 
@@ -89,12 +87,12 @@ export class ColumnParser {
     return { type, length: rows, validity, values: view };
   }
 
-  /** Like `parse`, but keeps nothing. */
+  /** Like `parse`, for any reading but text, and keeps nothing. */
   findMisfit(fields: Fields, reading: Reading): Misfit | undefined {
     const free = this.#free;
-    const result = this.parse(fields, reading);
+    const parsed = this.#run(fields, reading, ...this.takeRoom(fields.rows));
     this.#free = free;
-    return typeof result === "number" ? result : undefined;
+    return parsed < fields.rows ? parsed : undefined;
   }
 
   #take(bytes: number): number {
@@ -104,9 +102,11 @@ export class ColumnParser {
   }
 
   /** Returns the number of rows that fit. */
-  #run(fields: Fields, reading: Reading, values: number): number {
+  #run(fields: Fields, reading: Reading, values: number, validity: number): number {
     const { exports, bytes } = this.#machine;
     const { type } = reading;
+    exports.aim(fields.entry, fields.stride, fields.rows, values, validity);
+    exports.setQuoting(fields.sep?.charCodeAt(0) ?? -1);
     switch (reading.parser) {
       case "text":
         return exports.parseText(this.#free);
@@ -134,8 +134,8 @@ export class ColumnParser {
       return itemSize(kind) < 8 ? exports.narrowIntegers(parsed, itemSize(kind), isSigned) : parsed;
     }
     const parsed = exports.parseFloats(this.#deferred.address);
-    const deferred = this.#machine.view("int32", this.#deferred.address, exports.deferredCount.value) as Int32Array;
-    for (const signed of deferred) {
+    for (let at = 0, count = exports.deferredCount.value; at < count; at++) {
+      const signed = this.#machine.bytes.readInt32LE(this.#deferred.address + 4 * at);
       const row = signed < 0 ? ~signed : signed;
       const field = fieldAt(this.#machine.bytes, fields.entry + row * fields.stride).toString();
       const size = Number(field.replace(/(?<!e)[+-]|[^\de+-]/gi, (mark) => (mark === decimal ? "." : "")));

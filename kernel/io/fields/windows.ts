@@ -14,8 +14,12 @@ export interface BadRow {
 export const LONGEST_ROW = 64 * MIB;
 export const TOO_LONG = -2;
 
-/** A window, its list and its batch fit the second-level cache together. */
+/** The size of the first windows, which are all that a sample or `head` wants. */
 export const WINDOW = 256 * KIB;
+const GROWS_AFTER = MIB;
+/** Later windows grow until their batches are long enough to be kept as they are, or would leave the cache. */
+const ENOUGH_ROWS = 12_288;
+const LARGEST_GROWN = 1.5 * MIB;
 
 /** A parser looks at the byte before the text, and reads vectors past its end. */
 const MARGIN = 128;
@@ -42,7 +46,7 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
 
   abstract errorFor(file: File, row: BadRow): Promise<Error>;
 
-  /** Readies the machine for a file, and returns the size of its windows. */
+  /** Readies the machine for a file, and returns the size of its first windows. */
   protected abstract begin(file: File): number;
 
   /** Lists some or all of the whole rows between two addresses, and returns their number. */
@@ -74,6 +78,9 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
       }
       yield;
       if ((isLast && (this.bytes >= length || this.bytes === 0)) || (this.badCount > 0 && !this.skipsBad)) return;
+      if (this.rows > 0 && position - start >= GROWS_AFTER) {
+        size = Math.max(size, Math.min(LARGEST_GROWN, ENOUGH_ROWS * Math.ceil(this.bytes / this.rows)));
+      }
       kept = { address: text + this.bytes, length: length - this.bytes };
     }
   }

@@ -2,8 +2,8 @@
 //
 // The library reads synchronously, and storage does not. So a read of bytes that have not been fetched fails, and the
 // call that made it is repeated once they are here.
-import type { H5Module } from "../../../node_modules/h5wasm/src/hdf5_util_helpers.d.ts";
-// The package's entry point makes one instance for good, which a damaged file could leave broken.
+import type { Module } from "h5wasm";
+// The package exports only one instance, made for good, which a damaged file could leave broken. Its factory is private.
 // @ts-expect-error: the factory has no types beside it.
 import instantiate from "../../../node_modules/h5wasm/dist/esm/hdf5_util.js";
 import { MIB } from "../../base/sizes.ts";
@@ -12,7 +12,9 @@ import { damaged } from "../damage.ts";
 import { openFile, type StoredFile } from "../storage.ts";
 import { Extents } from "./extents.ts";
 
-export type { Filter, H5Module, Metadata } from "../../../node_modules/h5wasm/src/hdf5_util_helpers.d.ts";
+export type { Metadata } from "h5wasm";
+
+type H5Module = typeof Module;
 
 /** What we use of Emscripten's file system. */
 interface FileSystem {

@@ -22,22 +22,33 @@ function needsQuotes(start: usize, end: usize, quoting: Quoting): bool {
   return inline.always(isSuspect(start, <u32>(end - start))) && isMissingWord(start, <u32>(end - start));
 }
 
+/** For each set of eight lanes that hold quotes, the numbers of all eight, with those twice. */
+const DOUBLED_LANES = memory.data(16 * 256, 16);
+for (let quotes = 0; quotes < 256; quotes++) {
+  for (let lane = 0, entry = DOUBLED_LANES + 16 * quotes; lane < 8; lane++) {
+    store<u8>(entry++, lane);
+    if ((quotes >> lane) & 1) store<u8>(entry++, lane);
+  }
+}
+
+function putDoubled(target: usize, start: usize, quotes: u32): usize {
+  v128.store(target, i8x16.swizzle(v128.load64_zero(start), v128.load(quotes << 4, DOUBLED_LANES)));
+  return target + 8 + popcnt(quotes);
+}
+
+/** No branch asks where the text's own quotes are. */
 function putQuoted(target: usize, start: usize, end: usize, isGuarded: bool): usize {
   const quote = v128.load8_splat(COMPARANDS, 2);
   target = putByte(target, QUOTE);
   if (isGuarded) target = putByte(target, APOSTROPHE);
-  while (start < end) {
-    const bytes = v128.load(start);
-    v128.store(target, bytes);
-    const plain = min(<usize>ctz(i8x16.bitmask(i8x16.eq(bytes, quote)) | 0x10000), end - start);
-    target += plain;
-    start += plain;
-    if (plain < 16 && start < end) {
-      target = putByte(target + 1, QUOTE);
-      start++;
-    }
-  }
-  return putByte(target, QUOTE);
+  do {
+    const inText = (1 << (<i32>min<usize>(end - start, 16))) - 1;
+    const quotes = i8x16.bitmask(i8x16.eq(v128.load(start), quote)) & inText;
+    target = inline.always(putDoubled(target, start, quotes & 255));
+    target = inline.always(putDoubled(target, start + 8, quotes >> 8));
+    start += 16;
+  } while (start < end);
+  return putByte(target - (start - end), QUOTE);
 }
 
 /** Which text gets quotes, besides what would otherwise be split, trimmed or taken for missing. */
