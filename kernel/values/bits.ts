@@ -45,7 +45,7 @@ export function appendBits(target: Uint8Array, at: number, source: Uint8Array | 
   if (source && shift === 0) return target.set(source.subarray(0, count), start);
   let carry = target[start] & ((1 << shift) - 1);
   for (let byte = 0; byte < count; byte++) {
-    const bits = source ? (source[byte] ?? 0) : 255;
+    const bits = source && byte < source.length ? source[byte] : 255;
     target[start + byte] = carry | (bits << shift);
     carry = bits >>> (8 - shift);
   }
@@ -60,15 +60,32 @@ function wordAt(bits: Uint8Array, row: number, length: number): number {
   return word;
 }
 
+function countOnes(word: number): number {
+  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
+  const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
 export function countBits(bits: Uint8Array, length: number): number {
   let count = 0;
-  for (let row = 0; row < length; row += 32) {
-    const word = wordAt(bits, row, length);
-    const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
-    const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-    count += Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-  }
+  for (let row = 0; row < length; row += 32) count += countOnes(wordAt(bits, row, length));
   return count;
+}
+
+/** Of `length` bits, writes to `kept` those where `isKept` is set. It takes a step for each clear one, as few mostly are. */
+export function filterBits(bits: Uint8Array, isKept: Uint8Array, length: number, kept: Uint8Array): Uint8Array {
+  kept.fill(255);
+  for (let row = 0, count = 0; row < length; row += 32) {
+    const mask = wordAt(isKept, row, length);
+    for (let clear = mask & ~wordAt(bits, row, length); clear !== 0;) {
+      const lowest = clear & (~clear + 1);
+      const at = count + countOnes(mask & (lowest - 1));
+      kept[at >>> 3] &= ~(1 << (at & 7));
+      clear ^= lowest;
+    }
+    count += countOnes(mask);
+  }
+  return kept;
 }
 
 /** The positions of the set bits, in order. */

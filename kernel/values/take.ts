@@ -1,7 +1,7 @@
 // Picks rows by position.
 import { DaskError } from "../base/errors.ts";
 import { allocate as allocateFresh, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
-import { bitmapBytes } from "./bits.ts";
+import { bitmapBytes, filterBits, setPositions } from "./bits.ts";
 import type { Batch, Column } from "./column.ts";
 import type { Allocate } from "./allocate.ts";
 import { gatherBits, gatherItems, gatherOffsets, gatherText, itemsOfLists } from "./gather.ts";
@@ -17,6 +17,20 @@ export function checkExtent(extent: number): number {
 
 export function takeRows(batch: Batch, rows: Int32Array, allocate?: Allocate): Batch {
   return { length: rows.length, columns: batch.columns.map((column) => take(column, rows, allocate)) };
+}
+
+/** The rows whose bit is set. */
+export function filterRows(batch: Batch, isKept: Uint8Array, allocate: Allocate): Batch {
+  const rows = setPositions(isKept, batch.length, allocate);
+  if (rows.length === batch.length) return batch;
+  const filter = ({ validity, ...present }: Column): Column => {
+    const room = (): Uint8Array => allocate("uint8", bitmapBytes(rows.length)) as Uint8Array;
+    return {
+      ...take(present, rows, allocate),
+      validity: validity && filterBits(validity, isKept, batch.length, room()),
+    };
+  };
+  return { length: rows.length, columns: batch.columns.map(filter) };
 }
 
 export function firstRows(batch: Batch, count: number): Batch {

@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as arrow from "apache-arrow";
-import { config, db, dd } from "dask-ts";
+import { compute, config, db, dd } from "dask-ts";
 import fc from "fast-check";
 import { RankSet } from "../../kernel/frame/windows/rank-set.ts";
-import { countBits, packBits, setPositions } from "../../kernel/values/bits.ts";
+import { countBits, filterBits, getBit, packBits, setPositions } from "../../kernel/values/bits.ts";
 
 config.set({ scheduler: "sync" });
 
@@ -124,12 +124,40 @@ test("frames with unequal divisions join on their indexes as they would without 
   await fc.assert(property, RUNS);
 });
 
-test("set bits are counted and listed, whatever lies past the last row", () => {
+test("windows within few groups, whose rows stay in place, give what one partition does", async () => {
+  const rows = Array.from({ length: 9000 }, (_, at) => ({
+    name: at % 7 === 0 ? null : at > 4000 && at % 5 === 0 ? "late" : `é${at % 2}`,
+    flag: at % 3 === 0,
+    value: at % 11 < 3 ? null : (at * 37) % 101,
+  }));
+  const [whole, cut] = [1, 9].map((npartitions) => {
+    const groups = dd.fromRecords(rows, { npartitions }).groupby(["name", "flag"]).col("value");
+    return [
+      groups.cumsum(),
+      groups.cummax(),
+      groups.cumcount(),
+      groups.shift(2),
+      groups.ffill(),
+      groups.ffill({ limit: 1 }),
+      groups.rolling(3, { minPeriods: 1 }).median(),
+    ];
+  });
+  const lists = async (series) => (await compute(series)).map((each) => each.toList());
+  assert.deepEqual(await lists(cut), await lists(whole));
+});
+
+test("set bits are counted, listed and used as a filter, whatever lies past the last row", () => {
   const property = fc.property(fc.array(fc.boolean(), { maxLength: 100, size: "max" }), (flags) => {
     const bits = packBits(Uint8Array.from([...flags, ...new Array(40).fill(true)], Number));
     const expected = [...flags.keys()].filter((row) => flags[row]);
     assert.deepEqual([...setPositions(bits, flags.length)], expected);
     assert.equal(countBits(bits, flags.length), expected.length);
+    const others = flags.toReversed();
+    const kept = filterBits(packBits(Uint8Array.from(others, Number)), bits, flags.length, new Uint8Array(13));
+    assert.deepEqual(
+      expected.map((_, at) => getBit(kept, at) === 1),
+      expected.map((row) => others[row]),
+    );
   });
   fc.assert(property, RUNS);
 });

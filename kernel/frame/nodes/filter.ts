@@ -1,8 +1,7 @@
 import { DaskError } from "../../base/errors.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
-import { setPositions } from "../../values/bits.ts";
-import { takeRows } from "../../values/take.ts";
+import { filterRows } from "../../values/take.ts";
 import { type Schema, typeName } from "../../values/types.ts";
 import { bothValid } from "../../values/validity.ts";
 import { bind, explained } from "../formula/bind.ts";
@@ -22,9 +21,7 @@ export const FILTER = defineOperation<FilterParams>("frame.filter", ({ params: {
     const { allocate } = evaluator;
     const [{ values, validity }] = evaluator.evaluate(batch);
     const isKept = bothValid(values as Uint8Array, validity, batch.length, allocate) as Uint8Array;
-    const rows = setPositions(isKept, batch.length, allocate);
-    const kept = pickColumns(batch, picked);
-    return rows.length === batch.length ? kept : takeRows(kept, rows, allocate);
+    return filterRows(pickColumns(batch, picked), isKept, allocate);
   }),
 );
 

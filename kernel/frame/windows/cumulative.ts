@@ -1,13 +1,15 @@
 // The windows that take values from earlier rows, or fold all of them.
-import { bitmapBytes } from "../../values/bits.ts";
+import { bitmapBytes, getBit } from "../../values/bits.ts";
 import { castColumn, wideType } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { takeOrMissing } from "../../values/missing.ts";
 import { take } from "../../values/take.ts";
-import { type Runs, RunsMachine } from "./runs.ts";
+import { type Groups, type Runs, RunsMachine } from "./runs.ts";
 
 /** In the primitive's order. */
 const FOLDS = ["cumsum", "cumprod", "cummax", "cummin"] as const;
+
+export type Fold = (typeof FOLDS)[number];
 
 export function shift({ column, starts, allocate }: Runs, periods: number): Column {
   const rows = allocate("int32", column.length) as Int32Array;
@@ -29,13 +31,36 @@ export function fill(runs: Runs, limit: number, direction: "forward" | "backward
   return { ...filled, validity: machine.read("uint8", machine.validity, bitmapBytes(column.length)) as Uint8Array };
 }
 
-/** A result is missing exactly where its value is, so it may be NaN. */
-export function accumulate(runs: Runs, fold: (typeof FOLDS)[number]): Column {
-  const { type } = runs.column;
+/** `shift` by one row, for one run of mixed groups. */
+export function shiftAmong({ column, allocate }: Runs, { ids, count }: Groups): Column {
+  const [rows, last] = [allocate("int32", ids.length), allocate("int32", count).fill(-1 as never)] as Int32Array[];
+  for (let row = 0; row < ids.length; row++) {
+    rows[row] = last[ids[row]];
+    last[ids[row]] = row;
+  }
+  return takeOrMissing(column, rows, allocate);
+}
+
+/** `fill` forward with no limit, for one run of mixed groups. */
+export function fillAmong({ column, allocate }: Runs, { ids, count }: Groups): Column {
+  const { validity } = column;
+  if (!validity) return column;
+  const [rows, last] = [allocate("int32", ids.length), allocate("int32", count).fill(-1 as never)] as Int32Array[];
+  for (let row = 0; row < ids.length; row++) {
+    if (getBit(validity, row)) last[ids[row]] = row;
+    rows[row] = last[ids[row]];
+  }
+  return takeOrMissing({ ...column, validity: undefined }, rows, allocate);
+}
+
+/** Folds one run, which may be of mixed groups. A result is missing exactly where its value is, so it may be NaN. */
+export function accumulate(runs: Runs, fold: Fold, groups?: Groups): Column {
+  const { type, length } = runs.column;
   const kind = wideType(type);
   const wide = castColumn(runs.column, { kind });
   using machine = new RunsMachine(runs);
   const values = machine.put(wide.values);
-  machine.exports[`accumulate_${kind}`](values, machine.validity, ...machine.runs, FOLDS.indexOf(fold));
+  const totals = groups ? [machine.put(groups.ids), machine.room(kind, groups.count), groups.count] : [0, 0, 0];
+  machine.exports[`accumulate_${kind}`](values, machine.validity, length, ...totals, FOLDS.indexOf(fold));
   return castColumn({ ...wide, values: machine.read(kind, values) }, type);
 }

@@ -1,4 +1,4 @@
-// Windows within groups need the rows in another order. Only the values, the keys and each row's position make that
+// Windows within many groups need the rows in another order. Only the values, the keys and each row's position make that
 // trip, and the results are then put beside the rows that they came from.
 import { andThen, type Eventually, withResource } from "../../base/eventually.ts";
 import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";

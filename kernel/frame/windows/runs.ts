@@ -15,6 +15,12 @@ export interface Runs {
   readonly allocate: Allocate;
 }
 
+/** The group of each row, for rows whose groups are mixed. */
+export interface Groups {
+  readonly ids: Int32Array;
+  readonly count: number;
+}
+
 type Primitive =
   | `accumulate_${"float64" | "int64" | "uint64"}`
   | "fillRows"

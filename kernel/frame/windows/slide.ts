@@ -1,17 +1,21 @@
 // A window down the partitions. Each starts from summaries of those before it, so it never waits for a later one.
-import { andThen, withResource } from "../../base/eventually.ts";
-import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
+import { andThen, type Steps, wait, withResource } from "../../base/eventually.ts";
+import { type HeldLayer, type Layer, type Read, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
+import { mergeInTree } from "../../graph/tree.ts";
+import type { Stage } from "../../plan/stage.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Bound } from "../formula/bound.ts";
 import { PROJECT } from "../nodes/project.ts";
+import { heldBytes, hold } from "../ordering/sizes.ts";
 import { mapBatches, type Partition } from "../partition.ts";
+import { fetchAll } from "../positions.ts";
 import { Slider } from "./slider.ts";
 import type { SlidingSpec } from "./specs.ts";
-import { summaryTree } from "./summary-tree.ts";
+import { FAN_IN, summaryTree } from "./summary-tree.ts";
 
 export interface Sliding {
   readonly spec: SlidingSpec;
@@ -19,6 +23,8 @@ export interface Sliding {
   readonly reads: readonly Bound[];
   /** The types of the leading columns, which are passed on before the results. */
   readonly passed: readonly DataType[];
+  /** A summary of more rows than this is given up, and is null. */
+  readonly mostCarried?: number;
 }
 
 function sliderAfter(summaries: readonly unknown[], { spec, reads }: Sliding): Slider {
@@ -31,19 +37,26 @@ function sliderAfter(summaries: readonly unknown[], { spec, reads }: Sliding): S
   return slider;
 }
 
+function summaryOf(slider: Slider, { mostCarried = Infinity }: Sliding): Batch | null {
+  slider.advance();
+  return slider.carried <= mostCarried ? slider.summary() : null;
+}
+
 export const SUMMARIZE = defineOperation<Sliding>("frame.summarize-window", (call) =>
   withResource(sliderAfter([], call.params), (slider) => {
-    const drained = (PROJECT.run({ ...call, params: call.params.reads }) as Partition).drain(({ columns }) => {
+    const { reads, mostCarried = Infinity } = call.params;
+    const drained = (PROJECT.run({ ...call, params: reads }) as Partition).drain(({ columns }) => {
       slider.skip(columns);
-      return true;
+      return slider.carried <= mostCarried;
     });
-    return andThen(drained, () => slider.summary());
+    return andThen(drained, () => summaryOf(slider, call.params));
   }),
 );
 
 export const MERGE_SUMMARIES = defineOperation<Sliding>("frame.merge-window-summaries", ({ params, inputs }) => {
+  if (inputs.includes(null)) return null;
   using slider = sliderAfter(inputs, params);
-  return slider.summary();
+  return summaryOf(slider, params);
 });
 
 /** Takes a partition, and then the summaries of all that comes before it. */
@@ -76,12 +89,32 @@ export function slideWithin(input: Layer, params: Sliding): Layer {
   return taskLayer({ name: params.spec.name, size: input.size, inputs: [input], operation: SLIDE, params });
 }
 
-export function slideAcross(input: Layer, params: Sliding): Layer {
+function summariesOf(input: Layer, params: Sliding): Layer {
+  const name = `${params.spec.name}-carry`;
+  return taskLayer({ name, size: input.size, inputs: [input], operation: SUMMARIZE, params });
+}
+
+export function slideAcross(input: Layer, params: Sliding, summaries = summariesOf(input, params)): Layer {
   const { size } = input;
   if (size <= 1) return slideWithin(input, params);
-  const name = `${params.spec.name}-carry`;
-  const summaries = taskLayer({ name, size, inputs: [input], operation: SUMMARIZE, params });
   const { levels, before } = summaryTree(summaries, { operation: MERGE_SUMMARIES, params });
   const reads = (index: number): Read[] => [{ input: 0, index }, ...before(index, 1)];
   return taskLayer({ name: params.spec.name, size, inputs: [input, ...levels], reads, operation: SLIDE, params });
+}
+
+/** No more than this is carried within groups, since it is gone through again with each batch. */
+const MOST_CARRIED = 65_536;
+
+/**
+ * Slides within groups and moves no row, if there are so few groups that a task's summaries are small beside its
+ * partition. Otherwise it gives nothing, and tasks stop reading as soon as they see that.
+ */
+export function* slideAcrossFewGroups(input: HeldLayer, sliding: Sliding, stage: Stage): Steps<Layer | undefined> {
+  const rowsEach = heldBytes(input) / input.size / (8 * sliding.passed.length);
+  const mostCarried = Math.min(MOST_CARRIED, rowsEach / (2 * Math.min(input.size, FAN_IN * Math.log10(input.size))));
+  const params = { ...sliding, mostCarried };
+  const summaries = yield* wait(hold(summariesOf(input, params), stage));
+  const merged = mergeInTree(summaries, FAN_IN, summaries.name, { operation: MERGE_SUMMARIES, params });
+  const [all] = yield* wait(fetchAll<Batch | null>(merged, stage));
+  return all ? slideAcross(input, sliding, summaries) : undefined;
 }

@@ -3,27 +3,39 @@
 import { borrowColumnMachine } from "../../simd/columns.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
+import { getBit } from "../../values/bits.ts";
 import type { Batch, Column } from "../../values/column.ts";
-import { copyBatches } from "../../values/concat.ts";
+import { BatchBuilder, copyBatches } from "../../values/concat.ts";
 import { sliceColumn } from "../../values/slice.ts";
-import { take } from "../../values/take.ts";
+import { take, takeRows } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { isValid, markNaNsMissing } from "../../values/validity.ts";
 import { INT32 } from "../formula/build.ts";
 import { GroupCoder } from "../grouping/group-coder.ts";
 import { rowsByNumber } from "../ordering/deal.ts";
 import { withScratch } from "../ordering/emit.ts";
-import { ownRows, type Runs } from "./runs.ts";
+import { type Groups, ownRows, type Runs } from "./runs.ts";
 import { type SlidingSpec, type WindowFunction, windowFunction } from "./specs.ts";
 
-/** Fewer rows than this are not worth sorting into their groups. */
+/** Fewer rows than this are not worth a pass over the groups. */
 const FEWEST_GROUPED = 32_768;
+
+/** What comes of the carry and the waiting rows. */
+interface Step {
+  /** Those of the waiting rows. */
+  readonly results: () => Column;
+  /** The rows to carry on, and what stands for their values. */
+  readonly kept: Int32Array;
+  readonly carry: Column;
+}
 
 export class Slider implements Disposable {
   readonly #spec: SlidingSpec;
   readonly #window: WindowFunction;
   readonly #machine = borrowColumnMachine();
   readonly #coder: GroupCoder | undefined;
+  /** The key of each group among the skipped rows, by its id. */
+  readonly #keys: BatchBuilder;
   /** The carry, then the rows that await their results: each one's value and, if there are keys, its group. */
   readonly #rows: BatchBuffer;
   #carried = 0;
@@ -34,7 +46,13 @@ export class Slider implements Disposable {
     this.#spec = spec;
     this.#window = windowFunction(spec);
     this.#coder = keys.length > 0 ? new GroupCoder(this.#machine, keys) : undefined;
+    this.#keys = new BatchBuilder(keys);
     this.#rows = BatchBuffer.borrow(this.#coder ? [type, INT32] : [type]);
+  }
+
+  /** How many rows stand for all those that it has moved past. */
+  get carried(): number {
+    return this.#carried;
   }
 
   /** Waiting for as many rows as are carried keeps the work linear, however long the window. */
@@ -43,11 +61,13 @@ export class Slider implements Disposable {
     return this.#rows.length - this.#carried >= fewest;
   }
 
-  add([values, ...keys]: readonly Column[]): void {
+  /** Gives the rows' groups, if there are keys. */
+  add([values, ...keys]: readonly Column[]): Int32Array | undefined {
     const { length } = values;
     this.#isCoded = values.dictionary !== undefined;
     const ids = this.#coder?.idsOf({ length, columns: keys });
     this.#rows.append({ length, columns: ids ? [values, { type: INT32, length, values: ids }] : [values] });
+    return ids;
   }
 
   /** Adds rows whose results nobody wants, of which most windows need only the last. */
@@ -59,47 +79,83 @@ export class Slider implements Disposable {
       while (end > 0 && !isValid(values, end - 1)) end--;
       start = Math.max(0, end - 1);
     }
-    this.add([end - start < values.length ? sliceColumn(values, start, end) : values, ...keys]);
+    const ids = this.add([end - start < values.length ? sliceColumn(values, start, end) : values, ...keys]);
+    if (ids) this.#noteKeys(keys, ids);
     if (this.isDue) this.advance();
+  }
+
+  /** Ids are given out in order of first appearance. */
+  #noteKeys(keys: readonly Column[], ids: Int32Array): void {
+    const firsts = new Int32Array((this.#coder as GroupCoder).count - this.#keys.length);
+    for (let at = 0, row = 0; at < firsts.length; at++) firsts[at] = row = ids.indexOf(this.#keys.length + at, row);
+    this.#keys.append({ length: ids.length, columns: keys }, firsts);
   }
 
   /** Moves past the waiting rows, if there are any. `use` borrows their results. */
   advance(use?: (results: Column) => void): void {
     if (this.#rows.length === this.#carried) return;
     withScratch((allocate) => {
-      const { reach, compute, mayGiveNaN } = this.#window;
-      const { length, columns } = this.#rows.finish();
-      const sorted = this.#coder && rowsByNumber(columns[1].values as Int32Array, this.#coder.count, allocate);
-      const column = sorted ? take(columns[0], sorted.rows, allocate) : columns[0];
-      const runs = { column, starts: sorted?.starts ?? Int32Array.of(0, length), allocate };
-      const isShiftByCarry = this.#spec.name === "shift" && !sorted && this.#carried === reach;
-      const results = (use && !isShiftByCarry) || reach === "last result" ? compute(runs) : column;
-      if (isShiftByCarry) use?.(sliceColumn(column, 0, length - this.#carried));
-      else if (use) {
-        const places = sorted && inverse(sorted.rows, allocate).subarray(this.#carried);
-        const own = places ? take(results, places, allocate) : sliceColumn(results, this.#carried, length);
-        use(mayGiveNaN ? markNaNsMissing(own) : own);
-      }
-      const kept = rowsToCarry(runs, reach);
-      const carry = [ownRows(reach === "last result" ? results : column, kept, this.#isCoded)];
-      if (sorted)
-        carry.push(
-          take(
-            columns[1],
-            kept.map((place) => sorted.rows[place]),
-            allocate,
-          ),
-        );
+      const {
+        length,
+        columns: [column, ids],
+      } = this.#rows.finish();
+      const run = { column, starts: Int32Array.of(0, length), allocate };
+      const groups = this.#coder && { ids: ids.values as Int32Array, count: this.#coder.count };
+      const { results, kept, carry } = groups ? this.#stepGroups(run, groups) : this.#stepRuns(run);
+      if (use) use(this.#window.mayGiveNaN ? markNaNsMissing(results()) : results());
+      const columns = groups ? [carry, take(ids, kept, allocate)] : [carry];
       this.#rows.clear();
-      this.#rows.append({ length: kept.length, columns: carry });
+      this.#rows.append({ length: kept.length, columns });
       this.#carried = kept.length;
     });
   }
 
-  /** The carry after all the rows so far. */
+  /**
+   * @param groups Given if the one run is of mixed groups.
+   * @param first The first row whose result is wanted.
+   */
+  #stepRuns(runs: Runs, groups?: Groups, first = this.#carried): Step {
+    const { reach, compute, computeAmong } = this.#window;
+    const { column, allocate } = runs;
+    const computeAll = (): Column => (groups && computeAmong ? computeAmong(runs, groups) : compute(runs));
+    const all = reach === "last result" ? computeAll() : undefined;
+    const isShiftByCarry = this.#spec.name === "shift" && !this.#coder && first === reach;
+    const kept = groups ? lastOfEach(runs, groups, reach) : rowsToCarry(runs, reach);
+    return {
+      results: () =>
+        isShiftByCarry
+          ? sliceColumn(column, 0, column.length - first)
+          : sliceColumn(all ?? computeAll(), first, column.length, allocate),
+      kept,
+      carry: ownRows(all ?? column, kept, this.#isCoded),
+    };
+  }
+
+  #stepGroups(run: Runs, groups: Groups): Step {
+    if (this.#window.computeAmong) return this.#stepRuns(run, groups);
+    const { column, allocate } = run;
+    const { rows, starts } = rowsByNumber(groups.ids, groups.count, allocate);
+    const { results, kept, carry } = this.#stepRuns(
+      { column: take(column, rows, allocate), starts, allocate },
+      undefined,
+      0,
+    );
+    return {
+      results: () => take(results(), inverse(rows, allocate).subarray(this.#carried), allocate),
+      kept: kept.map((place) => rows[place]),
+      carry,
+    };
+  }
+
+  /** The carry after all the rows so far, which were all skipped: its values, then its keys. */
   summary(): Batch {
     this.advance();
-    return copyBatches([this.#rows.finish()])[0];
+    const {
+      length,
+      columns: [values, ids],
+    } = this.#rows.finish();
+    const keys = ids ? takeRows(this.#keys.finish(), ids.values as Int32Array).columns : [];
+    return copyBatches([{ length, columns: [values, ...keys] }])[0];
   }
 
   [Symbol.dispose](): void {
@@ -124,4 +180,14 @@ function rowsToCarry({ column, starts, allocate }: Runs, reach: WindowFunction["
     for (let row = Math.max(start, end - (reach === "last result" ? 1 : reach)); row < end; row++) rows[count++] = row;
   }
   return rows.subarray(0, count);
+}
+
+/** `rowsToCarry` for mixed groups, which carry a row each. */
+function lastOfEach({ column, allocate }: Runs, { ids, count }: Groups, reach: WindowFunction["reach"]): Int32Array {
+  const last = (allocate("int32", count) as Int32Array).fill(-1);
+  const validity = reach === "last result" ? column.validity : undefined;
+  for (let row = 0; row < ids.length; row++) if (!validity || getBit(validity, row)) last[ids[row]] = row;
+  let found = 0;
+  for (let id = 0; id < count; id++) if (last[id] >= 0) last[found++] = last[id];
+  return last.subarray(0, found);
 }

@@ -6,10 +6,10 @@ import { type DataType, storageType } from "../../values/types.ts";
 import { type Bound, castTo } from "../formula/bound.ts";
 import { expected, FLOAT64, isNumeric } from "../formula/build.ts";
 import { asFloat } from "../formula/decimals.ts";
-import { accumulate, fill, shift } from "./cumulative.ts";
+import { accumulate, fill, fillAmong, type Fold, shift, shiftAmong } from "./cumulative.ts";
 import type { Ranking } from "./rank.ts";
 import { type Rolling, rolling } from "./rolling.ts";
-import type { Runs } from "./runs.ts";
+import type { Groups, Runs } from "./runs.ts";
 
 interface Direction {
   /** Whether the rows are taken from last to first, as for `bfill`. */
@@ -21,7 +21,7 @@ export type SlidingSpec = Direction &
   (
     | { readonly name: "shift"; readonly periods: number }
     | { readonly name: "fill"; readonly limit?: number }
-    | { readonly name: "cumsum" | "cumprod" | "cummax" | "cummin" }
+    | { readonly name: Fold }
     | ({ readonly name: "rolling" } & Rolling)
   );
 
@@ -34,6 +34,8 @@ export interface WindowFunction {
   readonly reach: number | "last result";
   readonly mayGiveNaN?: boolean;
   readonly compute: (runs: Runs) => Column;
+  /** Spares the rows a sort into their groups. It is for windows that carry one row of each. */
+  readonly computeAmong?: (run: Runs, groups: Groups) => Column;
 }
 
 const asIs = (values: Bound): Bound => values;
@@ -54,34 +56,35 @@ function checked(isFit: (type: DataType) => unknown, what: string): WindowFuncti
 
 export const rankable = checked(canBeKey, "numbers, times or text");
 
+function accumulating(fold: Fold, prepare: WindowFunction["prepare"]): WindowFunction {
+  const compute = (runs: Runs, groups?: Groups): Column => accumulate(runs, fold, groups);
+  const mayGiveNaN = fold === "cumsum" || fold === "cumprod";
+  return { prepare, mayGiveNaN, reach: "last result", compute, computeAmong: compute };
+}
+
 export function windowFunction(spec: SlidingSpec): WindowFunction {
   switch (spec.name) {
     case "shift":
-      return { prepare: asIs, reach: spec.periods, compute: (runs) => shift(runs, spec.periods) };
+      return {
+        prepare: asIs,
+        reach: spec.periods,
+        compute: (runs) => shift(runs, spec.periods),
+        computeAmong: spec.periods === 1 ? shiftAmong : undefined,
+      };
     case "fill":
       return {
         prepare: asIs,
         reach: spec.limit ?? "last result",
         compute: (runs) => fill(runs, spec.limit ?? Infinity, "forward"),
+        computeAmong: spec.limit === undefined ? fillAmong : undefined,
       };
-    case "cumsum": {
-      const prepare = (values: Bound): Bound => (values.type.kind === "duration" ? values : widened(values));
-      return { prepare, mayGiveNaN: true, reach: "last result", compute: (runs) => accumulate(runs, spec.name) };
-    }
+    case "cumsum":
+      return accumulating(spec.name, (values) => (values.type.kind === "duration" ? values : widened(values)));
     case "cumprod":
-      return {
-        prepare: widened,
-        mayGiveNaN: true,
-        reach: "last result",
-        compute: (runs) => accumulate(runs, spec.name),
-      };
+      return accumulating(spec.name, widened);
     case "cummax":
     case "cummin":
-      return {
-        prepare: checked(storageType, "numbers or times"),
-        reach: "last result",
-        compute: (runs) => accumulate(runs, spec.name),
-      };
+      return accumulating(spec.name, checked(storageType, "numbers or times"));
     case "rolling":
       return {
         prepare: (values) => castTo(FLOAT64, numbers(values)),

@@ -1,6 +1,6 @@
 import { type Layer, type Read, readsAll, type Step, taskLayer } from "../../graph/layer.ts";
 
-const FAN_IN = 8;
+export const FAN_IN = 8;
 
 export interface SummaryTree {
   readonly levels: readonly Layer[];

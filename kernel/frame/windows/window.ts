@@ -1,4 +1,4 @@
-import type { Eventually } from "../../base/eventually.ts";
+import { type Eventually, eventually, type Steps, wait } from "../../base/eventually.ts";
 import type { Layer } from "../../graph/layer.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { DataType, Schema } from "../../values/types.ts";
@@ -8,12 +8,12 @@ import { expected, FLOAT64 } from "../formula/build.ts";
 import { canBeKey } from "../../values/key-coder.ts";
 import { call, columnsIn, type Formula, formulaText } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
-import { typesOf } from "../ordering/sizes.ts";
+import { hold, typesOf } from "../ordering/sizes.ts";
 import { makeSchema } from "../schema.ts";
 import { backfill } from "./backfill.ts";
 import { windowByDetour } from "./detour.ts";
 import { lead } from "./lead.ts";
-import { slideAcross } from "./slide.ts";
+import { slideAcross, slideAcrossFewGroups } from "./slide.ts";
 import { rankable, windowFunction, type WindowSpec } from "./specs.ts";
 
 /** Adds a column in which each row's value depends on other rows, of its group if there are keys. */
@@ -80,10 +80,19 @@ export class Window extends FrameExpr {
   lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {
     const [{ spec }, reads] = [this, this.#reads];
     const types = typesOf(this.inputs[0].schema);
-    if (reads.length > 1 || spec.name === "rank")
-      return windowByDetour(input, { spec, reads, types, resultType: this.#type }, stage);
+    if (reads.length > 1 || spec.name === "rank") return eventually(this.#withinGroups(input, types, stage));
     if (spec.isBackward && spec.name === "shift") return lead(input, reads[0], spec.periods);
     if (spec.isBackward && spec.name === "fill") return backfill(input, reads[0], spec.limit);
     return slideAcross(input, { spec, reads, passed: types });
+  }
+
+  *#withinGroups(input: Layer, types: readonly DataType[], stage: Stage): Steps<Layer> {
+    const [{ spec }, reads] = [this, this.#reads];
+    const rows = stage.isDraft ? input : yield* wait(hold(input, stage));
+    if (rows.kind === "held" && rows.size > 1 && !stage.isDraft && spec.name !== "rank" && !spec.isBackward) {
+      const inPlace = yield* slideAcrossFewGroups(rows, { spec, reads, passed: types }, stage);
+      if (inPlace) return inPlace;
+    }
+    return yield* wait(windowByDetour(rows, { spec, reads, types, resultType: this.#type }, stage));
   }
 }

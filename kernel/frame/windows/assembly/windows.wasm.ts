@@ -8,32 +8,69 @@ const SUM = 0;
 const PRODUCT = 1;
 const GREATEST = 2;
 
-/** Folds the present values in place. */
-function accumulate<T>(values: usize, validity: usize, starts: usize, runs: i32, fold: i32, least: T, most: T): void {
+function folded<T>(total: T, value: T, fold: i32): T {
+  if (fold == SUM) return total + value;
+  if (fold == PRODUCT) return total * value;
+  return (fold == GREATEST ? value > total : value < total) ? value : total;
+}
+
+/** Folds the present values in place. Unless `ids` is 0, it has each row's group, and `totals` has room for them all. */
+function accumulate<T>(
+  values: usize,
+  validity: usize,
+  rows: i32,
+  ids: usize,
+  totals: usize,
+  groups: i32,
+  fold: i32,
+  least: T,
+  most: T,
+): void {
   const nothing: T = fold == SUM ? <T>0 : fold == PRODUCT ? <T>1 : fold == GREATEST ? least : most;
-  for (let run = 0; run < runs; run++) {
-    const end = startOf(starts, run + 1);
-    let total = nothing;
-    for (let row = startOf(starts, run); row < end; row++) {
-      const value = select<T>(item<T>(values, row), nothing, bitAt(validity, row));
-      if (fold == SUM) total += value;
-      else if (fold == PRODUCT) total *= value;
-      else if (fold == GREATEST ? value > total : value < total) total = value;
-      setItem<T>(values, row, total);
-    }
+  for (let group = 0; group < groups; group++) setItem<T>(totals, group, nothing);
+  for (let row = 0, total = nothing; row < rows; row++) {
+    const value = select<T>(item<T>(values, row), nothing, bitAt(validity, row));
+    if (ids != 0) total = item<T>(totals, item<i32>(ids, row));
+    total = inline.always(folded<T>(total, value, fold));
+    if (ids != 0) setItem<T>(totals, item<i32>(ids, row), total);
+    setItem<T>(values, row, total);
   }
 }
 
-export function accumulate_float64(values: usize, validity: usize, starts: usize, runs: i32, fold: i32): void {
-  accumulate<f64>(values, validity, starts, runs, fold, -Infinity, Infinity);
+export function accumulate_float64(
+  values: usize,
+  validity: usize,
+  rows: i32,
+  ids: usize,
+  totals: usize,
+  groups: i32,
+  fold: i32,
+): void {
+  accumulate<f64>(values, validity, rows, ids, totals, groups, fold, -Infinity, Infinity);
 }
 
-export function accumulate_int64(values: usize, validity: usize, starts: usize, runs: i32, fold: i32): void {
-  accumulate<i64>(values, validity, starts, runs, fold, i64.MIN_VALUE, i64.MAX_VALUE);
+export function accumulate_int64(
+  values: usize,
+  validity: usize,
+  rows: i32,
+  ids: usize,
+  totals: usize,
+  groups: i32,
+  fold: i32,
+): void {
+  accumulate<i64>(values, validity, rows, ids, totals, groups, fold, i64.MIN_VALUE, i64.MAX_VALUE);
 }
 
-export function accumulate_uint64(values: usize, validity: usize, starts: usize, runs: i32, fold: i32): void {
-  accumulate<u64>(values, validity, starts, runs, fold, 0, u64.MAX_VALUE);
+export function accumulate_uint64(
+  values: usize,
+  validity: usize,
+  rows: i32,
+  ids: usize,
+  totals: usize,
+  groups: i32,
+  fold: i32,
+): void {
+  accumulate<u64>(values, validity, rows, ids, totals, groups, fold, 0, u64.MAX_VALUE);
 }
 
 /**
