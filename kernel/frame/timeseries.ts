@@ -86,7 +86,9 @@ export const TIMESERIES = defineOperation<Params, readonly [number, number]>("fr
   const columnAt = (field: number, first: number, length: number, allocate: Allocate): Column => {
     const { type } = SCHEMA.fields[field];
     const floats = { type: FLOAT64, length, values: valuesOf(field, params, first, length, allocate) };
-    return type.kind === "string" ? { ...castColumn(floats, INT32), type, dictionary } : castColumn(floats, type);
+    return type.kind === "string"
+      ? { ...castColumn(floats, INT32, allocate), type, dictionary }
+      : castColumn(floats, type, allocate);
   };
   return new Stream<Batch>((sink) => {
     for (let first = arg[0]; first < arg[1]; first += BATCH_ROWS) {

@@ -1,5 +1,5 @@
 import type { WideType } from "../simd/columns.ts";
-import { isFloat, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
+import { allocate as allocateFresh, isFloat, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
 import { Program } from "../simd/program.ts";
 import { cast, input } from "../simd/term.ts";
 import { packBits, unpackBits } from "./bits.ts";
@@ -18,10 +18,10 @@ export function wideType(type: DataType): WideType {
 }
 
 /** Converts the stored numbers of a number or time column as NumPy's `astype` does, with no change of unit. */
-export function castColumn(column: Column, type: DataType): Column {
+export function castColumn(column: Column, type: DataType, allocate: Allocate = allocateFresh): Column {
   const [from, to] = [storageType(column.type), storageType(type)] as NumericType[];
   if (from === to) return { ...column, type };
   using program = new Program([cast(input(0, from), to)]);
-  const [values] = program.run([tileValues(column)], column.length);
-  return { ...column, type, values: to === "bool" ? packBits(values as Uint8Array) : values.slice() };
+  const [values] = program.run([tileValues(column, allocate)], column.length, allocate);
+  return { ...column, type, values: to === "bool" ? packBits(values as Uint8Array, allocate) : values };
 }

@@ -104,6 +104,7 @@ test("an Arrow table is cut into partitions whatever its batches", async () => {
   const part = (names) => new arrow.Table({ name: arrow.vectorFromArray(names, new arrow.Utf8()) });
   const parts = [["a", null, "b"], [], ["c"], ["d", "e", null, "f"]];
   const frame = dd.fromArrow(new arrow.Table(parts.flatMap((names) => part(names).batches)), { npartitions: 3 });
+  assert.equal(await dd.fromArrow(part([])).len().compute(), 0);
   assert.deepEqual((await frame.col("name").compute()).toList(), parts.flat());
   assert.deepEqual((await frame.getPartition(1).col("name").compute()).toList(), ["b", "c", "d"]);
 });
@@ -144,6 +145,14 @@ test("windows within few groups, whose rows stay in place, give what one partiti
   });
   const lists = async (series) => (await compute(series)).map((each) => each.toList());
   assert.deepEqual(await lists(cut), await lists(whole));
+});
+
+test("digits that are no whole number, and flags that are no booleans, are refused", () => {
+  const frame = dd.fromColumns({ key: [1], x: [1.25] });
+  for (const rounded of [frame, frame.col("x")]) assert.throws(() => rounded.round(1.5), /whole number/);
+  const groups = frame.groupby("key").col("x");
+  assert.throws(() => groups.rank({ ascending: "false" as never }), /true or false/);
+  assert.throws(() => groups.cumcount({ ascending: 0 as never }), /true or false/);
 });
 
 test("set bits are counted, listed and used as a filter, whatever lies past the last row", () => {

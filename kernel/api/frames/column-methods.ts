@@ -4,6 +4,7 @@ import { type FunctionName, type Literal, toLiteral } from "../../frame/formula/
 import type { CastTarget } from "../../frame/formula/functions.ts";
 import { defineMethods } from "../methods.ts";
 import { defineOperators, type Operators } from "../operators.ts";
+import { checkInteger } from "./arguments.ts";
 import { ListAccessor, StructAccessor } from "./nested-accessors.ts";
 import { TextAccessor } from "./text-accessor.ts";
 import { TimeAccessor } from "./time-accessor.ts";
@@ -76,7 +77,7 @@ export function defineColumnMethods(target: { prototype: HasFunctions }): void {
       return this.applyOperator("clip", [this, low, high]);
     },
     round(decimals = 0) {
-      return this.applyOperator("round", [this], decimals);
+      return this.applyOperator("round", [this], checkInteger(decimals));
     },
     astype(type: CastTarget) {
       return this.applyOperator("astype", [this], type);

@@ -13,7 +13,7 @@ import { type Pivoting, pivotTable } from "../../frame/reshaping/pivot.ts";
 import { Unnest } from "../../frame/reshaping/unnest.ts";
 import { columnNames } from "../../frame/schema.ts";
 import { defineMethods } from "../methods.ts";
-import { checkArgument, checkChoice, checkShare, listOf, optional } from "./arguments.ts";
+import { checkArgument, checkChoice, checkInteger, checkShare, listOf, optional } from "./arguments.ts";
 import { type ColumnOperand, formulaOf } from "./column-expression.ts";
 import { DataFrame } from "./dataframe.ts";
 import type { AnyRow, AnyValue } from "./frame.ts";
@@ -130,7 +130,7 @@ export function defineFrameReshapeMethods(target: { prototype: DataFrame }): voi
       return this.isna().not();
     },
     round(decimals = 0) {
-      return new DataFrame(roundAll(this.expr, decimals));
+      return new DataFrame(roundAll(this.expr, checkInteger(decimals)));
     },
     clip(low: Literal = null, high: Literal = null) {
       return mapped(this, (values) => call("clip", [values, literal(low), literal(high)]));

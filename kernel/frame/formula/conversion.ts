@@ -78,7 +78,7 @@ export const CONVERSION_KERNELS = {
     return byEntry(setting, (column, allocate) => {
       const holdsAllPlain = column.type.kind === "string" && (isFloat(type.kind) || type.kind === "int64");
       const numbers = holdsAllPlain && plainNumbers(column, isFloat(type.kind), allocate);
-      if (numbers) return castColumn(numbers, type);
+      if (numbers) return castColumn(numbers, type, allocate);
       const values = displayColumn(column).map((text) => (text === null ? null : parse(text)));
       return { ...columnFromList(values, type.kind === "duration" ? INT64 : type), type };
     });

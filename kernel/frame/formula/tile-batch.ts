@@ -39,7 +39,6 @@ export class TileBatch implements Disposable {
     roots.forEach(findLeaves);
   }
 
-  /** The results are borrowed until the next run. */
   run(leaves: readonly Column[], length: number): Column[] {
     if (!this.#program || leaves.some((leaf, at) => leaf.validity && !this.#isMasked[at])) {
       this.#isMasked = leaves.map((leaf, at) => this.#isMasked[at] || leaf.validity !== undefined);
@@ -51,7 +50,7 @@ export class TileBatch implements Disposable {
       if (leaf.validity) return [values, unpackBits(leaf.validity, length, allocate)];
       return [values, this.#isMasked[at] ? (allocate("bool", length) as Uint8Array).fill(1) : NO_VALUES];
     });
-    const results = (this.#program as Program).run(inputs, length);
+    const results = (this.#program as Program).run(inputs, length, allocate);
     return this.#outputs.map(({ values, mask }, at) => {
       const { type } = this.#roots[at];
       return {

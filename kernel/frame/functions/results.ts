@@ -47,7 +47,7 @@ export function mapRows(
   const values = allocate("float64", length) as Float64Array;
   const others = runOnRows(callee, reads, batch, "numbers", values);
   if (others.size === 0 && fit(values, type.kind))
-    return castColumn(markNaNsMissing({ type: FLOAT64, length, values }), type);
+    return castColumn(markNaNsMissing({ type: FLOAT64, length, values }), type, allocate);
   return columnOfResults(
     Array.from(values, (value, row) => others.get(row) ?? value),
     type,

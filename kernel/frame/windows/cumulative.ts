@@ -57,10 +57,10 @@ export function fillAmong({ column, allocate }: Runs, { ids, count }: Groups): C
 export function accumulate(runs: Runs, fold: Fold, groups?: Groups): Column {
   const { type, length } = runs.column;
   const kind = wideType(type);
-  const wide = castColumn(runs.column, { kind });
+  const wide = castColumn(runs.column, { kind }, runs.allocate);
   using machine = new RunsMachine(runs);
   const values = machine.put(wide.values);
   const totals = groups ? [machine.put(groups.ids), machine.room(kind, groups.count), groups.count] : [0, 0, 0];
   machine.exports[`accumulate_${kind}`](values, machine.validity, length, ...totals, FOLDS.indexOf(fold));
-  return castColumn({ ...wide, values: machine.read(kind, values) }, type);
+  return castColumn({ ...wide, values: machine.read(kind, values) }, type, runs.allocate);
 }
