@@ -1,4 +1,5 @@
 // What a worker does with an order, whether it is a thread or a process.
+import { releaseKept } from "../graph/kept.ts";
 import type { Operation } from "../graph/operation.ts";
 import { CONCATENATE, inRuns } from "../graph/runs.ts";
 import type { Lender } from "../memory/leases.ts";
@@ -30,7 +31,7 @@ export class WorkerSide {
   }
 
   async obey({ closedOutboxes, job }: Order): Promise<Report> {
-    for (const id of closedOutboxes) this.#inboxes.delete(id);
+    for (const id of closedOutboxes) this.#close(id);
     if (!job) return NOTHING;
     const outcome = await this.#run(job).catch((error: unknown) => ({ ...NOTHING, failure: { error } }));
     return {
@@ -38,6 +39,13 @@ export class WorkerSide {
       results: outcome.results.map(flatten),
       failure: outcome.failure && { error: packError(outcome.failure.error) },
     };
+  }
+
+  #close(outbox: number): void {
+    for (const steps of this.#inboxes.get(outbox)?.layers.values() ?? []) {
+      for (const { params } of steps) releaseKept(params);
+    }
+    this.#inboxes.delete(outbox);
   }
 
   async #run({ outbox, crates, tasks: flat }: JobOrder): Promise<JobOutcome> {

@@ -11,6 +11,8 @@ import { collectGarbage } from "../memory/garbage.ts";
 
 /** A full collection takes some milliseconds, which is worth it for this much memory. */
 const WORTH_COLLECTING = 64 * MIB;
+/** With a large heap it takes longer, and each millisecond must spare this much in fresh pages. */
+const WORTH_A_MILLISECOND = 8 * MIB;
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 30_000;
 
@@ -19,6 +21,7 @@ let heldBytes = 0;
 /** The least that was held since the last collection. */
 let lowestBytes = 0;
 let addedBytes = 0;
+let lastCollectionMs = 0;
 let timer: NodeJS.Timeout | undefined;
 
 export function holdWhileReachable(blocks: readonly Held[], executor: Executor): HeldLayer {
@@ -28,7 +31,7 @@ export function holdWhileReachable(blocks: readonly Held[], executor: Executor):
   const layer = heldLayer("persisted", blocks);
   registry.register(layer, releaser(blocks, bytes, executor));
   if (heldBytes >= WORTH_COLLECTING && bytes > 0)
-    collectAfter(heldBytes > 2 * lowestBytes + 4 * WORTH_COLLECTING ? 0 : FIRST_PAUSE_MS);
+    collectAfter(heldBytes > 2 * lowestBytes + 4 * worthCollecting() ? 0 : FIRST_PAUSE_MS);
   return layer;
 }
 
@@ -42,7 +45,7 @@ function releaser(blocks: readonly Held[], bytes: number, executor: Executor): (
 
 /** Collects if much was added since the last time, or if memory is getting short. */
 export async function releaseUnreachable(): Promise<void> {
-  if (heldBytes < WORTH_COLLECTING || (addedBytes < WORTH_COLLECTING && heldBytes < memoryLimit() / 4)) return;
+  if (heldBytes < WORTH_COLLECTING || (addedBytes < worthCollecting() && heldBytes < memoryLimit() / 4)) return;
   collect();
   await setImmediate();
 }
@@ -50,7 +53,13 @@ export async function releaseUnreachable(): Promise<void> {
 function collect(): void {
   lowestBytes = heldBytes;
   addedBytes = 0;
+  const start = performance.now();
   collectGarbage();
+  lastCollectionMs = performance.now() - start;
+}
+
+function worthCollecting(): number {
+  return Math.max(WORTH_COLLECTING, Math.min(lastCollectionMs * WORTH_A_MILLISECOND, memoryLimit() / 16));
 }
 
 function collectAfter(ms: number): void {

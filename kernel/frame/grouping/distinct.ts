@@ -2,8 +2,10 @@
 import { aggregate, call, column } from "../formula/formula.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { Aggregate, WHOLE_FRAME } from "../nodes/aggregate.ts";
+import { Project, unchanged } from "../nodes/project.ts";
+import { dropDuplicates } from "../ordering/distinct.ts";
 import { sortValues } from "../ordering/sort.ts";
-import { resetIndex, withColumns } from "../reshape.ts";
+import { withColumns } from "../reshape.ts";
 import { transformed } from "./transform.ts";
 
 export interface ValueCountsOptions {
@@ -19,7 +21,7 @@ export interface ValueCountsOptions {
 
 /** In order of first appearance, with a missing value if there is one. */
 export function unique(frame: FrameExpr, name: string): FrameExpr {
-  return resetIndex(new Aggregate(frame, { keys: [name], sort: false, dropna: false }, []).inOrder(), false);
+  return dropDuplicates(new Project(frame, [unchanged(name)], 0), [name], "first");
 }
 
 /** Indexed by the values. Those of equal count come as they first appear. */

@@ -67,13 +67,4 @@ function coded(column: Column): Column {
   return { type, length, validity, values: rowRange(0, length), dictionary: { type, length, values, offsets } };
 }
 
-/** Keeps what `build` makes for as long as the thread has the parameters, so that its tasks share one table. */
-export function oncePerThread<Params extends object, Table>(
-  build: (params: Params) => Table,
-): (params: Params) => Table {
-  const tables = new WeakMap<Params, Table>();
-  return (params) => {
-    if (!tables.has(params)) tables.set(params, build(params));
-    return tables.get(params) as Table;
-  };
-}
+export { oncePerThread } from "../../graph/kept.ts";

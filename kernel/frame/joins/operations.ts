@@ -1,3 +1,4 @@
+import { oncePerThread } from "../../graph/kept.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
@@ -8,7 +9,7 @@ import { emitWhere } from "../ordering/emit.ts";
 import { type BatchLength, inLongBatches } from "../ordering/long-batches.ts";
 import { ROW_OVERHEAD } from "../ordering/sizes.ts";
 import type { Partition } from "../partition.ts";
-import { type Broadcast, oncePerThread } from "./broadcast.ts";
+import type { Broadcast } from "./broadcast.ts";
 import { NO_ROW, unpaired } from "./build-side.ts";
 import { HashJoin, type JoinPlan } from "./hash-join.ts";
 

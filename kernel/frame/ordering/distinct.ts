@@ -11,7 +11,7 @@ import { FrameExpr } from "../frame-expr.ts";
 import { type Partition, pickColumns } from "../partition.ts";
 import { columnNames } from "../schema.ts";
 import { defineDestinationOperation, drainStored, evenStarts, gathered, overDestinations } from "./destinations.ts";
-import { emitWhere } from "./emit.ts";
+import { emitAscending, emitWhere } from "./emit.ts";
 import { keyPositions, namesText } from "./keys.ts";
 import { backInOrder, numbered } from "./numbered.ts";
 import { RowIds } from "./row-ids.ts";
@@ -32,12 +32,14 @@ export const THIN_DUPLICATES = defineOperation<{ readonly keys: readonly number[
   ({ params, inputs }) =>
     new Stream<Batch>((sink) =>
       withResource(new RowIds(), (table) => {
-        let [next, weight] = [0, 0];
+        let [known, weight] = [0, 0];
         return (inputs[0] as Partition).drain((batch) => {
           if (weight > params.mostWeight) return sink(batch);
-          const [keys, before] = [pickColumns(batch, params.keys), next];
-          const wantsMore = emitByIds(batch, keys, table, (id) => id === next && ++next > 0, sink);
-          weight += (next - before) * (ROW_OVERHEAD + batchBytes(keys) / Math.max(batch.length, 1));
+          if (batch.length === 0) return true;
+          const keys = pickColumns(batch, params.keys);
+          const wantsMore = emitFirsts(batch, keys, table, sink);
+          weight += (table.count - known) * (ROW_OVERHEAD + batchBytes(keys) / batch.length);
+          known = table.count;
           return wantsMore;
         });
       }),
@@ -50,12 +52,12 @@ export const DROP_DUPLICATES = defineDestinationOperation<DistinctParams>(
   ({ keys, keep }, [rows]) =>
     new Stream((sink) => {
       using table = new RowIds();
-      const counts = keep === "first" ? [] : countKeys(rows, keys, table);
-      let next = 0;
-      const isKept = (id: number): boolean => {
-        if (keep === "first") return id === next && ++next > 0;
-        return keep === "last" ? --counts[id] === 0 : counts[id] === 1;
-      };
+      if (keep === "first") {
+        drainStored(rows, (batch) => emitFirsts(batch, pickColumns(batch, keys), table, sink));
+        return;
+      }
+      const counts = countKeys(rows, keys, table);
+      const isKept = (id: number): boolean => (keep === "last" ? --counts[id] === 0 : counts[id] === 1);
       drainStored(rows, (batch) => emitByIds(batch, pickColumns(batch, keys), table, isKept, sink));
     }),
 );
@@ -69,6 +71,10 @@ function countKeys(rows: Partition, keys: readonly number[], table: RowIds): num
     }),
   );
   return counts;
+}
+
+function emitFirsts(batch: Batch, keys: Batch, table: RowIds, sink: Sink<Batch>): boolean {
+  return withScratch((allocate) => emitAscending(batch, table.firstRows(keys, allocate), allocate, sink));
 }
 
 function emitByIds(

@@ -56,7 +56,11 @@ export function emitWhere(source: Batch, isKept: (row: number) => boolean, sink:
       rows[count] = row;
       count += Number(isKept(row));
     }
-    if (count === 0) return true;
-    return sink(count === source.length ? source : takeRows(source, rows.subarray(0, count), allocate));
+    return emitAscending(source, rows.subarray(0, count), allocate, sink);
   });
+}
+
+/** @param rows In order, with no repeats. */
+export function emitAscending(source: Batch, rows: Int32Array, allocate: Allocate, sink: Sink<Batch>): boolean {
+  return rows.length === 0 || sink(rows.length === source.length ? source : takeRows(source, rows, allocate));
 }
