@@ -8,7 +8,7 @@ import { writableBackendOf } from "./backends/choose.ts";
 import { isInside, namesIn } from "./backends/local.ts";
 import type { StorageOptions } from "./backends/options.ts";
 import { locate, parentOf, type Place, storageOf, within } from "./backends/place.ts";
-import { mapAtOnce, REQUESTS_AT_ONCE, withRetries } from "./backends/requests.ts";
+import { codeOf, mapAtOnce, REQUESTS_AT_ONCE, withRetries } from "./backends/requests.ts";
 import { isPiece, ONE_FILE, type Staging } from "./output.ts";
 import { removeAbandoned, removeStaging, undoInterruptedWrites } from "./recovery.ts";
 import { Exchange, isMarker, isStaged, moveAll, newStaging, stagedIn, writtenMeanwhile } from "./staging.ts";
@@ -95,7 +95,7 @@ class Write {
     this.existing = await this.#dataFiles();
     await this.#replaced(this.existing);
     const staging = newStaging(home);
-    if (this.#isLocal) mkdirSync(staging.path, { recursive: true });
+    if (this.#isLocal) makeStaging(staging, this.place);
     return staging;
   }
 
@@ -177,6 +177,17 @@ class Write {
       );
     }
     return new Map([...data, ...described]);
+  }
+}
+
+/** The system's own message would name the hidden folder, which the user has never heard of. */
+function makeStaging(staging: Place, target: Place): void {
+  try {
+    mkdirSync(staging.path, { recursive: true });
+  } catch (cause) {
+    const folder = quote(parentOf(staging).path);
+    const reason = `no folder can be made in ${folder} (${codeOf(cause)}). It must be a folder that you may write to`;
+    throw new DaskError(`Cannot write to ${quote(target.path)}: ${reason}.`, { cause });
   }
 }
 

@@ -188,6 +188,32 @@ test("text that is not UTF-8 is refused where it is used", async () => {
   await assert.rejects(read(Buffer.from("\ufeffa,b\n1,2\n", "utf16le")), /encoding/);
 });
 
+test("a file that is no text is refused as what it is", async () => {
+  await dd.fromColumns({ n: [1] }).toParquet(`${folder}/n.parquet`);
+  const wide = Buffer.from(`\ufeff${CLEAN}`, "utf16le");
+  for (const [path, message, options] of [
+    [file(gzipSync(CLEAN), "packed.txt"), /packed by gzip/],
+    [file("PK\x03\x04\n", "book.xlsx"), /zip archive/],
+    [file("BZh91AY&SY", "rows.bz2"), /only gzip/],
+    [`${folder}/n.parquet`, /readParquet/],
+    [file(wide, "wide.txt"), /not UTF-8/],
+    [file(wide.swap16(), "swapped.txt"), /other byte order/, { encoding: "utf-16" }],
+  ]) {
+    for (const reader of [dd.readCsv, dd.readJson]) await assert.rejects(reader(path, options), message);
+  }
+});
+
+test("years of two digits stay text, and the message names the option", async () => {
+  const content = "d,n\n1/31/24,1\n2/1/24,2\n";
+  assert.match((await read(content)).notes, /"d" is text.*dateFormat: "%m\/%d\/%y"/);
+  assert.deepEqual((await read(content, { dateFormat: "%m/%d/%y" })).values[0][1], new Date("2024-02-01"));
+});
+
+test("a path below a file is refused by its own name", async () => {
+  const path = `${file(CLEAN)}/out.csv`;
+  await assert.rejects(dd.fromColumns({ n: [1] }).toCsv(path), /Cannot write to ".*out.csv": no folder can be made/);
+});
+
 test("wrong options are refused", async () => {
   for (const [options, message] of [
     [{ skiprows: 1 }, /skipRows/],

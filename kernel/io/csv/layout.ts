@@ -38,10 +38,7 @@ export async function readLayout(text: TextFile, options: CsvOptions): Promise<L
 
   const cells = first.cells.slice(0, width);
   const named = options.names === undefined && hasHeader ? cells : [];
-  if (
-    first.cells.some((cell) => /^\0|\0.\0|^\xff\xfe/.test(cell)) ||
-    !named.every((cell) => isUtf8(bytesOfCell(cell)))
-  ) {
+  if (first.cells.some((cell) => /^\0|\0.\0/.test(cell)) || !named.every((cell) => isUtf8(bytesOfCell(cell)))) {
     throw await errorAt(text, first.start, `the text is not UTF-8. ${ENCODING_ADVICE}`);
   }
   const { keepEmptyRows: keepsEmptyRows = false, escapeFormulas: unguardsFormulas = true } = options;

@@ -40,11 +40,18 @@ export function noteText(where: string, before: ColumnState, after: ColumnState,
   if (rivals.length > 0 && rivalsAmong(before.fits)[0] !== rivals[0])
     return note(where, `${subject} ${describeDoubt(rivals)}`);
   if (after.fits.length > 0 || misfit === undefined) return;
-  if (/^"[^,;]*"$/.test(misfit) && looksNumeric(misfit)) {
-    return note(where, `${subject} ${misfit} is in quotes, which its file has only around text. dtypes sets a type.`);
+  note(where, `${subject} ${explainMisfit(after.name, misfit)}`);
+}
+
+function explainMisfit(name: string, misfit: string): string {
+  const [, mark] = /^"?\d\d?([/.-])\d\d?\1\d\d(?!\d)/.exec(misfit) ?? [];
+  let advice = "If that is no value, list it in naValues or pass over its line with skipRows; dtypes sets a type.";
+  if (mark) {
+    advice = `To read years of two digits, give their order, as in { dateFormat: "%m${mark}%d${mark}%y" }.`;
+  } else if (/[$£¥€]|^"?\([\d.,]+\)"?$/.test(misfit)) {
+    advice = `To read amounts, with brackets for negative ones, give { dtypes: { ${quote(name)}: "float64" } }.`;
+  } else if (/^"[^,;]*"$/.test(misfit) && looksNumeric(misfit)) {
+    return `${misfit} is in quotes, which its file has only around text. dtypes sets a type.`;
   }
-  const advice = /[$£¥€]|^"?\([\d.,]+\)"?$/.test(misfit)
-    ? `To read amounts, with brackets for negative ones, give { dtypes: { ${quote(after.name)}: "float64" } }.`
-    : "If that is no value, list it in naValues or pass over its line with skipRows; dtypes sets a type.";
-  note(where, `${subject} of ${quote(misfit)}. ${advice}`);
+  return `of ${quote(misfit)}. ${advice}`;
 }

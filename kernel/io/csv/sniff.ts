@@ -2,6 +2,7 @@
 import { DaskError, quote } from "../../base/errors.ts";
 import { KIB } from "../../base/sizes.ts";
 import { markLength, readBytes, type TextFile, visitLines } from "../fields/input.ts";
+import { refuseUnlessText } from "../fields/not-text.ts";
 import { LONGEST_ROW, sealText, TOO_LONG } from "../fields/windows.ts";
 import { BAD_QUOTE, lendMachine } from "./machine.ts";
 import type { CsvOptions } from "./options.ts";
@@ -40,6 +41,7 @@ export async function sampleTable(file: TextFile, options: CsvOptions, hasHeader
   const from = await startOfLine(file, options.skipRows ?? 0);
   for (let size = 16 * KIB; ; size *= 8) {
     const bytes = await readBytes(file, from, size);
+    if (from === 0) refuseUnlessText(file, bytes);
     const isWhole = bytes.length < size;
     const mark = from === 0 ? markLength(bytes) : 0;
     const [hint = "", hinted] = /^"?sep=([^\w"])"?(?:\r\n?|\n)/i.exec(bytes.toString("latin1", mark, 16)) ?? [];

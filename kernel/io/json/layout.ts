@@ -1,14 +1,7 @@
 // Works out from a file's first bytes how its records are laid out.
 import { KIB } from "../../base/sizes.ts";
-import {
-  ENCODING_ADVICE,
-  endOf,
-  errorAt,
-  markLength,
-  readBytes,
-  type RowFile,
-  type TextFile,
-} from "../fields/input.ts";
+import { endOf, markLength, readBytes, type RowFile, type TextFile } from "../fields/input.ts";
+import { refuseUnlessText } from "../fields/not-text.ts";
 
 /** Unless it is indivisible, none of its records goes on past the end of its line. */
 export type JsonFile = RowFile;
@@ -17,11 +10,9 @@ const HEAD = 4 * KIB;
 
 export async function readLayout(file: TextFile): Promise<JsonFile> {
   const head = await readBytes(file, 0, HEAD);
+  refuseUnlessText(file, head);
   const start = markLength(head);
-  const text = head.toString("latin1", start);
-  if (/^(\xff\xfe|\xfe\xff|\0[[{]|[[{]\0)/.test(text))
-    throw await errorAt(file, 0, `the text is not UTF-8. ${ENCODING_ADVICE}`);
-  return { ...file, start, end: endOf(file), isIndivisible: isUnlined(text) };
+  return { ...file, start, end: endOf(file), isIndivisible: isUnlined(head.toString("latin1", start)) };
 }
 
 function isUnlined(head: string): boolean {
