@@ -1,14 +1,13 @@
 // What one task and one moved byte cost on the scheduler that this is run with.
 import { compute, da, delayed } from "dask-ts";
+import { time } from "./stopwatch.ts";
 
 const TASKS = 2000;
 const SIDE = 4000;
 
 async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   await work();
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
+  return (await time(work)) / 1000;
 }
 
 const increment = delayed((n: number) => n + 1);

@@ -1,61 +1,22 @@
 // How long a user waits: for the CLI as a whole process, and for a kernel's answer on the editor's pipe.
 import { execFileSync } from "node:child_process";
-import { EventEmitter, once } from "node:events";
 import { linkSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { KernelProcess } from "../extension/kernel-process.ts";
 import type { SummaryView } from "../kernel/base/views.ts";
+import { type DrivenKernel, driveKernel } from "../test/notebook/drive-kernel.ts";
 import { CACHE } from "./python.ts";
+import { report, REPORT_HEAD, time } from "./stopwatch.ts";
 
 const DIST = join(import.meta.dirname, "..", "dist");
 const DATASET_BYTES = 10e9;
-const REPEATS = 5;
 const SUM = 'import { da } from "dask-ts"; await da.arange(100).sum().compute();';
 
-async function time(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-/** Prints the first try, which may load code, and the median of all. */
-async function report(label: string, measure: (repeat: number) => Promise<number>): Promise<void> {
-  const times: number[] = [];
-  for (let repeat = 0; repeat < REPEATS; repeat++) times.push(await measure(repeat));
-  const median = times.toSorted((a, b) => a - b)[Math.floor(REPEATS / 2)];
-  console.log(label.padEnd(44) + [times[0], median].map((ms) => ms.toFixed(0).padStart(8)).join(""));
-}
-
-class Notebook {
-  readonly kernel: KernelProcess;
-  readonly #events = new EventEmitter();
-
-  constructor(notebookPath: string) {
-    this.kernel = new KernelProcess(
-      { node: process.execPath, program: join(DIST, "kernel.js"), notebookPath, settings: {} },
-      {
-        onMessage: (message) => this.#events.emit(message.type, message),
-        onDeath: (cause) => this.#events.emit("error", new Error(`The kernel died: ${cause}.`)),
-      },
-    );
-  }
-
-  async run(code: string): Promise<void> {
-    this.kernel.send({ type: "execute", cell: { id: "cell", number: 1, code } });
-    await once(this.#events, "done");
-  }
-
-  describe(expression: string): Promise<SummaryView> {
-    return this.kernel.query("describe", { expression }) as Promise<SummaryView>;
-  }
-
-  async timeStop(code: string): Promise<number> {
-    const running = this.run(code);
-    await setTimeout(300);
-    this.kernel.send({ type: "stop" });
-    return time(() => running);
-  }
+async function timeStop(kernel: DrivenKernel, code: string): Promise<number> {
+  const running = kernel.run(code);
+  await setTimeout(300);
+  kernel.send({ type: "stop" });
+  return time(() => running);
 }
 
 /** Links the table into the folder until the copies make a large dataset, and gives their pattern. */
@@ -65,24 +26,24 @@ function multiply(table: string, folder: string): string {
   return join(folder, `*${extname(table)}`);
 }
 
-async function measureKernel(notebook: Notebook, readers: Record<string, string>): Promise<void> {
-  const { kernel } = notebook;
-  await notebook.run('import { da, dd, delayed } from "dask-ts";');
-  await report("a trivial cell", () => time(() => notebook.run("1 + 1")));
+async function measureKernel(kernel: DrivenKernel, readers: Record<string, string>): Promise<void> {
+  const describe = (expression: string) => kernel.query("describe", { expression }) as Promise<SummaryView>;
+  await kernel.show('import { da, dd, delayed } from "dask-ts";');
+  await report("a trivial cell", () => time(() => kernel.show("1 + 1")));
   for (const [reader, pattern] of Object.entries(readers)) {
-    await notebook.run(`const df = await dd.${reader}(${JSON.stringify(pattern)});`);
-    await report(`${reader}, 10 GB: hover`, () => time(() => notebook.describe("df")));
-    await report(`${reader}, 10 GB: head()`, () => time(() => notebook.run("await df.head()")));
-    const { handle } = await notebook.describe("df");
+    await kernel.show(`const df = await dd.${reader}(${JSON.stringify(pattern)});`);
+    await report(`${reader}, 10 GB: hover`, () => time(() => describe("df")));
+    await report(`${reader}, 10 GB: head()`, () => time(() => kernel.show("await df.head()")));
+    const { handle } = await describe("df");
     await report(`${reader}, 10 GB: preview`, (at) => time(() => kernel.query("preview", { handle, block: 7 + at })));
   }
-  await notebook.run("const x = da.ones([1e4, 1e4], { chunks: 10 }).sum();");
-  await report("a million array tasks: hover", () => time(() => notebook.describe("x")));
-  await report("a million array tasks: graph", () => time(() => notebook.run("await x.visualize()")));
-  await report("Stop: a loop in the cell", () => notebook.timeStop("for (;;);"));
-  await report("Stop: a loop in a task", () => notebook.timeStop("await delayed(() => { for (;;); })().compute()"));
+  await kernel.show("const x = da.ones([1e4, 1e4], { chunks: 10 }).sum();");
+  await report("a million array tasks: hover", () => time(() => describe("x")));
+  await report("a million array tasks: graph", () => time(() => kernel.show("await x.visualize()")));
+  await report("Stop: a loop in the cell", () => timeStop(kernel, "for (;;);"));
+  await report("Stop: a loop in a task", () => timeStop(kernel, "await delayed(() => { for (;;); })().compute()"));
   await report("Stop: built-in work", () =>
-    notebook.timeStop("await da.random.uniform({ size: 1e11 }).max().compute()"),
+    timeStop(kernel, "await da.random.uniform({ size: 1e11 }).max().compute()"),
   );
 }
 
@@ -90,19 +51,19 @@ export async function measureWaits(csv: string, parquet: string): Promise<void> 
   const folder = mkdtempSync(join(CACHE, "waits-"));
   const script = join(folder, "sum.dask.ts");
   writeFileSync(script, SUM);
-  console.log(`\n${"waits (ms)".padEnd(44)}   first  median`);
+  console.log(`\n${REPORT_HEAD}`);
   await report("dask-ts run, a one-line sum", () =>
     time(() => execFileSync(process.execPath, [join(DIST, "cli.js"), "run", script])),
   );
   await report("a new kernel's first sum", async () => {
-    const fresh = new Notebook(script);
-    return time(() => fresh.run(SUM)).finally(() => fresh.kernel.end());
+    const fresh = driveKernel(script);
+    return time(() => fresh.show(SUM)).finally(() => fresh.end());
   });
-  const notebook = new Notebook(script);
+  const kernel = driveKernel(script);
   try {
-    await measureKernel(notebook, { readCsv: multiply(csv, folder), readParquet: multiply(parquet, folder) });
+    await measureKernel(kernel, { readCsv: multiply(csv, folder), readParquet: multiply(parquet, folder) });
   } finally {
-    await notebook.kernel.end();
+    await kernel.end();
     rmSync(folder, { recursive: true });
   }
 }

@@ -11,7 +11,7 @@ import { launchFor } from "./launch.ts";
 import { CELL_LANGUAGE, NOTEBOOK_TYPE } from "./names.ts";
 import { ProgressBars } from "./progress.ts";
 import { Session, type Workbench } from "./session.ts";
-import { kernelSettings } from "./settings.ts";
+import { kernelSettings, settingsSaved } from "./settings.ts";
 import { tabsOf } from "./tabs.ts";
 
 type AnyQueries = Queries & ControlQueries;
@@ -32,7 +32,10 @@ export class Controller implements vscode.Disposable {
     controller.description = "TypeScript on worker threads";
     controller.supportedLanguages = [CELL_LANGUAGE, "typescript"];
     controller.supportsExecutionOrder = true;
-    controller.executeHandler = (cells, notebook) => this.sessionOf(notebook)?.enqueue(cells);
+    controller.executeHandler = async (cells, notebook) => {
+      await settingsSaved();
+      this.sessionOf(notebook)?.enqueue(cells);
+    };
     controller.interruptHandler = (notebook) => this.#sessions.get(notebook)?.stop();
 
     const prefer = (notebook: vscode.NotebookDocument): void => {

@@ -14,7 +14,12 @@ export function viewOutput(view: View): vscode.NotebookCellOutput {
 
 export function errorOutput({ name, message, stack }: CellError): vscode.NotebookCellOutput {
   // The editor shows the stack alone, if there is one.
-  return new Output([Item.error({ name, message, stack: `${name}: ${message}\n${stack}`.trimEnd() })]);
+  return new Output([Item.error({ name, message, stack: `${name}: ${inSentences(message)}\n${stack}`.trimEnd() })]);
+}
+
+/** The editor does not wrap an error, so the advice at the end of a long one would be out of sight. */
+function inSentences(message: string): string {
+  return message.replace(/^.{100,}$/gm, (line) => line.replace(/(?<=[\w)"][.?]) (?=[A-Z])/g, "\n"));
 }
 
 /** A remark of the extension's, as opposed to what the cell printed. */

@@ -14,6 +14,8 @@ export type Setting = keyof typeof CONFIG_KEYS;
 
 export const KERNEL_SETTINGS = Object.keys(CONFIG_KEYS) as Setting[];
 
+let saving: Promise<unknown> = Promise.resolve();
+
 export function kernelSettings(names: readonly Setting[] = KERNEL_SETTINGS): KernelSettings {
   const settings = vscode.workspace.getConfiguration(SETTINGS);
   const valueOf = (name: Setting): unknown => (settings.get(name) === "" ? null : settings.get(name));
@@ -27,5 +29,12 @@ export function isCluster(scheduler: KernelSettings["scheduler"]): boolean {
 /** Writes to the workspace's settings only if they have the setting, since they would hide the user's. */
 export async function saveSetting(name: Setting, value: string | number | undefined): Promise<void> {
   const settings = vscode.workspace.getConfiguration(SETTINGS);
-  await settings.update(name, value, settings.inspect(name)?.workspaceValue === undefined);
+  const saved = settings.update(name, value, settings.inspect(name)?.workspaceValue === undefined);
+  saving = Promise.allSettled([saved]);
+  await saved;
+}
+
+/** Saving takes a moment, and a cell that is run meanwhile must not go to the old scheduler. */
+export function settingsSaved(): Promise<unknown> {
+  return saving;
 }

@@ -40,6 +40,7 @@ export function dashboardElement(host: Host): HTMLElement {
   function update(activity: Activity | null): void {
     fill(".now", activity ? progress(activity) : idle());
     if (!activity) return;
+    partOf(element, ".past").hidden = activity.timeline.lanes.length === 0;
     if (timeline) timeline.update(activity.timeline);
     else partOf(element, ".past").append((timeline = new TimelineExplorer(activity.timeline, host)).element);
     // A new kernel numbers its runs from the start again.

@@ -1,8 +1,9 @@
 // The expressions behind a `Delayed`. Each has one block, which holds a user's value.
 import type { Origin } from "../base/origin.ts";
-import { type Layer, taskLayer } from "../graph/layer.ts";
+import { type Layer, type TaskLayer, taskLayer } from "../graph/layer.ts";
 import type { Operation } from "../graph/operation.ts";
 import { Expr } from "../plan/expr.ts";
+import type { Stage } from "../plan/stage.ts";
 import { CALL, OUTPUT, type Output } from "./operations.ts";
 import type { Holes } from "./template.ts";
 import { tokenOf } from "./token.ts";
@@ -15,6 +16,22 @@ export interface Callee {
   readonly retries?: number;
   /** What makes the call, if not `CALL`. */
   readonly operation?: Operation<Holes, undefined>;
+}
+
+const NO_INPUTS: readonly Layer[] = [];
+const ANY_CALL: TaskLayer["steps"] = [{ operation: CALL, params: undefined, user: [] }];
+
+/** A draft never runs, so its calls share all that they can: filling memory is most of the cost of drawing a million. */
+function draftOfCall(name: string, inputs: readonly Layer[], origin: Origin): TaskLayer {
+  return {
+    kind: "tasks",
+    name,
+    size: 1,
+    inputs: inputs.length > 0 ? inputs : NO_INPUTS,
+    steps: ANY_CALL,
+    origin,
+    walk: 0,
+  };
 }
 
 export class Call extends Expr {
@@ -40,8 +57,9 @@ export class Call extends Expr {
     return new Call(inputs, this.callee, this.user, this.holes);
   }
 
-  lower(inputs: readonly Layer[]): Layer {
+  lower(inputs: readonly Layer[], { isDraft }: Stage): Layer {
     const { name, operation = CALL, retries } = this.callee;
+    if (isDraft) return draftOfCall(name, inputs, this.origin);
     return taskLayer({ name, size: 1, inputs, operation, params: this.holes, user: this.user, retries });
   }
 }

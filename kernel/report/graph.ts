@@ -3,7 +3,7 @@ import { formatCount } from "../base/sizes.ts";
 import { describeOrigin, userFrames } from "../base/source-maps.ts";
 import { counted } from "../base/tables.ts";
 import type { Graph, GraphNode, LayerTask, Place } from "../base/views.ts";
-import { type Key, keysOf, type Layer, readsOf } from "../graph/layer.ts";
+import { type Key, keysOf, type Layer, type Read } from "../graph/layer.ts";
 import { NumberedGraph } from "../graph/numbered.ts";
 import { type Edge, finestGrouping, type Grouping, MAX_EDGES, MAX_NODES } from "./grouping.ts";
 
@@ -42,7 +42,7 @@ function taskPicture(outputs: readonly Key[]): Picture | undefined {
   const edges: Edge[] = [];
   for (const [reader, { layer, index }] of keys.entries()) {
     const producers = new Set<number>();
-    for (const read of readsOf(layer, index)) {
+    for (const read of eachRead(layer, index)) {
       const key = { layer: layer.inputs[read.input], index: read.index };
       const known = positionIn(keys, key);
       producers.add(known >= 0 ? known : keys.push(key) - 1);
@@ -105,7 +105,7 @@ function layerTask(
   { groupAt }: Grouping,
 ): LayerTask {
   const reads = opened.map(() => new Set<number>());
-  for (const { input, index } of readsOf(task.layer, task.index)) {
+  for (const { input, index } of eachRead(task.layer, task.index)) {
     const position = numbered.inputOf(task.position, input);
     const node = groupAt[position];
     reads[node]?.add(opened[node].findIndex((other) => other.position === position && other.index === index));
@@ -114,6 +114,12 @@ function layerTask(
     detail: blockLabel(task),
     reads: reads.flatMap((tasks, node) => [...tasks].map((read): [number, number] => [node, read])),
   };
+}
+
+/** One at a time, since a task may gather a million calls. */
+function* eachRead(layer: Layer, index: number): Generator<Read> {
+  if (layer.kind === "tasks" && layer.reads) yield* layer.reads(index);
+  else for (let input = 0; input < layer.inputs.length; input++) yield { input, index };
 }
 
 function positionIn(keys: readonly Key[], { layer, index }: Key): number {

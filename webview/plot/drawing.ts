@@ -29,7 +29,7 @@ export function plotDrawing(view: PlotView, document: Document, hasTips: boolean
   });
   // Plot would put this label in the corner of the drawing, however narrow the ticks are.
   const yAxis = [
-    Plot.axisY({ label: null, tickFormat: y.scale === "category" ? short : undefined }),
+    Plot.axisY({ label: null, tickFormat: yTickFormat(view) }),
     Plot.text([y.label], { frameAnchor: "top-left", dx: -24, dy: -20 }),
   ];
   const drawing = Plot.plot({
@@ -77,6 +77,12 @@ export function plotFile(view: PlotView, document: Document): Markup {
   };
   return markup`<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}" color="#1f2328">
 <rect width="100%" height="100%" fill="#ffffff"/>${write(plotDrawing(view, document, false))}</svg>`;
+}
+
+/** Millions in full would not fit in the margin. */
+function yTickFormat({ y, points }: PlotView): Plot.AxisYOptions["tickFormat"] {
+  if (y.scale === "category") return short;
+  return y.scale !== "time" && points.some((point) => Math.abs(Number(point.y)) >= 1e6) ? "~s" : undefined;
 }
 
 function scaleOf({ label, scale }: PlotAxis, values: readonly unknown[]): Plot.ScaleOptions {

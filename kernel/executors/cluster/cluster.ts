@@ -138,6 +138,8 @@ export class Cluster {
     const { tasks, outputs } = createTasks(keys);
     const { outbox = new Outbox(), resources = {} } = options;
     this.#checkFits(resources);
+    if (this.threads === 0 && !this.isLost && this.#runs.size === 0)
+      process.stderr.write(`The cluster at ${this.address} has no workers yet. The tasks wait for one to join.\n`);
     const id = this.#driver.newId();
     const total = tasks.filter((task) => task.layer.kind !== "held").length;
     const run: ClusterRun = {

@@ -70,7 +70,7 @@ def check_reachable(address: str) -> None:
     parts = urlsplit(address)
     try:
         socket.create_connection((parts.hostname, parts.port or 0), REACH_SECONDS).close()
-    except OSError as error:
+    except (OSError, ValueError) as error:
         raise Refusal(f"Nothing answers at {address} ({error}). Is the cluster running, at that address?") from None
 
 

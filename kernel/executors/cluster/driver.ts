@@ -29,7 +29,7 @@ export class Driver {
 
   constructor(address: string, onNews: (news: News) => void) {
     const python = process.env.DASK_TS_PYTHON || (process.platform === "win32" ? "python" : "python3");
-    const args = ["-B", assetPath("cluster/driver.py"), address, dirname(dirname(assetPath("sidecar.js")))];
+    const args = ["-B", "-Wignore", assetPath("cluster/driver.py"), address, dirname(dirname(assetPath("sidecar.js")))];
     // In a group of its own, it outlasts a kernel that is killed just long enough to clear up on the cluster.
     this.#process = spawn(python, args, { env: { ...ENVIRONMENT, ...process.env }, detached: true, windowsHide: true });
     this.#process.stdin.on("error", () => {});
