@@ -61,6 +61,8 @@ export async function openInstalled(folder: string, options: ServerOptions = {})
       await page.locator(".quick-input-list").getByText("Cluster…").click();
       await page.getByText("An address such as").waitFor();
       await page.locator(".quick-input-box input").fill(address);
+      // The tooltip of what lies under the list would cover the toolbar.
+      await page.mouse.move(0, 0);
       await page.keyboard.press("Enter");
     },
     toolbar: (label: string) =>

@@ -42,3 +42,8 @@ test("a progress bar redraws in a terminal, writes whole lines to a log, and say
   assert.match(written.log, /^(\[[^\r\n]*\n)+$/);
   assert.equal(written.quiet, "");
 });
+
+test("a progress bar refuses bad options before any work", () => {
+  assert.throws(() => new ProgressBar({ minimum: "1s" }), /number of seconds/);
+  assert.throws(() => new ProgressBar({ out: "stdout" }), /must be a stream/);
+});

@@ -1,6 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { chooseRows, delimited, readable } from "../../kernel/base/tables.ts";
+import { viewAsText } from "../../kernel/report/text.ts";
+
+test("data in a summary cannot command the terminal", () => {
+  const text = viewAsText({ kind: "summary", title: "DataFrame", facts: [["Divisions", "a\x1b[2J, b\n"]] });
+  assert.equal(text, "DataFrame\n  Divisions  a\\x1b[2J, b\\n");
+});
 
 test("text that a spreadsheet would run stays text, and numbers stay numbers", () => {
   const rows = [

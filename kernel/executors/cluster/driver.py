@@ -10,6 +10,7 @@ import uuid
 import zipfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -46,7 +47,10 @@ def pack_code(package: Path) -> Code:
 
 def engine_for(address: str) -> type[Engine]:
     is_ray = address.startswith("ray://")
+    package = "ray" if is_ray else "distributed"
     try:
+        # Otherwise the error could name one of the package's own dependencies.
+        import_module(package)
         if is_ray:
             from on_ray import RayEngine
 
@@ -55,7 +59,7 @@ def engine_for(address: str) -> type[Engine]:
 
         return DaskEngine
     except ImportError as error:
-        problem = f"{sys.executable} cannot load the package {'ray' if is_ray else 'distributed'} ({error})."
+        problem = f"{sys.executable} cannot load the package {package} ({error})."
         advice = "Install it there, or name another Python in DASK_TS_PYTHON or the setting dask-ts.pythonPath."
         raise Refusal(f"{problem} {advice}") from None
 
