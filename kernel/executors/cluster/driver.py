@@ -144,7 +144,7 @@ class Driver:
         os._exit(1)
 
     def obey(self, order: Header, blobs: list[bytearray]) -> None:
-        """Whatever reads `held` or drops from it happens here, in the kernel's order. Waiting happens on other threads."""
+        """Blocks are looked up and released here, in the kernel's order. Waiting happens on other threads."""
         try:
             if order["op"] == "run":
                 run = self.running[order["id"]] = self.engine.start(self.graph_of(order, blobs))
