@@ -9,8 +9,8 @@ const LEVEL = 1;
 const library = (): typeof Library => loadPackage("@foxglove/wasm-zstd") as typeof Library;
 
 /** It must have settled on this thread before `encodeZstd` is called. */
-export function loadZstd(): Promise<void> {
-  return library().isLoaded;
+export async function loadZstd(): Promise<void> {
+  await library().isLoaded;
 }
 
 export function encodeZstd(bytes: Uint8Array): Uint8Array {
