@@ -1,6 +1,6 @@
 // Reads a block whose values lie far apart by picking them where they are. A copy would wait for memory at the start of
 // each short run, while this has many loads under way at once.
-import { type TypedArray, viewAs } from "../simd/numeric-types.ts";
+import { type TypedArray, wordsOf } from "../simd/numeric-types.ts";
 import type { TileInput } from "../simd/tile-code.ts";
 import { TILE, type TileMachine } from "../simd/tiles.ts";
 import { storePositions, type Strided } from "./strided.ts";
@@ -17,26 +17,29 @@ export function pickFromBlock(
   block: TypedArray,
 ): TileInput["load"] {
   const words = block.BYTES_PER_ELEMENT / 4;
-  const source = viewAs("int32", block.buffer, block.byteOffset, block.length * words) as Int32Array;
+  const source = wordsOf(block);
   const inWords = strides.slice(tiling.axis).map((stride) => stride * words);
   const positions = machine.view("int32", storePositions(machine, tiling.tile, inWords), TILE).slice() as Int32Array;
   const currentOffset = tiling.follow(strides, first);
-  const pick = words === 1 ? pickWords : pickPairs;
   return (address, count) => {
     const target = machine.view("int32", address, count * words) as Int32Array;
-    pick(target, source, currentOffset() * words, positions);
+    pick(target, source, currentOffset() * words, positions, count, words - 1);
     return address;
   };
 }
 
-function pickWords(target: Int32Array, source: Int32Array, first: number, positions: Int32Array): void {
-  for (let i = 0; i < target.length; i++) target[i] = source[first + positions[i]];
-}
-
-function pickPairs(target: Int32Array, source: Int32Array, first: number, positions: Int32Array): void {
-  for (let i = 0; i < target.length; i += 2) {
-    const from = first + positions[i >> 1];
-    target[i] = source[from];
-    target[i + 1] = source[from + 1];
+/** @param last Which word of a value is its last: 0 or 1. */
+function pick(
+  target: Int32Array,
+  source: Int32Array,
+  first: number,
+  positions: Int32Array,
+  count: number,
+  last: number,
+): void {
+  for (let i = 0; i < count; i++) {
+    const from = first + positions[i];
+    target[i << last] = source[from];
+    target[(i << last) + last] = source[from + last];
   }
 }

@@ -1,7 +1,10 @@
 // Keeps the positions of an axis where a mask is true. Only the data can tell how many those are.
 import { DaskError } from "../base/errors.ts";
 import { defineOperation } from "../graph/operation.ts";
+import type { Workspace } from "../memory/tree.ts";
+import { foldAll } from "../simd/fold.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
+import { typeCode } from "../simd/tiles.ts";
 import { alongAxis } from "./axes.ts";
 import { Axis } from "./axis.ts";
 import { allocateBlock, type ShapedBlock } from "./block.ts";
@@ -9,6 +12,7 @@ import { Chunkwise } from "./chunkwise.ts";
 import { positions } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
+import { borrowLaneMachine, Port } from "./lane-machine.ts";
 import { withChunks } from "./rechunk.ts";
 import { moveRows } from "./rows.ts";
 import { whenSized } from "./staged.ts";
@@ -17,18 +21,37 @@ export const COMPRESS = defineOperation<{ axis: number; dtype: NumericType }, Pl
   "array-compress",
   ({ params: { axis, dtype }, arg, inputs, workspace }): ShapedBlock => {
     const [block, mask] = inputs as [TypedArray, Uint8Array];
-    const rows = allocateBlock("uint32", [mask.length], workspace) as Uint32Array;
-    let count = 0;
-    for (let row = 0; row < mask.length; row++) {
-      rows[count] = row;
-      count += mask[row];
-    }
+    const count = Number(foldAll("sum", mask, "bool"));
     const shape = arg.inputs[0].shape.with(axis, count);
     const data = allocateBlock(dtype, shape, workspace);
-    moveRows("from block", block, arg.inputs[0].shape, axis, rows.subarray(0, count), data);
+    if (block.length === mask.length) keepValues(block, dtype, mask, data);
+    else moveRows("from block", block, arg.inputs[0].shape, axis, rowsWhere(mask, workspace), data);
     return { data, shape };
   },
 );
+
+function keepValues(block: TypedArray, type: NumericType, mask: Uint8Array, kept: TypedArray): void {
+  using machine = borrowLaneMachine();
+  const [values, bools, target] = [new Port(machine, block), new Port(machine, mask), new Port(machine, kept, 0)];
+  const code = typeCode(type);
+  let written = 0;
+  values.forEachLoad((first, count) => {
+    bools.load(first, count);
+    const found = machine.exports.keepWhere(code, count, values.address, bools.address);
+    target.store(written, found, values.address);
+    written += found;
+  });
+}
+
+function rowsWhere(mask: Uint8Array, workspace: Workspace): Uint32Array {
+  const rows = allocateBlock("uint32", [mask.length], workspace) as Uint32Array;
+  let count = 0;
+  for (let row = 0; row < mask.length; row++) {
+    rows[count] = row;
+    count += mask[row];
+  }
+  return rows.subarray(0, count);
+}
 
 /** @param mask One axis of bools. */
 export function compress(array: ArrayExpr, mask: ArrayExpr, axis: number): ArrayExpr {

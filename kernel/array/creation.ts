@@ -7,6 +7,7 @@ import { apply, cast, constant, converterTo, input, type Term } from "../simd/te
 import { checkType } from "../values/ndarray.ts";
 import { checkShape, type Shape } from "../values/shape.ts";
 import { Blockwise } from "./blockwise.ts";
+import { checkFinite, checkFlag } from "./checks.ts";
 import { type Chunks, type ChunkSpec, normalizeChunks } from "./chunks.ts";
 import type { ArrayExpr } from "./expr.ts";
 
@@ -30,18 +31,13 @@ export interface LinspaceOptions extends CreateOptions {
 
 export const CREATE_OPTIONS = ["chunks", "dtype"];
 
-export function checkFinite<T extends number | bigint>(name: string, value: T): T {
-  if (typeof value === "bigint" || Number.isFinite(value)) return value;
-  throw new DaskError(`${name} must be a finite number, not ${String(value)}.`);
-}
-
 /** An array of what `finish` makes of a generator's values. */
 export function generated(
   name: string,
   generator: Generator,
   shape: Shape,
   chunks: ChunkSpec | undefined,
-  finish: (value: Term) => Term,
+  finish = (value: Term): Term => value,
 ): ArrayExpr {
   const term = finish(input(0, typeGenerated(generator)));
   const formula = { term, leaves: [{ generator, shape }], names: [name] };
@@ -50,7 +46,7 @@ export function generated(
 
 /** The row-major position of each value in an array of this shape. */
 export function positions(shape: Shape, chunks: ChunkSpec = -1): ArrayExpr {
-  return generated("positions", { kind: "integerRamp", start: 0n, step: 1n }, shape, chunks, (position) => position);
+  return generated("positions", { kind: "integerRamp", start: 0n, step: 1n }, shape, chunks);
 }
 
 export function filled(name: string, value: Scalar, type: NumericType, chunks: Chunks): ArrayExpr {
@@ -106,9 +102,9 @@ function floatRange([start, stop, step]: readonly number[]): Range {
 
 export function linspace(start: number, stop: number, options: LinspaceOptions): ArrayExpr {
   checkOptions("linspace", options, ["num", "endpoint", ...CREATE_OPTIONS]);
-  const { num = 50, endpoint = true, dtype = "float64" } = options;
+  const { num = 50, dtype = "float64" } = options;
   const [first, last] = [Number(checkFinite("start", start)), Number(checkFinite("stop", stop))];
-  const steps = checkCount("num", num) - Number(Boolean(endpoint));
+  const steps = checkCount("num", num) - Number(checkFlag("endpoint", options.endpoint, true));
   const step = checkFinite("The distance from start to stop", last - first) / Math.max(steps, 1);
   const exact = steps > 0 ? { index: steps, value: last } : undefined;
   const finish = (value: Term): Term => cast(isInteger(checkType(dtype)) ? apply("floor", [value]) : value, dtype);

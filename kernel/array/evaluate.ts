@@ -3,6 +3,7 @@ import { checkStop } from "../base/stop.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { BlockCopier } from "../simd/block-copier.ts";
 import type { TypedArray } from "../simd/numeric-types.ts";
+import type { TileCode } from "../simd/tile-code.ts";
 import { borrowTileMachine } from "../simd/tiles.ts";
 import { sizeOf, stridesOf } from "../values/shape.ts";
 import { allocateBlock } from "./block.ts";
@@ -20,16 +21,19 @@ export const EVALUATE = defineOperation<Required<Formula>, Placement>(
     using machine = borrowTileMachine();
     const tiling = new Tiling(arg.box.shape);
     const code = compileOnBox(machine, tiling, [params.term], params, arg, inputs);
-    const target = new BlockCopier(machine, block);
-    const currentOffset = tiling.follow(stridesOf(tiling.shape));
-    do {
-      checkStop();
-      code.run(tiling.count);
-      target.store(code.addressOf(0), currentOffset(), tiling.count);
-    } while (tiling.advance(tiling.outer));
+    writeTiles(tiling, code, new BlockCopier(machine, block), tiling.follow(stridesOf(tiling.shape)));
     return block;
   },
 );
+
+/** The loop stands apart from the task's preparations, which V8 would compile along with it. */
+function writeTiles(tiling: Tiling, code: TileCode, target: BlockCopier, currentOffset: () => number): void {
+  do {
+    checkStop();
+    code.run(tiling.count);
+    target.store(code.addressOf(0), currentOffset(), tiling.count);
+  } while (tiling.advance(tiling.outer));
+}
 
 /** A view of values that lie in order in a block needs no copy. */
 function stretchOfInput(

@@ -6,11 +6,11 @@ import { Accumulator, type FoldKind, FOLDS } from "../simd/accumulator.ts";
 import { BlockCopier } from "../simd/block-copier.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { cast } from "../simd/term.ts";
-import { allocateTile, borrowTileMachine, TILE, type TileMachine, typeCode } from "../simd/tiles.ts";
-import { type Shape, sizeOf, stridesOf } from "../values/shape.ts";
+import { borrowTileMachine, TILE, type TileMachine } from "../simd/tiles.ts";
+import { type Shape, sizeOf } from "../values/shape.ts";
 import { allocateBlock } from "./block.ts";
+import { TileFolder } from "./fold-tiles.ts";
 import { compileOnBox, type Formula, type Placement } from "./formula.ts";
-import { storePositions } from "./strided.ts";
 import { Tiling } from "./tiling.ts";
 
 /** A fold of the values after a cast to `type`. */
@@ -35,18 +35,6 @@ interface FoldParams {
   readonly axes: readonly number[];
 }
 
-/** How the values of a tile fall to its results. */
-interface TileLayout {
-  readonly count: number;
-  readonly depth: number;
-  readonly inRows: boolean;
-  /** For a tile that must be rearranged first, the list that `gather` takes. Otherwise 0. */
-  readonly positions: number;
-}
-
-/** Shorter rows are quicker to turn into columns than to fold one by one. */
-const SHORTEST_ROW = 12;
-
 export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", ({ params, arg, inputs, workspace }) => {
   const { formula, folds, axes } = params;
   const { shape } = arg.box;
@@ -59,31 +47,11 @@ export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", (
   const terms = folds.flatMap(({ type }) => casts.get(type) ?? []);
   const tiling = new Tiling(shape, axes);
   const code = compileOnBox(machine, tiling, terms, formula, arg, inputs);
-  const accumulators = folds.map(({ kind, type }) => new Accumulator(machine, kind, type));
-  const types = folds.map(({ type }) => typeCode(type));
-  const targets = states.folds.map((parts) => copiersOf(machine, parts));
-  const rearranged = allocateTile(machine);
-  const currentLayout = layoutsOf(machine, tiling, axes);
-  const resultStrides = stridesOf(tiling.shape.map((length, axis) => (axes.includes(axis) ? 1 : length)));
-  const currentResult = tiling.follow(resultStrides);
-
-  function foldTile(): void {
-    checkStop();
-    const { count, depth, inRows, positions } = currentLayout();
-    code.run(count * depth);
-    for (let i = 0; i < accumulators.length; i++) {
-      if (positions) machine.exports.gather(types[i], count * depth, rearranged, code.addressOf(i), positions);
-      accumulators[i].addTile(positions ? rearranged : code.addressOf(i), count, depth, inRows);
-    }
-  }
-
-  do {
-    const { count } = currentLayout();
-    do foldTile();
-    while (tiling.advance(tiling.inner));
-    const start = currentResult();
-    for (let i = 0; i < accumulators.length; i++) accumulators[i].drain(targets[i], start, count);
-  } while (tiling.advance(tiling.outer));
+  const targets = folds.map(({ kind, type }, at) => ({
+    accumulator: new Accumulator(machine, kind, type),
+    parts: copiersOf(machine, states.folds[at]),
+  }));
+  new TileFolder(machine, tiling, code, targets, axes).run();
   return states;
 });
 
@@ -120,35 +88,4 @@ function allocateStates(folds: readonly Fold[], shape: Shape, depth: number, wor
   const partsOf = ({ kind, type }: Fold): TypedArray[] =>
     FOLDS[kind].parts(type).map((part) => allocateBlock(part, shape, workspace));
   return { depth, folds: folds.map(partsOf) };
-}
-
-/** Returns a function that gives the layout of the current tile, which is either full or the last along its axis. */
-function layoutsOf(machine: TileMachine, tiling: Tiling, axes: readonly number[]): () => TileLayout {
-  const reduced = axes.map((axis) => axis - tiling.axis).filter((axis) => axis >= 0);
-  const full = layOut(machine, tiling.tile, reduced);
-  const [fullExtent] = tiling.tile;
-  let last: TileLayout | undefined;
-  return () => {
-    if (tiling.extent === fullExtent) return full;
-    return (last ??= layOut(machine, tiling.tile.with(0, tiling.extent), reduced));
-  };
-}
-
-function layOut(machine: TileMachine, tile: Shape, axes: readonly number[]): TileLayout {
-  const longAxes = [...tile.keys()].filter((axis) => tile[axis] > 1);
-  const reduced = longAxes.filter((axis) => axes.includes(axis));
-  const kept = longAxes.filter((axis) => !axes.includes(axis));
-  const lengthsOf = (some: readonly number[]): number[] => some.map((axis) => tile[axis]);
-  const [count, depth] = [sizeOf(lengthsOf(kept)), sizeOf(lengthsOf(reduced))];
-  const areLeading = (some: readonly number[]): boolean => some.every((axis, at) => axis === longAxes[at]);
-  if (count === 1 || (areLeading(kept) && depth >= SHORTEST_ROW)) return { count, depth, inRows: true, positions: 0 };
-  if (areLeading(reduced)) return { count, depth, inRows: false, positions: 0 };
-  const order = [...reduced, ...kept];
-  const strides = stridesOf(tile);
-  const positions = storePositions(
-    machine,
-    lengthsOf(order),
-    order.map((axis) => strides[axis]),
-  );
-  return { count, depth, inRows: false, positions };
 }

@@ -11,6 +11,7 @@ import { formatShape } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
 import { allocateBlock } from "./block.ts";
 import { astype, elementwise } from "./blockwise.ts";
+import { checkFlag } from "./checks.ts";
 import { blockCount, broadcastChunks } from "./chunks.ts";
 import { Chunkwise } from "./chunkwise.ts";
 import { stack } from "./concatenate.ts";
@@ -91,7 +92,8 @@ function countBins(name: string, edges: ArrayExpr, arrays: readonly ArrayExpr[])
 
 export function histogram(array: ArrayExpr, options: HistogramOptions): [counts: ArrayExpr, edges: ArrayExpr] {
   checkOptions("histogram", options, ["bins", "range", "weights", "density"]);
-  const { bins = 10, range, weights, density } = options;
+  const { bins = 10, range, weights } = options;
+  const density = checkFlag("density", options.density, false);
   const edges = Array.isArray(bins)
     ? givenEdges(bins)
     : equalEdges(array, checkBins(checkCount("bins", bins, 1)), range);

@@ -13,6 +13,7 @@ interface LaneExports extends Record<"cumsum" | "cumprod", Scan>, Record<"countB
   sortRanks(count: number, values: number, spare: number, from: number, to: number): void;
   moveNaNLast(count: number, values: number): number;
   dropRepeats(type: number, count: number, values: number): number;
+  keepWhere(type: number, count: number, values: number, mask: number): number;
   addMembers(type: number, count: number, table: number, values: number, slots: number, first: number): void;
   findMembers(type: number, count: number, out: number, values: number, table: number): void;
   offerBest(type: number, count: number, heap: number, values: number, first: number): void;

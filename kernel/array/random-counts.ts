@@ -2,9 +2,10 @@
 import { checkCount, checkOptions } from "../base/errors.ts";
 import type { Generator } from "../simd/generators.ts";
 import { checkShape } from "../values/shape.ts";
+import { checkRange } from "./checks.ts";
 import { generated } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
-import { checkRange, RANDOM_OPTIONS, type RandomOptions, seedOf } from "./random.ts";
+import { RANDOM_OPTIONS, type RandomOptions, seedOf } from "./random.ts";
 
 export interface PoissonOptions extends RandomOptions {
   /** The mean, 1 by default. */
@@ -50,7 +51,7 @@ export function binomial(options: BinomialOptions): ArrayExpr {
 }
 
 function counts(name: string, generator: Generator, { size = [], chunks }: RandomOptions): ArrayExpr {
-  return generated(name, generator, checkShape("size", size), chunks, (count) => count);
+  return generated(name, generator, checkShape("size", size), chunks);
 }
 
 /** @param growth How many times likelier a count is than the one before. */

@@ -1,14 +1,15 @@
 // Random orders and samples. Positions are generated, and an array is then indexed by them.
 import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
-import { type Generator, openGenerator } from "../simd/generators.ts";
+import { openGenerator } from "../simd/generators.ts";
 import { borrowTileMachine } from "../simd/tiles.ts";
 import { checkShape, type Shape, sizeOf } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
+import { checkFlag, checkRange } from "./checks.ts";
 import { generated } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import { fromArray } from "./from-array.ts";
 import { getitem } from "./getitem.ts";
-import { checkRange, RANDOM_OPTIONS, type RandomOptions, seedOf } from "./random.ts";
+import { RANDOM_OPTIONS, type RandomOptions, seedOf } from "./random.ts";
 import { whenSized } from "./staged.ts";
 
 export type PermutationOptions = Omit<RandomOptions, "size">;
@@ -27,14 +28,14 @@ export function permutation(from: number | ArrayExpr, options: PermutationOption
   checkOptions("permutation", options, ["chunks", "seed"]);
   const seed = seedOf(options.seed);
   return pick("permutation", from, undefined, (length) =>
-    positions("permutation", { kind: "randomOrder", seed, length }, [length], options),
+    generated("permutation", { kind: "randomOrder", seed, length }, [length], options.chunks),
   );
 }
 
 export function choice(from: number | ArrayExpr, options: ChoiceOptions): ArrayExpr {
   checkOptions("choice", options, ["replace", "p", ...RANDOM_OPTIONS]);
-  const { replace = true, p, chunks } = options;
-  if (typeof replace !== "boolean") throw new DaskError(`replace must be true or false, not ${String(replace)}.`);
+  const { p, chunks } = options;
+  const replace = checkFlag("replace", options.replace, true);
   const shape = checkShape("size", options.size ?? []);
   const seed = seedOf(options.seed);
   return pick("choice", from, shape, (length) => {
@@ -47,14 +48,10 @@ export function choice(from: number | ArrayExpr, options: ChoiceOptions): ArrayE
     }
     if (weights && !replace)
       return fromArray(raceOf(weights, seed).subarray(0, sizeOf(shape)), { shape, chunks, dtype: "int64" });
-    if (weights) return positions("choice", { kind: "randomWeighted", seed, low: 0, weights }, shape, options);
-    if (!replace) return positions("choice", { kind: "randomOrder", seed, length }, shape, options);
-    return positions("choice", { kind: "randomIntegers", seed, low: 0n, range: BigInt(length) }, shape, options);
+    if (weights) return generated("choice", { kind: "randomWeighted", seed, low: 0, weights }, shape, chunks);
+    if (!replace) return generated("choice", { kind: "randomOrder", seed, length }, shape, chunks);
+    return generated("choice", { kind: "randomIntegers", seed, low: 0n, range: BigInt(length) }, shape, chunks);
   });
-}
-
-function positions(name: string, generator: Generator, shape: Shape, { chunks }: RandomOptions): ArrayExpr {
-  return generated(name, generator, shape, chunks, (position) => position);
 }
 
 /** Picks along the first axis. A number stands for the integers below it. Without a shape, that of the array is kept. */

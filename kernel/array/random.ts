@@ -5,8 +5,9 @@ import { rangeOf } from "../simd/promotion.ts";
 import { apply, cast } from "../simd/term.ts";
 import { checkType } from "../values/ndarray.ts";
 import { checkShape, type Shape } from "../values/shape.ts";
+import { checkFinite, checkRange } from "./checks.ts";
 import type { ChunkSpec } from "./chunks.ts";
-import { checkFinite, generated } from "./creation.ts";
+import { generated } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 
 export interface RandomOptions {
@@ -89,13 +90,6 @@ function scaled(
     if (scale !== 1) value = apply("mul", [value, scale]);
     return offset === 0 ? value : apply("add", [value, offset]);
   });
-}
-
-/** Returns `value` if it is a number from 0 to `most`. */
-export function checkRange(name: string, value: unknown, most = Number.MAX_VALUE): number {
-  if (typeof value === "number" && value >= 0 && value <= most) return value;
-  const range = most < Number.MAX_VALUE ? `a number from 0 to ${most}` : "a finite number of at least 0";
-  throw new DaskError(`${name} must be ${range}, not ${String(value)}.`);
 }
 
 export function randint(options: RandintOptions): ArrayExpr {

@@ -13,6 +13,7 @@ import { Aggregate } from "./aggregate.ts";
 import { Axis } from "./axis.ts";
 import { blockLimits } from "./block.ts";
 import { mapValues } from "./blockwise.ts";
+import { checkFlag } from "./checks.ts";
 import { areSameChunks, type Chunks } from "./chunks.ts";
 import { filled } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
@@ -131,8 +132,7 @@ export function planReduction(
   further: readonly string[] = [],
 ): { axes: number[]; chunks: Chunks; keepdims: boolean } {
   checkOptions(name, options, ["axis", "keepdims", ...further]);
-  const { keepdims = false } = options;
-  if (typeof keepdims !== "boolean") throw new DaskError(`keepdims must be true or false, not ${String(keepdims)}.`);
+  const keepdims = checkFlag("keepdims", options.keepdims, false);
   const axes = checkAxes(options.axis, array.shape).sort((a, b) => a - b);
   return { axes, chunks: reducedChunks(array.chunks, axes, keepdims), keepdims };
 }

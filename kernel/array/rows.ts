@@ -3,24 +3,19 @@
 import { bytesOf } from "../base/bytes.ts";
 import { checkStop } from "../base/stop.ts";
 import { BlockCopier } from "../simd/block-copier.ts";
-import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
+import { type NumericType, type TypedArray, wordsOf } from "../simd/numeric-types.ts";
 import { allocateTile, borrowTileMachine, copyRange, TILE, typeCode } from "../simd/tiles.ts";
 import { typeOfData } from "../values/ndarray.ts";
 import { type Shape, sizeOf } from "../values/shape.ts";
 
-type Words = Int32Array | Int16Array | Int8Array;
+/** Words, or bytes for narrower types. */
+type Units = Int32Array | Buffer;
 
 /** Rows of more bytes are copied by one call each. */
 const SHORT_ROW = 128;
 
 /** Copying this many bytes in order costs about as much as fetching one value out of order. */
 const BYTES_PER_FETCH = 64;
-
-/** The same bits in as few kinds of array as can be, none of which makes a bigint or changes a NaN. */
-function wordsOf({ buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: size }: TypedArray): Words {
-  const Class = size >= 4 ? Int32Array : size === 2 ? Int16Array : Int8Array;
-  return new Class(buffer as ArrayBuffer, byteOffset, byteLength / Class.BYTES_PER_ELEMENT);
-}
 
 /**
  * Copies the listed rows of a block to an array that has only those, or back.
@@ -42,13 +37,14 @@ export function moveRows(
   if (isPicked && !isLong && fitsTile && block.byteLength <= slabs * rows.length * BYTES_PER_FETCH) {
     return gatherRows(block, shape[axis] * width, rows, width, listed);
   }
-  const [inBlock, inList] = [block, listed].map((array) => (isLong ? bytesOf(array) : wordsOf(array)));
+  const unitsOf = isLong || block.BYTES_PER_ELEMENT < 4 ? bytesOf : wordsOf;
+  const [inBlock, inList] = [unitsOf(block), unitsOf(listed)];
   const units = inList.length / (slabs * rows.length);
   for (let slab = 0; slab < slabs; slab++) {
     checkStop();
     const [first, next] = [slab * shape[axis] * units, slab * rows.length * units];
     if (isLong) moveLongRows(isPicked, inBlock as Buffer, first, rows, units, inList as Buffer, next);
-    else (isPicked ? pickRows : placeRows)(inBlock as Words, first, rows, units, inList as Words, next);
+    else (isPicked ? pickRows : placeRows)(inBlock, first, rows, units, inList, next);
   }
 }
 
@@ -89,20 +85,20 @@ function moveLongRows(
   }
 }
 
-function pickRows(block: Words, slab: number, rows: Uint32Array, width: number, list: Words, next: number): void {
+function pickRows(block: Units, slab: number, rows: Uint32Array, width: number, list: Units, next: number): void {
   for (let i = 0; i < rows.length; i++) copyRow(list, next + i * width, block, slab + rows[i] * width, width);
 }
 
-function placeRows(block: Words, slab: number, rows: Uint32Array, width: number, list: Words, next: number): void {
+function placeRows(block: Units, slab: number, rows: Uint32Array, width: number, list: Units, next: number): void {
   for (let i = 0; i < rows.length; i++) copyRow(block, slab + rows[i] * width, list, next + i * width, width);
 }
 
-/** A row is most often one value, of one word or two. */
-function copyRow(target: Words, to: number, source: Words, from: number, width: number): void {
+/** A row is most often one value, of one unit or two. */
+function copyRow(target: Units, to: number, source: Units, from: number, width: number): void {
   if (width <= 2) {
     target[to] = source[from];
     target[to + width - 1] = source[from + width - 1];
   } else {
-    for (let word = 0; word < width; word++) target[to + word] = source[from + word];
+    for (let unit = 0; unit < width; unit++) target[to + unit] = source[from + unit];
   }
 }

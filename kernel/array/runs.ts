@@ -1,6 +1,6 @@
 // A box in a larger array is a number of runs, each of which is contiguous there.
 import { bytesOf } from "../base/bytes.ts";
-import type { TypedArray } from "../simd/numeric-types.ts";
+import { type TypedArray, wordsOf } from "../simd/numeric-types.ts";
 import { copyRange } from "../simd/tiles.ts";
 import { offsetOf, type Shape, sizeOf, stridesOf } from "../values/shape.ts";
 import { type Box, overlapOf } from "./chunks.ts";
@@ -35,10 +35,6 @@ const SHORT_RUN = 256;
 
 /** This many short runs are copied side by side, so that their waits for memory overlap. */
 const BATCH = 32;
-
-function wordsOf({ buffer, byteOffset, byteLength }: TypedArray): Int32Array {
-  return new Int32Array(buffer, byteOffset, byteLength / 4);
-}
 
 function copyRuns(
   target: Int32Array,

@@ -11,18 +11,16 @@ import { readThroughWindow } from "./window-reader.ts";
 
 /** Shorter runs are not copied one by one. */
 const SHORTEST_RUN = 16;
-/** The same for a block that can be picked from. */
-const SHORTEST_COPIED_RUN = 96;
 
 /** Reads an operand's part of the current tile. A broadcast operand is read again only when that part changes. */
 export function readTiles(machine: TileMachine, tiling: Tiling, operand: Strided): TileInput {
-  const { type, fill, block, first, strides } = operand;
+  const { type, fill, first, strides } = operand;
   const inTile = strides.slice(tiling.axis);
   const own = tiling.tile.map((length, at) => (inTile[at] === 0 ? 1 : length));
   const [ownExtent] = own;
   const ownInner = sizeOf(own.slice(1));
   const { outer, length: runLength } = runsOf(own, inTile);
-  const isDirect = runLength >= Math.min(canBePicked(block) ? SHORTEST_COPIED_RUN : SHORTEST_RUN, sizeOf(own));
+  const isDirect = runLength >= Math.min(SHORTEST_RUN, sizeOf(own));
   const runs = Float64Array.from(isDirect ? offsetsOf(outer, inTile) : []);
   const runBytes = runLength * itemSize(type);
   const currentOffset = tiling.follow(strides, first);
@@ -58,7 +56,7 @@ export function readTiles(machine: TileMachine, tiling: Tiling, operand: Strided
 function readScattered(machine: TileMachine, tiling: Tiling, operand: Strided): TileInput["load"] {
   const window = chooseWindow(tiling, operand);
   const runLength = sizeOf(window.inRun.map((axis) => window.shape[axis]));
-  if (runLength < SHORTEST_COPIED_RUN && canBePicked(operand.block)) {
+  if (runLength < SHORTEST_RUN && canBePicked(operand.block)) {
     return pickFromBlock(machine, tiling, operand, operand.block);
   }
   return readThroughWindow(machine, tiling, operand, window);

@@ -44,10 +44,11 @@ export type FoldKind = keyof typeof FOLDS;
 
 /** Accumulates up to a tile of results at a time. Every call between two drains has the same `count` of them. */
 export class Accumulator {
+  /** The code of the type that it takes. */
+  readonly type: number;
   readonly #machine: TileMachine;
   readonly #fold: Primitive;
   readonly #merge: Primitive;
-  readonly #type: number;
   readonly #parts: number;
   readonly #partBytes: number;
   /** A stack of states, like the digits of a binary counter, and how many values each has taken in. */
@@ -61,14 +62,14 @@ export class Accumulator {
     this.#machine = machine;
     this.#fold = machine.exports[fold];
     this.#merge = machine.exports[merge];
-    this.#type = typeCode(type);
+    this.type = typeCode(type);
     this.#parts = parts(type).length;
     this.#partBytes = machine.exports.PART_BYTES.value as number;
   }
 
   /** Takes in `depth` values for each result, which lie side by side if `inRows`, and else `count` apart. */
   addTile(tile: number, count: number, depth: number, inRows: boolean): void {
-    this.#fold(this.#type, count, this.#top(), tile, depth, inRows ? 1 : 0);
+    this.#fold(this.type, count, this.#top(), tile, depth, inRows ? 1 : 0);
     this.#push(count, depth);
   }
 
@@ -99,7 +100,7 @@ export class Accumulator {
     const upper = --this.#height;
     const lower = upper - 1;
     const into = this.#states[lower];
-    this.#merge(this.#type, count, into, into, this.#states[upper], this.#depths[lower], this.#depths[upper]);
+    this.#merge(this.type, count, into, into, this.#states[upper], this.#depths[lower], this.#depths[upper]);
     this.#depths[lower] += this.#depths[upper];
   }
 }

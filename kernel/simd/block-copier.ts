@@ -1,9 +1,9 @@
 import { bytesOf } from "../base/bytes.ts";
 import type { Machine } from "./machine.ts";
-import type { TypedArray } from "./numeric-types.ts";
+import { type TypedArray, wordsOf } from "./numeric-types.ts";
 
 /** Up to this many bytes, a loop over words costs less than a view and a native call. */
-const SHORT_COPY = 128;
+const SHORT_COPY = 96;
 
 /**
  * Copies stretches of one block into a machine and out of it. It looks up the block's buffer once, since that costs as
@@ -23,7 +23,7 @@ export class BlockCopier {
     this.#buffer = block.buffer;
     this.#offset = block.byteOffset;
     this.#size = block.BYTES_PER_ELEMENT;
-    this.#words = this.#size < 4 ? undefined : new Int32Array(this.#buffer, this.#offset, block.byteLength / 4);
+    this.#words = this.#size < 4 ? undefined : wordsOf(block);
   }
 
   /** Copies `count` values from position `first` on to an address that is aligned for them. */

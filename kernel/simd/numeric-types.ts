@@ -52,6 +52,11 @@ export function viewAs(type: NumericType, buffer: ArrayBufferLike, byteOffset: n
   return new ARRAY_CLASSES[type](buffer as ArrayBuffer, byteOffset, length);
 }
 
+/** The bits of an array whose items have at least 32. Copying them so makes no bigint and changes no NaN. */
+export function wordsOf({ buffer, byteOffset, byteLength }: TypedArray): Int32Array {
+  return new Int32Array(buffer, byteOffset, byteLength / 4);
+}
+
 /** A 64-bit integer reaches JavaScript as a number when that is exact. */
 export function narrow(value: number | bigint): number | bigint {
   return typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value;

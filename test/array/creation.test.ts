@@ -119,3 +119,8 @@ test("NDArray checks its arguments and prints its ends", () => {
   );
   assert.match(inspect(new NDArray(Int16Array.from({ length: 2000 }, (_, i) => i))), /2, …, 1997, 1998, 1999\]$/);
 });
+
+test("a flag that is not a boolean is refused", () => {
+  assert.throws(() => da.linspace(0, 1, { endpoint: "false" }), /endpoint must be true or false, not 'false'/);
+  assert.throws(() => da.histogram([1, 2], { density: "no" }), /density must be true or false/);
+});

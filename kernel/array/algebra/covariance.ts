@@ -3,11 +3,12 @@ import { apply } from "../../simd/term.ts";
 import { formatShape } from "../../values/shape.ts";
 import { expandDims, squeeze, transpose } from "../axes.ts";
 import { astype, elementwise, mapValues } from "../blockwise.ts";
+import { checkFlag } from "../checks.ts";
 import { concatenate } from "../concatenate.ts";
 import type { ArrayExpr } from "../expr.ts";
 import { eye } from "../eye.ts";
 import { reduce } from "../reductions.ts";
-import { checkFlag, countAlong, deviations } from "../stats/summaries.ts";
+import { countAlong, deviations } from "../stats/summaries.ts";
 import { matmul } from "./products.ts";
 
 export interface CorrcoefOptions {

@@ -37,7 +37,7 @@ export class Matrix implements Strided {
 
   /** The machine's whole memory, to be read at `indexOf`. It is borrowed likewise. */
   get memory(): Float64Array {
-    return new Float64Array(this.machine.bytes.buffer);
+    return new Float64Array(this.machine.buffer);
   }
 
   get transposed(): Matrix {

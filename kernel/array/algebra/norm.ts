@@ -3,9 +3,9 @@ import { isFloat } from "../../simd/numeric-types.ts";
 import { checkAxes, formatShape } from "../../values/shape.ts";
 import { expandDims } from "../axes.ts";
 import { astype, elementwise } from "../blockwise.ts";
+import { checkFlag } from "../checks.ts";
 import type { ArrayExpr } from "../expr.ts";
 import { reduce, type ReduceOptions } from "../reductions.ts";
-import { checkFlag } from "../stats/summaries.ts";
 import { svd } from "./linalg.ts";
 
 export interface NormOptions extends ReduceOptions {

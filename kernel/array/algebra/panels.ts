@@ -7,7 +7,7 @@ import { defineOperation, type Operation } from "../../graph/operation.ts";
 import type { Expr } from "../../plan/expr.ts";
 import { formatShape } from "../../values/shape.ts";
 import { Axis } from "../axis.ts";
-import { allocateBlock } from "../block.ts";
+import { allocateBlock, SAME_BLOCK } from "../block.ts";
 import { ArrayExpr } from "../expr.ts";
 import { withChunks } from "../rechunk.ts";
 import { borrowMatrixMachine } from "./machine.ts";
@@ -74,9 +74,7 @@ const FACTOR_CHOLESKY = panelOperation("cholesky-factor", (triangles, [panel], s
   return undefined;
 });
 
-const COLLECT = defineOperation<undefined>("cholesky-collect", ({ inputs }) => inputs[0]);
-
-export const PANEL_OPERATIONS = [FACTOR_LU, ELIMINATE, SUBSTITUTE, UPDATE_CHOLESKY, FACTOR_CHOLESKY, COLLECT];
+export const PANEL_OPERATIONS = [FACTOR_LU, ELIMINATE, SUBSTITUTE, UPDATE_CHOLESKY, FACTOR_CHOLESKY];
 
 function inPanels(matrix: ArrayExpr, leastWidth = 1): ArrayExpr {
   const [rows, columns] = matrix.shape;
@@ -177,7 +175,7 @@ class Cholesky extends Factorization {
   lower([matrix]: readonly Layer[]): Layer {
     const inputs = this.factorAll(matrix, FACTOR_CHOLESKY, UPDATE_CHOLESKY, "own");
     const reads = (input: number): Read[] => [{ input, index: 0 }];
-    return taskLayer({ name: this.name, size: inputs.length, inputs, reads, operation: COLLECT, params: undefined });
+    return taskLayer({ name: this.name, size: inputs.length, inputs, reads, operation: SAME_BLOCK, params: undefined });
   }
 }
 

@@ -2,6 +2,7 @@
 export * from "../../simd/assembly/heap";
 export { drainBest, offerBest } from "./best";
 export * from "./counts";
+export * from "./masks";
 export * from "./members";
 export * from "./scans";
 export { dropRepeats, moveNaNLast, sortLanes, sortRanks } from "./sort";

@@ -3,12 +3,13 @@ import { checkCount, checkOptions, DaskError, unknownName } from "../../base/err
 import { apply, type Term } from "../../simd/term.ts";
 import { formatShape } from "../../values/shape.ts";
 import { astype, elementwise, mapValues } from "../blockwise.ts";
-import { checkFinite, filled } from "../creation.ts";
+import { checkFinite, checkFlag } from "../checks.ts";
+import { filled } from "../creation.ts";
 import type { ArrayExpr } from "../expr.ts";
 import { reduce } from "../reductions.ts";
 import { finishMeasure, finishTest } from "./finish.ts";
 import type { Alternative } from "./p-values.ts";
-import { type Along, centralMoment, checkFlag, countAlong, meanAlong, summarize } from "./summaries.ts";
+import { type Along, centralMoment, countAlong, meanAlong, summarize } from "./summaries.ts";
 
 export interface AxisOptions {
   /** The axis along which a sample lies, or null for the whole array. By default, 0. */

@@ -1,6 +1,4 @@
 // The counts, means and central moments that statistics are made of, all in float64.
-import { inspect } from "node:util";
-import { DaskError } from "../../base/errors.ts";
 import { apply, constant, type Term } from "../../simd/term.ts";
 import { sizeOf } from "../../values/shape.ts";
 import { astype, elementwise, mapValues } from "../blockwise.ts";
@@ -10,11 +8,6 @@ import { reduce } from "../reductions.ts";
 
 /** One axis, or null for all. */
 export type Along = number | null;
-
-export function checkFlag(name: string, value: unknown, byDefault: boolean): boolean {
-  if (value === undefined || typeof value === "boolean") return value ?? byDefault;
-  throw new DaskError(`${name} must be true or false, not ${inspect(value)}.`);
-}
 
 /** The number of values along the axis, without dimensions. */
 export function countAlong(array: ArrayExpr, axis: Along): ArrayExpr {
