@@ -15,7 +15,7 @@ export const PART_BYTES: usize = 8 * TILE + 2 * STRIDE;
 // A reader loads a vector of values for the results at `out`, which is one result in a tile of rows.
 
 export class Values {
-  @inline read<T>(at: usize, _out: usize, _isRow: bool): v128 {
+  @inline read<_T>(at: usize, _out: usize, _isRow: bool): v128 {
     return v128.load(at);
   }
 }
@@ -39,7 +39,7 @@ function part(at: usize, isRow: bool): v128 {
 }
 
 class Distances {
-  @inline read<T>(at: usize, out: usize, isRow: bool): v128 {
+  @inline read<_T>(at: usize, out: usize, isRow: bool): v128 {
     return f64x2.sub(v128.load(at), part(out - PART_BYTES, isRow));
   }
 }
