@@ -39,7 +39,8 @@ async function measureTimeline(filename: string): Promise<void> {
   await using browser = await launchChromium();
   const page = await browser.newPage();
   const painted = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))";
-  const untilPainted = (act: () => Promise<unknown>) => time(() => act().then(() => page.evaluate(painted)));
+  const untilPainted = (act: () => Promise<unknown>): Promise<number> =>
+    time(() => act().then(() => page.evaluate(painted)));
   await report("a timeline of 100,000 tasks: draw", () => untilPainted(() => page.goto(pathToFileURL(filename).href)));
   await report("a timeline of 100,000 tasks: zoom", () => untilPainted(() => page.locator("canvas").press("+")));
 }

@@ -27,7 +27,8 @@ function multiply(table: string, folder: string): string {
 }
 
 async function measureKernel(kernel: DrivenKernel, readers: Record<string, string>): Promise<void> {
-  const describe = (expression: string) => kernel.query("describe", { expression }) as Promise<SummaryView>;
+  const describe = (expression: string): Promise<SummaryView> =>
+    kernel.query("describe", { expression }) as Promise<SummaryView>;
   await kernel.show('import { da, dd, delayed } from "dask-ts";');
   await report("a trivial cell", () => time(() => kernel.show("1 + 1")));
   for (const [reader, pattern] of Object.entries(readers)) {
