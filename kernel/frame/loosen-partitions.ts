@@ -10,7 +10,7 @@ import { Rebatch } from "./nodes/rebatch.ts";
 import { Scan } from "./nodes/scan.ts";
 
 export interface TableBuilder {
-  /** Whether each task builds a table of groups from a single reading of its rows. */
+  /** Whether each task folds groups, or the whole frame, in a single reading of its rows. */
   readonly wantsFewTasks: boolean;
 }
 

@@ -94,3 +94,12 @@ test("wrong arguments are refused", () => {
   assert.throws(() => frame.nlargest(3), /column's name/);
   assert.throws(() => frame.dropDuplicates({ keep: "none" }), /keep must be/);
 });
+
+test("a sort settles long runs of values that differ only in their lowest bits", async () => {
+  const values = Array.from({ length: 20_000 }, (_, row) =>
+    row % 4 === 0 ? Math.sin(row) * 10 ** (row % 200) : (row % 3) + 1 + ((row * 7919) % 1009) * Number.EPSILON * 2,
+  );
+  const frame = dd.fromColumns({ value: values, row: values.map((_, row) => row) }, { npartitions: 1 });
+  const expected = values.map((_, row) => row).sort((a, b) => values[a] - values[b]);
+  assert.deepEqual((await frame.sortValues("value").col("row").compute()).toList(), expected);
+});

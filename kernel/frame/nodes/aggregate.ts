@@ -80,7 +80,7 @@ export class Aggregate extends FrameExpr implements TableBuilder {
   get wantsFewTasks(): boolean {
     const { spec, distincts } = this.#plan;
     const readings = distincts.length + Math.min(1, spec.feeds[0].length);
-    return spec.keys.length + distincts.length > 0 && readings <= 1;
+    return readings <= 1;
   }
 
   override describe(): string {

@@ -3,6 +3,7 @@ import { andThen, type Eventually } from "../../base/eventually.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Batch } from "../../values/column.ts";
+import { columnFromList } from "../../values/from-values.ts";
 import type { DataType } from "../../values/types.ts";
 import { field } from "../formula/bound.ts";
 import { NUMBER_ROWS } from "../nodes/number-rows.ts";
@@ -11,6 +12,7 @@ import { sortEach, sortLayer } from "./sort-layers.ts";
 
 /** More than the rows of any partition. */
 const STRIDE = 2 ** 32;
+const NUMBER: DataType = { kind: "int64" };
 
 /** Partitions, and the positions of their key columns. */
 export interface Keyed {
@@ -20,17 +22,24 @@ export interface Keyed {
 }
 
 /** Adds the numbers as the last column. */
-export function numbered({ layer, types, keys }: Keyed): Keyed {
+export function numbered<Rows extends Omit<Keyed, "keys">>(rows: Rows): Rows {
+  const { layer, types } = rows;
   const step = {
     operation: NUMBER_ROWS,
     params: undefined,
     arg: (at: number) => ({ start: at * STRIDE, total: layer.size * STRIDE }),
   };
   return {
+    ...rows,
     layer: taskLayer({ ...step, name: "number-rows", size: layer.size, inputs: [layer] }),
-    types: [...types, { kind: "int64" }],
-    keys,
+    types: [...types, NUMBER],
   };
+}
+
+/** The first number of each partition but the first, as borders by which a sort restores the partitions. */
+export function firstNumbers(npartitions: number): Batch {
+  const starts = Array.from({ length: npartitions - 1 }, (_, at) => (at + 1) * STRIDE);
+  return { length: starts.length, columns: [columnFromList(starts, NUMBER)] };
 }
 
 function leadingColumns(layer: Layer, types: readonly DataType[], count: number): Layer {

@@ -1,7 +1,8 @@
 import { andThen } from "../../base/eventually.ts";
-import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
+import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
+import { mergeInTree } from "../../graph/tree.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch } from "../../values/column.ts";
 import { BatchBuilder } from "../../values/concat.ts";
@@ -122,12 +123,6 @@ export class Top extends FrameExpr {
 
   lower(inputs: readonly Layer[]): Layer {
     const step = { name: this.name, operation: TOP, params: this.#spec };
-    let layer = taskLayer({ ...step, size: inputs[0].size, inputs });
-    while (layer.size > 1) {
-      const parts = layer;
-      const reads = (index: number): Read[] => readsAll(parts, index * FAN_IN, (index + 1) * FAN_IN);
-      layer = taskLayer({ ...step, size: Math.ceil(parts.size / FAN_IN), inputs: [parts], reads });
-    }
-    return layer;
+    return mergeInTree(taskLayer({ ...step, size: inputs[0].size, inputs }), FAN_IN, this.name, step);
   }
 }

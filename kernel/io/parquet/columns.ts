@@ -1,5 +1,6 @@
 // Works out the columns of one file from its footer.
 import { DaskError, quote } from "../../base/errors.ts";
+import { formatCount } from "../../base/sizes.ts";
 import { type ArrowField, columnType, declaredType } from "../../values/arrow-types.ts";
 import type { DataType, TimeUnit } from "../../values/types.ts";
 import { Engine } from "./engine.ts";
@@ -26,7 +27,7 @@ const MOST_COLUMNS = 100_000;
 
 export function storedColumns(footer: Footer, int96Unit: Int96Unit): StoredColumn[] {
   if (footer.schema.length - 1 > MOST_COLUMNS) {
-    throw new DaskError(`It has more than the limit of ${MOST_COLUMNS.toLocaleString("en")} columns.`);
+    throw new DaskError(`It has more than the limit of ${formatCount(MOST_COLUMNS)} columns.`);
   }
   const [root, ...elements] = Array.from(footer.schema, readable);
   const subtrees = splitSubtrees(elements);

@@ -1,7 +1,7 @@
 // Walks the pages of a column chunk, so that a few can be decoded without reading the rest.
 import { crc32 } from "node:zlib";
 import { DaskError } from "../../base/errors.ts";
-import { formatBytes, MIB } from "../../base/sizes.ts";
+import { formatBytes, formatCount, MIB } from "../../base/sizes.ts";
 import { type FileReader, readRange } from "../storage.ts";
 import { type Decompress, fasterDecompressor } from "./decompress.ts";
 import type { Excerpt } from "./excerpt.ts";
@@ -139,7 +139,7 @@ function pageOf(header: PageHeader, start: number, headerSize: number): Page {
   if (Math.min(values, size, uncompressedSize) < 0) throw new Error("a page's header makes no sense");
   if (Math.max(size, uncompressedSize) > LARGEST_PAGE || values > MOST_VALUES) {
     throw new DaskError(
-      `A page is damaged, or past the limit of ${formatBytes(LARGEST_PAGE)} or ${MOST_VALUES.toLocaleString("en")} values.`,
+      `A page is damaged, or past the limit of ${formatBytes(LARGEST_PAGE)} or ${formatCount(MOST_VALUES)} values.`,
     );
   }
   const isCoded = data?.encoding === ENCODING.dictionary || data?.encoding === ENCODING.plainDictionary;

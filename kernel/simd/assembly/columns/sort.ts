@@ -30,6 +30,7 @@ const PRESENCE: i32 = -1;
 const TEXT_STEP: i32 = 7;
 const LONGEST_INSERTION_SORT: i32 = 48;
 const WIDEST_DIGIT: i32 = 12;
+const LEADING_DIGITS: i32 = 3;
 const COUNTS = memory.data(4 << WIDEST_DIGIT, 16);
 
 let runs: usize = 0;
@@ -66,8 +67,7 @@ export function sortRows(columns: usize, columnCount: i32, count: i32): usize {
     if (depth != PRESENCE && column.kind == Kind.Text) depth = sharedPrefix(column, runRows, length, depth);
     for (let at = 0; at < length; at++)
       store<u64>(words + (at << 3), inline.always(wordOf(column, int32At(runRows, at), depth)));
-    if (length <= LONGEST_INSERTION_SORT) insertionSort(words, runRows, length);
-    else radixSort(words, runRows, spareWords, spareRows, length);
+    sortWords(words, runRows, spareWords, spareRows, length);
 
     for (let first = 0, next = 1; first < length; first = next++) {
       const word = load<u64>(words + (first << 3));
@@ -218,11 +218,29 @@ function insertionSort(words: usize, rows: usize, length: i32): void {
   }
 }
 
-/** Least significant digit first. A digit is two runs of the bits in which words differ, since text has few in a byte. */
-function radixSort(words: usize, rows: usize, spareWords: usize, spareRows: usize, length: i32): void {
+function digitBitsFor(length: i32): i32 {
+  return min(32 - clz(length), WIDEST_DIGIT);
+}
+
+/** The highest few digits tell nearly all words apart, so only those that they leave tied are sorted by the rest. */
+function sortWords(words: usize, rows: usize, spareWords: usize, spareRows: usize, length: i32): void {
+  if (length <= LONGEST_INSERTION_SORT) return insertionSort(words, rows, length);
   let varying: u64 = 0;
   for (let at = 1; at < length; at++) varying |= load<u64>(words + (at << 3)) ^ load<u64>(words);
-  const digitBits = min(32 - clz(length), WIDEST_DIGIT);
+  let leading = varying;
+  while (<i32>popcnt(leading) > LEADING_DIGITS * digitBitsFor(length)) leading &= leading - 1;
+  radixSort(words, rows, spareWords, spareRows, length, leading);
+  if (leading == varying) return;
+  for (let first = 0, next = 1; first < length; first = next++) {
+    const word = load<u64>(words + (first << 3));
+    while (next < length && ((load<u64>(words + (next << 3)) ^ word) & leading) == 0) next++;
+    if (next - first > 1) sortWords(words + (first << 3), rows + (first << 2), spareWords, spareRows, next - first);
+  }
+}
+
+/** Sorts by the `varying` bits, lowest first. A digit is two runs of them, since text has few in a byte. */
+function radixSort(words: usize, rows: usize, spareWords: usize, spareRows: usize, length: i32, varying: u64): void {
+  const digitBits = digitBitsFor(length);
   let isInSpare = false;
   while (varying != 0) {
     const low = lowestRun(varying, digitBits);
