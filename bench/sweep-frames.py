@@ -312,7 +312,8 @@ def digest(result: Any, name: str) -> list[float]:
     if re.search(unlike, name):
         return []
     if isinstance(result, db.Bag):
-        return [sum(len(result.dask[key]) for key in result.__dask_keys__())]
+        persisted: Any = result
+        return [sum(len(persisted.dask[key]) for key in persisted.__dask_keys__())]
     value = result.compute() if dask.is_dask_collection(result) else result
     if not isinstance(value, pd.Series | pd.DataFrame):
         return [float(value)] if isinstance(value, int | float | np.number) else []
