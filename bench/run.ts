@@ -8,6 +8,7 @@ import { ARRAY_GROUPS } from "./arrays.ts";
 import { BINARY_FILES } from "./binary-files.ts";
 import { measureConcat } from "./concat.ts";
 import { measureFootprints } from "./footprint.ts";
+import { measureInterfaces } from "./interfaces.ts";
 import type { Request, Timing } from "./ours.ts";
 import { prepareParquetFiles } from "./parquet-files.ts";
 import { CACHE, peerPython } from "./python.ts";
@@ -16,7 +17,7 @@ import { TEXT_FILES } from "./text-files.ts";
 import { measureWaits } from "./waits.ts";
 import { GROUPS } from "./workloads.ts";
 
-const CHOICES = [...Object.keys(GROUPS), "concat", "footprint", "waits"];
+const CHOICES = [...Object.keys(GROUPS), "concat", "footprint", "interfaces", "waits"];
 const USAGE = `npm run bench -- [${CHOICES.join(" | ")}]... [--scale 1] [--keys 100] [--layout random | sorted | skewed | missing] [--repeats 3] [--cluster ADDRESS]`;
 
 const FRAME_PEERS = ["Dask", "Polars", "DuckDB"];
@@ -153,6 +154,7 @@ if (groups.some((group) => group in BINARY_FILES) && !existsSync(binaryFiles))
 for (const group of groups) {
   if (group === "footprint") measureFootprints(csv, scale);
   else if (group === "concat") await measureConcat(process.env.DASK_TS_RAY_PYTHON ?? python, scale);
+  else if (group === "interfaces") await measureInterfaces(csv, parquet, rows);
   else if (group === "waits") await measureWaits(csv, parquet);
   else compare(group);
 }
