@@ -1,14 +1,13 @@
 // Moves the typed arrays of a task's result into the block store.
 import { bytesOf, copyBytes } from "../base/bytes.ts";
 import { KIB, MIB } from "../base/sizes.ts";
+import { type AnyTypedArray, isLasting, lastingCopy } from "./lasting.ts";
 import type { Lender } from "./leases.ts";
 import { Shares } from "./shares.ts";
 import { alignUp, type Backing, type Region } from "./slab.ts";
 import { writeSpilled } from "./spill.ts";
 import type { Lease } from "./store.ts";
 import { arrayClass, privateWorkspace, REFERENCE, type Reference, type StoredTree, TreeMapper } from "./tree.ts";
-
-type AnyTypedArray = ArrayBufferView & { readonly length: number; readonly [Symbol.toStringTag]: string };
 
 /** This many bytes of a result travel in its message, which is cheaper than asking for a region. */
 const INLINE_BYTES = 4 * KIB;
@@ -65,6 +64,7 @@ export class TreeWriter extends TreeMapper {
     if (!this.#lender || this.written <= INLINE_BYTES || array.length === 0) {
       this.inlineBytes += array.byteLength;
       if (isFinal && this.#private?.has(array.buffer) && array.byteLength === array.buffer.byteLength) return array;
+      if (!isFinal && !this.#lender) return isLasting(array) ? array : lastingCopy(array);
       return new (arrayClass(className))(new Uint8Array(bytesOf(array)).buffer, 0, array.length);
     }
     this.references++;

@@ -1,7 +1,5 @@
 // Copies batches end to end into memory of their own.
-import { copyBytes } from "../base/bytes.ts";
-import { arrayClass } from "../memory/tree.ts";
-import type { TypedArray } from "../simd/numeric-types.ts";
+import { lastingCopy } from "../memory/lasting.ts";
 import { bitmapBytes } from "./bits.ts";
 import type { Batch, Column } from "./column.ts";
 import { CodedBuilder } from "./coded-builder.ts";
@@ -63,9 +61,9 @@ export function batchCopier(): (batch: Batch) => Batch {
     if (dictionary && !dictionaries.has(dictionary)) dictionaries.set(dictionary, copy(dictionary));
     return {
       ...column,
-      validity: validity && copyArray(validity),
-      values: copyArray(values),
-      offsets: offsets && copyArray(offsets),
+      validity: validity && lastingCopy(validity),
+      values: lastingCopy(values),
+      offsets: offsets && lastingCopy(offsets),
       children: children?.map(copy),
       dictionary: dictionary && dictionaries.get(dictionary),
     };
@@ -75,13 +73,6 @@ export function batchCopier(): (batch: Batch) => Batch {
 
 export function copyBatches(batches: readonly Batch[]): Batch[] {
   return batches.map(batchCopier());
-}
-
-/** Unlike `slice`, this neither clears the new memory first nor reads shared memory a word at a time. */
-function copyArray<T extends TypedArray>(array: T): T {
-  const copy = Buffer.allocUnsafeSlow(array.byteLength);
-  copyBytes(copy, 0, array);
-  return new (arrayClass(array[Symbol.toStringTag]))(copy.buffer, 0, array.length) as T;
 }
 
 /** Rows in which every value is missing. */

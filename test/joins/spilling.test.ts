@@ -47,6 +47,31 @@ test("large partitions with the same divisions are joined in parts and stay sort
   );
 });
 
+for (const how of ["inner", "left", "right", "semi", "anti"]) {
+  test(`a sorted ${how} join goes a range of keys at a time, unless one key is heavy`, async () => {
+    const numbered = (name) => rowsOf(9000, name, () => next(7000));
+    for (const [tables, divisions] of [
+      [
+        [numbered("a"), numbered("b")],
+        [0, 10, 4000, 7000],
+      ],
+      [
+        [rowsOf(900, "a", () => `key ${next(9000)}`), even],
+        ["key 0", "key 5", "key a"],
+      ],
+      [
+        [even, skewed],
+        ["key 0", "key 5", "key a"],
+      ],
+    ]) {
+      const [left, right] = tables.map((rows) => sortedBy(rows, ["k"]).filter((row) => row.k !== null));
+      const [a, b] = [left, right].map((rows) => frameOf(rows).setIndex("k", { divisions }));
+      const joined = a.merge(b, { leftIndex: true, rightIndex: true, how });
+      assert.deepEqual((await joined.compute()).toRecords(), merged(left, right, ["k"], how, joined.columns));
+    }
+  });
+}
+
 test("a cross join of two large sides has every pair", async () => {
   const side = (name) =>
     dd.fromColumns({ [name]: Int32Array.from({ length: 1600 }, (_, at) => at) }, { npartitions: 2 });

@@ -1,3 +1,4 @@
+import { oncePerThread } from "../../graph/kept.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
@@ -7,7 +8,7 @@ import type { DataType } from "../../values/types.ts";
 import { collect, defineDestinationOperation, drainStored } from "../ordering/destinations.ts";
 import type { Partition } from "../partition.ts";
 import { AsofJoin, type AsofPlan } from "./asof-join.ts";
-import { type Broadcast, oncePerThread } from "./broadcast.ts";
+import type { Broadcast } from "./broadcast.ts";
 
 const tableOf = oncePerThread((plan: Broadcast<AsofPlan>) => new AsofJoin(plan.rows, plan));
 

@@ -66,5 +66,3 @@ function coded(column: Column): Column {
   if (type.kind !== "string" || column.dictionary || !suitsDictionary(column)) return column;
   return { type, length, validity, values: rowRange(0, length), dictionary: { type, length, values, offsets } };
 }
-
-export { oncePerThread } from "../../graph/kept.ts";

@@ -4,7 +4,8 @@ import { type Sink, Stream } from "../../graph/stream.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
 import { bitmapBytes, getBit, setBit } from "../../values/bits.ts";
 import type { Batch } from "../../values/column.ts";
-import { defineDestinationOperation, drainStored } from "../ordering/destinations.ts";
+import type { SortKey } from "../index/labels.ts";
+import { collect, defineDestinationOperation, drainStored } from "../ordering/destinations.ts";
 import { emitWhere } from "../ordering/emit.ts";
 import { type BatchLength, inLongBatches } from "../ordering/long-batches.ts";
 import { ROW_OVERHEAD } from "../ordering/sizes.ts";
@@ -12,6 +13,7 @@ import type { Partition } from "../partition.ts";
 import type { Broadcast } from "./broadcast.ts";
 import { NO_ROW, unpaired } from "./build-side.ts";
 import { HashJoin, type JoinPlan } from "./hash-join.ts";
+import { keysBetween } from "./key-ranges.ts";
 
 /** With this many rows, each column of the build side is gathered from while it is in the cache. */
 const PROBED_BATCH: BatchLength = { full: 131_072, enough: 1 / 2 };
@@ -46,6 +48,21 @@ export const JOIN_DESTINATION = defineDestinationOperation<JoinPlan & { readonly
       if (!parts) joinBuffer(buffer, plan, probe, sink);
       else if (wantsMore && parts.add(buffer)) parts.finish();
     }),
+);
+
+/** Joins one partition of each of two sorted sides, with the keys that cut each partition into ranges. */
+export const JOIN_IN_RANGES = defineDestinationOperation<JoinPlan & { readonly cuts: readonly (readonly SortKey[])[] }>(
+  "frame.join-in-ranges",
+  (plan, [probe, build], partition) => {
+    const cuts = plan.cuts[partition];
+    const joinRange = (from: SortKey | undefined, to: SortKey | undefined): Partition =>
+      new Stream((sink) => {
+        using buffer = BatchBuffer.borrow(plan.buildTypes);
+        collect(keysBetween(build, plan.buildKeys[0], from, to), buffer);
+        joinBuffer(buffer, plan, keysBetween(probe, plan.probeKeys[0], from, to), sink);
+      });
+    return Stream.concat([undefined, ...cuts].map((from, at) => joinRange(from, cuts.at(at))));
+  },
 );
 
 /** Leaves the buffer empty. */

@@ -3,13 +3,14 @@ import { type Steps, wait } from "../../base/eventually.ts";
 import { heldLayer, type Layer } from "../../graph/layer.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Column } from "../../values/column.ts";
-import { evenStarts, gathered, overDestinations, padded } from "../ordering/destinations.ts";
+import { type DestinationsSpec, evenStarts, gathered, overDestinations, padded } from "../ordering/destinations.ts";
 import { backInOrder, type Keyed, numbered, type Partitioning } from "../ordering/numbered.ts";
 import { shuffleByKeys } from "../ordering/shuffle.ts";
 import { destinationsEach, taskWeight, weightOf } from "../ordering/sizes.ts";
-import { broadcast, holdSide, isSmall } from "./broadcast.ts";
+import { broadcast, type HeldSide, holdSide, isSmall } from "./broadcast.ts";
 import type { JoinPlan } from "./hash-join.ts";
-import { JOIN_BROADCAST, JOIN_DESTINATION } from "./operations.ts";
+import { cutsOfPartitions } from "./key-ranges.ts";
+import { JOIN_BROADCAST, JOIN_DESTINATION, JOIN_IN_RANGES } from "./operations.ts";
 import {
   type BoundJoin,
   type How,
@@ -86,6 +87,11 @@ export class JoinLowering {
     const layersOf = (): Layer[] => this.#sides.map((side) => padded(side.layer, this.request.npartitions));
     if (fits && this.#how !== "outer") return this.#partitioned(build, layersOf(), Infinity);
 
+    if (this.#how !== "outer") {
+      const cuts = yield* cutsOfPartitions(this.#sides[build] as HeldSide, borders, this.stage);
+      const step = cuts && { operation: JOIN_IN_RANGES, params: { ...this.#plan(build), cuts } };
+      if (step) return this.#overSides(step, build, layersOf());
+    }
     if (!fits) this.#numberRows(true);
     else this.#sources.push(...this.request.join.keySources);
     const layer = this.#partitioned(build, layersOf(), fits ? Infinity : 2 * taskWeight());
@@ -135,10 +141,18 @@ export class JoinLowering {
   }
 
   #partitioned(build: number, layers: Pair<Layer>, mostWeight: number): Layer {
+    const params = { ...this.#plan(build), mostWeight };
+    return this.#overSides({ operation: JOIN_DESTINATION, params }, build, layers);
+  }
+
+  #overSides<Params>(
+    step: Pick<DestinationsSpec<Params>, "operation" | "params">,
+    build: number,
+    layers: Pair<Layer>,
+  ): Layer {
     return overDestinations({
+      ...step,
       name: "join",
-      operation: JOIN_DESTINATION,
-      params: { ...this.#plan(build), mostWeight },
       sides: [layers[1 - build], layers[build]],
       starts: evenStarts(this.request.npartitions, layers[build].size),
       workers: this.stage.workers,

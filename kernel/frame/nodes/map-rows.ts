@@ -6,13 +6,13 @@ import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { textOf } from "../../shipping/syntax.ts";
 import type { Batch } from "../../values/column.ts";
+import { withScratch } from "../../values/gather-memory.ts";
 import type { DataType, Schema } from "../../values/types.ts";
 import { bindColumn } from "../formula/bind.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { lowerFunction, ResultType } from "../functions/result-type.ts";
 import { mapRows, type RowMapping } from "../functions/results.ts";
 import { fieldsUsedBy } from "../functions/used-columns.ts";
-import { withScratch } from "../ordering/emit.ts";
 import type { Partition } from "../partition.ts";
 import { fieldIndex, makeSchema, recordKeys } from "../schema.ts";
 

@@ -7,8 +7,6 @@ import { withScratch } from "../../values/gather-memory.ts";
 import { sliceRows } from "../../values/slice.ts";
 import { takeRows } from "../../values/take.ts";
 
-export { withScratch };
-
 const LONGEST_BATCH = 65_536;
 const LONGEST_GATHER = 524_288;
 const LARGEST_BATCH = 16 * MIB;
@@ -23,14 +21,17 @@ export function batchLength(...sources: Batch[]): number {
   return Math.min(LONGEST_BATCH, rowsThatFit(...sources));
 }
 
-/** Hands on the given rows in batches of the usual size, and says whether the sink wants more. */
+/** Hands on rows in batches of the usual size, and says whether the sink wants more. */
+export function emitAll(source: Batch, sink: Sink<Batch>): boolean {
+  return inSteps(source.length, batchLength(source), (start, end, allocate) =>
+    sink(sliceRows(source, start, end, allocate)),
+  );
+}
+
 export function emitRows(source: Batch, rows: Int32Array, sink: Sink<Batch>): boolean {
-  const length = batchLength(source);
-  const emit = (taken: Batch): boolean =>
-    inSteps(taken.length, length, (start, end, allocate) => sink(sliceRows(taken, start, end, allocate)));
   // Many rows are taken at once, since a column that is gathered in one go stays in the cache.
   return inSteps(rows.length, Math.min(LONGEST_GATHER, rowsThatFit(source)), (start, end, allocate) =>
-    emit(takeRows(source, rows.subarray(start, end), allocate)),
+    emitAll(takeRows(source, rows.subarray(start, end), allocate), sink),
   );
 }
 

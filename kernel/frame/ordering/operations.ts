@@ -1,7 +1,7 @@
 import type { Operation } from "../../graph/operation.ts";
 import { ASOF_BROADCAST, ASOF_RANGE, PARTITION_ENDS } from "../joins/asof-operations.ts";
 import { CONVERT_KEYS } from "../joins/key-types.ts";
-import { JOIN_BROADCAST, JOIN_DESTINATION } from "../joins/operations.ts";
+import { JOIN_BROADCAST, JOIN_DESTINATION, JOIN_IN_RANGES } from "../joins/operations.ts";
 import { DROP_DUPLICATES, THIN_DUPLICATES } from "./distinct.ts";
 import { SAMPLE_KEYS } from "./ranges.ts";
 import { DEAL_BY_HASH } from "./shuffle.ts";
@@ -19,6 +19,7 @@ export const ORDERING_OPERATIONS: readonly Operation[] = [
   CONVERT_KEYS,
   JOIN_BROADCAST,
   JOIN_DESTINATION,
+  JOIN_IN_RANGES,
   ASOF_BROADCAST,
   ASOF_RANGE,
   PARTITION_ENDS,

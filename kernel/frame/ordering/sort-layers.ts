@@ -16,7 +16,7 @@ import { deal } from "./deal.ts";
 import { collect, defineDestinationOperation, evenStarts, gathered, overDestinations } from "./destinations.ts";
 import { quantiles, type Ranges, rangesAt, type SortSpec } from "./ranges.ts";
 import { destinationsEach, hold, weightOf } from "./sizes.ts";
-import { emitRows } from "./emit.ts";
+import { emitAll, emitRows } from "./emit.ts";
 
 export const DEAL_BY_RANGE = defineOperation<SortSpec & Ranges, Routing>("frame.deal-by-range", (call) => {
   const { params, arg, inputs } = call;
@@ -38,10 +38,17 @@ export const SORT_RANGE = defineDestinationOperation<SortSpec & Pick<Ranges, "is
     return new Stream((sink) => {
       using buffer = BatchBuffer.borrow(types);
       const all = collect(rows, buffer);
-      emitRows(all, sortedRows(pickColumns(all, keys), ascending), sink);
+      const order = sortedRows(pickColumns(all, keys), ascending);
+      if (isIdentity(order)) emitAll(all, sink);
+      else emitRows(all, order, sink);
     });
   },
 );
+
+function isIdentity(rows: Int32Array): boolean {
+  for (let at = 0; at < rows.length; at++) if (rows[at] !== at) return false;
+  return true;
+}
 
 /** Sorts each partition by itself, in memory. */
 export function sortEach(input: Layer, spec: SortSpec, { workers }: Stage): Layer {

@@ -3,6 +3,7 @@ import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
+import { withScratch } from "../../values/gather-memory.ts";
 import { takeOrMissing } from "../../values/missing.ts";
 import { take } from "../../values/take.ts";
 import type { Schema } from "../../values/types.ts";
@@ -11,7 +12,7 @@ import { bindColumn, explained } from "../formula/bind.ts";
 import { expected } from "../formula/build.ts";
 import { column as columnFormula, formulaText } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
-import { batchLength, withScratch } from "../ordering/emit.ts";
+import { batchLength } from "../ordering/emit.ts";
 import type { Partition } from "../partition.ts";
 import { fieldIndex } from "../schema.ts";
 

@@ -6,6 +6,7 @@ import { BatchBuffer } from "../../values/batch-buffer.ts";
 import { getBit } from "../../values/bits.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { BatchBuilder, copyBatches } from "../../values/concat.ts";
+import { withScratch } from "../../values/gather-memory.ts";
 import { sliceColumn } from "../../values/slice.ts";
 import { take, takeRows } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
@@ -13,7 +14,6 @@ import { isValid, markNaNsMissing } from "../../values/validity.ts";
 import { INT32 } from "../formula/build.ts";
 import { GroupCoder } from "../grouping/group-coder.ts";
 import { rowsByNumber } from "../ordering/deal.ts";
-import { withScratch } from "../ordering/emit.ts";
 import { type Groups, ownRows, type Runs } from "./runs.ts";
 import { type SlidingSpec, type WindowFunction, windowFunction } from "./specs.ts";
 

@@ -226,7 +226,13 @@ function digitBitsFor(length: i32): i32 {
 function sortWords(words: usize, rows: usize, spareWords: usize, spareRows: usize, length: i32): void {
   if (length <= LONGEST_INSERTION_SORT) return insertionSort(words, rows, length);
   let varying: u64 = 0;
-  for (let at = 1; at < length; at++) varying |= load<u64>(words + (at << 3)) ^ load<u64>(words);
+  let falls = 0;
+  for (let at = 1; at < length; at++) {
+    const word = load<u64>(words + (at << 3));
+    varying |= word ^ load<u64>(words);
+    falls |= i32(word < load<u64>(words + ((at - 1) << 3)));
+  }
+  if (falls == 0) return;
   let leading = varying;
   while (<i32>popcnt(leading) > LEADING_DIGITS * digitBitsFor(length)) leading &= leading - 1;
   radixSort(words, rows, spareWords, spareRows, length, leading);
