@@ -90,14 +90,12 @@ test("quotes make text of NA, unless plain words have them too", async () => {
   assert.deepEqual((await read('code,n\n"DE",1\n"NA",2\n')).values[0], ["DE", null]);
 });
 
-test("quotes make text of a number or a date, unless it needs them, or names or plain words have them too", async () => {
-  const marked = await read('a,b,c,d\n"12","2024-01-31","1,234.5",1\n');
-  assert.deepEqual(marked.types, ["string", "string", "float64", "int64"]);
-  assert.match(marked.notes, /"a" is text, because "12" is in quotes/);
-  assert.deepEqual((await read('a,b\n"12",1\n', { dtypes: { a: "int8" } })).values, [[12], [1]]);
-  assert.deepEqual((await read('"1","2"\n"12","2024-01-31"\n')).types, ["int64", "date"]);
-  assert.deepEqual((await read('a,b\n11,1\n"12",1\n')).types, ["int64", "int64"]);
-  assert.deepEqual((await read('a,b\n"12","word"\n')).types, ["int64", "string"]);
+test("quotes around numbers and times change nothing, though names and words have none", async () => {
+  const { types } = await read('name,when,amount,total\nann,"2024-01-31 10:00:00","12","1,234.5"\n');
+  assert.deepEqual(
+    types.map((type) => type.replace(/\[.*/, "")),
+    ["string", "timestamp", "int64", "float64"],
+  );
 });
 
 test("files with one header may still differ in their rows' endings", async () => {

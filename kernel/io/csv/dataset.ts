@@ -20,7 +20,6 @@ const PLAIN: Dialect = {
   hasTrailer: false,
   keepsEmptyRows: false,
   quotesMarkText: false,
-  quotedPlaces: [],
   unguardsFormulas: false,
 };
 

@@ -5,7 +5,6 @@ import type { DataType } from "../../values/types.ts";
 import { setMissingWords } from "../fields/machine.ts";
 import { TEXT } from "../fields/readings.ts";
 import { jsonSpeller, spellChildren } from "../spelling/json.ts";
-import { QUOTING } from "../spelling/machine.ts";
 import { spellScalars } from "../spelling/scalars.ts";
 import { type Cells, type PlacedText, type Run, Sheet, type Speller } from "../spelling/sheet.ts";
 import { asText, placeSpelled, textSpeller } from "../spelling/text.ts";
@@ -26,17 +25,11 @@ export interface CsvStyle {
 /** Besides the decimal mark, the separators that a number or a time may hold. */
 const MARKS_IN_SCALARS = "+-.: ";
 
-/** @param stored The types that the columns should read back as. Dates may have been spelled as text already. */
-export function rowSpeller(
-  sheet: Sheet,
-  types: readonly DataType[],
-  style: CsvStyle,
-  stored: readonly DataType[] = [],
-): Speller {
+export function rowSpeller(sheet: Sheet, types: readonly DataType[], style: CsvStyle): Speller {
   const { sep, naRep, lineTerminator } = style;
   setMissingWords(sheet.machine, missingWordsOf({ naValues: naRep }));
   const missing = sheet.constant([naRep]);
-  const spellers = types.map((type, at) => cellSpeller(sheet, type, style, missing, stored.at(at)?.kind));
+  const spellers = types.map((type) => cellSpeller(sheet, type, style, missing));
   const glue = sheet.constant([...types.map((_, at) => (at === 0 ? "" : sep)), lineTerminator]);
   const emptyRow = sheet.constant([emptyCells(types).join(sep) + lineTerminator]);
   return (run) => sheet.join(run, spellChildren(spellers, run), glue, emptyRow);
@@ -44,10 +37,18 @@ export function rowSpeller(
 
 export function headerLine(names: readonly string[], style: CsvStyle): Buffer {
   using sheet = new Sheet();
-  const types = names.map(() => TEXT.type);
-  const cells = names.map((name) => [name]);
-  const spell = rowSpeller(sheet, types, style);
-  const column = asStruct(batchOfLists(names, cells, 1));
+  const spell = rowSpeller(
+    sheet,
+    names.map(() => TEXT.type),
+    style,
+  );
+  const column = asStruct(
+    batchOfLists(
+      names,
+      names.map((name) => [name]),
+      1,
+    ),
+  );
   return Buffer.from(sheet.bytesOf(spell({ column, start: 0, end: 1 })));
 }
 
@@ -64,16 +65,14 @@ function isSpelledAsText({ kind }: DataType): boolean {
   return ["string", "binary", "duration", "list", "struct"].includes(kind);
 }
 
-function cellSpeller(sheet: Sheet, type: DataType, style: CsvStyle, missing: Cells, storedKind?: string): Speller {
+function cellSpeller(sheet: Sheet, type: DataType, style: CsvStyle, missing: Cells): Speller {
   const { sep, quoting, decimal, decimals } = style;
   const isNumber = isNumericType(type.kind) || type.kind === "decimal";
   const quotesAll = quoting === "all" || (quoting === "nonnumeric" && !isNumber);
   const guards = style.escapeFormulas && type.kind === "string";
-  const isText = storedKind === "string" || storedKind === "binary";
-  const rule = QUOTING[quotesAll ? "all" : isText ? "lookalikes" : "noOther"];
   const quoted = (run: Run, { offsets, base, bytes }: PlacedText): Cells =>
     sheet.fill(run, 2 * bytes + 3 * (run.end - run.start), missing, () => {
-      sheet.exports.spellCsvText(offsets, base, sep.charCodeAt(0), rule, guards);
+      sheet.exports.spellCsvText(offsets, base, sep.charCodeAt(0), quotesAll, guards);
     });
 
   if (type.kind === "string" || type.kind === "binary") return textSpeller(sheet, missing, quoted);

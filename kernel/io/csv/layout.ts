@@ -3,12 +3,11 @@ import { isUtf8 } from "node:buffer";
 import { quote } from "../../base/errors.ts";
 import { formatCount, KIB } from "../../base/sizes.ts";
 import { ENCODING_ADVICE, endOf, errorAt, readBytes, type TextFile } from "../fields/input.ts";
-import { LF } from "../fields/machine.ts";
-import { BAD_QUOTE } from "./machine.ts";
-import type { CsvOptions } from "./options.ts";
-import { passes, quotingOf } from "./quoting.ts";
+import { LF, place } from "../fields/machine.ts";
+import { BAD_QUOTE, lendMachine } from "./machine.ts";
+import { type CsvOptions, missingWordsOf } from "./options.ts";
 import { badRowError, type CsvFile } from "./rows.ts";
-import { bytesOfCell, MOST_COLUMNS, type Row, sampleTable, type Table } from "./sniff.ts";
+import { MOST_COLUMNS, type Row, sampleTable, type Table } from "./sniff.ts";
 
 export interface Layout {
   readonly file: CsvFile;
@@ -46,14 +45,8 @@ export async function readLayout(text: TextFile, options: CsvOptions): Promise<L
   const names = options.names ?? (hasHeader ? distinctNames(cells.map(nameOf)) : cells.map((_, at) => String(at)));
   const isSpaced = width > 1 && cells.slice(1).every((cell) => cell.startsWith(" "));
   const start = hasHeader ? first.end : first.start;
-  const dialect = {
-    sep,
-    isSpaced,
-    hasTrailer,
-    keepsEmptyRows,
-    unguardsFormulas,
-    ...quotingOf(table, hasHeader, options),
-  };
+  const quotesMarkText = !hasNeedlessQuotes(table, missingWordsOf(options));
+  const dialect = { sep, isSpaced, hasTrailer, keepsEmptyRows, quotesMarkText, unguardsFormulas };
   return { file: { ...text, dialect, width, start, end: endOf(text) }, names, remark: remarkOn(table, options) };
 }
 
@@ -74,6 +67,15 @@ export async function layoutsLike(
     if (!isAlike) return readLayout(text, options);
     return { ...model, file: { ...text, dialect, width, start, end: endOf(text) } };
   };
+}
+
+/** Where even plain words have quotes, those around NA do not show that it is text. */
+function hasNeedlessQuotes({ sep, rows }: Table, missingWords: readonly string[]): boolean {
+  const isNeedless = (cell: string): boolean => {
+    const [, text] = /^ *"(?![\s']|\xef\xbb\xbf|\xc2\xa0)([^",;|\t\r\n]*[^",;|\s])"\s*$/.exec(cell) ?? [];
+    return text !== undefined && !text.includes(sep) && !missingWords.includes(text);
+  };
+  return rows.some((row) => row.cells.some((cell) => cell.includes('"') && isNeedless(cell)));
 }
 
 function remarkOn({ sep, rows: [first], title, otherSep }: Table, options: CsvOptions): string | undefined {
@@ -104,14 +106,19 @@ function endsInSeparator(rows: readonly Row[], width: number): boolean {
 
 const PADDING = /^[ \t\u00a0\ufeff]+|(?<![ \t\u00a0])[ \t\u00a0]+$/g;
 
+const bytesOfCell = (cell: string): Buffer => Buffer.from(cell, "latin1");
+
 function textOf(cell: string): string {
   const text = bytesOfCell(cell).toString().replace(PADDING, "");
   return text.startsWith('"') ? text.slice(1, -1).replaceAll('""', '"') : text;
 }
 
 function unguarded(cell: string): string {
-  const text = textOf(cell);
-  return cell.startsWith(`"'`) && passes("isFormula", Buffer.from(text)) ? text.slice(1) : text;
+  if (!cell.startsWith(`"'`)) return textOf(cell);
+  using machine = lendMachine();
+  const bytes = Buffer.from(textOf(cell));
+  const start = place(machine, bytes);
+  return bytes.toString("utf8", machine.exports.isFormula(start, start + bytes.length));
 }
 
 /** Names blank and repeated columns as pandas does. */

@@ -6,7 +6,6 @@ export interface CsvExports extends FieldExports {
   setDialect(sep: number, isSpaced: boolean, hasTrailer: boolean, keepsEmptyRows: boolean): void;
   setTextStyle(quotesMarkText: boolean, unguardsFormulas: boolean): void;
   isFormula(start: number, end: number): number;
-  isLookalike(start: number, end: number): number;
   splitRow(start: number, end: number, isLast: boolean, entry: number, room: number): number;
   listRows(start: number, end: number, isLast: boolean, width: number, list: number, skipsBad: boolean): number;
   warm(entry: number, rows: number): number;

@@ -8,7 +8,6 @@ import { describeSkipped, type Skipped } from "../fields/windows.ts";
 import type { Layout } from "./layout.ts";
 import type { CsvFile } from "./rows.ts";
 import type { ColumnState } from "./scan.ts";
-import { looksNumeric } from "./sniff.ts";
 
 function note(where: string, message: string): void {
   console.warn(`readCsv, ${where}: ${message}`);
@@ -50,8 +49,6 @@ function explainMisfit(name: string, misfit: string): string {
     advice = `To read years of two digits, give their order, as in { dateFormat: "%m${mark}%d${mark}%y" }.`;
   } else if (/[$£¥€]|^"?\([\d.,]+\)"?$/.test(misfit)) {
     advice = `To read amounts, with brackets for negative ones, give { dtypes: { ${quote(name)}: "float64" } }.`;
-  } else if (/^"[^,;]*"$/.test(misfit) && looksNumeric(misfit)) {
-    return `${misfit} is in quotes, which its file has only around text. dtypes sets a type.`;
   }
   return `of ${quote(misfit)}. ${advice}`;
 }

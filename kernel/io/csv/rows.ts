@@ -18,8 +18,6 @@ export interface Dialect {
   readonly keepsEmptyRows: boolean;
   /** Whether only what needs quotes has them, so that they make text of a missing-value word. */
   readonly quotesMarkText: boolean;
-  /** For each place in a row, whether quotes there make text of a number or a date too. */
-  readonly quotedPlaces: readonly boolean[];
   /** Whether the apostrophe that guards a quoted formula is dropped. */
   readonly unguardsFormulas: boolean;
 }
@@ -62,8 +60,8 @@ export class RowReader extends WindowReader<CsvFile, CsvExports> {
     return rows;
   }
 
-  fields(column: number, sep: Fields["sep"]): Fields {
-    return { entry: this.#list.address + 4 * column, stride: this.#stride, rows: this.rows, sep };
+  fields(column: number): Fields {
+    return { entry: this.#list.address + 4 * column, stride: this.#stride, rows: this.rows };
   }
 
   /** Where a row starts in the file. */

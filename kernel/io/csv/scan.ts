@@ -168,10 +168,8 @@ export class Scan implements Disposable {
     }
   }
 
-  #fieldsOf({ index, dtype }: ColumnState): Fields {
-    const { order, dialect } = this.#file;
-    const place = order?.[index] ?? index;
-    return this.#reader.fields(place, dialect.quotedPlaces[place] && dtype === undefined ? dialect.sep : undefined);
+  #fieldsOf({ index }: ColumnState): Fields {
+    return this.#reader.fields(this.#file.order?.[index] ?? index);
   }
 
   #valueAt(row: number, state: ColumnState): string {

@@ -25,8 +25,6 @@ export interface Row {
   readonly filled: number;
 }
 
-export const bytesOfCell = (cell: string): Buffer => Buffer.from(cell, "latin1");
-
 /** The sample's rows under one separator. */
 export interface Table {
   readonly sep: string;

@@ -1,7 +1,7 @@
 // CSV as a format of the frame writer.
 import { DaskError, quote } from "../../base/errors.ts";
 import { fieldNames } from "../../frame/schema.ts";
-import type { DataType, Field, Schema } from "../../values/types.ts";
+import type { Schema } from "../../values/types.ts";
 import { asTextFiles } from "../fields/input.ts";
 import { checkFlag, type Checks, isText, matches, must, runChecks } from "../fields/options.ts";
 import { defineFrameWriter } from "../frame-writer.ts";
@@ -68,11 +68,18 @@ export const CSV_WRITER = defineFrameWriter<CsvParams, null, CsvWriteOptions>({
   isText: true,
   ownOptions: Object.keys({ ...CHECKS, ...LINE_CHECKS }),
   prepare,
-  encoder(schema, { style, dateFormat }, write) {
-    const typesOf = (fields: readonly Field[]): DataType[] => fields.map(({ type }) => type);
-    const stored = typesOf(schema.fields);
-    return lineEncoder(schema, dateFormat, (sheet, fields) => rowSpeller(sheet, typesOf(fields), style, stored), write);
-  },
+  encoder: (schema, { style, dateFormat }, write) =>
+    lineEncoder(
+      schema,
+      dateFormat,
+      (sheet, fields) =>
+        rowSpeller(
+          sheet,
+          fields.map(({ type }) => type),
+          style,
+        ),
+      write,
+    ),
   head: (_schema, { style, names, hasMark }) =>
     Buffer.concat([Buffer.from(hasMark ? "\ufeff" : ""), ...(names ? [headerLine(names, style)] : [])]),
   tail: () => new Uint8Array(0),

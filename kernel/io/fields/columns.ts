@@ -14,8 +14,6 @@ export interface Fields {
   readonly entry: number;
   readonly stride: number;
   readonly rows: number;
-  /** Is present if quotes make text of a value, unless it needs them because it holds this separator. */
-  readonly sep?: string;
 }
 
 /** The row of the first value that a reading does not fit. */
@@ -106,7 +104,6 @@ export class ColumnParser {
     const { exports, bytes } = this.#machine;
     const { type } = reading;
     exports.aim(fields.entry, fields.stride, fields.rows, values, validity);
-    exports.setQuoting(fields.sep?.charCodeAt(0) ?? -1);
     switch (reading.parser) {
       case "text":
         return exports.parseText(this.#free);

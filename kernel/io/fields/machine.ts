@@ -13,7 +13,6 @@ export interface FieldExports {
   setMissingWords(address: number): void;
   setNumberStyle(decimal: number, thousands: number, isDeclared: boolean): void;
   setPowers(address: number, reach: number): void;
-  setQuoting(sep: number): void;
   aim(entry: number, stride: number, rows: number, values: number, validity: number): void;
   parseNothing(): number;
   parseBooleans(takesDigits: boolean): number;

@@ -11,14 +11,11 @@ export interface SpellingExports extends Pick<FieldExports, "setMissingWords" | 
   spellDates(values: number, isJson: boolean): void;
   spellTimestamps(values: number, ticksPerSecond: number, offsets: number, isJson: boolean): void;
   spellDurations(values: number, ticksPerSecond: number, isJson: boolean): void;
-  spellCsvText(offsets: number, base: number, sep: number, quoting: number, guards: boolean): void;
+  spellCsvText(offsets: number, base: number, sep: number, quotesAll: boolean, guards: boolean): void;
   spellJsonText(offsets: number, base: number): void;
   joinColumns(columns: number, count: number, glue: number): void;
   pickCells(codes: number, entries: number): void;
   joinItems(offsets: number, items: number): void;
 }
-
-/** As in assembly/text.ts. */
-export const QUOTING = { noOther: 0, lookalikes: 1, all: 2 } as const;
 
 export const lendMachine = machineLender<SpellingExports>("spelling");

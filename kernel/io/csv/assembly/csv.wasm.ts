@@ -1,6 +1,5 @@
 // The CSV parser: `listRows` finds the fields of a window of text, for the parsers of columns.
 export { isFormula } from "../../fields/assembly/formulas";
-export { isLookalike } from "../../fields/assembly/lookalikes";
 export * from "../../fields/assembly/parsers";
 export { setDialect, setTextStyle } from "./dialect";
 export { consumed, fieldCount, listRows, splitRow, stride, warm } from "./rows";

@@ -38,10 +38,6 @@ export function spells(at: usize, word: string, length: i32): bool {
   return true;
 }
 
-export function spellsWhole(start: usize, end: usize, word: string): bool {
-  return <i32>(end - start) == word.length && spells(start, word, word.length);
-}
-
 /** Whether a byte of UTF-8 is not the first of its character. */
 export function isContinuation(byte: u32): bool {
   return (byte & 0xc0) == 0x80;

@@ -1,6 +1,6 @@
 // What the column parsers share. Each reads the column that `aim` names, and returns the first row that does not fit
 // it, or else the number of rows.
-import { byteAt, isBlank, QUOTE, spellsWhole } from "./bytes";
+import { byteAt, isBlank, QUOTE, spells } from "./bytes";
 import { isMissingWord } from "./missing-words";
 
 /** A row's entry is two addresses: the one before its field, and the one after. Eight bytes before that may be read. */
@@ -19,23 +19,6 @@ export function aim(entry: usize, step: usize, rows: i32, valuesAt: usize, valid
   values = valuesAt;
   validity = validityAt;
   missingCount = 0;
-}
-
-/** If quotes make text of a value that has no need of them, the separator, which is such a need. Otherwise -1. */
-let separator: i32 = -1;
-
-export function setQuoting(sep: i32): void {
-  separator = sep;
-}
-
-export function mayQuoteText(): bool {
-  return separator >= 0;
-}
-
-function isQuotedText(open: usize, end: usize): bool {
-  if (!mayQuoteText() || end - open == 2) return false;
-  for (let at = open; at < end; at++) if (<i32>byteAt(at) == separator) return false;
-  return true;
 }
 
 export function markMissing(row: i32): void {
@@ -60,7 +43,6 @@ export function unwrap(row: i32): bool {
     while (start < end && inline.always(isBlank(byteAt(start)))) start++;
     while (start < end && inline.always(isBlank(byteAt(end - 1)))) end--;
     if (!isOutside || end - start < 2 || byteAt(start) != QUOTE || byteAt(end - 1) != QUOTE) break;
-    if (isQuotedText(start, end)) break;
     start++;
     end--;
   }
@@ -71,8 +53,8 @@ export function unwrap(row: i32): bool {
   return false;
 }
 
-function valueIs(word: string): bool {
-  return spellsWhole(valueStart, valueEnd, word);
+export function valueIs(word: string): bool {
+  return <i32>(valueEnd - valueStart) == word.length && spells(valueStart, word, word.length);
 }
 
 /** Reads a column in which every value is missing. */

@@ -2,7 +2,7 @@
 import { byteAt, code, isDigit, MINUS, PLUS, POINT, QUOTE, SPACE, ZERO } from "./bytes";
 import { daysSinceEpoch, isDate, secondsOfDay, storeTime } from "./calendar";
 import { joinDigits, nonDigits, ZEROS } from "./digits";
-import { firstEntry, mayQuoteText, rowCount, stride } from "./fields";
+import { firstEntry, rowCount, stride } from "./fields";
 import { isSuspect } from "./missing-words";
 
 const NO_MATCH: u64 = u64.MAX_VALUE;
@@ -24,11 +24,10 @@ function pairAt(pairs: u64, byte: u64): i32 {
 /** Reads rows as `%F`, and then `%@` and `%z` if those are wanted. Returns the first row that it leaves to others. */
 export function parseIsoTimes(row: i32, hasClock: bool, hasZone: bool, ticksPerSecond: i32): i32 {
   const step = stride;
-  const dropsQuotes = !mayQuoteText();
   for (let entry = firstEntry + <usize>row * step; row < rowCount; row++, entry += step) {
     let at = <usize>load<u32>(entry) + 1;
     let end = <usize>load<u32>(entry, 4);
-    if (dropsQuotes && byteAt(at) == QUOTE && byteAt(end - 1) == QUOTE) {
+    if (byteAt(at) == QUOTE && byteAt(end - 1) == QUOTE) {
       at++;
       end--;
     }

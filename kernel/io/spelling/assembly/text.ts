@@ -1,7 +1,6 @@
 // Text, quoted and escaped. Value `row` lies between `base` plus entries `row` and `row + 1` of `offsets`.
 import { APOSTROPHE, BACKSLASH, byteAt, code, CR, LF, QUOTE, SPACE, TAB, ZERO } from "../../fields/assembly/bytes";
 import { isFormula } from "../../fields/assembly/formulas";
-import { isLookalike } from "../../fields/assembly/lookalikes";
 import { isMissingWord, isSuspect } from "../../fields/assembly/missing-words";
 import { endCell, firstCell, isPresent, putByte, putMissing, putWord, rowCount } from "./cells";
 
@@ -14,8 +13,7 @@ const BYTE_ORDER_MARK: u32 = 0xbfbbef;
 const NO_BREAK_SPACE: u16 = 0xa0c2;
 
 /** Whether text that has no mark in it would still be misread without quotes. */
-function needsQuotes(start: usize, end: usize, quoting: Quoting): bool {
-  if (quoting == Quoting.Lookalikes && inline.always(isLookalike(start, end))) return true;
+function needsQuotes(start: usize, end: usize): bool {
   const isPadded = byteAt(start) == SPACE || byteAt(end - 1) == SPACE;
   if (load<u16>(start) == NO_BREAK_SPACE || load<u16>(end - 2) == NO_BREAK_SPACE) return true;
   if (start == end || isPadded || (load<u32>(start) & 0xffffff) == BYTE_ORDER_MARK) return true;
@@ -51,15 +49,8 @@ function putQuoted(target: usize, start: usize, end: usize, isGuarded: bool): us
   return putByte(target - (start - end), QUOTE);
 }
 
-/** Which text gets quotes, besides what would otherwise be split, trimmed or taken for missing. */
-enum Quoting {
-  NoOther,
-  Lookalikes,
-  All,
-}
-
 /** @param guards Whether a formula gets an apostrophe before it. */
-export function spellCsvText(offsets: usize, base: usize, sep: u32, quoting: Quoting, guards: bool): void {
+export function spellCsvText(offsets: usize, base: usize, sep: u32, quotesAll: bool, guards: bool): void {
   const marks = v128.load(MARKS);
   const lowBits = v128.load8_splat(COMPARANDS);
   const bar = v128.load8_splat(COMPARANDS, 1);
@@ -81,8 +72,7 @@ export function spellCsvText(offsets: usize, base: usize, sep: u32, quoting: Quo
 
       // Letters lie above all that a formula may begin with.
       const isGuarded = guards && byteAt(start) <= code("@") && isFormula(start, start + length);
-      const isQuoted = quoting == Quoting.All || plain < length || isGuarded;
-      if (isQuoted || inline.always(needsQuotes(start, start + length, quoting))) {
+      if (quotesAll || plain < length || isGuarded || inline.always(needsQuotes(start, start + length))) {
         target = inline.always(putQuoted(target, start, start + length, isGuarded));
       } else target += length;
     } else target = inline.always(putMissing(target));
