@@ -104,7 +104,7 @@ export class LocalRuntime {
     this.store.workers = Math.max(workers, this.#scheduler.isIdle ? 1 : this.store.workers);
     if (pool) this.#pools.add(pool);
     try {
-      const lanes = pool ? new PoolLanes(pool, workers, outbox, graph.tasks) : new InlineLane(this.store);
+      const lanes = pool ? new PoolLanes(pool, this.store, workers, outbox, graph.tasks) : new InlineLane(this.store);
       return await this.#scheduler.submit(graph, lanes, signal);
     } finally {
       if (!shared) outbox.close();

@@ -1,8 +1,10 @@
 // A pool of workers that outlives computations, and one run's view of it.
 import type { Layer } from "../graph/layer.ts";
+import type { BlockStore } from "../memory/store.ts";
 import type { JobResult, Lanes } from "../scheduler/lane.ts";
 import type { Task } from "../scheduler/tasks.ts";
 import type { Crate } from "../shipping/shipment.ts";
+import { InlineLane } from "./inline.ts";
 import { inputsOfJob } from "./job.ts";
 import type { Outbox } from "./outbox.ts";
 import { stepsOf } from "./steps.ts";
@@ -39,15 +41,20 @@ export class PoolLanes implements Lanes {
   /** Those of the layers with several tasks. */
   readonly #ids = new Map<Layer, number>();
   readonly #inUse: Worker[] = [];
+  readonly #store: BlockStore;
+  /** The lanes whose job is running on this thread. */
+  readonly #inline = new Set<number>();
 
   /** Packs the users' functions at once, so that every task sees their variables as they are now. */
   constructor(
     pool: WorkerPool,
+    store: BlockStore,
     readonly count: number,
     outbox: Outbox,
     tasks: readonly Task[],
   ) {
     this.#pool = pool;
+    this.#store = store;
     this.#outbox = outbox;
     const shared = new Map<Layer, StepOrder[]>();
     this.#steps = tasks.map(({ layer }) => {
@@ -61,10 +68,17 @@ export class PoolLanes implements Lanes {
   }
 
   isIdle(lane: number): boolean {
-    return !this.#pool.workers.get(lane)?.isBusy;
+    return !this.#inline.has(lane) && !this.#pool.workers.get(lane)?.isBusy;
   }
 
-  async run(lane: number, job: readonly Task[]): Promise<JobResult> {
+  /** A large value travels alone. It is stored from here, since sending it would copy it three times. */
+  run(lane: number, job: readonly Task[]): Promise<JobResult> {
+    if (job.length > 1 || job[0].layer.kind !== "values") return this.#send(lane, job);
+    this.#inline.add(lane);
+    return new InlineLane(this.#store).run(lane, job).finally(() => this.#inline.delete(lane));
+  }
+
+  async #send(lane: number, job: readonly Task[]): Promise<JobResult> {
     const worker = (this.#inUse[lane] = this.#pool.worker(lane));
     const sent = worker.sent(this.#outbox);
     const inputs = inputsOfJob(job, (input) => worker.prepare(input));
@@ -86,6 +100,6 @@ export class PoolLanes implements Lanes {
   }
 
   interrupt(lane: number): void {
-    if (this.#inUse[lane]?.isBusy) this.#inUse[lane].interrupt();
+    if (!this.#inline.has(lane) && this.#inUse[lane]?.isBusy) this.#inUse[lane].interrupt();
   }
 }
