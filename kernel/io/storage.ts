@@ -62,6 +62,11 @@ export async function listFolder(path: string, options?: StorageOptions): Promis
   return new Map([...listing].filter(([name]) => !isStaged(name)));
 }
 
+/** Whether a small read anywhere in the file is cheap, as on a disk. */
+export function seeksCheaply(file: StoredFile): boolean {
+  return storageOf(file) === "local";
+}
+
 /** Names a dataset in a few words. */
 export function describeFiles(files: readonly StoredFile[]): string {
   const first = basename(files[0].path);

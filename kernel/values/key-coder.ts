@@ -1,8 +1,10 @@
 // Gives each distinct combination of key values an id, counting from 0 in order of first appearance.
 import { type ColumnMachine, KEY_KINDS, SPAN } from "../simd/columns.ts";
 import { itemSize, type NumericType } from "../simd/numeric-types.ts";
+import type { Allocate } from "./allocate.ts";
 import { castColumn, wideType } from "./cast.ts";
-import type { Column } from "./column.ts";
+import type { Batch, Column } from "./column.ts";
+import { keyWords } from "./key-words.ts";
 import { Staging } from "./staging.ts";
 import { decodeDictionary } from "./take.ts";
 import { type DataType, storageType } from "./types.ts";
@@ -89,18 +91,32 @@ class TupleTable extends Table {
   }
 }
 
+export interface Numbered {
+  readonly ids: Int32Array;
+  /** The rows at which the ids that are new first appear. */
+  readonly firstRows: Int32Array;
+}
+
+/** Takes keys of every type that has an order. */
 export class KeyCoder {
+  readonly #machine: ColumnMachine;
   readonly #columns: ColumnTable[];
   readonly #tuples: TupleTable[] = [];
   readonly #last: Table;
   readonly #staging: Staging;
   readonly #span: number;
+  /** Room for the first rows of a span. */
+  readonly #listed: number;
+  #ids = new Int32Array(0);
 
   /** @param expected About how many distinct keys there will be, if that is known. */
-  constructor(machine: ColumnMachine, keyCount: number, expected = 0) {
+  constructor(machine: ColumnMachine, types: readonly DataType[], expected = 0) {
+    const keyCount = types.length + types.filter(({ kind }) => kind === "decimal").length;
+    this.#machine = machine;
     this.#staging = new Staging(machine);
     // Every key column has room for the ids of a span.
     this.#span = keyCount <= FEW_KEYS ? SPAN : SPAN / 64;
+    this.#listed = machine.alloc(4 * this.#span + 4);
     this.#columns = Array.from(
       { length: keyCount },
       () => new ColumnTable(machine, this.#span, keyCount === 1 ? expected : 0),
@@ -121,12 +137,12 @@ export class KeyCoder {
 
   /** The number of ids given out. */
   get count(): number {
-    return this.#last.machine.exports.countKeys(this.#last.address);
+    return this.#machine.exports.countKeys(this.#last.address);
   }
 
   /** About how much memory its tables take. */
   get byteLength(): number {
-    const { exports } = this.#last.machine;
+    const { exports } = this.#machine;
     return KEY_BYTES * this.#tables.reduce((keys, { address }) => keys + exports.countKeys(address), 0);
   }
 
@@ -141,13 +157,43 @@ export class KeyCoder {
 
   /** Codes the rows a span at a time. `visit` gets the address of the span's int32 ids. */
   code(keys: readonly Column[], visit: (ids: number, start: number, count: number) => void): void {
-    const columns = keys.map(asKey);
+    const columns = keys.flatMap((key) => (key.type.kind === "decimal" ? keyWords(key) : [asKey(key)]));
     for (let start = 0; start < keys[0].length; start += this.#span) {
       const count = Math.min(this.#span, keys[0].length - start);
       this.#columns.forEach((table, at) => table.code(columns[at], start, count, this.#staging));
       for (const table of this.#tuples) table.code(count);
       visit(this.#last.ids, start, count);
     }
+  }
+
+  /** Within `visit`: the span's rows at which the ids from `known` on first appear. It is a view of the machine. */
+  firstRowsIn(start: number, count: number, known: number): Int32Array {
+    const machine = this.#machine;
+    const found =
+      known < this.count ? machine.exports.listFirstRows(this.#last.ids, count, known, start, this.#listed) : 0;
+    return machine.view("int32", this.#listed, found) as Int32Array;
+  }
+
+  /** The id of each row. Without `allocate`, they are valid until the next call. */
+  idsOf({ length, columns }: Batch, allocate?: Allocate, visit?: (start: number, count: number) => void): Int32Array {
+    if (!allocate && this.#ids.length < length) this.#ids = new Int32Array(length);
+    const ids = (allocate?.("int32", length) ?? this.#ids.subarray(0, length)) as Int32Array;
+    this.code(columns, (address, start, count) => {
+      ids.set(this.#machine.view("int32", address, count) as Int32Array, start);
+      visit?.(start, count);
+    });
+    return ids;
+  }
+
+  number(batch: Batch, allocate: Allocate): Numbered {
+    const known = this.count;
+    const firstRows = allocate("int32", batch.length) as Int32Array;
+    let found = 0;
+    const ids = this.idsOf(batch, allocate, (start, count) => {
+      firstRows.set(this.firstRowsIn(start, count, known + found), found);
+      found = this.count - known;
+    });
+    return { ids, firstRows: firstRows.subarray(0, found) };
   }
 }
 

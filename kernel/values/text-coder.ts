@@ -1,4 +1,5 @@
 import type { ColumnMachine } from "../simd/columns.ts";
+import type { Allocate } from "./allocate.ts";
 import type { Column } from "./column.ts";
 import { ColumnBuilder } from "./concat.ts";
 import { KeyCoder } from "./key-coder.ts";
@@ -9,6 +10,7 @@ import { take } from "./take.ts";
 const MOST_ENTRIES = 4096;
 const MOST_BYTES = 256 * 1024;
 
+const TEXT = [{ kind: "string" }] as const;
 const TRIAL_ROWS = 4096;
 
 /** A dictionary pays when its entries stand for at least this many rows each. */
@@ -24,37 +26,27 @@ export class TextCoder {
 
   constructor(machine: ColumnMachine) {
     this.#machine = machine;
-    this.#coder = new KeyCoder(machine, 1);
+    this.#coder = new KeyCoder(machine, TEXT);
   }
 
   /** Gives the column itself if it is coded already, or coding does not pay. */
-  code(column: Column): Column {
+  code(column: Column, allocate: Allocate): Column {
     const { type, length, validity } = column;
     if (this.#hasGivenUp || column.dictionary) return column;
     // A trial on the first rows spares the table a whole batch of distinct values.
     if (this.#rows === 0 && length > TRIAL_ROWS && !this.#seemsToPay(column)) return column;
-    const codes = new Int32Array(length);
-    const firstRows: number[] = [];
-    let entries = this.#dictionary?.length ?? 0;
     // What lies under a missing row is coded as any other text is, so that the dictionary has no missing entry.
     const present = { ...column, validity: undefined };
-    this.#coder.code([present], (ids, start, count) => {
-      codes.set(this.#machine.view("int32", ids, count) as Int32Array, start);
-      for (let row = start; entries < this.#coder.count; row++) {
-        if (codes[row] !== entries) continue;
-        firstRows.push(row);
-        entries++;
-      }
-    });
+    const { ids: codes, firstRows } = this.#coder.number({ length, columns: [present] }, allocate);
     this.#rows += length;
-    this.#hasGivenUp = entries > Math.min(MOST_ENTRIES, this.#rows / ROWS_AN_ENTRY);
+    this.#hasGivenUp = this.#coder.count > Math.min(MOST_ENTRIES, this.#rows / ROWS_AN_ENTRY);
     if (this.#hasGivenUp) return column;
-    if (firstRows.length > 0) this.#extend(take(present, Int32Array.from(firstRows)));
+    if (firstRows.length > 0) this.#extend(take(present, firstRows));
     return { type, length, validity, values: codes, dictionary: this.#dictionary };
   }
 
   #seemsToPay(column: Column): boolean {
-    const trial = new KeyCoder(this.#machine, 1);
+    const trial = new KeyCoder(this.#machine, TEXT);
     trial.code([sliceColumn(column, 0, TRIAL_ROWS)], () => {});
     this.#hasGivenUp = trial.count > MOST_ENTRIES / 2;
     return !this.#hasGivenUp;

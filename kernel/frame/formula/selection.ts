@@ -8,11 +8,10 @@ import { encodeDictionary } from "../../values/categories.ts";
 import type { Column } from "../../values/column.ts";
 import { displayColumn } from "../../values/display.ts";
 import { columnFromList } from "../../values/from-values.ts";
-import { canBeKey } from "../../values/key-coder.ts";
+import { canBeKey, KeyCoder } from "../../values/key-coder.ts";
 import { take } from "../../values/take.ts";
 import { typeName } from "../../values/types.ts";
 import { bothValid, isValid } from "../../values/validity.ts";
-import { GroupCoder } from "../grouping/group-coder.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { bindLiteral, BOOL, byKernel, isNull, isNumeric, onTiles, type Rule } from "./build.ts";
 import { inCommonDecimal, isDecimal } from "./decimals.ts";
@@ -129,7 +128,7 @@ export const SELECTION_KERNELS = {
   },
 
   isin({ type, option, allocate, use }: KernelSetting<Column>): Kernel {
-    const coder = new GroupCoder(use(borrowColumnMachine()), [option.type]);
+    const coder = new KeyCoder(use(borrowColumnMachine()), [option.type]);
     coder.idsOf({ length: option.length, columns: [option] });
     coder.seal();
     return ([arg]) => {

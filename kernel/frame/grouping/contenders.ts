@@ -8,11 +8,11 @@ import { ORDER_KINDS } from "../../simd/ordering.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
 import { castColumn, wideType } from "../../values/cast.ts";
 import type { Batch } from "../../values/column.ts";
+import { KeyCoder } from "../../values/key-coder.ts";
 import { Staging } from "../../values/staging.ts";
 import type { DataType } from "../../values/types.ts";
 import { emitRows, emitWhere } from "../ordering/emit.ts";
 import { type Partition, pickColumns } from "../partition.ts";
-import { GroupCoder } from "./group-coder.ts";
 import { Records } from "./records.ts";
 
 interface Rank {
@@ -63,10 +63,10 @@ export const CONTEND = defineOperation<ContestParams>("frame.contend", ({ params
 /** `enter` and `finish` say whether the sink wants more. */
 abstract class Contest implements Disposable {
   protected readonly machine = borrowColumnMachine();
-  protected readonly coder: GroupCoder;
+  protected readonly coder: KeyCoder;
 
   constructor(protected readonly params: ContestParams) {
-    this.coder = new GroupCoder(
+    this.coder = new KeyCoder(
       this.machine,
       params.keys.map((at) => params.types[at]),
     );

@@ -2,14 +2,15 @@
 import { DaskError } from "../../base/errors.ts";
 import type { MomentsKernel, Scatter, WideType } from "../../simd/columns.ts";
 import { foldAll } from "../../simd/fold.ts";
+import { allocate as allocateFresh } from "../../simd/numeric-types.ts";
 import { rangeOf } from "../../simd/promotion.ts";
 import type { Allocate } from "../../values/allocate.ts";
+import { countBits } from "../../values/bits.ts";
 import type { Column } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
+import { bothValid } from "../../values/validity.ts";
 import type { Rows, Span } from "./intake.ts";
 import { Records } from "./records.ts";
-
-const SET_BITS = Uint8Array.from({ length: 256 }, (_, byte) => byte.toString(2).replaceAll("0", "").length);
 
 /** Goes again through all that a fold was given. */
 export type Replay = (visit: (inputs: readonly Column[], span: Span) => void) => void;
@@ -99,18 +100,10 @@ export class TruesFold extends WordFold {
     this.records.scatter("count", this.state, ids, span.count, 0);
   }
 
-  addToOnlyGroup([{ values, validity }]: readonly Column[], rows: Rows): void {
-    this.include("sum", BigInt(countSet(values as Uint8Array, rows, validity)));
+  addToOnlyGroup([{ values, validity }]: readonly Column[], { start, count }: Rows): void {
+    const [bits, present] = [values as Uint8Array, validity].map((bitmap) => bitmap?.subarray(start / 8));
+    this.include("sum", BigInt(countBits(bothValid(bits, present, count, allocateFresh) as Uint8Array, count)));
   }
-}
-
-/** How many of the rows have their bit set in both bitmaps. */
-function countSet(bits: Uint8Array, { start, count }: Rows, others: Uint8Array = bits): number {
-  let total = 0;
-  for (let at = start / 8, left = count; left > 0; at++, left -= 8) {
-    total += SET_BITS[bits[at] & others[at] & (left < 8 ? (1 << left) - 1 : 0xff)];
-  }
-  return total;
 }
 
 /** Counts a column's missing values, in records of its own. A complete column then costs neither time nor cache. */
@@ -125,10 +118,10 @@ export class MissingFold extends WordFold {
     this.records.scatter("count", this.state, this.records.intake.ids([column], span, true), span.count, 0);
   }
 
-  addToOnlyGroup([{ validity }]: readonly Column[], rows: Rows): void {
+  addToOnlyGroup([{ validity }]: readonly Column[], { start, count }: Rows): void {
     if (!validity) return;
     this.records.reserve(1);
-    this.include("sum", BigInt(rows.count - countSet(validity, rows)));
+    this.include("sum", BigInt(count - countBits(validity.subarray(start / 8), count)));
   }
 
   override merge(states: readonly Column[], span: Span): void {

@@ -4,10 +4,10 @@ import { borrowColumnMachine, SPAN } from "../../simd/columns.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
 import type { Batch, Column } from "../../values/column.ts";
+import { KeyCoder } from "../../values/key-coder.ts";
 import type { DataType } from "../../values/types.ts";
 import { FOLDS, type FoldSpec, foldRow } from "./fold-table.ts";
 import type { Fold, Replay } from "./folds.ts";
-import { GroupCoder } from "./group-coder.ts";
 import type { Span } from "./intake.ts";
 import { Records } from "./records.ts";
 
@@ -33,17 +33,17 @@ export class Groups implements Disposable {
   readonly #records = new Records(this.#machine);
   readonly #spec: GroupSpec;
   readonly #folds: Fold[];
-  readonly #coder: GroupCoder | undefined;
+  readonly #coder: KeyCoder | undefined;
   readonly #keys: BatchBuffer;
-  /** Room for a span's rows that begin a group. Without keys, it holds a span of zeros as ids. */
-  readonly #rows = this.#machine.alloc(4 * SPAN + 4);
+  /** Without keys, the ids of a span, and how many of them have been cleared. */
+  readonly #ids = this.#machine.alloc(4 * SPAN);
   #zeros = 0;
 
   /** @param isLast Whether it gives results, and not states for a later merge. */
   constructor(spec: GroupSpec, isLast: boolean) {
     this.#spec = spec;
     this.#folds = spec.folds.map((fold) => FOLDS[fold.name].make(this.#records, fold, isLast));
-    this.#coder = spec.keys.length > 0 ? new GroupCoder(this.#machine, spec.keys) : undefined;
+    this.#coder = spec.keys.length > 0 ? new KeyCoder(this.#machine, spec.keys) : undefined;
     this.#keys = BatchBuffer.borrow(spec.keys);
     this.#records.reserve(1);
   }
@@ -108,12 +108,8 @@ export class Groups implements Disposable {
     coder.code(keys.columns, (ids, start, count) => {
       const known = this.#keys.length;
       if (coder.count > known) {
-        const fresh = this.#machine.exports.listFirstRows(ids, count, known, start, this.#rows);
-        this.#keys.append(
-          keys,
-          fresh < length ? (this.#machine.view("int32", this.#rows, fresh) as Int32Array) : undefined,
-        );
-        this.#records.reserve(known + fresh);
+        this.#keys.append(keys, coder.count - known < length ? coder.firstRowsIn(start, count, known) : undefined);
+        this.#records.reserve(coder.count);
       }
       visit({ ids, start, count, groups: coder.count });
     });
@@ -122,8 +118,8 @@ export class Groups implements Disposable {
   /** Most folds never ask for its ids. */
   #onlyGroup(start: number, count: number): Span {
     const clearIds = (): number => {
-      if (count > this.#zeros) this.#machine.bytes.fill(0, this.#rows, this.#rows + 4 * (this.#zeros = count));
-      return this.#rows;
+      if (count > this.#zeros) this.#machine.bytes.fill(0, this.#ids, this.#ids + 4 * (this.#zeros = count));
+      return this.#ids;
     };
     return {
       start,

@@ -2,9 +2,9 @@
 import { borrowColumnMachine } from "../../simd/columns.ts";
 import type { Batch } from "../../values/column.ts";
 import { concatBatches } from "../../values/concat.ts";
+import { KeyCoder } from "../../values/key-coder.ts";
 import { takeRows } from "../../values/take.ts";
 import { pickColumns } from "../partition.ts";
-import { GroupCoder } from "./group-coder.ts";
 
 export class Runs {
   /** The keys of the last row so far. */
@@ -17,7 +17,7 @@ export class Runs {
   startsIn(batch: Batch): number[] {
     const keys = pickColumns(batch, this.keys);
     using machine = borrowColumnMachine();
-    const coder = new GroupCoder(
+    const coder = new KeyCoder(
       machine,
       keys.columns.map(({ type }) => type),
     );

@@ -7,6 +7,7 @@ import type { Stage } from "../../plan/stage.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
 import type { Batch } from "../../values/column.ts";
 import { BatchBuilder } from "../../values/concat.ts";
+import { KeyCoder } from "../../values/key-coder.ts";
 import { takeRows } from "../../values/take.ts";
 import type { DataType, Schema } from "../../values/types.ts";
 import { type FrameColumns, hiddenName } from "../align.ts";
@@ -20,7 +21,6 @@ import { shuffleByKeys } from "../ordering/shuffle.ts";
 import { destinationsEach, hold, taskWeight, typesOf, weightOf } from "../ordering/sizes.ts";
 import { mapBatches, type Partition, pickColumns } from "../partition.ts";
 import { columnNames, fieldIndex, indexNames, makeSchema } from "../schema.ts";
-import { GroupCoder } from "./group-coder.ts";
 import { awayAndBack } from "./round-trip.ts";
 
 interface LookUpParams {
@@ -35,7 +35,7 @@ export const LOOK_UP = defineOperation<LookUpParams>("frame.look-up-groups", ({ 
   const [rows, ...groups] = inputs as Partition[];
   return new Stream<Batch>((sink) =>
     withResource(borrowColumnMachine(), (machine) => {
-      const coder = keys.length > 0 ? new GroupCoder(machine, types.slice(0, keys.length)) : undefined;
+      const coder = keys.length > 0 ? new KeyCoder(machine, types.slice(0, keys.length)) : undefined;
       const builder = new BatchBuilder(types.slice(keys.length));
       drainStored(Stream.concat(groups), (batch) => {
         coder?.code(batch.columns.slice(0, keys.length), () => {});

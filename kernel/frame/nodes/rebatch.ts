@@ -3,8 +3,10 @@ import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { keptDictionary, suitsDictionary } from "../../values/dictionaries.ts";
+import { withScratch } from "../../values/gather-memory.ts";
 import { TextCoder } from "../../values/text-coder.ts";
 import type { DataType } from "../../values/types.ts";
 import type { FrameExpr } from "../frame-expr.ts";
@@ -25,13 +27,17 @@ function withTextCoded(rows: Partition, types: readonly DataType[]): Partition {
   return new Stream<Batch>((sink) =>
     withResource(borrowColumnMachine(), (machine) => {
       const coders: TextCoder[] = [];
-      const code = (column: Column, at: number): Column => {
+      const code = (column: Column, at: number, allocate: Allocate): Column => {
         const { dictionary } = column;
         if (dictionary && suitsDictionary(dictionary)) return { ...column, dictionary: keptDictionary(dictionary) };
-        return types[at].kind === "string" ? (coders[at] ??= new TextCoder(machine)).code(column) : column;
+        return types[at].kind === "string" ? (coders[at] ??= new TextCoder(machine)).code(column, allocate) : column;
       };
       return rows.drain(({ length, columns }) =>
-        sink({ length, columns: length < FEWEST_CODED_ROWS ? columns : columns.map(code) }),
+        length < FEWEST_CODED_ROWS
+          ? sink({ length, columns })
+          : withScratch((allocate) =>
+              sink({ length, columns: columns.map((column, at) => code(column, at, allocate)) }),
+            ),
       );
     }),
   );

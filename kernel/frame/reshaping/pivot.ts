@@ -7,9 +7,11 @@ import { Stream } from "../../graph/stream.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
+import { allocate as allocateFresh } from "../../simd/numeric-types.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { displayColumn } from "../../values/display.ts";
 import { withScratch } from "../../values/gather-memory.ts";
+import { KeyCoder } from "../../values/key-coder.ts";
 import { takeOrMissing } from "../../values/missing.ts";
 import { take, takeRows } from "../../values/take.ts";
 import type { DataType, Schema } from "../../values/types.ts";
@@ -17,7 +19,6 @@ import { hiddenName } from "../align.ts";
 import type { PlainReduction } from "../formula/aggregate-name.ts";
 import { aggregate, call, column } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
-import { GroupCoder } from "../grouping/group-coder.ts";
 import { Aggregate } from "../nodes/aggregate.ts";
 import { whenKnown } from "../nodes/deferred.ts";
 import { Head } from "../nodes/head.ts";
@@ -58,13 +59,11 @@ class ColumnNames implements Guess {
 /** The id of each row's keys, and the first row of each id. */
 function coded(keys: Batch): [ids: Int32Array, firstRows: Int32Array] {
   using machine = borrowColumnMachine();
-  const coder = new GroupCoder(
+  const coder = new KeyCoder(
     machine,
     keys.columns.map(({ type }) => type),
   );
-  const ids = coder.idsOf(keys);
-  const firstRows = new Int32Array(coder.count);
-  for (let row = ids.length - 1; row >= 0; row--) firstRows[ids[row]] = row;
+  const { ids, firstRows } = coder.number(keys, allocateFresh);
   return [ids, firstRows];
 }
 

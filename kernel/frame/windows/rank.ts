@@ -6,9 +6,9 @@ import { defineOperation } from "../../graph/operation.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
 import { concatBatches } from "../../values/concat.ts";
+import { KeyCoder } from "../../values/key-coder.ts";
 import type { DataType } from "../../values/types.ts";
 import { FLOAT64 } from "../formula/build.ts";
-import { GroupCoder } from "../grouping/group-coder.ts";
 import { hold } from "../ordering/sizes.ts";
 import { sortLayer } from "../ordering/sort-layers.ts";
 import { mapBatches, type Partition } from "../partition.ts";
@@ -78,7 +78,7 @@ export const RANK = defineOperation<Params, Neighbours>("frame.rank", ({ params,
 function neighboursOf(edges: readonly Edges[], types: readonly DataType[]): Neighbours[] {
   using machine = borrowColumnMachine();
   const ends = edges.map((each) => each.ends);
-  const ids = new GroupCoder(machine, types).idsOf(concatBatches(ends, [...types]));
+  const ids = new KeyCoder(machine, types).idsOf(concatBatches(ends, [...types]));
   const totals = new Float64Array(ids.length);
   let next = 0;
   const befores = edges.map(({ ends: { length }, totals: own }) => {

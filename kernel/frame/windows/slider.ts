@@ -7,12 +7,12 @@ import { getBit } from "../../values/bits.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { BatchBuilder, copyBatches } from "../../values/concat.ts";
 import { withScratch } from "../../values/gather-memory.ts";
+import { KeyCoder } from "../../values/key-coder.ts";
 import { sliceColumn } from "../../values/slice.ts";
 import { take, takeRows } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { isValid, markNaNsMissing } from "../../values/validity.ts";
 import { INT32 } from "../formula/build.ts";
-import { GroupCoder } from "../grouping/group-coder.ts";
 import { rowsByNumber } from "../ordering/deal.ts";
 import { type Groups, ownRows, type Runs } from "./runs.ts";
 import { type SlidingSpec, type WindowFunction, windowFunction } from "./specs.ts";
@@ -33,7 +33,7 @@ export class Slider implements Disposable {
   readonly #spec: SlidingSpec;
   readonly #window: WindowFunction;
   readonly #machine = borrowColumnMachine();
-  readonly #coder: GroupCoder | undefined;
+  readonly #coder: KeyCoder | undefined;
   /** The key of each group among the skipped rows, by its id. */
   readonly #keys: BatchBuilder;
   /** The carry, then the rows that await their results: each one's value and, if there are keys, its group. */
@@ -45,7 +45,7 @@ export class Slider implements Disposable {
   constructor(spec: SlidingSpec, [type, ...keys]: readonly DataType[]) {
     this.#spec = spec;
     this.#window = windowFunction(spec);
-    this.#coder = keys.length > 0 ? new GroupCoder(this.#machine, keys) : undefined;
+    this.#coder = keys.length > 0 ? new KeyCoder(this.#machine, keys) : undefined;
     this.#keys = new BatchBuilder(keys);
     this.#rows = BatchBuffer.borrow(this.#coder ? [type, INT32] : [type]);
   }
@@ -86,7 +86,7 @@ export class Slider implements Disposable {
 
   /** Ids are given out in order of first appearance. */
   #noteKeys(keys: readonly Column[], ids: Int32Array): void {
-    const firsts = new Int32Array((this.#coder as GroupCoder).count - this.#keys.length);
+    const firsts = new Int32Array((this.#coder as KeyCoder).count - this.#keys.length);
     for (let at = 0, row = 0; at < firsts.length; at++) firsts[at] = row = ids.indexOf(this.#keys.length + at, row);
     this.#keys.append({ length: ids.length, columns: keys }, firsts);
   }

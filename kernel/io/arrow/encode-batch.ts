@@ -2,7 +2,7 @@
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { Scratch } from "../../memory/scratch.ts";
 import { allocateIn } from "../../values/allocate.ts";
-import { bitmapBytes, getBit } from "../../values/bits.ts";
+import { bitmapBytes, countBits, getBit } from "../../values/bits.ts";
 import type { Column } from "../../values/column.ts";
 import { ColumnBuilder } from "../../values/column-builder.ts";
 import { decodeDictionary, take } from "../../values/take.ts";
@@ -118,15 +118,4 @@ export class MessageWriter {
 
 function paddingAfter({ length }: Uint8Array): number {
   return -length & (ALIGNMENT - 1);
-}
-
-function countBits(bits: Uint8Array, length: number): number {
-  let count = 0;
-  for (let at = 0; at < length >>> 3; at++) {
-    const pairs = bits[at] - ((bits[at] >> 1) & 0x55);
-    const nibbles = (pairs & 0x33) + ((pairs >> 2) & 0x33);
-    count += (nibbles + (nibbles >> 4)) & 0x0f;
-  }
-  for (let row = length & ~7; row < length; row++) count += getBit(bits, row);
-  return count;
 }

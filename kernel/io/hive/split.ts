@@ -5,7 +5,6 @@ import { closeSync } from "node:fs";
 import { DaskError, quote } from "../../base/errors.ts";
 import { formatCount, MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
-import { GroupCoder } from "../../frame/grouping/group-coder.ts";
 import { rowsByNumber } from "../../frame/ordering/deal.ts";
 import { openSpillFile, readSpilled, writeSpilled } from "../../memory/spill.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
@@ -13,6 +12,8 @@ import { allocate } from "../../simd/numeric-types.ts";
 import type { Batch } from "../../values/column.ts";
 import { BatchBuilder, ColumnBuilder } from "../../values/concat.ts";
 import { displayColumn } from "../../values/display.ts";
+import { withScratch } from "../../values/gather-memory.ts";
+import { KeyCoder } from "../../values/key-coder.ts";
 import { sliceRows } from "../../values/slice.ts";
 import { take, takeRows } from "../../values/take.ts";
 import type { Field } from "../../values/types.ts";
@@ -48,7 +49,7 @@ const INT32 = { kind: "int32" } as const;
 
 export class Splitter<Params, Summary> implements Disposable {
   readonly #machine = borrowColumnMachine();
-  readonly #coder: GroupCoder;
+  readonly #coder: KeyCoder;
   readonly #rows: BatchBuilder;
   readonly #ids = new ColumnBuilder(INT32);
   readonly #groups: { readonly values: (string | null)[]; readonly spilled: Spilled<Summary>[] }[] = [];
@@ -61,7 +62,7 @@ export class Splitter<Params, Summary> implements Disposable {
     readonly job: SplitJob<Params>,
     readonly task: number,
   ) {
-    this.#coder = new GroupCoder(
+    this.#coder = new KeyCoder(
       this.#machine,
       job.fields.map(({ type }) => type),
     );
@@ -73,9 +74,11 @@ export class Splitter<Params, Summary> implements Disposable {
     for (let start = 0; start < batch.length; start += BATCH_ROWS) {
       const { length, columns } = sliceRows(batch, start, Math.min(batch.length, start + BATCH_ROWS));
       const keyColumns = { length, columns: keys.map((at) => columns[at]) };
-      const ids = this.#coder.idsOf(keyColumns);
-      if (this.#coder.count > this.#groups.length) this.#addGroups(keyColumns, ids);
-      this.#ids.append({ type: INT32, length, values: ids });
+      withScratch((allocate) => {
+        const { ids, firstRows } = this.#coder.number(keyColumns, allocate);
+        if (firstRows.length > 0) this.#addGroups(keyColumns, firstRows);
+        this.#ids.append({ type: INT32, length, values: ids });
+      });
       this.#rows.append({ length, columns: columns.filter((_, at) => !keys.includes(at)) });
       if (this.#rows.byteLength + this.#ids.byteLength >= GATHERED_BYTES) this.#spillGathered();
     }
@@ -114,7 +117,7 @@ export class Splitter<Params, Summary> implements Disposable {
   }
 
   /** Ids are given in order of first appearance. */
-  #addGroups({ columns }: Batch, ids: Int32Array): void {
+  #addGroups({ columns }: Batch, firstRows: Int32Array): void {
     const { fields } = this.job;
     if (this.#coder.count > MOST_VALUES) {
       throw new DaskError(
@@ -122,10 +125,7 @@ export class Splitter<Params, Summary> implements Disposable {
           `Choose columns with fewer values than ${fields.map(({ name }) => quote(name)).join(", ")}.`,
       );
     }
-    const firstRows: number[] = [];
-    for (let row = 0; row < ids.length; row++)
-      if (ids[row] === this.#groups.length + firstRows.length) firstRows.push(row);
-    const texts = columns.map((column) => displayColumn(take(column, Int32Array.from(firstRows))));
+    const texts = columns.map((column) => displayColumn(take(column, firstRows)));
     for (const at of firstRows.keys()) {
       const values = texts.map((text) => text[at]);
       // This refuses a value that is too long before the rest is written.

@@ -26,16 +26,15 @@ export function codeIfItPays(values: Column, allocate: Allocate): Coded | undefi
   const keys = exactKeys(values);
   const codes = allocate("int32", length) as Int32Array;
   using machine = borrowColumnMachine();
-  const coder = new KeyCoder(machine, 1);
-  const firstRows = machine.alloc(4 * length + 4);
+  const coder = new KeyCoder(machine, [keys.type]);
+  const firstRows = allocate("int32", length) as Int32Array;
   let known = 0;
   for (let done = 0; done < length;) {
     const end = Math.min(length, done + (done === 0 ? trialRows : SLICE_ROWS));
     coder.code([sliceColumn(keys, done, end)], (ids, start, count) => {
       codes.set(machine.view("int32", ids, count) as Int32Array, done + start);
-      if (coder.count > known) {
-        known += machine.exports.listFirstRows(ids, count, known, done + start, firstRows + 4 * known);
-      }
+      firstRows.set(coder.firstRowsIn(done + start, count, known), known);
+      known = coder.count;
     });
     // Among n draws from d equally likely values, at most about n² / 2d are repeats.
     const likelyEntries = Math.min(coder.count * (length / end), (end * end) / (2 * (end - coder.count)));
@@ -43,7 +42,7 @@ export function codeIfItPays(values: Column, allocate: Allocate): Coded | undefi
     done = end;
   }
   if (known === 0) return undefined;
-  const entries = take(values, machine.view("int32", firstRows, known) as Int32Array, allocate);
+  const entries = take(values, firstRows.subarray(0, known), allocate);
   return { entries: decodeDictionary(entries, allocate), codes };
 }
 

@@ -4,9 +4,8 @@ import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
-import { storageOf } from "../backends/place.ts";
 import type { FileSource, HiveColumn } from "../frame-reader.ts";
-import { describeFiles, type StoredFile } from "../storage.ts";
+import { describeFiles, seeksCheaply, type StoredFile } from "../storage.ts";
 import type { Provider } from "../tables/join.ts";
 import type { StoredColumn } from "./columns.ts";
 import { type Dataset, datasetOf, type ParquetFile, type PlacedGroup, placeGroups, withFooters } from "./dataset.ts";
@@ -81,9 +80,9 @@ export class ParquetSource implements FileSource {
     const inWantedFiles = this.#partitions.flat().filter((group) => isWanted(group.file));
     const kept = groupsThatMayPass(dataset, inWantedFiles, conditions);
     const isKept = new Set(kept);
-    // Finding a row means reading the header of every page before it, which only a disk does cheaply.
+    // Finding a row means reading the header of every page before it.
     const tasks = runs
-      ? evenRuns(kept, runs, (group) => storageOf(dataset.files[group.file].file) === "local")
+      ? evenRuns(kept, runs, (group) => seeksCheaply(dataset.files[group.file].file))
       : this.#partitions.map((groups) => groups.filter((group) => isKept.has(group)).map(whole));
     const params = { fields: fields.map((field) => dataset.schema.fields[field]), guess: this.#openGuess };
     const arg = (index: number): FileRows[] => rowsByFile(dataset, tasks[index], fields);
