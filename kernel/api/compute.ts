@@ -1,6 +1,7 @@
 import { type Address, checkScheduler, config, isAddress, type SchedulerName } from "../base/config.ts";
 import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
 import { allOf, type Eventually } from "../base/eventually.ts";
+import { isPlainObject } from "../base/objects.ts";
 import type { Executor } from "../executors/executor.ts";
 import type { Held } from "../graph/layer.ts";
 import { privateWorkspace } from "../memory/tree.ts";
@@ -128,7 +129,7 @@ function mapCollections(value: unknown, map: (collection: Collection) => unknown
   if (depth > DEEPEST_NESTING) throw new DaskError(`The collections are nested more than ${DEEPEST_NESTING} deep.`);
   const mapItem = (item: unknown): unknown => mapCollections(item, map, depth + 1);
   if (Array.isArray(value)) return value.map(mapItem).filter((item) => item !== LEFT_OUT);
-  if (typeof value !== "object" || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  if (!isPlainObject(value)) return value;
   const entries = Object.entries(value).map(([key, item]) => [key, mapItem(item)] as const);
   return Object.fromEntries(entries.filter(([, item]) => item !== LEFT_OUT));
 }

@@ -1,4 +1,4 @@
-import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, checkFlag, checkOptions, DaskError } from "../base/errors.ts";
 import type { Origin } from "../base/origin.ts";
 import { type View, VIEW } from "../base/views.ts";
 import { Call, type Callee, GetItem, Persisted } from "../delayed/nodes.ts";
@@ -116,7 +116,7 @@ export function delayed(value: unknown, options: DelayedOptions = {}): unknown {
   checkOptions("delayed", options, fn ? ["name", "pure", "nout", "retries"] : ["name"]);
   const { name = fn ? fn.name || "lambda" : "value", pure = false, nout, retries = 0 } = options;
   if (typeof name !== "string" || name === "") throw new DaskError("name must be a text that is not empty.");
-  if (typeof pure !== "boolean") throw new DaskError(`pure must be true or false, not ${String(pure)}.`);
+  checkFlag("pure", pure);
   if (nout !== undefined) checkCount("nout", nout);
   const callee = { name, fn, pure, retries: checkCount("retries", retries) };
   if (fn) noteDefinition(callee);

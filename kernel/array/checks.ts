@@ -1,11 +1,5 @@
 // Checks of single options. Each returns the value to use.
-import { inspect } from "node:util";
 import { DaskError } from "../base/errors.ts";
-
-export function checkFlag(name: string, value: unknown, byDefault: boolean): boolean {
-  if (value === undefined || typeof value === "boolean") return value ?? byDefault;
-  throw new DaskError(`${name} must be true or false, not ${inspect(value)}.`);
-}
 
 export function checkFinite<T extends number | bigint>(name: string, value: T): T {
   if (typeof value === "bigint" || Number.isFinite(value)) return value;

@@ -1,5 +1,5 @@
 // Arrays that follow from a few numbers. They are generated wherever they are read.
-import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, checkFlag, checkOptions, DaskError } from "../base/errors.ts";
 import { type Generator, typeGenerated } from "../simd/generators.ts";
 import { isFloat, type NumericType, type Scalar } from "../simd/numeric-types.ts";
 import { isInteger, isScalar, typeOfScalar } from "../simd/promotion.ts";
@@ -7,7 +7,7 @@ import { apply, cast, constant, converterTo, input, type Term } from "../simd/te
 import { checkType } from "../values/ndarray.ts";
 import { checkShape, type Shape } from "../values/shape.ts";
 import { Blockwise } from "./blockwise.ts";
-import { checkFinite, checkFlag } from "./checks.ts";
+import { checkFinite } from "./checks.ts";
 import { type Chunks, type ChunkSpec, normalizeChunks } from "./chunks.ts";
 import type { ArrayExpr } from "./expr.ts";
 

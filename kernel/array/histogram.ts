@@ -1,5 +1,5 @@
 // Counts by bin: each block's counts are one row of a table, whose columns are then summed.
-import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, checkFlag, checkOptions, DaskError } from "../base/errors.ts";
 import { eventually, type Steps } from "../base/eventually.ts";
 import { formatCount } from "../base/sizes.ts";
 import { defineOperation } from "../graph/operation.ts";
@@ -11,7 +11,6 @@ import { formatShape } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
 import { allocateBlock } from "./block.ts";
 import { astype, elementwise } from "./blockwise.ts";
-import { checkFlag } from "./checks.ts";
 import { blockCount, broadcastChunks } from "./chunks.ts";
 import { Chunkwise } from "./chunkwise.ts";
 import { stack } from "./concatenate.ts";

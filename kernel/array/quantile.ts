@@ -1,7 +1,8 @@
 // Exact quantiles, interpolated linearly.
 import { DaskError } from "../base/errors.ts";
-import { eventually, type Steps } from "../base/eventually.ts";
+import { eventually, type Steps, wait } from "../base/eventually.ts";
 import { defineOperation } from "../graph/operation.ts";
+import { hold } from "../plan/hold.ts";
 import type { Stage } from "../plan/stage.ts";
 import { isFloat } from "../simd/numeric-types.ts";
 import { NDArray } from "../values/ndarray.ts";
@@ -19,7 +20,7 @@ import { bySampling, bySorting, numbersOf } from "./ranks.ts";
 import { planReduction, reduce, type ReduceOptions } from "./reductions.ts";
 import { inAnyOrder, mergeAxes } from "./reshape.ts";
 import { indexAxis } from "./slice.ts";
-import { hold, layerOf, Staged, whenSized } from "./staged.ts";
+import { layerOf, Staged, whenSized } from "./staged.ts";
 
 export type QuantileName = "median" | "quantile" | "nanmedian" | "nanquantile";
 
@@ -110,7 +111,7 @@ function ofLanes(lanes: ArrayExpr, params: Wanted): ArrayExpr {
 }
 
 function* ofLongLanes(given: ArrayExpr, { fractions, skipsNaN }: Wanted, stage: Stage): Steps<ArrayExpr> {
-  const lanes = new FromBlocks(yield* hold(yield* layerOf(given, stage), stage), given.chunks, given.dtype);
+  const lanes = new FromBlocks(yield* wait(hold(yield* layerOf(given, stage), stage)), given.chunks, given.dtype);
   const length = lanes.shape[lanes.ndim - 1];
   const counts = yield* numbersOf(reduce("count", lanes, { axis: -1 }), stage);
   const quantiles = (valueAt: (index: number) => number): number[] =>

@@ -1,10 +1,10 @@
 // Random orders and samples. Positions are generated, and an array is then indexed by them.
-import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, checkFlag, checkOptions, DaskError } from "../base/errors.ts";
 import { openGenerator } from "../simd/generators.ts";
 import { borrowTileMachine } from "../simd/tiles.ts";
 import { checkShape, type Shape, sizeOf } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
-import { checkFlag, checkRange } from "./checks.ts";
+import { checkRange } from "./checks.ts";
 import { generated } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import { fromArray } from "./from-array.ts";

@@ -1,5 +1,5 @@
 // The reductions, a row each: which fold they take, and how its result is finished.
-import { checkOptions, DaskError } from "../base/errors.ts";
+import { checkFlag, checkOptions, DaskError } from "../base/errors.ts";
 import { type Eventually, eventually } from "../base/eventually.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
 import type { Expr, Pass } from "../plan/expr.ts";
@@ -13,7 +13,6 @@ import { Aggregate } from "./aggregate.ts";
 import { Axis } from "./axis.ts";
 import { blockLimits } from "./block.ts";
 import { mapValues } from "./blockwise.ts";
-import { checkFlag } from "./checks.ts";
 import { areSameChunks, type Chunks } from "./chunks.ts";
 import { filled } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";

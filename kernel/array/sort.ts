@@ -1,9 +1,10 @@
 // Lanes that fit a task are sorted there. Longer ones are sorted in runs, which are cut at sampled values and merged.
 import { bytesOf, copyBytes } from "../base/bytes.ts";
-import { eventually, type Steps } from "../base/eventually.ts";
-import { type HeldLayer, heldLayer, type Layer, readsAll, taskLayer } from "../graph/layer.ts";
+import { eventually, type Steps, wait } from "../base/eventually.ts";
+import { heldLayer, type Layer, readsAll, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Buckets, type Stream } from "../graph/stream.ts";
+import { hold } from "../plan/hold.ts";
 import type { Stage } from "../plan/stage.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { typeCode } from "../simd/tiles.ts";
@@ -19,7 +20,7 @@ import { borrowLaneMachine, Port, portForLanes } from "./lane-machine.ts";
 import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";
 import { reshape } from "./reshape.ts";
 import { isBefore, searchSorted, type Value } from "./search.ts";
-import { blocksOf, hold, layerOf, Staged, whenSized } from "./staged.ts";
+import { blocksOf, layerOf, Staged, whenSized } from "./staged.ts";
 
 /** A value of a run. Its place sets it apart from equal ones, so that those too are spread over the tasks. */
 interface Sample {
@@ -109,7 +110,7 @@ function sortRuns(array: ArrayExpr): ArrayExpr {
 }
 
 function* mergeLanes(array: ArrayExpr, stage: Stage): Steps<ArrayExpr> {
-  const { blocks } = (yield* hold(yield* layerOf(array, stage), stage)) as HeldLayer;
+  const { blocks } = yield* wait(hold(yield* layerOf(array, stage), stage));
   const { count, largest } = array.chunks[array.ndim - 1];
   const lanes: ArrayExpr[] = [];
   for (let first = 0; first < blocks.length; first += count) {

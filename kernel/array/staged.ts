@@ -2,8 +2,9 @@
 // needs and builds an ordinary expression on the blocks of its inputs.
 import { DaskError } from "../base/errors.ts";
 import { type Eventually, eventually, type Steps, wait } from "../base/eventually.ts";
-import { heldLayer, keysOf, type Layer, taskLayer } from "../graph/layer.ts";
+import { keysOf, type Layer, taskLayer } from "../graph/layer.ts";
 import { type Expr, standingFor } from "../plan/expr.ts";
+import { hold } from "../plan/hold.ts";
 import { lower } from "../plan/lower.ts";
 import { optimize } from "../plan/optimize.ts";
 import type { Stage } from "../plan/stage.ts";
@@ -128,11 +129,6 @@ export function* layerOf(array: ArrayExpr, stage: Stage): Steps<Layer> {
   return (yield* wait(lower(optimize([array]), stage)))[0];
 }
 
-/** Computes a layer, and keeps its blocks until the computation ends. */
-export function* hold(layer: Layer, stage: Stage): Steps<Layer> {
-  return layer.kind === "held" ? layer : heldLayer(layer.name, yield* wait(stage.run(keysOf(layer))));
-}
-
 export function* blocksOf<Block>(layer: Layer, stage: Stage): Steps<Block[]> {
   return (yield* wait(stage.fetch(yield* wait(stage.run(keysOf(layer)))))) as Block[];
 }
@@ -145,7 +141,7 @@ export function* valuesOf(array: ArrayExpr, stage: Stage): Steps<NDArray> {
 function* measured(array: ArrayExpr, layer: Layer, stage: Stage): Steps<ArrayExpr> {
   if (array.isSized) return new FromBlocks(layer, array.chunks, array.dtype);
   if (!measurements.has(layer)) {
-    const spec = { size: layer.size, inputs: [yield* hold(layer, stage)], params: undefined };
+    const spec = { size: layer.size, inputs: [yield* wait(hold(layer, stage))], params: undefined };
     const shapes = yield* blocksOf<Shape>(
       taskLayer({ ...spec, name: "chunk-sizes", operation: SHAPE_OF_BLOCK }),
       stage,

@@ -1,9 +1,10 @@
 // Picks positions along one axis by an array of indices. Indices go to the blocks that have their values, and the
 // values back to the blocks of the result, so no task holds more than a block of either.
 import { DaskError } from "../base/errors.ts";
-import { type Eventually, eventually, type Steps } from "../base/eventually.ts";
+import { type Eventually, eventually, type Steps, wait } from "../base/eventually.ts";
 import { type Layer, type Read, taskLayer } from "../graph/layer.ts";
 import type { Expr } from "../plan/expr.ts";
+import { hold } from "../plan/hold.ts";
 import type { Stage } from "../plan/stage.ts";
 import { isInteger } from "../simd/promotion.ts";
 import { checkShape, offsetOf, stridesOf, unravel } from "../values/shape.ts";
@@ -16,7 +17,7 @@ import { Chunkwise } from "./chunkwise.ts";
 import { ArrayExpr } from "./expr.ts";
 import { withChunks } from "./rechunk.ts";
 import { ravel, reshape } from "./reshape.ts";
-import { blocksOf, hold, whenSized } from "./staged.ts";
+import { blocksOf, whenSized } from "./staged.ts";
 import { CHUNKS_NEEDED, PICK_ROWS, PLACE_ROWS, ROUTE_INDICES, TAKE_WITHIN } from "./take-tasks.ts";
 
 class Take extends ArrayExpr {
@@ -46,7 +47,7 @@ class Take extends ArrayExpr {
   *#lower(values: Layer, given: Layer, stage: Stage): Steps<Layer> {
     const { axis, dtype, chunks: to } = this;
     const from = this.array.chunks;
-    const indices = stage.isDraft ? given : yield* hold(given, stage);
+    const indices = stage.isDraft ? given : yield* wait(hold(given, stage));
     const route = { size: indices.size, inputs: [indices], params: { axis, sizes: from[axis].sizes() } };
     const routed = taskLayer({ ...route, name: "take-route", operation: ROUTE_INDICES });
 

@@ -3,6 +3,7 @@
 import { deserialize, serialize } from "node:v8";
 import { bytesOf } from "../base/bytes.ts";
 import { allOf, andThen, type Eventually } from "../base/eventually.ts";
+import { isPlainObject } from "../base/objects.ts";
 import { packResult, unpackResult } from "../shipping/results.ts";
 import { recordReader } from "../values/records.ts";
 import type { Pair } from "./keys.ts";
@@ -61,17 +62,14 @@ function packTexts(list: readonly unknown[]): PackedItems | undefined {
   return { length: list.length, units: Buffer.from(joined, encoding), encoding, ends };
 }
 
-const isRecord = (item: unknown): item is Record<string, unknown> =>
-  typeof item === "object" && item !== null && Object.getPrototypeOf(item) === Object.prototype;
-
 /** For records with the same keys in the same order, whose values are primitives or dates. */
 function packRecords(list: readonly unknown[]): PackedItems | undefined {
-  const names = isRecord(list[0]) ? Object.keys(list[0]) : [];
+  const names = isPlainObject(list[0]) ? Object.keys(list[0]) : [];
   if (names.length === 0 || names.length > MOST_FIELDS) return undefined;
   const columns = names.map(() => new Array<unknown>(list.length));
   for (let row = 0; row < list.length; row++) {
     const item = list[row];
-    if (!isRecord(item)) return undefined;
+    if (!isPlainObject(item)) return undefined;
     let at = 0;
     for (const name in item) {
       const value = item[name];

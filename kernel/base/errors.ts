@@ -69,6 +69,13 @@ export function checkCount(name: string, value: unknown, least = 0): number {
   throw new DaskError(`${name} must be a whole number of at least ${least}, not ${String(value)}.`);
 }
 
+export function checkFlag(name: string, value: unknown, byDefault = false): boolean {
+  if (value === undefined || typeof value === "boolean") return value ?? byDefault;
+  throw new DaskError(
+    `${name} must be true or false, not ${typeof value === "string" ? quote(value) : String(value)}.`,
+  );
+}
+
 export function checkFunction<T>(caller: string, value: T): T {
   if (typeof value === "function") return value;
   throw new DaskError(

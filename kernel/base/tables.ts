@@ -33,7 +33,7 @@ export function chooseRows(
 }
 
 /** Keys that compare as the values do. Long integers stay exact. */
-export function sortKeys(column: TableColumn, cells: readonly Cell[]): readonly (Cell | number | bigint)[] {
+function sortKeys(column: TableColumn, cells: readonly Cell[]): readonly (Cell | number | bigint)[] {
   if (!column.isNumeric && !column.type.startsWith("duration")) return cells;
   return cells.map((cell) => {
     if (cell === null || cell === "NaN") return null;

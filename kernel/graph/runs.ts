@@ -30,5 +30,13 @@ export function joinRuns(layer: Layer, size: number, trim?: TaskLayer["trim"]): 
     }
   }
   const reads = (run: number): Read[] => readsAll(layer, border(run), border(run + 1));
-  return taskLayer({ name: "concatenate", size, inputs: [layer], reads, trim, operation: CONCATENATE, params: undefined });
+  return taskLayer({
+    name: "concatenate",
+    size,
+    inputs: [layer],
+    reads,
+    trim,
+    operation: CONCATENATE,
+    params: undefined,
+  });
 }

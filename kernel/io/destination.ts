@@ -1,7 +1,7 @@
 // What a path and its options ask of a writer of parts: one file, a folder, or files named by a pattern.
 import { basename } from "node:path";
 import { escapePath } from "tinyglobby";
-import { DaskError, quote } from "../base/errors.ts";
+import { checkFlag, DaskError, quote } from "../base/errors.ts";
 import { writableBackendOf } from "./backends/choose.ts";
 import type { StorageOptions } from "./backends/options.ts";
 import { locate, parentOf, type Place } from "./backends/place.ts";
@@ -44,8 +44,8 @@ const SUMMARIES = `{_metadata,_common_metadata,_SUCCESS,._SUCCESS.crc,${TYPE_NOT
 /** Checks what can be checked without looking at the storage, and gives the path as it may be shown. */
 export function checkDestination(path: string, options: WriteOptions): Place {
   const { overwrite = false, append = false } = options;
-  if (typeof overwrite !== "boolean") throw new DaskError("overwrite must be true or false.");
-  if (typeof append !== "boolean") throw new DaskError("append must be true or false.");
+  checkFlag("overwrite", overwrite);
+  checkFlag("append", append);
   if (overwrite && append) throw new DaskError("Choose either overwrite or append.");
   const place = locate(path, options.storageOptions);
   if (parentOf(place).path.includes("*") || basename(place.path).split("*").length > 2) {

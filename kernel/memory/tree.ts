@@ -1,4 +1,5 @@
 // A tree of plain data whose large typed arrays are in the block store.
+import { isPlainObject } from "../base/objects.ts";
 import type { Region, Slabs } from "./slab.ts";
 import { readSpilled } from "./spill.ts";
 
@@ -36,7 +37,7 @@ export class TreeMapper {
 
   mapChildren(node: object, map: (child: unknown, isShared: boolean) => unknown): unknown {
     if (Array.isArray(node)) return node.map((child) => map(child, false));
-    if (Object.getPrototypeOf(node) !== Object.prototype) return node;
+    if (!isPlainObject(node)) return node;
     const copy: Record<string, unknown> = { ...node };
     for (const key of Object.keys(copy)) {
       const child = copy[key];

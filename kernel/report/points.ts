@@ -18,7 +18,7 @@ import { nanosPerTick } from "../values/time.ts";
 import { type DataType, type Schema, typeName } from "../values/types.ts";
 import { isValid, markNaNsMissing } from "../values/validity.ts";
 
-export const CHANNELS = ["x", "y", "group", "value"] as const;
+const CHANNELS = ["x", "y", "group", "value"] as const;
 
 /** A column as numbers or as it is, a constant, or the row's number. Times become milliseconds. */
 export type Channel = { readonly column: string; readonly isNumber: boolean } | number | "row";

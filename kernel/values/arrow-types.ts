@@ -80,7 +80,7 @@ export function columnType(field: ArrowField): DataType {
   }
 }
 
-export function columnField(field: ArrowField): Field {
+function columnField(field: ArrowField): Field {
   return { name: field.name, type: columnType(field) };
 }
 

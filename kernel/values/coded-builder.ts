@@ -2,16 +2,14 @@ import type { Column } from "./column.ts";
 import { ColumnBuilder } from "./column-builder.ts";
 import { dictionarySize, joinDictionaries, keptDictionary, suitsDictionary } from "./dictionaries.ts";
 import { decodeDictionary } from "./take.ts";
-import type { DataType } from "./types.ts";
-
-const CODE: DataType = { kind: "int32" };
+import { type DataType, INT32 } from "./types.ts";
 
 const FEW_ENTRIES = 1024;
 
 /** Builds a text column that stays coded for as long as all its rows come so. Dictionaries are put end to end. */
 export class CodedBuilder {
   readonly #type: DataType;
-  readonly #codes = new ColumnBuilder(CODE);
+  readonly #codes = new ColumnBuilder(INT32);
   readonly #text: ColumnBuilder;
   /** The first code of each dictionary so far. */
   readonly #bases = new Map<Column, number>();

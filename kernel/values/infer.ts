@@ -1,13 +1,9 @@
 // The column type that JavaScript values call for.
 import { DaskError } from "../base/errors.ts";
-import { type DataType, type Field, typeName } from "./types.ts";
+import { BOOL, type DataType, type Field, FLOAT64, INT64, STRING, typeName } from "./types.ts";
 
 export const UNKNOWN: DataType = { kind: "unknown" };
 
-const INT64: DataType = { kind: "int64" };
-const FLOAT64: DataType = { kind: "float64" };
-const STRING: DataType = { kind: "string" };
-const BOOL: DataType = { kind: "bool" };
 const TIMESTAMP: DataType = { kind: "timestamp", unit: "ms", zone: null };
 
 const DEEPEST_NESTING = 64;

@@ -5,12 +5,12 @@ import { ColumnBuilder } from "./concat.ts";
 import { KeyCoder } from "./key-coder.ts";
 import { sliceColumn } from "./slice.ts";
 import { take } from "./take.ts";
+import { STRING } from "./types.ts";
 
 /** A dictionary is stored again each time that it grows, so it must stay small. */
 const MOST_ENTRIES = 4096;
 const MOST_BYTES = 256 * 1024;
 
-const TEXT = [{ kind: "string" }] as const;
 const TRIAL_ROWS = 4096;
 
 /** A dictionary pays when its entries stand for at least this many rows each. */
@@ -26,7 +26,7 @@ export class TextCoder {
 
   constructor(machine: ColumnMachine) {
     this.#machine = machine;
-    this.#coder = new KeyCoder(machine, TEXT);
+    this.#coder = new KeyCoder(machine, [STRING]);
   }
 
   /** Gives the column itself if it is coded already, or coding does not pay. */
@@ -46,14 +46,14 @@ export class TextCoder {
   }
 
   #seemsToPay(column: Column): boolean {
-    const trial = new KeyCoder(this.#machine, TEXT);
+    const trial = new KeyCoder(this.#machine, [STRING]);
     trial.code([sliceColumn(column, 0, TRIAL_ROWS)], () => {});
     this.#hasGivenUp = trial.count > MOST_ENTRIES / 2;
     return !this.#hasGivenUp;
   }
 
   #extend(added: Column): void {
-    const builder = new ColumnBuilder({ kind: "string" });
+    const builder = new ColumnBuilder(STRING);
     if (this.#dictionary) builder.append(this.#dictionary);
     builder.append(added);
     this.#dictionary = builder.finish();

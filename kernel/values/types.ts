@@ -15,6 +15,12 @@ export type DataType =
   /** The result of a user function that has not run yet. */
   | { readonly kind: "unknown" };
 
+export const BOOL: DataType = { kind: "bool" };
+export const INT32: DataType = { kind: "int32" };
+export const INT64: DataType = { kind: "int64" };
+export const FLOAT64: DataType = { kind: "float64" };
+export const STRING: DataType = { kind: "string" };
+
 export interface Field {
   readonly name: string;
   readonly type: DataType;
@@ -63,4 +69,8 @@ export function typeName(type: DataType): string {
     default:
       return dtypeName(type);
   }
+}
+
+export function isTimeType({ kind }: DataType): boolean {
+  return kind === "date" || kind === "timestamp" || kind === "duration";
 }

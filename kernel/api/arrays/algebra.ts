@@ -13,6 +13,7 @@ import {
 import { norm, type NormOptions } from "../../array/algebra/norm.ts";
 import { dot, matmul, outer, tensordot, type TensordotOptions } from "../../array/algebra/products.ts";
 import type { ArrayExpr } from "../../array/expr.ts";
+import { isPlainObject } from "../../base/objects.ts";
 import type { NDArray } from "../../values/ndarray.ts";
 import { type ArrayLike, DaskArray, exprOf } from "./dask-array.ts";
 
@@ -23,7 +24,7 @@ export function splitOptions<Options extends object>(
   args: readonly (ArrayLike | Options | undefined)[],
 ): [ArrayExpr[], Options] {
   const last = args.at(-1);
-  const hasOptions = last === undefined || (last !== null && Object.getPrototypeOf(last) === Object.prototype);
+  const hasOptions = last === undefined || isPlainObject(last);
   const samples = (hasOptions ? args.slice(0, -1) : args) as ArrayLike[];
   return [samples.map((sample) => exprOf(sample)), ((hasOptions && last) || {}) as Options];
 }

@@ -1,4 +1,4 @@
-import { checkOptions, DaskError } from "../../base/errors.ts";
+import { checkFlag, checkOptions } from "../../base/errors.ts";
 import { Sorted } from "../../frame/index/sorted.ts";
 import { FRAME_READ_OPTIONS, type FrameReadOptions, openFrameFiles } from "../../io/frame-reader.ts";
 import { DATA_FILES } from "../../io/parquet/format.ts";
@@ -24,7 +24,7 @@ export async function readParquet<Row = AnyRow>(
 ): Promise<DataFrame<Row>> {
   checkOptions("readParquet", options, ["columns", "calculateDivisions", ...FRAME_READ_OPTIONS]);
   const { calculateDivisions = false } = options;
-  if (typeof calculateDivisions !== "boolean") throw new DaskError("calculateDivisions must be true or false.");
+  checkFlag("calculateDivisions", calculateDivisions);
   let divisions: Column | undefined;
   const source = await openFrameFiles(paths, DATA_FILES, options, async (files, folders) => {
     const opened = await openParquet(files, folders);

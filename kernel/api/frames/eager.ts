@@ -1,5 +1,6 @@
 // A computed frame or series has the methods of a lazy one: it is made lazy, and the result is computed at once.
 import { DaskError } from "../../base/errors.ts";
+import { isPlainObject } from "../../base/objects.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { reduceIfShort } from "../../frame/functions/short-series.ts";
 import { batchOfLists, sourceOfBatches } from "../../frame/memory-source.ts";
@@ -102,7 +103,7 @@ function memberOf(target: object, key: PropertyKey): unknown {
 }
 
 function holdsLazy(arg: unknown): boolean {
-  const isOptions = typeof arg === "object" && arg !== null && Object.getPrototypeOf(arg) === Object.prototype;
+  const isOptions = isPlainObject(arg);
   return (isOptions ? Object.values(arg) : [arg]).some((value) => value instanceof Collection);
 }
 

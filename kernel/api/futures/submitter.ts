@@ -1,4 +1,4 @@
-import { checkCount, checkFunction, checkOptions, DaskError } from "../../base/errors.ts";
+import { checkCount, checkFlag, checkFunction, checkOptions, DaskError } from "../../base/errors.ts";
 import { captureOrigin } from "../../base/origin.ts";
 import { checkAmounts, type Queued, type Resources } from "../../delayed/futures/queue.ts";
 import type { Callee } from "../../delayed/nodes.ts";
@@ -45,7 +45,7 @@ export abstract class Submitter extends Viewed {
     checkOptions("options", given, ["retries", "priority", "pure", "resources"]);
     checkCount("retries", given.retries ?? 0);
     checkAmounts(given.resources ?? {});
-    if (typeof (given.pure ?? false) !== "boolean") throw new DaskError("pure must be true or false.");
+    checkFlag("pure", given.pure);
     if (!Number.isFinite(given.priority ?? 0)) throw new DaskError("priority must be a number.");
   }
 

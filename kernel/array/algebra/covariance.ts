@@ -1,9 +1,8 @@
-import { checkCount, checkOptions, DaskError } from "../../base/errors.ts";
+import { checkCount, checkFlag, checkOptions, DaskError } from "../../base/errors.ts";
 import { apply } from "../../simd/term.ts";
 import { formatShape } from "../../values/shape.ts";
 import { expandDims, squeeze, transpose } from "../axes.ts";
 import { astype, elementwise, mapValues } from "../blockwise.ts";
-import { checkFlag } from "../checks.ts";
 import { concatenate } from "../concatenate.ts";
 import type { ArrayExpr } from "../expr.ts";
 import { eye } from "../eye.ts";

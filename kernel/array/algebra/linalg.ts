@@ -1,12 +1,12 @@
 // Decompositions and solutions. As in NumPy, the work is in float64, and float32 matrices give float32 results.
-import { checkOptions, DaskError } from "../../base/errors.ts";
+import { checkFlag, checkOptions, DaskError } from "../../base/errors.ts";
 import type { NumericType } from "../../simd/numeric-types.ts";
 import { apply } from "../../simd/term.ts";
 import { formatShape } from "../../values/shape.ts";
 import { expandDims, squeeze, transpose } from "../axes.ts";
 import { Axis } from "../axis.ts";
 import { astype, elementwise, mapValues } from "../blockwise.ts";
-import { checkFlag, checkRange } from "../checks.ts";
+import { checkRange } from "../checks.ts";
 import type { Chunks } from "../chunks.ts";
 import { concatenate } from "../concatenate.ts";
 import { filled } from "../creation.ts";

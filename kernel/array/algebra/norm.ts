@@ -1,9 +1,8 @@
-import { checkOptions, DaskError } from "../../base/errors.ts";
+import { checkFlag, checkOptions, DaskError } from "../../base/errors.ts";
 import { isFloat } from "../../simd/numeric-types.ts";
 import { checkAxes, formatShape } from "../../values/shape.ts";
 import { expandDims } from "../axes.ts";
 import { astype, elementwise } from "../blockwise.ts";
-import { checkFlag } from "../checks.ts";
 import type { ArrayExpr } from "../expr.ts";
 import { reduce, type ReduceOptions } from "../reductions.ts";
 import { svd } from "./linalg.ts";

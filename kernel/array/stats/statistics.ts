@@ -1,9 +1,9 @@
 // The functions of `da.stats`: which summaries each takes, and which formula finishes it.
-import { checkCount, checkOptions, DaskError, unknownName } from "../../base/errors.ts";
+import { checkCount, checkFlag, checkOptions, DaskError, unknownName } from "../../base/errors.ts";
 import { apply, type Term } from "../../simd/term.ts";
 import { formatShape } from "../../values/shape.ts";
 import { astype, elementwise, mapValues } from "../blockwise.ts";
-import { checkFinite, checkFlag } from "../checks.ts";
+import { checkFinite } from "../checks.ts";
 import { filled } from "../creation.ts";
 import type { ArrayExpr } from "../expr.ts";
 import { reduce } from "../reductions.ts";

@@ -13,12 +13,6 @@ import { applyMasked, type Masked, maskedLiteral, termOf } from "./masks.ts";
 /** Checks the arguments of a function, and says how it is computed. */
 export type Rule = (args: readonly Bound[], option: never) => Bound;
 
-export const BOOL: DataType = { kind: "bool" };
-export const INT32: DataType = { kind: "int32" };
-export const INT64: DataType = { kind: "int64" };
-export const FLOAT64: DataType = { kind: "float64" };
-export const STRING: DataType = { kind: "string" };
-
 export const isNumeric = ({ type }: Bound): boolean => isNumericType(type.kind);
 export const isText = ({ type }: Bound): boolean => type.kind === "string" || type.kind === "binary";
 export const isNull = (arg: Bound): boolean => arg.kind === "literal" && arg.value === null;

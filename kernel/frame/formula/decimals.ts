@@ -6,10 +6,10 @@ import type { Allocate } from "../../values/allocate.ts";
 import { WIDEST_DECIMAL } from "../../values/arrow-types.ts";
 import type { Column } from "../../values/column.ts";
 import { displayColumn } from "../../values/display.ts";
-import { type DataType, typeName } from "../../values/types.ts";
+import { type DataType, FLOAT64, INT64, STRING, typeName } from "../../values/types.ts";
 import { bothValid, isValid } from "../../values/validity.ts";
 import { type Bound, castTo } from "./bound.ts";
-import { byKernel, FLOAT64, INT64, isNull, isNumeric, onTiles, STRING } from "./build.ts";
+import { byKernel, isNull, isNumeric, onTiles } from "./build.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
 
 type Decimal = DataType & { readonly kind: "decimal" };

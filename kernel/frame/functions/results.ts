@@ -7,9 +7,8 @@ import { castColumn } from "../../values/cast.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import { inferType } from "../../values/infer.ts";
-import type { DataType } from "../../values/types.ts";
+import { type DataType, FLOAT64 } from "../../values/types.ts";
 import { markNaNsMissing } from "../../values/validity.ts";
-import { FLOAT64 } from "../formula/build.ts";
 import { checkResults, type Expectation } from "./result-type.ts";
 import { type Reads, runOnRows } from "./row-loop.ts";
 

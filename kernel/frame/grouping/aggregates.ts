@@ -2,10 +2,11 @@
 import { DaskError } from "../../base/errors.ts";
 import { wideType } from "../../values/cast.ts";
 import { canBeOrdered } from "../../values/key-words.ts";
-import { type DataType, storageType, typeName } from "../../values/types.ts";
+import { BOOL, type DataType, FLOAT64, INT64, typeName } from "../../values/types.ts";
 import { type Bound, castTo } from "../formula/bound.ts";
 import type { AggregateName, FunctionName } from "../formula/formula.ts";
 import { bindCall, bindLiteral, isNumeric, isText } from "../formula/functions.ts";
+import { isTime } from "../formula/time/ticks.ts";
 import type { FoldName } from "./fold-table.ts";
 
 /** Asks for folds of formulas of some rows. */
@@ -19,10 +20,6 @@ export interface Folds {
 
 type Aggregate = (folds: Folds, args: readonly Bound[], option: unknown) => Bound;
 
-const FLOAT64: DataType = { kind: "float64" };
-const INT64: DataType = { kind: "int64" };
-const BOOL: DataType = { kind: "bool" };
-
 /** Three digits in this base hold any int64, and the sum of 2^40 of them fits one. */
 const LIMB = 2 ** 22;
 
@@ -34,7 +31,6 @@ const of = (name: FunctionName, ...args: (Bound | number | null)[]): Bound =>
 
 const ifPositive = (test: Bound, value: Bound): Bound => of("where", of("gt", test, 0), value, null);
 const widened = (x: Bound): Bound => castTo({ kind: wideType(x.type) }, x);
-const isTime = (x: Bound): boolean => !isNumeric(x) && storageType(x.type) !== undefined;
 
 function numbers(x: Bound): Bound {
   if (isNumeric(x)) return x;

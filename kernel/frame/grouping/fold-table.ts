@@ -1,5 +1,5 @@
 // The folds, a row each.
-import type { DataType } from "../../values/types.ts";
+import { type DataType, FLOAT64, INT64 } from "../../values/types.ts";
 import {
   CountFold,
   decimalSumFold,
@@ -30,9 +30,6 @@ interface FoldRow {
   /** How many columns its states take, if not one. */
   readonly width?: number;
 }
-
-const INT64: DataType = { kind: "int64" };
-const FLOAT64: DataType = { kind: "float64" };
 
 const tiled = (how: "sum" | "min" | "max"): FoldRow => ({
   make: (records, { type }) => new TileFold(how, records, type),

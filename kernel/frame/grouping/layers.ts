@@ -3,9 +3,9 @@ import { eventually, type Eventually, type Steps, wait } from "../../base/eventu
 import { MIB } from "../../base/sizes.ts";
 import { heldLayer, keysOf, type Layer, type Read, taskLayer } from "../../graph/layer.ts";
 import { memoryLimit } from "../../memory/budget.ts";
+import { heldBytes } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { gathered } from "../ordering/destinations.ts";
-import { heldBytes } from "../ordering/sizes.ts";
 import { sortLayer } from "../ordering/sort-layers.ts";
 import { type GroupOrder, MERGE } from "./merge.ts";
 import { DEAL_PARTS, FOLD, HASHED_BUCKETS, tableRoom, UNDEALT } from "./partial.ts";

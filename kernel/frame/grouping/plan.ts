@@ -41,7 +41,7 @@ export function planGrouping(schema: Schema, keyNames: readonly string[], formul
   return planner.plan(formulas.map((formula) => bind(formula, schema, resolve)));
 }
 
-export function bindKey(name: string, schema: Schema): Bound {
+function bindKey(name: string, schema: Schema): Bound {
   const key = bindColumn(name, schema);
   if (canBeOrdered(key.type)) return key;
   throw new DaskError(

@@ -6,12 +6,10 @@ import { getBit } from "../../values/bits.ts";
 import type { Column } from "../../values/column.ts";
 import { withScratch } from "../../values/gather-memory.ts";
 import { NO_VALUES } from "../../values/take.ts";
-import type { DataType } from "../../values/types.ts";
+import { FLOAT64 } from "../../values/types.ts";
 import type { Fold, Replay } from "./folds.ts";
 import type { Span } from "./intake.ts";
 import { MOST_HELD, type Scan, selectByScanning, selectInPlace } from "./select.ts";
-
-const FLOAT64: DataType = { kind: "float64" };
 
 /** The most values that the small groups of one round have together. */
 const MOST_IN_A_ROUND = 4 * MOST_HELD;

@@ -11,7 +11,7 @@ import { castColumn } from "../../values/cast.ts";
 import { concatBatches } from "../../values/concat.ts";
 import { takeRows } from "../../values/take.ts";
 import { nanosPerTick } from "../../values/time.ts";
-import type { DataType, Schema } from "../../values/types.ts";
+import { type DataType, INT64, type Schema } from "../../values/types.ts";
 import { bind, bindColumn } from "../formula/bind.ts";
 import type { Bound } from "../formula/bound.ts";
 import { Evaluator } from "../formula/evaluator.ts";
@@ -32,7 +32,6 @@ export interface Resampling {
   readonly on?: string;
 }
 
-const INT64: DataType = { kind: "int64" };
 const FULL_ROWS = 65_536;
 const MOST_STRIDES = 1_000_000_000n;
 

@@ -3,6 +3,7 @@ import { eventually, type Eventually, type Steps, wait, withResource } from "../
 import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
+import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
 import type { Batch } from "../../values/column.ts";
@@ -18,7 +19,7 @@ import { withScalars } from "../nodes/broadcast.ts";
 import { drainStored } from "../ordering/destinations.ts";
 import { namesText } from "../ordering/keys.ts";
 import { shuffleByKeys } from "../ordering/shuffle.ts";
-import { destinationsEach, hold, taskWeight, typesOf, weightOf } from "../ordering/sizes.ts";
+import { destinationsEach, taskWeight, typesOf, weightOf } from "../ordering/sizes.ts";
 import { mapBatches, type Partition, pickColumns } from "../partition.ts";
 import { columnNames, fieldIndex, indexNames, makeSchema } from "../schema.ts";
 import { awayAndBack } from "./round-trip.ts";

@@ -4,6 +4,7 @@ import { andThen, type Eventually, eventually, type Steps, wait } from "../../ba
 import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
+import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
@@ -14,7 +15,6 @@ import type { Literal } from "../formula/formula.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { KeepsColumns } from "../nodes/keeps-columns.ts";
 import { mapBatches, type Partition } from "../partition.ts";
-import { hold } from "../ordering/sizes.ts";
 import { fetchAll, firstWhere } from "../positions.ts";
 import { indexNames } from "../schema.ts";
 import { canDivideBy, joinLabels, type SortKey, sortKeyReader, sortKeysOf } from "./labels.ts";

@@ -1,4 +1,4 @@
-import { checkOptions, DaskError } from "../../base/errors.ts";
+import { checkFlag, checkOptions, DaskError } from "../../base/errors.ts";
 import type { Literal } from "../formula/formula.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { whenKnown } from "../nodes/deferred.ts";
@@ -23,7 +23,7 @@ export interface SetIndexOptions {
 export function setIndex(frame: FrameExpr, names: readonly string[], options: SetIndexOptions): FrameExpr {
   checkOptions("setIndex", options, ["sorted", "divisions", "npartitions"]);
   const { sorted = false, divisions, npartitions } = options;
-  if (typeof sorted !== "boolean") throw new DaskError("sorted must be true or false.");
+  checkFlag("sorted", sorted);
   if (names.length === 0) throw new DaskError("setIndex needs the name of a column.");
   if (divisions && (names.length > 1 || npartitions !== undefined)) {
     throw new DaskError("divisions goes with one column, and not with npartitions.");

@@ -1,23 +1,23 @@
 import { DaskError } from "../../base/errors.ts";
 import { eventually, type Eventually, type Steps, wait } from "../../base/eventually.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
+import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { isFloat, isNumericType } from "../../simd/numeric-types.ts";
 import type { Batch } from "../../values/column.ts";
 import { concatBatches } from "../../values/concat.ts";
 import { nanosPerTick } from "../../values/time.ts";
-import { type DataType, type Schema, typeName } from "../../values/types.ts";
+import { type DataType, isTimeType, type Schema, typeName } from "../../values/types.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { evenStarts, overDestinations } from "../ordering/destinations.ts";
 import { backInOrder, type Keyed, numbered } from "../ordering/numbered.ts";
 import type { SortSpec } from "../ordering/ranges.ts";
-import { destinationsEach, hold } from "../ordering/sizes.ts";
+import { destinationsEach } from "../ordering/sizes.ts";
 import { sortLayer } from "../ordering/sort-layers.ts";
 import { fetchAll, offsetsOf } from "../positions.ts";
 import type { AsofPlan } from "./asof-join.ts";
 import { ASOF_BROADCAST, ASOF_RANGE, PARTITION_ENDS } from "./asof-operations.ts";
 import { broadcast, type HeldSide, holdSide, isSmall } from "./broadcast.ts";
-import { isTime } from "./key-types.ts";
 import type { AsofRule } from "./sorted-keys.ts";
 import { BoundJoin, type JoinSpec, LEFT, namesRead, narrowSpec, outputsOf, RIGHT, specText } from "./spec.ts";
 
@@ -125,7 +125,7 @@ function byGroupThenTime({ types, keys: [near, ...equal] }: Keyed): SortSpec {
 
 /** Distances are exact only in a type that holds every value of both sides. */
 function checkNearKey(type: DataType, shared: DataType): void {
-  if (!isTime(type) && !isNumericType(type.kind)) {
+  if (!isTimeType(type) && !isNumericType(type.kind)) {
     throw new DaskError(`mergeAsof needs numbers or times as its key, not ${typeName(type)}. Give other keys as by.`);
   }
   if (type.kind === shared.kind) return;
@@ -134,8 +134,8 @@ function checkNearKey(type: DataType, shared: DataType): void {
 
 function inUnitsOf(type: DataType, tolerance: AsofRule["tolerance"]): AsofRule["tolerance"] {
   if (tolerance === undefined) return undefined;
-  if (isTime(type) !== (typeof tolerance === "bigint")) {
-    const wanted = isTime(type) ? 'a duration such as "2s"' : "a number";
+  if (isTimeType(type) !== (typeof tolerance === "bigint")) {
+    const wanted = isTimeType(type) ? 'a duration such as "2s"' : "a number";
     throw new DaskError(`The key is ${typeName(type)}, so tolerance must be ${wanted}.`);
   }
   if (typeof tolerance === "bigint") return tolerance / nanosPerTick(type);

@@ -3,13 +3,14 @@
 import { andThen, type Eventually, type Steps, wait } from "../../base/eventually.ts";
 import { type HeldLayer, type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
 import type { Operation } from "../../graph/operation.ts";
+import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { suitsDictionary } from "../../values/dictionaries.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { BatchBuilder, copyBatches } from "../../values/concat.ts";
 import { rowRange } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
-import { hold, taskWeight, weightOf } from "../ordering/sizes.ts";
+import { taskWeight, weightOf } from "../ordering/sizes.ts";
 import type { Keyed } from "../ordering/numbered.ts";
 
 export interface HeldSide extends Keyed {

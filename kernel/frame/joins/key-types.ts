@@ -8,20 +8,16 @@ import { bitmapBytes, setBit } from "../../values/bits.ts";
 import { castColumn } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { nanosPerTick } from "../../values/time.ts";
-import { type DataType, type Field, storageType, typeName } from "../../values/types.ts";
+import { type DataType, type Field, isTimeType, storageType, typeName } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
 import type { Keyed } from "../ordering/numbered.ts";
 import { mapBatches } from "../partition.ts";
-
-export function isTime({ kind }: DataType): boolean {
-  return kind === "date" || kind === "timestamp" || kind === "duration";
-}
 
 /** The type of a column that has the values of both, if they can be compared. */
 export function sharedType(left: DataType, right: DataType): DataType | undefined {
   if (left.kind === "unknown" || right.kind === "unknown") return { kind: "unknown" };
   if (isNumericType(left.kind) && isNumericType(right.kind)) return { kind: promote(left.kind, right.kind) };
-  if (isTime(left) && isTime(right)) {
+  if (isTimeType(left) && isTimeType(right)) {
     const family = (type: DataType): string => `${type.kind === "duration"} ${"zone" in type && type.zone !== null}`;
     if (family(left) !== family(right)) return undefined;
     return nanosPerTick(right) < nanosPerTick(left) ? right : left;
@@ -48,14 +44,14 @@ export function matchingType(left: Field, right: Field): DataType {
 }
 
 function isStoredAlike(from: DataType, to: DataType): boolean {
-  return storageType(from) === storageType(to) && (!isTime(from) || nanosPerTick(from) === nanosPerTick(to));
+  return storageType(from) === storageType(to) && (!isTimeType(from) || nanosPerTick(from) === nanosPerTick(to));
 }
 
 /** Converts to a `matchingType`. A value that it cannot hold has no equal on the other side, and becomes missing. */
 function toMatch(column: Column, type: DataType, onMisfit?: () => void): Column {
   const [from, to] = [storageType(column.type), storageType(type)] as NumericType[];
-  if (!isTime(type) && promote(from, to) === to) return castColumn(column, type);
-  const scale = isTime(type) ? nanosPerTick(column.type) / nanosPerTick(type) : 1n;
+  if (!isTimeType(type) && promote(from, to) === to) return castColumn(column, type);
+  const scale = isTimeType(type) ? nanosPerTick(column.type) / nanosPerTick(type) : 1n;
   const [least, greatest] = rangeOf(to);
   const values = to === "uint64" ? new BigUint64Array(column.length) : new BigInt64Array(column.length);
   const validity = new Uint8Array(bitmapBytes(column.length));

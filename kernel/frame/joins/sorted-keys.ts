@@ -4,8 +4,8 @@ import { wideType } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { keyWords } from "../../values/key-words.ts";
 import { Staging } from "../../values/staging.ts";
+import { INT32 } from "../../values/types.ts";
 import { forEachMissing } from "../../values/validity.ts";
-import { INT32 } from "../formula/build.ts";
 
 /** In the primitive's order. */
 export const DIRECTIONS = ["backward", "forward", "nearest"] as const;

@@ -6,7 +6,7 @@ import { promote } from "../../simd/promotion.ts";
 import type { Column } from "../../values/column.ts";
 import { settled, UNKNOWN } from "../../values/infer.ts";
 import { nanosPerTick } from "../../values/time.ts";
-import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
+import { type DataType, type Field, isTimeType, type Schema, typeName } from "../../values/types.ts";
 import { type Bound, castTo, field } from "../formula/bound.ts";
 import { bindCall, bindLiteral } from "../formula/functions.ts";
 import { FrameExpr } from "../frame-expr.ts";
@@ -170,8 +170,7 @@ function widerType({ name, type: a }: Field, { type: b }: Field): DataType {
   }
   const zoneOf = (type: DataType): unknown =>
     type.kind === "date" ? null : type.kind === "timestamp" ? type.zone : type.kind;
-  const isTime = (type: DataType): boolean => type.kind === "date" || "unit" in type;
-  if (isTime(a) && isTime(b) && zoneOf(a) === zoneOf(b)) return nanosPerTick(a) < nanosPerTick(b) ? a : b;
+  if (isTimeType(a) && isTimeType(b) && zoneOf(a) === zoneOf(b)) return nanosPerTick(a) < nanosPerTick(b) ? a : b;
   throw new DaskError(
     `The column ${quote(name)} is ${typeName(a)} in one frame and ${typeName(b)} in another. Give it one type with astype.`,
   );

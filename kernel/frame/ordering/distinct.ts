@@ -2,6 +2,7 @@ import { andThen, type Eventually, withResource } from "../../base/eventually.ts
 import { type HeldLayer, type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
+import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { batchBytes } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
@@ -16,7 +17,7 @@ import { keyPositions, namesText } from "./keys.ts";
 import { backInOrder, numbered } from "./numbered.ts";
 import { RowIds } from "./row-ids.ts";
 import { shuffleByKeys } from "./shuffle.ts";
-import { destinationsEach, hold, ROW_OVERHEAD, taskWeight, typesOf, weightOf } from "./sizes.ts";
+import { destinationsEach, ROW_OVERHEAD, taskWeight, typesOf, weightOf } from "./sizes.ts";
 
 /** Which of the rows with equal keys stays. With `false`, none does. */
 export type Keep = "first" | "last" | false;

@@ -4,7 +4,7 @@ import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Batch } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
-import type { DataType } from "../../values/types.ts";
+import { type DataType, INT64 } from "../../values/types.ts";
 import { field } from "../formula/bound.ts";
 import { NUMBER_ROWS } from "../nodes/number-rows.ts";
 import { PROJECT } from "../nodes/project.ts";
@@ -12,7 +12,6 @@ import { sortEach, sortLayer } from "./sort-layers.ts";
 
 /** More than the rows of any partition. */
 const STRIDE = 2 ** 32;
-const NUMBER: DataType = { kind: "int64" };
 
 /** Partitions, and the positions of their key columns. */
 export interface Keyed {
@@ -32,14 +31,14 @@ export function numbered<Rows extends Omit<Keyed, "keys">>(rows: Rows): Rows {
   return {
     ...rows,
     layer: taskLayer({ ...step, name: "number-rows", size: layer.size, inputs: [layer] }),
-    types: [...types, NUMBER],
+    types: [...types, INT64],
   };
 }
 
 /** The first number of each partition but the first, as borders by which a sort restores the partitions. */
 export function firstNumbers(npartitions: number): Batch {
   const starts = Array.from({ length: npartitions - 1 }, (_, at) => (at + 1) * STRIDE);
-  return { length: starts.length, columns: [columnFromList(starts, NUMBER)] };
+  return { length: starts.length, columns: [columnFromList(starts, INT64)] };
 }
 
 function leadingColumns(layer: Layer, types: readonly DataType[], count: number): Layer {

@@ -2,6 +2,7 @@
 import { andThen, type Eventually } from "../../base/eventually.ts";
 import { type HeldLayer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
+import { heldBytes } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { batchBytes } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
@@ -12,7 +13,6 @@ import type { DataType } from "../../values/types.ts";
 import { type Partition, pickColumns } from "../partition.ts";
 import { fetchAll } from "../positions.ts";
 import { drainStored } from "./destinations.ts";
-import { heldBytes } from "./sizes.ts";
 
 export interface SortSpec {
   /** Of all the columns. */

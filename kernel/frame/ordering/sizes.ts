@@ -1,9 +1,8 @@
 // How much one task sorts or builds a table of, and so how many destinations a shuffle needs.
-import { andThen, type Eventually } from "../../base/eventually.ts";
 import { MIB } from "../../base/sizes.ts";
-import { type HeldLayer, heldLayer, keysOf, type Layer } from "../../graph/layer.ts";
+import type { HeldLayer } from "../../graph/layer.ts";
 import { memoryLimit } from "../../memory/budget.ts";
-import type { Stage } from "../../plan/stage.ts";
+import { heldBytes } from "../../plan/hold.ts";
 import { itemSize } from "../../simd/numeric-types.ts";
 import { type DataType, type Schema, storageType } from "../../values/types.ts";
 
@@ -17,15 +16,6 @@ export function typesOf({ fields }: Schema): DataType[] {
 /** The weight, in bytes of rows and their overhead, that a task aims to hold at once. */
 export function taskWeight(): number {
   return Math.min(36 * MIB, memoryLimit() / 24);
-}
-
-/** Computes the layer, so that its size is known and it can be read twice. */
-export function hold(layer: Layer, stage: Stage): Eventually<HeldLayer> {
-  return layer.kind === "held" ? layer : andThen(stage.run(keysOf(layer)), (blocks) => heldLayer(layer.name, blocks));
-}
-
-export function heldBytes({ blocks }: HeldLayer): number {
-  return blocks.reduce((total, block) => total + block.bytes, 0);
 }
 
 /** The layer's weight, if its rows are as narrow as their types allow. */

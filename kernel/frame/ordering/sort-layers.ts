@@ -3,6 +3,7 @@ import { andThen, type Eventually } from "../../base/eventually.ts";
 import type { Layer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
+import { hold } from "../../plan/hold.ts";
 import { type Routing, shuffle } from "../../plan/shuffle.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Allocate } from "../../values/allocate.ts";
@@ -15,7 +16,7 @@ import { type Partition, pickColumns } from "../partition.ts";
 import { deal } from "./deal.ts";
 import { collect, defineDestinationOperation, evenStarts, gathered, overDestinations } from "./destinations.ts";
 import { quantiles, type Ranges, rangesAt, type SortSpec } from "./ranges.ts";
-import { destinationsEach, hold, weightOf } from "./sizes.ts";
+import { destinationsEach, weightOf } from "./sizes.ts";
 import { emitAll, emitRows } from "./emit.ts";
 
 export const DEAL_BY_RANGE = defineOperation<SortSpec & Ranges, Routing>("frame.deal-by-range", (call) => {

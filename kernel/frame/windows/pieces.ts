@@ -4,12 +4,13 @@ import { heldLayer, type Layer, type Read, taskLayer } from "../../graph/layer.t
 import { defineOperation } from "../../graph/operation.ts";
 import { CONCATENATE } from "../../graph/runs.ts";
 import { Buckets } from "../../graph/stream.ts";
+import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { batchBytes } from "../../values/batch-buffer.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Bound } from "../formula/bound.ts";
 import { PROJECT } from "../nodes/project.ts";
-import { destinationsEach, hold, weightOf } from "../ordering/sizes.ts";
+import { destinationsEach, weightOf } from "../ordering/sizes.ts";
 import { mapBatches } from "../partition.ts";
 import { offsetsOf } from "../positions.ts";
 

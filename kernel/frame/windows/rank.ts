@@ -3,13 +3,12 @@
 import { andThen, type Eventually, eventually, type Steps, wait } from "../../base/eventually.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
+import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
 import { concatBatches } from "../../values/concat.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
-import type { DataType } from "../../values/types.ts";
-import { FLOAT64 } from "../formula/build.ts";
-import { hold } from "../ordering/sizes.ts";
+import { type DataType, FLOAT64 } from "../../values/types.ts";
 import { sortLayer } from "../ordering/sort-layers.ts";
 import { mapBatches, type Partition } from "../partition.ts";
 import { fetchAll } from "../positions.ts";

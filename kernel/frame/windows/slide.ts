@@ -4,13 +4,13 @@ import { type HeldLayer, type Layer, type Read, taskLayer } from "../../graph/la
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import { mergeInTree } from "../../graph/tree.ts";
+import { heldBytes, hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Bound } from "../formula/bound.ts";
 import { PROJECT } from "../nodes/project.ts";
-import { heldBytes, hold } from "../ordering/sizes.ts";
 import { mapBatches, type Partition } from "../partition.ts";
 import { fetchAll } from "../positions.ts";
 import { Slider } from "./slider.ts";

@@ -2,9 +2,9 @@
 import { wideType } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { canBeKey } from "../../values/key-coder.ts";
-import { type DataType, storageType } from "../../values/types.ts";
+import { type DataType, FLOAT64, storageType } from "../../values/types.ts";
 import { type Bound, castTo } from "../formula/bound.ts";
-import { expected, FLOAT64, isNumeric } from "../formula/build.ts";
+import { expected, isNumeric } from "../formula/build.ts";
 import { asFloat } from "../formula/decimals.ts";
 import { accumulate, fill, fillAmong, type Fold, shift, shiftAmong } from "./cumulative.ts";
 import type { Ranking } from "./rank.ts";

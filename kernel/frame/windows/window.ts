@@ -1,14 +1,15 @@
 import { type Eventually, eventually, type Steps, wait } from "../../base/eventually.ts";
 import type { Layer } from "../../graph/layer.ts";
+import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
-import type { DataType, Schema } from "../../values/types.ts";
+import { type DataType, FLOAT64, type Schema } from "../../values/types.ts";
 import { bind, explained } from "../formula/bind.ts";
 import type { Bound } from "../formula/bound.ts";
-import { expected, FLOAT64 } from "../formula/build.ts";
+import { expected } from "../formula/build.ts";
 import { canBeKey } from "../../values/key-coder.ts";
 import { call, columnsIn, type Formula, formulaText } from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
-import { hold, typesOf } from "../ordering/sizes.ts";
+import { typesOf } from "../ordering/sizes.ts";
 import { makeSchema } from "../schema.ts";
 import { backfill } from "./backfill.ts";
 import { windowByDetour } from "./detour.ts";

@@ -17,7 +17,7 @@ export interface Items {
 }
 
 /** NumPy's codes, which .npy and Zarr 2 use. */
-export const TYPE_CODES: Readonly<Record<StoredType, string>> = {
+const TYPE_CODES: Readonly<Record<StoredType, string>> = {
   bool: "b1",
   int8: "i1",
   int16: "i2",

@@ -16,7 +16,7 @@ import { withScratch } from "../../values/gather-memory.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
 import { sliceRows } from "../../values/slice.ts";
 import { take, takeRows } from "../../values/take.ts";
-import type { Field } from "../../values/types.ts";
+import { type Field, INT32 } from "../../values/types.ts";
 import { mapAtOnce } from "../backends/requests.ts";
 import type { Encoding, FrameFormat } from "../frame-writer.ts";
 import { createOutput, type Output } from "../output.ts";
@@ -45,7 +45,6 @@ const GATHERED_BYTES = 32 * MIB;
 const BATCH_ROWS = 65_536;
 const FILES_AT_ONCE = 8;
 const COPIED_AT_ONCE = MIB;
-const INT32 = { kind: "int32" } as const;
 
 export class Splitter<Params, Summary> implements Disposable {
   readonly #machine = borrowColumnMachine();

@@ -1,7 +1,8 @@
 // The decompressors that are two to four times as fast as parquet-wasm's own. Its Snappy and LZ4 have no faster rival.
-import { brotliDecompressSync, constants, gunzipSync, type ZlibOptions } from "node:zlib";
+import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import { DaskError } from "../../base/errors.ts";
 import type { Eventually } from "../../base/eventually.ts";
+import { inOnePiece } from "../codecs/zlib.ts";
 import { decodeZstd } from "../codecs/zstd.ts";
 import { CODEC } from "./format.ts";
 
@@ -21,8 +22,4 @@ export function fasterDecompressor(codec: number): Decompress | undefined {
     default:
       return undefined;
   }
-}
-
-function inOnePiece(size: number): ZlibOptions {
-  return { chunkSize: size + constants.Z_MIN_CHUNK, maxOutputLength: size };
 }

@@ -21,7 +21,7 @@ export function providedColumn(
   return conform(column, column.type, type);
 }
 
-export function rangeColumn({ start, step }: Range, firstRow: number, length: number): Column {
+function rangeColumn({ start, step }: Range, firstRow: number, length: number): Column {
   const values = new BigInt64Array(length);
   const stride = BigInt(step);
   values[0] = BigInt(start) + BigInt(firstRow) * stride;

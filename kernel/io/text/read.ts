@@ -2,7 +2,7 @@
 import type { BagExpr } from "../../bag/bag-expr.ts";
 import { Items } from "../../bag/items.ts";
 import { source } from "../../bag/nodes.ts";
-import { checkOptions, DaskError, quote } from "../../base/errors.ts";
+import { checkFlag, checkOptions, DaskError, quote } from "../../base/errors.ts";
 import { formatBytes, KIB, MIB, parseBytes } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { defineOperation } from "../../graph/operation.ts";
@@ -35,7 +35,7 @@ const NEWLINE = 10;
 export async function readText(paths: Paths, options: ReadTextOptions): Promise<BagExpr> {
   checkOptions("readText", options, ["blocksize", "includePath", "storageOptions"]);
   const { includePath = false } = options;
-  if (typeof includePath !== "boolean") throw new DaskError("includePath must be true or false.");
+  checkFlag("includePath", includePath);
   const size = parseBytes("blocksize", options.blocksize ?? DEFAULT_BLOCKSIZE);
   const blocks = (await listFiles(paths, "**/*", options.storageOptions)).flatMap((file): Block[] => {
     if (isGzip(file)) return [{ file, start: 0, end: Number.MAX_SAFE_INTEGER }];

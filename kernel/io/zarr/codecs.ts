@@ -1,13 +1,14 @@
 // The codecs from bytes to bytes. This file is loaded on first use.
 //
 // They replace zarrita's own, which set no limit on expansion, skip checksums, and cannot encode gzip.
-import { gunzipSync, gzipSync, inflateSync, type ZlibOptions } from "node:zlib";
+import { gunzipSync, gzipSync, inflateSync } from "node:zlib";
 import { registry } from "zarrita";
 import { bytesOf } from "../../base/bytes.ts";
 import type { Eventually } from "../../base/eventually.ts";
 import { KIB } from "../../base/sizes.ts";
 import { type Shape, sizeOf } from "../../values/shape.ts";
 import { storedSize, type StoredType } from "../arrays/items.ts";
+import { inOnePiece } from "../codecs/zlib.ts";
 import { decodeZstd, encodeZstd, loadZstd } from "../codecs/zstd.ts";
 import { damaged } from "../damage.ts";
 import type { JsonObject } from "./json.ts";
@@ -30,9 +31,6 @@ async function fromLibrary(name: string, configuration: JsonObject = {}): Promis
 
 /** @param limit The most bytes that the result can rightly have. */
 type Decode = (bytes: Buffer, limit: number, configuration: JsonObject) => Eventually<Uint8Array>;
-
-/** One piece of output that is large enough saves joining many. */
-const inOnePiece = (limit: number): ZlibOptions => ({ maxOutputLength: limit, chunkSize: limit });
 
 const BLOSC_HEADER = 16;
 const CHECKSUM = 4;

@@ -3,7 +3,7 @@ import type { Allocate } from "../../../values/allocate.ts";
 import { BatchMachine, type Primitives } from "../../../values/batch-machine.ts";
 import type { Column } from "../../../values/column.ts";
 import { checkExtent } from "../../../values/take.ts";
-import { STRING } from "../build.ts";
+import { STRING } from "../../../values/types.ts";
 
 type Primitive =
   | "countPoints"

@@ -1,8 +1,8 @@
 // The `.str` functions. Plain text is looked for as it is, and only a RegExp is a pattern.
 import { DaskError } from "../../../base/errors.ts";
-import type { DataType } from "../../../values/types.ts";
+import { BOOL, type DataType, INT64, STRING } from "../../../values/types.ts";
 import type { Bound } from "../bound.ts";
-import { BOOL, byKernel, expected, INT64, onTiles, type Rule, STRING } from "../build.ts";
+import { byKernel, expected, onTiles, type Rule } from "../build.ts";
 import type { KernelName } from "../kernels.ts";
 import { FARTHEST, type Match, type Pad, type Strip } from "./byte-kernels.ts";
 import type { Pattern } from "./string-kernels.ts";

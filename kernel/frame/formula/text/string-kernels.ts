@@ -4,8 +4,7 @@ import type { Column } from "../../../values/column.ts";
 import { readerOf } from "../../../values/convert.ts";
 import { columnFromList } from "../../../values/from-values.ts";
 import { textReader } from "../../../values/text.ts";
-import type { DataType } from "../../../values/types.ts";
-import { STRING } from "../build.ts";
+import { type DataType, STRING } from "../../../values/types.ts";
 import { byEntry, type Kernel, type KernelSetting } from "../kernel.ts";
 
 /** A RegExp as plain data. */

@@ -2,9 +2,9 @@
 import type { ElementwiseOp } from "../../../simd/elementwise.ts";
 import { isFloat } from "../../../simd/numeric-types.ts";
 import { floorDivide, nanosPerTick, parseDuration } from "../../../values/time.ts";
-import type { DataType } from "../../../values/types.ts";
+import { type DataType, INT64 } from "../../../values/types.ts";
 import { type Bound, castTo } from "../bound.ts";
-import { INT64, isNumeric, onTiles } from "../build.ts";
+import { isNumeric, onTiles } from "../build.ts";
 import { grainOf, inCommonTime, isInstant, isTime, nanosOf, refined, SECONDS, ticksIn, unitFor } from "./ticks.ts";
 
 const isDuration = (arg: Bound): boolean =>

@@ -2,21 +2,10 @@
 import { DaskError, quote } from "../../../base/errors.ts";
 import { isFloat } from "../../../simd/numeric-types.ts";
 import { nanosPerTick, NS_PER_DAY, NS_PER_SECOND, parseDuration } from "../../../values/time.ts";
-import type { DataType, TimeUnit } from "../../../values/types.ts";
+import { type DataType, FLOAT64, INT32, INT64, STRING, type TimeUnit } from "../../../values/types.ts";
 import { isUtc, zoneNamed } from "../../../values/zones.ts";
 import { type Bound, castTo } from "../bound.ts";
-import {
-  bindLiteral,
-  byKernel,
-  expected,
-  FLOAT64,
-  INT32,
-  INT64,
-  isNumeric,
-  onTiles,
-  type Rule,
-  STRING,
-} from "../build.ts";
+import { bindLiteral, byKernel, expected, isNumeric, onTiles, type Rule } from "../build.ts";
 import { refusing } from "../selection.ts";
 import { FORMATTED, PARSED, tokensOf } from "./directives.ts";
 import { TIMESTAMP_TOKENS } from "./format.ts";

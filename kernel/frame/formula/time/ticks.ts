@@ -9,10 +9,10 @@ import {
   parseDuration,
   parseInstant,
 } from "../../../values/time.ts";
-import { type DataType, type TimeUnit, typeName } from "../../../values/types.ts";
+import { type DataType, FLOAT64, INT32, INT64, isTimeType, type TimeUnit, typeName } from "../../../values/types.ts";
 import { isUtc, zoneNamed } from "../../../values/zones.ts";
 import { type Bound, castTo } from "../bound.ts";
-import { bindLiteral, byKernel, FLOAT64, INT32, INT64, onTiles } from "../build.ts";
+import { bindLiteral, byKernel, onTiles } from "../build.ts";
 import type { Literal } from "../formula.ts";
 import { refusing } from "../selection.ts";
 
@@ -22,7 +22,7 @@ export const SECONDS: DataType = { kind: "duration", unit: "s" };
 const GREATEST = 2n ** 63n - 1n;
 
 export const isInstant = ({ type }: Bound): boolean => type.kind === "date" || type.kind === "timestamp";
-export const isTime = (arg: Bound): boolean => isInstant(arg) || arg.type.kind === "duration";
+export const isTime = (arg: Bound): boolean => isTimeType(arg.type);
 
 export function zoneOf(type: DataType): string | null {
   return type.kind === "timestamp" ? type.zone : null;

@@ -53,7 +53,7 @@ export function unwrap(row: i32): bool {
   return false;
 }
 
-export function valueIs(word: string): bool {
+function valueIs(word: string): bool {
   return <i32>(valueEnd - valueStart) == word.length && spells(valueStart, word, word.length);
 }
 
