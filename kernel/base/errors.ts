@@ -70,10 +70,10 @@ export function checkCount(name: string, value: unknown, least = 0): number {
 }
 
 export function checkFlag(name: string, value: unknown, byDefault = false): boolean {
-  if (value === undefined || typeof value === "boolean") return value ?? byDefault;
-  throw new DaskError(
-    `${name} must be true or false, not ${typeof value === "string" ? quote(value) : String(value)}.`,
-  );
+  if (typeof value === "boolean") return value;
+  const given = typeof value === "string" ? quote(value) : String(value);
+  if (value === undefined) return byDefault;
+  throw new DaskError(`${name} must be true or false, not ${given}.`);
 }
 
 export function checkFunction<T>(caller: string, value: T): T {
