@@ -121,6 +121,6 @@ test("NDArray checks its arguments and prints its ends", () => {
 });
 
 test("a flag that is not a boolean is refused", () => {
-  assert.throws(() => da.linspace(0, 1, { endpoint: "false" }), /endpoint must be true or false, not 'false'/);
+  assert.throws(() => da.linspace(0, 1, { endpoint: "false" }), /endpoint must be true or false, not "false"/);
   assert.throws(() => da.histogram([1, 2], { density: "no" }), /density must be true or false/);
 });
