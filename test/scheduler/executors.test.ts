@@ -38,7 +38,7 @@ for (const scheduler of ["sync", "threads", "processes"]) {
   test(`${scheduler}: an error keeps its class and names its task, and work goes on`, async () => {
     const failing = table().filter((row) => row.k < 2 || assert.fail(new RangeError("no such key")));
     await assert.rejects(
-      failing.len().compute({ scheduler }),
+      failing.compute({ scheduler }),
       (error) => error instanceof RangeError && /map.*\[\d\]/.test(error.key),
     );
     assert.equal(await table().len().compute({ scheduler }), rows);
