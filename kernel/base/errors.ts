@@ -66,14 +66,18 @@ export function checkOptions(caller: string, options: object, known: readonly st
 /** Returns `value` if it is a whole number no less than `least`. */
 export function checkCount(name: string, value: unknown, least = 0): number {
   if (typeof value === "number" && Number.isSafeInteger(value) && value >= least) return value;
-  throw new DaskError(`${name} must be a whole number of at least ${least}, not ${String(value)}.`);
+  throw new DaskError(`${name} must be a whole number of at least ${least}, not ${spelled(value)}.`);
 }
 
 export function checkFlag(name: string, value: unknown, byDefault = false): boolean {
-  if (typeof value === "boolean") return value;
-  const given = typeof value === "string" ? quote(value) : String(value);
   if (value === undefined) return byDefault;
-  throw new DaskError(`${name} must be true or false, not ${given}.`);
+  if (typeof value === "boolean") return value;
+  throw new DaskError(`${name} must be true or false, not ${spelled(value)}.`);
+}
+
+/** Text is quoted, so that "3" is not taken for the number. */
+function spelled(value: unknown): string {
+  return typeof value === "string" ? quote(value) : String(value);
 }
 
 export function checkFunction<T>(caller: string, value: T): T {

@@ -26,6 +26,8 @@ async function paused() {
     place: `${basename(source.name)}:${line}`,
     show: (expression: string) => session.customRequest("evaluate", { expression, frameId, context: "watch" }),
     ask: (command: string, args = {}) => session.customRequest(command, { threadId, frameId, ...args }),
+    /** The answer is an error if the cell ends, and the session with it, before the debugger hears that it resumed. */
+    runToEnd: () => void session.customRequest("continue", { threadId }).then(undefined, () => {}),
   };
 }
 
@@ -75,7 +77,7 @@ export const DEBUG_TESTS = {
     const inside = await pausesAfter(stepped, "continue", "continue");
     assert.deepEqual(inside.places, ["Cell 1:4", "helper.ts:5"]);
     assert.equal((await inside.show("h")).result, "42");
-    await inside.ask("continue");
+    inside.runToEnd();
     await run;
     await until(() => textOf(cell) === "42" && !vscode.debug.activeDebugSession);
     assert.match(facts, /shape/i);
@@ -114,7 +116,7 @@ export const DEBUG_TESTS = {
     const run = debug("debugTask", cell);
     const stop = await paused();
     assert.deepEqual([stop.place, (await stop.show("n")).result], ["Cell 1:4", "20"]);
-    await stop.ask("continue");
+    stop.runToEnd();
     await run;
     await until(() => /cell 1, line 4/.test(textOf(cell)));
     assert.doesNotMatch(textOf(cell), /Debugger|ws:/);

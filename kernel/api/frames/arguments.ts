@@ -12,10 +12,6 @@ export function checkText(value: string): string {
   return checkArgument(value, typeof value === "string", "a string");
 }
 
-export function checkFlag(value: boolean): boolean {
-  return checkArgument(value, typeof value === "boolean", "true or false");
-}
-
 export function checkInteger(value: number): number {
   return checkArgument(value, Number.isSafeInteger(value), "a whole number");
 }

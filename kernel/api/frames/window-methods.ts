@@ -1,12 +1,12 @@
 // The methods that read neighbouring rows, written once for series, column expressions and a group's column.
-import { checkCount, checkOptions } from "../../base/errors.ts";
+import { checkCount, checkFlag, checkOptions } from "../../base/errors.ts";
 import { call, column, type Formula, literal } from "../../frame/formula/formula.ts";
 import type { Grouping } from "../../frame/nodes/aggregate.ts";
 import { RANK_METHODS, type Ranking } from "../../frame/windows/rank.ts";
 import type { Rolling as RollingSpec } from "../../frame/windows/rolling.ts";
 import type { WindowSpec } from "../../frame/windows/specs.ts";
 import { defineMethods } from "../methods.ts";
-import { checkArgument, checkChoice, checkFlag, checkInteger, checkShare, optional } from "./arguments.ts";
+import { checkArgument, checkChoice, checkInteger, checkShare, optional } from "./arguments.ts";
 import type { SpreadOptions } from "./reducers.ts";
 
 export interface FillOptions {
@@ -105,13 +105,14 @@ export function defineGroupWindowMethods<Self>(target: { prototype: Self }, appl
   defineMethods(target, {
     cumcount(options: { readonly ascending?: boolean } = {}) {
       checkOptions("cumcount", options, ["ascending"]);
-      const spec: WindowSpec = { name: "cumsum", isBackward: !checkFlag(options.ascending ?? true) };
+      const spec: WindowSpec = { name: "cumsum", isBackward: !checkFlag("ascending", options.ascending, true) };
       return apply(this, (_, over) => call("sub", [over(spec, literal(1)), literal(1)]));
     },
     rank(options: Partial<Ranking> = {}) {
       checkOptions("rank", options, ["method", "ascending", "pct"]);
-      const { method = "average", ascending = true, pct = false } = options;
-      [ascending, pct].forEach(checkFlag);
+      const { method = "average" } = options;
+      const ascending = checkFlag("ascending", options.ascending, true);
+      const pct = checkFlag("pct", options.pct);
       return apply(this, plain({ name: "rank", method: checkChoice("method", method, RANK_METHODS), ascending, pct }));
     },
   });

@@ -1,6 +1,5 @@
-import { checkCount, DaskError, quote } from "../../base/errors.ts";
+import { checkCount, checkFlag, DaskError, quote } from "../../base/errors.ts";
 import {
-  checkFlag,
   checkNames,
   checkReadOptions,
   type Checks,

@@ -1,9 +1,9 @@
 // CSV as a format of the frame writer.
-import { DaskError, quote } from "../../base/errors.ts";
+import { checkFlag, DaskError, quote } from "../../base/errors.ts";
 import { fieldNames } from "../../frame/schema.ts";
 import type { Schema } from "../../values/types.ts";
 import { asTextFiles } from "../fields/input.ts";
-import { checkFlag, type Checks, isText, matches, must, runChecks } from "../fields/options.ts";
+import { type Checks, isText, matches, must, runChecks } from "../fields/options.ts";
 import { defineFrameWriter } from "../frame-writer.ts";
 import { bindFields, LINE_CHECKS, lineEncoder, type LineWriteOptions } from "../spelling/lines.ts";
 import type { StoredFile } from "../storage.ts";

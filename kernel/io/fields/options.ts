@@ -43,8 +43,6 @@ export function must(be: string, holds: (value: unknown) => boolean): Check {
   };
 }
 
-export const checkFlag = must("true or false", (value) => typeof value === "boolean");
-
 export const checkNames = must("a list of distinct names", (names) => {
   return Array.isArray(names) && names.length > 0 && names.every(isText) && new Set(names).size === names.length;
 });

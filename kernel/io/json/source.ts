@@ -1,6 +1,6 @@
 // A JSON dataset as a source of rows. Its columns and their types start as a guess, which a scan may disprove.
 import { randomUUID } from "node:crypto";
-import { DaskError, quote } from "../../base/errors.ts";
+import { checkFlag, DaskError, quote } from "../../base/errors.ts";
 import { MIB } from "../../base/sizes.ts";
 import type { Estimate, FrameSource } from "../../frame/source.ts";
 import type { Layer } from "../../graph/layer.ts";
@@ -10,7 +10,6 @@ import { type Field, type Schema, typeName } from "../../values/types.ts";
 import { type Block, blockLayer, computeAll, cutPartitions, leadingBlocks, textBytesOf } from "../fields/blocks.ts";
 import { asTextFiles } from "../fields/input.ts";
 import {
-  checkFlag,
   checkReadOptions,
   type Checks,
   checkTypes,

@@ -1,4 +1,5 @@
 // What the writers of CSV and JSON Lines share.
+import { checkFlag } from "../../base/errors.ts";
 import { bind } from "../../frame/formula/bind.ts";
 import type { Bound } from "../../frame/formula/bound.ts";
 import { Evaluator } from "../../frame/formula/evaluator.ts";
@@ -6,7 +7,7 @@ import { call, column } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { resetIndex, select } from "../../frame/reshape.ts";
 import type { Field, Schema } from "../../values/types.ts";
-import { checkFlag, checkNames, type Checks, isText, must, runChecks } from "../fields/options.ts";
+import { checkNames, type Checks, isText, must, runChecks } from "../fields/options.ts";
 import type { FrameWriteOptions, PieceEncoder } from "../frame-writer.ts";
 import { Sheet, type Speller } from "./sheet.ts";
 import { visitTiles } from "./tiles.ts";
