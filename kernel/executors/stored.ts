@@ -17,6 +17,8 @@ export const NO_REGIONS: readonly Region[] = [];
 /** A result keeps its lists of parts in the store too, if it has more arrays than this and they average less than that. */
 const MOST_LISTED_ARRAYS = 256;
 const LARGE_ARRAY = 128 * KIB;
+/** The same for a stream in memory. Its readers are sent only the arrays that they need, unless its list is packed. */
+const LARGE_ARRAY_IN_MEMORY = 4 * KIB;
 
 /** Stored streams drain at once, so only those that are nested need scratch memory each. */
 const idleScratches: Scratch[] = [];
@@ -73,7 +75,8 @@ function storeBlock(block: unknown, writer: TreeWriter, checkAlive: () => void):
  * the scheduler's thread neither holds nor copies them.
  */
 function withListsPacked(stored: Stored, writer: TreeWriter): Stored {
-  const mostListed = Math.max(MOST_LISTED_ARRAYS, writer.written / LARGE_ARRAY);
+  const largeArray = stored.form === "stream" && !writer.hasSpilled ? LARGE_ARRAY_IN_MEMORY : LARGE_ARRAY;
+  const mostListed = Math.max(MOST_LISTED_ARRAYS, writer.written / largeArray);
   if (stored.form === "block" || writer.references <= mostListed) return stored;
   const pack = (parts: unknown): unknown => writer.write(serialize(parts), false);
   return { ...stored, tree: mapLists(stored, pack) };

@@ -39,6 +39,10 @@ export class TreeWriter extends TreeMapper {
     this.#lender = lender;
   }
 
+  get hasSpilled(): boolean {
+    return this.#regions.some(({ slab }) => typeof this.#lender?.slabs.get(slab) === "number");
+  }
+
   /** Memory that lasts until the task ends. An array in it becomes part of the result without being copied. */
   workspace(bytes: number): Uint8Array {
     if (!this.#lender || bytes < SMALLEST_SHARED_WORKSPACE) {
