@@ -9,6 +9,7 @@ import type { KernelEvents } from "./kernel-events.ts";
 import { KernelProcess, type Launch } from "./kernel-process.ts";
 import { describeFailedLaunch, launchFor } from "./launch.ts";
 import { COMMANDS } from "./names.ts";
+import { showError, withoutLinks } from "./notifications.ts";
 import type { ProgressBars } from "./progress.ts";
 
 /** What the sessions of all notebooks share. */
@@ -196,7 +197,7 @@ export class Session {
       this.#running?.start(undefined);
     }
     if (this.#running) this.#running.fail({ name: "KernelError", message, stack: "" });
-    else void vscode.window.showErrorMessage(`${this.#name}: ${message}`);
+    else showError(`${this.#name}: ${message}`);
     this.#finish(false);
     this.#forgetKernel();
     if (hasRun) this.#start();
@@ -205,7 +206,7 @@ export class Session {
   async #offerRestart(): Promise<void> {
     const stuck = this.#running;
     const question = `A cell of ${this.#name} does not answer Stop. Restarting the kernel ends it, and clears all variables.`;
-    const answer = await vscode.window.showWarningMessage(question, "Restart Kernel");
+    const answer = await vscode.window.showWarningMessage(withoutLinks(question), "Restart Kernel");
     if (answer && this.#running === stuck)
       await vscode.commands.executeCommand(COMMANDS.restartKernel, this.#notebook.uri);
   }

@@ -8,6 +8,7 @@ import type { ClusterStatus } from "../kernel/base/views.ts";
 import { activeNotebook } from "./cells.ts";
 import type { Controller } from "./controller.ts";
 import { SETTINGS } from "./names.ts";
+import { showError } from "./notifications.ts";
 import { CONFIGURE } from "./pickers.ts";
 import { isCluster, KERNEL_SETTINGS, kernelSettings } from "./settings.ts";
 
@@ -38,7 +39,7 @@ export function registerStatus(kernels: Controller): vscode.Disposable[] {
     if (changed.length === 0) return;
     const live = vscode.workspace.notebookDocuments.filter((notebook) => kernels.isLive(notebook));
     void Promise.all(live.map((notebook) => kernels.query(notebook, "configure", kernelSettings(changed))))
-      .catch(({ message }: Error) => void vscode.window.showErrorMessage(`dask-ts: ${message}`))
+      .catch(({ message }: Error) => showError(`dask-ts: ${message}`))
       .then(refresh);
   }
 

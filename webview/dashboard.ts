@@ -57,7 +57,9 @@ export function dashboardElement(host: Host): HTMLElement {
     const activity = (await host.ask?.("activity", {}).catch(() => null)) ?? null;
     updateCluster((await host.ask?.("cluster", {}).catch(() => null)) ?? null);
     setTimeout(() => void poll(), POLL_MS);
-    if (last !== (last = JSON.stringify(activity))) update(activity);
+    const text = JSON.stringify(activity);
+    if (text !== last) update(activity);
+    last = text;
   }
 
   void poll();

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { cellAt } from "../cells.ts";
 import type { Controller } from "../controller.ts";
+import { reportingErrors } from "../notifications.ts";
 import type { ValueTarget } from "../views/variables.ts";
 import { type LanguageClient, rangeIn } from "./client.ts";
 import { summaryMarkdown } from "./summary-markdown.ts";
@@ -47,5 +48,8 @@ export function registerValueHover(
     await vscode.commands.executeCommand(`dask-ts.${command}`, target);
   }
 
-  return [vscode.languages.registerHoverProvider(cells, { provideHover }), vscode.commands.registerCommand(OPEN, open)];
+  return [
+    vscode.languages.registerHoverProvider(cells, { provideHover }),
+    vscode.commands.registerCommand(OPEN, (encoded: string) => reportingErrors(() => open(encoded))),
+  ];
 }

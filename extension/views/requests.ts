@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Ask, Place, Queries, ViewReply, ViewRequest } from "../../kernel/base/views.ts";
 import { cellAt } from "../cells.ts";
+import { reportingErrors } from "../notifications.ts";
 
 /** A view may look at values that it was shown. It may not evaluate or change anything. */
 const OPEN_TO_VIEWS: readonly (keyof Queries)[] = ["preview", "rows", "activity", "cluster"];
@@ -25,15 +26,6 @@ async function reply({ id, name, args }: ViewRequest & { type: "query" }, ask: A
     return { id, answer: await ask(name, args) };
   } catch (error) {
     return { id, error: (error as Error).message };
-  }
-}
-
-export async function reportingErrors(work: () => Promise<unknown>): Promise<void> {
-  try {
-    await work();
-  } catch (error) {
-    // A notification would turn [text](command:…) in a column's name into a link.
-    void vscode.window.showErrorMessage((error as Error).message.replaceAll("](", "] ("));
   }
 }
 
