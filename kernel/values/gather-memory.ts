@@ -8,12 +8,12 @@ import { type Machine, machineLender } from "../simd/machine.ts";
 import type { TypedArray } from "../simd/numeric-types.ts";
 import { type Allocate, allocateIn } from "./allocate.ts";
 
+export type GatheredBits = 8 | 16 | 32 | 64;
+
 type Gather = (from: number, rows: number, count: number, to: number) => void;
 
 /** The exports of `simd/assembly/gather.wasm.ts`, which documents each. */
-interface GatherExports {
-  gather32: Gather;
-  gather64: Gather;
+interface GatherExports extends Record<`gather${GatheredBits}`, Gather> {
   gatherText(...sourceRowsAndTarget: number[]): number;
 }
 

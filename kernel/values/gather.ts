@@ -1,10 +1,10 @@
 // The loops that copy rows by position: in WebAssembly where that pays for copying the column in, and otherwise in place.
 import { bytesOf, copyBytes } from "../base/bytes.ts";
-import { allocate as allocateFresh, type TypedArray } from "../simd/numeric-types.ts";
+import { allocate as allocateFresh, type TypedArray, wordsOf } from "../simd/numeric-types.ts";
 import type { Allocate } from "./allocate.ts";
 import { getBit, setBit } from "./bits.ts";
 import type { Column } from "./column.ts";
-import { memoryToGather, ROOM } from "./gather-memory.ts";
+import { type GatheredBits, memoryToGather, ROOM } from "./gather-memory.ts";
 
 /** Writes the bits of `rows` from bit `at` of `to`. */
 export function gatherBits(from: Uint8Array, rows: Int32Array, to: Uint8Array, at: number): void {
@@ -21,25 +21,26 @@ export function gatherBits(from: Uint8Array, rows: Int32Array, to: Uint8Array, a
 /** Copies items of `width` bytes. They move as integers, so that no float is reinterpreted. */
 export function gatherItems(column: Pick<Column, "values">, rows: Int32Array, to: TypedArray, width: number): void {
   const { values } = column;
-  const memory = width === 4 || width === 8 ? memoryToGather(rows) : undefined;
+  const memory = width <= 8 ? memoryToGather(rows) : undefined;
   const staged = memory?.stage(column, [values], rows.length / values.length);
   if (memory && staged) {
-    const gather = width === 4 ? memory.exports.gather32 : memory.exports.gather64;
+    const gather = memory.exports[`gather${(8 * width) as GatheredBits}`];
     return memory.fill(to, memory.target, (target) => gather(staged[0], memory.stageRows(rows), rows.length, target));
   }
-  const as = <T>(Class: new (buffer: never, offset: number, length: number) => T, array: TypedArray): T =>
-    new Class(array.buffer as never, array.byteOffset, array.byteLength / Math.min(width, 4));
-  if (width === 1) gatherNarrow(as(Int8Array, values), rows, as(Int8Array, to));
-  else if (width === 2) gatherNarrow(as(Int16Array, values), rows, as(Int16Array, to));
-  else if (width === 4) gatherNarrow(as(Int32Array, values), rows, as(Int32Array, to));
-  else gatherWords(as(Int32Array, values), rows, as(Int32Array, to), width / 4);
+  if (width < 4) gatherBytes(bytesOf(values), rows, bytesOf(to), width);
+  else if (width === 4) gatherWord(wordsOf(values), rows, wordsOf(to));
+  else gatherWords(wordsOf(values), rows, wordsOf(to), width / 4);
 }
 
-function gatherNarrow<Items extends Int8Array | Int16Array | Int32Array>(
-  from: Items,
-  rows: Int32Array,
-  to: Items,
-): void {
+// Each of these loops sees one class of array, since V8 makes one that sees several three times as slow.
+
+function gatherBytes(from: Buffer, rows: Int32Array, to: Buffer, width: number): void {
+  for (let byte = 0; byte < width; byte++) {
+    for (let at = 0; at < rows.length; at++) to[width * at + byte] = from[width * rows[at] + byte];
+  }
+}
+
+function gatherWord(from: Int32Array, rows: Int32Array, to: Int32Array): void {
   for (let at = 0; at < rows.length; at++) to[at] = from[rows[at]];
 }
 

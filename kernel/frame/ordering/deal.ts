@@ -1,4 +1,5 @@
 // Deals the rows of a partition into the buckets of the one shuffle.
+import { bytesOf } from "../../base/bytes.ts";
 import { Buckets } from "../../graph/stream.ts";
 import type { Routing } from "../../plan/shuffle.ts";
 import type { Allocate } from "../../values/allocate.ts";
@@ -18,9 +19,16 @@ export type Route = (batch: Batch, allocate: Allocate) => Int32Array;
 
 type Dealing = Pick<Routing, "divisor" | "buckets">;
 
-export function deal(partition: Partition, types: readonly DataType[], dealing: Dealing, route: Route): Buckets<Batch> {
+/** @param staysWhole Whether a batch is likely to go to one bucket, so that joining it to others would gain nothing. */
+export function deal(
+  partition: Partition,
+  types: readonly DataType[],
+  dealing: Dealing,
+  route: Route,
+  staysWhole?: (batch: Batch) => boolean,
+): Buckets<Batch> {
   return new Buckets(dealing.buckets, (put) =>
-    inLongBatches(partition, types, DEALT_BATCH).drain((batch) => {
+    inLongBatches(partition, types, { ...DEALT_BATCH, passes: staysWhole }).drain((batch) => {
       dealBatch(batch, dealing, route, put);
       return true;
     }),
@@ -36,18 +44,28 @@ export function dealBatch(
 ): void {
   if (batch.length === 0) return;
   withScratch((allocate) => {
-    const targets = route(batch, allocate);
-    for (let row = 0; row < targets.length; row++) {
-      if (divisor > 1 || targets[row] >= buckets) targets[row] = Math.floor(targets[row] / divisor) % buckets;
-    }
+    const targets = toBuckets(route(batch, allocate), divisor, buckets);
+    if (areAllEqual(targets)) return put(targets[0], batch);
     const { rows, starts } = rowsByNumber(targets, buckets, allocate);
-    if (starts[targets[0] + 1] - starts[targets[0]] === batch.length) return put(targets[0], batch);
     const ordered = takeRows(batch, rows, allocate);
     for (let bucket = 0; bucket < buckets; bucket++) {
       const [start, end] = [starts[bucket], starts[bucket + 1]];
       if (end > start) withScratch((own) => put(bucket, sliceRows(ordered, start, end, own)));
     }
   });
+}
+
+/** Overwrites each destination with its digit. */
+function toBuckets(targets: Int32Array, divisor: number, buckets: number): Int32Array {
+  for (let row = 0; row < targets.length; row++) {
+    if (divisor > 1 || targets[row] >= buckets) targets[row] = Math.floor(targets[row] / divisor) % buckets;
+  }
+  return targets;
+}
+
+export function areAllEqual(numbers: Int32Array): boolean {
+  const bytes = bytesOf(numbers);
+  return bytes.subarray(Int32Array.BYTES_PER_ELEMENT).equals(bytes.subarray(0, -Int32Array.BYTES_PER_ELEMENT));
 }
 
 export interface RowsByNumber {

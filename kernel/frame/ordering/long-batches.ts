@@ -13,6 +13,8 @@ export interface BatchLength {
   readonly full: number;
   /** A batch of this share of a full one is handed on as it is. */
   readonly enough: number;
+  /** Says whether a shorter one is too. */
+  readonly passes?: (batch: Batch) => boolean;
 }
 
 /** Joins short batches into long ones. `add` and `flush` say whether the sink wants more. */
@@ -28,8 +30,9 @@ export class BatchJoiner implements Disposable {
   }
 
   add(batch: Batch): boolean {
-    const [pending, { full, enough }, bytes] = [this.#pending, this.length, batchBytes(batch)];
-    if (batch.length >= enough * full || bytes >= enough * FULL_BYTES) return this.flush() && this.sink(batch);
+    const [pending, { full, enough, passes }, bytes] = [this.#pending, this.length, batchBytes(batch)];
+    const isLong = batch.length >= enough * full || bytes >= enough * FULL_BYTES;
+    if (isLong || passes?.(batch)) return this.flush() && this.sink(batch);
     const fits = pending.length + batch.length <= full && pending.byteLength + bytes <= FULL_BYTES;
     if (!fits && !this.flush()) return false;
     pending.append(batch);

@@ -13,17 +13,25 @@ import { concatBatches } from "../../values/concat.ts";
 import { locateRows, sortedRows } from "../../values/sort.ts";
 import { takeRows } from "../../values/take.ts";
 import { type Partition, pickColumns } from "../partition.ts";
-import { deal } from "./deal.ts";
+import { areAllEqual, deal, type Route } from "./deal.ts";
 import { collect, defineDestinationOperation, evenStarts, gathered, overDestinations } from "./destinations.ts";
 import { quantiles, type Ranges, rangesAt, type SortSpec } from "./ranges.ts";
 import { destinationsEach, weightOf } from "./sizes.ts";
 import { emitAll, emitRows } from "./emit.ts";
 
+/** Rows that are nearly in order go on in the batches that they came in, uncopied, if those are this long. */
+const SHORTEST_PIECE = 8192;
+const TRIED_ROWS = 16;
+
 export const DEAL_BY_RANGE = defineOperation<SortSpec & Ranges, Routing>("frame.deal-by-range", (call) => {
   const { params, arg, inputs } = call;
-  return deal(inputs[0] as Partition, params.types, arg, (batch, allocate) =>
-    rangesOf(pickColumns(batch, params.keys), params, allocate),
-  );
+  const route: Route = (batch, allocate) => rangesOf(pickColumns(batch, params.keys), params, allocate);
+  const isInOneRange = (batch: Batch): boolean => {
+    if (batch.length < SHORTEST_PIECE) return false;
+    const rows = Int32Array.from({ length: TRIED_ROWS }, (_, at) => (at * (batch.length - 1)) / (TRIED_ROWS - 1));
+    return areAllEqual(rangesOf(takeRows(pickColumns(batch, params.keys), rows), params));
+  };
+  return deal(inputs[0] as Partition, params.types, arg, route, isInOneRange);
 });
 
 function rangesOf(keys: Batch, { cuts, byPlace, ascending }: SortSpec & Ranges, allocate?: Allocate): Int32Array {

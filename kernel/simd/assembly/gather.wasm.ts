@@ -6,6 +6,14 @@ export { alloc, reset } from "./heap";
 const TILE: i32 = 1024;
 const BOUNDS = memory.data(TILE * 8, 16);
 
+export function gather8(from: usize, rows: usize, count: i32, to: usize): void {
+  gather<i8>(from, rows, count, to);
+}
+
+export function gather16(from: usize, rows: usize, count: i32, to: usize): void {
+  gather<i16>(from, rows, count, to);
+}
+
 export function gather32(from: usize, rows: usize, count: i32, to: usize): void {
   gather<i32>(from, rows, count, to);
 }

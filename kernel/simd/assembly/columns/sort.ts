@@ -94,11 +94,22 @@ export function locateRows(
   borderWords: usize,
   places: usize,
 ): void {
+  if (count == 0) return;
   for (let at = 0; at < borderCount; at++) store<u64>(borderWords + (at << 3), leadingWord(columnAt(borders, 0), at));
   store<u64>(borderWords + (borderCount << 3), u64.MAX_VALUE);
   const isOneWord = columnCount == 1 && columnAt(columns, 0).kind != Kind.Text;
+  // The words that lie strictly between the same borders as the first row. Rows that come in order need no search.
+  let usual = 0;
+  while (load<u64>(borderWords + (usual << 3)) < leadingWord(columnAt(columns, 0), 0)) usual++;
+  const above = usual > 0 ? load<u64>(borderWords + ((usual - 1) << 3)) : 0;
+  const below = load<u64>(borderWords + (usual << 3));
+  const isInOrder = isBetween(leadingWord(columnAt(columns, 0), count >> 1), above, below);
   for (let row = 0; row < count; row++) {
     const word = inline.always(leadingWord(columnAt(columns, 0), row));
+    if (isInOrder && inline.always(isBetween(word, above, below))) {
+      store<i32>(places + (row << 2), 2 * usual);
+      continue;
+    }
     let low = 0;
     for (let left = borderCount + 1; left > 1; left -= left >> 1) {
       low += (left >> 1) & -i32(load<u64>(borderWords + ((low + (left >> 1) - 1) << 3)) < word);
@@ -147,6 +158,10 @@ export function listWinners(
 
 function columnAt(columns: usize, position: i32): SortColumn {
   return changetype<SortColumn>(columns + position * offsetof<SortColumn>());
+}
+
+function isBetween(word: u64, above: u64, below: u64): bool {
+  return word > above && word < below;
 }
 
 function leadingWord(column: SortColumn, row: i32): u64 {
