@@ -4,11 +4,14 @@
 from __future__ import annotations
 
 import asyncio
+import itertools
 import sys
 import types
 import uuid
 import weakref
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 import cloudpickle
@@ -20,7 +23,7 @@ from sidecars import Header, Value
 
 CONNECT_SECONDS = 10
 BATCH_SECONDS = 0.001
-BUNDLED_BUCKETS = 8
+BUNDLED_READERS = 8
 
 
 class Installer(WorkerPlugin):
@@ -105,6 +108,15 @@ cloudpickle.register_pickle_by_value(sys.modules[__name__])
 run_task.__module__ = pick.__module__ = as_views.__module__ = "__main__"
 
 
+@dataclass
+class Bundle:
+    """Buckets of one block that travel together, and the tasks that read them."""
+
+    key: str
+    buckets: list[int] = field(default_factory=list)
+    readers: set[Any] = field(default_factory=set)
+
+
 class DaskGraph:
     """Dask has no task with several outputs, so tasks pick the buckets of a shuffle from their blocks.
 
@@ -116,44 +128,46 @@ class DaskGraph:
         self.plugin, self.nodes, self.slots = plugin, graph.nodes, slots
         self.token = uuid.uuid4().hex
         self.keys = [self.key_of(at, node) for at, node in enumerate(self.nodes)]
-        self.hints: defaultdict[Any, list[str]] = defaultdict(list)
         self.tasks: dict[Any, Task] = {}
-        self.bundles: defaultdict[Any, list[int]] = defaultdict(list)
-        sources = {}
-        for key, node in zip(self.keys, self.nodes, strict=True):
-            if node.bucket is not None:
-                self.bundles[key].append(node.bucket)
-                sources[key] = TaskRef(self.keys[node.inputs[0]])
-        for key, buckets in self.bundles.items():
-            self.tasks[key] = Task(key, pick, sources[key], DataNode(None, buckets))
+        # By the block's node, and the readers' name and slot. Only the last of each list may have room.
+        self.bundles: defaultdict[tuple[int, str, int], list[Bundle]] = defaultdict(list)
+        turns: defaultdict[str, Iterator[int]] = defaultdict(itertools.count)
+        turn_of: dict[Any, int] = {}
+        ranks = {key: node.rank for key, node in zip(self.keys, self.nodes, strict=True) if node.rank is not None}
         for key, node in zip(self.keys, self.nodes, strict=True):
             if node.task is not None:
-                self.add_task(key, node, node.task)
+                turn_of[key] = next(turns[node.name])
+                self.add_task(key, node, node.task, turn_of[key] % len(slots) if slots else turn_of[key])
             elif node.value is not None:
                 self.tasks[key] = Task(key, as_views, DataNode(None, node.value))
+        for (block, _, _), bundles in self.bundles.items():
+            for bundle in bundles:
+                buckets = DataNode(None, bundle.buckets)
+                self.tasks[bundle.key] = Task(bundle.key, pick, TaskRef(self.keys[block]), buckets)
+                if len(bundle.readers) > 1:
+                    ranks |= {reader: turn_of[reader] for reader in bundle.readers}
+        self.hints = defaultdict(list, {key: [slots[rank % len(slots)]] for key, rank in ranks.items() if slots})
 
     def key_of(self, at: int, node: Node) -> Any:
-        if node.held is not None:
-            return node.held.key
-        if node.bucket is None:
-            return f"{node.name}-{self.token}", at
-        turn, slot = divmod(node.bucket, len(self.slots)) if self.slots else (0, node.bucket)
-        # A bucket must be picked where its block is. Dask neither steals a task of this name, nor takes one that is
-        # alone in its group for a root, which it would send anywhere.
-        return f"split-shuffle-{self.token}-{node.inputs[0]}-{slot}-{turn // BUNDLED_BUCKETS}"
+        return (f"{node.name}-{self.token}", at) if node.held is None else node.held.key
 
-    def add_task(self, key: Any, node: Node, task: Header) -> None:
-        rank, pieces = node.rank, list(task["pieces"])
+    def add_task(self, key: Any, node: Node, task: Header, slot: int) -> None:
+        inputs, pieces = [self.keys[at] for at in node.inputs], list(task["pieces"])
         for position, at in enumerate(node.inputs):
             if (bucket := self.nodes[at].bucket) is not None:
-                bundle = self.bundles[self.keys[at]]
-                pieces[position] = bundle.index(bucket)
-                rank = bucket if len(bundle) > 1 else rank
-        if rank is not None and self.slots:
-            self.hints[key] = [self.slots[rank % len(self.slots)]]
-        inputs = [TaskRef(self.keys[at]) for at in node.inputs]
+                bundle = self.bundle_for(key, self.bundles[self.nodes[at].inputs[0], node.name, slot], at)
+                inputs[position], pieces[position] = bundle.key, len(bundle.buckets)
+                bundle.buckets.append(bucket)
         described = DataNode(None, task | {"pieces": pieces})
-        self.tasks[key] = Task(key, run_task, self.plugin, DataNode(None, key), described, *inputs)
+        self.tasks[key] = Task(key, run_task, self.plugin, DataNode(None, key), described, *map(TaskRef, inputs))
+
+    def bundle_for(self, reader: Any, bundles: list[Bundle], at: int) -> Bundle:
+        if not bundles or len(bundles[-1].readers | {reader}) > BUNDLED_READERS:
+            # A bucket must be picked where its block is. Dask neither steals a task of this name, nor takes one that
+            # is alone in its group for a root, which it would send anywhere.
+            bundles.append(Bundle(f"split-shuffle-{self.token}-{at}"))
+        bundles[-1].readers.add(reader)
+        return bundles[-1]
 
 
 class DaskRun:
