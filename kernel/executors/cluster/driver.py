@@ -167,7 +167,8 @@ class Driver:
         outputs = set(order["outputs"])
 
         def node_of(at: int, spec: Header) -> Node:
-            node = Node(spec["name"], rank=spec.get("rank"), bucket=spec.get("bucket"), inputs=spec.get("inputs", ()))
+            node = Node(spec["name"], rank=spec.get("rank"), inputs=spec.get("inputs", ()))
+            node.buckets = tuple(spec.get("buckets", ()))
             if "held" in spec:
                 node.held = self.held[spec["held"]]
             elif "task" in spec:

@@ -29,7 +29,7 @@ class Code:
 
 @dataclass
 class Node:
-    """A value that is held already, one that the kernel sent, a task, or a bucket of its one input."""
+    """A value that is held already, one that the kernel sent, a task, or some buckets of its one input."""
 
     name: str
     held: Handle = None
@@ -37,7 +37,7 @@ class Node:
     task: Header | None = None
     rank: int | None = None
     """Tasks of the same rank are best run on the same worker."""
-    bucket: int | None = None
+    buckets: tuple[int, ...] = ()
     inputs: Sequence[int] = ()
     """Positions of earlier nodes."""
 

@@ -7,7 +7,7 @@ import type { Outbox } from "../outbox.ts";
 import { stepsOf } from "../steps.ts";
 import type { Blob } from "./frames.ts";
 import type { Piece } from "./pieces.ts";
-import type { GraphNode, Shared, TaskBlob } from "./protocol.ts";
+import type { GraphNode, Place, Shared, TaskBlob } from "./protocol.ts";
 
 /**
  * An engine places a task where its inputs are, so code that was an input would draw all its tasks to one worker. Each task
@@ -65,11 +65,7 @@ export class GraphWriter {
     for (const crate of new Set(steps.flatMap((step) => step.user?.crates ?? [])))
       share("crates", crate, () => this.#outbox.crate(crate));
 
-    const pieces = [...inputs.map(() => 0), ...task.inputs.map((input) => this.#pieces[input.place] ?? 0)];
-    task.inputs.forEach((input, at) => {
-      const [position, bucket] = [this.positions[input.place], task.buckets?.[at]];
-      inputs.push(bucket === undefined ? position : this.#add({ name: "bucket", bucket, inputs: [position] }));
-    });
+    const pieces = [...inputs.map((_, at): Place => [at, 0]), ...this.#addInputs(task, inputs)];
     const args = job.map(({ index }) => stepsOf(layer).map((step) => step.arg?.(index)));
     const own: TaskBlob = isAlone ? { layer: undefined, steps, args } : { layer: id, steps: [], args };
     const retries = (layer.kind === "tasks" && layer.retries) || 0;
@@ -83,6 +79,19 @@ export class GraphWriter {
     };
     const position = this.#add({ name: layer.name, task: described, rank: this.#rankOf(task), inputs });
     job.forEach((_, piece) => (this.#pieces[this.positions.push(position) - 1] = piece));
+  }
+
+  /** Adds a node to `inputs` for each block that the task reads, and one for all the buckets that it reads of a block. */
+  #addInputs(task: Task, inputs: number[]): Place[] {
+    const picks = new Map<number, { readonly input: number; readonly buckets: number[] }>();
+    return task.inputs.map(({ place }, at): Place => {
+      const [position, bucket] = [this.positions[place], task.buckets?.[at]];
+      if (bucket === undefined) return [inputs.push(position) - 1, this.#pieces[place] ?? 0];
+      const pick = picks.get(position) ?? { input: inputs.length, buckets: [] };
+      if (!picks.has(position)) inputs.push(this.#add({ name: "buckets", buckets: pick.buckets, inputs: [position] }));
+      picks.set(position, pick);
+      return [pick.input, pick.buckets.push(bucket) - 1];
+    });
   }
 
   /** Arrays that are persisted side by side are mostly combined block by block. */

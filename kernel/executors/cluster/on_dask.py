@@ -114,7 +114,7 @@ class Bundle:
 
     key: str
     buckets: list[int] = field(default_factory=list)
-    readers: set[Any] = field(default_factory=set)
+    readers: list[Any] = field(default_factory=list)
 
 
 class DaskGraph:
@@ -152,21 +152,22 @@ class DaskGraph:
         return (f"{node.name}-{self.token}", at) if node.held is None else node.held.key
 
     def add_task(self, key: Any, node: Node, task: Header, slot: int) -> None:
-        inputs, pieces = [self.keys[at] for at in node.inputs], list(task["pieces"])
+        inputs, firsts = [self.keys[at] for at in node.inputs], [0] * len(node.inputs)
         for position, at in enumerate(node.inputs):
-            if (bucket := self.nodes[at].bucket) is not None:
+            if buckets := self.nodes[at].buckets:
                 bundle = self.bundle_for(key, self.bundles[self.nodes[at].inputs[0], node.name, slot], at)
-                inputs[position], pieces[position] = bundle.key, len(bundle.buckets)
-                bundle.buckets.append(bucket)
+                inputs[position], firsts[position] = bundle.key, len(bundle.buckets)
+                bundle.buckets += buckets
+        pieces = [(position, firsts[position] + piece) for position, piece in task["pieces"]]
         described = DataNode(None, task | {"pieces": pieces})
         self.tasks[key] = Task(key, run_task, self.plugin, DataNode(None, key), described, *map(TaskRef, inputs))
 
     def bundle_for(self, reader: Any, bundles: list[Bundle], at: int) -> Bundle:
-        if not bundles or len(bundles[-1].readers | {reader}) > BUNDLED_READERS:
+        if not bundles or len(bundles[-1].readers) == BUNDLED_READERS:
             # A bucket must be picked where its block is. Dask neither steals a task of this name, nor takes one that
             # is alone in its group for a root, which it would send anywhere.
             bundles.append(Bundle(f"split-shuffle-{self.token}-{at}"))
-        bundles[-1].readers.add(reader)
+        bundles[-1].readers.append(reader)
         return bundles[-1]
 
 
@@ -236,7 +237,7 @@ class DaskEngine:
 
     def slots_for(self, graph: Graph) -> list[str]:
         """The workers take turns, so that a few ranks are spread over them."""
-        if graph.resources or all(node.rank is None and node.bucket is None for node in graph.nodes):
+        if graph.resources or all(node.rank is None and not node.buckets for node in graph.nodes):
             return []
         workers = self.workers().items()
         slots = sorted((thread, address) for address, worker in workers for thread in range(worker["nthreads"]))

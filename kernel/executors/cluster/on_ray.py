@@ -68,11 +68,11 @@ class Runner:
 
 
 def run_task(name: str, task: Header, *values: Value) -> tuple[Any, ...]:
-    """Returns a report, and then the result, or each of the buckets that are asked for."""
+    """Returns a report, and then the result, or each set of buckets that is asked for."""
     if name not in sys.modules:
         sys.modules[name] = Runner(name)  # type: ignore[assignment]
     report, result = sys.modules[name].run(task, values)
-    return report, *([pick(result, bucket) for bucket in task["buckets"]] or [shareable(result)])
+    return report, *([pick(result, buckets) for buckets in task["buckets"]] or [shareable(result)])
 
 
 def shareable(value: Value) -> Value:
@@ -80,8 +80,8 @@ def shareable(value: Value) -> Value:
     return [(pickle.PickleBuffer(head), pickle.PickleBuffer(body), name) for head, body, name in value]
 
 
-def pick(value: Value, bucket: int) -> Value:
-    return shareable([value[bucket]])
+def pick(value: Value, buckets: tuple[int, ...]) -> Value:
+    return shareable([value[bucket] for bucket in buckets])
 
 
 class Host:
@@ -111,13 +111,13 @@ class Held(NamedTuple):
     lease: Lease | None
 
 
-def buckets_returned(graph: Graph) -> dict[int, list[int]]:
-    """The buckets that each task returns as objects of their own. An output stays whole, for runs to come."""
+def buckets_returned(graph: Graph) -> dict[int, list[tuple[int, ...]]]:
+    """The sets of buckets that each task returns as objects of their own. An output stays whole, for later runs."""
     outputs = set(graph.outputs)
     buckets = defaultdict(set)
     for node in graph.nodes:
-        if node.bucket is not None and node.inputs[0] not in outputs:
-            buckets[node.inputs[0]].add(node.bucket)
+        if node.buckets and node.inputs[0] not in outputs:
+            buckets[node.inputs[0]].add(node.buckets)
     return {at: sorted(read) for at, read in buckets.items()}
 
 
@@ -205,7 +205,7 @@ class RayEngine:
         readers = Counter(at for node in graph.nodes for at in node.inputs)
         buckets = buckets_returned(graph)
         handles: list[Held] = []
-        dealt: dict[tuple[int, int], Handle] = {}
+        dealt: dict[tuple[int, tuple[int, ...]], Handle] = {}
         reports = []
         for at, node in enumerate(graph.nodes):
             inputs = [handles[position] for position in node.inputs]
@@ -221,10 +221,10 @@ class RayEngine:
                 task = node.task | common | {"buckets": own, "leases": leases}
                 report, *refs = method.remote(self.name, task, *(each.ref for each in inputs))
                 reports.append(report)
-                dealt.update(zip(((at, bucket) for bucket in own), refs, strict=False))
+                dealt.update(zip(((at, each) for each in own), refs, strict=False))
                 handles.append(Held(refs[0], lease))
-            elif node.bucket is not None:
-                ref = dealt.get((node.inputs[0], node.bucket)) or self.pick.remote(inputs[0].ref, node.bucket)
+            elif node.buckets:
+                ref = dealt.get((node.inputs[0], node.buckets)) or self.pick.remote(inputs[0].ref, node.buckets)
                 handles.append(Held(ref, None))
             else:
                 handles.append(node.held if node.value is None else Held(ray.put(shareable(node.value)), lease))

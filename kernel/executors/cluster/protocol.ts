@@ -12,6 +12,9 @@ export interface Shared {
   readonly blob?: number;
 }
 
+/** A position among a node's inputs, and one among the pieces of that input's value. */
+export type Place = readonly [input: number, piece: number];
+
 /** In a graph, a node follows those that it reads. */
 export interface GraphNode {
   readonly name: string;
@@ -27,13 +30,13 @@ export interface GraphNode {
     /** The position of its `TaskBlob`. */
     readonly blob: number;
     readonly shared: readonly Shared[];
-    /** For each input, which of its pieces is read. */
-    readonly pieces: readonly number[];
+    /** What it reads, in order. */
+    readonly pieces: readonly Place[];
   };
   /** Blocks of the same rank are likely to be read together, so they are best made on the same worker. */
   readonly rank?: number;
-  /** It is this bucket of its one input. */
-  readonly bucket?: number;
+  /** It is these buckets of its one input. */
+  readonly buckets?: readonly number[];
   readonly inputs?: readonly number[];
 }
 

@@ -196,7 +196,7 @@ class Sidecars:
 
     def run(self, task: Header, values: Sequence[Value], watcher: Watcher) -> tuple[Header, Value]:
         """Returns a report and the result. A task that throws is tried `retries` times more."""
-        inputs = (value[at] for value, at in zip(values, task["pieces"], strict=True))
+        inputs = (values[value][piece] for value, piece in task["pieces"])
         pieces = [*(piece or next(inputs) for piece in task["carried"]), *inputs]
         deaths = failures = 0
         while True:
