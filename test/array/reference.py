@@ -1,4 +1,5 @@
 """Evaluates each case's steps with NumPy, and prints the type, shape and values of the result."""
+
 import json
 import sys
 import warnings

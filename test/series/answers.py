@@ -1,4 +1,5 @@
 """Evaluates pandas expressions on a table. Reads {columns, expressions} and prints a list of values for each."""
+
 import json
 import sys
 
