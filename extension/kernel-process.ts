@@ -48,7 +48,8 @@ export class KernelProcess {
     this.#listener = listener;
     this.#child = spawn(node, [...NODE_FLAGS, program, notebookPath, JSON.stringify(settings)], {
       cwd: dirname(notebookPath),
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
+      // On Linux the tunable gives large blocks huge pages, which cost far less to touch for the first time.
+      env: { GLIBC_TUNABLES: "glibc.malloc.hugetlb=1", ...process.env, ELECTRON_RUN_AS_NODE: "1" },
       detached: HAS_PROCESS_GROUPS,
       // On Windows, only an overlapped pipe can be written while a read of it waits. Elsewhere it is a plain one.
       stdio: ["ignore", "pipe", "pipe", "overlapped"],

@@ -8,18 +8,21 @@ export function damaged(detail: string): Unreadable {
   return new Unreadable(`It is damaged or cut short: ${detail}.`);
 }
 
+/** A parser's or a library's own error means that the bytes were not as the format has them. */
+export function isDamage(error: unknown): boolean {
+  const isSystemError = error instanceof Error && "syscall" in error;
+  return !(isSystemError || error instanceof DaskError || error instanceof Stopped || error instanceof Disproved);
+}
+
 /**
- * Runs a reader of one file. A parser's or a library's own error means that the bytes were not as the format has them.
+ * Runs a reader of one file.
  * @param format Such as "a Zarr chunk".
  */
 export async function naming<T>(path: string, format: string, read: () => T | Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (cause) {
-    const isSystemError = cause instanceof Error && "syscall" in cause;
-    if (cause instanceof DaskError || cause instanceof Stopped || cause instanceof Disproved || isSystemError) {
-      throw cause;
-    }
+    if (!isDamage(cause)) throw cause;
     const reason = cause instanceof Unreadable ? cause : damaged(cause instanceof Error ? cause.message : "bad data");
     throw new DaskError(`Cannot read ${quote(path)} as ${format}. ${reason.message}`, { cause });
   }

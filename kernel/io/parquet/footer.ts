@@ -1,6 +1,7 @@
 // Reads and writes the footer, which says where a file's pages are.
 import { DaskError, Disproved, quote, Stopped } from "../../base/errors.ts";
 import { formatBytes, MIB } from "../../base/sizes.ts";
+import { isDamage } from "../damage.ts";
 import { type FileReader, openFile, readRange, type StoredFile } from "../storage.ts";
 import { type Chunk, FOOTER, type Footer, MAGIC, type RowGroup } from "./format.ts";
 import { decodeThrift, encodeThrift } from "./thrift.ts";
@@ -16,8 +17,7 @@ export function blame(file: StoredFile, place: string, error: unknown): unknown 
   if (error instanceof Stopped || error instanceof Disproved) return error;
   const { message } = error as Error;
   if (message.includes(quote(file.path))) return error;
-  const isDamage = !(error instanceof DaskError) && !(error instanceof Error && "syscall" in error);
-  const reason = isDamage ? `It is damaged, or uses a feature that cannot be read (${message}).` : message;
+  const reason = isDamage(error) ? `It is damaged, or uses a feature that cannot be read (${message}).` : message;
   return new DaskError(`Cannot read ${place} of ${quote(file.path)}. ${reason}`);
 }
 
