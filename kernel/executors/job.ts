@@ -57,7 +57,7 @@ export function runTask(
   lender: Lender | undefined,
   store: Store,
 ): Eventually<Stored> {
-  const writer = new TreeWriter(lender, stored);
+  const writer = new TreeWriter(lender, stored, steps[steps.length - 1].operation.hasLastingInputs);
   const workspace = (bytes: number): Uint8Array => writer.workspace(bytes);
   const loaded = stored.map((input) =>
     load(input, lender?.slabs ?? NO_SLABS, workspace, steps[0].operation.borrowsValues),

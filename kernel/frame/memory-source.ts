@@ -38,6 +38,8 @@ export const FROM_BATCHES = defineOperation<undefined, Given>("frame.from-batche
   numberedFrom(firstRow, Stream.of(batches)),
 );
 
+export const SELECT_PERSISTED: typeof PROJECT = { ...PROJECT, name: "frame.select-persisted", hasLastingInputs: true };
+
 /** Puts row numbers before the columns, if there is a first one. */
 function numberedFrom(firstRow: number | undefined, rows: Stream<Batch>): Stream<Batch> {
   let next = firstRow ?? 0;
@@ -135,7 +137,14 @@ export function sourceOfBlocks(schema: Schema, blocks: Layer, layout: Layout): F
         length,
         columns: columns.map((column, at) => (isPicked.has(at) ? column : null)),
       });
-      return taskLayer({ name: "select", size: blocks.size, inputs: [blocks], trim, operation: PROJECT, params });
+      return taskLayer({
+        name: "select",
+        size: blocks.size,
+        inputs: [blocks],
+        trim,
+        operation: SELECT_PERSISTED,
+        params,
+      });
     },
   };
 }

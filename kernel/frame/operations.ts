@@ -4,7 +4,7 @@ import { GROUPING_OPERATIONS } from "./grouping/operations.ts";
 import { CUT_AT_LABELS, END_LABELS } from "./index/divide.ts";
 import { TAKE_PIECE } from "./index/repartition.ts";
 import { CHECK_SORTED } from "./index/sorted.ts";
-import { FROM_BATCHES } from "./memory-source.ts";
+import { FROM_BATCHES, SELECT_PERSISTED } from "./memory-source.ts";
 import { BROADCAST } from "./nodes/broadcast.ts";
 import { FILTER } from "./nodes/filter.ts";
 import { LIMIT } from "./nodes/head.ts";
@@ -32,6 +32,7 @@ export const FRAME_OPERATIONS: readonly Operation[] = [
   CUT_AT_LABELS,
   TAKE_PIECE,
   PROJECT,
+  SELECT_PERSISTED,
   FILTER,
   MAP_ROWS,
   LIMIT,

@@ -25,6 +25,8 @@ export interface Operation<Params = never, Arg = never> {
   readonly returns: "block" | "user value";
   /** Whether it borrows the typed arrays of users' values, as it does built-in blocks, and so needs no copies. */
   readonly borrowsValues?: boolean;
+  /** Whether its inputs outlive its result, which may then share their memory however little of it is passed on. */
+  readonly hasLastingInputs?: boolean;
   run(call: Call<Params, Arg>): Eventually<unknown>;
 }
 

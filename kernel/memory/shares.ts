@@ -2,7 +2,7 @@
 import type { Region, Slabs } from "./slab.ts";
 import type { Reference } from "./tree.ts";
 
-/** A region lives for as long as any result shares it, so a result that uses less of one takes a copy. */
+/** A region lives for as long as any result shares it, so one that uses less, and may outlive the input, takes a copy. */
 const LEAST_SHARE = 1 / 2;
 
 interface Passed {
@@ -13,11 +13,13 @@ interface Passed {
 export class Shares {
   readonly #slabs: Slabs;
   readonly #inputs: readonly { readonly regions: readonly Region[] }[];
+  readonly #leastShare: number;
   #regions: Region[] | undefined;
   #last: Region | undefined;
   readonly #passed = new Map<Region, Passed[]>();
 
-  constructor(slabs: Slabs, inputs: readonly { readonly regions: readonly Region[] }[]) {
+  constructor(slabs: Slabs, inputs: readonly { readonly regions: readonly Region[] }[], inputsLast: boolean) {
+    this.#leastShare = inputsLast ? 0 : LEAST_SHARE;
     this.#slabs = slabs;
     this.#inputs = inputs;
   }
@@ -43,7 +45,7 @@ export class Shares {
   settle(regions: Region[], copy: (array: ArrayBufferView) => [position: number, offset: number]): void {
     for (const [region, passed] of this.#passed) {
       const shared = passed.reduce((total, { array }) => total + array.byteLength, 0);
-      const position = shared >= LEAST_SHARE * region.bytes ? regions.push({ ...region, shared }) - 1 : undefined;
+      const position = shared >= this.#leastShare * region.bytes ? regions.push({ ...region, shared }) - 1 : undefined;
       for (const { array, reference } of passed) {
         [reference[1], reference[2]] =
           position === undefined ? copy(array) : [position, array.byteOffset - region.offset];

@@ -33,9 +33,10 @@ export class TreeWriter extends TreeMapper {
   #open: { readonly lease: Lease; readonly position: number } | undefined;
   #private: Set<ArrayBufferLike> | undefined;
 
-  constructor(lender: Lender | undefined, inputs: readonly StoredTree[] = []) {
+  /** @param inputsLast Whether the inputs outlive the result. */
+  constructor(lender: Lender | undefined, inputs: readonly StoredTree[] = [], inputsLast = false) {
     super();
-    this.#shares = lender && inputs.length > 0 ? new Shares(lender.slabs, inputs) : undefined;
+    this.#shares = lender && inputs.length > 0 ? new Shares(lender.slabs, inputs, inputsLast) : undefined;
     this.#lender = lender;
   }
 

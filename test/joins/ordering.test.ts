@@ -103,3 +103,21 @@ test("a sort settles long runs of values that differ only in their lowest bits",
   const expected = values.map((_, row) => row).sort((a, b) => values[a] - values[b]);
   assert.deepEqual((await frame.sortValues("value").col("row").compute()).toList(), expected);
 });
+
+test("rows that are nearly in order sort like any others, strays and missing keys too", async () => {
+  const next = numbers(2);
+  const keyAt = (id) => (id % 5000 === 77 ? null : id % 3001 === 5 ? next(40_000) : Math.floor(id / 3));
+  const rows = Array.from({ length: 120_000 }, (_, id) => ({ id, key: keyAt(id), tie: next(2) }));
+  const frame = await dd.fromRecords(rows, { npartitions: 12 }).persist();
+  const cases = [
+    { by: ["key"], ascending: [true] },
+    { by: ["key", "tie"], ascending: [false, true] },
+  ];
+  for (const { by, ascending } of cases) {
+    const sorted = await frame.repartition({ npartitions: 3 }).sortValues(by, { ascending }).col("id").compute();
+    assert.deepEqual(
+      sorted.toList(),
+      sortedBy(rows, by, ascending).map(({ id }) => id),
+    );
+  }
+});

@@ -13,6 +13,7 @@ const STRING = { kind: "string" };
 const KINDS = [
   [STRING, fc.oneof(fc.string({ unit: "grapheme" }), fc.constant("long ".repeat(40)))],
   [{ kind: "bool" }, fc.boolean()],
+  [{ kind: "int8" }, fc.nat(99)],
   [{ kind: "int16" }, fc.nat(999)],
   [{ kind: "int32" }, fc.integer()],
   [{ kind: "float64" }, fc.double({ noNaN: true })],

@@ -72,9 +72,9 @@ test("a block made in a workspace is kept where it is", () => {
 
 test("a result shares a region of which it passes on much, and the region lasts until both are freed", () => {
   const store = new BlockStore();
-  const keep = (value, inputs = []) => {
+  const keep = (value, inputs = [], inputsLast = false) => {
     const leases = new Leases(store);
-    const writer = new TreeWriter(leases, inputs);
+    const writer = new TreeWriter(leases, inputs, inputsLast);
     const tree = writer.write(value, false);
     return adoptResults([{ form: "block", tree, regions: writer.finish() }], leases)[0];
   };
@@ -82,6 +82,9 @@ test("a result shares a region of which it passes on much, and the region lasts 
   const input = keep(Float64Array.from({ length: 2 ** 16 }, (_, at) => at));
   const most = keep(read(input).subarray(8), [input.stored]);
   assert.equal(store.bytesInMemory, 2 ** 19);
+  const glimpse = keep(read(input).subarray(5, 1024), [input.stored], true);
+  assert.deepEqual([read(glimpse)[0], store.bytesInMemory], [5, 2 ** 19]);
+  glimpse.release();
   const little = keep(read(most).subarray(0, 1024), [most.stored]);
   input.release();
   keep(new Float64Array(2 ** 16)).release();
