@@ -1,7 +1,7 @@
 // Under a tiny memory limit, small frames take the plans of huge ones: many destinations, parts, ranges and spill files.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { col, config, dd } from "dask-ts";
+import { col, config, dd, Profiler } from "dask-ts";
 import { inAnyOrder, merged, nearest, numbers, sortedBy } from "./reference.ts";
 
 config.set({ "memory-limit": "1MiB" });
@@ -112,5 +112,81 @@ test("mergeAsof finds rows past the borders of ranges", async () => {
       found.toList(),
       left.map((row) => nearest(row, right, rule)?.b ?? null),
     );
+  }
+});
+
+test("mergeAsof of sides in order shuffles nothing, wherever equal keys are parted", async () => {
+  const inOrder = (length, name, from, span) =>
+    sortedBy(
+      Array.from({ length }, () => ({ t: from + next(span) })),
+      ["t"],
+    ).map((row, at) => ({ ...row, [name]: `${name} ${at}` }));
+  // The filter empties partitions at either end.
+  const padded = (rows, npartitions) => {
+    const padding = new Array(Math.ceil(rows.length / 3)).fill({ ...rows[0], t: -1 });
+    return frameOf([...padding, ...rows, ...padding], npartitions).filter(col("t").ge(0));
+  };
+  for (const [from, leftSpan, rightSpan] of [
+    [0, 9000, 8000],
+    [300, 200, 900],
+    [0, 8, 4],
+  ]) {
+    const [left, right] = [inOrder(300, "a", from, leftSpan), inOrder(5000, "b", 2, rightSpan)];
+    for (const direction of ["backward", "forward", "nearest"]) {
+      for (const allowExactMatches of [true, false]) {
+        const rule = { on: "t", by: [], direction, allowExactMatches };
+        using profiler = new Profiler().register();
+        const joined = padded(left, 1 + next(9)).mergeAsof(padded(right, 1 + next(8)), rule);
+        assert.deepEqual(
+          (await joined.compute()).toRecords(),
+          left.map((row) => ({ ...row, b: nearest(row, right, rule)?.b ?? null })),
+        );
+        assert.ok(!profiler.results.some(({ key }) => key.startsWith("sort")));
+      }
+    }
+  }
+});
+
+test("mergeAsof notices one key that is missing or out of order, on either side", async () => {
+  const rising = (length, name) => Array.from({ length }, (_, at) => ({ t: (6000 / length) * at + 0.5, [name]: at }));
+  const rule = { on: "t", by: [], direction: "nearest" };
+  for (const t of [null, 7.5]) {
+    // A third of the rows is the start of a partition.
+    for (const place of [1 / 3, 1 / 2]) {
+      const spoilt = (rows) => rows.map((row, at) => (at === rows.length * place ? { ...row, t } : row));
+      const [a, b] = [rising(600, "a"), rising(3000, "b")];
+      for (const [left, right] of [
+        [spoilt(a), b],
+        [a, spoilt(b)],
+      ]) {
+        assert.deepEqual(
+          (await frameOf(left).mergeAsof(frameOf(right), rule).col("b").compute()).toList(),
+          left.map((row) => nearest(row, right, rule)?.b ?? null),
+        );
+      }
+    }
+  }
+});
+
+test("sides with the same labels pair by position, unless a label repeats or differs", async () => {
+  const labelled = (name, label) => Array.from({ length: 6000 }, (_, at) => ({ k: label(at), [name]: orMissing(at) }));
+  const [plain, repeating, differing] = [
+    (at) => 2 * at,
+    (at) => 2 * at - 2 * (at === 700),
+    (at) => 2 * at + (at === 5999),
+  ];
+  for (const how of ["inner", "left", "right", "semi"]) {
+    for (const labels of [
+      [plain, plain],
+      [repeating, repeating],
+      [plain, differing],
+    ]) {
+      const [left, right] = ["a", "b"].map((name, side) => labelled(name, labels[side]));
+      const [a, b] = [left, right].map((rows, side) =>
+        frameOf(rows, 3 + side).setIndex("k", { divisions: [0, 6000, 12000] }),
+      );
+      const joined = a.merge(b, { leftIndex: true, rightIndex: true, how });
+      assert.deepEqual((await joined.compute()).toRecords(), merged(left, right, ["k"], how, joined.columns));
+    }
   }
 });

@@ -21,7 +21,7 @@ import { canDivideBy, joinLabels, type SortKey, sortKeyReader, sortKeysOf } from
 import { notSorted } from "./sorted.ts";
 
 /** Bounds on the labels of one partition, both included. */
-interface Extent {
+export interface Extent {
   readonly partition: number;
   readonly first: SortKey;
   readonly last: SortKey;
@@ -72,8 +72,12 @@ export function* survey(layer: Layer, stage: Stage): Steps<Survey> {
     const [first, last] = ends ? sortKeysOf(ends) : [];
     return ends ? [{ partition, first, last, ends }] : [];
   });
-  if (extents.some(({ first }, at) => at > 0 && first < extents[at - 1].last)) throw notSorted();
+  if (!followEachOther(extents)) throw notSorted();
   return { held, extents };
+}
+
+export function followEachOther(extents: readonly Extent[]): boolean {
+  return extents.every(({ first }, at) => at === 0 || first >= extents[at - 1].last);
 }
 
 /** Each new partition reads only the old ones that may have its labels. */

@@ -15,9 +15,11 @@ import type { SortSpec } from "../ordering/ranges.ts";
 import { destinationsEach } from "../ordering/sizes.ts";
 import { sortLayer } from "../ordering/sort-layers.ts";
 import { fetchAll, offsetsOf } from "../positions.ts";
+import { inOrderLayer } from "./asof-in-order.ts";
 import type { AsofPlan } from "./asof-join.ts";
 import { ASOF_BROADCAST, ASOF_RANGE, PARTITION_ENDS } from "./asof-operations.ts";
 import { broadcast, type HeldSide, holdSide, isSmall } from "./broadcast.ts";
+import { ifInOrder } from "./key-extents.ts";
 import type { AsofRule } from "./sorted-keys.ts";
 import { BoundJoin, type JoinSpec, LEFT, namesRead, narrowSpec, outputsOf, RIGHT, specText } from "./spec.ts";
 
@@ -92,8 +94,14 @@ export class Asof extends FrameExpr {
       outputs: outputsOf(this.#join.sources, RIGHT),
     };
     const held = stage.isDraft ? undefined : yield* wait(holdSide(right, stage));
-    if (held && !isSmall(held.weight)) return yield* this.#byRanges(plan, numbered(probe), held, stage);
-    return yield* broadcast(this.name, ASOF_BROADCAST, plan, { probe, build: held ?? right }, stage);
+    if (!held || isSmall(held.weight))
+      return yield* broadcast(this.name, ASOF_BROADCAST, plan, { probe, build: held ?? right }, stage);
+    const rightInOrder = right.keys.length === 1 && (yield* ifInOrder(held, stage));
+    if (!rightInOrder) return yield* this.#byRanges(plan, numbered(probe), held, stage);
+    const left = yield* wait(holdSide(probe, stage));
+    const leftInOrder = yield* ifInOrder(left, stage);
+    const layer = leftInOrder && inOrderLayer(this.name, plan, leftInOrder, rightInOrder);
+    return layer ?? (yield* this.#byRanges(plan, numbered(left), held, stage));
   }
 
   /** Cuts both sides at the same keys, joins range by range, and puts the left rows back in order. */

@@ -14,6 +14,7 @@ import type { Broadcast } from "./broadcast.ts";
 import { NO_ROW, unpaired } from "./build-side.ts";
 import { HashJoin, type JoinPlan } from "./hash-join.ts";
 import { keysBetween } from "./key-ranges.ts";
+import { joinIfSameKeys } from "./same-keys.ts";
 
 /** With this many rows, each column of the build side is gathered from while it is in the cache. */
 const PROBED_BATCH: BatchLength = { full: 131_072, enough: 1 / 2 };
@@ -50,8 +51,15 @@ export const JOIN_DESTINATION = defineDestinationOperation<JoinPlan & { readonly
     }),
 );
 
-/** Joins one partition of each of two sorted sides, with the keys that cut each partition into ranges. */
-export const JOIN_IN_RANGES = defineDestinationOperation<JoinPlan & { readonly cuts: readonly (readonly SortKey[])[] }>(
+interface RangesPlan extends JoinPlan {
+  /** For each partition, the keys that cut it into ranges. */
+  readonly cuts: readonly (readonly SortKey[])[];
+  /** Whether a task may read all of a build partition at once, even if it was spilled. */
+  readonly fitsWhole: boolean;
+}
+
+/** Joins one partition of each of two sorted sides. */
+export const JOIN_IN_RANGES = defineDestinationOperation<RangesPlan>(
   "frame.join-in-ranges",
   (plan, [probe, build], partition) => {
     const cuts = plan.cuts[partition];
@@ -61,7 +69,8 @@ export const JOIN_IN_RANGES = defineDestinationOperation<JoinPlan & { readonly c
         collect(keysBetween(build, plan.buildKeys[0], from, to), buffer);
         joinBuffer(buffer, plan, keysBetween(probe, plan.probeKeys[0], from, to), sink);
       });
-    return Stream.concat([undefined, ...cuts].map((from, at) => joinRange(from, cuts.at(at))));
+    const paired = plan.fitsWhole ? joinIfSameKeys(plan, probe, build) : undefined;
+    return paired ?? Stream.concat([undefined, ...cuts].map((from, at) => joinRange(from, cuts.at(at))));
   },
 );
 

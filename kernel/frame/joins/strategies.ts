@@ -1,6 +1,7 @@
 // Chooses how to join from the sizes of the sides: by broadcasting one, partition by partition, or by shuffling both.
 import { type Steps, wait } from "../../base/eventually.ts";
 import { heldLayer, type Layer } from "../../graph/layer.ts";
+import { memoryLimit } from "../../memory/budget.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Column } from "../../values/column.ts";
 import { type DestinationsSpec, evenStarts, gathered, overDestinations, padded } from "../ordering/destinations.ts";
@@ -88,8 +89,10 @@ export class JoinLowering {
     if (fits && this.#how !== "outer") return this.#partitioned(build, layersOf(), Infinity);
 
     if (this.#how !== "outer") {
-      const cuts = yield* cutsOfPartitions(this.#sides[build] as HeldSide, borders, this.stage);
-      const step = cuts && { operation: JOIN_IN_RANGES, params: { ...this.#plan(build), cuts } };
+      const side = this.#sides[build] as HeldSide;
+      const cuts = yield* cutsOfPartitions(side, borders, this.stage);
+      const fitsWhole = side.layer.blocks.every(({ bytes }) => bytes * this.stage.workers <= memoryLimit() / 8);
+      const step = cuts && { operation: JOIN_IN_RANGES, params: { ...this.#plan(build), cuts, fitsWhole } };
       if (step) return this.#overSides(step, build, layersOf());
     }
     if (!fits) this.#numberRows(true);

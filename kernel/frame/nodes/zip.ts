@@ -12,9 +12,14 @@ import { fieldIndex, makeSchema } from "../schema.ts";
 /** Puts beside each row of its first input the next row of the others, after skipping as many as its argument says. */
 export const ZIP = defineOperation<undefined, number>("frame.zip", ({ arg: skipped, inputs: [left, ...others] }) => {
   const rights = (others as StoredStream<Batch>[]).flatMap((partition) => partition.parts());
+  return zip(left as Partition, rights, skipped);
+});
+
+/** The result can be drained once. */
+export function zip(left: Partition, rights: readonly Batch[], skipped = 0): Partition {
   let [at, used] = [0, skipped];
   return new Stream<Batch>((sink) =>
-    (left as Partition).drain((batch) => {
+    left.drain((batch) => {
       for (let row = 0; row < batch.length;) {
         while (used >= rights[at].length) used -= rights[at++].length;
         const length = Math.min(batch.length - row, rights[at].length - used);
@@ -26,7 +31,7 @@ export const ZIP = defineOperation<undefined, number>("frame.zip", ({ arg: skipp
       return true;
     }),
   );
-});
+}
 
 /** Pairs the rows of two layers by position. The result has the partitions of the first. */
 export function zipUneven(name: string, inputs: readonly Layer[], lengths: readonly (readonly number[])[]): Layer {

@@ -23,7 +23,10 @@ export function defineDestinationOperation<Params>(
 ): DestinationOperation<Params> {
   return defineOperation(name, ({ params, arg, inputs }) => {
     let next = 0;
-    const side = (count: number): Partition => Stream.concat(inputs.slice(next, (next += count)) as Partition[]);
+    const side = (count: number): Partition => {
+      const pieces = inputs.slice(next, (next += count)) as Partition[];
+      return count === 1 ? pieces[0] : Stream.concat(pieces);
+    };
     return Stream.concat(arg.map(({ destination, counts }) => run(params, counts.map(side), destination)));
   });
 }

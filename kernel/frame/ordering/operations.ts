@@ -1,5 +1,7 @@
 import type { Operation } from "../../graph/operation.ts";
+import { ASOF_IN_ORDER } from "../joins/asof-in-order.ts";
 import { ASOF_BROADCAST, ASOF_RANGE, PARTITION_ENDS } from "../joins/asof-operations.ts";
+import { KEY_ENDS } from "../joins/key-extents.ts";
 import { CONVERT_KEYS } from "../joins/key-types.ts";
 import { JOIN_BROADCAST, JOIN_DESTINATION, JOIN_IN_RANGES } from "../joins/operations.ts";
 import { DROP_DUPLICATES, THIN_DUPLICATES } from "./distinct.ts";
@@ -22,5 +24,7 @@ export const ORDERING_OPERATIONS: readonly Operation[] = [
   JOIN_IN_RANGES,
   ASOF_BROADCAST,
   ASOF_RANGE,
+  ASOF_IN_ORDER,
   PARTITION_ENDS,
+  KEY_ENDS,
 ];

@@ -25,6 +25,18 @@ function isBefore<T>(key: T, sought: T, orEqual: bool): bool {
 
 /** The end of the keys that are before `sought`. Values mostly come in order, so it is likely just past `hint`. */
 function endOfBefore<T>(keys: usize, start: i32, end: i32, hint: i32, sought: T, orEqual: bool): i32 {
+  if (hint > start && hint + 3 <= end) {
+    const near =
+      i32(isBefore<T>(item<T>(keys, hint - 1), sought, orEqual)) +
+      i32(isBefore<T>(item<T>(keys, hint), sought, orEqual)) +
+      i32(isBefore<T>(item<T>(keys, hint + 1), sought, orEqual)) +
+      i32(isBefore<T>(item<T>(keys, hint + 2), sought, orEqual));
+    if (near & 3) return hint - 1 + near;
+  }
+  return search<T>(keys, start, end, hint, sought, orEqual);
+}
+
+function search<T>(keys: usize, start: i32, end: i32, hint: i32, sought: T, orEqual: bool): i32 {
   if (hint == start || isBefore<T>(item<T>(keys, hint - 1), sought, orEqual)) {
     for (let step = 1, low = hint; step <= FARTHEST_STEP; low += step, step <<= 2) {
       if (low + step <= end && isBefore<T>(item<T>(keys, low + step - 1), sought, orEqual)) continue;
@@ -71,8 +83,10 @@ function nearest<T>(
     const end = item<i32>(starts, group + 1);
     const value = item<T>(values, row);
     const hint = item<i32>(hints, group);
-    const before = direction == FORWARD ? start - 1 : endOfBefore<T>(keys, start, end, hint, value, allowsExact) - 1;
-    const after = direction == BACKWARD ? end : endOfBefore<T>(keys, start, end, hint, value, !allowsExact);
+    let before = start - 1;
+    let after = end;
+    if (direction != FORWARD) before = inline.always(endOfBefore<T>(keys, start, end, hint, value, allowsExact)) - 1;
+    if (direction != BACKWARD) after = inline.always(endOfBefore<T>(keys, start, end, hint, value, !allowsExact));
     setItem<i32>(hints, group, direction == FORWARD ? after : min(before + 1, after));
     const back = before < start ? u64.MAX_VALUE : gap<T>(item<T>(keys, before), value);
     const ahead = after == end ? u64.MAX_VALUE : gap<T>(value, item<T>(keys, after));
