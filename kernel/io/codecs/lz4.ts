@@ -3,6 +3,7 @@ import type * as Library from "lz4-wasm-nodejs";
 import { loadPackage } from "../../base/assets.ts";
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { MIB } from "../../base/sizes.ts";
+import { discard } from "../../memory/garbage.ts";
 import { machineLender } from "../../simd/machine.ts";
 import { damaged } from "../damage.ts";
 
@@ -72,6 +73,7 @@ export function encodeLz4Frame(contents: Uint8Array, append: (bytes: Uint8Array)
     const isStored = encoded.length >= block.length;
     appendWord(isStored ? STORED + block.length : encoded.length);
     append(isStored ? block : encoded);
+    discard(encoded);
   }
   appendWord(0);
 }

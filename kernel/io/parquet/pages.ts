@@ -2,6 +2,7 @@
 import { crc32 } from "node:zlib";
 import { DaskError } from "../../base/errors.ts";
 import { formatBytes, formatCount, MIB } from "../../base/sizes.ts";
+import { discard } from "../../memory/garbage.ts";
 import { type FileReader, readRange } from "../storage.ts";
 import { type Decompress, fasterDecompressor } from "./decompress.ts";
 import type { Excerpt } from "./excerpt.ts";
@@ -164,4 +165,5 @@ async function appendDecompressed(
   else excerpt.append(encodeThrift(PAGE_HEADER, { ...header, size, checksum: undefined }));
   excerpt.append(kept);
   excerpt.append(rest);
+  discard(rest);
 }

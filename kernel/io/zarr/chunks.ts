@@ -3,6 +3,7 @@ import * as zarrita from "zarrita";
 import { bytesOf } from "../../base/bytes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { formatCount, MIB } from "../../base/sizes.ts";
+import { discard } from "../../memory/garbage.ts";
 import type { TypedArray } from "../../simd/numeric-types.ts";
 import { sizeOf, stridesOf } from "../../values/shape.ts";
 import { storedSize } from "../arrays/items.ts";
@@ -52,6 +53,7 @@ export async function readChunks(array: ZarrArray, selection: Selection, block: 
       });
       const origin = cell.map((at, axis) => at * shape[axis]);
       copyValues({ bytes: block, first, strides }, { bytes, ...placeIn(shape, spans, origin) }, countsOf(spans), size);
+      discard(bytes);
     }
   };
   const lanes = Math.min(MOST_AT_ONCE, Math.ceil(BYTES_AT_ONCE / (sizeOf(shape) * size)));
