@@ -20,7 +20,10 @@ export const UNDEALT = HASHED_BUCKETS;
 
 /** If nearly all of so many rows begin a group, the groups will not fit in a table. */
 const TRIAL_ROWS = 131_072;
-const HOPELESS_SHARE = 0.9;
+const HOPELESS_SHARE = 0.85;
+
+/** A group that is made and dealt out costs about as much as this many rows that are only dealt. */
+const ROWS_THAT_PAY = 5;
 
 type Put = (bucket: number, part: Part) => void;
 
@@ -140,7 +143,7 @@ class Folder implements Disposable {
     if (groups.byteLength < room && !isHopeless) return true;
     this.#hasDealt = spec.keys.length > 0;
     this.#giveStates(groups);
-    const pays = !this.#hasDealt || 2 * groups.count < this.#rowsFolded;
+    const pays = !this.#hasDealt || ROWS_THAT_PAY * groups.count < this.#rowsFolded;
     groups[Symbol.dispose]();
     this.#groups = pays ? new Groups(spec, false) : undefined;
     this.#rowsFolded = 0;
