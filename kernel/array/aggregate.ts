@@ -18,10 +18,9 @@ const MOST_VALUES = 16 * MIB;
 /** A task is not cut so thin that its states come near the size of its values. */
 const LEAST_DEPTH = 256;
 
-/** How many states one task merges, and how many once they have `LARGE_STATES` values. */
-const FAN_IN = 16;
-const LARGE_FAN_IN = 4;
-const LARGE_STATES = MIB / 4;
+/** One task merges states of about so many values in all. Each level of merges costs a cluster a round of messages. */
+const MERGED_VALUES = MIB;
+const FAN_IN = { least: 4, most: 2 * TASKS };
 
 /** Its blocks are `States`, one for each block of the kept axes of `taskChunks`. No reduced axis is empty. */
 export class Aggregate extends Expr {
@@ -110,7 +109,8 @@ export class Aggregate extends Expr {
     const reduced = (perAxis: readonly number[]): number[] => this.axes.map((axis) => perAxis[axis]);
     const [keptGrid, keptStrides] = [this.#kept(grid), this.#kept(strides)];
     const [reducedGrid, reducedStrides] = [reduced(grid), reduced(strides)];
-    const fanIn = sizeOf(this.#kept(largestBlock(chunks))) < LARGE_STATES ? FAN_IN : LARGE_FAN_IN;
+    const fitting = Math.floor(MERGED_VALUES / sizeOf(this.#kept(largestBlock(chunks))));
+    const fanIn = Math.min(Math.max(fitting, FAN_IN.least), FAN_IN.most);
     let level: Level = {
       layer: folded,
       width: sizeOf(reducedGrid),
