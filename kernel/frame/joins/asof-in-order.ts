@@ -10,7 +10,7 @@ import { takeRows } from "../../values/take.ts";
 import type { Extent } from "../index/divide.ts";
 import { type SortKey, sortKeyReader } from "../index/labels.ts";
 import { drainStored } from "../ordering/destinations.ts";
-import { ROW_OVERHEAD, taskWeight } from "../ordering/sizes.ts";
+import { taskWeight, weightHeld } from "../ordering/sizes.ts";
 import type { Partition } from "../partition.ts";
 import { firstWhere } from "../positions.ts";
 import { AsofJoin, type AsofPlan } from "./asof-join.ts";
@@ -35,13 +35,14 @@ export const ASOF_IN_ORDER = defineOperation<InOrderPlan, Extent | undefined>(
 
 /** Gives nothing if a left partition spans too many of the right. */
 export function inOrderLayer(name: string, plan: AsofPlan, probe: SideInOrder, build: SideInOrder): Layer | undefined {
-  const extents = new Map(probe.extents.map((extent) => [extent.partition, extent]));
-  if (probe.extents.some((extent) => around(extent, build.extents).length > MOST_READ)) return undefined;
-  const reads = (index: number): Read[] => {
-    const extent = extents.get(index);
-    const near = extent ? around(extent, build.extents) : [];
-    return [{ input: 0, index }, ...near.map(({ partition }) => ({ input: 1, index: partition }))];
-  };
+  const tasks = new Map(
+    probe.extents.map((extent) => [extent.partition, { extent, near: around(extent, build.extents) }]),
+  );
+  if ([...tasks.values()].some(({ near }) => near.length > MOST_READ)) return undefined;
+  const reads = (index: number): Read[] => [
+    { input: 0, index },
+    ...(tasks.get(index)?.near ?? []).map(({ partition }) => ({ input: 1, index: partition })),
+  ];
   return taskLayer({
     name,
     size: probe.layer.size,
@@ -49,7 +50,7 @@ export function inOrderLayer(name: string, plan: AsofPlan, probe: SideInOrder, b
     reads,
     operation: ASOF_IN_ORDER,
     params: { ...plan, mostWeight: taskWeight() },
-    arg: (index) => extents.get(index),
+    arg: (index) => tasks.get(index)?.extent,
   });
 }
 
@@ -78,7 +79,7 @@ function sweep(plan: InOrderPlan, extent: Extent, probe: Partition, build: Parti
     if (start > 0) run.clear();
     run.append(sliceRows(batch, Math.max(start - 1, 0), Math.min(end + 1, batch.length)));
     if (end < batch.length) return false;
-    if (run.byteLength + ROW_OVERHEAD * run.length <= plan.mostWeight) return true;
+    if (weightHeld(run) <= plan.mostWeight) return true;
     const { key, rows } = lastRows(run.finish(), buildKey);
     joinUpTo(key);
     run.clear();

@@ -3,7 +3,7 @@ import { type Steps, wait } from "../../base/eventually.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { Stage } from "../../plan/stage.ts";
-import { setPositions } from "../../values/bits.ts";
+import { countBits } from "../../values/bits.ts";
 import type { Column } from "../../values/column.ts";
 import { type Extent, followEachOther } from "../index/divide.ts";
 import { type SortKey, sortKeyReader } from "../index/labels.ts";
@@ -35,7 +35,7 @@ export const KEY_ENDS = defineOperation<number>("frame.key-ends", ({ params: key
 });
 
 function ascends(keys: Column): boolean {
-  if (keys.validity && setPositions(keys.validity, keys.length).length < keys.length) return false;
+  if (keys.validity && countBits(keys.validity, keys.length) < keys.length) return false;
   using sorted = new SortedKeys(keys, Int32Array.of(0, keys.length));
   return sorted.ascends;
 }

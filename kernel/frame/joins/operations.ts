@@ -8,7 +8,7 @@ import type { SortKey } from "../index/labels.ts";
 import { collect, defineDestinationOperation, drainStored } from "../ordering/destinations.ts";
 import { emitWhere } from "../ordering/emit.ts";
 import { type BatchLength, inLongBatches } from "../ordering/long-batches.ts";
-import { ROW_OVERHEAD } from "../ordering/sizes.ts";
+import { weightHeld } from "../ordering/sizes.ts";
 import type { Partition } from "../partition.ts";
 import type { Broadcast } from "./broadcast.ts";
 import { NO_ROW, unpaired } from "./build-side.ts";
@@ -39,7 +39,7 @@ export const JOIN_DESTINATION = defineDestinationOperation<JoinPlan & { readonly
       using buffer = BatchBuffer.borrow(plan.buildTypes);
       let parts: JoinInParts | undefined;
       const wantsMore = drainStored(build, (batch) => {
-        if (buffer.byteLength + ROW_OVERHEAD * buffer.length > plan.mostWeight) {
+        if (weightHeld(buffer) > plan.mostWeight) {
           parts ??= new JoinInParts(plan, probe, sink);
           if (!parts.add(buffer)) return false;
         }

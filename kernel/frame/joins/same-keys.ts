@@ -21,9 +21,9 @@ export function joinIfSameKeys(plan: JoinPlan, probe: Partition, build: Partitio
   const canCompareBytes = storageType(probeTypes[probeKeys[0]]) !== undefined;
   if (plan.matched !== "pairs" || !canCompareBytes || !(build instanceof StoredStream)) return undefined;
   if (rowsIn(probe) !== rowsIn(build)) return undefined;
-  const rights = (build as StoredStream<Batch>).parts();
+  const zipped = zip(probe, (build as StoredStream<Batch>).parts());
   let last: SortKey | undefined;
-  const areSame = drainStored(zip(probe, rights), ({ length, columns }) => {
+  const areSame = drainStored(zipped, ({ length, columns }) => {
     const [own, other] = [columns[probeKeys[0]], columns[probeTypes.length + buildKeys[0]]];
     const [read, before] = [sortKeyReader(own), last];
     last = read(length - 1);
@@ -31,7 +31,7 @@ export function joinIfSameKeys(plan: JoinPlan, probe: Partition, build: Partitio
     return read(0) !== before && valueBytes(own).equals(valueBytes(other)) && hasNoRepeat(own);
   });
   if (!areSame) return undefined;
-  return mapBatches(zip(probe, rights), [], ({ length, columns }) => {
+  return mapBatches(zipped, [], ({ length, columns }) => {
     const columnOf = ({ type, probe, build }: Output): Column =>
       probe === undefined ? columns[probeTypes.length + (build as number)] : toShared(columns[probe], type);
     return { length, columns: outputs.map(columnOf) };

@@ -15,11 +15,10 @@ export const ZIP = defineOperation<undefined, number>("frame.zip", ({ arg: skipp
   return zip(left as Partition, rights, skipped);
 });
 
-/** The result can be drained once. */
 export function zip(left: Partition, rights: readonly Batch[], skipped = 0): Partition {
-  let [at, used] = [0, skipped];
-  return new Stream<Batch>((sink) =>
-    left.drain((batch) => {
+  return new Stream<Batch>((sink) => {
+    let [at, used] = [0, skipped];
+    return left.drain((batch) => {
       for (let row = 0; row < batch.length;) {
         while (used >= rights[at].length) used -= rights[at++].length;
         const length = Math.min(batch.length - row, rights[at].length - used);
@@ -29,8 +28,8 @@ export function zip(left: Partition, rights: readonly Batch[], skipped = 0): Par
         used += length;
       }
       return true;
-    }),
-  );
+    });
+  });
 }
 
 /** Pairs the rows of two layers by position. The result has the partitions of the first. */

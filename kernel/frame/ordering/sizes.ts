@@ -4,6 +4,7 @@ import type { HeldLayer } from "../../graph/layer.ts";
 import { memoryLimit } from "../../memory/budget.ts";
 import { heldBytes } from "../../plan/hold.ts";
 import { itemSize } from "../../simd/numeric-types.ts";
+import type { BatchBuilder } from "../../values/concat.ts";
 import { type DataType, type Schema, storageType } from "../../values/types.ts";
 
 /** What a sort or a key table needs for each row, beside the row itself. */
@@ -22,6 +23,11 @@ export function taskWeight(): number {
 export function weightOf(layer: HeldLayer, types: readonly DataType[]): number {
   const width = types.reduce((total, type) => total + itemSize(storageType(type) ?? "int32"), 0);
   return heldBytes(layer) * (1 + ROW_OVERHEAD / Math.max(width, 1));
+}
+
+/** The weight of the rows that a task has gathered. */
+export function weightHeld({ byteLength, length }: BatchBuilder): number {
+  return byteLength + ROW_OVERHEAD * length;
 }
 
 /** How many destinations each of `npartitions` needs, so that none outweighs a task. */

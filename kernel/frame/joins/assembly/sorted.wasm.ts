@@ -31,6 +31,7 @@ function endOfBefore<T>(keys: usize, start: i32, end: i32, hint: i32, sought: T,
       i32(isBefore<T>(item<T>(keys, hint), sought, orEqual)) +
       i32(isBefore<T>(item<T>(keys, hint + 1), sought, orEqual)) +
       i32(isBefore<T>(item<T>(keys, hint + 2), sought, orEqual));
+    // If none or all of the four are before it, the end may lie farther off.
     if (near & 3) return hint - 1 + near;
   }
   return search<T>(keys, start, end, hint, sought, orEqual);
