@@ -125,6 +125,9 @@ async function buildKernel(): Promise<void> {
   for (const { path, text } of outputFiles) {
     writeFileSync(path, restoreClassNames(text), { mode: text.startsWith("#!") ? 0o755 : 0o644 });
   }
+  // piscina loads a thread's program with `require`. Node aborts the whole process if a thread is ended while that
+  // links an ES module, as at an early exit. An `import()` is safe to end.
+  writeFileSync("dist/worker.cjs", 'module.exports = import("./worker.js").then((program) => program.default);\n');
 }
 
 /**

@@ -24,7 +24,7 @@ export class Thread extends Worker {
     super(store);
     const { Piscina } = loadPackage("piscina") as typeof import("piscina");
     this.#piscina = new Piscina({
-      filename: assetPath("worker.js"),
+      filename: assetPath("worker.cjs"),
       minThreads: 1,
       maxThreads: 1,
       recordTiming: false,

@@ -120,3 +120,20 @@ test("a script that used the workers ends by itself", () => {
     await delayed(() => (console.log("on a worker"), 3))().compute()`);
   assert.deepEqual([stdout, status], ["on a worker\n3\n", 0]);
 });
+
+test("workers may be ended at any moment of their start", () => {
+  const { stdout, stderr, status } = run(`import { setTimeout } from "node:timers/promises";
+    import { Client } from "dask-ts";
+    async function startAndEnd(wait) {
+      const client = await Client.local({ nWorkers: 2 });
+      const start = performance.now();
+      await wait(client);
+      const ms = performance.now() - start;
+      await client.close();
+      return ms;
+    }
+    const whole = await startAndEnd((client) => client.submit(() => 0).result());
+    for (let step = 0; step < 40; step++) await startAndEnd(() => setTimeout((whole * step) / 40));
+    console.log("done");`);
+  assert.deepEqual([stdout, stderr, status], ["done\n", "", 0]);
+});
