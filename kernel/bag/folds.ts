@@ -4,6 +4,7 @@ import { DaskError } from "../base/errors.ts";
 import { andThen } from "../base/eventually.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { copyResult } from "../shipping/results.ts";
+import { Decimal } from "../values/decimal.ts";
 import { forEachItem, Groups, type Items, streamOfItems } from "./items.ts";
 import { compareKeys, KeyedPairs, keyFunction, type KeySpec, type Pair } from "./keys.ts";
 
@@ -57,7 +58,7 @@ function foldby(key: KeySpec, binop: Binop, initial: Initial, combine = binop): 
 
 function addend(item: unknown): number | bigint {
   if (typeof item === "number" || typeof item === "bigint") return item;
-  if (typeof item === "boolean") return Number(item);
+  if (typeof item === "boolean" || item instanceof Decimal) return Number(item);
   throw new DaskError(`Only numbers can be added, not ${inspect(item, { depth: 0 })}.`);
 }
 

@@ -1,6 +1,8 @@
 // Keys are equal by value, as Python's tuples are: two arrays, objects or dates with the same contents are one key.
 import { inspect } from "node:util";
 import { DaskError } from "../base/errors.ts";
+import { finerDigits } from "../values/dates.ts";
+import { Decimal, isAnyNumber, unscaledOf } from "../values/decimal.ts";
 
 /** A function of an item, the name of one of its properties, or nothing for the item itself. */
 export type KeySpec = ((item: unknown) => unknown) | PropertyKey | undefined;
@@ -29,7 +31,8 @@ function spell(key: unknown, depth = 0): string {
   if (typeof key === "string") return JSON.stringify(key);
   if (typeof key === "bigint") return `${key}n`;
   if (typeof key === "number" || typeof key === "boolean" || key === null || key === undefined) return String(key);
-  if (key instanceof Date) return `@${key.getTime()}`;
+  if (key instanceof Date) return `@${key.getTime()}+${finerDigits(key)}`;
+  if (key instanceof Decimal) return `${key.text.replace(/(\.\d*?)0*$/, "$1").replace(/\.$/, "")}m`;
   if (depth === DEEPEST_KEY) throw new DaskError(`A key is nested more than ${DEEPEST_KEY} deep, or contains itself.`);
   if (Array.isArray(key) || ArrayBuffer.isView(key))
     return `[${Array.from(key as unknown[], (item) => spell(item, depth + 1)).join()}]`;
@@ -89,9 +92,22 @@ export function compareKeys(a: unknown, b: unknown): number {
   }
   if (!isOrdered(a) || !isOrdered(b))
     throw new DaskError(`${inspect(a, { depth: 0 })} and ${inspect(b, { depth: 0 })} have no order.`);
-  return a < b ? -1 : a > b ? 1 : Number(Number.isNaN(b)) - Number(Number.isNaN(a));
+  if ((a as unknown) instanceof Decimal || (b as unknown) instanceof Decimal) return compareDigits(a, b);
+  return a < b ? -1 : a > b ? 1 : breakTie(a, b);
+}
+
+/** For keys that JavaScript's operators cannot tell apart. */
+function breakTie(a: unknown, b: unknown): number {
+  if (a instanceof Date && b instanceof Date) return finerDigits(a) - finerDigits(b);
+  return Number(Number.isNaN(b)) - Number(Number.isNaN(a));
+}
+
+function compareDigits(a: number, b: number): number {
+  const [x, y] = [a, b].map(unscaledOf);
+  if (!x || !y) return compareKeys(Number(a), Number(b));
+  return Math.sign(Number(x[0] * 10n ** BigInt(y[1]) - y[0] * 10n ** BigInt(x[1])));
 }
 
 function isOrdered(key: unknown): key is number {
-  return typeof key === "number" || typeof key === "bigint" || typeof key === "boolean" || key instanceof Date;
+  return isAnyNumber(key) || typeof key === "boolean" || key instanceof Date;
 }

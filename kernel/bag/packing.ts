@@ -5,6 +5,8 @@ import { bytesOf } from "../base/bytes.ts";
 import { allOf, andThen, type Eventually } from "../base/eventually.ts";
 import { isPlainObject } from "../base/objects.ts";
 import { packResult, unpackResult } from "../shipping/results.ts";
+import { isPlainDate } from "../values/dates.ts";
+import { Decimal } from "../values/decimal.ts";
 import { recordReader } from "../values/records.ts";
 import type { Pair } from "./keys.ts";
 
@@ -62,7 +64,7 @@ function packTexts(list: readonly unknown[]): PackedItems | undefined {
   return { length: list.length, units: Buffer.from(joined, encoding), encoding, ends };
 }
 
-/** For records with the same keys in the same order, whose values are primitives or dates. */
+/** For records with the same keys in the same order, whose values are primitives, dates or decimals. */
 function packRecords(list: readonly unknown[]): PackedItems | undefined {
   const names = isPlainObject(list[0]) ? Object.keys(list[0]) : [];
   if (names.length === 0 || names.length > MOST_FIELDS) return undefined;
@@ -73,12 +75,17 @@ function packRecords(list: readonly unknown[]): PackedItems | undefined {
     let at = 0;
     for (const name in item) {
       const value = item[name];
-      if (name !== names[at] || !isPlain(value, DEEPEST_PLAIN)) return undefined;
+      if (name !== names[at] || !(isPlain(value, DEEPEST_PLAIN) || isExactValue(value))) return undefined;
       columns[at++][row] = value;
     }
     if (at < names.length) return undefined;
   }
   return { length: list.length, names, fields: columns.map(packItems) };
+}
+
+/** The dates and decimals that columns give. */
+function isExactValue(value: unknown): boolean {
+  return value instanceof Date ? !isPlainDate(value) : value instanceof Decimal;
 }
 
 /** Deeper data, and so any cycle, takes the general way. */
@@ -88,7 +95,7 @@ function isPlain(value: unknown, depth: number): boolean {
   if (typeof value !== "object") return typeof value !== "function" && typeof value !== "symbol";
   if (value === null) return true;
   const prototype: unknown = Object.getPrototypeOf(value);
-  if (prototype === Date.prototype) return true;
+  if (prototype === Date.prototype) return isPlainDate(value as Date);
   if (depth === DEEPEST_PLAIN) return false;
   if (prototype === Array.prototype) return (value as unknown[]).every((item) => isPlain(item, depth + 1));
   if (prototype !== Object.prototype) return false;

@@ -1,4 +1,5 @@
 // Text that is the same for two pure calls only if their arguments are.
+import { toExact } from "../values/exact.ts";
 
 /** Up to this many values are compared by content. A larger argument equals only itself. */
 const COMPARED_VALUES = 256;
@@ -26,6 +27,8 @@ function contentToken(value: unknown, budget: { left: number }): string | undefi
   if (typeof value !== "object" || value === null)
     return Object.is(value, -0) ? "-0" : `${typeof value} ${String(value)}`;
 
+  const exact = toExact(value);
+  if (exact) return `exact ${exact.digits} ${JSON.stringify(exact.type)}`;
   const prototype: unknown = Object.getPrototypeOf(value);
   if (prototype === Date.prototype) return `date ${(value as Date).getTime()}`;
   if (prototype !== Array.prototype && prototype !== Object.prototype) return identityToken(value);

@@ -1,6 +1,7 @@
 // Describes objects that hold data: plain ones, instances, and the built-in containers.
 import { types } from "node:util";
 import { bytesOf, copyBytes } from "../base/bytes.ts";
+import { toExact } from "../values/exact.ts";
 import { type Entry, prototypeOf, type Slot } from "./format.ts";
 import type { Packer } from "./packer.ts";
 import { CannotTravel, checkInstance, MAKE_IT_INSIDE } from "./refusals.ts";
@@ -37,6 +38,14 @@ export function describeData(value: object, packer: Packer): Entry {
     return describeBytes(new Uint8Array(value), packer);
   }
   if (value instanceof Part) return describeBytes(value.view, packer);
+  const exact = toExact(value);
+  if (exact)
+    return addProperties(
+      { kind: "exact", value: exact },
+      value,
+      packer,
+      value instanceof Date ? Object.keys(value) : [],
+    );
 
   const complete = (entry: Entry, base: object, keys?: readonly (string | symbol)[]): Entry => {
     if (prototypeOf(value) !== base) {

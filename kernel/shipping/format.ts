@@ -1,4 +1,5 @@
 // A packed value is a flat list of entries that refer to each other by position, so it may have cycles and any depth.
+import type { Exact } from "../values/exact.ts";
 
 /** An entry of this list, or of the crate with the given id. */
 export type Reference = readonly [index: number, crate?: number];
@@ -90,6 +91,7 @@ export type Entry = Properties &
     | { readonly kind: "bytes"; readonly bytes: Uint8Array }
     | { readonly kind: "view"; readonly type: string; readonly buffer: Slot }
     | { readonly kind: "constructed"; readonly type: string; readonly args: readonly unknown[] }
+    | { readonly kind: "exact"; readonly value: Exact }
     | { readonly kind: "symbol"; readonly description?: string; readonly identity?: string }
     | { readonly kind: "named"; readonly name: Name }
     | { readonly kind: "require" | "import"; readonly script: string }

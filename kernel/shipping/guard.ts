@@ -3,6 +3,7 @@
 import { types } from "node:util";
 import { bytesOf } from "../base/bytes.ts";
 import { DaskError } from "../base/errors.ts";
+import { DATE_SETTERS } from "../values/dates.ts";
 import { ADDED_METHODS, ownCopy } from "./data.ts";
 import { type AnyFunction, isObject, prototypeOf } from "./format.ts";
 import { hasInstance } from "./identity.ts";
@@ -14,7 +15,6 @@ const WHY =
   "Return the value from the function, or work on a copy made inside it.";
 
 const FROZEN_WRITE = /^Cannot (assign to read only|add|delete|define|redefine) property/;
-const DATE_SETTERS = Object.getOwnPropertyNames(Date.prototype).filter((name) => name.startsWith("set"));
 
 ADDED_METHODS.add(hasInstance);
 

@@ -1,5 +1,6 @@
 // Makes values from entries. Each is first created empty and later filled, so cycles work and depth costs no stack.
 import { arrayClass } from "../memory/tree.ts";
+import { fromExact } from "../values/exact.ts";
 import { builtInClass, ownCopy } from "./data.ts";
 import type { AnyFunction, Entry, FunctionEntry, Packed, Properties, Slot, Variable } from "./format.ts";
 import { isReference } from "./format.ts";
@@ -87,6 +88,8 @@ export class Reviver {
       }
       case "constructed":
         return new (builtInClass(entry.type))(...entry.args);
+      case "exact":
+        return fromExact(entry.value);
       case "symbol":
         return createSymbol(entry.description, entry.identity);
       case "named":

@@ -1,15 +1,22 @@
 // Columns as JavaScript values.
 import { bytesOf } from "../base/bytes.ts";
-import { DaskError } from "../base/errors.ts";
 import { narrow } from "../simd/numeric-types.ts";
 import { getBit } from "./bits.ts";
 import type { Batch, Column } from "./column.ts";
+import { dateAt, dateOfNanos } from "./dates.ts";
+import { decimalValue, FLOAT64_DIGITS } from "./decimal.ts";
+import { digitsAt } from "./decimal-column.ts";
 import { recordReader } from "./records.ts";
 import { textReader } from "./text.ts";
-import { floorDivide, MS_PER_DAY, nanosPerTick, NS_PER_MS } from "./time.ts";
+import { MS_PER_DAY, nanosPerTick, NS_PER_MS } from "./time.ts";
+import type { DataType } from "./types.ts";
 
 export type Row = Record<string, unknown>;
 export type Reader = (row: number) => unknown;
+
+const SHORT_DIGITS = 10 ** FLOAT64_DIGITS;
+/** No greater power of ten is a float64. */
+const GREATEST_EXACT_POWER = 22;
 
 /** Chooses once how to read the column. A missing value is `null`. */
 export function readerOf(column: Column): Reader {
@@ -67,15 +74,13 @@ function presentReaderOf(column: Column): Reader {
     case "binary":
       return (row) => new Uint8Array(bytesOf(values).subarray(offsets[row], offsets[row + 1]));
     case "date":
-      return (row) => dateAt(Number(values[row]) * MS_PER_DAY);
+      return (row) => dateAt(Number(values[row]) * MS_PER_DAY, 0, type);
     case "timestamp":
-      return timestampReader(values as BigInt64Array, nanosPerTick(type));
-    case "duration": {
-      const tick = Number(nanosPerTick(type));
-      return (row) => (tick >= 1e6 ? Number(values[row]) * (tick / 1e6) : Number(values[row]) / (1e6 / tick));
-    }
+      return timestampReader(values as BigInt64Array, type);
+    case "duration":
+      return scaledReader(column, Math.round(Math.log10(1e6 / Number(nanosPerTick(type)))));
     case "decimal":
-      return (row) => exactNumber(decimalText(values as BigInt64Array, row, type.scale));
+      return scaledReader(column, type.scale);
     case "list": {
       const read = readerOf(children[0]);
       return (row) => {
@@ -119,32 +124,30 @@ function wideIntegerReader(values: BigInt64Array, isSigned: boolean): Reader {
   };
 }
 
-function timestampReader(values: BigInt64Array, tick: bigint): Reader {
-  const read = wideIntegerReader(values, true);
+function timestampReader(values: BigInt64Array, type: DataType): Reader {
+  const [read, tick] = [wideIntegerReader(values, true), nanosPerTick(type)];
   const [msPerTick, ticksPerMs] = [NS_PER_MS > tick ? 1 : Number(tick / NS_PER_MS), Number(NS_PER_MS / tick) || 1];
+  const nanos = Number(tick);
   return (row) => {
     const ticks = read(row);
-    if (typeof ticks !== "number") return dateAt(Number(floorDivide(values[row] * tick, NS_PER_MS)));
-    const ms = Math.floor(ticks / ticksPerMs);
+    if (typeof ticks !== "number") return dateOfNanos(values[row] * tick, type);
+    let ms = Math.floor(ticks / ticksPerMs);
     // The quotient may have been rounded up to a whole number.
-    return dateAt(ms * ticksPerMs > ticks ? ms - 1 : ms * msPerTick);
+    if (ms * ticksPerMs > ticks) ms--;
+    return dateAt(ms * msPerTick, (ticks - ms * ticksPerMs) * nanos, type);
   };
 }
 
-function dateAt(ms: number): Date {
-  const date = new Date(ms);
-  if (Number.isNaN(date.getTime())) throw new DaskError(`A time ${ms} ms from 1970 is beyond what a Date can hold.`);
-  return date;
-}
-
-export function decimalText(words: BigInt64Array, row: number, scale: number): string {
-  const unscaled = (words[2 * row + 1] << 64n) + BigInt.asUintN(64, words[2 * row]);
-  if (scale <= 0) return String(unscaled * 10n ** BigInt(-scale));
-  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, "0");
-  return `${unscaled < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
-}
-
-/** A number holds 15 significant digits for certain. A decimal with more stays text, so it is never rounded. */
-function exactNumber(text: string): number | string {
-  return text.replace(/\D/g, "").replace(/^0+|0+$/g, "").length <= 15 ? Number(text) : text;
+/** Reads decimals, or the ticks of durations as decimal milliseconds. Those of few digits need no text on their way. */
+function scaledReader(column: Column, scale: number): Reader {
+  const values = column.values as BigInt64Array;
+  const [read, words] = [wideIntegerReader(values, true), column.type.kind === "decimal" ? 2 : 1];
+  const [hasPower, power] = [Math.abs(scale) <= GREATEST_EXACT_POWER, Number(`1e${Math.abs(scale)}`)];
+  return (row) => {
+    const low = read(words * row) as number;
+    const isShort =
+      low < SHORT_DIGITS && low > -SHORT_DIGITS && (words === 1 || read(2 * row + 1) === (low < 0 ? -1 : 0));
+    if (!isShort || !hasPower) return decimalValue(digitsAt(column, row), scale);
+    return scale < 0 ? low * power : low / power;
+  };
 }

@@ -1,8 +1,10 @@
 // Columns as text for people to read, with every digit that they hold.
 import { inspect } from "node:util";
 import type { Column } from "./column.ts";
-import { decimalText, readerOf } from "./convert.ts";
-import { floorDivide, nanosPerTick, NS_PER_DAY, NS_PER_MS, NS_PER_SECOND } from "./time.ts";
+import { readerOf } from "./convert.ts";
+import { decimalText } from "./decimal.ts";
+import { digitsAt } from "./decimal-column.ts";
+import { floorDivide, fractionText, nanosPerTick, NS_PER_DAY, NS_PER_MS, NS_PER_SECOND } from "./time.ts";
 import { type DataType, TICKS_PER_SECOND } from "./types.ts";
 import { isValid } from "./validity.ts";
 import { isUtc, offsetText, zoneNamed } from "./zones.ts";
@@ -13,7 +15,8 @@ export function displayColumn(column: Column): (string | null)[] {
   return Array.from({ length: column.length }, (_, row) => (isValid(column, row) ? show(row) : null));
 }
 
-function displayerOf(column: Column): (row: number) => string {
+/** For the rows that are present. */
+export function displayerOf(column: Column): (row: number) => string {
   const { type, values } = column;
   const read = readerOf(column);
   switch (type.kind) {
@@ -26,7 +29,7 @@ function displayerOf(column: Column): (row: number) => string {
     case "duration":
       return (row) => durationText((values[row] as bigint) * nanosPerTick(type));
     case "decimal":
-      return (row) => decimalText(values as BigInt64Array, row, type.scale);
+      return (row) => decimalText(digitsAt(column, row), type.scale);
     case "float32":
       return (row) => shortestFloat32(values[row] as number);
     case "binary":
@@ -52,10 +55,6 @@ function durationText(nanos: bigint): string {
   const size = nanos < 0n ? -nanos : nanos;
   const clock = new Date(Number((size % NS_PER_DAY) / NS_PER_MS)).toISOString().slice(11, 19);
   return `${nanos < 0n ? "-" : ""}${size / NS_PER_DAY} days ${clock}${fractionText(size % NS_PER_SECOND)}`;
-}
-
-function fractionText(nanos: bigint): string {
-  return `.${String(nanos).padStart(9, "0")}`.replace(/(000)+$/, "").replace(/\.$/, "");
 }
 
 function shortestFloat32(value: number): string {

@@ -5,6 +5,9 @@ import { allocate, isFloat, type NumericType, type TypedArray } from "../simd/nu
 import { packBits } from "./bits.ts";
 import type { Column } from "./column.ts";
 import type { Row } from "./convert.ts";
+import { finerDigits, nanosOfDate } from "./dates.ts";
+import { Decimal, isAnyNumber, parseDecimal, rescaled, roundedQuotient, unscaledOf } from "./decimal.ts";
+import { decimalColumn } from "./decimal-column.ts";
 import { isMissing } from "./infer.ts";
 import { NO_VALUES } from "./take.ts";
 import { encodeTexts, offsetsOf } from "./text.ts";
@@ -29,7 +32,7 @@ export function columnFromList(list: readonly unknown[], type: DataType): Column
     case "bool":
       return { ...base, values: encodeFlags(checked(false, (value) => typeof value === "boolean")) };
     case "decimal":
-      return { ...base, values: encodeDecimals(list, present, type) };
+      return decimalColumn({ ...base, type }, (row) => digitsOf(list[row], type.scale) ?? refuse(list[row], type));
     case "string":
       return { ...base, ...encodeTexts(textsOf(list, type)) };
     case "binary": {
@@ -76,27 +79,10 @@ function encodeFlags(flags: readonly boolean[]): Uint8Array {
   return packBits(bytes);
 }
 
-/** Takes numbers, bigints and text such as "-12.50". */
-function encodeDecimals(
-  list: readonly unknown[],
-  present: Uint8Array,
-  type: DataType & { kind: "decimal" },
-): BigInt64Array {
-  const words = new BigInt64Array(2 * list.length);
-  for (const [row, value] of list.entries()) {
-    if (!present[row]) continue;
-    const text =
-      typeof value === "number" || typeof value === "bigint" || typeof value === "string" ? String(value) : "";
-    const [, whole, fraction = "", exponent = "0"] =
-      /^([+-]?\d+)(?:\.(\d+))?(?:e([+-]?\d{1,3}))?$/.exec(text) ?? refuse(value, type);
-    const shift = type.scale - fraction.length + Number(exponent);
-    const [digits, factor] = [BigInt(whole + fraction), 10n ** BigInt(Math.abs(shift))];
-    const unscaled = shift < 0 ? digits / factor : digits * factor;
-    const fits = (unscaled < 0n ? -unscaled : unscaled) < 10n ** BigInt(type.precision);
-    if (!fits || (shift < 0 && digits % factor !== 0n)) refuse(value, type);
-    words.set([unscaled, unscaled >> 64n], 2 * row);
-  }
-  return words;
+/** Takes any number, and text such as "-12.50". */
+function digitsOf(value: unknown, scale: number): bigint | undefined {
+  const unscaled = isAnyNumber(value) || typeof value === "string" ? parseDecimal(String(value)) : undefined;
+  return unscaled && rescaled(unscaled, scale);
 }
 
 function encodeItems(list: readonly unknown[], present: Uint8Array, type: DataType): TypedArray {
@@ -124,12 +110,12 @@ function storeUsual(list: readonly unknown[], present: Uint8Array, type: DataTyp
       values[row] = value;
     }
   }
-  const takesDates = type.kind === "timestamp" && type.unit === "ms";
+  const takesDates = type.kind === "timestamp" && type.unit !== "s";
   if (type.kind !== "int64" && !takesDates) return row;
   const words = new Int32Array(values.buffer, values.byteOffset, 2 * list.length);
+  const tick = takesDates ? Number(nanosPerTick(type)) : 1;
   for (; row < list.length; row++) {
-    const given = list[row];
-    const value = !present[row] ? 0 : !takesDates ? given : given instanceof Date ? given.getTime() : undefined;
+    const value = !present[row] ? 0 : takesDates ? ticksOf(list[row], tick) : list[row];
     if (!Number.isSafeInteger(value)) break;
     words[2 * row] = value as number;
     words[2 * row + 1] = Math.floor((value as number) / 2 ** 32);
@@ -137,12 +123,21 @@ function storeUsual(list: readonly unknown[], present: Uint8Array, type: DataTyp
   return row;
 }
 
+function ticksOf(date: unknown, nanosPerTick: number): number | undefined {
+  if (!(date instanceof Date)) return undefined;
+  const nanos = finerDigits(date);
+  return nanos % nanosPerTick === 0 ? date.getTime() * (1e6 / nanosPerTick) + nanos / nanosPerTick : undefined;
+}
+
 function itemEncoder(type: DataType, storage: NumericType): (value: unknown) => number | bigint | undefined {
-  const isNumber = (value: unknown): value is number | bigint => typeof value === "number" || typeof value === "bigint";
-  if (isFloat(storage)) return (value) => (isNumber(value) ? Number(value) : undefined);
+  if (isFloat(storage)) return floatOf;
   const store = storage.endsWith("64") ? BigInt : Number;
-  if (type.kind === storage)
-    return (value) => (isNumber(value) && Number.isInteger(Number(value)) ? store(value) : undefined);
+  if (type.kind === storage) {
+    return (value) => {
+      const whole = value instanceof Decimal ? digitsOf(value, 0) : value;
+      return typeof whole === "bigint" || Number.isInteger(whole) ? store(whole as number | bigint) : undefined;
+    };
+  }
   const tick = nanosPerTick(type);
   return (value) => {
     const nanos = type.kind === "duration" ? nanosOfDuration(value) : nanosOfInstant(value);
@@ -150,11 +145,19 @@ function itemEncoder(type: DataType, storage: NumericType): (value: unknown) => 
   };
 }
 
-function nanosOfDuration(ms: unknown): bigint | undefined {
-  return typeof ms === "number" && Number.isFinite(ms) ? BigInt(Math.round(ms * 1e6)) : undefined;
+function floatOf(value: unknown): number | undefined {
+  if (typeof value !== "bigint") return isAnyNumber(value) ? Number(value) : undefined;
+  if (Number.isFinite(Number(value)) && BigInt(Number(value)) === value) return Number(value);
+  throw new DaskError(`${value} does not fit among floats, which would change its last digits. Number() allows that.`);
+}
+
+/** Takes milliseconds, to the nearest nanosecond. */
+export function nanosOfDuration(ms: unknown): bigint | undefined {
+  const unscaled = isAnyNumber(ms) ? unscaledOf(ms) : undefined;
+  return unscaled && roundedQuotient(unscaled[0] * NS_PER_MS, 10n ** BigInt(unscaled[1]));
 }
 
 function nanosOfInstant(value: unknown): bigint | undefined {
-  if (value instanceof Date) return BigInt(value.getTime()) * NS_PER_MS;
+  if (value instanceof Date) return nanosOfDate(value);
   return typeof value === "string" ? parseInstant(value)?.nanos : undefined;
 }

@@ -16,6 +16,11 @@ export function floorDivide(dividend: bigint, divisor: bigint): bigint {
   return dividend / divisor - (dividend % divisor < 0n ? 1n : 0n);
 }
 
+/** The point and digits of part of a second, in threes. It is empty for 0. */
+export function fractionText(nanos: bigint): string {
+  return `.${String(nanos).padStart(9, "0")}`.replace(/(000)+$/, "").replace(/\.$/, "");
+}
+
 const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?\s*(Z|[+-]\d\d:?\d\d)?)?$/i;
 
 export interface Instant {

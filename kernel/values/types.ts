@@ -15,6 +15,8 @@ export type DataType =
   /** The result of a user function that has not run yet. */
   | { readonly kind: "unknown" };
 
+export type DecimalType = DataType & { readonly kind: "decimal" };
+
 export const BOOL: DataType = { kind: "bool" };
 export const INT32: DataType = { kind: "int32" };
 export const INT64: DataType = { kind: "int64" };

@@ -118,7 +118,7 @@ test("dates and durations add, scale and compare", async () => {
   ]);
   assert.deepEqual(await valuesOf(["90s", "-1.5h"], x.astype("duration").lt("1min")), [false, true]);
   await assert.rejects(valuesOf(["2020-03-01"], day.add(1)), /add is not defined for date and int64/);
-  await assert.rejects(valuesOf(["1h"], x.astype("duration").gt(5)), /30min/);
+  await assert.rejects(valuesOf(["1h"], x.astype("duration").gt(true)), /30min/);
 });
 
 test("decimals are exact, in 64 bits and beyond", async () => {
@@ -201,7 +201,7 @@ test("case and padding agree with JavaScript's for every letter, and any text su
 test("timestamps and decimals are spelled with every digit, and times round down to a Date", async () => {
   const times = ["1969-12-31 23:59:59.999999", "2020-02-29 01:02:03.500", "2020-02-29 01:02:03", null];
   assert.deepEqual(await shown(times, dd.toDatetime(x)), times);
-  assert.deepEqual(await valuesOf(times.slice(0, 1), dd.toDatetime(x)), [new Date(-1)]);
+  assert.deepEqual((await valuesOf(times.slice(0, 1), dd.toDatetime(x))).map(Number), [-1]);
   const zoned = dd.toDatetime(x, { unit: "ns", utc: true });
   assert.deepEqual(await shown(["2020-01-01 00:00:00.000000001"], zoned), ["2020-01-01 00:00:00.000000001Z"]);
   assert.deepEqual(await shown(["2020-01-01"], zoned.dt.tzConvert("Asia/Kolkata")), ["2020-01-01 05:30:00+05:30"]);

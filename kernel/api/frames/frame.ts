@@ -8,6 +8,7 @@ import { tableView } from "../../report/frames.ts";
 import { toArrowTable } from "../../values/arrow.ts";
 import type { Batch } from "../../values/column.ts";
 import { listOfColumn, recordsOf } from "../../values/convert.ts";
+import { isoText } from "../../values/dates.ts";
 import type { Schema } from "../../values/types.ts";
 import type { ArrowMethods } from "../files/arrow.ts";
 import { Viewed } from "../viewed.ts";
@@ -158,5 +159,5 @@ export class ColumnValues<Value = AnyValue> extends ComputedSeries<Value> {
 
 function labelText(label: unknown): string {
   if (Array.isArray(label)) return label.map(labelText).join(",");
-  return label instanceof Date ? label.toISOString() : String(label);
+  return label instanceof Date ? isoText(label) : String(label);
 }

@@ -1,3 +1,4 @@
+export type { Decimal } from "../../values/decimal.ts";
 export { col, ColumnExpression, lit, when } from "./column-expression.ts";
 export { DataFrame } from "./dataframe.ts";
 export * as dd from "./dd.ts";

@@ -12,6 +12,7 @@ import { melt } from "../../frame/reshaping/melt.ts";
 import { type Pivoting, pivotTable } from "../../frame/reshaping/pivot.ts";
 import { Unnest } from "../../frame/reshaping/unnest.ts";
 import { columnNames } from "../../frame/schema.ts";
+import { Decimal } from "../../values/decimal.ts";
 import { defineMethods } from "../methods.ts";
 import { checkArgument, checkChoice, checkInteger, checkShare, listOf, optional } from "./arguments.ts";
 import { type ColumnOperand, formulaOf } from "./column-expression.ts";
@@ -96,7 +97,7 @@ function byName({ expr }: DataFrame, entries: object, make: (values: Formula, en
 }
 
 const isByName = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && !(value instanceof Date);
+  typeof value === "object" && value !== null && !(value instanceof Date || value instanceof Decimal);
 
 export function defineFrameReshapeMethods(target: { prototype: DataFrame }): void {
   defineWindowMethods(target, (frame, make) => mapped(frame, (values) => windowFormula(make, values)));

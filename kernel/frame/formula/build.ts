@@ -3,6 +3,7 @@ import { DaskError } from "../../base/errors.ts";
 import { isNumericType, type Scalar } from "../../simd/numeric-types.ts";
 import { isScalar, typeOfScalar } from "../../simd/promotion.ts";
 import { input } from "../../simd/term.ts";
+import { isExact } from "../../values/exact.ts";
 import { inferType, settled } from "../../values/infer.ts";
 import { type DataType, storageType, typeName } from "../../values/types.ts";
 import type { Bound, TileOp } from "./bound.ts";
@@ -18,6 +19,7 @@ export const isText = ({ type }: Bound): boolean => type.kind === "string" || ty
 export const isNull = (arg: Bound): boolean => arg.kind === "literal" && arg.value === null;
 
 export function bindLiteral(value: Literal): Bound {
+  if (isExact(value)) return { kind: "literal", type: value.type, value };
   const type = isScalar(value) ? { kind: typeOfScalar(value) } : settled(inferType([value], "int64"));
   return { kind: "literal", type, value };
 }

@@ -4,13 +4,14 @@ import { isFloat, isNumericType, NUMERIC_TYPES } from "../../simd/numeric-types.
 import { isInteger } from "../../simd/promotion.ts";
 import { castColumn } from "../../values/cast.ts";
 import { encodeDictionary } from "../../values/categories.ts";
-import { displayColumn } from "../../values/display.ts";
+import { parseDecimal, rescaled } from "../../values/decimal.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import { parseDuration } from "../../values/time.ts";
+import { castToText } from "../../values/to-text.ts";
 import { type DataType, dtypeName, INT64, STRING, typeName } from "../../values/types.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { byKernel, isNull, isNumeric } from "./build.ts";
-import { asFloat, decimalType, INT64_DIGITS, isDecimal } from "./decimals.ts";
+import { asFloat, decimalType, INT64_DIGITS, isDecimal, toDecimal } from "./decimals.ts";
 import { byEntry, type Kernel, type KernelSetting } from "./kernel.ts";
 import { plainNumbers } from "./text/byte-kernels.ts";
 import { instantText, toDatetime } from "./time/rules.ts";
@@ -62,10 +63,15 @@ function convert(arg: Bound, type: DataType): Bound | undefined {
     if (type.kind === "date") return castTo(DATE, ticksIn(wallTime(time), DATE));
     return isString ? time : castTo(type, ticksIn(time, type));
   }
-  if (isString) return byKernel(type.kind === "decimal" ? "toDecimal" : "convert", type, [arg]);
-  if (type.kind === "decimal") return isNumeric(arg) || isDecimal(arg) ? byKernel("toDecimal", type, [arg]) : undefined;
+  if (isString) return byKernel(type.kind === "decimal" ? "parseDecimals" : "convert", type, [arg]);
+  if (type.kind === "decimal") {
+    if (isFloat(arg.type.kind)) return byKernel("parseDecimals", type, [arg]);
+    if (arg.type.kind === "bool") return toDecimal(castTo(INT64, arg), type);
+    return isNumeric(arg) || isDecimal(arg) ? toDecimal(arg, type) : undefined;
+  }
   if (!isNumericType(type.kind)) return undefined;
-  if (isDecimal(arg)) return isFloat(type.kind) ? castTo(type, asFloat(arg)) : byKernel("convert", type, [arg]);
+  if (isDecimal(arg))
+    return isFloat(type.kind) || type.kind === "bool" ? castTo(type, asFloat(arg)) : byKernel("convert", type, [arg]);
   if (isTime(arg)) return type.kind === "int64" ? ticksIn(arg, arg.type) : undefined;
   return isNumeric(arg) ? castTo(type, arg) : undefined;
 }
@@ -79,7 +85,7 @@ export const CONVERSION_KERNELS = {
       const holdsAllPlain = column.type.kind === "string" && (isFloat(type.kind) || type.kind === "int64");
       const numbers = holdsAllPlain && plainNumbers(column, isFloat(type.kind), allocate);
       if (numbers) return castColumn(numbers, type, allocate);
-      const values = displayColumn(column).map((text) => (text === null ? null : parse(text)));
+      const values = castToText(column).map((text) => (text === null ? null : parse(text)));
       return { ...columnFromList(values, type.kind === "duration" ? INT64 : type), type };
     });
   },
@@ -108,7 +114,8 @@ function parseMicroseconds(text: string): bigint | undefined {
 
 function parseNumber(word: string, kind: string): unknown {
   if (kind === "bool" && (word === "true" || word === "false")) return word === "true";
-  if (!isFloat(kind) && /^[+-]?\d+(\.0*)?$/.test(word)) return BigInt(word.split(".")[0]);
+  const unscaled = isFloat(kind) ? undefined : parseDecimal(word);
+  if (unscaled) return rescaled(unscaled, 0);
   if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(word)) return Number(word);
   if (/^[+-]?inf(inity)?$/.test(word)) return word.startsWith("-") ? -Infinity : Infinity;
   return word === "nan" && isFloat(kind) ? null : undefined;

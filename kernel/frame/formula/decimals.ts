@@ -1,30 +1,53 @@
 // Exact arithmetic on decimals. Up to 18 digits, it is that of int64 tiles; beyond, that of bigints.
 import { DaskError, quote } from "../../base/errors.ts";
 import { type ElementwiseOp, rowOf } from "../../simd/elementwise.ts";
-import { isFloat, itemSize, type NumericType } from "../../simd/numeric-types.ts";
-import type { Allocate } from "../../values/allocate.ts";
 import { WIDEST_DECIMAL } from "../../values/arrow-types.ts";
 import type { Column } from "../../values/column.ts";
+import {
+  decimalText,
+  FLOAT64_DIGITS,
+  isAnyNumber,
+  magnitude,
+  parseDecimal,
+  rescaled,
+  roundedQuotient,
+  type Unscaled,
+  unscaledOf,
+} from "../../values/decimal.ts";
+import {
+  cappedDecimal,
+  castToDecimal,
+  decimalColumn,
+  decimalTypeOf,
+  digitsAt,
+  scaleOf,
+  spanning,
+} from "../../values/decimal-column.ts";
 import { displayColumn } from "../../values/display.ts";
-import { type DataType, FLOAT64, INT64, STRING, typeName } from "../../values/types.ts";
-import { bothValid, isValid } from "../../values/validity.ts";
+import { type DecimalType, FLOAT64, INT64, typeName } from "../../values/types.ts";
+import { bothValid } from "../../values/validity.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { byKernel, isNull, isNumeric, onTiles } from "./build.ts";
+import { fromLiteral } from "./formula.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
 
-type Decimal = DataType & { readonly kind: "decimal" };
-
 export const INT64_DIGITS = 18;
-const FLOAT64_DIGITS = 15;
-/** The digits of an integer, by its bytes. */
-const INTEGER_DIGITS: Record<number, number> = { 1: 3, 2: 5, 4: 10, 8: 20 };
+/** A product with more places than this would have too little room before its point. */
+const MOST_PRODUCT_PLACES = 24;
+/** Such a product keeps at least these, as many as Spark's default type has. */
+const KEPT_PRODUCT_PLACES = 18;
 
+const modulo = (a: bigint, b: bigint): bigint => ((a % b) + b) % b;
+
+/** No result is a missing value. */
 const EXACT = {
   add: (a: bigint, b: bigint) => a + b,
   sub: (a: bigint, b: bigint) => a - b,
   mul: (a: bigint, b: bigint) => a * b,
+  floordiv: (a: bigint, b: bigint) => (b === 0n ? undefined : (a - modulo(a, b)) / b),
+  mod: (a: bigint, b: bigint) => (b === 0n ? undefined : modulo(a, b)),
   neg: (a: bigint) => -a,
-  abs: (a: bigint) => (a < 0n ? -a : a),
+  abs: magnitude,
   sign: (a: bigint, b: bigint) => (a < b ? -1n : a > b ? 1n : 0n),
 };
 
@@ -32,11 +55,13 @@ export interface Exactly {
   readonly op: keyof typeof EXACT;
   /** What brings each argument to the common scale. */
   readonly factors: readonly bigint[];
+  /** That of the operator's result, which may be more than its type keeps. */
+  readonly scale: number;
 }
 
 export const isDecimal = ({ type }: Bound): boolean => type.kind === "decimal";
 
-export function decimalType(precision: number, scale: number): Decimal {
+export function decimalType(precision: number, scale: number): DecimalType {
   if (precision >= 1 && precision <= WIDEST_DECIMAL && scale <= precision) return { kind: "decimal", precision, scale };
   throw new DaskError(`A decimal has 1 to ${WIDEST_DECIMAL} digits, those after the point included.`);
 }
@@ -49,19 +74,27 @@ export function asFloat(arg: Bound): Bound {
   return onTiles("div", castTo(FLOAT64, byKernel("lowWords", INT64, [arg])), 10 ** type.scale);
 }
 
+/** Converts decimals or integers. To drop a digit is an error. */
+export function toDecimal(arg: Bound, type: DecimalType): Bound {
+  return typeName(arg.type) === typeName(type) ? arg : byKernel("rescale", type, [arg]);
+}
+
 /** A literal stands for the digits that it is written with. A column of floats has no exact decimal. */
 function asDecimal(arg: Bound): Bound | undefined {
-  if (isDecimal(arg)) return arg;
-  if (arg.kind === "literal") {
-    const text = isNull(arg) ? null : String(arg.value);
-    const [digits, scale] = parseDecimal(text ?? "0") ?? [];
-    if (digits === undefined || scale === undefined) return undefined;
-    const precision = Math.max(String(EXACT.abs(digits)).length, scale);
-    if (precision > WIDEST_DECIMAL) return undefined;
-    return byKernel("toDecimal", decimalType(precision, scale), [{ kind: "literal", type: STRING, value: text }]);
+  if (arg.kind !== "literal") {
+    const type = decimalTypeOf(arg.type);
+    return type && toDecimal(arg, type);
   }
-  if (!isNumeric(arg) || isFloat(arg.type.kind) || arg.type.kind === "bool") return undefined;
-  return byKernel("toDecimal", decimalType(INTEGER_DIGITS[itemSize(arg.type.kind as NumericType)], 0), [arg]);
+  if (isNull(arg)) return isDecimal(arg) ? arg : { ...arg, type: decimalType(1, 0) };
+  const [digits, scale] = literalDigits(arg) ?? [];
+  if (digits === undefined || scale === undefined) return undefined;
+  const precision = Math.max(String(magnitude(digits)).length, scale);
+  return precision > WIDEST_DECIMAL ? undefined : { ...arg, type: decimalType(precision, scale) };
+}
+
+function literalDigits(arg: Bound): Unscaled | undefined {
+  const value = arg.kind === "literal" && fromLiteral(arg.value);
+  return typeof value === "string" ? parseDecimal(value) : isAnyNumber(value) ? unscaledOf(value) : undefined;
 }
 
 function asDecimals(args: readonly Bound[]): Bound[] | undefined {
@@ -69,71 +102,59 @@ function asDecimals(args: readonly Bound[]): Bound[] | undefined {
   return decimals.every((each) => each !== undefined) ? decimals : undefined;
 }
 
-/** The precision that holds all of the types, which may be more than a decimal can have, and their scale. */
-function spanning(types: readonly Decimal[]): [precision: number, scale: number] {
-  const scale = Math.max(...types.map((type) => type.scale));
-  return [Math.max(...types.map((type) => type.precision - type.scale)) + scale, scale];
-}
-
-function product(types: readonly Decimal[]): [precision: number, scale: number] {
-  return [types[0].precision + types[1].precision, types[0].scale + types[1].scale];
-}
+const typesOf = (decimals: readonly Bound[]): DecimalType[] => decimals.map((arg) => arg.type as DecimalType);
 
 export function inCommonDecimal(args: readonly Bound[]): Bound[] | undefined {
   const decimals = asDecimals(args);
-  if (!decimals) return undefined;
-  const [precision, scale] = spanning(decimals.map((arg) => arg.type as Decimal));
-  const type = decimalType(Math.min(precision, WIDEST_DECIMAL), scale);
-  return decimals.map((arg) => (typeName(arg.type) === typeName(type) ? arg : byKernel("toDecimal", type, [arg])));
+  return decimals?.map((arg) => toDecimal(arg, cappedDecimal(...spanning(typesOf(decimals)))));
 }
 
-/** Comparisons, sums, differences and products are exact. The other operators, and any with floats, give floats. */
+/** As in Spark, a product that is too wide gives up places. Unlike there, a value that needs them is an error. */
+function productType(precision: number, scale: number, types: readonly DecimalType[]): DecimalType {
+  if (scale <= MOST_PRODUCT_PLACES) return cappedDecimal(precision, scale);
+  const room = WIDEST_DECIMAL - (precision - scale);
+  return cappedDecimal(precision, Math.min(scale, Math.max(room, KEPT_PRODUCT_PLACES, ...types.map(scaleOf))));
+}
+
+/** Division, powers and any operator with a column of floats give floats. The others are exact. */
 export function decimalOperator(op: ElementwiseOp, args: readonly Bound[]): Bound | undefined {
   const exactOp = rowOf(op).answers ? "sign" : (Object.keys(EXACT) as Exactly["op"][]).find((name) => name === op);
   const decimals = exactOp && asDecimals(args);
   if (!decimals) return args.map(asFloat).every(isNumeric) ? onTiles(op, ...args.map(asFloat)) : undefined;
 
-  const types = decimals.map((arg) => arg.type as Decimal);
-  const [digits, scale] = op === "mul" ? product(types) : spanning(types);
+  const types = typesOf(decimals);
+  const [a, b] = types;
+  const [digits, common] = op === "mul" ? [a.precision + b.precision, a.scale + b.scale] : spanning(types);
   const precision = digits + Number(op === "add" || op === "sub");
-  const factors = types.map((type) => (op === "mul" ? 1n : 10n ** BigInt(scale - type.scale)));
-  const type = decimalType(Math.min(precision, WIDEST_DECIMAL), scale);
+  const factors = types.map((type) => (op === "mul" ? 1n : 10n ** BigInt(common - type.scale)));
+  const scale = op === "floordiv" ? 0 : common;
+  const type = op === "mul" ? productType(precision, scale, types) : cappedDecimal(precision, scale);
   if (precision <= INT64_DIGITS) {
-    const result = onTiles(op, ...decimals.map((arg, at) => scaledDigits(args[at], arg, factors[at])));
+    const result = onTiles(op, ...decimals.map((arg, at) => scaledDigits(arg, factors[at])));
     return exactOp === "sign" ? result : byKernel("fromLowWords", type, [result]);
   }
-  const result = byKernel("exactly", type, decimals, { op: exactOp, factors } satisfies Exactly);
+  const result = byKernel("exactly", type, decimals, { op: exactOp, factors, scale } satisfies Exactly);
   return exactOp === "sign" ? onTiles(op, byKernel("lowWords", INT64, [result]), 0) : result;
 }
 
 /** A literal's digits are worked out once, and not for each row. */
-function scaledDigits(given: Bound, decimal: Bound, factor: bigint): Bound | bigint {
-  const [digits] = (given.kind === "literal" && parseDecimal(String(given.value))) || [];
-  if (digits !== undefined && !isDecimal(given)) return digits * factor;
-  return onTiles("mul", byKernel("lowWords", INT64, [decimal]), factor);
+function scaledDigits(decimal: Bound, factor: bigint): Bound | bigint {
+  const [digits] = literalDigits(decimal) ?? [];
+  return digits === undefined ? onTiles("mul", byKernel("lowWords", INT64, [decimal]), factor) : digits * factor;
 }
 
-function parseDecimal(text: string): [digits: bigint, scale: number] | undefined {
-  const match = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d{1,3}))?$/i.exec(text.trim());
-  if (!match) return undefined;
-  const [, sign, whole, fraction = "", exponent = 0] = match;
-  const scale = fraction.length - Number(exponent);
-  return [BigInt(sign + whole + fraction) * 10n ** BigInt(Math.max(0, -scale)), Math.max(0, scale)];
-}
-
-function decimalColumn(shape: Omit<Column, "values">, digitsAt: (row: number) => bigint, allocate: Allocate): Column {
-  const { precision, scale } = shape.type as Decimal;
-  const limit = 10n ** BigInt(precision);
-  const values = allocate("int64", 2 * shape.length) as BigInt64Array;
-  const column = { ...shape, values };
-  for (let row = 0; row < shape.length; row++) {
-    const digits = isValid(column, row) ? digitsAt(row) : 0n;
-    if (EXACT.abs(digits) >= limit)
-      throw new DaskError(`${Number(digits) / 10 ** scale} does not fit in ${typeName(shape.type)}.`);
-    values[2 * row] = digits;
-    values[2 * row + 1] = digits >> 64n;
-  }
-  return column;
+/** The result has only the places that are kept. Halves go to the even neighbour. */
+export function roundDecimal(arg: Bound, places: number): Bound {
+  const { precision, scale } = arg.type as DecimalType;
+  if (places >= scale) return arg;
+  // Any further place to the left rounds everything to 0 as well.
+  const kept = Math.max(places, scale - precision - 1);
+  const type = cappedDecimal(precision - scale + 1 + Math.max(kept, 0), Math.max(kept, 0));
+  if (precision >= INT64_DIGITS) return byKernel("roundDecimal", type, [arg], kept);
+  const [digits, divisor] = [byKernel("lowWords", INT64, [arg]), 10n ** BigInt(scale - kept)];
+  const isOdd = onTiles("mod", onTiles("floordiv", digits, divisor), 2);
+  const quotient = onTiles("floordiv", onTiles("add", onTiles("add", digits, divisor / 2n - 1n), isOdd), divisor);
+  return byKernel("fromLowWords", type, [onTiles("mul", quotient, 10n ** BigInt(type.scale - kept))]);
 }
 
 function wordsOf({ values }: Pick<Column, "values">): Int32Array {
@@ -166,32 +187,48 @@ export const DECIMAL_KERNELS = {
     };
   },
 
-  exactly({ type, option: { op, factors }, allocate }: KernelSetting<Exactly>): Kernel {
+  exactly({ type, option: { op, factors, scale }, allocate }: KernelSetting<Exactly>): Kernel {
+    const divisor = 10n ** BigInt(scale - scaleOf(type));
+    const shortened = (digits: bigint | undefined): bigint | undefined => {
+      if (digits === undefined || divisor === 1n) return digits;
+      if (digits % divisor === 0n) return digits / divisor;
+      const text = decimalText(digits, scale);
+      throw new DaskError(`The product ${text} has more digits than ${typeName(type)}. Round its factors first.`);
+    };
     return (args, length) => {
       const [a, b = a] = args.map((arg) => repeated(arg, length, allocate));
-      const read = ({ values }: Column, row: number): bigint =>
-        ((values[2 * row + 1] as bigint) << 64n) + BigInt.asUintN(64, values[2 * row] as bigint);
-      const digitsAt = (row: number): bigint => EXACT[op](read(a, row) * factors[0], read(b, row) * (factors[1] ?? 1n));
       return decimalColumn(
-        { type, length, validity: bothValid(a.validity, b.validity, length, allocate) },
-        digitsAt,
+        { type: type as DecimalType, length, validity: bothValid(a.validity, b.validity, length, allocate) },
+        (row) => shortened(EXACT[op](digitsAt(a, row) * factors[0], digitsAt(b, row) * (factors[1] ?? 1n))),
         allocate,
       );
     };
   },
 
-  /** Digits past the type's scale are refused, not rounded. */
-  toDecimal({ type, allocate }: KernelSetting): Kernel {
-    const { scale } = type as Decimal;
+  roundDecimal({ type, option: places, allocate }: KernelSetting<number>): Kernel {
+    return ([column]) => {
+      const [divisor, factor] = [column.type, type].map((each) => 10n ** BigInt(scaleOf(each) - places));
+      const digitsOf = (row: number): bigint => roundedQuotient(digitsAt(column, row), divisor) * factor;
+      return decimalColumn({ ...column, type: type as DecimalType }, digitsOf, allocate);
+    };
+  },
+
+  rescale({ type, allocate }: KernelSetting): Kernel {
+    return ([column]) => castToDecimal(column, type as DecimalType, allocate);
+  },
+
+  /** Reads text, or floats by their shortest text. Digits past the type's scale are refused, not rounded. */
+  parseDecimals({ type, allocate }: KernelSetting): Kernel {
     return ([column]) => {
       const texts = displayColumn(column) as string[];
-      const digitsAt = (row: number): bigint => {
-        const [digits, own] = parseDecimal(texts[row]) ?? [];
-        const shifted = (digits ?? 0n) * 10n ** BigInt(scale);
-        if (own !== undefined && shifted % 10n ** BigInt(own) === 0n) return shifted / 10n ** BigInt(own);
-        throw new DaskError(`${quote(texts[row])} cannot be read as ${typeName(type)}. Round a float first.`);
+      const digitsOf = (row: number): bigint => {
+        const unscaled = parseDecimal(texts[row]);
+        const digits = unscaled && rescaled(unscaled, scaleOf(type));
+        if (digits !== undefined) return digits;
+        const advice = unscaled ? " Round a float first, or round a decimal that has all of its digits." : "";
+        throw new DaskError(`${quote(texts[row])} cannot be read as ${typeName(type)}.${advice}`);
       };
-      return decimalColumn({ type, length: column.length, validity: column.validity }, digitsAt, allocate);
+      return decimalColumn({ ...column, type: type as DecimalType }, digitsOf, allocate);
     };
   },
 };

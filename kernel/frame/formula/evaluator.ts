@@ -4,6 +4,7 @@ import type { Batch, Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import { withScratch } from "../../values/gather-memory.ts";
 import type { Bound } from "./bound.ts";
+import { fromLiteral } from "./formula.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
 import { type KernelName, KERNELS } from "./kernels.ts";
 import { TileBatch } from "./tile-batch.ts";
@@ -66,7 +67,7 @@ export class Evaluator implements Disposable {
   #compile(node: Exclude<Bound, { kind: "tile" }>): Evaluate<Column> {
     if (node.kind === "field") return (batch) => batch.columns[node.index];
     if (node.kind === "literal") {
-      const row = columnFromList([node.value], node.type);
+      const row = columnFromList([fromLiteral(node.value)], node.type);
       return () => row;
     }
     if (!this.#kernels.has(node)) this.#kernels.set(node, this.#compileKernel(node));

@@ -3,12 +3,16 @@ import { inspect } from "node:util";
 import { DaskError, quote } from "../../base/errors.ts";
 import type { Scalar } from "../../simd/numeric-types.ts";
 import { isScalar } from "../../simd/promotion.ts";
+import type { Decimal } from "../../values/decimal.ts";
+import { type Exact, fromExact, isExact, toExact } from "../../values/exact.ts";
 import { isMissing } from "../../values/infer.ts";
+import { typeName } from "../../values/types.ts";
 import { HIDDEN } from "../schema.ts";
 import type { AggregateName } from "./aggregate-name.ts";
 import type { FunctionName } from "./functions.ts";
 
-export type Literal = Scalar | string | Date | null;
+/** In a formula it is plain data, so that it travels: `toLiteral` makes an `Exact` of whatever needs one. */
+export type Literal = Scalar | string | Date | Decimal | Exact | null;
 
 export type { AggregateName, FunctionName };
 
@@ -40,9 +44,16 @@ export function column(name: string): Formula {
 
 export function toLiteral(value: unknown): Literal {
   if (isMissing(value)) return null;
+  const exact = isExact(value) ? value : toExact(value);
+  if (exact) return exact;
   if (value instanceof Date) return new Date(value);
   if (isScalar(value) || typeof value === "string") return value;
   throw new DaskError(`Expected a column, number, string, boolean, Date or null, not ${inspect(value, { depth: 0 })}.`);
+}
+
+/** The JavaScript value that a literal was made from. */
+export function fromLiteral(value: Literal): Exclude<Literal, Exact> {
+  return isExact(value) ? fromExact(value) : value;
 }
 
 export function literal(value: unknown): Formula {
@@ -76,7 +87,7 @@ export function isColumn(formula: Formula, name: string): boolean {
 /** Two formulas have the same text only if they are the same. */
 export function formulaText(formula: Formula): string {
   if (formula.kind === "column") return nameText(formula.name);
-  if (formula.kind === "literal") return valueText(formula.value);
+  if (formula.kind === "literal") return literalText(formula.value);
   const args = formula.args.map(formulaText);
   if (formula.option !== undefined) args.push(valueText(formula.option));
   return `${formula.name}(${args.join(", ")})`;
@@ -85,6 +96,10 @@ export function formulaText(formula: Formula): string {
 function nameText(name: string): string {
   if (name.startsWith(HIDDEN)) return name.replace(HIDDEN, "$");
   return /^(?!(true|false|null|Infinity)$)[a-zA-Z_]\w*$/.test(name) ? name : `col(${quote(name)})`;
+}
+
+function literalText(value: Literal): string {
+  return isExact(value) ? `${typeName(value.type)}(${valueText(fromExact(value))})` : valueText(value);
 }
 
 function valueText(value: unknown): string {

@@ -6,7 +6,7 @@ import { isInteger } from "../../simd/promotion.ts";
 import { INT64, STRING, typeName } from "../../values/types.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { byKernel, expected, isNull, isNumeric, isText, onTiles, type Rule } from "./build.ts";
-import { asFloat, decimalOperator, isDecimal } from "./decimals.ts";
+import { decimalOperator, isDecimal, roundDecimal } from "./decimals.ts";
 import { choose } from "./selection.ts";
 import { compareTimes, timeOperator } from "./time/arithmetic.ts";
 import { isTime } from "./time/ticks.ts";
@@ -47,8 +47,8 @@ function compute(op: ElementwiseOp, args: readonly Bound[]): Bound | undefined {
 }
 
 export const NUMBER_RULES = {
-  round([arg], decimals: number): Bound {
-    const x = asFloat(arg);
+  round([x], decimals: number): Bound {
+    if (isDecimal(x)) return roundDecimal(x, decimals);
     if (!isNumeric(x)) throw expected("numbers", x);
     return onTiles("roundTo", x, decimals);
   },

@@ -15,7 +15,7 @@ import { bothValid, isValid } from "../../values/validity.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { bindLiteral, byKernel, isNull, isNumeric, onTiles, type Rule } from "./build.ts";
 import { inCommonDecimal, isDecimal } from "./decimals.ts";
-import type { Literal } from "./formula.ts";
+import { fromLiteral, type Literal } from "./formula.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
 import { bindOperator } from "./operators.ts";
 import { chooseText } from "./text/byte-kernels.ts";
@@ -30,7 +30,7 @@ export function choose(condition: Bound, a: Bound, b: Bound): Bound {
   if (decimals) return byKernel("choose", decimals[0].type, [condition, ...decimals]);
   const { type } = a.kind !== "literal" ? a : b.kind !== "literal" || isNull(a) ? b : a;
   const sides = [a, b].map((side): Bound => {
-    if (side.kind === "literal") return { ...side, type: columnFromList([side.value], type).type };
+    if (side.kind === "literal") return { ...side, type: columnFromList([fromLiteral(side.value)], type).type };
     if (typeName(side.type) === typeName(type) || (type.kind === "string" && side.type.kind === "string")) return side;
     throw new DaskError(`One column cannot hold both ${typeName(a.type)} and ${typeName(b.type)} values.`);
   });
@@ -57,18 +57,12 @@ function membersOf(arg: Bound, values: readonly Literal[]): Column {
   }
   const held = (some: readonly Literal[]): Column | undefined => {
     try {
-      return columnFromList(some, arg.type);
+      return columnFromList(some.map(fromLiteral), arg.type);
     } catch {
       return undefined;
     }
   };
-  return (
-    held(values) ??
-    columnFromList(
-      values.filter((value) => held([value])),
-      arg.type,
-    )
-  );
+  return held(values) ?? columnFromList(values.filter((value) => held([value])).map(fromLiteral), arg.type);
 }
 
 export const SELECTION_RULES = {

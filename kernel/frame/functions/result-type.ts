@@ -15,6 +15,11 @@ export interface Expectation {
   readonly isOld: boolean;
 }
 
+/** The type of the results that this computation has had. */
+export function typeSoFar(expected: Expectation | undefined): DataType {
+  return expected && !expected.isOld ? expected.seen : UNKNOWN;
+}
+
 /** Throws `Disproved` unless the results so far allow for these. */
 export function checkResults({ id, seen, isOld }: Expectation, found: DataType): void {
   if (found.kind === "unknown") return;

@@ -9,7 +9,7 @@ import { columnFromList } from "../../values/from-values.ts";
 import { inferType } from "../../values/infer.ts";
 import { type DataType, FLOAT64 } from "../../values/types.ts";
 import { markNaNsMissing } from "../../values/validity.ts";
-import { checkResults, type Expectation } from "./result-type.ts";
+import { checkResults, type Expectation, typeSoFar } from "./result-type.ts";
 import { type Reads, runOnRows } from "./row-loop.ts";
 
 export interface RowMapping {
@@ -21,7 +21,7 @@ export interface RowMapping {
 
 /** Gives nothing while the type is unknown. */
 export function columnOfResults(list: readonly unknown[], type: DataType, expected?: Expectation): Column | undefined {
-  if (expected) checkResults(expected, inferType(list, "float64"));
+  if (expected) checkResults(expected, inferType(list, "float64", typeSoFar(expected)));
   return type.kind === "unknown" ? undefined : columnFromList(list, type);
 }
 

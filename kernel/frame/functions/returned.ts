@@ -7,13 +7,13 @@ import type { Stage } from "../../plan/stage.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { columnToList, type Row } from "../../values/convert.ts";
 import { columnFromList } from "../../values/from-values.ts";
-import { inferType, UNKNOWN } from "../../values/infer.ts";
+import { fieldType, inferType, UNKNOWN } from "../../values/infer.ts";
 import { listsOfRecords } from "../../values/records.ts";
 import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
 import { markNaNsMissing } from "../../values/validity.ts";
 import { type CastTarget, castTargetType } from "../formula/functions.ts";
 import { fieldIndex, makeSchema, UNKNOWN_SCHEMA, UNNAMED } from "../schema.ts";
-import { checkResults, type Expectation, lowerFunction, ResultType } from "./result-type.ts";
+import { checkResults, type Expectation, lowerFunction, ResultType, typeSoFar } from "./result-type.ts";
 
 export interface SchemaOptions {
   /** The type of each column of the function's results. Unless given, the columns are unknown until computed. */
@@ -110,7 +110,9 @@ function isRecord(value: unknown): value is Row {
 const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
 
 export function takeReturned(value: unknown, { schema, expected, ignored }: Taking): Batch[] {
-  const { fields, indexLevels, parts } = isTable(value) ? { ...value.schema, parts: value.batches } : fromValues(value);
+  const { fields, indexLevels, parts } = isTable(value)
+    ? { ...value.schema, parts: value.batches }
+    : fromValues(value, fieldType(typeSoFar(expected), "columns"));
   const isKept = ({ name }: Field): boolean => !ignored.includes(name);
   const kept = fields.filter(isKept).map(({ name, type }) => ({ name, type }));
   const levels = fields.slice(0, indexLevels).filter(isKept).length;
@@ -145,11 +147,15 @@ function inColumn<T>(name: string, work: () => T): T {
   }
 }
 
-function fromValues(value: unknown): Schema & { readonly parts: readonly Rows[] } {
+/** @param seen The columns of earlier results, as a struct. */
+function fromValues(value: unknown, seen: DataType): Schema & { readonly parts: readonly Rows[] } {
   if (isRecord(value) && Object.values(value).every((list) => list instanceof Float64Array)) return fromFloats(value);
   const lists = listsOf(value);
   const columns = [...lists.values()];
-  const fields = [...lists].map(([name, list]) => ({ name, type: inColumn(name, () => inferType(list, "float64")) }));
+  const fields = [...lists].map(([name, list], at) => ({
+    name,
+    type: inColumn(name, () => inferType(list, "float64", fieldType(seen, name, at))),
+  }));
   return { fields, indexLevels: 0, parts: [rowsOf(columns)] };
 }
 

@@ -1,12 +1,14 @@
 // Rows by label and by position.
 import { checkOptions, DaskError } from "../../base/errors.ts";
+import { isPlainObject } from "../../base/objects.ts";
 import type { Column } from "../../values/column.ts";
 import { columnToList } from "../../values/convert.ts";
+import { nanosOfDate } from "../../values/dates.ts";
 import { parseInstant } from "../../values/time.ts";
 import type { DataType } from "../../values/types.ts";
 import { bind } from "../formula/bind.ts";
 import { Evaluator } from "../formula/evaluator.ts";
-import { call, column, type Formula, type Literal, literal, toLiteral } from "../formula/formula.ts";
+import { call, column, type Formula, fromLiteral, type Literal, literal, toLiteral } from "../formula/formula.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { Filter } from "../nodes/filter.ts";
 import { Head, Tail } from "../nodes/head.ts";
@@ -46,8 +48,7 @@ export function loc(frame: FrameExpr, labels: Labels): FrameExpr {
     return new Filter(partitions(frame, start, end), call("isin", [index], values));
   }
   if (labels === null) return new Filter(frame, call("isna", [indexOf(frame)]));
-  if (typeof labels !== "object" || labels instanceof Date)
-    return between(frame, toLiteral(labels ?? missingLabel()), labels);
+  if (!isPlainObject(labels)) return between(frame, toLiteral(labels ?? missingLabel()), labels as Literal);
   checkOptions("loc", labels, ["from", "to", "columns"]);
   const { from, to, columns } = labels as LabelRange;
   const rows = between(frame, from, to);
@@ -56,15 +57,13 @@ export function loc(frame: FrameExpr, labels: Labels): FrameExpr {
 
 /** The least and the greatest label, where JavaScript orders them as the index does. Otherwise, all of them. */
 function outermost(labels: readonly Literal[], { kind }: DataType): readonly Literal[] {
-  const keys = labels.map((label) =>
-    typeof label === "string" && kind === "string" ? Buffer.from(label).toString("latin1") : label,
-  );
+  const keys = labels.map(fromLiteral).map((label) => {
+    if (label instanceof Date) return nanosOfDate(label);
+    return typeof label === "string" && kind === "string" ? Buffer.from(label).toString("latin1") : label;
+  });
   const isNumber = (key: Literal): boolean =>
     (typeof key === "number" && !Number.isNaN(key)) || typeof key === "bigint";
-  const isOrdered =
-    kind === "string"
-      ? keys.every((key) => typeof key === "string")
-      : keys.every(isNumber) || keys.every((key) => key instanceof Date);
+  const isOrdered = kind === "string" ? keys.every((key) => typeof key === "string") : keys.every(isNumber);
   if (!isOrdered || labels.length === 0) return labels;
   let [least, greatest] = [0, 0];
   (keys as number[]).forEach((key, at, all) => {

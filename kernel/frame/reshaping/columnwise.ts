@@ -55,7 +55,7 @@ export function fillAll(input: FrameExpr, value: Formula): FrameExpr {
 export function roundAll(input: FrameExpr, decimals: number): FrameExpr {
   return mapColumns(input, (values, schema) => {
     const { kind } = bind(values, schema).type;
-    return isNumericType(kind) || kind === "unknown" ? call("round", [values], decimals) : values;
+    return isNumericType(kind) || kind === "decimal" || kind === "unknown" ? call("round", [values], decimals) : values;
   });
 }
 

@@ -9,11 +9,11 @@ import type { Stage } from "../../plan/stage.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
 import { allocate as allocateFresh } from "../../simd/numeric-types.ts";
 import type { Batch, Column } from "../../values/column.ts";
-import { displayColumn } from "../../values/display.ts";
 import { withScratch } from "../../values/gather-memory.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
 import { takeOrMissing } from "../../values/missing.ts";
 import { take, takeRows } from "../../values/take.ts";
+import { castToText } from "../../values/to-text.ts";
 import type { DataType, Schema } from "../../values/types.ts";
 import { hiddenName } from "../align.ts";
 import type { PlainReduction } from "../formula/aggregate-name.ts";
@@ -70,7 +70,7 @@ function coded(keys: Batch): [ids: Int32Array, firstRows: Int32Array] {
 function placesOf(labels: Column, { names, guess }: SpreadParams): Int32Array {
   const positions = new Map(names.map((name, at) => [name, at]));
   const [ids, firstRows] = coded({ length: labels.length, columns: [labels] });
-  const places = displayColumn(take(labels, firstRows)).map((name) => positions.get(name as string) ?? -1);
+  const places = castToText(take(labels, firstRows)).map((name) => positions.get(name as string) ?? -1);
   if (places.includes(-1)) throw new Disproved(guess, null);
   return ids.map((id) => places[id]);
 }
@@ -148,7 +148,7 @@ class Pivot extends FrameExpr {
     if (this.#names || stage.isDraft) return layer;
     const fetched = andThen(stage.run(keysOf(labels)), (blocks) => stage.fetch(blocks));
     return andThen(fetched, (partitions) => {
-      const names = (partitions.flat() as Batch[]).flatMap((batch) => displayColumn(batch.columns[0]));
+      const names = (partitions.flat() as Batch[]).flatMap((batch) => castToText(batch.columns[0]));
       if (names.length <= MOST_COLUMNS) throw new Disproved(id, names);
       const { name } = this.inputs[1].schema.fields[0];
       throw new DaskError(`${quote(name)} would make over ${MOST_COLUMNS} columns. Group by it, or make it the index.`);

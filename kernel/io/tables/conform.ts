@@ -4,6 +4,7 @@ import { DaskError } from "../../base/errors.ts";
 import { missingColumn } from "../../values/arrow-columns.ts";
 import { castColumn } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
+import { castToDecimal } from "../../values/decimal-column.ts";
 import { type DataType, TICKS_PER_SECOND, type TimeUnit } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
 
@@ -37,9 +38,7 @@ export function conform(column: Column, from: DataType, to: DataType): Column {
       values: (isInt96 ? int96Ticks : ticks)(column, to.unit, from.unit),
     };
   }
-  if (from.kind === "decimal" && to.kind === "decimal") {
-    return { ...column, type: to, values: rescale(column.values as BigInt64Array, to.scale - from.scale) };
-  }
+  if (to.kind === "decimal") return castToDecimal({ ...column, type: from }, to);
   return from.kind === to.kind ? column : castColumn(column, to);
 }
 
@@ -73,16 +72,4 @@ function int96Ticks(column: Column, unit: TimeUnit): BigInt64Array {
 
 function fitsInt64(value: bigint): boolean {
   return BigInt.asIntN(64, value) === value;
-}
-
-function rescale(words: BigInt64Array, digits: number): BigInt64Array {
-  if (digits === 0) return words;
-  const factor = 10n ** BigInt(digits);
-  const scaled = new BigInt64Array(words.length);
-  for (let low = 0; low < words.length; low += 2) {
-    const value = ((words[low + 1] << 64n) | BigInt.asUintN(64, words[low])) * factor;
-    scaled[low] = value;
-    scaled[low + 1] = value >> 64n;
-  }
-  return scaled;
 }

@@ -33,7 +33,8 @@ export function timeOperator(op: ElementwiseOp, a: Bound, b: Bound | undefined):
   if (isNumeric(b)) return op === "mul" || op === "div" || op === "floordiv" ? scaled(op, a, b) : undefined;
 
   const allowed = isInstant(a) || isInstant(b) ? ["sub"] : ["add", "sub", "mod", "div", "floordiv"];
-  const common = allowed.includes(op) ? inCommonTime(a, b) : undefined;
+  const areTimes = [a, b].every((arg) => isTime(arg) || arg.type.kind === "string");
+  const common = areTimes && allowed.includes(op) ? inCommonTime(a, b) : undefined;
   if (!common) return undefined;
   const type: DataType = { kind: "duration", unit: unitFor(nanosPerTick(common.type)) };
   if (op === "div" || op === "floordiv") return onTiles(op, ...common.ticks);

@@ -1,19 +1,14 @@
 // Dates, timestamps and durations as int64 counts of ticks, which tiles compute on.
 import { DaskError, quote } from "../../../base/errors.ts";
 import { TIME_UNITS } from "../../../values/arrow-types.ts";
-import {
-  floorDivide,
-  nanosPerTick,
-  NS_PER_MS,
-  NS_PER_SECOND,
-  parseDuration,
-  parseInstant,
-} from "../../../values/time.ts";
+import { nanosOfDate } from "../../../values/dates.ts";
+import { nanosOfDuration } from "../../../values/from-values.ts";
+import { floorDivide, nanosPerTick, NS_PER_SECOND, parseDuration, parseInstant } from "../../../values/time.ts";
 import { type DataType, FLOAT64, INT32, INT64, isTimeType, type TimeUnit, typeName } from "../../../values/types.ts";
 import { isUtc, zoneNamed } from "../../../values/zones.ts";
 import { type Bound, castTo } from "../bound.ts";
 import { bindLiteral, byKernel, onTiles } from "../build.ts";
-import type { Literal } from "../formula.ts";
+import { fromLiteral, type Literal } from "../formula.ts";
 import { refusing } from "../selection.ts";
 
 export const DATE: DataType = { kind: "date" };
@@ -88,13 +83,14 @@ export function wallTime(arg: Bound, offset = offsetOf(arg)): Bound {
 }
 
 /** A literal as a time of the given kind. Text without an offset is read in the type's zone. */
-export function nanosOf(value: Literal, type: DataType): bigint {
+export function nanosOf(literal: Literal, type: DataType): bigint {
+  const value = fromLiteral(literal);
   if (type.kind === "duration") {
-    const nanos = typeof value === "string" ? parseDuration(value) : undefined;
+    const nanos = typeof value === "string" ? parseDuration(value) : nanosOfDuration(value);
     if (nanos !== undefined) return nanos;
-    throw new DaskError(`Expected a duration such as "30min" or "2d", not ${String(value)}.`);
+    throw new DaskError(`Expected a duration such as "30min" or "2d", or milliseconds, not ${String(value)}.`);
   }
-  if (value instanceof Date) return BigInt(value.getTime()) * NS_PER_MS;
+  if (value instanceof Date) return nanosOfDate(value);
   const instant = typeof value === "string" ? parseInstant(value) : undefined;
   if (!instant) throw new DaskError(`Expected a Date or ISO text such as "2019-06-20", not ${String(value)}.`);
   const name = localZone(type);
