@@ -94,7 +94,8 @@ class ToArray extends ArrayExpr {
 /** A function's results are taken for float64 until they are known. */
 function commonType({ fields }: Schema): NumericType {
   const types = fields.map(({ name, type }) => {
-    if (isNumericType(type.kind) || type.kind === "unknown") return type.kind === "unknown" ? "float64" : type.kind;
+    if (isNumericType(type.kind)) return type.kind;
+    if (type.kind === "unknown" || type.kind === "null") return "float64";
     throw new DaskError(
       `An array holds numbers, but the column ${quote(name)} is ${typeName(type)}. Drop or convert it.`,
     );

@@ -37,7 +37,7 @@ function numbers(length: number, valueAt: (row: number) => number): Column {
 
 function asNumbers(name: string, column: Column): Column {
   const { type, length } = column;
-  if (isNumericType(type.kind)) return castColumn(column, FLOAT);
+  if (isNumericType(type.kind) || type.kind === "null") return castColumn(column, FLOAT);
   if (!["date", "timestamp", "duration", "decimal"].includes(type.kind)) {
     throw new DaskError(`Column ${quote(name)} holds ${typeName(type)}, and this plot needs numbers or times.`);
   }

@@ -5,7 +5,6 @@ import { bitsOf, evenOffsets, halvesToFloats, itemsOf, joinViews, resizeDecimals
 import { getBit } from "./bits.ts";
 import type { Column } from "./column.ts";
 import { columnFromList } from "./from-values.ts";
-import { settled } from "./infer.ts";
 import { offsetsFromZero } from "./slice.ts";
 import { checkExtent, NO_VALUES, take } from "./take.ts";
 import { MS_PER_DAY } from "./time.ts";
@@ -27,7 +26,7 @@ export interface ArrowArray {
 }
 
 export function readArrowColumn(field: ArrowField, array: ArrowArray, start = 0, length = array.length): Column {
-  const type = settled(columnType(field));
+  const type = columnType(field);
   if (field.format === "n" || length === 0) return missingColumn(type, length);
   const validity = array.validity && bitsOf(array.validity, array.bitOffset + start, length);
   const isValid = (row: number): boolean => !validity || getBit(validity, row) === 1;

@@ -96,12 +96,14 @@ const PLAIN_TYPES = {
   string: "Utf8",
   binary: "Binary",
   date: "DateDay",
+  null: "Null",
   unknown: "Null",
 } as const;
 
 function arrowData(column: Column, type: Arrow.DataType): Arrow.Data {
   const { BufferType, Data } = loadArrow();
   const { length, validity, values, offsets, children = [] } = decodeDictionary(column);
+  if (column.type.kind === "null") return new Data(type, 0, length, length);
   const isDecimal = column.type.kind === "decimal";
   const buffers = {
     [BufferType.VALIDITY]: validity ?? new Uint8Array(0),

@@ -5,7 +5,6 @@ import { loadArrow } from "./arrow-export.ts";
 import { type ArrowField, columnType, declaredType, TIME_UNITS } from "./arrow-types.ts";
 import type { Batch, Column } from "./column.ts";
 import { concatBatches } from "./concat.ts";
-import { settled } from "./infer.ts";
 import { NO_VALUES } from "./take.ts";
 import type { Schema } from "./types.ts";
 
@@ -14,7 +13,7 @@ export function fromArrowTable(table: Table): { schema: Schema; batches: Batch[]
   const arrowFields = table.schema.fields.map((field) => arrowField(field.name, field.type as ArrowType));
   const fields = arrowFields.map((field) => ({
     name: field.name,
-    type: declaredType(settled(columnType(field)), field),
+    type: declaredType(columnType(field), field),
   }));
   const dictionaries = new Map<Vector, Column>();
   // The batch that stands in for an empty table's lacks buffers.
@@ -70,7 +69,7 @@ function arrowArray(data: Data, dictionaries: Map<Vector, Column>): ArrowArray {
       readArrowColumn(field, arrowArray(piece, dictionaries)),
     );
     const batches = pieces.map((column) => ({ length: column.length, columns: [column] }));
-    dictionaries.set(data.dictionary, concatBatches(batches, [settled(columnType(field))]).columns[0]);
+    dictionaries.set(data.dictionary, concatBatches(batches, [columnType(field)]).columns[0]);
   }
   return {
     length: data.length,

@@ -35,7 +35,6 @@ export function splitFormat(format: string): [code: string, parameters: string] 
   return colon < 0 ? [format, ""] : [format.slice(0, colon), format.slice(colon + 1)];
 }
 
-/** Arrow's null type, which has no value to give it a type, is "unknown". */
 export function columnType(field: ArrowField): DataType {
   if (field.dictionary) return columnType({ ...field.dictionary, name: field.name });
   const [code, parameters] = splitFormat(field.format);
@@ -47,7 +46,7 @@ export function columnType(field: ArrowField): DataType {
   if (code.startsWith("tD") || code.startsWith("tt")) return { kind: "duration", unit };
   switch (code) {
     case "n":
-      return { kind: "unknown" };
+      return { kind: "null" };
     case "b":
       return { kind: "bool" };
     case "e":

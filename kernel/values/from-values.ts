@@ -29,6 +29,8 @@ export function columnFromList(list: readonly unknown[], type: DataType): Column
   };
 
   switch (type.kind) {
+    case "null":
+      return { ...base, values: Int8Array.from(checked(0, () => false)) };
     case "bool":
       return { ...base, values: encodeFlags(checked(false, (value) => typeof value === "boolean")) };
     case "decimal":

@@ -5,7 +5,7 @@ import { typeOfDate } from "./dates.ts";
 import { Decimal, unscaledOf } from "./decimal.ts";
 import { cappedDecimal, commonDecimal } from "./decimal-column.ts";
 import { nanosPerTick } from "./time.ts";
-import { BOOL, type DataType, type Field, FLOAT64, INT64, STRING, typeName } from "./types.ts";
+import { BOOL, type DataType, type Field, FLOAT64, INT64, NULL, STRING, typeName } from "./types.ts";
 
 export const UNKNOWN: DataType = { kind: "unknown" };
 
@@ -122,9 +122,10 @@ function commonFields(a: readonly Field[], b: readonly Field[]): Field[] {
   return [...types].map(([name, type]) => ({ name, type }));
 }
 
-/** Where no value was ever present, the type is float64, as in pandas. */
+/** Where no value was ever present, the type is null. */
 export function settled(type: DataType): DataType {
   if (type.kind === "list") return { kind: "list", item: settled(type.item) };
-  if (type.kind !== "struct") return type.kind === "unknown" || type.kind === "float64" ? FLOAT64 : type;
+  if (type.kind === "unknown") return NULL;
+  if (type.kind !== "struct") return type.kind === "float64" ? FLOAT64 : type;
   return { kind: "struct", fields: type.fields.map((field) => ({ ...field, type: settled(field.type) })) };
 }

@@ -12,11 +12,14 @@ export type DataType =
   | { readonly kind: "decimal"; readonly precision: number; readonly scale: number }
   | { readonly kind: "list"; readonly item: DataType }
   | { readonly kind: "struct"; readonly fields: readonly Field[] }
+  /** Of a column with no value, which fits any other type. It is stored as int8, with every row marked as missing. */
+  | { readonly kind: "null" }
   /** The result of a user function that has not run yet. */
   | { readonly kind: "unknown" };
 
 export type DecimalType = DataType & { readonly kind: "decimal" };
 
+export const NULL: DataType = { kind: "null" };
 export const BOOL: DataType = { kind: "bool" };
 export const INT32: DataType = { kind: "int32" };
 export const INT64: DataType = { kind: "int64" };
@@ -43,6 +46,7 @@ export const TICKS_PER_SECOND: Record<TimeUnit, bigint> = { s: 1n, ms: 1000n, us
 export function storageType(type: DataType): NumericType | undefined {
   if (isNumericType(type.kind)) return type.kind;
   if (type.kind === "date") return "int32";
+  if (type.kind === "null") return "int8";
   return type.kind === "timestamp" || type.kind === "duration" ? "int64" : undefined;
 }
 

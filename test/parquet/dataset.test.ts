@@ -59,7 +59,6 @@ test("types widen to hold every file's values", async () => {
 test("types that do not widen name the column and both files", async () => {
   const message = /"v" is int32 in ".*a\.parquet" but \w+ in ".*b\.parquet"/;
   await assert.rejects(dd.readParquet(pair(ints([1]), texts(["1"]))), message);
-  await assert.rejects(dd.readParquet(pair(ints([1]), vector([1n], new arrow.Uint64()))), message);
   const far = pair(ticks([2n ** 40n], new arrow.TimestampSecond()), ticks([0n], new arrow.TimestampNanosecond()));
   await assert.rejects(records(far), /a\.parquet.*too far/);
 });

@@ -1,6 +1,6 @@
 // Checks a formula against a schema.
 import { DaskError, unknownName } from "../../base/errors.ts";
-import type { Schema } from "../../values/types.ts";
+import { NULL, type Schema } from "../../values/types.ts";
 import { columnNames, fieldIndex } from "../schema.ts";
 import { type Bound, field } from "./bound.ts";
 import { columnsIn, type Formula, formulaText } from "./formula.ts";
@@ -30,7 +30,7 @@ export function bind(formula: Formula, schema: Schema, resolve?: Resolver): Boun
     case "column":
       return bindColumn(formula.name, schema);
     case "literal":
-      return bindLiteral(formula.value);
+      return formula.value === null ? { kind: "literal", type: NULL, value: null } : bindLiteral(formula.value);
     case "call": {
       const args = formula.args.map((arg) => bind(arg, schema, resolve));
       return explained(formula, schema, () => bindCall(formula.name, args, formula.option));

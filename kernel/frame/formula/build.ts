@@ -4,8 +4,8 @@ import { isNumericType, type Scalar } from "../../simd/numeric-types.ts";
 import { isScalar, typeOfScalar } from "../../simd/promotion.ts";
 import { input } from "../../simd/term.ts";
 import { isExact } from "../../values/exact.ts";
-import { inferType, settled } from "../../values/infer.ts";
-import { type DataType, storageType, typeName } from "../../values/types.ts";
+import { inferType } from "../../values/infer.ts";
+import { type DataType, FLOAT64, storageType, typeName } from "../../values/types.ts";
 import type { Bound, TileOp } from "./bound.ts";
 import type { Literal } from "./formula.ts";
 import type { KernelName } from "./kernels.ts";
@@ -20,7 +20,7 @@ export const isNull = (arg: Bound): boolean => arg.kind === "literal" && arg.val
 
 export function bindLiteral(value: Literal): Bound {
   if (isExact(value)) return { kind: "literal", type: value.type, value };
-  const type = isScalar(value) ? { kind: typeOfScalar(value) } : settled(inferType([value], "int64"));
+  const type = isScalar(value) ? { kind: typeOfScalar(value) } : value === null ? FLOAT64 : inferType([value], "int64");
   return { kind: "literal", type, value };
 }
 

@@ -4,6 +4,7 @@ import { isFloat, isNumericType, NUMERIC_TYPES } from "../../simd/numeric-types.
 import { isInteger } from "../../simd/promotion.ts";
 import { castColumn } from "../../values/cast.ts";
 import { encodeDictionary } from "../../values/categories.ts";
+import { conform } from "../../values/conform.ts";
 import { parseDecimal, rescaled } from "../../values/decimal.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import { parseDuration } from "../../values/time.ts";
@@ -88,6 +89,11 @@ export const CONVERSION_KERNELS = {
       const values = castToText(column).map((text) => (text === null ? null : parse(text)));
       return { ...columnFromList(values, type.kind === "duration" ? INT64 : type), type };
     });
+  },
+
+  /** From the type in the option to a wider one. */
+  conform({ type, option: from }: KernelSetting<DataType>): Kernel {
+    return ([column]) => conform(column, from, type);
   },
 
   /** Between string and category. */

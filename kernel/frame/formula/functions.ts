@@ -2,10 +2,12 @@
 import { DaskError } from "../../base/errors.ts";
 import type { ElementwiseOp } from "../../simd/elementwise.ts";
 import { UNKNOWN } from "../../values/infer.ts";
+import { NULL } from "../../values/types.ts";
 import type { Bound } from "./bound.ts";
 import type { Rule } from "./build.ts";
 import { astype } from "./conversion.ts";
 import { NESTED_RULES } from "./nested.ts";
+import { missingOf, withNullsTyped } from "./nulls.ts";
 import { bindOperator, NUMBER_RULES } from "./operators.ts";
 import { SELECTION_RULES } from "./selection.ts";
 import { TEXT_RULES } from "./text/rules.ts";
@@ -33,6 +35,8 @@ export const PENDING: Bound = { kind: "literal", type: UNKNOWN, value: null };
 
 export function bindCall(name: FunctionName, args: readonly Bound[], option?: unknown): Bound {
   if (args.some((arg) => arg.type.kind === "unknown")) return PENDING;
+  const typed = withNullsTyped(name, args, option);
+  if (!typed) return missingOf(NULL, ...args);
   const rule = (RULES as Partial<Record<FunctionName, Rule>>)[name];
-  return rule ? rule(args, option as never) : bindOperator(name as ElementwiseOp, args);
+  return rule ? rule(typed, option as never) : bindOperator(name as ElementwiseOp, typed);
 }

@@ -2,6 +2,7 @@
 import { CONVERSION_KERNELS } from "./conversion.ts";
 import { DECIMAL_KERNELS } from "./decimals.ts";
 import { NESTED_KERNELS } from "./nested.ts";
+import { missing } from "./nulls.ts";
 import { SELECTION_KERNELS } from "./selection.ts";
 import { BYTE_KERNELS } from "./text/byte-kernels.ts";
 import { compareText, equalsText } from "./text/compare.ts";
@@ -21,6 +22,7 @@ export const KERNELS = {
   compareText,
   equalsText,
   formatTime,
+  missing,
   parseTime,
 };
 

@@ -2,11 +2,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { DaskError, quote } from "../../base/errors.ts";
 import { canBeOrdered } from "../../values/key-words.ts";
-import { type Schema, typeName } from "../../values/types.ts";
+import { FLOAT64, NULL, type Schema, typeName } from "../../values/types.ts";
 import { bind, bindColumn, explained, type Resolver } from "../formula/bind.ts";
 import { type Bound, field } from "../formula/bound.ts";
-import type { Formula } from "../formula/formula.ts";
+import { type AggregateName, type Formula } from "../formula/formula.ts";
 import { PENDING } from "../formula/functions.ts";
+import { missingOf, nullAs } from "../formula/nulls.ts";
 import { AGGREGATES, type Folds } from "./aggregates.ts";
 import { type FoldName, foldRow, type FoldSpec } from "./fold-table.ts";
 import type { Feed, GroupSpec } from "./groups.ts";
@@ -23,6 +24,9 @@ export interface GroupingPlan {
   readonly results: readonly Bound[];
 }
 
+/** The aggregates whose result may be text or a time, if the values are. */
+const OF_THE_VALUES_TYPE: readonly AggregateName[] = ["min", "max", "first", "last", "mean", "median", "quantile"];
+
 export function planGrouping(schema: Schema, keyNames: readonly string[], formulas: readonly Formula[]): GroupingPlan {
   const keys = keyNames.map((name) => bindKey(name, schema));
   const planner = new Planner(keys);
@@ -36,7 +40,11 @@ export function planGrouping(schema: Schema, keyNames: readonly string[], formul
     if (formula.kind !== "aggregate") return undefined;
     const args = formula.args.map((each) => bind(each, schema));
     if (args.some((arg) => arg.type.kind === "unknown")) return PENDING;
-    return explained(formula, schema, () => AGGREGATES[formula.name](planner.input, args, formula.option));
+    const typed = args.map((arg) => nullAs(FLOAT64, arg));
+    const result = explained(formula, schema, () => AGGREGATES[formula.name](planner.input, typed, formula.option));
+    return args[0]?.type.kind === "null" && OF_THE_VALUES_TYPE.includes(formula.name)
+      ? missingOf(NULL, result)
+      : result;
   };
   return planner.plan(formulas.map((formula) => bind(formula, schema, resolve)));
 }

@@ -40,7 +40,7 @@ export class Asof extends FrameExpr {
     this.#join = new BoundJoin(spec, [inputs[LEFT].schema, inputs[RIGHT].schema]);
     this.schema = this.#join.schema;
     const [[type], [shared]] = [this.#join.keyTypes, this.#join.keySources];
-    if (type.kind === "unknown") return;
+    if (type.kind === "unknown" || type.kind === "null") return;
     checkNearKey(type, shared.type);
     this.#tolerance = inUnitsOf(type, rule.tolerance);
   }

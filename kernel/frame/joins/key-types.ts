@@ -4,18 +4,21 @@ import { taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { isFloat, isNumericType, itemSize, type NumericType } from "../../simd/numeric-types.ts";
 import { isInteger, promote, rangeOf } from "../../simd/promotion.ts";
+import { missingColumn } from "../../values/arrow-columns.ts";
 import { bitmapBytes, setBit } from "../../values/bits.ts";
 import { castColumn } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { nanosPerTick } from "../../values/time.ts";
 import { type DataType, type Field, isTimeType, storageType, typeName } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
+import { widerType } from "../../values/wider-type.ts";
 import type { Keyed } from "../ordering/numbered.ts";
 import { mapBatches } from "../partition.ts";
 
 /** The type of a column that has the values of both, if they can be compared. */
 export function sharedType(left: DataType, right: DataType): DataType | undefined {
   if (left.kind === "unknown" || right.kind === "unknown") return { kind: "unknown" };
+  if (left.kind === "null" || right.kind === "null") return widerType(left, right);
   if (isNumericType(left.kind) && isNumericType(right.kind)) return { kind: promote(left.kind, right.kind) };
   if (isTimeType(left) && isTimeType(right)) {
     const family = (type: DataType): string => `${type.kind === "duration"} ${"zone" in type && type.zone !== null}`;
@@ -36,7 +39,7 @@ export function matchingType(left: Field, right: Field): DataType {
     const [a, b] = [left, right].map(({ name, type }) => `${quote(name)}, which is ${typeName(type)}`);
     throw new DaskError(`The key ${a}, cannot be matched with ${b}. ${advice} one of them with astype.`);
   }
-  if (!isFloat(shared.kind)) return shared;
+  if (!isFloat(shared.kind) || [left, right].some(({ type }) => type.kind === "null")) return shared;
   const isWideInteger = (kind: NumericType): boolean => isInteger(kind) && itemSize(kind) === 8;
   const [a, b] = [left.type.kind, right.type.kind] as NumericType[];
   if (isInteger(a) && isInteger(b)) return { kind: "int64" };
@@ -49,6 +52,7 @@ function isStoredAlike(from: DataType, to: DataType): boolean {
 
 /** Converts to a `matchingType`. A value that it cannot hold has no equal on the other side, and becomes missing. */
 function toMatch(column: Column, type: DataType, onMisfit?: () => void): Column {
+  if (column.type.kind === "null") return missingColumn(type, column.length);
   const [from, to] = [storageType(column.type), storageType(type)] as NumericType[];
   if (!isTimeType(type) && promote(from, to) === to) return castColumn(column, type);
   const scale = isTimeType(type) ? nanosPerTick(column.type) / nanosPerTick(type) : 1n;

@@ -2,13 +2,13 @@ import { DaskError, quote } from "../../base/errors.ts";
 import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
 import { CONCATENATE } from "../../graph/runs.ts";
 import { isNumericType } from "../../simd/numeric-types.ts";
-import { promote } from "../../simd/promotion.ts";
 import type { Column } from "../../values/column.ts";
-import { settled, UNKNOWN } from "../../values/infer.ts";
-import { nanosPerTick } from "../../values/time.ts";
-import { type DataType, type Field, isTimeType, type Schema, typeName } from "../../values/types.ts";
+import { UNKNOWN } from "../../values/infer.ts";
+import { type DataType, type Field, NULL, type Schema, typeName } from "../../values/types.ts";
+import { widerType } from "../../values/wider-type.ts";
 import { type Bound, castTo, field } from "../formula/bound.ts";
-import { bindCall, bindLiteral } from "../formula/functions.ts";
+import { byKernel, isNumeric } from "../formula/build.ts";
+import { isTime, ticksIn } from "../formula/time/ticks.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { chainDivisions } from "../index/labels.ts";
 import { fieldIndex, fieldNames, indexNames, makeSchema, UNNAMED } from "../schema.ts";
@@ -75,9 +75,9 @@ export class Concat extends FrameExpr {
         continue;
       }
       this.#uneven.add(name);
-      if (own && common) common = { name, type: widerType(common, own), guessed: common.guessed || own.guessed };
+      if (own && common) common = { name, type: commonType(common, own), guessed: common.guessed || own.guessed };
     }
-    return common ?? { name, type: settled(UNKNOWN) };
+    return common ?? { name, type: NULL };
   }
 
   override get npartitions(): number {
@@ -162,15 +162,9 @@ function isSameType(a: DataType, b: DataType): boolean {
   return a === b || typeName(a) === typeName(b);
 }
 
-function widerType({ name, type: a }: Field, { type: b }: Field): DataType {
-  if (a.kind === "unknown" || b.kind === "unknown") return UNKNOWN;
-  if (a.kind === "string" && b.kind === "string") return { kind: "string" };
-  if (isNumericType(a.kind) && isNumericType(b.kind) && a.kind !== "bool" && b.kind !== "bool") {
-    return { kind: promote(a.kind, b.kind) };
-  }
-  const zoneOf = (type: DataType): unknown =>
-    type.kind === "date" ? null : type.kind === "timestamp" ? type.zone : type.kind;
-  if (isTimeType(a) && isTimeType(b) && zoneOf(a) === zoneOf(b)) return nanosPerTick(a) < nanosPerTick(b) ? a : b;
+function commonType({ name, type: a }: Field, { type: b }: Field): DataType {
+  const type = a.kind === "unknown" || b.kind === "unknown" ? UNKNOWN : widerType(a, b);
+  if (type) return type;
   throw new DaskError(
     `The column ${quote(name)} is ${typeName(a)} in one frame and ${typeName(b)} in another. Give it one type with astype.`,
   );
@@ -178,8 +172,8 @@ function widerType({ name, type: a }: Field, { type: b }: Field): DataType {
 
 function widened(bound: Bound, type: DataType): Bound {
   if (isSameType(bound.type, type)) return bound;
-  if (type.kind === "string") return bindCall("astype", [bound], "string");
-  if (!("unit" in type)) return castTo(type, bound);
-  const factor = bindLiteral(nanosPerTick(bound.type) / nanosPerTick(type));
-  return { kind: "tile", op: "mul", type, args: [castTo({ kind: "int64" }, bound), factor] };
+  if (isTime(bound)) return castTo(type, ticksIn(bound, type));
+  return isNumeric(bound) && isNumericType(type.kind)
+    ? castTo(type, bound)
+    : byKernel("conform", type, [bound], bound.type);
 }

@@ -2,11 +2,12 @@ import { DaskError } from "../../base/errors.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { filterRows } from "../../values/take.ts";
-import { type Schema, typeName } from "../../values/types.ts";
+import { BOOL, type Schema, typeName } from "../../values/types.ts";
 import { bothValid } from "../../values/validity.ts";
 import { bind, explained } from "../formula/bind.ts";
 import type { Bound } from "../formula/bound.ts";
 import { columnsIn, type Formula, formulaText } from "../formula/formula.ts";
+import { nullAs } from "../formula/nulls.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { mapBatches, pickColumns } from "../partition.ts";
 import { fieldNames, pickFields, positionsOf } from "../schema.ts";
@@ -38,7 +39,7 @@ export class Filter extends FrameExpr {
     readonly kept: ReadonlySet<string> = new Set(fieldNames(input.schema)),
   ) {
     super([input]);
-    const bound = bind(predicate, input.schema);
+    const bound = nullAs(BOOL, bind(predicate, input.schema));
     explained(predicate, input.schema, () => {
       if (bound.type.kind === "bool" || bound.type.kind === "unknown") return;
       throw new DaskError(`filter needs a bool condition, such as col("x").gt(0), not ${typeName(bound.type)}.`);

@@ -96,7 +96,7 @@ export function describe(input: FrameExpr, percentiles: readonly number[]): Fram
     const fields = frame.schema.fields.slice(frame.schema.indexLevels);
     if (fields.length === 0) throw new DaskError("There is no column to describe.");
     const isNumber = ({ type: { kind } }: Field): boolean =>
-      (isNumericType(kind) && kind !== "bool") || kind === "decimal" || kind === "unknown";
+      (isNumericType(kind) && kind !== "bool") || ["decimal", "null", "unknown"].includes(kind);
     const numbers = fields.filter(isNumber).map(({ name }) => name);
     return numbers.length > 0 ? ofNumbers(frame, numbers, percentiles) : ofOthers(frame, columnNames(frame.schema));
   });

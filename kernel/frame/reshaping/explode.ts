@@ -70,7 +70,7 @@ export class Explode extends FrameExpr {
     const lists = bindColumn(column, input.schema);
     const type = explained(columnFormula(column), input.schema, () => {
       if (lists.type.kind === "list") return lists.type.item;
-      if (lists.type.kind === "unknown") return lists.type;
+      if (lists.type.kind === "unknown" || lists.type.kind === "null") return lists.type;
       throw expected("lists to explode", lists);
     });
     const fields = input.schema.fields.map((field) => (field.name === column ? { name: column, type } : field));
@@ -110,6 +110,7 @@ export class Explode extends FrameExpr {
   }
 
   lower(inputs: readonly Layer[]): Layer {
+    if (bindColumn(this.column, this.inputs[0].schema).type.kind === "null") return inputs[0];
     const params = fieldIndex(this.schema, this.column) as number;
     return taskLayer({ name: this.name, size: inputs[0].size, inputs, operation: EXPLODE, params });
   }

@@ -13,6 +13,8 @@ export class Unnest extends FrameExpr {
   readonly schema: Schema;
   /** Absent while the struct is the result of a function that has not run. */
   readonly #project: Project | undefined;
+  /** A column without them must still be read, since that may show some. */
+  readonly #hasFields: boolean;
 
   constructor(
     input: FrameExpr,
@@ -21,8 +23,9 @@ export class Unnest extends FrameExpr {
   ) {
     super([input]);
     const { type } = bindColumn(struct, input.schema);
-    if (type.kind === "struct") {
-      const fields = type.fields.map(({ name }): NamedFormula => [
+    this.#hasFields = type.kind === "struct";
+    if (type.kind === "struct" || type.kind === "null") {
+      const fields = (type.kind === "null" ? [] : type.fields).map(({ name }): NamedFormula => [
         prefix + name,
         call("struct.field", [column(struct)], name),
       ]);
@@ -47,11 +50,11 @@ export class Unnest extends FrameExpr {
   }
 
   needs(wanted: ReadonlySet<string>): Iterable<string> {
-    return this.#project?.needs(wanted) ?? fieldNames(this.inputs[0].schema);
+    return this.#hasFields ? (this.#project as Project).needs(wanted) : fieldNames(this.inputs[0].schema);
   }
 
   narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
-    return this.#project?.narrowed(inputs, wanted) ?? this.withInputs(inputs);
+    return this.#hasFields ? (this.#project as Project).narrowed(inputs, wanted) : this.withInputs(inputs);
   }
 
   lower(inputs: readonly Layer[]): Layer {

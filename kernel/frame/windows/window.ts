@@ -8,6 +8,7 @@ import type { Bound } from "../formula/bound.ts";
 import { expected } from "../formula/build.ts";
 import { canBeKey } from "../../values/key-coder.ts";
 import { call, columnsIn, type Formula, formulaText } from "../formula/formula.ts";
+import { nullAs } from "../formula/nulls.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { typesOf } from "../ordering/sizes.ts";
 import { makeSchema } from "../schema.ts";
@@ -38,7 +39,8 @@ export class Window extends FrameExpr {
     this.#reads = explained(call("window", formulas, spec), input.schema, () => {
       const unfit = keys.find((key) => key.type.kind !== "unknown" && !canBeKey(key.type));
       if (unfit) throw expected("keys that are numbers, times or text", unfit);
-      return [values.type.kind === "unknown" ? values : prepare(values), ...keys];
+      const computes = ["cumsum", "cumprod", "rolling"].includes(spec.name);
+      return [values.type.kind === "unknown" ? values : prepare(computes ? nullAs(FLOAT64, values) : values), ...keys];
     });
     this.#type = spec.name === "rank" ? FLOAT64 : this.#reads[0].type;
     this.schema = makeSchema([...fields, { name: column, type: this.#type }], indexLevels);

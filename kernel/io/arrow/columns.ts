@@ -7,7 +7,6 @@ import { columnType, NUMBER_FORMATS, splitFormat } from "../../values/arrow-type
 import { bitsOf, buffersViewed, evenOffsets, itemsOf, joinViews, VIEW_BYTES } from "../../values/arrow-values.ts";
 import { bitmapBytes } from "../../values/bits.ts";
 import type { Column } from "../../values/column.ts";
-import { settled } from "../../values/infer.ts";
 import { checkExtent, NO_VALUES } from "../../values/take.ts";
 import { damaged } from "../damage.ts";
 import type { Body } from "./body.ts";
@@ -34,7 +33,7 @@ export class ColumnReader {
   }
 
   async read(field: StoredField, start: number, length: number): Promise<Column> {
-    const type = settled(columnType(field));
+    const type = columnType(field);
     const node = this.body.nodeOf(field);
     if (length > 0 && start + length > node.length) throw damaged("a nested column is shorter than its parent needs");
     if (field.format === "n" || length === 0) return missingColumn(type, length);

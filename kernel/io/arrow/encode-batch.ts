@@ -58,8 +58,8 @@ export class MessageWriter {
   #addColumn(given: Column): void {
     const { type, length, validity } = given;
     const missing = validity ? length - countBits(validity, length) : 0;
-    this.#nodes.push({ length, missing: type.kind === "unknown" ? length : missing });
-    if (type.kind === "unknown") return;
+    this.#nodes.push({ length, missing });
+    if (type.kind === "null") return;
     const plain = decodeDictionary(given, this.#allocate);
     const { values, offsets, children = [] } = missing > 0 ? this.#blanked(plain) : plain;
     this.#buffers.push((validity ?? PADDING).subarray(0, missing > 0 ? bitmapBytes(length) : 0));

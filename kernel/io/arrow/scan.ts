@@ -8,11 +8,10 @@ import { privateWorkspace } from "../../memory/tree.ts";
 import { columnType } from "../../values/arrow-types.ts";
 import type { Column } from "../../values/column.ts";
 import { concatBatches } from "../../values/concat.ts";
-import { settled } from "../../values/infer.ts";
 import type { DataType, Field } from "../../values/types.ts";
 import { naming } from "../damage.ts";
 import type { FileBatch } from "../frame-reader.ts";
-import { conform } from "../tables/conform.ts";
+import { conform } from "../../values/conform.ts";
 import { providedColumn } from "../tables/generated.ts";
 import { type FileReader, openFile, type StoredFile } from "../storage.ts";
 import type { Provider } from "../tables/join.ts";
@@ -142,7 +141,7 @@ class PortionScan {
   async #dictionary({ dictionary, dictionaryId }: StoredField, batch: BatchBlock): Promise<Column> {
     const [id, values] = [dictionaryId as number, dictionary as StoredField];
     const blocks = batch.dictionaries.find((each) => each.id === id)?.blocks ?? [];
-    const type = settled(columnType(values));
+    const type = columnType(values);
     const known = this.#dictionaries.get(id);
     if (known?.start === (blocks.at(0)?.start ?? -1) && known.column.type.kind === type.kind) return known.column;
     const pieces = [];

@@ -108,7 +108,7 @@ export class ColumnParser {
       case "text":
         return exports.parseText(this.#free);
       case "nothing":
-        bytes.fill(0, values, values + 8 * fields.rows);
+        bytes.fill(0, values, values + fields.rows);
         return exports.parseNothing();
       case "bool":
         return exports.parseBooleans(reading.isDeclared ?? false);

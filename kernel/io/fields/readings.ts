@@ -20,7 +20,7 @@ export interface Reading {
 export type NumberStyle = readonly [decimal: string, thousands: string];
 
 export const TEXT: Reading = { id: "text", type: { kind: "string" }, parser: "text" };
-export const NOTHING: Reading = { id: "nothing", type: { kind: "float64" }, parser: "nothing" };
+export const NOTHING: Reading = { id: "nothing", type: { kind: "null" }, parser: "nothing" };
 
 /** Stands for the narrow one too. */
 export const NO_BREAK_SPACE = "\u00a0";

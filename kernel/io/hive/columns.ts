@@ -20,7 +20,7 @@ export interface HiveColumn {
 const INFERRED: readonly DataType[] = [{ kind: "int64" }, { kind: "date" }];
 
 export function canNameFolders({ kind }: DataType): boolean {
-  return isNumericType(kind) || ["string", "date", "timestamp", "decimal"].includes(kind);
+  return isNumericType(kind) || ["string", "date", "timestamp", "decimal", "null"].includes(kind);
 }
 
 /** Folders count from the top of the dataset, even when the paths name only some of it. Those above it do not. */

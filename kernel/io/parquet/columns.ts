@@ -10,7 +10,6 @@ import { CONVERTED, type Element, type Footer, isLeaf, MAGIC, PHYSICAL } from ".
 
 export interface StoredColumn {
   readonly name: string;
-  /** It is "unknown" wherever the file has Parquet's null type. */
   readonly type: DataType;
   /** Its subtree of the file's schema. */
   readonly elements: readonly Element[];

@@ -12,7 +12,7 @@ import { sliceRows } from "../../values/slice.ts";
 import type { Field, Schema } from "../../values/types.ts";
 import type { PieceEncoder } from "../frame-writer.ts";
 import type { Codec } from "./compress.ts";
-import { conform } from "../tables/conform.ts";
+import { conform } from "../../values/conform.ts";
 import { type ChunkOutput, encodeFlat, isFlat } from "./encode-flat.ts";
 import { Engine } from "./engine.ts";
 import { chunkStart, footerIn, movedBy } from "./footer.ts";

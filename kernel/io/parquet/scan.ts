@@ -10,7 +10,7 @@ import type { FileBatch } from "../frame-reader.ts";
 import { type FileReader, openFile, type StoredFile } from "../storage.ts";
 import type { Provider } from "../tables/join.ts";
 import type { StoredColumn } from "./columns.ts";
-import { conform, Int96Overflow } from "../tables/conform.ts";
+import { conform, TimeOverflow } from "../../values/conform.ts";
 import { Engine } from "./engine.ts";
 import { FlatRuns } from "./flat-runs.ts";
 import { blame } from "./footer.ts";
@@ -136,7 +136,7 @@ class GroupColumns implements Disposable {
 
   #fail(i: number, error: unknown): never {
     const { guess, fields } = this.params;
-    if (error instanceof Int96Overflow && guess) throw new Disproved(guess, null);
+    if (error instanceof TimeOverflow && guess) throw new Disproved(guess, null);
     throw blame(this.reader.file, `column ${quote(fields[i].name)}`, error);
   }
 

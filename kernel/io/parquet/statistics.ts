@@ -9,7 +9,7 @@ import type { DataType } from "../../values/types.ts";
 import { bothValid } from "../../values/validity.ts";
 import { allocate } from "../../simd/numeric-types.ts";
 import type { StoredColumn } from "./columns.ts";
-import { conform } from "../tables/conform.ts";
+import { conform } from "../../values/conform.ts";
 import type { Dataset, PlacedGroup } from "./dataset.ts";
 import { Decoded } from "./decode.ts";
 import { Engine } from "./engine.ts";
@@ -76,7 +76,7 @@ function boundsIn(statistics: Statistics, column: StoredColumn, footer: Footer):
   const { kind } = column.type;
   const [element] = column.elements;
   const isSigned = WIDTHS.has(element.type) && !kind.startsWith("uint");
-  if (kind === "unknown" || element.type === PHYSICAL.int96) return undefined;
+  if (kind === "null" || element.type === PHYSICAL.int96) return undefined;
   // Parquet's C++ and Rust libraries have both compared such decimals wrongly.
   const isOldCpp = footer.createdBy?.startsWith("parquet-cpp version") === true;
   if (kind === "decimal" && !isSigned && (element.type === PHYSICAL.bytes || isOldCpp)) return undefined;

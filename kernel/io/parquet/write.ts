@@ -12,7 +12,7 @@ import { GroupEncoder, libraryFile, type WriteParams, type WrittenGroup } from "
 import { encodeFooter, footerIn, movedBy } from "./footer.ts";
 import { DATA_FILES, type Footer, isLeaf, MAGIC, type RowGroup } from "./format.ts";
 import { pandasNote } from "../tables/pandas.ts";
-import { widerType } from "../tables/wider-type.ts";
+import { widerType } from "../../values/wider-type.ts";
 
 export interface ParquetWriteOptions extends Omit<FrameWriteOptions, "compression"> {
   /** "snappy" unless given. */

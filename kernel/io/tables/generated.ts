@@ -4,7 +4,7 @@ import type { Column } from "../../values/column.ts";
 import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Provider } from "./join.ts";
-import { conform } from "./conform.ts";
+import { conform } from "../../values/conform.ts";
 import type { Range } from "./pandas.ts";
 
 export function providedColumn(

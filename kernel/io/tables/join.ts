@@ -2,11 +2,10 @@
 import { DaskError, quote } from "../../base/errors.ts";
 import { makeSchema } from "../../frame/schema.ts";
 import type { Column } from "../../values/column.ts";
-import { settled, UNKNOWN } from "../../values/infer.ts";
-import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
+import { type DataType, type Field, NULL, type Schema, typeName } from "../../values/types.ts";
 import { columnOfTexts, type HiveColumn } from "../hive/columns.ts";
 import { type IndexLevel, isRowCount, type Range } from "./pandas.ts";
-import { widerType } from "./wider-type.ts";
+import { widerType } from "../../values/wider-type.ts";
 
 export interface Contents<Stored extends Field> {
   readonly path: string;
@@ -49,7 +48,7 @@ export function joinFiles<Stored extends Field>(
     }
     types.set(name, common === known.type ? known : { type: common, path });
   };
-  for (const { storedName } of index) add(storedName, UNKNOWN, "");
+  for (const { storedName } of index) add(storedName, NULL, "");
   const seen = new Set<unknown>();
   contents.forEach(({ path, columns }, file) => {
     if (!seen.has(columns)) for (const { name, type } of columns.values()) add(name, type, path);
@@ -62,7 +61,7 @@ export function joinFiles<Stored extends Field>(
   }
 
   const names = [...types.keys()];
-  const fields = Array.from(types, ([name, { type }], i) => ({ name: index[i]?.name ?? name, type: settled(type) }));
+  const fields = Array.from(types, ([name, { type }], i) => ({ name: index[i]?.name ?? name, type }));
   return {
     schema: makeSchema(fields, index.length),
     provider(file, field) {

@@ -1,22 +1,23 @@
-// Converts a column from the type that one file stores to another that holds the same values.
-import { bytesOf } from "../../base/bytes.ts";
-import { DaskError } from "../../base/errors.ts";
-import { missingColumn } from "../../values/arrow-columns.ts";
-import { castColumn } from "../../values/cast.ts";
-import type { Column } from "../../values/column.ts";
-import { castToDecimal } from "../../values/decimal-column.ts";
-import { type DataType, TICKS_PER_SECOND, type TimeUnit } from "../../values/types.ts";
-import { isValid } from "../../values/validity.ts";
+// Converts a column to a wider type, which holds the same values.
+import { bytesOf } from "../base/bytes.ts";
+import { DaskError } from "../base/errors.ts";
+import { missingColumn } from "./arrow-columns.ts";
+import { castColumn } from "./cast.ts";
+import type { Column } from "./column.ts";
+import { castToDecimal } from "./decimal-column.ts";
+import { nanosPerTick } from "./time.ts";
+import { type DataType, isTimeType, TICKS_PER_SECOND, type TimeUnit, typeName } from "./types.ts";
+import { isValid } from "./validity.ts";
 
 const JULIAN_DAY_OF_1970 = 2_440_588;
 const NANOSECONDS_A_DAY = 86_400n * TICKS_PER_SECOND.ns;
 
-/** An INT96 time lies outside the years that 64 bits of nanoseconds span. */
-export class Int96Overflow extends DaskError {}
+/** A time lies outside the years that 64 bits of its new unit span. */
+export class TimeOverflow extends DaskError {}
 
 /** @param from What the column stands for, which may be more than its own type says: an int64 may be a duration. */
 export function conform(column: Column, from: DataType, to: DataType): Column {
-  if (from.kind === "unknown") return missingColumn(to, column.length);
+  if (from.kind === "null") return missingColumn(to, column.length);
   const children = column.children ?? [];
   if (from.kind === "list" && to.kind === "list") {
     return { ...column, type: to, children: [conform(children[0], from.item, to.item)] };
@@ -29,26 +30,21 @@ export function conform(column: Column, from: DataType, to: DataType): Column {
     });
     return { ...column, type: to, children: fields };
   }
-  if ("unit" in from && "unit" in to) {
-    const isInt96 = column.type.kind === "binary";
-    return {
-      ...column,
-      type: to,
-      offsets: undefined,
-      values: (isInt96 ? int96Ticks : ticks)(column, to.unit, from.unit),
-    };
+  if (isTimeType(from) && "unit" in to) {
+    const values = column.type.kind === "binary" ? int96Ticks(column, to.unit) : ticks(column, from, to);
+    return { ...column, type: to, offsets: undefined, values };
   }
   if (to.kind === "decimal") return castToDecimal({ ...column, type: from }, to);
-  return from.kind === to.kind ? column : castColumn(column, to);
+  return from.kind === to.kind ? { ...column, type: to } : castColumn(column, to);
 }
 
-function ticks(column: Column, to: TimeUnit, from: TimeUnit): BigInt64Array {
+function ticks(column: Column, from: DataType, to: DataType): BigInt64Array {
   const values = column.values instanceof Int32Array ? BigInt64Array.from(column.values, BigInt) : column.values;
-  if (from === to) return values as BigInt64Array;
-  const factor = TICKS_PER_SECOND[to] / TICKS_PER_SECOND[from];
+  const factor = nanosPerTick(from) / nanosPerTick(to);
+  if (factor === 1n) return values as BigInt64Array;
   return (values as BigInt64Array).map((value, row) => {
     if (fitsInt64(value * factor) || !isValid(column, row)) return value * factor;
-    throw new DaskError(`The time ${value} ${from} is too far from 1970 to be counted in ${to}.`);
+    throw new TimeOverflow(`A time that is ${value} in ${typeName(from)} is too far from 1970 for ${typeName(to)}.`);
   });
 }
 
@@ -63,7 +59,7 @@ function int96Ticks(column: Column, unit: TimeUnit): BigInt64Array {
     const nanoseconds = day * NANOSECONDS_A_DAY + bytes.readBigInt64LE(12 * row);
     const value = nanoseconds / divisor;
     if (value * divisor !== nanoseconds || !fitsInt64(value)) {
-      throw new Int96Overflow(`An INT96 time, ${nanoseconds} ns from 1970, cannot be counted in 64 bits of ${unit}.`);
+      throw new TimeOverflow(`An INT96 time, ${nanoseconds} ns from 1970, cannot be counted in 64 bits of ${unit}.`);
     }
     values[row] = value;
   }
