@@ -48,9 +48,12 @@ const SPELLINGS: readonly (readonly [RegExp, bigint])[] = [
   [/^([wW]|weeks?)$/, 7n * NS_PER_DAY],
 ];
 
-/** Reads a length of time such as "30min", "1.5h", "h" or "-2 days 3h" as nanoseconds. */
+/** Reads a length of time such as "30min", "1.5h", "h", "-2 days 3h" or "2 days 03:00:00" as nanoseconds. */
 export function parseDuration(text: string): bigint | undefined {
-  const terms = text.trim().replace(/^[+-]/, "");
+  const terms = text
+    .trim()
+    .replace(/^[+-]/, "")
+    .replace(/(\d+):(\d\d):(\d\d(?:\.\d+)?)$/, "$1h$2m$3s");
   let [nanos, read] = [0n, 0];
   for (const [term, whole, fraction = "", name] of terms.matchAll(/(\d*)(?:\.(\d+))? *([a-zA-Zµ]+) */gy)) {
     const unit = SPELLINGS.find(([spelling]) => spelling.test(name))?.[1];

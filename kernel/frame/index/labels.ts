@@ -2,18 +2,20 @@
 import { bytesOf } from "../../base/bytes.ts";
 import type { Column } from "../../values/column.ts";
 import { concatBatches } from "../../values/concat.ts";
+import { digitsAt } from "../../values/decimal-column.ts";
 import { sliceColumn } from "../../values/slice.ts";
 import { decodeDictionary } from "../../values/take.ts";
 import { type DataType, storageType } from "../../values/types.ts";
 
-/** A number, a count of ticks, or text with a character for each of its UTF-8 bytes, which sorts by code point. */
+/** A number, a count of ticks, unscaled digits, or text with a character for each of its UTF-8 bytes, which sorts by code point. */
 export type SortKey = number | bigint | string;
 
 export function canDivideBy(type: DataType): boolean {
-  return type.kind === "string" || (type.kind !== "bool" && storageType(type) !== undefined);
+  return type.kind === "string" || type.kind === "decimal" || (type.kind !== "bool" && storageType(type) !== undefined);
 }
 
 export function sortKeyReader(labels: Column): (row: number) => SortKey {
+  if (labels.type.kind === "decimal") return (row) => digitsAt(labels, row);
   const { values, offsets } = decodeDictionary(labels);
   if (!offsets) return (row) => values[row];
   const bytes = bytesOf(values);

@@ -10,7 +10,8 @@ import { take } from "../../values/take.ts";
 import { type DataType, INT32 } from "../../values/types.ts";
 import { rowsByNumber } from "../ordering/deal.ts";
 import { BuildSide, NO_ROW, type Output } from "./build-side.ts";
-import { type AsofRule, SortedKeys } from "./sorted-keys.ts";
+import { type KeySearch, searchOf } from "./sorted-decimals.ts";
+import type { AsofRule } from "./sorted-keys.ts";
 
 export interface AsofPlan extends AsofRule {
   /** The key that must be near, and then those that must be equal. */
@@ -24,7 +25,7 @@ export interface AsofPlan extends AsofRule {
 export class AsofJoin extends BuildSide {
   /** The rows of each group of equal keys, in order of their times. Absent if that is how they all lie. */
   #rows: Int32Array | undefined;
-  #times: SortedKeys;
+  #times: KeySearch;
 
   constructor(
     rows: Batch,
@@ -42,13 +43,13 @@ export class AsofJoin extends BuildSide {
   }
 
   /** Puts some rows, or all, in order of their groups, and otherwise keeps their order. */
-  #grouped(times: Column, rows: Int32Array | undefined): [Int32Array | undefined, SortedKeys] {
+  #grouped(times: Column, rows: Int32Array | undefined): [Int32Array | undefined, KeySearch] {
     let starts: Int32Array = Int32Array.of(0, (rows ?? times).length);
     if (this.keyCount > 1) {
       const groups = rowsByNumber(rows ? pick(this.ids, rows) : this.ids, this.keyCount, allocateFresh);
       [rows, starts] = [rows ? pick(rows, groups.rows) : groups.rows, groups.starts];
     }
-    return [rows, new SortedKeys(rows ? take(times, rows) : times, starts)];
+    return [rows, searchOf(rows ? take(times, rows) : times, starts)];
   }
 
   probe(batch: Batch, sink: Sink<Batch>): boolean {

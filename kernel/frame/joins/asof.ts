@@ -4,10 +4,14 @@ import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { isFloat, isNumericType } from "../../simd/numeric-types.ts";
+import { WIDEST_DECIMAL } from "../../values/arrow-types.ts";
 import type { Batch } from "../../values/column.ts";
 import { concatBatches } from "../../values/concat.ts";
+import { type Unscaled, unscaledOf } from "../../values/decimal.ts";
+import { decimalTypeOf, scaleOf, spanning } from "../../values/decimal-column.ts";
 import { nanosPerTick } from "../../values/time.ts";
 import { type DataType, isTimeType, type Schema, typeName } from "../../values/types.ts";
+import { bindColumn } from "../formula/bind.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { evenStarts, overDestinations } from "../ordering/destinations.ts";
 import { backInOrder, type Keyed, numbered } from "../ordering/numbered.ts";
@@ -41,7 +45,8 @@ export class Asof extends FrameExpr {
     this.schema = this.#join.schema;
     const [[type], [shared]] = [this.#join.keyTypes, this.#join.keySources];
     if (type.kind === "unknown" || type.kind === "null") return;
-    checkNearKey(type, shared.type);
+    const given = inputs.map(({ schema }, side) => bindColumn(spec.keys[side][0], schema).type);
+    checkNearKey(type, shared.type, given);
     this.#tolerance = inUnitsOf(type, rule.tolerance);
   }
 
@@ -132,11 +137,12 @@ function byGroupThenTime({ types, keys: [near, ...equal] }: Keyed): SortSpec {
 }
 
 /** Distances are exact only in a type that holds every value of both sides. */
-function checkNearKey(type: DataType, shared: DataType): void {
-  if (!isTimeType(type) && !isNumericType(type.kind)) {
+function checkNearKey(type: DataType, shared: DataType, given: readonly DataType[]): void {
+  if (!isTimeType(type) && !isNumericType(type.kind) && type.kind !== "decimal") {
     throw new DaskError(`mergeAsof needs numbers or times as its key, not ${typeName(type)}. Give other keys as by.`);
   }
-  if (type.kind === shared.kind) return;
+  const digits = type.kind === "decimal" ? spanning(given.flatMap((each) => decimalTypeOf(each) ?? []))[0] : 0;
+  if (type.kind === shared.kind && digits <= WIDEST_DECIMAL) return;
   throw new DaskError("No type holds both keys of mergeAsof exactly. Convert them to one type with astype.");
 }
 
@@ -147,5 +153,7 @@ function inUnitsOf(type: DataType, tolerance: AsofRule["tolerance"]): AsofRule["
     throw new DaskError(`The key is ${typeName(type)}, so tolerance must be ${wanted}.`);
   }
   if (typeof tolerance === "bigint") return tolerance / nanosPerTick(type);
-  return isFloat(type.kind) || tolerance === Infinity ? tolerance : BigInt(Math.floor(tolerance));
+  if (isFloat(type.kind) || tolerance === Infinity) return tolerance;
+  const [digits, scale] = unscaledOf(tolerance) as Unscaled;
+  return (digits * 10n ** BigInt(scaleOf(type))) / 10n ** BigInt(scale);
 }

@@ -11,7 +11,7 @@ import { drainStored } from "../ordering/destinations.ts";
 import type { Partition } from "../partition.ts";
 import { fetchAll } from "../positions.ts";
 import type { HeldSide } from "./broadcast.ts";
-import { SortedKeys } from "./sorted-keys.ts";
+import { searchOf } from "./sorted-decimals.ts";
 
 export interface SideInOrder {
   readonly layer: Layer;
@@ -36,7 +36,7 @@ export const KEY_ENDS = defineOperation<number>("frame.key-ends", ({ params: key
 
 function ascends(keys: Column): boolean {
   if (keys.validity && countBits(keys.validity, keys.length) < keys.length) return false;
-  using sorted = new SortedKeys(keys, Int32Array.of(0, keys.length));
+  using sorted = searchOf(keys, Int32Array.of(0, keys.length));
   return sorted.ascends;
 }
 

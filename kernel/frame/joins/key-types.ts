@@ -8,6 +8,7 @@ import { missingColumn } from "../../values/arrow-columns.ts";
 import { bitmapBytes, setBit } from "../../values/bits.ts";
 import { castColumn } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
+import { castToDecimal, commonDecimal, scaleOf } from "../../values/decimal-column.ts";
 import { nanosPerTick } from "../../values/time.ts";
 import { type DataType, type Field, isTimeType, storageType, typeName } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
@@ -25,9 +26,7 @@ export function sharedType(left: DataType, right: DataType): DataType | undefine
     if (family(left) !== family(right)) return undefined;
     return nanosPerTick(right) < nanosPerTick(left) ? right : left;
   }
-  if (left.kind === "decimal" && right.kind === "decimal") {
-    return left.scale === right.scale ? { ...left, precision: Math.max(left.precision, right.precision) } : undefined;
-  }
+  if (left.kind === "decimal" || right.kind === "decimal") return commonDecimal(left, right);
   return left.kind === right.kind ? left : undefined;
 }
 
@@ -47,12 +46,14 @@ export function matchingType(left: Field, right: Field): DataType {
 }
 
 function isStoredAlike(from: DataType, to: DataType): boolean {
+  if (scaleOf(from) !== scaleOf(to)) return false;
   return storageType(from) === storageType(to) && (!isTimeType(from) || nanosPerTick(from) === nanosPerTick(to));
 }
 
 /** Converts to a `matchingType`. A value that it cannot hold has no equal on the other side, and becomes missing. */
 function toMatch(column: Column, type: DataType, onMisfit?: () => void): Column {
   if (column.type.kind === "null") return missingColumn(type, column.length);
+  if (type.kind === "decimal") return castToDecimal(column, type, undefined, () => onMisfit?.());
   const [from, to] = [storageType(column.type), storageType(type)] as NumericType[];
   if (!isTimeType(type) && promote(from, to) === to) return castColumn(column, type);
   const scale = isTimeType(type) ? nanosPerTick(column.type) / nanosPerTick(type) : 1n;
@@ -73,7 +74,7 @@ function toMatch(column: Column, type: DataType, onMisfit?: () => void): Column 
 export function toShared(column: Column, type: DataType): Column {
   if (isStoredAlike(column.type, type)) return { ...column, type };
   return toMatch(column, type, () => {
-    throw new DaskError(`A key does not fit in ${typeName(type)}. Convert both keys to a coarser unit with astype.`);
+    throw new DaskError(`A key does not fit in ${typeName(type)}. Convert both keys to a coarser type with astype.`);
   });
 }
 

@@ -1,4 +1,5 @@
 // The windows that take values from earlier rows, or fold all of them.
+import { DaskError } from "../../base/errors.ts";
 import { bitmapBytes, getBit } from "../../values/bits.ts";
 import { castColumn, wideType } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
@@ -56,6 +57,7 @@ export function fillAmong({ column, allocate }: Runs, { ids, count }: Groups): C
 /** Folds one run, which may be of mixed groups. A result is missing exactly where its value is, so it may be NaN. */
 export function accumulate(runs: Runs, fold: Fold, groups?: Groups): Column {
   const { type, length } = runs.column;
+  if (type.kind === "decimal") return accumulateDecimals(runs, fold, groups);
   const kind = wideType(type);
   const wide = castColumn(runs.column, { kind }, runs.allocate);
   using machine = new RunsMachine(runs);
@@ -63,4 +65,14 @@ export function accumulate(runs: Runs, fold: Fold, groups?: Groups): Column {
   const totals = groups ? [machine.put(groups.ids), machine.room(kind, groups.count), groups.count] : [0, 0, 0];
   machine.exports[`accumulate_${kind}`](values, machine.validity, length, ...totals, FOLDS.indexOf(fold));
   return castColumn({ ...wide, values: machine.read(kind, values) }, type, runs.allocate);
+}
+
+function accumulateDecimals(runs: Runs, fold: Fold, groups?: Groups): Column {
+  const { length } = runs.column;
+  using machine = new RunsMachine(runs);
+  const [values, count] = [machine.put(runs.column.values), groups?.count ?? 1];
+  const totals = [groups ? machine.put(groups.ids) : 0, machine.room("int64", 2 * count), count];
+  if (!machine.exports.accumulateDecimals(values, machine.validity, length, ...totals, FOLDS.indexOf(fold)))
+    throw new DaskError('A sum of decimals has more than 38 digits. Use astype("float64") first.');
+  return { ...runs.column, values: machine.read("int64", values, 2 * length) };
 }

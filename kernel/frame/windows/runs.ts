@@ -23,6 +23,7 @@ export interface Groups {
 
 type Primitive =
   | `accumulate_${"float64" | "int64" | "uint64"}`
+  | "accumulateDecimals"
   | "fillRows"
   | "countWindows"
   | "windowSums"

@@ -1,11 +1,12 @@
 // The window functions, a row each.
+import { WIDEST_DECIMAL } from "../../values/arrow-types.ts";
 import { wideType } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { canBeKey } from "../../values/key-coder.ts";
 import { type DataType, FLOAT64, storageType } from "../../values/types.ts";
 import { type Bound, castTo } from "../formula/bound.ts";
 import { expected, isNumeric } from "../formula/build.ts";
-import { asFloat } from "../formula/decimals.ts";
+import { asFloat, toDecimal } from "../formula/decimals.ts";
 import { accumulate, fill, fillAmong, type Fold, shift, shiftAmong } from "./cumulative.ts";
 import type { Ranking } from "./rank.ts";
 import { type Rolling, rolling } from "./rolling.ts";
@@ -47,6 +48,12 @@ function numbers(values: Bound): Bound {
 
 const widened = (values: Bound): Bound => castTo({ kind: wideType(numbers(values).type) }, numbers(values));
 
+function summable(values: Bound): Bound {
+  const { type } = values;
+  if (type.kind === "decimal") return toDecimal(values, { ...type, precision: WIDEST_DECIMAL });
+  return type.kind === "duration" ? values : widened(values);
+}
+
 function checked(isFit: (type: DataType) => unknown, what: string): WindowFunction["prepare"] {
   return (values) => {
     if (isFit(values.type)) return values;
@@ -79,12 +86,15 @@ export function windowFunction(spec: SlidingSpec): WindowFunction {
         computeAmong: spec.limit === undefined ? fillAmong : undefined,
       };
     case "cumsum":
-      return accumulating(spec.name, (values) => (values.type.kind === "duration" ? values : widened(values)));
+      return accumulating(spec.name, summable);
     case "cumprod":
       return accumulating(spec.name, widened);
     case "cummax":
     case "cummin":
-      return accumulating(spec.name, checked(storageType, "numbers or times"));
+      return accumulating(
+        spec.name,
+        checked((type) => type.kind === "decimal" || storageType(type), "numbers or times"),
+      );
     case "rolling":
       return {
         prepare: (values) => castTo(FLOAT64, numbers(values)),

@@ -2,6 +2,7 @@
 import { bitAt, item, setItem, startOf } from "./runs";
 
 export { alloc, reset } from "../../../simd/assembly/heap";
+export { accumulateDecimals } from "./decimals";
 export { countWindows, finishWindows, windowExtremes, windowSums, windowVariances } from "./rolling";
 
 const SUM = 0;
