@@ -106,6 +106,15 @@ function buildPiscina(): Promise<void> {
   });
 }
 
+function buildSignatures(): Promise<void> {
+  const target = "dist/signatures.json";
+  const sources = globSync("kernel/**/*.ts", { ignore: "**/assembly" });
+  return unlessFresh(target, [...sources, "signatures.ts"], async () => {
+    const { writeSignatures } = await import("./signatures.ts");
+    writeSignatures(target, sources);
+  });
+}
+
 /** The programs share chunks, so a script run by the CLI and the CLI itself see one copy of the library. */
 async function buildKernel(): Promise<void> {
   rmSync("dist/chunks", { recursive: true, force: true });
@@ -216,6 +225,7 @@ await Promise.all([
   ...LOADED_LATE.map(buildPackage),
   buildPiscina(),
   buildKernel(),
+  buildSignatures(),
   buildExtension(),
   copyTypings(),
   buildRenderer(),

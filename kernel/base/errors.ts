@@ -38,7 +38,7 @@ export function unknownName(kind: string, name: string, known: readonly string[]
   return new DaskError(`There is no ${kind} ${quote(name)}. ${suggest(name, known)}${hint && ` ${hint}`}`);
 }
 
-function suggest(name: string, known: readonly string[]): string {
+export function suggest(name: string, known: readonly string[]): string {
   if (known.length === 0) return "There are none.";
   const fold = (text: string): string => String(text).trim().toLowerCase();
   const folded = known.map(fold);

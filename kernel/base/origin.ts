@@ -7,7 +7,7 @@ export interface Origin {
 export const IN_TASK = "in task ";
 
 /** Enough to get from a node's constructor, through the API, to the user's line. */
-const FRAMES = 12;
+const FRAMES = 16;
 
 export function captureOrigin(): Origin {
   const origin = {};

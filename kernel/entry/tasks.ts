@@ -1,4 +1,6 @@
 // What every worker, thread or process, sets up before its first task.
+// A task may call the methods of a frame that it is given, without ever naming the library.
+import "../api/checked.ts";
 import { config } from "../base/config.ts";
 import { defineLoopGuard } from "../base/stop.ts";
 import { WorkerSide } from "../executors/worker-side.ts";

@@ -1,7 +1,7 @@
 // The parts of the library that only describe work. A hover may call these, and nothing else.
 import { isProxy } from "node:util/types";
 import { ColumnExpression } from "../api/frames/column-expression.ts";
-import { col, Collection, da, dd, lit, when } from "../api/index.ts";
+import { col, Collection, da, dd, lit, when } from "../api/checked.ts";
 
 const GROUPS = {
   operators:

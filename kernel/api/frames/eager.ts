@@ -46,7 +46,7 @@ type Eager<T> = T extends (...args: infer Args) => infer Result
 
 /** The row type is left out: through these, a computed class and its lazy one would each define the other. */
 export type EagerMethods<Lazy, Own> = {
-  readonly [Key in Exclude<keyof Lazy, Own | keyof Collection | LazyOnly>]: Eager<Lazy[Key]>;
+  readonly [Key in keyof Lazy as Exclude<Key, Own | keyof Collection | LazyOnly>]: Eager<Lazy[Key]>;
 };
 
 /** One scan for each value, so that a frame that is used many times is still one node. */

@@ -2,6 +2,8 @@
 import type { Table } from "apache-arrow";
 import { DaskError } from "../../base/errors.ts";
 import { type View, VIEW } from "../../base/views.ts";
+import type { MergeOptions } from "../../frame/joins/merge.ts";
+import type { AsofOptions } from "../../frame/joins/merge-asof.ts";
 import { pickColumns } from "../../frame/partition.ts";
 import { columnNames, dtypesOf, fieldIndex, pickFields, recordKeys, UNNAMED } from "../../frame/schema.ts";
 import { tableView } from "../../report/frames.ts";
@@ -44,12 +46,14 @@ abstract class Rows extends Viewed {
   }
 }
 
-type TypedByRow = "col" | "select" | "filter" | "assign" | "head" | "tail";
+type TypedByRow = "col" | "select" | "filter" | "assign" | "merge" | "mergeAsof" | "head" | "tail";
 
 export interface Frame<Row> extends EagerMethods<DataFrame, TypedByRow | "columns" | "dtypes" | "index" | "toArrow"> {
   select<Name extends keyof Row & string>(names: Name | readonly Name[]): Frame<Pick<Row, Name>>;
   filter(condition: ColumnExpression | ComputedSeries | ((row: Row) => unknown)): Frame<Row>;
   assign<Name extends string>(columns: Record<Name, Assignment<Row>>): Frame<Omit<Row, Name> & Record<Name, AnyValue>>;
+  merge<Other>(other: DataFrame<Other> | Frame<Other>, options?: MergeOptions): Frame;
+  mergeAsof<Other>(other: DataFrame<Other> | Frame<Other>, options: AsofOptions): Frame;
   head(n?: number): Frame<Row>;
   tail(n?: number): Frame<Row>;
 }
