@@ -3,7 +3,7 @@ import type { FoldName, Initial } from "../bag/folds.ts";
 import { foldInTree, foldInTurn, groupBy, mapPartitions, partitionAsList, resultOf, step, take } from "../bag/nodes.ts";
 import { TO_LIST } from "../bag/operations.ts";
 import { iterable } from "../bag/steps.ts";
-import { checkCount, checkFunction, checkOptions } from "../base/errors.ts";
+import { checkCount } from "../base/errors.ts";
 import { formatCount } from "../base/sizes.ts";
 import { type View, VIEW } from "../base/views.ts";
 import { FromValues } from "../convert/values-to-frame.ts";
@@ -32,17 +32,17 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
   }
 
   map<Result>(fn: (item: Item) => Result): Bag<Awaited<Result>> {
-    return new Bag(step(this.expr, "map", checkFunction("map", fn)));
+    return new Bag(step(this.expr, "map", fn));
   }
 
   filter<Kept extends Item>(test: (item: Item) => item is Kept): Bag<Kept>;
   filter(test: (item: Item) => unknown): Bag<Item>;
   filter(test: (item: Item) => unknown): Bag<Item> {
-    return new Bag(step(this.expr, "filter", checkFunction("filter", test)));
+    return new Bag(step(this.expr, "filter", test));
   }
 
   flatMap<Result>(fn: (item: Item) => Iterable<Result> | Promise<Iterable<Result>>): Bag<Result> {
-    return new Bag(step(this.expr, "flatMap", checkFunction("flatMap", fn)));
+    return new Bag(step(this.expr, "flatMap", fn));
   }
 
   flatten<Inner>(this: Bag<Iterable<Inner>>): Bag<Inner> {
@@ -51,12 +51,11 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
 
   /** One property of each item. An item that lacks it is an error, unless there is a `default`. */
   pluck<Key extends keyof Item>(key: Key, options: { readonly default?: unknown } = {}): Bag<Item[Key]> {
-    checkOptions("pluck", options, ["default"]);
     return new Bag(step(this.expr, "pluck", key, ...("default" in options ? [options.default] : [])));
   }
 
   mapPartitions<Result>(fn: (items: Item[]) => Iterable<Result> | Promise<Iterable<Result>>): Bag<Result> {
-    return new Bag(mapPartitions(this.expr, checkFunction("mapPartitions", fn)));
+    return new Bag(mapPartitions(this.expr, fn));
   }
 
   /** An `[other, item]` pair for every match with a list that fits in memory. */
@@ -65,14 +64,12 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
     onSelf: KeyOf<Item, unknown>,
     onOther?: KeyOf<Other, unknown>,
   ): Bag<[Other, Item]> {
-    return new Bag(
-      step(this.expr, "join", [...iterable(others, "join")], checkKey(onSelf), checkKey(onOther ?? onSelf)),
-    );
+    return new Bag(step(this.expr, "join", [...iterable(others, "join")], onSelf, onOther ?? onSelf));
   }
 
   /** The first item of each value or key. */
   distinct(key?: KeyOf<Item, unknown>): Bag<Item> {
-    return new Bag(foldInTree(this.expr, "distinct", checkKey(key)));
+    return new Bag(foldInTree(this.expr, "distinct", key));
   }
 
   /** An `[item, count]` pair for each distinct item, in order of first appearance. */
@@ -83,20 +80,17 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
   /** The `count` largest items, largest first. */
   topk(count: number, key?: KeyOf<Item, unknown> | { readonly key?: KeyOf<Item, unknown> }): Bag<Item> {
     const by = typeof key === "object" ? key.key : key;
-    return new Bag(foldInTree(this.expr, "topk", checkCount("topk's count", count), checkKey(by)));
+    return new Bag(foldInTree(this.expr, "topk", checkCount("topk's count", count), by));
   }
 
   /** A `[key, items]` pair for each key, in no set order. This moves every item, so prefer `foldby` with `combine`. */
   groupby<Key>(key: KeyOf<Item, Key>, options: { readonly npartitions?: number } = {}): Bag<[Key, Item[]]> {
-    checkOptions("groupby", options, ["npartitions"]);
-    return new Bag(
-      groupBy(this.expr, checkKey(key), checkCount("npartitions", options.npartitions ?? this.npartitions, 1)),
-    );
+    return new Bag(groupBy(this.expr, key, checkCount("npartitions", options.npartitions ?? this.npartitions, 1)));
   }
 
   /** As `Array.reduce`. With neither option, `binop` must be associative. With `initial` alone, it runs in sequence. */
   fold<Total = Item>(binop: (total: Total, item: Item) => Total, options: FoldOptions<Total> = {}): Delayed<Total> {
-    const { initial, isSequential } = checkFold("fold", binop, options);
+    const { initial, isSequential } = foldingOf(options);
     const folded = isSequential
       ? foldInTurn(this.expr, binop, initial)
       : foldInTree(this.expr, "fold", binop, initial, options.combine);
@@ -109,9 +103,9 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
     binop: (total: Total, item: Item) => Total,
     options: FoldOptions<Total> = {},
   ): Bag<[Key, Total]> {
-    const { initial, isSequential } = checkFold("foldby", binop, options);
-    if (isSequential) return new Bag(groupBy(this.expr, checkKey(key), this.npartitions, binop, initial));
-    return new Bag(foldInTree(this.expr, "foldby", checkKey(key), binop, initial, options.combine));
+    const { initial, isSequential } = foldingOf(options);
+    if (isSequential) return new Bag(groupBy(this.expr, key, this.npartitions, binop, initial));
+    return new Bag(foldInTree(this.expr, "foldby", key, binop, initial, options.combine));
   }
 
   count(): Delayed<number> {
@@ -146,7 +140,6 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
 
   /** A frame of the items, which must be records. Its columns are unknown until it is computed, unless `schema` gives them. */
   toDataFrame(options: SchemaOptions = {}): DataFrame {
-    checkOptions("toDataFrame", options, ["schema"]);
     return new DataFrame(new FromValues([this.expr], { kind: "bag", returned: new ReturnedSchema(options.schema) }));
   }
 
@@ -183,18 +176,7 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
   }
 }
 
-function checkFold<Total>(
-  caller: string,
-  binop: unknown,
-  options: FoldOptions<Total>,
-): { initial: Initial; isSequential: boolean } {
-  checkFunction(caller, binop);
-  checkOptions(caller, options, ["initial", "combine"]);
-  if (options.combine !== undefined) checkFunction("combine", options.combine);
+function foldingOf<Total>(options: FoldOptions<Total>): { initial: Initial; isSequential: boolean } {
   const initial: Initial = options.initial === undefined ? [] : [options.initial];
   return { initial, isSequential: initial.length > 0 && options.combine === undefined };
-}
-
-function checkKey(key: unknown): unknown {
-  return key === undefined || typeof key === "string" || typeof key === "number" ? key : checkFunction("A key", key);
 }

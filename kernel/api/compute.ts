@@ -1,5 +1,5 @@
 import { type Address, checkScheduler, config, isAddress, type SchedulerName } from "../base/config.ts";
-import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, DaskError } from "../base/errors.ts";
 import { allOf, type Eventually } from "../base/eventually.ts";
 import { isPlainObject } from "../base/objects.ts";
 import type { Executor } from "../executors/executor.ts";
@@ -22,8 +22,6 @@ export interface ComputeOptions {
   readonly signal?: AbortSignal;
 }
 
-export const COMPUTE_OPTIONS = ["scheduler", "numWorkers", "signal"];
-
 /** What `compute` makes of a value. */
 export type ResultOf<T> =
   T extends Collection<infer Result>
@@ -34,7 +32,7 @@ export type ResultOf<T> =
 
 /** Computes the collections in a list or object together, so that they share intermediate results. */
 export async function compute<const T>(values: T, options: ComputeOptions = {}): Promise<ResultOf<T>> {
-  const chosen = executorFor("compute", options);
+  const chosen = executorFor(options);
   // Locally nothing is awaited before the work is submitted, so functions see their variables as they are at this call.
   const executor = chosen instanceof Promise ? await chosen : chosen;
   const collections = collectionsIn(values);
@@ -60,7 +58,7 @@ export async function compute<const T>(values: T, options: ComputeOptions = {}):
 
 /** Computes the collections in a list or object together, and returns them backed by their blocks in memory. */
 export async function persist<const T>(values: T, options: ComputeOptions = {}): Promise<T> {
-  const executor = await executorFor("persist", options);
+  const executor = await executorFor(options);
   const collections = collectionsIn(values);
   await releaseUnreachable();
   const exprs = collections.map((collection) => collection.exprToPersist);
@@ -72,13 +70,12 @@ export async function persist<const T>(values: T, options: ComputeOptions = {}):
 
 /** Runs an expression for its effect, as a writer is. */
 export async function perform(expr: Expr, options: ComputeOptions): Promise<void> {
-  const executor = await executorFor("compute", options);
+  const executor = await executorFor(options);
   const [{ blocks }] = await run([expr], executor, options);
   executor.release(blocks);
 }
 
-function executorFor(caller: string, options: ComputeOptions): Eventually<Executor> {
-  checkOptions(caller, options, COMPUTE_OPTIONS);
+function executorFor(options: ComputeOptions): Eventually<Executor> {
   const { scheduler = defaultScheduler(), numWorkers } = options;
   const count = numWorkers === undefined ? undefined : checkCount("numWorkers", numWorkers, 1);
   if (typeof scheduler === "object" && scheduler !== null && "executor" in scheduler)

@@ -2,7 +2,7 @@
 import * as nodes from "../bag/nodes.ts";
 import { iterable } from "../bag/steps.ts";
 import { config } from "../base/config.ts";
-import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, DaskError } from "../base/errors.ts";
 import { readText as openText, type ReadTextOptions } from "../io/text/read.ts";
 import type { Paths } from "../io/storage.ts";
 import { Bag } from "./bag.ts";
@@ -19,12 +19,12 @@ const LARGEST_DEFAULT_PARTITION = 1_000_000;
 /** Copies the items. */
 export function fromSequence<Item>(items: Iterable<Item>, options: BagOptions = {}): Bag<Item> {
   const list = Array.isArray(items) ? (items as Item[]) : [...iterable(items, "fromSequence")];
-  return new Bag(nodes.fromSequence(list, partitionsFor("fromSequence", list.length, options)));
+  return new Bag(nodes.fromSequence(list, partitionsFor(list.length, options)));
 }
 
 /** The whole numbers from 0 up to but not including `count`. */
 export function range(count: number, options: BagOptions = {}): Bag<number> {
-  return new Bag(nodes.range(checkCount("range's count", count), partitionsFor("range", count, options)));
+  return new Bag(nodes.range(checkCount("range's count", count), partitionsFor(count, options)));
 }
 
 /** The lines of UTF-8 files, without their line ends. With `includePath`, each item is `[line, path]`. */
@@ -44,14 +44,12 @@ export function concat<Item>(bags: readonly Bag<Item>[]): Bag<Item> {
   return new Bag(nodes.concat(listOf("concat", bags, Bag).map((bag) => bag.expr)));
 }
 
-function partitionsFor(caller: string, length: number, options: BagOptions): number {
-  checkOptions(caller, options, ["npartitions"]);
+function partitionsFor(length: number, options: BagOptions): number {
   const even = Math.max(PARTITIONS_A_WORKER * config.get("num-workers"), Math.ceil(length / LARGEST_DEFAULT_PARTITION));
   return checkCount("npartitions", options.npartitions ?? Math.max(1, Math.min(length, even)), 1);
 }
 
 function listOf<T>(caller: string, values: readonly T[], Class: typeof Bag | typeof Delayed): readonly T[] {
-  if (Array.isArray(values) && values.length > 0 && values.every((value) => value instanceof Class))
-    return values as T[];
+  if (values.length > 0 && values.every((value) => value instanceof Class)) return values;
   throw new DaskError(`${caller} takes a list of at least one ${Class === Bag ? "bag" : "delayed value"}.`);
 }

@@ -1,4 +1,4 @@
-import { checkCount, checkFlag, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, DaskError, refuseOptions } from "../base/errors.ts";
 import type { Origin } from "../base/origin.ts";
 import { type View, VIEW } from "../base/views.ts";
 import { Call, type Callee, GetItem, Persisted } from "../delayed/nodes.ts";
@@ -113,10 +113,9 @@ export function delayed<Args extends unknown[], Result>(
 export function delayed<T>(value: T, options?: Pick<DelayedOptions, "name">): Delayed<Resolved<T>>;
 export function delayed(value: unknown, options: DelayedOptions = {}): unknown {
   const fn = typeof value === "function" ? (value as AnyFunction) : undefined;
-  checkOptions("delayed", options, fn ? ["name", "pure", "nout", "retries"] : ["name"]);
+  if (!fn) refuseOptions("delayed", options, ["pure", "nout", "retries"], "a function");
   const { name = fn ? fn.name || "lambda" : "value", pure = false, nout, retries = 0 } = options;
-  if (typeof name !== "string" || name === "") throw new DaskError("name must be a text that is not empty.");
-  checkFlag("pure", pure);
+  if (name === "") throw new DaskError("name must be a text that is not empty.");
   if (nout !== undefined) checkCount("nout", nout);
   const callee = { name, fn, pure, retries: checkCount("retries", retries) };
   if (fn) noteDefinition(callee);

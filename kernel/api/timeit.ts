@@ -1,4 +1,4 @@
-import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount } from "../base/errors.ts";
 import { checkStop } from "../base/stop.ts";
 import { counted, formatTime } from "../base/tables.ts";
 import { type View, VIEW } from "../base/views.ts";
@@ -46,9 +46,6 @@ export class Timing extends Viewed {
 
 /** Times a function, as IPython's `%timeit` does. A promise that it returns is awaited. */
 export async function timeit(fn: () => unknown, options: TimeitOptions = {}): Promise<Timing> {
-  checkOptions("timeit", options, ["number", "repeat"]);
-  if (typeof fn !== "function")
-    throw new DaskError("timeit takes a function, such as timeit(() => x.sum().compute()).");
   const repeat = checkCount("repeat", options.repeat ?? 7, 1);
   let number = checkCount("number", options.number ?? 1, 1);
   if (options.number === undefined) while ((await timeCalls(fn, number)) < LONG_ENOUGH_MS) number *= 10;

@@ -1,4 +1,4 @@
-import { checkOptions, DaskError } from "../base/errors.ts";
+import { DaskError } from "../base/errors.ts";
 import type { GraphView } from "../base/views.ts";
 import { draftLayers } from "../plan/draft.ts";
 import type { Expr } from "../plan/expr.ts";
@@ -22,7 +22,6 @@ const MOST_LAYERS_DRAWN_TWICE = 50_000;
 
 /** Draws the collections' task graph, with what they share drawn once. Nothing is computed. */
 export async function visualize(collections: readonly Collection[], options: VisualizeOptions = {}): Promise<void> {
-  checkOptions("visualize", options, ["filename", "optimize"]);
   if (!Array.isArray(collections) || !collections.every((collection?: Collection) => collection?.expr)) {
     throw new DaskError("visualize takes a list of lazy collections, such as visualize([x, y]).");
   }
@@ -44,6 +43,5 @@ export async function graphView(roots: readonly Expr[], isOptimized: boolean): P
  * @internal
  */
 export async function showProfile(profile: Profile, options: FileOptions = {}): Promise<void> {
-  checkOptions("visualize", options, ["filename"]);
   await outletFor("visualize", options.filename)(profileView(profile));
 }

@@ -23,7 +23,7 @@ export const CHECK_FOUND = defineOperation<string, Placement>("array-check-found
 });
 
 export function argReduce(name: ArgName, array: ArrayExpr, options: ArgOptions = {}): ArrayExpr {
-  const { axes, chunks, keepdims } = planReduction(name, array, options);
+  const { axes, chunks, keepdims } = planReduction(array, options);
   if (Array.isArray(options.axis)) throw new DaskError(`${name} takes one axis or none, not a list.`);
   if (!array.isSized) return whenSized(name, [array], { chunks, dtype: "int64" }, ([x]) => argReduce(name, x, options));
   if (axes.length !== 1) return expandDims(argReduce(name, ravel(array)), keepdims ? axes : []);

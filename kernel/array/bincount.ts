@@ -1,6 +1,6 @@
 // Counts of small integers in one pass. Each block's counts are as long as its values need, and are added up in a tree.
 import { bytesOf, copyBytes } from "../base/bytes.ts";
-import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, DaskError } from "../base/errors.ts";
 import { formatCount } from "../base/sizes.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
@@ -111,7 +111,6 @@ class Bincount extends ArrayExpr {
 
 /** How often each of 0, 1, 2 and so on occurs. */
 export function bincount(array: ArrayExpr, options: { weights?: ArrayExpr; minlength?: number }): ArrayExpr {
-  checkOptions("bincount", options, ["weights", "minlength"]);
   const { weights, minlength = 0 } = options;
   checkBins(checkCount("minlength", minlength));
   if (array.ndim !== 1 || isFloat(array.dtype)) {

@@ -1,8 +1,8 @@
 // Arrays that follow from a few numbers. They are generated wherever they are read.
-import { checkCount, checkFlag, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, DaskError } from "../base/errors.ts";
 import { type Generator, typeGenerated } from "../simd/generators.ts";
 import { isFloat, type NumericType, type Scalar } from "../simd/numeric-types.ts";
-import { isInteger, isScalar, typeOfScalar } from "../simd/promotion.ts";
+import { isInteger, typeOfScalar } from "../simd/promotion.ts";
 import { apply, cast, constant, converterTo, input, type Term } from "../simd/term.ts";
 import { checkType } from "../values/ndarray.ts";
 import { checkShape, type Shape } from "../values/shape.ts";
@@ -28,8 +28,6 @@ export interface LinspaceOptions extends CreateOptions {
   /** Whether the last value is `stop`, as it is by default. */
   readonly endpoint?: boolean;
 }
-
-export const CREATE_OPTIONS = ["chunks", "dtype"];
 
 /** An array of what `finish` makes of a generator's values. */
 export function generated(
@@ -61,14 +59,11 @@ export function full(
   options: CreateOptions,
   type?: NumericType,
 ): ArrayExpr {
-  checkOptions(name, options, CREATE_OPTIONS);
-  if (!isScalar(value)) throw new DaskError(`${name} needs a number, a bigint or a boolean to fill the array with.`);
   const dtype = checkType(options.dtype ?? type ?? typeOfScalar(value));
   return filled(name, value, dtype, normalizeChunks(options.chunks, checkShape("shape", shape), dtype));
 }
 
 export function arange(start: number | bigint, stop: number | bigint, options: ArangeOptions): ArrayExpr {
-  checkOptions("arange", options, ["step", ...CREATE_OPTIONS]);
   const bounds = [checkFinite("start", start), checkFinite("stop", stop), checkFinite("step", options.step ?? 1)];
   if (Number(bounds[2]) === 0) throw new DaskError("The step of arange must not be 0.");
   const isWhole = bounds.every((bound) => !isFloat(typeOfScalar(bound)));
@@ -101,10 +96,9 @@ function floatRange([start, stop, step]: readonly number[]): Range {
 }
 
 export function linspace(start: number, stop: number, options: LinspaceOptions): ArrayExpr {
-  checkOptions("linspace", options, ["num", "endpoint", ...CREATE_OPTIONS]);
   const { num = 50, dtype = "float64" } = options;
   const [first, last] = [Number(checkFinite("start", start)), Number(checkFinite("stop", stop))];
-  const steps = checkCount("num", num) - Number(checkFlag("endpoint", options.endpoint, true));
+  const steps = checkCount("num", num) - Number(options.endpoint ?? true);
   const step = checkFinite("The distance from start to stop", last - first) / Math.max(steps, 1);
   const exact = steps > 0 ? { index: steps, value: last } : undefined;
   const finish = (value: Term): Term => cast(isInteger(checkType(dtype)) ? apply("floor", [value]) : value, dtype);

@@ -1,5 +1,4 @@
 // A tree of users' functions, each of which reduces a block along some axes.
-import { checkOptions } from "../base/errors.ts";
 import { squeeze } from "./axes.ts";
 import { Axis } from "./axis.ts";
 import type { ArrayExpr } from "./expr.ts";
@@ -21,10 +20,9 @@ export function customReduction(
   aggregate: UserFunction,
   options: CustomOptions = {},
 ): ArrayExpr {
-  checkOptions("reduction", options, ["axis", "keepdims", "combine", "dtype", "name"]);
   const { axis, combine } = options;
-  const [{ name, dtype }] = [chunk, aggregate, combine ?? aggregate].map((fn) => settle("reduction", fn, options));
-  const { axes, chunks, keepdims } = planReduction(name, array, { axis, keepdims: options.keepdims });
+  const { name, dtype } = settle("reduction", options);
+  const { axes, chunks, keepdims } = planReduction(array, { axis, keepdims: options.keepdims });
   if (!array.isSized)
     return whenSized(name, [array], { chunks, dtype }, ([x]) => customReduction(x, chunk, aggregate, options));
 

@@ -1,10 +1,10 @@
-import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, DaskError } from "../base/errors.ts";
 import { apply, cast } from "../simd/term.ts";
 import { checkType } from "../values/ndarray.ts";
 import { checkShape } from "../values/shape.ts";
 import { mapValues } from "./blockwise.ts";
 import { normalizeChunks } from "./chunks.ts";
-import { CREATE_OPTIONS, type CreateOptions, positions } from "./creation.ts";
+import { type CreateOptions, positions } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 
 export interface EyeOptions extends CreateOptions {
@@ -15,7 +15,6 @@ export interface EyeOptions extends CreateOptions {
 }
 
 export function eye(n: number, options: EyeOptions = {}): ArrayExpr {
-  checkOptions("eye", options, ["m", "k", ...CREATE_OPTIONS]);
   const { m = n, k = 0, dtype = "float64" } = options;
   if (!Number.isSafeInteger(k)) throw new DaskError(`k must be a whole number, not ${String(k)}.`);
   const shape = checkShape("shape", [checkCount("n", n), checkCount("m", m)]);

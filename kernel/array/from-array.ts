@@ -1,7 +1,7 @@
 // Arrays whose blocks exist already: the user's values, or what `persist` computed.
 import { inspect } from "node:util";
 import { bytesOf } from "../base/bytes.ts";
-import { checkOptions, DaskError } from "../base/errors.ts";
+import { DaskError } from "../base/errors.ts";
 import { heldInPlace } from "../executors/immediate.ts";
 import { heldLayer, type Layer, valueLayer } from "../graph/layer.ts";
 import { privateWorkspace } from "../memory/tree.ts";
@@ -13,7 +13,7 @@ import { MOST_DIMENSIONS, type Shape, sizeOf } from "../values/shape.ts";
 import { allocateBlock, checkFits } from "./block.ts";
 import { astype } from "./blockwise.ts";
 import { blockCount, boxOf, type Chunks, normalizeChunks } from "./chunks.ts";
-import { CREATE_OPTIONS, type CreateOptions } from "./creation.ts";
+import type { CreateOptions } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
 import { copyOverlap } from "./runs.ts";
 
@@ -95,7 +95,6 @@ export function whileBorrowing(build: () => ArrayExpr): ArrayExpr {
 
 /** The values are copied, so later changes to them do not reach the array. */
 export function fromArray(values: NestedValues | NDArray, options: FromArrayOptions = {}): ArrayExpr {
-  checkOptions("fromArray", options, [...CREATE_OPTIONS, "shape"]);
   const wanted = options.dtype && checkType(options.dtype);
   // The bytes of bools are made 0 or 1 as they are copied.
   const isBorrowed = isBorrowing && values instanceof NDArray && values.dtype !== "bool";

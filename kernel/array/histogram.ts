@@ -1,5 +1,5 @@
 // Counts by bin: each block's counts are one row of a table, whose columns are then summed.
-import { checkCount, checkFlag, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, DaskError, refuseOptions } from "../base/errors.ts";
 import { eventually, type Steps } from "../base/eventually.ts";
 import { formatCount } from "../base/sizes.ts";
 import { defineOperation } from "../graph/operation.ts";
@@ -90,9 +90,8 @@ function countBins(name: string, edges: ArrayExpr, arrays: readonly ArrayExpr[])
 }
 
 export function histogram(array: ArrayExpr, options: HistogramOptions): [counts: ArrayExpr, edges: ArrayExpr] {
-  checkOptions("histogram", options, ["bins", "range", "weights", "density"]);
-  const { bins = 10, range, weights } = options;
-  const density = checkFlag("density", options.density, false);
+  const { bins = 10, range, weights, density } = options;
+  if (Array.isArray(bins)) refuseOptions("histogram", options, ["range"], "a number of bins");
   const edges = Array.isArray(bins)
     ? givenEdges(bins)
     : equalEdges(array, checkBins(checkCount("bins", bins, 1)), range);

@@ -1,11 +1,11 @@
 // Users' functions on values and on blocks.
-import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, DaskError } from "../base/errors.ts";
 import { andThen } from "../base/eventually.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { isFloat, type NumericType, type Scalar, type TypedArray } from "../simd/numeric-types.ts";
 import { isScalar } from "../simd/promotion.ts";
 import { converterTo } from "../simd/term.ts";
-import { checkType, itemOf, NDArray } from "../values/ndarray.ts";
+import { itemOf, NDArray } from "../values/ndarray.ts";
 import { checkAxes } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
 import { allocateBlock } from "./block.ts";
@@ -73,20 +73,14 @@ const MAP_BLOCKS = defineOperation<Types, Placement>("array-map-blocks", ({ para
 
 export const MAP_OPERATIONS = [MAP_VALUES, MAP_BLOCKS];
 
-/** Checks a function and what is said of it. */
-export function settle(
-  caller: string,
-  fn: UserFunction,
-  { dtype = "float64", name = caller }: MapOptions,
-): Required<MapOptions> {
-  if (typeof fn !== "function") throw new DaskError(`${caller} needs a function, not ${describeValue(fn)}.`);
-  if (typeof name !== "string" || name === "") throw new DaskError("name must be a text that is not empty.");
-  return { name, dtype: checkType(dtype) };
+/** Fills in what is not said of a function. */
+export function settle(caller: string, { dtype = "float64", name = caller }: MapOptions): Required<MapOptions> {
+  if (name === "") throw new DaskError("name must be a text that is not empty.");
+  return { name, dtype };
 }
 
 export function map(array: ArrayExpr, fn: UserFunction, options: MapOptions = {}): ArrayExpr {
-  checkOptions("map", options, ["dtype", "name"]);
-  const outline = { ...settle("map", fn, options), chunks: array.chunks };
+  const outline = { ...settle("map", options), chunks: array.chunks };
   if (!array.isSized) return whenSized(outline.name, [array], outline, ([sized]) => map(sized, fn, options));
   const params = { name: outline.name, from: [array.dtype], dtype: outline.dtype };
   return new Chunkwise([array], { ...outline, operation: MAP_VALUES, params, user: fn });
@@ -115,8 +109,7 @@ export function callOnBlocks(
 }
 
 export function mapBlocks(arrays: readonly ArrayExpr[], fn: UserFunction, options: MapBlocksOptions = {}): ArrayExpr {
-  checkOptions("mapBlocks", options, ["dtype", "name", "chunks", "dropAxis", "newAxis"]);
-  const { name, dtype } = settle("mapBlocks", fn, options);
+  const { name, dtype } = settle("mapBlocks", options);
   if (arrays.length === 0) throw new DaskError("mapBlocks needs at least one array.");
   const joined = broadcastChunks(arrays.map((array) => array.chunks));
   const dropped = checkAxes(options.dropAxis ?? [], shapeOf(joined));

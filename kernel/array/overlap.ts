@@ -1,5 +1,5 @@
 // A user's function on blocks that have a margin of their neighbours' values, which is then cut off again.
-import { checkCount, checkOptions, DaskError, unknownName } from "../base/errors.ts";
+import { checkCount, DaskError, unknownName } from "../base/errors.ts";
 import { defineOperation } from "../graph/operation.ts";
 import type { NumericType, Scalar, TypedArray } from "../simd/numeric-types.ts";
 import { isScalar } from "../simd/promotion.ts";
@@ -56,8 +56,7 @@ export const TRIM = defineOperation<{ dtype: NumericType; margins: readonly Marg
 );
 
 export function mapOverlap(array: ArrayExpr, fn: UserFunction, options: OverlapOptions): ArrayExpr {
-  checkOptions("mapOverlap", options, ["depth", "boundary", "dtype", "name"]);
-  const { name, dtype } = settle("mapOverlap", fn, options);
+  const { name, dtype } = settle("mapOverlap", options);
   const depths = byAxis("depth", options.depth, array, 0).map((depth) => checkCount("depth", depth));
   const boundaries = byAxis("boundary", options.boundary ?? "none", array, "none").map(checkBoundary);
   if (!array.isSized)

@@ -1,4 +1,4 @@
-import { checkCount, checkOptions, DaskError, unknownName } from "../base/errors.ts";
+import { checkCount, DaskError, refuseOptions } from "../base/errors.ts";
 import type { Scalar } from "../simd/numeric-types.ts";
 import { isScalar } from "../simd/promotion.ts";
 import { broadcastTo } from "./axes.ts";
@@ -38,11 +38,8 @@ export interface PadOptions {
 }
 
 export function pad(array: ArrayExpr, width: PadWidth, options: PadOptions = {}): ArrayExpr {
-  checkOptions("pad", options, ["mode", "constantValues"]);
   const { mode = "constant", constantValues = 0 } = options;
-  const modes = ["constant", ...Object.keys(SOURCES)];
-  if (!modes.includes(mode)) throw unknownName("pad mode", mode, modes);
-  if (!isScalar(constantValues)) throw new DaskError("constantValues must be one number, bigint or boolean.");
+  if (mode !== "constant") refuseOptions("pad", options, ["constantValues"], 'the mode "constant"');
   const filler = mode === "constant" ? constantValues : mode;
   return pairsOf(width, array.ndim).reduce((padded, pair, axis) => padAxis(padded, axis, pair, filler), array);
 }

@@ -82,7 +82,7 @@ export function quantile(
   if (!fractions.every((fraction) => typeof fraction === "number" && fraction >= 0 && fraction <= 1)) {
     throw new DaskError(`${name} needs a fraction from 0 to 1, or a list of them, not ${String(q)}.`);
   }
-  const { axes, chunks, keepdims } = planReduction(name, array, options);
+  const { axes, chunks, keepdims } = planReduction(array, options);
   const dtype = isFloat(array.dtype) ? array.dtype : "float64";
   const outline = { chunks: Array.isArray(q) ? [Axis.even(q.length), ...chunks] : chunks, dtype };
   if (!array.isSized) return whenSized(name, [array], outline, ([sized]) => quantile(name, sized, q, options));

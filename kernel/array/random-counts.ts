@@ -1,11 +1,11 @@
 // Poisson and binomial counts. A narrow distribution is listed and drawn by weight, and a wide one drawn by rejection.
-import { checkCount, checkOptions } from "../base/errors.ts";
+import { checkCount } from "../base/errors.ts";
 import type { Generator } from "../simd/generators.ts";
 import { checkShape } from "../values/shape.ts";
 import { checkRange } from "./checks.ts";
 import { generated } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
-import { RANDOM_OPTIONS, type RandomOptions, seedOf } from "./random.ts";
+import { type RandomOptions, seedOf } from "./random.ts";
 
 export interface PoissonOptions extends RandomOptions {
   /** The mean, 1 by default. */
@@ -29,7 +29,6 @@ const WIDEST_LISTED = 200 ** 2;
 const NEGLIGIBLE = 1e-20;
 
 export function poisson(options: PoissonOptions): ArrayExpr {
-  checkOptions("poisson", options, ["lam", ...RANDOM_OPTIONS]);
   const mean = checkRange("lam", options.lam ?? 1, LARGEST_MEAN);
   const seed = seedOf(options.seed);
   if (mean > WIDEST_LISTED) return counts("poisson", { kind: "randomCounts", seed, mean }, options);
@@ -41,7 +40,6 @@ export function poisson(options: PoissonOptions): ArrayExpr {
 }
 
 export function binomial(options: BinomialOptions): ArrayExpr {
-  checkOptions("binomial", options, ["n", "p", ...RANDOM_OPTIONS]);
   const [trials, p] = [checkCount("n", options.n), checkRange("p", options.p, 1)];
   const seed = seedOf(options.seed);
   const mean = trials * p;

@@ -1,5 +1,5 @@
 // Random orders and samples. Positions are generated, and an array is then indexed by them.
-import { checkCount, checkFlag, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, DaskError } from "../base/errors.ts";
 import { openGenerator } from "../simd/generators.ts";
 import { borrowTileMachine } from "../simd/tiles.ts";
 import { checkShape, type Shape, sizeOf } from "../values/shape.ts";
@@ -9,7 +9,7 @@ import { generated } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import { fromArray } from "./from-array.ts";
 import { getitem } from "./getitem.ts";
-import { RANDOM_OPTIONS, type RandomOptions, seedOf } from "./random.ts";
+import { type RandomOptions, seedOf } from "./random.ts";
 import { whenSized } from "./staged.ts";
 
 export type PermutationOptions = Omit<RandomOptions, "size">;
@@ -25,7 +25,6 @@ export interface ChoiceOptions extends RandomOptions {
 const SUM_TOLERANCE = Math.sqrt(2 ** -23);
 
 export function permutation(from: number | ArrayExpr, options: PermutationOptions): ArrayExpr {
-  checkOptions("permutation", options, ["chunks", "seed"]);
   const seed = seedOf(options.seed);
   return pick("permutation", from, undefined, (length) =>
     generated("permutation", { kind: "randomOrder", seed, length }, [length], options.chunks),
@@ -33,9 +32,8 @@ export function permutation(from: number | ArrayExpr, options: PermutationOption
 }
 
 export function choice(from: number | ArrayExpr, options: ChoiceOptions): ArrayExpr {
-  checkOptions("choice", options, ["replace", "p", ...RANDOM_OPTIONS]);
   const { p, chunks } = options;
-  const replace = checkFlag("replace", options.replace, true);
+  const replace = options.replace ?? true;
   const shape = checkShape("size", options.size ?? []);
   const seed = seedOf(options.seed);
   return pick("choice", from, shape, (length) => {

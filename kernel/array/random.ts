@@ -1,5 +1,5 @@
 // Random arrays. A value depends on the seed and on its flat index, never on the chunks.
-import { checkOptions, DaskError } from "../base/errors.ts";
+import { DaskError } from "../base/errors.ts";
 import { isFloat, type NumericType } from "../simd/numeric-types.ts";
 import { rangeOf } from "../simd/promotion.ts";
 import { apply, cast } from "../simd/term.ts";
@@ -51,28 +51,21 @@ export interface RandintOptions extends RandomOptions {
   readonly dtype?: NumericType;
 }
 
-export const RANDOM_OPTIONS = ["size", "chunks", "seed"];
-const FLOAT_OPTIONS = ["dtype", ...RANDOM_OPTIONS];
-
 export function random(options: FloatOptions): ArrayExpr {
-  checkOptions("random", options, FLOAT_OPTIONS);
   return scaled("random", "randomFractions", 0, 1, options);
 }
 
 export function uniform(options: UniformOptions): ArrayExpr {
-  checkOptions("uniform", options, ["low", "high", ...FLOAT_OPTIONS]);
   const [low, high] = [Number(checkFinite("low", options.low ?? 0)), Number(checkFinite("high", options.high ?? 1))];
   return scaled("uniform", "randomFractions", low, checkFinite("high - low", high - low), options);
 }
 
 export function normal(options: NormalOptions): ArrayExpr {
-  checkOptions("normal", options, ["loc", "scale", ...FLOAT_OPTIONS]);
   const loc = Number(checkFinite("loc", options.loc ?? 0));
   return scaled("normal", "randomNormal", loc, checkRange("scale", options.scale ?? 1), options);
 }
 
 export function exponential(options: ExponentialOptions): ArrayExpr {
-  checkOptions("exponential", options, ["scale", ...FLOAT_OPTIONS]);
   return scaled("exponential", "randomExponential", 0, checkRange("scale", options.scale ?? 1), options);
 }
 
@@ -93,7 +86,6 @@ function scaled(
 }
 
 export function randint(options: RandintOptions): ArrayExpr {
-  checkOptions("randint", options, ["low", "high", "dtype", ...RANDOM_OPTIONS]);
   const { size = [], chunks, seed, dtype = "int64" } = options;
   if (isFloat(checkType(dtype))) throw new DaskError(`randint makes integers, not ${dtype}. Use astype afterwards.`);
   const low = checkWhole("low", options.high === undefined ? 0 : (options.low ?? 0));

@@ -1,5 +1,5 @@
 // The reductions, a row each: which fold they take, and how its result is finished.
-import { checkFlag, checkOptions, DaskError } from "../base/errors.ts";
+import { DaskError } from "../base/errors.ts";
 import { type Eventually, eventually } from "../base/eventually.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
 import type { Expr, Pass } from "../plan/expr.ts";
@@ -125,20 +125,17 @@ function reducedChunks(chunks: Chunks, axes: readonly number[], keepdims: boolea
 
 /** Checks the options of any reduction. The axes are in ascending order, and the chunks are the result's. */
 export function planReduction(
-  name: string,
   array: ArrayExpr,
   options: ReduceOptions,
-  further: readonly string[] = [],
 ): { axes: number[]; chunks: Chunks; keepdims: boolean } {
-  checkOptions(name, options, ["axis", "keepdims", ...further]);
-  const keepdims = checkFlag("keepdims", options.keepdims, false);
+  const keepdims = options.keepdims ?? false;
   const axes = checkAxes(options.axis, array.shape).sort((a, b) => a - b);
   return { axes, chunks: reducedChunks(array.chunks, axes, keepdims), keepdims };
 }
 
 export function reduce(name: ReductionName, array: ArrayExpr, options: VarianceOptions = {}): ArrayExpr {
   const { kind, foldsIn, ofNothing, finish }: Row = REDUCTIONS[name];
-  const { axes, chunks } = planReduction(name, array, options, kind === "moments" ? ["ddof"] : []);
+  const { axes, chunks } = planReduction(array, options);
   const { ddof = 0 } = options;
   if (!Number.isFinite(ddof)) throw new DaskError(`ddof must be a number, not ${String(ddof)}.`);
   const count = sizeOf(axes.map((axis) => array.chunks[axis].length));

@@ -63,6 +63,17 @@ export function checkOptions(caller: string, options: object, known: readonly st
   }
 }
 
+/** For options that a call's other arguments leave without effect. `needed` is what they go with. */
+export function refuseOptions<Options>(
+  caller: string,
+  options: Options,
+  names: readonly (keyof Options & string)[],
+  needed: string,
+): void {
+  const given = names.find((name) => options[name] !== undefined);
+  if (given) throw new DaskError(`${caller}: ${given} goes only with ${needed}. Leave it out here.`);
+}
+
 /** Returns `value` if it is a whole number no less than `least`. */
 export function checkCount(name: string, value: unknown, least = 0): number {
   if (typeof value === "number" && Number.isSafeInteger(value) && value >= least) return value;

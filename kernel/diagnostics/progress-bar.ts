@@ -1,4 +1,4 @@
-import { checkOptions, DaskError } from "../base/errors.ts";
+import { DaskError } from "../base/errors.ts";
 import { formatCount } from "../base/sizes.ts";
 import type { Listener, RunInfo } from "../scheduler/events.ts";
 import { now, Recorder } from "./recorder.ts";
@@ -32,9 +32,8 @@ export class ProgressBar extends Recorder {
 
   constructor(options: ProgressBarOptions = {}) {
     super();
-    checkOptions("ProgressBar", options, ["minimum", "out"]);
     const { minimum = 0, out = process.stderr } = options;
-    if (typeof minimum !== "number" || !(minimum >= 0)) throw new DaskError("minimum must be a number of seconds.");
+    if (!(minimum >= 0)) throw new DaskError("minimum must be a number of seconds.");
     if (typeof out?.write !== "function") throw new DaskError("out must be a stream, such as process.stdout.");
     this.#options = options;
   }

@@ -1,4 +1,4 @@
-import { checkOptions, DaskError } from "../base/errors.ts";
+import { DaskError } from "../base/errors.ts";
 import type { BlockStore } from "../memory/store.ts";
 import type { Listener } from "../scheduler/events.ts";
 import { now, Recorder } from "./recorder.ts";
@@ -28,10 +28,8 @@ export class ResourceRecorder extends Recorder {
   /** @internal */
   constructor(store: BlockStore, options: ResourceOptions = {}) {
     super();
-    checkOptions("ResourceProfiler", options, ["dt"]);
     const { dt = 1 } = options;
-    if (typeof dt !== "number" || !(dt > 0 && dt < 1e6))
-      throw new DaskError(`dt must be a positive number of seconds, not ${dt}.`);
+    if (!(dt > 0 && dt < 1e6)) throw new DaskError(`dt must be a positive number of seconds, not ${dt}.`);
     this.#store = store;
     this.#dt = dt;
   }

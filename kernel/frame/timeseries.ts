@@ -1,6 +1,6 @@
 // Dask's sample data set: made-up rows at even times.
 import { randomInt } from "node:crypto";
-import { checkCount, checkOptions, DaskError } from "../base/errors.ts";
+import { checkCount, DaskError } from "../base/errors.ts";
 import { taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
@@ -101,7 +101,6 @@ export const TIMESERIES = defineOperation<Params, readonly [number, number]>("fr
 });
 
 export function timeseries(options: TimeseriesOptions): FrameSource {
-  checkOptions("timeseries", options, ["start", "end", "freq", "partitionFreq", "seed"]);
   const { start = "2000-01-01", end = "2000-01-31", freq = "1s", partitionFreq = "1d" } = options;
   const [startMs, endMs] = [instantMs("start", start), instantMs("end", end)];
   const [stepMs, partitionMs] = [durationMs("freq", freq), durationMs("partitionFreq", partitionFreq)];

@@ -8,8 +8,6 @@ import { isFloat, isNumericType } from "../simd/numeric-types.ts";
 import type { Field } from "../values/types.ts";
 import { ArrayPoints, type ArrayTrace, type Channel, FramePoints } from "./points.ts";
 
-export const PLOT_KINDS: readonly PlotKind[] = ["line", "bar", "scatter", "histogram", "heatmap"];
-
 export interface PlotChoices {
   /** By default a heat map for a matrix, bars for text along x, and otherwise a line. */
   readonly kind?: PlotKind;

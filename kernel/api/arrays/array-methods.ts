@@ -14,9 +14,8 @@ export type Axes = number | readonly number[];
 /** An integer, a slice such as `"1:8:2"`, `"..."`, `null` for a new axis, or a list or array of integers or bools. */
 export type ArrayIndex = string | null | Exclude<ArrayLike, boolean>;
 
-export interface AxisOption<Axis = number> {
-  readonly axis?: Axis | null;
-}
+/** An axis may be given bare, or as the only option. */
+export type AxisOption<Axis = number> = Axis | { readonly axis?: Axis | null };
 
 export type BlockResult = ArrayLike | Promise<ArrayLike>;
 
@@ -56,7 +55,7 @@ export interface ArrayMethods extends ArrayOperators {
   /** Drops axes of length 1: by default, all. */
   squeeze<Self>(this: Self, options?: AxisOption<Axes>): Indexed<Self>;
   /** Adds axes of length 1 at these places of the result. */
-  expandDims<Self>(this: Self, axis: Axes): Rearranged<Self>;
+  expandDims<Self>(this: Self, axis: AxisOption<Axes>): Rearranged<Self>;
   broadcastTo<Self>(this: Self, shape: number | Shape): Rearranged<Self>;
 
   sum<Self, Options extends ReduceOptions = object>(

@@ -13,10 +13,9 @@ import { ravel, reshape } from "../../array/reshape.ts";
 import { scan } from "../../array/scan.ts";
 import { isin } from "../../array/sets.ts";
 import { topk } from "../../array/topk.ts";
-import { checkOptions } from "../../base/errors.ts";
 import type { NumericType, Scalar } from "../../simd/numeric-types.ts";
 import { isScalar } from "../../simd/promotion.ts";
-import { checkType, NDArray } from "../../values/ndarray.ts";
+import { NDArray } from "../../values/ndarray.ts";
 import { defineMethods } from "../methods.ts";
 import { defineOperators, type Operator } from "../operators.ts";
 import type { ArrayIndex, ArrayMethods, Axes, AxisOption } from "./array-methods.ts";
@@ -31,14 +30,14 @@ export type MethodName = Exclude<keyof ArrayMethods, Operator>;
 export function builders(): Record<MethodName, Builder> {
   const reduction = (name: ReductionName) => (x: ArrayExpr, options?: ReduceOptions) => reduce(name, x, options);
   return {
-    astype: (x, type: NumericType) => astype(x, checkType(type)),
+    astype: (x, type: NumericType) => astype(x, type),
     get: (x, ...indices: ArrayIndex[]) => getitem(x, indices.map(indexOf)),
     transpose,
     swapaxes,
     reshape,
     ravel,
-    squeeze: (x, options?: AxisOption<Axes>) => squeeze(x, axisIn("squeeze", options)),
-    expandDims: (x, axis: Axes) => expandDims(x, axisIn("expandDims", axis) ?? 0),
+    squeeze: (x, options?: AxisOption<Axes>) => squeeze(x, axisIn(options)),
+    expandDims: (x, axis: AxisOption<Axes>) => expandDims(x, axisIn(axis) ?? 0),
     broadcastTo,
     sum: reduction("sum"),
     prod: reduction("prod"),
@@ -53,10 +52,10 @@ export function builders(): Record<MethodName, Builder> {
     quantile: (x, q: number, options?: ReduceOptions) => quantile("quantile", x, q, options),
     argmin: (x, options?: ArgOptions) => argReduce("argmin", x, options),
     argmax: (x, options?: ArgOptions) => argReduce("argmax", x, options),
-    cumsum: (x, options?: AxisOption) => scan("cumsum", x, axisIn("cumsum", options)),
-    cumprod: (x, options?: AxisOption) => scan("cumprod", x, axisIn("cumprod", options)),
-    topk: (x, k: number, options?: AxisOption) => topk("topk", x, k, axisIn("topk", options)),
-    argtopk: (x, k: number, options?: AxisOption) => topk("argtopk", x, k, axisIn("argtopk", options)),
+    cumsum: (x, options?: AxisOption) => scan("cumsum", x, axisIn(options)),
+    cumprod: (x, options?: AxisOption) => scan("cumprod", x, axisIn(options)),
+    topk: (x, k: number, options?: AxisOption) => topk("topk", x, k, axisIn(options)),
+    argtopk: (x, k: number, options?: AxisOption) => topk("argtopk", x, k, axisIn(options)),
     clip: (x, low?: ArrayLike | null, high?: ArrayLike | null) => clip(x, boundOf(low), boundOf(high)),
     round: (x, options?: { decimals?: number }) => ufuncs.round(new DaskArray(x), options).expr,
     isin: (x, candidates: ArrayLike) => isin(x, exprOf(candidates)),
@@ -77,13 +76,8 @@ function boundOf(bound: ArrayLike | null | undefined): ArrayExpr | Scalar | unde
   return isScalar(bound) ? bound : exprOf(bound);
 }
 
-/** An axis may be given bare, or as the only option. */
-export function axisIn<Axis extends Axes>(
-  caller: string,
-  options: Axis | { readonly axis?: Axis | null } = {},
-): Axis | undefined {
+export function axisIn<Axis extends Axes>(options: AxisOption<Axis> = {}): Axis | undefined {
   if (typeof options === "number" || Array.isArray(options)) return options as Axis;
-  checkOptions(caller, options, ["axis"]);
   return (options as { axis?: Axis | null }).axis ?? undefined;
 }
 

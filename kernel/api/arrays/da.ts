@@ -10,9 +10,9 @@ import {
 import { FromDelayed } from "../../array/delayed-blocks.ts";
 import { eye, type EyeOptions } from "../../array/eye.ts";
 import { fromArray, type FromArrayOptions, type NestedValues } from "../../array/from-array.ts";
-import { checkOptions, DaskError } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import type { NumericType, Scalar } from "../../simd/numeric-types.ts";
-import { checkType, type NDArray } from "../../values/ndarray.ts";
+import type { NDArray } from "../../values/ndarray.ts";
 import { checkShape, type Shape } from "../../values/shape.ts";
 import { Delayed } from "../delayed.ts";
 import { fromHdf5, fromNpy, fromZarr, toNpy, toZarr } from "../files/arrays.ts";
@@ -65,11 +65,8 @@ export const da = {
     value: Delayed,
     options: { readonly shape: number | Shape; readonly dtype?: NumericType },
   ): DaskArray<NDArray<number>> {
-    checkOptions("fromDelayed", options, ["shape", "dtype"]);
     if (!(value instanceof Delayed)) throw new DaskError("fromDelayed needs the result of a delayed call.");
-    return new DaskArray(
-      new FromDelayed(value.expr, checkShape("shape", options.shape), checkType(options.dtype ?? "float64")),
-    );
+    return new DaskArray(new FromDelayed(value.expr, checkShape("shape", options.shape), options.dtype ?? "float64"));
   },
 
   fromNpy,

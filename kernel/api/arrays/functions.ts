@@ -16,7 +16,6 @@ import { scan } from "../../array/scan.ts";
 import { unique } from "../../array/sets.ts";
 import { flip } from "../../array/slice.ts";
 import { sort } from "../../array/sort.ts";
-import { checkOptions, DaskError } from "../../base/errors.ts";
 import type { NDArray } from "../../values/ndarray.ts";
 import type { ArrayMethods, Axes, AxisOption, BlockResult } from "./array-methods.ts";
 import { axisIn, builders, type MethodName } from "./builders.ts";
@@ -73,15 +72,9 @@ function skippingNaN<Known extends ReduceOptions = ReduceOptions>(name: NaNReduc
   return lazy((x, options?: ReduceOptions) => reduceSkippingNaN(name, x, options));
 }
 
-function exprsOf(caller: string, list: readonly ArrayLike[]): ArrayExpr[] {
-  if (!Array.isArray(list)) throw new DaskError(`${caller} takes its arrays in a list, such as [a, b].`);
-  return Array.from(list, exprOf);
-}
-
 function withWeights<Options extends { readonly weights?: ArrayLike }>(
   options: Options,
 ): Omit<Options, "weights"> & { weights?: ArrayExpr } {
-  if (typeof options !== "object") throw new DaskError("Give the options in an object, such as { bins: 10 }.");
   return { ...options, weights: options.weights === undefined ? undefined : exprOf(options.weights) };
 }
 
@@ -103,20 +96,13 @@ export const functions = {
   nanquantile: lazy((x, q: number | readonly number[], options?: ReduceOptions) =>
     quantile("nanquantile", x, q, options),
   )<NDArray<number> | number>,
-  nancumsum: lazy((x, options?: AxisOption) => scan("cumsum", replaceNaN(x, 0), axisIn("nancumsum", options)))<
-    NDArray<number>
-  >,
-  nancumprod: lazy((x, options?: AxisOption) => scan("cumprod", replaceNaN(x, 1), axisIn("nancumprod", options)))<
-    NDArray<number>
-  >,
+  nancumsum: lazy((x, options?: AxisOption) => scan("cumsum", replaceNaN(x, 0), axisIn(options)))<NDArray<number>>,
+  nancumprod: lazy((x, options?: AxisOption) => scan("cumprod", replaceNaN(x, 1), axisIn(options)))<NDArray<number>>,
 
   /** Sorts along an axis, by default the last. NaN comes last. */
-  sort: lazy((x, options?: AxisOption) => sort(x, axisIn("sort", options))) as Rearranges<[options?: AxisOption]>,
+  sort: lazy((x, options?: AxisOption) => sort(x, axisIn(options))) as Rearranges<[options?: AxisOption]>,
   /** The distinct values in ascending order. */
-  unique: lazy((x, options: object = {}) => {
-    checkOptions("unique", options, []);
-    return unique(x);
-  }) as Rearranges<[]>,
+  unique: lazy(unique) as Rearranges<[]>,
   /** How often each of 0, 1, 2 and so on occurs. */
   bincount: lazy((x, options: { readonly weights?: ArrayLike; readonly minlength?: number } = {}) =>
     bincount(x, withWeights(options)),
@@ -126,22 +112,18 @@ export const functions = {
     return [new DaskArray(counts), new DaskArray(edges)];
   },
   /** The differences of neighbours along an axis, by default the last, taken `n` times. */
-  diff: lazy((x, options: { readonly n?: number; readonly axis?: number } = {}) => {
-    checkOptions("diff", options, ["n", "axis"]);
-    return diff(x, options.n, options.axis);
-  })<NDArray<number>>,
+  diff: lazy((x, options: { readonly n?: number; readonly axis?: number } = {}) => diff(x, options.n, options.axis))<
+    NDArray<number>
+  >,
 
-  concatenate: ((list, options) =>
-    new DaskArray(concatenate(exprsOf("concatenate", list), axisIn("concatenate", options)))) as Joins,
+  concatenate: ((list, options) => new DaskArray(concatenate(Array.from(list, exprOf), axisIn(options)))) as Joins,
   /** Joins arrays of one shape along a new axis. */
-  stack: ((list, options) => new DaskArray(stack(exprsOf("stack", list), axisIn("stack", options)))) as Joins,
+  stack: ((list, options) => new DaskArray(stack(Array.from(list, exprOf), axisIn(options)))) as Joins,
   moveaxis: lazy(moveaxis) as Rearranges<[source: number, destination: number]>,
   /** Reverses axes: by default, all. */
-  flip: lazy((x, options?: AxisOption<Axes>) => flip(x, axisIn("flip", options))) as Rearranges<
-    [options?: AxisOption<Axes>]
-  >,
+  flip: lazy((x, options?: AxisOption<Axes>) => flip(x, axisIn(options))) as Rearranges<[options?: AxisOption<Axes>]>,
   /** Without an axis, it rolls the flattened array. */
-  roll: lazy((x, shift: Axes, options?: AxisOption<Axes>) => roll(x, shift, axisIn("roll", options))) as Rearranges<
+  roll: lazy((x, shift: Axes, options?: AxisOption<Axes>) => roll(x, shift, axisIn(options))) as Rearranges<
     [shift: Axes, options?: AxisOption<Axes>]
   >,
   pad: lazy(pad) as Rearranges<[width: PadWidth, options?: PadOptions]>,
@@ -151,7 +133,7 @@ export const functions = {
     fn: (...blocks: NDArray<number>[]) => BlockResult,
     arrays: readonly ArrayLike[],
     options?: MapBlocksOptions,
-  ): Lazy => new DaskArray(mapBlocks(exprsOf("mapBlocks", arrays), fn, options)),
+  ): Lazy => new DaskArray(mapBlocks(Array.from(arrays, exprOf), fn, options)),
   /** Reduces each block with `chunk`, and then their results with `aggregate`. */
   reduction: <Options extends CustomOptions<ReduceStep> = object>(
     x: ArrayLike,

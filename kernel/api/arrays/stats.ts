@@ -82,7 +82,7 @@ export const stats = {
     new StatisticalTest(statistics.fOneway(...splitOptions<AxisOptions>(args))),
   /** Tests whether observed frequencies fit the expected ones. */
   chisquare: (fObs: ArrayLike, options: ChisquareOptions<ArrayLike> = {}): StatisticalTest =>
-    new StatisticalTest(statistics.chisquare(exprOf(fObs), withExpected(options))),
+    new StatisticalTest(statistics.powerDivergence(exprOf(fObs), withExpected(options))),
   /** The same as `chisquare`, by any statistic of the Cressie-Read family. */
   powerDivergence: (fObs: ArrayLike, options: DivergenceOptions<ArrayLike> = {}): StatisticalTest =>
     new StatisticalTest(statistics.powerDivergence(exprOf(fObs), withExpected(options))),

@@ -1,6 +1,5 @@
 // NumPy's element-wise functions. Those for operators let a scalar come first, as in `da.divide(1, x)`.
 import { mapValues } from "../../array/blockwise.ts";
-import { checkOptions } from "../../base/errors.ts";
 import type { ElementwiseOp } from "../../simd/elementwise.ts";
 import { roundTo } from "../../simd/rounding.ts";
 import { applyToArrays, type ArrayLike, DaskArray, exprOf } from "./dask-array.ts";
@@ -97,7 +96,6 @@ export const ufuncs = {
 
   /** Rounds to `decimals` places, halves to the even neighbour. Negative `decimals` round to tens, hundreds and so on. */
   round(x: ArrayLike, options: RoundOptions = {}): DaskArray {
-    checkOptions("round", options, ["decimals"]);
     return new DaskArray(mapValues("round", [exprOf(x)], ([value]) => roundTo(value, options.decimals ?? 0)));
   },
 };

@@ -1,6 +1,6 @@
 import type { ArrayExpr } from "../../array/expr.ts";
 import type { Attrs } from "../../io/arrays/conventions.ts";
-import { type ArrayReadOptions, checkReadOptions, openArray, type StoredArray } from "../../io/arrays/open-array.ts";
+import { type ArrayReadOptions, openArray, type StoredArray } from "../../io/arrays/open-array.ts";
 import type { ArrayWriteOptions } from "../../io/arrays/write-array.ts";
 import { openHdf5 } from "../../io/hdf5/read.ts";
 import { openNpy } from "../../io/npy/read.ts";
@@ -23,19 +23,16 @@ function fileArray(stored: StoredArray, options: ArrayReadOptions): FileArray {
 
 /** Opens a NumPy `.npy` file. Only the values that a result needs are read. */
 export async function fromNpy(path: string, options: ArrayReadOptions = {}): Promise<FileArray> {
-  checkReadOptions("fromNpy", options);
   return fileArray(await openNpy(path, options.storageOptions), options);
 }
 
 /** Opens a Zarr array of version 2 or 3, or the `component` of a group. */
 export async function fromZarr(path: string, options: ZarrReadOptions = {}): Promise<FileArray> {
-  checkReadOptions("fromZarr", options, ["component"]);
   return fileArray(await openZarr(path, options), options);
 }
 
 /** Opens a dataset of an HDF5 file, or a variable of a NetCDF-4 file. */
 export async function fromHdf5(path: string, dataset: string, options: ArrayReadOptions = {}): Promise<FileArray> {
-  checkReadOptions("fromHdf5", options);
   return fileArray(await openHdf5(path, dataset, options.storageOptions), options);
 }
 

@@ -1,8 +1,7 @@
-import { checkOptions, DaskError } from "../../base/errors.ts";
 import { DATA_FILES } from "../../io/arrow/format.ts";
 import { openArrow } from "../../io/arrow/source.ts";
 import { ARROW_WRITER, type ArrowWriteOptions } from "../../io/arrow/write.ts";
-import { FRAME_READ_OPTIONS, type FrameReadOptions, openFrameFiles } from "../../io/frame-reader.ts";
+import { type FrameReadOptions, openFrameFiles } from "../../io/frame-reader.ts";
 import type { Paths } from "../../io/storage.ts";
 import type { ComputeOptions } from "../compute.ts";
 import type { DataFrame } from "../frames/dataframe.ts";
@@ -15,8 +14,7 @@ export async function readArrow<Row = AnyRow>(
   paths: Paths,
   options: ReadOptions & FrameReadOptions = {},
 ): Promise<DataFrame<Row>> {
-  checkOptions("readArrow", options, ["columns", ...FRAME_READ_OPTIONS]);
-  const wanted = options.columns && [options.columns].flat();
+  const wanted = options.columns === undefined ? undefined : [options.columns].flat();
   return frameOf(
     await openFrameFiles(paths, DATA_FILES, options, (files, folders) => openArrow(files, folders, wanted)),
     options,
@@ -31,9 +29,7 @@ export interface ArrowMethods {
 /** @internal */
 export function defineArrowMethods(target: { prototype: DataFrame }): void {
   defineMethods(target, {
-    async toArrow(path: string | undefined, options: ArrowWriteOptions & ComputeOptions = {}) {
-      if (path === undefined)
-        throw new DaskError("toArrow needs a path. For a table, call toArrow() on the computed frame.");
+    async toArrow(path: string, options: ArrowWriteOptions & ComputeOptions = {}) {
       await writeFrame<ArrowWriteOptions>(this, options, (frame, own) => ARROW_WRITER.plan(frame, path, own));
     },
   });

@@ -10,13 +10,13 @@ import { DataFrame } from "../frames/dataframe.ts";
 
 export interface ReadOptions {
   /** The columns to keep, in this order. */
-  readonly columns?: readonly string[];
+  readonly columns?: string | readonly string[];
 }
 
 /** @internal */
 export function frameOf<Row>(source: FrameSource, options: ReadOptions & FrameReadOptions): DataFrame<Row> {
   const scan = new Scan(source);
-  if (!options.columns) return new DataFrame(scan);
+  if (options.columns === undefined) return new DataFrame(scan);
   const columns = [options.columns].flat();
   const path = pathColumnName(options);
   return new DataFrame(select(scan, path === undefined || columns.includes(path) ? columns : [...columns, path]));

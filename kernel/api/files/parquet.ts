@@ -1,6 +1,5 @@
-import { checkFlag, checkOptions } from "../../base/errors.ts";
 import { Sorted } from "../../frame/index/sorted.ts";
-import { FRAME_READ_OPTIONS, type FrameReadOptions, openFrameFiles } from "../../io/frame-reader.ts";
+import { type FrameReadOptions, openFrameFiles } from "../../io/frame-reader.ts";
 import { DATA_FILES } from "../../io/parquet/format.ts";
 import { openParquet } from "../../io/parquet/source.ts";
 import { PARQUET_WRITER, type ParquetWriteOptions } from "../../io/parquet/write.ts";
@@ -22,9 +21,7 @@ export async function readParquet<Row = AnyRow>(
   paths: Paths,
   options: ParquetReadOptions = {},
 ): Promise<DataFrame<Row>> {
-  checkOptions("readParquet", options, ["columns", "calculateDivisions", ...FRAME_READ_OPTIONS]);
   const { calculateDivisions = false } = options;
-  checkFlag("calculateDivisions", calculateDivisions);
   let divisions: Column | undefined;
   const source = await openFrameFiles(paths, DATA_FILES, options, async (files, folders) => {
     const opened = await openParquet(files, folders);

@@ -1,4 +1,4 @@
-import { checkOptions, DaskError } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import { aggregate, column } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { setIndex, type SetIndexOptions } from "../../frame/index/set-index.ts";
@@ -142,7 +142,6 @@ export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>, Row> {
 
   /** Makes columns of the index levels, or drops them. */
   resetIndex(options: { readonly drop?: boolean } = {}): DataFrame<Row & { index: AnyValue }> {
-    checkOptions("resetIndex", options, ["drop"]);
     return new DataFrame(resetIndex(this.expr, options.drop ?? false));
   }
 

@@ -1,6 +1,6 @@
 // The ways to make a frame.
 import type { Table } from "apache-arrow";
-import { checkOptions, DaskError } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import { arrayToFrame } from "../../convert/array-to-frame.ts";
 import { FromValues } from "../../convert/values-to-frame.ts";
 import { ReturnedSchema, type SchemaOptions } from "../../frame/functions/returned.ts";
@@ -18,6 +18,7 @@ import type { Field } from "../../values/types.ts";
 import { type ArrayLike as Arrayish, exprOf } from "../arrays/dask-array.ts";
 import { Delayed } from "../delayed.ts";
 import { frameOf, type ReadOptions } from "../files/frames.ts";
+import { listOf } from "./arguments.ts";
 import { DataFrame } from "./dataframe.ts";
 import { lazy, lazyFrame } from "./eager.ts";
 import type { AnyRow, AnyValue, ComputedSeries, Frame } from "./frame.ts";
@@ -42,10 +43,10 @@ export function fromRecords<Row extends object>(
   records: readonly Row[],
   options: PartitionOptions = {},
 ): DataFrame<Row> {
-  if (!Array.isArray(records) || records.some((record) => typeof record !== "object" || record === null)) {
+  if (records.some((record) => typeof record !== "object" || record === null)) {
     throw new DaskError("fromRecords takes a list of objects, one for each row.");
   }
-  return fromLists("fromRecords", listsOfRecords(records as PlainRow[]), records.length, options);
+  return fromLists(listsOfRecords(records as PlainRow[]), records.length, options);
 }
 
 /** Takes a list or typed array for each column. */
@@ -54,18 +55,19 @@ export function fromColumns<Row = AnyRow>(
   options: PartitionOptions = {},
 ): DataFrame<Row> {
   const lists = Object.entries(columns);
-  return fromLists("fromColumns", new Map(lists), lists[0]?.[1]?.length ?? 0, options);
+  return fromLists(new Map(lists), lists[0]?.[1]?.length ?? 0, options);
 }
 
 export function fromArrow<Row = AnyRow>(table: Table, options: PartitionOptions = {}): DataFrame<Row> {
   const { schema, batches } = fromArrowTable(table);
-  return inMemory("fromArrow", schema.fields, batches, options);
+  return inMemory(schema.fields, batches, options);
 }
 
 /** Takes an array of one or two dimensions. Its columns are named "0", "1" and so on unless `columns` says otherwise. */
 export function fromArray<Row = AnyRow>(array: Arrayish, options: ReadOptions = {}): DataFrame<Row> {
-  checkOptions("fromArray", options, ["columns"]);
-  return new DataFrame(arrayToFrame(exprOf(array), options.columns && [options.columns].flat()));
+  return new DataFrame(
+    arrayToFrame(exprOf(array), options.columns === undefined ? undefined : listOf(options.columns)),
+  );
 }
 
 /** Makes a partition of each delayed value or future, which gives a frame, records or columns. */
@@ -73,7 +75,6 @@ export function fromDelayed<Row = AnyRow>(
   values: Delayed | readonly Delayed[],
   options: SchemaOptions = {},
 ): DataFrame<Row> {
-  checkOptions("fromDelayed", options, ["schema"]);
   const list = [values].flat();
   if (list.length === 0 || !list.every((value) => value instanceof Delayed)) {
     throw new DaskError("fromDelayed takes a list of at least one delayed value or future.");
@@ -95,11 +96,8 @@ export function concat<Value>(list: readonly AnySeries<Value>[], options?: { rea
 export function concat<Row>(list: readonly AnyFrame<Row>[], options?: { readonly axis?: 0 }): DataFrame<Row>;
 export function concat(list: readonly (AnyFrame | AnySeries)[], options?: { readonly axis?: 0 | 1 }): DataFrame;
 export function concat(list: readonly unknown[], options: { readonly axis?: 0 | 1 } = {}): DataFrame | Series<unknown> {
-  checkOptions("concat", options, ["axis"]);
   const { axis = 0 } = options;
-  if (axis !== 0 && axis !== 1) throw new DaskError(`axis must be 0 or 1, not ${String(axis)}.`);
-  if (!Array.isArray(list) || list.length === 0)
-    throw new DaskError("concat takes a list of at least one frame or series.");
+  if (list.length === 0) throw new DaskError("concat takes a list of at least one frame or series.");
   const parts = list.map(lazy).map((part) => (part instanceof Series ? part : lazyFrame(part as AnyFrame)));
   if (axis === 0 && parts.every((part) => part instanceof Series)) {
     const [{ name }] = parts;
@@ -125,7 +123,6 @@ export const demo = {
 };
 
 function fromLists<Row>(
-  caller: string,
   lists: ReadonlyMap<string, ArrayLike<unknown>>,
   length: number,
   options: PartitionOptions,
@@ -133,15 +130,9 @@ function fromLists<Row>(
   const names = [...lists.keys()];
   const rows = batchOfLists(names, [...lists.values()], length);
   const fields = rows.columns.map(({ type }, at) => ({ name: names[at], type }));
-  return inMemory(caller, fields, [rows], options);
+  return inMemory(fields, [rows], options);
 }
 
-function inMemory<Row>(
-  caller: string,
-  fields: readonly Field[],
-  batches: readonly Batch[],
-  options: PartitionOptions,
-): DataFrame<Row> {
-  checkOptions(caller, options, ["npartitions"]);
+function inMemory<Row>(fields: readonly Field[], batches: readonly Batch[], options: PartitionOptions): DataFrame<Row> {
   return frameOf(sourceOfRows(fields, batches, checkPartitions(options.npartitions ?? 1)), {});
 }

@@ -1,4 +1,4 @@
-import { checkFunction, checkOptions, DaskError } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import { type ColumnSource, derive, type FrameColumn, resolve } from "../../frame/align.ts";
 import type { Formula } from "../../frame/formula/formula.ts";
 import { type CastTarget, castTargetType } from "../../frame/formula/functions.ts";
@@ -49,22 +49,19 @@ export interface SeriesGroupMethods<Value> extends PairReducers<
 }
 
 function mapPartitions(input: FrameExpr, user: TableFunction, { schema }: SchemaOptions): FrameExpr {
-  checkFunction("mapPartitions", user.fn);
   return new MapPartitions(input, user, new ReturnedSchema(schema));
 }
 
 export function defineFrameGroupMethods(target: { prototype: DataFrame }): void {
   defineMethods(target, {
     apply(fn: RowFunction["fn"], options: { readonly dtype?: CastTarget } = {}): Series {
-      checkOptions("apply", options, ["dtype"]);
-      const mapping = { fn: checkFunction("apply", fn), type: options.dtype && castTargetType(options.dtype) };
+      const mapping = { fn, type: options.dtype && castTargetType(options.dtype) };
       return new Series(
         derive(this.expr, [], (frame) => resolve(frame, mapping)),
         "value",
       );
     },
     mapPartitions(fn: TableFunction["fn"], options: SchemaOptions = {}): DataFrame {
-      checkOptions("mapPartitions", options, ["schema"]);
       return new DataFrame(mapPartitions(this.expr, { fn, Table: Frame }, options));
     },
     resample(rule: string, options: ResampleOptions = {}): Resampler {
@@ -85,7 +82,7 @@ export function defineSeriesGroupMethods(target: { prototype: Series }): void {
   });
   defineMethods(target, {
     apply(fn: (value: unknown) => unknown, options?: { readonly dtype?: CastTarget }): Series {
-      return this.map(checkFunction("apply", fn), options);
+      return this.map(fn, options);
     },
     mapPartitions(fn: TableFunction["fn"]): Series {
       return Series.of(mapPartitions(this.expr, { fn, Table: ComputedSeries }, {}), this.name);
@@ -115,7 +112,8 @@ export function defineSeriesGroupMethods(target: { prototype: Series }): void {
       );
     },
     valueCounts(options: ValueCountsOptions = {}): Series<number> {
-      checkOptions("valueCounts", options, ["sort", "ascending", "dropna", "normalize"]);
+      if (options.sort === false && options.ascending)
+        throw new DaskError("valueCounts cannot be both ascending and without a sort.");
       return Series.of(
         onValues(this, (frame) => valueCounts(frame, this.name, options)),
         options.normalize ? "proportion" : "count",

@@ -1,4 +1,4 @@
-import { checkCount, checkFunction, checkOptions, DaskError, unknownName } from "../../base/errors.ts";
+import { checkCount, DaskError, unknownName } from "../../base/errors.ts";
 import { combine, derive, type FrameColumns } from "../../frame/align.ts";
 import { PLAIN_REDUCTIONS, type PlainReduction } from "../../frame/formula/aggregate-name.ts";
 import { bindColumn } from "../../frame/formula/bind.ts";
@@ -70,7 +70,6 @@ function transforms(
 
 /** @internal */
 export function groupingOf(keys: readonly string[], options: GroupByOptions): Grouping {
-  checkOptions("groupby", options, ["sort", "dropna"]);
   if (keys.length === 0) throw new DaskError("groupby needs at least one key.");
   return { keys, sort: options.sort ?? true, dropna: options.dropna ?? false };
 }
@@ -130,9 +129,6 @@ export class GroupBy<Row = AnyRow, Key extends keyof Row = keyof Row> extends Gr
   agg<const Spec extends Aggregations>(
     aggregations: Spec,
   ): DataFrame<Pick<Row, Key> & Record<AggregatedNames<Spec, Key>, AnyValue>> {
-    if (typeof aggregations !== "object" || aggregations === null || Array.isArray(aggregations)) {
-      throw new DaskError('agg takes an object, such as { price: "mean" }.');
-    }
     const outputs = Object.entries<Aggregations[string]>(aggregations).flatMap(([name, spec]): NamedFormula[] => {
       if (spec instanceof ColumnExpression) return [[name, spec.formula]];
       return [spec].flat().map((each) => [this.nameOf(name, each, Array.isArray(spec)), reduced(each, name)]);
@@ -169,8 +165,7 @@ export class GroupBy<Row = AnyRow, Key extends keyof Row = keyof Row> extends Gr
    * become the index of the result.
    */
   apply<Group = Frame<Row>>(fn: (group: Group, key: AnyValue) => unknown, options: SchemaOptions = {}): DataFrame {
-    checkOptions("apply", options, ["schema"]);
-    const user = { fn: checkFunction("apply", fn), Table: Frame };
+    const user = { fn, Table: Frame };
     const returned = new ReturnedSchema(options.schema, [...this.grouping.keys, UNNAMED]);
     return new DataFrame(whenKnown([this.frame], (frame) => applyToGroups(frame, this.grouping, user, returned)));
   }
@@ -238,7 +233,7 @@ export class ColumnGroupBy extends Grouped {
   }
 
   /** A column for each reduction, named after it. */
-  agg(reductions: readonly ReductionName[]): DataFrame {
+  agg(reductions: ReductionName | readonly ReductionName[]): DataFrame {
     return new DataFrame(this.aggregated(() => [reductions].flat().map((each) => [each, reduced(each, this.#name)])));
   }
 
@@ -271,8 +266,8 @@ export class ColumnGroupBy extends Grouped {
   /** Calls a function on each group's values and key, and gives one value or several for each. */
   apply(fn: SeriesFunction): Series {
     const values = new GroupBy(this.frame, this.grouping).select([this.#name]);
-    const [name, call] = [this.#name, checkFunction("apply", fn)];
-    return Series.of(values.apply((group, key) => call(group.col(name), key)).expr, name);
+    const name = this.#name;
+    return Series.of(values.apply((group, key) => fn(group.col(name), key)).expr, name);
   }
 
   /** @internal */

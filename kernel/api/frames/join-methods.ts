@@ -1,4 +1,3 @@
-import { checkOptions } from "../../base/errors.ts";
 import * as joins from "../../frame/joins/merge.ts";
 import * as asof from "../../frame/joins/merge-asof.ts";
 import type { Names } from "../../frame/ordering/keys.ts";
@@ -81,7 +80,6 @@ export function defineFrameJoinMethods(target: { prototype: DataFrame }): void {
       return merge(this, other, options);
     },
     join(other: DataFrame, options: JoinOptions<AnyRow> = {}) {
-      checkOptions("join", options, ["on", "how", "suffixes"]);
       const { on, how = "left", suffixes } = options;
       return merge(this, other, { leftOn: on, leftIndex: on === undefined, rightIndex: true, how, suffixes });
     },

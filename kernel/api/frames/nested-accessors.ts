@@ -1,6 +1,6 @@
 import { type Literal, toLiteral } from "../../frame/formula/formula.ts";
 import { Accessor } from "./accessor.ts";
-import { checkInteger, checkText } from "./arguments.ts";
+import { checkInteger } from "./arguments.ts";
 
 export class ListAccessor<Self> extends Accessor<Self> {
   len(): Self {
@@ -19,6 +19,6 @@ export class ListAccessor<Self> extends Accessor<Self> {
 
 export class StructAccessor<Self> extends Accessor<Self> {
   field(name: string): Self {
-    return this.apply("struct.field", checkText(name));
+    return this.apply("struct.field", name);
   }
 }

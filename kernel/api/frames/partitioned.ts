@@ -1,4 +1,4 @@
-import { checkCount, checkOptions } from "../../base/errors.ts";
+import { checkCount, refuseOptions } from "../../base/errors.ts";
 import type { Eventually } from "../../base/eventually.ts";
 import { frameToBag } from "../../convert/bags.ts";
 import { frameToArray } from "../../convert/frame-to-array.ts";
@@ -17,7 +17,7 @@ import { columnToList } from "../../values/convert.ts";
 import type { NDArray } from "../../values/ndarray.ts";
 import { DaskArray } from "../arrays/dask-array.ts";
 import { Bag } from "../bag.ts";
-import { COMPUTE_OPTIONS, type ComputeOptions } from "../compute.ts";
+import type { ComputeOptions } from "../compute.ts";
 import { Delayed } from "../delayed.ts";
 import type { AnyValue } from "./frame.ts";
 import { FrameCollection } from "./frame-collection.ts";
@@ -79,9 +79,11 @@ export abstract class Partitioned<Result, Item = unknown> extends FrameCollectio
   toDaskArray(options?: { readonly lengths?: false }): DaskArray<NDArray>;
   toDaskArray(options: { readonly lengths: true } & ComputeOptions): Promise<DaskArray<NDArray>>;
   toDaskArray(options: { readonly lengths?: boolean } & ComputeOptions = {}): Eventually<DaskArray<NDArray>> {
-    checkOptions("toDaskArray", options, ["lengths", ...COMPUTE_OPTIONS]);
     const { lengths, ...others } = options;
-    if (!lengths) return new DaskArray(frameToArray(withKnownColumns(this.current), this.isSeries));
+    if (!lengths) {
+      refuseOptions("toDaskArray", others, ["scheduler", "numWorkers", "signal"], "lengths: true");
+      return new DaskArray(frameToArray(withKnownColumns(this.current), this.isSeries));
+    }
     if (hasKnownColumns(this.expr.schema)) return this.values.computeChunkSizes(others);
     return this.persist(others).then(({ values }) => values.computeChunkSizes(others));
   }

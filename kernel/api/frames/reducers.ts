@@ -1,8 +1,9 @@
 // The reduction methods, written once for frames, series, groups and column expressions.
-import { checkCount, checkOptions, DaskError } from "../../base/errors.ts";
+import { checkCount } from "../../base/errors.ts";
 import { PLAIN_REDUCTIONS } from "../../frame/formula/aggregate-name.ts";
 import { aggregate, type AggregateName, type Formula } from "../../frame/formula/formula.ts";
 import { defineMethods } from "../methods.ts";
+import { checkShare } from "./arguments.ts";
 
 export interface SpreadOptions {
   /** The sum of squares is divided by the count less this. 1 unless given. */
@@ -42,8 +43,7 @@ export interface PairReducers<Other, Result> {
 export type Reducer = (values: Formula) => Formula;
 export type PairReducer = (values: Formula, other: Formula) => Formula;
 
-function ddofOf(name: AggregateName, options: SpreadOptions): number | undefined {
-  checkOptions(name, options, ["var", "std", "cov"].includes(name) ? ["ddof"] : []);
+function ddofOf(options: SpreadOptions): number | undefined {
   return options.ddof === undefined ? undefined : checkCount("ddof", options.ddof);
 }
 
@@ -54,16 +54,14 @@ export function defineReducers(target: {
   for (const name of PLAIN_REDUCTIONS) {
     defineMethods(target, {
       [name](options: SpreadOptions = {}): unknown {
-        const ddof = ddofOf(name, options);
+        const ddof = ddofOf(options);
         return this.reduce((values) => aggregate(name, [values], ddof), name);
       },
     });
   }
   defineMethods(target, {
-    quantile(q: unknown = 0.5): unknown {
-      if (typeof q !== "number" || !(q >= 0 && q <= 1)) {
-        throw new DaskError(`quantile takes one number from 0 to 1, not ${String(q)}.`);
-      }
+    quantile(q = 0.5): unknown {
+      checkShare(q);
       return this.reduce((values) => aggregate("quantile", [values], q), "quantile");
     },
   });
@@ -77,8 +75,7 @@ export function definePairReducers<Self>(
   for (const name of ["corr", "cov"] as const) {
     defineMethods(target, {
       [name](other: unknown, options: SpreadOptions = {}): unknown {
-        if (other === undefined) throw new DaskError(`${name} needs the other column.`);
-        const ddof = ddofOf(name, options);
+        const ddof = ddofOf(options);
         return reduce(this, other, (x, y) => aggregate(name, [x, y], ddof), name);
       },
     });

@@ -1,4 +1,3 @@
-import { checkOptions, DaskError } from "../../base/errors.ts";
 import type { AggregateName } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { binned } from "../../frame/grouping/resample.ts";
@@ -25,8 +24,6 @@ export class Resampler {
 
   /** @internal */
   constructor(frame: FrameExpr, rule: string, options: ResampleOptions) {
-    checkOptions("resample", options, ["on"]);
-    if (typeof rule !== "string") throw new DaskError('resample takes a length of time, such as "1d" or "30min".');
     const rows = whenKnown([frame], (known) => binned(known, { rule, on: options.on }));
     this.#groups = new GroupBy(rows, { keys: [], sort: true, dropna: true }, rule);
   }
@@ -66,7 +63,7 @@ export class ColumnResampler {
   }
 
   /** A column for each reduction, named after it. */
-  agg(reductions: readonly ReductionName[]): DataFrame {
+  agg(reductions: ReductionName | readonly ReductionName[]): DataFrame {
     return this.#groups.agg(reductions);
   }
 

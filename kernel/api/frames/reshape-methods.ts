@@ -1,6 +1,5 @@
-import { checkCount, checkOptions, DaskError } from "../../base/errors.ts";
-import { PLAIN_REDUCTIONS } from "../../frame/formula/aggregate-name.ts";
-import { call, checkName, column, type Formula, type Literal, literal } from "../../frame/formula/formula.ts";
+import { checkCount, DaskError } from "../../base/errors.ts";
+import { call, column, type Formula, type Literal, literal } from "../../frame/formula/formula.ts";
 import type { CastTarget } from "../../frame/formula/functions.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { whenKnown } from "../../frame/nodes/deferred.ts";
@@ -14,7 +13,7 @@ import { Unnest } from "../../frame/reshaping/unnest.ts";
 import { columnNames } from "../../frame/schema.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { defineMethods } from "../methods.ts";
-import { checkArgument, checkChoice, checkInteger, checkShare, listOf, optional } from "./arguments.ts";
+import { checkArgument, checkInteger, checkShare, listOf, optional } from "./arguments.ts";
 import { type ColumnOperand, formulaOf } from "./column-expression.ts";
 import { DataFrame } from "./dataframe.ts";
 import type { AnyRow, AnyValue } from "./frame.ts";
@@ -45,7 +44,7 @@ export interface PivotOptions<Row> {
 
 export interface DescribeOptions {
   /** From 0 to 1. By default, the quartiles. */
-  readonly percentiles?: readonly number[];
+  readonly percentiles?: number | readonly number[];
 }
 
 export interface FrameReshapeMethods<Row> extends WindowMethods<DataFrame<Row>> {
@@ -78,7 +77,6 @@ export interface SeriesReshapeMethods<Value> {
 }
 
 function described(frame: FrameExpr, options: DescribeOptions): FrameExpr {
-  checkOptions("describe", options, ["percentiles"]);
   return describe(frame, [options.percentiles ?? [0.25, 0.5, 0.75]].flat().map(checkShare));
 }
 
@@ -107,9 +105,8 @@ export function defineFrameReshapeMethods(target: { prototype: DataFrame }): voi
       return isByName(types) ? byName(this, types, convert) : mapped(this, (values) => convert(values, types));
     },
     dropna(options: Parameters<DataFrame["dropna"]>[0] = {}) {
-      checkOptions("dropna", options, ["subset", "how", "thresh"]);
       if (options.how && options.thresh !== undefined) throw new DaskError("dropna takes how or thresh, not both.");
-      const how = checkChoice("choice for how", options.how ?? "any", ["any", "all"]);
+      const { how = "any" } = options;
       const thresh = optional(options.thresh, (count) => checkCount("thresh", count));
       return new DataFrame(
         dropna(this.expr, { subset: options.subset === undefined ? undefined : listOf(options.subset), how, thresh }),
@@ -137,30 +134,24 @@ export function defineFrameReshapeMethods(target: { prototype: DataFrame }): voi
       return mapped(this, (values) => call("clip", [values, literal(low), literal(high)]));
     },
     explode(name: string) {
-      return new DataFrame(whenKnown([this.expr], (frame) => new Explode(frame, checkName(name))));
+      return new DataFrame(whenKnown([this.expr], (frame) => new Explode(frame, name)));
     },
     unnest(name: string, options: { readonly prefix?: string } = {}) {
-      checkOptions("unnest", options, ["prefix"]);
-      return new DataFrame(whenKnown([this.expr], (frame) => new Unnest(frame, name, checkName(options.prefix ?? ""))));
+      return new DataFrame(whenKnown([this.expr], (frame) => new Unnest(frame, name, options.prefix ?? "")));
     },
     melt(options: MeltOptions<AnyRow> = {}) {
-      checkOptions("melt", options, ["idVars", "valueVars", "varName", "valueName"]);
-      const [varName, valueName] = listOf([options.varName ?? "variable", options.valueName ?? "value"]);
+      const { varName = "variable", valueName = "value" } = options;
       const valueVars = options.valueVars === undefined ? undefined : listOf(options.valueVars);
       return new DataFrame(melt(this.expr, { idVars: listOf(options.idVars ?? []), valueVars, varName, valueName }));
     },
     pivotTable(options: PivotOptions<AnyRow>) {
-      checkOptions("pivotTable", options, ["index", "columns", "values", "aggfunc", "fillValue"]);
       const { index = [], columns, values, aggfunc = "mean", fillValue = null } = options;
       checkArgument(
         options,
         listOf(index).length > 0 && columns !== undefined && values !== undefined,
         "index, columns and values",
       );
-      checkChoice("reduction", aggfunc, [...PLAIN_REDUCTIONS, "size"]);
-      const table = new DataFrame(
-        pivotTable(this.expr, { index: listOf(index), columns: checkName(columns), values, aggfunc }),
-      );
+      const table = new DataFrame(pivotTable(this.expr, { index: listOf(index), columns, values, aggfunc }));
       return fillValue === null ? table : mapped(table, (cells) => call("fillna", [cells, literal(fillValue)]));
     },
     describe(options: DescribeOptions = {}) {

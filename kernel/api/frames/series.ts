@@ -1,6 +1,5 @@
-import { checkOptions } from "../../base/errors.ts";
 import { type ColumnSource, combine, derive, type FrameColumn } from "../../frame/align.ts";
-import { aggregate, call, checkName, column, type FunctionName } from "../../frame/formula/formula.ts";
+import { aggregate, call, column, type FunctionName } from "../../frame/formula/formula.ts";
 import { type CastTarget, castTargetType } from "../../frame/formula/functions.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { whenKnown } from "../../frame/nodes/deferred.ts";
@@ -91,7 +90,7 @@ export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>,
 
   /** The same values under another name. */
   rename(name: string): Series<Value> {
-    return new Series(this.source, checkName(name));
+    return new Series(this.source, name);
   }
 
   /** A frame of the index levels and the values. */
@@ -101,7 +100,6 @@ export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>,
 
   /** Applies a function to each value, missing ones included. Its numbers are `float64` unless `dtype` says otherwise. */
   map<Mapped>(fn: (value: Value) => Mapped, options: { readonly dtype?: CastTarget } = {}): Series<Mapped> {
-    checkOptions("map", options, ["dtype"]);
     return new Series(mapValues(this.source, { fn, type: options.dtype && castTargetType(options.dtype) }), this.name);
   }
 

@@ -1,7 +1,7 @@
 import { types } from "node:util";
-import { checkCount, checkOptions } from "../../base/errors.ts";
+import { checkCount } from "../../base/errors.ts";
 import { Accessor } from "./accessor.ts";
-import { checkArgument, checkChoice, checkInteger, checkText, optional } from "./arguments.ts";
+import { checkArgument, checkInteger, optional } from "./arguments.ts";
 
 export interface PadOptions {
   readonly side?: "left" | "right" | "both";
@@ -32,15 +32,15 @@ export class TextAccessor<Self> extends Accessor<Self> {
 
   /** Removes white space, or the given characters, from both ends. */
   strip(characters?: string): Self {
-    return this.apply("str.strip", optional(characters, checkText));
+    return this.apply("str.strip", characters);
   }
 
   lstrip(characters?: string): Self {
-    return this.apply("str.lstrip", optional(characters, checkText));
+    return this.apply("str.lstrip", characters);
   }
 
   rstrip(characters?: string): Self {
-    return this.apply("str.rstrip", optional(characters, checkText));
+    return this.apply("str.rstrip", characters);
   }
 
   startswith(prefixes: string | readonly string[]): Self {
@@ -61,11 +61,11 @@ export class TextAccessor<Self> extends Accessor<Self> {
 
   /** Replaces every occurrence. After a RegExp, `by` may have `$1` and the like. */
   replace(sought: string | RegExp, by: string): Self {
-    return this.apply("str.replace", [checkSought(sought), checkText(by)]);
+    return this.apply("str.replace", [checkSought(sought), by]);
   }
 
   /** Negative positions count from the end. */
-  slice(start?: number, stop?: number): Self {
+  slice(start?: number | null, stop?: number | null): Self {
     return this.apply(
       "str.slice",
       [start, stop].map((position) => optional(position ?? undefined, checkInteger)),
@@ -74,7 +74,6 @@ export class TextAccessor<Self> extends Accessor<Self> {
 
   /** Gives lists, by at most `n` cuts. Without a separator, it cuts at white space. */
   split(separator?: string | RegExp, options: { readonly n?: number } = {}): Self {
-    checkOptions("split", options, ["n"]);
     return this.apply("str.split", [
       optional(separator, checkSought),
       optional(options.n, (n) => checkCount("n", n, 1)),
@@ -87,10 +86,8 @@ export class TextAccessor<Self> extends Accessor<Self> {
   }
 
   pad(width: number, options: PadOptions = {}): Self {
-    checkOptions("pad", options, ["side", "fillchar"]);
     const { side = "left", fillchar = " " } = options;
-    checkChoice("side", side, ["left", "right", "both"]);
-    checkArgument(fillchar, [...checkText(fillchar)].length === 1, "one character");
+    checkArgument(fillchar, [...fillchar].length === 1, "one character");
     return this.apply("str.pad", { width: checkCount("The width", width), side, fillchar });
   }
 
@@ -101,7 +98,7 @@ export class TextAccessor<Self> extends Accessor<Self> {
 }
 
 function checkTexts(texts: string | readonly string[]): string[] {
-  const list = [texts].flat().map(checkText);
+  const list = [texts].flat();
   return checkArgument(list, list.length > 0, "at least one string");
 }
 

@@ -1,8 +1,7 @@
-import { checkOptions } from "../../base/errors.ts";
-import { AMBIGUOUS, type Localizing, NONEXISTENT } from "../../frame/formula/time/kernels.ts";
+import { refuseOptions } from "../../base/errors.ts";
+import type { Localizing } from "../../frame/formula/time/kernels.ts";
 import { defineMethods } from "../methods.ts";
 import { Accessor } from "./accessor.ts";
-import { checkChoice, checkText } from "./arguments.ts";
 
 const FIELDS = [
   "year",
@@ -41,33 +40,30 @@ export class TimeAccessor<Self> extends Accessor<Self> {
 
   /** Takes a frequency such as "15min", "1d", "1w" (from Monday), "1mo", "1q" or "1y". */
   floor(frequency: string): Self {
-    return this.apply("dt.floor", checkText(frequency));
+    return this.apply("dt.floor", frequency);
   }
 
   ceil(frequency: string): Self {
-    return this.apply("dt.ceil", checkText(frequency));
+    return this.apply("dt.ceil", frequency);
   }
 
   round(frequency: string): Self {
-    return this.apply("dt.round", checkText(frequency));
+    return this.apply("dt.round", frequency);
   }
 
   strftime(format: string): Self {
-    return this.apply("dt.strftime", checkText(format));
+    return this.apply("dt.strftime", format);
   }
 
   /** Says which zone's clocks the times were read from. With `null`, it keeps the clocks' reading and drops the zone. */
   tzLocalize(zone: string | null, options: Partial<Omit<Localizing, "zone">> = {}): Self {
-    checkOptions("tzLocalize", options, ["ambiguous", "nonexistent"]);
-    return this.apply("dt.tzLocalize", {
-      zone: zone === null ? null : checkText(zone),
-      ambiguous: checkChoice("choice for ambiguous", options.ambiguous ?? "raise", AMBIGUOUS),
-      nonexistent: checkChoice("choice for nonexistent", options.nonexistent ?? "raise", NONEXISTENT),
-    });
+    if (zone === null) refuseOptions("tzLocalize", options, ["ambiguous", "nonexistent"], "a zone");
+    const { ambiguous = "raise", nonexistent = "raise" } = options;
+    return this.apply("dt.tzLocalize", { zone, ambiguous, nonexistent });
   }
 
   /** The same instants in another zone. With `null`, they are in UTC, without a zone. */
   tzConvert(zone: string | null): Self {
-    return this.apply("dt.tzConvert", zone === null ? null : checkText(zone));
+    return this.apply("dt.tzConvert", zone);
   }
 }

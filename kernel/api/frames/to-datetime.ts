@@ -1,6 +1,5 @@
-import { checkOptions } from "../../base/errors.ts";
 import type { DatetimeOptions } from "../../frame/formula/time/rules.ts";
-import { checkArgument, checkChoice, checkText, optional } from "./arguments.ts";
+import { checkArgument } from "./arguments.ts";
 import { ColumnExpression } from "./column-expression.ts";
 import { evaluated, lazy } from "./eager.ts";
 import type { ComputedSeries } from "./frame.ts";
@@ -11,10 +10,6 @@ export function toDatetime(values: ColumnExpression, options?: DatetimeOptions):
 export function toDatetime(values: Series, options?: DatetimeOptions): Series;
 export function toDatetime(values: ComputedSeries, options?: DatetimeOptions): ComputedSeries;
 export function toDatetime(values: unknown, options: DatetimeOptions = {}): unknown {
-  checkOptions("toDatetime", options, ["format", "unit", "errors", "utc"]);
-  optional(options.format, checkText);
-  optional(options.unit, (unit) => checkChoice("unit", unit, ["D", "s", "ms", "us", "ns"]));
-  optional(options.errors, (errors) => checkChoice("choice for errors", errors, ["raise", "coerce"]));
   const column = lazy(values) as Series | ColumnExpression;
   checkArgument(values, column instanceof Series || column instanceof ColumnExpression, 'a series or col("name")');
   const times = column.applyOperator("toDatetime", [column], { ...options });

@@ -1,12 +1,12 @@
 // The methods that read neighbouring rows, written once for series, column expressions and a group's column.
-import { checkCount, checkFlag, checkOptions } from "../../base/errors.ts";
+import { checkCount } from "../../base/errors.ts";
 import { call, column, type Formula, literal } from "../../frame/formula/formula.ts";
 import type { Grouping } from "../../frame/nodes/aggregate.ts";
-import { RANK_METHODS, type Ranking } from "../../frame/windows/rank.ts";
+import type { Ranking } from "../../frame/windows/rank.ts";
 import type { Rolling as RollingSpec } from "../../frame/windows/rolling.ts";
 import type { WindowSpec } from "../../frame/windows/specs.ts";
 import { defineMethods } from "../methods.ts";
-import { checkArgument, checkChoice, checkInteger, checkShare, optional } from "./arguments.ts";
+import { checkArgument, checkInteger, checkShare, optional } from "./arguments.ts";
 import type { SpreadOptions } from "./reducers.ts";
 
 export interface FillOptions {
@@ -59,7 +59,6 @@ function shifting(periods: number): WindowSpec {
 }
 
 function filling(caller: "ffill" | "bfill", options: FillOptions): Windowed {
-  checkOptions(caller, options, ["limit"]);
   const limit = optional(options.limit, (most) => checkCount("limit", most, 1));
   return plain({ name: "fill", limit, isBackward: caller === "bfill" });
 }
@@ -88,7 +87,6 @@ export function defineWindowMethods<Self>(target: { prototype: Self }, apply: Ap
       return apply(this, filling("bfill", options));
     },
     rolling(size: number, options: { readonly minPeriods?: number } = {}) {
-      checkOptions("rolling", options, ["minPeriods"]);
       const { minPeriods = checkCount("The window's size", size, 1) } = options;
       checkArgument(
         minPeriods,
@@ -104,16 +102,12 @@ export function defineGroupWindowMethods<Self>(target: { prototype: Self }, appl
   defineWindowMethods(target, apply);
   defineMethods(target, {
     cumcount(options: { readonly ascending?: boolean } = {}) {
-      checkOptions("cumcount", options, ["ascending"]);
-      const spec: WindowSpec = { name: "cumsum", isBackward: !checkFlag("ascending", options.ascending, true) };
+      const spec: WindowSpec = { name: "cumsum", isBackward: options.ascending === false };
       return apply(this, (_, over) => call("sub", [over(spec, literal(1)), literal(1)]));
     },
     rank(options: Partial<Ranking> = {}) {
-      checkOptions("rank", options, ["method", "ascending", "pct"]);
-      const { method = "average" } = options;
-      const ascending = checkFlag("ascending", options.ascending, true);
-      const pct = checkFlag("pct", options.pct);
-      return apply(this, plain({ name: "rank", method: checkChoice("method", method, RANK_METHODS), ascending, pct }));
+      const { method = "average", ascending = true, pct = false } = options;
+      return apply(this, plain({ name: "rank", method, ascending, pct }));
     },
   });
 }
@@ -147,11 +141,11 @@ export class Rolling<Self> {
   }
 
   var(options: SpreadOptions = {}): Self {
-    return this.apply(this.variance("var", options));
+    return this.apply(this.variance(options));
   }
 
   std(options: SpreadOptions = {}): Self {
-    const variance = this.variance("std", options);
+    const variance = this.variance(options);
     return this.apply((values, over) => call("sqrt", [variance(values, over)]));
   }
 
@@ -164,8 +158,7 @@ export class Rolling<Self> {
   }
 
   /** @internal */
-  private variance(caller: string, options: SpreadOptions): Windowed {
-    checkOptions(caller, options, ["ddof"]);
+  private variance(options: SpreadOptions): Windowed {
     return this.reduced("var", checkCount("ddof", options.ddof ?? 1));
   }
 

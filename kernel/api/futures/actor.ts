@@ -1,5 +1,5 @@
 // An actor is an object that lives on a worker of its own. Its methods run there one after another.
-import { checkFunction, DaskError } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import { Dispatcher } from "../../delayed/futures/dispatcher.ts";
 import type { Callee } from "../../delayed/nodes.ts";
 import { CALL_ACTOR, NEW_ACTOR } from "../../delayed/operations.ts";
@@ -40,7 +40,7 @@ export class ActorHost {
 
   async create(Class: { readonly name: string }, args: readonly unknown[]): Promise<object> {
     try {
-      const fn = checkFunction("actor", Class) as Callee["fn"];
+      const fn = Class as Callee["fn"];
       const created = this.#call({ name: Class.name || "actor", fn, pure: false, operation: NEW_ACTOR }, args);
       return this.#handle((await created.result()) as string[]);
     } catch (error) {

@@ -1,5 +1,5 @@
 import type { Address } from "../../base/config.ts";
-import { checkOptions, DaskError, unknownName } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import { captureOrigin } from "../../base/origin.ts";
 import { formatCount } from "../../base/sizes.ts";
 import { type CellRun, cellRunOf } from "../../base/source-maps.ts";
@@ -99,9 +99,7 @@ export class Client extends Submitter implements AsyncDisposable {
 
   /** The results of the futures in a list or object. With `errors: "skip"`, those that have none are left out. */
   async gather<const T>(futures: T, options: { readonly errors?: "raise" | "skip" } = {}): Promise<ResultOf<T>> {
-    checkOptions("gather", options, ["errors"]);
     const { errors = "raise" } = options;
-    if (errors !== "raise" && errors !== "skip") throw unknownName("errors value", errors, ["raise", "skip"]);
     const found = collectionsIn(futures) as Future[];
     await allSettled(found, errors);
     const results = await Promise.all(

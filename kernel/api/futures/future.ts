@@ -1,4 +1,3 @@
-import { checkOptions } from "../../base/errors.ts";
 import type { Origin } from "../../base/origin.ts";
 import { type View, VIEW } from "../../base/views.ts";
 import { Awaited, type FutureStatus, type Promised } from "../../delayed/futures/promised.ts";
@@ -29,7 +28,6 @@ export class Future<T = unknown> extends Delayed<T> {
 
   /** A copy of the result, when there is one. It rejects with the task's error, or because it was cancelled. */
   async result(options: { readonly signal?: AbortSignal } = {}): Promise<T> {
-    checkOptions("result", options, ["signal"]);
     if (!this.done()) await stoppable(options.signal, (signal) => this.promised.settled(signal));
     const [value] = await this.#executor.fetch(this.promised.layer.blocks);
     return value as T;

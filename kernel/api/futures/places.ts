@@ -1,6 +1,6 @@
 // Where a client's work runs.
 import { type Address, ADDRESS_HINT, config, isAddress } from "../../base/config.ts";
-import { checkCount, checkOptions, DaskError, quote } from "../../base/errors.ts";
+import { checkCount, DaskError, quote } from "../../base/errors.ts";
 import { formatBytes } from "../../base/sizes.ts";
 import { counted } from "../../base/tables.ts";
 import { checkAmounts, type Resources } from "../../delayed/futures/queue.ts";
@@ -36,7 +36,6 @@ export interface Place {
 
 /** @internal */
 export function thisMachine(options: LocalOptions): Place {
-  checkOptions("Client.local", options, ["nWorkers", "threadsPerWorker", "processes", "memoryLimit", "resources"]);
   const { nWorkers = config.get("num-workers"), threadsPerWorker = 1, resources = {} } = options;
   const workers = checkCount("nWorkers", nWorkers, 1) * checkCount("threadsPerWorker", threadsPerWorker, 1);
   const totals = checkAmounts(resources);

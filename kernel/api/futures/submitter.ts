@@ -1,4 +1,4 @@
-import { checkCount, checkFlag, checkFunction, checkOptions, DaskError } from "../../base/errors.ts";
+import { checkCount, DaskError, refuseOptions } from "../../base/errors.ts";
 import { captureOrigin } from "../../base/origin.ts";
 import { checkAmounts, type Queued, type Resources } from "../../delayed/futures/queue.ts";
 import type { Callee } from "../../delayed/nodes.ts";
@@ -42,10 +42,8 @@ export abstract class Submitter extends Viewed {
   /** @internal */
   constructor(/** @internal */ protected readonly given: SubmitOptions) {
     super();
-    checkOptions("options", given, ["retries", "priority", "pure", "resources"]);
     checkCount("retries", given.retries ?? 0);
     checkAmounts(given.resources ?? {});
-    checkFlag("pure", given.pure);
     if (!Number.isFinite(given.priority ?? 0)) throw new DaskError("priority must be a number.");
   }
 
@@ -54,7 +52,7 @@ export abstract class Submitter extends Viewed {
     fn: (...args: Args) => Result,
     ...args: LazyArguments<Args>
   ): Future<Awaited<Result>> {
-    return this.#call(checkFunction("submit", fn), [args])[0] as Future<Awaited<Result>>;
+    return this.#call(fn, [args])[0] as Future<Awaited<Result>>;
   }
 
   /** Starts a call for each position of the lists, which must be of one length. */
@@ -65,13 +63,14 @@ export abstract class Submitter extends Viewed {
       throw new DaskError("map takes a function and one or more lists of the same length.");
     }
     const calls = columns[0].map((_, at) => columns.map((column) => column[at]));
-    return this.#call(checkFunction("map", fn), calls) as Future<Awaited<Result>>[];
+    return this.#call(fn, calls) as Future<Awaited<Result>>[];
   }
 
   /** Starts computing a collection, or each of a list. Each is a computation of its own. */
   compute<Result>(collection: Collection<Result>): Future<Result>;
   compute<const List extends readonly Collection[]>(collections: List): Futures<List>;
   compute(what: Collection | readonly Collection[]): unknown {
+    refuseOptions("compute", this.given, ["retries", "pure"], "submit and map");
     const collections = [what].flat();
     if (!collections.every((each) => each instanceof Collection))
       throw new DaskError("compute takes a lazy collection, or a list of them.");

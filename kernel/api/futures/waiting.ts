@@ -1,6 +1,6 @@
 // Ways to wait for several futures.
 import { untilAborted } from "../../base/abort.ts";
-import { checkCount, checkOptions, DaskError } from "../../base/errors.ts";
+import { checkCount, DaskError } from "../../base/errors.ts";
 import { stoppable } from "../runtime.ts";
 import { Future } from "./future.ts";
 
@@ -59,7 +59,6 @@ export async function wait<T>(
   futures: Future<T> | Iterable<Future<T>>,
   options: WaitOptions = {},
 ): Promise<{ done: Future<T>[]; notDone: Future<T>[] }> {
-  checkOptions("wait", options, ["count", "signal"]);
   const list = futures instanceof Future ? [futures] : [...futures];
   const count = checkCount("count", options.count ?? list.length);
   const ended = new AsCompleted(list, options.signal)[Symbol.asyncIterator]();

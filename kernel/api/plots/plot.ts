@@ -1,9 +1,9 @@
-import { checkCount, checkOptions, DaskError, unknownName } from "../../base/errors.ts";
+import { checkCount, DaskError, refuseOptions } from "../../base/errors.ts";
 import { sourceOfBatches } from "../../frame/memory-source.ts";
 import { Scan } from "../../frame/nodes/scan.ts";
 import { hasKnownColumns } from "../../frame/schema.ts";
 import { outletFor } from "../../report/file.ts";
-import { planArrayPlot, planFramePlot, PLOT_KINDS, type PlotChoices, type PlotPlan } from "../../report/plot-plan.ts";
+import { planArrayPlot, planFramePlot, type PlotChoices, type PlotPlan } from "../../report/plot-plan.ts";
 import { NDArray } from "../../values/ndarray.ts";
 import { type ArrayLike, DaskArray, exprOf } from "../arrays/dask-array.ts";
 import { Collection } from "../collection.ts";
@@ -31,21 +31,21 @@ const MOST_BINS = 1000;
 
 /** Draws a line, bar, scatter, histogram or heat map. Lazy data is reduced by the workers, and is never whole in memory. */
 export async function plot<Row>(data: Plottable<Row>, options: PlotOptions = {}): Promise<void> {
-  checkOptions("plot", options, ["kind", "x", "y", "color", "title", "xLabel", "yLabel", "bins", "filename"]);
   const { kind, x, y, color, title, xLabel, yLabel, bins, filename } = options;
-  if (kind !== undefined && !PLOT_KINDS.includes(kind)) throw unknownName("kind of plot", kind, PLOT_KINDS);
   if (bins !== undefined && checkCount("bins", bins, 1) > MOST_BINS)
     throw new DaskError(`bins may be at most ${MOST_BINS}.`);
   const show = outletFor("plot", filename);
   const plan = await planOf(data, { kind, x, y, color });
+  if (plan.kind !== "histogram" && plan.kind !== "heatmap")
+    refuseOptions("plot", options, ["bins"], "a histogram or a heat map");
   const reduced = await reducePlot(plan, bins, data instanceof Collection ? {} : { scheduler: "single-threaded" });
   await show({
     ...reduced,
     kind: "plot",
     mark: plan.kind,
-    title: title === undefined ? undefined : String(title),
-    x: { ...reduced.x, label: String(xLabel ?? reduced.x.label) },
-    y: { ...reduced.y, label: String(yLabel ?? reduced.y.label) },
+    title,
+    x: { ...reduced.x, label: xLabel ?? reduced.x.label },
+    y: { ...reduced.y, label: yLabel ?? reduced.y.label },
   });
 }
 

@@ -1,4 +1,4 @@
-import { checkCount, checkFlag, checkOptions, DaskError } from "../../base/errors.ts";
+import { checkCount, DaskError } from "../../base/errors.ts";
 import { apply } from "../../simd/term.ts";
 import { formatShape } from "../../values/shape.ts";
 import { expandDims, squeeze, transpose } from "../axes.ts";
@@ -23,8 +23,8 @@ export interface CovOptions extends CorrcoefOptions {
 }
 
 export function cov(arrays: readonly ArrayExpr[], options: CovOptions): ArrayExpr {
-  checkOptions("cov", options, ["rowvar", "bias", "ddof"]);
-  const ddof = checkCount("ddof", options.ddof ?? (checkFlag("bias", options.bias, false) ? 0 : 1));
+  if (options.bias && options.ddof) throw new DaskError("cov takes bias or ddof, not both. bias means a ddof of 0.");
+  const ddof = checkCount("ddof", options.ddof ?? (options.bias ? 0 : 1));
   const { products, count } = productsOfDeviations("cov", arrays, options);
   return scalarIfAlone(
     mapValues("cov", [products, count], ([sum, n]) =>
@@ -34,7 +34,6 @@ export function cov(arrays: readonly ArrayExpr[], options: CovOptions): ArrayExp
 }
 
 export function corrcoef(arrays: readonly ArrayExpr[], options: CorrcoefOptions): ArrayExpr {
-  checkOptions("corrcoef", options, ["rowvar"]);
   const { products } = productsOfDeviations("corrcoef", arrays, options);
   const diagonal = elementwise("where", [eye(products.shape[0], { dtype: "bool" }), products, 0]);
   const lengths = elementwise("sqrt", [reduce("sum", diagonal, { axis: 0 })]);
@@ -49,9 +48,9 @@ export function corrcoef(arrays: readonly ArrayExpr[], options: CorrcoefOptions)
 function productsOfDeviations(
   name: string,
   arrays: readonly ArrayExpr[],
-  { rowvar }: CorrcoefOptions,
+  { rowvar = true }: CorrcoefOptions,
 ): { products: ArrayExpr; count: ArrayExpr } {
-  const observations = checkFlag("rowvar", rowvar, true) ? 1 : 0;
+  const observations = rowvar ? 1 : 0;
   const matrices = arrays.map((array) => {
     const { length } = array.chunks;
     if (length === 1 || length === 2)

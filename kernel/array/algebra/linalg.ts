@@ -1,5 +1,5 @@
 // Decompositions and solutions. As in NumPy, the work is in float64, and float32 matrices give float32 results.
-import { checkFlag, checkOptions, DaskError } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import type { NumericType } from "../../simd/numeric-types.ts";
 import { apply } from "../../simd/term.ts";
 import { formatShape } from "../../values/shape.ts";
@@ -101,8 +101,7 @@ export function svd(matrix: ArrayExpr): ArrayExpr[] {
 }
 
 export function cholesky(matrix: ArrayExpr, options: CholeskyOptions): ArrayExpr {
-  checkOptions("cholesky", options, ["lower"]);
-  const oriented = checkFlag("lower", options.lower, false) ? (same: ArrayExpr) => same : transpose;
+  const oriented = options.lower ? (same: ArrayExpr) => same : transpose;
   checkMatrix("cholesky", matrix, "square matrix");
   return results("cholesky", [matrix], [matrix.chunks], ([a]) => {
     checkMatrix("cholesky", a, "square matrix");
@@ -143,7 +142,6 @@ function solveMatrix(a: ArrayExpr, b: ArrayExpr): ArrayExpr {
 
 /** Gives the solution, the sums of squared residuals, the rank and the singular values. */
 export function lstsq(matrix: ArrayExpr, sides: ArrayExpr, options: LstsqOptions): ArrayExpr[] {
-  checkOptions("lstsq", options, ["rcond"]);
   const rcond = options.rcond === undefined ? undefined : checkRange("rcond", options.rcond, 1);
   checkMatrix("lstsq", matrix, "matrix");
   checkSides("lstsq", matrix, sides);

@@ -1,4 +1,4 @@
-import { checkFlag, checkOptions, DaskError } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import { isFloat } from "../../simd/numeric-types.ts";
 import { checkAxes, formatShape } from "../../values/shape.ts";
 import { expandDims } from "../axes.ts";
@@ -13,9 +13,8 @@ export interface NormOptions extends ReduceOptions {
 }
 
 export function norm(array: ArrayExpr, options: NormOptions): ArrayExpr {
-  checkOptions("norm", options, ["ord", "axis", "keepdims"]);
   const { ord, axis } = options;
-  const keepdims = checkFlag("keepdims", options.keepdims, false);
+  const keepdims = options.keepdims ?? false;
   const axes = checkAxes(axis, array.shape);
   const x = astype(array, "float64");
   let result: ArrayExpr;

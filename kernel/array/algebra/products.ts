@@ -1,5 +1,5 @@
 // NumPy's products, each in terms of the one matrix product or of a fused sum.
-import { checkCount, checkOptions, DaskError } from "../../base/errors.ts";
+import { checkCount, DaskError } from "../../base/errors.ts";
 import { isFloat, itemSize, type NumericType } from "../../simd/numeric-types.ts";
 import { promote } from "../../simd/promotion.ts";
 import { checkAxes, formatShape, sizeOf } from "../../values/shape.ts";
@@ -71,7 +71,6 @@ export function outer(a: ArrayExpr, b: ArrayExpr): ArrayExpr {
 }
 
 export function tensordot(a: ArrayExpr, b: ArrayExpr, options: TensordotOptions): ArrayExpr {
-  checkOptions("tensordot", options, ["axes"]);
   const [ofA, ofB] = summedAxes(a, b, options.axes ?? 2);
   ofA.forEach((axis, at) => checkCommon("tensordot", a, axis, b, ofB[at]));
   const keptOf = (array: ArrayExpr, summed: number[]): number[] =>

@@ -1,5 +1,5 @@
 // The functions of `da.stats`: which summaries each takes, and which formula finishes it.
-import { checkCount, checkFlag, checkOptions, DaskError, unknownName } from "../../base/errors.ts";
+import { checkCount, DaskError } from "../../base/errors.ts";
 import { apply, type Term } from "../../simd/term.ts";
 import { formatShape } from "../../values/shape.ts";
 import { astype, elementwise, mapValues } from "../blockwise.ts";
@@ -57,47 +57,36 @@ const POWERS = {
   "cressie-read": 2 / 3,
 };
 
-const ALTERNATIVES = ["two-sided", "less", "greater"];
+const axisIn = ({ axis = 0 }: AxisOptions): Along => axis;
 
-/** Checks the options, and returns the axis. */
-function axisIn(name: string, options: AxisOptions, others: readonly string[] = []): Along {
-  checkOptions(name, options, ["axis", ...others]);
-  const { axis = 0 } = options;
-  if (axis === null || typeof axis === "number") return axis;
-  throw new DaskError(`The axis of ${name} is one number, or null for the whole array.`);
-}
-
-function alternativeIn({ alternative = "two-sided" }: SidedOptions): Alternative {
-  if (!ALTERNATIVES.includes(alternative)) throw unknownName("alternative", alternative, ALTERNATIVES);
-  return alternative;
-}
+const alternativeIn = ({ alternative = "two-sided" }: SidedOptions): Alternative => alternative;
 
 function likeInput(result: ArrayExpr, { dtype }: ArrayExpr): ArrayExpr {
   return dtype === "float32" ? astype(result, dtype) : result;
 }
 
 export function moment(a: ArrayExpr, order: number, options: AxisOptions): ArrayExpr {
-  return likeInput(centralMoment(a, checkCount("The order of a moment", order), axisIn("moment", options)), a);
+  return likeInput(centralMoment(a, checkCount("The order of a moment", order), axisIn(options)), a);
 }
 
 export function skew(a: ArrayExpr, options: SkewOptions): ArrayExpr {
-  const summaries = summarize(a, axisIn("skew", options, ["bias"]), [2, 3]);
-  return likeInput(finishMeasure(checkFlag("bias", options.bias, true) ? "skew" : "unbiasedSkew", summaries), a);
+  const summaries = summarize(a, axisIn(options), [2, 3]);
+  return likeInput(finishMeasure((options.bias ?? true) ? "skew" : "unbiasedSkew", summaries), a);
 }
 
 export function kurtosis(a: ArrayExpr, options: KurtosisOptions): ArrayExpr {
-  const summaries = summarize(a, axisIn("kurtosis", options, ["bias", "fisher"]), [2, 4]);
-  const pearson = finishMeasure(checkFlag("bias", options.bias, true) ? "kurtosis" : "unbiasedKurtosis", summaries);
-  return likeInput(checkFlag("fisher", options.fisher, true) ? elementwise("sub", [pearson, 3]) : pearson, a);
+  const summaries = summarize(a, axisIn(options), [2, 4]);
+  const pearson = finishMeasure((options.bias ?? true) ? "kurtosis" : "unbiasedKurtosis", summaries);
+  return likeInput((options.fisher ?? true) ? elementwise("sub", [pearson, 3]) : pearson, a);
 }
 
 export function ttest1samp(a: ArrayExpr, popmean: ArrayExpr, options: SidedOptions): ArrayExpr {
-  const summaries = summarize(a, axisIn("ttest1samp", options, ["alternative"]));
+  const summaries = summarize(a, axisIn(options));
   return finishTest("oneSample", [...summaries, popmean], alternativeIn(options));
 }
 
 export function ttestRel(a: ArrayExpr, b: ArrayExpr, options: SidedOptions): ArrayExpr {
-  const axis = axisIn("ttestRel", options, ["alternative"]);
+  const axis = axisIn(options);
   const [first, second] = [a, b].map(({ shape, size }) => (axis === null ? size : Number(shape.at(axis))));
   if (Math.abs(first - second) > 0) {
     throw new DaskError(
@@ -109,13 +98,13 @@ export function ttestRel(a: ArrayExpr, b: ArrayExpr, options: SidedOptions): Arr
 }
 
 export function ttestInd(a: ArrayExpr, b: ArrayExpr, options: TtestIndOptions): ArrayExpr {
-  const axis = axisIn("ttestInd", options, ["alternative", "equalVar"]);
-  const test = checkFlag("equalVar", options.equalVar, true) ? "pooled" : "welch";
+  const axis = axisIn(options);
+  const test = (options.equalVar ?? true) ? "pooled" : "welch";
   return finishTest(test, [...summarize(a, axis), ...summarize(b, axis)], alternativeIn(options));
 }
 
 export function fOneway(samples: readonly ArrayExpr[], options: AxisOptions): ArrayExpr {
-  const axis = axisIn("fOneway", options);
+  const axis = axisIn(options);
   if (samples.length < 2) throw new DaskError("fOneway compares at least two samples, each an argument of its own.");
   return finishTest(
     "oneWay",
@@ -124,35 +113,20 @@ export function fOneway(samples: readonly ArrayExpr[], options: AxisOptions): Ar
 }
 
 export function skewtest(a: ArrayExpr, options: SidedOptions): ArrayExpr {
-  return finishTest(
-    "skewness",
-    summarize(a, axisIn("skewtest", options, ["alternative"]), [2, 3]),
-    alternativeIn(options),
-  );
+  return finishTest("skewness", summarize(a, axisIn(options), [2, 3]), alternativeIn(options));
 }
 
 export function kurtosistest(a: ArrayExpr, options: SidedOptions): ArrayExpr {
-  return finishTest(
-    "kurtosis",
-    summarize(a, axisIn("kurtosistest", options, ["alternative"]), [2, 4]),
-    alternativeIn(options),
-  );
+  return finishTest("kurtosis", summarize(a, axisIn(options), [2, 4]), alternativeIn(options));
 }
 
 export function normaltest(a: ArrayExpr, options: AxisOptions): ArrayExpr {
-  return finishTest("normality", summarize(a, axisIn("normaltest", options), [2, 3, 4]));
-}
-
-export function chisquare(fObs: ArrayExpr, options: ChisquareOptions<ArrayExpr>): ArrayExpr {
-  axisIn("chisquare", options, ["fExp", "ddof"]);
-  return powerDivergence(fObs, options);
+  return finishTest("normality", summarize(a, axisIn(options), [2, 3, 4]));
 }
 
 export function powerDivergence(fObs: ArrayExpr, options: DivergenceOptions<ArrayExpr>): ArrayExpr {
-  const axis = axisIn("powerDivergence", options, ["fExp", "ddof", "lambda"]);
+  const axis = axisIn(options);
   const { fExp = meanAlong(fObs, axis, true), ddof = 0, lambda = 1 } = options;
-  if (typeof lambda === "string" && !Object.hasOwn(POWERS, lambda))
-    throw unknownName("lambda", lambda, Object.keys(POWERS));
   const power = typeof lambda === "string" ? POWERS[lambda] : checkFinite("lambda", lambda);
   const frequencies = [astype(fObs, "float64"), astype(fExp, "float64")];
   const terms = mapValues("divergence", frequencies, ([observed, expected]) => divergenceOf(observed, expected, power));

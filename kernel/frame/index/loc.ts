@@ -1,5 +1,5 @@
 // Rows by label and by position.
-import { checkOptions, DaskError } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import { isPlainObject } from "../../base/objects.ts";
 import type { Column } from "../../values/column.ts";
 import { columnToList } from "../../values/convert.ts";
@@ -49,7 +49,6 @@ export function loc(frame: FrameExpr, labels: Labels): FrameExpr {
   }
   if (labels === null) return new Filter(frame, call("isna", [indexOf(frame)]));
   if (!isPlainObject(labels)) return between(frame, toLiteral(labels ?? missingLabel()), labels as Literal);
-  checkOptions("loc", labels, ["from", "to", "columns"]);
   const { from, to, columns } = labels as LabelRange;
   const rows = between(frame, from, to);
   return columns ? select(rows, [columns].flat()) : rows;
@@ -128,7 +127,6 @@ function partitions(frame: FrameExpr, start: number, end: number): FrameExpr {
 }
 
 export function iloc(frame: FrameExpr, positions: Positions): FrameExpr {
-  checkOptions("iloc", positions, ["rows", "columns"]);
   const { rows, columns } = positions;
   const picked = columns === undefined ? frame : select(frame, namesAt(columnNames(frame.schema), columns));
   return rows === undefined ? picked : rowsAt(picked, parseSpan(rows));

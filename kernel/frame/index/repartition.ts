@@ -1,4 +1,4 @@
-import { checkCount, checkOptions, DaskError } from "../../base/errors.ts";
+import { checkCount, DaskError } from "../../base/errors.ts";
 import { andThen, type Eventually } from "../../base/eventually.ts";
 import { parseBytes } from "../../base/sizes.ts";
 import { heldLayer, keysOf, type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
@@ -40,7 +40,6 @@ export function checkPartitions(npartitions: unknown): number {
 }
 
 export function repartition(frame: FrameExpr, options: RepartitionOptions): FrameExpr {
-  checkOptions("repartition", options, ["npartitions", "partitionSize", "divisions"]);
   const { npartitions, partitionSize, divisions } = options;
   if ([npartitions, partitionSize, divisions].filter((option) => option !== undefined).length !== 1) {
     throw new DaskError("repartition takes exactly one of npartitions, partitionSize and divisions.");

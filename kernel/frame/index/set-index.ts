@@ -1,4 +1,4 @@
-import { checkFlag, checkOptions, DaskError } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import type { Literal } from "../formula/formula.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { whenKnown } from "../nodes/deferred.ts";
@@ -21,9 +21,7 @@ export interface SetIndexOptions {
 
 /** Makes columns the index, in place of the old one, and sorts the rows by them. */
 export function setIndex(frame: FrameExpr, names: readonly string[], options: SetIndexOptions): FrameExpr {
-  checkOptions("setIndex", options, ["sorted", "divisions", "npartitions"]);
   const { sorted = false, divisions, npartitions } = options;
-  checkFlag("sorted", sorted);
   if (names.length === 0) throw new DaskError("setIndex needs the name of a column.");
   if (divisions && (names.length > 1 || npartitions !== undefined)) {
     throw new DaskError("divisions goes with one column, and not with npartitions.");

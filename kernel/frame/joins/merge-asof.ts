@@ -1,12 +1,12 @@
-import { checkOptions, DaskError, unknownName } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import { parseDuration } from "../../values/time.ts";
 import type { Schema } from "../../values/types.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { whenKnown } from "../nodes/deferred.ts";
 import { type Names, namesIn } from "../ordering/keys.ts";
 import { Asof } from "./asof.ts";
-import { KEY_OPTIONS, type KeyOptions, keysOf, specOf } from "./merge.ts";
-import { type AsofRule, DIRECTIONS } from "./sorted-keys.ts";
+import { type KeyOptions, keysOf, specOf } from "./merge.ts";
+import type { AsofRule } from "./sorted-keys.ts";
 import { type JoinSpec, LEFT, type Pair, RIGHT } from "./spec.ts";
 
 export interface AsofOptions<Left = string, Right = string> extends KeyOptions<Left, Right> {
@@ -22,12 +22,8 @@ export interface AsofOptions<Left = string, Right = string> extends KeyOptions<L
   readonly allowExactMatches?: boolean;
 }
 
-const OPTIONS = [...KEY_OPTIONS, "by", "leftBy", "rightBy", "direction", "tolerance", "allowExactMatches"];
-
 export function mergeAsof(left: FrameExpr, right: FrameExpr, options: AsofOptions = {}): FrameExpr {
-  checkOptions("mergeAsof", options, OPTIONS);
   const { direction = "backward", allowExactMatches = true } = options;
-  if (!DIRECTIONS.includes(direction)) throw unknownName("direction", direction, DIRECTIONS);
   const rule = { direction, allowExactMatches, tolerance: toleranceOf(options.tolerance) };
   return whenKnown([left, right], (...inputs) => {
     const schemas = inputs.map((input) => input.schema);
@@ -37,7 +33,7 @@ export function mergeAsof(left: FrameExpr, right: FrameExpr, options: AsofOption
 
 function toleranceOf(given: AsofOptions["tolerance"]): AsofRule["tolerance"] {
   if (given === undefined) return undefined;
-  const tolerance = typeof given === "string" ? parseDuration(given) : typeof given === "number" ? given : undefined;
+  const tolerance = typeof given === "string" ? parseDuration(given) : given;
   if (tolerance !== undefined && tolerance >= 0) return tolerance;
   throw new DaskError(
     `tolerance must be a number or a duration such as "2s", and not negative. It is ${String(given)}.`,

@@ -1,5 +1,5 @@
 // pandas' options for a join, and its rules for the result's columns and index.
-import { checkOptions, DaskError, quote, unknownName } from "../../base/errors.ts";
+import { DaskError, quote, refuseOptions } from "../../base/errors.ts";
 import type { Schema } from "../../values/types.ts";
 import { bindColumn } from "../formula/bind.ts";
 import type { FrameExpr } from "../frame-expr.ts";
@@ -8,7 +8,7 @@ import { type Names, namesIn } from "../ordering/keys.ts";
 import { columnNames, fieldNames, indexNames } from "../schema.ts";
 import { cutAlike } from "./cut-alike.ts";
 import { Join } from "./join.ts";
-import { type How, HOWS, type JoinField, type JoinSpec, LEFT, type Pair, RIGHT } from "./spec.ts";
+import { type How, type JoinField, type JoinSpec, LEFT, type Pair, RIGHT } from "./spec.ts";
 
 export interface KeyOptions<Left = string, Right = string> {
   /** Columns or index levels that both sides have. Without any key, the columns that they have in common. */
@@ -26,14 +26,11 @@ export interface MergeOptions<Left = string, Right = string> extends KeyOptions<
   readonly how?: How;
 }
 
-export const KEY_OPTIONS = ["on", "leftOn", "rightOn", "leftIndex", "rightIndex", "suffixes"];
-
 const SIDES = ["left", "right"];
 
 export function merge(left: FrameExpr, right: FrameExpr, options: MergeOptions = {}): FrameExpr {
-  checkOptions("merge", options, [...KEY_OPTIONS, "how"]);
   const { how = "inner" } = options;
-  if (!HOWS.includes(how)) throw unknownName("kind of join", how, HOWS);
+  if (how === "semi" || how === "anti") refuseOptions("merge", options, ["suffixes"], "a join that adds columns");
   return whenKnown([left, right], (...inputs) => {
     const schemas = inputs.map((input) => input.schema);
     const spec = specOf(how, schemas, keysOf("merge", how, schemas, options), options);
@@ -73,9 +70,7 @@ function commonColumns(caller: string, [left, right]: Pair<Schema>): string[][] 
 
 export function specOf(how: How, schemas: Pair<Schema>, keys: Pair<string[]>, options: KeyOptions): JoinSpec {
   const { suffixes = ["_x", "_y"] } = options;
-  if (!Array.isArray(suffixes) || suffixes.length !== 2 || suffixes.some((suffix) => typeof suffix !== "string")) {
-    throw new DaskError('suffixes takes two strings, such as ["_left", "_right"].');
-  }
+  if (suffixes.length !== 2) throw new DaskError('suffixes takes two strings, such as ["_left", "_right"].');
   const isFilter = how === "semi" || how === "anti";
   return {
     how,

@@ -8,7 +8,7 @@ import { INT32 } from "../../values/types.ts";
 import { forEachMissing } from "../../values/validity.ts";
 
 /** In the primitive's order. */
-export const DIRECTIONS = ["backward", "forward", "nearest"] as const;
+const DIRECTIONS = ["backward", "forward", "nearest"] as const;
 
 export interface AsofRule {
   readonly direction: (typeof DIRECTIONS)[number];

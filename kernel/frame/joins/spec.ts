@@ -8,9 +8,7 @@ import { fieldIndex, makeSchema } from "../schema.ts";
 import type { Output } from "./build-side.ts";
 import { matchingType, sharedType, withKeysAs } from "./key-types.ts";
 
-export const HOWS = ["inner", "left", "right", "outer", "semi", "anti", "cross"] as const;
-
-export type How = (typeof HOWS)[number];
+export type How = "inner" | "left" | "right" | "outer" | "semi" | "anti" | "cross";
 
 export const [LEFT, RIGHT] = [0, 1];
 

@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { checkCount, checkOptions, DaskError } from "../../base/errors.ts";
+import { checkCount, DaskError } from "../../base/errors.ts";
 import type { Layer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { takeRows } from "../../values/take.ts";
@@ -82,7 +82,6 @@ export function mix(word: number): number {
 }
 
 export function sample(frame: FrameExpr, options: SampleOptions): FrameExpr {
-  checkOptions("sample", options, ["frac", "n", "seed"]);
   const { frac, n, seed = randomInt(2 ** 32) } = options;
   if ((frac === undefined) === (n === undefined)) throw new DaskError("sample takes either frac or n.");
   if (n !== undefined) checkCount("n", n);

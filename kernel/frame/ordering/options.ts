@@ -1,5 +1,5 @@
 // The arguments of the methods that order rows or pick among them.
-import { checkCount, checkOptions, DaskError } from "../../base/errors.ts";
+import { checkCount, DaskError } from "../../base/errors.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { checkPartitions } from "../index/repartition.ts";
 import { whenKnown } from "../nodes/deferred.ts";
@@ -37,12 +37,10 @@ function withKeys(frame: FrameExpr, by: By, build: (frame: FrameExpr, names: str
 }
 
 export function sorted(frame: FrameExpr, by: By, options: SortOptions = {}): FrameExpr {
-  checkOptions("sortValues", options, ["ascending"]);
   const { ascending = true } = options;
   return withKeys(frame, by, (known, names) => {
-    const each: unknown[] = Array.isArray(ascending) ? Array.from(ascending) : names.map(() => ascending);
-    if (each.length === names.length && each.every((one) => typeof one === "boolean"))
-      return sortValues(known, names, each);
+    const each = typeof ascending === "boolean" ? names.map(() => ascending) : [...ascending];
+    if (each.length === names.length) return sortValues(known, names, each);
     throw new DaskError(`ascending must be true or false, or a list of ${names.length} of those: one for each column.`);
   });
 }
@@ -55,15 +53,12 @@ export function extremes(frame: FrameExpr, count: number, by: By, ascending: boo
 }
 
 export function withoutDuplicates(frame: FrameExpr, options: DuplicateOptions = {}): FrameExpr {
-  checkOptions("dropDuplicates", options, ["subset", "keep"]);
   const { subset, keep = "first" } = options;
-  if (!["first", "last", false].includes(keep)) throw new DaskError('keep must be "first", "last" or false.');
   const names = subset === undefined ? undefined : namesIn(subset);
   return whenKnown([frame], (known) => dropDuplicates(known, names, keep));
 }
 
 export function shuffled(frame: FrameExpr, on: Names, options: ShuffleOptions = {}): FrameExpr {
-  checkOptions("shuffle", options, ["npartitions"]);
   const size = options.npartitions === undefined ? undefined : checkPartitions(options.npartitions);
   return withKeys(frame, on, (known, names) => new Shuffle(known, names, size, true));
 }

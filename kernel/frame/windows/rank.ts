@@ -14,11 +14,9 @@ import { mapBatches, type Partition } from "../partition.ts";
 import { fetchAll } from "../positions.ts";
 import { type RankedColumns, TieFinder, type Ties } from "./ties.ts";
 
-export const RANK_METHODS = ["average", "min", "max", "first", "dense"] as const;
-
 export interface Ranking {
   /** What equal values get. */
-  readonly method: (typeof RANK_METHODS)[number];
+  readonly method: "average" | "min" | "max" | "first" | "dense";
   readonly ascending: boolean;
   /** Whether ranks are divided by the group's greatest possible one. */
   readonly pct: boolean;

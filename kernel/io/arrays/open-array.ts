@@ -5,7 +5,7 @@ import { type Chunks, type ChunkSpec, normalizeChunks, specsPerAxis } from "../.
 import type { ArrayExpr } from "../../array/expr.ts";
 import { withChunks } from "../../array/rechunk.ts";
 import { config } from "../../base/config.ts";
-import { checkFlag, checkOptions, DaskError } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import { MIB, parseBytes } from "../../base/sizes.ts";
 import { itemSize } from "../../simd/numeric-types.ts";
 import { listFiles, type StorageOptions, type StoredFile } from "../storage.ts";
@@ -35,11 +35,6 @@ export interface OpenedArray {
 
 /** Blocks of this size keep every worker busy on a small file, and in memory that it has used before. */
 const BLOCK_BYTES = 16 * MIB;
-
-export function checkReadOptions(caller: string, options: ArrayReadOptions, own: readonly string[] = []): void {
-  checkOptions(caller, options, ["chunks", "maskAndScale", "storageOptions", ...own]);
-  checkFlag("maskAndScale", options.maskAndScale);
-}
 
 export async function onlyFile(
   caller: string,

@@ -17,11 +17,13 @@ export interface LineWriteOptions extends FrameWriteOptions {
   readonly columns?: readonly string[];
   /** Whether a named index is written, before the columns. It is by default. */
   readonly index?: boolean;
+  /** A path that ends in `.gz` implies it. */
+  readonly compression?: "gzip";
   /** A pattern for dates and timestamps, as `dt.strftime` takes it. By default they are in ISO 8601. */
   readonly dateFormat?: string;
 }
 
-export const LINE_CHECKS: Checks<LineWriteOptions, FrameWriteOptions> = {
+export const LINE_CHECKS: Checks<Omit<LineWriteOptions, "compression">, FrameWriteOptions> = {
   columns: checkNames,
   index: checkFlag,
   dateFormat: must('a pattern such as "%d/%m/%Y"', isText),

@@ -19,8 +19,8 @@ import { isValid, validityFrom } from "../../../values/validity.ts";
 import { UNSTEADY, zoneNamed } from "../../../values/zones.ts";
 import type { Kernel, KernelSetting } from "../kernel.ts";
 
-export const AMBIGUOUS = ["raise", "earliest", "latest", "NaT"] as const;
-export const NONEXISTENT = ["raise", "shiftForward", "shiftBackward", "NaT"] as const;
+const AMBIGUOUS = ["raise", "earliest", "latest", "NaT"] as const;
+const NONEXISTENT = ["raise", "shiftForward", "shiftBackward", "NaT"] as const;
 
 export interface Localizing {
   readonly zone: string;
