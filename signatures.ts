@@ -1,7 +1,7 @@
 // Reads what every public function takes from the kernel's types. The library checks each call against the result.
 import { writeFileSync } from "node:fs";
 import ts from "typescript";
-import type { Kind, Parameter, Signature, SignatureTable, TypeId, ValueType } from "./kernel/api/signatures/table.ts";
+import type { Kind, Parameter, Signature, SignatureTable, TypeId, ValueType } from "./kernel/base/signatures/table.ts";
 
 const API = "kernel/api/index.ts";
 
@@ -174,7 +174,11 @@ class SignatureReader implements SignatureTable {
     const isProtocol =
       (flags & ts.SymbolFlags.Interface && !declarations.every(isOurs)) ||
       type.getProperties().some((member) => member.flags & ts.SymbolFlags.Method);
-    return isObject && !isProtocol ? ["record"] : [...ALL_BUT_RECORDS, "record"];
+    if (!isObject || isProtocol) return [...ALL_BUT_RECORDS, "record"];
+    // A record in which nothing may be left out holds no options. It is one of the library's own values.
+    const fields = type.getProperties();
+    const isValue = fields.length > 0 && !fields.some((field) => field.flags & ts.SymbolFlags.Optional);
+    return [isValue ? "instance" : "record"];
   }
 
   #isPrimitive(type: ts.Type): boolean {

@@ -1,5 +1,5 @@
 // The public names as users get them: each call is first checked against the function's declared types.
-import type { Scalar } from "../simd/numeric-types.ts";
+import { checkMethods, withCheckedFunctions } from "../base/signatures/wrap.ts";
 import { StatisticalTest } from "./arrays/stats.ts";
 import { When } from "./frames/column-expression.ts";
 import { ColumnGroupBy } from "./frames/groupby.ts";
@@ -11,7 +11,6 @@ import { Rolling } from "./frames/window-methods.ts";
 import { Submitter } from "./futures/submitter.ts";
 import { AsCompleted } from "./futures/waiting.ts";
 import * as api from "./index.ts";
-import { checkMethods, withCheckedFunctions } from "./signatures/wrap.ts";
 import { Timing } from "./timeit.ts";
 
 export * from "./index.ts";
@@ -28,7 +27,6 @@ checkMethods({
  */
 export const {
   asCompleted,
-  CacheProfiler,
   col,
   compute,
   config,
@@ -39,17 +37,10 @@ export const {
   display,
   get,
   lit,
-  NDArray,
   persist,
   plot,
-  Profiler,
-  ProgressBar,
-  ResourceProfiler,
   timeit,
   visualize,
   wait,
   when,
 } = withCheckedFunctions(api);
-
-/** @internal */
-export type NDArray<Item = Scalar> = api.NDArray<Item>;

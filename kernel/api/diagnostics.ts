@@ -1,3 +1,4 @@
+import { checkConstruction } from "../base/signatures/wrap.ts";
 import { CacheRecorder } from "../diagnostics/cache.ts";
 import { type ResourceOptions, ResourceRecorder } from "../diagnostics/resources.ts";
 import { TaskRecorder } from "../diagnostics/tasks.ts";
@@ -8,6 +9,11 @@ export { ProgressBar } from "../diagnostics/progress-bar.ts";
 
 /** Records when and where each task ran. */
 export class Profiler extends TaskRecorder {
+  constructor(...args: []) {
+    checkConstruction("Profiler", args);
+    super();
+  }
+
   visualize(options?: FileOptions): Promise<void> {
     return showProfile({ tasks: this.results }, options);
   }
@@ -15,8 +21,9 @@ export class Profiler extends TaskRecorder {
 
 /** Samples memory and processor use every `dt` seconds. */
 export class ResourceProfiler extends ResourceRecorder {
-  constructor(options?: ResourceOptions) {
-    super(runtime.store, options);
+  constructor(...args: [options?: ResourceOptions]) {
+    checkConstruction("ResourceProfiler", args);
+    super(runtime.store, args[0]);
   }
 
   visualize(options?: FileOptions): Promise<void> {
@@ -26,6 +33,11 @@ export class ResourceProfiler extends ResourceRecorder {
 
 /** Records how large each result was, and how long it was held. */
 export class CacheProfiler extends CacheRecorder {
+  constructor(...args: []) {
+    checkConstruction("CacheProfiler", args);
+    super();
+  }
+
   visualize(options?: FileOptions): Promise<void> {
     return showProfile({ cache: this.results }, options);
   }

@@ -1,4 +1,5 @@
 import { DaskError } from "../base/errors.ts";
+import { checkConstruction } from "../base/signatures/wrap.ts";
 import { formatCount } from "../base/sizes.ts";
 import type { Listener, RunInfo } from "../scheduler/events.ts";
 import { now, Recorder } from "./recorder.ts";
@@ -30,8 +31,10 @@ export function barText(done: number, total: number): string {
 export class ProgressBar extends Recorder {
   readonly #options: ProgressBarOptions;
 
-  constructor(options: ProgressBarOptions = {}) {
+  constructor(...args: [options?: ProgressBarOptions]) {
+    checkConstruction("ProgressBar", args);
     super();
+    const [options = {}] = args;
     const { minimum = 0, out = process.stderr } = options;
     if (!(minimum >= 0)) throw new DaskError("minimum must be a number of seconds.");
     if (typeof out?.write !== "function") throw new DaskError("out must be a stream, such as process.stdout.");

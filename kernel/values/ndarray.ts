@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
 import { DaskError, unknownName } from "../base/errors.ts";
+import { checkConstruction } from "../base/signatures/wrap.ts";
 import { type TextView, VIEW } from "../base/views.ts";
 import {
   ARRAY_CLASSES,
@@ -41,13 +42,15 @@ export class NDArray<Item = Scalar> {
   readonly dtype: NumericType;
 
   /** Wraps `data` without a copy. `dtype` is needed only to say that a `Uint8Array` holds bools. */
-  constructor(data: TypedArray, shape?: Shape, dtype?: NumericType) {
+  constructor(...args: [data: TypedArray, shape?: number | Shape, dtype?: NumericType]) {
+    checkConstruction("NDArray", args);
+    const [data, shape, dtype] = args;
     const own = typeOfData(data);
     if (!own)
       throw new DaskError("An NDArray wraps a typed array, such as a Float64Array. For lists, use da.fromArray.");
     this.data = data;
     this.shape = checkShape("shape", shape ?? data.length);
-    this.dtype = checkType(dtype ?? own);
+    this.dtype = dtype ?? own;
     if (ARRAY_CLASSES[this.dtype] !== ARRAY_CLASSES[own]) throw new DaskError(`The data holds ${own}, not ${dtype}.`);
     if (this.size !== data.length) {
       throw new DaskError(

@@ -69,8 +69,8 @@ test("computed arrays, lists and scalars serve as operands", async () => {
 test("wrong operands are refused where the expression is built", () => {
   assert.throws(() => da.ones(3).add(da.ones(4)), /\[3\] and \[4\] do not broadcast/);
   assert.throws(() => da.ones(3).add("1"), /needs a number/);
-  assert.throws(() => da.ones(3).astype("float"), /no array type "float"/);
-  assert.throws(() => da.minimum(da.ones(3)), /takes 2 operands/);
+  assert.throws(() => da.ones(3).astype("float"), /type cannot be "float"/);
+  assert.throws(() => da.minimum(da.ones(3)), /needs its argument b/);
 });
 
 test("a chain, its source and its reduction are one pass, shared by reductions along the same axes", () => {

@@ -117,7 +117,7 @@ test("wrong indices and shapes are refused where they are written", async () => 
   assert.throws(() => x.squeeze({ axis: 0 }), /not of length 1/);
   assert.throws(() => x.broadcastTo([4, 4]), /does not broadcast/);
   assert.throws(() => da.concatenate([x, x.T]), /cannot be joined/);
-  assert.throws(() => da.concatenate(x, x), /in a list/);
+  assert.throws(() => da.concatenate(x, x), /must be a list/);
   assert.throws(() => da.pad(x, 1, { mode: "reflct" }), /"reflect"/);
   await assert.rejects(x.get(da.arange(5)).compute(), /index 3 is out of bounds/);
   await assert.rejects(x.get(da.arange(3), da.arange(2, 5)).compute(), /index 4 is out of bounds for axis 1/);

@@ -1,5 +1,5 @@
 // Finds what is wrong with the arguments of a call.
-import { DaskError, quote, suggest, unknownName } from "../../base/errors.ts";
+import { DaskError, quote, suggest, unknownName } from "../errors.ts";
 import type { Kind, Parameter, Signature, SignatureTable, TypeId, ValueType } from "./table.ts";
 
 const WORDS: Record<Kind, string> = {

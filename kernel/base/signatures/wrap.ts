@@ -1,5 +1,5 @@
-// Puts the check of its arguments in front of each public function, constructor and method.
-import { loadPackage } from "../../base/assets.ts";
+// Puts the check of its arguments in front of each public function and method.
+import { loadPackage } from "../assets.ts";
 import { ArgumentChecker } from "./check.ts";
 import type { Signature, SignatureTable } from "./table.ts";
 
@@ -34,17 +34,17 @@ function checkedFunction(fn: AnyFunction, name: string, signature: Signature, ca
   return wrapper;
 }
 
-function checkedClass(Class: AnyFunction, name: string, signature: Signature): AnyFunction {
-  const checker = new ArgumentChecker(TABLE.types, name, signature);
-  const proxy = new Proxy(Class, {
-    construct(target, args, subclass): object {
-      const fault = checker.faultIn(args);
-      if (fault) throw fault;
-      return Reflect.construct(target, args, subclass === proxy ? target : subclass) as object;
-    },
-  });
-  (Class.prototype as Members).constructor = proxy;
-  return proxy;
+const constructors = new Map(
+  Object.entries(TABLE.constructors).map(([name, signature]) => [
+    name,
+    new ArgumentChecker(TABLE.types, name, signature),
+  ]),
+);
+
+/** A public constructor calls this itself: a class in its place would not be that of the instances. */
+export function checkConstruction(className: string, args: readonly unknown[]): void {
+  const fault = constructors.get(className)?.faultIn(args);
+  if (fault) throw fault;
 }
 
 /** A copy of a namespace with checked functions, since a module's exports cannot be replaced. A class is changed in place. */
@@ -52,12 +52,11 @@ export function withCheckedFunctions<Namespace extends object>(namespace: Namesp
   const checked = (typeof namespace === "function" ? namespace : { ...namespace }) as Members;
   for (const name of Object.getOwnPropertyNames(checked)) {
     const [path, value] = [prefix + name, checked[name]];
-    const [call, construct] = [TABLE.functions[path], TABLE.constructors[path]] as (Signature | undefined)[];
+    const call = TABLE.functions[path] as Signature | undefined;
     if (name === "prototype" || Object(value) !== value) continue;
     checked[name] = call
       ? checkedFunction(value as AnyFunction, name, call, path.replace(COLLECTION_NAMESPACE, ""))
       : withCheckedFunctions(value as object, `${path}.`);
-    if (construct) checked[name] = checkedClass(value as AnyFunction, name, construct);
   }
   return checked as Namespace;
 }
