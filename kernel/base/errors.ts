@@ -38,15 +38,20 @@ export function unknownName(kind: string, name: string, known: readonly string[]
   return new DaskError(`There is no ${kind} ${quote(name)}. ${suggest(name, known)}${hint && ` ${hint}`}`);
 }
 
-export function suggest(name: string, known: readonly string[]): string {
+function suggest(name: string, known: readonly string[]): string {
   if (known.length === 0) return "There are none.";
+  const { best, isClose } = nearest(name, known);
+  if (isClose) return `Did you mean ${quote(best)}?`;
+  const listed = known.slice(0, LISTED_NAMES).map(quote).join(", ");
+  return `The nearest is ${quote(best)}, among ${listed}${known.length > LISTED_NAMES ? ", …" : "."}`;
+}
+
+/** It is close if the name may be a misspelling of it. */
+export function nearest(name: string, known: readonly string[]): { best: string; isClose: boolean } {
   const fold = (text: string): string => String(text).trim().toLowerCase();
   const folded = known.map(fold);
   const best = closest(fold(name), folded);
-  const nearest = quote(known[folded.indexOf(best)]);
-  if (distance(fold(name), best) <= Math.max(2, best.length / 2)) return `Did you mean ${nearest}?`;
-  const listed = known.slice(0, LISTED_NAMES).map(quote).join(", ");
-  return `The nearest is ${nearest}, among ${listed}${known.length > LISTED_NAMES ? ", …" : "."}`;
+  return { best: known[folded.indexOf(best)], isClose: distance(fold(name), best) <= Math.max(2, best.length / 2) };
 }
 
 /** Refuses a mistyped option, which would otherwise be ignored in silence. */

@@ -93,7 +93,7 @@ test("orders and samples without replacement have the right chances", async () =
 
 test("wrong parameters are refused", () => {
   assert.throws(() => normal({ scale: -1 }), /scale must be/);
-  assert.throws(() => normal({ dtype: "int32" }), /makes floats/);
+  assert.throws(() => normal({ dtype: "int32" }), /dtype must be "float32" or "float64"/);
   assert.throws(() => poisson({ lam: NaN }), /lam must be/);
   assert.throws(() => binomial({ n: 5, p: 1.5 }), /from 0 to 1/);
   assert.throws(() => choice(3, { size: 4, replace: false }), /4 different values out of 3/);

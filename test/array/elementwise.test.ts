@@ -69,7 +69,7 @@ test("computed arrays, lists and scalars serve as operands", async () => {
 test("wrong operands are refused where the expression is built", () => {
   assert.throws(() => da.ones(3).add(da.ones(4)), /\[3\] and \[4\] do not broadcast/);
   assert.throws(() => da.ones(3).add("1"), /needs a number/);
-  assert.throws(() => da.ones(3).astype("float"), /type cannot be "float"/);
+  assert.throws(() => da.ones(3).astype("float"), /not "float". Did you mean "float32"/);
   assert.throws(() => da.minimum(da.ones(3)), /needs its argument b/);
 });
 

@@ -249,7 +249,7 @@ test("wrong arguments are refused where they are given", () => {
   assert.throws(() => df.col("k").median(), /Expected numbers/);
   assert.throws(() => df.col("v").valueCounts({ normalise: true }), /"normalize"/);
   assert.throws(() => df.groupby("v").nlargest(1, "k"), /ranked by numbers/);
-  assert.throws(() => df.groupby("k").apply("sum"), /takes a function/);
+  assert.throws(() => df.groupby("k").apply("sum"), /must be a function/);
   assert.throws(() => df.resample("1d"), /needs an index of dates/);
   assert.throws(() => df.resample("1d", { on: "v" }), /not int64/);
 });

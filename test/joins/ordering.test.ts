@@ -91,7 +91,7 @@ test("wrong arguments are refused", () => {
   assert.throws(() => frame.sortValues("a", { ascending: [true, false] }), /one for each column/);
   assert.throws(() => frame.sortValues([]), /at least one column/);
   assert.throws(() => frame.sortValues("list"), /cannot compare "list"/);
-  assert.throws(() => frame.nlargest(3), /column's name/);
+  assert.throws(() => frame.nlargest(3), /needs its argument by/);
   assert.throws(() => frame.dropDuplicates({ keep: "none" }), /keep must be/);
 });
 

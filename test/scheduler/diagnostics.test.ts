@@ -44,6 +44,6 @@ test("a progress bar redraws in a terminal, writes whole lines to a log, and say
 });
 
 test("a progress bar refuses bad options before any work", () => {
-  assert.throws(() => new ProgressBar({ minimum: "1s" }), /number of seconds/);
+  assert.throws(() => new ProgressBar({ minimum: "1s" }), /must be a number/);
   assert.throws(() => new ProgressBar({ out: "stdout" }), /must be a stream/);
 });

@@ -124,7 +124,7 @@ test("bad paths and options say what is wrong, and write nothing", async () => {
     ["*/a.txt", {}, /one \*/],
     ["*-*.txt", {}, /one \*/],
     ["a.txt", { compression: "gzip" }, /must end in \.gz/],
-    ["a", { compression: "zstd" }, /only be "gzip"/],
+    ["a", { compression: "zstd" }, /must be "gzip"/],
     ["a", { overwrite: true, append: true }, /either/],
     ["a", { overwrite: "false" }, /true or false/],
     ["a", { overwite: true }, /Did you mean "overwrite"/],

@@ -1,5 +1,5 @@
 // Finds what is wrong with the arguments of a call.
-import { DaskError, quote, suggest, unknownName } from "../errors.ts";
+import { DaskError, nearest, quote, unknownName } from "../errors.ts";
 import type { Kind, Parameter, Signature, SignatureTable, TypeId, ValueType } from "./table.ts";
 
 const WORDS: Record<Kind, string> = {
@@ -93,18 +93,23 @@ export class ArgumentChecker {
   }
 
   #mismatch(name: string, type: ValueType, value: unknown): DaskError {
-    const words = type.choices.filter((choice) => typeof choice === "string");
-    if (typeof value === "string" && words.length > 0)
-      return new DaskError(`${this.#caller}: ${name} cannot be ${quote(value)}. ${suggest(value, words)}`);
     const allowed = [...type.choices.map((choice) => JSON.stringify(choice)), ...type.kinds.map((kind) => WORDS[kind])];
-    const expected = new Intl.ListFormat("en", { type: "disjunction" }).format(allowed);
-    const hint = value instanceof Promise ? " Is an await missing?" : "";
-    return new DaskError(`${this.#caller}: ${name} must be ${expected}, not ${describe(value)}.${hint}`);
+    const expected = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(allowed);
+    return new DaskError(
+      `${this.#caller}: ${name} must be ${expected}, not ${describe(value)}.${hintFor(value, type)}`,
+    );
   }
 
   #usage(): string {
     return `${this.#caller}(${this.#signature.parameters.map(({ name }) => name).join(", ")})`;
   }
+}
+
+function hintFor(value: unknown, { choices }: ValueType): string {
+  if (value instanceof Promise) return " Is an await missing?";
+  const words = choices.filter((choice) => typeof choice === "string");
+  const word = typeof value === "string" && words.length > 0 ? nearest(value, words) : undefined;
+  return word?.isClose ? ` Did you mean ${quote(word.best)}?` : "";
 }
 
 /** Written as `{ … }` in any realm, or without a prototype. */
@@ -128,7 +133,7 @@ function givenKeys(record: object): string[] {
 /** A misplaced URL or credential must not reach a log, so only a short word is quoted, and of a record only the keys. */
 function describe(value: unknown): string {
   const kind = kindOf(value);
-  if (typeof value === "string") return /^[\w .,-]{0,12}$/.test(value) ? quote(value) : WORDS.string;
+  if (typeof value === "string") return /^[\w .,-]{0,16}$/.test(value) ? quote(value) : WORDS.string;
   if (kind === "function" || kind === "list") return WORDS[kind];
   if (kind === "instance") return `an object of class ${(value as object).constructor?.name}`;
   if (!isRecord(value)) return String(value);
