@@ -115,7 +115,7 @@ export function planFramePlot(frame: FrameExpr, choices: PlotChoices): PlotPlan 
 }
 
 function holdsNumbers({ type: { kind } }: Field): boolean {
-  return (isNumericType(kind) && kind !== "bool") || ["decimal", "duration", "unknown"].includes(kind);
+  return (isNumericType(kind) && kind !== "bool") || ["decimal", "duration", "null", "unknown"].includes(kind);
 }
 
 function dimensionOf(field: Field): Dimension {

@@ -5,6 +5,7 @@ import { TIME_UNITS } from "./arrow-types.ts";
 import { encodeDictionary } from "./categories.ts";
 import type { Batch, Column } from "./column.ts";
 import { concatBatches } from "./concat.ts";
+import { labelsOf } from "./ordered.ts";
 import { sliceColumn } from "./slice.ts";
 import { decodeDictionary } from "./take.ts";
 import { type DataType, type Field, isCategory, type Schema } from "./types.ts";
@@ -25,7 +26,9 @@ export function toArrowTable(schema: Schema, batches: readonly Batch[]): Arrow.T
       batches.map((batch) => batch.columns[i]),
       arrowSchema.fields[i].type as Arrow.DataType,
     ];
-    return isCategory(type) ? categoryData(columns, exported) : columns.map((column) => arrowData(column, exported));
+    return isCategory(type)
+      ? categoryData(columns, type, exported)
+      : columns.map((column) => arrowData(column, exported));
   });
   const type = new arrow.Struct(arrowSchema.fields);
   const recordBatches = batches.map(({ length }, at) => {
@@ -35,14 +38,14 @@ export function toArrowTable(schema: Schema, batches: readonly Batch[]): Arrow.T
   return new arrow.Table(arrowSchema, recordBatches);
 }
 
-/** All the pieces get one dictionary, sorted, as pandas would have it. */
-function categoryData(columns: readonly Column[], type: Arrow.DataType): Arrow.Data[] {
+/** All the pieces get one dictionary, which is sorted as pandas would have it, unless the category has an order. */
+function categoryData(columns: readonly Column[], own: DataType, type: Arrow.DataType): Arrow.Data[] {
   const { makeData, Utf8, Vector } = loadArrow();
   const whole = concatBatches(
     columns.map((column) => ({ length: column.length, columns: [column] })),
-    [{ kind: "string" }],
+    [own],
   );
-  const coded = encodeDictionary(whole.columns[0]);
+  const coded = own.kind === "ordered" ? labelsOf(whole.columns[0]) : encodeDictionary(whole.columns[0]);
   const dictionary = new Vector([arrowData(coded.dictionary as Column, new Utf8())]);
   let start = 0;
   return columns.map(({ length }) => {
@@ -62,10 +65,13 @@ function arrowField({ name, type }: Field): Arrow.Field {
   return new (loadArrow().Field)(name, arrowType(type), true);
 }
 
-export function arrowType(type: DataType): Arrow.DataType {
+export function arrowType(type: DataType, dictionaryId?: number): Arrow.DataType {
   const arrow = loadArrow();
-  if (isCategory(type)) return new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32());
   switch (type.kind) {
+    case "string":
+    case "ordered":
+      if (!isCategory(type)) return new arrow.Utf8();
+      return new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32(), dictionaryId, type.kind === "ordered");
     case "timestamp":
       return new arrow.Timestamp(TIME_UNITS.indexOf(type.unit), type.zone);
     case "duration":
@@ -93,7 +99,6 @@ const PLAIN_TYPES = {
   uint64: "Uint64",
   float32: "Float32",
   float64: "Float64",
-  string: "Utf8",
   binary: "Binary",
   date: "DateDay",
   null: "Null",

@@ -2,19 +2,18 @@
 import type { Data, DataType as ArrowType, Table, Vector } from "apache-arrow";
 import { type ArrowArray, readArrowColumn } from "./arrow-columns.ts";
 import { loadArrow } from "./arrow-export.ts";
-import { type ArrowField, columnType, declaredType, TIME_UNITS } from "./arrow-types.ts";
+import { type ArrowField, columnType, declaredType, isOrderedText, TIME_UNITS } from "./arrow-types.ts";
 import type { Batch, Column } from "./column.ts";
 import { concatBatches } from "./concat.ts";
+import { conform } from "./conform.ts";
+import { columnToList } from "./convert.ts";
+import { orderOf } from "./ordered.ts";
 import { NO_VALUES } from "./take.ts";
 import type { Schema } from "./types.ts";
 
 /** The batches share the table's memory where they can. */
 export function fromArrowTable(table: Table): { schema: Schema; batches: Batch[] } {
   const arrowFields = table.schema.fields.map((field) => arrowField(field.name, field.type as ArrowType));
-  const fields = arrowFields.map((field) => ({
-    name: field.name,
-    type: declaredType(columnType(field), field),
-  }));
   const dictionaries = new Map<Vector, Column>();
   // The batch that stands in for an empty table's lacks buffers.
   const filled = table.batches.filter(({ numRows }) => numRows > 0);
@@ -22,12 +21,21 @@ export function fromArrowTable(table: Table): { schema: Schema; batches: Batch[]
     length: batch.numRows,
     columns: arrowFields.map((field, i) => readArrowColumn(field, arrowArray(batch.data.children[i], dictionaries))),
   }));
+  const fields = arrowFields.map((field, at) => {
+    const declared = declaredType(columnType(field), field);
+    if (!isOrderedText(field) || batches.length === 0) return { name: field.name, type: declared };
+    const own = new Set(filled.map((batch) => dictionaries.get(batch.data.children[at].dictionary as Vector)));
+    const type = orderOf(Array.from(own as Set<Column>, columnToList));
+    for (const { columns } of batches) columns[at] = conform(columns[at], declared, type);
+    return { name: field.name, type };
+  });
   return { schema: { fields, indexLevels: 0 }, batches };
 }
 
 function arrowField(name: string, type: ArrowType): ArrowField {
   if (loadArrow().DataType.isDictionary(type)) {
-    return { ...arrowField(name, type.indices), dictionary: arrowField(name, type.dictionary as ArrowType) };
+    const dictionary = arrowField(name, type.dictionary as ArrowType);
+    return { ...arrowField(name, type.indices), dictionary, isOrdered: type.isOrdered };
   }
   const children = (type.children ?? []).map((child) => arrowField(child.name, child.type as ArrowType));
   return { name, format: formatOf(type), children };

@@ -9,6 +9,8 @@ export interface ArrowField {
   readonly format: string;
   readonly children: readonly ArrowField[];
   readonly dictionary?: ArrowField;
+  /** Whether the order of the dictionary's entries is that of the values. */
+  readonly isOrdered?: boolean;
 }
 
 export const NUMBER_FORMATS = new Map<string, NumericType>([
@@ -86,4 +88,8 @@ function columnField(field: ArrowField): Field {
 /** A whole column of text that was declared as a dictionary is a category. */
 export function declaredType(type: DataType, field: ArrowField | undefined): DataType {
   return type.kind === "string" && field?.dictionary ? { ...type, isCategory: true } : type;
+}
+
+export function isOrderedText(field: ArrowField | undefined): boolean {
+  return field?.isOrdered === true && columnType(field).kind === "string";
 }

@@ -5,8 +5,9 @@ import { missingColumn } from "./arrow-columns.ts";
 import { castColumn } from "./cast.ts";
 import type { Column } from "./column.ts";
 import { castToDecimal } from "./decimal-column.ts";
+import { labelsOf, toOrdered } from "./ordered.ts";
 import { nanosPerTick } from "./time.ts";
-import { type DataType, isTimeType, TICKS_PER_SECOND, type TimeUnit, typeName } from "./types.ts";
+import { type DataType, isSameType, isTimeType, TICKS_PER_SECOND, type TimeUnit, typeName } from "./types.ts";
 import { isValid } from "./validity.ts";
 
 const JULIAN_DAY_OF_1970 = 2_440_588;
@@ -18,6 +19,8 @@ export class TimeOverflow extends DaskError {}
 /** @param from What the column stands for, which may be more than its own type says: an int64 may be a duration. */
 export function conform(column: Column, from: DataType, to: DataType): Column {
   if (from.kind === "null") return missingColumn(to, column.length);
+  if (to.kind === "ordered") return isSameType(column.type, to) ? column : toOrdered(labelsOf(column), to);
+  if (from.kind === "ordered") return { ...labelsOf(column), type: to };
   const children = column.children ?? [];
   if (from.kind === "list" && to.kind === "list") {
     return { ...column, type: to, children: [conform(children[0], from.item, to.item)] };

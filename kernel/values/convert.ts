@@ -69,6 +69,8 @@ function presentReaderOf(column: Column): Reader {
     case "int64":
     case "uint64":
       return wideIntegerReader(values as BigInt64Array, type.kind === "int64");
+    case "ordered":
+      return (row) => type.categories[values[row] as number];
     case "string":
       return textReader(column);
     case "binary":

@@ -31,6 +31,11 @@ export function columnFromList(list: readonly unknown[], type: DataType): Column
   switch (type.kind) {
     case "null":
       return { ...base, values: Int8Array.from(checked(0, () => false)) };
+    case "ordered": {
+      const ranks = new Map(type.categories.map((category, rank) => [category, rank]));
+      const labels = checked("", (value) => ranks.has(value as string));
+      return { ...base, values: Int32Array.from(labels, (label) => ranks.get(label) ?? 0) };
+    }
     case "bool":
       return { ...base, values: encodeFlags(checked(false, (value) => typeof value === "boolean")) };
     case "decimal":

@@ -6,7 +6,14 @@ export type TimeUnit = "s" | "ms" | "us" | "ns";
 export type DataType =
   | { readonly kind: NumericType | "binary" | "date" }
   /** A category is text that Arrow tables and files hold as a dictionary. It computes as any other text does. */
-  | { readonly kind: "string"; readonly isCategory?: true }
+  | {
+      readonly kind: "string";
+      readonly isCategory?: true;
+      /** For a category that had an order of its own: why that is not known. It then cannot be ordered at all. */
+      readonly lostOrder?: string;
+    }
+  /** A category with an order of its own, from the least to the greatest. It is stored as int32 positions in that list. */
+  | { readonly kind: "ordered"; readonly categories: readonly string[] }
   | { readonly kind: "timestamp"; readonly unit: TimeUnit; readonly zone: string | null }
   | { readonly kind: "duration"; readonly unit: TimeUnit }
   | { readonly kind: "decimal"; readonly precision: number; readonly scale: number }
@@ -18,6 +25,8 @@ export type DataType =
   | { readonly kind: "unknown" };
 
 export type DecimalType = DataType & { readonly kind: "decimal" };
+
+export type OrderedType = DataType & { readonly kind: "ordered" };
 
 export const NULL: DataType = { kind: "null" };
 export const BOOL: DataType = { kind: "bool" };
@@ -45,13 +54,13 @@ export const TICKS_PER_SECOND: Record<TimeUnit, bigint> = { s: 1n, ms: 1000n, us
 /** The type of the items in a column's `values`, when each row has exactly one. */
 export function storageType(type: DataType): NumericType | undefined {
   if (isNumericType(type.kind)) return type.kind;
-  if (type.kind === "date") return "int32";
+  if (type.kind === "date" || type.kind === "ordered") return "int32";
   if (type.kind === "null") return "int8";
   return type.kind === "timestamp" || type.kind === "duration" ? "int64" : undefined;
 }
 
 export function isCategory(type: DataType): boolean {
-  return type.kind === "string" && type.isCategory === true;
+  return type.kind === "ordered" || (type.kind === "string" && type.isCategory === true);
 }
 
 /** The type without its parameters, as `dtypes` shows it. */
@@ -68,6 +77,10 @@ export function typeName(type: DataType): string {
       return `duration[${type.unit}]`;
     case "decimal":
       return `decimal[${type.precision}, ${type.scale}]`;
+    case "ordered":
+      return `category[${type.categories.map((category) => JSON.stringify(category)).join(" < ")}]`;
+    case "string":
+      return type.lostOrder === undefined ? dtypeName(type) : "category[unknown order]";
     case "list":
       return `list[${typeName(type.item)}]`;
     case "struct":
@@ -75,6 +88,15 @@ export function typeName(type: DataType): string {
     default:
       return dtypeName(type);
   }
+}
+
+export function isSameType(a: DataType, b: DataType): boolean {
+  return a === b || typeName(a) === typeName(b);
+}
+
+/** Whether it is a category that has, or had, an order of its own. */
+export function hasOwnOrder(type: DataType): boolean {
+  return type.kind === "ordered" || "lostOrder" in type;
 }
 
 export function isTimeType({ kind }: DataType): boolean {

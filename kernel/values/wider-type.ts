@@ -2,12 +2,23 @@
 import { isNumericType } from "../simd/numeric-types.ts";
 import { isInteger, promote } from "../simd/promotion.ts";
 import { commonDecimal } from "./decimal-column.ts";
-import { type DataType, type Field, TICKS_PER_SECOND, type TimeUnit, typeName } from "./types.ts";
+import { commonOrder, labelType } from "./ordered.ts";
+import {
+  type DataType,
+  type Field,
+  hasOwnOrder,
+  isSameType,
+  STRING,
+  TICKS_PER_SECOND,
+  type TimeUnit,
+} from "./types.ts";
 
 export function widerType(a: DataType, b: DataType): DataType | undefined {
-  if (a === b || b.kind === "null" || typeName(a) === typeName(b)) return a;
+  if (b.kind === "null" || isSameType(a, b)) return a;
   if (a.kind === "null") return b;
-  if (a.kind === "string" && b.kind === "string") return { kind: "string" };
+  if ([a, b].every((type) => labelType(type).kind === "string")) {
+    return hasOwnOrder(a) || hasOwnOrder(b) ? commonOrder(a, b) : STRING;
+  }
   if (a.kind === "bool" || b.kind === "bool") return undefined;
   if (isNumericType(a.kind) && isNumericType(b.kind)) {
     const kind = promote(a.kind, b.kind);

@@ -105,3 +105,28 @@ test("the index that pandas stored is restored", async () => {
   const pythonJson = withNote(vectors, '{"index_columns": ["key"], "attributes": {"NaN": NaN}}');
   assert.deepEqual((await dd.readParquet(pythonJson)).columns, ["v"]);
 });
+
+test("a column that its statistics prove empty reads beside any type, and is appended to", async () => {
+  const floats = new arrow.Float64();
+  const lists = (rows, item) => vector(rows, new arrow.List(new arrow.Field("element", item, true)));
+  assert.deepEqual(await values(pair(vector([null], floats), texts(["a"])), "v"), [null, "a"]);
+  const long = vector([2n ** 60n + 1n], new arrow.Int64());
+  assert.deepEqual(await values(pair(long, vector([null], floats)), "v"), [2n ** 60n + 1n, null]);
+  const nested = pair(lists([[], [null], null], floats), lists([["a"]], new arrow.Utf8()));
+  assert.deepEqual(await values(nested, "v"), [[], [null], null, ["a"]]);
+  await assert.rejects(dd.readParquet(pair(vector([null, 1], floats), texts(["a"]))), /no type holds both/);
+
+  const folder = dataset({ "part.0.parquet": { v: vector([null], floats) } });
+  assert.equal((await dd.readParquet(folder)).dtypes.v, "float64");
+  await dd.fromColumns({ v: ["a"] }).toParquet(folder, { append: true });
+  assert.deepEqual(await records(folder), [{ v: null }, { v: "a" }]);
+});
+
+test("dates read beside timestamps, and integers beside decimals and unsigned integers", async () => {
+  const widened = (a, b) => values(pair(a, b), "v");
+  const [day, instant] = [new Date("2020-01-02"), ticks([5n], new arrow.TimestampMillisecond())];
+  assert.deepEqual(await widened(vector([day], new arrow.DateDay()), instant), [day, new Date(5)]);
+  assert.deepEqual((await widened(ints([3]), decimal([125, 0, 0, 0], 2))).map(Number), [3, 1.25]);
+  const unsigned = vector([2n ** 64n - 1n], new arrow.Uint64());
+  assert.deepEqual((await widened(ints([-1]), unsigned)).map(String), ["-1", String(2n ** 64n - 1n)]);
+});

@@ -9,7 +9,7 @@ import { chunkStart, encodeFooter, movedBy } from "../../kernel/io/parquet/foote
 import { FOOTER, MAGIC, PAGE_HEADER, PHYSICAL } from "../../kernel/io/parquet/format.ts";
 import { decodeThrift, encodeThrift } from "../../kernel/io/parquet/thrift.ts";
 import { arrow, chunksIn, count, footerIn, ints, pagesIn, parquetBytes, parquetFile } from "./files.ts";
-import { records, save, saved, texts, values, vector, wasm, withChunks, withFooter } from "./files.ts";
+import { records, save, saved, texts, ticks, values, vector, wasm, withChunks, withFooter } from "./files.ts";
 
 const listOfInts = new arrow.List(new arrow.Field("item", new arrow.Int32(), true));
 
@@ -159,6 +159,15 @@ test("INT96 times are nanoseconds until one does not fit", async () => {
     null,
   ]);
   await assert.rejects(records(int96File([["9999-12-31", 1n]])), /data\.parquet.*INT96/);
+
+  // Beside times with a zone they have one too, and a far time in either file makes them all microseconds.
+  for (const zone of ["UTC", null]) {
+    const far = new Date("9999-12-31");
+    const later = parquetFile({ t: ticks([BigInt(far.getTime()) * 1000n], new arrow.TimestampMicrosecond(zone)) });
+    const both = await (await dd.readParquet([int96File([["1970-01-02", 0n]]), later])).compute();
+    assert.deepEqual(both.toColumns().t, [new Date("1970-01-02"), null, far]);
+    assert.equal(both.toArrow().schema.fields[0].type.timezone, zone);
+  }
 });
 
 test("a file that changes after it is opened is refused", async () => {

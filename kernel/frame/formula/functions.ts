@@ -9,6 +9,7 @@ import { astype } from "./conversion.ts";
 import { NESTED_RULES } from "./nested.ts";
 import { missingOf, withNullsTyped } from "./nulls.ts";
 import { bindOperator, NUMBER_RULES } from "./operators.ts";
+import { bindOrdered } from "./ordered.ts";
 import { SELECTION_RULES } from "./selection.ts";
 import { TEXT_RULES } from "./text/rules.ts";
 import { TIME_RULES } from "./time/rules.ts";
@@ -38,5 +39,7 @@ export function bindCall(name: FunctionName, args: readonly Bound[], option?: un
   const typed = withNullsTyped(name, args, option);
   if (!typed) return missingOf(NULL, ...args);
   const rule = (RULES as Partial<Record<FunctionName, Rule>>)[name];
-  return rule ? rule(typed, option as never) : bindOperator(name as ElementwiseOp, typed);
+  return bindOrdered(name, typed, option, (plain) =>
+    rule ? rule(plain, option as never) : bindOperator(name as ElementwiseOp, plain),
+  );
 }

@@ -8,6 +8,7 @@ import { type Bound, field } from "../formula/bound.ts";
 import { type AggregateName, type Formula } from "../formula/formula.ts";
 import { PENDING } from "../formula/functions.ts";
 import { missingOf, nullAs } from "../formula/nulls.ts";
+import { byOrder } from "../formula/ordered.ts";
 import { AGGREGATES, type Folds } from "./aggregates.ts";
 import { type FoldName, foldRow, type FoldSpec } from "./fold-table.ts";
 import type { Feed, GroupSpec } from "./groups.ts";
@@ -41,7 +42,9 @@ export function planGrouping(schema: Schema, keyNames: readonly string[], formul
     const args = formula.args.map((each) => bind(each, schema));
     if (args.some((arg) => arg.type.kind === "unknown")) return PENDING;
     const typed = args.map((arg) => nullAs(FLOAT64, arg));
-    const result = explained(formula, schema, () => AGGREGATES[formula.name](planner.input, typed, formula.option));
+    const reduce = (...values: Bound[]): Bound => AGGREGATES[formula.name](planner.input, values, formula.option);
+    const isExtreme = formula.name === "min" || formula.name === "max";
+    const result = explained(formula, schema, () => (isExtreme ? byOrder(typed[0], reduce) : reduce(...typed)));
     return args[0]?.type.kind === "null" && OF_THE_VALUES_TYPE.includes(formula.name)
       ? missingOf(NULL, result)
       : result;

@@ -4,13 +4,21 @@ import { taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { isFloat, isNumericType, itemSize, type NumericType } from "../../simd/numeric-types.ts";
 import { isInteger, promote, rangeOf } from "../../simd/promotion.ts";
-import { missingColumn } from "../../values/arrow-columns.ts";
 import { bitmapBytes, setBit } from "../../values/bits.ts";
 import { castColumn } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
+import { conform } from "../../values/conform.ts";
 import { castToDecimal, commonDecimal, scaleOf } from "../../values/decimal-column.ts";
 import { nanosPerTick } from "../../values/time.ts";
-import { type DataType, type Field, isTimeType, storageType, typeName } from "../../values/types.ts";
+import {
+  type DataType,
+  type Field,
+  hasOwnOrder,
+  isSameType,
+  isTimeType,
+  storageType,
+  typeName,
+} from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
 import { widerType } from "../../values/wider-type.ts";
 import type { Keyed } from "../ordering/numbered.ts";
@@ -19,7 +27,7 @@ import { mapBatches } from "../partition.ts";
 /** The type of a column that has the values of both, if they can be compared. */
 export function sharedType(left: DataType, right: DataType): DataType | undefined {
   if (left.kind === "unknown" || right.kind === "unknown") return { kind: "unknown" };
-  if (left.kind === "null" || right.kind === "null") return widerType(left, right);
+  if ([left, right].some((type) => type.kind === "null" || hasOwnOrder(type))) return widerType(left, right);
   if (isNumericType(left.kind) && isNumericType(right.kind)) return { kind: promote(left.kind, right.kind) };
   if (isTimeType(left) && isTimeType(right)) {
     const family = (type: DataType): string => `${type.kind === "duration"} ${"zone" in type && type.zone !== null}`;
@@ -46,13 +54,14 @@ export function matchingType(left: Field, right: Field): DataType {
 }
 
 function isStoredAlike(from: DataType, to: DataType): boolean {
+  if (from.kind === "ordered") return isSameType(from, to);
   if (scaleOf(from) !== scaleOf(to)) return false;
   return storageType(from) === storageType(to) && (!isTimeType(from) || nanosPerTick(from) === nanosPerTick(to));
 }
 
 /** Converts to a `matchingType`. A value that it cannot hold has no equal on the other side, and becomes missing. */
 function toMatch(column: Column, type: DataType, onMisfit?: () => void): Column {
-  if (column.type.kind === "null") return missingColumn(type, column.length);
+  if (column.type.kind === "null" || column.type.kind === "ordered") return conform(column, column.type, type);
   if (type.kind === "decimal") return castToDecimal(column, type, undefined, () => onMisfit?.());
   const [from, to] = [storageType(column.type), storageType(type)] as NumericType[];
   if (!isTimeType(type) && promote(from, to) === to) return castColumn(column, type);

@@ -4,7 +4,7 @@ import { CONCATENATE } from "../../graph/runs.ts";
 import { isNumericType } from "../../simd/numeric-types.ts";
 import type { Column } from "../../values/column.ts";
 import { UNKNOWN } from "../../values/infer.ts";
-import { type DataType, type Field, NULL, type Schema, typeName } from "../../values/types.ts";
+import { type DataType, type Field, isSameType, NULL, type Schema, typeName } from "../../values/types.ts";
 import { widerType } from "../../values/wider-type.ts";
 import { type Bound, castTo, field } from "../formula/bound.ts";
 import { byKernel, isNumeric } from "../formula/build.ts";
@@ -156,10 +156,6 @@ export class Concat extends FrameExpr {
 /** Most frames have their columns in the same order, and then need no table of names. */
 function fieldOf(schema: Schema, name: string, likelyAt: number): Field | undefined {
   return schema.fields[schema.fields[likelyAt]?.name === name ? likelyAt : (fieldIndex(schema, name) ?? -1)];
-}
-
-function isSameType(a: DataType, b: DataType): boolean {
-  return a === b || typeName(a) === typeName(b);
 }
 
 function commonType({ name, type: a }: Field, { type: b }: Field): DataType {

@@ -1,5 +1,6 @@
 import { DaskError, quote } from "../../base/errors.ts";
 import { canBeOrdered } from "../../values/key-words.ts";
+import { checkOrder } from "../../values/ordered.ts";
 import { type Schema, typeName } from "../../values/types.ts";
 import { bindColumn } from "../formula/bind.ts";
 import { checkName, column, formulaText } from "../formula/formula.ts";
@@ -34,7 +35,9 @@ export interface SortOrder {
 }
 
 export function sortSpec(caller: string, schema: Schema, { by, ascending }: SortOrder): SortSpec {
-  return { types: typesOf(schema), keys: keyPositions(caller, schema, by), ascending };
+  const [types, keys] = [typesOf(schema), keyPositions(caller, schema, by)];
+  for (const key of keys) checkOrder(types[key]);
+  return { types, keys, ascending };
 }
 
 export function orderText({ by, ascending }: SortOrder): string {

@@ -2,6 +2,7 @@ import { type Eventually, eventually, type Steps, wait } from "../../base/eventu
 import type { Layer } from "../../graph/layer.ts";
 import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
+import { checkOrder } from "../../values/ordered.ts";
 import { type DataType, FLOAT64, type Schema } from "../../values/types.ts";
 import { bind, explained } from "../formula/bind.ts";
 import type { Bound } from "../formula/bound.ts";
@@ -39,6 +40,7 @@ export class Window extends FrameExpr {
     this.#reads = explained(call("window", formulas, spec), input.schema, () => {
       const unfit = keys.find((key) => key.type.kind !== "unknown" && !canBeKey(key.type));
       if (unfit) throw expected("keys that are numbers, times or text", unfit);
+      if (spec.name === "rank") checkOrder(values.type);
       const computes = ["cumsum", "cumprod", "rolling"].includes(spec.name);
       return [values.type.kind === "unknown" ? values : prepare(computes ? nullAs(FLOAT64, values) : values), ...keys];
     });

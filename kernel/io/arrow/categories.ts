@@ -3,16 +3,22 @@ import { bytesOf } from "../../base/bytes.ts";
 import { encodeDictionary } from "../../values/categories.ts";
 import type { Column } from "../../values/column.ts";
 import { ColumnBuilder } from "../../values/column-builder.ts";
+import { columnFromList } from "../../values/from-values.ts";
+import { type DataType, STRING } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
 
 const UNSEEN = -1;
 
-/** It has only the values that occur, in the order in which they first do. */
+/** It has only the values that occur, in the order in which they first do, unless the category has an order. */
 export class Categories {
   readonly #values = new ColumnBuilder({ kind: "string" });
   readonly #codes = new Map<string, number>();
   /** Our code for each entry of the last batch's own dictionary, which the next is likely to share. */
   #last: { dictionary: Column; codes: Int32Array } | undefined;
+
+  constructor(readonly type: DataType) {
+    if (type.kind === "ordered") this.#values.append(columnFromList(type.categories, STRING));
+  }
 
   get dictionary(): Column {
     return this.#values.finish();
@@ -20,6 +26,7 @@ export class Categories {
 
   /** Gives a column of int32 codes. */
   code(column: Column): Column {
+    if (this.type.kind === "ordered") return column;
     const coded = column.dictionary ? column : encodeDictionary(column);
     const [dictionary, theirs] = [coded.dictionary as Column, coded.values as Int32Array];
     if (this.#last?.dictionary !== dictionary) {

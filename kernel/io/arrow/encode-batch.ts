@@ -58,7 +58,7 @@ export class MessageWriter {
   #addColumn(given: Column): void {
     const { type, length, validity } = given;
     const missing = validity ? length - countBits(validity, length) : 0;
-    this.#nodes.push({ length, missing });
+    this.#nodes.push({ length, missing: type.kind === "null" ? length : missing });
     if (type.kind === "null") return;
     const plain = decodeDictionary(given, this.#allocate);
     const { values, offsets, children = [] } = missing > 0 ? this.#blanked(plain) : plain;

@@ -92,7 +92,7 @@ function finishMessage(builder: Builder, kind: MessageHeader, header: number, bo
 function addSchema(builder: Builder, schema: Schema): number {
   const arrow = loadArrow();
   const typeAt = (type: DataType, at: number): Arrow.DataType =>
-    isCategory(type) ? new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32(), at) : arrowType(spelledOut(type));
+    isCategory(type) ? arrowType(type, at) : arrowType(spelledOut(type));
   const fields = schema.fields.map(({ name, type }, at) => new arrow.Field(name, typeAt(type, at), true));
   return arrow.Schema.encode(builder, new arrow.Schema(fields, new Map([["pandas", pandasNote(schema)]])));
 }

@@ -41,6 +41,8 @@ export interface BatchBlock extends Block {
 
 export interface Contents extends StoredSchema {
   readonly batches: readonly BatchBlock[];
+  /** The names of the fields that have a value in some row. */
+  readonly filled: ReadonlySet<string>;
 }
 
 const LARGEST_METADATA = 256 * MIB;
@@ -160,12 +162,12 @@ export function rowsIn(batch: RecordBatch): number {
 
 /** A delta only adds entries, so the batches before it may as well have it too. They then share one dictionary. */
 class Listing {
-  readonly contents: Contents & { batches: BatchBlock[] };
+  readonly contents: Contents & { batches: BatchBlock[]; filled: Set<string> };
   readonly #current = new Map<number, { id: number; blocks: Block[] }>();
   #dictionaries: Dictionaries | undefined;
 
   constructor(schema: StoredSchema) {
-    this.contents = { ...schema, batches: [] };
+    this.contents = { ...schema, batches: [], filled: new Set() };
   }
 
   add(message: Message): void {
@@ -186,6 +188,10 @@ class Listing {
     const [rows, nodes] = [rowsIn(batch), batch.nodesLength()];
     if (this.contents.fields.some(({ node }) => node >= nodes || Number(batch.nodes(node)?.length()) !== rows)) {
       throw damaged("its columns differ in length");
+    }
+    const { fields, filled } = this.contents;
+    for (const { name, node } of fields) {
+      if (!filled.has(name) && Number(batch.nodes(node)?.nullCount()) !== rows) filled.add(name);
     }
     const dictionaries = (this.#dictionaries ??= [...this.#current.values()]);
     this.contents.batches.push({ ...block, rows, isCompressed: batch.compression() !== null, dictionaries });

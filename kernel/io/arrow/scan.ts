@@ -4,10 +4,8 @@ import { checkStop } from "../../base/stop.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
 import { Scratch } from "../../memory/scratch.ts";
-import { privateWorkspace } from "../../memory/tree.ts";
 import { columnType } from "../../values/arrow-types.ts";
 import type { Column } from "../../values/column.ts";
-import { concatBatches } from "../../values/concat.ts";
 import type { DataType, Field } from "../../values/types.ts";
 import { naming } from "../damage.ts";
 import type { FileBatch } from "../frame-reader.ts";
@@ -17,7 +15,8 @@ import { type FileReader, openFile, type StoredFile } from "../storage.ts";
 import type { Provider } from "../tables/join.ts";
 import { Body } from "./body.ts";
 import { ColumnReader } from "./columns.ts";
-import { type BatchBlock, batchOf, type Block, readMessage, rowsIn } from "./messages.ts";
+import { dictionaryBlocks, readDictionary } from "./dictionaries.ts";
+import { type BatchBlock, batchOf, readMessage } from "./messages.ts";
 import type { StoredField } from "./schema.ts";
 
 export const FORMAT = "an Arrow file";
@@ -137,28 +136,12 @@ class PortionScan {
     return read;
   }
 
-  /** A column that is all missing need have no dictionary yet. */
-  async #dictionary({ dictionary, dictionaryId }: StoredField, batch: BatchBlock): Promise<Column> {
-    const [id, values] = [dictionaryId as number, dictionary as StoredField];
-    const blocks = batch.dictionaries.find((each) => each.id === id)?.blocks ?? [];
-    const type = columnType(values);
+  async #dictionary(field: StoredField, batch: BatchBlock): Promise<Column> {
+    const [id, start] = [field.dictionaryId as number, dictionaryBlocks(field, batch).at(0)?.start ?? -1];
     const known = this.#dictionaries.get(id);
-    if (known?.start === (blocks.at(0)?.start ?? -1) && known.column.type.kind === type.kind) return known.column;
-    const pieces = [];
-    for (const block of blocks) pieces.push(await this.#readValues(values, block, batch));
-    const batches = pieces.map((column) => ({ length: column.length, columns: [column] }));
-    const column = pieces.length === 1 ? pieces[0] : concatBatches(batches, [type]).columns[0];
-    this.#dictionaries.set(id, { start: blocks.at(0)?.start ?? -1, column });
+    if (known?.start === start && known.column.type.kind === columnType(field).kind) return known.column;
+    const column = await readDictionary(this.reader, field, batch);
+    this.#dictionaries.set(id, { start, column });
     return column;
-  }
-
-  async #readValues(values: StoredField, block: Block, batch: BatchBlock): Promise<Column> {
-    const data = batchOf(await readMessage(this.reader, block));
-    const body = new Body(this.reader, block, data, privateWorkspace);
-    return new ColumnReader(body, privateWorkspace, (field) => this.#dictionary(field, batch)).read(
-      values,
-      0,
-      rowsIn(data),
-    );
   }
 }

@@ -68,7 +68,7 @@ function placeField(name: string | null, type: Arrow.DataType, places: Places, d
   if (format === "vu" || format === "vz") places.views++;
   if (isCoded) {
     const dictionary = placeField(name, type.dictionary as Arrow.DataType, { node: 0, buffer: 0, views: 0 }, depth);
-    return { ...own, children: [], dictionary, dictionaryId: type.id };
+    return { ...own, children: [], dictionary, dictionaryId: type.id, isOrdered: type.isOrdered };
   }
   const children = (type.children ?? []).map((child) =>
     placeField(child.name, child.type as Arrow.DataType, places, depth + 1),

@@ -3,13 +3,14 @@ import { DaskError, quote } from "../../base/errors.ts";
 import { MIB } from "../../base/sizes.ts";
 import type { Estimate } from "../../frame/source.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
-import { columnType, declaredType } from "../../values/arrow-types.ts";
-import type { DataType, Schema } from "../../values/types.ts";
+import { columnType, declaredType, isOrderedText } from "../../values/arrow-types.ts";
+import { type DataType, NULL, type Schema } from "../../values/types.ts";
 import { naming, Unreadable } from "../damage.ts";
 import type { FileSource, HiveColumn } from "../frame-reader.ts";
 import { storedIndex } from "../tables/pandas.ts";
 import { describeFiles, mapFiles, openFile, type StoredFile } from "../storage.ts";
 import { type Contents, type Joined, joinFiles } from "../tables/join.ts";
+import { readOrder } from "./dictionaries.ts";
 import { type BatchBlock, readContents } from "./messages.ts";
 import { FORMAT, type Portion, READ_ARROW, type Run, type StoredColumn } from "./scan.ts";
 import type { StoredField } from "./schema.ts";
@@ -31,10 +32,22 @@ export async function openArrow(
 ): Promise<FileSource> {
   const open = async (file: StoredFile): Promise<ArrowFile> => {
     using reader = openFile(file);
-    const { fields, pandasNote, batches } = await readContents(reader);
+    const { fields, pandasNote, batches, filled } = await readContents(reader);
     const columns = columnsOf(fields, wanted);
     const rows = batches.reduce((total, batch) => total + batch.rows, 0);
-    return { file, path: file.path, batches, columns, index: storedIndex(pandasNote, new Set(columns.keys()), rows) };
+    for (const column of columns.values()) {
+      if (rows === 0 || !isOrderedText(column.field)) continue;
+      columns.set(column.name, { ...column, type: await readOrder(reader, column.field, batches) });
+    }
+    const index = storedIndex(pandasNote, new Set(columns.keys()), rows);
+    return {
+      file,
+      path: file.path,
+      batches,
+      columns,
+      index,
+      loosen: ({ name, type }) => (filled.has(name) ? type : NULL),
+    };
   };
   return new ArrowSource(await mapFiles(files, (file) => naming(file.path, FORMAT, () => open(file))), folders);
 }

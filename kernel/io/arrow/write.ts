@@ -77,7 +77,7 @@ class Encoder implements PieceEncoder<Blocks> {
     this.#writer = new MessageWriter(codec, write);
     this.#waiting = BatchBuffer.borrow(fields.map(({ type }) => type));
     this.#isStream = isStream;
-    fields.forEach(({ type }, at) => isCategory(type) && this.#categories.set(at, new Categories()));
+    fields.forEach(({ type }, at) => isCategory(type) && this.#categories.set(at, new Categories(type)));
   }
 
   add(batch: Batch): void {
@@ -109,9 +109,9 @@ class Encoder implements PieceEncoder<Blocks> {
   }
 
   #addDictionaries(): void {
-    for (const [id, { dictionary }] of this.#categories) {
+    for (const [id, { dictionary, type }] of this.#categories) {
       this.#blocks.dictionaries.push(this.#writer.add(dictionary.length, [dictionary], id));
-      this.#categories.set(id, new Categories());
+      this.#categories.set(id, new Categories(type));
     }
   }
 

@@ -17,10 +17,10 @@ export interface HiveColumn {
   readonly values: readonly (string | null)[];
 }
 
-const INFERRED: readonly DataType[] = [{ kind: "int64" }, { kind: "date" }];
+const INFERRED: readonly DataType[] = [{ kind: "null" }, { kind: "int64" }, { kind: "date" }];
 
 export function canNameFolders({ kind }: DataType): boolean {
-  return isNumericType(kind) || ["string", "date", "timestamp", "decimal", "null"].includes(kind);
+  return isNumericType(kind) || ["string", "date", "timestamp", "decimal", "null", "ordered"].includes(kind);
 }
 
 /** Folders count from the top of the dataset, even when the paths name only some of it. Those above it do not. */

@@ -2,7 +2,8 @@
 // such as `_partition_type.0.int8`, because Polars refuses a folder with any other file that is not empty.
 import { escape, unescape } from "node:querystring";
 import { isNumericType } from "../../simd/numeric-types.ts";
-import { type DataType, dtypeName, type TimeUnit } from "../../values/types.ts";
+import { withoutOrder } from "../../values/ordered.ts";
+import { type DataType, dtypeName, hasOwnOrder, type TimeUnit } from "../../values/types.ts";
 import { backendOf } from "../backends/choose.ts";
 import { type Place, storageOf } from "../backends/place.ts";
 
@@ -15,7 +16,7 @@ export function noteName(type: DataType, level: number): string {
   const details: (string | number)[] = [];
   if (type.kind === "decimal") details.push(type.precision, type.scale);
   if (type.kind === "timestamp") details.push(type.unit, ...(type.zone === null ? [] : [escape(type.zone)]));
-  return [PREFIX, level, dtypeName(type), ...details].join(".");
+  return [PREFIX, level, hasOwnOrder(type) ? "ordered" : dtypeName(type), ...details].join(".");
 }
 
 /** By level. They are only hints, to be tried on the values before they are believed. */
@@ -38,6 +39,7 @@ export async function notedTypes(top: Place): Promise<Map<number, DataType>> {
 function parseType(kind: string, [first, second]: readonly (string | undefined)[]): DataType | undefined {
   if (isNumericType(kind) || kind === "date" || kind === "string") return { kind };
   if (kind === "category") return { kind: "string", isCategory: true };
+  if (kind === "ordered") return withoutOrder("the names of folders cannot hold one");
   if (kind === "decimal") return { kind, precision: Number(first), scale: Number(second) };
   if (kind === "timestamp") return { kind, unit: first as TimeUnit, zone: second ? unescape(second) : null };
   return undefined;

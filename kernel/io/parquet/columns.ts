@@ -1,7 +1,7 @@
 // Works out the columns of one file from its footer.
 import { DaskError, quote } from "../../base/errors.ts";
 import { formatCount } from "../../base/sizes.ts";
-import { type ArrowField, columnType, declaredType } from "../../values/arrow-types.ts";
+import { type ArrowField, columnType, declaredType, isOrderedText } from "../../values/arrow-types.ts";
 import type { DataType, TimeUnit } from "../../values/types.ts";
 import { Engine } from "./engine.ts";
 import { takeFields } from "./ffi.ts";
@@ -11,6 +11,8 @@ import { CONVERTED, type Element, type Footer, isLeaf, MAGIC, PHYSICAL } from ".
 export interface StoredColumn {
   readonly name: string;
   readonly type: DataType;
+  /** Whether it is text that was declared as an ordered category. Only its pages tell the order. */
+  readonly isOrdered: boolean;
   /** Its subtree of the file's schema. */
   readonly elements: readonly Element[];
   /** Which of a row group's chunks are its leaves. */
@@ -43,7 +45,8 @@ export function storedColumns(footer: Footer, int96Unit: Int96Unit): StoredColum
     const leaves = subtree.filter(isLeaf).length;
     const type = declaredType(withHint(types[i], hints.get(name)), hints.get(name));
     nextLeaf += leaves;
-    return { name, type, elements: subtree, firstLeaf: nextLeaf - leaves, leaves };
+    const isOrdered = type.kind === "string" && isOrderedText(hints.get(name));
+    return { name, type, isOrdered, elements: subtree, firstLeaf: nextLeaf - leaves, leaves };
   });
 }
 

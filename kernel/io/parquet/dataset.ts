@@ -1,11 +1,14 @@
 // The files of a dataset, as one schema and a list of row groups.
+import { type DataType, type Field } from "../../values/types.ts";
 import type { HiveColumn } from "../frame-reader.ts";
 import { mapFiles, type StoredFile } from "../storage.ts";
 import { type Contents, type Joined, joinFiles } from "../tables/join.ts";
+import { readOrder } from "./categories.ts";
 import { type Int96Unit, type StoredColumn, storedColumns } from "./columns.ts";
 import { chunkOf, metadataValue, readFooter, readingFile } from "./footer.ts";
 import { type Footer, PHYSICAL, type RowGroup } from "./format.ts";
 import { type IndexLevel, storedIndex } from "../tables/pandas.ts";
+import { loosenedType } from "./loosen.ts";
 import type { LazyList } from "./thrift.ts";
 
 export interface ParquetFile {
@@ -28,6 +31,7 @@ export interface Dataset extends Joined<StoredColumn> {
 
 interface Layout {
   readonly columns: ReadonlyMap<string, StoredColumn>;
+  readonly ordered: readonly StoredColumn[];
   readonly leaves: number;
   /** By the number of rows and the note that pandas left. */
   readonly indexes: Map<string, IndexLevel[]>;
@@ -37,23 +41,39 @@ export function withFooters(files: readonly StoredFile[]): Promise<ParquetFile[]
   return mapFiles(files, async (file) => ({ file, footer: await readFooter(file) }));
 }
 
-export function datasetOf(
+/** @param added The columns of a file that is to join these. */
+export async function readDataset(
   files: readonly ParquetFile[],
   folders: readonly HiveColumn[],
   int96Unit: Int96Unit,
-): Dataset {
+  added?: readonly Field[],
+): Promise<Dataset> {
   // Most files of a dataset have one schema, which is worked out once.
   const layouts = new Map<string, Layout>();
-  const contents = files.map(({ file, footer }) =>
-    readingFile(file, "the schema", (): Contents<StoredColumn> => {
-      const key = `${(footer.schema as LazyList<unknown>).spelling} ${metadataValue(footer, "ARROW:schema")}`;
-      const layout = cached(layouts, key, () => layoutOf(footer, int96Unit));
-      return { path: file.path, columns: layout.columns, index: indexOf(footer, layout) };
-    }),
+  const contents = await mapFiles(
+    files.map(({ file }) => file),
+    async (file, at): Promise<Contents<StoredColumn>> => {
+      const { footer } = files[at];
+      const [layout, index] = readingFile(file, "the schema", () => {
+        const key = `${(footer.schema as LazyList<unknown>).spelling} ${metadataValue(footer, "ARROW:schema")}`;
+        const layout = cached(layouts, key, () => layoutOf(footer, int96Unit));
+        return [layout, indexOf(footer, layout)] as const;
+      });
+      const loosen = (column: StoredColumn, rivals: readonly DataType[]): DataType =>
+        readingFile(file, "the footer", () => loosenedType(column, footer, rivals));
+      return { path: file.path, columns: await withOrders(layout, file, footer), index, loosen };
+    },
   );
   const isInt96 = ({ elements }: StoredColumn): boolean => elements.some(({ type }) => type === PHYSICAL.int96);
   const hasInt96 = [...layouts.values()].some(({ columns }) => [...columns.values()].some(isInt96));
-  return { ...joinFiles(contents, folders), files, hasInt96 };
+  return { ...joinFiles(contents, folders, added), files, hasInt96 };
+}
+
+async function withOrders({ columns, ordered }: Layout, file: StoredFile, footer: Footer): Promise<Layout["columns"]> {
+  if (ordered.length === 0 || footer.rows === 0) return columns;
+  const own = new Map(columns);
+  for (const column of ordered) own.set(column.name, { ...column, type: await readOrder(column, file, footer) });
+  return own;
 }
 
 function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
@@ -65,7 +85,8 @@ function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
 function layoutOf(footer: Footer, int96Unit: Int96Unit): Layout {
   const columns = storedColumns(footer, int96Unit);
   const leaves = columns.reduce((total, column) => total + column.leaves, 0);
-  return { columns: new Map(columns.map((column) => [column.name, column])), leaves, indexes: new Map() };
+  const ordered = columns.filter((column) => column.isOrdered);
+  return { columns: new Map(columns.map((column) => [column.name, column])), ordered, leaves, indexes: new Map() };
 }
 
 function indexOf(footer: Footer, { columns, leaves, indexes }: Layout): IndexLevel[] {

@@ -4,6 +4,7 @@ import { viewAs } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
+import { labelsOf } from "../../values/ordered.ts";
 import { sliceColumn } from "../../values/slice.ts";
 import { decodeDictionary, take } from "../../values/take.ts";
 
@@ -16,6 +17,12 @@ export interface Coded {
 /** A dictionary pays when its entries stand for at least this many rows each. */
 const ROWS_AN_ENTRY = 3;
 const SLICE_ROWS = 65_536;
+
+/** An ordered category is always coded against all its categories, since nothing else in a file gives their order. */
+export function codeByRank(values: Column): Coded {
+  const { dictionary, values: codes } = labelsOf(values);
+  return { entries: dictionary as Column, codes: codes as Int32Array };
+}
 
 /** @param values None of them is missing. */
 export function codeIfItPays(values: Column, allocate: Allocate): Coded | undefined {

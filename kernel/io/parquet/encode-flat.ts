@@ -12,7 +12,7 @@ import type { Column } from "../../values/column.ts";
 import { decodeDictionary, take } from "../../values/take.ts";
 import { type DataType, storageType } from "../../values/types.ts";
 import { type Codec, COMPRESSORS } from "./compress.ts";
-import { codeIfItPays } from "./dictionary.ts";
+import { codeByRank, codeIfItPays } from "./dictionary.ts";
 import { type Chunk, CODEC, dataHeader, type Element, ENCODING, PAGE, PAGE_HEADER, type PageHeader } from "./format.ts";
 import { levels, PageValues } from "./page-values.ts";
 import { encodeThrift } from "./thrift.ts";
@@ -41,7 +41,7 @@ export function encodeFlat(column: Column, element: Element, output: ChunkOutput
   const { length, validity } = column;
   const present = validity && setPositions(validity, length, allocate);
   const given = widened(present ? take({ ...column, validity: undefined }, present, allocate) : column);
-  const coded = codeIfItPays(given, allocate);
+  const coded = given.type.kind === "ordered" ? codeByRank(given) : codeIfItPays(given, allocate);
   const values = coded?.entries ?? decodeDictionary(given, allocate);
 
   using spelling = new PageValues();

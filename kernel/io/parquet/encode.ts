@@ -147,7 +147,7 @@ export function libraryFile(
 }
 
 function isAscending(labels: Column): boolean {
-  if (labels.validity || !canDivideBy(labels.type)) return false;
+  if (labels.validity || labels.type.kind === "ordered" || !canDivideBy(labels.type)) return false;
   const read = sortKeyReader(labels);
   for (let row = 1, last = read(0); row < labels.length; row++) {
     const label = read(row);

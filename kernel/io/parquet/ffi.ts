@@ -4,8 +4,9 @@ import type { ArrowArray } from "../../values/arrow-columns.ts";
 import type { ArrowField } from "../../values/arrow-types.ts";
 
 /** Byte offsets in the structs. Counts have 64 bits, of which the low 32 are enough. */
-const SCHEMA = { format: 0, name: 4, childCount: 24, children: 32, dictionary: 36 };
+const SCHEMA = { format: 0, name: 4, flags: 16, childCount: 24, children: 32, dictionary: 36 };
 const ARRAY = { length: 0, missing: 8, bufferCount: 24, childCount: 32, buffers: 40, children: 44, dictionary: 48 };
+const DICTIONARY_ORDERED = 1;
 
 export class ForeignMemory {
   readonly #bytes: Buffer;
@@ -22,6 +23,7 @@ export class ForeignMemory {
       format: this.#text(this.#word(address + SCHEMA.format)),
       children: this.#addresses(address, SCHEMA.children, SCHEMA.childCount).map((child) => this.field(child)),
       dictionary: dictionary === 0 ? undefined : this.field(dictionary),
+      isOrdered: (this.#word(address + SCHEMA.flags) & DICTIONARY_ORDERED) !== 0,
     };
   }
 

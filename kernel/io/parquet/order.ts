@@ -3,6 +3,7 @@ import { canDivideBy, joinLabels, sortKeysOf } from "../../frame/index/labels.ts
 import { isFloat } from "../../simd/numeric-types.ts";
 import type { Column } from "../../values/column.ts";
 import { sliceColumn } from "../../values/slice.ts";
+import { hasOwnOrder } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
 import type { Dataset, PlacedGroup } from "./dataset.ts";
 import { extentsOf } from "./statistics.ts";
@@ -35,6 +36,7 @@ export function orderIfSorted(dataset: Dataset, partitions: readonly (readonly P
   const { indexLevels, fields } = dataset.schema;
   const groups = partitions.flat();
   if (indexLevels !== 1 || groups.length === 0 || !canDivideBy(fields[0].type)) return UNORDERED;
+  if (hasOwnOrder(fields[0].type)) return UNORDERED;
   const { columns, nulls } = extentsOf(dataset, groups, 0);
   const [least, greatest] = columns.map(sortKeysOf);
   const follows = (_: PlacedGroup, at: number): boolean =>

@@ -10,8 +10,8 @@ import type { PageMachine } from "./machine.ts";
 import type { Page } from "./pages.ts";
 import type { Run } from "./runs.ts";
 
-const SINGLE_BYTES = [{ name: "", type: PHYSICAL.fixedBytes, typeLength: 1, repetition: REPETITION.required }];
-const LENGTH_BYTES = 4;
+export const SINGLE_BYTES = [{ name: "", type: PHYSICAL.fixedBytes, typeLength: 1, repetition: REPETITION.required }];
+export const LENGTH_BYTES = 4;
 /** The primitives write this far past the end of their output. */
 const OVERRUN = 16;
 

@@ -5,6 +5,7 @@ import { checkStop } from "../../base/stop.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
 import type { Column } from "../../values/column.ts";
+import { labelType } from "../../values/ordered.ts";
 import type { Field } from "../../values/types.ts";
 import type { FileBatch } from "../frame-reader.ts";
 import { type FileReader, openFile, type StoredFile } from "../storage.ts";
@@ -98,7 +99,8 @@ class GroupColumns implements Disposable {
       if (!tools || provider.kind !== "stored") return undefined;
       const { elements, type } = provider.column;
       const isFlat = elements.length === 1 && elements[0].repetition !== REPETITION.repeated;
-      const column = { elements, leaves: chunks[i], rows, start, end, isText: type.kind === "string", largestRun };
+      const isText = labelType(type).kind === "string";
+      const column = { elements, leaves: chunks[i], rows, start, end, isText, largestRun };
       return { runs: isFlat ? new FlatRuns(tools, column) : new NestedRuns(tools, column), used: 0 };
     });
   }

@@ -6,7 +6,7 @@ import type { Condition } from "../../frame/source.ts";
 import { columnToList } from "../../values/convert.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Dataset, PlacedGroup } from "./dataset.ts";
-import { type Extents, extentsOf, hasExtents } from "./statistics.ts";
+import { type Extents, extentsOf, hasExtents, typeOfBounds } from "./statistics.ts";
 
 const LEAST = column("least");
 const GREATEST = column("greatest");
@@ -20,7 +20,9 @@ export function groupsThatMayPass(
   conditions: readonly Condition[],
 ): readonly PlacedGroup[] {
   for (const { field, op, values } of conditions) {
-    const { type } = dataset.schema.fields[field];
+    const own = dataset.schema.fields[field].type;
+    if (own.kind === "ordered" && op !== "eq" && op !== "isin") continue;
+    const type = typeOfBounds(own);
     if (groups.length === 0 || !hasExtents(type) || values.length > MOST_VALUES) continue;
     const extents = extentsOf(dataset, groups, field);
     const isOrdered = holds(call("le", [LEAST, GREATEST]), extents, type);

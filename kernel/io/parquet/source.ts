@@ -8,7 +8,7 @@ import type { FileSource, HiveColumn } from "../frame-reader.ts";
 import { describeFiles, seeksCheaply, type StoredFile } from "../storage.ts";
 import type { Provider } from "../tables/join.ts";
 import type { StoredColumn } from "./columns.ts";
-import { type Dataset, datasetOf, type ParquetFile, type PlacedGroup, placeGroups, withFooters } from "./dataset.ts";
+import { type Dataset, type PlacedGroup, placeGroups, readDataset, withFooters } from "./dataset.ts";
 import { chunkOf, chunkStart, readingFile } from "./footer.ts";
 import { knownOrder, orderIfSorted } from "./order.ts";
 import type { Pages } from "./pages.ts";
@@ -20,7 +20,7 @@ export async function openParquet(
   files: readonly StoredFile[],
   folders: readonly HiveColumn[],
 ): Promise<ParquetSource> {
-  return new ParquetSource(await withFooters(files), folders);
+  return new ParquetSource(await readDataset(await withFooters(files), folders, "ns"), folders);
 }
 
 export class ParquetSource implements FileSource {
@@ -36,9 +36,10 @@ export class ParquetSource implements FileSource {
   #dataset: Dataset;
   #openGuess: string | undefined;
 
-  constructor(files: readonly ParquetFile[], folders: readonly HiveColumn[]) {
+  constructor(dataset: Dataset, folders: readonly HiveColumn[]) {
+    const { files } = dataset;
     this.detail = describeFiles(files.map(({ file }) => file));
-    this.#dataset = datasetOf(files, folders, "ns");
+    this.#dataset = dataset;
     const partitions = files.flatMap((file, position) => partitionsOf(placeGroups(file, position)));
     this.#partitions = partitions.length > 0 ? partitions : [[]];
     this.lengths = this.#partitions.map((groups) => groups.reduce((rows, group) => rows + group.rows, 0));
@@ -49,8 +50,8 @@ export class ParquetSource implements FileSource {
     ({ isSorted: this.isSorted, divisions: this.divisions } = knownOrder(this.#dataset, partitions));
     if (this.#dataset.hasInt96) {
       this.#openGuess = crypto.randomUUID();
-      const learn = (): void => {
-        this.#dataset = datasetOf(files, folders, "us");
+      const learn = async (): Promise<void> => {
+        this.#dataset = await readDataset(files, folders, "us");
         this.#openGuess = undefined;
       };
       this.guess = { id: this.#openGuess, learn };

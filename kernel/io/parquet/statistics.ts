@@ -5,7 +5,7 @@ import { packBits } from "../../values/bits.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { concatBatches, copyBatches } from "../../values/concat.ts";
 import { sliceColumn } from "../../values/slice.ts";
-import type { DataType } from "../../values/types.ts";
+import { type DataType, isCategory, STRING } from "../../values/types.ts";
 import { bothValid } from "../../values/validity.ts";
 import { allocate } from "../../simd/numeric-types.ts";
 import type { StoredColumn } from "./columns.ts";
@@ -38,9 +38,14 @@ export function hasExtents({ kind }: DataType): boolean {
   return kind !== "list" && kind !== "struct" && kind !== "binary";
 }
 
+/** The bounds of a category are those of its text, whatever order it has. */
+export function typeOfBounds(type: DataType): DataType {
+  return isCategory(type) ? STRING : type;
+}
+
 /** A row for each of the groups, of which there is at least one. */
 export function extentsOf(dataset: Dataset, groups: readonly PlacedGroup[], field: number): Extents {
-  const { type } = dataset.schema.fields[field];
+  const type = typeOfBounds(dataset.schema.fields[field].type);
   const nulls: (number | undefined)[] = [];
   const pieces: Batch[] = [];
   const columnAt = (at: number): StoredColumn | undefined => {
@@ -65,7 +70,7 @@ export function extentsOf(dataset: Dataset, groups: readonly PlacedGroup[], fiel
       nulls.push(column.elements[0].repetition === REPETITION.required ? 0 : statistics?.missing);
       bounds.push(statistics && boundsIn(statistics, column, footer));
     }
-    pieces.push(decodeBounds(bounds, column, type));
+    pieces.push(decodeBounds(bounds, { ...column, type: typeOfBounds(column.type) }, type));
   }
   const { length, columns } = concatBatches(pieces, [type, type]);
   return { length, columns: [columns[0], columns[1]], nulls };

@@ -7,7 +7,7 @@ import { defineFrameWriter, type FrameWriteOptions } from "../frame-writer.ts";
 import type { StoredFile } from "../storage.ts";
 import { splitSubtrees } from "./columns.ts";
 import { type Codec, COMPRESSORS } from "./compress.ts";
-import { datasetOf, withFooters } from "./dataset.ts";
+import { readDataset, withFooters } from "./dataset.ts";
 import { GroupEncoder, libraryFile, type WriteParams, type WrittenGroup } from "./encode.ts";
 import { encodeFooter, footerIn, movedBy } from "./footer.ts";
 import { DATA_FILES, type Footer, isLeaf, MAGIC, type RowGroup } from "./format.ts";
@@ -89,7 +89,7 @@ function rowGroupAt(start: number, { rows, chunks, isSorted }: WrittenGroup): Ro
 
 /** Other programs take a folder's columns from one of its files, so every file must have them all. */
 async function checkAppend(schema: Schema, _params: Params, existing: readonly StoredFile[]): Promise<void> {
-  const stored = datasetOf(await withFooters(existing), [], "ns").schema;
+  const { schema: stored } = await readDataset(await withFooters(existing), [], "ns", schema.fields);
   const refuse = (reason: string): DaskError =>
     new DaskError(`Cannot append to the dataset of ${quote(existing[0].path)}: ${reason}.`);
   const types = new Map(stored.fields.map(({ name, type }) => [name, type]));

@@ -40,6 +40,7 @@ export function chosenPart(frame: FrameExpr, options: LineWriteOptions): FrameEx
 /** A formula for each field's values as they are to be spelled. */
 export function bindFields(schema: Schema, dateFormat: string | undefined): Bound[] {
   return schema.fields.map(({ name, type }) => {
+    if (type.kind === "ordered") return bind(call("astype", [column(name)], "string"), schema);
     const isFormatted = dateFormat !== undefined && (type.kind === "date" || type.kind === "timestamp");
     return bind(isFormatted ? call("dt.strftime", [column(name)], dateFormat) : column(name), schema);
   });

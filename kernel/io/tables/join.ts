@@ -2,7 +2,7 @@
 import { DaskError, quote } from "../../base/errors.ts";
 import { makeSchema } from "../../frame/schema.ts";
 import type { Column } from "../../values/column.ts";
-import { type DataType, type Field, NULL, type Schema, typeName } from "../../values/types.ts";
+import { type DataType, type Field, isSameType, NULL, type Schema, typeName } from "../../values/types.ts";
 import { columnOfTexts, type HiveColumn } from "../hive/columns.ts";
 import { type IndexLevel, isRowCount, type Range } from "./pandas.ts";
 import { widerType } from "../../values/wider-type.ts";
@@ -12,6 +12,8 @@ export interface Contents<Stored extends Field> {
   /** Files of one schema should share this map, which is then looked at once. */
   readonly columns: ReadonlyMap<string, Stored>;
   readonly index: readonly IndexLevel[];
+  /** What a column is read as if the files give it these several types. One with no value fits any of them. */
+  loosen(column: Stored, rivals: readonly DataType[]): DataType;
 }
 
 /** How one file provides one field. */
@@ -27,11 +29,16 @@ export interface Joined<Stored> {
   provider(file: number, field: number): Provider<Stored>;
 }
 
-/** @param folders A column of these that only some files hold is filled in for the others. */
+/**
+ * @param folders A column of these that only some files hold is filled in for the others.
+ * @param added The columns of a file that is to join these.
+ */
 export function joinFiles<Stored extends Field>(
-  contents: readonly Contents<Stored>[],
-  folders: readonly HiveColumn[] = [],
+  files: readonly Contents<Stored>[],
+  folders: readonly HiveColumn[],
+  added: readonly Field[] = [],
 ): Joined<Stored> {
+  const contents = loosened(files, added);
   const index = contents.find((file) => !file.index.every(isRowCount))?.index ?? [];
   const rangeIn = (file: number, name: string): Range | undefined =>
     contents[file].index.find((level) => level.storedName === name)?.range;
@@ -66,7 +73,7 @@ export function joinFiles<Stored extends Field>(
     schema: makeSchema(fields, index.length),
     provider(file, field) {
       const column = contents[file].columns.get(names[field]);
-      if (column) return { kind: "stored", column };
+      if (column) return column.type.kind === "null" ? { kind: "missing" } : { kind: "stored", column };
       const range = rangeIn(file, names[field]);
       if (range) return { kind: "range", range };
       const folder = folders.find(({ name }) => name === names[field]);
@@ -76,4 +83,29 @@ export function joinFiles<Stored extends Field>(
         : { kind: "missing" };
     },
   };
+}
+
+function loosened<Stored extends Field>(
+  files: readonly Contents<Stored>[],
+  added: readonly Field[],
+): readonly Contents<Stored>[] {
+  const types = new Map<string, DataType[]>();
+  for (const fields of [
+    added,
+    ...Array.from(new Set(files.map(({ columns }) => columns)), (columns) => columns.values()),
+  ]) {
+    for (const { name, type } of fields) {
+      const known = types.get(name) ?? [];
+      if (!known.some((each) => isSameType(each, type))) types.set(name, [...known, type]);
+    }
+  }
+  const contested = [...types].filter(([, rivals]) => rivals.length > 1);
+  return files.map((file) => {
+    const changed = contested.flatMap(([name, rivals]): [string, Stored][] => {
+      const column = file.columns.get(name);
+      const type = column && file.loosen(column, rivals);
+      return type && !isSameType(type, column.type) ? [[name, { ...column, type }]] : [];
+    });
+    return changed.length > 0 ? { ...file, columns: new Map([...file.columns, ...changed]) } : file;
+  });
 }
