@@ -14,7 +14,7 @@ import { type StoredStream } from "../graph/stream.ts";
 import type { Expr } from "../plan/expr.ts";
 import { isFloat, isNumericType, type NumericType } from "../simd/numeric-types.ts";
 import { promote } from "../simd/promotion.ts";
-import { castColumn, tileValues } from "../values/cast.ts";
+import { castColumnExactly, tileValues } from "../values/cast.ts";
 import type { Batch } from "../values/column.ts";
 import { type Schema, typeName } from "../values/types.ts";
 import { forEachMissing } from "../values/validity.ts";
@@ -35,7 +35,7 @@ export const TO_BLOCK = defineOperation<ToBlock>("frame.to-block", ({ params, in
   let start = 0;
   for (const { length, columns } of batches) {
     columns.forEach((column, at) => {
-      const values = tileValues(castColumn(column, { kind: dtype }));
+      const values = tileValues(castColumnExactly(column, { kind: dtype }));
       const [first, step] = [start + at, names.length];
       if (step === 1) copyBytes(bytesOf(data), first * data.BYTES_PER_ELEMENT, values.subarray(0, length));
       else for (let row = 0; row < length; row++) data[first + row * step] = values[row];

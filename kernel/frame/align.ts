@@ -25,6 +25,9 @@ export interface FrameColumns {
 /** What a column can be computed from. A bare formula reads whichever frame it is given to. */
 export type ColumnSource = Formula | FrameColumn | RowFunction;
 
+/** Each step of a series checks its whole formula, so a larger one becomes a column, and a loop stays linear. */
+const MOST_TERMS = 128;
+
 let hiddenNames = 0;
 
 export function hiddenName(): string {
@@ -94,7 +97,10 @@ export function combine(
         formulas.push(resolved.formula);
       }
     }
-    return resolve(frame, make(formulas));
+    const result = resolve(frame, make(formulas));
+    if (result.formula.size <= MOST_TERMS) return result;
+    const kept = materialized(result.frame, [result.formula]);
+    return { frame: kept.frame, formula: kept.formulas[0] };
   });
 }
 

@@ -75,6 +75,11 @@ export abstract class FrameExpr extends Expr implements Layout {
     return undefined;
   }
 
+  /** Whether a condition that passes to an input sees no value there that it would not have seen here. */
+  keepsEveryValue(_input: number): boolean {
+    return true;
+  }
+
   /** Whether the node's first `n` rows depend only on the first `n` of that input, however they are partitioned. */
   passesLimit(_input: number): boolean {
     return false;

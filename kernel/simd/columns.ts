@@ -16,7 +16,6 @@ export const SCATTERS = [
   "count",
   "sum int64",
   "sum float64",
-  "sum as float64",
   "prod int64",
   "prod float64",
   "min int64",
@@ -58,6 +57,8 @@ export interface ColumnExports extends Record<MomentsKernel, FoldColumns> {
   listHolders(places: number, count: number, entrants: number, rows: number): number;
   gatherStates(states: number, stride: number, count: number, column: number): void;
   scatter(how: number, ids: number, count: number, stride: number, states: number, values: number): void;
+  sumIntegers(isSigned: boolean, ids: number, count: number, stride: number, ...statesCarriesValues: number[]): void;
+  sumAllIntegers(isSigned: boolean, count: number, state: number, carry: number, values: number): void;
   sumDecimals(ids: number, count: number, stride: number, states: number, values: number): number;
   textExtremes(offsets: number, bytes: number, count: number, rows: number): void;
   compareTexts(...leftRightCountSigns: number[]): void;

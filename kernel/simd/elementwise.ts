@@ -17,6 +17,8 @@ export interface Elementwise {
   readonly hint?: string;
   /** For a comparison, whose result is bool: its answer when the first operand is less, and when it is greater. */
   readonly answers?: readonly [less: boolean, greater: boolean];
+  /** The type of its result, if it is no comparison and that is not the type that it computes in. */
+  readonly gives?: NumericType;
   /** Spells the operation in terms of others, for operands that are cast already. */
   readonly rewrite?: Rewrite;
   /** What it means when the primitive traps. */
@@ -58,6 +60,8 @@ const SHIFTING = {
   computesIn: (type: NumericType) => BITWISE.computesIn(COUNTING.computesIn(type)),
   hint: "It takes integers.",
 };
+
+const OVERFLOW_TEST = { arity: 2, computesIn: (): NumericType => "int64", gives: "bool" } as const;
 
 function sameAs(op: "round" | "and" | "or" | "xor" | "not"): Rewrite {
   return (args, { apply }) => apply(op, args);
@@ -192,6 +196,11 @@ export const ELEMENTWISE = {
   isinf: { arity: 1, rewrite: magnitudeIs("eq", Infinity) },
   isfinite: { arity: 1, rewrite: magnitudeIs("lt", Infinity) },
   where: { arity: 3 },
+  addOverflows: OVERFLOW_TEST,
+  subOverflows: OVERFLOW_TEST,
+  mulOverflows: OVERFLOW_TEST,
+  /** An integer less the nearest float64, exactly. */
+  roundingError: { arity: 1, computesIn: widestOfKind, gives: "float64" },
 } as const;
 
 export type ElementwiseOp = keyof typeof ELEMENTWISE;

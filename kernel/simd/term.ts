@@ -42,7 +42,7 @@ export function cast(term: Term, type: NumericType): Term {
 
 /** A bare scalar adapts to the other operand, as a Python scalar does in NumPy 2. */
 export function apply(op: ElementwiseOp, args: readonly (Term | Scalar)[]): Term {
-  const { arity, answers, computesIn, hint, rewrite } = rowOf(op);
+  const { arity, answers, computesIn, gives = answers && "bool", hint, rewrite } = rowOf(op);
   if (args.length !== arity)
     throw new DaskError(`${op} takes ${arity} operand${arity > 1 ? "s" : ""}, not ${args.length}.`);
   const exact = answers && compareIntegers(op, answers, args[0], args[1]);
@@ -54,9 +54,7 @@ export function apply(op: ElementwiseOp, args: readonly (Term | Scalar)[]): Term
   const type = computesIn ? computesIn(promoted) : promoted;
   if (type === undefined) throw new DaskError(`${op} is not defined for ${promoted}. ${hint}`);
   const operands = [...conditions, ...values.map((value) => coerce(value, type))];
-  return (
-    rewrite?.(operands, { apply, cast }, op) ?? { kind: "apply", type: answers ? "bool" : type, op, args: operands }
-  );
+  return rewrite?.(operands, { apply, cast }, op) ?? { kind: "apply", type: gives ?? type, op, args: operands };
 }
 
 function coerce(value: Term | Scalar, type: NumericType): Term {

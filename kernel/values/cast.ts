@@ -1,4 +1,7 @@
+import { bytesOf } from "../base/bytes.ts";
+import { DaskError } from "../base/errors.ts";
 import type { WideType } from "../simd/columns.ts";
+import { misfits } from "../simd/misfits.ts";
 import { allocate as allocateFresh, isFloat, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
 import { Program } from "../simd/program.ts";
 import { cast, input } from "../simd/term.ts";
@@ -6,6 +9,7 @@ import { packBits, unpackBits } from "./bits.ts";
 import type { Column } from "./column.ts";
 import type { Allocate } from "./allocate.ts";
 import { type DataType, storageType } from "./types.ts";
+import { isValid } from "./validity.ts";
 
 /** The column's values as tiles take them: a bool is a byte. */
 export function tileValues({ type, values, length }: Column, allocate?: Allocate): TypedArray {
@@ -24,4 +28,21 @@ export function castColumn(column: Column, type: DataType, allocate: Allocate = 
   using program = new Program([cast(input(0, from), to)]);
   const [values] = program.run([tileValues(column, allocate)], column.length, allocate);
   return { ...column, type, values: to === "bool" ? packBits(values as Uint8Array, allocate) : values };
+}
+
+export const INEXACT_ADVICE = 'Give the values one type with astype: "float64" rounds long integers.';
+
+/** `castColumn` to a type that other numbers call for. A value that it would change is an error. */
+export function castColumnExactly(column: Column, type: DataType, allocate: Allocate = allocateFresh): Column {
+  const [from, to] = [storageType(column.type), storageType(type)] as NumericType[];
+  const test = misfits(input(0, from), to);
+  if (test) {
+    using program = new Program([test]);
+    const flags = bytesOf(program.run([column.values], column.length, allocate)[0]);
+    for (let row = flags.indexOf(1); row >= 0; row = flags.indexOf(1, row + 1)) {
+      if (isValid(column, row))
+        throw new DaskError(`${column.values[row]} does not fit exactly in ${to}. ${INEXACT_ADVICE}`);
+    }
+  }
+  return castColumn(column, type, allocate);
 }

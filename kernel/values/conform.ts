@@ -2,7 +2,7 @@
 import { bytesOf } from "../base/bytes.ts";
 import { DaskError } from "../base/errors.ts";
 import { missingColumn } from "./arrow-columns.ts";
-import { castColumn } from "./cast.ts";
+import { castColumnExactly } from "./cast.ts";
 import type { Column } from "./column.ts";
 import { castToDecimal } from "./decimal-column.ts";
 import { labelsOf, toOrdered } from "./ordered.ts";
@@ -38,7 +38,7 @@ export function conform(column: Column, from: DataType, to: DataType): Column {
     return { ...column, type: to, offsets: undefined, values };
   }
   if (to.kind === "decimal") return castToDecimal({ ...column, type: from }, to);
-  return from.kind === to.kind ? { ...column, type: to } : castColumn(column, to);
+  return from.kind === to.kind ? { ...column, type: to } : castColumnExactly(column, to);
 }
 
 function ticks(column: Column, from: DataType, to: DataType): BigInt64Array {

@@ -9,14 +9,16 @@ import { parseDecimal, rescaled } from "../../values/decimal.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import { parseDuration } from "../../values/time.ts";
 import { castToText } from "../../values/to-text.ts";
-import { type DataType, dtypeName, INT64, STRING, typeName } from "../../values/types.ts";
+import { type DataType, dtypeName, FLOAT64, INT64, STRING, typeName } from "../../values/types.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { byKernel, isNull, isNumeric } from "./build.ts";
+import { fallible } from "./checks.ts";
 import { asFloat, decimalType, INT64_DIGITS, isDecimal, toDecimal } from "./decimals.ts";
 import { byEntry, type Kernel, type KernelSetting } from "./kernel.ts";
+import { castInRange } from "./numbers.ts";
 import { plainNumbers } from "./text/byte-kernels.ts";
-import { instantText, toDatetime } from "./time/rules.ts";
-import { DATE, isInstant, isTime, ticksIn, wallTime } from "./time/ticks.ts";
+import { datesOf, instantText, toDatetime } from "./time/rules.ts";
+import { isInstant, isTime, ticksIn } from "./time/ticks.ts";
 
 const CAST_TARGETS = [...NUMERIC_TYPES, "string", "category", "date", "timestamp", "duration"] as const;
 
@@ -53,7 +55,9 @@ function spelled(arg: Bound): Bound {
     return byKernel("integerText", STRING, [castTo(INT64, arg)]);
   if (type.kind === "decimal" && type.precision <= INT64_DIGITS && type.scale >= 0)
     return byKernel("integerText", STRING, [byKernel("lowWords", INT64, [arg])], type.scale);
-  return isInstant(arg) && arg.kind !== "literal" ? instantText(arg) : byKernel("convert", STRING, [arg]);
+  if (isInstant(arg) && arg.kind !== "literal") return instantText(arg);
+  // Bytes, also within lists and structs, may not be UTF-8.
+  return isNumeric(arg) ? byKernel("convert", STRING, [arg]) : parsed(arg, STRING);
 }
 
 function convert(arg: Bound, type: DataType): Bound | undefined {
@@ -61,20 +65,24 @@ function convert(arg: Bound, type: DataType): Bound | undefined {
   if (type.kind === "date" || type.kind === "timestamp") {
     const time = isString ? toDatetime([arg], {}) : arg;
     if (!isInstant(time)) return undefined;
-    if (type.kind === "date") return castTo(DATE, ticksIn(wallTime(time), DATE));
+    if (type.kind === "date") return datesOf(time);
     return isString ? time : castTo(type, ticksIn(time, type));
   }
-  if (isString) return byKernel(type.kind === "decimal" ? "parseDecimals" : "convert", type, [arg]);
+  if (isString) return type.kind === "float32" ? castInRange(type, parsed(arg, FLOAT64)) : parsed(arg, type);
   if (type.kind === "decimal") {
-    if (isFloat(arg.type.kind)) return byKernel("parseDecimals", type, [arg]);
+    if (isFloat(arg.type.kind)) return parsed(arg, type);
     if (arg.type.kind === "bool") return toDecimal(castTo(INT64, arg), type);
     return isNumeric(arg) || isDecimal(arg) ? toDecimal(arg, type) : undefined;
   }
   if (!isNumericType(type.kind)) return undefined;
   if (isDecimal(arg))
-    return isFloat(type.kind) || type.kind === "bool" ? castTo(type, asFloat(arg)) : byKernel("convert", type, [arg]);
+    return isFloat(type.kind) || type.kind === "bool" ? castTo(type, asFloat(arg)) : parsed(arg, type);
   if (isTime(arg)) return type.kind === "int64" ? ticksIn(arg, arg.type) : undefined;
-  return isNumeric(arg) ? castTo(type, arg) : undefined;
+  return isNumeric(arg) ? castInRange(type, arg) : undefined;
+}
+
+function parsed(arg: Bound, type: DataType): Bound {
+  return fallible(byKernel(type.kind === "decimal" ? "parseDecimals" : "convert", type, [arg]));
 }
 
 export const CONVERSION_KERNELS = {
@@ -122,7 +130,8 @@ function parseNumber(word: string, kind: string): unknown {
   if (kind === "bool" && (word === "true" || word === "false")) return word === "true";
   const unscaled = isFloat(kind) ? undefined : parseDecimal(word);
   if (unscaled) return rescaled(unscaled, 0);
-  if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(word)) return Number(word);
+  if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(word))
+    return Number.isFinite(Number(word)) ? Number(word) : undefined;
   if (/^[+-]?inf(inity)?$/.test(word)) return word.startsWith("-") ? -Infinity : Infinity;
   return word === "nan" && isFloat(kind) ? null : undefined;
 }

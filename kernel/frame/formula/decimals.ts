@@ -28,6 +28,7 @@ import { type DecimalType, FLOAT64, INT64, typeName } from "../../values/types.t
 import { bothValid } from "../../values/validity.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { byKernel, isNull, isNumeric, onTiles } from "./build.ts";
+import { fallible } from "./checks.ts";
 import { fromLiteral } from "./formula.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
 
@@ -76,7 +77,10 @@ export function asFloat(arg: Bound): Bound {
 
 /** Converts decimals or integers. To drop a digit is an error. */
 export function toDecimal(arg: Bound, type: DecimalType): Bound {
-  return typeName(arg.type) === typeName(type) ? arg : byKernel("rescale", type, [arg]);
+  if (typeName(arg.type) === typeName(type)) return arg;
+  const [own, converted] = [decimalTypeOf(arg.type), byKernel("rescale", type, [arg])];
+  const isWider = own && own.scale <= type.scale && own.precision - own.scale <= type.precision - type.scale;
+  return isWider ? converted : fallible(converted);
 }
 
 /** A literal stands for the digits that it is written with. A column of floats has no exact decimal. */
@@ -134,7 +138,12 @@ export function decimalOperator(op: ElementwiseOp, args: readonly Bound[]): Boun
     return exactOp === "sign" ? result : byKernel("fromLowWords", type, [result]);
   }
   const result = byKernel("exactly", type, decimals, { op: exactOp, factors, scale } satisfies Exactly);
-  return exactOp === "sign" ? onTiles(op, byKernel("lowWords", INT64, [result]), 0) : result;
+  return exactOp === "sign" ? onTiles(op, byKernel("lowWords", INT64, [result]), 0) : fitting(result, precision);
+}
+
+/** A result that may need more digits than a decimal has can fail. */
+function fitting(result: Bound, precision: number): Bound {
+  return precision > WIDEST_DECIMAL ? fallible(result) : result;
 }
 
 /** A literal's digits are worked out once, and not for each row. */
@@ -150,7 +159,7 @@ export function roundDecimal(arg: Bound, places: number): Bound {
   // Any further place to the left rounds everything to 0 as well.
   const kept = Math.max(places, scale - precision - 1);
   const type = cappedDecimal(precision - scale + 1 + Math.max(kept, 0), Math.max(kept, 0));
-  if (precision >= INT64_DIGITS) return byKernel("roundDecimal", type, [arg], kept);
+  if (precision >= INT64_DIGITS) return fitting(byKernel("roundDecimal", type, [arg], kept), precision + 1);
   const [digits, divisor] = [byKernel("lowWords", INT64, [arg]), 10n ** BigInt(scale - kept)];
   const isOdd = onTiles("mod", onTiles("floordiv", digits, divisor), 2);
   const quotient = onTiles("floordiv", onTiles("add", onTiles("add", digits, divisor / 2n - 1n), isOdd), divisor);

@@ -1,4 +1,5 @@
 // A column expression as the user wrote it: by column names, with no types yet.
+import { createHash } from "node:crypto";
 import { inspect } from "node:util";
 import { DaskError, quote } from "../../base/errors.ts";
 import type { Scalar } from "../../simd/numeric-types.ts";
@@ -10,12 +11,14 @@ import { typeName } from "../../values/types.ts";
 import { HIDDEN } from "../schema.ts";
 import type { AggregateName } from "./aggregate-name.ts";
 import type { FunctionName } from "./functions.ts";
+import { mapNodes, operandsFirst } from "./walk.ts";
 
 /** In a formula it is plain data, so that it travels: `toLiteral` makes an `Exact` of whatever needs one. */
 export type Literal = Scalar | string | Date | Decimal | Exact | null;
 
 export type { AggregateName, FunctionName };
 
+/** `size` counts its terms, and one that is used twice counts twice. */
 export type Formula = { readonly size: number } & (
   | { readonly kind: "column"; readonly name: string }
   | { readonly kind: "literal"; readonly value: Literal }
@@ -30,8 +33,8 @@ export type Formula = { readonly size: number } & (
 
 export type NamedFormula = readonly [name: string, formula: Formula];
 
-/** Formulas are walked by recursion. This allows a sum of a thousand columns. */
-const MOST_TERMS = 2500;
+/** An operand's text that is longer is cut short, and told from others by its hash. */
+const LONGEST_OPERAND = 1000;
 
 export function checkName(name: unknown): string {
   if (typeof name === "string") return name;
@@ -69,14 +72,29 @@ export function aggregate(name: AggregateName, args: readonly Formula[], option?
 }
 
 function sizeOver(args: readonly Formula[]): number {
-  const size = args.reduce((total, arg) => total + arg.size, 1);
-  if (size <= MOST_TERMS) return size;
-  throw new DaskError(`A column expression may have ${MOST_TERMS} terms. Assign parts of it to columns of their own.`);
+  return args.reduce((total, arg) => total + arg.size, 1);
+}
+
+/** The formula with each node replaced, operands first. A node whose operands are unchanged is given as it is. */
+export function rewrite(
+  root: Formula,
+  replace: (node: Formula) => Formula,
+  operandsOf?: (node: Formula) => readonly Formula[],
+): Formula {
+  const rebuild = (node: Formula, args: Formula[]): Formula => {
+    const isSame = !("args" in node) || args.every((arg, at) => arg === node.args[at]);
+    return replace(isSame ? node : { ...node, args, size: sizeOver(args) });
+  };
+  return mapNodes(root, rebuild, operandsOf);
+}
+
+/** For walks that do not look into aggregates. */
+export function rowWiseArgs(formula: Formula): readonly Formula[] {
+  return formula.kind === "call" ? formula.args : [];
 }
 
 export function columnsIn(formula: Formula, names = new Set<string>()): Set<string> {
-  if (formula.kind === "column") names.add(formula.name);
-  else if ("args" in formula) for (const arg of formula.args) columnsIn(arg, names);
+  for (const node of operandsFirst(formula)) if (node.kind === "column") names.add(node.name);
   return names;
 }
 
@@ -85,12 +103,19 @@ export function isColumn(formula: Formula, name: string): boolean {
 }
 
 /** Two formulas have the same text only if they are the same. */
-export function formulaText(formula: Formula): string {
-  if (formula.kind === "column") return nameText(formula.name);
-  if (formula.kind === "literal") return literalText(formula.value);
-  const args = formula.args.map(formulaText);
-  if (formula.option !== undefined) args.push(valueText(formula.option));
-  return `${formula.name}(${args.join(", ")})`;
+export function formulaText(root: Formula): string {
+  return mapNodes(root, (formula, operands: string[]) => {
+    if (formula.kind === "column") return nameText(formula.name);
+    if (formula.kind === "literal") return literalText(formula.value);
+    const args = operands.map(abridged);
+    if (formula.option !== undefined) args.push(valueText(formula.option));
+    return `${formula.name}(${args.join(", ")})`;
+  });
+}
+
+function abridged(text: string): string {
+  if (text.length <= LONGEST_OPERAND) return text;
+  return `${text.slice(0, 60)}…#${createHash("sha256").update(text).digest("base64url")}`;
 }
 
 function nameText(name: string): string {

@@ -5,6 +5,7 @@ import { UNKNOWN } from "../../values/infer.ts";
 import { NULL } from "../../values/types.ts";
 import type { Bound } from "./bound.ts";
 import type { Rule } from "./build.ts";
+import { mayHold } from "./checks.ts";
 import { astype } from "./conversion.ts";
 import { NESTED_RULES } from "./nested.ts";
 import { missingOf, withNullsTyped } from "./nulls.ts";
@@ -24,6 +25,7 @@ const RULES = {
   ...TIME_RULES,
   ...NESTED_RULES,
   astype,
+  mayHold,
   window(): never {
     throw new DaskError("This reads neighbouring rows, so it belongs in assign() or filter(). Assign it first.");
   },

@@ -4,6 +4,7 @@ import { DECIMAL_KERNELS } from "./decimals.ts";
 import { NESTED_KERNELS } from "./nested.ts";
 import { missing } from "./nulls.ts";
 import { SELECTION_KERNELS } from "./selection.ts";
+import { steps } from "./steps.ts";
 import { BYTE_KERNELS } from "./text/byte-kernels.ts";
 import { compareText, equalsText } from "./text/compare.ts";
 import { STRING_KERNELS } from "./text/string-kernels.ts";
@@ -24,6 +25,7 @@ export const KERNELS = {
   formatTime,
   missing,
   parseTime,
+  steps,
 };
 
 export type KernelName = keyof typeof KERNELS;

@@ -1,6 +1,7 @@
 // Missing values on tiles. A column is a term for its values and a term for which are present, both on the primitives
 // that arrays use. As in pandas, NaN is missing, and a comparison with a missing value is false.
 import { type ElementwiseOp, rowOf } from "../../simd/elementwise.ts";
+import { misfits } from "../../simd/misfits.ts";
 import { isFloat, type NumericType, type Scalar } from "../../simd/numeric-types.ts";
 import { isScalar, typeOfScalar } from "../../simd/promotion.ts";
 import { roundTo } from "../../simd/rounding.ts";
@@ -33,6 +34,11 @@ export function presence({ value, mask, mayBeNaN }: Masked): Term | undefined {
   return both(mask, mayBeNaN ? apply("eq", [value, value]) : undefined);
 }
 
+/** True where the value is present and true. */
+export function truth(arg: Masked): Term {
+  return both(cast(termOf(arg.value), "bool"), presence(arg)) as Term;
+}
+
 function both(a: Term | undefined, b: Term | undefined): Term | undefined {
   return a && b && a !== b ? apply("and", [a, b]) : (a ?? b);
 }
@@ -51,9 +57,15 @@ export function applyMasked(op: TileOp, args: readonly Masked[], type?: NumericT
     case "fillna":
       return { ...whereMasked(presence(a) ?? termOf(true), { value: a.value }, b), mayBeNaN: b.mayBeNaN };
     case "where":
-      return whereMasked(both(cast(termOf(a.value), "bool"), presence(a)) as Term, b, args[2]);
+      return whereMasked(truth(a), b, args[2]);
     case "cast":
       return castMasked(a, type as NumericType);
+    case "misfits":
+      return { value: misfits(termOf(a.value), termOf(b.value).type) ?? NEVER, mask: a.mask };
+    case "mask":
+      return { ...a, mask: both(a.mask, truth(b)) };
+    case "check":
+      return a;
     case "roundTo":
       return { ...a, value: roundTo(termOf(a.value), b.value as number) };
     default:

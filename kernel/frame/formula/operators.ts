@@ -1,19 +1,19 @@
 // What each operator means for each type.
 import { DaskError } from "../../base/errors.ts";
 import { type ElementwiseOp, rowOf } from "../../simd/elementwise.ts";
-import { isNumericType } from "../../simd/numeric-types.ts";
-import { isInteger } from "../../simd/promotion.ts";
 import { INT64, STRING, typeName } from "../../values/types.ts";
-import { type Bound, castTo } from "./bound.ts";
+import type { Bound } from "./bound.ts";
 import { byKernel, expected, isNull, isNumeric, isText, onTiles, type Rule } from "./build.ts";
 import { decimalOperator, isDecimal, roundDecimal } from "./decimals.ts";
+import { integerOperator, isArithmetic, isWhole, roundIntegers } from "./integers.ts";
+import { compareNumbers, inCommonNumber, widenLiterals } from "./numbers.ts";
 import { choose } from "./selection.ts";
 import { compareTimes, timeOperator } from "./time/arithmetic.ts";
 import { isTime } from "./time/ticks.ts";
 
 export function bindOperator(op: ElementwiseOp, args: readonly Bound[]): Bound {
-  if (args.every(isNumeric)) return onTiles(op, ...args);
   const { answers } = rowOf(op);
+  if (args.every(isNumeric)) return answers ? compareNumbers(op, args) : computeNumbers(op, args);
   if (answers && args.some(isNull)) return onTiles(op, null, null);
   const bound = answers ? compare(op, args[0], args[1]) : compute(op, args);
   if (bound) return bound;
@@ -21,6 +21,14 @@ export function bindOperator(op: ElementwiseOp, args: readonly Bound[]): Bound {
   throw new DaskError(
     answers ? types.join(" cannot be compared with ") + "." : `${op} is not defined for ${types.join(" and ")}.`,
   );
+}
+
+function computeNumbers(op: ElementwiseOp, args: readonly Bound[]): Bound {
+  // Bools alone are counted by a sum. Their other operators stay logical, or are refused.
+  const isLogical = op !== "add" && args.every(({ type }) => type.kind === "bool");
+  if (!args.every(isWhole) || args.some(isNull) || isLogical) return onTiles(op, ...widenLiterals(args));
+  if (isArithmetic(op)) return integerOperator(op, args);
+  return onTiles(op, ...(op === "div" || args.length === 1 ? args : inCommonNumber(args[0], args[1])));
 }
 
 function compare(op: ElementwiseOp, a: Bound, b: Bound): Bound | undefined {
@@ -50,7 +58,7 @@ export const NUMBER_RULES = {
   round([x], decimals: number): Bound {
     if (isDecimal(x)) return roundDecimal(x, decimals);
     if (!isNumeric(x)) throw expected("numbers", x);
-    return onTiles("roundTo", x, decimals);
+    return isWhole(x) && decimals < 0 ? roundIntegers(x, decimals) : onTiles("roundTo", x, decimals);
   },
 
   /** A missing bound is no bound. */
@@ -60,11 +68,10 @@ export const NUMBER_RULES = {
     return limit(limit(x, "lt", low), "gt", high);
   },
 
-  /** What `diff` takes of a value and an earlier one. Unlike `sub`, it does not wrap around in a narrow type. */
+  /** What `diff` takes of a value and an earlier one. Unlike `sub`, it may be negative for uint64. */
   difference([a, b]): Bound {
     const { kind } = a.type;
     if (kind === "bool") return onTiles("xor", a, b);
-    const isWidened = isNumericType(kind) && isInteger(kind);
-    return bindOperator("sub", isWidened ? [castTo(INT64, a), castTo(INT64, b)] : [a, b]);
+    return isWhole(a) ? integerOperator("sub", [a, b], INT64) : bindOperator("sub", [a, b]);
   },
 } satisfies Record<string, Rule>;

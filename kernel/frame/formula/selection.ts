@@ -1,29 +1,38 @@
 // The functions that test and pick values of any type.
 import { DaskError } from "../../base/errors.ts";
 import { borrowColumnMachine } from "../../simd/columns.ts";
+import { isFloat, type NumericType } from "../../simd/numeric-types.ts";
+import { isScalar } from "../../simd/promotion.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
-import { bitmapBytes, countBits, getBit, packBits, setPositions } from "../../values/bits.ts";
+import { bitmapBytes, countBits, getBit, packBits } from "../../values/bits.ts";
 import { encodeDictionary } from "../../values/categories.ts";
 import type { Column } from "../../values/column.ts";
-import { displayColumn } from "../../values/display.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import { canBeKey, KeyCoder } from "../../values/key-coder.ts";
 import { take } from "../../values/take.ts";
-import { BOOL, typeName } from "../../values/types.ts";
+import { BOOL, storageType, typeName } from "../../values/types.ts";
 import { bothValid, isValid } from "../../values/validity.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { bindLiteral, byKernel, isNull, isNumeric, onTiles, type Rule } from "./build.ts";
+import { canFail, isNotTrue, masked } from "./checks.ts";
 import { inCommonDecimal, isDecimal } from "./decimals.ts";
 import { fromLiteral, type Literal } from "./formula.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
+import { holds, inCommonNumber } from "./numbers.ts";
 import { bindOperator } from "./operators.ts";
 import { chooseText } from "./text/byte-kernels.ts";
 import { exactTicks, inCommonTime, isTime } from "./time/ticks.ts";
 
-/** Picks between two columns of any one type. A literal takes the other side's. */
+/** Picks between two columns of any one type. A literal takes the other side's. A value that is not picked need not fit. */
 export function choose(condition: Bound, a: Bound, b: Bound): Bound {
-  if (isNumeric(a) && isNumeric(b)) return onTiles("where", condition, a, b);
+  const chosen = inOneType(condition, a, b);
+  if (!canFail(chosen, [condition, a, b])) return chosen;
+  return inOneType(condition, masked(a, condition), masked(b, isNotTrue(condition)));
+}
+
+function inOneType(condition: Bound, a: Bound, b: Bound): Bound {
+  if (isNumeric(a) && isNumeric(b)) return onTiles("where", condition, ...inCommonNumber(a, b));
   const times = isTime(a) || isTime(b) ? inCommonTime(a, b) : undefined;
   if (times) return castTo(times.type, onTiles("where", condition, ...times.ticks));
   const decimals = isDecimal(a) || isDecimal(b) ? inCommonDecimal([a, b]) : undefined;
@@ -37,11 +46,6 @@ export function choose(condition: Bound, a: Bound, b: Bound): Bound {
   return byKernel("choose", type, [condition, ...sides]);
 }
 
-/** The values of `arg`, unless `isFaulty` holds for a row. Then the error has that row's `shown` before `message`. */
-export function refusing(arg: Bound, isFaulty: Bound, shown: Bound, message: string): Bound {
-  return byKernel("refuse", arg.type, [arg, isFaulty, shown], message);
-}
-
 /** A value of a comparable type that the column cannot hold, such as 1.5 among integers, simply matches no row. */
 function membersOf(arg: Bound, values: readonly Literal[]): Column {
   // Whether a number compares does not depend on which it is.
@@ -49,10 +53,11 @@ function membersOf(arg: Bound, values: readonly Literal[]): Column {
   for (const value of values)
     if (typeof value !== "number" || Object.is(value, number)) bindOperator("eq", [arg, bindLiteral(value)]);
   if (isTime(arg)) {
+    const storage = storageType(arg.type) as NumericType;
     const ticks = values.map((value) => (value === null ? null : exactTicks(value, arg.type)));
     return columnFromList(
-      ticks.filter((tick) => tick !== undefined),
-      { kind: arg.type.kind === "date" ? "int32" : "int64" },
+      ticks.filter((tick) => tick === null || (tick !== undefined && holds(storage, bindLiteral(tick)))),
+      { kind: storage },
     );
   }
   const held = (some: readonly Literal[]): Column | undefined => {
@@ -62,14 +67,19 @@ function membersOf(arg: Bound, values: readonly Literal[]): Column {
       return undefined;
     }
   };
-  return held(values) ?? columnFromList(values.filter((value) => held([value])).map(fromLiteral), arg.type);
+  const isRounded = (value: Literal): boolean =>
+    isFloat(arg.type.kind) && isScalar(value) && !holds(arg.type.kind as NumericType, bindLiteral(value));
+  const members = values.filter((value) => !isRounded(value));
+  return held(members) ?? columnFromList(members.filter((value) => held([value])).map(fromLiteral), arg.type);
 }
 
 export const SELECTION_RULES = {
   isna: ([arg]): Bound => onTiles("isna", arg),
 
-  fillna: ([a, b]): Bound =>
-    isNumeric(a) && isNumeric(b) ? onTiles("fillna", a, b) : choose(onTiles("isna", a), b, a),
+  fillna([a, b]): Bound {
+    const filled = isNumeric(a) && isNumeric(b) && onTiles("fillna", ...inCommonNumber(a, b));
+    return filled && !canFail(filled, [a, b]) ? filled : choose(onTiles("isna", a), b, a);
+  },
 
   where([condition, a, b]): Bound {
     if (condition.type.kind === "bool") return choose(condition, a, b);
@@ -133,11 +143,11 @@ export const SELECTION_KERNELS = {
     };
   },
 
-  refuse({ option: message, allocate }: KernelSetting<string>): Kernel {
-    return ([arg, isFaulty, shown]) => {
-      const rows = setPositions(isFaulty.values as Uint8Array, isFaulty.length, allocate);
-      if (rows.length === 0) return arg;
-      throw new DaskError(`${displayColumn(take(shown, rows.subarray(0, 1)))[0]} ${message}`);
+  mask({ allocate }: KernelSetting): Kernel {
+    return ([arg, flags], length) => {
+      const { values, validity } = repeated(flags, length, allocate);
+      const isWanted = bothValid(values as Uint8Array, validity, length, allocate);
+      return { ...arg, validity: bothValid(arg.validity, isWanted, length, allocate) };
     };
   },
 };

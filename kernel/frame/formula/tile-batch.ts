@@ -1,4 +1,5 @@
 // Computes several tile formulas over a batch, in one fused program.
+import { bytesOf } from "../../base/bytes.ts";
 import type { NumericType, TypedArray } from "../../simd/numeric-types.ts";
 import { Program } from "../../simd/program.ts";
 import { cast, input, type Term } from "../../simd/term.ts";
@@ -6,17 +7,20 @@ import { packBits, unpackBits } from "../../values/bits.ts";
 import { tileValues } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import type { Allocate } from "../../values/allocate.ts";
-import { NO_VALUES } from "../../values/take.ts";
+import { NO_VALUES, take } from "../../values/take.ts";
 import { storageType } from "../../values/types.ts";
 import { validityFrom } from "../../values/validity.ts";
 import type { Bound } from "./bound.ts";
-import { applyMasked, type Masked, maskedLiteral, presence, termOf } from "./masks.ts";
+import { type Check, failureOf, isCheck, shownBy } from "./checks.ts";
+import { applyMasked, type Masked, maskedLiteral, presence, termOf, truth } from "./masks.ts";
 
 export class TileBatch implements Disposable {
   /** The fields and kernel results that the program reads. Leaf `i` is input `2i`, and its mask `2i + 1`. */
   readonly leaves: Bound[] = [];
   readonly #roots: readonly Bound[];
   readonly #allocate: Allocate;
+  /** Each after those that it rests on. Their faults are the program's first results. */
+  readonly #checks: Check[] = [];
   readonly #positions = new Map<Bound | number, number>();
   /** A leaf gets a mask only once a batch has had a missing value in it, so complete data pays nothing. */
   #isMasked: boolean[] = [];
@@ -35,6 +39,7 @@ export class TileBatch implements Disposable {
       else if (node.kind !== "literal" && !this.#positions.has(identity(node))) {
         this.#positions.set(identity(node), this.leaves.push(node) - 1);
       }
+      if (isCheck(node)) this.#checks.push(node);
     };
     roots.forEach(findLeaves);
   }
@@ -51,6 +56,10 @@ export class TileBatch implements Disposable {
       return [values, this.#isMasked[at] ? (allocate("bool", length) as Uint8Array).fill(1) : NO_VALUES];
     });
     const results = (this.#program as Program).run(inputs, length, allocate);
+    this.#checks.forEach((check, at) => {
+      const row = bytesOf(results[at]).indexOf(1);
+      if (row >= 0) throw this.#failure(check, leaves, row);
+    });
     return this.#outputs.map(({ values, mask }, at) => {
       const { type } = this.#roots[at];
       return {
@@ -60,6 +69,13 @@ export class TileBatch implements Disposable {
         values: type.kind === "bool" ? packBits(results[values] as Uint8Array, allocate) : results[values],
       };
     });
+  }
+
+  #failure(check: Check, leaves: readonly Column[], row: number): Error {
+    using shown = new TileBatch(shownBy(check), this.#allocate);
+    const valueOf = (leaf: Bound): Column =>
+      take(leaves[this.#positions.get(identity(leaf)) as number], Int32Array.of(row));
+    return failureOf(check, shown.run(shown.leaves.map(valueOf), 1));
   }
 
   #compile(): void {
@@ -74,7 +90,7 @@ export class TileBatch implements Disposable {
       if (!lowered.has(node)) lowered.set(node, applyMasked(node.op, node.args.map(lower), storageType(node.type)));
       return lowered.get(node) as Masked;
     };
-    const terms: Term[] = [];
+    const terms: Term[] = this.#checks.map(({ args }) => truth(lower(args[1])));
     this.#outputs = this.#roots.map((root) => {
       const masked = lower(root);
       const present = presence(masked);

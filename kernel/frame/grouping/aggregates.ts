@@ -1,11 +1,14 @@
 // The aggregates, a row each: the folds that it needs, and the formula that makes its result of theirs.
 import { DaskError } from "../../base/errors.ts";
+import { isFloat } from "../../simd/numeric-types.ts";
 import { wideType } from "../../values/cast.ts";
 import { canBeOrdered } from "../../values/key-words.ts";
 import { BOOL, type DataType, FLOAT64, INT64, typeName } from "../../values/types.ts";
 import { type Bound, castTo } from "../formula/bound.ts";
+import { checked } from "../formula/checks.ts";
 import type { AggregateName, FunctionName } from "../formula/formula.ts";
 import { bindCall, bindLiteral, isNumeric, isText } from "../formula/functions.ts";
+import { hasWrapped, isWhole } from "../formula/integers.ts";
 import { isTime } from "../formula/time/ticks.ts";
 import type { FoldName } from "./fold-table.ts";
 
@@ -43,8 +46,36 @@ const floats = (x: Bound): Bound => castTo(FLOAT64, numbers(x));
 const floatsOrInt64 = (x: Bound): Bound => (x.type.kind === "int64" ? x : floats(x));
 const size = (folds: Folds): Bound => folds.fold("count", []);
 const count = (folds: Folds, x: Bound): Bound => of("sub", size(folds), folds.fold("missing", [x]));
-const total = (folds: Folds, x: Bound): Bound =>
-  x.type.kind === "bool" ? folds.fold("trues", [x]) : folds.fold("sum", [widened(x)]);
+
+/** The sum of integers as it wraps around, and the multiple of 2^64 that this lacks. */
+const integerSum = (folds: Folds, x: Bound): Bound[] =>
+  [0, 1].map((result) => folds.fold("integerSum", [widened(x)], result));
+
+function tooLarge(what: string, x: Bound, result: Bound): string {
+  if (isTime(x)) return `A ${what} does not fit in ${typeName(x.type)}. Use dt.totalSeconds() first.`;
+  return `A ${what} does not fit in ${result.type.kind}. Use astype("float64") or astype("decimal[38, 0]") first.`;
+}
+
+function total(folds: Folds, x: Bound): Bound {
+  if (x.type.kind === "bool") return folds.fold("trues", [x]);
+  if (isFloat(x.type.kind)) return folds.fold("sum", [widened(x)]);
+  const [wrapped, carry] = integerSum(folds, x);
+  return checked(wrapped, of("ne", carry, 0), tooLarge("sum", x, wrapped));
+}
+
+/** The float64 that is nearest to the sum, which may be past 64 bits. */
+function floatTotal(folds: Folds, x: Bound): Bound {
+  if (!isWhole(x) || x.type.kind === "bool") return total(folds, x);
+  const [wrapped, carry] = integerSum(folds, x).map((part) => castTo(FLOAT64, part));
+  return of("add", wrapped, of("mul", carry, 2 ** 64));
+}
+
+/** A product of integers that wraps on the way is still right if it fits in the end, and one of floats tells whether it does. */
+function product(folds: Folds, x: Bound): Bound {
+  const result = folds.fold("product", [widened(x)]);
+  if (!isWhole(x)) return result;
+  return checked(result, hasWrapped(result, folds.fold("product", [floats(x)])), tooLarge("product", x, result));
+}
 
 /** A date has no time of day, so a mean or quantile of dates is a timestamp. */
 const finerThanDays = (x: Bound): Bound => (x.type.kind === "date" ? bindCall("astype", [x], "timestamp") : x);
@@ -57,9 +88,7 @@ const sum: Aggregate = (folds, [x]) => {
 
 const mean: Aggregate = (folds, [x]) => {
   if (isTime(x)) return meanOfTimes(folds, finerThanDays(x));
-  const summed =
-    x.type.kind === "int64" ? folds.fold("floatSum", [x]) : total(folds, x.type.kind === "bool" ? x : floats(x));
-  return of("div", summed, count(folds, x));
+  return of("div", floatTotal(folds, numbers(x)), count(folds, x));
 };
 
 /** A sum of nanoseconds overflows an int64 and loses digits in a float64, so this one is divided a digit at a time. */
@@ -119,7 +148,7 @@ export const AGGREGATES: Record<AggregateName, Aggregate> = {
   size,
   count: (folds, [x]) => count(folds, x),
   sum,
-  prod: (folds, [x]) => folds.fold("product", [widened(numbers(x))]),
+  prod: (folds, [x]) => product(folds, numbers(x)),
   mean,
   min: extreme("min", "least"),
   max: extreme("max", "greatest"),

@@ -3,8 +3,8 @@ import { type DataType, FLOAT64, INT64 } from "../../values/types.ts";
 import {
   CountFold,
   decimalSumFold,
-  FloatSumFold,
   type Fold,
+  integerSumFold,
   MissingFold,
   momentsFold,
   productFold,
@@ -44,7 +44,7 @@ export const FOLDS = {
   missing: { make: (records) => new MissingFold(records), type: () => INT64 },
   trues: { make: (records) => new TruesFold(records), type: () => INT64 },
   sum: tiled("sum"),
-  floatSum: { make: (records) => new FloatSumFold(records), type: () => FLOAT64 },
+  integerSum: { make: (records, { type }) => integerSumFold(records, type), width: 2 },
   decimalSum: {
     make: (records, { type }) => decimalSumFold(records, type),
     type: (input) => ({ ...input, precision: 38 }) as DataType,

@@ -135,30 +135,51 @@ export class MissingFold extends WordFold {
   }
 }
 
-/** The sum of int64 values as a float64, which cannot wrap around. */
-export class FloatSumFold extends WordFold {
-  constructor(records: Records) {
-    super(records, "float64", "sum float64");
-  }
-
-  override add([column]: readonly Column[], span: Span): void {
-    this.scatter("sum as float64", column, span);
-  }
-
-  addToOnlyGroup([column]: readonly Column[], rows: Rows): void {
-    this.includePresent("sum", column, this.records.intake.floats(column, rows, 0), rows);
-  }
+/** An exact sum of int64 or uint64 values: the sum as it wraps around, and the multiple of 2^64 that this lacks. */
+export function integerSumFold(records: Records, type: DataType): Fold {
+  const { machine, intake } = records;
+  const [kind, isSigned] = [type.kind as WideType, type.kind === "int64"];
+  const carries = new Records(machine, intake);
+  const [state, carry] = [records.declare(kind), carries.declare(kind)];
+  const addressesFor = (groups: number): [number, number] => {
+    carries.reserve(groups);
+    return [records.addressOf(state), carries.addressOf(carry)];
+  };
+  const add = ([column]: readonly Column[], span: Span): void => {
+    const [ids, values] = [intake.ids([column], span), intake.values(column, span)];
+    machine.exports.sumIntegers(isSigned, ids, span.count, records.stride, ...addressesFor(span.groups), values);
+  };
+  return {
+    get byteLength() {
+      return carries.byteLength;
+    },
+    add,
+    merge(states, span) {
+      add(states, span);
+      carries.scatter("sum int64", carry, span.ids, span.count, intake.values(states[1], span));
+    },
+    addToOnlyGroup([column], rows) {
+      const values = intake.values(column, rows);
+      const count = intake.keepComplete([column], [values], rows);
+      machine.exports.sumAllIntegers(isSigned, count, ...addressesFor(1), values);
+    },
+    finish(length, allocate) {
+      carries.reserve(length);
+      const words = [records.read(state, allocate(kind, length)), carries.read(carry, allocate(kind, length))];
+      return words.map((values) => ({ type, length, values }));
+    },
+  };
 }
 
-/** Signed and unsigned words add and multiply alike. */
-const arithmeticOf = (kind: WideType): "int64" | "float64" => (kind === "float64" ? kind : "int64");
-
+/** Signed and unsigned words multiply alike, and wrap around. */
 export function productFold(records: Records, type: DataType): Fold {
   const kind = type.kind as WideType;
-  return new WordFold(records, kind, `prod ${arithmeticOf(kind)}`, kind === "float64" ? 1 : 1n);
+  return kind === "float64"
+    ? new WordFold(records, kind, "prod float64", 1)
+    : new WordFold(records, kind, "prod int64", 1n);
 }
 
-/** The folds that tiles can also do, when there is only one group. */
+/** The folds that tiles can also do, when there is only one group. The sum is of floats. */
 export class TileFold extends WordFold {
   readonly #how: Tiled;
 
@@ -166,7 +187,7 @@ export class TileFold extends WordFold {
     const kind = type.kind as WideType;
     const [least, greatest] = kind === "float64" ? [-Infinity, Infinity] : rangeOf(kind);
     const initial = { sum: undefined, min: greatest, max: least }[how];
-    super(records, kind, how === "sum" ? `sum ${arithmeticOf(kind)}` : `${how} ${kind}`, initial);
+    super(records, kind, how === "sum" ? "sum float64" : `${how} ${kind}`, initial);
     this.#how = how;
   }
 

@@ -73,7 +73,7 @@ class Formulas {
   /** Adds the formula if there is no equal one. */
   placeOf(formula: Bound): number {
     const alike = this.#byField.get(firstField(formula));
-    return alike?.find((at) => isDeepStrictEqual(this.list[at], formula)) ?? this.#add(formula);
+    return alike?.find((at) => isSame(this.list[at], formula)) ?? this.#add(formula);
   }
 
   #add(formula: Bound): number {
@@ -81,6 +81,20 @@ class Formulas {
     this.#byField.set(key, [...(this.#byField.get(key) ?? []), this.list.length]);
     return this.list.push(formula) - 1;
   }
+}
+
+/** Formulas share operands, so a pair that is known to be equal is not compared again. */
+function isSame(a: unknown, b: unknown, known = new Map<unknown, unknown>()): boolean {
+  if (!isContainer(a) || !isContainer(b)) return isDeepStrictEqual(a, b);
+  if (a === b || known.get(a) === b) return true;
+  const keys = Object.keys(a);
+  if (keys.length !== Object.keys(b).length || !keys.every((key) => isSame(a[key], b[key], known))) return false;
+  known.set(a, b);
+  return true;
+}
+
+function isContainer(value: unknown): value is Record<string, unknown> {
+  return Array.isArray(value) || (typeof value === "object" && value?.constructor === Object);
 }
 
 function firstField(formula: Bound): number {

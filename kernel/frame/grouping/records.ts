@@ -20,6 +20,10 @@ export class Records {
     return 8 * this.#blank.length;
   }
 
+  get byteLength(): number {
+    return (this.#room + 1) * this.stride;
+  }
+
   /** Adds a state to every record, before any group exists, and returns its number. */
   declare(kind: WideType, initial?: number | bigint): number {
     const word = allocate(kind, 1);

@@ -12,7 +12,16 @@ import { KeyCoder } from "../../values/key-coder.ts";
 import { takeRows } from "../../values/take.ts";
 import type { DataType, Schema } from "../../values/types.ts";
 import { type FrameColumns, hiddenName } from "../align.ts";
-import { call, column, type Formula, formulaText, literal, type NamedFormula } from "../formula/formula.ts";
+import {
+  call,
+  column,
+  type Formula,
+  formulaText,
+  literal,
+  type NamedFormula,
+  rewrite,
+  rowWiseArgs,
+} from "../formula/formula.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { Aggregate, type Grouping } from "../nodes/aggregate.ts";
 import { withScalars } from "../nodes/broadcast.ts";
@@ -56,12 +65,12 @@ export const LOOK_UP = defineOperation<LookUpParams>("frame.look-up-groups", ({ 
 export function transformed(frame: FrameExpr, grouping: Grouping, formulas: readonly Formula[]): FrameColumns {
   const outputs = new Map<string, NamedFormula>();
   const perRow = (part: Formula): Formula => {
-    if (part.kind !== "aggregate") return "args" in part ? { ...part, args: part.args.map(perRow) } : part;
+    if (part.kind !== "aggregate") return part;
     const output = outputs.get(formulaText(part)) ?? [hiddenName(), part];
     outputs.set(formulaText(part), output);
     return column(output[0]);
   };
-  const values = formulas.map((formula) => unlessDropped(perRow(formula), grouping));
+  const values = formulas.map((formula) => unlessDropped(rewrite(formula, perRow, rowWiseArgs), grouping));
   const rows = withScalars(frame, formulas);
   const groups = new Aggregate(rows, { keys: grouping.keys, sort: false, dropna: false }, [...outputs.values()]);
   return { frame: new Transform(rows, groups), formulas: values };

@@ -60,6 +60,10 @@ export class Asof extends FrameExpr {
     return `${JSON.stringify(this.spec)} ${this.describe()}`;
   }
 
+  override keepsEveryValue(input: number): boolean {
+    return input === LEFT;
+  }
+
   override passesFilter(name: string, input: number): string | undefined {
     return input === LEFT ? this.spec.fields.find((field) => field.name === name)?.from[LEFT] : undefined;
   }

@@ -73,6 +73,10 @@ export class Join extends FrameExpr {
     return isSafe ? field.from[input] : undefined;
   }
 
+  override keepsEveryValue(input: number): boolean {
+    return this.spec.how === ["left", "right"][input];
+  }
+
   override inOrder(): Join {
     return new Join(this.inputs, this.spec, true);
   }

@@ -5,7 +5,7 @@ import { defineOperation } from "../../graph/operation.ts";
 import { isFloat, isNumericType, itemSize, type NumericType } from "../../simd/numeric-types.ts";
 import { isInteger, promote, rangeOf } from "../../simd/promotion.ts";
 import { bitmapBytes, setBit } from "../../values/bits.ts";
-import { castColumn } from "../../values/cast.ts";
+import { castColumnExactly } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { conform } from "../../values/conform.ts";
 import { castToDecimal, commonDecimal, scaleOf } from "../../values/decimal-column.ts";
@@ -64,7 +64,7 @@ function toMatch(column: Column, type: DataType, onMisfit?: () => void): Column 
   if (column.type.kind === "null" || column.type.kind === "ordered") return conform(column, column.type, type);
   if (type.kind === "decimal") return castToDecimal(column, type, undefined, () => onMisfit?.());
   const [from, to] = [storageType(column.type), storageType(type)] as NumericType[];
-  if (!isTimeType(type) && promote(from, to) === to) return castColumn(column, type);
+  if (!isTimeType(type) && promote(from, to) === to) return castColumnExactly(column, type);
   const scale = isTimeType(type) ? nanosPerTick(column.type) / nanosPerTick(type) : 1n;
   const [least, greatest] = rangeOf(to);
   const values = to === "uint64" ? new BigUint64Array(column.length) : new BigInt64Array(column.length);

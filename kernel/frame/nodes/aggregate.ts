@@ -11,6 +11,7 @@ import {
   type NamedFormula,
   namedFormulasText,
 } from "../formula/formula.ts";
+import { operandsFirst } from "../formula/walk.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { groupLayer } from "../grouping/layers.ts";
 import type { GroupOrder } from "../grouping/merge.ts";
@@ -134,6 +135,5 @@ export class Aggregate extends FrameExpr implements TableBuilder {
 }
 
 function dependsOnOrder(formula: Formula): boolean {
-  if (formula.kind === "aggregate") return formula.name === "first" || formula.name === "last";
-  return "args" in formula && formula.args.some(dependsOnOrder);
+  return operandsFirst(formula).some((node) => node.kind === "aggregate" && ["first", "last"].includes(node.name));
 }

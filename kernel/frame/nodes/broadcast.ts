@@ -7,13 +7,16 @@ import { sliceRows } from "../../values/slice.ts";
 import { takeRows } from "../../values/take.ts";
 import type { Schema } from "../../values/types.ts";
 import { hiddenName } from "../align.ts";
-import type { Formula } from "../formula/formula.ts";
+import { type Formula, rewrite } from "../formula/formula.ts";
+import { operandsFirst } from "../formula/walk.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { mapBatches, pickColumns } from "../partition.ts";
 import { fieldIndex, fieldNames, makeSchema } from "../schema.ts";
 
 /** A hidden column that `withScalars` adds to whichever frame the formula is given to. */
 type Scalar = Formula & { readonly kind: "column"; readonly row: FrameExpr; readonly prefix: string };
+
+const isScalar = (formula: Formula): formula is Scalar => "row" in formula;
 
 const prefixes = new WeakMap<FrameExpr, string>();
 
@@ -25,13 +28,12 @@ export function scalarOf(row: FrameExpr, name: string): Scalar {
 }
 
 export function scalarsIn(formula: Formula): Scalar[] {
-  return "args" in formula ? formula.args.flatMap(scalarsIn) : "row" in formula ? [formula as Scalar] : [];
+  return operandsFirst(formula).filter(isScalar);
 }
 
 /** The formula with its scalars taken from other frames. */
 export function withRows(formula: Formula, rows: ReadonlyMap<FrameExpr, FrameExpr>): Formula {
-  if ("args" in formula) return { ...formula, args: formula.args.map((arg) => withRows(arg, rows)) };
-  return "row" in formula ? ({ ...formula, row: rows.get((formula as Scalar).row) } as Scalar) : formula;
+  return rewrite(formula, (node) => (isScalar(node) ? ({ ...node, row: rows.get(node.row) } as Scalar) : node));
 }
 
 /** The frame with a hidden column for each lazy scalar in the formulas. */

@@ -8,6 +8,7 @@ import { type DataType, type Field, isSameType, NULL, type Schema, typeName } fr
 import { widerType } from "../../values/wider-type.ts";
 import { type Bound, castTo, field } from "../formula/bound.ts";
 import { byKernel, isNumeric } from "../formula/build.ts";
+import { castExactly } from "../formula/numbers.ts";
 import { isTime, ticksIn } from "../formula/time/ticks.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { chainDivisions } from "../index/labels.ts";
@@ -170,6 +171,6 @@ function widened(bound: Bound, type: DataType): Bound {
   if (isSameType(bound.type, type)) return bound;
   if (isTime(bound)) return castTo(type, ticksIn(bound, type));
   return isNumeric(bound) && isNumericType(type.kind)
-    ? castTo(type, bound)
+    ? castExactly(type, bound)
     : byKernel("conform", type, [bound], bound.type);
 }

@@ -25,13 +25,17 @@ function merged(outer: Project, inner: Project): NamedFormula[] | undefined {
   const used = new Set<string>();
   let isSound = true;
   const outputs = outer.outputs.map(([name, whole]): NamedFormula => {
+    let added = 0;
     const formula = replaceColumns(whole, (read): Formula => {
       const source = inner.formulaOf(read);
       if (source.kind === "literal" ? whole.kind !== "column" : source.kind !== "column" && used.has(read))
         isSound = false;
       used.add(read);
+      added += source.size - 1;
       return source;
     });
+    // One node of a column may be the operand of several others.
+    if (formula.size > whole.size + added || whole.size === Infinity) isSound = false;
     if (formula.size > MOST_TERMS && formula.size > whole.size) isSound = false;
     return [name, formula];
   });

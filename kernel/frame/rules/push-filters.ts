@@ -1,9 +1,11 @@
 import { countReaders, inputsFirst, mapGraph } from "../../graph/walk.ts";
 import { type Expr, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
-import { ELEMENTWISE } from "../../simd/elementwise.ts";
 import { type Schema, typeName } from "../../values/types.ts";
-import { call, column, columnsIn, type Formula, type FunctionName, type Literal } from "../formula/formula.ts";
+import { bind } from "../formula/bind.ts";
+import { canFail } from "../formula/checks.ts";
+import { call, column, columnsIn, type Formula, type Literal, literal } from "../formula/formula.ts";
+import { operandsFirst } from "../formula/walk.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { Filter } from "../nodes/filter.ts";
 import { Project, unchanged } from "../nodes/project.ts";
@@ -12,16 +14,15 @@ import { fieldIndex, fieldNames } from "../schema.ts";
 import type { Condition } from "../source.ts";
 import { replaceColumns } from "./replace-columns.ts";
 
-/** The terms that travel together. This keeps a chain of filters linear, and their joined formula small. */
+/** The terms that travel together. This keeps a chain of filters linear. */
 const MOST_TERMS = 500;
 
-/** Besides the operators, the functions that have a result for every value. */
-const TOTAL = new Set<FunctionName>([
-  ...(["isna", "fillna", "isin", "list.len", "list.get", "list.contains", "struct.field"] as const),
-  ...(["str.len", "str.lower", "str.upper", "str.strip", "str.slice"] as const),
-  ...(["str.contains", "str.startswith", "str.endswith"] as const),
-  ...(["dt.year", "dt.quarter", "dt.month", "dt.week", "dt.day", "dt.dayOfWeek", "dt.hour", "dt.date"] as const),
-]);
+/** One side of an `and`. */
+interface Part {
+  readonly formula: Formula;
+  /** If so, it must never see a row that would have been removed before it. */
+  readonly canFail: boolean;
+}
 
 const MIRRORED = new Map<string, Condition["op"]>([
   ["eq", "eq"],
@@ -36,23 +37,28 @@ export function pushFilters(roots: readonly Expr[]): readonly Expr[] {
   const nodes = inputsFirst(roots).reverse();
   if (!nodes.some((node) => node instanceof Filter)) return roots;
   const readers = countReaders(roots);
-  const arriving = new Map<Expr, Formula[]>();
+  const arriving = new Map<Expr, Part[]>();
   /** The parts that go no further than a node. They filter its rows. */
-  const staying = new Map<Expr, Formula[]>();
-  const push = (node: FrameExpr, part: Formula): boolean => {
+  const staying = new Map<Expr, Part[]>();
+  const push = (node: FrameExpr, part: Part): boolean => {
     const moves = movesOf(node, part);
     const hasRoom = (input: Expr): boolean => sizeOf([...(arriving.get(input) ?? []), part]) <= MOST_TERMS;
     if (moves.length === 0 || !moves.every(([input]) => readers.get(input) === 1 && hasRoom(input))) return false;
-    for (const [input, moved] of moves) arriving.set(input, [...(arriving.get(input) ?? []), moved]);
+    for (const [input, formula] of moves) arriving.set(input, [...(arriving.get(input) ?? []), { ...part, formula }]);
     return true;
   };
   for (const node of nodes) {
     if (!(node instanceof FrameExpr)) continue;
-    const parts = [...(node instanceof Filter ? partsOf(node.predicate) : []), ...(arriving.get(node) ?? [])];
-    staying.set(
-      node,
-      parts.filter((part) => !push(node, part)),
-    );
+    const stay: Part[] = [];
+    for (const part of [...(node instanceof Filter ? partsOf(node) : []), ...(arriving.get(node) ?? [])]) {
+      if ((!part.canFail || stay.length === 0) && push(node, part)) continue;
+      stay.push(part);
+      // Before a join it pays to remove the rows that the part is sure to refuse.
+      const isBeforeJoin = part.canFail && node.inputs.some((_, at) => !node.keepsEveryValue(at));
+      const lenient = isBeforeJoin && partOf(call("mayHold", [part.formula]), node.schema);
+      if (lenient && !lenient.canFail) push(node, lenient);
+    }
+    staying.set(node, stay);
   }
   return mapGraph<Expr, Expr>(roots, (node, inputs) => {
     const parts = staying.get(node) ?? [];
@@ -65,25 +71,25 @@ export function pushFilters(roots: readonly Expr[]): readonly Expr[] {
   });
 }
 
-function partsOf(condition: Formula): Formula[] {
-  return condition.kind === "call" && condition.name === "and" ? condition.args.flatMap(partsOf) : [condition];
+function partsOf({ predicate, inputs: [input] }: Filter): Part[] {
+  const sidesOf = (formula: Formula): readonly Formula[] =>
+    formula.kind === "call" && formula.name === "and" ? formula.args : [];
+  const formulas = operandsFirst(predicate, sidesOf).filter((formula) => sidesOf(formula).length === 0);
+  return formulas.map((formula) => partOf(formula, input.schema));
 }
 
-function sizeOf(parts: readonly Formula[]): number {
-  return parts.reduce((total, part) => total + part.size + 1, 0);
+function partOf(formula: Formula, schema: Schema): Part {
+  return { formula, canFail: canFail(bind(formula, schema)) };
 }
 
-/** A part that moves sees rows that it would not have seen, so it must be one that no value can make fail. */
-function cannotFail(formula: Formula): boolean {
-  if (formula.kind !== "call") return formula.kind === "column" || formula.kind === "literal";
-  const isTotal = Object.hasOwn(ELEMENTWISE, formula.name) || TOTAL.has(formula.name);
-  return isTotal && formula.name !== "pow" && formula.args.every(cannotFail);
+function sizeOf(parts: readonly Part[]): number {
+  return parts.reduce((total, { formula }) => total + formula.size + 1, 0);
 }
 
 /** The inputs that the part can filter in place of the node, each with the part in that input's names. */
-function movesOf(node: FrameExpr, part: Formula): (readonly [FrameExpr, Formula])[] {
-  const names = [...columnsIn(part)];
-  if (names.length === 0 || !cannotFail(part)) return [];
+function movesOf(node: FrameExpr, part: Part): (readonly [FrameExpr, Formula])[] {
+  const names = [...columnsIn(part.formula)];
+  if (names.length === 0) return [];
   const own = node instanceof Filter ? node.inputs[0].schema : node.schema;
   return node.inputs.flatMap((input, at) => {
     const passes = (name: string): boolean => {
@@ -92,8 +98,8 @@ function movesOf(node: FrameExpr, part: Formula): (readonly [FrameExpr, Formula]
         below !== undefined && typeOf(own, name) !== "unknown" && typeOf(own, name) === typeOf(input.schema, below)
       );
     };
-    if (!names.every(passes)) return [];
-    return [[input, replaceColumns(part, (name) => column(node.passesFilter(name, at) as string))] as const];
+    if (!names.every(passes) || (part.canFail && !node.keepsEveryValue(at))) return [];
+    return [[input, replaceColumns(part.formula, (name) => column(node.passesFilter(name, at) as string))] as const];
   });
 }
 
@@ -102,23 +108,28 @@ function typeOf(schema: Schema, name: string): string | undefined {
   return at === undefined ? undefined : typeName(schema.fields[at].type);
 }
 
-function filtered(input: FrameExpr, parts: readonly Formula[], kept: readonly string[]): FrameExpr {
-  if (parts.length > 0) {
-    const isJoinable = parts.length === 1 || sizeOf(parts) <= 2 * MOST_TERMS;
-    const last = isJoinable ? parts.reduce((a, b) => call("and", [a, b])) : parts[parts.length - 1];
-    const below = isJoinable ? input : parts.slice(0, -1).reduce((frame, part) => new Filter(frame, part), input);
-    return new Filter(below, last, new Set(kept));
-  }
+/** An `and` spares its second side the rows where the first is false, but not those where that is missing. */
+function joined(parts: readonly Part[]): Formula {
+  const strict = (formula: Formula): Formula =>
+    formula.kind === "call" && MIRRORED.has(formula.name) ? formula : call("fillna", [formula, literal(false)]);
+  const lastFallible = parts.findLastIndex((part) => part.canFail);
+  return parts
+    .map(({ formula }, at) => (at < lastFallible ? strict(formula) : formula))
+    .reduce((a, b) => call("and", [a, b]));
+}
+
+function filtered(input: FrameExpr, parts: readonly Part[], kept: readonly string[]): FrameExpr {
+  if (parts.length > 0) return new Filter(input, joined(parts), new Set(kept));
   if (kept.length === input.schema.fields.length) return input;
   return new Project(input, kept.map(unchanged), input.schema.indexLevels);
 }
 
-function told({ source, picked, isInRuns }: Scan, parts: readonly Formula[]): Scan {
+function told({ source, picked, isInRuns }: Scan, parts: readonly Part[]): Scan {
   return new Scan(
     source,
     picked,
     isInRuns,
-    parts.flatMap((part) => conditionOf(part, source.schema) ?? []),
+    parts.flatMap((part) => conditionOf(part.formula, source.schema) ?? []),
   );
 }
 

@@ -1,5 +1,5 @@
 import type { FrameColumn } from "../align.ts";
-import { call, column, type Formula, formulaText } from "../formula/formula.ts";
+import { column, type Formula, formulaText, rewrite, rowWiseArgs } from "../formula/formula.ts";
 import type { WindowSpec } from "./specs.ts";
 import { Window } from "./window.ts";
 
@@ -7,17 +7,14 @@ import { Window } from "./window.ts";
 export function liftWindows({ frame, formula }: FrameColumn, newName: () => string): FrameColumn {
   const names = new Map<string, string>();
   const lift = (node: Formula): Formula => {
-    if (node.kind !== "call") return node;
-    const args = node.args.map(lift);
-    const lifted = args.every((arg, at) => arg === node.args[at]) ? node : call(node.name, args, node.option);
-    if (node.name !== "window") return lifted;
-    const text = formulaText(lifted);
+    if (node.kind !== "call" || node.name !== "window") return node;
+    const text = formulaText(node);
     if (!names.has(text)) {
       names.set(text, newName());
-      frame = new Window(frame, names.get(text) as string, node.option as WindowSpec, args);
+      frame = new Window(frame, names.get(text) as string, node.option as WindowSpec, node.args);
     }
     return column(names.get(text) as string);
   };
-  const rowWise = lift(formula);
+  const rowWise = rewrite(formula, lift, rowWiseArgs);
   return { frame, formula: rowWise };
 }

@@ -10,7 +10,7 @@ function convert<From, To>(value: From): To {
 }
 
 /** There is no such instruction, so each half goes into the mantissa of a float and the two are added. */
-function wideToFloats<From>(values: v128): v128 {
+export function wideToFloats<From>(values: v128): v128 {
   const signFlip: i64 = isSigned<From>() ? 0x80000000 : 0;
   const low = v128.shuffle<u16>(values, i64x2.splat(0x4330000000000000), 0, 1, 10, 11, 4, 5, 14, 15);
   const high = v128.xor(i64x2.shr_u(values, 32), i64x2.splat(0x4530000000000000 | signFlip));

@@ -47,7 +47,7 @@ function sixteenMasks<Op, T>(a: usize, b: usize): v128 {
   return i8x16.narrow_i16x8_s(eightMasks<Op, T>(a, b), eightMasks<Op, T>(a + half, b + half));
 }
 
-class Compare<Op> {
+export class Compare<Op> {
   run<T>(count: usize, out: usize, left: usize, right: usize, _c: usize): void {
     const stepA = stepOf(left, 16 * sizeof<T>());
     const stepB = stepOf(right, 16 * sizeof<T>());

@@ -1,5 +1,5 @@
 export * from "./arithmetic";
-export * from "./casts";
+export { cast } from "./casts";
 export { eq, le, lt, ne, where } from "./comparison";
 export * from "./discrete";
 export * from "./division";
@@ -31,6 +31,7 @@ export * from "./hyperbolic";
 export * from "./inverse-trigonometry";
 export { log, log10, log1p, log2 } from "./logarithm";
 export * from "./movement";
+export * from "./overflow";
 export * from "./roots";
 export * from "./trigonometry";
 export { randomExponential, randomNormal } from "./ziggurat";

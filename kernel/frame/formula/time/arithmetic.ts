@@ -2,10 +2,24 @@
 import type { ElementwiseOp } from "../../../simd/elementwise.ts";
 import { isFloat } from "../../../simd/numeric-types.ts";
 import { floorDivide, nanosPerTick, parseDuration } from "../../../values/time.ts";
-import { type DataType, INT64 } from "../../../values/types.ts";
+import { type DataType, INT64, typeName } from "../../../values/types.ts";
 import { type Bound, castTo } from "../bound.ts";
 import { isNumeric, onTiles } from "../build.ts";
-import { grainOf, inCommonTime, isInstant, isTime, nanosOf, refined, SECONDS, ticksIn, unitFor } from "./ticks.ts";
+import { checked } from "../checks.ts";
+import { type ArithmeticOp, integerOperator, isWhole } from "../integers.ts";
+import {
+  grainOf,
+  inCommonTime,
+  isInstant,
+  isTime,
+  nanosOf,
+  onTicks,
+  reachOf,
+  refined,
+  SECONDS,
+  ticksIn,
+  unitFor,
+} from "./ticks.ts";
 
 const isDuration = (arg: Bound): boolean =>
   arg.type.kind === "duration" ||
@@ -15,18 +29,33 @@ export function compareTimes(op: ElementwiseOp, a: Bound, b: Bound): Bound | und
   const [column, other] = a.kind === "literal" ? [b, a] : [a, b];
   if (column.kind === "literal" || other.kind !== "literal" || !isTime(column)) {
     const common = inCommonTime(a, b);
-    return common && onTiles(op, ...common.ticks);
+    if (!common || column.kind === "literal" || other.kind === "literal") return common && onTiles(op, ...common.ticks);
+    return compareColumns(op, a, b, nanosPerTick(common.type));
   }
   const [nanos, tick] = [nanosOf(other.value, column.type), nanosPerTick(column.type)];
   const [ticks, below] = [castTo(INT64, column), floorDivide(nanos, tick)];
-  // Counting in half ticks keeps a time between two ticks from equalling either.
-  const sides = below * tick === nanos ? [ticks, below] : [onTiles("mul", ticks, 2), 2n * below + 1n];
+  // A time between two ticks equals neither, and lies between the answers false and true of "is it later?".
+  const sides =
+    below * tick === nanos
+      ? [ticks, below]
+      : [onTiles("mask", onTiles("gt", ticks, below), onTiles("eq", ticks, ticks)), 0.5];
   return onTiles(op, ...(column === a ? sides : sides.reverse()));
+}
+
+/** A time that the finer unit cannot count is beyond every time that it can, so its sign decides. */
+function compareColumns(op: ElementwiseOp, a: Bound, b: Bound, tick: bigint): Bound {
+  const ticks = [a, b].map((arg) => castTo(INT64, arg));
+  const at = nanosPerTick(a.type) > tick ? 0 : 1;
+  const [coarse, fine, factor] = [ticks[at], ticks[1 - at], nanosPerTick([a, b][at].type) / tick];
+  if (factor === 1n) return onTiles(op, ...ticks);
+  const inOrder = (...sides: Bound[]): Bound => onTiles(op, ...(at === 0 ? sides : sides.reverse()));
+  const [near, far] = [inOrder(onTiles("mul", coarse, factor), fine), inOrder(coarse, onTiles("and", fine, 0))];
+  return onTiles("where", onTiles("mulOverflows", coarse, factor), far, near);
 }
 
 export function timeOperator(op: ElementwiseOp, a: Bound, b: Bound | undefined): Bound | undefined {
   if (!b)
-    return (op === "neg" || op === "abs") && isDuration(a) ? castTo(a.type, onTiles(op, castTo(INT64, a))) : undefined;
+    return (op === "neg" || op === "abs") && isDuration(a) ? onTicks(op, [castTo(INT64, a)], a.type, a) : undefined;
   if (op === "add" && isInstant(b) && isDuration(a)) return moved(op, b, a);
   if ((op === "add" || op === "sub") && isInstant(a) && isDuration(b)) return moved(op, a, b);
   if (op === "mul" && isNumeric(a)) return scaled(op, b, a);
@@ -37,20 +66,37 @@ export function timeOperator(op: ElementwiseOp, a: Bound, b: Bound | undefined):
   const common = areTimes && allowed.includes(op) ? inCommonTime(a, b) : undefined;
   if (!common) return undefined;
   const type: DataType = { kind: "duration", unit: unitFor(nanosPerTick(common.type)) };
-  if (op === "div" || op === "floordiv") return onTiles(op, ...common.ticks);
-  return castTo(type, onTiles("mul", onTiles(op, ...common.ticks), nanosPerTick(common.type) / nanosPerTick(type)));
+  if (op === "div") return onTiles(op, ...common.ticks);
+  if (op === "floordiv") return integerOperator(op, common.ticks);
+  const factor = nanosPerTick(common.type) / nanosPerTick(type);
+  // Only dates are counted in other ticks than their difference, and any of them fits in seconds.
+  const ticks = common.ticks.map((each) => (factor === 1n ? each : onTiles("mul", each, factor)));
+  return onTicks(op as ArithmeticOp, ticks, type, a.kind === "literal" ? b : a);
 }
 
 function moved(op: "add" | "sub", instant: Bound, duration: Bound): Bound {
   const type = refined(instant.type, grainOf(duration, SECONDS));
-  const length =
-    duration.kind === "literal" ? nanosOf(duration.value, SECONDS) / nanosPerTick(type) : ticksIn(duration, type);
-  return castTo(type, onTiles(op, ticksIn(instant, type), length));
+  const length = ticksIn(duration, type, SECONDS);
+  return onTicks(op, [ticksIn(instant, type), length], type, instant);
 }
 
 /** What may have a fraction is counted in microseconds at least, and cut to whole ticks. */
 function scaled(op: "mul" | "div" | "floordiv", duration: Bound, factor: Bound): Bound | undefined {
   if (duration.type.kind !== "duration") return undefined;
   const type = op === "mul" && !isFloat(factor.type.kind) ? duration.type : refined(duration.type, 1000n);
-  return castTo(type, onTiles(op, ticksIn(duration, type), factor));
+  const ticks = ticksIn(duration, type);
+  if (!isWhole(factor)) {
+    const result = onTiles(op, ticks, factor);
+    const cast = castTo(type, result);
+    return checked(
+      cast,
+      onTiles("misfits", result, cast),
+      `{} ticks do not fit in ${typeName(type)}. ${reachOf(type)}`,
+      result,
+    );
+  }
+  if (op !== "div") return onTicks(op, [ticks, factor], type, duration);
+  const floor = castTo(INT64, onTicks("floordiv", [ticks, factor], type, duration));
+  const isCut = onTiles("and", onTiles("lt", floor, 0), onTiles("ne", onTiles("mul", floor, factor), ticks));
+  return castTo(type, onTiles("add", floor, isCut));
 }

@@ -6,16 +6,18 @@ import { type DataType, FLOAT64, INT32, INT64, STRING, type TimeUnit } from "../
 import { isUtc, zoneNamed } from "../../../values/zones.ts";
 import { type Bound, castTo } from "../bound.ts";
 import { bindLiteral, byKernel, expected, isNumeric, onTiles, type Rule } from "../build.ts";
-import { refusing } from "../selection.ts";
+import { checked, fallible } from "../checks.ts";
 import { FORMATTED, PARSED, tokensOf } from "./directives.ts";
 import { TIMESTAMP_TOKENS } from "./format.ts";
 import type { DateField, Localizing } from "./kernels.ts";
 import {
+  coarseWallTime,
   DATE,
   isInstant,
   isTime,
   localZone,
   offsetOf,
+  onTicks,
   refined,
   secondsOf,
   SECONDS,
@@ -36,6 +38,7 @@ export interface DatetimeOptions {
   readonly utc?: boolean;
 }
 
+type Way = "floor" | "ceil" | "round";
 type Unary = (args: readonly Bound[]) => Bound;
 
 const MONTHS_IN: Record<string, number> = { mo: 1, MS: 1, q: 3, QS: 3, y: 12, YS: 12 };
@@ -53,7 +56,7 @@ function durations(arg: Bound): Bound {
   return arg;
 }
 
-const datesOf = (arg: Bound): Bound => castTo(DATE, ticksIn(wallTime(instants(arg)), DATE));
+export const datesOf = (arg: Bound): Bound => castTo(DATE, ticksIn(coarseWallTime(instants(arg)), DATE));
 
 function dateField(name: DateField): Unary {
   return ([arg]) => byKernel("dateField", INT32, [datesOf(arg)], name);
@@ -67,7 +70,8 @@ function counted(time: Bound, nanos: bigint, cycle: number): Bound {
 }
 
 function clockField(nanos: bigint, cycle: number): Unary {
-  return ([arg]) => counted(wallTime(instants(arg)), nanos, cycle);
+  // No zone is a fraction of a second ahead.
+  return ([arg]) => counted(nanos < NS_PER_SECOND ? instants(arg) : coarseWallTime(instants(arg)), nanos, cycle);
 }
 
 /** The instants at which the zone's clocks read these times. */
@@ -76,7 +80,8 @@ function localized(walls: Bound, option: Localizing): Bound {
   const ticks = ticksIn(walls, type);
   if (isUtc(option.zone)) return castTo(type, ticks);
   const ahead = byKernel("ticksAhead", FLOAT64, [castTo({ ...type, zone: null }, ticks), secondsOf(walls)], option);
-  return castTo(type, onTiles("sub", ticks, castTo(INT64, ahead)));
+  const raises = option.ambiguous === "raise" || option.nonexistent === "raise";
+  return onTicks("sub", [ticks, castTo(INT64, raises ? fallible(ahead) : ahead)], type, walls);
 }
 
 function stepOf(frequency: string): bigint {
@@ -85,14 +90,20 @@ function stepOf(frequency: string): bigint {
   throw new DaskError(`${quote(frequency)} is not a frequency such as "15min", "1h" or "1d".`);
 }
 
-/** The multiple of `step` that is nearest to an int64, and of two the even one. */
-function nearestMultiple(x: Bound, step: bigint): Bound {
-  const [quotient, rest] = [onTiles("floordiv", x, step), onTiles("mod", x, step)];
-  const goesUp = onTiles("gt", onTiles("add", rest, onTiles("and", quotient, 1)), onTiles("sub", step, rest));
-  return onTiles("mul", onTiles("add", quotient, goesUp), step);
+/** What takes an int64 to a multiple of `step` from `origin`. Of two that are as near, "round" takes the even one. */
+function stepToMultiple(way: Way, x: Bound, step: bigint, origin: bigint): Bound {
+  const own = onTiles("mod", x, step);
+  const rest = origin === 0n ? own : onTiles("mod", onTiles("sub", own, origin), step);
+  const [down, up] = [onTiles("neg", rest), onTiles("sub", step, rest)];
+  if (way === "floor") return down;
+  if (way === "ceil") return onTiles("where", onTiles("eq", rest, 0), rest, up);
+  const whole = onTiles("floordiv", x, step);
+  const quotient =
+    origin === 0n ? whole : onTiles("add", whole, onTiles("floordiv", onTiles("sub", own, origin), step));
+  return onTiles("where", onTiles("gt", onTiles("add", rest, onTiles("and", quotient, 1)), up), up, down);
 }
 
-function roundedWall(way: "floor" | "ceil" | "round", wall: Bound, frequency: string): Bound {
+function roundedWall(way: Way, wall: Bound, frequency: string): Bound {
   const [, count, name = ""] = /^([1-9]\d{0,3})?(mo|MS|q|QS|y|YS)$/.exec(frequency) ?? [];
   if (name && way === "floor") {
     const starts = byKernel("monthStart", DATE, [datesOf(wall)], Number(count ?? 1) * MONTHS_IN[name]);
@@ -101,15 +112,12 @@ function roundedWall(way: "floor" | "ceil" | "round", wall: Bound, frequency: st
   const type = refined(wall.type, stepOf(frequency));
   const step = stepOf(frequency) / nanosPerTick(type);
   const origin = isInstant(wall) && /w/i.test(frequency) ? FIRST_MONDAY / nanosPerTick(type) : 0n;
-  const ticks = onTiles("sub", ticksIn(wall, type), origin);
-  const floor = (x: Bound): Bound => onTiles("mul", onTiles("floordiv", x, step), step);
-  const rounded =
-    way === "round" ? nearestMultiple(ticks, step) : floor(way === "ceil" ? onTiles("add", ticks, step - 1n) : ticks);
-  return castTo(type, onTiles("add", rounded, origin));
+  const ticks = ticksIn(wall, type);
+  return onTicks("add", [ticks, stepToMultiple(way, ticks, step, origin)], type, wall);
 }
 
 /** Within a day, a rounded time that occurs twice keeps the offset that it had. A day starts at its first midnight. */
-function rounding(way: "floor" | "ceil" | "round"): (args: readonly Bound[], frequency: string) => Bound {
+function rounding(way: Way): (args: readonly Bound[], frequency: string) => Bound {
   return ([arg], frequency) => {
     if (!isTime(arg)) throw expected("dates, timestamps or durations", arg);
     const offset = offsetOf(arg);
@@ -134,7 +142,7 @@ function sinceEpoch(arg: Bound, unit: TimeUnit | "D", zone: string | null): Boun
     onTiles("abs", castTo(FLOAT64, arg)),
     Math.min(8.64e21 / Number(tick), 9.22e18 / Number(factor)),
   );
-  const near = refusing(arg, isFar, arg, `${unit} is too far from 1970. Is the unit right?`);
+  const near = checked(arg, isFar, `{} ${unit} is too far from 1970. Is the unit right?`, arg);
   const ticks = onTiles("mul", castTo(isWhole ? INT64 : FLOAT64, near), factor);
   return castTo(type, isWhole ? ticks : onTiles("round", ticks));
 }
@@ -152,12 +160,12 @@ export function toDatetime([arg]: readonly Bound[], { format, unit, errors, utc 
     throw expected('text, or numbers with an option such as { unit: "s" }', arg);
   const text = isSpelled ? byKernel("integerText", STRING, [castTo(INT64, arg)]) : arg;
   const type: DataType = { kind: "timestamp", unit: unit === "ns" ? unit : "us", zone };
-  return byKernel("parseTime", type, [text], { format, tokens, coerces: errors === "coerce" });
+  return fallible(byKernel("parseTime", type, [text], { format, tokens, coerces: errors === "coerce" }));
 }
 
 function formatted(arg: Bound, tokens: readonly string[]): Bound {
   const nanos = arg.type.kind === "date" ? castTo(INT32, bindLiteral(0)) : counted(arg, 1n, 1e9);
-  const args = [secondsOf(wallTime(arg)), nanos, offsetOf(arg)];
+  const args = [secondsOf(coarseWallTime(arg)), nanos, offsetOf(arg)];
   return byKernel("formatTime", STRING, args, { tokens, zone: zoneOf(arg.type) });
 }
 

@@ -3,18 +3,24 @@ import { DaskError, quote } from "../../../base/errors.ts";
 import { TIME_UNITS } from "../../../values/arrow-types.ts";
 import { nanosOfDate } from "../../../values/dates.ts";
 import { nanosOfDuration } from "../../../values/from-values.ts";
-import { floorDivide, nanosPerTick, NS_PER_SECOND, parseDuration, parseInstant } from "../../../values/time.ts";
+import {
+  floorDivide,
+  nanosPerTick,
+  NS_PER_DAY,
+  NS_PER_SECOND,
+  parseDuration,
+  parseInstant,
+} from "../../../values/time.ts";
 import { type DataType, FLOAT64, INT32, INT64, isTimeType, type TimeUnit, typeName } from "../../../values/types.ts";
 import { isUtc, zoneNamed } from "../../../values/zones.ts";
 import { type Bound, castTo } from "../bound.ts";
 import { bindLiteral, byKernel, onTiles } from "../build.ts";
+import { checked } from "../checks.ts";
 import { fromLiteral, type Literal } from "../formula.ts";
-import { refusing } from "../selection.ts";
+import { type ArithmeticOp, exactly } from "../integers.ts";
 
 export const DATE: DataType = { kind: "date" };
 export const SECONDS: DataType = { kind: "duration", unit: "s" };
-
-const GREATEST = 2n ** 63n - 1n;
 
 export const isInstant = ({ type }: Bound): boolean => type.kind === "date" || type.kind === "timestamp";
 export const isTime = (arg: Bound): boolean => isTimeType(arg.type);
@@ -44,21 +50,38 @@ export function refined(type: DataType, ...nanos: readonly bigint[]): DataType {
   return type.kind === "duration" ? { ...type, unit } : { kind: "timestamp", unit, zone: zoneOf(type) };
 }
 
-/** A time as a count of the ticks of another type, rounded down. */
-export function ticksIn(arg: Bound, type: DataType): Bound {
+/** A time as a count of the ticks of another type, rounded down. A literal is read as a time like `like`. */
+export function ticksIn(arg: Bound, type: DataType, like = type): Bound {
   const [from, to] = [nanosPerTick(arg.type), nanosPerTick(type)];
   if (arg.kind === "literal")
-    return ticksLiteral(arg.value === null ? null : floorDivide(nanosOf(arg.value, type), to));
+    return ticksLiteral(arg.value === null ? null : floorDivide(nanosOf(arg.value, like), to));
   const ticks = castTo(INT64, arg);
   if (from <= to) return from === to ? ticks : onTiles("floordiv", ticks, to / from);
-  const factor = from / to;
-  const overflows = onTiles("gt", onTiles("abs", ticks), GREATEST / factor);
-  return onTiles("mul", refusing(ticks, overflows, arg, `does not fit in ${typeName(type)}.`), factor);
+  return exactly("mul", [ticks, from / to], INT64, `{} does not fit in ${typeName(type)}. ${reachOf(type)}`, [arg]);
+}
+
+/** What a message says of a type's limits. */
+export function reachOf(type: DataType): string {
+  const years = Number((2n ** 63n * nanosPerTick(type)) / NS_PER_DAY) / 365.25;
+  const from = type.kind === "duration" ? "" : " from 1970";
+  return `That reaches ${Math.floor(years).toLocaleString("en")} years${from}. Filter such rows out first, or use a coarser unit.`;
+}
+
+/** Arithmetic on ticks that gives a time of the type. If that cannot hold it, the error shows `time`. */
+export function onTicks(op: ArithmeticOp, ticks: readonly (Bound | bigint)[], type: DataType, time: Bound): Bound {
+  const [text, shown] = time.kind === "literal" ? ["", []] : [" for {}", [time]];
+  const message = `The result${text} does not fit in ${typeName(type)}. ${reachOf(type)}`;
+  const result = exactly(op, ticks, INT64, message, shown);
+  const cast = castTo(type, result);
+  return type.kind === "date"
+    ? checked(cast, onTiles("misfits", result, cast), `The result${text} does not fit in a date.`, ...shown)
+    : cast;
 }
 
 function ticksLiteral(ticks: bigint | null): Bound {
-  if (ticks === null) return castTo(INT64, onTiles("where", false, 0, null));
-  if (BigInt.asIntN(64, ticks) !== ticks) throw new DaskError("The time is too far from 1970 for the column's unit.");
+  if (ticks === null) return castTo(INT64, bindLiteral(null));
+  if (BigInt.asIntN(64, ticks) !== ticks)
+    throw new DaskError("The time does not fit in the column's unit. Use a nearer one, or a coarser unit.");
   return bindLiteral(ticks);
 }
 
@@ -77,9 +100,16 @@ export function offsetOf(arg: Bound): Bound {
 export function wallTime(arg: Bound, offset = offsetOf(arg)): Bound {
   const { type } = arg;
   if (type.kind !== "timestamp" || type.zone === null) return arg;
-  const ticks = castTo(INT64, arg);
-  const ahead = (): Bound => onTiles("mul", castTo(INT64, offset), NS_PER_SECOND / nanosPerTick(type));
-  return castTo({ ...type, zone: null }, localZone(type) ? onTiles("add", ticks, ahead()) : ticks);
+  if (!localZone(type)) return castTo({ ...type, zone: null }, arg);
+  const ahead = onTiles("mul", castTo(INT64, offset), NS_PER_SECOND / nanosPerTick(type));
+  return onTicks("add", [castTo(INT64, arg), ahead], { ...type, zone: null }, arg);
+}
+
+/** `wallTime`, to the second at least. It cannot fail, since seconds have room for an offset where finer ticks may not. */
+export function coarseWallTime(arg: Bound): Bound {
+  if (!localZone(arg.type)) return wallTime(arg);
+  const seconds = onTiles("add", ticksIn(arg, SECONDS), offsetOf(arg));
+  return castTo({ kind: "timestamp", unit: "s", zone: null }, seconds);
 }
 
 /** A literal as a time of the given kind. Text without an offset is read in the type's zone. */

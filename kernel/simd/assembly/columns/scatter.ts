@@ -8,7 +8,6 @@ const enum Scatter {
   Count,
   SumInt,
   SumFloat,
-  SumIntAsFloat,
   ProductInt,
   ProductFloat,
   MinInt,
@@ -51,8 +50,8 @@ function scatterOne(how: Scatter, ids: usize, count: i32, stride: i32, states: u
   while (++row < count);
 }
 
-function floatAt<T>(values: usize, row: i32): f64 {
-  return <f64>load<T>(values + (row << 3));
+function floatAt(values: usize, row: i32): f64 {
+  return load<f64>(values + (row << 3));
 }
 
 function addTo(state: usize, value: f64): void {
@@ -60,22 +59,22 @@ function addTo(state: usize, value: f64): void {
 }
 
 /** An addition waits long for the last one to the same state, so four rows of one group are added up first. */
-function sumFloats<T>(ids: usize, count: i32, stride: i32, states: usize, values: usize): void {
+function sumFloats(ids: usize, count: i32, stride: i32, states: usize, values: usize): void {
   let row = 0;
   for (; row + 4 <= count; row += 4) {
     const four = ids + (row << 2);
     const at = values + (row << 3);
     const first = states + load<i32>(four) * stride;
     if (i32x4.all_true(i32x4.eq(v128.load(four), v128.load32_splat(four)))) {
-      addTo(first, floatAt<T>(at, 0) + floatAt<T>(at, 1) + (floatAt<T>(at, 2) + floatAt<T>(at, 3)));
+      addTo(first, floatAt(at, 0) + floatAt(at, 1) + (floatAt(at, 2) + floatAt(at, 3)));
     } else {
-      addTo(first, floatAt<T>(at, 0));
-      addTo(states + load<i32>(four, 4) * stride, floatAt<T>(at, 1));
-      addTo(states + load<i32>(four, 8) * stride, floatAt<T>(at, 2));
-      addTo(states + load<i32>(four, 12) * stride, floatAt<T>(at, 3));
+      addTo(first, floatAt(at, 0));
+      addTo(states + load<i32>(four, 4) * stride, floatAt(at, 1));
+      addTo(states + load<i32>(four, 8) * stride, floatAt(at, 2));
+      addTo(states + load<i32>(four, 12) * stride, floatAt(at, 3));
     }
   }
-  for (; row < count; row++) addTo(states + int32At(ids, row) * stride, floatAt<T>(values, row));
+  for (; row < count; row++) addTo(states + int32At(ids, row) * stride, floatAt(values, row));
 }
 
 /** Each case gets a loop of its own, in which `how` is a constant. There is at least one row. */
@@ -86,9 +85,7 @@ export function scatter(how: Scatter, ids: usize, count: i32, stride: i32, state
     case Scatter.SumInt:
       return inline.always(scatterOne(Scatter.SumInt, ids, count, stride, states, values));
     case Scatter.SumFloat:
-      return sumFloats<f64>(ids, count, stride, states, values);
-    case Scatter.SumIntAsFloat:
-      return sumFloats<i64>(ids, count, stride, states, values);
+      return sumFloats(ids, count, stride, states, values);
     case Scatter.ProductInt:
       return inline.always(scatterOne(Scatter.ProductInt, ids, count, stride, states, values));
     case Scatter.ProductFloat:

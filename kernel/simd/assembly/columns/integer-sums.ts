@@ -1,0 +1,55 @@
+// Exact sums of 64-bit integers. A sum is its state, which wraps around, plus its carry times 2^64. The carries are an
+// int64 for each group, apart from the states, since few sums ever touch one.
+
+function addWithCarry<T>(state: usize, carry: usize, value: T): void {
+  const before = load<T>(state);
+  const sum = (before + value) as T;
+  store<T>(state, sum);
+  const wraps = isSigned<T>() ? ((before ^ sum) & (value ^ sum)) < 0 : sum < before;
+  if (wraps) store<i64>(carry, load<i64>(carry) + (value < 0 ? -1 : 1));
+}
+
+function sumByGroup<T>(ids: usize, count: i32, stride: i32, states: usize, carries: usize, values: usize): void {
+  let row = 0;
+  do {
+    const id = load<i32>(ids + (row << 2));
+    inline.always(addWithCarry<T>(states + id * stride, carries + (id << 3), load<T>(values + (row << 3))));
+  } while (++row < count);
+}
+
+/** There is at least one row. */
+export function sumIntegers(
+  signed: bool,
+  ids: usize,
+  count: i32,
+  stride: i32,
+  states: usize,
+  carries: usize,
+  values: usize,
+): void {
+  if (signed) sumByGroup<i64>(ids, count, stride, states, carries, values);
+  else sumByGroup<u64>(ids, count, stride, states, carries, values);
+}
+
+/** Adds values to one state. The sum of their upper halves cannot wrap, and tells how often the whole sum did. */
+export function sumAllIntegers(signed: bool, count: i32, state: usize, carry: usize, values: usize): void {
+  // With its sign flipped, a value is unsigned and 2^63 greater.
+  const flip = i64x2.splat(signed ? i64.MIN_VALUE : 0);
+  const end = values + ((count & ~1) << 3);
+  let sums = count & 1 ? v128.load64_zero(end) : i64x2.splat(0);
+  let uppers = i64x2.shr_u(v128.xor(sums, flip), 32);
+  if (values < end) {
+    do {
+      const pair = v128.load(values);
+      sums = i64x2.add(sums, pair);
+      uppers = i64x2.add(uppers, i64x2.shr_u(v128.xor(pair, flip), 32));
+    } while ((values += 16) < end);
+  }
+  const sum = i64x2.extract_lane(sums, 0) + i64x2.extract_lane(sums, 1);
+  const bias: i64 = signed ? (((count & ~1) + 2) as i64) << 31 : 0;
+  const upper = i64x2.extract_lane(uppers, 0) + i64x2.extract_lane(uppers, 1) - bias;
+  const lower = sum - (upper << 32);
+  store<i64>(carry, load<i64>(carry) + ((upper + (lower >> 32)) >> 32) + i64(signed && sum < 0));
+  if (signed) addWithCarry<i64>(state, carry, sum);
+  else addWithCarry<u64>(state, carry, sum as u64);
+}
