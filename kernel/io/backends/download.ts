@@ -16,16 +16,24 @@ const GZIP_START = 0x1f;
 
 const kept: string[] = [];
 
-export async function download(place: Place, { body, headers }: Response): Promise<StoredFile> {
+/**
+ * @param sent How many bytes the body has on the wire.
+ * @param isEncoded Whether it came with a Content-Encoding.
+ */
+export async function download(
+  place: Place,
+  body: AsyncIterable<Uint8Array>,
+  sent: number,
+  isEncoded = false,
+): Promise<StoredFile & { readonly copy: string }> {
   const copy = newPath();
   const descriptor = openSync(copy, "wx", 0o600);
   const hash = createHash("sha256");
-  const sent = Number(headers.get("content-length") ?? Infinity);
   let size = 0;
   let isUnpacked = false;
   try {
-    for await (const chunk of body as unknown as AsyncIterable<Uint8Array>) {
-      if (size === 0) isUnpacked = headers.has("content-encoding") && chunk[0] !== GZIP_START;
+    for await (const chunk of body) {
+      if (size === 0) isUnpacked = isEncoded && chunk[0] !== GZIP_START;
       checkExpansion(place, sent, (size += chunk.length));
       hash.update(chunk);
       writeFileSync(descriptor, chunk);

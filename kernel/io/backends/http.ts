@@ -2,11 +2,19 @@
 // Only GET is used, since many servers and all signed URLs refuse HEAD.
 import { createReadStream, existsSync } from "node:fs";
 import { DaskError, quote } from "../../base/errors.ts";
-import type { RemoteBackend, StoredFile } from "./backend.ts";
+import type { ContentRange, RemoteBackend, StoredFile } from "./backend.ts";
 import { download } from "./download.ts";
 import type { HttpAccess } from "./options.ts";
 import { changedFile, type Place } from "./place.ts";
-import { codeOf, isTransientStatus, StopWatcher, Transient, withRetries } from "./requests.ts";
+import {
+  codeOf,
+  isSameVersion,
+  isTransientStatus,
+  parseContentRange,
+  StopWatcher,
+  Transient,
+  withRetries,
+} from "./requests.ts";
 
 const MOST_REDIRECTS = 20;
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -22,13 +30,16 @@ export const HTTP: RemoteBackend = {
   },
 
   async fetch(file, start, end, signal) {
-    if (file.copy) return createReadStream(await copyOf(file, file.copy), { start, end: end - 1 });
-    const response = await get(file, `${start}-${end - 1}`, signal);
-    const range = rangeOf(response);
-    if (range?.start === start && range.size === file.size && versionOf(response) === file.version) {
-      return response.body as unknown as AsyncIterable<Uint8Array>;
+    if (file.copy) {
+      const body = createReadStream(await copyOf(file, file.copy), { start, end: end - 1 });
+      return { body, range: { start }, discard: () => body.destroy() };
     }
-    await response.body?.cancel();
+    const response = await get(file, `${start}-${end - 1}`, signal);
+    const discard = (): void => void response.body?.cancel().catch(() => {});
+    if (response.ok && isSameVersion(versionOf(response), file.version)) {
+      return { body: bodyOf(response), range: rangeOf(response), discard };
+    }
+    discard();
     throw changedFile(file);
   },
 };
@@ -38,15 +49,29 @@ async function find(place: Place): Promise<StoredFile | undefined> {
   const { signal } = stop;
   return await withRetries(async () => {
     const response = await get(place, "0-0", signal);
-    if (response.status === 200) return await download(place, response);
+    if (response.status === 200) return await downloadWhole(place, response);
     await response.body?.cancel();
     if (isAbsent(response)) return undefined;
     const range = rangeOf(response);
-    if (range) return { ...place, size: range.size, version: versionOf(response) };
+    // The time keeps a copy that was made for an earlier reader from being used, where no version would.
+    if (range?.start === 0 && range.size)
+      return { ...place, size: range.size, version: versionOf(response), foundAt: Date.now() };
     const whole = await get(place, undefined, signal);
     if (whole.status !== 200) throw changedFile(place);
-    return await download(place, whole);
+    return await downloadWhole(place, whole);
   }, signal);
+}
+
+const bodyOf = ({ body }: Response): AsyncIterable<Uint8Array> => body as unknown as AsyncIterable<Uint8Array>;
+
+function downloadWhole(place: Place, response: Response): Promise<StoredFile> {
+  const { headers } = response;
+  return download(
+    place,
+    bodyOf(response),
+    Number(headers.get("content-length") ?? Infinity),
+    headers.has("content-encoding"),
+  );
 }
 
 function copyOf(file: StoredFile, first: string): Promise<string> {
@@ -69,10 +94,10 @@ function copyOf(file: StoredFile, first: string): Promise<string> {
 const isAbsent = ({ status }: Response): boolean => status === 404 || status === 410;
 
 /** A range of an encoded body is no range of the file. */
-function rangeOf({ status, headers }: Response): { start: number; size: number } | undefined {
-  const [, start, size] = /^bytes (\d+)-\d+\/(\d+)$/.exec(headers.get("content-range") ?? "") ?? [];
+function rangeOf({ status, headers }: Response): ContentRange | undefined {
+  if (status !== 206) return undefined;
   const isPlain = (headers.get("content-encoding") ?? "identity") === "identity";
-  return status === 206 && size && isPlain ? { start: Number(start), size: Number(size) } : undefined;
+  return parseContentRange((isPlain && headers.get("content-range")) || "");
 }
 
 function versionOf({ headers }: Response): string {
@@ -103,7 +128,9 @@ async function get(place: Place, range: string | undefined, signal: AbortSignal)
     const location = response.headers.get("location");
     if (!REDIRECTS.includes(status) || location === null || !URL.canParse(location, url.href)) {
       const message = failure(`the server answered ${status}`);
-      throw isTransientStatus(status) ? new Transient(message) : new DaskError(message);
+      throw isTransientStatus(status)
+        ? new Transient(message, response.headers.get("retry-after"))
+        : new DaskError(message);
     }
     const next = new URL(location, url);
     if (next.protocol !== "https:" && next.protocol !== url.protocol) {

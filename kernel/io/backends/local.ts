@@ -19,6 +19,7 @@ import { closest, distance } from "fastest-levenshtein";
 import { globSync } from "tinyglobby";
 import { DaskError, quote } from "../../base/errors.ts";
 import type { FileReader, Listing, ListOptions, StoredFile, WritableBackend } from "./backend.ts";
+import { retryWhileBusy } from "./busy.ts";
 import { changedFile, type Place, storageOf } from "./place.ts";
 import { codeOf } from "./requests.ts";
 
@@ -35,14 +36,19 @@ export const LOCAL: WritableBackend = {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, contents);
     }),
-  move: (file, { path }) =>
-    settled(() => {
-      mkdirSync(dirname(path), { recursive: true });
-      renameSync(file.path, path);
-    }),
-  remove: (places) => settled(() => places.forEach(({ path }) => rmSync(path, { force: true }))),
-  removeFolder: ({ path }) => settled(() => rmSync(path, { recursive: true, force: true })),
+  move,
+  publish: move,
+  async remove(places) {
+    for (const { path } of places) await retryWhileBusy(() => rmSync(path, { force: true }));
+  },
+  removeFolder: ({ path }) => retryWhileBusy(() => rmSync(path, { recursive: true, force: true })),
 };
+
+/** Moves a file, or a whole folder. */
+export async function move(from: Place, { path }: Place): Promise<void> {
+  mkdirSync(dirname(path), { recursive: true });
+  await retryWhileBusy(() => renameSync(from.path, path));
+}
 
 function statIfAny(path: string): Stats | undefined {
   try {
@@ -58,13 +64,14 @@ function find(path: string): StoredFile | "folder" | undefined {
   if (!found) return undefined;
   if (found.isDirectory()) return "folder";
   if (!found.isFile()) throw new DaskError(`${quote(path)} is a pipe or a device. Use an ordinary file.`);
-  return { path, size: found.size, version: String(found.mtimeMs) };
+  return { path, size: found.size, version: String(found.mtimeMs), modifiedAt: found.mtimeMs };
 }
 
-function list(cwd: string, glob: string, { dot, ignoreCase }: ListOptions): Listing {
+function list(cwd: string, glob: string, { dot, ignoreCase, isWanted }: ListOptions): Listing {
   const listing: Listing = new Map();
   if (!statIfAny(cwd)) return listing;
   for (const name of globSync(glob, { cwd, dot, expandDirectories: false, caseSensitiveMatch: !ignoreCase })) {
+    if (isWanted && !isWanted(name)) continue;
     const file = find(join(cwd, name));
     if (typeof file === "object") listing.set(name, file);
   }

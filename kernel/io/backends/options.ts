@@ -45,7 +45,7 @@ const ALIASES = new Map<string, S3Option>([
 ]);
 
 /** The SDK's own credentials hold more, such as where they came from. */
-const CREDENTIALS = ["accessKeyId", "secretAccessKey", "sessionToken"];
+export const CREDENTIALS = ["accessKeyId", "secretAccessKey", "sessionToken"] as const;
 
 const VARIABLES_AT_START = { ...process.env };
 
@@ -76,7 +76,7 @@ function flatten(options: unknown): [string, unknown][] {
     const name = typed.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
     if (value === undefined) return [];
     if (name === "credentials") {
-      const keys = flatten(value).filter(([key]) => CREDENTIALS.includes(key));
+      const keys = flatten(value).filter(([key]) => CREDENTIALS.some((each) => each === key));
       if (keys.length === 0) throw new DaskError("credentials in storageOptions has no accessKeyId.");
       return keys;
     }
@@ -94,7 +94,7 @@ function variablesSetSinceStart(namesCaller: boolean): S3Access {
     region: newest("AWS_REGION", "AWS_DEFAULT_REGION"),
   };
   if (namesCaller) return place;
-  if (!isSet("AWS_SECRET_ACCESS_KEY")) return { ...place, profile: newest("AWS_PROFILE") };
+  if (!["AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"].some(isSet)) return { ...place, profile: newest("AWS_PROFILE") };
   const { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN } = env;
   return {
     ...place,

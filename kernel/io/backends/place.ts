@@ -1,6 +1,6 @@
 // Splits what the user typed into a path that is safe to show and the secrets that reach it.
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { unescape } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { DaskError, quote } from "../../base/errors.ts";
@@ -50,13 +50,19 @@ function locateUrl(text: string, options: StorageOptions): Place {
   const { origin, pathname, search, username, password } = new URL(text);
   const login = Buffer.from(unescape(`${username}:${password}`)).toString("base64");
   const headers = httpHeaders(options, username || password ? `Basic ${login}` : undefined);
-  return { path: origin + pathname.replace(/(?<=.)\/$/, ""), access: { search, headers } };
+  return { path: origin + pathname, access: { search, headers } };
 }
 
 /** @param name Relative, with "/" between its parts. */
 export function within(folder: Place, name: string): Place {
   if (storageOf(folder) === "local") return { path: join(folder.path, name) };
   return { path: `${folder.path}/${name}`, access: folder.access };
+}
+
+/** The reverse of `within`. A place's own name is empty, and one that lies elsewhere has none. */
+export function nameWithin(folder: Place, { path }: Place): string | undefined {
+  const [top, inner] = [folder.path, path].map((each) => `${each.replaceAll(sep, "/").replace(/\/$/, "")}/`);
+  return inner.startsWith(top) ? inner.slice(top.length, -1) : undefined;
 }
 
 /** Names a file below a path or URL as the user typed it. A URL keeps its query. */

@@ -3,7 +3,7 @@
 import { quote } from "../../base/errors.ts";
 import { KIB, MIB } from "../../base/sizes.ts";
 import type { FileReader, StoredFile } from "./backend.ts";
-import { remoteBackendOf } from "./choose.ts";
+import { fetchRange } from "./ranges.ts";
 import { codeOf, StopWatcher, Transient, withRetries } from "./requests.ts";
 
 interface Range {
@@ -146,27 +146,29 @@ export class RemoteReader implements FileReader {
     for (const { start, end } of span.windows.splice(0, count)) this.#held -= end - start;
   }
 
-  /** An attempt that breaks off is continued from where it got to. */
+  /** An answer that is short or breaks off is continued from where it got to. Only one with no bytes is a failure. */
   async #fetch(target: Uint8Array, start: number): Promise<void> {
-    const { file } = this;
-    const { signal } = this.#stop;
-    const backend = await remoteBackendOf(file);
+    for (let filled = 0; filled < target.length;) {
+      filled += await withRetries(() => this.#fetchSome(target.subarray(filled), start + filled), this.#stop.signal);
+    }
+  }
+
+  async #fetchSome(target: Uint8Array, start: number): Promise<number> {
+    const body = await fetchRange(this.file, start, start + target.length, this.#stop.signal);
     let filled = 0;
-    await withRetries(async () => {
-      const body = await backend.fetch(file, start + filled, start + target.length, signal);
-      let reason = "the answer ended early";
-      try {
-        for await (const chunk of body) {
-          const wanted = chunk.subarray(0, target.length - filled);
-          target.set(wanted, filled);
-          filled += wanted.length;
-          if (wanted.length < chunk.length) break;
-        }
-      } catch (error) {
-        reason = codeOf(error);
+    let reason = "the answer ended early";
+    try {
+      for await (const chunk of body) {
+        const wanted = chunk.subarray(0, target.length - filled);
+        target.set(wanted, filled);
+        filled += wanted.length;
+        if (wanted.length < chunk.length) break;
       }
-      if (filled < target.length) throw new Transient(`Cannot read ${quote(file.path)}: ${reason}.`);
-    }, signal);
+    } catch (error) {
+      reason = codeOf(error);
+    }
+    if (filled === 0) throw new Transient(`Cannot read ${quote(this.file.path)}: ${reason}.`);
+    return filled;
   }
 
   [Symbol.dispose](): void {

@@ -3,15 +3,38 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DaskError, Stopped } from "../../base/errors.ts";
 import { stopFlag } from "../../base/stop.ts";
+import type { ContentRange } from "./backend.ts";
 
 /** A failure that another attempt may not meet. */
-export class Transient extends DaskError {}
+export class Transient extends DaskError {
+  /** How long the server asked to be left alone. */
+  readonly pauseMs: number;
+
+  /** @param retryAfter The header of that name: seconds, or a date. */
+  constructor(message: string, retryAfter?: string | null) {
+    super(message);
+    const text = retryAfter?.trim() ?? "";
+    this.pauseMs = /^\d+(\.\d+)?$/.test(text) ? 1000 * Number(text) : Date.parse(text) - Date.now() || 0;
+  }
+}
 
 const ATTEMPTS = 6;
 const FIRST_PAUSE_MS = 50;
+const LONGEST_PAUSE_MS = 120_000;
 const STOP_POLL_MS = 50;
 
 export const isTransientStatus = (status: number): boolean => [408, 429, 500, 502, 503, 504].includes(status);
+
+/** A header that makes no sense has a start that no request has. */
+export function parseContentRange(header: string): ContentRange {
+  const [, start, size] = /^bytes[ =](\d+)-\d+\/(?:(\d+)|\*)$/i.exec(header) ?? [];
+  return { start: Number(start), size: size ? Number(size) : undefined };
+}
+
+/** A server may mark an ETag as weak in some answers only, and some leave its quotes out of listings. */
+export function isSameVersion(a: string, b: string): boolean {
+  return a.replace(/^W\/|"/g, "") === b.replace(/^W\/|"/g, "");
+}
 
 /** The system's name for a network failure, such as ECONNRESET. Messages are not used, since they may quote a URL. */
 export function codeOf(error: unknown): string {
@@ -27,9 +50,15 @@ export async function withRetries<T>(attempt: () => Promise<T>, signal?: AbortSi
       signal?.throwIfAborted();
       if (!(error instanceof Transient)) throw error;
       if (tried === ATTEMPTS) throw new DaskError(`${error.message} It was tried ${ATTEMPTS} times.`);
+      if (error.pauseMs > LONGEST_PAUSE_MS) {
+        throw new DaskError(
+          `${error.message} It asks to be tried again in ${Math.ceil(error.pauseMs / 1000)} seconds.`,
+        );
+      }
+      // The pauses differ, so that workers that were turned away together do not come back together.
+      const pause = Math.max(0, error.pauseMs) + FIRST_PAUSE_MS * 2 ** tried * (0.5 + Math.random() / 2);
+      await sleep(pause, undefined, { signal }).catch(() => signal?.throwIfAborted());
     }
-    // The pauses differ, so that workers that were turned away together do not come back together.
-    await sleep(FIRST_PAUSE_MS * 2 ** tried * (0.5 + Math.random() / 2));
   }
 }
 

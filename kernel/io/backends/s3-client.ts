@@ -1,7 +1,7 @@
 // Sends requests through the AWS SDK. Its errors can quote keys, so only their names get out of this file.
 import { S3Client, type S3ClientConfig, type S3ServiceException } from "@aws-sdk/client-s3";
 import { DaskError, quote } from "../../base/errors.ts";
-import type { S3Access } from "./options.ts";
+import { CREDENTIALS, type S3Access } from "./options.ts";
 import type { Place } from "./place.ts";
 import { codeOf, isTransientStatus, Transient, withRetries } from "./requests.ts";
 
@@ -26,9 +26,19 @@ export type Request<T> = (client: S3Client, address: Address) => Promise<T>;
 const CONNECTION_TIMEOUT_MS = 10_000;
 const SILENCE_TIMEOUT_MS = 120_000;
 
-const TRANSIENT_CODES = /^(E[A-Z_]+|TimeoutError|RequestTimeout|RequestTimeTooSkewed|InternalError|SlowDown)$/;
+export const isTransientCode = (code: string): boolean =>
+  /^(E[A-Z_]+|TimeoutError|RequestTimeout|RequestTimeTooSkewed|InternalError|ServiceUnavailable|SlowDown|OperationAborted)$/.test(
+    code,
+  );
+
+/** An answer to HEAD has no body, so its status is all that shows that credentials were refused. */
+const REFUSALS = [400, 401, 403];
+
+type Failure = Partial<S3ServiceException> & { readonly Region?: string };
 
 const clients = new Map<string, Promise<S3Client>>();
+/** The regions that buckets have named as their own, by endpoint and bucket. */
+const regions = new Map<string, string>();
 
 export function addressOf({ path, access }: Place): Address {
   const [Bucket, ...key] = path.slice("s3://".length).split("/");
@@ -41,17 +51,47 @@ export function send<T>(verb: string, place: Place, request: Request<T>, signal?
 }
 
 export async function sendOnce<T>(verb: string, place: Place, request: Request<T>): Promise<T> {
-  const key = JSON.stringify(place.access);
-  if (!clients.has(key)) clients.set(key, connect(place.access as S3Access));
   try {
-    return await request(await (clients.get(key) as Promise<S3Client>), addressOf(place));
+    return await sendCorrecting(place, request);
   } catch (error) {
-    const status = (error as Partial<S3ServiceException>).$metadata?.httpStatusCode;
+    const { $metadata, $response } = error as Failure;
+    const status = $metadata?.httpStatusCode;
     const code = codeOf(error);
     const message = `Cannot ${verb} ${quote(place.path)}: ${explain(code, status)}`;
-    const isTransient = isTransientStatus(status ?? 0) || TRANSIENT_CODES.test(code);
-    throw isTransient ? new Transient(message) : new S3Error(message, status, code);
+    const isTransient = isTransientStatus(status ?? 0) || isTransientCode(code);
+    throw isTransient ? new Transient(message, $response?.headers["retry-after"]) : new S3Error(message, status, code);
   }
+}
+
+/** Sends the request again if the bucket names another region, or if the credentials have been renewed meanwhile. */
+async function sendCorrecting<T>(place: Place, request: Request<T>, corrections = 2): Promise<T> {
+  const [access, address] = [place.access as S3Access, addressOf(place)];
+  const bucket = `${access.endpoint} ${address.Bucket}`;
+  const client = await clientFor({ ...access, region: regions.get(bucket) ?? access.region });
+  const { config } = client;
+  const used = await config.credentials();
+  try {
+    return await request(client, address);
+  } catch (error) {
+    const { $metadata, $response, Region } = error as Failure;
+    const status = $metadata?.httpStatusCode ?? 0;
+    const region = $response?.headers["x-amz-bucket-region"] ?? Region;
+    if (corrections === 0) throw error;
+    if (region && [301, 307, 400].includes(status) && region !== (await config.region())) regions.set(bucket, region);
+    else if (!REFUSALS.includes(status)) throw error;
+    else {
+      const now = await config.credentials({ forceRefresh: true });
+      if (CREDENTIALS.every((key) => now[key] === used[key])) throw error;
+    }
+    return await sendCorrecting(place, request, corrections - 1);
+  }
+}
+
+function clientFor(access: S3Access): Promise<S3Client> {
+  const key = JSON.stringify(access);
+  const client = clients.get(key) ?? connect(access);
+  clients.set(key, client);
+  return client;
 }
 
 function explain(code: string, status: number | undefined): string {
@@ -61,18 +101,23 @@ function explain(code: string, status: number | undefined): string {
   if (code === "NoSuchBucket") return "there is no such bucket.";
   if (status === undefined) return `the request failed (${code}). Check the endpoint and the network.`;
   const answer = `the server answered ${status}${/^(?!Unknown)[A-Za-z]{1,40}$/.test(code) ? ` (${code})` : ""}.`;
-  return status === 401 || status === 403 ? `${answer} Check the credentials and what they may do.` : answer;
+  if (/^(ExpiredToken|InvalidToken|TokenRefreshRequired)$/.test(code)) {
+    return `${answer} The credentials have expired. Renew them, and if the script gave them, call the reader again.`;
+  }
+  const isRefused = status === 401 || status === 403 || (status === 400 && code.startsWith("Unknown"));
+  return isRefused ? `${answer} Check the credentials, whether they have expired, and what they may do.` : answer;
 }
 
 async function connect(access: S3Access): Promise<S3Client> {
   const { endpoint, region, profile, accessKeyId, secretAccessKey, sessionToken, anon, forcePathStyle } = access;
   const { env } = process;
-  const config: S3ClientConfig = {
+  const config: S3ClientConfig & { ignoreCache: boolean } = {
     endpoint,
     profile,
     region: region ?? env.AWS_REGION ?? env.AWS_DEFAULT_REGION,
     forcePathStyle: forcePathStyle ?? Boolean(endpoint ?? env.AWS_ENDPOINT_URL_S3 ?? env.AWS_ENDPOINT_URL),
-    followRegionRedirects: true,
+    // The SDK would otherwise read `~/.aws` once, and never see credentials that are renewed there.
+    ignoreCache: true,
     // Our own retries also cover a body that breaks off, and heed Stop.
     maxAttempts: 1,
     // Many other services that speak S3 refuse the SDK's optional checksums.
