@@ -11,6 +11,7 @@ import { castColumn } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { decodeDictionary, take } from "../../values/take.ts";
 import { type DataType, storageType } from "../../values/types.ts";
+import { pageChecksum } from "./checksums.ts";
 import { type Codec, COMPRESSORS } from "./compress.ts";
 import { codeByRank, codeIfItPays } from "./dictionary.ts";
 import { type Chunk, CODEC, dataHeader, type Element, ENCODING, PAGE, PAGE_HEADER, type PageHeader } from "./format.ts";
@@ -107,7 +108,12 @@ function writePage(
     filled += part.length;
   }
   const compressed = COMPRESSORS[output.codec](body);
-  const encoded = encodeThrift(PAGE_HEADER, { ...header, uncompressedSize, size: sizeOf(compressed) });
+  const encoded = encodeThrift(PAGE_HEADER, {
+    ...header,
+    uncompressedSize,
+    size: sizeOf(compressed),
+    checksum: pageChecksum(compressed),
+  });
   for (const bytes of [encoded, ...compressed]) output.write(bytes);
   return encoded.length + uncompressedSize;
 }

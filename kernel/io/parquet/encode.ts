@@ -11,11 +11,12 @@ import type { Batch, Column } from "../../values/column.ts";
 import { sliceRows } from "../../values/slice.ts";
 import type { Field, Schema } from "../../values/types.ts";
 import type { PieceEncoder } from "../frame-writer.ts";
+import { writeWithChecksums } from "./checksums.ts";
 import type { Codec } from "./compress.ts";
 import { conform } from "../../values/conform.ts";
 import { type ChunkOutput, encodeFlat, isFlat } from "./encode-flat.ts";
 import { Engine } from "./engine.ts";
-import { chunkStart, footerIn, movedBy } from "./footer.ts";
+import { chunkStart, footerIn } from "./footer.ts";
 import type { Chunk, Element } from "./format.ts";
 
 export interface WriteParams {
@@ -121,9 +122,9 @@ function encodeOther(column: Column, field: Field, output: ChunkOutput): Chunk[]
   const file = libraryFile([field], [{ length: column.length, columns: [column] }], output.codec);
   return Array.from(footerIn(file).rowGroups[0].columns, ({ chunk }) => {
     const start = chunkStart(chunk);
-    const moved = movedBy(chunk, output.size - start);
-    output.write(file.subarray(start, start + chunk.size));
-    return moved;
+    return writeWithChecksums(chunk, file.subarray(start, start + chunk.size), output.size, (bytes) =>
+      output.write(bytes),
+    );
   });
 }
 

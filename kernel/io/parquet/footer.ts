@@ -3,6 +3,7 @@ import { DaskError, Disproved, quote, Stopped } from "../../base/errors.ts";
 import { formatBytes, MIB } from "../../base/sizes.ts";
 import { isDamage } from "../damage.ts";
 import { type FileReader, openFile, readRange, type StoredFile } from "../storage.ts";
+import { checkSeal, SEAL_BYTES, sealOf } from "./checksums.ts";
 import { type Chunk, FOOTER, type Footer, MAGIC, type RowGroup } from "./format.ts";
 import { decodeThrift, encodeThrift } from "./thrift.ts";
 
@@ -38,18 +39,21 @@ export async function readFooter(file: StoredFile): Promise<Footer> {
   }
 }
 
-/** A footer holds on to the bytes that it was read from, so these are no more than it. */
+/** A footer holds on to the bytes that it was read from, so these are no more than it and its seal. */
 async function readEnd(reader: FileReader): Promise<Buffer> {
   const fileSize = reader.file.size;
   const end = await readRange(reader, Math.max(0, fileSize - USUAL_FOOTER), USUAL_FOOTER);
-  const size = footerSize(end, fileSize) + TAIL;
+  const size = Math.min(fileSize, SEAL_BYTES + footerSize(end, fileSize) + TAIL);
   if (size <= end.length) return Buffer.from(end.subarray(-size));
   return Buffer.concat([await readRange(reader, fileSize - size, size - end.length), end]);
 }
 
 /** @param end The last bytes of a file, with the whole footer among them. */
 export function footerIn(end: Buffer, fileSize = end.length): Footer {
-  return decodeThrift(FOOTER, end.subarray(-TAIL - footerSize(end, fileSize), -TAIL)).value;
+  const start = -TAIL - footerSize(end, fileSize);
+  const footer = end.subarray(start, -TAIL);
+  checkSeal(end.subarray(0, start), footer);
+  return decodeThrift(FOOTER, footer).value;
 }
 
 function footerSize(end: Buffer, fileSize: number): number {
@@ -70,6 +74,11 @@ export function encodeFooter(footer: Omit<Footer, "rows" | "version">): Buffer {
   const size = Buffer.alloc(4);
   size.writeUInt32LE(encoded.length);
   return Buffer.concat([encoded, size, MAGIC]);
+}
+
+/** @param encoded What `encodeFooter` gave. */
+export function sealed(encoded: Buffer): Buffer {
+  return Buffer.concat([sealOf(encoded.subarray(0, -TAIL)), encoded]);
 }
 
 export function chunkOf(group: RowGroup, leaf: number): Chunk {

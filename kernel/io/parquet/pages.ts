@@ -1,9 +1,9 @@
 // Walks the pages of a column chunk, so that a few can be decoded without reading the rest.
-import { crc32 } from "node:zlib";
 import { DaskError } from "../../base/errors.ts";
 import { formatBytes, formatCount, MIB } from "../../base/sizes.ts";
 import { discard } from "../../memory/garbage.ts";
 import { type FileReader, readRange } from "../storage.ts";
+import { pageChecksum } from "./checksums.ts";
 import { type Decompress, fasterDecompressor } from "./decompress.ts";
 import type { Excerpt } from "./excerpt.ts";
 import { CODEC, ENCODING, PAGE, PAGE_HEADER, type PageHeader } from "./format.ts";
@@ -104,7 +104,8 @@ export class PageReader {
       await this.#reader.read(bytes.subarray(known.length), bodyStart + known.length);
     }
     const body = bytes.subarray(0, size);
-    if (checksum !== undefined && crc32(body) !== checksum >>> 0) throw new Error("a page does not match its checksum");
+    if (checksum !== undefined && pageChecksum([body]) !== (checksum | 0))
+      throw new Error("a page does not match its checksum");
     const ahead = bytes === known ? known.subarray(size) : this.#keep(bytes.subarray(size));
 
     if (this.#decompress) await appendDecompressed(excerpt, header, body, this.#decompress, asBytes);

@@ -9,7 +9,7 @@ import { splitSubtrees } from "./columns.ts";
 import { type Codec, COMPRESSORS } from "./compress.ts";
 import { readDataset, withFooters } from "./dataset.ts";
 import { GroupEncoder, libraryFile, type WriteParams, type WrittenGroup } from "./encode.ts";
-import { encodeFooter, footerIn, movedBy } from "./footer.ts";
+import { encodeFooter, footerIn, movedBy, sealed } from "./footer.ts";
 import { DATA_FILES, type Footer, isLeaf, MAGIC, type RowGroup } from "./format.ts";
 import { pandasNote } from "../tables/pandas.ts";
 import { widerType } from "../../values/wider-type.ts";
@@ -36,13 +36,14 @@ export const PARQUET_WRITER = defineFrameWriter<Params, WrittenGroup[], ParquetW
   head: () => MAGIC,
   tail(_schema, { fields, metadata }, pieces) {
     const elements = fields.flatMap((field) => field.elements);
-    return encodeFooter({
+    const footer = encodeFooter({
       schema: [{ name: "schema", children: fields.length }, ...elements],
       rowGroups: pieces.flatMap(({ start, summary }) => summary.map((group) => rowGroupAt(start, group))),
       metadata,
       createdBy: CREATED_BY,
       columnOrders: elements.filter(isLeaf).map(() => ({ byType: {} })),
     });
+    return sealed(footer);
   },
   checkAppend,
 });
