@@ -1,99 +1,87 @@
 // Safe writes. Tasks fill a hidden staging folder beside the target, and the result is moved into place last.
-import { mkdirSync, realpathSync, renameSync, statSync } from "node:fs";
+import { mkdirSync, realpathSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { DaskError, quote } from "../base/errors.ts";
 import type { Listing, StoredFile, WritableBackend } from "./backends/backend.ts";
+import { isRefusal, retryWhileBusy } from "./backends/busy.ts";
 import { writableBackendOf } from "./backends/choose.ts";
-import { isInside, namesIn } from "./backends/local.ts";
-import type { StorageOptions } from "./backends/options.ts";
+import { move, namesIn } from "./backends/local.ts";
 import { locate, parentOf, type Place, storageOf, within } from "./backends/place.ts";
 import { codeOf, mapAtOnce, REQUESTS_AT_ONCE, withRetries } from "./backends/requests.ts";
+import { isData } from "./data-files.ts";
 import { isPiece, ONE_FILE, type Staging } from "./output.ts";
-import { removeAbandoned, removeStaging, undoInterruptedWrites } from "./recovery.ts";
-import { Exchange, isMarker, isStaged, moveAll, newStaging, stagedIn, writtenMeanwhile } from "./staging.ts";
-import { isData } from "./storage.ts";
-
-/** Which of a folder's files are a dataset. */
-export interface Dataset {
-  /** The glob by which the format's reader finds a folder's data. */
-  readonly dataFiles: string;
-  /** Whether its wildcards match names that begin with a dot. */
-  readonly dot?: boolean;
-  /** Whether a data file is named as a writer would name it. Any other stops an overwrite. */
-  isOwn(name: string): boolean;
-  /** A glob of files that describe the data, and so go with it. */
-  readonly summaries?: string;
-  /** How parts are named, such as "*.parquet", so that other programs take a marker for one and fail on it. */
-  readonly partName?: string;
-  /** Whether other datasets may be written to the folder too, so that it cannot arrive as a whole. */
-  readonly sharesFolder?: boolean;
-}
-
-export interface WriteTarget {
-  readonly path: string;
-  readonly storageOptions?: StorageOptions;
-  readonly isOneFile: boolean;
-  readonly overwrite?: boolean;
-  /** Whether a folder's files stay. One file is replaced, so the writer must copy it first. */
-  readonly append?: boolean;
-  /** Needed for a folder. */
-  readonly dataset?: Dataset;
-}
+import { stageReceipt } from "./receipts.ts";
+import { endWrite, removeAbandoned, undoInterruptedWrites } from "./recovery.ts";
+import { type Dataset, Replacement, type WriteTarget } from "./replacement.ts";
+import { rescue } from "./rescue.ts";
+import { Exchange, moveAll, newStaging, stagedIn, writtenMeanwhile } from "./staging.ts";
+import { tablesAround } from "./table-formats.ts";
 
 /** The final names of staged files, where they differ. */
 export type Renames = ReadonlyMap<string, string>;
 
 /**
- * Refuses at once what could not be committed, lets `produce` fill the staging folder, and commits. Whatever happens,
- * the staging folder is removed. `produce` gets the data files that are there already.
+ * Refuses at once what could not be committed, lets `produce` fill the staging folder, and commits.
+ * `produce` gets the data files that are there already.
  */
 export async function writeSafely(
   target: WriteTarget,
   produce: (staging: Staging, existing: Listing) => Promise<Renames> | Promise<void>,
 ): Promise<void> {
-  const place = locate(target.path, target.storageOptions);
-  const write = new Write(await writableBackendOf(place), place, target);
-  const staging = await write.begin();
+  const given = locate(target.path, target.storageOptions);
+  const backend = await writableBackendOf(given);
+  const found = await backend.find(given);
+  if (found && target.isOneFile === (found === "folder")) {
+    throw new DaskError(
+      `Cannot write to ${quote(given.path)}, which is not a ${target.isOneFile ? "file" : "folder"}.`,
+    );
+  }
+  const place = found && storageOf(given) === "local" ? { path: realpathSync(given.path) } : given;
+  const write = new Write(backend, place, target);
+  const staging = await write.begin(found !== undefined);
   try {
     const renames = await produce({ folder: within(staging, "new") }, write.existing);
     await write.commit(staging, renames ?? new Map());
   } finally {
-    // The write's own outcome is the one to report. What cannot be cleared away now is left to a later read or write.
-    await removeStaging(write.backend, staging).catch(() => {});
+    await endWrite(backend, staging, write.keepsStaging);
   }
 }
 
 class Write {
   existing: Listing = new Map();
+  /** Whether it holds finished work that could be put nowhere else. */
+  keepsStaging = false;
+  readonly #replacement: Replacement;
   readonly #isLocal: boolean;
   readonly #dataset: Dataset;
 
   constructor(
     readonly backend: WritableBackend,
-    private place: Place,
+    readonly place: Place,
     readonly target: WriteTarget,
   ) {
     this.#isLocal = storageOf(place) === "local";
     this.#dataset = target.dataset as Dataset;
+    this.#replacement = new Replacement(backend, place, target);
   }
 
-  async begin(): Promise<Place> {
+  async begin(exists: boolean): Promise<Place> {
     const { backend } = this;
     const { isOneFile } = this.target;
-    const found = await backend.find(this.place);
-    if (found && isOneFile === (found === "folder")) {
+    const isExchanged = !isOneFile && (exists || !this.#isLocal || this.#dataset.isPattern);
+    const home = isExchanged ? this.place : parentOf(this.place);
+    const [table] = await tablesAround([isOneFile ? home : this.place]);
+    if (table) {
       throw new DaskError(
-        `Cannot write to ${quote(this.place.path)}, which is not a ${isOneFile ? "file" : "folder"}.`,
+        `Cannot write to ${quote(this.place.path)}: ${quote(table.root.path)} is ${table.format}, whose metadata would ` +
+          "not know of the change. Write to another folder.",
       );
     }
-    if (found && this.#isLocal) this.place = { path: realpathSync(this.place.path) };
-    const isExchanged = !isOneFile && (found !== undefined || !this.#isLocal || this.#dataset.sharesFolder);
-    const home = isExchanged ? this.place : parentOf(this.place);
     await removeAbandoned(backend, home);
     if (isExchanged) await withRetries(() => undoInterruptedWrites(home));
-    this.existing = await this.#dataFiles();
-    await this.#replaced(this.existing);
+    this.existing = await this.#replacement.dataFiles();
+    await this.#replacement.replaced(this.existing);
     const staging = newStaging(home);
     if (this.#isLocal) makeStaging(staging, this.place);
     return staging;
@@ -106,77 +94,75 @@ class Write {
     if (arriving.size === 0 || [...renames.values()].some((name) => !arriving.has(name))) {
       throw new DaskError(`The workers' files are not in ${quote(staging.path)}. Write to S3 or to a disk they share.`);
     }
-    const [old] = this.existing.values();
-    if (old && this.#isLocal) {
-      const { mode } = statSync(old.path);
-      // A disk serves the flushes that wait together by one commit of its journal.
-      await mapAtOnce([...arriving.values()], REQUESTS_AT_ONCE, ({ path }) => prepareToReplace(path, mode));
+    const isExchanged = !this.target.isOneFile && parentOf(staging).path === this.place.path;
+    const whole = within(staging, "whole");
+    try {
+      await this.#prepareToReplace(arriving);
+      if (this.target.isOneFile) await this.#commitFile(arriving.get(ONE_FILE) as StoredFile);
+      else if (isExchanged) await this.#exchange(staging, arriving);
+      else await this.#commitNewFolder(whole, arriving);
+    } catch (error) {
+      if (!this.#isLocal || !isRefusal(error)) throw error;
+      throw await this.#refused(error, staging, arriving, isExchanged ? this.place : whole);
     }
+    // The data is in place, and without this the next overwrite is only refused.
+    await this.#replacement.renewSnapshots(this.existing, arriving).catch(() => {});
+  }
 
-    if (this.target.isOneFile) await this.#commitFile(arriving.get(ONE_FILE) as StoredFile);
-    else if (parentOf(staging).path === this.place.path) await this.#exchange(staging, arriving);
-    else await this.#commitNewFolder(within(staging, "whole"), arriving);
+  /** New data reaches the disk before the old is given up, and is no more widely readable. */
+  async #prepareToReplace(arriving: Listing): Promise<void> {
+    const [old] = this.existing.values();
+    const mode = old && this.#isLocal ? statSync(old.path, { throwIfNoEntry: false })?.mode : undefined;
+    if (mode === undefined) return;
+    // A disk serves the flushes that wait together by one commit of its journal.
+    await mapAtOnce([...arriving.values()], REQUESTS_AT_ONCE, async ({ path }) => {
+      await using file = await retryWhileBusy(() => open(path, "r+"));
+      await file.sync();
+      await file.chmod(mode);
+    });
+  }
+
+  async #refused(cause: unknown, staging: Place, arriving: Listing, movedTo: Place): Promise<DaskError> {
+    const { path } = this.place;
+    const named = this.target.isOneFile ? new Map([[basename(path), arriving.get(ONE_FILE) as StoredFile]]) : arriving;
+    const kept = await rescue(staging, named, movedTo);
+    this.keepsStaging = !kept;
+    return new DaskError(
+      `Cannot put the new data in place at ${quote(path)} (${codeOf(cause)}). Another program may have a file there ` +
+        `open. The new data is kept in ${quote((kept ?? staging).path)}: move it from there, or remove it and write again.`,
+      { cause },
+    );
   }
 
   async #commitFile(file: StoredFile): Promise<void> {
-    const now = await this.#dataFiles();
-    await this.#replaced(now);
+    const now = await this.#replacement.dataFiles();
+    await this.#replacement.replaced(now);
     if (this.target.append && now.get(ONE_FILE)?.version !== this.existing.get(ONE_FILE)?.version) {
       throw writtenMeanwhile(this.place);
     }
-    await this.backend.move(file, this.place);
+    await this.backend.publish(file, this.place);
   }
 
   async #commitNewFolder(whole: Place, arriving: Listing): Promise<void> {
     await moveAll(this.backend, arriving, "arriving", (name) => within(whole, name));
     if (namesIn(this.place.path).length > 0) throw writtenMeanwhile(this.place);
-    renameSync(whole.path, this.place.path);
+    await move(whole, this.place);
   }
 
   async #exchange(staging: Place, arriving: Listing): Promise<void> {
-    const { partName = "*" } = this.#dataset;
+    const { partName = "*", isPattern } = this.#dataset;
     const deepest = dirname([...arriving.keys()].find(isData) ?? "");
     const shapes = [`*${partName.split("*")[1]}`, deepest === "." ? partName : `${deepest}/${partName}`];
-    await new Exchange(this.backend, staging, shapes).run(arriving, async () => {
-      const data = await this.#dataFiles();
-      const replaced = await this.#replaced(data);
+    const parts = new Map([...arriving].filter(([name]) => this.#dataset.isOwn(name)));
+    const kept: Listing = this.target.append ? this.existing : new Map<string, never>();
+    const receipt = isPattern ? await stageReceipt(this.backend, staging, partName, kept, parts) : [];
+    await new Exchange(this.backend, staging, shapes).run(new Map([...arriving, ...receipt]), async () => {
+      const data = await this.#replacement.dataFiles();
+      const replaced = await this.#replacement.replaced(data, parts);
       if ([...arriving.keys()].some((name) => data.has(name) && !replaced.has(name)))
         throw writtenMeanwhile(this.place);
       return replaced;
     });
-  }
-
-  async #dataFiles(): Promise<Listing> {
-    if (this.target.isOneFile) {
-      const found = await this.backend.find(this.place);
-      return new Map(typeof found === "object" ? [[ONE_FILE, found]] : []);
-    }
-    const { dataFiles, dot } = this.#dataset;
-    const listing = await this.backend.list(this.place, dataFiles, { dot, ignoreCase: true });
-    const isRead = (name: string): boolean => !isStaged(name) && (isData(name) || this.#dataset.isOwn(name));
-    return new Map([...listing].filter(([name, file]) => isRead(name) && !isMarker(file)));
-  }
-
-  /** The files that the write takes the place of. */
-  async #replaced(data: Listing): Promise<Listing> {
-    const { place, target } = this;
-    if (data.size > 0 && !target.overwrite && !target.append) {
-      throw new DaskError(`${quote(place.path)} already holds data. Pass { overwrite: true } to replace it.`);
-    }
-    if (target.isOneFile) return data;
-    const { summaries } = this.#dataset;
-    const listed = summaries ? await this.backend.list(place, summaries) : [];
-    const described = [...listed].filter(([name]) => isInside(place, name));
-    // A summary of only the old parts would hide those that are appended.
-    if (target.append) return new Map(described);
-    const stranger = [...data.keys()].find((name) => !this.#dataset.isOwn(name) || !isInside(place, name));
-    if (stranger !== undefined) {
-      throw new DaskError(
-        `Cannot overwrite ${quote(place.path)}: ${quote(stranger)} is not one of the dataset's own parts, yet would ` +
-          "be read with them. Move it, or write to another folder.",
-      );
-    }
-    return new Map([...data, ...described]);
   }
 }
 
@@ -189,11 +175,4 @@ function makeStaging(staging: Place, target: Place): void {
     const reason = `no folder can be made in ${folder} (${codeOf(cause)}). It must be a folder that you may write to`;
     throw new DaskError(`Cannot write to ${quote(target.path)}: ${reason}.`, { cause });
   }
-}
-
-/** New data reaches the disk before the old is given up, and is no more widely readable. */
-async function prepareToReplace(path: string, mode: number): Promise<void> {
-  await using file = await open(path, "r+");
-  await file.sync();
-  await file.chmod(mode);
 }

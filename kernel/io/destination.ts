@@ -5,8 +5,10 @@ import { checkFlag, DaskError, quote } from "../base/errors.ts";
 import { writableBackendOf } from "./backends/choose.ts";
 import type { StorageOptions } from "./backends/options.ts";
 import { locate, parentOf, type Place } from "./backends/place.ts";
-import type { Dataset, WriteTarget } from "./commit.ts";
+import { listDataFiles, matcherOf } from "./data-files.ts";
 import { TYPE_NOTES } from "./hive/notes.ts";
+import { receiptGlob } from "./receipts.ts";
+import type { Dataset, WriteTarget } from "./replacement.ts";
 
 export interface WriteOptions {
   /** Whether to replace the dataset that is at the path. */
@@ -35,8 +37,8 @@ export interface Destination extends WriteTarget {
   readonly partName: string;
 }
 
-/** Parts as we, Dask, Spark, pyarrow, Polars and DuckDB name them. */
-const PART = /^(part[-.]\d+[-.].*|\d+\.part|(data_\d+|[0-9a-f]{32}-\d+|0\d{7})\.\w+(\.gz)?)$/;
+/** Parts as we, Dask, Spark, pyarrow, Polars and DuckDB name them. A year or a date is no part's number. */
+const PART = /^(part[-.]\d+[-.].*|\d+\.part|(data_\d{1,3}|[0-9a-f]{32}-\d+|0000\d{4})\.\w+(\.gz)?)$/;
 const HIVE_FOLDERS = /^([^/=]+=[^/]*\/)*/;
 /** What those programs leave beside the parts to describe them. */
 const SUMMARIES = `{_metadata,_common_metadata,_SUCCESS,._SUCCESS.crc,${TYPE_NOTES},.part-*.crc,*=*/**/.part-*.crc}`;
@@ -92,8 +94,13 @@ function wantsGzip(compression: unknown): boolean {
 }
 
 function folderDataset({ dataFiles }: FileKind, partName: string): Dataset {
-  const isOwn = (name: string): boolean => !name.replace(HIVE_FOLDERS, "").includes("/") && PART.test(basename(name));
-  return { dataFiles, isOwn, summaries: SUMMARIES, partName };
+  const matches = matcherOf(dataFiles);
+  return {
+    list: (_, folder) => listDataFiles(folder, dataFiles),
+    isOwn: (name) => matches(name) && !name.replace(HIVE_FOLDERS, "").includes("/") && PART.test(basename(name)),
+    summaries: SUMMARIES,
+    partName,
+  };
 }
 
 /** Other datasets may share the folder, so only what the pattern matches counts. */
@@ -101,11 +108,11 @@ function patternDataset(pattern: string, isPartitioned: boolean): Dataset {
   const [before, after] = pattern.split("*");
   const glob = `${before && escapePath(before)}*${after && escapePath(after)}`;
   return {
-    dataFiles: isPartitioned ? `**/${glob}` : glob,
+    list: (backend, folder) => backend.list(folder, isPartitioned ? `**/${glob}` : glob, { ignoreCase: true }),
     isOwn: (name) => partNumber(pattern, name.replace(HIVE_FOLDERS, "")) !== undefined,
-    summaries: isPartitioned ? TYPE_NOTES : undefined,
+    summaries: isPartitioned ? `{${TYPE_NOTES},${receiptGlob(pattern)}}` : receiptGlob(pattern),
     partName: pattern,
-    sharesFolder: true,
+    isPattern: true,
   };
 }
 

@@ -12,10 +12,11 @@ import { unpackBits } from "../values/bits.ts";
 import type { Batch, Column } from "../values/column.ts";
 import { sliceColumn } from "../values/slice.ts";
 import { take } from "../values/take.ts";
-import type { Schema } from "../values/types.ts";
+import { type Schema, STRING } from "../values/types.ts";
 import { isValid } from "../values/validity.ts";
 import { columnOfTexts, type HiveColumn, hiveColumns } from "./hive/columns.ts";
-import { matchPaths, type Paths, type StorageOptions, type StoredFile } from "./storage.ts";
+import { keepSnapshots } from "./snapshots.ts";
+import { type Match, matchPaths, type Paths, type StorageOptions, type StoredFile } from "./storage.ts";
 
 export { columnOfTexts, type HiveColumn };
 
@@ -49,25 +50,38 @@ export interface FileSource extends Omit<FrameSource, "scan"> {
   ): Layer;
 }
 
+export interface FrameFiles {
+  readonly files: StoredFile[];
+  /** The columns whose values are known for each file without opening it. */
+  readonly folders: HiveColumn[];
+}
+
+export async function filesAsListed(matches: readonly Match[]): Promise<FrameFiles> {
+  return { files: matches.flatMap((match) => match.files), folders: await hiveColumns(matches) };
+}
+
 /** @param open Gets the folders' columns only to fill gaps in those that files hold too. The others are added here. */
 export async function openFrameFiles(
   paths: Paths,
   inFolder: string,
   options: FrameReadOptions,
   open: (files: StoredFile[], folders: HiveColumn[]) => Promise<FileSource>,
+  choose = filesAsListed,
 ): Promise<FrameSource> {
   const name = pathColumnName(options);
   const matches = await matchPaths(paths, inFolder, options.storageOptions);
-  const files = matches.flatMap((match) => match.files);
-  const folders = await hiveColumns(matches);
-  const source = await open(files, folders);
-  if (name === undefined) return withPathColumns(source, folders);
-
-  if ([...source.schema.fields, ...folders].some((field) => field.name === name)) {
+  const { files, folders } = await choose(matches);
+  const opened = await open(files, folders);
+  if (name !== undefined && [...opened.schema.fields, ...folders].some((field) => field.name === name)) {
     throw new DaskError(`The files have a column ${quote(name)} already. Give includePathColumn another name.`);
   }
-  const values = files.map(({ path }) => path);
-  return withPathColumns(source, [...folders, { name, type: { kind: "string" }, values }]);
+  const ofPaths = name === undefined ? [] : [{ name, type: STRING, values: files.map(({ path }) => path) }];
+  const source = withPathColumns(opened, [...folders, ...ofPaths]);
+  keepSnapshots(
+    source,
+    matches.map(({ snapshot }) => snapshot),
+  );
+  return source;
 }
 
 /** All else about the source, such as its guess and its partitions, shows through as it is at the time. */

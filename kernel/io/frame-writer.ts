@@ -100,7 +100,7 @@ export function defineFrameWriter<Params, Summary, Options>(
     return new WriteFrame(name, frame, shown, async (whole, input, stage) => {
       const { keys, params } = prepare(whole);
       const destination = await destinationOf(path, format, options, keys.length > 0);
-      await writeSafely(destination, async (staging, existing) => {
+      await writeSafely({ ...destination, source: frame }, async (staging, existing) => {
         const writing = { stage, input, destination, existing, job: { staging, isGzip: destination.isGzip, params } };
         const old = destination.append ? [...existing.values()].filter((file) => file.size > 0) : [];
         if (old.length > 0) {

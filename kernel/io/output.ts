@@ -1,6 +1,6 @@
 // Writes files into a staging folder. Writing is synchronous, because a stream's sink cannot wait. So a file for S3 is
 // first kept in a temporary one, and is uploaded when it is finished.
-import { closeSync, mkdirSync, openSync, renameSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { DaskError, quote } from "../base/errors.ts";
@@ -9,6 +9,7 @@ import { checkStop } from "../base/stop.ts";
 import { openSpillFile, readSpilled, writeSpilled } from "../memory/spill.ts";
 import type { StoredFile } from "./backends/backend.ts";
 import { writableBackendOf } from "./backends/choose.ts";
+import { move } from "./backends/local.ts";
 import { type Place, storageOf, within } from "./backends/place.ts";
 import { openFile } from "./reading.ts";
 import { STAGED } from "./staging.ts";
@@ -87,7 +88,7 @@ export class Output implements Disposable {
     if (typeof file !== "object") {
       throw new DaskError(`${quote(place.path)} is not there. Write to S3, or to a disk that all workers share.`);
     }
-    if (this.#isLocal && this.#size + this.#waiting === 0) return this.#become(file);
+    if (this.#isLocal && this.#size + this.#waiting === 0) return await this.#become(file);
     await this.copy(file);
     await backend.remove([file]);
   }
@@ -116,11 +117,11 @@ export class Output implements Disposable {
     });
   }
 
-  #become(file: StoredFile): void {
+  async #become(file: StoredFile): Promise<void> {
     const descriptor = openSync(file.path, "a");
     closeSync(this.#descriptor);
     this.#descriptor = descriptor;
-    renameSync(file.path, this.#place.path);
+    await move(file, this.#place);
     this.#size = file.size;
   }
 

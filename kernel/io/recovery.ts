@@ -13,6 +13,7 @@ import {
   DEAD_AFTER_MS,
   isMarker,
   KIND,
+  markerContents,
   markersIn,
   moveAll,
   OLD,
@@ -21,8 +22,35 @@ import {
   stagingOf,
 } from "./staging.ts";
 
-/** Removes a staging folder, after undoing its exchange if that stopped halfway. */
-export async function removeStaging(backend: WritableBackend, staging: Place): Promise<void> {
+/** This thread's staging folders whose exchange it could not undo. */
+const givenUp = new Set<string>();
+
+/** Ends a write of this thread's. If that fails, the next read or write tries again, without waiting for the process to end. */
+export async function endWrite(backend: WritableBackend, staging: Place, keepsFiles: boolean): Promise<void> {
+  try {
+    await (keepsFiles ? undoExchange : removeStaging)(backend, staging);
+  } catch {
+    givenUp.add(staging.path);
+    const backdate = async (): Promise<void> => {
+      for (const marker of await markersIn(backend, parentOf(staging))) {
+        if (isMarker(marker, staging)) await backend.put(marker, markerContents(staging, new Date(0)));
+      }
+    };
+    // The write's own outcome is the one to report.
+    await backdate().catch(() => {});
+  }
+}
+
+async function removeStaging(backend: WritableBackend, staging: Place): Promise<void> {
+  await undoExchange(backend, staging);
+  await backend.removeFolder(staging);
+  givenUp.delete(staging.path);
+}
+
+const isOver = (staging: Place): boolean => givenUp.has(staging.path) || isAbandoned(KIND, basename(staging.path));
+
+/** Does nothing unless the exchange stopped halfway. */
+async function undoExchange(backend: WritableBackend, staging: Place): Promise<void> {
   const folder = parentOf(staging);
   const placeOf = (name: string): Place => within(folder, name);
   const markers = (await markersIn(backend, folder)).filter((marker) => isMarker(marker, staging));
@@ -39,7 +67,6 @@ export async function removeStaging(backend: WritableBackend, staging: Place): P
     await backend.remove(markers);
     removeEmptyFolders(folder, [...arrived, ...others]);
   }
-  await backend.removeFolder(staging);
 }
 
 /** Clears away what killed processes of this machine have left in a folder, as far as this user may. */
@@ -49,7 +76,8 @@ export async function removeAbandoned(backend: WritableBackend, folder: Place): 
       ? namesIn(folder.path)
       : Array.from((await backend.list(folder, `${KIND}-*/**`, { dot: true })).keys(), (name) => name.split("/")[0]);
   for (const name of new Set(names)) {
-    if (isAbandoned(KIND, name)) await removeStaging(backend, within(folder, name)).catch(() => {});
+    const staging = within(folder, name);
+    if (isOver(staging)) await removeStaging(backend, staging).catch(() => {});
   }
 }
 
@@ -61,9 +89,11 @@ export async function undoInterruptedWrites(folder: Place): Promise<boolean> {
     const staging = stagingOf(marker);
     let reason = "If it was killed on another machine, a read there puts them back, as does any read an hour later.";
     try {
-      const isDead = isAbandoned(KIND, basename(staging.path)) || (await ageOf(marker)) > DEAD_AFTER_MS;
+      const isDead = isOver(staging) || (await ageOf(marker)) > DEAD_AFTER_MS;
       if (isDead && (await backend.find(staging))) {
-        await removeStaging(backend, staging);
+        await undoExchange(backend, staging);
+        // The data is whole again, whether or not the hidden folder can go.
+        await backend.removeFolder(staging).catch(() => {});
         continue;
       }
       if (isDead) reason = `That folder is gone, so check the parts, and then remove ${quote(marker.path)}.`;

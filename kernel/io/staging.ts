@@ -24,6 +24,8 @@ export const ARRIVING = "arriving";
 /** A list of the markers that stand among the parts, for globs that would miss the first. */
 export const OTHER_MARKERS = "markers";
 
+const PROBE = "probe";
+
 /** Ends a marker. It is not UTF-8 and leaves a quote open, so readers of text fail on it too. */
 const UNREADABLE = Buffer.from('"\xff', "latin1");
 
@@ -78,6 +80,9 @@ export class Exchange {
   /** @param findOld Is called once no other exchange can begin. */
   async run(arriving: Listing, findOld: () => Promise<Listing>): Promise<void> {
     const { backend, staging } = this;
+    // Whoever may put files but not remove them must learn so now, since the marker would stay for ever.
+    await backend.put(within(staging, PROBE), "");
+    await backend.remove([within(staging, PROBE)]);
     if (this.#markers.length > 1) await backend.put(within(staging, OTHER_MARKERS), this.#markers.slice(1).join("\n"));
     await withRetries(() => this.#claim());
     const old = await findOld();
@@ -115,10 +120,13 @@ export class Exchange {
   }
 
   #mark(marker: string): Promise<void> {
-    const time = new Date().toISOString();
-    const text = `A write to this folder has not finished, as of ${time}. The old parts are in ${this.staging.path}.\n`;
-    return this.backend.put(within(this.#folder, marker), Buffer.concat([Buffer.from(text), UNREADABLE]));
+    return this.backend.put(within(this.#folder, marker), markerContents(this.staging, new Date()));
   }
+}
+
+export function markerContents(staging: Place, time: Date): Buffer {
+  const text = `A write to this folder has not finished, as of ${time.toISOString()}. The old parts are in ${staging.path}.\n`;
+  return Buffer.concat([Buffer.from(text), UNREADABLE]);
 }
 
 export function writtenMeanwhile({ path }: Place): DaskError {

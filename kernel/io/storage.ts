@@ -2,14 +2,16 @@
 import { basename, sep } from "node:path";
 import { isDynamicPattern } from "tinyglobby";
 import { DaskError, quote } from "../base/errors.ts";
-import type { Listing, ListOptions, StoredFile } from "./backends/backend.ts";
+import type { Listing, StoredFile } from "./backends/backend.ts";
 import { backendOf } from "./backends/choose.ts";
 import { missingFile } from "./backends/local.ts";
 import type { StorageOptions } from "./backends/options.ts";
 import { locate, parentOf, type Place, storageOf } from "./backends/place.ts";
 import { mapAtOnce, REQUESTS_AT_ONCE, Transient, withRetries } from "./backends/requests.ts";
+import { listDataFiles, matcherOf } from "./data-files.ts";
 import { topFolder } from "./hive/folders.ts";
 import { undoInterruptedWrites } from "./recovery.ts";
+import { type Snapshot, snapshotOfFile } from "./snapshots.ts";
 import { describesOthers, isMarker, isStaged } from "./staging.ts";
 
 export type { FileReader, Listing, StoredFile } from "./backends/backend.ts";
@@ -25,6 +27,7 @@ export interface Match {
   /** The last folder that the path names outright. */
   readonly folder: Place;
   readonly files: readonly StoredFile[];
+  readonly snapshot: Snapshot;
 }
 
 /** A path that means the same from any working folder. For a URL, it is the URL with all its secrets. */
@@ -58,7 +61,9 @@ export async function findFile(path: string, options?: StorageOptions): Promise<
 
 /** Every file below a folder, hidden ones too. */
 export async function listFolder(path: string, options?: StorageOptions): Promise<Listing> {
-  const listing = await withRetries(() => listWhole(locate(path, options), "**", { dot: true }));
+  const folder = locate(path, options);
+  const backend = await backendOf(folder);
+  const listing = await withRetries(() => listWhole(folder, () => backend.list(folder, "**", { dot: true })));
   return new Map([...listing].filter(([name]) => !isStaged(name)));
 }
 
@@ -73,14 +78,9 @@ export function describeFiles(files: readonly StoredFile[]): string {
   return files.length === 1 ? first : `${first} and ${files.length - 1} more`;
 }
 
-/** By Hadoop's custom, what begins with "_" is about a dataset and not of it. A column's name may begin so, though. */
-export function isData(name: string): boolean {
-  return !/(^|\/)_([^/=]*\/|[^/]*$)/.test(name);
-}
-
 async function match(place: Place, inFolder: string): Promise<Match> {
   const found = await find(place);
-  if (typeof found === "object") return { folder: parentOf(place), files: [found] };
+  if (typeof found === "object") return { folder: parentOf(place), files: [found], snapshot: snapshotOfFile(found) };
   if (!found && !isPattern(place)) throw missing(place);
 
   // Only what follows the last folder that exists is a pattern, so that folders may have brackets in their names.
@@ -88,13 +88,17 @@ async function match(place: Place, inFolder: string): Promise<Match> {
   const backend = await backendOf(place);
   while (!found && isPattern(folder) && !(await backend.find(folder))) folder = parentOf(folder);
   const glob = found ? inFolder : withSlashes(place.path.slice(folder.path.length)).replace(/^\//, "");
-  const listing = await listWhole(folder, glob.replace(/[()]/g, "\\$&"), { ignoreCase: Boolean(found) });
-  const names = [...listing.keys()].filter((name) => !found || isData(name));
+  const escaped = glob.replace(/[()]/g, "\\$&");
+  const takenAt = Date.now();
+  const listing = await listWhole(folder, () => (found ? listDataFiles(folder, glob) : backend.list(folder, escaped)));
+  const names = [...listing.keys()];
   if (names.length === 0) {
     if (!found && !/[*?[{]/.test(glob)) throw missing(place);
     throw new DaskError(`No file matches ${quote(found ? `${place.path}/${glob}` : place.path)}.`);
   }
-  return { folder, files: inNaturalOrder(names).map((name) => listing.get(name) as StoredFile) };
+  const covers = matcherOf(escaped, Boolean(found));
+  const files = inNaturalOrder(names).map((name) => listing.get(name) as StoredFile);
+  return { folder, files, snapshot: { root: folder, listing, covers, takenAt } };
 }
 
 /** A file may be absent only because a write was killed while it replaced the folder's files. */
@@ -106,11 +110,10 @@ async function find(place: Place): Promise<StoredFile | "folder" | undefined> {
 }
 
 /** Never gives a mix of two writes' files: no exchange is under way before the listing, in it, or after it. */
-async function listWhole(folder: Place, glob: string, options: ListOptions): Promise<Listing> {
-  const backend = await backendOf(folder);
+async function listWhole(folder: Place, list: () => Promise<Listing>): Promise<Listing> {
   // A web server's refusal to list is the clearer error.
   if (storageOf(folder) !== "http") await undoInterruptedWrites(topFolder(folder));
-  const listing = await backend.list(folder, glob, options);
+  const listing = await list();
   const marker = [...listing.values()].find((file) => isMarker(file));
   if (!(await undoInterruptedWrites(topFolder(marker ? parentOf(marker) : folder))) && !marker) return listing;
   throw new Transient(`A write has not finished, as ${quote((marker ?? folder).path)} shows.`);

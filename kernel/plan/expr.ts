@@ -68,6 +68,11 @@ export abstract class Expr {
     return undefined;
   }
 
+  /** What stands for the node's data, also when the node is built again with other chunks or columns. */
+  get lineageKey(): object {
+    return this;
+  }
+
   /** Builds the same node on other inputs. */
   abstract withInputs(inputs: readonly Expr[]): Expr;
 

@@ -20,6 +20,9 @@ export const filesIn = (folder) =>
     .map((name) => name.replaceAll("\\", "/"))
     .sort();
 
+/** Leaves out a pattern's receipt. */
+export const shownIn = (folder) => filesIn(folder).filter((name) => !name.startsWith("."));
+
 export const lines = async (paths, options?) => (await db.readText(paths, options)).compute();
 
 export const bagOf = (items) => db.fromSequence(items, { npartitions: items.length });

@@ -8,7 +8,7 @@ import { config, db } from "dask-ts";
 import fc from "fast-check";
 import { contentsOf } from "../../kernel/io/gzip.ts";
 import { listFiles, openFile } from "../../kernel/io/storage.ts";
-import { bagOf, filesIn, lines, newFolder, save, someLines } from "./files.ts";
+import { bagOf, filesIn, lines, newFolder, save, someLines, shownIn } from "./files.ts";
 
 test("lines are the same for any blocks, packed or not", async () => {
   using _ = config.set({ scheduler: "single-threaded" });
@@ -77,7 +77,7 @@ test("a path's form chooses the files that are written", async () => {
     const folder = newFolder();
     const target = join(folder, path);
     await bagOf(["a", "b"]).toTextFiles(target, options);
-    assert.deepEqual(filesIn(folder), names);
+    assert.deepEqual(shownIn(folder), names);
     const bytes = Buffer.concat(names.map((name) => readFileSync(join(folder, name))));
     assert.equal(String(names[0].endsWith(".gz") ? gunzipSync(bytes) : bytes), "a\nb\n");
     await assert.rejects(bagOf(["c"]).toTextFiles(target, options), /overwrite: true/);
@@ -106,9 +106,10 @@ test("an append ends the old last line, and an empty packed part is valid", asyn
 
 test("a pattern replaces only its own files", async () => {
   const folder = newFolder();
-  for (const name of ["a-0.txt", "a-7.txt", "b-0.txt", "sub/a-0.txt", "_SUCCESS"]) save(join(folder, name), "old");
+  for (const name of ["b-0.txt", "sub/a-0.txt", "_SUCCESS"]) save(join(folder, name), "old");
+  await bagOf(["old", "old"]).toTextFiles(join(folder, "a-*.txt"));
   await bagOf(["new"]).toTextFiles(join(folder, "a-*.txt"), { overwrite: true });
-  assert.deepEqual(filesIn(folder), ["_SUCCESS", "a-0.txt", "b-0.txt", "sub/a-0.txt"]);
+  assert.deepEqual(shownIn(folder), ["_SUCCESS", "a-0.txt", "b-0.txt", "sub/a-0.txt"]);
   await assert.rejects(bagOf(["new"]).toTextFiles(join(folder, "*.txt"), { overwrite: true }), /own parts/);
 });
 

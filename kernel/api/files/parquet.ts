@@ -1,5 +1,6 @@
 import { Sorted } from "../../frame/index/sorted.ts";
 import { type FrameReadOptions, openFrameFiles } from "../../io/frame-reader.ts";
+import { parquetFiles } from "../../io/parquet/files.ts";
 import { DATA_FILES } from "../../io/parquet/format.ts";
 import { openParquet } from "../../io/parquet/source.ts";
 import { PARQUET_WRITER, type ParquetWriteOptions } from "../../io/parquet/write.ts";
@@ -23,11 +24,17 @@ export async function readParquet<Row = AnyRow>(
 ): Promise<DataFrame<Row>> {
   const { calculateDivisions = false } = options;
   let divisions: Column | undefined;
-  const source = await openFrameFiles(paths, DATA_FILES, options, async (files, folders) => {
-    const opened = await openParquet(files, folders);
-    if (calculateDivisions && !opened.divisions) divisions = opened.divisionsIfSorted();
-    return opened;
-  });
+  const source = await openFrameFiles(
+    paths,
+    DATA_FILES,
+    options,
+    async (files, folders) => {
+      const opened = await openParquet(files, folders);
+      if (calculateDivisions && !opened.divisions) divisions = opened.divisionsIfSorted();
+      return opened;
+    },
+    parquetFiles,
+  );
   const frame = frameOf<Row>(source, options);
   return divisions ? new DataFrame(new Sorted(frame.expr, true, divisions)) : frame;
 }

@@ -6,6 +6,7 @@ import { reduceIfShort } from "../../frame/functions/short-series.ts";
 import { batchOfLists, sourceOfBatches } from "../../frame/memory-source.ts";
 import { Scan } from "../../frame/nodes/scan.ts";
 import { UNNAMED } from "../../frame/schema.ts";
+import { inheritSnapshots } from "../../io/snapshots.ts";
 import { privateWorkspace } from "../../memory/tree.ts";
 import { computeNow } from "../../plan/now.ts";
 import { Collection } from "../collection.ts";
@@ -53,7 +54,8 @@ export type EagerMethods<Lazy, Own> = {
 const scans = new WeakMap<object, FrameExpr>();
 
 function scanOf(value: Frame | ComputedSeries): FrameExpr {
-  if (!scans.has(value)) scans.set(value, new Scan(sourceOfBatches(value.schema, value.batches)));
+  if (!scans.has(value))
+    scans.set(value, inheritSnapshots(new Scan(sourceOfBatches(value.schema, value.batches)), value));
   return scans.get(value) as FrameExpr;
 }
 
@@ -84,7 +86,8 @@ export function evaluated(value: unknown): unknown {
   if (value instanceof Collection) {
     const { expr, blocks } = computeNow((value as Collection).expr);
     const { operation, params, user } = value.assembly(expr);
-    return operation.run({ params, user, arg: OWN_PARTITIONS, inputs: blocks, workspace: privateWorkspace });
+    const result = operation.run({ params, user, arg: OWN_PARTITIONS, inputs: blocks, workspace: privateWorkspace });
+    return inheritSnapshots(result, expr);
   }
   const isOnTheWay =
     typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Promise);

@@ -63,6 +63,10 @@ export class Scan extends FrameExpr {
     return this.source.guess;
   }
 
+  override get lineageKey(): object {
+    return this.source;
+  }
+
   override describe(): string {
     const names = fieldNames(this.schema).filter((name) => name !== UNNAMED);
     const columns = namedFormulasText(names.map((name) => [name, column(name)]));

@@ -44,6 +44,10 @@ export class ReadArray extends ArrayExpr {
     this.name = source.name;
   }
 
+  override get lineageKey(): object {
+    return this.source;
+  }
+
   override describe(): string {
     const part = this.size < sizeOf(this.source.shape) ? ` of ${formatShape(this.source.shape)}` : "";
     return `${this.source.detail} ${formatShape(this.shape)}${part} ${this.dtype}`;

@@ -2,6 +2,7 @@
 import { contiguousSource } from "../arrays/contiguous.ts";
 import { onlyFile, type StoredArray } from "../arrays/open-array.ts";
 import { naming } from "../damage.ts";
+import { keepSnapshots, snapshotOfFile } from "../snapshots.ts";
 import { describeFiles, openFile, readRange, type StorageOptions } from "../storage.ts";
 import { LONGEST_HEADER, parseHeader } from "./header.ts";
 
@@ -14,5 +15,7 @@ export async function openNpy(path: string, storageOptions?: StorageOptions): Pr
   );
   const order = isFortran ? [...shape.keys()].reverse() : [...shape.keys()];
   const stored = { file, start, items, shape: order.map((axis) => shape[axis]) };
-  return { source: contiguousSource("from-npy", describeFiles([file]), stored), order, attrs: {} };
+  const source = contiguousSource("from-npy", describeFiles([file]), stored);
+  keepSnapshots(source, [snapshotOfFile(file)]);
+  return { source, order, attrs: {} };
 }

@@ -29,7 +29,7 @@ export function writeNpy(array: ArrayExpr, path: string, options: ArrayWriteOpti
   checkWriteOptions("toNpy", path, options);
   const { name } = WRITE_NPY;
   return writeArray(name, array, runsOf, ({ chunks, shape, dtype }, blocks, run) =>
-    writeSafely({ ...options, path, isOneFile: true }, (staging) => {
+    writeSafely({ ...options, path, isOneFile: true, source: array }, (staging) => {
       const header = encodeHeader(dtype, shape);
       const strides = stridesOf(shape);
       const arg = (index: number): { index: number; offset: number } => ({

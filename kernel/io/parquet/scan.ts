@@ -53,8 +53,12 @@ const BATCH_ROWS = 65_536;
 const DECODED_BYTES = 32 * MIB;
 
 export const READ_PARQUET = defineOperation<ScanParams, readonly FileRows[]>("read-parquet", ({ params, arg }) =>
-  Stream.concat(arg.map((rows) => new Stream<FileBatch>((sink) => scanFile(params, rows, sink)))),
+  scanFiles(params, arg),
 );
+
+export function scanFiles(params: ScanParams, files: readonly FileRows[]): Stream<FileBatch> {
+  return Stream.concat(files.map((rows) => new Stream<FileBatch>((sink) => scanFile(params, rows, sink))));
+}
 
 async function scanFile(params: ScanParams, arg: FileRows, sink: Sink<FileBatch>): Promise<void> {
   using reader = openFile(arg.file);

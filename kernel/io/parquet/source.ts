@@ -1,8 +1,9 @@
 // A dataset of Parquet files as the source of a frame.
 import type { Condition, Estimate } from "../../frame/source.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
+import type { Stream } from "../../graph/stream.ts";
 import type { Guess } from "../../plan/expr.ts";
-import type { Column } from "../../values/column.ts";
+import type { Batch, Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
 import type { FileSource, HiveColumn } from "../frame-reader.ts";
 import { describeFiles, seeksCheaply, type StoredFile } from "../storage.ts";
@@ -12,7 +13,7 @@ import { type Dataset, type PlacedGroup, placeGroups, readDataset, withFooters }
 import { chunkOf, chunkStart, readingFile } from "./footer.ts";
 import { knownOrder, orderIfSorted } from "./order.ts";
 import type { Pages } from "./pages.ts";
-import { type FileRows, type GroupRows, READ_PARQUET } from "./scan.ts";
+import { type FileRows, type GroupRows, READ_PARQUET, scanFiles } from "./scan.ts";
 import { groupsThatMayPass } from "./skip.ts";
 import { evenRuns, partitionsOf, type Slice, whole } from "./slices.ts";
 
@@ -69,6 +70,12 @@ export class ParquetSource implements FileSource {
   /** The divisions that statistics give, if the rows of each row group are in the order of the index. */
   divisionsIfSorted(): Column | undefined {
     return orderIfSorted(this.#dataset, this.#partitions).divisions;
+  }
+
+  /** Every row, for a reader of metadata that has no workers at hand. */
+  readHere(fields: readonly number[]): Stream<Batch> {
+    const params = { fields: fields.map((field) => this.schema.fields[field]), guess: undefined };
+    return scanFiles(params, rowsByFile(this.#dataset, this.#partitions.flat().map(whole), fields));
   }
 
   scan(

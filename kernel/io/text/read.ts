@@ -8,7 +8,8 @@ import { checkStop } from "../../base/stop.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
 import { contentsOf, isGzip } from "../gzip.ts";
-import { type FileReader, listFiles, openFile, type Paths, type StorageOptions, type StoredFile } from "../storage.ts";
+import { keepSnapshots } from "../snapshots.ts";
+import { type FileReader, matchPaths, openFile, type Paths, type StorageOptions, type StoredFile } from "../storage.ts";
 
 export interface ReadTextOptions {
   /** The bytes of one partition, such as "16MiB". A packed file is always one partition. */
@@ -37,13 +38,24 @@ export async function readText(paths: Paths, options: ReadTextOptions): Promise<
   const { includePath = false } = options;
   checkFlag("includePath", includePath);
   const size = parseBytes("blocksize", options.blocksize ?? DEFAULT_BLOCKSIZE);
-  const blocks = (await listFiles(paths, "**/*", options.storageOptions)).flatMap((file): Block[] => {
+  const matches = await matchPaths(paths, "**/*", options.storageOptions);
+  const files = matches.flatMap((match) => match.files);
+  const blocks = files.flatMap((file): Block[] => {
     if (isGzip(file)) return [{ file, start: 0, end: Number.MAX_SAFE_INTEGER }];
     return Array.from({ length: Math.max(1, Math.ceil(file.size / size)) }, (_, at) => {
       return { file, start: at * size, end: Math.min((at + 1) * size, file.size) };
     });
   });
-  return source("read-text", blocks.length, { operation: READ_TEXT, params: { includePath }, arg: (at) => blocks[at] });
+  const bag = source("read-text", blocks.length, {
+    operation: READ_TEXT,
+    params: { includePath },
+    arg: (at) => blocks[at],
+  });
+  keepSnapshots(
+    bag,
+    matches.map(({ snapshot }) => snapshot),
+  );
+  return bag;
 }
 
 export const READ_TEXT = defineOperation<{ includePath: boolean }, Block>("read-text", ({ params, arg }) => {

@@ -40,7 +40,7 @@ export function writeText(bag: BagExpr, path: string, options: WriteTextOptions)
   checkDestination(path, options);
   return new BagExpr(NAME, [bag], 0, async ([input], stage) => {
     const destination = await destinationOf(path, TEXT, options, false);
-    await writeSafely(destination, (staging, existing) => {
+    await writeSafely({ ...destination, source: bag }, (staging, existing) => {
       const job = { staging, isGzip: destination.isGzip, params: null };
       return TEXT_WRITER.write({ stage, input, destination, existing, job });
     });

@@ -1,5 +1,7 @@
 // The groups above an array that is being written.
+import { randomBytes } from "node:crypto";
 import { DaskError, quote } from "../../base/errors.ts";
+import { storageOf } from "../backends/place.ts";
 import { writeSafely } from "../commit.ts";
 import { createOutput, ONE_FILE, type Staging } from "../output.ts";
 import { findFile, joinPath, type StorageOptions } from "../storage.ts";
@@ -52,8 +54,12 @@ export async function createGroups({ format, lacking }: Ancestors, storageOption
   }
 }
 
+const [SPACE, TAB] = Buffer.from(" \t");
+
 export async function stageDocument(staging: Staging, name: string, document: object): Promise<void> {
   using output = createOutput(staging, name);
   output.write(Buffer.from(formatJson(document)));
+  // An ETag digests the contents, and readers tell by this file's that an array was replaced, even by one of its shape.
+  if (storageOf(staging.folder) === "s3") output.write(randomBytes(48).map((byte) => (byte & 1 ? SPACE : TAB)));
   await output.finish();
 }

@@ -7,6 +7,7 @@ import type { ArrayReadOptions, StoredArray } from "../arrays/open-array.ts";
 import { countsOf, type Selection } from "../arrays/selection.ts";
 import { locate } from "../backends/place.ts";
 import { naming } from "../damage.ts";
+import { keepSnapshots, snapshotOfFile } from "../snapshots.ts";
 import { absolutePath, findFile, joinPath, listFolder, type StorageOptions } from "../storage.ts";
 import type { ZarrArray } from "./chunks.ts";
 import { parseFillValue, storedFillValue } from "./fill-value.ts";
@@ -39,6 +40,7 @@ export async function openZarr(path: string, { component, storageOptions }: Zarr
       operation: READ_ZARR,
       params: { folder, storageOptions, file: node.file, metadata: stored },
     };
+    keepSnapshots(source, [snapshotOfFile(node.file)]);
     // xarray, whose mark this attribute is, keeps `_FillValue` in Zarr 2's own fill value.
     const isMasked = node.format === 2 && "_ARRAY_DIMENSIONS" in attrs && (metadata.fillValue ?? null) !== null;
     return { source, order, attrs, fillValue: isMasked ? fillValue : undefined };

@@ -24,8 +24,9 @@ import type { Attrs } from "../arrays/conventions.ts";
 import { LARGEST_CHUNK } from "../arrays/items.ts";
 import { countsOf, partsOf, selectBox } from "../arrays/selection.ts";
 import { type ArrayWriteOptions, checkWriteOptions, writeArray } from "../arrays/write-array.ts";
-import { type Dataset, writeSafely } from "../commit.ts";
+import { writeSafely } from "../commit.ts";
 import { createOutput, type Staging } from "../output.ts";
+import type { Dataset } from "../replacement.ts";
 import { absolutePath } from "../storage.ts";
 import { arrayDocuments, codecOf, type Compression, COMPRESSIONS, KEYS, type Written } from "./documents.ts";
 import { checkAncestors, createGroups, stageDocument } from "./groups.ts";
@@ -47,8 +48,7 @@ export interface ZarrWriteOptions extends ArrayWriteOptions {
 const CHUNK_BYTES = 16 * MIB;
 
 const ARRAY_FILES: Dataset = {
-  dataFiles: "**",
-  dot: true,
+  list: (backend, folder) => backend.list(folder, "**", { dot: true }),
   isOwn: (name) => /^(zarr\.json|\.zarray|\.zattrs|(c|\d+)([./]\d+)*)$/.test(name),
 };
 
@@ -74,7 +74,7 @@ export function writeZarr(array: ArrayExpr, path: string, options: ZarrWriteOpti
       throw new DaskError(`${quote(old.file.path)} describes a group. Name the array with { component }.`);
     const written = { format: ancestors.format, shape, chunkShape, dtype, codec: codecOf(compression) };
     await writeSafely(
-      { path: folder, storageOptions, overwrite, isOneFile: false, dataset: ARRAY_FILES },
+      { path: folder, storageOptions, overwrite, isOneFile: false, dataset: ARRAY_FILES, source: array },
       async (staging) => {
         for (const [name, document] of arrayDocuments(written, attrs)) await stageDocument(staging, name, document);
         const tasks = { size: blockCount(chunks), inputs: [blocks], arg: (block: number) => boxOf(chunks, block) };
