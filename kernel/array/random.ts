@@ -76,7 +76,6 @@ function scaled(
   scale: number,
   { size, chunks, seed, dtype = "float64" }: FloatOptions,
 ): ArrayExpr {
-  if (!isFloat(checkType(dtype))) throw new DaskError(`${name} makes floats, not ${dtype}. Use astype afterwards.`);
   const source = kind === "randomFractions" && dtype === "float32" ? "randomSingleFractions" : kind;
   return generated(name, { kind: source, seed: seedOf(seed) }, checkShape("size", size ?? []), chunks, (drawn) => {
     let value = cast(drawn, dtype);

@@ -130,7 +130,7 @@ for (const processes of [false, true]) {
     test("bad options and lists are refused", async () => {
       assert.throws(() => client.map((n) => n, 3), /lists of the same length/);
       assert.throws(() => client.options({ resources: { gpu: "1" } }), /amount of "gpu"/);
-      assert.throws(() => client.options({ resources: ["gpu"] }), /object of amounts|plain object/);
+      assert.throws(() => client.options({ resources: ["gpu"] }), /plain object/);
       assert.throws(() => client.options({ pure: "no" }), /true or false/);
       await assert.rejects(wait([], { count: "all" }), /count/);
       await assert.rejects(client.submit(() => 1).result({ timeout: 1 }), /timeout/);

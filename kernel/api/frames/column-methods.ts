@@ -10,6 +10,11 @@ import { TextAccessor } from "./text-accessor.ts";
 import { TimeAccessor } from "./time-accessor.ts";
 import { defineWindowMethods, type Windowed, type WindowMethods } from "./window-methods.ts";
 
+export interface BetweenOptions {
+  /** The ends that count as inside: "both" unless given. */
+  readonly inclusive?: "both" | "neither" | "left" | "right";
+}
+
 export interface ColumnMethods<Other, Self> extends Operators<Other, Self>, WindowMethods<Self> {
   readonly str: TextAccessor<Self>;
   readonly dt: TimeAccessor<Self>;
@@ -20,8 +25,8 @@ export interface ColumnMethods<Other, Self> extends Operators<Other, Self>, Wind
   fillna(value: Other): Self;
   /** Whether each value is one of `values`. */
   isin(values: Iterable<Literal>): Self;
-  /** Whether each value is in a range, both ends included. */
-  between(low: Other, high: Other): Self;
+  /** Whether each value is in a range. */
+  between(low: Other, high: Other, options?: BetweenOptions): Self;
   /** Moves values into a range. A missing bound is no bound. */
   clip(low?: Other, high?: Other): Self;
   /** Halves go to the even neighbour. */
@@ -70,8 +75,9 @@ export function defineColumnMethods(target: { prototype: HasFunctions }): void {
       if (typeof values !== "object" || !values?.[Symbol.iterator]) throw new DaskError("isin takes a list of values.");
       return this.applyOperator("isin", [this], Array.from(values, toLiteral));
     },
-    between(low: unknown, high: unknown) {
-      return this.ge(low).and(this.le(high));
+    between(low: unknown, high: unknown, { inclusive = "both" }: BetweenOptions = {}) {
+      const isAbove = inclusive === "both" || inclusive === "left" ? this.ge(low) : this.gt(low);
+      return isAbove.and(inclusive === "both" || inclusive === "right" ? this.le(high) : this.lt(high));
     },
     clip(low: unknown = null, high: unknown = null) {
       return this.applyOperator("clip", [this, low, high]);

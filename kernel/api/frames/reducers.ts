@@ -1,7 +1,7 @@
 // The reduction methods, written once for frames, series, groups and column expressions.
 import { checkCount } from "../../base/errors.ts";
 import { PLAIN_REDUCTIONS } from "../../frame/formula/aggregate-name.ts";
-import { aggregate, type AggregateName, type Formula } from "../../frame/formula/formula.ts";
+import { aggregate, type AggregateName, call, type Formula, literal } from "../../frame/formula/formula.ts";
 import { defineMethods } from "../methods.ts";
 import { checkShare } from "./arguments.ts";
 
@@ -10,23 +10,38 @@ export interface SpreadOptions {
   readonly ddof?: number;
 }
 
-/** Each skips missing values. */
+export interface SkipOptions {
+  /** With `false`, a missing value makes the result missing. */
+  readonly skipna?: boolean;
+}
+
+export interface TotalOptions extends SkipOptions {
+  /** With fewer values present, the result is missing. 0 unless given. */
+  readonly minCount?: number;
+}
+
+export interface DistinctOptions {
+  /** With `false`, the missing values count as one more. */
+  readonly dropna?: boolean;
+}
+
+/** Each skips missing values, unless an option says otherwise. */
 export interface Reducers<Result> {
   /** The number of values that are present. */
   count(): Result;
-  sum(): Result;
-  prod(): Result;
-  mean(): Result;
-  min(): Result;
-  max(): Result;
-  var(options?: SpreadOptions): Result;
-  std(options?: SpreadOptions): Result;
+  sum(options?: TotalOptions): Result;
+  prod(options?: TotalOptions): Result;
+  mean(options?: SkipOptions): Result;
+  min(options?: SkipOptions): Result;
+  max(options?: SkipOptions): Result;
+  var(options?: SpreadOptions & SkipOptions): Result;
+  std(options?: SpreadOptions & SkipOptions): Result;
   /** Exact, however many values there are. */
-  median(): Result;
+  median(options?: SkipOptions): Result;
   /** Exact. Between two values it is interpolated linearly. `q` is from 0 to 1, and 0.5 unless given. */
   quantile(q?: number): Result;
   /** The exact number of distinct values. */
-  nunique(): Result;
+  nunique(options?: DistinctOptions): Result;
   first(): Result;
   last(): Result;
   any(): Result;
@@ -47,15 +62,27 @@ function ddofOf(options: SpreadOptions): number | undefined {
   return options.ddof === undefined ? undefined : checkCount("ddof", options.ddof);
 }
 
+function reducerOf(name: AggregateName, options: SpreadOptions & TotalOptions & DistinctOptions): Reducer {
+  const { skipna = true, dropna = true } = options;
+  const [ddof, minCount] = [ddofOf(options), checkCount("minCount", options.minCount ?? 0)];
+  const missingIf = (condition: Formula, result: Formula): Formula => call("where", [condition, literal(null), result]);
+  return (values) => {
+    const anyMissing = (): Formula => aggregate("any", [call("isna", [values])]);
+    let result = aggregate(name, [values], ddof);
+    if (!dropna) result = call("add", [result, anyMissing()]);
+    if (!skipna) result = missingIf(anyMissing(), result);
+    return minCount > 0 ? missingIf(call("lt", [aggregate("count", [values]), literal(minCount)]), result) : result;
+  };
+}
+
 /** Gives a class the `Reducers`, which it declares by an interface of its own name. */
 export function defineReducers(target: {
   prototype: { reduce(reducer: Reducer, name: AggregateName): unknown };
 }): void {
   for (const name of PLAIN_REDUCTIONS) {
     defineMethods(target, {
-      [name](options: SpreadOptions = {}): unknown {
-        const ddof = ddofOf(options);
-        return this.reduce((values) => aggregate(name, [values], ddof), name);
+      [name](options: SpreadOptions & TotalOptions & DistinctOptions = {}): unknown {
+        return this.reduce(reducerOf(name, options), name);
       },
     });
   }

@@ -1,11 +1,28 @@
 import { types } from "node:util";
-import { checkCount } from "../../base/errors.ts";
+import { checkCount, DaskError, refuseOptions } from "../../base/errors.ts";
+import {
+  escapePattern,
+  searchFor,
+  type SearchOptions,
+  withJavaScriptGroups,
+} from "../../frame/formula/text/patterns.ts";
+import type { Replacement } from "../../frame/formula/text/rules.ts";
 import { Accessor } from "./accessor.ts";
 import { checkArgument, checkInteger, optional } from "./arguments.ts";
 
 export interface PadOptions {
   readonly side?: "left" | "right" | "both";
   readonly fillchar?: string;
+}
+
+export interface MatchOptions extends SearchOptions {
+  /** The result for missing text, which is otherwise missing. */
+  readonly na?: boolean;
+}
+
+export interface LimitedSearchOptions extends SearchOptions {
+  /** The most occurrences to act on, from the start. By default, or with -1, all. */
+  readonly n?: number;
 }
 
 /** The methods of text. Lengths and positions count code points. A string is sought as it is, and a RegExp as a pattern. */
@@ -43,25 +60,32 @@ export class TextAccessor<Self> extends Accessor<Self> {
     return this.apply("str.rstrip", characters);
   }
 
-  startswith(prefixes: string | readonly string[]): Self {
-    return this.apply("str.startswith", checkTexts(prefixes));
+  startswith(prefixes: string | readonly string[], options: Omit<MatchOptions, "regex"> = {}): Self {
+    if (options.case === false) return this.contains(`^${anyOf(prefixes)}`, { ...options, regex: true });
+    return filled(this.apply("str.startswith", checkTexts(prefixes)), options);
   }
 
-  endswith(suffixes: string | readonly string[]): Self {
-    return this.apply("str.endswith", checkTexts(suffixes));
+  endswith(suffixes: string | readonly string[], options: Omit<MatchOptions, "regex"> = {}): Self {
+    if (options.case === false) return this.contains(`${anyOf(suffixes)}$`, { ...options, regex: true });
+    return filled(this.apply("str.endswith", checkTexts(suffixes)), options);
   }
 
-  contains(sought: string | RegExp): Self {
-    return this.apply("str.contains", checkSought(sought));
+  contains(sought: string | RegExp, options: MatchOptions = {}): Self {
+    return filled(this.apply("str.contains", searchFor(sought, options)), options);
   }
 
-  count(sought: string | RegExp): Self {
-    return this.apply("str.count", checkSought(sought));
+  count(sought: string | RegExp, options: SearchOptions = {}): Self {
+    return this.apply("str.count", searchFor(sought, options));
   }
 
-  /** Replaces every occurrence. After a RegExp, `by` may have `$1` and the like. */
-  replace(sought: string | RegExp, by: string): Self {
-    return this.apply("str.replace", [checkSought(sought), by]);
+  /** After a pattern, `by` may have `$1` and the like, and with `regex` also Python's `\1` and `\g<name>`. */
+  replace(sought: string | RegExp, by: string, options: LimitedSearchOptions = {}): Self {
+    return this.apply("str.replace", {
+      sought: searchFor(sought, options),
+      by: options.regex ? withJavaScriptGroups(by) : by,
+      isTemplate: options.regex ?? typeof sought !== "string",
+      most: limitOf(options, 0),
+    } satisfies Replacement);
   }
 
   /** Negative positions count from the end. */
@@ -73,11 +97,11 @@ export class TextAccessor<Self> extends Accessor<Self> {
   }
 
   /** Gives lists, by at most `n` cuts. Without a separator, it cuts at white space. */
-  split(separator?: string | RegExp, options: { readonly n?: number } = {}): Self {
-    return this.apply("str.split", [
-      optional(separator, checkSought),
-      optional(options.n, (n) => checkCount("n", n, 1)),
-    ]);
+  split(separator?: string | RegExp, options: LimitedSearchOptions = {}): Self {
+    if (separator === undefined) refuseOptions("split", options, ["case", "regex"], "a separator");
+    if (separator === "") throw new DaskError("The separator is empty.");
+    const search = optional(separator, (sought) => searchFor(sought, options));
+    return this.apply("str.split", [search, limitOf(options, 1)]);
   }
 
   /** The group of the first match, or a struct of the groups if there are several. */
@@ -102,6 +126,14 @@ function checkTexts(texts: string | readonly string[]): string[] {
   return checkArgument(list, list.length > 0, "at least one string");
 }
 
-function checkSought(sought: string | RegExp): string | RegExp {
-  return checkArgument(sought, typeof sought === "string" || types.isRegExp(sought), "a string or a RegExp");
+function anyOf(texts: string | readonly string[]): string {
+  return `(?:${checkTexts(texts).map(escapePattern).join("|")})`;
+}
+
+function limitOf({ n = -1 }: LimitedSearchOptions, least: number): number | undefined {
+  return n === -1 ? undefined : checkCount("n", n, least);
+}
+
+function filled<Self>(matches: Self, { na }: MatchOptions): Self {
+  return na === undefined ? matches : (matches as { fillna(value: boolean): Self }).fillna(na);
 }

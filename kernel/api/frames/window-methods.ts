@@ -1,27 +1,32 @@
 // The methods that read neighbouring rows, written once for series, column expressions and a group's column.
 import { checkCount } from "../../base/errors.ts";
-import { call, column, type Formula, literal } from "../../frame/formula/formula.ts";
+import { call, column, type Formula, type Literal, literal } from "../../frame/formula/formula.ts";
 import type { Grouping } from "../../frame/nodes/aggregate.ts";
 import type { Ranking } from "../../frame/windows/rank.ts";
 import type { Rolling as RollingSpec } from "../../frame/windows/rolling.ts";
 import type { WindowSpec } from "../../frame/windows/specs.ts";
 import { defineMethods } from "../methods.ts";
 import { checkArgument, checkInteger, checkShare, optional } from "./arguments.ts";
-import type { SpreadOptions } from "./reducers.ts";
+import type { SkipOptions, SpreadOptions } from "./reducers.ts";
 
 export interface FillOptions {
   /** The most missing values in a row to fill. */
   readonly limit?: number;
 }
 
+export interface ShiftOptions {
+  /** For the rows that no value moves to, which are otherwise missing. */
+  readonly fillValue?: Literal;
+}
+
 export interface WindowMethods<Self> {
   /** The value so many rows earlier, or later if `periods` is negative. */
-  shift(periods?: number): Self;
+  shift(periods?: number, options?: ShiftOptions): Self;
   diff(periods?: number): Self;
-  cumsum(): Self;
-  cumprod(): Self;
-  cummax(): Self;
-  cummin(): Self;
+  cumsum(options?: SkipOptions): Self;
+  cumprod(options?: SkipOptions): Self;
+  cummax(options?: SkipOptions): Self;
+  cummin(options?: SkipOptions): Self;
   /** Gives each missing value the last one present before it. */
   ffill(options?: FillOptions): Self;
   bfill(options?: FillOptions): Self;
@@ -67,14 +72,23 @@ function filling(caller: "ffill" | "bfill", options: FillOptions): Windowed {
 export function defineWindowMethods<Self>(target: { prototype: Self }, apply: Apply<Self>): void {
   for (const name of ["cumsum", "cumprod", "cummax", "cummin"] as const) {
     defineMethods(target, {
-      [name]() {
-        return apply(this, plain({ name }));
+      [name]({ skipna = true }: SkipOptions = {}) {
+        if (skipna) return apply(this, plain({ name }));
+        return apply(this, (values, over) => {
+          const missingSoFar = over({ name: "cumsum" }, call("isna", [values]));
+          return call("where", [call("gt", [missingSoFar, literal(0)]), literal(null), over({ name }, values)]);
+        });
       },
     });
   }
   defineMethods(target, {
-    shift(periods = 1) {
-      return apply(this, plain(shifting(periods)));
+    shift(periods = 1, { fillValue = null }: ShiftOptions = {}) {
+      const spec = shifting(periods);
+      if (fillValue === null) return apply(this, plain(spec));
+      // A value that was missing before it moved stays so.
+      return apply(this, (values, over) =>
+        call("where", [call("isna", [over(spec, literal(1))]), literal(fillValue), over(spec, values)]),
+      );
     },
     diff(periods = 1) {
       const spec = shifting(periods);

@@ -34,6 +34,8 @@ export async function plot<Row>(data: Plottable<Row>, options: PlotOptions = {})
   const { kind, x, y, color, title, xLabel, yLabel, bins, filename } = options;
   if (bins !== undefined && checkCount("bins", bins, 1) > MOST_BINS)
     throw new DaskError(`bins may be at most ${MOST_BINS}.`);
+  if (kind === "histogram" && x !== undefined && y !== undefined)
+    throw new DaskError("A histogram counts the values in x or those in y. Give only one of the two.");
   const show = outletFor("plot", filename);
   const plan = await planOf(data, { kind, x, y, color });
   if (plan.kind !== "histogram" && plan.kind !== "heatmap")

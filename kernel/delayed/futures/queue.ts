@@ -5,8 +5,6 @@ export type Resources = Readonly<Record<string, number>>;
 
 /** Returns a copy. */
 export function checkAmounts(resources: Resources): Resources {
-  if (typeof resources !== "object" || resources === null || Array.isArray(resources))
-    throw new DaskError("resources must be an object of amounts, such as { gpu: 1 }.");
   for (const [name, amount] of Object.entries(resources)) {
     if (typeof amount !== "number" || !(amount >= 0))
       throw new DaskError(`The amount of ${quote(name)} must be a number, 0 or more.`);

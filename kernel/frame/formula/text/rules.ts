@@ -5,7 +5,16 @@ import type { Bound } from "../bound.ts";
 import { byKernel, expected, onTiles, type Rule } from "../build.ts";
 import type { KernelName } from "../kernels.ts";
 import { FARTHEST, type Match, type Pad, type Strip } from "./byte-kernels.ts";
+import { escapePattern } from "./patterns.ts";
 import type { Pattern } from "./string-kernels.ts";
+
+export interface Replacement {
+  readonly sought: string | RegExp;
+  readonly by: string;
+  /** Whether `$1` and the like in `by` stand for what was found. */
+  readonly isTemplate: boolean;
+  readonly most?: number;
+}
 
 const STRINGS: DataType = { kind: "list", item: STRING };
 
@@ -20,7 +29,7 @@ function ofText(name: KernelName, type: DataType, arg: Bound, option?: unknown):
 
 /** The flags that make a RegExp remember its place are dropped, since rows must not affect each other. */
 function patternOf(sought: string | RegExp): Pattern {
-  if (typeof sought === "string") return { source: sought.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), flags: "u" };
+  if (typeof sought === "string") return { source: escapePattern(sought), flags: "u" };
   return { source: sought.source, flags: sought.flags.replace(/[gy]/g, "") };
 }
 
@@ -73,18 +82,16 @@ export const TEXT_RULES = {
     return ofText("sliceText", STRING, arg, [clamped(start), clamped(stop)]);
   },
 
-  "str.replace"([arg], [sought, by]: readonly [string | RegExp, string]): Bound {
-    if (typeof sought === "string" && sought !== "") return ofText("replaceText", STRING, arg, [sought, by]);
-    return ofText("replacePattern", STRING, arg, {
-      ...patternOf(sought),
-      by: sought === "" ? by.replaceAll("$", "$$$$") : by,
-    });
+  "str.replace"([arg], { sought, by, isTemplate, most }: Replacement): Bound {
+    if (typeof sought === "string" && sought !== "" && most === undefined)
+      return ofText("replaceText", STRING, arg, [sought, by]);
+    const template = isTemplate ? by : by.replaceAll("$", "$$$$");
+    return ofText("replacePattern", STRING, arg, { ...patternOf(sought), by: template, most });
   },
 
   "str.split"([arg], [separator, cuts = FARTHEST]: readonly [(string | RegExp)?, number?]): Bound {
     const most = clamped(cuts);
     if (separator === undefined) return ofText("splitWords", STRINGS, arg, [WHITESPACE, most]);
-    if (separator === "") throw new DaskError("The separator is empty.");
     if (typeof separator === "string") return ofText("splitText", STRINGS, arg, [separator, most]);
     return ofText("splitPattern", STRINGS, arg, { ...patternOf(separator), most });
   },

@@ -46,6 +46,23 @@ function splitAt(text: string, separator: RegExp, most: number): (string | undef
   return [...pieces, text.slice(start)];
 }
 
+/** Only `replace` expands a template, so each match is replaced alone, in its place, and cut out of that result. */
+function replacingFirst(pattern: RegExp, by: string, most: number): OfString {
+  const here = new RegExp(pattern, pattern.flags.replace("g", "y"));
+  return (text) => {
+    let [result, start, left] = ["", 0, most];
+    for (const { index, 0: found } of text.matchAll(pattern)) {
+      if (left-- === 0) break;
+      const end = index + found.length;
+      here.lastIndex = index;
+      const replaced = text.replace(here, by);
+      result += replaced.slice(start, replaced.length - (text.length - end));
+      start = end;
+    }
+    return result + text.slice(start);
+  };
+}
+
 /**
  * Whether a pattern plainly matches only ASCII characters, and looks at no others. Then it occurs in a text exactly if it
  * does in the bytes of its UTF-8, which need no decoding.
@@ -72,8 +89,9 @@ export const STRING_KERNELS = {
     return (text) => text.match(pattern)?.length ?? 0;
   }),
 
-  replacePattern: onStrings<Pattern & { readonly by: string }>((option) => {
+  replacePattern: onStrings<Pattern & { readonly by: string; readonly most?: number }>((option) => {
     const pattern = everywhere(option);
+    if (option.most !== undefined) return replacingFirst(pattern, option.by, option.most);
     if (option.by.includes("$")) return (text) => text.replace(pattern, option.by);
     // Given a function, V8 finds all the matches in one run. Given plain text, it starts anew for each.
     const by = (): string => option.by;

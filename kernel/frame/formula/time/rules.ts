@@ -150,6 +150,10 @@ function sinceEpoch(arg: Bound, unit: TimeUnit | "D", zone: string | null): Boun
 export function toDatetime([arg]: readonly Bound[], { format, unit, errors, utc }: DatetimeOptions): Bound {
   const tokens = format === undefined || format === "ISO8601" ? undefined : tokensOf(format, PARSED);
   const zone = utc || tokens?.includes("%z") ? "UTC" : null;
+  if (unit && isNumeric(arg) && format !== undefined)
+    throw new DaskError("toDatetime reads numbers by a unit or by a format, not both.");
+  if (unit && unit !== "us" && unit !== "ns" && (isInstant(arg) || arg.type.kind === "string"))
+    throw expected(`numbers, for the unit ${quote(unit)}`, arg);
   if (isInstant(arg)) {
     const type: DataType = { kind: "timestamp", unit: unitFor(nanosPerTick(arg.type)), zone: zone ?? zoneOf(arg.type) };
     return castTo(type, ticksIn(arg, type));
