@@ -166,7 +166,7 @@ function defaultCutoff({ shape }: ArrayExpr, epsilon: number): number {
 /** One pass over both sides gives a small problem with the same solution and the same residuals. */
 function fit(a: ArrayExpr, b: ArrayExpr, rcond: number): ArrayExpr[] {
   const n = a.shape[1];
-  const { r } = factorTall(concatenate([a, b], 1));
+  const { r } = factorTall(concatenate([a, b], 1), b.shape[1]);
   const [left, right] = [slice(r, 1, 0, n), slice(r, 1, n, r.shape[1])];
   const [u, s, vt] = svd(left);
   const isKept = elementwise("gt", [s, elementwise("mul", [reduce("max", s), rcond])]);

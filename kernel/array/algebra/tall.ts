@@ -44,10 +44,22 @@ function factor(machine: MatrixMachine, leaf: Float64Array, columns: number): Ho
   return new Householder(matrix);
 }
 
-const TRIANGLE = defineOperation<number, Placement>("qr-triangle", ({ params: columns, inputs }) => {
-  using machine = borrowMatrixMachine();
-  return factor(machine, inputs[0] as Float64Array, columns).triangle();
-});
+/** A right-hand side with a NaN or an infinity would spoil those after it. It is factored as zeros, and comes out as NaN. */
+const TRIANGLE = defineOperation<[columns: number, sides: number], Placement>(
+  "qr-triangle",
+  ({ params: [columns, sides], inputs }) => {
+    using machine = borrowMatrixMachine();
+    const leaf = inputs[0] as Float64Array;
+    const triangle = factor(machine, leaf, columns).triangle();
+    if (sides === 0 || triangle.every(Number.isFinite)) return triangle;
+    const isSpoiled = new Uint8Array(columns);
+    leaf.forEach((value, at) => (isSpoiled[at % columns] |= Number(!Number.isFinite(value))));
+    isSpoiled.fill(0, 0, columns - sides);
+    const replaced = (values: Float64Array, by: number): Float64Array =>
+      values.map((value, at) => (isSpoiled[at % columns] ? by : value));
+    return replaced(factor(machine, replaced(leaf, 0), columns).triangle(), NaN);
+  },
+);
 
 /** Factoring a leaf again costs less than keeping its reflections, which are as large as it is. */
 const TIMES_Q = defineOperation<number, Placement>("qr-expand", ({ params: columns, inputs, workspace }) => {
@@ -64,13 +76,13 @@ const SQUARE_SVD = defineOperation<number, Placement>("svd", ({ params: n, input
 
 export const TALL_OPERATIONS = [TRIANGLE, TIMES_Q, SQUARE_SVD];
 
-function onBlocks(
-  operation: Operation<number, Placement>,
-  columns: number,
+function onBlocks<Params>(
+  operation: Operation<Params, Placement>,
+  params: Params,
   arrays: readonly ArrayExpr[],
   chunks: Chunks,
 ): ArrayExpr {
-  return new Chunkwise(arrays, { name: operation.name, operation, params: columns, chunks, dtype: "float64" });
+  return new Chunkwise(arrays, { name: operation.name, operation, params, chunks, dtype: "float64" });
 }
 
 export interface Factors {
@@ -79,15 +91,18 @@ export interface Factors {
   readonly timesQ: (matrix: ArrayExpr) => ArrayExpr;
 }
 
-/** Factors a float64 matrix that is not empty. */
-export function factorTall(matrix: ArrayExpr): Factors {
+/**
+ * Factors a float64 matrix that is not empty.
+ * @param sides How many of its last columns are right-hand sides, which must not affect each other.
+ */
+export function factorTall(matrix: ArrayExpr, sides = 0): Factors {
   const [length, n] = matrix.shape;
   const rows = Axis.even(length, Math.max(2 * n, Math.floor(LEAF_VALUES / n)));
   checkRoom(matrix, COPIES_OF_LEAF * rows.largest * n);
   const leaves = withChunks(matrix, [rows, Axis.even(n)]);
   const tops = Axis.even((rows.count - 1) * n + Math.min(n, rows.size(rows.count - 1)), n);
-  const triangles = onBlocks(TRIANGLE, n, [leaves], [tops, Axis.even(n)]);
-  const above: Factors = rows.count > 1 ? factorTall(triangles) : { r: triangles, timesQ: (same) => same };
+  const triangles = onBlocks(TRIANGLE, [n, sides], [leaves], [tops, Axis.even(n)]);
+  const above: Factors = rows.count > 1 ? factorTall(triangles, sides) : { r: triangles, timesQ: (same) => same };
   return {
     r: above.r,
     timesQ(coefficients) {

@@ -24,6 +24,7 @@ export interface Groups {
 type Primitive =
   | `accumulate_${"float64" | "int64" | "uint64"}`
   | "accumulateDecimals"
+  | "accumulateIntegers"
   | "fillRows"
   | "countWindows"
   | "windowSums"

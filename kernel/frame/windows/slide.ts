@@ -32,7 +32,7 @@ function sliderAfter(summaries: readonly unknown[], { spec, reads }: Sliding): S
     spec,
     reads.map(({ type }) => type),
   );
-  for (const summary of summaries as Batch[]) slider.skip(summary.columns);
+  for (const summary of summaries as Batch[]) slider.resume(summary);
   slider.advance();
   return slider;
 }

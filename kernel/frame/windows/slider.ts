@@ -10,9 +10,10 @@ import { withScratch } from "../../values/gather-memory.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
 import { sliceColumn } from "../../values/slice.ts";
 import { take, takeRows } from "../../values/take.ts";
-import { type DataType, INT32 } from "../../values/types.ts";
+import { type DataType, INT32, storageType } from "../../values/types.ts";
 import { isValid, markNaNsMissing } from "../../values/validity.ts";
 import { rowsByNumber } from "../ordering/deal.ts";
+import { IntegerTotals } from "./integer-totals.ts";
 import { type Groups, ownRows, type Runs } from "./runs.ts";
 import { type SlidingSpec, type WindowFunction, windowFunction } from "./specs.ts";
 
@@ -37,7 +38,10 @@ export class Slider implements Disposable {
   readonly #keys: BatchBuilder;
   /** The carry, then the rows that await their results: each one's value and, if there are keys, its group. */
   readonly #rows: BatchBuffer;
+  readonly #totals: IntegerTotals | undefined;
   #carried = 0;
+  /** How many of the waiting rows are those of summaries. They come first. */
+  #summarized = 0;
   #isCoded = false;
 
   /** @param types Of the values, then of the keys. */
@@ -47,6 +51,9 @@ export class Slider implements Disposable {
     this.#coder = keys.length > 0 ? new KeyCoder(this.#machine, keys) : undefined;
     this.#keys = new BatchBuilder(keys);
     this.#rows = BatchBuffer.borrow(this.#coder ? [type, INT32] : [type]);
+    const isWhole = storageType(type)?.endsWith("int64");
+    if (isWhole && (spec.name === "cumsum" || spec.name === "cumprod"))
+      this.#totals = new IntegerTotals(spec.name, type);
   }
 
   /** How many rows stand for all those that it has moved past. */
@@ -70,7 +77,7 @@ export class Slider implements Disposable {
   }
 
   /** Adds rows whose results nobody wants, of which most windows need only the last. */
-  skip([values, ...keys]: readonly Column[]): void {
+  skip([values, ...keys]: readonly Column[]): Int32Array | undefined {
     const { reach } = this.#window;
     let [start, end] = [0, values.length];
     if (!this.#coder && reach !== "last result") start = Math.max(0, end - reach);
@@ -81,6 +88,14 @@ export class Slider implements Disposable {
     const ids = this.add([end - start < values.length ? sliceColumn(values, start, end) : values, ...keys]);
     if (ids) this.#noteKeys(keys, ids);
     if (this.isDue) this.advance();
+    return ids;
+  }
+
+  /** Skips the rows that another slider's `summary` stands for. */
+  resume({ length, columns }: Batch): void {
+    if (!this.#totals) return void this.skip(columns);
+    this.#summarized += length;
+    this.#totals.include(columns[columns.length - 1], this.skip(columns.slice(0, -1)));
   }
 
   /** Ids are given out in order of first appearance. */
@@ -101,11 +116,13 @@ export class Slider implements Disposable {
       const run = { column, starts: Int32Array.of(0, length), allocate };
       const groups = this.#coder && { ids: ids.values as Int32Array, count: this.#coder.count };
       const { results, kept, carry } = groups ? this.#stepGroups(run, groups) : this.#stepRuns(run);
+      if (use) this.#totals?.check();
       if (use) use(this.#window.mayGiveNaN ? markNaNsMissing(results()) : results());
       const columns = groups ? [carry, take(ids, kept, allocate)] : [carry];
       this.#rows.clear();
       this.#rows.append({ length: kept.length, columns });
       this.#carried = kept.length;
+      this.#summarized = 0;
     });
   }
 
@@ -116,7 +133,9 @@ export class Slider implements Disposable {
   #stepRuns(runs: Runs, groups?: Groups, first = this.#carried): Step {
     const { reach, compute, computeAmong } = this.#window;
     const { column, allocate } = runs;
-    const computeAll = (): Column => (groups && computeAmong ? computeAmong(runs, groups) : compute(runs));
+    const computeAll = (): Column =>
+      this.#totals?.accumulate(runs, groups, first + this.#summarized) ??
+      (groups && computeAmong ? computeAmong(runs, groups) : compute(runs));
     const all = reach === "last result" ? computeAll() : undefined;
     const isShiftByCarry = this.#spec.name === "shift" && !this.#coder && first === reach;
     const kept = groups ? lastOfEach(runs, groups, reach) : rowsToCarry(runs, reach);
@@ -146,7 +165,7 @@ export class Slider implements Disposable {
     };
   }
 
-  /** The carry after all the rows so far, which were all skipped: its values, then its keys. */
+  /** The carry after all the rows so far, which were all skipped: its values, its keys, and any estimates. */
   summary(): Batch {
     this.advance();
     const {
@@ -154,7 +173,8 @@ export class Slider implements Disposable {
       columns: [values, ids],
     } = this.#rows.finish();
     const keys = ids ? takeRows(this.#keys.finish(), ids.values as Int32Array).columns : [];
-    return copyBatches([{ length, columns: [values, ...keys] }])[0];
+    const estimates = this.#totals?.estimatesOf(length, ids?.values as Int32Array | undefined);
+    return copyBatches([{ length, columns: [values, ...keys, ...(estimates ? [estimates] : [])] }])[0];
   }
 
   [Symbol.dispose](): void {

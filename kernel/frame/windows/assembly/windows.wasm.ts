@@ -3,6 +3,7 @@ import { bitAt, item, setItem, startOf } from "./runs";
 
 export { alloc, reset } from "../../../simd/assembly/heap";
 export { accumulateDecimals } from "./decimals";
+export { accumulateIntegers } from "./integers";
 export { countWindows, finishWindows, windowExtremes, windowSums, windowVariances } from "./rolling";
 
 const SUM = 0;
