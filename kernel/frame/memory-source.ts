@@ -154,8 +154,9 @@ function givenLayer(size: number, arg: (partition: number) => Given): Layer {
 }
 
 function withoutGuesses(schema: Schema): Schema {
-  if (!schema.fields.some(({ guessed }) => guessed)) return schema;
-  return { ...schema, fields: schema.fields.map(({ name, type }) => ({ name, type })) };
+  if (!schema.fields.some(({ guessed, type }) => guessed || type.kind === "list" || type.kind === "struct"))
+    return schema;
+  return { ...schema, fields: schema.fields.map(({ name, type }) => ({ name, type: settled(type) })) };
 }
 
 function rowWidth({ fields }: Schema): number {

@@ -18,7 +18,12 @@ export type DataType =
   | { readonly kind: "duration"; readonly unit: TimeUnit }
   | { readonly kind: "decimal"; readonly precision: number; readonly scale: number }
   | { readonly kind: "list"; readonly item: DataType }
-  | { readonly kind: "struct"; readonly fields: readonly Field[] }
+  | {
+      readonly kind: "struct";
+      readonly fields: readonly Field[];
+      /** If rows that have not been read may have other fields: the guess to disprove so that all are found, and its fact. */
+      readonly mayGainFields?: { readonly guess: string; readonly fact: unknown };
+    }
   /** Of a column with no value, which fits any other type. It is stored as int8, with every row marked as missing. */
   | { readonly kind: "null" }
   /** The result of a user function that has not run yet. */

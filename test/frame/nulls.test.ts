@@ -153,6 +153,18 @@ test("a value that the sample lacks gives the answer that its type would have", 
   assert.deepEqual((await (await json()).unnest("x").dropna().compute()).toRecords(), [{ a: "b" }]);
 });
 
+test("a nested field that the sample lacks is found, and one that the file lacks is an error", async () => {
+  const early = '{"user":{"id":1,"tags":[{"k":1}]}}\n'.repeat(40_000);
+  folder.write("nested.jsonl", `${early}{"user":{"id":2,"plan":"pro","tags":[{"at":"2020-03-04"}]}}\n`);
+  const users = async () => (await dd.readJson(join(folder.path, "nested.jsonl"))).col("user");
+  assert.equal(await (await users()).struct.field("plan").eq("pro").sum().compute(), 1);
+  const tags = (await users()).struct.field("tags").explode();
+  assert.equal(await tags.struct.field("at").dt.month().max().compute(), 3);
+  await assert.rejects((await users()).struct.field("plna").count().compute(), /no field.*"plna".*"plan"/);
+  const held = await (await dd.readJson(join(folder.path, "nested.jsonl"))).head(3);
+  await assert.rejects(async () => held.col("user").struct.field("plna").count(), /no field.*"plna"/);
+});
+
 for (const [format, extension] of Object.entries({ Parquet: "parquet", Arrow: "arrow", Json: "jsonl", Csv: "csv" })) {
   test(`a ${format} file with an empty column reads beside one with values, and is appended to`, async () => {
     for (const kind of format === "Csv" ? ["number", "text"] : format === "Json" ? ["text", "list", "struct"] : ALL) {

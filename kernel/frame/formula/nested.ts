@@ -1,9 +1,9 @@
 // Lists and structs.
-import { unknownName } from "../../base/errors.ts";
+import { Disproved, unknownName } from "../../base/errors.ts";
 import { getBit, packBits } from "../../values/bits.ts";
 import type { Column } from "../../values/column.ts";
 import { takeOrMissing } from "../../values/missing.ts";
-import { BOOL, type DataType, INT32, INT64 } from "../../values/types.ts";
+import { BOOL, type DataType, INT32, INT64, NULL } from "../../values/types.ts";
 import { bothValid } from "../../values/validity.ts";
 import { type Bound, castTo, field } from "./bound.ts";
 import { bindLiteral, byKernel, expected, onTiles, type Rule } from "./build.ts";
@@ -38,8 +38,9 @@ export const NESTED_RULES = {
     if (struct.type.kind !== "struct") throw expected("a struct", struct);
     const names = struct.type.fields.map((each) => each.name);
     const at = names.indexOf(name);
-    if (at < 0) throw unknownName("field", name, names);
-    return byKernel("child", struct.type.fields[at].type, [struct], at);
+    if (at >= 0) return byKernel("child", struct.type.fields[at].type, [struct], at);
+    if (!struct.type.mayGainFields) throw unknownName("field", name, names);
+    return byKernel("unseenField", NULL, [struct], struct.type.mayGainFields);
   },
 } satisfies Record<string, Rule>;
 
@@ -81,6 +82,13 @@ export const NESTED_KERNELS = {
         for (let at = offsets[row]; at < offsets[row + 1]; at++) flags[row] |= getBit(holds.values as Uint8Array, at);
       }
       return { type, length, validity, values: packBits(flags, allocate) };
+    };
+  },
+
+  /** Has the whole input surveyed. The plan is then made again, with the field or with the error. */
+  unseenField({ option }: KernelSetting<Pick<Disproved, "guess" | "fact">>): Kernel {
+    return () => {
+      throw new Disproved(option.guess, option.fact);
     };
   },
 

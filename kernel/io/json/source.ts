@@ -1,12 +1,13 @@
 // A JSON dataset as a source of rows. Its columns and their types start as a guess, which a scan may disprove.
 import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { checkFlag, DaskError, quote } from "../../base/errors.ts";
 import { MIB } from "../../base/sizes.ts";
 import type { Estimate, FrameSource } from "../../frame/source.ts";
 import type { Layer } from "../../graph/layer.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
-import { type Field, type Schema, typeName } from "../../values/types.ts";
+import type { DataType, Field, Schema } from "../../values/types.ts";
 import { type Block, blockLayer, computeAll, cutPartitions, leadingBlocks, textBytesOf } from "../fields/blocks.ts";
 import { asTextFiles } from "../fields/input.ts";
 import {
@@ -106,7 +107,8 @@ class JsonSource implements FileSource, Guess {
     // The error for a mistyped name suggests one of the others.
     if (wanted.some(lacks)) survey = await surveyBlocks({ ...params, others: [] }, blocks, SAMPLE);
     noteAdded(this.detail, declared.map(({ name }) => name).filter(lacks));
-    this.#widen([survey.root, { ...unseenShape(), fields: declared }]);
+    const hasSeenAll = survey.bytes < SAMPLE && blocks.length === this.#files.length;
+    this.#widen([survey.root, { ...unseenShape(), fields: declared }], () => hasSeenAll);
     const textBytes = textBytesOf(this.#files);
     this.estimate = { rows: Math.ceil((textBytes * survey.rows) / Math.max(1, survey.bytes)), bytes: textBytes };
     if (this.#root.fields.length === 0) noteEmpty(this.detail);
@@ -119,10 +121,14 @@ class JsonSource implements FileSource, Guess {
     const params = this.#paramsFor(this.#root.fields.filter(({ name }) => names.has(name)));
     if (params.isSurveyed) return;
     const surveys = (await computeAll(blockLayer(surveyJson, params, this.#partitions), stage)) as Survey[];
-    this.#widen(surveys.map(({ root }) => root));
     const isFirst = this.#surveyed === undefined;
-    this.#surveyed ??= new Set();
-    for (const { name } of [params.columns, ...surveys.map(({ root }) => root.fields)].flat()) this.#surveyed.add(name);
+    const found = [params.columns, ...surveys.map(({ root }) => root.fields)].flat().map(({ name }) => name);
+    const surveyed = new Set([...(this.#surveyed ?? []), ...found]);
+    this.#widen(
+      surveys.map(({ root }) => root),
+      (name) => surveyed.has(name),
+    );
+    this.#surveyed = surveyed;
     if (isFirst) await noteSkipped(this.#files, surveys);
   }
 
@@ -142,22 +148,20 @@ class JsonSource implements FileSource, Guess {
     };
   }
 
-  #widen(roots: readonly Shape[]): void {
+  #widen(roots: readonly Shape[], isSeenWhole: (column: string) => boolean): void {
     const root = mergeShapes([this.#root, ...roots]);
     if (countFields(root) > MOST_FIELDS) throw new DaskError(`${quote(this.detail)}: ${TOO_MANY_FIELDS}`);
     noteText(this.detail, this.#typing, this.#root, root);
     this.#root = root;
     const fields = root.fields.map((shape): Field => {
+      const type = this.#typing.typeOf(shape);
       return {
         name: shape.name,
-        type: this.#typing.typeOf(shape),
+        type: isSeenWhole(shape.name) ? type : withOpenStructs(type, { guess: this.id, fact: [shape.name] }),
         guessed: shape.dtype === undefined && (this.mayGainColumns ? "names" : true),
       };
     });
-    const old = this.schema.fields;
-    const isSame = (field: Field, at: number): boolean =>
-      at < old.length && typeName(field.type) === typeName(old[at].type);
-    if (!fields.every(isSame)) this.schema = { fields, indexLevels: 0 };
+    if (!isDeepStrictEqual(fields, this.schema.fields)) this.schema = { fields, indexLevels: 0 };
   }
 }
 
@@ -165,4 +169,11 @@ function declaredShape(name: string, dtype: JsonType): Shape {
   const shape = unseenShape(name);
   if (dtype === "list" || dtype === "struct") return { ...shape, kinds: dtype === "list" ? KINDS.array : KINDS.object };
   return { ...shape, dtype };
+}
+
+function withOpenStructs(type: DataType, mayGainFields: { guess: string; fact: unknown }): DataType {
+  if (type.kind === "list") return { ...type, item: withOpenStructs(type.item, mayGainFields) };
+  if (type.kind !== "struct") return type;
+  const fields = type.fields.map((field) => ({ ...field, type: withOpenStructs(field.type, mayGainFields) }));
+  return { ...type, fields, mayGainFields };
 }
