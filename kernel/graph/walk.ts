@@ -9,7 +9,10 @@ export interface Node<Self> {
 let walks = 0;
 
 /** Every node that the roots reach, once each, inputs before their readers. */
-export function inputsFirst<T extends Node<T>>(roots: readonly T[]): T[] {
+export function inputsFirst<T extends Node<T>>(
+  roots: readonly T[],
+  inputsOf = (node: T): readonly T[] => node.inputs,
+): T[] {
   const walk = ++walks;
   const order: T[] = [];
   const path: T[] = [];
@@ -23,7 +26,7 @@ export function inputsFirst<T extends Node<T>>(roots: readonly T[]): T[] {
   for (const root of roots) {
     for (enter(root); path.length > 0;) {
       const top = path.length - 1;
-      const { inputs } = path[top];
+      const inputs = inputsOf(path[top]);
       if (positions[top] < inputs.length) enter(inputs[positions[top]++]);
       else {
         positions.pop();

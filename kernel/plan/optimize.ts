@@ -18,7 +18,8 @@ export function refresh(roots: readonly Expr[]): readonly Expr[] {
   if (inputsFirst(roots).every((node) => !node.guess)) return roots;
   const fresh = new Map<Expr, Expr>();
   const freshOf = (node: Expr): Expr => fresh.get(node) ?? node;
-  for (const node of inputsFirst(roots)) {
+  // The nodes that a recipe made are passed over, since they may not fit the new types.
+  for (const node of inputsFirst(roots, (each) => (each.recipe ?? each).inputs)) {
     const maker = node.recipe ?? node;
     fresh.set(node, rebuilt(maker, maker.inputs.map(freshOf), maker !== node || node.guess !== undefined));
   }

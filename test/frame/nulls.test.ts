@@ -77,6 +77,7 @@ const USES = {
   "windows in groups": [FLAT, (df) => df.assign({ a: df.groupby("x").col("id").cumsum() })],
   "ranks in groups": [FLAT, (df) => df.assign({ a: df.groupby("id").col("x").rank() })],
   pivots: [FLAT, (df) => df.pivotTable({ index: "id", columns: "y", values: "x", aggfunc: "count" }).resetIndex()],
+  resample: [["time"], (df) => df.resample("2d", { on: "x" }).col("id").sum().resetIndex()],
   "row functions": [ALL, (df) => df.assign({ a: (row) => row.x === null, b: (row) => row.x })],
 };
 
@@ -149,6 +150,16 @@ test("a value that the sample lacks gives the answer that its type would have", 
   assert.equal(await (await csv()).filter(x.gt("2020-01-01")).len().compute(), 1);
   assert.equal(await (await csv()).col("x").dt.month().sum().compute(), 3);
   assert.deepEqual(await (await csv()).col("x").max().compute(), new Date("2020-03-04"));
+  for (const use of [
+    (df) => df.fillna(0).tail(1),
+    (df) => df.round(1).dropna().compute(),
+    (df) => df.describe().resetIndex().compute(),
+    (df) => df.resample("1w", { on: "x" }).sum().resetIndex().compute(),
+    (df) => df.setIndex("x").loc("2020-03").compute(),
+  ]) {
+    const typed = await dd.readCsv(join(folder.path, "late.csv"), { dtypes: { x: "date" } });
+    assert.deepEqual((await use(await csv())).toRecords(), (await use(typed)).toRecords(), String(use));
+  }
   assert.equal(await (await json()).filter(x.struct.field("a").eq("b")).len().compute(), 1);
   assert.deepEqual((await (await json()).unnest("x").dropna().compute()).toRecords(), [{ a: "b" }]);
 });
@@ -163,6 +174,17 @@ test("a nested field that the sample lacks is found, and one that the file lacks
   await assert.rejects((await users()).struct.field("plna").count().compute(), /no field.*"plna".*"plan"/);
   const held = await (await dd.readJson(join(folder.path, "nested.jsonl"))).head(3);
   await assert.rejects(async () => held.col("user").struct.field("plna").count(), /no field.*"plna"/);
+});
+
+test("a column with no value names folders, beside one that has values", async () => {
+  const days = [null, "7", null].map((x, id) => dd.fromRecords([{ id, x }]));
+  const path = join(folder.path, "folders");
+  for (const day of days) await day.toParquet(path, { partitionOn: ["x"], append: true });
+  assert.deepEqual((await (await dd.readParquet(path)).sortValues("id").compute(sync)).toColumns().x, [
+    null,
+    "7",
+    null,
+  ]);
 });
 
 for (const [format, extension] of Object.entries({ Parquet: "parquet", Arrow: "arrow", Json: "jsonl", Csv: "csv" })) {

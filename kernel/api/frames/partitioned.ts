@@ -5,7 +5,7 @@ import { frameToArray } from "../../convert/frame-to-array.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { iloc, type Labels, loc, type Positions } from "../../frame/index/loc.ts";
 import { repartition, type RepartitionOptions } from "../../frame/index/repartition.ts";
-import { whenKnown, withKnownColumns } from "../../frame/nodes/deferred.ts";
+import { whenKnown, whenTyped, withKnownColumns } from "../../frame/nodes/deferred.ts";
 import { Head, Tail } from "../../frame/nodes/head.ts";
 import { InOrder } from "../../frame/nodes/in-order.ts";
 import { getPartition } from "../../frame/nodes/partitions.ts";
@@ -54,7 +54,7 @@ export abstract class Partitioned<Result, Item = unknown> extends FrameCollectio
 
   /** The rows with a label, with one of a list, or within `{ from, to }`, both included. */
   loc(labels: Labels): this {
-    return this.#like(whenKnown([this.expr], (frame) => loc(frame, labels)));
+    return this.#like(whenTyped([this.expr], (frame) => loc(frame, labels)));
   }
 
   /** Rows and columns by position, as in `{ rows: "10:20", columns: [1] }`. */

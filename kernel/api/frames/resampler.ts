@@ -1,7 +1,7 @@
 import type { AggregateName } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { binned } from "../../frame/grouping/resample.ts";
-import { whenKnown } from "../../frame/nodes/deferred.ts";
+import { whenTyped } from "../../frame/nodes/deferred.ts";
 import type { DataFrame } from "./dataframe.ts";
 import { type Aggregations, type ColumnGroupBy, GroupBy, type ReductionName } from "./groupby.ts";
 import { defineReducers, type Reducer, type Reducers } from "./reducers.ts";
@@ -24,7 +24,7 @@ export class Resampler {
 
   /** @internal */
   constructor(frame: FrameExpr, rule: string, options: ResampleOptions) {
-    const rows = whenKnown([frame], (known) => binned(known, { rule, on: options.on }));
+    const rows = whenTyped([frame], (known) => binned(known, { rule, on: options.on }));
     this.#groups = new GroupBy(rows, { keys: [], sort: true, dropna: true }, rule);
   }
 

@@ -19,7 +19,7 @@ export interface Bins {
 const floor = (time: Formula, step: string): Formula => call("dt.floor", [time], step);
 
 export function binsOf(rule: string, type: DataType): Bins {
-  if (type.kind !== "timestamp" && type.kind !== "date" && type.kind !== "unknown") {
+  if (!["timestamp", "date", "null", "unknown"].includes(type.kind)) {
     throw new DaskError(`resample needs dates or timestamps, not ${typeName(type)}. Use setIndex, or { on }.`);
   }
   const zone = localZone(type);

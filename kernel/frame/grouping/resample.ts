@@ -182,6 +182,7 @@ class EmptyBins extends FrameExpr {
   lower(inputs: readonly Layer[]): Layer {
     const { name, rule } = this;
     const types = typesOf(this.schema);
+    if (types[0].kind === "null") return inputs[0];
     const bins = binsOf(rule, types[0]);
     const pair = makeSchema(
       ["time", "origin"].map((field) => ({ name: field, type: types[0] })),

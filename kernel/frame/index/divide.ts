@@ -145,9 +145,9 @@ export class Divide extends KeepsColumns {
       const extents = keys.slice(1).map((last, partition) => ({ partition, first: keys[partition], last }));
       return cutAtLabels(input, extents, divisions);
     }
-    if (stage.isDraft || !divisions) return input;
+    if (stage.isDraft) return input;
     return andThen(eventually(survey(input, stage)), ({ held, extents }) => {
-      if (extents) return cutAtLabels(held, extents, divisions);
+      if (extents && divisions) return cutAtLabels(held, extents, divisions);
       throw new DaskError("The index has missing labels, which fit no division. Drop those rows first.");
     });
   }
@@ -160,7 +160,7 @@ function isColumn(labels: readonly Literal[] | Column): labels is Column {
 function divisionsOf(labels: readonly Literal[], type: DataType): Column | undefined {
   if (!Array.isArray(labels) || labels.length < 2)
     throw new DaskError("divisions takes a list of at least two labels.");
-  if (type.kind === "unknown") return undefined;
+  if (type.kind === "unknown" || type.kind === "null") return undefined;
   if (!canDivideBy(type)) throw new DaskError(`An index of ${typeName(type)} cannot have divisions.`);
   const divisions = columnFromList(labels, type);
   const keys = sortKeysOf(divisions);

@@ -11,7 +11,11 @@ import { type DataType, storageType } from "../../values/types.ts";
 export type SortKey = number | bigint | string;
 
 export function canDivideBy(type: DataType): boolean {
-  return type.kind === "string" || type.kind === "decimal" || (type.kind !== "bool" && storageType(type) !== undefined);
+  return (
+    type.kind === "string" ||
+    type.kind === "decimal" ||
+    (type.kind !== "bool" && type.kind !== "null" && storageType(type) !== undefined)
+  );
 }
 
 export function sortKeyReader(labels: Column): (row: number) => SortKey {

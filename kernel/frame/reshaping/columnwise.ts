@@ -6,7 +6,7 @@ import { resolve } from "../align.ts";
 import { bind } from "../formula/bind.ts";
 import { call, column, type Formula, formulaText, literal, type NamedFormula } from "../formula/formula.ts";
 import type { FrameExpr } from "../frame-expr.ts";
-import { whenKnown } from "../nodes/deferred.ts";
+import { whenKnown, whenTyped } from "../nodes/deferred.ts";
 import { filter, withColumns } from "../reshape.ts";
 import { columnNames } from "../schema.ts";
 
@@ -21,7 +21,7 @@ export interface DropnaOptions {
 
 /** Replaces each column by a formula of it. */
 export function mapColumns(input: FrameExpr, make: (values: Formula, schema: Schema) => Formula): FrameExpr {
-  return whenKnown([input], (known) => {
+  return whenTyped([input], (known) => {
     let frame = known;
     const outputs = columnNames(known.schema).map((name): NamedFormula => {
       const resolved = resolve(frame, make(column(name), known.schema));
@@ -34,7 +34,7 @@ export function mapColumns(input: FrameExpr, make: (values: Formula, schema: Sch
 
 /** Fills the columns that can hold the value. Numbers do not fill bools, nor bools numbers. */
 export function fillAll(input: FrameExpr, value: Formula): FrameExpr {
-  return whenKnown([input], (frame) => {
+  return whenTyped([input], (frame) => {
     const filled = (values: Formula): Formula => call("fillna", [values, value]);
     const canHold = (values: Formula): boolean => {
       const [own, given] = [values, value].map((formula) => bind(formula, frame.schema).type.kind);

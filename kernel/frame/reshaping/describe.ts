@@ -11,7 +11,7 @@ import { aggregate, call, column, type Formula, type NamedFormula } from "../for
 import { FrameExpr } from "../frame-expr.ts";
 import { valueCounts } from "../grouping/distinct.ts";
 import { Aggregate, WHOLE_FRAME } from "../nodes/aggregate.ts";
-import { whenKnown } from "../nodes/deferred.ts";
+import { whenTyped } from "../nodes/deferred.ts";
 import { columnNames, fieldNames, makeSchema, UNNAMED } from "../schema.ts";
 
 /** Takes one row of each input, and cuts all their values into columns with a row for each label. */
@@ -32,7 +32,11 @@ class Tabulate extends FrameExpr {
     readonly labels: readonly string[],
     readonly names: readonly string[],
   ) {
-    super(inputs);
+    // A column with no value so far may turn out to be text, which is described apart from numbers.
+    super(
+      inputs,
+      inputs[0].inputs[0].schema.fields.some(({ type, guessed }) => type.kind === "null" && guessed),
+    );
     const { type } = inputs[0].schema.fields[0];
     this.schema = makeSchema([{ name: UNNAMED, type: STRING }, ...names.map((name) => ({ name, type }))], 1);
   }
@@ -92,7 +96,7 @@ function ofOthers(frame: FrameExpr, names: readonly string[]): FrameExpr {
 
 /** Of the columns of numbers, or if there is none, of the others. */
 export function describe(input: FrameExpr, percentiles: readonly number[]): FrameExpr {
-  return whenKnown([input], (frame) => {
+  return whenTyped([input], (frame) => {
     const fields = frame.schema.fields.slice(frame.schema.indexLevels);
     if (fields.length === 0) throw new DaskError("There is no column to describe.");
     const isNumber = ({ type: { kind } }: Field): boolean =>

@@ -31,13 +31,14 @@ export async function notedTypes(top: Place): Promise<Map<number, DataType>> {
   for (const name of listing.keys()) {
     const [, level, kind, ...details] = name.split(".");
     const type = parseType(kind, details);
-    if (type) types.set(Number(level), type);
+    // A write with no value for the column leaves its type to the others.
+    if (type && (type.kind !== "null" || !types.has(Number(level)))) types.set(Number(level), type);
   }
   return types;
 }
 
 function parseType(kind: string, [first, second]: readonly (string | undefined)[]): DataType | undefined {
-  if (isNumericType(kind) || kind === "date" || kind === "string") return { kind };
+  if (isNumericType(kind) || kind === "date" || kind === "string" || kind === "null") return { kind };
   if (kind === "category") return { kind: "string", isCategory: true };
   if (kind === "ordered") return withoutOrder("the names of folders cannot hold one");
   if (kind === "decimal") return { kind, precision: Number(first), scale: Number(second) };

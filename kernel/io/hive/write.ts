@@ -6,7 +6,8 @@ import { keysOf, taskLayer } from "../../graph/layer.ts";
 import { defineOperation, type Operation } from "../../graph/operation.ts";
 import type { Stream } from "../../graph/stream.ts";
 import type { Batch } from "../../values/column.ts";
-import { type DataType, type Field, type Schema, typeName } from "../../values/types.ts";
+import { labelType } from "../../values/ordered.ts";
+import { type DataType, type Field, isSameType, type Schema, typeName } from "../../values/types.ts";
 import type { Listing } from "../backends/backend.ts";
 import { locate } from "../backends/place.ts";
 import type { Renames } from "../commit.ts";
@@ -92,7 +93,13 @@ export class HiveWriter<Params, Summary> {
 }
 
 function checkSameType({ name, type }: Field, old: DataType = type): void {
-  if (typeName(old) === typeName(type) || (old.kind === "string" && type.kind === "string")) return;
+  if (
+    old.kind === "null" ||
+    type.kind === "null" ||
+    isSameType(old, type) ||
+    [old, type].every((each) => labelType(each).kind === "string")
+  )
+    return;
   throw new DaskError(`Cannot append: ${quote(name)} is ${typeName(old)} in the dataset, not ${typeName(type)}.`);
 }
 
