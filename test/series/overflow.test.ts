@@ -238,7 +238,7 @@ test("times that a unit cannot count are compared rightly, and never stored wron
     dd.concat([df.col("a"), df.col("b")]).compute(SYNC),
     /9999-12-31.* does not fit in timestamp\[ns\]/,
   );
-  await assert.rejects(valuesOf(dd.fromColumns({ s: ["9999-01-01"] }), fine("s")));
+  await assert.rejects(valuesOf(dd.fromColumns({ s: ["9999-01-01"] }), fine("s")), /does not fit/);
 });
 
 test("rows that are missing, not chosen or filtered out cause no error", async () => {

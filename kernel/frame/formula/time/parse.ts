@@ -209,7 +209,7 @@ export function parseTime(setting: KernelSetting<Parsing>): Kernel {
   const { type, option } = setting;
   const steps = option.tokens ? stepsOf(option.tokens) : [readIso];
   const tick = type.kind === "timestamp" && type.unit === "ns" ? 1 : 1000;
-  const farthest = 9.223e9 * tick;
+  const farthest = 9_223_372_036 * tick;
   const text = new Reader();
   return byEntry(setting, (column, allocate) => {
     const { length } = column;
@@ -228,7 +228,7 @@ export function parseTime(setting: KernelSetting<Parsing>): Kernel {
         storeTicks(words, row, seconds, 1e9 / tick, text.nanos / tick);
         present[row] = 1;
       } else if (isTooFine || !option.coerces) {
-        refuse(bytesOf(text.bytes).toString("utf8", offsets[row], offsets[row + 1]), isTooFine, option.format);
+        refuse(bytesOf(text.bytes).toString("utf8", offsets[row], offsets[row + 1]), seconds, isTooFine, option.format);
       }
     }
     return { type, length, validity: validityFrom(present, allocate), values };
@@ -236,8 +236,10 @@ export function parseTime(setting: KernelSetting<Parsing>): Kernel {
 }
 
 /** Returns only if the text stands for a missing time. */
-function refuse(text: string, isTooFine: boolean, format: string | undefined): void {
+function refuse(text: string, seconds: number, isTooFine: boolean, format: string | undefined): void {
   if (isTooFine) throw new DaskError(`${quote(text)} has nanoseconds. Use dd.toDatetime with { unit: "ns" }.`);
+  if (!Number.isNaN(seconds))
+    throw new DaskError(`${quote(text)} does not fit in timestamp[ns], which spans the years 1677 to 2262. Leave out the unit.`);
   if (MISSING.test(text)) return;
   const spelling = format === undefined ? "ISO 8601" : `the format ${quote(format)}`;
   throw new DaskError(
