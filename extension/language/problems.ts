@@ -1,4 +1,4 @@
-// Underlines TypeScript's errors in cells, a moment after the last change.
+// Underlines TypeScript's errors and our own in cells, a moment after the last change.
 import * as vscode from "vscode";
 import { codeCells, isOurs } from "../cells.ts";
 import { CELL_LANGUAGE } from "../names.ts";
@@ -20,7 +20,10 @@ export function reportProblems(client: LanguageClient): vscode.Disposable {
       const problems = (await client.ask("problems", document)) ?? [];
       if (checks.get(notebook) !== timer || notebook.isClosed) return;
       const marks = problems.map(({ message, code, ...span }) =>
-        Object.assign(new vscode.Diagnostic(rangeIn(document, span), message), { source: "ts", code }),
+        Object.assign(new vscode.Diagnostic(rangeIn(document, span), message), {
+          source: code === undefined ? "dask-ts" : "ts",
+          code,
+        }),
       );
       diagnostics.set(document.uri, marks);
     }

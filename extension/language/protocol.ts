@@ -60,7 +60,8 @@ export interface Signatures {
 
 export interface Problem extends Span {
   readonly message: string;
-  readonly code: number;
+  /** TypeScript's, if the problem is one that it reports. */
+  readonly code?: number;
 }
 
 export interface Requests {

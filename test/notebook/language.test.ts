@@ -16,11 +16,13 @@ const project = new Project({
   packages: inRepository("dist/node_modules"),
 });
 
+const CURSOR = /(?<!\|)\|(?!\|)/;
+
 function ask(name, cells: string[], args = {}) {
-  const cell = cells.findIndex((text) => text.includes("|"));
-  const texts = cells.map((text, id) => ({ id: String(id), text: text.replace("|", "") }));
+  const cell = cells.findIndex((text) => CURSOR.test(text));
+  const texts = cells.map((text, id) => ({ id: String(id), text: text.replace(CURSOR, "") }));
   project.update({ id: "book", folder: folder.path, cells: texts });
-  return answer(project, name, { cell: String(cell), offset: cells[cell].indexOf("|") }, args);
+  return answer(project, name, { cell: String(cell), offset: cells[cell].search(CURSOR) }, args);
 }
 
 const completed = (...cells: string[]) => ask("completions", cells).map(({ name }) => name);
@@ -60,6 +62,40 @@ test("errors are those of a notebook", () => {
     ['#!/bin/run\nimport { join } from "node:path";\njoin(import.meta.dirname, process.cwd());|'],
   ];
   for (const cells of fine) assert.deepEqual(problems(...cells), [], cells.join(" / "));
+});
+
+test("JavaScript's operators on lazy values are errors that name the method", () => {
+  const setup = `import { col, da, dd, delayed, type Series } from "dask-ts";
+    const df = dd.fromColumns({ x: [1] });
+    const [a, b] = [col("x").gt(0), col("x").lt(2)];
+    const flag = Math.random() > 0.5;`;
+  const wrong = {
+    "df.filter(a && b)": /a\.and\(b\)/,
+    'df.filter(df.col("x").gt(0) || b)': /a\.or\(b\)/,
+    "!a": /a\.not\(\)/,
+    "a ? 1 : 0": /when\(/,
+    "if (flag && (df.len().gt(0))) {}": /compute/,
+    "while (da.ones([2]).sum().gt(0)) {}": /compute/,
+    "delayed(() => true)() && flag": /compute/,
+    'col("x") === col("y")': /a\.eq\(b\)/,
+    'col("x") > col("y")': /a\.gt\(b\)/,
+    '"rows: " + df.len()': /template/,
+  };
+  for (const [code, advice] of Object.entries(wrong)) assert.match(problems(setup, `${code}|`).join(), advice, code);
+  assert.deepEqual(
+    ask("problems", [setup, "void (a && b)|"]).map(({ start, end }) => [start, end]),
+    [[6, 7]],
+  );
+  const fine = [
+    "if (df) df && df.head()",
+    "const kept = flag && a",
+    "const f = (mask?: Series) => (mask ? df.filter(mask) : df)",
+    "let all; for (const each of [a, b]) all = all ? all.and(each) : each",
+    "const cache: Record<string, Series> = {}; if (!cache['k']) {}",
+    "a === b",
+    "class Future {}; if (new Future()) {}",
+  ];
+  for (const code of fine) assert.deepEqual(problems(setup, `${code}|`), [], code);
 });
 
 test("an imported file is followed, and read again when it changes", async () => {

@@ -2,6 +2,7 @@
 import ts from "typescript";
 import type { Cursor, Documented, Problem, Requests, Span } from "../protocol.ts";
 import { type CellModule, EXPORTED } from "./cell-modules.ts";
+import { misusedOperators } from "./operators.ts";
 import type { Project } from "./project.ts";
 import { columnSlotAt, pathsAt } from "./slots.ts";
 import { expressionAt, namesOf } from "./syntax.ts";
@@ -67,10 +68,15 @@ const FEATURES: Features = {
   },
 
   problems(site) {
-    const { project, service, path } = site;
+    const { project, service, module, path } = site;
     if (service.getSemanticDiagnostics(path).some(({ code }) => code === MISSING_MODULE)) project.resolveAgain(path);
     const found = [...service.getSyntacticDiagnostics(path), ...service.getSemanticDiagnostics(path)];
-    return found.flatMap((diagnostic) => problemOf(diagnostic, site) ?? []);
+    const program = service.getProgram() as ts.Program;
+    const misused = misusedOperators(program.getSourceFile(path) as ts.SourceFile, program.getTypeChecker());
+    return [
+      ...found.flatMap((diagnostic) => problemOf(diagnostic, site) ?? []),
+      ...misused.map(({ start, end, message }) => ({ start: start - module.start, end: end - module.start, message })),
+    ];
   },
 
   definitions: ({ project, service, path, position }) =>
