@@ -228,7 +228,7 @@ async function bagOperations(size: number): Promise<Operations> {
     "bag.flatMap": () => numbers.flatMap((n) => [n, n]),
     "bag.mapPartitions": () => numbers.mapPartitions((items) => items.slice(1)),
     "bag.groupby": () => numbers.groupby((n) => n % 100),
-    "bag.foldby": () => numbers.foldby((n) => n % 100, add),
+    "bag.foldby": () => numbers.foldby((n) => n % 100, add, { combine: add }),
     "bag.join": () => numbers.join([1, 2, 3], (n: number) => n % 10),
     "bag.concat": () => db.concat([numbers, numbers]),
     "lists.flatten": () => lists.flatten(),

@@ -1,9 +1,10 @@
-import { BagExpr } from "../bag/bag-expr.ts";
+import { type BagExpr, bagOfBlocks } from "../bag/bag-expr.ts";
 import type { FoldName, Initial } from "../bag/folds.ts";
 import { foldInTree, foldInTurn, groupBy, mapPartitions, partitionAsList, resultOf, step, take } from "../bag/nodes.ts";
 import { TO_LIST } from "../bag/operations.ts";
 import { iterable } from "../bag/steps.ts";
 import { checkCount } from "../base/errors.ts";
+import { STANDS_FOR_VALUES } from "../base/opaque.ts";
 import { formatCount } from "../base/sizes.ts";
 import { type View, VIEW } from "../base/views.ts";
 import { FromValues } from "../convert/values-to-frame.ts";
@@ -88,13 +89,11 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
     return new Bag(groupBy(this.expr, key, checkCount("npartitions", options.npartitions ?? this.npartitions, 1)));
   }
 
-  /** As `Array.reduce`. With neither option, `binop` must be associative. With `initial` alone, it runs in sequence. */
+  /** As `Array.reduce`. The partitions are folded in sequence, or side by side if there is a `combine`. */
   fold<Total = Item>(binop: (total: Total, item: Item) => Total, options: FoldOptions<Total> = {}): Delayed<Total> {
-    const { initial, isSequential } = foldingOf(options);
-    const folded = isSequential
-      ? foldInTurn(this.expr, binop, initial)
-      : foldInTree(this.expr, "fold", binop, initial, options.combine);
-    return new Delayed(resultOf(folded, initial));
+    const [initial, { combine }] = [initialOf(options), options];
+    const fold = combine ? foldInTree : foldInTurn;
+    return new Delayed(resultOf(fold(this.expr, "fold", binop, initial, combine), initial));
   }
 
   /** A `[key, total]` pair for each key: `fold` within groups. */
@@ -103,9 +102,10 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
     binop: (total: Total, item: Item) => Total,
     options: FoldOptions<Total> = {},
   ): Bag<[Key, Total]> {
-    const { initial, isSequential } = foldingOf(options);
-    if (isSequential) return new Bag(groupBy(this.expr, key, this.npartitions, binop, initial));
-    return new Bag(foldInTree(this.expr, "foldby", key, binop, initial, options.combine));
+    const [initial, { combine }] = [initialOf(options), options];
+    if (!combine && initial.length > 0) return new Bag(groupBy(this.expr, key, this.npartitions, binop, initial));
+    const fold = combine ? foldInTree : foldInTurn;
+    return new Bag(fold(this.expr, "foldby", key, binop, initial, combine));
   }
 
   count(): Delayed<number> {
@@ -160,7 +160,12 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
 
   /** @internal */
   withBlocks(blocks: Layer): Bag<Item> {
-    return new Bag(new BagExpr("persisted", [], blocks.size, () => blocks));
+    return new Bag(bagOfBlocks(blocks));
+  }
+
+  /** @internal */
+  override get [STANDS_FOR_VALUES](): boolean {
+    return false;
   }
 
   /** @internal */
@@ -176,7 +181,6 @@ export class Bag<Item = unknown> extends Collection<Item[], BagExpr> {
   }
 }
 
-function foldingOf<Total>(options: FoldOptions<Total>): { initial: Initial; isSequential: boolean } {
-  const initial: Initial = options.initial === undefined ? [] : [options.initial];
-  return { initial, isSequential: initial.length > 0 && options.combine === undefined };
+function initialOf<Total>({ initial }: FoldOptions<Total>): Initial {
+  return initial === undefined ? [] : [initial];
 }

@@ -1,3 +1,4 @@
+import { STANDS_FOR_VALUES } from "../base/opaque.ts";
 import type { Layer, Step } from "../graph/layer.ts";
 import type { Expr } from "../plan/expr.ts";
 import { explain } from "../plan/explain.ts";
@@ -19,6 +20,11 @@ export abstract class Collection<Result = unknown, Node extends Expr = Expr> ext
 
   /** @internal */
   get [LAZY](): boolean {
+    return true;
+  }
+
+  /** @internal */
+  override get [STANDS_FOR_VALUES](): boolean {
     return true;
   }
 

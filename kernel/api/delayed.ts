@@ -84,11 +84,6 @@ export class Delayed<T = unknown> extends Collection<T> {
   [VIEW](): View {
     return summarize(this.expr);
   }
-
-  /** Arithmetic or a template on a value that does not exist yet would give nonsense in silence. */
-  [Symbol.toPrimitive](): never {
-    throw new DaskError("A Delayed has no value yet. Pass it to a delayed function, or await its compute().");
-  }
 }
 
 /**

@@ -1,6 +1,7 @@
 // An array whose every block is made from one block of each input, by any operation.
 import { type Layer, type Read, type Step, taskLayer } from "../graph/layer.ts";
 import type { Operation } from "../graph/operation.ts";
+import type { ResultCache } from "../plan/cache.ts";
 import type { Expr } from "../plan/expr.ts";
 import type { NumericType } from "../simd/numeric-types.ts";
 import { type Shape, unravel } from "../values/shape.ts";
@@ -16,6 +17,7 @@ export interface ChunkwiseSpec<Params> extends Omit<Step<Params, Placement>, "ar
   readonly dtype: NumericType;
   /** The grid to which those of the inputs are broadcast, if the result has other axes. */
   readonly grid?: Shape;
+  readonly cache?: ResultCache;
 }
 
 /** Blocks are paired by number where an input has as many, and otherwise by broadcasting its grid of blocks. */
@@ -28,6 +30,10 @@ export class Chunkwise<Params> extends ArrayExpr {
   ) {
     super(arrays, spec.chunks, spec.dtype);
     this.name = spec.name;
+  }
+
+  override get cache(): ResultCache | undefined {
+    return this.spec.cache;
   }
 
   withInputs(inputs: readonly Expr[]): ArrayExpr {

@@ -2,7 +2,7 @@
 import { squeeze } from "./axes.ts";
 import { Axis } from "./axis.ts";
 import type { ArrayExpr } from "./expr.ts";
-import { callOnBlocks, type MapOptions, settle, type UserFunction } from "./map-blocks.ts";
+import { cacheOf, callOnBlocks, type MapOptions, settle, type UserFunction } from "./map-blocks.ts";
 import { withChunks } from "./rechunk.ts";
 import { planReduction, type ReduceOptions } from "./reductions.ts";
 import { whenSized } from "./staged.ts";
@@ -24,7 +24,9 @@ export function customReduction(
   const { name, dtype } = settle("reduction", options);
   const { axes, chunks, keepdims } = planReduction(array, { axis, keepdims: options.keepdims });
   if (!array.isSized)
-    return whenSized(name, [array], { chunks, dtype }, ([x]) => customReduction(x, chunk, aggregate, options));
+    return whenSized(name, [array], { chunks, dtype, cache: cacheOf(chunk, aggregate, combine) }, ([x]) =>
+      customReduction(x, chunk, aggregate, options),
+    );
 
   const step = (source: ArrayExpr, fn: UserFunction, recut: (axis: Axis) => Axis): ArrayExpr => {
     const cut = source.chunks.map((own, at) => (axes.includes(at) ? recut(own) : own));

@@ -2,6 +2,7 @@
 import { checkCount, DaskError } from "../base/errors.ts";
 import { andThen } from "../base/eventually.ts";
 import { defineOperation } from "../graph/operation.ts";
+import { type Caching, ResultCache } from "../plan/cache.ts";
 import { isFloat, type NumericType, type Scalar, type TypedArray } from "../simd/numeric-types.ts";
 import { isScalar } from "../simd/promotion.ts";
 import { converterTo } from "../simd/term.ts";
@@ -13,6 +14,7 @@ import { broadcastChunks, type Chunks, gridOf, shapeOf } from "./chunks.ts";
 import { Chunkwise } from "./chunkwise.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
+import { FromBlocks } from "./from-array.ts";
 import { withChunks } from "./rechunk.ts";
 import { whenSized } from "./staged.ts";
 import { describeValue, forUser, fromUser } from "./user-block.ts";
@@ -79,8 +81,18 @@ export function settle(caller: string, { dtype = "float64", name = caller }: Map
   return { name, dtype };
 }
 
+/** For the node that calls these functions. */
+export function cacheOf(...functions: unknown[]): ResultCache {
+  return new ResultCache(functions, cachingOf);
+}
+
+function cachingOf(expr: ArrayExpr): Caching {
+  const { chunks, dtype, isSized } = expr;
+  return { expr, type: dtype, isByBlock: isSized, read: (blocks) => new FromBlocks(blocks, chunks, dtype) };
+}
+
 export function map(array: ArrayExpr, fn: UserFunction, options: MapOptions = {}): ArrayExpr {
-  const outline = { ...settle("map", options), chunks: array.chunks };
+  const outline = { ...settle("map", options), chunks: array.chunks, cache: cacheOf(fn) };
   if (!array.isSized) return whenSized(outline.name, [array], outline, ([sized]) => map(sized, fn, options));
   const params = { name: outline.name, from: [array.dtype], dtype: outline.dtype };
   return new Chunkwise([array], { ...outline, operation: MAP_VALUES, params, user: fn });
@@ -105,6 +117,7 @@ export function callOnBlocks(
     operation: MAP_BLOCKS,
     params,
     user,
+    cache: cacheOf(fn),
   });
 }
 
@@ -118,7 +131,7 @@ export function mapBlocks(arrays: readonly ArrayExpr[], fn: UserFunction, option
     options,
   );
   if (!arrays.every((array) => array.isSized)) {
-    return whenSized(name, arrays, { chunks, dtype }, (sized) => mapBlocks(sized, fn, options));
+    return whenSized(name, arrays, { chunks, dtype, cache: cacheOf(fn) }, (sized) => mapBlocks(sized, fn, options));
   }
   const common = joined.map((axis, at) => (dropped.includes(at) ? Axis.even(axis.length) : axis));
   const aligned = arrays.map((array) => {

@@ -10,7 +10,7 @@ import { Chunkwise } from "./chunkwise.ts";
 import { concatenate } from "./concatenate.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
-import { callOnBlocks, type MapOptions, settle, type UserFunction } from "./map-blocks.ts";
+import { cacheOf, callOnBlocks, type MapOptions, settle, type UserFunction } from "./map-blocks.ts";
 import { padAxis } from "./pad.ts";
 import { withChunks } from "./rechunk.ts";
 import { copyOverlap } from "./runs.ts";
@@ -60,7 +60,9 @@ export function mapOverlap(array: ArrayExpr, fn: UserFunction, options: OverlapO
   const depths = byAxis("depth", options.depth, array, 0).map((depth) => checkCount("depth", depth));
   const boundaries = byAxis("boundary", options.boundary ?? "none", array, "none").map(checkBoundary);
   if (!array.isSized)
-    return whenSized(name, [array], { chunks: array.chunks, dtype }, ([x]) => mapOverlap(x, fn, options));
+    return whenSized(name, [array], { chunks: array.chunks, dtype, cache: cacheOf(fn) }, ([x]) =>
+      mapOverlap(x, fn, options),
+    );
 
   const chunks = array.chunks.map((axis) => axis.withoutEmpty());
   const margins = depths.map((depth, at) => ({ depth, isPadded: boundaries[at] !== "none" }));

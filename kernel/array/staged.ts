@@ -3,6 +3,7 @@
 import { DaskError } from "../base/errors.ts";
 import { type Eventually, eventually, type Steps, wait } from "../base/eventually.ts";
 import { keysOf, type Layer, taskLayer } from "../graph/layer.ts";
+import type { ResultCache } from "../plan/cache.ts";
 import { type Expr, standingFor } from "../plan/expr.ts";
 import { hold } from "../plan/hold.ts";
 import { lower } from "../plan/lower.ts";
@@ -23,6 +24,8 @@ import { withChunks } from "./rechunk.ts";
 export interface Outline {
   readonly chunks: Chunks;
   readonly dtype: NumericType;
+  /** If what is built calls a user's functions. */
+  readonly cache?: ResultCache;
 }
 
 /** The sizes of the arrays are all known. */
@@ -32,13 +35,20 @@ export type Build = (arrays: readonly ArrayExpr[], stage: Stage) => Eventually<A
 const measurements = new WeakMap<Layer, ArrayExpr>();
 
 export class Staged extends ArrayExpr {
+  readonly #cache: ResultCache | undefined;
+
   constructor(
     readonly name: string,
     readonly arrays: readonly ArrayExpr[],
-    { chunks, dtype }: Outline,
+    { chunks, dtype, cache }: Outline,
     readonly build: Build,
   ) {
     super(arrays, chunks, dtype);
+    this.#cache = cache;
+  }
+
+  override get cache(): ResultCache | undefined {
+    return this.#cache;
   }
 
   withInputs(inputs: readonly Expr[]): ArrayExpr {

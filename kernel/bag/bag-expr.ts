@@ -1,5 +1,7 @@
 import type { Eventually } from "../base/eventually.ts";
 import type { Layer } from "../graph/layer.ts";
+import { inputsFirst } from "../graph/walk.ts";
+import { type Caching, ResultCache } from "../plan/cache.ts";
 import { Expr } from "../plan/expr.ts";
 import type { Stage } from "../plan/stage.ts";
 
@@ -15,16 +17,46 @@ export class BagExpr extends Expr {
     inputs: readonly Expr[],
     readonly npartitions: number,
     lowering: Lowering,
+    private readonly results?: ResultCache,
   ) {
     super(inputs);
     this.#lowering = lowering;
   }
 
+  override get cache(): ResultCache | undefined {
+    return this.results;
+  }
+
   withInputs(inputs: readonly Expr[]): BagExpr {
-    return new BagExpr(this.name, inputs, this.npartitions, this.#lowering);
+    return new BagExpr(this.name, inputs, this.npartitions, this.#lowering, this.results);
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
     return this.#lowering(inputs, stage, this.inputs);
   }
+}
+
+export function bagOfBlocks(blocks: Layer): BagExpr {
+  return new BagExpr("persisted", [], blocks.size, () => blocks);
+}
+
+/** A step on a bag that calls the functions among `user`. */
+export function calling(
+  user: readonly unknown[],
+  name: string,
+  bag: BagExpr,
+  size: number,
+  lowering: Lowering,
+): BagExpr {
+  return new BagExpr(name, [bag], size, lowering, new ResultCache(user, cachingOf));
+}
+
+/** Where a frame's partitions end may depend on the plan. A bag's own steps always cut its items alike. */
+function cachingOf(expr: Expr): Caching {
+  return {
+    expr,
+    type: "bag",
+    isByBlock: inputsFirst([expr]).every((node) => node instanceof BagExpr),
+    read: bagOfBlocks,
+  };
 }

@@ -1,8 +1,10 @@
 // Keys are equal by value, as Python's tuples are: two arrays, objects or dates with the same contents are one key.
 import { inspect } from "node:util";
 import { DaskError } from "../base/errors.ts";
+import { Opaque, refuseOpaque } from "../base/opaque.ts";
 import { finerDigits } from "../values/dates.ts";
 import { Decimal, isAnyNumber, unscaledOf } from "../values/decimal.ts";
+import { NDArray } from "../values/ndarray.ts";
 
 /** A function of an item, the name of one of its properties, or nothing for the item itself. */
 export type KeySpec = ((item: unknown) => unknown) | PropertyKey | undefined;
@@ -36,6 +38,7 @@ function spell(key: unknown, depth = 0): string {
   if (depth === DEEPEST_KEY) throw new DaskError(`A key is nested more than ${DEEPEST_KEY} deep, or contains itself.`);
   if (Array.isArray(key) || ArrayBuffer.isView(key))
     return `[${Array.from(key as unknown[], (item) => spell(item, depth + 1)).join()}]`;
+  if (key instanceof Opaque && !(key instanceof NDArray)) refuseOpaque(key);
   const tag = Object.prototype.toString.call(key).slice(8, -1);
   if (tag !== "Object")
     throw new DaskError(`A ${tag} cannot be a key. Use a number, text, date, or an array or object of those.`);

@@ -6,7 +6,7 @@ import { mergeInTree } from "../graph/tree.ts";
 import type { Expr } from "../plan/expr.ts";
 import { leading } from "../plan/leading.ts";
 import { shuffle } from "../plan/shuffle.ts";
-import { BagExpr } from "./bag-expr.ts";
+import { BagExpr, calling } from "./bag-expr.ts";
 import { FOLD, type FoldName, type Initial } from "./folds.ts";
 import { LIST_LENGTH } from "./items.ts";
 import { DEAL, FROM_PACKED, FROM_VALUE, RANGE, TO_LIST, TO_RESULT } from "./operations.ts";
@@ -78,8 +78,12 @@ export function concat(bags: readonly BagExpr[]): BagExpr {
 }
 
 /** A task for each partition. */
-function eachPartition<Params>(name: string, bag: BagExpr, step: Step<Params, undefined>): BagExpr {
-  return new BagExpr(name, [bag], bag.npartitions, (inputs) =>
+function eachPartition<Params>(
+  name: string,
+  bag: BagExpr,
+  step: Step<Params, undefined> & { readonly user: readonly unknown[] },
+): BagExpr {
+  return calling(step.user, name, bag, bag.npartitions, (inputs) =>
     taskLayer({ ...step, name, size: inputs[0].size, inputs }),
   );
 }
@@ -101,7 +105,7 @@ export function take(bag: BagExpr, count: number): BagExpr {
 
 /** Folds the partitions side by side, and merges their results in a tree, in order. */
 export function foldInTree(bag: BagExpr, name: FoldName, ...user: unknown[]): BagExpr {
-  return new BagExpr(name, [bag], 1, (inputs) => {
+  return calling(user, name, bag, 1, (inputs) => {
     const folded = taskLayer({
       name,
       size: inputs[0].size,
@@ -115,9 +119,8 @@ export function foldInTree(bag: BagExpr, name: FoldName, ...user: unknown[]): Ba
 }
 
 /** Folds one partition after another, each task going on from the last one's total. */
-export function foldInTurn(bag: BagExpr, ...user: unknown[]): BagExpr {
-  const name = "fold";
-  return new BagExpr(name, [bag], 1, ([input]) => {
+export function foldInTurn(bag: BagExpr, name: FoldName, ...user: unknown[]): BagExpr {
+  return calling(user, name, bag, 1, ([input]) => {
     let totals: Layer[] = [];
     for (let index = 0; index < input.size; index++) {
       const inputs = [...totals, input];
@@ -141,7 +144,7 @@ export function foldInTurn(bag: BagExpr, ...user: unknown[]): BagExpr {
 /** Brings each key's items together, in their order, and folds them by "gather". */
 export function groupBy(bag: BagExpr, key: unknown, size: number, ...user: unknown[]): BagExpr {
   const name = "groupby";
-  return new BagExpr(name, [step(bag, "keyed", key)], size, ([input]) => {
+  return calling(user, name, step(bag, "keyed", key), size, ([input]) => {
     const shuffled = shuffle({ name: "shuffle", input, size, operation: DEAL, params: size });
     return taskLayer({
       name,

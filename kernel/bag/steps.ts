@@ -2,6 +2,7 @@
 import { inspect } from "node:util";
 import { DaskError } from "../base/errors.ts";
 import { andThen } from "../base/eventually.ts";
+import { Opaque, refuseOpaque } from "../base/opaque.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
 import { allItems, Items, readItems, streamOfItems } from "./items.ts";
@@ -27,7 +28,11 @@ function map(fn: ItemFunction): ListFunction {
 }
 
 function filter(test: ItemFunction): ListFunction {
-  return (list) => list.filter((item) => settled(test(item)));
+  return (list) => list.filter((item) => truthOf(settled(test(item))));
+}
+
+function truthOf(result: unknown): unknown {
+  return result instanceof Opaque ? refuseOpaque(result) : result;
 }
 
 function flatMap(fn: ItemFunction, caller = "flatMap"): ListFunction {

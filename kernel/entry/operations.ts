@@ -11,6 +11,7 @@ import { RESHAPING_OPERATIONS } from "../frame/reshaping/operations.ts";
 import { WINDOW_OPERATIONS } from "../frame/windows/operations.ts";
 import type { Operation } from "../graph/operation.ts";
 import { IO_OPERATIONS } from "../io/operations.ts";
+import { READ_CACHE } from "../plan/cache.ts";
 import { REPORT_OPERATIONS } from "../report/operations.ts";
 
 export const OPERATIONS: readonly Operation[] = [
@@ -26,4 +27,5 @@ export const OPERATIONS: readonly Operation[] = [
   ...Object.values(FRAME_ASSEMBLIES),
   ...IO_OPERATIONS,
   ...REPORT_OPERATIONS,
+  READ_CACHE,
 ];

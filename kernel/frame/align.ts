@@ -124,13 +124,13 @@ export function resolve(frame: FrameExpr, source: ColumnSource): FrameColumn {
   const { formula } = source;
   if (passesOn(frame, source.frame, [...columnsIn(formula)], true)) return { frame, formula };
   if (source.frame instanceof MapRows && !passesOn(source.frame, frame, fieldNames(frame.schema), false)) {
-    // A function of one column can be computed again on any frame that has that column.
+    // A repeatable function of one column can be computed again on any frame that has that column.
     const { inputs, column: name, mapping } = source.frame;
     const read =
       mapping.of === undefined ? [] : [...columnsIn(formula).add(mapping.of)].filter((each) => each !== name);
     const canReplay = read.length > 0 && fieldIndex(frame.schema, name) === undefined;
-    if (canReplay && passesOn(frame, inputs[0], read, true))
-      return { frame: source.frame.withInputs([frame]), formula };
+    if (canReplay && passesOn(frame, inputs[0], read, true) && !source.frame.cache.isNeeded)
+      return { frame: source.frame.replayedOn(frame), formula };
   }
   const attached = attach(frame, { frame: source.frame, formulas: [formula] }, "left");
   return { frame: attached.frame, formula: attached.formulas[0] };

@@ -1,5 +1,5 @@
 // Tells each task where its partition lies among all the rows.
-import { andThen, type Eventually } from "../base/eventually.ts";
+import { andThen, type Eventually, type Steps, wait } from "../base/eventually.ts";
 import { keysOf, type Layer, type Read, readsAll, type Step, taskLayer } from "../graph/layer.ts";
 import { type Call, defineOperation } from "../graph/operation.ts";
 import type { Stage } from "../plan/stage.ts";
@@ -52,6 +52,10 @@ export function countRows(partitions: Layer): Layer {
 
 export function fetchAll<Block>(layer: Layer, stage: Stage): Eventually<Block[]> {
   return andThen(stage.run(keysOf(layer)), (blocks) => stage.fetch(blocks) as Eventually<Block[]>);
+}
+
+export function lengthsOf(layer: Layer, stage: Stage): Steps<number[]> {
+  return wait(fetchAll<number>(countRows(layer), stage));
 }
 
 export function placeOf({ arg, inputs }: Call<unknown, PlaceArg>): Place {

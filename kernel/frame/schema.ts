@@ -59,3 +59,7 @@ export function pickFields(schema: Schema, picked: readonly number[]): Schema {
 export function dtypesOf({ fields, indexLevels }: Schema): Record<string, string> {
   return Object.fromEntries(fields.slice(indexLevels).map(({ name, type }) => [name, dtypeName(type)]));
 }
+
+export function isAllBool({ fields, indexLevels }: Schema): boolean {
+  return fields.length > indexLevels && fields.slice(indexLevels).every(({ type }) => type.kind === "bool");
+}

@@ -1,4 +1,5 @@
 // Makes a cell an async function whose top-level declarations are assignments to the session's variables.
+import { runInNewContext } from "node:vm";
 import type { AnyNode, Node, VariableDeclaration, VariableDeclarator } from "acorn";
 import type { Reference, Variable } from "eslint-scope";
 import { simple } from "acorn-walk";
@@ -29,6 +30,9 @@ export interface CellContext {
 }
 
 const CONTEXT = "__cell";
+
+/** A function is bound to these at once, since V8 inlines their uses. A later cell may redeclare any of Node's own. */
+const LANGUAGE_GLOBALS = new Set(runInNewContext("Object.getOwnPropertyNames(this)") as string[]);
 
 const initialize = (names: readonly string[]): string => `${CONTEXT}.initialize(${JSON.stringify(names)}`;
 
@@ -129,7 +133,7 @@ function rewriteUses(names: Names, variables: Variables): void {
     const { name } = reference.identifier;
     if (variables.isConstant(name) && reference.isWrite()) {
       names.forbidWrite(reference);
-    } else if (names.isDeferred(reference) && !variables.has(name) && !(name in globalThis)) {
+    } else if (names.isDeferred(reference) && !variables.has(name) && !LANGUAGE_GLOBALS.has(name)) {
       variables.expect(name);
       reachLaterCell(reference, names);
     }

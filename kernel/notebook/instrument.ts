@@ -1,7 +1,8 @@
-// The rewrites that cells and local modules share: Stop, `import.meta` and `import()`.
+// The rewrites that cells and local modules share: Stop, conditions, `import.meta` and `import()`.
 import type { AnyNode, ForStatement, Node, Statement } from "acorn";
 import { full } from "acorn-walk";
 import { LOOP_GUARD } from "../base/stop.ts";
+import { guardConditions } from "./conditions.ts";
 import type { Edits } from "./edits.ts";
 import { hook } from "./hooks.ts";
 import type { Parsed } from "./parse.ts";
@@ -13,7 +14,8 @@ const ENDS_IN_SEMICOLON = /^((Expression|Return|Throw|Break|Continue|Debugger|Do
 const MAY_TAKE_LONG = /^((For(In|Of)?|(Do)?While)Statement|(Call|New|Await|Yield|TaggedTemplate)Expression)$/;
 const TIMERS = ["setTimeout", "setInterval", "setImmediate"];
 
-export function instrument({ program, openEnds }: Parsed, edits: Edits): void {
+export function instrument(parsed: Parsed, edits: Edits): void {
+  const { program, openEnds } = parsed;
   const pass = (node: Node, callee: string): void => edits.wrap(node, ` ${callee}((`, "))");
   const guard = (body: Statement): void => edits.wrap(body, `{\n${LOOP_GUARD}();\n`, " }");
 
@@ -50,6 +52,7 @@ export function instrument({ program, openEnds }: Parsed, edits: Edits): void {
     }
   };
   for (const statement of program.body) if (!isDisposer(statement)) full(statement, visit);
+  guardConditions(parsed, edits);
 }
 
 /**

@@ -2,6 +2,7 @@
 import type { QueryContext } from "../api/inspection.ts";
 import { display } from "../api/output.ts";
 import type { CellError, CellSource } from "../base/messages.ts";
+import { defineConditionGuard } from "../base/opaque.ts";
 import type { Origin } from "../base/origin.ts";
 import type { Source } from "../base/source-maps.ts";
 import { checkStop, defineLoopGuard } from "../base/stop.ts";
@@ -45,6 +46,7 @@ export class Session {
     this.variables.initialize(LAST_VALUE);
     Error.stackTraceLimit = STACK_FRAMES;
     defineLoopGuard();
+    defineConditionGuard();
     installHooks({
       awaited,
       iterated,

@@ -2,10 +2,12 @@
 import { Disproved } from "../base/errors.ts";
 import { andThen, type Eventually, eventually, type Steps, wait } from "../base/eventually.ts";
 import type { Executor } from "../executors/executor.ts";
+import { IMMEDIATE } from "../executors/immediate.ts";
 import { fuse } from "../graph/fuse.ts";
 import { type Held, type Key, type Layer } from "../graph/layer.ts";
 import { StoredStream } from "../graph/stream.ts";
 import { inputsFirst } from "../graph/walk.ts";
+import { Caches } from "./cache.ts";
 import type { Expr } from "./expr.ts";
 import { lower } from "./lower.ts";
 import { optimize, refresh } from "./optimize.ts";
@@ -31,8 +33,10 @@ function* attemptUntilDone(roots: readonly Expr[], executor: Executor, signal: A
     const plan = refresh(roots);
     using attempt = new Attempt(executor, signal);
     try {
-      const layers = fuse(yield* wait(lower(optimize(plan), attempt)));
-      const blocks = yield* wait(executor.run(allKeys(layers), signal));
+      // A computed value's method runs its function once, and has no later computation to agree with.
+      const cached = executor === IMMEDIATE ? plan : yield* attempt.caches.substitute(plan, attempt);
+      const layers = fuse(yield* wait(lower(optimize(cached), attempt)));
+      const blocks = yield* attempt.runFused(allKeys(layers));
       let start = 0;
       return plan.map((expr, at) => ({ expr, blocks: blocks.slice(start, (start += layers[at].size)) }));
     } catch (error) {
@@ -50,10 +54,17 @@ function allKeys(layers: readonly Layer[]): Key[] {
   return keys;
 }
 
+function fusedKeys(keys: readonly Key[]): Key[] {
+  const layers = [...new Set(keys.map((key) => key.layer))];
+  const fused = new Map(fuse(layers).map((layer, at) => [layers[at], layer]));
+  return keys.map(({ layer, index }) => ({ layer: fused.get(layer) as Layer, index }));
+}
+
 class Attempt implements Stage, Disposable {
   readonly workers: number;
   readonly isDraft = false;
   readonly signal: AbortSignal;
+  readonly caches: Caches;
   readonly #executor: Executor;
   readonly #cleanUps: (() => void)[] = [];
 
@@ -61,17 +72,21 @@ class Attempt implements Stage, Disposable {
     this.workers = executor.workers;
     this.#executor = executor;
     this.signal = signal;
+    this.caches = new Caches(executor, (keys) => this.runFused(fusedKeys(keys)));
   }
 
   run(keys: readonly Key[]): Eventually<Held[]> {
-    const layers = [...new Set(keys.map((key) => key.layer))];
-    const fused = new Map(fuse(layers).map((layer, at) => [layers[at], layer]));
-    const fusedKeys = keys.map(({ layer, index }) => ({ layer: fused.get(layer) as Layer, index }));
-    return andThen(this.#executor.run(fusedKeys, this.signal), (blocks) => {
+    return andThen(eventually(this.runFused(fusedKeys(keys))), (blocks) => {
       this.defer(() => this.#executor.release(blocks));
       this.signal.throwIfAborted();
       return blocks;
     });
+  }
+
+  /** The caller releases the blocks. */
+  *runFused(keys: readonly Key[]): Steps<Held[]> {
+    yield* this.caches.fill(keys);
+    return yield* wait(this.#executor.run(keys, this.signal));
   }
 
   fetch(blocks: readonly Held[]): Eventually<unknown[]> {

@@ -1,6 +1,7 @@
 import type { Eventually } from "../base/eventually.ts";
 import { captureOrigin, type Origin } from "../base/origin.ts";
 import type { Layer } from "../graph/layer.ts";
+import type { ResultCache } from "./cache.ts";
 import type { Stage } from "./stage.ts";
 
 /** Something believed about data that has not all been seen. A task may throw `Disproved` with its id. */
@@ -71,6 +72,11 @@ export abstract class Expr {
   /** What stands for the node's data, also when the node is built again with other chunks or columns. */
   get lineageKey(): object {
     return this;
+  }
+
+  /** For a node that calls a user's functions: where its results are held if those are not repeatable. */
+  get cache(): ResultCache | undefined {
+    return undefined;
   }
 
   /** Builds the same node on other inputs. */

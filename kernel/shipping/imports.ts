@@ -5,12 +5,13 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { loadPackage } from "../base/assets.ts";
 import { DaskError } from "../base/errors.ts";
 import type { Eventually } from "../base/eventually.ts";
+import { CONDITION_GUARD } from "../base/opaque.ts";
 import { LOOP_GUARD } from "../base/stop.ts";
 import { isObject, type Module, type Name } from "./format.ts";
 import { isInPackage } from "./scripts.ts";
 
 /** Taken before the user's code adds any. */
-const GLOBALS: ReadonlySet<string> = new Set([...Object.getOwnPropertyNames(globalThis), LOOP_GUARD]);
+const GLOBALS: ReadonlySet<string> = new Set([...Object.getOwnPropertyNames(globalThis), LOOP_GUARD, CONDITION_GUARD]);
 
 /** Reaches `da.random.uniform`, `Array.prototype.map` and `default.posix.join`. */
 const NAMED_DEPTH = 3;

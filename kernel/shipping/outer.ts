@@ -45,7 +45,7 @@ export function describeVariables(
 }
 
 /** A variable that is not initialised yet reads as undefined. Some versions of V8 do so themselves, and others throw. */
-function readVariable(scope: object, name: string): unknown {
+export function readVariable(scope: object, name: string): unknown {
   try {
     return Reflect.get(scope, name);
   } catch (error) {

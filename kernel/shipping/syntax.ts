@@ -4,6 +4,7 @@ import { fullAncestor } from "acorn-walk";
 import { analyze, type Reference } from "eslint-scope";
 import { type Code, IMPORT, IMPORT_META, keyName, SUPERCLASS } from "./format.ts";
 import { mayWriteItems } from "./item-writes.ts";
+import { mentionedIn } from "./mentions.ts";
 import { Recent } from "./recent.ts";
 
 export interface Syntax extends Omit<Code, "script" | "line" | "column"> {
@@ -19,6 +20,8 @@ export interface Syntax extends Omit<Code, "script" | "line" | "column"> {
   readonly keyed: ReadonlyMap<string, string>;
   readonly hasPrivateInstances: boolean;
   readonly mayWriteItems: boolean;
+  /** See `mentionedIn`. */
+  readonly mentioned: ReadonlySet<string>;
 }
 
 /** Replaces a range of the text, keeping every line and column where it was. */
@@ -125,6 +128,7 @@ function study({ program, root, source, margin }: Parsed): Syntax {
       .map(({ key }) => source.slice(key.start, key.end)),
     hasPrivateInstances: privates.some((member) => !member.static),
     mayWriteItems: mayWriteItems(program, scopes),
+    mentioned: mentionedIn(program),
   };
 }
 

@@ -1,5 +1,6 @@
 // The column type that JavaScript values call for.
 import { DaskError } from "../base/errors.ts";
+import { Opaque, refuseOpaque } from "../base/opaque.ts";
 import { WIDEST_DECIMAL } from "./arrow-types.ts";
 import { typeOfDate } from "./dates.ts";
 import { Decimal, unscaledOf } from "./decimal.ts";
@@ -67,6 +68,7 @@ function typeOfValue(value: unknown, whole: "int64" | "float64", beside: DataTyp
     return { kind: "list", item: typeOfList(value, whole, beside.kind === "list" ? beside.item : UNKNOWN, depth + 1) };
   if (value instanceof Promise)
     throw new DaskError("A column cannot hold a promise. A row function must not be async.");
+  if (value instanceof Opaque) refuseOpaque(value);
   const tag = Object.prototype.toString.call(value);
   if (tag !== "[object Object]") throw new DaskError(`A column cannot hold a ${tag.slice(8, -1)}.`);
   const fields = Object.entries(value as object).map(([name, item], at) => ({
@@ -90,7 +92,8 @@ export function fieldType(struct: DataType, name: string, likelyAt = 0): DataTyp
 /** The type that holds the values of two inferred types. */
 export function commonType(a: DataType, b: DataType): DataType {
   if (a === b || a.kind === "unknown") return b;
-  if (b.kind === "unknown") return a;
+  if (b.kind === "unknown" || b.kind === "null") return a;
+  if (a.kind === "null") return b;
   if (a.kind === "list" && b.kind === "list") return { kind: "list", item: commonType(a.item, b.item) };
   if (a.kind === "struct" && b.kind === "struct") return { kind: "struct", fields: commonFields(a.fields, b.fields) };
   const common = commonNumber(a, b) ?? commonTime(a, b) ?? (a.kind === b.kind ? a : undefined);

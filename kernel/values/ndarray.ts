@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
 import { DaskError, unknownName } from "../base/errors.ts";
+import { Opaque, STANDS_FOR_VALUES } from "../base/opaque.ts";
 import { checkConstruction } from "../base/signatures/wrap.ts";
 import { type TextView, VIEW } from "../base/views.ts";
 import {
@@ -34,7 +35,7 @@ export function itemOf(data: TypedArray, type: NumericType, index: number): Scal
 }
 
 /** An array in memory, in row-major order. Its state is in ordinary properties, so that it can travel to a worker. */
-export class NDArray<Item = Scalar> {
+export class NDArray<Item = Scalar> extends Opaque {
   /** Only a type: what the items are known to be in JavaScript. */
   declare readonly [ITEM]?: Item;
   readonly data: TypedArray;
@@ -43,6 +44,7 @@ export class NDArray<Item = Scalar> {
 
   /** Wraps `data` without a copy. `dtype` is needed only to say that a `Uint8Array` holds bools. */
   constructor(...args: [data: TypedArray, shape?: number | Shape, dtype?: NumericType]) {
+    super();
     checkConstruction("NDArray", args);
     const [data, shape, dtype] = args;
     const own = typeOfData(data);
@@ -82,13 +84,18 @@ export class NDArray<Item = Scalar> {
   }
 
   /** @internal */
+  override get [STANDS_FOR_VALUES](): boolean {
+    return this.dtype === "bool";
+  }
+
+  /** @internal */
   [VIEW](): TextView {
-    const values = formatArray(this.shape, this.dtype, (index) => itemOf(this.data, this.dtype, index));
-    return { kind: "text", text: `NDArray ${formatShape(this.shape)} ${this.dtype}\n${values}` };
+    return { kind: "text", text: inspect(this) };
   }
 
   /** @internal */
   [inspect.custom](): string {
-    return this[VIEW]().text;
+    const values = formatArray(this.shape, this.dtype, (index) => itemOf(this.data, this.dtype, index));
+    return `NDArray ${formatShape(this.shape)} ${this.dtype}\n${values}`;
   }
 }

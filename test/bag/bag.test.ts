@@ -201,3 +201,14 @@ test("long lists of text and records come back from the store as they were", asy
     assert.deepEqual(Object.keys(items[150]), Object.keys(list[150]));
   }
 });
+
+test("without combine, a fold need not be associative", () =>
+  check(lists, schedulers, async ([list, npartitions], options) => {
+    const items = [1, ...list];
+    const bag = db.fromSequence(items, { npartitions });
+    const [minus, keyOf] = [(a, b) => a - b, (n) => Math.abs(n % 3)];
+    assert.deepEqual(await compute([bag.fold(minus), bag.foldby(keyOf, minus)], options), [
+      items.reduce(minus),
+      groupsOf(items, keyOf).map(([key, group]) => [key, group.reduce(minus)]),
+    ]);
+  }));

@@ -29,6 +29,10 @@ const CASES: Record<string, [cells: string[], shown: string | undefined]> = {
     "[ 'number', { soon: 2 } ]",
   ],
   "typeof of an unknown name": [["(() => typeof nowhere)()"], "'undefined'"],
+  "a later variable that is named like a global of Node": [
+    ["const rate = () => performance.rate", "const performance = { rate: 2 }; rate()"],
+    "2",
+  ],
   "a global that is set later": [["const late = () => madeGlobal", "globalThis.madeGlobal = 3; late()"], "3"],
   "nested var": [["for (var n = 0; n < 2; n++) { var m = n }\nfor (var o of [9]);", "[n, m, o]"], "[ 2, 1, 9 ]"],
   "no semicolons": [["let u = 1\nconst v = 2\nif (u) while (u < 3) u++\nelse u = 0\nsetTimeout(() => {})\nu + v"], "5"],

@@ -75,3 +75,12 @@ test("long work shows progress, and stops", { timeout: 20_000 }, async () => {
   send({ type: "stop" });
   assert.equal((await result).outcome, "stopped");
 });
+
+test("a clock is found through a later cell's function and a local module", async () => {
+  write("clock.ts", "export const tick = () => Number(process.hrtime.bigint());");
+  await show(`import * as clock from "./clock.ts";
+    const stamped = dd.fromColumns({ i: [1, 2] }).assign({ a: () => elapsed(), b: () => clock.tick() });`);
+  await show("function elapsed() { return performance.now(); }");
+  const code = "JSON.stringify((await stamped.compute()).toRecords())";
+  assert.equal(await show(code), await show(code));
+});

@@ -7,6 +7,7 @@ import { fromArray, FromBlocks } from "../../array/from-array.ts";
 import { rechunk } from "../../array/rechunk.ts";
 import { chunkSizesOf, withChunkSizes } from "../../array/staged.ts";
 import { summaryOf } from "../../array/summary.ts";
+import { STANDS_FOR_VALUES } from "../../base/opaque.ts";
 import { VIEW, type View } from "../../base/views.ts";
 import type { Layer, Step } from "../../graph/layer.ts";
 import type { ElementwiseOp } from "../../simd/elementwise.ts";
@@ -114,6 +115,11 @@ export class DaskArray<Result = NDArray | Scalar> extends Collection<Result, Arr
   /** @internal */
   withBlocks(blocks: Layer, { chunks, dtype }: ArrayExpr): DaskArray<Result> {
     return new DaskArray(new FromBlocks(blocks, chunks, dtype));
+  }
+
+  /** @internal */
+  override get [STANDS_FOR_VALUES](): boolean {
+    return this.dtype === "bool" || this.ndim === 0;
   }
 
   /** @internal */

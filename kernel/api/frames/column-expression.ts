@@ -1,4 +1,5 @@
 import { DaskError } from "../../base/errors.ts";
+import { STANDS_FOR_VALUES } from "../../base/opaque.ts";
 import { type View, VIEW } from "../../base/views.ts";
 import {
   call,
@@ -50,6 +51,11 @@ export class ColumnExpression extends Viewed {
   /** @internal */
   reduce(reducer: Reducer): ColumnExpression {
     return new ColumnExpression(reducer(this.formula));
+  }
+
+  /** @internal */
+  override get [STANDS_FOR_VALUES](): boolean {
+    return true;
   }
 
   /** @internal */

@@ -1,4 +1,5 @@
 import { DaskError } from "../../base/errors.ts";
+import { STANDS_FOR_VALUES } from "../../base/opaque.ts";
 import { aggregate, column } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { setIndex, type SetIndexOptions } from "../../frame/index/set-index.ts";
@@ -6,7 +7,7 @@ import { whenKnown, withKnownColumns } from "../../frame/nodes/deferred.ts";
 import { memoryUsage } from "../../frame/nodes/memory-usage.ts";
 import { type FrameOperand, operate } from "../../frame/operate.ts";
 import { assign, drop, filter, rename, resetIndex, select } from "../../frame/reshape.ts";
-import { columnNames, dtypesOf, hasKnownColumns } from "../../frame/schema.ts";
+import { columnNames, dtypesOf, hasKnownColumns, isAllBool } from "../../frame/schema.ts";
 import { type CsvMethods, defineCsvMethods } from "../files/csv.ts";
 import { type ArrowMethods, defineArrowMethods } from "../files/arrow.ts";
 import { defineParquetMethods, type ParquetMethods } from "../files/parquet.ts";
@@ -163,6 +164,11 @@ export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>, Row> {
   /** @internal */
   applyOperator(op: Operator, [, ...others]: readonly unknown[]): DataFrame {
     return new DataFrame(operate(this.expr, op, ...others.map(frameOperandOf)));
+  }
+
+  /** @internal */
+  override get [STANDS_FOR_VALUES](): boolean {
+    return isAllBool(this.expr.schema);
   }
 
   /** @internal */

@@ -1,11 +1,12 @@
 // Computed frames and series.
 import type { Table } from "apache-arrow";
 import { DaskError } from "../../base/errors.ts";
+import { STANDS_FOR_VALUES } from "../../base/opaque.ts";
 import { type View, VIEW } from "../../base/views.ts";
 import type { MergeOptions } from "../../frame/joins/merge.ts";
 import type { AsofOptions } from "../../frame/joins/merge-asof.ts";
 import { pickColumns } from "../../frame/partition.ts";
-import { columnNames, dtypesOf, fieldIndex, pickFields, recordKeys, UNNAMED } from "../../frame/schema.ts";
+import { columnNames, dtypesOf, fieldIndex, isAllBool, pickFields, recordKeys, UNNAMED } from "../../frame/schema.ts";
 import { tableView } from "../../report/frames.ts";
 import { toArrowTable } from "../../values/arrow.ts";
 import type { Batch } from "../../values/column.ts";
@@ -38,6 +39,11 @@ abstract class Rows extends Viewed {
   get index(): AnyValue[] | null {
     const levels = Array.from({ length: this.schema.indexLevels }, (_, at) => listOfColumn(this.batches, at));
     return levels.length > 1 ? levels[0].map((_, row) => levels.map((level) => level[row])) : (levels[0] ?? null);
+  }
+
+  /** @internal */
+  override get [STANDS_FOR_VALUES](): boolean {
+    return isAllBool(this.schema);
   }
 
   /** @internal */

@@ -1,6 +1,7 @@
 import type { Eventually } from "../../base/eventually.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
+import { ResultCache } from "../../plan/cache.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { takeRows } from "../../values/take.ts";
@@ -18,6 +19,7 @@ import { sortValues } from "../ordering/sort.ts";
 import { pickColumns } from "../partition.ts";
 import { select } from "../reshape.ts";
 import { columnNames, fieldNames, hasKnownColumns, makeSchema } from "../schema.ts";
+import { cachingOfFrame } from "./caching.ts";
 import { labelOf, mapGroups } from "./each-group.ts";
 import { callOnTable, type TableFunction } from "./map-partitions.ts";
 import { type ReturnedSchema, takeReturned, type Taking } from "./returned.ts";
@@ -74,6 +76,7 @@ class Apply extends FrameExpr {
     private readonly keys: readonly string[],
     private readonly user: TableFunction,
     private readonly returned: ReturnedSchema,
+    private readonly results = new ResultCache([user.fn], cachingOfFrame),
   ) {
     super([input]);
     this.#positions = keyPositions("groupby", input.schema, keys);
@@ -86,6 +89,10 @@ class Apply extends FrameExpr {
     return this.returned.guess;
   }
 
+  override get cache(): ResultCache {
+    return this.results;
+  }
+
   override describe(): string {
     return `${namesText(this.keys)} ${this.user.fn.name}`.trimEnd();
   }
@@ -95,7 +102,7 @@ class Apply extends FrameExpr {
   }
 
   withInputs([input]: readonly FrameExpr[]): Apply {
-    return new Apply(input, this.keys, this.user, this.returned);
+    return new Apply(input, this.keys, this.user, this.returned, this.results);
   }
 
   needs(): string[] {

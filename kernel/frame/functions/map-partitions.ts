@@ -2,6 +2,7 @@ import { andThen, type Eventually } from "../../base/eventually.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
+import { type Caching, ResultCache } from "../../plan/cache.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Batch } from "../../values/column.ts";
@@ -10,6 +11,7 @@ import type { Schema } from "../../values/types.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import type { Partition } from "../partition.ts";
 import { fieldNames } from "../schema.ts";
+import { cachingOfFrame, hasFixedRows } from "./caching.ts";
 import { type ReturnedSchema, type Table, takeReturned, type Taking } from "./returned.ts";
 
 /** A function of many rows, and the class of what it takes them as. That is dask-ts's own, so it travels by name. */
@@ -35,6 +37,11 @@ export const MAP_PARTITIONS = defineOperation<{ readonly input: Schema; readonly
     }),
 );
 
+/** Unless the schema is declared, any partition may add to it. */
+function cachingOf(node: FrameExpr): Caching {
+  return cachingOfFrame(node, !node.guess && hasFixedRows(node.inputs[0]));
+}
+
 /** Whatever a function makes of each partition. */
 export class MapPartitions extends FrameExpr {
   readonly name = "map-partitions";
@@ -44,6 +51,7 @@ export class MapPartitions extends FrameExpr {
     input: FrameExpr,
     private readonly user: TableFunction,
     private readonly returned: ReturnedSchema,
+    private readonly results = new ResultCache([user.fn], cachingOf),
   ) {
     super([input]);
     this.schema = returned.schema;
@@ -51,6 +59,10 @@ export class MapPartitions extends FrameExpr {
 
   override get guess(): Guess | undefined {
     return this.returned.guess;
+  }
+
+  override get cache(): ResultCache {
+    return this.results;
   }
 
   override describe(): string {
@@ -66,7 +78,7 @@ export class MapPartitions extends FrameExpr {
   }
 
   withInputs([input]: readonly FrameExpr[]): MapPartitions {
-    return new MapPartitions(input, this.user, this.returned);
+    return new MapPartitions(input, this.user, this.returned, this.results);
   }
 
   needs(): string[] {

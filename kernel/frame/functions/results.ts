@@ -34,8 +34,7 @@ export function mapRows(
   const { length } = batch;
   if (type === "truth") {
     const flags = allocate("uint8", length) as Uint8Array;
-    // Inferring a type refuses the promises.
-    inferType([...runOnRows(callee, reads, batch, "truth", flags).values()], "float64");
+    runOnRows(callee, reads, batch, "truth", flags);
     return { type: { kind: "bool" }, length, values: packBits(flags, allocate) };
   }
   if (!isNumericType(type.kind) || type.kind === "bool" || (expected && expected.seen.kind !== "float64")) {

@@ -2,6 +2,7 @@
 // values) as batches. Their schema is declared, or learned as a `ResultType` is.
 import { DaskError, quote } from "../../base/errors.ts";
 import type { Eventually } from "../../base/eventually.ts";
+import { describeOpaque, Opaque } from "../../base/opaque.ts";
 import type { Layer } from "../../graph/layer.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Batch, Column } from "../../values/column.ts";
@@ -104,7 +105,11 @@ export function isTable(value: unknown): value is Table {
 }
 
 function isRecord(value: unknown): value is Row {
-  return typeof value === "object" && Object.prototype.toString.call(value) === "[object Object]";
+  return (
+    typeof value === "object" &&
+    !(value instanceof Opaque) &&
+    Object.prototype.toString.call(value) === "[object Object]"
+  );
 }
 
 const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
@@ -175,8 +180,8 @@ function rowsOf(columns: Rows["columns"]): Rows {
 
 function listsOf(value: unknown): Map<string, readonly unknown[]> {
   if (value === null || value === undefined) return new Map();
-  if (isRecord(value) && "compute" in value && typeof value.compute === "function") {
-    throw new DaskError("The function returned a lazy collection. Return a computed frame, records or columns.");
+  if (value instanceof Opaque) {
+    throw new DaskError(`The function returned ${describeOpaque(value)}. Return a computed frame, records or columns.`);
   }
   if (isRecord(value) && Object.values(value).every(isList)) {
     return new Map(Object.entries(value).map(([name, list]) => [name, Array.from(list as ArrayLike<unknown>)]));

@@ -1,5 +1,7 @@
 // Calls a function on each row of a batch. Each function gets a loop of its own, written for the columns at hand, so
 // that V8 can inline the call and never build the row.
+import { DaskError } from "../../base/errors.ts";
+import { Opaque, refuseOpaque } from "../../base/opaque.ts";
 import { Recent } from "../../shipping/recent.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { readerOf } from "../../values/convert.ts";
@@ -11,7 +13,7 @@ export type Reads = readonly (string | undefined)[] | number;
 
 /** What is done with each result. Those that `out` has no place for go to `others`, by row. */
 const STORES = {
-  truth: "out[row] = result ? 1 : 0; if (result instanceof Promise) others.set(row, result);",
+  truth: "out[row] = result ? 1 : 0;",
   numbers: `if (typeof result === "number") out[row] = result;
     else { out[row] = NaN; if (result !== null && result !== undefined) others.set(row, result); }`,
   list: "out[row] = result;",
@@ -38,6 +40,7 @@ export function runOnRows<Store extends keyof Outputs>(
 ): Map<number, unknown> {
   const parts: unknown[] = [];
   const pass = (part: unknown): string => `part${parts.push(part) - 1}`;
+  const check = pass(checkResult);
   const argument =
     typeof reads === "number"
       ? valueCode(columns[reads], pass)
@@ -46,6 +49,7 @@ export function runOnRows<Store extends keyof Outputs>(
     const [${parts.map((_, at) => `part${at}`).join()}] = parts;
     for (let row = 0; row < length; row++) {
       const result = fn(${argument});
+      if (typeof result === "object" && result !== null) ${check}(result);
       ${STORES[store]}
     }`;
   // V8 would share one compiled loop, and what it learns, between equal texts.
@@ -55,6 +59,12 @@ export function runOnRows<Store extends keyof Outputs>(
   const others = new Map<number, unknown>();
   loops.get(body + text, compile)(fn, length, out, others, parts);
   return others;
+}
+
+function checkResult(result: object): void {
+  if (result instanceof Opaque) refuseOpaque(result);
+  if (result instanceof Promise)
+    throw new DaskError("A row function returned a promise. It must not be async, but one of mapPartitions may be.");
 }
 
 /** @param pass Hands something to the loop, and gives its name there. */

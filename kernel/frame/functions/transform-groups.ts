@@ -2,6 +2,7 @@ import { DaskError } from "../../base/errors.ts";
 import { andThen, eventually, type Eventually } from "../../base/eventually.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
+import { ResultCache } from "../../plan/cache.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { concatBatches } from "../../values/concat.ts";
@@ -18,6 +19,7 @@ import { typesOf } from "../ordering/sizes.ts";
 import { sortLayer } from "../ordering/sort-layers.ts";
 import { pickColumns } from "../partition.ts";
 import { fieldIndex, indexNames, makeSchema } from "../schema.ts";
+import { cachingOfFrame } from "./caching.ts";
 import { labelOf, mapGroups } from "./each-group.ts";
 import { callOnTable, type TableFunction } from "./map-partitions.ts";
 import { type Expectation, ResultType } from "./result-type.ts";
@@ -92,6 +94,7 @@ class TransformGroups extends FrameExpr {
     private readonly column: string,
     private readonly mapping: GroupFunction,
     private readonly result = new ResultType(),
+    private readonly results = new ResultCache([mapping.user.fn], cachingOfFrame),
   ) {
     super([input]);
     this.schema = makeSchema([...input.schema.fields, { name: column, type: result.type }], input.schema.indexLevels);
@@ -105,6 +108,10 @@ class TransformGroups extends FrameExpr {
     return true;
   }
 
+  override get cache(): ResultCache {
+    return this.results;
+  }
+
   override describe(): string {
     return `${namesText(this.mapping.keys)} ${this.mapping.user.fn.name}`.trimEnd();
   }
@@ -114,7 +121,7 @@ class TransformGroups extends FrameExpr {
   }
 
   withInputs([input]: readonly FrameExpr[]): TransformGroups {
-    return new TransformGroups(input, this.column, this.mapping, this.result);
+    return new TransformGroups(input, this.column, this.mapping, this.result, this.results);
   }
 
   needs(wanted: ReadonlySet<string>): Iterable<string> {

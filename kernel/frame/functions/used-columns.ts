@@ -1,6 +1,7 @@
 // Which fields of its row a function reads, where its text leaves no doubt.
 import { type AnyNode, type Function as FunctionNode, type ObjectPattern, parseExpressionAt } from "acorn";
 import { fullAncestor } from "acorn-walk";
+import { keyOf } from "../../shipping/mentions.ts";
 import { Recent } from "../../shipping/recent.ts";
 import { textOf } from "../../shipping/syntax.ts";
 
@@ -50,14 +51,9 @@ function fieldsRead(row: AnyNode, ancestors: readonly AnyNode[]): (string | unde
   if (parent?.type !== "MemberExpression" || parent.object !== row) return [undefined];
   const isCalled =
     outer?.type === "CallExpression" ? outer.callee === parent : outer?.type === "TaggedTemplateExpression";
-  return [isCalled ? undefined : nameOf(parent.property, parent.computed)];
+  return [isCalled ? undefined : keyOf(parent.property, parent.computed)];
 }
 
 function keysOf({ properties }: ObjectPattern): (string | undefined)[] {
-  return properties.map((each) => (each.type === "Property" ? nameOf(each.key, each.computed) : undefined));
-}
-
-function nameOf(key: AnyNode, isComputed: boolean): string | undefined {
-  if (key.type === "Literal") return String(key.value);
-  return key.type === "Identifier" && !isComputed ? key.name : undefined;
+  return properties.map((each) => (each.type === "Property" ? keyOf(each.key, each.computed) : undefined));
 }

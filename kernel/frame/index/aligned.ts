@@ -20,7 +20,7 @@ import { Project, unchanged } from "../nodes/project.ts";
 import { Scan } from "../nodes/scan.ts";
 import { SideBySide, zipUneven } from "../nodes/zip.ts";
 import { sortValues } from "../ordering/sort.ts";
-import { countRows, fetchAll } from "../positions.ts";
+import { lengthsOf } from "../positions.ts";
 import { fieldNames, indexNames, UNNAMED } from "../schema.ts";
 
 /** Whether the result has the rows of the first frame, or the labels of both. */
@@ -146,10 +146,6 @@ class Aligned extends SideBySide {
     }
     throw new Disproved(this.sameLabels.id, null);
   }
-}
-
-function lengthsOf(layer: Layer, stage: Stage): Steps<number[]> {
-  return wait(fetchAll<number>(countRows(layer), stage));
 }
 
 function sum(numbers: readonly number[]): number {

@@ -2,6 +2,7 @@ import type { Eventually } from "../../base/eventually.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
+import { type Caching, ResultCache } from "../../plan/cache.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { textOf } from "../../shipping/syntax.ts";
@@ -10,6 +11,7 @@ import { withScratch } from "../../values/gather-memory.ts";
 import type { DataType, Schema } from "../../values/types.ts";
 import { bindColumn } from "../formula/bind.ts";
 import { FrameExpr } from "../frame-expr.ts";
+import { cachingOfColumn } from "../functions/caching.ts";
 import { lowerFunction, ResultType } from "../functions/result-type.ts";
 import { mapRows, type RowMapping } from "../functions/results.ts";
 import { fieldsUsedBy } from "../functions/used-columns.ts";
@@ -35,6 +37,12 @@ export const MAP_ROWS = defineOperation<RowMapping>("frame.map-rows", ({ params,
     ),
   );
 });
+
+/** By the function as it was given, since its node is built anew if the frame gains columns. */
+const caches = new WeakMap<RowFunction, ResultCache<MapRows>>();
+
+/** The kinds of result that no later partition can widen. */
+const FINAL_KINDS: readonly string[] = ["float64", "string", "bool", "timestamp"];
 
 /** Adds a column of a user function's results. */
 export class MapRows extends FrameExpr {
@@ -63,6 +71,16 @@ export class MapRows extends FrameExpr {
     return true;
   }
 
+  override get cache(): ResultCache {
+    const { mapping } = this;
+    if (!caches.has(mapping)) caches.set(mapping, new ResultCache([mapping.fn], MapRows.#caching));
+    return caches.get(mapping) as ResultCache<MapRows>;
+  }
+
+  static #caching(this: void, node: MapRows): Caching {
+    return cachingOfColumn(node, node.column, !node.result || FINAL_KINDS.includes(node.result.type.kind));
+  }
+
   override describe(): string {
     return this.mapping.fn.name;
   }
@@ -77,6 +95,11 @@ export class MapRows extends FrameExpr {
 
   withInputs([input]: readonly FrameExpr[]): MapRows {
     return new MapRows(input, this.column, this.mapping, this.result);
+  }
+
+  /** The same column of a frame that has other rows. */
+  replayedOn(input: FrameExpr): MapRows {
+    return new MapRows(input, this.column, { ...this.mapping }, this.result);
   }
 
   needs(wanted: ReadonlySet<string>): Iterable<string> {

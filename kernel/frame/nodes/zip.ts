@@ -1,12 +1,16 @@
+import { DaskError } from "../../base/errors.ts";
+import { eventually, type Eventually, type Steps, wait } from "../../base/eventually.ts";
 import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type StoredStream, Stream } from "../../graph/stream.ts";
+import { hold } from "../../plan/hold.ts";
+import type { Stage } from "../../plan/stage.ts";
 import type { Batch } from "../../values/column.ts";
 import { sliceRows } from "../../values/slice.ts";
 import type { Schema } from "../../values/types.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import type { Partition } from "../partition.ts";
-import { firstWhere, offsetsOf } from "../positions.ts";
+import { firstWhere, lengthsOf, offsetsOf } from "../positions.ts";
 import { fieldIndex, makeSchema } from "../schema.ts";
 
 /** Puts beside each row of its first input the next row of the others, after skipping as many as its argument says. */
@@ -65,30 +69,52 @@ export abstract class SideBySide extends FrameExpr {
   }
 }
 
-/** Two frames that come row for row from one, and so have the same partitions. */
+/** The earliest frame that has the same rows in the same places. */
+export function firstWithSameRows(frame: FrameExpr): FrameExpr {
+  while (frame.keepsRows) [frame] = frame.inputs;
+  return frame;
+}
+
+/** Two frames that come row for row from one. */
 export class Zip extends SideBySide {
   readonly name = "zip";
+
+  /** @param isEven Whether they have the same partitions, even if they no longer share a node. */
+  constructor(
+    left: FrameExpr,
+    right: FrameExpr,
+    private readonly isEven = false,
+  ) {
+    super(left, right);
+  }
 
   override get onlyAddsColumns(): boolean {
     return true;
   }
 
   withInputs([left, right]: readonly FrameExpr[]): Zip {
-    return new Zip(left, right);
+    return new Zip(left, right, this.isEven);
   }
 
   narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
     return this.needs(wanted, 1).length > 0 ? this.withInputs(inputs) : inputs[0];
   }
 
-  lower(inputs: readonly Layer[]): Layer {
-    return taskLayer({
-      name: this.name,
-      size: inputs[0].size,
-      inputs,
-      arg: () => 0,
-      operation: ZIP,
-      params: undefined,
-    });
+  lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
+    const [left, right] = this.inputs.map(firstWithSameRows);
+    if (!this.isEven && left !== right && !stage.isDraft) return eventually(this.#byPosition(inputs, stage));
+    const { name } = this;
+    return taskLayer({ name, size: inputs[0].size, inputs, arg: () => 0, operation: ZIP, params: undefined });
+  }
+
+  /** One side is cached, and the plan that made it may have cut the rows at other places. */
+  *#byPosition(inputs: readonly Layer[], stage: Stage): Steps<Layer> {
+    const held = [yield* wait(hold(inputs[0], stage)), yield* wait(hold(inputs[1], stage))];
+    const lengths = [yield* lengthsOf(held[0], stage), yield* lengthsOf(held[1], stage)];
+    const [left, right] = lengths.map((each) => offsetsOf(each).at(-1));
+    if (left === right) return zipUneven(this.name, held, lengths);
+    throw new DaskError(
+      "A frame's rows have changed since a function that is not repeatable ran on them. Build the collection again.",
+    );
   }
 }
