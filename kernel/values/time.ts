@@ -64,3 +64,11 @@ export function parseDuration(text: string): bigint | undefined {
   if (read === 0 || read < terms.length) return undefined;
   return text.trim().startsWith("-") ? -nanos : nanos;
 }
+
+const MONTHS_IN: Record<string, number> = { mo: 1, MS: 1, q: 3, QS: 3, y: 12, YS: 12 };
+
+/** Reads a frequency such as "3mo", "QS" or "2y" as a count of periods, and the months in one. */
+export function parseMonths(text: string): { readonly count: number; readonly months: number } | undefined {
+  const [, count = "1", name] = /^([1-9]\d{0,3})?(mo|MS|q|QS|y|YS)$/.exec(text) ?? [];
+  return name ? { count: Number(count), months: MONTHS_IN[name] } : undefined;
+}

@@ -115,3 +115,33 @@ test("wrong shapes and options are refused where they are written", () => {
   assert.throws(() => norm(a, { ord: 3 }), /no matrix norm/);
   assert.throws(() => da.cov(a, { rowVar: false }), /rowvar/);
 });
+
+test("a NaN or an infinity in one column leaves the others' results alone", async () => {
+  const spoiled = (rows) =>
+    da.fromArray(
+      Array.from({ length: rows }, (_, row) => [
+        row === rows - 2 ? NaN : row,
+        2 * row + 1,
+        row === 1 ? Infinity : 0,
+        3,
+      ]),
+      { chunks: 999 },
+    );
+  const rounded = async (array) => (await array.round({ decimals: 6 }).add(0).compute(SYNC)).toList();
+  for (const rows of [3, 70_000]) {
+    const [x, residuals] = lstsq(da.stack([da.arange(rows), da.ones(rows)], { axis: 1 }), spoiled(rows));
+    assert.deepEqual(await rounded(x), [
+      [NaN, 2, NaN, 0],
+      [NaN, 1, NaN, 3],
+    ]);
+    assert.deepEqual(await rounded(residuals), [NaN, 0, NaN, 0]);
+  }
+  const sides = spoiled(30);
+  const square = da.random.normal({ size: [30, 30], seed: 1 });
+  for (const of of [
+    (b) => solve(square, b),
+    (b) => da.matmul(square, b),
+    (b) => da.cov(b.T).get(b === sides ? "1::2" : ":"),
+  ])
+    assert.deepEqual(await rounded(of(sides).get(":", "1::2")), await rounded(of(sides.get(":", "1::2"))));
+});

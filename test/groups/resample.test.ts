@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { col, dd } from "dask-ts";
+import { askPython, needsPython } from "../support/python.ts";
 
 async function binsOf(times, rule, zone) {
   const t = times.map((time) => time && new Date(time));
@@ -59,4 +60,30 @@ test("long gaps are filled, and endless ones refused", async () => {
   const df = dd.fromColumns({ t: [new Date(0), new Date(200_000_000)] });
   assert.equal(await df.resample("1s", { on: "t" }).size().len().compute(), 200_001);
   await assert.rejects(df.resample("1us", { on: "t" }).size().compute(), /too many bins/);
+});
+
+test("fixed and calendar rules give pandas' bins in any zone", needsPython, async () => {
+  const spread = (start, hours) =>
+    Array.from({ length: 40 }, (_, at) => Date.parse(start) + ((at * 17) % 53) * hours * 3_600_000);
+  const rules = [
+    [
+      ["2022-03-24T22:40Z", "2022-09-28T03:10Z", "2022-10-27T11:00Z"],
+      2.9,
+      "20min 1h 90min 12h 24h 36h 48h 1440min 168h 1D 2D 7D",
+    ],
+    [["1969-08-31T23:30Z", "2021-05-09T12:00Z"], 701, "1W 2W 5W MS 2MS 3MS 5MS 12MS QS 2QS 3QS YS 2YS"],
+  ];
+  const cases = [null, "Europe/Paris", "America/New_York", "Asia/Kolkata", "Australia/Lord_Howe"].flatMap((zone) =>
+    rules.flatMap(([starts, hours, names]) =>
+      starts.flatMap((start) => names.split(" ").map((rule) => [spread(start, hours), zone, rule])),
+    ),
+  );
+  const expected = askPython(`${import.meta.dirname}/resample.py`, cases);
+  for (const [at, [times, zone, rule]] of cases.entries()) {
+    const df = dd.fromColumns({ t: times.map((time) => new Date(time)) }, { npartitions: 1 + (at % 4) });
+    const zoned = zone ? df.assign({ t: col("t").dt.tzLocalize("UTC").dt.tzConvert(zone) }) : df;
+    const sizes = await zoned.resample(rule, { on: "t" }).size().compute({ scheduler: "sync" });
+    const bins = sizes.toList().map((size, bin) => [sizes.index[bin].getTime(), size]);
+    assert.deepEqual(bins, expected[at], `${rule} in ${zone} from ${new Date(times[0]).toISOString()}`);
+  }
 });

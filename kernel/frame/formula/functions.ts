@@ -13,6 +13,7 @@ import { bindOperator, NUMBER_RULES } from "./operators.ts";
 import { bindOrdered } from "./ordered.ts";
 import { SELECTION_RULES } from "./selection.ts";
 import { TEXT_RULES } from "./text/rules.ts";
+import { floorMonths } from "./time/months.ts";
 import { TIME_RULES } from "./time/rules.ts";
 
 export { bindLiteral, isNumeric, isText } from "./build.ts";
@@ -25,6 +26,7 @@ const RULES = {
   ...TIME_RULES,
   ...NESTED_RULES,
   astype,
+  floorMonths,
   mayHold,
   window(): never {
     throw new DaskError("This reads neighbouring rows, so it belongs in assign() or filter(). Assign it first.");

@@ -30,6 +30,16 @@ export interface Localizing {
   readonly nonexistent: (typeof NONEXISTENT)[number];
 }
 
+function monthsSince1970(days: number): number {
+  const date = civilDate(days);
+  return 12 * (yearOf(date) - 1970) + monthOf(date) - 1;
+}
+
+function firstOfMonth(months: number): number {
+  const years = Math.floor(months / 12);
+  return daysAt(1970 + years, months - 12 * years + 1, 1);
+}
+
 const OF_DAYS = {
   year: (days: number) => yearOf(civilDate(days)),
   quarter: (days: number) => Math.ceil(monthOf(civilDate(days)) / 3),
@@ -39,6 +49,7 @@ const OF_DAYS = {
   week: isoWeek,
   dayOfWeek,
   dayOfYear,
+  monthsSince1970,
 };
 
 export type DateField = keyof typeof OF_DAYS;
@@ -68,12 +79,9 @@ export const TIME_KERNELS = {
 
   /** The first day of each run of so many months, counted from 1970. */
   monthStart: (setting: KernelSetting<number>): Kernel =>
-    byDay(setting, (days) => {
-      const date = civilDate(days);
-      const months = Math.floor((12 * (yearOf(date) - 1970) + monthOf(date) - 1) / setting.option) * setting.option;
-      const years = Math.floor(months / 12);
-      return daysAt(1970 + years, months - 12 * years + 1, 1);
-    }),
+    byDay(setting, (days) => firstOfMonth(Math.floor(monthsSince1970(days) / setting.option) * setting.option)),
+
+  firstOfMonth: (setting: KernelSetting): Kernel => byDay(setting, firstOfMonth),
 
   zoneOffset({ type, option, allocate }: KernelSetting<string>): Kernel {
     const zone = zoneNamed(option);
