@@ -48,6 +48,13 @@ export interface FrameFormat<Params, Summary, Options = never> extends FileKind 
   isOnePiece?(schema: Schema): boolean;
   /** Throws if the new rows would not read together with these files. */
   checkAppend?(schema: Schema, params: Params, existing: readonly StoredFile[]): Promise<void>;
+  /** The options that spell new rows as these files spell theirs. Throws if none can, or the given ones do not. */
+  appendOptions?(
+    schema: Schema,
+    options: Options,
+    existing: readonly StoredFile[],
+    isOneFile: boolean,
+  ): Promise<Options>;
 }
 
 /** What a format's tasks need. */
@@ -101,12 +108,16 @@ export function defineFrameWriter<Params, Summary, Options>(
       const { keys, params } = prepare(whole);
       const destination = await destinationOf(path, format, options, keys.length > 0);
       await writeSafely({ ...destination, source: frame }, async (staging, existing) => {
-        const writing = { stage, input, destination, existing, job: { staging, isGzip: destination.isGzip, params } };
         const old = destination.append ? [...existing.values()].filter((file) => file.size > 0) : [];
+        let { own } = params;
         if (old.length > 0) {
           if (!destination.isOneFile) checkSameFolders(existing, whole, keys);
           await format.checkAppend?.(params.schema, params.own, old);
+          const adopted = await format.appendOptions?.(params.schema, options as Options, old, destination.isOneFile);
+          if (adopted) own = format.prepare(params.schema, adopted, shown);
         }
+        const job = { staging, isGzip: destination.isGzip, params: { ...params, own } };
+        const writing = { stage, input, destination, existing, job };
         if (keys.length > 0) return await hive.write(writing, whole, keys);
         return await parts.write(writing, format.isOnePiece?.(params.schema));
       });

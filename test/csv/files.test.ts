@@ -32,6 +32,7 @@ for (const [name, content, options] of [
   ["empty-rows.csv", CLEAN.replace("1.5\n", "1.5\n,,\n")],
   ["details.csv", `Source,Us\nYear,2019\n\n${CLEAN}`],
   ["comments.csv", `# Exported: today\n# By: us\n${CLEAN}`],
+  ["remarks.csv", `# a, b, c, d\n${CLEAN.replace("1.5\n", '1.5 # "dear\n#,\n')}`, { comment: "#" }],
   ["skipped.csv", `a,"b,c\n1,2,3\n${CLEAN}`, { skipRows: 2 }],
   ["footer.csv", `${CLEAN}Notes: "none\n`, { nrows: 2 }],
   ["packed.csv.gz", gzipSync(`${CLEAN},,\n`)],
@@ -82,12 +83,81 @@ test("rows of bare separators are skipped wherever they stand, unless they are a
   assert.deepEqual((await read(text, { keepEmptyRows: true })).values[0], [1, null, null, null, 4, null]);
 });
 
-test("quotes make text of NA, unless plain words have them too", async () => {
-  assert.deepEqual((await read('code,n\nDE,1\n"NA",2\nNA,"NA"\n')).values, [
-    ["DE", "NA", null],
-    [1, 2, null],
+test("a word that may be a name is text among text, and missing among numbers", async () => {
+  const { values, notes } = await read("code,name,n\nDE,None,1\nNA,null,NA\nnan,N/A,None\nZA,Low,2\n");
+  assert.deepEqual(values, [
+    ["DE", "NA", "nan", "ZA"],
+    ["None", "null", null, "Low"],
+    [1, null, null, 2],
   ]);
-  assert.deepEqual((await read('code,n\n"DE",1\n"NA",2\n')).values[0], ["DE", null]);
+  assert.match(notes, /^[^\n]*is read as text in the column "code" and others.*naValues/);
+  assert.deepEqual((await read('code,n\n"NA",NA\n')).values, [["NA"], [null]]);
+  for (const options of [{ naValues: "NA" }, { keepDefaultNa: true }]) {
+    assert.deepEqual((await read('code\nDE\nNA\n"NA"\n', options)).values, [["DE", null, "NA"]]);
+  }
+});
+
+test("where all text has quotes, as R writes it, a bare NA is missing", async () => {
+  const { values, notes } = await read('"code","n"\n"DE",1\n"NA",NA\nNA,"NA"\n"N/A",4\n');
+  assert.deepEqual(
+    [values, notes],
+    [
+      [
+        ["DE", "NA", null, null],
+        [1, null, null, 4],
+      ],
+      "",
+    ],
+  );
+  assert.deepEqual((await read('"code","n"\nDE,1\nNA,2\n')).values[0], ["DE", "NA"]);
+});
+
+test("row names without a heading become the first column", async () => {
+  for (const text of ['"x" "y"\n"a" 1 2\n"b" 3 4\n', '"x","y"\n"a",1,2\n"b",3,4\n', "x\ty\na\t1\t2\nb\t3\t4\n"]) {
+    const { names, values, notes } = await read(text);
+    assert.deepEqual(
+      [names, values],
+      [
+        ["Unnamed: 0", "x", "y"],
+        [
+          ["a", "b"],
+          [1, 3],
+          [2, 4],
+        ],
+      ],
+    );
+    assert.match(notes, /row names/);
+  }
+  const bare = "x,y\na,1,2\nb,3,4\n";
+  await assert.rejects(read(bare), /line 2: the row has 3 fields.*names/);
+  assert.deepEqual((await read(bare, { names: ["k", "x", "y"], header: true })).values[2], [2, 4]);
+});
+
+test("a short last row is refused if the file may have been cut inside it", async () => {
+  await assert.rejects(read("a,b,c\n1,2,3\n4,5"), /line 3: the file ends inside a row, "4,5"/);
+  assert.deepEqual((await read("a,b,c\n1,2,3\n4,5\n")).values[2], [3, null]);
+  assert.deepEqual((await read("a,b,c\n1,2\n4,5")).values[1], [2, 5]);
+  assert.deepEqual((await read("a,b,c\n1,2,3\n4\n5,6", { nrows: 2 })).values[0], [1, 4]);
+  assert.deepEqual((await read("1\n2,3\n", { names: ["a", "b"] })).values[1], [null, 3]);
+});
+
+test("names may have escapes, and quotes that open nothing", async () => {
+  assert.deepEqual((await read('"a\\"b",c\\,d\n1,2\n', { escapechar: "\\" })).names, ['a"b', "c,d"]);
+  assert.deepEqual((await read('"a" b\t"c" or "d"\n1\t2\n')).names, ['"a" b', '"c" or "d"']);
+});
+
+test("encodings may have Python's names", async () => {
+  for (const [encodings, bytes, text] of [
+    [["utf_8", "UTF8", "utf-8-sig", "utf_8_sig"], Buffer.from("\ufeffa\né"), "é"],
+    [["latin-1", "latin_1", "iso8859_1", "iso8859_15", "cp1252", "windows_1252"], Buffer.from("a\né", "latin1"), "é"],
+    [["utf_16", "utf-16-le", "utf_16_le"], Buffer.from("\ufeffa\né", "utf16le"), "é"],
+    [["utf-16-be"], Buffer.from("a\né", "utf16le").swap16(), "é"],
+    [["cp932", "shift-jis", "sjis"], Buffer.from("a\n\x82\xa0", "latin1"), "あ"],
+    [["euc_kr", "cp949"], Buffer.from("a\n\xb0\xa1", "latin1"), "가"],
+    [["mac_roman"], Buffer.from("a\n\x8e", "latin1"), "é"],
+  ]) {
+    for (const encoding of encodings) assert.deepEqual((await read(bytes, { encoding })).values, [[text]]);
+  }
 });
 
 test("quotes around numbers and times change nothing, though names and words have none", async () => {
@@ -216,6 +286,8 @@ test("wrong options are refused", async () => {
   for (const [options, message] of [
     [{ skiprows: 1 }, /skipRows/],
     [{ sep: ", " }, /sep must be one/],
+    [{ comment: "//" }, /comment must be one/],
+    [{ sep: ";", comment: ";" }, /cannot both be/],
     [{ header: 0 }, /header must be true or false/],
     [{ dtypes: { pricee: "string" } }, /"price"/],
     [{ dtypes: { price: "float" } }, /"float(32|64)"/],

@@ -3,47 +3,63 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { read } from "./read.ts";
 
-const FIELD = /(?:"((?:[^"]|"")*)"(?!")[ \t]*|(?!")([^,\r\n]*))(,|\r\n?|\n|$)/y;
-
-/** The rows of a table without a header, and the lines on which its malformed rows start. */
-function reference(text, width) {
-  const rows = [];
-  const badLines = [];
-  for (let at = 0; at < text.length;) {
+/** The rows of a table without a header, and the lines on which its malformed and its short rows start. */
+function reference(text, width, { sep, comment, escapechar }) {
+  const [mark, escape] = [comment ?? "", escapechar ? "\\\\" : ""];
+  const escaped = escapechar ? "\\\\[^]|" : "";
+  const end = `(${sep}|${comment ? "(?:#[^\\r\\n]*)?" : ""}(?:\\r\\n?|\\n))`;
+  const quoted = new RegExp(`"((?:${escaped}[^"${escape}]|"")*)"(?!")${sep === "," ? "[ \\t]*" : " *"}${end}`, "y");
+  // An escape before the last line break has nothing left to join.
+  const plain = `${escapechar ? "\\\\(?=[^]$)|\\\\[^](?!$)|" : ""}[^${sep}\\r\\n${mark}${escape}]`;
+  const bare = new RegExp(`${sep === "," ? '(?!")' : ""}((?:${plain})*)${end}`, "y");
+  const matchAt = (pattern, at) => ((pattern.lastIndex = at), pattern.exec(sealed));
+  const sealed = text.endsWith("\n") ? text : `${text}\n`;
+  const [rows, badLines, shortLines] = [[], [], []];
+  for (let at = 0; at < sealed.length;) {
     const start = at;
     const row = [];
-    let match;
+    let [match, isEmpty] = [undefined, true];
     do {
-      FIELD.lastIndex = at;
-      match = FIELD.exec(text);
-      at += (match ?? /^[^\r\n]*(\r\n?|\n|$)/.exec(text.slice(at)))[0].length;
-      if (match) row.push(match[1]?.replaceAll('""', '"') ?? (match[2] || null));
-    } while (match?.[3] === ",");
-    if (/^[,\s]*$/.test(text.slice(start, at))) continue;
-    if (match && row.length === width) rows.push(row);
-    else badLines.push(text.slice(0, start).split(/\r\n?|\n/).length);
+      const inQuotes = matchAt(quoted, at);
+      match = inQuotes ?? matchAt(bare, at);
+      at += (match ?? matchAt(/[^\r\n]*(\r\n?|\n)/y, at))[0].length;
+      isEmpty &&= !inQuotes && /^ *$/.test(match?.[1] ?? "?");
+      const value = match?.[1].replace(new RegExp(`[${escape}${inQuotes ? '"' : ""}]([^])`, "g"), "$1");
+      row.push(inQuotes ? value : value || null);
+    } while (match?.[2] === sep);
+    if (isEmpty) continue;
+    const line = text.slice(0, start).split(/\r\n?|\n/).length;
+    const isCut = row.length < width && at === sealed.length && !/[\r\n]$/.test(text);
+    if (!match || row.length > width || (isCut && shortLines.length === 0)) badLines.push(line);
+    else {
+      if (row.length < width) shortLines.push(line);
+      rows.push(row);
+    }
+    // Whether a last row counts as cut then depends on how far down the other short rows are.
+    fc.pre(!isCut || shortLines.length === 0 || shortLines[0] < 12);
   }
-  return { rows, badLines };
+  return { rows, badLines, shortLines };
 }
 
-async function compare(body, width, blocksize, onBadLines) {
+async function compare(body, width, blocksize, onBadLines, grammar = { sep: "," }) {
   const names = Array.from({ length: width }, (_, at) => `c${at}`);
   // A first row of plain fields fixes the layout.
-  const text = `${names.join()}\n${body}`;
+  const text = `${names.join(grammar.sep)}\n${body}`;
   const dtypes = Object.fromEntries(names.map((name) => [name, "string"]));
-  const { rows, badLines } = reference(text, width);
-  const reading = read(text, { sep: ",", names, dtypes, blocksize, onBadLines });
+  const { rows, badLines, shortLines } = reference(text, width, grammar);
+  const reading = read(text, { ...grammar, names, dtypes, blocksize, onBadLines });
   if (badLines.length > 0 && onBadLines === "error") {
     return assert.rejects(reading, new RegExp(`case\\.csv", line ${badLines[0]}: `));
   }
   const { values, notes } = await reading;
   assert.deepEqual(
     values,
-    names.map((_, at) => rows.map((row) => row[at])),
+    names.map((_, at) => rows.map((row) => row[at] ?? null)),
   );
   if (badLines.length > 0)
     assert.match(notes, new RegExp(`skipped ${badLines.length} .* ${badLines.slice(0, 10).join(", ")}\\b`));
-  else assert.equal(notes, "");
+  if (shortLines.length > 0) assert.match(notes, new RegExp(`filled .* line ${shortLines[0]},`));
+  assert.equal(notes.match(/^readCsv/gm)?.length ?? 0, Number(badLines.length > 0) + Number(shortLines.length > 0));
 }
 
 const textOf = (pieces, maxLength) => fc.string({ unit: fc.constantFrom(...pieces), maxLength, size: "max" });
@@ -82,7 +98,7 @@ test("one stray piece in a table gives the reference's rows or line", () => {
       return compare(text.slice(0, cut) + piece + text.slice(cut), width, blocksize, mode);
     },
   );
-  return fc.assert(property, { seed: 2, numRuns: 400 });
+  return fc.assert(property, { seed: 2, numRuns: 400, endOnFailure: true });
 });
 
 test("any text gives the reference's rows or line", () => {
@@ -95,6 +111,38 @@ test("any text gives the reference's rows or line", () => {
     compare,
   );
   return fc.assert(property, { seed: 3, numRuns: 500 });
+});
+
+test("so it does between tabs, and with comments and escapes", () => {
+  const noise = textOf(["a", "b", ",", ",", '"', '"', "\n", "\n", "\r\n", " ", "#", "\\"], 40);
+  const grammar = fc.record(
+    { sep: fc.constantFrom(",", "\t"), comment: fc.constant("#"), escapechar: fc.constant("\\") },
+    { requiredKeys: ["sep"], noNullPrototype: true },
+  );
+  const property = fc.asyncProperty(
+    noise,
+    fc.integer({ min: 1, max: 3 }),
+    fc.integer({ min: 1, max: 50 }),
+    mode,
+    grammar,
+    (text, width, blocksize, mode, grammar) =>
+      compare(text.replaceAll(",", grammar.sep), width, blocksize, mode, grammar),
+  );
+  return fc.assert(property, { seed: 5, numRuns: 1000 });
+});
+
+test("short rows of a wide table are filled, and reported once wherever they begin", async () => {
+  const names = Array.from({ length: 300 }, (_, at) => `c${at}`);
+  const full = `${names.map((_, at) => at).join()}\n`;
+  for (const before of [0, 400]) {
+    const text = `${names.join()}\n${full.repeat(before)}${"7\n".repeat(20_000)}${full}`;
+    const { values, notes } = await read(text, { columns: ["c0", "c299"], blocksize: 100_000 });
+    assert.deepEqual(values, [
+      [...Array(before).fill(0), ...Array(20_000).fill(7), 0],
+      [...Array(before).fill(299), ...Array(20_000).fill(null), 299],
+    ]);
+    assert.match(notes, new RegExp(`^[^\\n]*fewer than 300 fields .* line ${before + 2}, "7"\\.$`));
+  }
 });
 
 test("rows cross the borders of windows at any byte", () => {
@@ -125,7 +173,6 @@ test("a malformed row is found beyond the sample, whichever columns are read", a
   const rows = '1,"x\ny"\n'.repeat(50_000);
   for (const [bad, message] of [
     ["1,2,3", /line 100002: the row has 3 fields, but the table has 2/],
-    ["1", /line 100002: the row has 1 field,/],
     ['1,"open', /line 100002: a quote is not closed/],
   ]) {
     await assert.rejects(read(`a,b\n${rows}${bad}\n${rows}`, { columns: ["a"], blocksize: 150_000 }), message);

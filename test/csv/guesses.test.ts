@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { test } from "node:test";
 import { dd } from "dask-ts";
-import { file } from "./read.ts";
+import { file, read, readFiles } from "./read.ts";
 
 const ROWS = 60_000;
 
@@ -18,6 +18,48 @@ test("late values in several columns, and wrong borders, are mended on threads",
   assert.deepEqual(result.dtypes, { a: "float64", b: "float64", c: "string", t: "string" });
   assert.equal(result.numRows, ROWS);
   assert.equal(await frame.col("a").sum().compute(), ROWS - 0.5);
+});
+
+test("each file's own values decide how it is read, in any order of the files", async () => {
+  const days = (...texts) => texts.map((text) => new Date(text));
+  const padded = (text) => `${text}${`${text.split("\n").at(-2)}\n`.repeat(ROWS)}`;
+  for (const [first, second, expected] of [
+    ["v,k\n1.234,a\n", "v;k\n1.234,5;a\n", [1.234, 1234.5]],
+    ["v\tk\n1.234\ta\n", "v\tk\n2,5\ta\n", [1.234, 2.5]],
+    ['v,k\n"1,234",a\n0.5,a\n', "v;k\n1,234;a\n0,5;a\n", [1234, 1.234]],
+    ["v,k\n1/2/2024,a\n1/13/2024,a\n", "v,k\n1/2/2024,a\n13/1/2024,a\n", days("2024-01-02", "2024-02-01")],
+    ["v,k\n2024-01-02,a\n", "v;k\n13.01.2024;a\n", days("2024-01-02", "2024-01-13")],
+    ["v,k\n,a\n", "v,k\n13/1/2024,a\n", [null, new Date("2024-01-13")]],
+    ["v,k\n1/2/2024,a\n", "v,k\n13/1/2024,a\n", ["1/2/2024", "13/1/2024"]],
+    ["v;k\n1.234;a\n", "v;k\n2,5;a\n", ["1.234", "2,5"]],
+  ]) {
+    // A long first file keeps the other out of the sample.
+    for (const pad of [(text) => text, padded]) {
+      for (const order of [
+        [0, 1],
+        [1, 0],
+      ]) {
+        const [leading, trailing] = order.map((at) => [first, second][at]);
+        const { values, notes } = await readFiles([file(pad(leading), "leading.csv"), file(trailing, "trailing.csv")]);
+        const firsts = [values[0][0], values[0].at(2 - trailing.split("\n").length)];
+        assert.deepEqual(
+          firsts,
+          order.map((at) => expected[at]),
+        );
+        if (typeof expected[0] === "string") assert.match(notes, /ing\.csv: the column "v" is text.*Say which/);
+      }
+    }
+  }
+});
+
+test("three decimals are in doubt beside another column's decimal commas", async () => {
+  for (const before of [0, ROWS]) {
+    const text = `cases\trate\n${"3.120\t2\n".repeat(before)}3.120\t19,47\n`;
+    const { values, notes } = await read(text);
+    assert.deepEqual([values[0][0], values[1].at(-1)], ["3.120", 19.47]);
+    assert.match(notes, /"cases" is text.*decimal/);
+    assert.equal((await read(text, { decimal: "," })).values[0][0], 3120);
+  }
 });
 
 test("a function never sees a row that was made up from text in quotes", async () => {

@@ -29,9 +29,9 @@ test("floats are rounded as JavaScript rounds them", () => {
     fc.double({ noNaN: true }).map((value) => value.toExponential()),
     fc.tuple(fc.integer(), digits(8)).map(([whole, fraction]) => `${whole}.${fraction}`),
     fc.tuple(fc.nat(999), digits(25)).map(([whole, fraction]) => `${whole}.${fraction}`),
-    fc.tuple(digits(22), fc.integer({ min: -330, max: 320 })).map(([fraction, power]) => `0.${fraction}e${power}`),
+    fc.tuple(digits(22), fc.integer({ min: -322, max: 308 })).map(([fraction, power]) => `0.1${fraction}e${power}`),
     // These lie halfway between two floats, or next to it.
-    fc.tuple(fc.bigInt(2n ** 53n, 2n ** 55n), fc.constantFrom("0", "000000001")).map((parts) => parts.join(".")),
+    fc.tuple(fc.bigInt(2n ** 53n, 2n ** 55n), fc.constantFrom("0", "000000001")).map((parts) => `${parts.join(".")}e0`),
     fc.integer().map(String),
   );
   const property = fc.asyncProperty(
@@ -84,7 +84,7 @@ for (const [name, cells, options, type, values] of [
   ["spaces, signs and quotes", [" 1", "+2 ", '"3"', '" -4 "'], {}, "int64", [1, 2, 3, -4]],
   [
     "other signs",
-    ["−1.5", "2.5-", "−9007199254740993.0", "4.9e-324-"],
+    ["−1.5", "2.5-", "−9007199254740993.0e0", "4.9e-324-"],
     {},
     "float64",
     [-1.5, -2.5, -(2 ** 53), -5e-324],
@@ -100,9 +100,40 @@ for (const [name, cells, options, type, values] of [
   ],
   ["missing words", ["1", "", "NA", '""', " null ", "#N/A"], {}, "int64", [1, null, null, null, null, null]],
   ["nothing but missing values", ["", '""', "NaN"], {}, "float64", [null, null, null]],
-  ["empty text", ["a", '""', "", "None", "Nine"], {}, "string", ["a", "", null, null, "Nine"]],
+  ["empty text", ["a", '""', "", "None", "Nine"], {}, "string", ["a", "", null, "None", "Nine"]],
   ["a number as a missing word", ["-999", "5", "-"], { naValues: [-999, "-"] }, "int64", [null, 5, null]],
   ["that number among floats", ["-999.0", "0.5"], { naValues: -999 }, "float64", [null, 0.5]],
+  [
+    "that number in any spelling",
+    ["-999.00", "-9.99e2", "999", "5"],
+    { naValues: "-999" },
+    "int64",
+    [null, null, 999, 5],
+  ],
+  [
+    "a fraction in any spelling",
+    ["-99,90", "0,000", "9,99"],
+    { sep: ";", naValues: [-99.9, 0] },
+    "float64",
+    [null, null, 9.99],
+  ],
+  ["a code with a leading zero", ["7", "007"], { naValues: "007" }, "int64", [7, null]],
+  ["telephone numbers", ["+493055501234", "5"], {}, "string"],
+  ["declared telephone numbers", ["+493055501234"], { dtypes: { v: "int64" } }, "int64", [493055501234]],
+  ["ids with an E", ["12E34", "77001"], {}, "string"],
+  ["ids with an early E", ["1E234", "77001"], {}, "string"],
+  [
+    "exponents as programs write them",
+    ["1e34", "1.2E35", "12E+34", "12e-3"],
+    {},
+    "float64",
+    [1e34, 1.2e35, 12e34, 0.012],
+  ],
+  ["a number too large for a float", ["1.5e+400", "1"], {}, "string"],
+  ["a number too small for a float", ["1.5e-400", "1"], {}, "string"],
+  ["cents that a float would lose", ["1234567890123456.78"], {}, "string"],
+  ["units that a float would lose", ["9007199254740993.0"], {}, "string"],
+  ["large floats", ["9007199254740994.0", "70368744177664.02"], {}, "float64", [2 ** 53 + 2, 70368744177664.02]],
   ["a 12-hour clock", ["1/31/2024 1:05 PM", "1/31/2024 12:00:00 AM"], {}, "timestamp", [at("2024-01-31T13:05Z"), DAY]],
   ["NA as text", ["NA", "DE"], { keepDefaultNa: false }, "string"],
   ["booleans", ["true", "FALSE", "", "True"], {}, "bool", [true, false, null, true]],
@@ -151,6 +182,8 @@ test("a value that does not fit a declared type is named", async () => {
     readColumn(["1", "128"], { dtypes: { v: "int8" } }),
     /line 3: "128" in the column "v" is no int8/,
   );
+  await assert.rejects(readColumn(["1e39"], { dtypes: { v: "float32" } }), /"1e39" .* is no float32/);
+  await assert.rejects(readColumn(["1.000", "1.234"], { dtypes: { v: "int64" } }), /decimal or thousands/);
   const late = [...Array(100_000).fill("1,5"), "x"];
   const options = { sep: ";", dtypes: { v: "float64" }, blocksize: 100_000 };
   await assert.rejects(readColumn(late, options), /line 100002: "x"/);
@@ -163,7 +196,11 @@ test("the type does not depend on where a value stands", async () => {
     ["", "a", "string", null],
     ["true", "2", "string", "true"],
     ["01/02/2024", "13/02/2024", "date", at("2024-02-01")],
-    ["1.234", '"1.234,5"', "float64", 1234],
+    ["1.234", '"1.234,5"', "string", "1.234"],
+    ["1.234", '"1,5"', "string", "1.234"],
+    ["2", '"1.234,5"', "float64", 2],
+    ["NA", "DE", "string", "NA"],
+    ["12", "+493055501234", "string", "12"],
     ["2024-01-31", "2024-01-31 10:00", "timestamp", DAY],
   ]) {
     const many = Array(300_000 / 10).fill(usual);

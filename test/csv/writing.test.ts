@@ -263,6 +263,35 @@ test("rows are appended only under the same columns", async () => {
   await assert.rejects(written(frame, appending, "jsonl"), /cannot append/);
 });
 
+test("appended rows are spelled as the old ones are", async () => {
+  const frame = dd.fromRecords([{ k: "y", x: 2.125, day: new Date("2024-02-01") }]).astype({ day: "date" });
+  const append = (old, options, rows = frame) => {
+    file(old, "written.csv");
+    return written(rows, { append: true, overwrite: undefined, ...options });
+  };
+  for (const [old, added, options] of [
+    ["k;x;day\r\nx;1,5;31.01.2024\r\n", "y;2,125;01.02.2024\r\n"],
+    [`k\tx\tday\n${"x\t1\t\n".repeat(90_000)}x\t1,5\t1/31/2024\n`, "y\t2,125\t02/01/2024\n"],
+    ['"k","x","day"\nNA,1.5,2024-01-31\n', '"y",2.125,"2024-02-01"\n'],
+    ["k;x;day\nx;1.234;1/2/2024\n", "y;2,125;01/02/2024\n", { decimal: ",", dateFormat: "%d/%m/%Y" }],
+    ["x;1,5;\n", "y;2,125;2024-02-01\n", { header: false }],
+  ]) {
+    assert.equal(await append(old, options), old + added);
+  }
+  for (const [old, message, options, rows] of [
+    ["k;x;day\nx;1,5;\n", /"x" has the decimal mark ","/, { decimal: "." }],
+    ["k;x;day\nx;1.234;\n", /"x" can be read two ways.*decimal/],
+    ["k,x,day\nx,1,1/2/2024\n", /"%d\/%m\/%Y" or "%m\/%d\/%Y".*dateFormat/],
+    ["k,x,day\nx,1,1/31/2024\n", /"%m\/%d\/%Y".*dateFormat/, { dateFormat: "%d/%m/%Y" }],
+    ["k,x,day\nx,1,1/31/2024\n", /dateFormat/, {}, dd.fromRecords([{ k: "y", x: 1, day: new Date(1) }])],
+    ["x,k,day\n1,x,\n", /Select the same columns/, { header: false }],
+    [Buffer.from("k,x,day\né,1,\n", "latin1"), /not valid utf-8.*encoding/],
+  ]) {
+    await assert.rejects(append(old, options, rows), message);
+    assert.deepEqual(readFileSync(`${folder}/written.csv`), Buffer.from(old));
+  }
+});
+
 test("pandas, pyarrow and DuckDB read what is written", needsPackage("pandas", "pyarrow", "duckdb"), async () => {
   const columns = {
     text: ['a,"b"\r\nc', " 札 ", null, "01"],

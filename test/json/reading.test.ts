@@ -164,6 +164,32 @@ test("a file that is one object says how to get its rows", async () => {
   assert.match((await read('{"a": {"0": 1, "1": 2}}')).notes, /orient="records"/);
 });
 
+test("so does one whose lines break anywhere, however long its first is", async () => {
+  const tokens = [
+    "{",
+    '"n"',
+    ":",
+    `"${"[x".repeat(5000)}"`,
+    ",",
+    '"data"',
+    ":",
+    "[",
+    '{"id":1}',
+    ",",
+    '{"id":2}',
+    "]",
+    "}",
+  ];
+  for (let first = 1; first < tokens.length; first++) {
+    for (const rest of ["", "\n"]) {
+      const text = `${tokens.slice(0, first).join("")}\n${tokens.slice(first).join(rest)}`;
+      assert.deepEqual((await read(text, { blocksize: 16 })).values[1], [[{ id: 1 }, { id: 2 }]]);
+    }
+  }
+  const cut = await read('{"id":[\n{"id":1}\n{"id":2}\n', { onBadLines: "skip" });
+  assert.deepEqual(cut.values, [[1, 2]]);
+});
+
 test("files of a Hive folder make one table", async () => {
   for (const year of [2023, 2024]) mkdirSync(`${folder}/hive/year=${year}`, { recursive: true });
   file('{"a": 1}\n', "hive/year=2023/0.jsonl");

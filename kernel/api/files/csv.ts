@@ -1,7 +1,8 @@
 // CSV and JSON.
 import type { CsvOptions } from "../../io/csv/options.ts";
 import { openCsv } from "../../io/csv/source.ts";
-import { CSV_WRITER, type CsvWriteOptions } from "../../io/csv/write.ts";
+import type { CsvWriteOptions } from "../../io/csv/write-options.ts";
+import { CSV_WRITER } from "../../io/csv/write.ts";
 import { type JsonOptions, openJson } from "../../io/json/source.ts";
 import { JSON_WRITER, type JsonWriteOptions } from "../../io/json/write.ts";
 import { chosenPart } from "../../io/spelling/lines.ts";

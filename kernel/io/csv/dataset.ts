@@ -19,6 +19,8 @@ const PLAIN: Dialect = {
   isSpaced: false,
   hasTrailer: false,
   keepsEmptyRows: false,
+  hasShortRows: false,
+  quotesText: false,
   quotesMarkText: false,
   unguardsFormulas: false,
 };
@@ -32,7 +34,7 @@ export async function openDataset(stored: readonly StoredFile[], options: CsvOpt
     return { names, files: [{ ...texts[0], dialect: PLAIN, width: names.length, start: 0, end: 0 }] };
   }
 
-  noteLayout(layouts);
+  await noteLayout(layouts);
   const { names } = layouts[0];
   const files = layouts.map((layout) => ({ ...layout.file, order: orderIn(layout, layouts[0]) }));
   if (options.nrows !== undefined) {

@@ -2,14 +2,14 @@
 import { batchOfLists } from "../../frame/memory-source.ts";
 import { isFloat, isNumericType } from "../../simd/numeric-types.ts";
 import type { DataType } from "../../values/types.ts";
-import { setMissingWords } from "../fields/machine.ts";
+import { setMissingWords } from "../fields/missing.ts";
 import { TEXT } from "../fields/readings.ts";
 import { jsonSpeller, spellChildren } from "../spelling/json.ts";
 import { spellScalars } from "../spelling/scalars.ts";
 import { type Cells, type PlacedText, type Run, Sheet, type Speller } from "../spelling/sheet.ts";
 import { asText, placeSpelled, textSpeller } from "../spelling/text.ts";
 import { asStruct } from "../spelling/tiles.ts";
-import { missingWordsOf } from "./options.ts";
+import { missingValuesOf } from "./options.ts";
 
 export interface CsvStyle {
   readonly sep: string;
@@ -27,7 +27,7 @@ const MARKS_IN_SCALARS = "+-.: ";
 
 export function rowSpeller(sheet: Sheet, types: readonly DataType[], style: CsvStyle): Speller {
   const { sep, naRep, lineTerminator } = style;
-  setMissingWords(sheet.machine, missingWordsOf({ naValues: naRep }));
+  setMissingWords(sheet.machine, missingValuesOf({ naValues: naRep }));
   const missing = sheet.constant([naRep]);
   const spellers = types.map((type) => cellSpeller(sheet, type, style, missing));
   const glue = sheet.constant([...types.map((_, at) => (at === 0 ? "" : sep)), lineTerminator]);
@@ -58,7 +58,7 @@ function emptyCells(types: readonly DataType[]): string[] {
     0,
     types.findIndex((type) => !isSpelledAsText(type)),
   );
-  return types.map((type, at) => (at !== marked ? "" : isSpelledAsText(type) ? "NA" : '""'));
+  return types.map((type, at) => (at !== marked ? "" : isSpelledAsText(type) ? "N/A" : '""'));
 }
 
 function isSpelledAsText({ kind }: DataType): boolean {

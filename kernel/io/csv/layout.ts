@@ -5,16 +5,21 @@ import { formatCount, KIB } from "../../base/sizes.ts";
 import { ENCODING_ADVICE, endOf, errorAt, readBytes, type TextFile } from "../fields/input.ts";
 import { LF, place } from "../fields/machine.ts";
 import { BAD_QUOTE, lendMachine } from "./machine.ts";
-import { type CsvOptions, missingWordsOf } from "./options.ts";
-import { badRowError, type CsvFile } from "./rows.ts";
-import { MOST_COLUMNS, type Row, sampleTable, type Table } from "./sniff.ts";
+import { type CsvOptions, missingValuesOf } from "./options.ts";
+import { badRowError, type CsvFile, type Dialect } from "./rows.ts";
+import { hasRowNames, isSpaced, MOST_COLUMNS, type Row, sampleTable, type Table } from "./sniff.ts";
 
 export interface Layout {
   readonly file: CsvFile;
   readonly names: readonly string[];
   /** What the user should know of how the file was read. */
   readonly remark?: string;
+  /** Where the first of the first rows starts that leaves out its last fields. */
+  readonly firstShortRow?: number;
 }
+
+const ROW_NAMES =
+  'the first is read as row names, in the column "Unnamed: 0". To name all the columns, give { names, header: true }.';
 
 /** Returns nothing for a file without a table. */
 export async function readLayout(text: TextFile, options: CsvOptions): Promise<Layout | undefined> {
@@ -28,26 +33,46 @@ export async function readLayout(text: TextFile, options: CsvOptions): Promise<L
   if (first.width > MOST_COLUMNS) {
     throw await errorAt(text, first.start, `the row has more than the limit of ${formatCount(MOST_COLUMNS)} columns.`);
   }
-  const ownWidth = hasHeader && endsInSeparator(rows, first.width - 1) ? first.width - 1 : first.width;
+  const namesOneMore = options.names?.length === first.width + 1 && rest.some((row) => row.width === first.width + 1);
+  const lacksHeading = hasHeader && (namesOneMore || hasRowNames(table));
+  const headings = lacksHeading ? ["", ...first.cells] : first.cells;
+  const ownWidth = hasHeader && endsInSeparator(rows, first.width - 1) ? first.width - 1 : headings.length;
   const width = options.names?.length ?? ownWidth;
   const hasTrailer = ownWidth < first.width || endsInSeparator(hasHeader ? rest : rows, width);
-  if (width !== ownWidth && !(hasTrailer && width + 1 === first.width)) {
+  const isShort = !hasHeader && ownWidth < width && rows.some((row) => row.width === width);
+  if (width !== ownWidth && !isShort && !(hasTrailer && width + 1 === first.width)) {
     throw await errorAt(text, first.start, `the row has ${ownWidth} fields, but names has ${width}.`);
   }
 
-  const cells = first.cells.slice(0, width);
+  const cells = headings.slice(0, width);
   const named = options.names === undefined && hasHeader ? cells : [];
   if (first.cells.some((cell) => /^\0|\0.\0/.test(cell)) || !named.every((cell) => isUtf8(bytesOfCell(cell)))) {
     throw await errorAt(text, first.start, `the text is not UTF-8. ${ENCODING_ADVICE}`);
   }
-  const { keepEmptyRows: keepsEmptyRows = false, escapeFormulas: unguardsFormulas = true } = options;
-  const nameOf = (cell: string): string => (unguardsFormulas ? unguarded(cell) : textOf(cell));
+  const {
+    keepEmptyRows: keepsEmptyRows = false,
+    escapeFormulas: unguardsFormulas = true,
+    comment,
+    escapechar,
+  } = options;
+  const nameOf = (cell: string): string => {
+    const name = textOf(cell, escapechar);
+    return unguardsFormulas && cell.startsWith(`"'`) ? unguarded(name) : name;
+  };
   const names = options.names ?? (hasHeader ? distinctNames(cells.map(nameOf)) : cells.map((_, at) => String(at)));
-  const isSpaced = width > 1 && cells.slice(1).every((cell) => cell.startsWith(" "));
   const start = hasHeader ? first.end : first.start;
-  const quotesMarkText = !hasNeedlessQuotes(table, missingWordsOf(options));
-  const dialect = { sep, isSpaced, hasTrailer, keepsEmptyRows, quotesMarkText, unguardsFormulas };
-  return { file: { ...text, dialect, width, start, end: endOf(text) }, names, remark: remarkOn(table, options) };
+  const body = hasHeader ? rest : rows;
+  const firstShortRow = body.find((row) => row.width > 0 && row.width < width && row.isTerminated)?.start;
+  const dialect = {
+    ...{ sep, isSpaced: isSpaced(table), hasTrailer, keepsEmptyRows, comment, escapechar, unguardsFormulas },
+    ...quotingOf(table, body, options),
+    hasShortRows: firstShortRow !== undefined,
+  };
+  const remark =
+    lacksHeading && !options.names
+      ? `its rows have a field more than its header, so ${ROW_NAMES}`
+      : remarkOn(table, options);
+  return { file: { ...text, dialect, width, start, end: endOf(text) }, names, remark, firstShortRow };
 }
 
 /** Returns a function that gives the layouts of files like this one, for which a short look at their start will do. */
@@ -58,29 +83,40 @@ export async function layoutsLike(
   const { start, width, dialect } = model.file;
   const header = await readBytes(model.file, 0, start);
   const hasHeader = options.header ?? options.names === undefined;
-  if (!hasHeader || dialect.hasTrailer || header.at(-1) !== LF) return (text) => readLayout(text, options);
+  // Rows show these traits, which the same header does not prove.
+  const hasTraits = dialect.hasTrailer || !dialect.quotesMarkText || model.names[0] === "Unnamed: 0";
+  if (!hasHeader || hasTraits || header.at(-1) !== LF) return (text) => readLayout(text, options);
   return async (text) => {
     const head = await readBytes(text, 0, start + Math.max(KIB, 2 * start));
     const [line, next] = head.toString("latin1", start).split(/[\r\n]/, 2) as [string, string?];
     const isAlike =
       header.equals(head.subarray(0, start)) && next !== undefined && !line.trimEnd().endsWith(dialect.sep);
     if (!isAlike) return readLayout(text, options);
-    return { ...model, file: { ...text, dialect, width, start, end: endOf(text) } };
+    return { names: model.names, file: { ...text, dialect, width, start, end: endOf(text) } };
   };
 }
 
-/** Where even plain words have quotes, those around NA do not show that it is text. */
-function hasNeedlessQuotes({ sep, rows }: Table, missingWords: readonly string[]): boolean {
+/** What quotes say of a word such as NA. Where even plain words have them, only their absence says anything. */
+function quotingOf(
+  { sep, rows }: Table,
+  body: readonly Row[],
+  options: CsvOptions,
+): Pick<Dialect, "quotesText" | "quotesMarkText"> {
+  const { words, names } = missingValuesOf(options);
+  const isMissing = (text: string): boolean => words.includes(text) || names.includes(text);
   const isNeedless = (cell: string): boolean => {
     const [, text] = /^ *"(?![\s']|\xef\xbb\xbf|\xc2\xa0)([^",;|\t\r\n]*[^",;|\s])"\s*$/.exec(cell) ?? [];
-    return text !== undefined && !text.includes(sep) && !missingWords.includes(text);
+    return text !== undefined && !text.includes(sep) && !isMissing(text);
   };
-  return rows.some((row) => row.cells.some((cell) => cell.includes('"') && isNeedless(cell)));
+  const isBareText = (cell: string): boolean =>
+    /^ *(?!(true|false|inf)$)[a-z\x80-\xff]/i.test(cell) && !isMissing(cell.trim());
+  const hasNeedless = rows.some((row) => row.cells.some((cell) => cell.includes('"') && isNeedless(cell)));
+  return { quotesMarkText: !hasNeedless, quotesText: hasNeedless && !body.some((row) => row.cells.some(isBareText)) };
 }
 
 function remarkOn({ sep, rows: [first], title, otherSep }: Table, options: CsvOptions): string | undefined {
   if (title) {
-    const text = quote(title.cells.map(textOf).join(sep));
+    const text = quote(title.cells.map((cell) => textOf(cell)).join(sep));
     return `the lines above the header, from ${text}, were left out. Set skipRows to choose.`;
   }
   if (otherSep && first.width > 1) {
@@ -108,15 +144,24 @@ const PADDING = /^[ \t\u00a0\ufeff]+|(?<![ \t\u00a0])[ \t\u00a0]+$/g;
 
 const bytesOfCell = (cell: string): Buffer => Buffer.from(cell, "latin1");
 
-function textOf(cell: string): string {
+function textOf(cell: string, escapechar?: string): string {
   const text = bytesOfCell(cell).toString().replace(PADDING, "");
-  return text.startsWith('"') ? text.slice(1, -1).replaceAll('""', '"') : text;
+  // Escaped quotes become doubled ones, so that only those at the ends of a quoted name stand alone.
+  const unescaped = (quote: string): string =>
+    escapechar
+      ? text.replace(new RegExp(`\\x${escapechar.charCodeAt(0).toString(16)}(.)`, "gs"), (_, next: string) =>
+          next === '"' ? quote : next,
+        )
+      : text;
+  const doubled = unescaped('""');
+  const inside = doubled.slice(1, -1);
+  const isQuoted = /^".*"$/s.test(doubled) && !inside.replaceAll('""', "").includes('"');
+  return isQuoted ? inside.replaceAll('""', '"') : unescaped('"');
 }
 
-function unguarded(cell: string): string {
-  if (!cell.startsWith(`"'`)) return textOf(cell);
+function unguarded(name: string): string {
   using machine = lendMachine();
-  const bytes = Buffer.from(textOf(cell));
+  const bytes = Buffer.from(name);
   const start = place(machine, bytes);
   return bytes.toString("utf8", machine.exports.isFormula(start, start + bytes.length));
 }

@@ -3,14 +3,34 @@ import { type Machine, machineLender } from "../../simd/machine.ts";
 import type { Counter, FieldExports } from "../fields/machine.ts";
 
 export interface CsvExports extends FieldExports {
-  setDialect(sep: number, isSpaced: boolean, hasTrailer: boolean, keepsEmptyRows: boolean): void;
-  setTextStyle(quotesMarkText: boolean, unguardsFormulas: boolean): void;
+  setDialect(
+    sep: number,
+    isSpaced: boolean,
+    hasTrailer: boolean,
+    keepsEmptyRows: boolean,
+    comment: number,
+    escape: number,
+  ): void;
+  setTextStyle(quotesText: boolean, quotesMarkText: boolean, unguardsFormulas: boolean): void;
   isFormula(start: number, end: number): number;
   splitRow(start: number, end: number, isLast: boolean, entry: number, room: number): number;
-  listRows(start: number, end: number, isLast: boolean, width: number, list: number, skipsBad: boolean): number;
+  listRows(
+    start: number,
+    end: number,
+    isLast: boolean,
+    width: number,
+    list: number,
+    listEnd: number,
+    skipsBad: boolean,
+    hasMarks: boolean,
+    mayBeCut: boolean,
+  ): number;
   warm(entry: number, rows: number): number;
   readonly fieldCount: Counter;
   readonly stride: Counter;
+  readonly firstShortRow: Counter;
+  readonly endsOpen: Counter;
+  readonly keptWordRow: Counter;
 }
 
 export type CsvMachine = Machine<CsvExports>;
@@ -19,3 +39,27 @@ export const lendMachine = machineLender<CsvExports>("csv");
 
 /** The field count of a row whose quote is not closed where its field ends. */
 export const BAD_QUOTE = -1;
+/** The fault of a short last row that no line break ends. */
+export const CUT_SHORT = -3;
+
+/** What divides a text into rows and fields. */
+export interface Grammar {
+  readonly sep: string;
+  /** Whether spaces after a separator are padding. */
+  readonly isSpaced: boolean;
+  /** Whether rows may end in a separator that begins no field. */
+  readonly hasTrailer: boolean;
+  /** Whether a row of bare separators counts. */
+  readonly keepsEmptyRows: boolean;
+  readonly comment?: string;
+  readonly escapechar?: string;
+}
+
+const NO_BYTE = 256;
+
+export function setGrammar({ exports }: CsvMachine, grammar: Grammar): void {
+  const [sep, comment, escape] = [grammar.sep, grammar.comment, grammar.escapechar].map(
+    (mark) => mark?.charCodeAt(0) ?? NO_BYTE,
+  );
+  exports.setDialect(sep, grammar.isSpaced, grammar.hasTrailer, grammar.keepsEmptyRows, comment, escape);
+}

@@ -1,4 +1,5 @@
 import { checkCount, checkFlag, DaskError, quote } from "../../base/errors.ts";
+import type { MissingValues } from "../fields/missing.ts";
 import {
   checkNames,
   checkReadOptions,
@@ -18,6 +19,10 @@ export interface CsvOptions extends TextReadOptions, ValueOptions {
   dtypes?: Readonly<Record<string, ValueType>>;
   /** The character between fields. By default each file's own: a comma, semicolon, tab or bar. */
   sep?: string;
+  /** A character, such as `"#"`, from which the rest of a line is ignored, unless it stands in quotes. */
+  comment?: string;
+  /** A character, such as a backslash, that makes plain text of the next one, even a quote or a separator. */
+  escapechar?: string;
   /** Whether the first row holds the column names. It does, unless `names` is given. */
   header?: boolean;
   /** The column names, for files without a header. With `header: true` they replace the header's. */
@@ -26,9 +31,9 @@ export interface CsvOptions extends TextReadOptions, ValueOptions {
   skipRows?: number;
   /** Reads only this many rows. */
   nrows?: number;
-  /** More words that stand for a missing value. */
+  /** More words that stand for a missing value. A number does so in any spelling. */
   naValues?: string | number | readonly (string | number)[];
-  /** Whether pandas' words, such as `NA` and `null`, stand for a missing value. They do by default. */
+  /** Whether pandas' words stand for a missing value. By default they do, save that `NA`, `None`, `null` and `nan` stay text among text. */
   keepDefaultNa?: boolean;
   /** Whether a row of bare separators is a row of missing values. By default it is skipped, as a blank line is. */
   keepEmptyRows?: boolean;
@@ -38,8 +43,10 @@ export interface CsvOptions extends TextReadOptions, ValueOptions {
 
 const MISSING_WORDS = [
   ...["#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN"],
-  ...["<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null"],
+  ...["<NA>", "N/A", "NaN", "n/a"],
 ];
+/** The rest of pandas' words, which are also codes, categories and surnames. */
+const MISSING_NAMES = ["NA", "NULL", "None", "nan", "null"];
 
 /** The parser keeps a word's length in one byte. */
 export const LONGEST_WORD = 250;
@@ -48,10 +55,13 @@ export const checkSep = must(
   "one ASCII character that is no letter, digit or quote",
   matches(/^(?!["\r\n\0\dA-Za-z])\p{ASCII}$/u),
 );
+const checkMark = must("one ASCII character that is no space or quote", matches(/^(?!")[!-~]$/));
 export const checkDecimal = must('"." or ","', matches(/^[.,]$/));
 
 const CHECKS: Checks<CsvOptions, TextReadOptions> = {
   sep: checkSep,
+  comment: checkMark,
+  escapechar: checkMark,
   dtypes: checkTypes(VALUE_TYPES),
   decimal: checkDecimal,
   thousands: must(`one of , . ' _ or a space`, matches(/^[,.'_ \u00a0\u202f]$/)),
@@ -69,17 +79,29 @@ const CHECKS: Checks<CsvOptions, TextReadOptions> = {
   escapeFormulas: checkFlag,
 };
 
+const DISTINCT = [
+  ["decimal", "thousands"],
+  ["sep", "comment"],
+  ["sep", "escapechar"],
+  ["comment", "escapechar"],
+] as const;
+
 export function checkCsvOptions(options: CsvOptions): void {
   checkReadOptions("readCsv", options, CHECKS);
-  if (options.decimal !== undefined && options.decimal === options.thousands) {
-    throw new DaskError(`decimal and thousands cannot both be ${quote(options.decimal)}.`);
+  for (const [one, other] of DISTINCT) {
+    const mark = options[one];
+    if (mark !== undefined && mark === options[other])
+      throw new DaskError(`${one} and ${other} cannot both be ${quote(mark)}.`);
   }
 }
 
-export function missingWordsOf({ naValues = [], keepDefaultNa = true }: CsvOptions): string[] {
-  // A column of floats spells -999 as -999.0.
-  const stated = [naValues]
-    .flat()
-    .flatMap((word) => (/^-?\d+$/.test(`${word}`) ? [`${word}`, `${word}.0`] : `${word}`));
-  return [...(keepDefaultNa ? MISSING_WORDS : []), ...stated].filter(Boolean);
+export function missingValuesOf({ naValues = [], keepDefaultNa, decimal }: CsvOptions): MissingValues {
+  const stated = [naValues].flat().flatMap((value) => {
+    const word = String(value);
+    // A column of text is not parsed, so the usual spelling of a whole float is listed too.
+    if (/^-?\d+$/.test(word)) return [word, `${word}.0`];
+    return decimal === "," && /^-?\d+,\d+$/.test(word) ? [word, word.replace(",", ".")] : word || [];
+  });
+  if (keepDefaultNa === undefined) return { words: [...MISSING_WORDS, ...stated], names: MISSING_NAMES };
+  return { words: keepDefaultNa ? [...MISSING_WORDS, ...MISSING_NAMES, ...stated] : stated, names: [] };
 }

@@ -5,17 +5,14 @@ import type { Fields } from "../fields/columns.ts";
 import { errorAt, excerptAt, type RowFile, type TextFile } from "../fields/input.ts";
 import { Scratch } from "../fields/machine.ts";
 import { type BadRow, LONGEST_ROW, TOO_LONG, WINDOW, WindowReader } from "../fields/windows.ts";
-import { BAD_QUOTE, type CsvExports } from "./machine.ts";
+import { BAD_QUOTE, type CsvExports, CUT_SHORT, type Grammar, setGrammar } from "./machine.ts";
 
 /** How a table is written. */
-export interface Dialect {
-  readonly sep: string;
-  /** Whether spaces after a separator are padding. */
-  readonly isSpaced: boolean;
-  /** Whether rows may end in a separator that begins no field. */
-  readonly hasTrailer: boolean;
-  /** Whether a row of bare separators counts. */
-  readonly keepsEmptyRows: boolean;
+export interface Dialect extends Grammar {
+  /** Whether some of the first rows leave out their last fields. */
+  readonly hasShortRows: boolean;
+  /** Whether all text has quotes, as R writes it, so that a bare NA is no name. */
+  readonly quotesText: boolean;
   /** Whether only what needs quotes has them, so that they make text of a missing-value word. */
   readonly quotesMarkText: boolean;
   /** Whether the apostrophe that guards a quoted formula is dropped. */
@@ -33,7 +30,7 @@ export interface CsvFile extends RowFile {
 const WINDOW_PER_COLUMN = 4 * KIB;
 const WIDEST_WINDOW = 8 * MIB;
 
-/** Rows of two empty fields need the most entries. */
+/** Rows of two empty fields need the most entries, save short rows, which are listed as far as there is room. */
 const LIST_BYTES_PER_BYTE = 6;
 /** The separators of one step are listed whether they are wanted or not. */
 const LIST_SLACK = 256;
@@ -41,23 +38,43 @@ const LIST_SLACK = 256;
 export class RowReader extends WindowReader<CsvFile, CsvExports> {
   readonly #list = new Scratch(this.machine);
   #stride = 0;
+  #end = 0;
 
   errorFor(file: CsvFile, row: BadRow): Promise<Error> {
     return badRowError(file, row);
   }
 
   protected begin(file: CsvFile): number {
-    const { sep, isSpaced, hasTrailer, keepsEmptyRows, quotesMarkText, unguardsFormulas } = file.dialect;
-    this.machine.exports.setDialect(sep.charCodeAt(0), isSpaced, hasTrailer, keepsEmptyRows);
-    this.machine.exports.setTextStyle(quotesMarkText, unguardsFormulas);
+    const { quotesText, quotesMarkText, unguardsFormulas } = file.dialect;
+    setGrammar(this.machine, file.dialect);
+    this.machine.exports.setTextStyle(quotesText, quotesMarkText, unguardsFormulas);
+    // Each field that fills a short row lies a byte further on.
+    this.overhang = file.width;
     return Math.max(WINDOW, Math.min(WIDEST_WINDOW, file.width * WINDOW_PER_COLUMN));
   }
 
-  protected listRows({ width }: CsvFile, start: number, end: number, isLast: boolean): number {
-    const list = this.#list.reserve(LIST_BYTES_PER_BYTE * (end - start) + 4 * width + LIST_SLACK);
-    const rows = this.machine.exports.listRows(start, end, isLast, width, list, this.skipsBad);
-    this.#stride = this.machine.exports.stride.value;
+  protected listRows({ width, dialect }: CsvFile, start: number, end: number, isLast: boolean): number {
+    const { exports } = this.machine;
+    const room = LIST_BYTES_PER_BYTE * (end - start) + 4 * width + LIST_SLACK;
+    const list = this.#list.reserve(room);
+    const text = this.machine.bytes.subarray(start, end);
+    const hasMarks = [dialect.comment, dialect.escapechar].some((mark) => mark !== undefined && text.includes(mark));
+    const mayBeCut = this.isUnterminated && !dialect.hasShortRows;
+    const rows = exports.listRows(start, end, isLast, width, list, list + room, this.skipsBad, hasMarks, mayBeCut);
+    this.#stride = exports.stride.value;
+    this.#end = end;
     return rows;
+  }
+
+  /** Where the window's first row starts that was filled with missing values. */
+  get firstShortRow(): number | undefined {
+    const address = this.machine.exports.firstShortRow.value;
+    return address === 0 ? undefined : this.positionAt(address);
+  }
+
+  /** Whether the end of the input made text of a quote or an escape, which more input might have completed. */
+  get endsOpen(): boolean {
+    return Boolean(this.machine.exports.endsOpen.value);
   }
 
   fields(column: number): Fields {
@@ -69,22 +86,26 @@ export class RowReader extends WindowReader<CsvFile, CsvExports> {
     return this.positionIn(this.#list.address + row * this.#stride) + 1;
   }
 
-  /** Where a row's last field ends in the file. */
+  /** Where the line after a row starts in the file. */
   endOf(row: number, file: CsvFile): number {
-    return this.positionIn(this.#list.address + row * this.#stride + 4 * file.width);
+    const entry = this.#list.address + row * this.#stride;
+    const next = this.machine.exports.splitRow(this.machine.bytes.readUInt32LE(entry) + 1, this.#end, true, entry, 0);
+    return Math.min(file.end, this.positionAt(next));
   }
 }
 
-/** A row's fault is its number of fields, `BAD_QUOTE` or `TOO_LONG`. */
+/** A row's fault is its number of fields, `BAD_QUOTE`, `CUT_SHORT` or `TOO_LONG`. */
 export async function badRowError(file: TextFile & { width?: number }, { position, fault }: BadRow): Promise<Error> {
   const line = quote(await excerptAt(file, position));
   const skip = '{ onBadLines: "skip" } leaves such rows out';
   let problem =
-    `the row has ${formatCount(fault)} field${fault === 1 ? "" : "s"}, but the table has ${file.width}. ` +
+    `the row has ${formatCount(fault)} fields, but the table has ${file.width}. ` +
     `It reads ${line}. ` +
-    `Mend it, or set sep or skipRows if the table was misjudged; ${skip}.`;
+    `Mend it, or set sep, skipRows or names if the table was misjudged; ${skip}.`;
   if (fault === BAD_QUOTE) {
-    problem = `a quote is not closed at the end of its field. Close it, and double any quote inside; ${skip}.`;
+    problem = `a quote is not closed at the end of its field. Close it, and double any quote inside or set escapechar; ${skip}.`;
+  } else if (fault === CUT_SHORT) {
+    problem = `the file ends inside a row, ${line}, so it may have been cut short. If the row is whole, end its line; ${skip}.`;
   } else if (fault === TOO_LONG) {
     problem = `the row is longer than the limit of ${formatBytes(LONGEST_ROW)}. Look for a quote that is not closed.`;
   }

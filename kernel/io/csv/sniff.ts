@@ -4,7 +4,7 @@ import { KIB } from "../../base/sizes.ts";
 import { markLength, readBytes, type TextFile, visitLines } from "../fields/input.ts";
 import { refuseUnlessText } from "../fields/not-text.ts";
 import { LONGEST_ROW, sealText, TOO_LONG } from "../fields/windows.ts";
-import { BAD_QUOTE, lendMachine } from "./machine.ts";
+import { BAD_QUOTE, type Grammar, lendMachine, setGrammar } from "./machine.ts";
 import type { CsvOptions } from "./options.ts";
 import { badRowError } from "./rows.ts";
 
@@ -23,6 +23,8 @@ export interface Row {
   readonly cells: readonly string[];
   /** How many of them are not empty. */
   readonly filled: number;
+  /** Whether a line break ends it. */
+  readonly isTerminated: boolean;
 }
 
 /** The sample's rows under one separator. */
@@ -45,11 +47,15 @@ export async function sampleTable(file: TextFile, options: CsvOptions, hasHeader
     const [hint = "", hinted] = /^"?sep=([^\w"])"?(?:\r\n?|\n)/i.exec(bytes.toString("latin1", mark, 16)) ?? [];
     const text = bytes.subarray(mark + hint.length);
     const stated = options.sep ?? hinted;
-    const seps = stated ? [stated] : SEPARATORS.filter((sep) => sep === "," || text.includes(sep));
+    const seps = stated ? [stated] : separatorsIn(text, options);
     const mayHaveTitle = hasHeader && options.skipRows === undefined;
-    const tables = seps.map((sep) =>
-      findTable(sep, splitRows(text, from + mark + hint.length, isWhole, sep, options.keepEmptyRows), mayHaveTitle),
-    );
+    const tables = seps.map((sep) => {
+      const tableOf = (isSpaced: boolean): Table =>
+        findTable(sep, splitRows(text, from + mark + hint.length, isWhole, { sep, isSpaced }, options), mayHaveTitle);
+      // Padding matters only before a quote.
+      const padded = tableOf(sep !== " ");
+      return isSpaced(padded) || !text.includes(' "') ? padded : tableOf(false);
+    });
     const best = tables.reduce((best, table) => (agreement(table) > agreement(best) ? table : best));
     if (isWhole || best.rows.length >= SAMPLED_ROWS / 2 || (size > 1024 * KIB && best.rows.length > 0)) {
       const tied = tables.find((table) => table !== best && agreement(table) === agreement(best));
@@ -57,6 +63,22 @@ export async function sampleTable(file: TextFile, options: CsvOptions, hasHeader
     }
     if (size > LONGEST_ROW) throw await badRowError(file, { position: from, fault: TOO_LONG });
   }
+}
+
+/** Whether the first row has a space after every separator, which is then padding. */
+export function isSpaced({ rows }: Table): boolean {
+  const cells = rows.at(0)?.cells.slice(1) ?? [];
+  return (
+    cells.length > 0 &&
+    cells.every((cell, at) => cell.startsWith(" ") || (cell === "" && at > 0 && at === cells.length - 1))
+  );
+}
+
+function separatorsIn(text: Buffer, { comment, escapechar }: CsvOptions): string[] {
+  const seps = SEPARATORS.filter((sep) => (sep === "," || text.includes(sep)) && sep !== comment && sep !== escapechar);
+  // R's write.table puts spaces between quoted names.
+  const isFromR = /^"[^"\r\n]*"( "[^"\r\n]*")+[\r\n]/.test(text.toString("latin1"));
+  return isFromR || seps.length === 0 ? [" "] : seps;
 }
 
 function commonSeparator(text: Buffer): string | undefined {
@@ -79,14 +101,21 @@ async function startOfLine(file: TextFile, skipped: number): Promise<number> {
   throw new DaskError(`skipRows is ${skipped}, which leaves nothing of ${quote(file.path)}.`);
 }
 
-function splitRows(bytes: Buffer, position: number, isWhole: boolean, sep: string, keepsEmptyRows = false): Row[] {
+function splitRows(
+  bytes: Buffer,
+  position: number,
+  isWhole: boolean,
+  marks: Pick<Grammar, "sep" | "isSpaced">,
+  options: CsvOptions,
+): Row[] {
+  const { keepEmptyRows: keepsEmptyRows = false, comment, escapechar } = options;
   using machine = lendMachine();
   const room = Math.min(bytes.length, MOST_COLUMNS) + 1;
   const entry = machine.alloc(4 * (room + 1));
   const text = machine.alloc(bytes.length + 16) + 1;
   machine.write(text, bytes);
   const end = sealText(machine.bytes, text, bytes.length, isWhole);
-  machine.exports.setDialect(sep.charCodeAt(0), sep !== " ", false, keepsEmptyRows);
+  setGrammar(machine, { ...marks, hasTrailer: false, keepsEmptyRows, comment, escapechar });
 
   const rows: Row[] = [];
   for (let at = text; at < end && rows.length < SAMPLED_ROWS;) {
@@ -99,19 +128,35 @@ function splitRows(bytes: Buffer, position: number, isWhole: boolean, sep: strin
     for (let cell = 1; cell < borders.length; cell++)
       cells.push(line.slice(borders[cell - 1] + 1 - at, borders[cell] - at));
     const filled = cells.filter((cell) => !/^\s*("")?$/.test(cell)).length;
-    const row = { start: position + at - text, end: position + next - text, width, cells, filled };
+    const isTerminated = next <= text + bytes.length || /\r\n$/.test(line);
+    const row = { start: position + at - text, end: position + next - text, width, cells, filled, isTerminated };
+    const isComment = width === 0 && comment !== undefined && line.includes(comment);
     // One blank line stands for a run of them.
-    if (width !== 0 || rows.at(-1)?.width) rows.push(row);
+    if (width !== 0 || (rows.at(-1)?.width && !isComment)) rows.push(row);
     at = next;
   }
   return rows;
 }
 
 /** Grows with the rows that are as wide as the first. A file with one column counts as separated by commas. */
-function agreement({ sep, rows }: Table): number {
+function agreement(table: Table): number {
+  const { sep, rows } = table;
   const width = rows.at(0)?.width ?? 0;
+  if (hasRowNames(table)) return rows.length;
   if (width < 2) return sep === "," ? 0 : -1;
   return rows.filter((row) => row.width === width || (row.width === width + 1 && row.cells[width] === "")).length;
+}
+
+/**
+ * Whether each row begins with a name that has no heading, as R's write.table has it. Unless such names have quotes, the
+ * extra field could come from a separator in a value, which is rare only for tabs and spaces.
+ */
+export function hasRowNames({ sep, rows: [header, ...rows] }: Table): boolean {
+  if (rows.length === 0 || rows.some(({ width }) => width !== header.width + 1)) return false;
+  if (rows.every(({ cells }) => cells[header.width]?.trim() === "")) return false;
+  const names = rows.map(({ cells }) => cells[0]);
+  if (names.includes("") || new Set(names).size < names.length) return false;
+  return [...header.cells, ...names].every((cell) => cell.startsWith('"')) || (/\s/.test(sep) && header.width > 1);
 }
 
 function findTable(sep: string, sample: readonly Row[], mayHaveTitle: boolean): Table {

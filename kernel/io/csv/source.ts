@@ -7,16 +7,16 @@ import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { type Field, type Schema, typeName } from "../../values/types.ts";
 import { type Block, blockLayer, computeAll, cutPartitions, leadingBlocks, textBytesOf } from "../fields/blocks.ts";
-import type { ValueType } from "../fields/options.ts";
-import { type Reading, readingsFor } from "../fields/readings.ts";
+import { WINDOW } from "../fields/windows.ts";
 import { type FileSource, openFrameFiles } from "../frame-reader.ts";
 import { describeFiles, type Paths } from "../storage.ts";
+import { type ColumnState, type CsvColumn, type FileFindings, TypeChooser } from "./column-types.ts";
 import { type Dataset, openDataset } from "./dataset.ts";
-import { noteSkipped, noteText } from "./notes.ts";
+import { noteKeptWords, noteShortRows, noteSkipped, noteText } from "./notes.ts";
 import { readCsv, surveyCsv, walkCsv } from "./operations.ts";
-import { checkCsvOptions, type CsvOptions, missingWordsOf } from "./options.ts";
+import { checkCsvOptions, type CsvOptions } from "./options.ts";
 import type { CsvFile } from "./rows.ts";
-import { type ColumnState, type Doubt, type Finding, readingOf, Scan, type ScanParams } from "./scan.ts";
+import { type Doubt, Scan, type ScanParams, scanParams } from "./scan.ts";
 import type { Walk } from "./walk.ts";
 import { CSV_FILES } from "./write.ts";
 
@@ -42,20 +42,19 @@ class CsvSource implements FileSource, Guess {
   schema: Schema;
 
   readonly #columns: ColumnState[];
-  #params: Omit<ScanParams, "columns">;
+  readonly #chooser: TypeChooser;
+  #params: ScanParams;
   #partitions: readonly (readonly Block[])[];
 
   constructor({ names, files }: Dataset, options: CsvOptions) {
-    const { blocksize, onBadLines } = options;
     this.detail = describeFiles(files);
-    this.#partitions = cutPartitions(files, blocksize);
+    this.#partitions = cutPartitions(files, options.blocksize);
     const textBytes = textBytesOf(files);
     const rows = Math.ceil(textBytes / (USUAL_FIELD_BYTES * Math.max(1, names.length)));
     this.estimate = { rows, bytes: 2 * textBytes };
-    const missingWords = missingWordsOf(options);
-    this.#params = { guess: this.id, files, hasBorders: false, skipsBad: onBadLines === "skip", missingWords };
-    const seps = files.map((file) => file.dialect.sep);
-    this.#columns = unseenColumns(names, options, seps.includes(";") ? ";" : seps[0]);
+    this.#params = scanParams(this.id, files, options);
+    this.#chooser = new TypeChooser(files, this.#params.spelling);
+    this.#columns = this.#chooser.choose(namedColumns(names, options), [], false);
     this.schema = this.#currentSchema();
   }
 
@@ -68,12 +67,11 @@ class CsvSource implements FileSource, Guess {
     return blockLayer(readCsv, { ...this.#params, columns }, this.#partitions, isWanted);
   }
 
-  /** Makes the first guess at the types, from the start of the data. */
+  /** Makes the first guess at the types, from the start of the data. Unwanted columns may still show the decimal mark. */
   async sample(wanted?: readonly string[]): Promise<void> {
-    const names = wanted && new Set(wanted);
-    const columns = this.#columns.filter(({ name }) => names?.has(name) ?? true);
-    using scan = new Scan({ ...this.#params, hasBorders: true, columns });
-    this.#narrow(columns, [await scan.survey(leadingBlocks(this.#params.files), true)], false);
+    using scan = new Scan({ ...this.#params, hasBorders: true });
+    const findings = await scan.survey(leadingBlocks(this.#params.files), this.#columns, WINDOW / 2);
+    this.#adopt([...this.#columns], findings, false, wanted && new Set(wanted));
   }
 
   async learn(fact: unknown, stage: Stage): Promise<void> {
@@ -92,10 +90,10 @@ class CsvSource implements FileSource, Guess {
   async #survey(indices: readonly number[], stage: Stage): Promise<void> {
     const columns = indices
       .map((at) => this.#columns[at])
-      .filter((state) => !state.isSurveyed && state.fits.length > 0);
+      .filter((state) => !state.isSurveyed && (state.reading.parser !== "text" || state.doubt));
     if (columns.length === 0) return;
     const findings = await computeAll(blockLayer(surveyCsv, { ...this.#params, columns }, this.#partitions), stage);
-    this.#narrow(columns, findings as Finding[][], true);
+    this.#adopt(columns, (findings as FileFindings[][]).flat(), true);
   }
 
   async #findBorders(stage: Stage): Promise<void> {
@@ -117,20 +115,28 @@ class CsvSource implements FileSource, Guess {
     this.#partitions = this.#partitions.map((blocks) => blocks.map(exactly));
     this.#params = { ...this.#params, hasBorders: true };
     for (const [at, walk] of walks.entries()) await noteSkipped(files[at], walk.skipped);
+    await noteShortRows(files, walks);
   }
 
-  /** @param findings For each part of the data, what it says of each of the columns. */
-  #narrow(columns: readonly ColumnState[], findings: readonly Finding[][], isSurveyed: boolean): void {
-    for (const [at, { index }] of columns.entries()) {
-      const before = this.#columns[index];
-      let { fits } = before;
-      for (const finding of findings) {
-        const left = fits.filter((reading) => !finding[at].ruledOut.includes(reading.id));
-        if (left.length > 0 || before.dtype === undefined) fits = left;
-      }
-      this.#columns[index] = { ...before, fits, isSurveyed };
-      noteText(this.detail, before, this.#columns[index], findings.find((finding) => finding[at].misfit)?.[at].misfit);
+  /** @param wanted The columns of which the user is told, if not all. */
+  #adopt(
+    columns: readonly ColumnState[],
+    findings: readonly FileFindings[],
+    isSurveyed: boolean,
+    wanted?: ReadonlySet<string>,
+  ): void {
+    const kept = new Map<string, string>();
+    for (const [at, after] of this.#chooser.choose(columns, findings, isSurveyed).entries()) {
+      const before = this.#columns[after.index];
+      this.#columns[after.index] = after;
+      if (wanted?.has(after.name) === false) continue;
+      const found = findings.flatMap((each) => each.columns[at] ?? []);
+      const where = after.doubt ? describeFiles([this.#params.files[after.doubt.file]]) : this.detail;
+      noteText(where, before, after, found.find(({ misfit }) => misfit)?.misfit);
+      const word = found.find(({ keptWord }) => keptWord)?.keptWord;
+      if (word) kept.set(after.name, word);
     }
+    noteKeptWords(this.detail, kept);
     const schema = this.#currentSchema();
     const isSame = schema.fields.every(({ type }, at) => typeName(type) === typeName(this.schema.fields[at].type));
     if (!isSame) this.schema = schema;
@@ -138,22 +144,17 @@ class CsvSource implements FileSource, Guess {
 
   #currentSchema(): Schema {
     const fields = this.#columns.map((column): Field => {
-      return { name: column.name, type: readingOf(column).type, guessed: column.dtype === undefined };
+      return { name: column.name, type: column.reading.type, guessed: column.dtype === undefined };
     });
     return { fields, indexLevels: 0 };
   }
 }
 
-function unseenColumns(names: readonly string[], options: CsvOptions, sep: string): ColumnState[] {
+function namedColumns(names: readonly string[], options: CsvOptions): CsvColumn[] {
   const dtypes = new Map(Object.entries(options.dtypes ?? {}));
   const known = new Set(names);
   for (const name of dtypes.keys()) {
     if (!known.has(name)) throw unknownName("column", name, names, "It is named in dtypes.");
   }
-  const readings = new Map<ValueType | undefined, Reading[]>();
-  for (const dtype of new Set([undefined, ...dtypes.values()])) readings.set(dtype, readingsFor(dtype, options, sep));
-  return names.map((name, index) => {
-    const dtype = dtypes.get(name);
-    return { name, index, dtype, fits: readings.get(dtype) as Reading[], isSurveyed: false };
-  });
+  return names.map((name, index) => ({ name, index, dtype: dtypes.get(name) }));
 }

@@ -7,6 +7,8 @@ export interface Walk {
   /** For each cut, the start of the first row at or after it, or else the file's end. */
   readonly borders: readonly number[];
   readonly skipped: Skipped;
+  /** Where the first row starts that was filled with missing values. */
+  readonly firstShortRow?: number;
 }
 
 /** @param cuts Ascending positions. */
@@ -15,16 +17,18 @@ export async function findBorders(file: CsvFile, cuts: readonly number[], skipsB
   const reader = new RowReader(machine, skipsBad);
   const borders: number[] = [];
   let skipped = NONE_SKIPPED;
+  let firstShortRow: number | undefined;
   for await (const _ of reader.windows(file, file.start, file.end)) {
     if (reader.badCount > 0 && !skipsBad) throw await badRowError(file, reader.badRows()[0]);
     skipped = bothSkipped(skipped, skippedIn(reader));
+    firstShortRow ??= reader.firstShortRow;
     const lastStart = reader.rows > 0 ? reader.positionOf(reader.rows - 1) : -1;
     for (let row = 0; borders.length < cuts.length && cuts[borders.length] <= lastStart;) {
       if (reader.positionOf(row) >= cuts[borders.length]) borders.push(reader.positionOf(row));
       else row++;
     }
   }
-  return { borders: cuts.map((_, at) => borders[at] ?? file.end), skipped };
+  return { borders: cuts.map((_, at) => borders[at] ?? file.end), skipped, firstShortRow };
 }
 
 /** Cuts the files short after so many rows. What follows those rows may be anything. */

@@ -5,7 +5,8 @@ import { isFloat, itemSize, type NumericType } from "../../simd/numeric-types.ts
 import type { Column } from "../../values/column.ts";
 import { storageType, TICKS_PER_SECOND } from "../../values/types.ts";
 import { shortened } from "./input.ts";
-import { type FieldExports, Scratch, setMissingWords, setPowers } from "./machine.ts";
+import { type FieldExports, Scratch, setPowers } from "./machine.ts";
+import { type MissingValues, NONE_MISSING, setMissingNumbers, setMissingWords } from "./missing.ts";
 import { LONGEST_DATE_FORMAT } from "./options.ts";
 import type { NumberStyle, Reading } from "./readings.ts";
 
@@ -38,12 +39,13 @@ export class ColumnParser {
   readonly #pattern: number;
   #free = 0;
 
-  constructor(machine: Machine<FieldExports>, missingWords: readonly string[]) {
+  constructor(machine: Machine<FieldExports>, missing: MissingValues = NONE_MISSING) {
     this.#machine = machine;
     this.#arena = new Scratch(machine);
     this.#deferred = new Scratch(machine);
     this.#pattern = machine.alloc(LONGEST_PATTERN);
-    setMissingWords(machine, missingWords);
+    setMissingWords(machine, missing);
+    setMissingNumbers(machine, missing);
     setPowers(machine);
   }
 
@@ -124,7 +126,14 @@ export class ColumnParser {
     const { exports } = this.#machine;
     const kind = reading.type.kind as NumericType;
     const [decimal, thousands] = reading.style as NumberStyle;
-    exports.setNumberStyle(decimal.charCodeAt(0) || NO_MARK, thousands.charCodeAt(0) || 0, reading.isDeclared ?? false);
+    const { isDeclared = false, refusesLoneGroup = false, refusesCodes = false } = reading;
+    exports.setNumberStyle(
+      decimal.charCodeAt(0) || NO_MARK,
+      thousands.charCodeAt(0) || 0,
+      isDeclared,
+      refusesLoneGroup,
+      refusesCodes,
+    );
     if (!isFloat(kind)) {
       const isSigned = kind.startsWith("int");
       const parsed = exports.parseIntegers(isSigned);
@@ -136,9 +145,10 @@ export class ColumnParser {
       const row = signed < 0 ? ~signed : signed;
       const field = fieldAt(this.#machine.bytes, fields.entry + row * fields.stride).toString();
       const size = Number(field.replace(/(?<!e)[+-]|[^\de+-]/gi, (mark) => (mark === decimal ? "." : "")));
+      // No deferred numeral is zero, so either of these is out of a float's range.
+      if (size === 0 || size === Infinity) return row;
       this.#machine.bytes.writeDoubleLE(signed < 0 ? -size : size, values + 8 * row);
     }
-    if (kind === "float32") exports.narrowFloats(parsed);
-    return parsed;
+    return kind === "float32" ? exports.narrowFloats(parsed) : parsed;
   }
 }

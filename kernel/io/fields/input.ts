@@ -4,6 +4,7 @@ import { KIB, MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { contentsOf, isGzip } from "../gzip.ts";
 import { type FileReader, openFile, type StoredFile } from "../storage.ts";
+import { encodingNamed } from "./encodings.ts";
 import { CR, LF } from "./machine.ts";
 
 export interface TextFile extends StoredFile {
@@ -27,8 +28,8 @@ export interface Input extends Disposable {
   willRead(start: number, end: number): void;
 }
 
-export function asTextFiles(files: readonly StoredFile[], label: string | undefined): TextFile[] {
-  const { encoding } = new TextDecoder(label);
+export function asTextFiles(files: readonly StoredFile[], name = "utf-8"): TextFile[] {
+  const encoding = encodingNamed(name) as string;
   return files.map((file, index) => ({ ...file, index, encoding }));
 }
 
@@ -104,6 +105,13 @@ export async function errorAt(file: TextFile, position: number, problem: string)
 
 export const ENCODING_ADVICE = 'Give the file\'s encoding, such as { encoding: "latin1" } or { encoding: "utf-16" }.';
 
+/** Reads the whole file, and refuses it unless UTF-8 can be appended to it. */
+export async function checkAppendable(file: TextFile): Promise<void> {
+  using reader = openFile(file);
+  const advice = "So it cannot be appended to. Read it with its encoding, and write it anew.";
+  for await (const _ of decode(file, contentsOf(reader), advice)) checkStop();
+}
+
 class DecodedInput implements Input {
   readonly #reader: FileReader;
   readonly #chunks: AsyncIterator<Buffer, void>;
@@ -112,7 +120,8 @@ class DecodedInput implements Input {
 
   constructor(file: TextFile) {
     this.#reader = openFile(file);
-    this.#chunks = decode(file, contentsOf(this.#reader));
+    const stored = contentsOf(this.#reader);
+    this.#chunks = file.encoding === "utf-8" ? stored : decode(file, stored);
   }
 
   /** The whole file is read in order anyway. */
@@ -140,14 +149,17 @@ class DecodedInput implements Input {
   }
 }
 
-async function* decode(file: TextFile, chunks: AsyncIterable<Buffer, void>): AsyncGenerator<Buffer, void> {
-  if (file.encoding === "utf-8") return yield* chunks;
+async function* decode(
+  file: TextFile,
+  chunks: AsyncIterable<Buffer, void>,
+  advice = ENCODING_ADVICE,
+): AsyncGenerator<Buffer, void> {
   const decoder = new TextDecoder(file.encoding, { fatal: true });
   try {
     for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
     decoder.decode();
   } catch (error) {
     if (!(error as NodeJS.ErrnoException).code?.startsWith("ERR_ENCODING")) throw error;
-    throw new DaskError(`${quote(file.path)} is not valid ${file.encoding}. ${ENCODING_ADVICE}`);
+    throw new DaskError(`${quote(file.path)} is not valid ${file.encoding}. ${advice}`);
   }
 }

@@ -10,8 +10,9 @@ export interface FieldExports {
   readonly badCount: Counter;
   faultList(): number;
 
-  setMissingWords(address: number): void;
-  setNumberStyle(decimal: number, thousands: number, isDeclared: boolean): void;
+  setMissingWords(address: number, firstName: number): void;
+  setMissingNumbers(address: number, count: number): void;
+  setNumberStyle(decimal: number, thousands: number, isDeclared: boolean, noLoneGroup: boolean, noCodes: boolean): void;
   setPowers(address: number, reach: number): void;
   aim(entry: number, stride: number, rows: number, values: number, validity: number): void;
   parseNothing(): number;
@@ -21,7 +22,7 @@ export interface FieldExports {
   parseTimes(pattern: number, ticksPerSecond: number): number;
   parseText(text: number): number;
   narrowIntegers(rows: number, size: number, isSigned: boolean): number;
-  narrowFloats(rows: number): void;
+  narrowFloats(rows: number): number;
   readonly missingCount: Counter;
   readonly deferredCount: Counter;
 }
@@ -51,15 +52,6 @@ export function place(machine: Machine<object>, bytes: ArrayBufferView): number 
   const address = machine.alloc(bytes.byteLength);
   machine.write(address, bytes);
   return address;
-}
-
-/** Tells the machine the words that stand for a missing value. */
-export function setMissingWords(
-  machine: Machine<Pick<FieldExports, "setMissingWords">>,
-  words: readonly string[],
-): void {
-  const counted = words.flatMap((word) => [Buffer.of(Buffer.byteLength(word)), Buffer.from(word)]);
-  machine.exports.setMissingWords(place(machine, Buffer.concat([...counted, Buffer.of(0)])));
 }
 
 /** The least float is about ten to the -324. */

@@ -3,6 +3,7 @@ import { checkOptions, DaskError, unknownName } from "../../base/errors.ts";
 import { parseBytes } from "../../base/sizes.ts";
 import { NUMERIC_TYPES, type NumericType } from "../../simd/numeric-types.ts";
 import { FRAME_READ_OPTIONS, type FrameReadOptions } from "../frame-reader.ts";
+import { encodingNamed } from "./encodings.ts";
 
 export type ValueType = NumericType | "string" | "date" | "timestamp";
 
@@ -21,7 +22,7 @@ export interface ValueOptions {
 export interface TextReadOptions extends FrameReadOptions, Pick<ValueOptions, "dateFormat"> {
   /** Keeps only these columns. The others are never parsed. */
   columns?: readonly string[];
-  /** A name that `TextDecoder` knows, such as `"latin1"`, `"shift_jis"` or `"utf-16"`. The default is `"utf-8"`. */
+  /** The name that `TextDecoder` or Python has for it, such as `"latin1"`, `"shift_jis"` or `"utf-16"`. The default is `"utf-8"`. */
   encoding?: string;
   /** The bytes in a partition, as a number or text such as `"64MiB"`. It never changes the answer. */
   blocksize?: number | string;
@@ -61,7 +62,10 @@ export const LONGEST_DATE_FORMAT = 200;
 
 const READ_CHECKS: Checks<TextReadOptions, FrameReadOptions> = {
   columns: must("a list of names", Array.isArray),
-  encoding: must('a name such as "utf-8", "latin1" or "shift_jis"', isEncoding),
+  encoding: must(
+    'a name such as "utf-8", "latin1" or "shift_jis"',
+    (name) => isText(name) && encodingNamed(name) !== undefined,
+  ),
   dateFormat: must(
     `made of %Y %y %m %b %B %d %H %I %p %M %S %f %z, in at most ${LONGEST_DATE_FORMAT} characters`,
     (format) => {
@@ -73,14 +77,6 @@ const READ_CHECKS: Checks<TextReadOptions, FrameReadOptions> = {
   blocksize: (name, size) => parseBytes(name, size as string),
   onBadLines: must('"error" or "skip"', matches(/^(error|skip)$/)),
 };
-
-function isEncoding(name: unknown): boolean {
-  try {
-    return isText(name) && Boolean(new TextDecoder(name));
-  } catch {
-    return false;
-  }
-}
 
 export function runChecks(options: object, checks: Readonly<Record<string, Check>>): void {
   for (const [name, value] of Object.entries(options)) {

@@ -1,5 +1,6 @@
 // A reading is one way to turn a column's text into values. A column takes the first reading that fits all of its
 // values, or else stays text. Seeing more values only rules readings out, so their order in the file cannot matter.
+// Two readings that give some text different values are rivals, and neither is taken until a value rules the other out.
 import { isNumericType, type NumericType } from "../../simd/numeric-types.ts";
 import { type DataType, typeName } from "../../values/types.ts";
 import type { ValueOptions, ValueType } from "./options.ts";
@@ -14,6 +15,12 @@ export interface Reading {
   readonly pattern?: string;
   /** A reading that gives the same text other values. While it fits too, the column is ambiguous. */
   readonly rival?: string;
+  /** Whether it is taken although its rival fits, unless the file has decimal commas in other columns. */
+  readonly isPresumed?: boolean;
+  /** Whether 1.234 does not fit, since a presumed reading gives that another value. */
+  readonly refusesLoneGroup?: boolean;
+  /** Whether a numeral that looks like a telephone number or an id does not fit. */
+  readonly refusesCodes?: boolean;
 }
 
 /** An empty mark is one that the numbers do not have. */
@@ -25,7 +32,11 @@ export const NOTHING: Reading = { id: "nothing", type: { kind: "null" }, parser:
 /** Stands for the narrow one too. */
 export const NO_BREAK_SPACE = "\u00a0";
 
+const UNMARKED: NumberStyle = ["", ""];
+const POINTS: NumberStyle = [".", ""];
+const ENGLISH: NumberStyle = [".", ","];
 const CONTINENTAL: NumberStyle = [",", "."];
+const STYLES: readonly NumberStyle[] = [POINTS, [".", NO_BREAK_SPACE], ENGLISH, CONTINENTAL, [",", NO_BREAK_SPACE]];
 
 const DATE_PATTERNS = ["%F", "%Y/%m/%d", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%b %d %Y"];
 const DAY_OR_MONTH_FIRST = ["/", ".", "-"].map((mark) => [`%d${mark}%m${mark}%Y`, `%m${mark}%d${mark}%Y`]);
@@ -42,32 +53,53 @@ export function readingsFor(dtype: ValueType | undefined, options: ValueOptions,
     : [NOTHING, ...stated, bool, ...numberReadings(options, sep), ...usual];
 }
 
-function numberStyles({ decimal, thousands }: ValueOptions, sep: string): NumberStyle[] {
-  if (thousands !== undefined) {
-    const decimals = decimal ? [decimal] : [".", ","].filter((mark) => mark !== thousands);
-    const marks = /\s/.test(thousands) ? [" ", NO_BREAK_SPACE] : [thousands];
-    return decimals.flatMap((decimal) => marks.map((mark): NumberStyle => [decimal, mark]));
-  }
-  const styles: NumberStyle[] = [[".", ""], [".", NO_BREAK_SPACE], [".", ","], CONTINENTAL, [",", NO_BREAK_SPACE]];
-  if (decimal !== undefined) return styles.filter((style) => style[0] === decimal);
-  // Numbers without any mark come first, since they are not ambiguous.
-  return sep === ";" ? [["", ""], ...styles] : styles;
+function statedStyles({ decimal, thousands }: ValueOptions): NumberStyle[] {
+  if (thousands === undefined) return STYLES.filter((style) => style[0] === decimal);
+  const decimals = decimal ? [decimal] : [".", ","].filter((mark) => mark !== thousands);
+  const marks = /\s/.test(thousands) ? [" ", NO_BREAK_SPACE] : [thousands];
+  return decimals.flatMap((decimal) => marks.map((mark): NumberStyle => [decimal, mark]));
 }
 
 function numberReadings(options: ValueOptions, sep: string, dtype?: NumericType): Reading[] {
-  const isOpen = options.decimal === undefined && options.thousands === undefined;
+  const isDeclared = dtype !== undefined;
   const idOf = (kind: string, style: NumberStyle): string => `${kind} ${style.join("|")}`;
-  return numberStyles(options, sep).flatMap((style, at) => {
-    const kinds: NumericType[] = dtype ? [dtype] : at === 0 ? ["int64", "uint64", "float64"] : ["int64", "float64"];
-    return kinds.map((kind): Reading => {
-      // 1,234 is always in doubt, 1.234 is so among semicolons, and elsewhere 192.168.100.200 may be no number at all.
-      const isInDoubt =
-        style[1] === "," ||
-        (sep === ";" ? style.join("") === "." : style === CONTINENTAL && kind === "int64" && !dtype);
-      const rival = isOpen && isInDoubt ? idOf(dtype ?? "float64", CONTINENTAL) : undefined;
-      return { id: idOf(kind, style), type: { kind }, parser: "number", isDeclared: dtype !== undefined, style, rival };
+  const inStyles = (styles: readonly NumberStyle[]): Reading[] =>
+    styles.flatMap((style, at) => {
+      const kinds: NumericType[] = dtype ? [dtype] : at === 0 ? ["int64", "uint64", "float64"] : ["int64", "float64"];
+      return kinds.map((kind): Reading => {
+        return {
+          id: idOf(kind, style),
+          type: { kind },
+          parser: "number",
+          isDeclared,
+          refusesCodes: !isDeclared,
+          style,
+        };
+      });
     });
+  if (options.decimal !== undefined || options.thousands !== undefined) return inStyles(statedStyles(options));
+
+  const widest = dtype ?? "float64";
+  const [english, continental] = [idOf(widest, ENGLISH), idOf(widest, CONTINENTAL)];
+  const withRival = (reading: Reading): Reading => {
+    const { style = UNMARKED, type } = reading;
+    if (style[0] === ",") return { ...reading, rival: english };
+    if (style === ENGLISH) return { ...reading, rival: continental };
+    if (style === POINTS && type.kind === widest) return { ...reading, rival: continental, isPresumed: sep !== ";" };
+    return reading;
+  };
+  // Numbers without any mark come first, since they are not ambiguous.
+  if (sep === ";") return inStyles([UNMARKED, ...STYLES]).map(withRival);
+
+  // Elsewhere 1.234 is presumed to have decimals, and no later value may make thousands of it.
+  const readings = inStyles(STYLES).map((reading): Reading => {
+    if (reading.style !== CONTINENTAL) return withRival(reading);
+    // 192.168.100.200 may be no number at all.
+    const rival = reading.type.kind === widest ? english : continental;
+    return { ...reading, id: `${reading.id} strict`, refusesLoneGroup: true, rival };
   });
+  // As its own rival, this is never taken. It only shows that 1.234 is in doubt.
+  return [...readings, { ...(inStyles([CONTINENTAL]).at(-1) as Reading), rival: continental }];
 }
 
 function timeReadings(dateFormat: string | undefined, dtype?: ValueType): { stated: Reading[]; usual: Reading[] } {
@@ -88,17 +120,23 @@ function timeReadings(dateFormat: string | undefined, dtype?: ValueType): { stat
   if (dateFormat !== undefined) {
     return {
       stated: /%[HIMSfz]/.test(dateFormat) ? readingsOf(dateFormat) : withClocks(dateFormat),
-      usual: unambiguous,
+      // A date that the stated pattern has read is never read with its day and month exchanged.
+      usual: unambiguous.filter(({ pattern }) => !(dateFormat.match(/^%Y.%d.%m/) && /^%[FY]/.test(pattern as string))),
     };
   }
-  const either = DAY_OR_MONTH_FIRST.flatMap(([day, month]) => [...withClocks(day, month), ...withClocks(month)]);
+  const either = DAY_OR_MONTH_FIRST.flatMap(([day, month]) => [...withClocks(day, month), ...withClocks(month, day)]);
   return { stated: [], usual: [...unambiguous, ...either] };
 }
 
+/** The date of a pattern, without its clock, as the user would write it. */
+export function datePattern(pattern: string): string {
+  return pattern.replace(/%@.*/, "").replace("%F", "%Y-%m-%d");
+}
+
 /** The two readings between which the values seen so far cannot decide, or none. */
-export function rivalsAmong(fits: readonly Reading[]): Reading[] {
+export function rivalsAmong(fits: readonly Reading[], hasDecimalCommas = false): Reading[] {
   const rival = fits.find((reading) => reading.id === fits[0].rival);
-  return rival ? [fits[0], rival] : [];
+  return rival && (hasDecimalCommas || !fits[0].isPresumed) ? [fits[0], rival] : [];
 }
 
 /** Says what is in doubt and how to settle it. */
@@ -106,6 +144,6 @@ export function describeDoubt([reading, rival]: readonly Reading[]): string {
   if (isNumericType(reading.type.kind)) {
     return 'its marks can be read as decimal or as thousands marks. Say which with decimal or thousands, as in { decimal: "," }.';
   }
-  const [dayFirst, monthFirst] = [reading, rival].map(({ pattern }) => pattern?.replace(/%@.*/, ""));
+  const [dayFirst, monthFirst] = [reading, rival].map(({ pattern }) => datePattern(pattern as string));
   return `its dates can be read day first or month first. Say which with { dateFormat: "${dayFirst}" } or "${monthFirst}".`;
 }

@@ -3,7 +3,7 @@ import { formatCount, KIB, MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import type { Machine } from "../../simd/machine.ts";
 import { linesAt, openInput, type RowFile, type TextFile } from "./input.ts";
-import { type FieldExports, LF, Scratch } from "./machine.ts";
+import { CR, type FieldExports, LF, Scratch } from "./machine.ts";
 
 export interface BadRow {
   readonly position: number;
@@ -32,6 +32,11 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
   bytes = 0;
   /** The number of malformed rows in the window. Unless they are skipped, the window's rows end at the first. */
   badCount = 0;
+
+  /** Whether the window ends its input, and no line break does. */
+  protected isUnterminated = false;
+  /** Room after a window's text, for a format whose entries point past it. */
+  protected overhang = 0;
 
   readonly #text: Scratch;
   /** A position in the file less its address in the machine. */
@@ -62,12 +67,13 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
     for (let position = start; position < end; position += this.bytes) {
       checkStop();
       const wanted = Math.min(size, end - position);
-      const text = this.#text.reserve(wanted + 2 * MARGIN) + MARGIN;
+      const text = this.#text.reserve(wanted + 2 * MARGIN + this.overhang) + MARGIN;
       machine.bytes.copyWithin(text, kept.address, kept.address + kept.length);
       this.#shift = position - text;
       const room = machine.bytes.subarray(text + kept.length, text + wanted);
       const length = kept.length + (await input.read(room, position + kept.length));
       const isLast = length < wanted || position + length === end;
+      this.isUnterminated = isLast && ![LF, CR].includes(machine.bytes[text + length - 1]);
       this.rows = this.listRows(file, text, sealText(machine.bytes, text, length, isLast), isLast);
       this.bytes = machine.exports.consumed.value - text;
       this.badCount = machine.exports.badCount.value;
@@ -87,7 +93,11 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
 
   /** The position in the file of the address that an entry holds. */
   positionIn(entry: number): number {
-    return this.machine.bytes.readUInt32LE(entry) + this.#shift;
+    return this.positionAt(this.machine.bytes.readUInt32LE(entry));
+  }
+
+  protected positionAt(address: number): number {
+    return address + this.#shift;
   }
 
   /** The window's first few malformed rows. */

@@ -2,6 +2,7 @@
 import { KIB } from "../../base/sizes.ts";
 import { endOf, markLength, readBytes, type RowFile, type TextFile } from "../fields/input.ts";
 import { refuseUnlessText } from "../fields/not-text.ts";
+import { LONGEST_ROW } from "../fields/windows.ts";
 
 /** Unless it is indivisible, none of its records goes on past the end of its line. */
 export type JsonFile = RowFile;
@@ -9,16 +10,37 @@ export type JsonFile = RowFile;
 const HEAD = 4 * KIB;
 
 export async function readLayout(file: TextFile): Promise<JsonFile> {
-  const head = await readBytes(file, 0, HEAD);
-  refuseUnlessText(file, head);
-  const start = markLength(head);
-  return { ...file, start, end: endOf(file), isIndivisible: isUnlined(head.toString("latin1", start)) };
+  for (let size = HEAD; ; size *= 8) {
+    const head = await readBytes(file, 0, size);
+    refuseUnlessText(file, head);
+    const start = markLength(head);
+    const isIndivisible = isUnlined(head.toString("latin1", start), head.length < size || size > LONGEST_ROW);
+    if (isIndivisible !== undefined) return { ...file, start, end: endOf(file), isIndivisible };
+  }
 }
 
-function isUnlined(head: string): boolean {
-  const [first, second] = head.trimStart().split(/[\r\n]+/, 2) as [string, string?];
-  if (first.startsWith("[")) return true;
-  if (second === undefined) return first.includes('}{"');
-  // A first record that was cut short is followed by another, where an indented one is followed by more of itself.
-  return first.startsWith("{") && !first.trimEnd().endsWith("}") && /^[\s"}]/.test(second);
+/** Returns nothing if it must see more of the text. */
+function isUnlined(head: string, isAll: boolean): boolean | undefined {
+  const lines = head.trimStart().split(/[\r\n]\s*/, 3);
+  const [first, second, third] = lines.map((line) => line.trimEnd()) as [string, string?, string?];
+  if (first.startsWith("[") || (second === undefined && first.includes('}{"'))) return true;
+  if (!second) return isAll ? false : undefined;
+  const open = innermostOpen(first);
+  if (!first.startsWith("{") || open === undefined || open === '"') return false;
+
+  // A first record that was cut short is followed by others, where one of several lines is followed by more of itself.
+  const wantsValue = first.endsWith(":") || (open === "[" && /[[,]$/.test(first));
+  if (!second.startsWith("{")) return wantsValue || /^["}\],:]/.test(second);
+  if (!wantsValue || (!third && !isAll)) return wantsValue ? undefined : false;
+  return !(second.endsWith("}") && third?.startsWith("{"));
+}
+
+/** The last bracket or quote of a line that is not closed on it. */
+function innermostOpen(line: string): string | undefined {
+  const open: string[] = [];
+  for (const [token] of line.matchAll(/\\.|["[\]{}]/g)) {
+    if (open.at(-1) === '"' ? token === '"' : token === "]" || token === "}") open.pop();
+    else if (open.at(-1) !== '"') open.push(token);
+  }
+  return open.at(-1);
 }

@@ -46,7 +46,7 @@ export class Pass implements Disposable {
   constructor(readonly params: PassParams) {
     const reader = (this.reader = new RecordReader(this.machine, params.skipsBad));
     this.typing = new Typing(params.dateFormat);
-    this.parser = new ColumnParser(this.machine, []);
+    this.parser = new ColumnParser(this.machine);
     this.columns = params.columns.map((shape) => this.#plant(reader.addField(reader.root, shape.name), shape));
     for (const name of params.others ?? []) reader.setMode(reader.addField(reader.root, name), "ignored");
     if (!params.others) reader.setMode(reader.root, "closed");

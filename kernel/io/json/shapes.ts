@@ -71,7 +71,10 @@ export class Typing {
     const id = `${key} ${dtype}`;
     if (!this.#readings.has(id)) {
       const { dateFormat } = this;
-      const all = readingsFor(dtype, { decimal: ".", dateFormat }, ",").filter(({ style }) => !style?.[1]);
+      // JSON has one spelling of numbers, and puts codes in quotes.
+      const all = readingsFor(dtype, { decimal: ".", dateFormat }, ",")
+        .filter(({ style }) => !style?.[1])
+        .map((reading) => ({ ...reading, refusesCodes: false }));
       this.#readings.set(id, dtype ? all : all.filter(({ parser }) => parser === key));
     }
     return this.#readings.get(id) as Reading[];

@@ -2,5 +2,5 @@
 export { isFormula } from "../../fields/assembly/formulas";
 export * from "../../fields/assembly/parsers";
 export { setDialect, setTextStyle } from "./dialect";
-export { consumed, fieldCount, listRows, splitRow, stride, warm } from "./rows";
-export { parseText } from "./text";
+export { consumed, endsOpen, fieldCount, firstShortRow, listRows, splitRow, stride, warm } from "./rows";
+export { keptWordRow, parseText } from "./text";

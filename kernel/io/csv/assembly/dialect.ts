@@ -1,3 +1,7 @@
+import { setQuotesMarkText } from "../../fields/assembly/missing-words";
+
+export const NO_BYTE: u32 = 256;
+
 export let separator: u32 = 0;
 /** Whether spaces after a separator are padding. */
 export let isSpaced = false;
@@ -5,19 +9,25 @@ export let isSpaced = false;
 export let hasTrailer = false;
 /** Whether a row of bare separators counts. */
 export let keepsEmptyRows = false;
-/** Whether quotes make text of a missing-value word. */
-export let quotesMarkText = false;
+/** The byte that begins a comment, and the one that makes text of the next. Each is `NO_BYTE` if there is none. */
+export let commentMark: u32 = NO_BYTE;
+export let escapeMark: u32 = NO_BYTE;
+/** Whether text has quotes, as R writes it, so that a bare NA is no name. */
+export let quotesText = false;
 /** Whether the apostrophe that guards a quoted formula is dropped. */
 export let unguardsFormulas = false;
 
-export function setDialect(sep: u32, spaced: bool, trailer: bool, keepsEmpty: bool): void {
+export function setDialect(sep: u32, spaced: bool, trailer: bool, keepsEmpty: bool, comment: u32, escape: u32): void {
   separator = sep;
   isSpaced = spaced;
   hasTrailer = trailer;
   keepsEmptyRows = keepsEmpty;
+  commentMark = comment;
+  escapeMark = escape;
 }
 
-export function setTextStyle(marksText: bool, unguards: bool): void {
-  quotesMarkText = marksText;
+export function setTextStyle(quotes: bool, marksText: bool, unguards: bool): void {
+  quotesText = quotes;
+  setQuotesMarkText(marksText);
   unguardsFormulas = unguards;
 }

@@ -1,8 +1,8 @@
 // Divides text into rows of fields. A row's entry in the list is the address before its first byte, then the address
 // after each field, so field `i` lies strictly between entries `i` and `i + 1`.
-import { byteAt, CR, isBlank, isBreak, LF, QUOTE, SPACE } from "../../fields/assembly/bytes";
+import { byteAt, CR, isBlank, isBreak, LF, QUOTE, SPACE, TAB } from "../../fields/assembly/bytes";
 import { clearFaults, noteFault } from "../../fields/assembly/faults";
-import { hasTrailer, isSpaced, keepsEmptyRows, separator } from "./dialect";
+import { commentMark, escapeMark, hasTrailer, isSpaced, keepsEmptyRows, separator } from "./dialect";
 import { breakCount, hasDoubledQuotes, listSeparators } from "./separators";
 
 /** The bytes from one row's entry to the next. */
@@ -13,16 +13,36 @@ export let consumed: usize = 0;
 export let fieldCount: i32 = 0;
 /** Is false only if no listed field has a quote inside its quotes. */
 export let mayHaveInnerQuotes = true;
+/** Whether the rows were split a byte at a time. Only then can a field have an escape, or a quote that opens nothing. */
+export let isIrregular = false;
+/** The address of the first listed row that was filled with empty fields, or 0. */
+export let firstShortRow: usize = 0;
+/** Whether the end of the input made text of a quote or an escape, which more input might have completed. */
+export let endsOpen = false;
 
 const BAD_QUOTE = -1;
+const CUT_SHORT = -3;
 const UNFINISHED: usize = 0;
 
-/** Returns the address after the quote that closes the one at `open`, or `end`. */
-function skipQuoted(open: usize, end: usize): usize {
+/** Returns the address after the quote that closes the one at `open` and any blanks that follow, or `end` or more. */
+export function skipQuoted(open: usize, end: usize): usize {
   for (let at = open + 1; at < end; at++) {
-    if (byteAt(at) == QUOTE && byteAt(++at) != QUOTE) return at;
+    if (byteAt(at) == escapeMark) at++;
+    else if (byteAt(at) == QUOTE && byteAt(++at) != QUOTE) {
+      while (byteAt(at) != separator && isBlank(byteAt(at))) at++;
+      return at;
+    }
   }
-  return end;
+  return end + 1;
+}
+
+function endsField(byte: u32): bool {
+  return byte == separator || inline.always(isBreak(byte)) || byte == commentMark;
+}
+
+function lineEnd(at: usize, end: usize): usize {
+  while (at < end && !isBreak(byteAt(at))) at++;
+  return at;
 }
 
 function afterBreak(at: usize): usize {
@@ -43,23 +63,32 @@ export function splitRow(start: usize, end: usize, isLast: bool, entry: usize, r
     if (byteAt(at) == QUOTE) {
       const open = at;
       at = skipQuoted(open, end);
-      while (byteAt(at) != sep && isBlank(byteAt(at))) at++;
       if (at >= end && !isLast) return UNFINISHED;
-      if (byteAt(at) != sep && !isBreak(byteAt(at))) {
-        // The quote may have swallowed good rows, so only its own line counts as bad.
-        for (at = open; at < end && !isBreak(byteAt(at));) at++;
-        fieldCount = BAD_QUOTE;
-        return at < end ? afterBreak(at) : UNFINISHED;
+      if (at >= end) endsOpen = true;
+      if (at >= end || !endsField(byteAt(at))) {
+        at = open;
+        // Between tabs, many programs quote nothing, so such a quote is text.
+        if (sep != TAB) {
+          // The quote may have swallowed good rows, so only its own line counts as bad.
+          at = lineEnd(open, end);
+          fieldCount = BAD_QUOTE;
+          return at < end ? afterBreak(at) : UNFINISHED;
+        }
       }
     }
-    while (at < end && byteAt(at) != sep && !inline.always(isBreak(byteAt(at)))) at++;
+    for (; at < end && !inline.always(endsField(byteAt(at))); at++) {
+      if (byteAt(at) != escapeMark) continue;
+      if (isLast && at + 2 == end) endsOpen = true;
+      else at++;
+    }
     if (at >= end) return UNFINISHED;
     if (++count <= room) store<u32>(entry + (count << 2), at);
     if (byteAt(at) != sep) break;
     at++;
   }
   fieldCount = isEmptyRow(start, at) ? 0 : count;
-  return afterBreak(at);
+  at = lineEnd(at, end);
+  return at < end ? afterBreak(at) : UNFINISHED;
 }
 
 function isAllBlank(start: usize, end: usize): bool {
@@ -74,31 +103,53 @@ function isEmptyRow(start: usize, end: usize): bool {
 }
 
 /**
- * Lists the whole rows of `width` fields between two addresses, and returns their number.
- * @param skipsBad Whether to go on after a malformed row. Its fault is its `fieldCount`.
+ * Lists the whole rows between two addresses, as far as the list has room, and returns their number. Each gets `width` fields.
+ * @param skipsBad Whether to go on after a malformed row. Its fault is its `fieldCount`, or `CUT_SHORT`.
+ * @param hasMarks Whether the text has a comment or an escape.
+ * @param mayBeCut Whether a last row that is short is a fault.
  */
-export function listRows(start: usize, end: usize, isLast: bool, width: i32, list: usize, skipsBad: bool): i32 {
+export function listRows(
+  start: usize,
+  end: usize,
+  isLast: bool,
+  width: i32,
+  list: usize,
+  listEnd: usize,
+  skipsBad: bool,
+  hasMarks: bool,
+  mayBeCut: bool,
+): i32 {
   clearFaults();
+  firstShortRow = 0;
+  endsOpen = false;
   while (isBreak(byteAt(start))) start++;
-  let rows = listRegularRows(start, end, width, list);
-  const isRegular = rows > 0 && (consumed == end || !isLast);
-  mayHaveInnerQuotes = !isRegular || hasDoubledQuotes;
-  if (isRegular) return rows;
+  let rows = hasMarks ? 0 : listRegularRows(start, end, width, list);
+  isIrregular = rows == 0 || (consumed != end && isLast);
+  mayHaveInnerQuotes = isIrregular || hasDoubledQuotes;
+  if (!isIrregular) return rows;
 
   stride = (width + 1) << 2;
   rows = 0;
   for (consumed = start; consumed < end;) {
     const entry = list + <usize>rows * stride;
+    if (entry + stride >= listEnd) break;
     const next = splitRow(consumed, end, isLast, entry, width + 1);
     if (next == UNFINISHED) break;
     const isTrailed = hasTrailer && fieldCount == width + 1;
-    if (
+    const isShort = fieldCount > 0 && fieldCount < width;
+    if (isShort && !(mayBeCut && next == end)) {
+      if (firstShortRow == 0) firstShortRow = consumed;
+      for (let slot = entry + (fieldCount << 2); slot < entry + stride - 4; slot += 4) {
+        store<u32>(slot, load<u32>(slot) + 1, 4);
+      }
+      rows++;
+    } else if (
       fieldCount == width ||
       (isTrailed && isAllBlank(load<u32>(entry + stride - 4) + 1, load<u32>(entry + stride)))
     ) {
       rows++;
     } else if (fieldCount != 0) {
-      noteFault(consumed, fieldCount);
+      noteFault(consumed, isShort ? CUT_SHORT : fieldCount);
       if (!skipsBad) break;
     }
     consumed = next;

@@ -1,7 +1,7 @@
 // What the column parsers share. Each reads the column that `aim` names, and returns the first row that does not fit
 // it, or else the number of rows.
 import { byteAt, isBlank, QUOTE, spells } from "./bytes";
-import { isMissingWord } from "./missing-words";
+import { isMissingWord, mayBeName, quotesMarkText } from "./missing-words";
 
 /** A row's entry is two addresses: the one before its field, and the one after. Eight bytes before that may be read. */
 export let firstEntry: usize = 0;
@@ -39,7 +39,8 @@ export function unwrap(row: i32): bool {
   const entry = firstEntry + <usize>row * stride;
   let start = <usize>load<u32>(entry) + 1;
   let end = <usize>load<u32>(entry, 4);
-  for (let isOutside = true; ; isOutside = false) {
+  let isOutside = true;
+  for (; ; isOutside = false) {
     while (start < end && inline.always(isBlank(byteAt(start)))) start++;
     while (start < end && inline.always(isBlank(byteAt(end - 1)))) end--;
     if (!isOutside || end - start < 2 || byteAt(start) != QUOTE || byteAt(end - 1) != QUOTE) break;
@@ -49,6 +50,7 @@ export function unwrap(row: i32): bool {
   valueStart = start;
   valueEnd = end;
   if (start < end && !inline.always(isMissingWord(start, <u32>(end - start)))) return true;
+  if (start < end && !isOutside && quotesMarkText && mayBeName(start, <u32>(end - start))) return true;
   markMissing(row);
   return false;
 }

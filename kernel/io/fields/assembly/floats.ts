@@ -2,8 +2,9 @@
 import { byteAt, MINUS, PLUS, spells } from "./bytes";
 import { highProduct } from "./digits";
 import { firstEntry, rowCount, stride, unwrap, valueEnd, values, valueStart } from "./fields";
+import { markMissingNumber } from "./missing-numbers";
 import { hasNumericWord } from "./missing-words";
-import { digits, exponent, isCut, isDeclared, isNegative, isWhole, readNumeral } from "./numerals";
+import { digits, exponent, isCut, isDeclared, isNegative, isWhole, readNumeral, wholePart } from "./numerals";
 import { parseShort } from "./short-numbers";
 
 /** The powers of ten that a float holds exactly. */
@@ -12,6 +13,10 @@ const EXACT_POWERS = memory.data<f64>([
   1e21, 1e22,
 ]);
 const LARGEST_EXACT: u64 = 1 << 53;
+/** From here on, floats are more than a hundredth apart. */
+const LEAST_COARSE: u64 = 1 << 46;
+/** No program needs more than 17 digits to write a float. */
+const EIGHTEEN_DIGITS: u64 = 100_000_000_000_000_000;
 
 /** The leading 128 bits, low word first, of each power of ten from `-powerReach` to `powerReach`. */
 let powers: usize = 0;
@@ -43,7 +48,8 @@ function parseWithCare(row: i32, target: usize, deferred: usize): bool {
   store<f64>(target, 0);
   if (!unwrap(row)) return true;
   if (readNumeral(valueStart, valueEnd)) {
-    if (isWhole && digits > LARGEST_EXACT && !isDeclared) return false;
+    if (markMissingNumber(row)) return true;
+    if (wholePart >= LEAST_COARSE && !isDeclared && losesDigits()) return false;
     const size = nearestFloat();
     if (isNaN(size)) store<i32>(deferred + (deferredCount++ << 2), isNegative ? ~row : row);
     store<f64>(target, isNegative ? -size : size);
@@ -52,6 +58,15 @@ function parseWithCare(row: i32, target: usize, deferred: usize): bool {
   const sign = byteAt(valueStart);
   store<f64>(target, sign == MINUS ? -Infinity : Infinity);
   return isInfinity(valueStart + <usize>(sign == MINUS || sign == PLUS));
+}
+
+/** Whether a float would change the units or the cents of the large numeral that was just read. */
+function losesDigits(): bool {
+  let significant = digits;
+  while (significant % 10 == 0) significant /= 10;
+  if (significant >= EIGHTEEN_DIGITS) return true;
+  // Past 2^53, a whole number may be an id, and another must be a float's own digits.
+  return wholePart > LARGEST_EXACT && (isWhole || significant > wholePart || <u64>(<f64>wholePart) != wholePart);
 }
 
 function isInfinity(start: usize): bool {
@@ -83,7 +98,12 @@ function nearestFloat(): f64 {
   return reinterpret<f64>(((<u64>(biased - 1)) << 52) + (product >> spare) + <u64>(rest > half));
 }
 
-/** Packs the floats into 32 bits each, in place. */
-export function narrowFloats(rows: i32): void {
-  for (let row = 0; row < rows; row++) store<f32>(values + (row << 2), <f32>load<f64>(values + (row << 3)));
+/** Packs the first `rows` floats into 32 bits each, in place. Returns the first row that is out of range, or `rows`. */
+export function narrowFloats(rows: i32): i32 {
+  for (let row = 0; row < rows; row++) {
+    const value = load<f64>(values + (row << 3));
+    if (isFinite(value) && !isFinite(<f32>value)) return row;
+    store<f32>(values + (row << 2), <f32>value);
+  }
+  return rows;
 }

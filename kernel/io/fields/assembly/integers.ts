@@ -1,4 +1,5 @@
 import { rowCount, unwrap, valueEnd, values, valueStart } from "./fields";
+import { markMissingNumber } from "./missing-numbers";
 import { hasNumericWord } from "./missing-words";
 import { digits, exponent, isCut, isDeclared, isNegative, isWhole, readNumeral } from "./numerals";
 import { parsePairs, parseShort } from "./short-numbers";
@@ -17,7 +18,9 @@ export function parseIntegers(isSigned: bool): i32 {
 function parseWithCare(row: i32, target: usize, isSigned: bool): bool {
   store<u64>(target, 0);
   if (!unwrap(row)) return true;
-  if (!readNumeral(valueStart, valueEnd) || isCut || !(isWhole || isDeclared)) return false;
+  if (!readNumeral(valueStart, valueEnd)) return false;
+  if (markMissingNumber(row)) return true;
+  if (isCut || !(isWhole || isDeclared)) return false;
   let size = digits;
   for (let power = exponent; power != 0 && size != 0; power += power < 0 ? 1 : -1) {
     if (power < 0 ? size % 10 != 0 : size > u64.MAX_VALUE / 10) return false;

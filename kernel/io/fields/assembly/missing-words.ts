@@ -6,11 +6,21 @@ const SUSPECTS = memory.data(256 * 4);
 
 /** Each missing-value word, after its length in one byte. A length of 0 ends them. */
 let words: usize = 0;
+/** Where the words begin that may also be names, as NA is Namibia's. */
+let names: usize = 0;
 /** Whether a word such as -999 looks like a number, so that no number may be taken at sight. */
 export let hasNumericWord = false;
 
-export function setMissingWords(at: usize): void {
+/** Whether only what needs quotes has them, so that they make text of a missing-value word. */
+export let quotesMarkText = false;
+
+export function setQuotesMarkText(marksText: bool): void {
+  quotesMarkText = marksText;
+}
+
+export function setMissingWords(at: usize, firstName: usize): void {
   words = at;
+  names = firstName;
   hasNumericWord = false;
   for (let byte: u32 = 0; byte < 256; byte++) {
     const isAlwaysSuspect = byte == QUOTE || byte == SPACE || isContinuation(byte);
@@ -27,10 +37,19 @@ export function isSuspect(start: usize, length: u32): bool {
   return ((load<u32>(byteAt(start) << 2, SUSPECTS) >> length) & 1) != 0;
 }
 
-export function isMissingWord(start: usize, length: u32): bool {
-  if (!inline.always(isSuspect(start, length))) return false;
+/** Returns the word's address in the list, or 0. */
+function findWord(start: usize, length: u32): usize {
   for (let at = words; byteAt(at) != 0; at += byteAt(at) + 1) {
-    if (byteAt(at) == length && memory.compare(at + 1, start, length) == 0) return true;
+    if (byteAt(at) == length && memory.compare(at + 1, start, length) == 0) return at;
   }
-  return false;
+  return 0;
+}
+
+export function isMissingWord(start: usize, length: u32): bool {
+  return inline.always(isSuspect(start, length)) && findWord(start, length) != 0;
+}
+
+/** Whether a missing-value word may also be a name. */
+export function mayBeName(start: usize, length: u32): bool {
+  return findWord(start, length) >= names;
 }

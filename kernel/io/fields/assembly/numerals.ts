@@ -8,12 +8,21 @@ let thousandsMark: u32 = 0;
 /** Whether the user chose the type. Leading zeros, 12.0 as an integer and rounded whole numbers then fit. */
 export let isDeclared = false;
 
-const NO_BREAK_SPACE: u32 = 0xa0;
+/** Whether one thousands mark with no decimal mark after it, as in 1.234, does not fit. */
+let refusesLoneGroup = false;
+/** Whether +4930555012 and 12E34 do not fit. */
+let refusesCodes = false;
 
-export function setNumberStyle(decimal: u32, thousands: u32, declared: bool): void {
+const NO_BREAK_SPACE: u32 = 0xa0;
+/** The fewest digits of a telephone number with its country code. */
+const TELEPHONE_DIGITS: usize = 7;
+
+export function setNumberStyle(decimal: u32, thousands: u32, declared: bool, noLoneGroup: bool, noCodes: bool): void {
   decimalMark = decimal;
   thousandsMark = thousands;
   isDeclared = declared;
+  refusesLoneGroup = noLoneGroup;
+  refusesCodes = noCodes;
 }
 
 // The number that `readNumeral` read is `digits` times ten to the `exponent`.
@@ -24,6 +33,8 @@ export let exponent: i32 = 0;
 export let isCut = false;
 /** Whether it has neither a decimal mark nor an exponent. */
 export let isWhole = false;
+/** Its digits before the decimal mark, or 0 if it has an exponent. */
+export let wholePart: u64 = 0;
 
 const FULL: u64 = u64.MAX_VALUE / 10;
 const ROOM_FOR_EIGHT: u64 = u64.MAX_VALUE / 100_000_000;
@@ -117,10 +128,16 @@ export function readNumeral(start: usize, end: usize): bool {
   return (isNegative = true);
 }
 
+/** Whether digits that an E and more digits follow are an id, as 12E34 is. Programs write 1e34, 1.2E35 or 12E+34. */
+function isId(start: usize, mark: usize, end: usize): bool {
+  return isDigit(byteAt(mark + 1)) && (mark - start > 1 || (byteAt(mark) == code("E") && end - mark > 2));
+}
+
 function readSigned(start: usize, end: usize): bool {
+  const hasPlus = byteAt(start) == PLUS;
   const hasLongMinus = (load<u32>(start) & 0xffffff) == 0x9288e2;
   isNegative = hasLongMinus || byteAt(start) == MINUS;
-  if (isNegative || byteAt(start) == PLUS) start += hasLongMinus ? 3 : 1;
+  if (isNegative || hasPlus) start += hasLongMinus ? 3 : 1;
   digits = 0;
   exponent = 0;
   isCut = false;
@@ -129,14 +146,21 @@ function readSigned(start: usize, end: usize): bool {
   let count = at - start;
   const startsWithZero = byteAt(start) == ZERO;
   if (startsWithZero && count > 1 && !isDeclared) return false;
+  if (refusesCodes && !isNegative) {
+    if (at == end ? hasPlus && count >= TELEPHONE_DIGITS : (byteAt(at) | 32) == 101 && isId(start, at, end))
+      return false;
+  }
   if (thousandsMark != 0 && count - 1 < 3 && !startsWithZero) at = readGroups(at, end);
-  if (at == 0) return false;
+  if (at == 0 || (refusesLoneGroup && at == start + count + 4 && (at == end || byteAt(at) != decimalMark)))
+    return false;
 
   isWhole = at == end;
+  wholePart = digits;
   if (at < end && byteAt(at) == decimalMark) {
     const fraction = at + 1;
     at = inline.always(readDigits(fraction, end, -1));
     count += at - fraction;
   }
+  if (at != end) wholePart = 0;
   return count > 0 && (at == end || ((byteAt(at) | 32) == 101 && readExponent(at + 1, end)));
 }

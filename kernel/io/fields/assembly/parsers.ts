@@ -4,6 +4,7 @@ export { badCount, faultList } from "./faults";
 export { aim, missingCount, parseBooleans, parseNothing } from "./fields";
 export { deferredCount, narrowFloats, parseFloats, setPowers } from "./floats";
 export { narrowIntegers, parseIntegers } from "./integers";
+export { setMissingNumbers } from "./missing-numbers";
 export { setMissingWords } from "./missing-words";
 export { setNumberStyle } from "./numerals";
 export { parseTimes } from "./times";
