@@ -32,7 +32,7 @@ export interface PieceEncoder<Summary> extends Disposable {
  * A file is a head, pieces and a tail. A piece must not depend on where it lies. `Params` and `Summary` are plain data.
  * Each schema is that of the stored fields: index levels first, and no column of `partitionOn`.
  */
-export interface FrameFormat<Params, Summary, Options = never> extends FileKind {
+export interface FrameFormat<Params, Summary, Options = unknown> extends FileKind {
   /** Such as "csv". */
   readonly name: string;
   readonly ownOptions: readonly string[];
