@@ -68,6 +68,27 @@ test("dates that read two ways stay text and say so, unless any record settles t
   }
 });
 
+test("another file's dates do not settle them", async () => {
+  const dated = (text, name, count = 1) => file(`{"v": "${text}"}\n`.repeat(count), name);
+  for (const count of [1, 80_000]) {
+    const sure = dated("13/02/2024", "sure.jsonl", count);
+    for (const [other, expected, note] of [
+      ["01/02/2024", "01/02/2024", /day first or month first/],
+      ["02/13/2024", "02/13/2024", /not all dates in one spelling/],
+      ["14/02/2024", new Date("2024-02-14"), /^$/],
+    ]) {
+      const { values, notes } = await readFiles([sure, dated(other, "other.jsonl")], {}, dd.readJson);
+      assert.deepEqual(values[0].at(-1), expected);
+      assert.match(notes, note);
+    }
+  }
+});
+
+test("numbers are never taken for ids, and stay text if no float holds them", async () => {
+  assert.deepEqual((await readField(["12E34"])).values, [12e34]);
+  assert.deepEqual((await readField(["1e400", "1"])).values, ["1e400", "1"]);
+});
+
 const late = file(FILLER + lines([{ n: 0.5, s: { b: "new" }, l: [{ c: true }], extra: [1] }]), "late.jsonl");
 
 test("late fields and types widen the schema, on any scheduler", async () => {

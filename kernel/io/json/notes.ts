@@ -1,7 +1,7 @@
 // Tells the user of what was read in a way that they may not expect.
 import { quote } from "../../base/errors.ts";
 import { formatCount } from "../../base/sizes.ts";
-import { describeDoubt, rivalsAmong, TEXT } from "../fields/readings.ts";
+import { describeDoubt, TEXT } from "../fields/readings.ts";
 import { bothSkipped, describeSkipped, NONE_SKIPPED, type Skipped } from "../fields/windows.ts";
 import type { JsonFile } from "./layout.ts";
 import { KINDS, MOST_NESTED_FIELDS, presentKinds, type Shape, type Typing } from "./shapes.ts";
@@ -56,9 +56,10 @@ export function noteText(where: string, typing: Typing, before: Shape | undefine
 }
 
 function reasonForText(typing: Typing, shape: Shape): string | undefined {
-  const rivals = rivalsAmong(typing.fitsOf(shape));
+  const rivals = typing.doubtOf(shape);
   if (rivals.length > 0) return describeDoubt(rivals);
   const mixture = describeMixture(shape);
+  if (!mixture && Object.keys(shape.isOrderShown).length > 0) return "its values are not all dates in one spelling.";
   return mixture && `${mixture}. Strings are read as they are, and other values as JSON.`;
 }
 

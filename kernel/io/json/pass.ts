@@ -87,6 +87,11 @@ export class Pass implements Disposable {
     return { kinds: exports.settle(node.address, rows), blanks: exports.blankCount.value };
   }
 
+  /** Whether a reading fits all of a node's values in the window. */
+  fits(node: Node, reading: Reading): boolean {
+    return this.parser.findMisfit(this.reader.fields(node), reading) === undefined;
+  }
+
   /** Whether the last parse took blank text for a missing value, which it is not unless the user chose the type. */
   hasLostText({ dtype }: Shape, reading: Reading, blanks: number): boolean {
     return reading.parser === "time" && !dtype && this.machine.exports.missingCount.value > blanks;

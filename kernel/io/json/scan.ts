@@ -5,7 +5,7 @@ import type { Column } from "../../values/column.ts";
 import { NO_VALUES } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Block } from "../fields/blocks.ts";
-import { describeDoubt, type Reading, rivalsAmong, TEXT } from "../fields/readings.ts";
+import { describeDoubt, type Reading, TEXT } from "../fields/readings.ts";
 import type { FileBatch } from "../frame-reader.ts";
 import { Pass, type PassParams } from "./pass.ts";
 import type { Node } from "./records.ts";
@@ -19,6 +19,8 @@ interface Step {
   readonly type: DataType;
   /** The two readings between which its dates have not decided so far, or none. */
   readonly rivals: readonly Reading[];
+  /** The reading that the dates of each file must rule out. */
+  readonly rival?: Reading;
   readonly children: readonly Step[];
   /** How many of the window's rows have no value. */
   blanks: number;
@@ -27,7 +29,7 @@ interface Step {
 export async function scanBlocks(params: PassParams, blocks: readonly Block[], sink: Sink<FileBatch>): Promise<void> {
   using scan = new Scan(params);
   await scan.visitWindows(blocks, (file) => {
-    const columns = scan.parseWindow();
+    const columns = scan.parseWindow(file.index);
     return scan.reader.rows === 0 || sink({ length: scan.reader.rows, columns, file: file.index });
   });
 }
@@ -35,8 +37,10 @@ export async function scanBlocks(params: PassParams, blocks: readonly Block[], s
 class Scan extends Pass {
   readonly #steps = this.columns.map((node) => this.#stepFor(node));
   readonly #knownCount = this.reader.root.fields.length;
+  #file = 0;
 
-  parseWindow(): Column[] {
+  parseWindow(file: number): Column[] {
+    this.#file = file;
     const { root, rows, bytes, badCount, skipsBad } = this.reader;
     if (badCount > 0 && skipsBad && !this.params.isSurveyed) throw this.#doubt();
     this.#refuseNewFields(root, this.#knownCount);
@@ -51,8 +55,8 @@ class Scan extends Pass {
     const shape = this.shapes.get(node) as Shape;
     const children = (node.item ? [node.item] : node.fields).map((child) => this.#stepFor(child));
     const { typing } = this;
-    const rivals = rivalsAmong(typing.fitsOf(shape));
-    return { node, shape, plan: typing.planOf(shape), type: typing.typeOf(shape), rivals, children, blanks: 0 };
+    const [rivals, rival] = [typing.doubtOf(shape), typing.rivalOf(shape)];
+    return { node, shape, plan: typing.planOf(shape), type: typing.typeOf(shape), rivals, rival, children, blanks: 0 };
   }
 
   #refuseNewFields({ fields }: Node, known: number): void {
@@ -78,6 +82,8 @@ class Scan extends Pass {
     const { node, shape, plan } = step;
     if (plan === "list" || plan === "struct") return this.#assemble(step);
     if (step.rivals.length > 0) this.#checkRivals(step);
+    else if (step.rival && !this.params.isSurveyed && !shape.isOrderShown[this.#file])
+      this.#checkOrder(step, step.rival);
     const column = this.parser.parse(this.reader.fields(node), plan);
     if (typeof column !== "number" && !this.hasLostText(shape, plan, step.blanks)) return column;
     const isFinal = plan === TEXT || (shape.dtype !== undefined && this.params.isSurveyed);
@@ -90,9 +96,12 @@ class Scan extends Pass {
     if (shape.dtype && isSurveyed) {
       throw new DaskError(`The field ${quote(shape.name)} cannot be read as ${shape.dtype}: ${describeDoubt(rivals)}`);
     }
-    const isRuledOut = (rival: Reading): boolean =>
-      this.parser.findMisfit(this.reader.fields(node), rival) !== undefined;
-    if (!isSurveyed && (shape.dtype || rivals.some(isRuledOut))) throw this.#doubt();
+    if (!isSurveyed && (shape.dtype || !rivals.every((rival) => this.fits(node, rival)))) throw this.#doubt();
+  }
+
+  /** Another file's dates do not show which comes first in this one. */
+  #checkOrder({ node, blanks }: Step, rival: Reading): void {
+    if (blanks < this.reader.lengthOf(node) && this.fits(node, rival)) throw this.#doubt();
   }
 
   #assemble({ node, plan, type, children, blanks }: Step): Column {

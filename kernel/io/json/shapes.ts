@@ -2,7 +2,7 @@
 // values are seen cannot change a type.
 import type { DataType } from "../../values/types.ts";
 import type { ValueType } from "../fields/options.ts";
-import { NOTHING, type Reading, readingsFor, rivalsAmong, TEXT } from "../fields/readings.ts";
+import { NOTHING, type Reading, readingsFor, TEXT } from "../fields/readings.ts";
 
 /** The kinds of value, as in assembly/nodes.ts. */
 export const KINDS = { null: 1, boolean: 2, number: 4, string: 8, array: 16, object: 32 } as const;
@@ -19,6 +19,8 @@ export interface Shape {
   readonly kinds: number;
   /** The ids of the readings that some value does not fit. */
   readonly misfits: readonly string[];
+  /** For each file with dates such as 1/2/2024, whether one of its own has shown which of day and month comes first. */
+  readonly isOrderShown: Readonly<Record<number, boolean>>;
   /** In the order in which they first appear. */
   readonly fields: readonly Shape[];
   readonly item?: Shape;
@@ -27,7 +29,7 @@ export interface Shape {
 }
 
 export function unseenShape(name = ""): Shape {
-  return { name, kinds: 0, misfits: [], fields: [] };
+  return { name, kinds: 0, misfits: [], isOrderShown: {}, fields: [] };
 }
 
 export function mergeShapes(shapes: readonly Shape[]): Shape {
@@ -37,8 +39,12 @@ export function mergeShapes(shapes: readonly Shape[]): Shape {
     if (!named.get(field.name)?.push(field)) named.set(field.name, [field]);
   }
   const items = shapes.flatMap((shape) => shape.item ?? []);
+  const isOrderShown: Record<string, boolean> = {};
+  for (const [file, isShown] of shapes.flatMap((shape) => Object.entries(shape.isOrderShown)))
+    isOrderShown[file] ||= isShown;
   return {
     ...shapes[0],
+    isOrderShown,
     kinds: shapes.reduce((kinds, shape) => kinds | shape.kinds, 0),
     misfits: [...new Set(shapes.flatMap((shape) => shape.misfits))],
     fields: Array.from(named.values(), mergeShapes),
@@ -85,6 +91,18 @@ export class Typing {
     return this.readingsFor(kinds, dtype).filter(({ id }) => !misfits.includes(id));
   }
 
+  /** The reading that gives the same dates other values than the first that fits does. */
+  rivalOf(shape: Shape): Reading | undefined {
+    const rival = this.fitsOf(shape).at(0)?.rival;
+    return this.readingsFor(shape.kinds, shape.dtype).find(({ id }) => id === rival);
+  }
+
+  /** The two readings between which some file's own dates have not decided, or none. */
+  doubtOf(shape: Shape): Reading[] {
+    const rival = Object.values(shape.isOrderShown).includes(false) && this.rivalOf(shape);
+    return rival ? [this.fitsOf(shape)[0], rival] : [];
+  }
+
   planOf(shape: Shape): Plan {
     const { kinds, dtype, fields } = shape;
     const present = presentKinds(kinds);
@@ -93,7 +111,7 @@ export class Typing {
     if (present === 0) return NOTHING;
     if (present === KINDS.array) return "list";
     if (present === KINDS.object && fields.length <= MOST_NESTED_FIELDS) return "struct";
-    return fits.length === 0 || rivalsAmong(fits).length > 0 ? TEXT : fits[0];
+    return fits.length === 0 || this.doubtOf(shape).length > 0 ? TEXT : fits[0];
   }
 
   typeOf(shape: Shape): DataType {

@@ -21,7 +21,7 @@ export async function surveyBlocks(params: PassParams, blocks: readonly Block[],
   const skipped = new Map<number, Skipped>();
   let [rows, bytes] = [0, 0];
   await surveyor.visitWindows(blocks, ({ index }) => {
-    for (const field of reader.root.fields) surveyor.examine(field);
+    for (const field of reader.root.fields) surveyor.examine(field, index);
     if (reader.badCount > 0) skipped.set(index, bothSkipped(skipped.get(index) ?? NONE_SKIPPED, skippedIn(reader)));
     rows += reader.rows;
     bytes += reader.bytes;
@@ -32,15 +32,18 @@ export async function surveyBlocks(params: PassParams, blocks: readonly Block[],
 
 class Surveyor extends Pass {
   /** Adds the window's values to what is known of a node. */
-  examine(node: Node): void {
+  examine(node: Node, file: number): void {
     const rows = this.reader.lengthOf(node);
     if (rows === 0) return;
     const known = this.shapes.get(node) ?? unseenShape(node.name);
     const { kinds, blanks } = this.settle(node, rows);
     const shape = { ...known, kinds: known.kinds | kinds };
     const misfits = presentKinds(kinds) === 0 ? [] : this.#findMisfits(node, shape, blanks);
-    this.shapes.set(node, { ...shape, misfits: [...shape.misfits, ...misfits] });
-    for (const child of node.item ? [...node.fields, node.item] : node.fields) this.examine(child);
+    const narrowed = { ...shape, misfits: [...shape.misfits, ...misfits] };
+    const rival = presentKinds(kinds) !== 0 && !shape.isOrderShown[file] && this.typing.rivalOf(narrowed);
+    if (rival) narrowed.isOrderShown = { ...shape.isOrderShown, [file]: !this.fits(node, rival) };
+    this.shapes.set(node, narrowed);
+    for (const child of node.item ? [...node.fields, node.item] : node.fields) this.examine(child, file);
   }
 
   #findMisfits(node: Node, shape: Shape, blanks: number): string[] {
