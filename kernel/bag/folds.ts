@@ -62,9 +62,13 @@ function addend(item: unknown): number | bigint {
   throw new DaskError(`Only numbers can be added, not ${inspect(item, { depth: 0 })}.`);
 }
 
+/** A sum of integers becomes a bigint where a number would round it. */
 function plus(a: unknown, b: unknown): unknown {
   const [x, y] = [addend(a), addend(b)];
-  return typeof x === "number" && typeof y === "number" ? x + y : BigInt(x) + BigInt(y);
+  const rounded = Number(x) + Number(y);
+  if (typeof x === "number" && typeof y === "number" && Math.abs(rounded) <= Number.MAX_SAFE_INTEGER) return rounded;
+  const areIntegers = [x, y].every((each) => typeof each === "bigint" || Number.isSafeInteger(each));
+  return areIntegers ? BigInt(x) + BigInt(y) : rounded;
 }
 
 /** As in NumPy, a NaN wins. */

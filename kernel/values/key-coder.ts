@@ -19,10 +19,6 @@ const KEY_BYTES = 56;
 /** Copying in a dictionary with more entries than this would cost more than spelling the rows out. */
 const MOST_ENTRIES_A_ROW = 16;
 
-export function canBeKey(type: DataType): boolean {
-  return type.kind === "string" || type.kind === "binary" || storageType(type) !== undefined;
-}
-
 /** A key table, and the place for the ids of one span. */
 class Table {
   readonly address: number;

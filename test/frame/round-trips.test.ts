@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inspect } from "node:util";
 import fc from "fast-check";
-import { col, db, dd, delayed, lit } from "dask-ts";
+import { Client, col, db, dd, delayed, lit } from "dask-ts";
 import { makeFolder } from "../support/folder.ts";
 import { check } from "../support/tables.ts";
 
@@ -125,6 +125,19 @@ test("values keep their digits on threads and in processes", async () => {
   }
 });
 
+test("a future takes and gives exact values", async () => {
+  const client = await Client.local({ nWorkers: 1 });
+  try {
+    for (const kind of ["zoned", "decimal"]) {
+      const values = await listOf(frameOf(kind).col("v"));
+      const returned = await client.submit((list) => list, values).result();
+      assert.deepEqual(await texts(dd.fromColumns({ v: returned })), await texts(frameOf(kind)));
+    }
+  } finally {
+    await client.close();
+  }
+});
+
 test("pure calls that differ in a fine digit are different calls", async () => {
   const [, , first, second] = await listOf(frameOf("micros").col("v"));
   const json = delayed((time) => JSON.stringify(time), { pure: true });
@@ -161,6 +174,18 @@ test("a long integer among fractions is refused, whichever comes first", async (
     await assert.rejects(texts(mixed), /9007199254740993 does not fit/);
   }
   assert.throws(() => dd.fromColumns({ v: [9007199254740993n, 0.5] }), /"v".*9007199254740993/);
+});
+
+test("a bag adds long integers exactly", async () => {
+  const most = Number.MAX_SAFE_INTEGER;
+  assert.equal(
+    await db
+      .fromSequence([most, most, 1, 2n ** 60n])
+      .sum()
+      .compute(),
+    2n ** 60n + 2n ** 54n - 1n,
+  );
+  assert.equal(await db.fromSequence([1e300, 0.5, 2n]).sum().compute(), 1e300);
 });
 
 test("durations are exact milliseconds", async () => {

@@ -95,6 +95,13 @@ test("running sums, extremes and differences of decimals are exact, in groups to
     assert.deepEqual(await texts(series.diff()), textsOf({ ...x, rows: steps }));
   }));
 
+test("decimals are ranked, and group windows", async () => {
+  const long = ["12345678901234567.02", "-1.00", "12345678901234567.01", "12345678901234567.02"];
+  const frame = frameOf({ a: long }, { a: "decimal[20, 2]" });
+  assert.deepEqual(await listOf(frame.assign({ k: 1 }).groupby("k").col("a").rank()), [3.5, 1, 2, 3.5]);
+  assert.deepEqual(await listOf(frame.groupby("a").col("row").cumsum()), [1, 2, 3, 5]);
+});
+
 test("a running sum of more than 38 digits is an error", async () => {
   for (const sign of ["", "-"]) {
     const series = frameOf({ a: [sign + "9".repeat(38), `${sign}1`] }, { a: "decimal[38, 0]" }).col("a");

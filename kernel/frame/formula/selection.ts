@@ -9,7 +9,8 @@ import { bitmapBytes, countBits, getBit, packBits } from "../../values/bits.ts";
 import { encodeDictionary } from "../../values/categories.ts";
 import type { Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
-import { canBeKey, KeyCoder } from "../../values/key-coder.ts";
+import { KeyCoder } from "../../values/key-coder.ts";
+import { canBeOrdered } from "../../values/key-words.ts";
 import { take } from "../../values/take.ts";
 import { BOOL, storageType, typeName } from "../../values/types.ts";
 import { bothValid, isValid } from "../../values/validity.ts";
@@ -87,7 +88,7 @@ export const SELECTION_RULES = {
   },
 
   isin([arg], values: readonly Literal[]): Bound {
-    if (!canBeKey(arg.type) && !isDecimal(arg)) throw new DaskError(`isin is not defined for ${typeName(arg.type)}.`);
+    if (!canBeOrdered(arg.type)) throw new DaskError(`isin is not defined for ${typeName(arg.type)}.`);
     return byKernel("isin", BOOL, [arg], membersOf(arg, values));
   },
 } satisfies Record<string, Rule>;

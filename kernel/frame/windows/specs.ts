@@ -2,7 +2,7 @@
 import { WIDEST_DECIMAL } from "../../values/arrow-types.ts";
 import { wideType } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
-import { canBeKey } from "../../values/key-coder.ts";
+import { canBeOrdered } from "../../values/key-words.ts";
 import { type DataType, FLOAT64, storageType } from "../../values/types.ts";
 import { type Bound, castTo } from "../formula/bound.ts";
 import { expected, isNumeric } from "../formula/build.ts";
@@ -61,7 +61,7 @@ function checked(isFit: (type: DataType) => unknown, what: string): WindowFuncti
   };
 }
 
-export const rankable = checked(canBeKey, "numbers, times or text");
+export const rankable = checked(canBeOrdered, "numbers, times or text");
 
 function accumulating(fold: Fold, prepare: WindowFunction["prepare"]): WindowFunction {
   const compute = (runs: Runs, groups?: Groups): Column => accumulate(runs, fold, groups);

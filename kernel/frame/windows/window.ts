@@ -2,12 +2,12 @@ import { type Eventually, eventually, type Steps, wait } from "../../base/eventu
 import type { Layer } from "../../graph/layer.ts";
 import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
+import { canBeOrdered } from "../../values/key-words.ts";
 import { checkOrder } from "../../values/ordered.ts";
 import { type DataType, FLOAT64, type Schema } from "../../values/types.ts";
 import { bind, explained } from "../formula/bind.ts";
 import type { Bound } from "../formula/bound.ts";
 import { expected } from "../formula/build.ts";
-import { canBeKey } from "../../values/key-coder.ts";
 import { call, columnsIn, type Formula, formulaText } from "../formula/formula.ts";
 import { nullAs } from "../formula/nulls.ts";
 import { FrameExpr } from "../frame-expr.ts";
@@ -38,7 +38,7 @@ export class Window extends FrameExpr {
     const prepare = spec.name === "rank" ? rankable : windowFunction(spec).prepare;
     const [values, ...keys] = formulas.map((formula) => bind(formula, input.schema));
     this.#reads = explained(call("window", formulas, spec), input.schema, () => {
-      const unfit = keys.find((key) => key.type.kind !== "unknown" && !canBeKey(key.type));
+      const unfit = keys.find((key) => !canBeOrdered(key.type));
       if (unfit) throw expected("keys that are numbers, times or text", unfit);
       if (spec.name === "rank") checkOrder(values.type);
       const computes = ["cumsum", "cumprod", "rolling"].includes(spec.name);
