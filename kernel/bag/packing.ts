@@ -1,19 +1,23 @@
-// A list of items as the block store holds it. Numbers, text and flat records lie in columns, which pack and open
+// A list of items as the block store holds it. Numbers, text, dates and flat records lie in columns, which pack and open
 // several times faster than V8's own format.
 import { deserialize, serialize } from "node:v8";
 import { bytesOf } from "../base/bytes.ts";
 import { allOf, andThen, type Eventually } from "../base/eventually.ts";
 import { isPlainObject } from "../base/objects.ts";
 import { packResult, unpackResult } from "../shipping/results.ts";
-import { isPlainDate } from "../values/dates.ts";
+import { dateAt, finerDigits, isPlainDate, originOf } from "../values/dates.ts";
 import { Decimal } from "../values/decimal.ts";
+import { isMissing } from "../values/infer.ts";
 import { recordReader } from "../values/records.ts";
+import type { DataType } from "../values/types.ts";
 import type { Pair } from "./keys.ts";
 
 export type PackedItems = { readonly length: number } & (
   | { readonly numbers: Float64Array }
   /** Both encodings keep every code unit, half a surrogate pair included. */
   | { readonly units: Uint8Array; readonly encoding: "latin1" | "utf16le"; readonly ends: Int32Array }
+  /** An item whose milliseconds are NaN is null. */
+  | { readonly times: Float64Array; readonly nanos: Int32Array; readonly origin: DataType }
   | { readonly names: readonly string[]; readonly fields: readonly PackedItems[] }
   /** `[key, item]` pairs or, with `ends`, `[key, items]` pairs. */
   | { readonly keys: PackedItems; readonly items: PackedItems; readonly ends?: Int32Array }
@@ -32,7 +36,7 @@ export function packItems(list: readonly unknown[]): PackedItems {
   let numbers = 0;
   while (numbers < length && typeof list[numbers] === "number") numbers++;
   if (numbers === length) return { length, numbers: new Float64Array(list as number[]) };
-  const columns = length >= FEWEST_IN_COLUMNS ? (packTexts(list) ?? packRecords(list)) : undefined;
+  const columns = length >= FEWEST_IN_COLUMNS ? (packTexts(list) ?? packDates(list) ?? packRecords(list)) : undefined;
   return columns ?? (isPlain(list, 0) ? { length, bytes: serialize(list) } : { length, values: packResult(list) });
 }
 
@@ -64,7 +68,23 @@ function packTexts(list: readonly unknown[]): PackedItems | undefined {
   return { length: list.length, units: Buffer.from(joined, encoding), encoding, ends };
 }
 
-/** For records with the same keys in the same order, whose values are primitives, dates or decimals. */
+/** For valid dates of one origin, and nulls. */
+function packDates(list: readonly unknown[]): PackedItems | undefined {
+  const first = list.find((item) => item !== null);
+  if (!(first instanceof Date)) return undefined;
+  const { length } = list;
+  const [times, nanos, origin] = [new Float64Array(length).fill(NaN), new Int32Array(length), originOf(first)];
+  for (let at = 0; at < length; at++) {
+    const date = list[at];
+    if (date === null) continue;
+    if (!(date instanceof Date) || !isFlat(date) || originOf(date) !== origin || isMissing(date)) return undefined;
+    times[at] = date.getTime();
+    nanos[at] = finerDigits(date);
+  }
+  return { length, times, nanos, origin };
+}
+
+/** For records with the same keys in the same order, whose values are flat. */
 function packRecords(list: readonly unknown[]): PackedItems | undefined {
   const names = isPlainObject(list[0]) ? Object.keys(list[0]) : [];
   if (names.length === 0 || names.length > MOST_FIELDS) return undefined;
@@ -75,7 +95,7 @@ function packRecords(list: readonly unknown[]): PackedItems | undefined {
     let at = 0;
     for (const name in item) {
       const value = item[name];
-      if (name !== names[at] || !(isPlain(value, DEEPEST_PLAIN) || isExactValue(value))) return undefined;
+      if (name !== names[at] || !isFlat(value)) return undefined;
       columns[at++][row] = value;
     }
     if (at < names.length) return undefined;
@@ -83,9 +103,9 @@ function packRecords(list: readonly unknown[]): PackedItems | undefined {
   return { length: list.length, names, fields: columns.map(packItems) };
 }
 
-/** The dates and decimals that columns give. */
-function isExactValue(value: unknown): boolean {
-  return value instanceof Date ? !isPlainDate(value) : value instanceof Decimal;
+/** Whether it is a primitive, a date or a decimal. */
+function isFlat(value: unknown): boolean {
+  return isPlain(value, DEEPEST_PLAIN) || value instanceof Decimal || (value instanceof Date && !isPlainDate(value));
 }
 
 /** Deeper data, and so any cycle, takes the general way. */
@@ -115,7 +135,11 @@ export function unpackItems(part: PackedItems): Eventually<unknown[]> {
   }
   const list = new Array<unknown>(part.length);
   if ("numbers" in part) for (let at = 0; at < list.length; at++) list[at] = part.numbers[at];
-  else if ("units" in part) {
+  else if ("times" in part) {
+    const { times, nanos, origin } = part;
+    for (let at = 0; at < list.length; at++)
+      list[at] = Number.isNaN(times[at]) ? null : dateAt(times[at], nanos[at], origin);
+  } else if ("units" in part) {
     const [text, { ends }] = [bytesOf(part.units).toString(part.encoding), part];
     for (let at = 0; at < list.length; at++) list[at] = text.slice(ends[at], ends[at + 1]);
   } else {

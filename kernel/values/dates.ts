@@ -10,11 +10,13 @@ const TIMESTAMP: DataType = { kind: "timestamp", unit: "ms", zone: null };
 
 /** A time between two milliseconds. Setting any of its parts drops the finer digits. */
 class PreciseDate extends Date {
-  #nanos: number;
+  #nanos = 0;
 
-  constructor(ms: number, nanos: number) {
-    super(ms);
-    this.#nanos = nanos;
+  /** The constructor stays that of `Date`, since libraries copy a date by calling its own. */
+  static at(ms: number, nanos: number): Date {
+    const date = new PreciseDate(ms);
+    date.#nanos = nanos;
+    return date;
   }
 
   static nanosOf(date: Date): number {
@@ -62,7 +64,7 @@ class Origin extends Given {
 
 /** @param nanos Those past the millisecond. */
 export function dateAt(ms: number, nanos: number, type: DataType): Date {
-  const date = nanos === 0 ? new Date(ms) : new PreciseDate(ms, nanos);
+  const date = nanos === 0 ? new Date(ms) : PreciseDate.at(ms, nanos);
   if (Number.isNaN(date.getTime())) throw new DaskError(`A time ${ms} ms from 1970 is beyond what a Date can hold.`);
   if (type.kind !== "timestamp" || type.zone !== null) new Origin(date, type);
   return date;
@@ -82,14 +84,19 @@ export function nanosOfDate(date: Date): bigint {
   return BigInt(date.getTime()) * NS_PER_MS + BigInt(finerDigits(date));
 }
 
-/** Whether its milliseconds are all that there is to it. */
+/** The type of the column that it came from, if that has days or a zone. */
+export function originOf(date: Date): DataType {
+  return Origin.of(date) ?? TIMESTAMP;
+}
+
+/** Whether it is a `Date` and no more. */
 export function isPlainDate(date: Date): boolean {
-  return finerDigits(date) === 0 && Origin.of(date) === undefined;
+  return !(date instanceof PreciseDate) && originOf(date) === TIMESTAMP;
 }
 
 /** The unit is the coarsest that has its digits, which leaves the widest range for the dates beside it. */
 export function typeOfDate(date: Date): DataType {
-  const [nanos, origin = TIMESTAMP] = [finerDigits(date), Origin.of(date)];
+  const [nanos, origin] = [finerDigits(date), originOf(date)];
   if (origin.kind !== "timestamp") return date.getTime() % MS_PER_DAY === 0 ? origin : TIMESTAMP;
   const unit = nanos === 0 ? "ms" : nanos % 1000 === 0 ? "us" : "ns";
   return unit === origin.unit ? origin : { kind: "timestamp", unit, zone: origin.zone };

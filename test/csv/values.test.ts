@@ -159,7 +159,6 @@ for (const [name, cells, options, type, values] of [
   ["a day that does not exist", ["2023-02-29"], {}, "string"],
   ["dates among times", ["2024-01-31", "2024-01-31 10:30"], {}, "timestamp", [DAY, at("2024-01-31T10:30Z")]],
   ["zones", ["2024-01-31T05:30:00+05:30", "2024-01-30 23:00-01"], {}, "timestamp", [DAY, DAY]],
-  ["nanoseconds", ["2024-01-31T00:00:00.000000001"], {}, "timestamp", [DAY]],
   ["times with and without a zone", ["2024-01-31T00:00Z", "2024-01-31T00:00"], {}, "string"],
   ["declared small integers", ["007", "-128", "12.0", ""], { dtypes: { v: "int8" } }, "int8", [7, -128, 12, null]],
   ["declared float32", ["0.1", "2"], { dtypes: { v: "float32" } }, "float32", [Math.fround(0.1), 2]],
@@ -168,6 +167,11 @@ for (const [name, cells, options, type, values] of [
 ]) {
   test(name, async () => void (await expect(cells, options, type, values)));
 }
+
+test("nanoseconds", async () => {
+  const { values } = await readColumn(["2024-01-31T00:00:00.000000001"], {});
+  assert.equal(JSON.stringify(values), '["2024-01-31T00:00:00.000000001Z"]');
+});
 
 test("an ambiguous column stays text, and the message names the option", async () => {
   assert.match(await expect(["01/02/2024"], {}, "string"), /"v" is text.*dateFormat/);

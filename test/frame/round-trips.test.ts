@@ -101,6 +101,12 @@ for (const kind of Object.keys(KINDS)) {
       Array.from({ length: 400 }, (_, at) => (at * 3) % 4),
       3,
     ).toBag();
+    const repeated = frameOf(
+      kind,
+      Array.from({ length: 200 }, (_, at) => at % 5),
+      1,
+    );
+    assert.deepEqual(await texts(await WAYS.bag(repeated)), await texts(repeated));
     const inOrder = (items) => texts(dd.fromColumns({ v: items }).sortValues("v"));
     assert.deepEqual(await inOrder(await bag.pluck("v").distinct().compute()), shown);
     assert.deepEqual(await inOrder((await bag.groupby("v").compute()).map(([, rows]) => rows[0].v)), shown);
@@ -150,6 +156,7 @@ test("a Date shows its finer digits until it is changed", async () => {
   assert.equal(inspect([time]), "[ 2024-01-01T00:00:00.000001Z ]");
   assert.equal(time.toISOString(), "2024-01-01T00:00:00.000Z");
   time.setUTCMilliseconds(0);
+  assert.deepEqual(await delayed((given) => given)(time).compute(), new Date("2024-01-01"));
   assert.deepEqual(await texts(dd.fromColumns({ v: [time] })), ["2024-01-01 00:00:00"]);
   const [, day] = await listOf(frameOf("date").col("v"));
   assert.deepEqual(day, new Date("2024-01-01"));
