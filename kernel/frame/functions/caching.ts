@@ -34,6 +34,6 @@ export function cachingOfColumn(frame: FrameExpr, name: string, isByBlock: boole
 
 /** Whether each partition has the same rows in every computation, whichever columns it reads. */
 export function hasFixedRows(frame: FrameExpr): boolean {
-  const isFixed = (node: Expr): boolean => [Scan, Project, Filter].some((kind) => node instanceof kind);
+  const isFixed = (node: Expr): boolean => [Scan, Project, Filter, Zip].some((kind) => node instanceof kind);
   return inputsFirst<Expr>([firstWithSameRows(frame)]).every(isFixed);
 }

@@ -41,8 +41,14 @@ export const MAP_ROWS = defineOperation<RowMapping>("frame.map-rows", ({ params,
 /** By the function as it was given, since its node is built anew if the frame gains columns. */
 const caches = new WeakMap<RowFunction, ResultCache<MapRows>>();
 
-/** The kinds of result that no later partition can widen. */
+/** The kinds of result that a later partition does not widen. */
 const FINAL_KINDS: readonly string[] = ["float64", "string", "bool", "timestamp"];
+
+function cachingOf(node: MapRows): Caching {
+  const { mapping, schema, column } = node;
+  const isFinal = mapping.type !== undefined || FINAL_KINDS.includes(schema.fields[schema.fields.length - 1].type.kind);
+  return cachingOfColumn(node, column, isFinal);
+}
 
 /** Adds a column of a user function's results. */
 export class MapRows extends FrameExpr {
@@ -73,12 +79,8 @@ export class MapRows extends FrameExpr {
 
   override get cache(): ResultCache {
     const { mapping } = this;
-    if (!caches.has(mapping)) caches.set(mapping, new ResultCache([mapping.fn], MapRows.#caching));
+    if (!caches.has(mapping)) caches.set(mapping, new ResultCache([mapping.fn], cachingOf));
     return caches.get(mapping) as ResultCache<MapRows>;
-  }
-
-  static #caching(this: void, node: MapRows): Caching {
-    return cachingOfColumn(node, node.column, !node.result || FINAL_KINDS.includes(node.result.type.kind));
   }
 
   override describe(): string {
