@@ -7,6 +7,7 @@ import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { build, type BuildOptions, type BuildResult, type Plugin } from "esbuild";
 import { glob, globSync } from "tinyglobby";
+import { MOST_PAGES, STATIC_PAGES } from "./kernel/memory/linear-memory.ts";
 
 const require = createRequire(import.meta.url);
 
@@ -45,9 +46,9 @@ async function bundle(name: string, options: BuildOptions): Promise<BuildResult>
 
 const manifestOf = (name: string): string => `node_modules/${/^(@[^/]+\/)?[^/]+/.exec(name)?.[0]}/package.json`;
 
-/** The root and all that it imports. AssemblyScript leaves the extension out of a specifier. */
-function assemblySources(root: string): Set<string> {
-  const sources = new Set([root]);
+/** The roots and all that they import. AssemblyScript leaves the extension out of a specifier. */
+function assemblySources(roots: readonly string[]): Set<string> {
+  const sources = new Set(roots);
   for (const source of sources) {
     for (const [, specifier] of readFileSync(source, "utf8").matchAll(/(?:from|import) "(\.[^"]+)"/g)) {
       sources.add(join(dirname(source), `${specifier}.ts`));
@@ -56,16 +57,24 @@ function assemblySources(root: string): Set<string> {
   return sources;
 }
 
-/** Each `assembly/NAME.wasm.ts` is the root of one module, `dist/NAME.wasm`. It imports no other root. */
-function buildAssembly(root: string): Promise<void> {
-  const target = `dist/${basename(root, ".ts")}`;
-  return unlessFresh(target, [...assemblySources(root), manifestOf("assemblyscript")], () => {
+/** Links a module that exports what the roots do. */
+function buildAssembly(target: string, roots: readonly string[], memory: readonly string[]): Promise<void> {
+  return unlessFresh(target, [...assemblySources(roots), manifestOf("assemblyscript")], () => {
     const asc = require.resolve("assemblyscript/bin/asc.js");
     const flags = ["-O3", "--noAssert", "--runtime", "stub", "--enable", "simd", "--use", "abort=", "--debug"];
     // Without source maps on, asc starts a second process to turn them on.
-    return promisify(execFile)(process.execPath, ["--enable-source-maps", asc, root, "--outFile", target, ...flags]);
+    const args = ["--enable-source-maps", asc, ...roots, "--outFile", target, ...flags, ...memory];
+    return promisify(execFile)(process.execPath, args);
   });
 }
+
+const SHARED_MEMORY = [
+  ...["--enable", "threads", "--sharedMemory", "--importMemory", "--zeroFilledMemory", "--exportTable"],
+  ...["--initialMemory", String(STATIC_PAGES), "--maximumMemory", String(MOST_PAGES)],
+];
+
+const ROOTS = globSync("kernel/**/assembly/*.wasm.ts").sort();
+const hasOwnMemory = (root: string): boolean => /(csv|json|spelling)\.wasm/.test(root);
 
 function buildPackage(name: string): Promise<void> {
   const outfile = `dist/node_modules/${name}/index.js`;
@@ -221,7 +230,12 @@ for (const folder of ["dist", ".cache/stamps", ".cache/bundles"]) mkdirSync(fold
 for (const script of globSync("kernel/executors/cluster/*.py")) cpSync(script, `dist/cluster/${basename(script)}`);
 copyParquetTypings();
 await Promise.all([
-  ...globSync("kernel/**/assembly/*.wasm.ts").map(buildAssembly),
+  buildAssembly(
+    "dist/compute.wasm",
+    ROOTS.filter((root) => !hasOwnMemory(root)),
+    SHARED_MEMORY,
+  ),
+  ...ROOTS.filter(hasOwnMemory).map((root) => buildAssembly(`dist/${basename(root, ".ts")}`, [root], [])),
   ...LOADED_LATE.map(buildPackage),
   buildPiscina(),
   buildKernel(),

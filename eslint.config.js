@@ -14,7 +14,8 @@ const ROWS = [
   ["scheduler"],
   ["graph", "shipping"],
   ["values"],
-  ["memory", "simd"],
+  ["simd", "compute"],
+  ["memory"],
   ["base"],
 ];
 

@@ -1,7 +1,7 @@
 // Counts of small integers in one pass. Each block's counts are as long as its values need, and are added up in a tree.
-import { bytesOf, copyBytes } from "../base/bytes.ts";
 import { checkCount, DaskError } from "../base/errors.ts";
 import { formatCount } from "../base/sizes.ts";
+import { Operand } from "../compute/runtime/operand.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { mergeInTree } from "../graph/tree.ts";
@@ -13,7 +13,7 @@ import { Axis } from "./axis.ts";
 import { allocateBlock, type ShapedBlock } from "./block.ts";
 import { ArrayExpr, ofSameTypes } from "./expr.ts";
 import { checkBins, mostBins, withWeights } from "./histogram.ts";
-import { borrowLaneMachine, Port } from "./lane-machine.ts";
+import { forEachTile, laneArena } from "./lane-kernels.ts";
 import { whenSized } from "./staged.ts";
 
 interface Counting {
@@ -24,8 +24,8 @@ interface Counting {
 
 const COUNT_INTEGERS = defineOperation<Counting>("array-bincount", ({ params, inputs, workspace }) => {
   const [values, weights] = inputs as [TypedArray, Float64Array?];
-  using machine = borrowLaneMachine();
-  const [valuePort, weightPort] = [new Port(machine, values), weights && new Port(machine, weights)];
+  using arena = laneArena();
+  const [source, weighted] = [new Operand(arena, values), weights && new Operand(arena, weights)];
   let [bins, room] = [params.minlength, 0];
   let counts = 0;
 
@@ -34,24 +34,22 @@ const COUNT_INTEGERS = defineOperation<Counting>("array-bincount", ({ params, in
     if (bins <= room) return;
     const [old, oldRoom] = [counts, room];
     room = Math.min(Math.max(2 * room, bins, TILE), params.mostBins);
-    counts = machine.alloc(8 * room);
-    machine.bytes.copyWithin(counts, old, old + 8 * oldRoom).fill(0, counts + 8 * oldRoom, counts + 8 * room);
+    counts = arena.alloc(8 * room);
+    arena.bytes.copyWithin(counts, old, old + 8 * oldRoom).fill(0, counts + 8 * oldRoom, counts + 8 * room);
+    arena.free(old);
   }
 
   const code = typeCode(params.type);
   growTo(bins);
-  valuePort.forEachLoad((first, count) => {
-    weightPort?.load(first, count);
+  forEachTile(values.length, (first, count) => {
     for (let done = 0; ; growTo(binsFor(values[first + done], params.mostBins))) {
-      const valuesAt = valuePort.address + done * values.BYTES_PER_ELEMENT;
-      const weightsAt = weightPort ? weightPort.address + 8 * done : 0;
-      done += machine.exports.countIntegers(code, count - done, counts, valuesAt, weightsAt, bins);
+      const valuesAt = source.read(first + done, count - done);
+      const weightsAt = weighted?.read(first + done, count - done) ?? 0;
+      done += arena.exports.countIntegers(code, count - done, counts, valuesAt, weightsAt, bins);
       if (done === count) return;
     }
   });
-  const block = allocateBlock("float64", [bins], workspace);
-  copyBytes(bytesOf(block), 0, machine.view("float64", counts, bins));
-  return block;
+  return arena.copyOut(counts, allocateBlock("float64", [bins], workspace));
 });
 
 function binsFor(value: number | bigint, most: number): number {

@@ -1,5 +1,6 @@
 // Keeps the positions of an axis where a mask is true. Only the data can tell how many those are.
 import { DaskError } from "../base/errors.ts";
+import { Operand } from "../compute/runtime/operand.ts";
 import { defineOperation } from "../graph/operation.ts";
 import type { Workspace } from "../memory/tree.ts";
 import { foldAll } from "../simd/fold.ts";
@@ -12,7 +13,7 @@ import { Chunkwise } from "./chunkwise.ts";
 import { positions } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
-import { borrowLaneMachine, Port } from "./lane-machine.ts";
+import { forEachTile, laneArena } from "./lane-kernels.ts";
 import { withChunks } from "./rechunk.ts";
 import { moveRows } from "./rows.ts";
 import { whenSized } from "./staged.ts";
@@ -31,14 +32,14 @@ export const COMPRESS = defineOperation<{ axis: number; dtype: NumericType }, Pl
 );
 
 function keepValues(block: TypedArray, type: NumericType, mask: Uint8Array, kept: TypedArray): void {
-  using machine = borrowLaneMachine();
-  const [values, bools, target] = [new Port(machine, block), new Port(machine, mask), new Port(machine, kept, 0)];
+  using arena = laneArena();
+  const [values, bools, target] = [block, mask, kept].map((array) => new Operand(arena, array));
   const code = typeCode(type);
   let written = 0;
-  values.forEachLoad((first, count) => {
-    bools.load(first, count);
-    const found = machine.exports.keepWhere(code, count, values.address, bools.address);
-    target.store(written, found, values.address);
+  forEachTile(block.length, (first, count) => {
+    const tile = values.copy(first, count);
+    const found = arena.exports.keepWhere(code, count, tile, bools.read(first, count));
+    target.store(tile, written, found);
     written += found;
   });
 }

@@ -1,10 +1,10 @@
 // The task that writes a formula's values into a block.
 import { checkStop } from "../base/stop.ts";
+import { Operand } from "../compute/runtime/operand.ts";
 import { defineOperation } from "../graph/operation.ts";
-import { BlockCopier } from "../simd/block-copier.ts";
 import type { TypedArray } from "../simd/numeric-types.ts";
 import type { TileCode } from "../simd/tile-code.ts";
-import { borrowTileMachine } from "../simd/tiles.ts";
+import { tileArena } from "../simd/tiles.ts";
 import { sizeOf, stridesOf } from "../values/shape.ts";
 import { allocateBlock } from "./block.ts";
 import { compileOnBox, type Formula, locateLeaf, type Placement } from "./formula.ts";
@@ -18,20 +18,22 @@ export const EVALUATE = defineOperation<Required<Formula>, Placement>(
     if (stretch) return stretch;
     const block = allocateBlock(params.term.type, arg.box.shape, workspace);
     if (block.length === 0) return block;
-    using machine = borrowTileMachine();
+    using arena = tileArena();
     const tiling = new Tiling(arg.box.shape);
-    const code = compileOnBox(machine, tiling, [params.term], params, arg, inputs);
-    writeTiles(tiling, code, new BlockCopier(machine, block), tiling.follow(stridesOf(tiling.shape)));
+    const code = compileOnBox(arena, tiling, [params.term], params, arg, inputs);
+    writeTiles(tiling, code, new Operand(arena, block), tiling.follow(stridesOf(tiling.shape)));
     return block;
   },
 );
 
 /** The loop stands apart from the task's preparations, which V8 would compile along with it. */
-function writeTiles(tiling: Tiling, code: TileCode, target: BlockCopier, currentOffset: () => number): void {
+function writeTiles(tiling: Tiling, code: TileCode, target: Operand, currentOffset: () => number): void {
   do {
     checkStop();
-    code.run(tiling.count);
-    target.store(code.addressOf(0), currentOffset(), tiling.count);
+    const [first, count] = [currentOffset(), tiling.count];
+    code.aim(0, target.target(first, count));
+    code.run(count);
+    target.store(code.addressOf(0), first, count);
   } while (tiling.advance(tiling.outer));
 }
 

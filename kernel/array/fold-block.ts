@@ -1,12 +1,12 @@
 // The tasks of a reduction: one folds a block along some axes, and one merges what several others gave.
 import { checkStop } from "../base/stop.ts";
+import { Operand } from "../compute/runtime/operand.ts";
 import { defineOperation } from "../graph/operation.ts";
 import type { Workspace } from "../memory/tree.ts";
 import { Accumulator, type FoldKind, FOLDS } from "../simd/accumulator.ts";
-import { BlockCopier } from "../simd/block-copier.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { cast } from "../simd/term.ts";
-import { borrowTileMachine, TILE, type TileMachine } from "../simd/tiles.ts";
+import { TILE, type TileArena, tileArena } from "../simd/tiles.ts";
 import { type Shape, sizeOf } from "../values/shape.ts";
 import { allocateBlock } from "./block.ts";
 import { TileFolder } from "./fold-tiles.ts";
@@ -42,16 +42,16 @@ export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", (
   const states = allocateStates(folds, kept, sizeOf(axes.map((axis) => shape[axis])), workspace);
   if (sizeOf(shape) === 0) return states;
 
-  using machine = borrowTileMachine();
+  using arena = tileArena();
   const casts = new Map(folds.map(({ type }) => [type, cast(formula.term, type)]));
   const terms = folds.flatMap(({ type }) => casts.get(type) ?? []);
   const tiling = new Tiling(shape, axes);
-  const code = compileOnBox(machine, tiling, terms, formula, arg, inputs);
+  const code = compileOnBox(arena, tiling, terms, formula, arg, inputs);
   const targets = folds.map(({ kind, type }, at) => ({
-    accumulator: new Accumulator(machine, kind, type),
-    parts: copiersOf(machine, states.folds[at]),
+    accumulator: new Accumulator(arena, kind, type),
+    parts: operandsOf(arena, states.folds[at]),
   }));
-  new TileFolder(machine, tiling, code, targets, axes).run();
+  new TileFolder(arena, tiling, code, targets, axes).run();
   return states;
 });
 
@@ -60,11 +60,11 @@ export const MERGE_STATES = defineOperation<readonly Fold[]>("array-merge", ({ p
   const { length } = given[0].folds[0][0];
   const depth = given.reduce((total, states) => total + states.depth, 0);
   const merged = allocateStates(folds, [length], depth, workspace);
-  using machine = borrowTileMachine();
+  using arena = tileArena();
   for (const [at, { kind, type }] of folds.entries()) {
-    const accumulator = new Accumulator(machine, kind, type);
-    const sources = given.map((states) => copiersOf(machine, states.folds[at]));
-    const target = copiersOf(machine, merged.folds[at]);
+    const accumulator = new Accumulator(arena, kind, type);
+    const sources = given.map((states) => operandsOf(arena, states.folds[at]));
+    const target = operandsOf(arena, merged.folds[at]);
     for (let start = 0; start < length; start += TILE) {
       checkStop();
       const count = Math.min(TILE, length - start);
@@ -80,8 +80,8 @@ export const PICK_RESULT = defineOperation<number>("array-pick", ({ params, inpu
   (inputs[0] as States).folds[params].at(-1),
 );
 
-function copiersOf(machine: TileMachine, parts: readonly TypedArray[]): BlockCopier[] {
-  return parts.map((part) => new BlockCopier(machine, part));
+function operandsOf(arena: TileArena, parts: readonly TypedArray[]): Operand[] {
+  return parts.map((part) => new Operand(arena, part));
 }
 
 function allocateStates(folds: readonly Fold[], shape: Shape, depth: number, workspace: Workspace): States {

@@ -1,9 +1,9 @@
 // The loop of a reduction's task. It stands apart from the task's preparations, which V8 would compile along with it.
 import { checkStop } from "../base/stop.ts";
+import type { Operand } from "../compute/runtime/operand.ts";
 import type { Accumulator } from "../simd/accumulator.ts";
-import type { BlockCopier } from "../simd/block-copier.ts";
 import type { TileCode } from "../simd/tile-code.ts";
-import { allocateTile, type TileMachine } from "../simd/tiles.ts";
+import { allocateTile, type TileArena } from "../simd/tiles.ts";
 import { type Shape, sizeOf, stridesOf } from "../values/shape.ts";
 import { storePositions } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
@@ -11,7 +11,7 @@ import type { Tiling } from "./tiling.ts";
 /** Where one output of the code goes. */
 export interface FoldTarget {
   readonly accumulator: Accumulator;
-  readonly parts: readonly BlockCopier[];
+  readonly parts: readonly Operand[];
 }
 
 /** How the values of a tile fall to its results. */
@@ -34,7 +34,7 @@ export class TileFolder {
   readonly #last: TileLayout;
 
   constructor(
-    private readonly machine: TileMachine,
+    private readonly arena: TileArena,
     private readonly tiling: Tiling,
     private readonly code: TileCode,
     private readonly targets: readonly FoldTarget[],
@@ -43,9 +43,9 @@ export class TileFolder {
     const { shape, tile, axis: cut } = tiling;
     const reduced = axes.map((axis) => axis - cut).filter((axis) => axis >= 0);
     const rest = shape[cut] % tile[0];
-    this.#full = layOut(machine, tile, reduced);
-    this.#last = rest > 0 ? layOut(machine, tile.with(0, rest), reduced) : this.#full;
-    this.#rearranged = allocateTile(machine);
+    this.#full = layOut(arena, tile, reduced);
+    this.#last = rest > 0 ? layOut(arena, tile.with(0, rest), reduced) : this.#full;
+    this.#rearranged = allocateTile(arena);
     this.#currentResult = tiling.follow(stridesOf(shape.map((length, axis) => (axes.includes(axis) ? 1 : length))));
   }
 
@@ -64,7 +64,7 @@ export class TileFolder {
     for (let i = 0; i < targets.length; i++) {
       const { accumulator } = targets[i];
       const tile = this.code.addressOf(i);
-      if (positions) this.machine.exports.gather(accumulator.type, values, this.#rearranged, tile, positions);
+      if (positions) this.arena.exports.gather(accumulator.type, values, this.#rearranged, tile, positions);
       accumulator.addTile(positions ? this.#rearranged : tile, count, depth, inRows);
     }
     if (tiling.advance(tiling.inner)) return true;
@@ -74,7 +74,7 @@ export class TileFolder {
   }
 }
 
-function layOut(machine: TileMachine, tile: Shape, axes: readonly number[]): TileLayout {
+function layOut(arena: TileArena, tile: Shape, axes: readonly number[]): TileLayout {
   const longAxes = [...tile.keys()].filter((axis) => tile[axis] > 1);
   const reduced = longAxes.filter((axis) => axes.includes(axis));
   const kept = longAxes.filter((axis) => !axes.includes(axis));
@@ -86,7 +86,7 @@ function layOut(machine: TileMachine, tile: Shape, axes: readonly number[]): Til
   const order = [...reduced, ...kept];
   const strides = stridesOf(tile);
   const positions = storePositions(
-    machine,
+    arena,
     lengthsOf(order),
     order.map((axis) => strides[axis]),
   );

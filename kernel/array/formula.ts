@@ -1,11 +1,11 @@
 // A formula gives each value of an array from the values of its leaves, each seen through a view.
+import { Operand } from "../compute/runtime/operand.ts";
 import type { Layer, Read, TaskLayerSpec } from "../graph/layer.ts";
-import { BlockCopier } from "../simd/block-copier.ts";
-import { type Fill, type Generator, openGenerator } from "../simd/generators.ts";
+import { type Generator, openGenerator } from "../simd/generators.ts";
 import type { TypedArray } from "../simd/numeric-types.ts";
 import type { Term } from "../simd/term.ts";
 import { type OpenInput, TileCode } from "../simd/tile-code.ts";
-import type { TileMachine } from "../simd/tiles.ts";
+import type { TileArena } from "../simd/tiles.ts";
 import { offsetOf, type Shape, stridesOf } from "../values/shape.ts";
 import { areSameChunks, blockAt, blockCount, type Box, boxOf, type Chunks, shapeOf } from "./chunks.ts";
 import type { ArrayExpr } from "./expr.ts";
@@ -87,7 +87,7 @@ export function placeTasks(
 
 /** Prepares terms over a formula's leaves to run on the tiles of a task's box. */
 export function compileOnBox(
-  machine: TileMachine,
+  arena: TileArena,
   tiling: Tiling,
   terms: readonly Term[],
   formula: Required<Formula>,
@@ -96,12 +96,11 @@ export function compileOnBox(
 ): TileCode {
   const open: OpenInput = (index, type) => {
     const leaf = formula.leaves[index];
-    const isBlock = typeof leaf === "number";
-    const block = isBlock ? (blocks[leaf] as TypedArray) : undefined;
-    const fill = isBlock ? openBlock(machine, block as TypedArray) : openGenerator(machine, leaf.generator);
-    return readTiles(machine, tiling, { type, fill, block, ...locateLeaf(formula, index, placement) });
+    const source =
+      typeof leaf === "number" ? openBlock(arena, blocks[leaf]) : { fill: openGenerator(arena, leaf.generator) };
+    return readTiles(arena, tiling, { type, ...source, ...locateLeaf(formula, index, placement) });
   };
-  return new TileCode(machine, terms, open);
+  return new TileCode(arena, terms, open);
 }
 
 /** Where the positions of a task's box lie among the flat values of a leaf. */
@@ -119,7 +118,7 @@ export function locateLeaf(
   return { first: offsetOf(within, own), strides };
 }
 
-function openBlock(machine: TileMachine, block: TypedArray): Fill {
-  const copier = new BlockCopier(machine, block);
-  return (address, first, count) => copier.load(address, first, count);
+function openBlock(arena: TileArena, values: unknown): Pick<Strided, "fill" | "block"> {
+  const block = new Operand(arena, values as TypedArray);
+  return { block, fill: (address, first, count) => block.load(address, first, count) };
 }

@@ -2,6 +2,7 @@
 import { checkCount, DaskError, refuseOptions } from "../base/errors.ts";
 import { eventually, type Steps } from "../base/eventually.ts";
 import { formatCount } from "../base/sizes.ts";
+import { Operand } from "../compute/runtime/operand.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { largestBlock } from "../memory/budget.ts";
 import type { Stage } from "../plan/stage.ts";
@@ -18,7 +19,7 @@ import { linspace } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
 import { fromArray } from "./from-array.ts";
-import { borrowLaneMachine, Port } from "./lane-machine.ts";
+import { forEachTile, laneArena } from "./lane-kernels.ts";
 import { diff } from "./neighbours.ts";
 import { rechunk, withChunks } from "./rechunk.ts";
 import { reduce } from "./reductions.ts";
@@ -38,18 +39,16 @@ export interface HistogramOptions<Weights = ArrayExpr> {
 export const COUNT_BINS = defineOperation<NumericType, Placement>("array-count", (call) => {
   const [edges, values, weights] = call.inputs as [Float64Array, TypedArray, Float64Array?];
   const bins = edges.length - 1;
-  using machine = borrowLaneMachine();
-  const [valuePort, weightPort] = [new Port(machine, values), weights && new Port(machine, weights)];
-  const counts = new Port(machine, allocateBlock("float64", [bins], call.workspace), bins + edges.length);
-  machine.view("float64", counts.address, bins).fill(0 as never);
-  machine.write(counts.address + 8 * bins, edges);
+  using arena = laneArena();
+  const [source, weighted] = [new Operand(arena, values), weights && new Operand(arena, weights)];
+  const counts = arena.alloc(8 * (bins + edges.length));
+  arena.bytes.fill(0, counts, counts + 8 * bins);
+  arena.copyIn(edges, counts + 8 * bins);
   const code = typeCode(call.params);
-  valuePort.forEachLoad((first, count) => {
-    weightPort?.load(first, count);
-    machine.exports.countBins(code, count, counts.address, valuePort.address, weightPort?.address ?? 0, bins);
-  });
-  counts.store(0, bins);
-  return counts.block;
+  forEachTile(values.length, (first, count) =>
+    arena.exports.countBins(code, count, counts, source.read(first, count), weighted?.read(first, count) ?? 0, bins),
+  );
+  return arena.copyOut(counts, allocateBlock("float64", [bins], call.workspace));
 });
 
 /** A task holds the counts several times over, in a memory of 32-bit addresses. */

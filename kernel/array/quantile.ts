@@ -1,6 +1,7 @@
 // Exact quantiles, interpolated linearly.
 import { DaskError } from "../base/errors.ts";
 import { eventually, type Steps, wait } from "../base/eventually.ts";
+import { Operand } from "../compute/runtime/operand.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { hold } from "../plan/hold.ts";
 import type { Stage } from "../plan/stage.ts";
@@ -14,7 +15,7 @@ import { filled } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
 import { fromArray, FromBlocks } from "./from-array.ts";
-import { borrowLaneMachine, portForLanes } from "./lane-machine.ts";
+import { forEachTile, laneArena } from "./lane-kernels.ts";
 import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";
 import { bySampling, bySorting, numbersOf } from "./ranks.ts";
 import { planReduction, reduce, type ReduceOptions } from "./reductions.ts";
@@ -46,28 +47,29 @@ export const QUANTILES = defineOperation<Wanted, Placement>("array-quantiles", (
   const { fractions, skipsNaN } = params;
   const length = laneLength(arg);
   const block = allocateBlock("float64", arg.box.shape, workspace) as Float64Array;
-  using machine = borrowLaneMachine();
-  const port = portForLanes(machine, inputs[0] as Float64Array, length);
-  const spare = machine.alloc(8 * length);
-  const loaded = machine.view("float64", port.address, port.capacity) as Float64Array;
+  using arena = laneArena();
+  const source = new Operand(arena, inputs[0] as Float64Array);
+  const spare = arena.alloc(8 * length);
   const isSorted = fractions.length > MOST_SELECTED;
   let next = 0;
 
-  function takeQuantiles(start: number): void {
-    const lane = port.address + 8 * start;
-    const count = machine.exports.moveNaNLast(length, lane);
+  function takeQuantiles(loaded: Float64Array, start: number): void {
+    const lane = loaded.byteOffset + 8 * start;
+    const count = arena.exports.moveNaNLast(length, lane);
     const isMissing = skipsNaN ? count === 0 : count < length;
-    if (isSorted && !isMissing) machine.exports.sortRanks(count, lane, spare, 0, count);
+    if (isSorted && !isMissing) arena.exports.sortRanks(count, lane, spare, 0, count);
     for (const fraction of fractions) {
       const rank = Math.floor(fraction * (count - 1));
-      if (!isSorted && !isMissing) machine.exports.sortRanks(count, lane, spare, rank, rank + 2);
+      if (!isSorted && !isMissing) arena.exports.sortRanks(count, lane, spare, rank, rank + 2);
       block[next++] = isMissing ? NaN : interpolate(fraction, count, (at) => loaded[start + at]);
     }
   }
 
-  port.forEachLoad((_, count) => {
-    for (let start = 0; start < count; start += length) takeQuantiles(start);
-  });
+  const takeTile = (first: number, count: number): void => {
+    const loaded = arena.view("float64", source.copy(first, count), count) as Float64Array;
+    for (let start = 0; start < count; start += length) takeQuantiles(loaded, start);
+  };
+  forEachTile(source.values.length, takeTile, length);
   return block;
 });
 

@@ -1,7 +1,7 @@
 // Random orders and samples. Positions are generated, and an array is then indexed by them.
 import { checkCount, DaskError } from "../base/errors.ts";
 import { openGenerator } from "../simd/generators.ts";
-import { borrowTileMachine } from "../simd/tiles.ts";
+import { tileArena } from "../simd/tiles.ts";
 import { checkShape, type Shape, sizeOf } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
 import { checkRange } from "./checks.ts";
@@ -77,11 +77,9 @@ function checkChances(p: ArrayLike<number>, length: number): Float64Array {
 
 /** Positions in the order of exponential waits at the weights' rates, which is that of picking one after another. */
 function raceOf(weights: Float64Array, seed: bigint): Uint32Array {
-  using machine = borrowTileMachine();
-  const address = machine.alloc(weights.byteLength);
-  openGenerator(machine, { kind: "randomExponential", seed })(address, 0, weights.length);
-  const waits = (machine.view("float64", address, weights.length) as Float64Array).map(
-    (wait, at) => wait / weights[at],
-  );
+  using arena = tileArena();
+  const address = arena.alloc(weights.byteLength);
+  openGenerator(arena, { kind: "randomExponential", seed })(address, 0, weights.length);
+  const waits = (arena.view("float64", address, weights.length) as Float64Array).map((wait, at) => wait / weights[at]);
   return Uint32Array.from(weights.keys()).sort((a, b) => waits[a] - waits[b]);
 }

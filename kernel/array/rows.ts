@@ -2,9 +2,9 @@
 // position of the axes before it.
 import { bytesOf } from "../base/bytes.ts";
 import { checkStop } from "../base/stop.ts";
-import { BlockCopier } from "../simd/block-copier.ts";
+import { Operand } from "../compute/runtime/operand.ts";
 import { type NumericType, type TypedArray, wordsOf } from "../simd/numeric-types.ts";
-import { allocateTile, borrowTileMachine, copyRange, TILE, typeCode } from "../simd/tiles.ts";
+import { allocateTile, copyRange, TILE, tileArena, typeCode } from "../simd/tiles.ts";
 import { typeOfData } from "../values/ndarray.ts";
 import { type Shape, sizeOf } from "../values/shape.ts";
 
@@ -48,24 +48,24 @@ export function moveRows(
   }
 }
 
-/** Short slabs go through a machine, some at a time. */
+/** Short slabs go through an arena, some at a time. */
 function gatherRows(block: TypedArray, slabLength: number, rows: Uint32Array, width: number, listed: TypedArray): void {
-  using machine = borrowTileMachine();
-  const [loaded, picked, list] = [allocateTile(machine), allocateTile(machine), allocateTile(machine)];
+  using arena = tileArena();
+  const list = allocateTile(arena);
   const listLength = rows.length * width;
   const [slabs, atOnce] = [listed.length / listLength, Math.floor(TILE / Math.max(slabLength, listLength))];
-  const positions = (machine.view("int32", list, 2 * TILE) as Int32Array).fill(0);
+  const positions = arena.view("int32", list, TILE) as Int32Array;
   for (let i = 0; i < Math.min(atOnce, slabs) * listLength; i++) {
     const row = Math.floor(i / width);
     positions[i] = Math.floor(row / rows.length) * slabLength + rows[row % rows.length] * width + (i % width);
   }
-  const [source, target] = [new BlockCopier(machine, block), new BlockCopier(machine, listed)];
+  const [source, target] = [new Operand(arena, block), new Operand(arena, listed)];
   const code = typeCode(typeOfData(block) as NumericType);
   for (let slab = 0; slab < slabs; slab += atOnce) {
     checkStop();
     const count = Math.min(atOnce, slabs - slab);
-    source.load(loaded, slab * slabLength, count * slabLength);
-    machine.exports.gather(code, count * listLength, picked, loaded, list);
+    const picked = target.target(slab * listLength, count * listLength);
+    arena.exports.gather(code, count * listLength, picked, source.read(slab * slabLength, count * slabLength), list);
     target.store(picked, slab * listLength, count * listLength);
   }
 }

@@ -1,10 +1,11 @@
 // Running sums and products. The totals of the blocks are scanned first, so that all blocks then run side by side.
 import { checkStop } from "../base/stop.ts";
+import { Operand } from "../compute/runtime/operand.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { isFloat, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
 import { widestOfKind } from "../simd/promotion.ts";
 import { converterTo } from "../simd/term.ts";
-import { TILE, typeCode } from "../simd/tiles.ts";
+import { allocateTile, TILE, typeCode } from "../simd/tiles.ts";
 import { checkAxis, sizeOf } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
 import { allocateBlock } from "./block.ts";
@@ -14,7 +15,7 @@ import { concatenate } from "./concatenate.ts";
 import { filled } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
-import { borrowLaneMachine, Port } from "./lane-machine.ts";
+import { laneArena } from "./lane-kernels.ts";
 import { withAxis } from "./lanes.ts";
 import { withChunks } from "./rechunk.ts";
 import { ravel } from "./reshape.ts";
@@ -42,29 +43,30 @@ export const SCAN_BLOCK = defineOperation<Scan, Placement>("array-scan", ({ para
   const identity = converterTo(dtype)(IDENTITIES[name]) as never;
   if (values.length === 0) return block.fill(identity);
 
-  using machine = borrowLaneMachine();
-  const [source, target] = [new Port(machine, values), new Port(machine, block, 0)];
-  const running = new Port(machine, starts ?? block);
-  const identities = machine.view(dtype, running.address, TILE);
+  using arena = laneArena();
+  const [source, target] = [new Operand(arena, values), new Operand(arena, block)];
+  const [initial, running] = [starts && new Operand(arena, starts), allocateTile(arena)];
+  const identities = arena.view(dtype, running, TILE);
   const [slabs, rows, width] = [sizeOf(shape.slice(0, axis)), shape[axis], sizeOf(shape.slice(axis + 1))];
   // A tile is part of a row, or some rows of a slab, or some slabs.
   const rowStep = Math.max(1, Math.floor(TILE / width));
   const slabStep = Math.max(1, Math.floor(rowStep / rows));
-  const code = typeCode(dtype);
+  const [code, discarded] = [typeCode(dtype), allocateTile(arena)];
 
   function scanLanes(slab: number, slabCount: number, column: number, columns: number): void {
     const [firstLane, lanes] = [slab * width + column, slabCount * columns];
-    if (starts) running.load(firstLane, lanes);
+    if (initial) initial.load(running, firstLane, lanes);
     else identities.fill(identity, 0, lanes);
     for (let row = 0; row < rows; row += rowStep) {
       checkStop();
       const rowCount = Math.min(rowStep, rows - row);
       const first = (slab * rows + row) * width + column;
-      source.load(first, lanes * rowCount);
-      machine.exports[name](code, lanes * rowCount, source.address, running.address, rowCount, columns);
-      if (!isTotal) target.store(first, lanes * rowCount, source.address);
+      const count = lanes * rowCount;
+      const out = isTotal ? discarded : target.target(first, count);
+      arena.exports[name](code, count, out, source.read(first, count), running, rowCount, columns);
+      if (!isTotal) target.store(out, first, count);
     }
-    if (isTotal) target.store(firstLane, lanes, running.address);
+    if (isTotal) target.store(running, firstLane, lanes);
   }
 
   for (let slab = 0; slab < slabs; slab += slabStep) {

@@ -1,5 +1,6 @@
 import { DaskError } from "../base/errors.ts";
 import { formatCount } from "../base/sizes.ts";
+import { Operand } from "../compute/runtime/operand.ts";
 import { defineOperation } from "../graph/operation.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { promote } from "../simd/promotion.ts";
@@ -15,7 +16,7 @@ import { concatenate } from "./concatenate.ts";
 import { filled } from "./creation.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
-import { borrowLaneMachine, Port } from "./lane-machine.ts";
+import { forEachTile, laneArena } from "./lane-kernels.ts";
 import { longestLane, mapLanes } from "./lanes.ts";
 import { rechunk, withChunks } from "./rechunk.ts";
 import { inAnyOrder } from "./reshape.ts";
@@ -26,35 +27,35 @@ import { whenSized } from "./staged.ts";
 const DISTINCT = defineOperation<NumericType, Placement>("array-distinct", ({ params, inputs, workspace }) => {
   const values = inputs[0] as TypedArray;
   const { length } = values;
-  using machine = borrowLaneMachine();
-  const [address, spare] = [machine.alloc(values.byteLength), machine.alloc(values.byteLength)];
-  machine.write(address, values);
-  machine.exports.sortLanes(typeCode(params), length, address, spare, length);
-  const shape = [length && machine.exports.dropRepeats(typeCode(params), length, address)];
-  const kept = new Port(machine, allocateBlock(params, shape, workspace), 0);
-  kept.store(0, shape[0], address);
-  return { data: kept.block, shape } satisfies ShapedBlock;
+  using arena = laneArena();
+  const [address, spare] = [arena.copyIn(values), arena.alloc(values.byteLength)];
+  arena.exports.sortLanes(typeCode(params), length, address, spare, length);
+  const shape = [length && arena.exports.dropRepeats(typeCode(params), length, address)];
+  return { data: arena.copyOut(address, allocateBlock(params, shape, workspace)), shape } satisfies ShapedBlock;
 });
 
 /** A small table is kept nearly empty, so that a search seldom meets another value. */
 const SPARSE_SLOTS = 2 ** 16;
-/** Their table fills the largest allocation that a machine gives. */
+/** Their table takes 1 GiB. */
 const MOST_CANDIDATES = 80_000_000;
 
 const IS_IN = defineOperation<NumericType, Placement>("array-isin", ({ params, arg, inputs, workspace }) => {
   const [values, candidates] = inputs as [TypedArray, TypedArray];
-  using machine = borrowLaneMachine();
-  const [source, members] = [new Port(machine, values), new Port(machine, candidates)];
-  const found = new Port(machine, allocateBlock("bool", arg.box.shape, workspace));
+  using arena = laneArena();
+  const [source, members] = [new Operand(arena, values), new Operand(arena, candidates)];
+  const found = new Operand(arena, allocateBlock("bool", arg.box.shape, workspace));
   const slots = Math.max(Math.min(32 * candidates.length, SPARSE_SLOTS), Math.ceil(1.5 * candidates.length));
-  const table = machine.alloc(16 + 8 * slots);
+  const table = arena.alloc(16 + 8 * slots);
   const code = typeCode(params);
-  members.forEachLoad((first, count) => machine.exports.addMembers(code, count, table, members.address, slots, first));
-  source.forEachLoad((first, count) => {
-    machine.exports.findMembers(code, count, found.address, source.address, table);
-    found.store(first, count);
+  forEachTile(candidates.length, (first, count) =>
+    arena.exports.addMembers(code, count, table, members.read(first, count), slots, first),
+  );
+  forEachTile(values.length, (first, count) => {
+    const out = found.target(first, count);
+    arena.exports.findMembers(code, count, out, source.read(first, count), table);
+    found.store(out, first, count);
   });
-  return found.block;
+  return found.values;
 });
 
 export const SET_OPERATIONS = [DISTINCT, IS_IN];

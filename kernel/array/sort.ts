@@ -1,12 +1,13 @@
 // Lanes that fit a task are sorted there. Longer ones are sorted in runs, which are cut at sampled values and merged.
 import { bytesOf, copyBytes } from "../base/bytes.ts";
 import { eventually, type Steps, wait } from "../base/eventually.ts";
+import { Operand } from "../compute/runtime/operand.ts";
 import { heldLayer, type Layer, readsAll, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Buckets, type Stream } from "../graph/stream.ts";
 import { hold } from "../plan/hold.ts";
 import type { Stage } from "../plan/stage.ts";
-import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
+import { itemSize, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
 import { typeCode } from "../simd/tiles.ts";
 import { checkAxis } from "../values/shape.ts";
 import { moveaxis } from "./axes.ts";
@@ -16,7 +17,7 @@ import { concatenate } from "./concatenate.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
 import { FromBlocks } from "./from-array.ts";
-import { borrowLaneMachine, Port, portForLanes } from "./lane-machine.ts";
+import { forEachTile, laneArena } from "./lane-kernels.ts";
 import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";
 import { reshape } from "./reshape.ts";
 import { isBefore, searchSorted, type Value } from "./search.ts";
@@ -36,12 +37,19 @@ const MOST_SAMPLES = 1024;
 /** `target` may be `source`. */
 function sortLanes(source: TypedArray, type: NumericType, length: number, target: TypedArray): void {
   if (source.length === 0) return;
-  using machine = borrowLaneMachine();
-  const [values, spare] = [portForLanes(machine, source, length), new Port(machine, target, length)];
-  values.forEachLoad((first, count) => {
-    machine.exports.sortLanes(typeCode(type), count, values.address, spare.address, length);
-    spare.store(first, count, values.address);
-  });
+  using arena = laneArena();
+  const [values, sorted, spare] = [
+    new Operand(arena, source),
+    new Operand(arena, target),
+    arena.alloc(length * itemSize(type)),
+  ];
+  const sortTile = (first: number, count: number): void => {
+    const lanes = sorted.target(first, count);
+    values.load(lanes, first, count);
+    arena.exports.sortLanes(typeCode(type), count, lanes, spare, length);
+    sorted.store(lanes, first, count);
+  };
+  forEachTile(source.length, sortTile, length);
 }
 
 const SORT_LANES = defineOperation<NumericType, Placement>("array-sort", ({ params, arg, inputs, workspace }) => {

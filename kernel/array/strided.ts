@@ -1,24 +1,25 @@
+import type { Operand } from "../compute/runtime/operand.ts";
 import type { Fill } from "../simd/generators.ts";
-import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
-import { allocateTile, TILE, type TileMachine } from "../simd/tiles.ts";
-import type { Shape } from "../values/shape.ts";
+import type { NumericType } from "../simd/numeric-types.ts";
+import type { TileArena } from "../simd/tiles.ts";
+import { type Shape, sizeOf } from "../values/shape.ts";
 
 /** An operand as a task sees it: flat values, and where each position of the task's box lies among them. */
 export interface Strided {
   readonly type: NumericType;
   readonly fill: Fill;
   /** The values themselves, unless they are generated. */
-  readonly block?: TypedArray;
+  readonly block?: Operand;
   readonly first: number;
   /** 0 along an axis to which it is broadcast. */
   readonly strides: readonly number[];
 }
 
 /** Stores the offsets of a shape's positions as the list that the `gather` primitive takes, and returns its address. */
-export function storePositions(machine: TileMachine, shape: Shape, strides: readonly number[]): number {
-  const length = TILE + 4;
-  const address = allocateTile(machine, 4 * length);
-  const positions = (machine.view("int32", address, length) as Int32Array).fill(0);
+export function storePositions(arena: TileArena, shape: Shape, strides: readonly number[]): number {
+  const length = sizeOf(shape);
+  const address = arena.alloc(4 * length);
+  const positions = (arena.view("int32", address, length) as Int32Array).fill(0, 0, 1);
   let known = 1;
   for (let axis = shape.length - 1; axis >= 0; axis--) {
     const [end, stride] = [known * shape[axis], strides[axis]];

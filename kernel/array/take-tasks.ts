@@ -1,6 +1,6 @@
+import { Arena } from "../compute/runtime/arena.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Buckets, type Stream } from "../graph/stream.ts";
-import { Scratch } from "../memory/scratch.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import type { Shape } from "../values/shape.ts";
 import { Axis } from "./axis.ts";
@@ -82,11 +82,11 @@ export const TAKE_WITHIN = defineOperation<Along, Placement>(
 
 export const PICK_ROWS = defineOperation<Along, Shape>("take-pick", ({ params: { axis, dtype }, arg, inputs }) => {
   const [block, ...asked] = inputs as [TypedArray, ...Stream<Request>[]];
-  const scratch = new Scratch();
   return new Buckets<Answer>(asked.length, (put) => {
+    using scratch = new Arena();
     for (const [bucket, requests] of asked.entries()) {
       void requests.drain(({ rows, places }) => {
-        scratch.reset();
+        scratch.clear();
         const data = allocateBlock(dtype, arg.with(axis, rows.length), scratch.workspace);
         moveRows("from block", block, arg, axis, rows, data);
         put(bucket, { data, places });

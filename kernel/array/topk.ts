@@ -1,5 +1,6 @@
 // The k largest or smallest values of each lane: those of each chunk, then those of several chunks' together, and so on.
 import { DaskError } from "../base/errors.ts";
+import { Operand } from "../compute/runtime/operand.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { itemSize, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
 import { typeCode } from "../simd/tiles.ts";
@@ -9,7 +10,7 @@ import { Axis } from "./axis.ts";
 import { allocateBlock } from "./block.ts";
 import type { ArrayExpr } from "./expr.ts";
 import type { Placement } from "./formula.ts";
-import { borrowLaneMachine, Port } from "./lane-machine.ts";
+import { forEachTile, laneArena } from "./lane-kernels.ts";
 import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";
 import { flip, slice } from "./slice.ts";
 import { sort } from "./sort.ts";
@@ -24,25 +25,27 @@ const BEST_POSITIONS = defineOperation<{ k: number; type: NumericType }, Placeme
   const { k, type } = call.params;
   const length = laneLength(call.arg);
   const size = Math.min(Math.abs(k), length);
-  using machine = borrowLaneMachine();
-  const values = new Port(machine, call.inputs[0] as TypedArray);
-  const best = new Port(machine, allocateBlock("uint32", call.arg.box.shape, call.workspace), size);
-  const heap = machine.alloc(HEAP_ENTRY_BYTES * (size + 1));
-  machine.write(heap, Int32Array.of(size, k > 0 ? 0 : -1));
+  using arena = laneArena();
+  const values = new Operand(arena, call.inputs[0] as TypedArray);
+  const best = new Operand(arena, allocateBlock("uint32", call.arg.box.shape, call.workspace));
+  const heap = arena.alloc(HEAP_ENTRY_BYTES * (size + 1));
+  arena.copyIn(Int32Array.of(size, k > 0 ? 0 : -1), heap);
   const [code, itemBytes] = [typeCode(type), itemSize(type)];
   let [lane, position] = [0, 0];
-  values.forEachLoad((_, count) => {
+  forEachTile(values.values.length, (first, count) => {
+    const tile = values.read(first, count);
     for (let done = 0; done < count;) {
       const offered = Math.min(count - done, length - position);
-      machine.exports.offerBest(code, offered, heap, values.address + done * itemBytes, position);
+      arena.exports.offerBest(code, offered, heap, tile + done * itemBytes, position);
       done += offered;
       position = (position + offered) % length;
       if (position > 0) continue;
-      machine.exports.drainBest(heap, best.address);
-      best.store(size * lane++, size);
+      const positions = best.target(size * lane, size);
+      arena.exports.drainBest(heap, positions);
+      best.store(positions, size * lane++, size);
     }
   });
-  return best.block;
+  return best.values;
 });
 
 const PICK_IN_LANES = defineOperation<NumericType, Placement>(

@@ -1,8 +1,8 @@
 // Reads an operand whose values lie in another order than a tile's, or with gaps. A window of it is copied into the
-// machine in long runs, and each tile is taken from there.
+// arena in long runs, and each tile is taken from there.
 import { itemSize, type NumericType } from "../simd/numeric-types.ts";
 import type { TileInput } from "../simd/tile-code.ts";
-import { allocateTile, type TileMachine, typeCode } from "../simd/tiles.ts";
+import { allocateTile, type TileArena, typeCode } from "../simd/tiles.ts";
 import { type Shape, sizeOf } from "../values/shape.ts";
 import { storePositions, type Strided } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
@@ -13,23 +13,23 @@ const SQUARE = 4;
 /** A transposed window is turned in strips that take this much from each of its runs. */
 const STRIP_BYTES = 128;
 
-/** Loads a tile as a `TileInput` does, given the address of its first value in the window. */
-type TakeTile = (address: number, count: number, from: number) => number;
+/** Gives a tile as a `TileInput` does, given the address of its first value in the window. */
+type TakeTile = (count: number, from: number) => number;
 
 export function readThroughWindow(
-  machine: TileMachine,
+  arena: TileArena,
   tiling: Tiling,
   { type, fill, first, strides }: Strided,
   window: Window,
-): TileInput["load"] {
+): TileInput {
   const size = itemSize(type);
   const { inRun, outer } = window;
   const { position } = tiling;
   const sides = Float64Array.from(window.shape);
   const lowest = (shape: Shape): number =>
     inRun.reduce((offset, axis) => offset + Math.min(0, (shape[axis] - 1) * strides[axis]), 0);
-  const originAddress = allocateTile(machine, window.length * size) - lowest(window.shape) * size;
-  const takeTile = transposing(machine, tiling, type, window) ?? gathering(machine, tiling, type, window);
+  const originAddress = arena.alloc(window.length * size) - lowest(window.shape) * size;
+  const takeTile = transposing(arena, tiling, type, window) ?? gathering(arena, tiling, type, window.strides);
 
   const originOf = (axis: number): number =>
     axis < position.length ? Math.floor(position[axis] / sides[axis]) * sides[axis] : 0;
@@ -48,7 +48,7 @@ export function readThroughWindow(
 
   const [inOperand, inWindow] = [Float64Array.from(strides), Float64Array.from(window.strides)];
   let loadedOffset = -1;
-  return (address, count) => {
+  return (count) => {
     let offset = first;
     let within = 0;
     for (let axis = 0; axis < position.length; axis++) {
@@ -57,15 +57,15 @@ export function readThroughWindow(
       within += (position[axis] - origin) * inWindow[axis];
     }
     if (offset !== loadedOffset) loadWindow((loadedOffset = offset));
-    return takeTile(address, count, originAddress + within * size);
+    return takeTile(count, originAddress + within * size);
   };
 }
 
-function gathering(machine: TileMachine, tiling: Tiling, type: NumericType, window: Window): TakeTile {
-  const code = typeCode(type);
-  const positions = storePositions(machine, tiling.tile, window.strides.slice(tiling.axis));
-  return (address, count, from) => {
-    machine.exports.gather(code, count, address, from, positions);
+export function gathering(arena: TileArena, tiling: Tiling, type: NumericType, strides: readonly number[]): TakeTile {
+  const [code, address] = [typeCode(type), allocateTile(arena)];
+  const positions = storePositions(arena, tiling.tile, strides.slice(tiling.axis));
+  return (count, from) => {
+    arena.exports.gather(code, count, address, from, positions);
     return address;
   };
 }
@@ -74,7 +74,7 @@ function gathering(machine: TileMachine, tiling: Tiling, type: NumericType, wind
  * For an operand whose neighbours lie along an axis that tiles follow one another on. A line is what a tile has at one
  * position of that axis. Some lines are turned at once, so that all of each cache line that is fetched is used.
  */
-function transposing(machine: TileMachine, tiling: Tiling, type: NumericType, window: Window): TakeTile | undefined {
+function transposing(arena: TileArena, tiling: Tiling, type: NumericType, window: Window): TakeTile | undefined {
   const [axis] = window.inRun;
   if (window.strides[axis] !== 1 || axis !== tiling.fastest) return undefined;
   const isCut = axis === tiling.axis;
@@ -84,20 +84,21 @@ function transposing(machine: TileMachine, tiling: Tiling, type: NumericType, wi
   if (length < SQUARE) return undefined;
 
   const [code, size] = [typeCode(type), itemSize(type)];
-  const positions = storePositions(machine, line, window.strides.slice(tiling.axis));
+  const positions = storePositions(arena, line, window.strides.slice(tiling.axis));
   const side = window.shape[axis];
   const stripLines = linesPerTile * Math.ceil(STRIP_BYTES / size / linesPerTile);
-  const strip = allocateTile(machine, (stripLines + SQUARE) * length * size);
-  return (address, count, from) => {
+  const strip = arena.alloc((stripLines + SQUARE) * length * size);
+  const even = size === 1 ? allocateTile(arena) : 0;
+  return (count, from) => {
     const inWindow = (tiling.position[axis] % side) | 0;
     const inStrip = inWindow % stripLines;
     if (inStrip === 0) {
       const lines = Math.min(stripLines, side - inWindow);
-      machine.exports.transpose(code, lines, strip, from, positions, length);
+      arena.exports.transpose(code, lines, strip, from, positions, length);
     }
     const start = strip + inStrip * length * size;
     if (start % 2 === 0) return start;
-    machine.bytes.copyWithin(address, start, start + count * size);
-    return address;
+    arena.runtime.exports.copy(even, start, count * size);
+    return even;
   };
 }

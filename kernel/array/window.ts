@@ -1,4 +1,4 @@
-// A window is the part of an operand that some neighbouring tiles read. It lies in the machine in the operand's own order.
+// A window is the part of an operand that some neighbouring tiles read. It lies in the arena in the operand's own order.
 import { KIB, MIB } from "../base/sizes.ts";
 import { itemSize } from "../simd/numeric-types.ts";
 import { CACHE_LINE } from "../simd/tiles.ts";
@@ -19,7 +19,7 @@ export interface Window {
   /** The axes that one run covers, and those that count the runs, each with the fastest first. */
   readonly inRun: readonly number[];
   readonly outer: readonly number[];
-  /** The strides in the machine. */
+  /** The strides in the arena. */
   readonly strides: readonly number[];
   /** The room that it takes there, in values. */
   readonly length: number;

@@ -19,7 +19,7 @@ export class Child extends Worker {
   readonly #waiting: { resolve(outcome: JobOutcome): void; reject(error: Error): void }[] = [];
 
   constructor(store: BlockStore) {
-    super(store);
+    super(store, false);
     this.#process = fork(assetPath("sidecar.js"), {
       execArgv: [`--max-old-space-size=${workerHeapMib()}`],
       serialization: "advanced",

@@ -1,14 +1,24 @@
 // The single-threaded executor. It calls the user's own functions on this thread, so breakpoints simply work.
 import { setImmediate } from "node:timers/promises";
 import { Stopped } from "../base/errors.ts";
+import { useMemory } from "../compute/runtime/runtime.ts";
 import { Leases, type Lender } from "../memory/leases.ts";
-import type { BlockStore } from "../memory/store.ts";
+import type { BlockStore, Owner } from "../memory/store.ts";
 import { adoptResults } from "../scheduler/block.ts";
 import type { JobResult, Lanes } from "../scheduler/lane.ts";
 import type { Task } from "../scheduler/tasks.ts";
 import { inputsOfJob, type JobOutcome, runJob } from "./job.ts";
 import { readySteps } from "./steps.ts";
 import { storeHere } from "./stored.ts";
+
+const running = new Set<InlineLane>();
+
+export const THIS_THREAD: Owner = {
+  get isBusy() {
+    return running.size > 0;
+  },
+  isDead: false,
+};
 
 /** Each run has a lane of its own, so a task may await another computation. */
 export class InlineLane implements Lanes {
@@ -17,7 +27,11 @@ export class InlineLane implements Lanes {
   readonly #store: BlockStore;
   #giveUp: (() => void) | undefined;
 
-  constructor(store: BlockStore) {
+  /** @param reader The worker that the results are for, if they are not for this thread's own tasks. */
+  constructor(
+    store: BlockStore,
+    private readonly reader?: Owner,
+  ) {
     this.#store = store;
   }
 
@@ -26,7 +40,9 @@ export class InlineLane implements Lanes {
   }
 
   async run(_lane: number, job: readonly Task[]): Promise<JobResult> {
-    const leases = new Leases(this.#store);
+    const leases = new Leases(this.#store, this.reader ?? THIS_THREAD);
+    if (!this.reader) useMemory(this.#store.homeOf(THIS_THREAD).memory);
+    running.add(this);
     let isGivenUp = false;
     const checkAlive = (): void => {
       if (isGivenUp) throw new Stopped();
@@ -38,7 +54,7 @@ export class InlineLane implements Lanes {
         resolve({ results: [], times: [] });
       };
       this.#start(job, leases, checkAlive).then(resolve, reject);
-    });
+    }).finally(() => running.delete(this));
     this.#giveUp = undefined;
     return { blocks: adoptResults(results, leases), times, failure };
   }

@@ -4,6 +4,7 @@ import { DaskError } from "../base/errors.ts";
 import { allOf } from "../base/eventually.ts";
 import { citeOrigin } from "../base/origin.ts";
 import { formatBytes } from "../base/sizes.ts";
+import { useMemory } from "../compute/runtime/runtime.ts";
 import type { Held, Key } from "../graph/layer.ts";
 import { affordableWorkers, largestBlock, memoryLimit } from "../memory/budget.ts";
 import { BlockStore } from "../memory/store.ts";
@@ -14,7 +15,7 @@ import { Scheduler } from "../scheduler/scheduler.ts";
 import { createTasks, type Task } from "../scheduler/tasks.ts";
 import { Child } from "./child.ts";
 import type { Abroad, Executor, OwnExecutor } from "./executor.ts";
-import { InlineLane } from "./inline.ts";
+import { InlineLane, THIS_THREAD } from "./inline.ts";
 import { Outbox } from "./outbox.ts";
 import { PoolLanes, WorkerPool } from "./pool.ts";
 import { load } from "./stored.ts";
@@ -26,7 +27,7 @@ export type WorkerKind = "threads" | "processes";
 const IDLE_MS = 3000;
 
 export class LocalRuntime {
-  readonly store = new BlockStore(() => this.#tidyWorkers());
+  readonly store = new BlockStore(() => this.#tidyThreads());
   /** Those that may have workers. */
   readonly #pools = new Set<WorkerPool>();
   readonly #shared = { threads: this.#newPool("threads"), processes: this.#newPool("processes") };
@@ -114,13 +115,14 @@ export class LocalRuntime {
 
   #tidyLater(): void {
     this.#tidying ??= setTimeout(() => {
-      if (this.#scheduler.isIdle && !this.store.dropEmptySlabs()) this.#tidyWorkers();
+      if (this.#scheduler.isIdle && !this.store.dropEmptySlabs()) this.#tidyThreads();
     }, IDLE_MS).unref();
     this.#tidying.refresh();
   }
 
   /** A slab goes back to the system only when every thread has dropped it and collected garbage. */
-  #tidyWorkers(): void {
+  #tidyThreads(): void {
+    useMemory(this.store.homes.get(THIS_THREAD)?.memory);
     for (const { workers } of this.#pools) for (const worker of workers.values()) worker.tidy();
   }
 }

@@ -1,7 +1,7 @@
 // What the scheduler's thread and a worker say to each other.
 import type { MessagePort } from "node:worker_threads";
 import type { Backing } from "../memory/slab.ts";
-import type { Lease, Purpose } from "../memory/store.ts";
+import type { Home, Lease, Purpose } from "../memory/store.ts";
 import type { Crate } from "../shipping/shipment.ts";
 import type { JobOutcome } from "./job.ts";
 import type { FlatTasks } from "./wire.ts";
@@ -30,8 +30,11 @@ export interface Output {
 }
 
 export interface SlabNews {
+  /** A slab that has grown is listed again. */
   readonly added: readonly (readonly [id: number, backing: Backing])[];
   readonly dropped: readonly number[];
+  /** The memory in which the thread is to work, if it has not been told of that one. */
+  readonly home?: Home;
 }
 
 export interface ThreadOrder extends Order {

@@ -71,11 +71,20 @@ export class PoolLanes implements Lanes {
     return !this.#inline.has(lane) && !this.#pool.workers.get(lane)?.isBusy;
   }
 
+  laneOf(slab: number): number | undefined {
+    for (const [lane, worker] of this.#pool.workers) {
+      if (lane < this.count && this.#store.homes.get(worker)?.slab === slab) return lane;
+    }
+    return undefined;
+  }
+
   /** A large value travels alone. It is stored from here, since sending it would copy it three times. */
   run(lane: number, job: readonly Task[]): Promise<JobResult> {
     if (job.length > 1 || job[0].layer.kind !== "values") return this.#send(lane, job);
     this.#inline.add(lane);
-    return new InlineLane(this.#store).run(lane, job).finally(() => this.#inline.delete(lane));
+    return new InlineLane(this.#store, this.#pool.worker(lane).leases.owner)
+      .run(lane, job)
+      .finally(() => this.#inline.delete(lane));
   }
 
   async #send(lane: number, job: readonly Task[]): Promise<JobResult> {

@@ -3,12 +3,12 @@ import { deserialize, serialize } from "node:v8";
 import { andThen, type Eventually } from "../base/eventually.ts";
 import { KIB } from "../base/sizes.ts";
 import { checkStop } from "../base/stop.ts";
+import { Arena } from "../compute/runtime/arena.ts";
 import type { Operation } from "../graph/operation.ts";
 import { Buckets, type Sink, type Storable, STORED_FORM, StoredStream, Stream } from "../graph/stream.ts";
-import { Scratch } from "../memory/scratch.ts";
 import type { Region, Slabs } from "../memory/slab.ts";
-import { privateWorkspace, TreeReader, type Workspace } from "../memory/tree.ts";
 import type { TreeWriter } from "../memory/tree-writer.ts";
+import { privateWorkspace, TreeReader, type Workspace } from "../memory/tree.ts";
 import type { Stored } from "../scheduler/block.ts";
 import { copyResult, FOR_STORING, packResult, unpackResult } from "../shipping/results.ts";
 
@@ -19,9 +19,6 @@ const MOST_LISTED_ARRAYS = 256;
 const LARGE_ARRAY = 128 * KIB;
 /** The same for a stream in memory. Its readers are sent only the arrays that they need, unless its list is packed. */
 const LARGE_ARRAY_IN_MEMORY = 4 * KIB;
-
-/** Stored streams drain at once, so only those that are nested need scratch memory each. */
-const idleScratches: Scratch[] = [];
 
 export type Store = (value: unknown, returns: Operation["returns"], writer: TreeWriter) => Eventually<Stored>;
 
@@ -128,13 +125,12 @@ export function load(
 function loadStream(list: unknown, newReader: () => TreeReader, workspace: Workspace): Stream<unknown> {
   const drain = (sink: Sink<unknown>): void => {
     const reader = newReader();
-    const scratch = idleScratches.pop() ?? new Scratch();
+    using scratch = new Arena();
     partsIn(list, reader).every((part) => {
-      scratch.reset();
+      scratch.clear();
       reader.nextPart();
       return sink(reader.read(part, scratch.workspace));
     });
-    idleScratches.push(scratch);
   };
   return new StoredStream(drain, () => newReader().read(partsIn(list, newReader()), workspace) as unknown[]);
 }

@@ -2,8 +2,10 @@
 import { receiveMessageOnPort } from "node:worker_threads";
 import { DaskError } from "../base/errors.ts";
 import { stopFlag } from "../base/stop.ts";
+import { useMemory } from "../compute/runtime/runtime.ts";
 import { collectGarbage } from "../memory/garbage.ts";
 import type { Lender } from "../memory/leases.ts";
+import { alias, bufferOf } from "../memory/linear-memory.ts";
 import type { Backing } from "../memory/slab.ts";
 import type { Lease, Purpose } from "../memory/store.ts";
 import type { Loan, SlabNews, ThreadOrder, ThreadRequest } from "./orders.ts";
@@ -11,6 +13,7 @@ import { forwardOutput } from "./worker-side.ts";
 
 export class ThreadSide implements Lender {
   readonly slabs = new Map<number, Backing>();
+  #home: number | undefined;
   #line!: NonNullable<ThreadOrder["line"]>;
 
   catchUp({ line, slabs }: ThreadOrder): void {
@@ -29,9 +32,17 @@ export class ThreadSide implements Lender {
     return loan.lease;
   }
 
-  #learn({ added, dropped }: SlabNews): void {
+  #learn({ added, dropped, home }: SlabNews): void {
     const freesMemory = dropped.some((id) => typeof this.slabs.get(id) === "object");
-    for (const [id, backing] of added) this.slabs.set(id, backing);
+    if (home || dropped.includes(this.#home ?? -1)) {
+      this.#home = home?.slab;
+      useMemory(home?.memory);
+    }
+    if (home) this.slabs.set(home.slab, bufferOf(home.memory));
+    for (const [id, backing] of added) {
+      const known = this.slabs.get(id);
+      this.slabs.set(id, typeof known === "object" ? alias(backing as SharedArrayBuffer, known) : backing);
+    }
     for (const id of dropped) this.slabs.delete(id);
     if (freesMemory) collectGarbage();
   }

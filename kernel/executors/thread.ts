@@ -2,9 +2,8 @@
 import { MessageChannel } from "node:worker_threads";
 import type { Piscina } from "piscina";
 import { assetPath, loadPackage } from "../base/assets.ts";
-import { DaskError } from "../base/errors.ts";
-import { formatBytes } from "../base/sizes.ts";
 import { workerHeapMib } from "../memory/budget.ts";
+import type { Backing } from "../memory/slab.ts";
 import type { BlockStore, Purpose } from "../memory/store.ts";
 import type { Stored } from "../scheduler/block.ts";
 import type { JobOutcome } from "./job.ts";
@@ -17,11 +16,13 @@ export class Thread extends Worker {
   readonly #piscina: Piscina<ThreadOrder, Report>;
   readonly #channel = new MessageChannel();
   readonly #bell = new Int32Array(new SharedArrayBuffer(4));
-  readonly #slabs = new Set<number>();
+  /** The size of each slab when the thread was last told of it. */
+  readonly #slabs = new Map<number, number>();
+  #home: number | undefined;
   #stopFlag: Int32Array = new Int32Array(1);
 
   constructor(store: BlockStore) {
-    super(store);
+    super(store, true);
     const { Piscina } = loadPackage("piscina") as typeof import("piscina");
     this.#piscina = new Piscina({
       filename: assetPath("worker.cjs"),
@@ -66,12 +67,16 @@ export class Thread extends Worker {
   }
 
   #news(): SlabNews {
-    const { slabs } = this.leases;
-    const dropped = [...this.#slabs].filter((id) => !slabs.has(id));
-    const added = [...slabs].filter(([id]) => !this.#slabs.has(id));
+    const { slabs, store } = this.leases;
+    const sizeOf = (backing: Backing): number => (typeof backing === "number" ? 0 : backing.byteLength);
+    const home = this.isBusy ? store.homeOf(this) : undefined;
+    const isHomeNew = home !== undefined && home.slab !== this.#home;
+    if (isHomeNew) this.#home = home.slab;
+    const dropped = [...this.#slabs.keys()].filter((id) => !slabs.has(id));
+    const added = [...slabs].filter(([id, backing]) => this.#slabs.get(id) !== sizeOf(backing));
     for (const id of dropped) this.#slabs.delete(id);
-    for (const [id] of added) this.#slabs.add(id);
-    return { added, dropped };
+    for (const [id, backing] of added) this.#slabs.set(id, sizeOf(backing));
+    return { added, dropped, home: isHomeNew ? home : undefined };
   }
 
   #answer(request: ThreadRequest): void {
@@ -91,8 +96,7 @@ export class Thread extends Worker {
     try {
       return { lease: this.leases.lend(bytes, purpose), slabs: this.#news() };
     } catch (error) {
-      if (error instanceof DaskError) return { refusal: error.message };
-      return { refusal: `The system has no memory for a block of ${formatBytes(bytes)}. Use smaller chunks.` };
+      return { refusal: (error as Error).message };
     }
   }
 }

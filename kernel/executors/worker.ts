@@ -25,15 +25,16 @@ export function outcomeOf(report: Report): JobOutcome {
 export abstract class Worker {
   isBusy = false;
   isDead = false;
-  protected readonly leases: Leases;
+  readonly leases: Leases;
   readonly #sent = new Map<number, Sent>();
   readonly #closed: number[] = [];
   readonly #forget = (outbox: number): void => void (this.#sent.delete(outbox) && this.#closed.push(outbox));
   #deadline: NodeJS.Timeout | undefined;
   #ended: Promise<void> | undefined;
 
-  constructor(store: BlockStore) {
-    this.leases = new Leases(store);
+  /** @param hasHome Whether it can work in a memory that the store sees. */
+  constructor(store: BlockStore, hasHome: boolean) {
+    this.leases = new Leases(store, hasHome ? this : undefined);
   }
 
   /** An input in the form in which it goes to this worker. */

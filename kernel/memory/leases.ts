@@ -1,5 +1,5 @@
 import { addressOf, type Region, type Slabs } from "./slab.ts";
-import type { BlockStore, Lease, Purpose } from "./store.ts";
+import type { BlockStore, Lease, Owner, Purpose } from "./store.ts";
 
 /** A thread's way to the block store. */
 export interface Lender {
@@ -12,12 +12,16 @@ export class Leases implements Lender {
   readonly slabs: Slabs;
   readonly #open = new Map<string, Region>();
 
-  constructor(readonly store: BlockStore) {
+  /** @param owner The thread that runs the job, in whose memory its regions are best placed. */
+  constructor(
+    readonly store: BlockStore,
+    readonly owner?: Owner,
+  ) {
     this.slabs = store.slabs;
   }
 
   lend(bytes: number, purpose: Purpose): Lease {
-    const lease = this.store.allocate(bytes, purpose);
+    const lease = this.store.allocate(bytes, purpose, this.owner);
     this.#open.set(addressOf(lease), lease);
     return lease;
   }

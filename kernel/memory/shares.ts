@@ -1,5 +1,5 @@
 // Arrays that a task passes on as it got them. Its result shares their region with the input, and nothing is copied.
-import type { Region, Slabs } from "./slab.ts";
+import { isInSlab, type Region, type Slabs } from "./slab.ts";
 import type { Reference } from "./tree.ts";
 
 /** A region lives for as long as any result shares it, so one that uses less, and may outlive the input, takes a copy. */
@@ -29,7 +29,7 @@ export class Shares {
     const { buffer, byteOffset } = array;
     if (!(buffer instanceof SharedArrayBuffer)) return false;
     const holds = ({ slab, offset, bytes }: Region): boolean =>
-      byteOffset >= offset && byteOffset < offset + bytes && this.#slabs.get(slab) === buffer;
+      byteOffset >= offset && byteOffset < offset + bytes && isInSlab(buffer, this.#slabs.get(slab));
     this.#regions ??= [...new Set(this.#inputs.map(({ regions }) => regions))].flat();
     if (!this.#last || !holds(this.#last)) this.#last = this.#regions.find(holds);
     if (!this.#last) return false;

@@ -1,16 +1,20 @@
-// The block store: pooled shared memory and, past the limit, spill files. Only the scheduler's thread allocates.
+// The block store: shared memory and, past the limit, spill files. Only the scheduler's thread allocates.
 //
-// A SharedArrayBuffer that has visited another thread is freed only after every thread has collected garbage, and fresh
-// pages are slow. So regions are cut from a few large slabs that are used again and again.
+// A thread's results go to its home: a slab in its own WebAssembly memory, where its kernels read and write them in place.
+// What does not fit there goes to a plain slab. A SharedArrayBuffer that has visited another thread is freed only after
+// every thread has collected garbage, and fresh pages are slow, so slabs are used again and again.
 //
 // Nothing is ever evicted. A result that finds memory full is written to disk by the worker that made it, and read from
 // there by whichever needs it. So a request never waits, no block moves while it is read, and a scan of data larger than
 // memory finds the same part of it in memory each time.
 import { closeSync } from "node:fs";
-import { MIB } from "../base/sizes.ts";
+import { DaskError } from "../base/errors.ts";
+import { formatBytes, MIB } from "../base/sizes.ts";
 import { budgetFor } from "./budget.ts";
+import { alignUp, type Extend, extendWithin, FreeList } from "./free-list.ts";
 import { collectGarbage } from "./garbage.ts";
-import { addressOf, alignUp, type Backing, type Region, Slab } from "./slab.ts";
+import { bufferOf, extendMemory, LARGEST_KEPT_MEMORY, newMemory } from "./linear-memory.ts";
+import { addressOf, type Backing, type Region } from "./slab.ts";
 import { openSpillFile } from "./spill.ts";
 
 /** A result may go to disk. A workspace is always memory, and is overdrawn rather than refused. */
@@ -21,12 +25,28 @@ export interface Lease extends Region {
   readonly canBeKept: boolean;
 }
 
+/** A thread that runs tasks. */
+export interface Owner {
+  readonly isBusy: boolean;
+  readonly isDead: boolean;
+}
+
+export interface Home {
+  readonly slab: number;
+  readonly memory: WebAssembly.Memory;
+}
+
 const SMALLEST_SLAB = 64 * MIB;
 const LARGEST_SLAB = 1024 * MIB;
+
+/** Blocks leave the rest of a memory's 4 GiB to the thread's arenas. */
+const LARGEST_HOME = 2048 * MIB;
 
 /** Small results still go to memory when large ones no longer do, up to this much more. */
 const SMALL_RESULT = MIB;
 const ROOM_FOR_SMALL_RESULTS = 1 / 8;
+
+type Tier = Map<number, FreeList>;
 
 export class BlockStore {
   readonly slabs = new Map<number, Backing>();
@@ -34,29 +54,48 @@ export class BlockStore {
   workers = 1;
   bytesInMemory = 0;
   bytesOnDisk = 0;
-  readonly #memory = new Map<number, Slab>();
-  readonly #files = new Map<number, Slab>();
+  readonly homes = new Map<Owner, Home>();
+  readonly #inHomes: Tier = new Map();
+  readonly #plain: Tier = new Map();
+  readonly #files: Tier = new Map();
   /** How many results have each shared region, beyond one. */
   readonly #sharers = new Map<string, number>();
   readonly #onDrop: () => void;
   #nextId = 0;
 
-  /** @param onDrop Asks the other threads to let go of slabs that are gone from `slabs`. */
+  /** @param onDrop Asks the threads to let go of slabs that are gone from `slabs`. */
   constructor(onDrop: () => void = () => {}) {
     this.#onDrop = onDrop;
   }
 
-  allocate(wanted: number, purpose: Purpose): Lease {
+  /** The thread gets a new one after its last has been dropped. */
+  homeOf(owner: Owner): Home {
+    const known = this.homes.get(owner);
+    if (known) return known;
+    const memory = newMemory();
+    const extend = extendMemory(memory, LARGEST_HOME);
+    const slab = this.#add(bufferOf(memory), this.#inHomes, (bytes) => {
+      const added = extend(bytes);
+      if (added) this.slabs.set(slab, bufferOf(memory));
+      return added;
+    });
+    this.homes.set(owner, { slab, memory });
+    return { slab, memory };
+  }
+
+  /** @param owner The thread that will read the region, if that is known. */
+  allocate(wanted: number, purpose: Purpose, owner?: Owner): Lease {
     const bytes = alignUp(wanted);
     const budget = budgetFor(this.workers);
     const allowance = budget.results * (bytes <= SMALL_RESULT ? 1 + ROOM_FOR_SMALL_RESULTS : 1);
     const hasRoom = this.bytesInMemory + bytes <= allowance;
-    const region = hasRoom || purpose === "workspace" ? this.#inMemory(bytes, budget.slabs) : undefined;
+    const region = hasRoom || purpose === "workspace" ? this.#inMemory(bytes, budget.slabs, owner) : undefined;
     if (!region && purpose === "result") return { ...this.#onDisk(bytes), canBeKept: true };
-    const canBeKept = hasRoom && region !== undefined;
-    const granted = (region ?? this.#inMemory(bytes, Infinity)) as Region;
+    const granted = region ?? this.#inMemory(bytes, Infinity, owner);
+    if (!granted)
+      throw new DaskError(`The system has no memory for a block of ${formatBytes(bytes)}. Use smaller chunks.`);
     this.bytesInMemory += bytes;
-    return { ...granted, canBeKept };
+    return { ...granted, canBeKept: hasRoom && region !== undefined };
   }
 
   /** The region now takes one more call of `free`. */
@@ -65,67 +104,91 @@ export class BlockStore {
   }
 
   free(region: Region): void {
-    if (region.bytes === 0) return;
+    const { slab, offset, bytes } = region;
+    if (bytes === 0) return;
     const sharers = this.#sharers.size > 0 ? this.#sharers.get(addressOf(region)) : undefined;
     if (sharers === 1) return void this.#sharers.delete(addressOf(region));
     if (sharers) return void this.#sharers.set(addressOf(region), sharers - 1);
-    const file = this.#files.get(region.slab);
-    const slab = (file ?? this.#memory.get(region.slab)) as Slab;
-    slab.give(region);
-    if (!file) this.bytesInMemory -= region.bytes;
-    else this.bytesOnDisk -= region.bytes;
+    const file = this.#files.get(slab);
+    (file ?? this.#inHomes.get(slab) ?? (this.#plain.get(slab) as FreeList)).give(offset, bytes);
+    if (!file) this.bytesInMemory -= bytes;
+    else this.bytesOnDisk -= bytes;
     if (file?.isEmpty) {
-      this.#remove(file, this.#files);
-      closeSync(file.backing as number);
+      closeSync(this.slabs.get(slab) as number);
+      this.#remove(slab, this.#files);
     }
   }
 
   /** Gives the slabs that hold nothing back to the system, and says whether there were any. */
   dropEmptySlabs(): boolean {
-    const before = this.#memory.size;
-    this.#memory.forEach((slab) => slab.isEmpty && this.#remove(slab, this.#memory));
-    if (this.#memory.size === before) return false;
-    collectGarbage();
+    const before = this.slabs.size;
+    this.#plain.forEach((list, slab) => list.isEmpty && this.#remove(slab, this.#plain));
+    this.homes.forEach(({ slab, memory }, owner) => {
+      const isWanted = owner.isBusy || (!owner.isDead && memory.buffer.byteLength <= LARGEST_KEPT_MEMORY);
+      if (isWanted || !this.#inHomes.get(slab)?.isEmpty) return;
+      this.homes.delete(owner);
+      this.#remove(slab, this.#inHomes);
+    });
+    if (this.slabs.size === before) return false;
     this.#onDrop();
+    collectGarbage();
     return true;
   }
 
-  #inMemory(bytes: number, mostResident: number): Region | undefined {
-    const reused = takeFrom(this.#memory, bytes, 0);
-    if (reused) return reused;
-    let resident = 0;
-    for (const slab of this.#memory.values()) resident += slab.reach;
-    const extended = takeFrom(this.#memory, bytes, mostResident - resident);
-    if (extended) return extended;
-    if (resident + bytes > mostResident) return this.dropEmptySlabs() ? this.#inMemory(bytes, mostResident) : undefined;
-    const size = Math.max(bytes, Math.min(Math.max(alignUp(4 * (resident + bytes)), SMALLEST_SLAB), LARGEST_SLAB));
-    return this.#add(new SharedArrayBuffer(size), size, this.#memory).take(bytes, Infinity);
+  /** It prefers the owner's home, then pages elsewhere that have been touched, and then a plain slab's fresh ones. */
+  #inMemory(bytes: number, mostResident: number, owner?: Owner): Region | undefined {
+    let growth = mostResident;
+    for (const tier of [this.#inHomes, this.#plain]) for (const { size } of tier.values()) growth -= size;
+    const home = owner && this.homeOf(owner).slab;
+    const region =
+      (home === undefined ? undefined : take(home, this.#inHomes, bytes, growth)) ??
+      takeAny(this.#plain, bytes, 0) ??
+      takeAny(this.#inHomes, bytes, 0) ??
+      takeAny(this.#plain, bytes, growth);
+    if (region) return region;
+    if (bytes > growth) return this.dropEmptySlabs() ? this.#inMemory(bytes, mostResident, owner) : undefined;
+    const size = Math.max(bytes, Math.min(Math.max(4 * (this.bytesInMemory + bytes), SMALLEST_SLAB), LARGEST_SLAB));
+    const buffer = sharedBufferOrNothing(size) ?? sharedBufferOrNothing(bytes);
+    return buffer && take(this.#add(buffer, this.#plain, extendWithin(buffer.byteLength)), this.#plain, bytes, bytes);
   }
 
   #onDisk(bytes: number): Region {
-    const size = Math.max(bytes, LARGEST_SLAB);
-    const region =
-      takeFrom(this.#files, bytes, Infinity) ?? this.#add(openSpillFile(), size, this.#files).take(bytes, Infinity);
+    const addFile = (): number => this.#add(openSpillFile(), this.#files, extendWithin(Math.max(bytes, LARGEST_SLAB)));
+    const region = takeAny(this.#files, bytes, bytes) ?? take(addFile(), this.#files, bytes, bytes);
     this.bytesOnDisk += bytes;
     return region as Region;
   }
 
-  #add(backing: Backing, size: number, tier: Map<number, Slab>): Slab {
-    const slab = new Slab(this.#nextId++, backing, size);
-    tier.set(slab.id, slab);
-    this.slabs.set(slab.id, backing);
+  #add(backing: Backing, tier: Tier, extend: Extend): number {
+    const slab = this.#nextId++;
+    tier.set(slab, new FreeList(extend));
+    this.slabs.set(slab, backing);
     return slab;
   }
 
-  #remove({ id }: Slab, tier: Map<number, Slab>): void {
-    tier.delete(id);
-    this.slabs.delete(id);
+  #remove(slab: number, tier: Tier): void {
+    tier.delete(slab);
+    this.slabs.delete(slab);
   }
 }
 
-function takeFrom(tier: ReadonlyMap<number, Slab>, bytes: number, growth: number): Region | undefined {
-  for (const slab of tier.values()) {
-    const region = slab.take(bytes, growth);
+/** The system may have less room than the limit allows: desktop VS Code has a cap on all buffers together. */
+function sharedBufferOrNothing(bytes: number): SharedArrayBuffer | undefined {
+  try {
+    return new SharedArrayBuffer(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+function take(slab: number, tier: Tier, bytes: number, growth: number): Region | undefined {
+  const offset = tier.get(slab)?.take(bytes, growth);
+  return offset === undefined ? undefined : { slab, offset, bytes };
+}
+
+function takeAny(tier: Tier, bytes: number, growth: number): Region | undefined {
+  for (const slab of tier.keys()) {
+    const region = take(slab, tier, bytes, growth);
     if (region) return region;
   }
   return undefined;

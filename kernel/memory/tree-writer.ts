@@ -1,10 +1,12 @@
 // Moves the typed arrays of a task's result into the block store.
 import { bytesOf, copyBytes } from "../base/bytes.ts";
 import { KIB, MIB } from "../base/sizes.ts";
+import { alignUp } from "./free-list.ts";
 import { type AnyTypedArray, isLasting, lastingCopy } from "./lasting.ts";
 import type { Lender } from "./leases.ts";
+import { PADDING } from "./linear-memory.ts";
 import { Shares } from "./shares.ts";
-import { alignUp, type Backing, type Region } from "./slab.ts";
+import { type Backing, isInSlab, type Region } from "./slab.ts";
 import { writeSpilled } from "./spill.ts";
 import type { Lease } from "./store.ts";
 import { arrayClass, privateWorkspace, REFERENCE, type Reference, type StoredTree, TreeMapper } from "./tree.ts";
@@ -51,7 +53,7 @@ export class TreeWriter extends TreeMapper {
       (this.#private ??= new Set()).add(memory.buffer);
       return memory;
     }
-    const lease = this.#lender.lend(bytes, "workspace");
+    const lease = this.#lender.lend(bytes + PADDING, "workspace");
     if (lease.canBeKept) this.#keepable.push(lease);
     return new Uint8Array(this.#backing(lease) as SharedArrayBuffer, lease.offset, bytes);
   }
@@ -88,7 +90,7 @@ export class TreeWriter extends TreeMapper {
 
   #keep(array: ArrayBufferView): [position: number, offset: number] | undefined {
     const at = this.#keepable.findIndex(
-      (lease) => lease.offset === array.byteOffset && this.#backing(lease) === array.buffer,
+      (lease) => lease.offset === array.byteOffset && isInSlab(array.buffer, this.#backing(lease)),
     );
     if (at < 0) return undefined;
     const [{ slab, offset }] = this.#keepable.splice(at, 1);

@@ -23,6 +23,8 @@ export interface Lanes {
   readonly isInline: boolean;
   /** Lanes may be shared with other runs. */
   isIdle(lane: number): boolean;
+  /** The lane whose worker can use the blocks of this slab in place, if there is one. */
+  laneOf?(slab: number): number | undefined;
   /** Runs tasks in order. Each input has its block, or is an earlier task of the job. */
   run(lane: number, job: readonly Task[]): Promise<JobResult>;
   /** Ends the lane's job soon, by force if it must. The job still settles, once nothing more can be written. */

@@ -3,13 +3,21 @@
 // Order: ready tasks form a stack that starts with the leaves, depth first. A task that becomes ready goes on top, so
 // data is used up before more is loaded, and a block is freed as soon as its last reader has ended.
 //
+// Placement: a lane takes the task nearest the top that prefers it. If there is none within a few places, it steals the top.
+//
 // Jobs: a message to a worker costs far more than a small task, so tasks travel in jobs. The size of a job doubles while
 // jobs end within their time budget, and falls back to what fitted when one does not.
 import type { Block } from "./block.ts";
 import type { RunInfo } from "./events.ts";
+import type { Lanes } from "./lane.ts";
+import { preferredLane } from "./placement.ts";
 import { newRunId, type Task, type TaskGraph } from "./tasks.ts";
 
 const LARGEST_JOB = 2048;
+
+/** Tasks that fill larger jobs are too short for their place to matter. */
+const LARGEST_PLACED_JOB = 16;
+const SEARCH_DEPTH_PER_LANE = 4;
 
 export class Run implements RunInfo {
   readonly id = newRunId();
@@ -43,12 +51,24 @@ export class Run implements RunInfo {
     return this.#ready.length > 0;
   }
 
+  /** An idle lane for the next job, if there is one. */
+  nextLane(lanes: Lanes): number | undefined {
+    const preferred = preferredLane(this.#ready[this.#ready.length - 1], lanes);
+    if (preferred !== undefined && lanes.isIdle(preferred)) return preferred;
+    for (let lane = 0; lane < lanes.count; lane++) if (lanes.isIdle(lane)) return lane;
+    return undefined;
+  }
+
   /** Takes ready tasks, leaving a fair share for the other lanes, and the tasks that wait for those alone. */
-  nextJob(lanes: number): Task[] {
+  nextJob(lanes: Lanes, lane: number): Task[] {
     const job: Task[] = [];
     const id = this.#jobs++;
-    for (let share = Math.ceil(this.#ready.length / (2 * lanes)); share > 0 && job.length < this.#jobSize; share--) {
-      let task = this.#ready.pop();
+    for (
+      let share = Math.ceil(this.#ready.length / (2 * lanes.count));
+      share > 0 && job.length < this.#jobSize;
+      share--
+    ) {
+      let task = this.#takeReady(lanes, lane);
       // A suspect runs alone, so that a further death is known to be its own.
       if (task?.deaths) {
         if (job.length > 0) this.#ready.push(task);
@@ -59,6 +79,16 @@ export class Run implements RunInfo {
     }
     for (const task of job) task.state = "running";
     return job;
+  }
+
+  #takeReady(lanes: Lanes, lane: number): Task | undefined {
+    const ready = this.#ready;
+    if (lanes.count === 1 || this.#jobSize > LARGEST_PLACED_JOB) return ready.pop();
+    const deepest = Math.max(0, ready.length - SEARCH_DEPTH_PER_LANE * lanes.count);
+    for (let at = ready.length - 1; at >= deepest; at--) {
+      if ((preferredLane(ready[at], lanes) ?? lane) === lane) return ready.splice(at, 1)[0];
+    }
+    return ready.pop();
   }
 
   /** A reader that will be ready once `task` has run in this job. Its other readers are left for other lanes. */

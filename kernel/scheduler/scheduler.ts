@@ -64,8 +64,10 @@ export class Scheduler {
 
   #dispatch(): void {
     for (const entry of [...this.#entries]) {
-      for (let lane = 0; lane < entry.lanes.count && entry.run.hasReadyTasks && !entry.failure; lane++) {
-        if (entry.lanes.isIdle(lane)) this.#startJob(entry, lane);
+      while (entry.run.hasReadyTasks && !entry.failure) {
+        const lane = entry.run.nextLane(entry.lanes);
+        if (lane === undefined) break;
+        this.#startJob(entry, lane);
       }
     }
   }
@@ -74,7 +76,7 @@ export class Scheduler {
     this.#entries.delete(entry);
     this.#entries.add(entry);
     entry.busy.add(lane);
-    const job = entry.run.nextJob(entry.lanes.count);
+    const job = entry.run.nextJob(entry.lanes, lane);
     void entry.lanes
       .run(lane, job)
       .catch((error: unknown): JobResult => ({ blocks: [], times: [], failure: { error } }))

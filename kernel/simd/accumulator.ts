@@ -1,14 +1,7 @@
 // Folds tiles into states and merges the states pairwise, so that rounding errors grow with the logarithm of the count.
-import type { BlockCopier } from "./block-copier.ts";
+import type { Operand } from "../compute/runtime/operand.ts";
 import type { NumericType } from "./numeric-types.ts";
-import {
-  allocateTile,
-  type FoldName,
-  type Primitive,
-  type PrimitiveName,
-  type TileMachine,
-  typeCode,
-} from "./tiles.ts";
+import { type FoldName, type Primitive, type PrimitiveName, type TileArena, typeCode } from "./tiles.ts";
 
 interface Fold {
   readonly fold: FoldName;
@@ -46,7 +39,7 @@ export type FoldKind = keyof typeof FOLDS;
 export class Accumulator {
   /** The code of the type that it takes. */
   readonly type: number;
-  readonly #machine: TileMachine;
+  readonly #arena: TileArena;
   readonly #fold: Primitive;
   readonly #merge: Primitive;
   readonly #parts: number;
@@ -57,14 +50,14 @@ export class Accumulator {
   #height = 0;
   #pushes = 0;
 
-  constructor(machine: TileMachine, kind: FoldKind, type: NumericType) {
+  constructor(arena: TileArena, kind: FoldKind, type: NumericType) {
     const { fold, merge, parts } = FOLDS[kind];
-    this.#machine = machine;
-    this.#fold = machine.exports[fold];
-    this.#merge = machine.exports[merge];
+    this.#arena = arena;
+    this.#fold = arena.exports[fold];
+    this.#merge = arena.exports[merge];
     this.type = typeCode(type);
     this.#parts = parts(type).length;
-    this.#partBytes = machine.exports.PART_BYTES.value as number;
+    this.#partBytes = arena.exports.PART_BYTES.value as number;
   }
 
   /** Takes in `depth` values for each result, which lie side by side if `inRows`, and else `count` apart. */
@@ -74,21 +67,21 @@ export class Accumulator {
   }
 
   /** Takes in states of `depth` values each that `drain` wrote, from position `start` on. */
-  addStates(parts: readonly BlockCopier[], start: number, count: number, depth: number): void {
+  addStates(parts: readonly Operand[], start: number, count: number, depth: number): void {
     const top = this.#top();
     for (let i = 0; i < parts.length; i++) parts[i].load(top + i * this.#partBytes, start, count);
     this.#push(count, depth);
   }
 
   /** Writes the merged states to position `start` of the parts, and begins afresh. */
-  drain(parts: readonly BlockCopier[], start: number, count: number): void {
+  drain(parts: readonly Operand[], start: number, count: number): void {
     while (this.#height > 1) this.#mergeTop(count);
     for (let i = 0; i < parts.length; i++) parts[i].store(this.#states[0] + i * this.#partBytes, start, count);
     this.#height = this.#pushes = 0;
   }
 
   #top(): number {
-    return (this.#states[this.#height] ??= allocateTile(this.#machine, this.#parts * this.#partBytes));
+    return (this.#states[this.#height] ??= this.#arena.alloc(this.#parts * this.#partBytes));
   }
 
   #push(count: number, depth: number): void {

@@ -1,5 +1,5 @@
 // The exports of `assembly/columns.wasm.ts`, which documents each. Every number is an address or a count.
-import { type Machine, machineLender } from "./machine.ts";
+import { Arena } from "../compute/runtime/arena.ts";
 
 /** The rows of one call. With so many, a large table stays in the cache through a pass, and calls cost next to nothing. */
 export const SPAN = 65_536;
@@ -28,10 +28,10 @@ export const SCATTERS = [
 
 export type Scatter = (typeof SCATTERS)[number];
 
-export type MomentsKernel = `${"add" | "merge"}${"Moments" | "Pairs"}`;
+export type MomentsKernel = `${"add" | "merge"}Group${"Moments" | "Pairs"}`;
 
 export interface ColumnExports extends Record<MomentsKernel, FoldColumns> {
-  newKeyTable(expected: number): number;
+  newKeyTable(arena: number, expected: number): number;
   countKeys(table: number): number;
   sealKeyTable(table: number): void;
   codeColumn(
@@ -64,6 +64,6 @@ export interface ColumnExports extends Record<MomentsKernel, FoldColumns> {
   compareTexts(...leftRightCountSigns: number[]): void;
 }
 
-export type ColumnMachine = Machine<ColumnExports>;
+export type ColumnMachine = Arena<ColumnExports>;
 
-export const borrowColumnMachine = machineLender<ColumnExports>("columns");
+export const borrowColumnMachine = (): ColumnMachine => new Arena();

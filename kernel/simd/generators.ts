@@ -1,6 +1,6 @@
 // Values that are worked out from their flat index, as plain data.
 import type { NumericType } from "./numeric-types.ts";
-import { allocateTile, type TileMachine } from "./tiles.ts";
+import type { TileArena } from "./tiles.ts";
 
 export type Generator =
   | { readonly kind: "integerRamp"; readonly start: bigint; readonly step: bigint }
@@ -23,7 +23,7 @@ interface ExactValue {
   readonly value: number;
 }
 
-/** Writes the `count` values from flat index `first` on to an address in the machine. It may overrun by a stride. */
+/** Writes the `count` values from flat index `first` on to an address in the arena. It may overrun by a stride. */
 export type Fill = (address: number, first: number, count: number) => void;
 
 const OF_FLOATS: readonly Generator["kind"][] = ["floatRamp", "randomFractions", "randomNormal", "randomExponential"];
@@ -33,21 +33,21 @@ export function typeGenerated({ kind }: Generator): NumericType {
   return OF_FLOATS.includes(kind) ? "float64" : "int64";
 }
 
-export function openGenerator(machine: TileMachine, generator: Generator): Fill {
-  const state = allocateTile(machine, machine.exports.STATE_BYTES.value as number);
-  machine.write(state, fieldsOf(machine, generator));
-  const generate = machine.exports[generator.kind];
+export function openGenerator(arena: TileArena, generator: Generator): Fill {
+  const state = arena.alloc(arena.exports.STATE_BYTES.value as number);
+  arena.copyIn(fieldsOf(arena, generator), state);
+  const generate = arena.exports[generator.kind];
   const exact = generator.kind === "floatRamp" ? generator.exact : undefined;
   return (address, first, count) => {
     generate(state, address, first, count);
     if (exact && exact.index >= first && exact.index < first + count) {
-      machine.bytes.writeDoubleLE(exact.value, address + 8 * (exact.index - first));
+      arena.bytes.writeDoubleLE(exact.value, address + 8 * (exact.index - first));
     }
   };
 }
 
 /** Laid out as the classes in assembly/generators.ts and assembly/discrete.ts. */
-function fieldsOf(machine: TileMachine, generator: Generator): ArrayBufferView {
+function fieldsOf(arena: TileArena, generator: Generator): ArrayBufferView {
   switch (generator.kind) {
     case "integerRamp":
       return BigInt64Array.of(generator.start, generator.step);
@@ -64,7 +64,7 @@ function fieldsOf(machine: TileMachine, generator: Generator): ArrayBufferView {
       return BigUint64Array.of(generator.seed, 0n, BigInt(generator.length), 0n);
     case "randomWeighted":
       return BigUint64Array.from(
-        [generator.seed, generator.low, 0, 0, ...storeWeights(machine, generator.weights)],
+        [generator.seed, generator.low, 0, 0, ...storeWeights(arena, generator.weights)],
         BigInt,
       );
     case "randomCounts": {
@@ -78,7 +78,7 @@ function fieldsOf(machine: TileMachine, generator: Generator): ArrayBufferView {
 const FEWEST_GUIDES = 1024;
 
 /** Stores the running shares of the weights, and for each of some equal stretches of 0 to 1 the first that reaches into it. */
-function storeWeights(machine: TileMachine, weights: Float64Array): [shares: number, guides: number, count: number] {
+function storeWeights(arena: TileArena, weights: Float64Array): [shares: number, guides: number, count: number] {
   let total = 0;
   const shares = weights.map((weight) => (total += weight)).map((sum) => sum / total);
   // A power of 2 makes the borders of the stretches exact.
@@ -87,10 +87,5 @@ function storeWeights(machine: TileMachine, weights: Float64Array): [shares: num
     while (shares[position] <= stretch / guides.length) position++;
     guides[stretch] = position;
   }
-  const store = (table: ArrayBufferView): number => {
-    const address = machine.alloc(table.byteLength);
-    machine.write(address, table);
-    return address;
-  };
-  return [store(shares), store(guides), guides.length];
+  return [arena.copyIn(shares), arena.copyIn(guides), guides.length];
 }

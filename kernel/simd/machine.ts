@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { assetPath } from "../base/assets.ts";
 import { copyBytes } from "../base/bytes.ts";
 import { MIB } from "../base/sizes.ts";
+import { Arena } from "../compute/runtime/arena.ts";
 import { type NumericType, type TypedArray, viewAs } from "./numeric-types.ts";
 
 export interface HeapExports {
@@ -14,14 +15,14 @@ export interface HeapExports {
 /** A memory never shrinks, so one that grew past this is dropped, not kept for the next task. */
 const LARGEST_KEPT = 64 * MIB;
 
-export class Machine<Exports extends object> implements Disposable {
+class PrivateMachine<Exports extends object> implements Disposable {
   readonly exports: Exports & HeapExports;
-  readonly #idle: Machine<Exports>[];
+  readonly #idle: PrivateMachine<Exports>[];
   #bytes: Buffer = Buffer.alloc(0);
   #words = new Int32Array(0);
   #buffer = new ArrayBuffer(0);
 
-  constructor(module: WebAssembly.Module, idle: Machine<Exports>[]) {
+  constructor(module: WebAssembly.Module, idle: PrivateMachine<Exports>[]) {
     this.exports = new WebAssembly.Instance(module).exports as unknown as Exports & HeapExports;
     this.#idle = idle;
   }
@@ -68,12 +69,20 @@ export class Machine<Exports extends object> implements Disposable {
   }
 }
 
+const OWN_MEMORY = ["csv", "json", "spelling"];
+
 /** Returns a function that lends an idle instance of `dist/NAME.wasm`. Each borrower has one to itself. */
 export function machineLender<Exports extends object>(name: string): () => Machine<Exports> {
-  const idle: Machine<Exports>[] = [];
+  if (!OWN_MEMORY.includes(name)) return () => new Arena<Exports>();
+  const idle: PrivateMachine<Exports>[] = [];
   let module: WebAssembly.Module | undefined;
   return () => {
     module ??= new WebAssembly.Module(readFileSync(assetPath(`${name}.wasm`)));
-    return idle.pop() ?? new Machine(module, idle);
+    return idle.pop() ?? new PrivateMachine(module, idle);
   };
 }
+
+export type Machine<Exports extends object> = Pick<
+  Arena<Exports>,
+  "exports" | "bytes" | "words" | "alloc" | "write" | "view" | typeof Symbol.dispose
+> & { readonly buffer: ArrayBufferLike };

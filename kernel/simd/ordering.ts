@@ -1,10 +1,10 @@
 // The exports of `assembly/ordering.wasm.ts`, which documents each. Every number is an address or a count.
-import { type Machine, machineLender } from "./machine.ts";
+import { Arena } from "../compute/runtime/arena.ts";
 
 export const ORDER_KINDS = ["int64", "uint64", "float64", "text"] as const;
 
 export interface OrderingExports {
-  sortRows(columns: number, columnCount: number, count: number): number;
+  sortRows(arena: number, columns: number, columnCount: number, count: number): number;
   locateRows(
     columns: number,
     borders: number,
@@ -28,6 +28,6 @@ export interface OrderingExports {
   scaleHashes(hashes: number, count: number, size: number, destinations: number): void;
 }
 
-export type OrderingMachine = Machine<OrderingExports>;
+export type OrderingMachine = Arena<OrderingExports>;
 
-export const borrowOrderingMachine = machineLender<OrderingExports>("ordering");
+export const borrowOrderingMachine = (): OrderingMachine => new Arena();

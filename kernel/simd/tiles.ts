@@ -1,8 +1,8 @@
 // The module of tile primitives, as JavaScript sees it.
 import { copyBytes } from "../base/bytes.ts";
+import { Arena } from "../compute/runtime/arena.ts";
 import type { ElementwiseOp } from "./elementwise.ts";
 import type { Generator } from "./generators.ts";
-import { type Machine, machineLender } from "./machine.ts";
 import { NUMERIC_TYPES, type NumericType } from "./numeric-types.ts";
 
 /** The most values in a tile. The few tiles that a step touches then stay in the nearest caches. */
@@ -23,13 +23,15 @@ export type PrimitiveName = ElementwiseOp | FoldName | `merge${Compound}` | "cas
 type Generate = (state: number, out: number, first: number, count: number) => void;
 
 interface TileExports extends Record<PrimitiveName, Primitive>, Record<Generator["kind"], Generate> {
+  interpret(program: number, registers: number, end: number, count: number, strip: number): void;
+  readonly lastInstruction: WebAssembly.Global;
   readonly STATE_BYTES: WebAssembly.Global;
   readonly PART_BYTES: WebAssembly.Global;
 }
 
-export type TileMachine = Machine<TileExports>;
+export type TileArena = Arena<TileExports>;
 
-export const borrowTileMachine = machineLender<TileExports>("tiles");
+export const tileArena = (): TileArena => new Arena();
 
 export function typeCode(type: NumericType): number {
   return NUMERIC_TYPES.indexOf(type);
@@ -37,9 +39,9 @@ export function typeCode(type: NumericType): number {
 
 export const CACHE_LINE = 64;
 
-/** Room for a tile of any type, and for the stride by which a primitive may overrun it. */
-export function allocateTile(machine: TileMachine, bytes = 8 * TILE): number {
-  return Math.ceil(machine.alloc(bytes + CACHE_LINE) / CACHE_LINE) * CACHE_LINE;
+/** Memory for a tile of any type. */
+export function allocateTile(arena: Arena): number {
+  return arena.alloc(8 * TILE);
 }
 
 /** Below this, a loop costs less than a view and a native call. */

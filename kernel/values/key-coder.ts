@@ -29,7 +29,7 @@ class Table {
     span: number,
     expected: number,
   ) {
-    this.address = machine.exports.newKeyTable(expected);
+    this.address = machine.exports.newKeyTable(machine.id, expected);
     this.ids = machine.alloc(4 * span);
   }
 }

@@ -4,9 +4,9 @@ import { borrowOrderingMachine, ORDER_KINDS, type OrderingMachine } from "../sim
 import type { Allocate } from "./allocate.ts";
 import { wideType } from "./cast.ts";
 import type { Batch } from "./column.ts";
+import { keyWords } from "./key-words.ts";
 import { Staging } from "./staging.ts";
 import { decodeDictionary } from "./take.ts";
-import { keyWords } from "./key-words.ts";
 
 /** Whether each column ascends. One that is not listed does. */
 export type Directions = readonly boolean[];
@@ -14,7 +14,7 @@ export type Directions = readonly boolean[];
 /** The batch's rows in order. The sort is stable. */
 export function sortedRows(batch: Batch, ascending: Directions = [], allocate: Allocate = allocateFresh): Int32Array {
   using machine = borrowOrderingMachine();
-  const rows = machine.exports.sortRows(...describe(machine, batch, ascending), batch.length);
+  const rows = machine.exports.sortRows(machine.id, ...describe(machine, batch, ascending), batch.length);
   return copyOut(machine, rows >>> 0, batch.length, allocate);
 }
 

@@ -65,8 +65,12 @@ test("batches that share a dictionary still do", () => {
 
 test("a block made in a workspace is kept where it is", () => {
   const store = new BlockStore();
-  const writer = new TreeWriter(new Leases(store));
-  writer.write(writer.workspace(2 ** 20), true);
+  const leases = new Leases(store);
+  const writer = new TreeWriter(leases);
+  const workspace = writer.workspace(2 ** 20);
+  const tree = writer.write(workspace, true);
+  const [{ stored }] = adoptResults([{ form: "block", tree, regions: writer.finish() }], leases);
+  assert.equal(stored.regions[0].offset, workspace.byteOffset);
   assert.equal(store.bytesInMemory, 2 ** 20);
 });
 

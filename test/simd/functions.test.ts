@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { allocate } from "../../kernel/simd/numeric-types.ts";
 import { Program } from "../../kernel/simd/program.ts";
 import { apply, input } from "../../kernel/simd/term.ts";
 import { askPython, needsPython } from "../support/python.ts";
@@ -73,7 +74,7 @@ test("elementary functions are within 2 ulp over their whole range", needsPython
           lists.map((_, at) => input(at, dtype)),
         ),
       ]);
-      const [results] = program.run(inputs, inputs[0].length);
+      const [results] = program.run(inputs, inputs[0].length, allocate);
       return {
         op,
         dtype,

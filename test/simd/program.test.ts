@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { foldAll } from "../../kernel/simd/fold.ts";
-import { isFloat, NUMERIC_TYPES } from "../../kernel/simd/numeric-types.ts";
+import { allocate, isFloat, NUMERIC_TYPES } from "../../kernel/simd/numeric-types.ts";
 import { Program } from "../../kernel/simd/program.ts";
 import { promote } from "../../kernel/simd/promotion.ts";
 import { apply, cast, constant, input } from "../../kernel/simd/term.ts";
@@ -12,7 +12,7 @@ import { anyType, ARITHMETIC, COMPARISONS, pack, samplesOf, toType, unpack } fro
 function run(term, ...columns) {
   using program = new Program([term]);
   const inputs = columns.map(([type, values]) => pack(values, type));
-  return unpack(program.run(inputs, inputs[0].length)[0], term.type);
+  return unpack(program.run(inputs, inputs[0].length, allocate)[0], term.type);
 }
 
 function runOp(op, type, ...lists) {
@@ -164,7 +164,7 @@ test("a program with shared terms and several outputs runs at any length, again 
       xs,
       new Int8Array(length).fill(5),
     ];
-    assert.deepEqual(program.run([xs, flags], length), expected);
+    assert.deepEqual(program.run([xs, flags], length, allocate), expected);
   }
 });
 

@@ -1,5 +1,4 @@
 // Primitives that go along a lane value by value: sorting, searching, counting and scans.
-export * from "../../simd/assembly/heap";
 export { drainBest, offerBest } from "./best";
 export * from "./counts";
 export * from "./masks";

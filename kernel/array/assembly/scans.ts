@@ -1,4 +1,4 @@
-// Running sums and products in place, down the columns of slabs that each have `rows` rows of `width` values.
+// Running sums and products down the columns of slabs that each have `rows` rows of `width` values.
 // `running` has a row for each slab: the values that it starts from, and afterwards those that it ends with.
 import { forWidths, the, Type } from "../../simd/assembly/loops";
 
@@ -14,33 +14,55 @@ class Product {
   }
 }
 
+/** `forWidths` passes on only so many arguments. */
+let slabRows: usize = 0;
+
 class Scan<Op> {
-  run<T>(count: usize, values: usize, running: usize, rows: usize, width: usize): void {
+  run<T>(count: usize, out: usize, values: usize, running: usize, width: usize): void {
     const rowBytes = width * sizeof<T>();
-    for (const end = values + count * sizeof<T>(); values < end; running += rowBytes) {
-      const slabEnd = values + rows * rowBytes;
+    const distance = values - out;
+    for (const end = out + count * sizeof<T>(); out < end; running += rowBytes) {
+      const slabEnd = out + slabRows * rowBytes;
       if (width == 1) {
         let total = load<T>(running);
-        do store<T>(values, (total = the<Op>().of<T>(total, load<T>(values))));
-        while ((values += sizeof<T>()) < slabEnd);
+        do store<T>(out, (total = the<Op>().of<T>(total, load<T>(out + distance))));
+        while ((out += sizeof<T>()) < slabEnd);
         store<T>(running, total);
         continue;
       }
-      for (let column: usize = 0; column < rowBytes; column += sizeof<T>(), values += sizeof<T>()) {
-        store<T>(values, the<Op>().of<T>(load<T>(running + column), load<T>(values)));
+      for (let column: usize = 0; column < rowBytes; column += sizeof<T>(), out += sizeof<T>()) {
+        store<T>(out, the<Op>().of<T>(load<T>(running + column), load<T>(out + distance)));
       }
-      for (; values < slabEnd; values += sizeof<T>()) {
-        store<T>(values, the<Op>().of<T>(load<T>(values - rowBytes), load<T>(values)));
+      for (; out < slabEnd; out += sizeof<T>()) {
+        store<T>(out, the<Op>().of<T>(load<T>(out - rowBytes), load<T>(out + distance)));
       }
       memory.copy(running, slabEnd - rowBytes, rowBytes);
     }
   }
 }
 
-export function cumsum(type: Type, count: usize, values: usize, running: usize, rows: usize, width: usize): void {
-  forWidths<Scan<Sum>>(type, count, values, running, rows, width);
+export function cumsum(
+  type: Type,
+  count: usize,
+  out: usize,
+  values: usize,
+  running: usize,
+  rows: usize,
+  width: usize,
+): void {
+  slabRows = rows;
+  forWidths<Scan<Sum>>(type, count, out, values, running, width);
 }
 
-export function cumprod(type: Type, count: usize, values: usize, running: usize, rows: usize, width: usize): void {
-  forWidths<Scan<Product>>(type, count, values, running, rows, width);
+export function cumprod(
+  type: Type,
+  count: usize,
+  out: usize,
+  values: usize,
+  running: usize,
+  rows: usize,
+  width: usize,
+): void {
+  slabRows = rows;
+  forWidths<Scan<Product>>(type, count, out, values, running, width);
 }

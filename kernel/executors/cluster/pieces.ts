@@ -1,7 +1,8 @@
 // A result as the engines hold it: a head, which is its serialized tree, and a body, which is the raw bytes of its arrays.
 import { deserialize, serialize } from "node:v8";
 import { bytesOf } from "../../base/bytes.ts";
-import { alignUp, type Region, type Slabs } from "../../memory/slab.ts";
+import { alignUp } from "../../memory/free-list.ts";
+import type { Region, Slabs } from "../../memory/slab.ts";
 import { REFERENCE, type Reference, TreeMapper } from "../../memory/tree.ts";
 import type { Stored } from "../../scheduler/block.ts";
 import { NO_REGIONS, selfContained } from "../stored.ts";

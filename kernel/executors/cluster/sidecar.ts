@@ -7,7 +7,7 @@ import { deserialize, serialize } from "node:v8";
 import { KIB } from "../../base/sizes.ts";
 import { budgetFor } from "../../memory/budget.ts";
 import type { Region } from "../../memory/slab.ts";
-import { BlockStore } from "../../memory/store.ts";
+import { BlockStore, type Owner } from "../../memory/store.ts";
 import { Block } from "../../scheduler/block.ts";
 import type { Crate } from "../../shipping/shipment.ts";
 import type { JobOutcome } from "../job.ts";
@@ -152,7 +152,7 @@ export class Sidecar {
     const isMissing = (at: number): boolean =>
       at < shared.length ? !sent[shared[at].kind].has(shared[at].id) : !inputs[at - shared.length];
     const read = (at: number): void => {
-      if (at >= shared.length) return void (inputs[at - shared.length] = this.#readInput(line, names[at]));
+      if (at >= shared.length) return void (inputs[at - shared.length] = this.#readInput(line, names[at], thread));
       const [head] = [line.readBlob(), line.readBlob()];
       if (isMissing(at)) news[shared[at].kind].push(deserialize(head));
       sent[shared[at].kind].add(shared[at].id);
@@ -167,12 +167,12 @@ export class Sidecar {
     return { steps: news.layers[0], crates: news.crates, inputs } as Received;
   }
 
-  #readInput(line: Line, name: string | null): Block {
+  #readInput(line: Line, name: string | null, thread: Owner): Block {
     const head = line.readBlob();
     let region: Region | undefined;
     const body = line.readBlob((bytes) => {
       if (bytes === 0) return Buffer.alloc(0);
-      const { slab, offset } = this.#store.allocate(bytes, "workspace");
+      const { slab, offset } = this.#store.allocate(bytes, "workspace", thread);
       region = { slab, offset, bytes };
       return Buffer.from(this.#store.slabs.get(slab) as SharedArrayBuffer, offset, bytes);
     });

@@ -229,8 +229,8 @@ export function momentsFold(of: "Moments" | "Pairs", records: Records, width: nu
     machine.exports[kernel](ids, span.count, records.stride, records.addressOf(states[0]), table);
   };
   return {
-    add: foldWith(`add${of}`),
-    merge: foldWith(`merge${of}`),
+    add: foldWith(`addGroup${of}`),
+    merge: foldWith(`mergeGroup${of}`),
     addToOnlyGroup(columns, rows) {
       const addresses = columns.map((column, at) => intake.floats(column, rows, at));
       const count = intake.keepComplete(columns, addresses, rows);

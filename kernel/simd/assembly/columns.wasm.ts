@@ -1,5 +1,4 @@
 // Primitives that only frames need: coding keys, folding by group and comparing text.
-export { alloc, reset } from "./heap";
 export { countKeys, newKeyTable } from "./columns/key-table";
 export * from "./columns/code-keys";
 export * from "./columns/contest";

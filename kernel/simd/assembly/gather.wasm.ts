@@ -1,8 +1,6 @@
 // Copies values by position. `rows` lists `count` int32 positions.
 import { int32At } from "./columns/layout";
 
-export { alloc, reset } from "./heap";
-
 const TILE: i32 = 1024;
 const BOUNDS = memory.data(TILE * 8, 16);
 

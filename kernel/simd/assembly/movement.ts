@@ -12,12 +12,14 @@ function pick<T>(values: usize, position: usize): T {
 
 class Gather {
   run<T>(count: usize, out: usize, values: usize, positions: usize, _c: usize): void {
-    for (const end = out + count * sizeof<T>(); out < end; out += 4 * sizeof<T>(), positions += 16) {
+    const end = positions + 4 * count;
+    for (; positions + 16 <= end; out += 4 * sizeof<T>(), positions += 16) {
       store<T>(out, pick<T>(values, positions));
       store<T>(out, pick<T>(values, positions + 4), sizeof<T>());
       store<T>(out, pick<T>(values, positions + 8), 2 * sizeof<T>());
       store<T>(out, pick<T>(values, positions + 12), 3 * sizeof<T>());
     }
+    for (; positions < end; out += sizeof<T>(), positions += 4) store<T>(out, pick<T>(values, positions));
   }
 }
 
@@ -40,7 +42,7 @@ export function repeat(type: Type, count: usize, out: usize, values: usize, time
   forWidths<Repeat>(type, count, out, values, times);
 }
 
-/** Picks values by a list of signed 32-bit positions. */
+/** Picks values by a list of signed 32-bit positions. It stops exactly at `count`. */
 export function gather(type: Type, count: usize, out: usize, values: usize, positions: usize): void {
   forWidths<Gather>(type, count, out, values, positions);
 }

@@ -26,8 +26,9 @@ export {
   randomSingleFractions,
   STATE_BYTES,
 } from "./generators";
-export * from "./heap";
+
 export * from "./hyperbolic";
+export * from "./interpreter";
 export * from "./inverse-trigonometry";
 export { log, log10, log1p, log2 } from "./logarithm";
 export * from "./movement";

@@ -1,5 +1,4 @@
 // Where the rows of a text begin once it is in the other encoding. Each function turns `rows + 1` offsets in place.
-export { alloc, reset } from "../../simd/assembly/heap";
 
 /** From bytes of UTF-8 to units of UTF-16. A code point takes one unit, or two if it has four bytes. */
 export function offsetsInUtf16(bytes: usize, offsets: usize, rows: i32): void {

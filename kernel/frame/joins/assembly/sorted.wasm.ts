@@ -1,8 +1,6 @@
 // Searches keys that ascend within groups. `starts` has an int32 for where each group begins, and one for the end.
 import { item, setItem } from "../../windows/assembly/runs";
 
-export { alloc, reset } from "../../../simd/assembly/heap";
-
 const BACKWARD = 0;
 const FORWARD = 1;
 

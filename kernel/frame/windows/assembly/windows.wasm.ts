@@ -1,7 +1,6 @@
 // The loops of cumulative and filling windows. `validity` is a bitmap.
 import { bitAt, item, setItem, startOf } from "./runs";
 
-export { alloc, reset } from "../../../simd/assembly/heap";
 export { accumulateDecimals } from "./decimals";
 export { accumulateIntegers } from "./integers";
 export { countWindows, finishWindows, windowExtremes, windowSums, windowVariances } from "./rolling";

@@ -2,7 +2,6 @@
 // take only a block that stands alone. @foxglove/wasm-lz4 reads frames, but refuses every one after a damaged one.
 //
 // Copies move 16 bytes at a time, and so run on into the slack that ends every allocation.
-export { alloc, reset } from "../../../simd/assembly/heap";
 
 const SHORTEST_MATCH: usize = 4;
 /** A token's half of this value is followed by more bytes of length. */

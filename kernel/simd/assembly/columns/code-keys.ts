@@ -2,7 +2,7 @@
 //
 // Small integers, dictionary codes and tuples of small ids first try the table's direct index. Only the rows that miss
 // it are hashed, so the index may cover any range, or none, without changing an id.
-import { alloc } from "../heap";
+import { alloc, free } from "../../../compute/runtime/assembly/heap";
 import { ABSENT, KeyTable, LONG_TEXT, lookUp, MISSING, TILE, WANTED } from "./key-table";
 import { fillMissing, listMissing, listNegative } from "./ids";
 import { int32At, isMissing } from "./layout";
@@ -187,7 +187,8 @@ function widestIndex(table: KeyTable): u64 {
 function moveIndex(table: KeyTable, base: i64, span: i32): void {
   if (span >= table.cacheRoom) {
     table.cacheRoom = max(span + 1, 2 * table.cacheRoom);
-    table.cache = alloc((<usize>table.cacheRoom) << 2);
+    free(table.arena, table.cache);
+    table.cache = alloc(table.arena, (<usize>table.cacheRoom) << 2);
   }
   // One more slot stands for every value outside the range, and stays ABSENT.
   memory.fill(table.cache, 0xff, (<usize>span + 1) << 2);

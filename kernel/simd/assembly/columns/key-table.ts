@@ -3,7 +3,7 @@
 // Every key is 16 bytes: a number, up to four ids, text of up to 15 bytes with its length last, or the hash, length and
 // address of longer text. A tile of keys is looked up in separate passes with no branch, so that their cache misses
 // overlap. A slot holds an id under some bits of its key's hash, so slots can be dense and other keys are seldom read.
-import { alloc } from "../heap";
+import { alloc, free } from "../../../compute/runtime/assembly/heap";
 import { int32At } from "./layout";
 import { compareBytes } from "./text";
 
@@ -22,9 +22,11 @@ const HASHES = memory.data(TILE * 4, 16);
 const MISSES = memory.data(TILE * 4 + 4, 16);
 
 const FEWEST_SLOT_BITS: i32 = 12;
+const TEXT_PAGE: usize = 64 * 1024;
 
 @unmanaged
 export class KeyTable {
+  arena: i32;
   count: i32;
   capacity: i32;
   isSealed: bool;
@@ -45,12 +47,16 @@ export class KeyTable {
   isIndexWhole: bool;
   /** For tuples: the width of each id in the index's keys. */
   cacheLayout: i32;
+  /** The unused part of the page to which long texts are copied. */
+  textNext: usize;
+  textLeft: usize;
 }
 
 /** @param expected How many keys it holds before it must grow. */
-export function newKeyTable(expected: i32): KeyTable {
-  const table = changetype<KeyTable>(alloc(offsetof<KeyTable>()));
+export function newKeyTable(arena: i32, expected: i32): KeyTable {
+  const table = changetype<KeyTable>(alloc(arena, offsetof<KeyTable>()));
   memory.fill(changetype<usize>(table), 0, offsetof<KeyTable>());
+  table.arena = arena;
   resize(table, max(33 - clz(expected), FEWEST_SLOT_BITS));
   return table;
 }
@@ -71,11 +77,13 @@ function hashOf(key: usize): u32 {
 
 function resize(table: KeyTable, slotBits: i32): void {
   const slotCount = 1 << slotBits;
-  const keys = alloc((<usize>(slotCount >> 1) + 1) << 4) + 16;
+  const keys = alloc(table.arena, (<usize>(slotCount >> 1) + 1) << 4) + 16;
   memory.fill(keys - 16, NO_KEY, 16);
   memory.copy(keys, table.keys, (<usize>table.count) << 4);
+  free(table.arena, table.keys - 16);
+  free(table.arena, table.slots);
   // A vector that begins at the last slot reads three more.
-  const slots = alloc((<usize>slotCount + 3) << 2);
+  const slots = alloc(table.arena, (<usize>slotCount + 3) << 2);
   memory.fill(slots, 0, (<usize>slotCount + 3) << 2);
   for (let id = 0; id < table.count; id++) {
     const hash = inline.always(hashOf(keys + ((<usize>id) << 4)));
@@ -145,7 +153,7 @@ function probe(table: KeyTable, wanted: usize, hash: u32): i32 {
   const key = table.keys + (id << 4);
   store<u32>(slots + (slot << 2), tag + id + 1);
   v128.store(key, v128.load(wanted));
-  if (inline.always(isLong(wanted))) keepText(key);
+  if (inline.always(isLong(wanted))) keepText(table, key);
   return id;
 }
 
@@ -158,10 +166,15 @@ function isSame(wanted: usize, key: usize): bool {
 }
 
 /** Points a key of long text at a copy that lasts. */
-function keepText(key: usize): void {
-  const length = load<i32>(key, 4);
-  // The slack lets a vector load begin at any byte of the text.
-  const copy = heap.alloc(length + 16);
+function keepText(table: KeyTable, key: usize): void {
+  const length = load<usize>(key, 4);
+  if (length > table.textLeft) {
+    table.textLeft = length > TEXT_PAGE / 8 ? length : TEXT_PAGE;
+    table.textNext = alloc(table.arena, table.textLeft);
+  }
+  const copy = table.textNext;
+  table.textNext += length;
+  table.textLeft -= length;
   memory.copy(copy, load<usize>(key, 8), length);
   store<usize>(key, copy, 8);
 }

@@ -38,21 +38,21 @@ function cell(columns: usize, column: i32, row: i32): f64 {
   return floatAt(<usize>int32At(columns, column), row);
 }
 
-export function addMoments(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
+export function addGroupMoments(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
   const values = load<usize>(columns);
   for (let row = 0; row < count; row++) {
     inline.always(combine(states + int32At(ids, row) * stride, 1, floatAt(values, row), 0));
   }
 }
 
-export function mergeMoments(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
+export function mergeGroupMoments(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
   for (let row = 0; row < count; row++) {
     const size = cell(columns, 0, row);
     if (size > 0) combine(states + int32At(ids, row) * stride, size, cell(columns, 1, row), cell(columns, 2, row));
   }
 }
 
-export function addPairs(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
+export function addGroupPairs(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
   const xs = load<usize>(columns);
   const ys = load<usize>(columns, 4);
   for (let row = 0; row < count; row++) {
@@ -61,7 +61,7 @@ export function addPairs(ids: usize, count: i32, stride: i32, states: usize, col
   }
 }
 
-export function mergePairs(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
+export function mergeGroupPairs(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
   for (let row = 0; row < count; row++) {
     const size = cell(columns, 0, row);
     const means = f64x2(cell(columns, 2, row), cell(columns, 3, row));

@@ -2,7 +2,7 @@
 //
 // Rows are sorted by one 64-bit word at a time: whether the value is missing, then the number or each 7 bytes of text.
 // Only runs that are still tied go on to the next word.
-import { alloc } from "../heap";
+import { alloc } from "../../../compute/runtime/assembly/heap";
 import { int32At, isMissing } from "./layout";
 import { Kind, orderWord } from "./order-word";
 
@@ -45,13 +45,13 @@ function pushRun(start: i32, end: i32, column: i32, depth: i32): void {
 }
 
 /** Returns the address of `count` row numbers in the order of the `SortColumn`s at `columns`. */
-export function sortRows(columns: usize, columnCount: i32, count: i32): usize {
-  const rows = alloc((<usize>count) << 2);
-  const words = alloc((<usize>count) << 3);
-  const spareRows = alloc((<usize>count) << 2);
-  const spareWords = alloc((<usize>count) << 3);
+export function sortRows(arena: i32, columns: usize, columnCount: i32, count: i32): usize {
+  const rows = alloc(arena, (<usize>count) << 2);
+  const words = alloc(arena, (<usize>count) << 3);
+  const spareRows = alloc(arena, (<usize>count) << 2);
+  const spareWords = alloc(arena, (<usize>count) << 3);
   // Pending runs do not overlap, and each has two rows at least.
-  runs = alloc((<usize>(count >> 1) + 1) * offsetof<Run>());
+  runs = alloc(arena, (<usize>(count >> 1) + 1) * offsetof<Run>());
   runCount = 0;
   for (let row = 0; row < count; row++) store<i32>(rows + (row << 2), row);
   if (count > 1 && columnCount > 0) pushRun(0, count, 0, PRESENCE);

@@ -1,7 +1,6 @@
 // Functions of text in Arrow's layout. Each takes the offsets, bytes and number of the rows, then where its results go.
 import { copy, find, isSame, nextPoint, offsetAt, previousPoint, setOffset } from "./bytes";
 
-export { alloc, reset } from "../../../../simd/assembly/heap";
 export { changeCase } from "./cases";
 export { readNumbers, spellIntegers } from "./numbers";
 export { countPoints, pad } from "./points";
