@@ -111,7 +111,7 @@ export class PickFold implements Fold {
     const values = present.dictionary ? usedEntries(present, allocate) : present;
     const [offsets, bytes] = this.#staging.text(values, 0, values.length);
     this.#machine.exports.textExtremes(offsets, bytes, values.length, this.#found);
-    return take(values, (this.#machine.view("int32", this.#found, 2) as Int32Array).slice());
+    return take(values, (this.#machine.view("int32", this.#found, Math.min(2, values.length)) as Int32Array).slice());
   }
 
   #dropBeaten(): void {
