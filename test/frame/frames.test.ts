@@ -24,7 +24,7 @@ test("a function's type is unknown until it has run, and may show only in the la
   assert.deepEqual([df.dtypes.late, df.dtypes.never], ["unknown", "unknown"]);
   const result = await df.filter(col("late").ne("gone")).compute();
   assert.deepEqual(result.toColumns().late, [null, null, "here"]);
-  assert.deepEqual([result.dtypes.late, result.dtypes.never], ["string", "float64"]);
+  assert.deepEqual([result.dtypes.late, result.dtypes.never], ["string", "null"]);
 });
 
 test("a check on an unknown type waits for compute, and cites the line that built it", async () => {

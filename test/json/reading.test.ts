@@ -38,7 +38,7 @@ for (const [name, cells, options, type, values] of [
   ["unsigned integers", ["18446744073709551615", "1"], {}, "uint64", [2n ** 64n - 1n, 1]],
   ["floats", ["1", "0.1", "5e-324", "NaN", "-Infinity"], {}, "float64", [1, 0.1, 5e-324, null, -Infinity]],
   ["numbers that would be rounded", ["0.5", "9007199254740993"], {}, "string", ["0.5", "9007199254740993"]],
-  ["nulls", ["null"], {}, "float64", [null]],
+  ["nulls", ["null"], {}, "null", [null]],
   ["text like numbers and missing words", ['"1"', '"NA"', '""', "null"], {}, "string", ["1", "NA", "", null]],
   ["dates", ['"2024-01-31"', "null"], {}, "date", [new Date("2024-01-31"), null]],
   ["times", ['"2024-01-31T12:00:00.5+01:00"'], {}, "timestamp", [new Date("2024-01-31T11:00:00.5Z")]],

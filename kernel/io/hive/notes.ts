@@ -31,8 +31,7 @@ export async function notedTypes(top: Place): Promise<Map<number, DataType>> {
   for (const name of listing.keys()) {
     const [, level, kind, ...details] = name.split(".");
     const type = parseType(kind, details);
-    // A write with no value for the column leaves its type to the others.
-    if (type && (type.kind !== "null" || !types.has(Number(level)))) types.set(Number(level), type);
+    if (type) types.set(Number(level), type);
   }
   return types;
 }

@@ -8,6 +8,7 @@ import type { Stream } from "../../graph/stream.ts";
 import type { Batch } from "../../values/column.ts";
 import { labelType } from "../../values/ordered.ts";
 import { type DataType, type Field, isSameType, type Schema, typeName } from "../../values/types.ts";
+import { widerType } from "../../values/wider-type.ts";
 import type { Listing } from "../backends/backend.ts";
 import { locate } from "../backends/place.ts";
 import type { Renames } from "../commit.ts";
@@ -70,7 +71,7 @@ export class HiveWriter<Params, Summary> {
     const kept = destination.append ? [...existing.keys()] : [];
     const top = locate(destination.path, destination.storageOptions);
     const noted = kept.length > 0 ? await notedTypes(top) : undefined;
-    fields.forEach((field, level) => checkSameType(field, noted?.get(level)));
+    const types = fields.map((field, level) => typeAfterAppend(field, noted?.get(level)));
 
     const { operation } = this;
     const params = { ...job, keys, fields };
@@ -84,7 +85,7 @@ export class HiveWriter<Params, Summary> {
       files.push(await splitter.writeEmpty());
     }
     // Another program's folders have no notes, and one that fits only the new values would be wrong.
-    for (const [level, { type }] of noted?.size === 0 ? [] : fields.entries()) {
+    for (const [level, type] of noted?.size === 0 ? [] : types.entries()) {
       using note = createOutput(job.staging, noteName(type, level));
       await note.finish();
     }
@@ -92,14 +93,11 @@ export class HiveWriter<Params, Summary> {
   }
 }
 
-function checkSameType({ name, type }: Field, old: DataType = type): void {
-  if (
-    old.kind === "null" ||
-    type.kind === "null" ||
-    isSameType(old, type) ||
-    [old, type].every((each) => labelType(each).kind === "string")
-  )
-    return;
+/** Folders spell a value in one way for each type, so only a column with no value, or text, may differ from the dataset's. */
+function typeAfterAppend({ name, type }: Field, old: DataType = type): DataType {
+  const isText = [old, type].every((each) => labelType(each).kind === "string");
+  if (isText || old.kind === "null" || type.kind === "null" || isSameType(old, type))
+    return widerType(old, type) as DataType;
   throw new DaskError(`Cannot append: ${quote(name)} is ${typeName(old)} in the dataset, not ${typeName(type)}.`);
 }
 
