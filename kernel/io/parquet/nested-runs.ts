@@ -47,14 +47,20 @@ export class NestedRuns implements Runs {
     for (const leaf of leaves) {
       const reader = await PageReader.open(this.#tools.reader, leaf);
       excerpt.startLeaf(reader.codec);
+      let values = 0;
+      const isChecked = reader.page?.header.checksum !== undefined;
       while (reader.page) {
         checkStop();
+        if (reader.page.kind !== "dictionary") values += reader.page.values;
         await reader.copyTo(excerpt);
         if (excerpt.size <= LARGEST_NESTED) continue;
         throw new DaskError(
           `A nested column may take ${formatBytes(LARGEST_NESTED)} of a row group. Write smaller row groups.`,
         );
       }
+      // A page that claimed too few would only shorten its last list.
+      if (isChecked && values !== leaf.values)
+        throw new Error("its pages do not hold the values that the footer claims");
     }
     return excerpt.file(elements, rows);
   }

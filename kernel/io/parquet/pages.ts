@@ -16,6 +16,9 @@ export interface Pages {
   readonly end: number;
   readonly codec: number;
   readonly uncompressedSize: number;
+  /** With these two, damage to the header of a page that has a checksum is seen too. */
+  readonly values: number;
+  readonly encodings: readonly number[];
   /** Whether its statistics say that no value is null. */
   readonly isFull: boolean;
 }
@@ -47,6 +50,7 @@ export class PageReader {
   readonly codec: number;
   readonly #reader: FileReader;
   readonly #end: number;
+  readonly #encodings: readonly number[];
   readonly #decompress: Decompress | undefined;
   /** What has been read of the file from the page's start. */
   #ahead: Buffer = NOTHING;
@@ -54,9 +58,10 @@ export class PageReader {
   #spare: Buffer = NOTHING;
   readonly #mostAhead: number;
 
-  private constructor(reader: FileReader, { end, codec }: Pages, mostAhead: number) {
+  private constructor(reader: FileReader, { end, codec, encodings }: Pages, mostAhead: number) {
     this.#reader = reader;
     this.#end = end;
+    this.#encodings = encodings;
     this.#mostAhead = Math.max(LOOKAHEAD, mostAhead);
     this.#decompress = fasterDecompressor(codec);
     this.codec = this.#decompress ? CODEC.none : codec;
@@ -126,12 +131,19 @@ export class PageReader {
       const { value, size } = decodeThrift(PAGE_HEADER, this.#ahead);
       // Early writers left the dictionary's header out of a chunk's size, so its last page may end after it.
       if (start + size + value.size > this.#reader.file.size) throw new Error("a page lies outside the file");
-      return pageOf(value, start, size);
+      const page = pageOf(value, start, size);
+      // Early writers, which have no checksums, did not list every encoding.
+      if (value.checksum === undefined || isListed(page, this.#encodings)) return page;
+      throw new Error("a page's encoding is not among the footer's");
     } catch (error) {
       if (error instanceof CutShort) return undefined;
       throw error;
     }
   }
+}
+
+function isListed({ kind, header: { data, dataV2 } }: Page, encodings: readonly number[]): boolean {
+  return kind !== "plain" || encodings.some((encoding) => encoding === (data ?? dataV2)?.encoding);
 }
 
 function pageOf(header: PageHeader, start: number, headerSize: number): Page {

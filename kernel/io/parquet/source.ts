@@ -119,10 +119,18 @@ function chunksOf(file: StoredFile, group: PlacedGroup, provider: Provider<Store
   const chunks: Pages[] = [];
   for (let leaf = firstLeaf; leaf < firstLeaf + leaves; leaf++) {
     const chunk = chunkOf(group, leaf);
-    const { codec, size, uncompressedSize, statistics } = chunk;
+    const { codec, size, uncompressedSize, values, encodings, statistics } = chunk;
     const start = chunkStart(chunk);
     if (start < 0 || size < 0 || start + size > file.size) throw new Error("a column chunk lies outside the file");
-    chunks.push({ start, end: start + size, codec, uncompressedSize, isFull: statistics?.missing === 0 });
+    chunks.push({
+      start,
+      end: start + size,
+      codec,
+      uncompressedSize,
+      values,
+      encodings,
+      isFull: statistics?.missing === 0,
+    });
   }
   return chunks;
 }
