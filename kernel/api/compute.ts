@@ -4,10 +4,10 @@ import { allOf, type Eventually } from "../base/eventually.ts";
 import { isPlainObject } from "../base/objects.ts";
 import type { Executor } from "../executors/executor.ts";
 import type { Held } from "../graph/layer.ts";
-import { inheritSnapshots } from "../io/snapshots.ts";
 import { privateWorkspace } from "../memory/tree.ts";
 import { type Computed, runComputation } from "../plan/computation.ts";
 import type { Expr } from "../plan/expr.ts";
+import { inheritLineage } from "../plan/lineage.ts";
 import { holdWhileReachable, releaseUnreachable } from "../plan/persisted.ts";
 import { Collection } from "./collection.ts";
 import type { Client } from "./futures/client.ts";
@@ -51,7 +51,7 @@ export async function compute<const T>(values: T, options: ComputeOptions = {}):
       const inputs = fetched.slice(start, (start += blocks.length));
       return operation.run({ params, user, arg: undefined, inputs, workspace: privateWorkspace });
     });
-    const settled = (await allOf(results)).map((result, at) => inheritSnapshots(result, exprs[at]));
+    const settled = (await allOf(results)).map((result, at) => inheritLineage(result, exprs[at]));
     return replaceCollections(values, settled) as ResultOf<T>;
   } finally {
     executor.release(held);
@@ -67,7 +67,7 @@ export async function persist<const T>(values: T, options: ComputeOptions = {}):
   const persisted = (await run(exprs, executor, options)).map(({ expr, blocks }, at) =>
     collections[at].withBlocks(holdWhileReachable(blocks, executor), expr),
   );
-  persisted.forEach(({ expr }, at) => inheritSnapshots(expr, exprs[at]));
+  persisted.forEach(({ expr }, at) => inheritLineage(expr, exprs[at]));
   return replaceCollections(values, persisted) as T;
 }
 

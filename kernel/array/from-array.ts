@@ -5,6 +5,7 @@ import { DaskError } from "../base/errors.ts";
 import { heldInPlace } from "../executors/immediate.ts";
 import { heldLayer, type Layer, valueLayer } from "../graph/layer.ts";
 import { privateWorkspace } from "../memory/tree.ts";
+import { inheritLineage } from "../plan/lineage.ts";
 import { allocate, type NumericType, type Scalar, type TypedArray } from "../simd/numeric-types.ts";
 import { isScalar, promote, typeOfScalar } from "../simd/promotion.ts";
 import { converterTo } from "../simd/term.ts";
@@ -58,6 +59,10 @@ export class FromValues extends ArrayExpr {
     super([], chunks, values.dtype);
   }
 
+  override get lineageKey(): object {
+    return this.values;
+  }
+
   override recut(chunks: Chunks): FromValues {
     return new FromValues(this.values, chunks, this.isBorrowed);
   }
@@ -101,7 +106,8 @@ export function fromArray(values: NestedValues | NDArray, options: FromArrayOpti
   const own = isBorrowed ? values : copyOf(values, wanted);
   const shaped = new NDArray(own.data, options.shape ?? own.shape, own.dtype);
   const dtype = wanted ?? own.dtype;
-  return astype(new FromValues(shaped, normalizeChunks(options.chunks, shaped.shape, dtype), isBorrowed), dtype);
+  const source = new FromValues(shaped, normalizeChunks(options.chunks, shaped.shape, dtype), isBorrowed);
+  return astype(inheritLineage(source, values), dtype);
 }
 
 function copyOf(values: NestedValues | NDArray, wanted: NumericType | undefined): NDArray {

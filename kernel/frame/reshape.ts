@@ -4,6 +4,7 @@ import { type ColumnSource, derive, type FrameColumn, hiddenName, resolve, whenR
 import { bindColumn } from "./formula/bind.ts";
 import { checkName, column, type NamedFormula } from "./formula/formula.ts";
 import type { FrameExpr } from "./frame-expr.ts";
+import { isRowNumbers, nameForIndex } from "./index/unnamed.ts";
 import { whenKnown } from "./nodes/deferred.ts";
 import { Filter } from "./nodes/filter.ts";
 import type { RowFunction } from "./nodes/map-rows.ts";
@@ -50,7 +51,7 @@ export function rename(frame: FrameExpr, names: ReadonlyMap<string, string>): Fr
 export function resetIndex(frame: FrameExpr, dropsIndex: boolean): FrameExpr {
   return whenKnown([frame], (known) => {
     const names = dropsIndex ? columnNames(known.schema) : fieldNames(known.schema);
-    const unnamed = names.includes("index") ? "level_0" : "index";
+    const unnamed = nameForIndex(names);
     return new Project(
       known,
       names.map((name) => [name === UNNAMED ? unnamed : name, column(name)]),
@@ -59,9 +60,13 @@ export function resetIndex(frame: FrameExpr, dropsIndex: boolean): FrameExpr {
   });
 }
 
-/** The frame as files and Arrow tables hold it. */
-export function withoutUnnamedIndex(frame: FrameExpr): FrameExpr {
-  return whenKnown([frame], (known) => (known.schema.fields[0]?.name === UNNAMED ? resetIndex(known, true) : known));
+/** The frame as files hold it. */
+export function withoutRowNumbers(frame: FrameExpr): FrameExpr {
+  return whenKnown([frame], (known) => {
+    const { fields, indexLevels } = known.schema;
+    const kept = fields.filter((field) => !isRowNumbers(field)).map(({ name }) => unchanged(name));
+    return kept.length === fields.length ? known : new Project(known, kept, indexLevels - 1);
+  });
 }
 
 /** Adds or replaces columns in order, so a formula or function sees the entries before it. A series does not. */

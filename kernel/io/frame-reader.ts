@@ -8,6 +8,7 @@ import type { Condition, FrameSource } from "../frame/source.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
+import { addLineage } from "../plan/lineage.ts";
 import { unpackBits } from "../values/bits.ts";
 import type { Batch, Column } from "../values/column.ts";
 import { sliceColumn } from "../values/slice.ts";
@@ -15,7 +16,6 @@ import { take } from "../values/take.ts";
 import { type Schema, STRING } from "../values/types.ts";
 import { isValid } from "../values/validity.ts";
 import { columnOfTexts, type HiveColumn, hiveColumns } from "./hive/columns.ts";
-import { keepSnapshots } from "./snapshots.ts";
 import { type Match, matchPaths, type Paths, type StorageOptions, type StoredFile } from "./storage.ts";
 
 export { columnOfTexts, type HiveColumn };
@@ -77,7 +77,7 @@ export async function openFrameFiles(
   }
   const ofPaths = name === undefined ? [] : [{ name, type: STRING, values: files.map(({ path }) => path) }];
   const source = withPathColumns(opened, [...folders, ...ofPaths]);
-  keepSnapshots(
+  addLineage(
     source,
     matches.map(({ snapshot }) => snapshot),
   );

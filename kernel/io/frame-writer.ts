@@ -1,7 +1,9 @@
 // The one writer of frames. A format gives only its encoder.
 import { checkOptions, DaskError } from "../base/errors.ts";
 import type { FrameExpr } from "../frame/frame-expr.ts";
-import { hasKnownColumns, pickFields } from "../frame/schema.ts";
+import { fieldNames, hasKnownColumns, makeSchema, pickFields, UNNAMED } from "../frame/schema.ts";
+import { nameForIndex } from "../frame/index/unnamed.ts";
+import { withoutRowNumbers } from "../frame/reshape.ts";
 import { type Layer, valueLayer } from "../graph/layer.ts";
 import type { Operation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
@@ -14,6 +16,7 @@ import { writeSafely } from "./commit.ts";
 import { checkDestination, destinationOf, type FileKind, WRITE_OPTIONS, type WriteOptions } from "./destination.ts";
 import { checkSameFolders, HiveWriter, partitionFields } from "./hive/write.ts";
 import { PartWriter, type Piece } from "./part-writer.ts";
+import { FIRST_LEVEL } from "./tables/pandas.ts";
 
 export type { Piece };
 
@@ -89,7 +92,8 @@ export function defineFrameWriter<Params, Summary, Options>(
     },
   });
 
-  function plan(frame: FrameExpr, path: string, options: FrameWriteOptions): Expr {
+  function plan(source: FrameExpr, path: string, options: FrameWriteOptions): Expr {
+    const frame = withoutRowNumbers(source);
     const known = [...WRITE_OPTIONS, "partitionOn", ...(format.isText ? ["compression"] : []), ...format.ownOptions];
     checkOptions(format.caller, options, known);
     const shown = checkDestination(path, options).path;
@@ -98,7 +102,12 @@ export function defineFrameWriter<Params, Summary, Options>(
       const keys = partitionFields(whole, options.partitionOn);
       const stored = whole.fields.flatMap((_, at) => (keys.includes(at) ? [] : [at]));
       if (stored.length === 0) throw new DaskError(`${format.caller} needs at least one column to put in the files.`);
-      const schema = pickFields(whole, stored);
+      const unnamed = format.isText ? nameForIndex(fieldNames(whole)) : FIRST_LEVEL;
+      const { fields, indexLevels } = pickFields(whole, stored);
+      const schema = makeSchema(
+        fields.map((field) => (field.name === UNNAMED ? { ...field, name: unnamed } : field)),
+        indexLevels,
+      );
       return { keys, params: { schema, own: format.prepare(schema, options as Options, shown) } };
     };
     const hasTypes = frame.schema.fields.every(({ type }) => type.kind !== "unknown");
@@ -107,7 +116,7 @@ export function defineFrameWriter<Params, Summary, Options>(
     return new WriteFrame(name, frame, shown, async (whole, input, stage) => {
       const { keys, params } = prepare(whole);
       const destination = await destinationOf(path, format, options, keys.length > 0);
-      await writeSafely({ ...destination, source: frame }, async (staging, existing) => {
+      await writeSafely({ ...destination, source }, async (staging, existing) => {
         const old = destination.append ? [...existing.values()].filter((file) => file.size > 0) : [];
         let { own } = params;
         if (old.length > 0) {

@@ -1,6 +1,7 @@
 // What a write finds at its target, and which of it the write may take the place of.
 import { DaskError, quote } from "../base/errors.ts";
 import type { Expr } from "../plan/expr.ts";
+import { addLineage, lineageOf } from "../plan/lineage.ts";
 import type { Listing, WritableBackend } from "./backends/backend.ts";
 import { isInside } from "./backends/local.ts";
 import type { StorageOptions } from "./backends/options.ts";
@@ -8,7 +9,7 @@ import { type Place, within } from "./backends/place.ts";
 import { isData } from "./data-files.ts";
 import { ONE_FILE } from "./output.ts";
 import { checkReceipt } from "./receipts.ts";
-import { compare, type Files, keepSnapshots, type Snapshot, snapshotsOf } from "./snapshots.ts";
+import { compare, type Files, type Snapshot } from "./snapshots.ts";
 import { isMarker, isStaged } from "./staging.ts";
 
 /** Which of a folder's files are a dataset. */
@@ -48,7 +49,7 @@ export class Replacement {
     readonly target: WriteTarget,
   ) {
     this.#dataset = target.dataset as Dataset;
-    this.#snapshots = target.source && target.overwrite ? snapshotsOf(target.source) : [];
+    this.#snapshots = target.source && target.overwrite ? (lineageOf(target.source) as Snapshot[]) : [];
   }
 
   async dataFiles(): Promise<Listing> {
@@ -106,7 +107,7 @@ export class Replacement {
     const outdated = this.#snapshots.filter((snapshot) => compare(snapshot, this.#filesOf(old)));
     if (outdated.length === 0) return;
     const written = this.#filesOf(new Map([...(await this.dataFiles())].filter(([name]) => arriving.has(name))));
-    keepSnapshots(
+    addLineage(
       this.target.source,
       outdated.map((replaces) => ({ ...written, takenAt: Date.now(), replaces })),
     );

@@ -1,8 +1,7 @@
 // What a collection's readers saw of the files. An overwrite compares that with what it is about to replace, since it
 // would otherwise drop whatever was written in between.
 import { realpathSync } from "node:fs";
-import { inputsFirst } from "../graph/walk.ts";
-import { Expr } from "../plan/expr.ts";
+import type { Seen } from "../plan/lineage.ts";
 import type { Listing, StoredFile } from "./backends/backend.ts";
 import { nameWithin, type Place, storageOf } from "./backends/place.ts";
 
@@ -15,44 +14,12 @@ export interface Files {
   readonly covers: (name: string) => boolean;
 }
 
-export interface Snapshot extends Files {
+export interface Snapshot extends Files, Seen {
   readonly takenAt: number;
-  /** An overwrite is no news to the collection that made it, which gets a snapshot in place of this older one. */
-  readonly replaces?: Snapshot;
 }
-
-/** By a node's `lineageKey`, or by a computed value. */
-const snapshots = new WeakMap<object, readonly Snapshot[]>();
-/** Spares the walks where no file has been read, as on every worker. */
-let isAnyKept = false;
 
 export function snapshotOfFile(file: StoredFile): Snapshot {
   return { root: file, listing: new Map([["", file]]), covers: (name) => name === "", takenAt: Date.now() };
-}
-
-/** @param holder A source, an expression or a computed value. */
-export function keepSnapshots(holder: unknown, kept: readonly Snapshot[]): void {
-  if (kept.length === 0 || typeof holder !== "object" || holder === null) return;
-  const key = holder instanceof Expr ? holder.lineageKey : holder;
-  snapshots.set(key, [...new Set([...(snapshots.get(key) ?? []), ...kept])]);
-  isAnyKept = true;
-}
-
-/** Passes them on to what is computed or persisted, and gives that back. */
-export function inheritSnapshots<Heir>(heir: Heir, from: object): Heir {
-  keepSnapshots(heir, snapshotsOf(from));
-  return heir;
-}
-
-/** Those of all the files that an expression or a computed value was made from. */
-export function snapshotsOf(holder: object): Snapshot[] {
-  if (!isAnyKept) return [];
-  const found = new Set<Snapshot>();
-  for (const key of holder instanceof Expr ? inputsFirst([holder]).map((node) => node.lineageKey) : [holder]) {
-    for (const snapshot of snapshots.get(key) ?? []) found.add(snapshot);
-  }
-  for (const { replaces } of [...found]) for (let old = replaces; old; old = old.replaces) found.delete(old);
-  return [...found];
 }
 
 /** Gives nothing if none of the snapshot's files is the dataset's. */

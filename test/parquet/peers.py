@@ -69,7 +69,7 @@ def check_pyarrow(paths):
     """Each path is a copy that dask-ts made of the sample, with `key` as its index."""
     expected = sample()
     for path in paths:
-        table = pq.read_table(path)
+        table = pq.read_table(path, page_checksum_verification=True)
         assert table.schema.types == expected.schema.types, (path, table.schema)
         assert table.to_pydict() == expected.to_pydict(), path
         pd.testing.assert_frame_equal(pd.read_parquet(path), expected.to_pandas().set_index("key"))
@@ -81,6 +81,13 @@ def check_pyarrow(paths):
             found = (statistics.min, statistics.max, statistics.null_count)
             assert found == (min(values), max(values), group.num_rows - len(values)), (name, found)
     return len(paths)
+
+
+def relabel(source, target):
+    """Gives the labels of one file, and writes them to another as pandas does."""
+    frame = pd.read_parquet(source)
+    frame.to_parquet(target)
+    return [frame.index.name, *frame.index]
 
 
 def check_dask(source, target):

@@ -42,6 +42,16 @@ test("pyarrow and pandas read our values, types, index and statistics", needsPyt
   assert.equal(ask("check_pyarrow", paths), 7);
 });
 
+test("an unnamed index of labels goes to pandas and back", needsPython, async () => {
+  const [ours, theirs] = ["ours.parquet", "theirs.parquet"].map((name) => join(newFolder(), name));
+  await dd
+    .fromColumns({ n: [1, 2] })
+    .describe()
+    .toParquet(ours);
+  assert.deepEqual(ask("relabel", ours, theirs).slice(0, 3), [null, "count", "mean"]);
+  assert.deepEqual((await (await dd.readParquet(theirs)).compute()).index.slice(0, 2), ["count", "mean"]);
+});
+
 test("Dask finds our divisions, and we find Dask's", needsPackage("dask", "pyarrow"), async () => {
   const target = join(newFolder(), "dask");
   const divisions = ask("check_dask", ...(await copies(["out"])), target);

@@ -8,7 +8,7 @@ import { col, da, db, dd } from "dask-ts";
 import { bagOf, filesIn, lines, newFolder, rowsOf, save, shownIn } from "./files.ts";
 
 const [overwrite, append] = [true, true];
-const CHANGED = /was read from it: it has changed since/;
+const CHANGED = /has changed since/;
 const frameOf = (n) => dd.fromColumns({ n }, { npartitions: n.length });
 const numbers = async (frame) => (await rowsOf(frame)).map(({ n }) => n);
 
@@ -145,7 +145,8 @@ function holding(t, name, refuses) {
 
 test("renames and removals wait for a program that holds the file", async (t) => {
   let calls = 0;
-  for (const name of ["renameSync", "rmSync"]) holding(t, name, () => [undefined, "EPERM", "EBUSY", "EACCES"][++calls % 4]);
+  for (const name of ["renameSync", "rmSync"])
+    holding(t, name, () => [undefined, "EPERM", "EBUSY", "EACCES"][++calls % 4]);
   for (const name of ["out", "out.parquet"]) {
     const folder = newFolder();
     await frameOf([1, 2]).toParquet(join(folder, name), { scheduler: "sync" });
@@ -160,7 +161,9 @@ test("finished work is kept if it never can be put in place", async (t) => {
   let waited = 0;
   t.mock.method(Date, "now", () => now() + waited);
   let held;
-  holding(t, "renameSync", (from, to) => (to === held && !from.includes("old") ? ((waited += 61_000), "EPERM") : undefined));
+  holding(t, "renameSync", (from, to) =>
+    to === held && !from.includes("old") ? ((waited += 61_000), "EPERM") : undefined,
+  );
   for (const [name, last, hasOld] of [
     ["out.parquet", "out.parquet", true],
     ["out", "out/part.1.parquet", true],
@@ -170,7 +173,9 @@ test("finished work is kept if it never can be put in place", async (t) => {
     const path = join(folder, name);
     if (hasOld) await frameOf([1]).toParquet(path);
     held = join(folder, last);
-    const { message } = await frameOf([2, 3]).toParquet(path, { overwrite }).catch((error) => error);
+    const { message } = await frameOf([2, 3])
+      .toParquet(path, { overwrite })
+      .catch((error) => error);
     const kept = JSON.parse(/EPERM.* is kept in (".*?"):/.exec(message)[1]);
     if (hasOld) assert.deepEqual(await numbers(dd.readParquet(path)), [1]);
     else assert.ok(!existsSync(path));

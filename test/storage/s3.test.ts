@@ -153,6 +153,30 @@ describe("S3", needsS3, () => {
     await assert.rejects(bag.compute(), /changing\.txt" has changed/);
   });
 
+  test("an overwrite by data that was read before a change is refused", async () => {
+    await write(["a"], "stale");
+    const bag = await db.readText("s3://data/stale", { storageOptions });
+    await write(["b"], "stale", { append: true });
+    await assert.rejects(bag.toTextFiles("s3://data/stale", { storageOptions, overwrite }), /has changed since/);
+    assert.deepEqual(await read("stale"), ["a", "b"]);
+
+    const [path, options] = ["s3://data/stale.zarr", { storageOptions, overwrite }];
+    await da.ones([4]).toZarr(path, options);
+    await (await da.fromZarr(path, { storageOptions })).add(1).toZarr(path, options);
+    const x = await (await da.fromZarr(path, { storageOptions })).persist();
+    await da.zeros([4]).toZarr(path, options);
+    await assert.rejects(x.toZarr(path, options), /has changed since/);
+  });
+
+  test("a table with a log is known as such", async () => {
+    await dd.fromColumns({ n: [1] }).toParquet("s3://data/lake/t/data", { storageOptions });
+    await s3.put("lake/t/.hoodie/hoodie.properties", "a=b");
+    for (const path of ["lake", "lake/t/data/*"]) {
+      await assert.rejects(dd.readParquet(`s3://data/${path}`, { storageOptions }), /Hudi table/);
+    }
+    await assert.rejects(write(["a"], "lake/t/data/a.txt"), /Hudi table/);
+  });
+
   test("a failure at any step of a commit leaves the old data, and other files stay", async () => {
     await write(["old 0", "old 1"], "failing");
     await s3.put("failing/_notes", "mine");

@@ -5,6 +5,7 @@ import { FromValues, whileBorrowing } from "../../array/from-array.ts";
 import { inputsFirst } from "../../graph/walk.ts";
 import { privateWorkspace } from "../../memory/tree.ts";
 import type { Expr } from "../../plan/expr.ts";
+import { inheritLineage } from "../../plan/lineage.ts";
 import { computeNow } from "../../plan/now.ts";
 import type { TypedArray } from "../../simd/numeric-types.ts";
 import { NDArray } from "../../values/ndarray.ts";
@@ -21,6 +22,10 @@ declare module "../../values/ndarray.ts" {
 
 function evaluate(build: () => ArrayExpr): unknown {
   const array = whileBorrowing(build);
+  return inheritLineage(valuesOf(array), array);
+}
+
+function valuesOf(array: ArrayExpr): unknown {
   const { operation, params } = assemblyOf(array);
   const inputs = computeNow(array).blocks as TypedArray[];
   const isBorrowed = (node: Expr): boolean =>

@@ -1,7 +1,7 @@
 // What the readers and writers of every format of frames share.
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { Scan } from "../../frame/nodes/scan.ts";
-import { select, withoutUnnamedIndex } from "../../frame/reshape.ts";
+import { select } from "../../frame/reshape.ts";
 import type { FrameSource } from "../../frame/source.ts";
 import { type FrameReadOptions, pathColumnName } from "../../io/frame-reader.ts";
 import type { Expr } from "../../plan/expr.ts";
@@ -32,5 +32,5 @@ export async function writeFrame<Options extends object>(
   plan: (frame: FrameExpr, options: Options) => Expr,
 ): Promise<void> {
   const { scheduler, numWorkers, signal, ...own } = options;
-  await perform(plan(withoutUnnamedIndex(frame.expr), own as Options), { scheduler, numWorkers, signal });
+  await perform(plan(frame.expr, own as Options), { scheduler, numWorkers, signal });
 }

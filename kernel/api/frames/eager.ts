@@ -6,8 +6,8 @@ import { reduceIfShort } from "../../frame/functions/short-series.ts";
 import { batchOfLists, sourceOfBatches } from "../../frame/memory-source.ts";
 import { Scan } from "../../frame/nodes/scan.ts";
 import { UNNAMED } from "../../frame/schema.ts";
-import { inheritSnapshots } from "../../io/snapshots.ts";
 import { privateWorkspace } from "../../memory/tree.ts";
+import { inheritLineage } from "../../plan/lineage.ts";
 import { computeNow } from "../../plan/now.ts";
 import { Collection } from "../collection.ts";
 import { OWN_PARTITIONS } from "./assemblies.ts";
@@ -55,7 +55,7 @@ const scans = new WeakMap<object, FrameExpr>();
 
 function scanOf(value: Frame | ComputedSeries): FrameExpr {
   if (!scans.has(value))
-    scans.set(value, inheritSnapshots(new Scan(sourceOfBatches(value.schema, value.batches)), value));
+    scans.set(value, inheritLineage(new Scan(sourceOfBatches(value.schema, value.batches)), value));
   return scans.get(value) as FrameExpr;
 }
 
@@ -87,7 +87,7 @@ export function evaluated(value: unknown): unknown {
     const { expr, blocks } = computeNow((value as Collection).expr);
     const { operation, params, user } = value.assembly(expr);
     const result = operation.run({ params, user, arg: OWN_PARTITIONS, inputs: blocks, workspace: privateWorkspace });
-    return inheritSnapshots(result, expr);
+    return inheritLineage(result, expr);
   }
   const isOnTheWay =
     typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Promise);

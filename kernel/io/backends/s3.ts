@@ -30,7 +30,8 @@ export const S3: RemoteBackend & WritableBackend = {
   publish: copy,
 
   async put(place, Body) {
-    await send("write", place, (client, address) => client.send(new PutObjectCommand({ ...address, Body })));
+    const input = { ...addressOf(place), Body, ContentLength: Buffer.byteLength(Body) };
+    await send("write", place, (client) => client.send(new PutObjectCommand(input)));
   },
 
   async move(file, to) {

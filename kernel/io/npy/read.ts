@@ -1,8 +1,9 @@
 // `fromNpy`.
+import { addLineage } from "../../plan/lineage.ts";
 import { contiguousSource } from "../arrays/contiguous.ts";
 import { onlyFile, type StoredArray } from "../arrays/open-array.ts";
 import { naming } from "../damage.ts";
-import { keepSnapshots, snapshotOfFile } from "../snapshots.ts";
+import { snapshotOfFile } from "../snapshots.ts";
 import { describeFiles, openFile, readRange, type StorageOptions } from "../storage.ts";
 import { LONGEST_HEADER, parseHeader } from "./header.ts";
 
@@ -16,6 +17,6 @@ export async function openNpy(path: string, storageOptions?: StorageOptions): Pr
   const order = isFortran ? [...shape.keys()].reverse() : [...shape.keys()];
   const stored = { file, start, items, shape: order.map((axis) => shape[axis]) };
   const source = contiguousSource("from-npy", describeFiles([file]), stored);
-  keepSnapshots(source, [snapshotOfFile(file)]);
+  addLineage(source, [snapshotOfFile(file)]);
   return { source, order, attrs: {} };
 }

@@ -11,7 +11,7 @@ import { readDataset, withFooters } from "./dataset.ts";
 import { GroupEncoder, libraryFile, type WriteParams, type WrittenGroup } from "./encode.ts";
 import { encodeFooter, footerIn, movedBy, sealed } from "./footer.ts";
 import { DATA_FILES, type Footer, isLeaf, MAGIC, type RowGroup } from "./format.ts";
-import { pandasNote } from "../tables/pandas.ts";
+import { FIRST_LEVEL, pandasNote } from "../tables/pandas.ts";
 import { widerType } from "../../values/wider-type.ts";
 
 export interface ParquetWriteOptions extends Omit<FrameWriteOptions, "compression"> {
@@ -95,13 +95,15 @@ async function checkAppend(schema: Schema, _params: Params, existing: readonly S
     new DaskError(`Cannot append to the dataset of ${quote(existing[0].path)}: ${reason}.`);
   const types = new Map(stored.fields.map(({ name, type }) => [name, type]));
   for (const { name, type } of schema.fields) {
-    const known = types.get(name);
+    const known = types.get(name) ?? (name === FIRST_LEVEL ? (types.get(UNNAMED) ?? type) : undefined);
     if (!known) throw refuse(`it has no column ${quote(name)}`);
     if (!widerType(known, type)) throw refuse(`its column ${quote(name)} is ${typeName(known)}, not ${typeName(type)}`);
     types.delete(name);
   }
   types.delete(UNNAMED);
   for (const name of types.keys()) throw refuse(`the frame lacks its column ${quote(name)}`);
-  const [old, added] = [stored, schema].map((each) => indexNames(each).filter((name) => name !== UNNAMED));
+  const [old, added] = [stored, schema].map((each) =>
+    indexNames(each).filter((name) => name !== UNNAMED && name !== FIRST_LEVEL),
+  );
   if (String(old) !== String(added)) throw refuse(`its index is [${old.join(", ")}], not [${added.join(", ")}]`);
 }

@@ -1,5 +1,6 @@
 // Joins the columns of many files into one schema, by name.
 import { DaskError, quote } from "../../base/errors.ts";
+import { INT64_LABELS, isRowNumbers } from "../../frame/index/unnamed.ts";
 import { makeSchema } from "../../frame/schema.ts";
 import type { Column } from "../../values/column.ts";
 import { type DataType, type Field, isSameType, NULL, type Schema, typeName } from "../../values/types.ts";
@@ -68,7 +69,10 @@ export function joinFiles<Stored extends Field>(
   }
 
   const names = [...types.keys()];
-  const fields = Array.from(types, ([name, { type }], i) => ({ name: index[i]?.name ?? name, type }));
+  const fields = Array.from(types, ([storedName, { type }], i) => {
+    const field = { name: index[i]?.name ?? storedName, type };
+    return isRowNumbers(field) ? { ...field, type: INT64_LABELS } : field;
+  });
   return {
     schema: makeSchema(fields, index.length),
     provider(file, field) {

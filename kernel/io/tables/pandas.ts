@@ -23,6 +23,9 @@ interface Note {
 
 type Label = string | number | null;
 
+/** What pandas stores an unnamed index under. */
+export const FIRST_LEVEL = "__index_level_0__";
+
 const ANONYMOUS = /^(|__index_level_\d+__|__null_dask_index__)$/;
 
 /** Programs that rewrite a file often leave the note as it was, so whatever no longer fits the file is ignored. */
@@ -41,7 +44,7 @@ export function storedIndex(note: string | undefined, columns: ReadonlySet<strin
     const { start, stop, step } = level;
     if (Math.max(0, Math.ceil((stop - start) / step)) !== rows) return [];
     const label = String(level.name ?? "");
-    const storedName = label === "" || columns.has(label) ? "__index_level_0__" : label;
+    const storedName = label === "" || columns.has(label) ? FIRST_LEVEL : label;
     return [{ storedName, name: nameOf(label, storedName), range: { start, step } }];
   });
 }
@@ -58,7 +61,11 @@ export function isRowCount({ name, range }: IndexLevel): boolean {
 }
 
 export function pandasNote(schema: Schema): string {
-  const columns = schema.fields.map(({ name, type }) => ({ name, field_name: name, ...pandasType(type) }));
+  const columns = schema.fields.map(({ name, type }, at) => ({
+    name: name === FIRST_LEVEL && at < schema.indexLevels ? null : name,
+    field_name: name,
+    ...pandasType(type),
+  }));
   return JSON.stringify({ index_columns: indexNames(schema), column_indexes: [], columns });
 }
 

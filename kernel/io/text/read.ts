@@ -7,8 +7,8 @@ import { formatBytes, KIB, MIB, parseBytes } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
+import { addLineage } from "../../plan/lineage.ts";
 import { contentsOf, isGzip } from "../gzip.ts";
-import { keepSnapshots } from "../snapshots.ts";
 import { type FileReader, matchPaths, openFile, type Paths, type StorageOptions, type StoredFile } from "../storage.ts";
 
 export interface ReadTextOptions {
@@ -51,7 +51,7 @@ export async function readText(paths: Paths, options: ReadTextOptions): Promise<
     params: { includePath },
     arg: (at) => blocks[at],
   });
-  keepSnapshots(
+  addLineage(
     bag,
     matches.map(({ snapshot }) => snapshot),
   );

@@ -1,13 +1,14 @@
 // `fromZarr`.
 import { DaskError, quote, unknownName } from "../../base/errors.ts";
 import { defineOperation } from "../../graph/operation.ts";
+import { addLineage } from "../../plan/lineage.ts";
 import type { Attrs } from "../arrays/conventions.ts";
 import { readBlock } from "../arrays/items.ts";
 import type { ArrayReadOptions, StoredArray } from "../arrays/open-array.ts";
 import { countsOf, type Selection } from "../arrays/selection.ts";
 import { locate } from "../backends/place.ts";
 import { naming } from "../damage.ts";
-import { keepSnapshots, snapshotOfFile } from "../snapshots.ts";
+import { snapshotOfFile } from "../snapshots.ts";
 import { absolutePath, findFile, joinPath, listFolder, type StorageOptions } from "../storage.ts";
 import type { ZarrArray } from "./chunks.ts";
 import { parseFillValue, storedFillValue } from "./fill-value.ts";
@@ -40,7 +41,7 @@ export async function openZarr(path: string, { component, storageOptions }: Zarr
       operation: READ_ZARR,
       params: { folder, storageOptions, file: node.file, metadata: stored },
     };
-    keepSnapshots(source, [snapshotOfFile(node.file)]);
+    addLineage(source, [snapshotOfFile(node.file)]);
     // xarray, whose mark this attribute is, keeps `_FillValue` in Zarr 2's own fill value.
     const isMasked = node.format === 2 && "_ARRAY_DIMENSIONS" in attrs && (metadata.fillValue ?? null) !== null;
     return { source, order, attrs, fillValue: isMasked ? fillValue : undefined };
