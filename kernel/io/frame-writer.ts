@@ -1,8 +1,8 @@
 // The one writer of frames. A format gives only its encoder.
 import { checkOptions, DaskError } from "../base/errors.ts";
 import type { FrameExpr } from "../frame/frame-expr.ts";
-import { fieldNames, hasKnownColumns, makeSchema, pickFields, UNNAMED } from "../frame/schema.ts";
-import { nameForIndex } from "../frame/index/unnamed.ts";
+import { fieldNames, hasKnownColumns, pickFields } from "../frame/schema.ts";
+import { nameForIndex, withIndexNamed } from "../frame/index/unnamed.ts";
 import { withoutRowNumbers } from "../frame/reshape.ts";
 import { type Layer, valueLayer } from "../graph/layer.ts";
 import type { Operation } from "../graph/operation.ts";
@@ -103,11 +103,7 @@ export function defineFrameWriter<Params, Summary, Options>(
       const stored = whole.fields.flatMap((_, at) => (keys.includes(at) ? [] : [at]));
       if (stored.length === 0) throw new DaskError(`${format.caller} needs at least one column to put in the files.`);
       const unnamed = format.isText ? nameForIndex(fieldNames(whole)) : FIRST_LEVEL;
-      const { fields, indexLevels } = pickFields(whole, stored);
-      const schema = makeSchema(
-        fields.map((field) => (field.name === UNNAMED ? { ...field, name: unnamed } : field)),
-        indexLevels,
-      );
+      const schema = withIndexNamed(pickFields(whole, stored), unnamed);
       return { keys, params: { schema, own: format.prepare(schema, options as Options, shown) } };
     };
     const hasTypes = frame.schema.fields.every(({ type }) => type.kind !== "unknown");

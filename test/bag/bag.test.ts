@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -138,7 +138,7 @@ test("text files round-trip, long lines too, and a failed write leaves the old o
   await db.fromSequence(lines, { npartitions: 2 }).toTextFiles(`${target}/*.log`);
   await assert.rejects(db.range(1).map(String).toTextFiles(`${target}/*.log`), /overwrite/);
   await assert.rejects(db.range(2).toTextFiles(`${target}/*.log`, { overwrite: true }), /strings/);
-  assert.equal(readdirSync(target).length, 2);
+  assert.deepEqual(await (await db.readText(target)).compute(), lines);
   await (await db.readText(target)).toTextFiles(join(folder, "one.txt"));
   assert.equal(readFileSync(join(folder, "one.txt"), "utf8"), `${lines.join("\n")}\n`);
 });

@@ -185,3 +185,14 @@ test("damaged metadata and chunks give values or an error that names the array",
     }
   }
 });
+
+test("a flipped bit in a chunk that we wrote is an error", async () => {
+  for (const compression of ["zstd", "blosc", "gzip"]) {
+    const path = at(`flipped-${compression}.zarr`);
+    await da.random.normal({ size: [500], seed: 1 }).toZarr(path, { compression });
+    const chunk = readFileSync(join(path, "c/0"));
+    chunk[1000] ^= 4;
+    writeFileSync(join(path, "c/0"), chunk);
+    await assert.rejects((await da.fromZarr(path)).sum().compute(), /c.0" as a Zarr chunk. It is damaged/);
+  }
+});

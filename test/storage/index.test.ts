@@ -53,6 +53,7 @@ test("the labels take no column's name, and may be left out", async () => {
   const frame = (await fromPandas()).rename({ n: "index" }).filter(col("index").eq(1));
   await frame.toCsv(path);
   assert.equal(readFileSync(path, "utf8"), "level_0,index\n10,1\n");
+  assert.deepEqual((await frame.compute()).toArrow().schema.names, ["level_0", "index"]);
   await frame.toCsv(path, { index: false, overwrite: true });
   assert.equal(readFileSync(path, "utf8"), "index\n1\n");
 });

@@ -3,10 +3,11 @@ import type { Table } from "apache-arrow";
 import { DaskError } from "../../base/errors.ts";
 import { STANDS_FOR_VALUES } from "../../base/opaque.ts";
 import { type View, VIEW } from "../../base/views.ts";
+import { isRowNumbers, nameForIndex, withIndexNamed } from "../../frame/index/unnamed.ts";
 import type { MergeOptions } from "../../frame/joins/merge.ts";
 import type { AsofOptions } from "../../frame/joins/merge-asof.ts";
 import { pickColumns } from "../../frame/partition.ts";
-import { columnNames, dtypesOf, fieldIndex, isAllBool, pickFields, recordKeys, UNNAMED } from "../../frame/schema.ts";
+import { columnNames, dtypesOf, fieldIndex, fieldNames, isAllBool, pickFields, recordKeys } from "../../frame/schema.ts";
 import { tableView } from "../../report/frames.ts";
 import { toArrowTable } from "../../values/arrow.ts";
 import type { Batch } from "../../values/column.ts";
@@ -107,14 +108,14 @@ export class Frame<Row = AnyRow> extends Rows {
     return Object.fromEntries(entries) as { [Name in keyof Row]: Row[Name][] };
   }
 
-  /** An apache-arrow table, with named index levels as its first columns. Given a path, it writes files instead. */
+  /** An apache-arrow table, with the index, unless it numbers the rows, as its first columns. Given a path, it writes files instead. */
   toArrow(): Table;
   toArrow(...args: Parameters<ArrowMethods["toArrow"]>): Promise<void>;
   toArrow(...args: [] | Parameters<ArrowMethods["toArrow"]>): Table | Promise<void> {
     if (args.length !== 0) return lazyFrame(this).toArrow(...args);
-    const named = this.schema.fields.flatMap(({ name }, at) => (name === UNNAMED ? [] : [at]));
+    const named = this.schema.fields.flatMap((field, at) => (isRowNumbers(field) ? [] : [at]));
     return toArrowTable(
-      pickFields(this.schema, named),
+      withIndexNamed(pickFields(this.schema, named), nameForIndex(fieldNames(this.schema))),
       this.batches.map((batch) => pickColumns(batch, named)),
     );
   }

@@ -80,7 +80,7 @@ async function sendCorrecting<T>(place: Place, request: Request<T>, corrections 
     if (region && [301, 307, 400].includes(status) && region !== (await config.region())) regions.set(bucket, region);
     else if (!REFUSALS.includes(status)) throw error;
     else {
-      const now = await config.credentials({ forceRefresh: true });
+      const now = await config.credentials({ forceRefresh: true }).catch(() => used);
       if (CREDENTIALS.every((key) => now[key] === used[key])) throw error;
     }
     return await sendCorrecting(place, request, corrections - 1);

@@ -34,6 +34,11 @@ export interface Written {
   readonly codec: Codec | undefined;
 }
 
+/** Zarr 2 has no codec for one, and gzip has its own. Without a codec, a chunk is just its values. */
+export function hasChecksum({ format, codec }: Pick<Written, "format" | "codec">): boolean {
+  return format === 3 && codec !== undefined && codec.name !== "gzip";
+}
+
 /** By the names of their files. Every chunk is written, so the fill value only pads those at the edges. */
 export function arrayDocuments(
   { format, shape, chunkShape, dtype, codec }: Written,
@@ -57,7 +62,7 @@ export function arrayDocuments(
     chunk_grid: { name: "regular", configuration: { chunk_shape: chunkShape } },
     chunk_key_encoding: { name: KEYS[3].name, configuration: { separator: KEYS[3].separator } },
     fill_value: dtype === "bool" ? false : 0,
-    codecs: codec ? [bytes, inVersion3(codec)] : [bytes],
+    codecs: codec ? [bytes, inVersion3(codec), ...(hasChecksum({ format, codec }) ? [{ name: "crc32c" }] : [])] : [bytes],
     attributes: attrs,
   };
   return new Map([["zarr.json", document]]);

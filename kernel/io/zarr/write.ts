@@ -28,7 +28,7 @@ import { writeSafely } from "../commit.ts";
 import { createOutput, type Staging } from "../output.ts";
 import type { Dataset } from "../replacement.ts";
 import { absolutePath } from "../storage.ts";
-import { arrayDocuments, codecOf, type Compression, COMPRESSIONS, KEYS, type Written } from "./documents.ts";
+import { arrayDocuments, codecOf, type Compression, COMPRESSIONS, hasChecksum, KEYS, type Written } from "./documents.ts";
 import { checkAncestors, createGroups, stageDocument } from "./groups.ts";
 import { isObject } from "./json.ts";
 import { chunkKey, componentNames, findNode, folderOf, type ZarrFormat } from "./nodes.ts";
@@ -129,7 +129,11 @@ export const WRITE_ZARR = defineOperation<Written & { staging: Staging }, Box>("
     if (!isOneChunk)
       copyOverlap(block, { data, box: { start: selection.map(({ start }) => start), shape: chunkShape } });
     using output = createOutput(staging, chunkKey(KEYS[format], cell));
-    output.write(codec ? await (await import("./codecs.ts")).compress(codec, bytesOf(data)) : bytesOf(data));
+    const bytes = codec ? await (await import("./codecs.ts")).compress(codec, bytesOf(data)) : bytesOf(data);
+    output.write(bytes);
+    if (hasChecksum(call.params)) {
+      output.write(bytesOf(Uint32Array.of(await (await import("../codecs/checksums.ts")).crc32c(bytes))));
+    }
     await output.finish();
   }
   return null;
