@@ -4,7 +4,7 @@ import type { WideType } from "../simd/columns.ts";
 import { misfits } from "../simd/misfits.ts";
 import { allocate as allocateFresh, isFloat, type NumericType, type TypedArray } from "../simd/numeric-types.ts";
 import { Program } from "../simd/program.ts";
-import { cast, input } from "../simd/term.ts";
+import { cast, input, type Term } from "../simd/term.ts";
 import { packBits, unpackBits } from "./bits.ts";
 import type { Column } from "./column.ts";
 import type { Allocate } from "./allocate.ts";
@@ -30,19 +30,22 @@ export function castColumn(column: Column, type: DataType, allocate: Allocate = 
   return { ...column, type, values: to === "bool" ? packBits(values as Uint8Array, allocate) : values };
 }
 
+/** The first row that has a value for which a test of input 0 is true, or -1. */
+export function firstRowWhere(test: Term, column: Column, allocate: Allocate): number {
+  using program = new Program([test]);
+  const flags = bytesOf(program.run([column.values], column.length, allocate)[0]);
+  let row = flags.indexOf(1);
+  while (row >= 0 && !isValid(column, row)) row = flags.indexOf(1, row + 1);
+  return row;
+}
+
 export const INEXACT_ADVICE = 'Give the values one type with astype: "float64" rounds long integers.';
 
 /** `castColumn` to a type that other numbers call for. A value that it would change is an error. */
 export function castColumnExactly(column: Column, type: DataType, allocate: Allocate = allocateFresh): Column {
   const [from, to] = [storageType(column.type), storageType(type)] as NumericType[];
   const test = misfits(input(0, from), to);
-  if (test) {
-    using program = new Program([test]);
-    const flags = bytesOf(program.run([column.values], column.length, allocate)[0]);
-    for (let row = flags.indexOf(1); row >= 0; row = flags.indexOf(1, row + 1)) {
-      if (isValid(column, row))
-        throw new DaskError(`${column.values[row]} does not fit exactly in ${to}. ${INEXACT_ADVICE}`);
-    }
-  }
+  const row = test ? firstRowWhere(test, column, allocate) : -1;
+  if (row >= 0) throw new DaskError(`${column.values[row]} does not fit exactly in ${to}. ${INEXACT_ADVICE}`);
   return castColumn(column, type, allocate);
 }

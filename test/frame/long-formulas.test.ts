@@ -63,4 +63,13 @@ test("operations on thousands of columns", async () => {
     wide.dropna(options).len().compute(),
   );
   assert.deepEqual(await Promise.all(lengths), [1, 2, 2, 1]);
+  const some = dd.fromColumns(Object.fromEntries(STEPS.slice(0, 100).map((at) => [`c${at}`, [at, 1, 2]])), {
+    npartitions: 2,
+  });
+  const totals = await some.cumsum().compute();
+  assert.deepEqual([totals.columns, totals.index], [some.columns, [0, 1, 2]]);
+  assert.deepEqual(
+    Object.values(totals.toColumns()),
+    STEPS.slice(0, 100).map((at) => [at, at + 1, at + 3]),
+  );
 });

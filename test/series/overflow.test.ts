@@ -157,6 +157,16 @@ test("long sums carry across spans, pivots and bins", async () => {
   await assert.rejects(twice.resample("1d", { on: "t" }).col("a").sum().compute(SYNC), /does not fit/);
 });
 
+test("rolling integers are exact or refused", async () => {
+  const df = dd.fromColumns(
+    { a: [2n ** 53n - 1n, -5n, null, 2n ** 52n, 2n ** 52n + 1n], b: [1n, LONG, 1n, 1n, 1n] },
+    { npartitions: 3 },
+  );
+  assert.deepEqual(await valuesOf(df.iloc({ rows: ":4" }), a.rolling(2).sum()), [null, 2 ** 53 - 6, null, null]);
+  for (const expr of [a.rolling(2).sum(), b.rolling(2).sum(), b.rolling(2).max()])
+    await assert.rejects(valuesOf(df, expr), /does not fit exactly/);
+});
+
 test("floats and text that are out of range are not converted", async () => {
   const cast = (values, type) => valuesOf(dd.fromColumns({ a: values }), a.astype(type));
   assert.deepEqual(await cast([-128.9, 127.9, null], "int8"), [-128, 127, null]);

@@ -33,9 +33,20 @@ export class ColumnExpression extends Viewed {
     definePairReducers(this, (self, other, reducer) => self.reduce((values) => reducer(values, formulaOf(other))));
   }
 
-  /** @internal */
-  constructor(/** @internal */ readonly formula: Formula) {
+  #formula: Formula | (() => Formula);
+
+  /**
+   * @param formula It may be made when it is first needed.
+   * @internal
+   */
+  constructor(formula: Formula | (() => Formula)) {
     super();
+    this.#formula = formula;
+  }
+
+  /** @internal */
+  get formula(): Formula {
+    return typeof this.#formula === "function" ? (this.#formula = this.#formula()) : this.#formula;
   }
 
   /** @internal */
@@ -64,22 +75,36 @@ export class ColumnExpression extends Viewed {
   }
 }
 
+/** The last case of a choice. Cases are linked, so that adding one copies none. */
+interface Case {
+  readonly condition: Formula;
+  readonly value: Formula;
+  readonly earlier?: Case;
+}
+
+function choiceOf(last: Case, fallback: Formula): Formula {
+  let choice = fallback;
+  for (let each: Case | undefined = last; each; each = each.earlier)
+    choice = call("where", [each.condition, each.value, choice]);
+  return choice;
+}
+
 /** A choice that `when` began. Rows that meet no condition are missing, unless `otherwise` says. */
 export class When extends ColumnExpression {
-  readonly #cases: readonly (readonly [Formula, Formula])[];
+  readonly #last: Case;
 
   /** @internal */
-  constructor(cases: readonly (readonly [Formula, Formula])[], fallback = literal(null)) {
-    super(cases.reduceRight((otherwise, [condition, value]) => call("where", [condition, value, otherwise]), fallback));
-    this.#cases = cases;
+  constructor(last: Case) {
+    super(() => choiceOf(last, literal(null)));
+    this.#last = last;
   }
 
   when(condition: ColumnExpression, value: ColumnOperand): When {
-    return new When([...this.#cases, [formulaOf(condition), formulaOf(value)]]);
+    return new When({ condition: formulaOf(condition), value: formulaOf(value), earlier: this.#last });
   }
 
   otherwise(value: ColumnOperand): ColumnExpression {
-    return new ColumnExpression(new When(this.#cases, formulaOf(value)).formula);
+    return new ColumnExpression(choiceOf(this.#last, formulaOf(value)));
   }
 }
 
@@ -105,5 +130,5 @@ export function lit(value: Literal): ColumnExpression {
 
 /** `when(a, x).when(b, y).otherwise(z)` gives each row the value of the first condition that it meets. */
 export function when(condition: ColumnExpression, value: ColumnOperand): When {
-  return new When([[formulaOf(condition), formulaOf(value)]]);
+  return new When({ condition: formulaOf(condition), value: formulaOf(value) });
 }

@@ -40,3 +40,9 @@ export function mapNodes<T extends Node<T>, R>(
   for (const node of operandsFirst(root, operandsOf)) mapped.set(node, map(node, operandsOf(node).map(lookUp)));
   return lookUp(root);
 }
+
+/** Joins one or more items in their order, as a tree that is no deeper than it must be. */
+export function balanced<T>(items: readonly T[], join: (left: T, right: T) => T): T {
+  const half = items.length >> 1;
+  return half === 0 ? items[0] : join(balanced(items.slice(0, half), join), balanced(items.slice(half), join));
+}

@@ -5,10 +5,14 @@ import type { Schema } from "../../values/types.ts";
 import { resolve } from "../align.ts";
 import { bind } from "../formula/bind.ts";
 import { call, column, type Formula, formulaText, literal, type NamedFormula } from "../formula/formula.ts";
+import { balanced, operandsFirst } from "../formula/walk.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { whenKnown, whenTyped } from "../nodes/deferred.ts";
+import { Project, unchanged } from "../nodes/project.ts";
+import { Zip } from "../nodes/zip.ts";
 import { filter, withColumns } from "../reshape.ts";
-import { columnNames } from "../schema.ts";
+import { columnNames, indexNames } from "../schema.ts";
+import { isWindow } from "../windows/lift.ts";
 
 export interface DropnaOptions {
   /** The columns to look at. By default, all. */
@@ -19,17 +23,30 @@ export interface DropnaOptions {
   readonly thresh?: number;
 }
 
+/** Each window adds a step that lists every column of its frame, so a wider frame is done in parts of so many columns. */
+const MOST_WINDOWS = 32;
+
 /** Replaces each column by a formula of it. */
 export function mapColumns(input: FrameExpr, make: (values: Formula, schema: Schema) => Formula): FrameExpr {
   return whenTyped([input], (known) => {
-    let frame = known;
-    const outputs = columnNames(known.schema).map((name): NamedFormula => {
-      const resolved = resolve(frame, make(column(name), known.schema));
-      frame = resolved.frame;
-      return [name, resolved.formula];
+    const outputs = columnNames(known.schema).map((name): NamedFormula => [name, make(column(name), known.schema)]);
+    if (outputs.length <= MOST_WINDOWS || !outputs.some(([, formula]) => operandsFirst(formula).some(isWindow)))
+      return computed(known, outputs);
+    const parts = Array.from({ length: Math.ceil(outputs.length / MOST_WINDOWS) }, (_, at) => {
+      const own = outputs.slice(at * MOST_WINDOWS, (at + 1) * MOST_WINDOWS);
+      const index = at === 0 ? indexNames(known.schema) : [];
+      return computed(new Project(known, [...index, ...own.map(([name]) => name)].map(unchanged), index.length), own);
     });
-    return withColumns(frame, outputs);
+    return balanced(parts, (left, right) => new Zip(left, right));
   });
+}
+
+function computed(frame: FrameExpr, formulas: readonly NamedFormula[]): FrameExpr {
+  const outputs = formulas.map(([name, formula]): NamedFormula => {
+    ({ frame, formula } = resolve(frame, formula));
+    return [name, formula];
+  });
+  return withColumns(frame, outputs);
 }
 
 /** Fills the columns that can hold the value. Numbers do not fill bools, nor bools numbers. */
@@ -64,18 +81,12 @@ export function dropna(input: FrameExpr, { subset, how, thresh }: DropnaOptions)
     const names = subset ?? columnNames(frame.schema);
     const fewest = thresh ?? (how === "all" ? 1 : names.length);
     const missing = names.map((name) => call("isna", [column(name)]));
+    const joined = (op: "or" | "add", none: false | 0): Formula =>
+      balanced([literal(none), ...missing], (a, b) => call(op, [a, b]));
     const condition =
       fewest === names.length
-        ? call("not", [balanced("or", [literal(false), ...missing])])
-        : call("le", [
-            balanced("add", [literal(0), ...missing.map((flag) => call("astype", [flag], "int32"))]),
-            literal(names.length - fewest),
-          ]);
+        ? call("not", [joined("or", false)])
+        : call("le", [joined("add", 0), literal(names.length - fewest)]);
     return filter(frame, condition);
   });
-}
-
-function balanced(op: "or" | "add", terms: readonly Formula[]): Formula {
-  const half = terms.length >> 1;
-  return half === 0 ? terms[0] : call(op, [balanced(op, terms.slice(0, half)), balanced(op, terms.slice(half))]);
 }

@@ -1,6 +1,11 @@
-// Rolling reductions of float64 values.
+// Rolling reductions, in float64.
+import { DaskError } from "../../base/errors.ts";
+import { apply, input } from "../../simd/term.ts";
+import type { Allocate } from "../../values/allocate.ts";
+import { castColumnExactly, firstRowWhere } from "../../values/cast.ts";
 import { sortedRows } from "../../values/sort.ts";
 import type { Column } from "../../values/column.ts";
+import { FLOAT64 } from "../../values/types.ts";
 import { markNaNsMissing, validityFrom } from "../../values/validity.ts";
 import { RankSet } from "./rank-set.ts";
 import { type Runs, RunsMachine } from "./runs.ts";
@@ -17,7 +22,8 @@ export interface Rolling {
 const UNDIVIDED = -1;
 
 export function rolling(runs: Runs, { reduction, size: wanted, minPeriods, parameter = 0 }: Rolling): Column {
-  const { column, allocate } = runs;
+  const { allocate } = runs;
+  const column = castColumnExactly(runs.column, FLOAT64, allocate);
   const { type, length } = column;
   using machine = new RunsMachine(runs);
   const { exports } = machine;
@@ -44,7 +50,17 @@ export function rolling(runs: Runs, { reduction, size: wanted, minPeriods, param
   const fewest = Math.max(minPeriods, reduction === "var" ? parameter + 1 : Number(reduction !== "sum"));
   exports.finishWindows(results, counts, length, Math.min(ddof, length), Math.min(fewest, length + 1), present);
   const validity = validityFrom(machine.view("uint8", present) as Uint8Array, allocate);
-  return { type, length, validity, values: machine.read("float64", results) };
+  const result = { type, length, validity, values: machine.read("float64", results) };
+  if (runs.column.type.kind === "int64") checkSums(result, allocate);
+  return result;
+}
+
+/** From 2^53 on, a sum of integers may have been rounded. */
+function checkSums(sums: Column, allocate: Allocate): void {
+  if (firstRowWhere(apply("ge", [apply("abs", [input(0, "float64")]), 2 ** 53]), sums, allocate) >= 0)
+    throw new DaskError(
+      'A rolling sum of integers does not fit exactly in float64. Use astype("float64") first to round it.',
+    );
 }
 
 /** A count is given once its window has enough rows, present or not. So those take the place of `counts`. */

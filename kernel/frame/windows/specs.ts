@@ -3,10 +3,12 @@ import { WIDEST_DECIMAL } from "../../values/arrow-types.ts";
 import { wideType } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { canBeOrdered } from "../../values/key-words.ts";
-import { type DataType, FLOAT64, storageType } from "../../values/types.ts";
+import { type DataType, FLOAT64, INT64, storageType } from "../../values/types.ts";
 import { type Bound, castTo } from "../formula/bound.ts";
 import { expected, isNumeric } from "../formula/build.ts";
 import { asFloat, toDecimal } from "../formula/decimals.ts";
+import { isWhole } from "../formula/integers.ts";
+import { castExactly } from "../formula/numbers.ts";
 import { accumulate, fill, fillAmong, type Fold, shift, shiftAmong } from "./cumulative.ts";
 import type { Ranking } from "./rank.ts";
 import { type Rolling, rolling } from "./rolling.ts";
@@ -54,6 +56,12 @@ function summable(values: Bound): Bound {
   return type.kind === "duration" ? values : widened(values);
 }
 
+/** A sum, minimum or maximum of integers must be exact. Those of a sum stay integers, which tells `rolling` to check it. */
+function rolled(values: Bound, { reduction }: Rolling): Bound {
+  if (!isWhole(values) || !["sum", "min", "max"].includes(reduction)) return castTo(FLOAT64, values);
+  return castExactly(reduction === "sum" ? INT64 : FLOAT64, values);
+}
+
 function checked(isFit: (type: DataType) => unknown, what: string): WindowFunction["prepare"] {
   return (values) => {
     if (isFit(values.type)) return values;
@@ -97,7 +105,7 @@ export function windowFunction(spec: SlidingSpec): WindowFunction {
       );
     case "rolling":
       return {
-        prepare: (values) => castTo(FLOAT64, numbers(values)),
+        prepare: (values) => rolled(numbers(values), spec),
         reach: spec.size - 1,
         compute: (runs) => rolling(runs, spec),
       };

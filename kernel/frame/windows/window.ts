@@ -44,7 +44,10 @@ export class Window extends FrameExpr {
       const computes = ["cumsum", "cumprod", "rolling"].includes(spec.name);
       return [values.type.kind === "unknown" ? values : prepare(computes ? nullAs(FLOAT64, values) : values), ...keys];
     });
-    this.#type = spec.name === "rank" ? FLOAT64 : this.#reads[0].type;
+    this.#type =
+      spec.name === "rank" || (spec.name === "rolling" && values.type.kind !== "unknown")
+        ? FLOAT64
+        : this.#reads[0].type;
     this.schema = makeSchema([...fields, { name: column, type: this.#type }], indexLevels);
   }
 

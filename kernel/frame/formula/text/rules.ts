@@ -4,6 +4,7 @@ import { BOOL, type DataType, INT64, STRING } from "../../../values/types.ts";
 import type { Bound } from "../bound.ts";
 import { byKernel, expected, onTiles, type Rule } from "../build.ts";
 import type { KernelName } from "../kernels.ts";
+import { balanced } from "../walk.ts";
 import { FARTHEST, type Match, type Pad, type Strip } from "./byte-kernels.ts";
 import { escapePattern } from "./patterns.ts";
 import type { Pattern } from "./string-kernels.ts";
@@ -45,7 +46,10 @@ const clamped = (position: number): number => Math.max(-FARTHEST, Math.min(posit
 
 function matching(place: Match["place"]): (args: readonly Bound[], needles: readonly string[]) => Bound {
   return ([arg], needles) =>
-    needles.map((needle) => ofText("matchText", BOOL, arg, { needle, place })).reduce((a, b) => onTiles("or", a, b));
+    balanced(
+      needles.map((needle) => ofText("matchText", BOOL, arg, { needle, place })),
+      (a, b) => onTiles("or", a, b),
+    );
 }
 
 function stripping(left: boolean, right: boolean): (args: readonly Bound[], characters?: string) => Bound {
