@@ -113,7 +113,7 @@ for (const [name, cells, options, type, values] of [
   [
     "a fraction in any spelling",
     ["-99,90", "0,000", "9,99"],
-    { sep: ";", naValues: [-99.9, 0] },
+    { sep: ";", naValues: ["-99,9", 0] },
     "float64",
     [null, null, 9.99],
   ],

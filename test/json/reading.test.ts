@@ -209,6 +209,8 @@ test("so does one whose lines break anywhere, however long its first is", async 
   }
   const cut = await read('{"id":[\n{"id":1}\n{"id":2}\n', { onBadLines: "skip" });
   assert.deepEqual(cut.values, [[1, 2]]);
+  assert.deepEqual((await read('{"id":1}\n{"id":\n2}\n', { lines: false })).values, [[1, 2]]);
+  await assert.rejects(read('{"id":\n2}\n', { lines: true }), /line 1: a value is expected/);
 });
 
 test("files of a Hive folder make one table", async () => {

@@ -47,17 +47,21 @@ export class Candidates {
 
   constructor(readonly options: ValueOptions) {}
 
-  of({ dtype }: CsvColumn, { dialect: { sep } }: CsvFile): readonly Reading[] {
-    const key = `${sep} ${dtype}`;
-    if (!this.#lists.has(key)) this.#lists.set(key, readingsFor(dtype, this.options, sep));
-    return this.#lists.get(key) as Reading[];
-  }
-
-  among(column: CsvColumn, file: CsvFile, fits: bigint): Reading[] {
-    const bits = fits.toString(2);
-    return this.of(column, file).filter((_, at) => bits[bits.length - 1 - at] === "1");
+  /** @param fits A bit for each of them that is wanted, if not all are. */
+  of(column: CsvColumn, file: CsvFile, fits?: bigint): readonly Reading[] {
+    const { sep } = file.dialect;
+    const key = `${sep} ${column.dtype} ${fits}`;
+    let list = this.#lists.get(key);
+    list ??=
+      fits === undefined
+        ? readingsFor(column.dtype, this.options, sep)
+        : this.of(column, file).filter((_, at) => hasBit(fits, at));
+    this.#lists.set(key, list);
+    return list;
   }
 }
+
+const hasBit = (bits: bigint, at: number): boolean => ((bits >> BigInt(at)) & 1n) === 1n;
 
 export const givesSameType = (a: Reading, b: Reading): boolean => typeName(a.type) === typeName(b.type);
 
@@ -84,7 +88,7 @@ export class TypeChooser {
     });
   }
 
-  #fitsByFile(column: CsvColumn, at: number, findings: readonly FileFindings[]): Map<number, Reading[]> {
+  #fitsByFile(column: CsvColumn, at: number, findings: readonly FileFindings[]): Map<number, readonly Reading[]> {
     const masks = new Map<number, bigint>();
     for (const { file, columns } of findings) {
       const fits = columns[at]?.fits;
@@ -92,12 +96,12 @@ export class TypeChooser {
       const before = masks.get(file) ?? fits;
       masks.set(file, column.dtype ? before & fits || before : before & fits);
     }
-    return new Map(Array.from(masks, ([file, mask]) => [file, this.#candidates.among(column, this.files[file], mask)]));
+    return new Map(Array.from(masks, ([file, mask]) => [file, this.#candidates.of(column, this.files[file], mask)]));
   }
 
   #readingsOf(
     column: CsvColumn,
-    seen: readonly [file: number, fits: Reading[]][],
+    seen: readonly [file: number, fits: readonly Reading[]][],
     isSurveyed: boolean,
   ): Pick<ColumnState, "reading" | "byFile" | "doubt"> {
     if (seen.length === 0) return { reading: this.#candidates.of(column, this.files[0]).at(0) ?? TEXT, byFile: {} };

@@ -100,7 +100,8 @@ export function missingValuesOf({ naValues = [], keepDefaultNa, decimal }: CsvOp
     const word = String(value);
     // A column of text is not parsed, so the usual spelling of a whole float is listed too.
     if (/^-?\d+$/.test(word)) return [word, `${word}.0`];
-    return decimal === "," && /^-?\d+,\d+$/.test(word) ? [word, word.replace(",", ".")] : word || [];
+    const hasDecimalComma = /^-?\d+,\d+$/.test(word) && (decimal ? decimal === "," : !/,\d{3}$/.test(word));
+    return hasDecimalComma ? [word, word.replace(",", ".")] : word || [];
   });
   if (keepDefaultNa === undefined) return { words: [...MISSING_WORDS, ...stated], names: MISSING_NAMES };
   return { words: keepDefaultNa ? [...MISSING_WORDS, ...MISSING_NAMES, ...stated] : stated, names: [] };

@@ -9,12 +9,14 @@ export type JsonFile = RowFile;
 
 const HEAD = 4 * KIB;
 
-export async function readLayout(file: TextFile): Promise<JsonFile> {
+/** @param isLined Whether each record is on one line, if the user has said so. */
+export async function readLayout(file: TextFile, isLined?: boolean): Promise<JsonFile> {
   for (let size = HEAD; ; size *= 8) {
     const head = await readBytes(file, 0, size);
     refuseUnlessText(file, head);
     const start = markLength(head);
-    const isIndivisible = isUnlined(head.toString("latin1", start), head.length < size || size > LONGEST_ROW);
+    const isAll = head.length < size || size > LONGEST_ROW;
+    const isIndivisible = isLined === undefined ? isUnlined(head.toString("latin1", start), isAll) : !isLined;
     if (isIndivisible !== undefined) return { ...file, start, end: endOf(file), isIndivisible };
   }
 }

@@ -36,7 +36,7 @@ export interface JsonOptions extends TextReadOptions {
   dtypes?: Readonly<Record<string, JsonType>>;
   /** Dask's default, which is the only layout. */
   orient?: "records";
-  /** Has no effect, since a file's first bytes show whether it has a record on each line. */
+  /** Whether each record is on one line. By default a file's first lines show that. */
   lines?: boolean;
 }
 
@@ -52,7 +52,8 @@ const SAMPLE = MIB;
 export function openJson(paths: Paths, options: JsonOptions): Promise<FrameSource> {
   checkReadOptions("readJson", options, CHECKS);
   return openFrameFiles(paths, JSON_FILES, options, async (stored) => {
-    const source = new JsonSource(await mapFiles(asTextFiles(stored, options.encoding), readLayout), options);
+    const files = await mapFiles(asTextFiles(stored, options.encoding), (file) => readLayout(file, options.lines));
+    const source = new JsonSource(files, options);
     await source.sample();
     return source;
   });
