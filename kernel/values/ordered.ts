@@ -6,7 +6,7 @@ import { encodeDictionary } from "./categories.ts";
 import type { Column } from "./column.ts";
 import { columnToList } from "./convert.ts";
 import { columnFromList } from "./from-values.ts";
-import { type DataType, isCategory, type OrderedType, STRING } from "./types.ts";
+import { type DataType, type OrderedType, STRING } from "./types.ts";
 import { forEachMissing, isValid } from "./validity.ts";
 
 interface Lookup {

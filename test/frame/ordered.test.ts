@@ -133,9 +133,13 @@ test("orders are merged where only one fits, and otherwise nothing is ordered", 
     assert.throws(() => df.filter(p.lt("high")), cause);
     assert.throws(() => df.groupby("n").col("p").rank(), cause);
     assert.throws(() => df.sortValues("p"), cause);
+    assert.throws(() => df.groupby("p").size(), cause);
     assert.throws(() => df.col("p").max(), cause);
     assert.equal(await df.filter(p.eq("extreme")).len().compute(), 1);
-    assert.equal((await records(df.groupby("p").size().resetIndex())).find((row) => row.p === "extreme").size, 1);
+    assert.equal(
+      (await records(df.groupby("p", { sort: false }).size().resetIndex())).find((row) => row.p === "extreme").size,
+      1,
+    );
     assert.equal((await labelsIn(df.dropDuplicates({ subset: ["p"] }))).includes("extreme"), true);
     assert.equal((await sorted(df.astype({ p: "string" })))[0], "extreme");
   }

@@ -45,14 +45,7 @@ function typeNeeded(name: FunctionName, args: readonly Bound[], at: number, opti
     case "clip":
       return at === 0 ? undefined : args[0].type;
     case "isin":
-      return (
-        partnerType(
-          (option as readonly Literal[])
-            .filter((value) => value !== null)
-            .slice(0, 1)
-            .map(bindLiteral),
-        ) ?? BOOL
-      );
+      return bindLiteral((option as readonly Literal[]).find((value) => value !== null) ?? false).type;
     case "isna":
     case "and":
     case "or":

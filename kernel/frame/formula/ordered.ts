@@ -2,7 +2,7 @@
 import { inspect } from "node:util";
 import { DaskError } from "../../base/errors.ts";
 import { checkOrder, rankOf, withoutOrder } from "../../values/ordered.ts";
-import { type DataType, INT32, type OrderedType, STRING, typeName } from "../../values/types.ts";
+import { type DataType, INT32, isSameType, NULL, type OrderedType, STRING, typeName } from "../../values/types.ts";
 import { widerType } from "../../values/wider-type.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { bindLiteral, byKernel, isNull } from "./build.ts";
@@ -24,13 +24,13 @@ export function bindOrdered(
   if (needsOrder) for (const { type } of args) checkOrder(type);
   if (!args.some(isOrdered) || name === "isna") return bind(args);
   if (name === "astype" && option === "category") return args[0];
-  if (!needsOrder && !PICK.includes(name)) return bind(args.map((arg) => asText(arg)));
+  if (!needsOrder && !PICK.includes(name)) return bind(args.map(asText));
 
   const conditions = args.slice(0, name === "where" ? 1 : 0);
   const values = args.slice(conditions.length);
   const type = values
     .flatMap((arg) => (arg.kind === "literal" ? [] : [arg.type]))
-    .reduce<DataType | undefined>((a, b) => a && widerType(a, b), { kind: "null" });
+    .reduce<DataType | undefined>((a, b) => a && widerType(a, b), NULL);
   const isStray = (arg: Bound): boolean =>
     arg.kind === "literal" && !isNull(arg) && rankOf(arg.value, type as OrderedType) === undefined;
   if (type?.kind === "ordered" && !values.some(isStray)) {
@@ -39,7 +39,7 @@ export function bindOrdered(
   }
   if (!needsOrder) {
     const lost = withoutOrder("it was given a value that is not among its categories");
-    return byKernel("recode", lost, [bind([...conditions, ...values.map((arg) => asText(arg))])]);
+    return byKernel("recode", lost, [bind([...conditions, ...values.map(asText)])]);
   }
   const shown = values.map((arg) => (arg.kind === "literal" ? inspect(arg.value) : typeName(arg.type)));
   throw new DaskError(
@@ -59,5 +59,5 @@ function asText(arg: Bound): Bound {
 
 function ranksIn(type: OrderedType, arg: Bound): Bound {
   if (arg.kind === "literal") return isNull(arg) ? arg : bindLiteral(rankOf(arg.value, type) as number);
-  return castTo(INT32, typeName(arg.type) === typeName(type) ? arg : byKernel("conform", type, [arg], arg.type));
+  return castTo(INT32, isSameType(arg.type, type) ? arg : byKernel("conform", type, [arg], arg.type));
 }

@@ -2,6 +2,7 @@ import type { Eventually } from "../../base/eventually.ts";
 import type { Layer } from "../../graph/layer.ts";
 import type { Pass } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
+import { checkOrder } from "../../values/ordered.ts";
 import type { Schema } from "../../values/types.ts";
 import {
   aggregate,
@@ -55,6 +56,7 @@ export class Aggregate extends FrameExpr implements TableBuilder {
       keys,
       outputs.map(([, formula]) => formula),
     );
+    if (grouping.sort) this.#plan.spec.keys.forEach(checkOrder);
     const names = [...keys, ...outputs.map(([name]) => name)];
     this.schema = makeSchema(
       this.#plan.results.map(({ type }, at) => ({ name: names[at], type })),
