@@ -102,6 +102,14 @@ test("decimals are ranked, and group windows", async () => {
   assert.deepEqual(await listOf(frame.groupby("a").col("row").cumsum()), [1, 2, 3, 5]);
 });
 
+test("a mean of decimals divides their exact sum", async () => {
+  const frame = frameOf(
+    { a: ["12345678901234567.10", "0.20", "-12345678901234567.00", null, "0.00"] },
+    { a: "decimal[20, 2]" },
+  );
+  assert.equal(await frame.col("a").mean().compute(SYNC), 0.075);
+});
+
 test("a running sum of more than 38 digits is an error", async () => {
   for (const sign of ["", "-"]) {
     const series = frameOf({ a: [sign + "9".repeat(38), `${sign}1`] }, { a: "decimal[38, 0]" }).col("a");

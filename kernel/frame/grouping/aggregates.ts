@@ -25,6 +25,8 @@ type Aggregate = (folds: Folds, args: readonly Bound[], option: unknown) => Boun
 
 /** Three digits in this base hold any int64, and the sum of 2^40 of them fits one. */
 const LIMB = 2 ** 22;
+/** A decimal with more places has little room for a sum, so its mean is one of floats. */
+const MOST_SUMMED_PLACES = 18;
 
 const of = (name: FunctionName, ...args: (Bound | number | null)[]): Bound =>
   bindCall(
@@ -88,7 +90,9 @@ const sum: Aggregate = (folds, [x]) => {
 
 const mean: Aggregate = (folds, [x]) => {
   if (isTime(x)) return meanOfTimes(folds, finerThanDays(x));
-  return of("div", floatTotal(folds, numbers(x)), count(folds, x));
+  const isSummedExactly = x.type.kind === "decimal" && x.type.scale <= MOST_SUMMED_PLACES;
+  const summed = isSummedExactly ? numbers(sum(folds, [x], undefined)) : floatTotal(folds, numbers(x));
+  return of("div", summed, count(folds, x));
 };
 
 /** A sum of nanoseconds overflows an int64 and loses digits in a float64, so this one is divided a digit at a time. */

@@ -1,8 +1,6 @@
 // Cumulative windows of decimals, which are 128-bit integers with the low word first.
+import { GREATEST, SUM } from "./folds";
 import { bitAt, item } from "./runs";
-
-const SUM = 0;
-const GREATEST = 2;
 
 /** 10^38, which no decimal reaches. */
 const LIMIT_HIGH: u64 = 0x4b3b4ca85a86c47a;

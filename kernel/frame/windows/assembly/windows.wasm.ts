@@ -1,13 +1,10 @@
 // The loops of cumulative and filling windows. `validity` is a bitmap.
+import { GREATEST, PRODUCT, SUM } from "./folds";
 import { bitAt, item, setItem, startOf } from "./runs";
 
 export { accumulateDecimals } from "./decimals";
 export { accumulateIntegers } from "./integers";
 export { countWindows, finishWindows, windowExtremes, windowSums, windowVariances } from "./rolling";
-
-const SUM = 0;
-const PRODUCT = 1;
-const GREATEST = 2;
 
 function folded<T>(total: T, value: T, fold: i32): T {
   if (fold == SUM) return total + value;
