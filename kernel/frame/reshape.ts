@@ -2,7 +2,7 @@
 import { DaskError, quote } from "../base/errors.ts";
 import { type ColumnSource, derive, type FrameColumn, hiddenName, resolve, whenResolvable } from "./align.ts";
 import { bindColumn } from "./formula/bind.ts";
-import { checkName, column, type NamedFormula } from "./formula/formula.ts";
+import { checkName, column, columnsIn, type Formula, type NamedFormula } from "./formula/formula.ts";
 import type { FrameExpr } from "./frame-expr.ts";
 import { isRowNumbers, nameForIndex } from "./index/unnamed.ts";
 import { whenKnown } from "./nodes/deferred.ts";
@@ -74,14 +74,13 @@ export function assign(frame: FrameExpr, entries: readonly (readonly [string, Co
   const given = entries.map(([, source]) => source);
   return whenResolvable(frame, given, (known, knownSources) => {
     const names = [...new Set([...columnNames(known.schema), ...entries.map(([name]) => name)])];
-    let result = known;
-    const sources = knownSources.map((source) => {
-      if (!("frame" in source) || entries.length === 1) return source;
-      const name = hiddenName();
-      result = setColumn(result, name, source);
-      return column(name);
+    const series: [string, ColumnSource][] = [];
+    const named = knownSources.map((source, at): [string, ColumnSource] => {
+      if (!("frame" in source) || entries.length === 1) return [entries[at][0], source];
+      series.push([hiddenName(), source]);
+      return [entries[at][0], column(series[series.length - 1][0])];
     });
-    entries.forEach(([name], at) => (result = setColumn(result, name, sources[at])));
+    const result = setColumns(setColumns(known, series), named);
     return result.schema.fields.length > known.schema.indexLevels + names.length ? select(result, names) : result;
   });
 }
@@ -103,10 +102,30 @@ export function mapValues(source: FrameColumn, mapping: RowFunction): FrameColum
   });
 }
 
-function setColumn(frame: FrameExpr, name: string, source: ColumnSource): FrameExpr {
-  if (indexNames(frame.schema).includes(name)) checkIsColumn(frame, name);
-  const { frame: extended, formula } = resolve(frame, source);
-  return withColumns(extended, [...new Map(columnNames(frame.schema).map(unchanged)).set(name, formula)]);
+/** Entries that do not read each other share a projection, since each projection lists every column. */
+function setColumns(frame: FrameExpr, entries: readonly (readonly [string, ColumnSource])[]): FrameExpr {
+  let kept = columnNames(frame.schema);
+  const waiting = new Map<string, Formula>();
+  const project = (): void => {
+    if (waiting.size === 0) return;
+    frame = withColumns(frame, [...new Map([...kept.map(unchanged), ...waiting])]);
+    kept = [...new Set([...kept, ...waiting.keys()])];
+    waiting.clear();
+  };
+  for (const [name, source] of entries) {
+    if (indexNames(frame.schema).includes(name)) checkIsColumn(frame, name);
+    if (
+      "fn" in source ||
+      waiting.has(name) ||
+      ("kind" in source && [...columnsIn(source)].some((read) => waiting.has(read)))
+    )
+      project();
+    const resolved = resolve(frame, source);
+    frame = resolved.frame;
+    waiting.set(name, resolved.formula);
+  }
+  project();
+  return frame;
 }
 
 function checkIsColumn({ schema }: FrameExpr, name: string): void {

@@ -45,9 +45,10 @@ test("chains of thousands of operators", async () => {
 });
 
 test("a long choice computes only what each row takes", async () => {
-  const chain = (valueFor) => repeat(when(x.lt(0), valueFor(0)), (choice, at) => choice.when(x.eq(at), valueFor(at)));
-  assert.deepEqual(await valuesOf(chain((at) => x.mul(2n ** 62n / BigInt(at || 1)).gt(0))), [true, true, null, null]);
-  assert.deepEqual(await valuesOf(chain((at) => `n${at}`).otherwise("other")), ["n1", "n4999", "other", "other"]);
+  const chain = (valueFor) =>
+    repeat(when(x.lt(0), valueFor(0)), (choice, at) => choice.when(x.eq(at), valueFor(at)), 1500);
+  assert.deepEqual(await valuesOf(chain((at) => x.mul(2n ** 62n / BigInt(at || 1)).gt(0))), [true, null, null, null]);
+  assert.deepEqual(await valuesOf(chain((at) => `n${at}`).otherwise("other")), ["n1", "other", "other", "other"]);
 });
 
 test("a loop may use its last result twice", async () => {

@@ -159,10 +159,10 @@ test("long sums carry across spans, pivots and bins", async () => {
 
 test("rolling integers are exact or refused", async () => {
   const df = dd.fromColumns(
-    { a: [2n ** 53n - 1n, -5n, null, 2n ** 52n, 2n ** 52n + 1n], b: [1n, LONG, 1n, 1n, 1n] },
+    { a: [2n ** 53n - 9n, -5n, null, 2n ** 52n, 2n ** 52n + 1n], b: [1n, LONG, 1n, 1n, 1n] },
     { npartitions: 3 },
   );
-  assert.deepEqual(await valuesOf(df.iloc({ rows: ":4" }), a.rolling(2).sum()), [null, 2 ** 53 - 6, null, null]);
+  assert.deepEqual(await valuesOf(df.iloc({ rows: ":4" }), a.rolling(2).sum()), [null, 2 ** 53 - 14, null, null]);
   for (const expr of [a.rolling(2).sum(), b.rolling(2).sum(), b.rolling(2).max()])
     await assert.rejects(valuesOf(df, expr), /does not fit exactly/);
 });

@@ -1,8 +1,8 @@
 // Rolling reductions, in float64.
 import { DaskError } from "../../base/errors.ts";
+import { Program } from "../../simd/program.ts";
 import { apply, input } from "../../simd/term.ts";
-import type { Allocate } from "../../values/allocate.ts";
-import { castColumnExactly, firstRowWhere } from "../../values/cast.ts";
+import { castColumn, firstRowWhere } from "../../values/cast.ts";
 import { sortedRows } from "../../values/sort.ts";
 import type { Column } from "../../values/column.ts";
 import { FLOAT64 } from "../../values/types.ts";
@@ -21,9 +21,30 @@ export interface Rolling {
 /** For `finishWindows`. */
 const UNDIVIDED = -1;
 
-export function rolling(runs: Runs, { reduction, size: wanted, minPeriods, parameter = 0 }: Rolling): Column {
-  const { allocate } = runs;
-  const column = castColumnExactly(runs.column, FLOAT64, allocate);
+/** Below this, floats add integers exactly. */
+const EXACT = 2 ** 53;
+
+/** Takes float64 values, or int64 ones for a sum. */
+export function rolling(runs: Runs, spec: Rolling): Column {
+  const { column, allocate } = runs;
+  if (column.type.kind === "float64") return ofFloats(runs, spec);
+  const floats = castColumn(column, FLOAT64, allocate);
+  const magnitude = apply("abs", [input(0, "float64")]);
+  const reaches = (values: Column, limit: number): boolean =>
+    firstRowWhere(apply("ge", [magnitude, limit]), values, allocate) >= 0;
+  if (reaches(floats, EXACT / spec.size)) {
+    using program = new Program([magnitude]);
+    const [values] = program.run([floats.values], floats.length, allocate);
+    if (reaches(ofFloats({ ...runs, column: { ...floats, values } }, spec), EXACT))
+      throw new DaskError(
+        'A rolling sum of integers does not fit exactly in float64. Use astype("float64") first to round it.',
+      );
+  }
+  return ofFloats({ ...runs, column: floats }, spec);
+}
+
+function ofFloats(runs: Runs, { reduction, size: wanted, minPeriods, parameter = 0 }: Rolling): Column {
+  const { column, allocate } = runs;
   const { type, length } = column;
   using machine = new RunsMachine(runs);
   const { exports } = machine;
@@ -50,17 +71,7 @@ export function rolling(runs: Runs, { reduction, size: wanted, minPeriods, param
   const fewest = Math.max(minPeriods, reduction === "var" ? parameter + 1 : Number(reduction !== "sum"));
   exports.finishWindows(results, counts, length, Math.min(ddof, length), Math.min(fewest, length + 1), present);
   const validity = validityFrom(machine.view("uint8", present) as Uint8Array, allocate);
-  const result = { type, length, validity, values: machine.read("float64", results) };
-  if (runs.column.type.kind === "int64") checkSums(result, allocate);
-  return result;
-}
-
-/** From 2^53 on, a sum of integers may have been rounded. */
-function checkSums(sums: Column, allocate: Allocate): void {
-  if (firstRowWhere(apply("ge", [apply("abs", [input(0, "float64")]), 2 ** 53]), sums, allocate) >= 0)
-    throw new DaskError(
-      'A rolling sum of integers does not fit exactly in float64. Use astype("float64") first to round it.',
-    );
+  return { type, length, validity, values: machine.read("float64", results) };
 }
 
 /** A count is given once its window has enough rows, present or not. So those take the place of `counts`. */
