@@ -1,4 +1,5 @@
 // Reads Arrow arrays as columns, in place wherever the layouts agree.
+import { DaskError } from "../base/errors.ts";
 import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { type ArrowField, columnType, NUMBER_FORMATS, splitFormat } from "./arrow-types.ts";
 import { bitsOf, evenOffsets, halvesToFloats, itemsOf, joinViews, resizeDecimals } from "./arrow-values.ts";
@@ -52,7 +53,11 @@ export function readArrowColumn(field: ArrowField, array: ArrowArray, start = 0,
     case "e":
       return markNaNsMissing(column({ values: halvesToFloats(items("uint16") as Uint16Array) }));
     case "tdm": {
-      const days = (time: bigint): number => Math.floor(Number(time) / MS_PER_DAY);
+      const days = (time: bigint, row: number): number => {
+        const day = Math.floor(Number(time) / MS_PER_DAY);
+        if (day === (day | 0) || !isValid(row)) return day;
+        throw new DaskError(`The date64 value ${time} is too far from 1970 for a date.`);
+      };
       return column({ values: Int32Array.from(items("int64") as BigInt64Array, days) });
     }
     case "tts":

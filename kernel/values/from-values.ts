@@ -102,7 +102,8 @@ function encodeItems(list: readonly unknown[], present: Uint8Array, type: DataTy
     const item = encode(list[row]);
     if (item === undefined) refuse(list[row], type);
     values[row] = item;
-    if (!isFloat(storage) && values[row] !== item) refuse(list[row], type);
+    const isChanged = isFloat(storage) ? Number.isFinite(item) && !Number.isFinite(values[row]) : values[row] !== item;
+    if (isChanged) refuse(list[row], type);
   }
   return values;
 }

@@ -184,6 +184,15 @@ test("floats and text that are out of range are not converted", async () => {
     ["9223372036854775808", "int64"],
   ])
     await assert.rejects(cast([value], type), /does not fit|cannot be read/);
+  await assert.rejects(
+    listOf(
+      dd
+        .fromColumns({ a: [1e39] })
+        .col("a")
+        .map((value) => value, { dtype: "float32" }),
+    ),
+    /does not fit/,
+  );
 });
 
 test("long integers beside floats keep their digits, or are refused", async () => {
@@ -248,6 +257,11 @@ test("times that a unit cannot count are compared rightly, and never stored wron
     dd.concat([df.col("a"), df.col("b")]).compute(SYNC),
     /9999-12-31.* does not fit in timestamp\[ns\]/,
   );
+  await assert.rejects(
+    dd.mergeAsof(df.select(["a"]), df.select(["b"]).dropna(), { leftOn: "a", rightOn: "b" }).compute(SYNC),
+    /does not fit/,
+  );
+  await assert.rejects(valuesOf(df, a.add("3000000000d").dt.year()), /does not fit|beyond/);
   await assert.rejects(valuesOf(dd.fromColumns({ s: ["9999-01-01"] }), fine("s")), /does not fit/);
 });
 

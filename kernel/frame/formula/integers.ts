@@ -96,8 +96,9 @@ export function integerOperator(op: ArithmeticOp, args: readonly Bound[], type =
   return exactly(op, args, type, `${ARITHMETIC[op].text} does not fit in ${type.kind}. ${remedyFor(type)}`, args);
 }
 
-function remedyFor({ kind }: DataType): string {
-  return `Use astype(${kind === "uint64" ? '"int64"), astype(' : ""}"float64") or astype("decimal[38, 0]") first.`;
+/** What a message advises when a result does not fit the type. */
+export function remedyFor({ kind }: DataType): string {
+  return `Convert the values first, with astype to ${kind === "uint64" ? '"int64", ' : ""}"float64" or "decimal[38, 0]".`;
 }
 
 /**

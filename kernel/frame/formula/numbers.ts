@@ -1,11 +1,11 @@
 // Numbers of different types beside each other. None is changed by being converted or compared.
+import { DaskError } from "../../base/errors.ts";
 import type { ElementwiseOp } from "../../simd/elementwise.ts";
 import { isFloat, type NumericType } from "../../simd/numeric-types.ts";
 import { isScalar, promote } from "../../simd/promotion.ts";
 import { misfits } from "../../simd/misfits.ts";
 import { input } from "../../simd/term.ts";
 import { INEXACT_ADVICE } from "../../values/cast.ts";
-import { DaskError } from "../../base/errors.ts";
 import { type DataType, FLOAT64, INT64 } from "../../values/types.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { bindLiteral, isNull, onTiles } from "./build.ts";

@@ -3,7 +3,7 @@ import { isFloat, isNumericType, type NumericType } from "../../simd/numeric-typ
 import { rangeOf } from "../../simd/promotion.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { packBits } from "../../values/bits.ts";
-import { castColumn } from "../../values/cast.ts";
+import { castColumn, castColumnExactly } from "../../values/cast.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
 import { inferType } from "../../values/infer.ts";
@@ -45,7 +45,11 @@ export function mapRows(
   const values = allocate("float64", length) as Float64Array;
   const others = runOnRows(callee, reads, batch, "numbers", values);
   if (others.size === 0 && fit(values, type.kind))
-    return castColumn(markNaNsMissing({ type: FLOAT64, length, values }), type, allocate);
+    return (type.kind === "float32" ? castColumnExactly : castColumn)(
+      markNaNsMissing({ type: FLOAT64, length, values }),
+      type,
+      allocate,
+    );
   return columnOfResults(
     Array.from(values, (value, row) => others.get(row) ?? value),
     type,

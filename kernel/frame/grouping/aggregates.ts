@@ -8,7 +8,7 @@ import { type Bound, castTo } from "../formula/bound.ts";
 import { checked } from "../formula/checks.ts";
 import type { AggregateName, FunctionName } from "../formula/formula.ts";
 import { bindCall, bindLiteral, isNumeric, isText } from "../formula/functions.ts";
-import { hasWrapped, isWhole } from "../formula/integers.ts";
+import { hasWrapped, isWhole, remedyFor } from "../formula/integers.ts";
 import { isTime } from "../formula/time/ticks.ts";
 import type { FoldName } from "./fold-table.ts";
 
@@ -55,7 +55,7 @@ const integerSum = (folds: Folds, x: Bound): Bound[] =>
 
 function tooLarge(what: string, x: Bound, result: Bound): string {
   if (isTime(x)) return `A ${what} does not fit in ${typeName(x.type)}. Use dt.totalSeconds() first.`;
-  return `A ${what} does not fit in ${result.type.kind}. Use astype("float64") or astype("decimal[38, 0]") first.`;
+  return `A ${what} does not fit in ${result.type.kind}. ${remedyFor(result.type)}`;
 }
 
 function total(folds: Folds, x: Bound): Bound {

@@ -90,7 +90,7 @@ export class Asof extends FrameExpr {
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
-    return eventually(this.#lower(this.#join.sides(inputs), stage));
+    return eventually(this.#lower(this.#join.sides(inputs, 0), stage));
   }
 
   *#lower([probe, right]: readonly Keyed[], stage: Stage): Steps<Layer> {

@@ -87,21 +87,27 @@ export function toShared(column: Column, type: DataType): Column {
   });
 }
 
-type Conversion = readonly [position: number, type: DataType];
+type Conversion = readonly [position: number, type: DataType, mustFit: boolean];
 
 export const CONVERT_KEYS = defineOperation<readonly Conversion[]>("frame.convert-keys", ({ params, inputs }) =>
   mapBatches(inputs[0], [], ({ length, columns }) => ({
     length,
-    columns: [...columns, ...params.map(([position, type]) => toMatch(columns[position], type))],
+    columns: [
+      ...columns,
+      ...params.map(([position, type, mustFit]) => (mustFit ? toShared : toMatch)(columns[position], type)),
+    ],
   })),
 );
 
-/** Adds a column for each key that is not of its matching type, and makes that the key. */
-export function withKeysAs(side: Keyed, keyTypes: readonly DataType[]): Keyed {
+/**
+ * Adds a column for each key that is not of its matching type, and makes that the key.
+ * @param nearKey One that matches by distance. A value that the type cannot hold still has a neighbour, so it is an error.
+ */
+export function withKeysAs(side: Keyed, keyTypes: readonly DataType[], nearKey?: number): Keyed {
   const params: Conversion[] = [];
   const keys = side.keys.map((position, at) => {
     if (isStoredAlike(side.types[position], keyTypes[at])) return position;
-    return side.types.length + params.push([position, keyTypes[at]]) - 1;
+    return side.types.length + params.push([position, keyTypes[at], at === nearKey]) - 1;
   });
   if (params.length === 0) return side;
   const { size } = side.layer;

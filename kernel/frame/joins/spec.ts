@@ -107,9 +107,9 @@ export class BoundJoin {
   }
 
   /** The sides with keys that can be compared as they are. */
-  sides(layers: Pair<Layer>): Keyed[] {
+  sides(layers: Pair<Layer>, nearKey?: number): Keyed[] {
     return layers.map((layer, side) =>
-      withKeysAs({ layer, types: typesOf(this.schemas[side]), keys: this.#keys[side] }, this.keyTypes),
+      withKeysAs({ layer, types: typesOf(this.schemas[side]), keys: this.#keys[side] }, this.keyTypes, nearKey),
     );
   }
 }

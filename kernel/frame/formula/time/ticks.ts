@@ -17,7 +17,7 @@ import { type Bound, castTo } from "../bound.ts";
 import { bindLiteral, byKernel, onTiles } from "../build.ts";
 import { checked } from "../checks.ts";
 import { fromLiteral, type Literal } from "../formula.ts";
-import { type ArithmeticOp, exactly } from "../integers.ts";
+import { type ArithmeticOp, exactly, fitsIn, integerOperator } from "../integers.ts";
 
 export const DATE: DataType = { kind: "date" };
 export const SECONDS: DataType = { kind: "duration", unit: "s" };
@@ -56,8 +56,17 @@ export function ticksIn(arg: Bound, type: DataType, like = type): Bound {
   if (arg.kind === "literal")
     return ticksLiteral(arg.value === null ? null : floorDivide(nanosOf(arg.value, like), to));
   const ticks = castTo(INT64, arg);
-  if (from <= to) return from === to ? ticks : onTiles("floordiv", ticks, to / from);
+  if (from === to) return ticks;
+  if (from < to) {
+    const coarse = integerOperator("floordiv", [ticks, bindLiteral(to / from)]);
+    return type.kind === "date" && isInstant(arg) ? asDays(coarse, "{} does not fit in a date.", [arg]) : coarse;
+  }
   return exactly("mul", [ticks, from / to], INT64, `{} does not fit in ${typeName(type)}. ${reachOf(type)}`, [arg]);
+}
+
+/** A count of days that is to be stored as a date. */
+function asDays(days: Bound, message: string, shown: readonly Bound[]): Bound {
+  return fitsIn("int32", days) ? days : checked(days, onTiles("misfits", days, castTo(INT32, days)), message, ...shown);
 }
 
 /** What a message says of a type's limits. */
@@ -72,10 +81,10 @@ export function onTicks(op: ArithmeticOp, ticks: readonly (Bound | bigint)[], ty
   const [text, shown] = time.kind === "literal" ? ["", []] : [" for {}", [time]];
   const message = `The result${text} does not fit in ${typeName(type)}. ${reachOf(type)}`;
   const result = exactly(op, ticks, INT64, message, shown);
-  const cast = castTo(type, result);
-  return type.kind === "date"
-    ? checked(cast, onTiles("misfits", result, cast), `The result${text} does not fit in a date.`, ...shown)
-    : cast;
+  return castTo(
+    type,
+    type.kind === "date" ? asDays(result, `The result${text} does not fit in a date.`, shown) : result,
+  );
 }
 
 function ticksLiteral(ticks: bigint | null): Bound {
@@ -105,11 +114,10 @@ export function wallTime(arg: Bound, offset = offsetOf(arg)): Bound {
   return onTicks("add", [castTo(INT64, arg), ahead], { ...type, zone: null }, arg);
 }
 
-/** `wallTime`, to the second at least. It cannot fail, since seconds have room for an offset where finer ticks may not. */
+/** `wallTime`, to the second at least. Seconds have room for an offset where finer ticks may not. */
 export function coarseWallTime(arg: Bound): Bound {
   if (!localZone(arg.type)) return wallTime(arg);
-  const seconds = onTiles("add", ticksIn(arg, SECONDS), offsetOf(arg));
-  return castTo({ kind: "timestamp", unit: "s", zone: null }, seconds);
+  return onTicks("add", [ticksIn(arg, SECONDS), offsetOf(arg)], { kind: "timestamp", unit: "s", zone: null }, arg);
 }
 
 /** A literal as a time of the given kind. Text without an offset is read in the type's zone. */
