@@ -170,11 +170,12 @@ class SignatureReader implements SignatureTable {
     // The standard library declares a class as an interface and a variable.
     if (flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Variable)) return ["instance"];
     const isObject = (type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) !== 0;
-    // Anything may have the methods of an interface such as `Iterable`.
+    // Any object or string may have the methods of an interface such as `Iterable`.
     const isProtocol =
       (flags & ts.SymbolFlags.Interface && !declarations.every(isOurs)) ||
       type.getProperties().some((member) => member.flags & ts.SymbolFlags.Method);
-    if (!isObject || isProtocol) return [...ALL_BUT_RECORDS, "record"];
+    if (!isObject) return [...ALL_BUT_RECORDS, "record"];
+    if (isProtocol) return ["string", "function", "list", "instance", "record"];
     // A record in which nothing may be left out holds no options. It is one of the library's own values.
     const fields = type.getProperties();
     const isValue = fields.length > 0 && !fields.some((field) => field.flags & ts.SymbolFlags.Optional);

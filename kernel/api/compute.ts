@@ -1,5 +1,5 @@
 import { type Address, checkScheduler, config, isAddress, type SchedulerName } from "../base/config.ts";
-import { checkCount, DaskError } from "../base/errors.ts";
+import { checkCount, DaskError, refuseOptions } from "../base/errors.ts";
 import { allOf, type Eventually } from "../base/eventually.ts";
 import { isPlainObject } from "../base/objects.ts";
 import type { Executor } from "../executors/executor.ts";
@@ -17,7 +17,7 @@ import { openClients, runtime, stoppable } from "./runtime.ts";
 export interface ComputeOptions {
   /** The newest open client, else what `config` says. `"single-threaded"`, or `"sync"`, runs on the calling thread. */
   readonly scheduler?: SchedulerName | Address | Client;
-  /** How many workers to use. By default, one for each core, or all of a client's. */
+  /** The most workers to use. By default, one for each core, or all of a client's. */
   readonly numWorkers?: number;
   /** Aborting it ends the computation, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
@@ -81,8 +81,10 @@ export async function perform(expr: Expr, options: ComputeOptions): Promise<void
 function executorFor(options: ComputeOptions): Eventually<Executor> {
   const { scheduler = defaultScheduler(), numWorkers } = options;
   const count = numWorkers === undefined ? undefined : checkCount("numWorkers", numWorkers, 1);
-  if (typeof scheduler === "object" && scheduler !== null && "executor" in scheduler)
-    return scheduler.executor.limitedTo(count ?? Infinity);
+  const isClient = typeof scheduler === "object" && "executor" in scheduler;
+  if (isClient ? scheduler.clusterStatus : isAddress(scheduler))
+    refuseOptions("compute", options, ["numWorkers"], "the workers of this machine, not a cluster's");
+  if (isClient) return scheduler.executor.limitedTo(count ?? Infinity);
   if (isAddress(scheduler)) return sharedCluster(scheduler, options.signal).then((cluster) => cluster.executor());
   return runtime.executor(checkScheduler(scheduler) as SchedulerName, count ?? config.get("num-workers"));
 }

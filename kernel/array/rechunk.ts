@@ -1,5 +1,6 @@
 // Cuts an array anew. A source is simply made in the new chunks. Otherwise each new block is put together from pieces
 // of the old ones, through chunks in between where the pieces would be very many.
+import { DaskError } from "../base/errors.ts";
 import { type Layer, type Read, taskLayer } from "../graph/layer.ts";
 import { memoryLimit } from "../memory/budget.ts";
 import type { Expr } from "../plan/expr.ts";
@@ -100,7 +101,11 @@ export function rechunk(array: ArrayExpr, spec: ChunkSpec): ArrayExpr {
   const ofKnown = specs.map((each, at) => (array.chunks[at].isKnown ? each : null));
   const chunks = normalizeChunks(ofKnown, shapeOf(standIns), array.dtype, standIns).map((cut, at) => {
     if (array.chunks[at].isKnown) return cut;
-    return specs[at] === -1 ? Axis.unknown(1) : array.chunks[at];
+    if (specs[at] === -1) return Axis.unknown(1);
+    if (specs[at] === null || specs[at] === "auto") return array.chunks[at];
+    throw new DaskError(
+      `Axis ${at} has unknown sizes, so it cannot be cut into given chunks. Await computeChunkSizes() first, or give it null or -1.`,
+    );
   });
   return whenSized("rechunk", [array], { chunks, dtype: array.dtype }, ([sized]) => sized);
 }

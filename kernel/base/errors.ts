@@ -96,13 +96,6 @@ function spelled(value: unknown): string {
   return typeof value === "string" ? quote(value) : String(value);
 }
 
-export function checkFunction<T>(caller: string, value: T): T {
-  if (typeof value === "function") return value;
-  throw new DaskError(
-    `${caller} takes a function, not ${value === null ? "null" : `a value of type ${typeof value}`}.`,
-  );
-}
-
 export function quote(text: string): string {
   return JSON.stringify(text);
 }

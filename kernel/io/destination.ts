@@ -1,7 +1,7 @@
 // What a path and its options ask of a writer of parts: one file, a folder, or files named by a pattern.
 import { basename } from "node:path";
 import { escapePath } from "tinyglobby";
-import { checkFlag, DaskError, quote } from "../base/errors.ts";
+import { DaskError, quote } from "../base/errors.ts";
 import { writableBackendOf } from "./backends/choose.ts";
 import type { StorageOptions } from "./backends/options.ts";
 import { locate, parentOf, type Place } from "./backends/place.ts";
@@ -45,10 +45,7 @@ const SUMMARIES = `{_metadata,_common_metadata,_SUCCESS,._SUCCESS.crc,${TYPE_NOT
 
 /** Checks what can be checked without looking at the storage, and gives the path as it may be shown. */
 export function checkDestination(path: string, options: WriteOptions): Place {
-  const { overwrite = false, append = false } = options;
-  checkFlag("overwrite", overwrite);
-  checkFlag("append", append);
-  if (overwrite && append) throw new DaskError("Choose either overwrite or append.");
+  if (options.overwrite && options.append) throw new DaskError("Choose either overwrite or append.");
   const place = locate(path, options.storageOptions);
   if (parentOf(place).path.includes("*") || basename(place.path).split("*").length > 2) {
     throw new DaskError(`Cannot write to ${quote(place.path)}. A path may have one *, in the files' own name.`);
@@ -76,7 +73,7 @@ export async function destinationOf(
   };
 
   if (endsInGz && !kind.isText) refuse(`${kind.caller} does not pack whole files, so the name must not end in .gz`);
-  const isGzip = kind.isText === true && (endsInGz || wantsGzip(options.compression));
+  const isGzip = kind.isText === true && (endsInGz || options.compression === "gzip");
   if (isGzip && !endsInGz && (isOneFile || isPattern)) refuse("the name of a packed file must end in .gz");
   if (isOneFile && isPartitioned) refuse("partitionOn makes a folder, and this names one file");
   if (isOneFile && append && !kind.isText) refuse("append adds parts to a folder, and this names one file");
@@ -86,11 +83,6 @@ export async function destinationOf(
   const dataset = isPattern ? patternDataset(name, isPartitioned) : folderDataset(kind, partName);
   const target = (isPattern ? parentOf(place) : place).path;
   return { path: target, storageOptions, overwrite, append, isOneFile, isGzip, partName, dataset };
-}
-
-function wantsGzip(compression: unknown): boolean {
-  if (compression === undefined || compression === "gzip") return compression === "gzip";
-  throw new DaskError('For text, compression can only be "gzip".');
 }
 
 function folderDataset({ dataFiles }: FileKind, partName: string): Dataset {

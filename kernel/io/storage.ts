@@ -6,7 +6,7 @@ import type { Listing, StoredFile } from "./backends/backend.ts";
 import { backendOf } from "./backends/choose.ts";
 import { missingFile } from "./backends/local.ts";
 import type { StorageOptions } from "./backends/options.ts";
-import { locate, parentOf, type Place, storageOf } from "./backends/place.ts";
+import { locate, locateAll, parentOf, type Place, storageOf } from "./backends/place.ts";
 import { mapAtOnce, REQUESTS_AT_ONCE, Transient, withRetries } from "./backends/requests.ts";
 import { listDataFiles, matcherOf } from "./data-files.ts";
 import { topFolder } from "./hive/folders.ts";
@@ -45,7 +45,7 @@ export async function listFiles(paths: Paths, inFolder: string, options?: Storag
 }
 
 export async function matchPaths(paths: Paths, inFolder: string, options?: StorageOptions): Promise<Match[]> {
-  const places = [paths].flat().map((path) => locate(path, options));
+  const places = locateAll([paths].flat(), options);
   if (places.length === 0) throw new DaskError("The list of files is empty.");
   return await mapAtOnce(places, REQUESTS_AT_ONCE, (place) => withRetries(() => match(place, inFolder)));
 }

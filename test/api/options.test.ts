@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { Client, col, da, dd, delayed, plot } from "dask-ts";
+import { makeFolder } from "../support/folder.ts";
 import { assertClose, check, schedulers, tables } from "../support/tables.ts";
 
 const listOf = async (series, options?) => (await series.compute(options)).toList();
@@ -141,13 +142,41 @@ test("an empty bin of time has no missing value, and too few for minCount", asyn
   assert.deepEqual(await listOf(bins.nunique({ dropna: false })), [1, 0, 1]);
 });
 
+test("picks from an array come in the chunks that are asked for, with the same values", async () => {
+  const x = da.arange(12).reshape([6, 2]);
+  for (const [pick, options] of [
+    [da.random.permutation, { seed: 1 }],
+    [da.random.choice, { seed: 1, size: 6 }],
+  ]) {
+    const cut = pick(x, { ...options, chunks: [4, 1] });
+    assert.deepEqual(cut.chunks, [
+      [4, 2],
+      [1, 1],
+    ]);
+    assert.deepEqual(await listOf(cut), await listOf(pick(x, options)));
+  }
+});
+
+test("toDatetime can coerce a number that is too far from 1970", async () => {
+  const seconds = dd.fromColumns({ s: [1, 1e18, null] }).col("s");
+  assert.deepEqual(await listOf(dd.toDatetime(seconds, { unit: "s", errors: "coerce" })), [new Date(1000), null, null]);
+});
+
 test("an option that the other arguments leave without effect is refused", async () => {
   const [x, df] = [da.arange(6), dd.fromColumns({ k: [1, 2], v: [3, 4], s: ["a", "b"], t: [new Date(0), null] })];
+  const folder = makeFolder();
+  await df.toParquet(`${folder}/a.parquet`);
   await using client = await Client.local({ nWorkers: 1 });
   const calls = [
     [() => da.pad(x, 1, { mode: "edge", constantValues: 1 }), /constantValues/],
     [() => da.histogram(x, { bins: [0, 3, 6], range: [0, 1] }), /range/],
     [() => da.cov(x, { bias: true, ddof: 1 }), /bias or ddof/],
+    [() => x.get(x.gt(1)).rechunk(2), /computeChunkSizes/],
+    [() => da.random.choice(3, { p: 0 }), /p must be/],
+    [() => dd.readCsv("a.csv", { storageOptions: { region: "eu-west-1" } }), /region .* only with an s3:/],
+    [() => df.toCsv(`${folder}/a.csv`, { storageOptions: { headers: {} } }), /headers .* only with an https:/],
+    [() => dd.readParquet(`${folder}/a.parquet`, { calculateDivisions: true }), /needs a stored index/],
+    [() => col("k").corr("v"), /another column/],
     [() => delayed(1, { retries: 2 }), /retries/],
     [() => df.merge(df, { on: "k", how: "semi", suffixes: ["_a", "_b"] }), /suffixes/],
     [() => df.toDaskArray({ scheduler: "sync" }), /scheduler/],

@@ -1,3 +1,4 @@
+import type { ArrayExpr } from "../../array/expr.ts";
 import { binomial, type BinomialOptions, poisson, type PoissonOptions } from "../../array/random-counts.ts";
 import { choice, type ChoiceOptions, permutation, type PermutationOptions } from "../../array/random-picks.ts";
 import {
@@ -16,6 +17,17 @@ import type { NDArray } from "../../values/ndarray.ts";
 import { type ArrayLike, DaskArray, exprOf, type Shaped } from "./dask-array.ts";
 
 type Drawn<Options> = Shaped<Options extends { size: infer Size } ? Size : []>;
+
+/** Values that are picked from an array come in chunks of its choosing, so they are cut anew. */
+function picked<Options extends PermutationOptions, Result>(
+  pick: (from: number | ArrayExpr, options: Options) => ArrayExpr,
+  from: ArrayLike,
+  options: Options,
+): DaskArray<Result> {
+  if (typeof from === "number") return new DaskArray(pick(from, options));
+  const values = new DaskArray<Result>(pick(exprOf(from), { ...options, chunks: undefined }));
+  return options.chunks === undefined ? values : values.rechunk(options.chunks);
+}
 
 export const random = {
   /** Floats from 0 up to 1. */
@@ -36,9 +48,8 @@ export const random = {
   binomial: <const Options extends BinomialOptions>(options: Options): Drawn<Options> =>
     new DaskArray(binomial(options)),
   /** Picks among the integers below a number, or along the first axis of an array. */
-  choice: (from: ArrayLike, options: ChoiceOptions = {}): DaskArray =>
-    new DaskArray(choice(typeof from === "number" ? from : exprOf(from), options)),
+  choice: (from: ArrayLike, options: ChoiceOptions = {}): DaskArray => picked(choice, from, options),
   /** The integers below a number, or an array along its first axis, in random order. */
   permutation: (of: ArrayLike, options: PermutationOptions = {}): DaskArray<NDArray> =>
-    new DaskArray(permutation(typeof of === "number" ? of : exprOf(of), options)),
+    picked(permutation, of, options),
 };

@@ -1,3 +1,4 @@
+import { DaskError } from "../../base/errors.ts";
 import { Sorted } from "../../frame/index/sorted.ts";
 import { type FrameReadOptions, openFrameFiles } from "../../io/frame-reader.ts";
 import { parquetFiles } from "../../io/parquet/files.ts";
@@ -30,6 +31,8 @@ export async function readParquet<Row = AnyRow>(
     options,
     async (files, folders) => {
       const opened = await openParquet(files, folders);
+      if (calculateDivisions && opened.schema.indexLevels === 0)
+        throw new DaskError("calculateDivisions needs a stored index, and these files have none. Use setIndex.");
       if (calculateDivisions && !opened.divisions) divisions = opened.divisionsIfSorted();
       return opened;
     },

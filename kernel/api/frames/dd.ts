@@ -59,6 +59,7 @@ export function fromColumns<Row = AnyRow>(
 }
 
 export function fromArrow<Row = AnyRow>(table: Table, options: PartitionOptions = {}): DataFrame<Row> {
+  if (!Array.isArray(table?.batches)) throw new DaskError("fromArrow takes a Table of apache-arrow.");
   const { schema, batches } = fromArrowTable(table);
   return inMemory(schema.fields, batches, options);
 }

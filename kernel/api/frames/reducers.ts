@@ -1,5 +1,5 @@
 // The reduction methods, written once for frames, series, groups and column expressions.
-import { checkCount } from "../../base/errors.ts";
+import { checkCount, DaskError } from "../../base/errors.ts";
 import { PLAIN_REDUCTIONS } from "../../frame/formula/aggregate-name.ts";
 import { aggregate, type AggregateName, call, type Formula, literal } from "../../frame/formula/formula.ts";
 import { defineMethods } from "../methods.ts";
@@ -103,7 +103,11 @@ export function definePairReducers<Self>(
     defineMethods(target, {
       [name](other: unknown, options: SpreadOptions = {}): unknown {
         const ddof = ddofOf(options);
-        return reduce(this, other, (x, y) => aggregate(name, [x, y], ddof), name);
+        const reducer: PairReducer = (x, y) => {
+          if (y.kind !== "literal") return aggregate(name, [x, y], ddof);
+          throw new DaskError(`${name} takes another column, such as col("y"), not a plain value.`);
+        };
+        return reduce(this, other, reducer, name);
       },
     });
   }

@@ -4,7 +4,7 @@ import type { Chunks } from "../../array/chunks.ts";
 import { ArrayExpr } from "../../array/expr.ts";
 import { withChunks } from "../../array/rechunk.ts";
 import { againWhenSized } from "../../array/staged.ts";
-import { checkOptions, DaskError, quote } from "../../base/errors.ts";
+import { DaskError, quote } from "../../base/errors.ts";
 import { keysOf, type Layer, valueLayer } from "../../graph/layer.ts";
 import type { Expr } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
@@ -23,13 +23,7 @@ type Write = (array: ArrayExpr, blocks: Layer, run: (layer: Layer) => Promise<un
 /** A write computes to an array with no values, so that it can wait for unknown sizes as any array does. */
 const NOTHING = { chunks: [Axis.even(0)], dtype: "uint8" } as const;
 
-export function checkWriteOptions(
-  caller: string,
-  path: string,
-  options: ArrayWriteOptions,
-  own: readonly string[] = [],
-): void {
-  checkOptions(caller, options, ["overwrite", "storageOptions", ...own]);
+export function checkWriteOptions(path: string, options: ArrayWriteOptions): void {
   const shown = checkDestination(path, options).path;
   if (shown.includes("*")) throw new DaskError(`Cannot write to the pattern ${quote(shown)}. Name one place.`);
 }

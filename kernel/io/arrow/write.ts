@@ -1,6 +1,5 @@
 // `toArrow(path)`: Arrow's part of the frame writer.
 import { bytesOf } from "../../base/bytes.ts";
-import { unknownName } from "../../base/errors.ts";
 import { checkStop } from "../../base/stop.ts";
 import { BatchBuffer, batchBytes } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
@@ -8,7 +7,7 @@ import { isCategory, type Schema } from "../../values/types.ts";
 import { loadZstd } from "../codecs/zstd.ts";
 import { defineFrameWriter, type FrameWriteOptions, type PieceEncoder } from "../frame-writer.ts";
 import { Categories } from "./categories.ts";
-import { type Codec, CODECS, MessageWriter } from "./encode-batch.ts";
+import { type Codec, MessageWriter } from "./encode-batch.ts";
 import { encodeFooter, encodeSchema } from "./encode-metadata.ts";
 import { CONTINUATION, DATA_FILES, EXTENSIONS, MAGIC } from "./format.ts";
 import type { Block } from "./messages.ts";
@@ -44,8 +43,6 @@ export const ARROW_WRITER = defineFrameWriter<Params, Blocks, ArrowWriteOptions>
   ownOptions: ["compression", "format"],
   prepare(_schema, options, path) {
     const { compression = "none", format = path.toLowerCase().endsWith(".arrows") ? "stream" : "file" } = options;
-    if (!Object.hasOwn(CODECS, compression)) throw unknownName("compression", compression, Object.keys(CODECS));
-    if (!["file", "stream"].includes(format)) throw unknownName("format", format, ["file", "stream"]);
     return { codec: compression, isStream: format === "stream" };
   },
   isOnePiece: (schema) => schema.fields.some(({ type }) => isCategory(type)),

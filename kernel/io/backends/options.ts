@@ -1,5 +1,5 @@
 // `storageOptions`: how to reach remote storage. No message here shows a value, since any may be a secret.
-import { checkOptions, DaskError } from "../../base/errors.ts";
+import { DaskError, unknownName } from "../../base/errors.ts";
 
 export interface StorageOptions {
   /** The URL of a service that speaks S3, in place of Amazon's. */
@@ -23,6 +23,7 @@ export interface StorageOptions {
 
 const TEXTS = ["endpoint", "region", "accessKeyId", "secretAccessKey", "sessionToken", "profile"] as const;
 const FLAGS = ["anon", "requesterPays", "forcePathStyle"] as const;
+const S3_OPTIONS: readonly string[] = [...TEXTS, ...FLAGS];
 
 type S3Option = (typeof TEXTS | typeof FLAGS)[number];
 
@@ -51,9 +52,9 @@ const VARIABLES_AT_START = { ...process.env };
 
 export function s3Access(options: StorageOptions): S3Access {
   const given = new Map(flatten(options));
-  checkOptions("storageOptions", Object.fromEntries(given), [...TEXTS, ...FLAGS, "headers"]);
   given.delete("headers");
   for (const [name, value] of given) {
+    if (!S3_OPTIONS.includes(name)) throw unknownName("storageOptions option", name, [...S3_OPTIONS, "headers"]);
     const type = FLAGS.some((flag) => flag === name) ? "boolean" : "string";
     if (typeof value !== type) throw new DaskError(`${name} in storageOptions must be a ${type}.`);
   }
@@ -105,8 +106,6 @@ function variablesSetSinceStart(namesCaller: boolean): S3Access {
 }
 
 export function httpHeaders(options: StorageOptions, authorization: string | undefined): HttpAccess["headers"] {
-  // One list of paths may mix backends, so S3's options are allowed here, and are checked as S3's.
-  s3Access(options);
   try {
     const headers = new Headers(options.headers);
     if (authorization) headers.set("authorization", authorization);

@@ -19,10 +19,23 @@ export function storageOf({ path }: Place): "local" | "s3" | "http" {
   return path.startsWith("s3://") ? "s3" : /^https?:\/\//.test(path) ? "http" : "local";
 }
 
-export function locate(path: string, options: StorageOptions = {}): Place {
-  if (typeof path !== "string" || path === "") {
-    throw new DaskError(`Expected a path, not ${path === "" ? "empty text" : `a value of type ${typeof path}`}.`);
+export function locate(path: string, options?: StorageOptions): Place {
+  return locateAll([path], options)[0];
+}
+
+/** The paths may mix backends. Each option must be of use to one of them. */
+export function locateAll(paths: readonly string[], options: StorageOptions = {}): Place[] {
+  const places = paths.map((path) => placeOf(path, options));
+  for (const [name, value] of Object.entries(options)) {
+    const [storage, example] = name === "headers" ? ["http", "an https://"] : ["s3", "an s3://"];
+    if (value !== undefined && !places.some((place) => storageOf(place) === storage))
+      throw new DaskError(`${name} in storageOptions goes only with ${example} URL. Leave it out here.`);
   }
+  return places;
+}
+
+function placeOf(path: string, options: StorageOptions): Place {
+  if (path === "") throw new DaskError("Expected a path, not empty text.");
   const scheme = SCHEME.exec(path)?.[1].toLowerCase();
   switch (scheme) {
     case undefined:

@@ -26,7 +26,7 @@ export const WRITE_NPY = defineOperation<Staging, { index: number; offset: numbe
 );
 
 export function writeNpy(array: ArrayExpr, path: string, options: ArrayWriteOptions): ArrayExpr {
-  checkWriteOptions("toNpy", path, options);
+  checkWriteOptions(path, options);
   const { name } = WRITE_NPY;
   return writeArray(name, array, runsOf, ({ chunks, shape, dtype }, blocks, run) =>
     writeSafely({ ...options, path, isOneFile: true, source: array }, (staging) => {

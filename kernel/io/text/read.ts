@@ -2,7 +2,7 @@
 import type { BagExpr } from "../../bag/bag-expr.ts";
 import { Items } from "../../bag/items.ts";
 import { source } from "../../bag/nodes.ts";
-import { checkFlag, checkOptions, DaskError, quote } from "../../base/errors.ts";
+import { DaskError, quote } from "../../base/errors.ts";
 import { formatBytes, KIB, MIB, parseBytes } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { defineOperation } from "../../graph/operation.ts";
@@ -34,9 +34,7 @@ const LONGEST_LINE = 256 * MIB;
 const NEWLINE = 10;
 
 export async function readText(paths: Paths, options: ReadTextOptions): Promise<BagExpr> {
-  checkOptions("readText", options, ["blocksize", "includePath", "storageOptions"]);
   const { includePath = false } = options;
-  checkFlag("includePath", includePath);
   const size = parseBytes("blocksize", options.blocksize ?? DEFAULT_BLOCKSIZE);
   const matches = await matchPaths(paths, "**/*", options.storageOptions);
   const files = matches.flatMap((match) => match.files);

@@ -2,10 +2,10 @@
 import { inspect } from "node:util";
 import { BagExpr } from "../../bag/bag-expr.ts";
 import { readItems } from "../../bag/items.ts";
-import { checkOptions, DaskError } from "../../base/errors.ts";
+import { DaskError } from "../../base/errors.ts";
 import { valueLayer } from "../../graph/layer.ts";
 import { writeSafely } from "../commit.ts";
-import { checkDestination, destinationOf, type FileKind, WRITE_OPTIONS, type WriteOptions } from "../destination.ts";
+import { checkDestination, destinationOf, type FileKind, type WriteOptions } from "../destination.ts";
 import { PartWriter } from "../part-writer.ts";
 
 export interface WriteTextOptions extends WriteOptions {
@@ -36,7 +36,6 @@ function asLine(item: unknown): string {
 }
 
 export function writeText(bag: BagExpr, path: string, options: WriteTextOptions): BagExpr {
-  checkOptions(TEXT.caller, options, [...WRITE_OPTIONS, "compression"]);
   checkDestination(path, options);
   return new BagExpr(NAME, [bag], 0, async ([input], stage) => {
     const destination = await destinationOf(path, TEXT, options, false);

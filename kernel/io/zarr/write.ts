@@ -13,7 +13,7 @@ import type { ArrayExpr } from "../../array/expr.ts";
 import { copyOverlap } from "../../array/runs.ts";
 import { allocateBlock } from "../../array/block.ts";
 import { bytesOf } from "../../base/bytes.ts";
-import { DaskError, quote, unknownName } from "../../base/errors.ts";
+import { DaskError, quote } from "../../base/errors.ts";
 import { formatBytes, MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { taskLayer } from "../../graph/layer.ts";
@@ -28,9 +28,8 @@ import { writeSafely } from "../commit.ts";
 import { createOutput, type Staging } from "../output.ts";
 import type { Dataset } from "../replacement.ts";
 import { absolutePath } from "../storage.ts";
-import { arrayDocuments, codecOf, type Compression, COMPRESSIONS, hasChecksum, KEYS, type Written } from "./documents.ts";
+import { arrayDocuments, codecOf, type Compression, hasChecksum, KEYS, type Written } from "./documents.ts";
 import { checkAncestors, createGroups, stageDocument } from "./groups.ts";
-import { isObject } from "./json.ts";
 import { chunkKey, componentNames, findNode, folderOf, type ZarrFormat } from "./nodes.ts";
 
 export interface ZarrWriteOptions extends ArrayWriteOptions {
@@ -53,12 +52,8 @@ const ARRAY_FILES: Dataset = {
 };
 
 export function writeZarr(array: ArrayExpr, path: string, options: ZarrWriteOptions): ArrayExpr {
-  checkWriteOptions("toZarr", path, options, ["component", "chunks", "compression", "zarrFormat", "attrs"]);
+  checkWriteOptions(path, options);
   const { component, compression = "zstd", zarrFormat, attrs = {}, overwrite, storageOptions } = options;
-  if (!Object.hasOwn(COMPRESSIONS, compression))
-    throw unknownName("compression", compression, Object.keys(COMPRESSIONS));
-  if (![2, 3, undefined].includes(zarrFormat)) throw new DaskError("zarrFormat must be 2 or 3.");
-  if (!isObject(attrs)) throw new DaskError("attrs must be an object.");
   const [root, names] = [absolutePath(path), componentNames(component)];
   const folder = folderOf(root, names);
 

@@ -6,7 +6,7 @@ import { type DataType, FLOAT64, INT32, INT64, STRING, type TimeUnit } from "../
 import { isUtc, zoneNamed } from "../../../values/zones.ts";
 import { type Bound, castTo } from "../bound.ts";
 import { bindLiteral, byKernel, expected, isNumeric, onTiles, type Rule } from "../build.ts";
-import { checked, fallible } from "../checks.ts";
+import { checked, masked, fallible } from "../checks.ts";
 import { FORMATTED, PARSED, tokensOf } from "./directives.ts";
 import { TIMESTAMP_TOKENS } from "./format.ts";
 import type { DateField, Localizing } from "./kernels.ts";
@@ -132,7 +132,7 @@ function rounding(way: Way): (args: readonly Bound[], frequency: string) => Boun
   };
 }
 
-function sinceEpoch(arg: Bound, unit: TimeUnit | "D", zone: string | null): Bound {
+function sinceEpoch(arg: Bound, unit: TimeUnit | "D", zone: string | null, coerces: boolean): Bound {
   const tick = nanosPerTick(unit === "D" ? DATE : { kind: "duration", unit });
   const isWhole = !isFloat(arg.type.kind);
   const type: DataType = { kind: "timestamp", unit: unitFor(tick, isWhole ? 0n : 1000n), zone };
@@ -142,7 +142,9 @@ function sinceEpoch(arg: Bound, unit: TimeUnit | "D", zone: string | null): Boun
     onTiles("abs", castTo(FLOAT64, arg)),
     Math.min(8.64e21 / Number(tick), 9.22e18 / Number(factor)),
   );
-  const near = checked(arg, isFar, `{} ${unit} is too far from 1970. Is the unit right?`, arg);
+  const near = coerces
+    ? masked(arg, onTiles("not", isFar))
+    : checked(arg, isFar, `{} ${unit} is too far from 1970. Is the unit right?`, arg);
   const ticks = onTiles("mul", castTo(isWhole ? INT64 : FLOAT64, near), factor);
   return castTo(type, isWhole ? ticks : onTiles("round", ticks));
 }
@@ -158,7 +160,7 @@ export function toDatetime([arg]: readonly Bound[], { format, unit, errors, utc 
     const type: DataType = { kind: "timestamp", unit: unitFor(nanosPerTick(arg.type)), zone: zone ?? zoneOf(arg.type) };
     return castTo(type, ticksIn(arg, type));
   }
-  if (isNumeric(arg) && unit) return sinceEpoch(arg, unit, zone);
+  if (isNumeric(arg) && unit) return sinceEpoch(arg, unit, zone, errors === "coerce");
   const isSpelled = tokens !== undefined && isNumeric(arg) && !isFloat(arg.type.kind);
   if (arg.type.kind !== "string" && !isSpelled)
     throw expected('text, or numbers with an option such as { unit: "s" }', arg);
