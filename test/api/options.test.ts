@@ -164,7 +164,7 @@ test("toDatetime can coerce a number that is too far from 1970", async () => {
 
 test("an option that the other arguments leave without effect is refused", async () => {
   const [x, df] = [da.arange(6), dd.fromColumns({ k: [1, 2], v: [3, 4], s: ["a", "b"], t: [new Date(0), null] })];
-  const folder = makeFolder();
+  const folder = makeFolder().path;
   await df.toParquet(`${folder}/a.parquet`);
   await using client = await Client.local({ nWorkers: 1 });
   const calls = [
