@@ -54,20 +54,6 @@ export function nearest(name: string, known: readonly string[]): { best: string;
   return { best: known[folded.indexOf(best)], isClose: distance(fold(name), best) <= Math.max(2, best.length / 2) };
 }
 
-/** Refuses a mistyped option, which would otherwise be ignored in silence. */
-export function checkOptions(caller: string, options: object, known: readonly string[]): void {
-  if (typeof options !== "object" || options === null || Array.isArray(options)) {
-    throw new DaskError(
-      known.length > 0
-        ? `${caller} takes its options in an object, such as { ${known[0]}: … }.`
-        : `${caller} takes no options.`,
-    );
-  }
-  for (const [name, value] of Object.entries(options)) {
-    if (value !== undefined && !known.includes(name)) throw unknownName(`${caller} option`, name, known);
-  }
-}
-
 /** For options that a call's other arguments leave without effect. `needed` is what they go with. */
 export function refuseOptions<Options>(
   caller: string,
@@ -83,12 +69,6 @@ export function refuseOptions<Options>(
 export function checkCount(name: string, value: unknown, least = 0): number {
   if (typeof value === "number" && Number.isSafeInteger(value) && value >= least) return value;
   throw new DaskError(`${name} must be a whole number of at least ${least}, not ${spelled(value)}.`);
-}
-
-export function checkFlag(name: string, value: unknown, byDefault = false): boolean {
-  if (value === undefined) return byDefault;
-  if (typeof value === "boolean") return value;
-  throw new DaskError(`${name} must be true or false, not ${spelled(value)}.`);
 }
 
 /** Text is quoted, so that "3" is not taken for the number. */

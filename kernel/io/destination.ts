@@ -18,8 +18,6 @@ export interface WriteOptions {
   readonly storageOptions?: StorageOptions;
 }
 
-export const WRITE_OPTIONS = ["overwrite", "append", "storageOptions"];
-
 export interface FileKind {
   /** Such as "toCsv", for messages. */
   readonly caller: string;

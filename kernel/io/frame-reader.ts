@@ -26,8 +26,6 @@ export interface FrameReadOptions {
   readonly includePathColumn?: boolean | string;
 }
 
-export const FRAME_READ_OPTIONS = ["storageOptions", "includePathColumn"];
-
 export function pathColumnName({ includePathColumn = false }: FrameReadOptions): string | undefined {
   if (typeof includePathColumn === "boolean") return includePathColumn ? "path" : undefined;
   if (typeof includePathColumn === "string") return includePathColumn;

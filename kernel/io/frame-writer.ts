@@ -1,5 +1,5 @@
 // The one writer of frames. A format gives only its encoder.
-import { checkOptions, DaskError } from "../base/errors.ts";
+import { DaskError } from "../base/errors.ts";
 import type { FrameExpr } from "../frame/frame-expr.ts";
 import { fieldNames, hasKnownColumns, pickFields } from "../frame/schema.ts";
 import { nameForIndex, withIndexNamed } from "../frame/index/unnamed.ts";
@@ -13,7 +13,7 @@ import type { Batch } from "../values/column.ts";
 import type { Schema } from "../values/types.ts";
 import type { StoredFile } from "./backends/backend.ts";
 import { writeSafely } from "./commit.ts";
-import { checkDestination, destinationOf, type FileKind, WRITE_OPTIONS, type WriteOptions } from "./destination.ts";
+import { checkDestination, destinationOf, type FileKind, type WriteOptions } from "./destination.ts";
 import { checkSameFolders, HiveWriter, partitionFields } from "./hive/write.ts";
 import { PartWriter, type Piece } from "./part-writer.ts";
 import { FIRST_LEVEL } from "./tables/pandas.ts";
@@ -38,7 +38,6 @@ export interface PieceEncoder<Summary> extends Disposable {
 export interface FrameFormat<Params, Summary, Options = unknown> extends FileKind {
   /** Such as "csv". */
   readonly name: string;
-  readonly ownOptions: readonly string[];
   /** Checks the format's own options, and the columns' types. */
   prepare(schema: Schema, options: Options, path: string): Params;
   /** Is awaited in a task before its first encoder is made, since an encoder cannot wait. */
@@ -94,8 +93,6 @@ export function defineFrameWriter<Params, Summary, Options>(
 
   function plan(source: FrameExpr, path: string, options: FrameWriteOptions): Expr {
     const frame = withoutRowNumbers(source);
-    const known = [...WRITE_OPTIONS, "partitionOn", ...(format.isText ? ["compression"] : []), ...format.ownOptions];
-    checkOptions(format.caller, options, known);
     const shown = checkDestination(path, options).path;
 
     const prepare = (whole: Schema): { keys: number[]; params: Encoding<Params> } => {

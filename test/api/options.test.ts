@@ -177,6 +177,7 @@ test("an option that the other arguments leave without effect is refused", async
     [() => df.toCsv(`${folder}/a.csv`, { storageOptions: { headers: {} } }), /headers .* only with an https:/],
     [() => dd.readParquet(`${folder}/a.parquet`, { calculateDivisions: true }), /needs a stored index/],
     [() => col("k").corr("v"), /another column/],
+    [() => df.col("s").describe({ percentiles: [0.1] }), /percentiles/],
     [() => delayed(1, { retries: 2 }), /retries/],
     [() => df.merge(df, { on: "k", how: "semi", suffixes: ["_a", "_b"] }), /suffixes/],
     [() => df.toDaskArray({ scheduler: "sync" }), /scheduler/],

@@ -178,5 +178,5 @@ test("round trips under any partitions, also by folders", async () => {
   );
   await fc.assert(holds, { seed: 5, numRuns: 30 });
   await assert.rejects(dd.fromRecords([first]).toArrow(at("trip.arrow")), saying("overwrite"));
-  await assert.rejects(dd.fromRecords([first]).toArrow(), saying("needs a path"));
+  await assert.rejects(dd.fromRecords([first]).toArrow(), saying("needs its argument path"));
 });

@@ -11,7 +11,7 @@ export function checkInteger(value: number): number {
   return checkArgument(value, Number.isSafeInteger(value), "a whole number");
 }
 
-export function optional<T>(value: T | undefined, check: (value: T) => T): T | undefined {
+export function optional<T, Checked>(value: T | undefined, check: (value: T) => Checked): Checked | undefined {
   return value === undefined ? undefined : check(value);
 }
 

@@ -77,7 +77,10 @@ export interface SeriesReshapeMethods<Value> {
 }
 
 function described(frame: FrameExpr, options: DescribeOptions): FrameExpr {
-  return describe(frame, [options.percentiles ?? [0.25, 0.5, 0.75]].flat().map(checkShare));
+  return describe(
+    frame,
+    optional(options.percentiles, (shares) => [shares].flat().map(checkShare)),
+  );
 }
 
 function mapped({ expr }: DataFrame, make: Parameters<typeof mapColumns>[1]): DataFrame {

@@ -1,4 +1,4 @@
-import { DaskError } from "../../base/errors.ts";
+import { DaskError, refuseOptions } from "../../base/errors.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type StoredStream, Stream } from "../../graph/stream.ts";
@@ -95,13 +95,15 @@ function ofOthers(frame: FrameExpr, names: readonly string[]): FrameExpr {
 }
 
 /** Of the columns of numbers, or if there is none, of the others. */
-export function describe(input: FrameExpr, percentiles: readonly number[]): FrameExpr {
+export function describe(input: FrameExpr, percentiles?: readonly number[]): FrameExpr {
   return whenTyped([input], (frame) => {
     const fields = frame.schema.fields.slice(frame.schema.indexLevels);
     if (fields.length === 0) throw new DaskError("There is no column to describe.");
     const isNumber = ({ type: { kind } }: Field): boolean =>
       (isNumericType(kind) && kind !== "bool") || ["decimal", "null", "unknown"].includes(kind);
     const numbers = fields.filter(isNumber).map(({ name }) => name);
-    return numbers.length > 0 ? ofNumbers(frame, numbers, percentiles) : ofOthers(frame, columnNames(frame.schema));
+    if (numbers.length > 0) return ofNumbers(frame, numbers, percentiles ?? [0.25, 0.5, 0.75]);
+    refuseOptions("describe", { percentiles }, ["percentiles"], "a column of numbers");
+    return ofOthers(frame, columnNames(frame.schema));
   });
 }

@@ -40,7 +40,6 @@ export const ARROW_WRITER = defineFrameWriter<Params, Blocks, ArrowWriteOptions>
   caller: "toArrow",
   extensions: EXTENSIONS,
   dataFiles: DATA_FILES,
-  ownOptions: ["compression", "format"],
   prepare(_schema, options, path) {
     const { compression = "none", format = path.toLowerCase().endsWith(".arrows") ? "stream" : "file" } = options;
     return { codec: compression, isStream: format === "stream" };

@@ -1,11 +1,11 @@
-import { checkCount, checkFlag, DaskError, quote } from "../../base/errors.ts";
+import { checkCount, DaskError, quote } from "../../base/errors.ts";
 import type { MissingValues } from "../fields/missing.ts";
 import {
   checkNames,
-  checkReadOptions,
+  READ_CHECKS,
+  runChecks,
   type Checks,
   checkTypes,
-  isText,
   matches,
   must,
   type TextReadOptions,
@@ -56,27 +56,22 @@ export const checkSep = must(
   matches(/^(?!["\r\n\0\dA-Za-z])\p{ASCII}$/u),
 );
 const checkMark = must("one ASCII character that is no space or quote", matches(/^(?!")[!-~]$/));
-export const checkDecimal = must('"." or ","', matches(/^[.,]$/));
 
-const CHECKS: Checks<CsvOptions, TextReadOptions> = {
+const CHECKS: Checks<CsvOptions> = {
+  ...READ_CHECKS,
   sep: checkSep,
   comment: checkMark,
   escapechar: checkMark,
   dtypes: checkTypes(VALUE_TYPES),
-  decimal: checkDecimal,
   thousands: must(`one of , . ' _ or a space`, matches(/^[,.'_ \u00a0\u202f]$/)),
-  header: must("true or false (skipRows passes over lines above the header)", (value) => typeof value === "boolean"),
   names: checkNames,
   skipRows: checkCount,
   nrows: checkCount,
   naValues: must(`a list of words of at most ${LONGEST_WORD} bytes`, (words) => {
     return [words]
       .flat()
-      .every((word) => (isText(word) ? Buffer.byteLength(word) <= LONGEST_WORD : isFinite(word as number)));
+      .every((word) => (typeof word === "string" ? Buffer.byteLength(word) <= LONGEST_WORD : isFinite(word)));
   }),
-  keepDefaultNa: checkFlag,
-  keepEmptyRows: checkFlag,
-  escapeFormulas: checkFlag,
 };
 
 const DISTINCT = [
@@ -87,7 +82,7 @@ const DISTINCT = [
 ] as const;
 
 export function checkCsvOptions(options: CsvOptions): void {
-  checkReadOptions("readCsv", options, CHECKS);
+  runChecks(options, CHECKS);
   for (const [one, other] of DISTINCT) {
     const mark = options[one];
     if (mark !== undefined && mark === options[other])

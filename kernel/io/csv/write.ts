@@ -1,13 +1,12 @@
 // CSV as a format of the frame writer.
-import { checkFlag, DaskError, quote } from "../../base/errors.ts";
+import { DaskError, quote } from "../../base/errors.ts";
 import type { Schema } from "../../values/types.ts";
-import { encodingNamed } from "../fields/encodings.ts";
-import { type Checks, isText, matches, must, runChecks } from "../fields/options.ts";
+import { type Checks, matches, must, runChecks } from "../fields/options.ts";
 import { defineFrameWriter } from "../frame-writer.ts";
-import { bindFields, LINE_CHECKS, lineEncoder, type LineWriteOptions } from "../spelling/lines.ts";
+import { bindFields, lineEncoder } from "../spelling/lines.ts";
 import { appendOptions } from "./append.ts";
 import { type CsvStyle, headerLine, rowSpeller } from "./encode.ts";
-import { checkDecimal, checkSep, LONGEST_WORD } from "./options.ts";
+import { checkSep, LONGEST_WORD } from "./options.ts";
 import { type CsvWriteOptions, headerNames } from "./write-options.ts";
 
 interface CsvParams {
@@ -22,20 +21,12 @@ export const CSV_FILES = "**/*.{csv,tsv}{,.gz}";
 
 const FLOAT_FORMAT = /^%\.(\d\d?)f$/;
 
-const CHECKS: Checks<CsvWriteOptions, LineWriteOptions> = {
+const CHECKS: Checks<CsvWriteOptions> = {
   sep: checkSep,
-  header: must("true, false or a list of names", (header) => {
-    return typeof header === "boolean" || (Array.isArray(header) && header.every(isText));
-  }),
   naRep: must(`a word of at most ${LONGEST_WORD} bytes, without quotes or line breaks`, (word) => {
-    return isText(word) && !/["\r\n]/.test(word) && Buffer.byteLength(word) <= LONGEST_WORD;
+    return !/["\r\n]/.test(word) && Buffer.byteLength(word) <= LONGEST_WORD;
   }),
-  decimal: checkDecimal,
   floatFormat: must('a number of decimals, such as "%.2f"', matches(FLOAT_FORMAT)),
-  quoting: must('"minimal", "nonnumeric" or "all"', matches(/^(minimal|nonnumeric|all)$/)),
-  lineterminator: must('"\\n" or "\\r\\n"', matches(/^\r?\n$/)),
-  encoding: must('"utf-8" or "utf-8-sig"', (name) => isText(name) && encodingNamed(name) === "utf-8"),
-  escapeFormulas: checkFlag,
 };
 
 export const CSV_WRITER = defineFrameWriter<CsvParams, null, CsvWriteOptions>({
@@ -44,7 +35,6 @@ export const CSV_WRITER = defineFrameWriter<CsvParams, null, CsvWriteOptions>({
   extensions: [".csv", ".tsv"],
   dataFiles: CSV_FILES,
   isText: true,
-  ownOptions: Object.keys({ ...CHECKS, ...LINE_CHECKS }),
   prepare,
   encoder: (schema, { style, dateFormat }, write) =>
     lineEncoder(

@@ -1,8 +1,8 @@
 // The options that the readers of CSV and JSON share, and how the options of text formats are checked.
-import { checkOptions, DaskError, unknownName } from "../../base/errors.ts";
+import { DaskError, unknownName } from "../../base/errors.ts";
 import { parseBytes } from "../../base/sizes.ts";
 import { NUMERIC_TYPES, type NumericType } from "../../simd/numeric-types.ts";
-import { FRAME_READ_OPTIONS, type FrameReadOptions } from "../frame-reader.ts";
+import type { FrameReadOptions } from "../frame-reader.ts";
 import { encodingNamed } from "./encodings.ts";
 
 export type ValueType = NumericType | "string" | "date" | "timestamp";
@@ -30,29 +30,27 @@ export interface TextReadOptions extends FrameReadOptions, Pick<ValueOptions, "d
   onBadLines?: "error" | "skip";
 }
 
-export type Check = (name: string, value: unknown) => unknown;
+export type Check<Value> = (name: string, value: Value) => unknown;
 
-/** A check for each option that `Options` adds to `Base`. */
-export type Checks<Options, Base> = Record<Exclude<keyof Options, keyof Base>, Check>;
+/** What some options must be, beyond their types. */
+export type Checks<Options> = { readonly [Name in keyof Options]?: Check<NonNullable<Options[Name]>> };
 
-export const isText = (value: unknown): value is string => typeof value === "string";
-export const matches = (pattern: RegExp) => (value: unknown) => isText(value) && pattern.test(value);
+export const matches = (pattern: RegExp) => (text: string) => pattern.test(text);
 
-export function must(be: string, holds: (value: unknown) => boolean): Check {
+export function must<Value>(be: string, holds: (value: Value) => boolean): Check<Value> {
   return (name, value) => {
     if (!holds(value)) throw new DaskError(`${name} must be ${be}, not ${JSON.stringify(value)}.`);
   };
 }
 
-export const checkNames = must("a list of distinct names", (names) => {
-  return Array.isArray(names) && names.length > 0 && names.every(isText) && new Set(names).size === names.length;
-});
+export const checkNames = must<readonly string[]>(
+  "a list of distinct names",
+  (names) => names.length > 0 && new Set(names).size === names.length,
+);
 
-export function checkTypes(known: readonly string[]): Check {
-  return (name, dtypes) => {
-    const isRecord = Object.prototype.toString.call(dtypes) === "[object Object]";
-    must('an object such as { id: "string" }', () => isRecord)(name, dtypes);
-    for (const type of Object.values(dtypes as Record<string, string>)) {
+export function checkTypes(known: readonly string[]): Check<Readonly<Record<string, string>>> {
+  return (_, dtypes) => {
+    for (const type of Object.values(dtypes)) {
       if (!known.includes(type)) throw unknownName("column type", type, known);
     }
   };
@@ -60,32 +58,17 @@ export function checkTypes(known: readonly string[]): Check {
 
 export const LONGEST_DATE_FORMAT = 200;
 
-const READ_CHECKS: Checks<TextReadOptions, FrameReadOptions> = {
-  columns: must("a list of names", Array.isArray),
-  encoding: must(
-    'a name such as "utf-8", "latin1" or "shift_jis"',
-    (name) => isText(name) && encodingNamed(name) !== undefined,
-  ),
+export const READ_CHECKS: Checks<TextReadOptions> = {
+  encoding: must('a name such as "utf-8", "latin1" or "shift_jis"', (name) => encodingNamed(name) !== undefined),
   dateFormat: must(
     `made of %Y %y %m %b %B %d %H %I %p %M %S %f %z, in at most ${LONGEST_DATE_FORMAT} characters`,
-    (format) => {
-      return (
-        isText(format) && format.length <= LONGEST_DATE_FORMAT && /^(?=.*%)([^%\0]|%[YymbBdHIpMSfz%])+$/.test(format)
-      );
-    },
+    (format) => format.length <= LONGEST_DATE_FORMAT && /^(?=.*%)([^%\0]|%[YymbBdHIpMSfz%])+$/.test(format),
   ),
-  blocksize: (name, size) => parseBytes(name, size as string),
-  onBadLines: must('"error" or "skip"', matches(/^(error|skip)$/)),
+  blocksize: parseBytes,
 };
 
-export function runChecks(options: object, checks: Readonly<Record<string, Check>>): void {
+export function runChecks<Options extends object>(options: Options, checks: Checks<NoInfer<Options>>): void {
   for (const [name, value] of Object.entries(options)) {
-    if (value !== undefined && Object.hasOwn(checks, name)) checks[name](name, value);
+    if (value !== undefined) checks[name as keyof Options]?.(name, value as NonNullable<Options[keyof Options]>);
   }
-}
-
-export function checkReadOptions(caller: string, options: object, own: Readonly<Record<string, Check>>): void {
-  const checks = { ...own, ...READ_CHECKS };
-  checkOptions(caller, options, [...Object.keys(checks), ...FRAME_READ_OPTIONS]);
-  runChecks(options, checks);
 }

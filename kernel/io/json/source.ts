@@ -1,7 +1,7 @@
 // A JSON dataset as a source of rows. Its columns and their types start as a guess, which a scan may disprove.
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { checkFlag, DaskError, quote } from "../../base/errors.ts";
+import { DaskError, quote } from "../../base/errors.ts";
 import { MIB } from "../../base/sizes.ts";
 import type { Estimate, FrameSource } from "../../frame/source.ts";
 import type { Layer } from "../../graph/layer.ts";
@@ -11,7 +11,8 @@ import type { DataType, Field, Schema } from "../../values/types.ts";
 import { type Block, blockLayer, computeAll, cutPartitions, leadingBlocks, textBytesOf } from "../fields/blocks.ts";
 import { asTextFiles } from "../fields/input.ts";
 import {
-  checkReadOptions,
+  READ_CHECKS,
+  runChecks,
   type Checks,
   checkTypes,
   type TextReadOptions,
@@ -27,7 +28,7 @@ import { readJson, surveyJson } from "./operations.ts";
 import type { PassParams } from "./pass.ts";
 import { countFields, KINDS, mergeShapes, MOST_FIELDS, type Shape, Typing, unseenShape } from "./shapes.ts";
 import { type Survey, surveyBlocks } from "./survey.ts";
-import { checkOrient, JSON_FILES } from "./write.ts";
+import { JSON_FILES } from "./write.ts";
 
 export type JsonType = ValueType | "list" | "struct";
 
@@ -40,17 +41,16 @@ export interface JsonOptions extends TextReadOptions {
   lines?: boolean;
 }
 
-const CHECKS: Checks<JsonOptions, TextReadOptions> = {
+const CHECKS: Checks<JsonOptions> = {
+  ...READ_CHECKS,
   dtypes: checkTypes([...VALUE_TYPES, "list", "struct"]),
-  orient: checkOrient,
-  lines: checkFlag,
 };
 
 const SAMPLE = MIB;
 
 /** Reads a sample of the records. The caller applies the order of the `columns` option. */
 export function openJson(paths: Paths, options: JsonOptions): Promise<FrameSource> {
-  checkReadOptions("readJson", options, CHECKS);
+  runChecks(options, CHECKS);
   return openFrameFiles(paths, JSON_FILES, options, async (stored) => {
     const files = await mapFiles(asTextFiles(stored, options.encoding), (file) => readLayout(file, options.lines));
     const source = new JsonSource(files, options);

@@ -1,10 +1,9 @@
 // JSON Lines as a format of the frame writer.
 import { DaskError, quote } from "../../base/errors.ts";
 import { asTextFiles } from "../fields/input.ts";
-import { must, runChecks } from "../fields/options.ts";
 import { defineFrameWriter } from "../frame-writer.ts";
 import { objectSpeller } from "../spelling/json.ts";
-import { bindFields, LINE_CHECKS, lineEncoder, type LineWriteOptions } from "../spelling/lines.ts";
+import { bindFields, lineEncoder, type LineWriteOptions } from "../spelling/lines.ts";
 import { readLayout } from "./layout.ts";
 
 export interface JsonWriteOptions extends LineWriteOptions {
@@ -16,13 +15,6 @@ export interface JsonWriteOptions extends LineWriteOptions {
 
 export const JSON_FILES = "**/*.{json,jsonl,ndjson}{,.gz}";
 
-export const checkOrient = must('"records", which is an object for each row', (orient) => orient === "records");
-
-const CHECKS = {
-  orient: checkOrient,
-  lines: must("true, since toJson writes a record on each line", (lines) => lines === true),
-};
-
 const NO_BYTES = new Uint8Array(0);
 
 export const JSON_WRITER = defineFrameWriter<{ dateFormat?: string }, null, JsonWriteOptions>({
@@ -31,9 +23,7 @@ export const JSON_WRITER = defineFrameWriter<{ dateFormat?: string }, null, Json
   extensions: [".jsonl", ".json", ".ndjson"],
   dataFiles: JSON_FILES,
   isText: true,
-  ownOptions: Object.keys({ ...LINE_CHECKS, ...CHECKS }),
   prepare(schema, options) {
-    runChecks(options, CHECKS);
     bindFields(schema, options.dateFormat);
     return { dateFormat: options.dateFormat };
   },

@@ -1,12 +1,12 @@
 // Parquet as a format that frames are written in. A piece of a file is the pages of some row groups.
-import { DaskError, quote, unknownName } from "../../base/errors.ts";
+import { DaskError, quote } from "../../base/errors.ts";
 import { indexNames, UNNAMED } from "../../frame/schema.ts";
 import { type DataType, type Schema, typeName } from "../../values/types.ts";
 import { loadZstd } from "../codecs/zstd.ts";
 import { defineFrameWriter, type FrameWriteOptions } from "../frame-writer.ts";
 import type { StoredFile } from "../storage.ts";
 import { splitSubtrees } from "./columns.ts";
-import { type Codec, COMPRESSORS } from "./compress.ts";
+import type { Codec } from "./compress.ts";
 import { readDataset, withFooters } from "./dataset.ts";
 import { GroupEncoder, libraryFile, type WriteParams, type WrittenGroup } from "./encode.ts";
 import { encodeFooter, footerIn, movedBy, sealed } from "./footer.ts";
@@ -29,7 +29,6 @@ export const PARQUET_WRITER = defineFrameWriter<Params, WrittenGroup[], ParquetW
   caller: "toParquet",
   extensions: [".parquet", ".parq", ".pq"],
   dataFiles: DATA_FILES,
-  ownOptions: ["compression"],
   prepare,
   load: ({ codec }) => (codec === "zstd" ? loadZstd() : undefined),
   encoder: (schema, params, write) => new GroupEncoder(schema, params, write),
@@ -50,7 +49,6 @@ export const PARQUET_WRITER = defineFrameWriter<Params, WrittenGroup[], ParquetW
 
 /** parquet-wasm says how each type is stored, by writing a file with no rows. */
 function prepare(schema: Schema, { compression: codec = "snappy" }: ParquetWriteOptions): Params {
-  if (!Object.hasOwn(COMPRESSORS, codec)) throw unknownName("compression", codec, Object.keys(COMPRESSORS));
   if (schema.fields.length === 0) throw new DaskError("Parquet cannot hold a frame that has no columns.");
   const fields = schema.fields.map(({ name, type }) => ({ name, type: storedType(name, type) }));
   // pyarrow looks for the note in Arrow's schema, and other readers in the footer itself.

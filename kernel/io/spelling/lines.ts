@@ -1,5 +1,4 @@
 // What the writers of CSV and JSON Lines share.
-import { checkFlag } from "../../base/errors.ts";
 import { bind } from "../../frame/formula/bind.ts";
 import type { Bound } from "../../frame/formula/bound.ts";
 import { Evaluator } from "../../frame/formula/evaluator.ts";
@@ -7,7 +6,7 @@ import { call, column } from "../../frame/formula/formula.ts";
 import type { FrameExpr } from "../../frame/frame-expr.ts";
 import { resetIndex, select } from "../../frame/reshape.ts";
 import type { Field, Schema } from "../../values/types.ts";
-import { checkNames, type Checks, isText, must, runChecks } from "../fields/options.ts";
+import { checkNames, runChecks } from "../fields/options.ts";
 import type { FrameWriteOptions, PieceEncoder } from "../frame-writer.ts";
 import { Sheet, type Speller } from "./sheet.ts";
 import { visitTiles } from "./tiles.ts";
@@ -23,15 +22,9 @@ export interface LineWriteOptions extends FrameWriteOptions {
   readonly dateFormat?: string;
 }
 
-export const LINE_CHECKS: Checks<Omit<LineWriteOptions, "compression">, FrameWriteOptions> = {
-  columns: checkNames,
-  index: checkFlag,
-  dateFormat: must('a pattern such as "%d/%m/%Y"', isText),
-};
-
 /** The part of a frame that is to be written. */
 export function chosenPart(frame: FrameExpr, options: LineWriteOptions): FrameExpr {
-  runChecks(options, LINE_CHECKS);
+  runChecks(options, { columns: checkNames });
   const { columns, index = true } = options;
   const chosen = columns ? select(frame, columns) : frame;
   return index ? chosen : resetIndex(chosen, true);
