@@ -7,7 +7,7 @@ import type { Held } from "../graph/layer.ts";
 import { privateWorkspace } from "../memory/tree.ts";
 import { type Computed, runComputation } from "../plan/computation.ts";
 import type { Expr } from "../plan/expr.ts";
-import { inheritLineage } from "../plan/lineage.ts";
+import { addLineage, lineageOf } from "../plan/lineage.ts";
 import { holdWhileReachable, releaseUnreachable } from "../plan/persisted.ts";
 import { Collection } from "./collection.ts";
 import type { Client } from "./futures/client.ts";
@@ -51,7 +51,9 @@ export async function compute<const T>(values: T, options: ComputeOptions = {}):
       const inputs = fetched.slice(start, (start += blocks.length));
       return operation.run({ params, user, arg: undefined, inputs, workspace: privateWorkspace });
     });
-    const settled = (await allOf(results)).map((result, at) => inheritLineage(result, exprs[at]));
+    const settled = await allOf(results);
+    const lineage = lineageOf(exprs);
+    for (const result of settled) addLineage(result, lineage);
     return replaceCollections(values, settled) as ResultOf<T>;
   } finally {
     executor.release(held);
@@ -67,7 +69,8 @@ export async function persist<const T>(values: T, options: ComputeOptions = {}):
   const persisted = (await run(exprs, executor, options)).map(({ expr, blocks }, at) =>
     collections[at].withBlocks(holdWhileReachable(blocks, executor), expr),
   );
-  persisted.forEach(({ expr }, at) => inheritLineage(expr, exprs[at]));
+  const lineage = lineageOf(exprs);
+  for (const { expr } of persisted) addLineage(expr, lineage);
   return replaceCollections(values, persisted) as T;
 }
 

@@ -49,7 +49,7 @@ export class Replacement {
     readonly target: WriteTarget,
   ) {
     this.#dataset = target.dataset as Dataset;
-    this.#snapshots = target.source && target.overwrite ? (lineageOf(target.source) as Snapshot[]) : [];
+    this.#snapshots = target.source && target.overwrite ? (lineageOf([target.source]) as Snapshot[]) : [];
   }
 
   async dataFiles(): Promise<Listing> {

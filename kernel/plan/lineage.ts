@@ -19,14 +19,17 @@ const isObject = (value: unknown): value is object => typeof value === "object" 
 export function addLineage(holder: unknown, seen: readonly Seen[]): void {
   if (seen.length === 0 || !isObject(holder)) return;
   const key = holder instanceof Expr ? holder.lineageKey : holder;
-  lineages.set(key, [...new Set([...(lineages.get(key) ?? []), ...seen])]);
+  const known = lineages.get(key);
+  lineages.set(key, known ? [...new Set([...known, ...seen])] : seen);
   isAnyKept = true;
 }
 
-export function lineageOf(holder: unknown): Seen[] {
-  if (!isAnyKept || !isObject(holder)) return [];
+/** That of all these together, since a walk for each of many roots would take quadratic time. */
+export function lineageOf(holders: readonly unknown[]): Seen[] {
+  if (!isAnyKept) return [];
   const found = new Set<Seen>();
-  for (const key of holder instanceof Expr ? inputsFirst([holder]).map((node) => node.lineageKey) : [holder]) {
+  const nodes = inputsFirst(holders.filter((holder) => holder instanceof Expr));
+  for (const key of [...nodes.map((node) => node.lineageKey), ...holders.filter(isObject)]) {
     for (const seen of lineages.get(key) ?? []) found.add(seen);
   }
   for (const { replaces } of [...found]) for (let old = replaces; old; old = old.replaces) found.delete(old);
@@ -34,6 +37,6 @@ export function lineageOf(holder: unknown): Seen[] {
 }
 
 export function inheritLineage<Heir>(heir: Heir, from: unknown): Heir {
-  addLineage(heir, lineageOf(from));
+  addLineage(heir, lineageOf([from]));
   return heir;
 }

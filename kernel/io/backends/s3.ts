@@ -92,7 +92,7 @@ async function list(folder: Place, glob: string, { dot, ignoreCase, isWanted }: 
 }
 
 /** A directory bucket takes only prefixes that end in "/", so there more is listed, but no folder that cannot match. */
-async function* objectsBeginning(folder: Place, Prefix: string, Delimiter?: string): AsyncGenerator<_Object> {
+async function* objectsBeginning(folder: Place, Prefix: string, Delimiter?: string): AsyncGenerator<_Object, void> {
   const whole = Prefix.slice(0, Prefix.lastIndexOf("/") + 1);
   if (whole === Prefix) return yield* objectsIn(folder, { Prefix, Delimiter });
   try {
@@ -111,7 +111,7 @@ async function* objectsBeginning(folder: Place, Prefix: string, Delimiter?: stri
 
 type Query = Omit<ListObjectsV2Request, "Bucket">;
 
-async function* objectsIn(folder: Place, query: Query): AsyncGenerator<_Object> {
+async function* objectsIn(folder: Place, query: Query): AsyncGenerator<_Object, void> {
   for await (const { Contents = [] } of pagesOf(folder, query)) yield* Contents;
 }
 
