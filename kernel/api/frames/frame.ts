@@ -7,7 +7,15 @@ import { isRowNumbers, nameForIndex, withIndexNamed } from "../../frame/index/un
 import type { MergeOptions } from "../../frame/joins/merge.ts";
 import type { AsofOptions } from "../../frame/joins/merge-asof.ts";
 import { pickColumns } from "../../frame/partition.ts";
-import { columnNames, dtypesOf, fieldIndex, fieldNames, isAllBool, pickFields, recordKeys } from "../../frame/schema.ts";
+import {
+  columnNames,
+  dtypesOf,
+  fieldIndex,
+  fieldNames,
+  isAllBool,
+  pickFields,
+  recordKeys,
+} from "../../frame/schema.ts";
 import { tableView } from "../../report/frames.ts";
 import { toArrowTable } from "../../values/arrow.ts";
 import type { Batch } from "../../values/column.ts";

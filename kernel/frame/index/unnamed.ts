@@ -15,5 +15,8 @@ export function nameForIndex(names: readonly string[]): string {
 }
 
 export function withIndexNamed({ fields, indexLevels }: Schema, name: string): Schema {
-  return makeSchema(fields.map((field) => (field.name === UNNAMED ? { ...field, name } : field)), indexLevels);
+  return makeSchema(
+    fields.map((field) => (field.name === UNNAMED ? { ...field, name } : field)),
+    indexLevels,
+  );
 }

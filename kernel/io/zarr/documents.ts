@@ -62,7 +62,9 @@ export function arrayDocuments(
     chunk_grid: { name: "regular", configuration: { chunk_shape: chunkShape } },
     chunk_key_encoding: { name: KEYS[3].name, configuration: { separator: KEYS[3].separator } },
     fill_value: dtype === "bool" ? false : 0,
-    codecs: codec ? [bytes, inVersion3(codec), ...(hasChecksum({ format, codec }) ? [{ name: "crc32c" }] : [])] : [bytes],
+    codecs: codec
+      ? [bytes, inVersion3(codec), ...(hasChecksum({ format, codec }) ? [{ name: "crc32c" }] : [])]
+      : [bytes],
     attributes: attrs,
   };
   return new Map([["zarr.json", document]]);
