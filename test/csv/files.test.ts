@@ -141,6 +141,14 @@ test("a short last row is refused if the file may have been cut inside it", asyn
   assert.deepEqual((await read("1\n2,3\n", { names: ["a", "b"] })).values[1], [null, 3]);
 });
 
+test("quotes between tabs that would join whole rows are refused until quoting says what they are", async () => {
+  const text = 'n\ttitle\tyear\n1\t"Odd\t1999\n2\tSingle 12"\t2001\n';
+  for (const blocksize of [undefined, 5])
+    await assert.rejects(read(text, { blocksize }), /line 2: a quote .* joins.*quoting/);
+  assert.deepEqual((await read(text, { quoting: "none" })).values[1], ['"Odd', 'Single 12"']);
+  assert.deepEqual((await read(text, { quoting: "minimal" })).values[2], [2001]);
+});
+
 test("names may have escapes, and quotes that open nothing", async () => {
   assert.deepEqual((await read('"a\\"b",c\\,d\n1,2\n', { escapechar: "\\" })).names, ['a"b', "c,d"]);
   assert.deepEqual((await read('"a" b\t"c" or "d"\n1\t2\n')).names, ['"a" b', '"c" or "d"']);

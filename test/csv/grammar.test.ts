@@ -4,23 +4,24 @@ import fc from "fast-check";
 import { read } from "./read.ts";
 
 /** The rows of a table without a header, and the lines on which its malformed and its short rows start. */
-function reference(text, width, { sep, comment, escapechar }) {
+function reference(text, width, { sep, quoting, comment, escapechar }) {
   const [mark, escape] = [comment ?? "", escapechar ? "\\\\" : ""];
   const escaped = escapechar ? "\\\\[^]|" : "";
   const end = `(${sep}|${comment ? "(?:#[^\\r\\n]*)?" : ""}(?:\\r\\n?|\\n))`;
   const quoted = new RegExp(`"((?:${escaped}[^"${escape}]|"")*)"(?!")${sep === "," ? "[ \\t]*" : " *"}${end}`, "y");
   // An escape before the last line break has nothing left to join.
   const plain = `${escapechar ? "\\\\(?=[^]$)|\\\\[^](?!$)|" : ""}[^${sep}\\r\\n${mark}${escape}]`;
-  const bare = new RegExp(`${sep === "," ? '(?!")' : ""}((?:${plain})*)${end}`, "y");
+  const bare = new RegExp(`${sep === "," && quoting !== "none" ? '(?!")' : ""}((?:${plain})*)${end}`, "y");
   const matchAt = (pattern, at) => ((pattern.lastIndex = at), pattern.exec(sealed));
   const sealed = text.endsWith("\n") ? text : `${text}\n`;
   const [rows, badLines, shortLines] = [[], [], []];
   for (let at = 0; at < sealed.length;) {
     const start = at;
     const row = [];
-    let [match, isEmpty] = [undefined, true];
+    let match;
+    let isEmpty = true;
     do {
-      const inQuotes = matchAt(quoted, at);
+      const inQuotes = quoting === "none" ? null : matchAt(quoted, at);
       match = inQuotes ?? matchAt(bare, at);
       at += (match ?? matchAt(/[^\r\n]*(\r\n?|\n)/y, at))[0].length;
       isEmpty &&= !inQuotes && /^ *$/.test(match?.[1] ?? "?");
@@ -30,7 +31,13 @@ function reference(text, width, { sep, comment, escapechar }) {
     if (isEmpty) continue;
     const line = text.slice(0, start).split(/\r\n?|\n/).length;
     const isCut = row.length < width && at === sealed.length && !/[\r\n]$/.test(text);
-    if (!match || row.length > width || (isCut && shortLines.length === 0)) badLines.push(line);
+    const lines = sealed
+      .slice(start, at)
+      .split(/\r\n?|\n/)
+      .slice(0, -1);
+    const isRow = (line) => !line.startsWith(sep) && line.split(sep).length === width;
+    const joinsRows = sep === "\t" && !quoting && width > 1 && lines.length > 1 && lines.every(isRow);
+    if (!match || joinsRows || row.length > width || (isCut && shortLines.length === 0)) badLines.push(line);
     else {
       if (row.length < width) shortLines.push(line);
       rows.push(row);
@@ -116,7 +123,12 @@ test("any text gives the reference's rows or line", () => {
 test("so it does between tabs, and with comments and escapes", () => {
   const noise = textOf(["a", "b", ",", ",", '"', '"', "\n", "\n", "\r\n", " ", "#", "\\"], 40);
   const grammar = fc.record(
-    { sep: fc.constantFrom(",", "\t"), comment: fc.constant("#"), escapechar: fc.constant("\\") },
+    {
+      sep: fc.constantFrom(",", "\t"),
+      quoting: fc.constantFrom("minimal", "none"),
+      comment: fc.constant("#"),
+      escapechar: fc.constant("\\"),
+    },
     { requiredKeys: ["sep"], noNullPrototype: true },
   );
   const property = fc.asyncProperty(

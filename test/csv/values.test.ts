@@ -99,7 +99,7 @@ for (const [name, cells, options, type, values] of [
     [1.5, -2.5, -3, -4, 5, -1234.5, -7],
   ],
   ["missing words", ["1", "", "NA", '""', " null ", "#N/A"], {}, "int64", [1, null, null, null, null, null]],
-  ["nothing but missing values", ["", '""', "NaN"], {}, "float64", [null, null, null]],
+  ["nothing but missing values", ["", '""', "NaN"], {}, "null", [null, null, null]],
   ["empty text", ["a", '""', "", "None", "Nine"], {}, "string", ["a", "", null, "None", "Nine"]],
   ["a number as a missing word", ["-999", "5", "-"], { naValues: [-999, "-"] }, "int64", [null, 5, null]],
   ["that number among floats", ["-999.0", "0.5"], { naValues: -999 }, "float64", [null, 0.5]],

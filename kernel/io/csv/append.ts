@@ -36,15 +36,14 @@ export async function appendOptions(
   if (isOneFile) await checkAppendable(text);
   const { sep, escapeFormulas } = options;
   const names = headerNames(schema, options);
-  let layout = await readLayout(text, { sep, escapeFormulas });
+  const layout = await readLayout(text, { sep, escapeFormulas });
   if (!layout) return options;
   // Rows that go without a header may still join a file that has one.
   const known = new Set(fieldNames(schema));
   const hasHeader = names !== undefined || 2 * layout.names.filter((name) => known.has(name)).length > known.size;
   if (hasHeader && !names && !isOneFile) throw refusal(layout.file, "it has a header, so each new file needs one too.");
   if (hasHeader) checkColumns(layout, names ?? [...known], !names);
-  else layout = (await readLayout(text, { sep, header: false })) as Layout;
-  const { file } = layout;
+  const { file } = hasHeader ? layout : ((await readLayout(text, { sep, header: false })) ?? layout);
   if (file.width !== schema.fields.length)
     throw refusal(file, `it has ${file.width} columns, but the frame has ${schema.fields.length}.`);
   // Each file of a folder is read by its own spelling.

@@ -3,6 +3,7 @@
 import { alignToLines, type Block } from "../fields/blocks.ts";
 import { readBytes } from "../fields/input.ts";
 import { WINDOW } from "../fields/windows.ts";
+import { QUOTE } from "./machine.ts";
 import type { CsvFile } from "./rows.ts";
 
 /** Returns nothing if the block's start may lie inside quotes. */
@@ -10,7 +11,7 @@ export async function guessBorders(file: CsvFile, cut: Block): Promise<Block | u
   const block = await alignToLines(file, cut);
   const { start, end } = block;
   if (start === file.start || start >= end) return block;
-  const { escapechar, sep, comment = sep } = file.dialect;
+  const { quoting, escapechar, sep, comment = sep } = file.dialect;
   const before = Math.min(start, 2);
   const bytes = await readBytes(file, start - before, WINDOW);
   if (escapechar !== undefined && bytes[0] === escapechar.charCodeAt(0)) return undefined;
@@ -19,7 +20,7 @@ export async function guessBorders(file: CsvFile, cut: Block): Promise<Block | u
     for (let at = 0; (at = text.indexOf(escapechar, at)) >= 0; at += 2)
       text.fill("x", at, Math.min(text.length, at + 2));
   }
-  return mayCloseQuote(text, [sep, comment]) ? undefined : block;
+  return quoting !== "none" && mayCloseQuote(text, [sep, comment]) ? undefined : block;
 }
 
 /**
@@ -27,7 +28,6 @@ export async function guessBorders(file: CsvFile, cut: Block): Promise<Block | u
  * keeps made-up rows from the steps after the scan, which could fail on them before the block before reports.
  */
 function mayCloseQuote(text: Buffer, fieldEnds: readonly string[]): boolean {
-  const QUOTE = 34;
   let at = text.indexOf(QUOTE);
   while (at >= 0 && text[at + 1] === QUOTE) at = text.indexOf(QUOTE, at + 2);
   if (at < 0) return false;

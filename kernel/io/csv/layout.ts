@@ -49,14 +49,10 @@ export async function readLayout(text: TextFile, options: CsvOptions): Promise<L
   if (first.cells.some((cell) => /^\0|\0.\0/.test(cell)) || !named.every((cell) => isUtf8(bytesOfCell(cell)))) {
     throw await errorAt(text, first.start, `the text is not UTF-8. ${ENCODING_ADVICE}`);
   }
-  const {
-    keepEmptyRows: keepsEmptyRows = false,
-    escapeFormulas: unguardsFormulas = true,
-    comment,
-    escapechar,
-  } = options;
+  const { keepEmptyRows: keepsEmptyRows = false, escapeFormulas: unguardsFormulas = true } = options;
+  const { quoting, comment, escapechar } = options;
   const nameOf = (cell: string): string => {
-    const name = textOf(cell, escapechar);
+    const name = textOf(cell, options);
     return unguardsFormulas && cell.startsWith(`"'`) ? unguarded(name) : name;
   };
   const names = options.names ?? (hasHeader ? distinctNames(cells.map(nameOf)) : cells.map((_, at) => String(at)));
@@ -64,7 +60,7 @@ export async function readLayout(text: TextFile, options: CsvOptions): Promise<L
   const body = hasHeader ? rest : rows;
   const firstShortRow = body.find((row) => row.width > 0 && row.width < width && row.isTerminated)?.start;
   const dialect = {
-    ...{ sep, isSpaced: isSpaced(table), hasTrailer, keepsEmptyRows, comment, escapechar, unguardsFormulas },
+    ...{ sep, isSpaced: isSpaced(table), hasTrailer, keepsEmptyRows, quoting, comment, escapechar, unguardsFormulas },
     ...quotingOf(table, body, options),
     hasShortRows: firstShortRow !== undefined,
   };
@@ -84,13 +80,17 @@ export async function layoutsLike(
   const header = await readBytes(model.file, 0, start);
   const hasHeader = options.header ?? options.names === undefined;
   // Rows show these traits, which the same header does not prove.
-  const hasTraits = dialect.hasTrailer || !dialect.quotesMarkText || model.names[0] === "Unnamed: 0";
+  const hasTraits =
+    dialect.hasTrailer || dialect.hasShortRows || !dialect.quotesMarkText || model.names[0] === "Unnamed: 0";
   if (!hasHeader || hasTraits || header.at(-1) !== LF) return (text) => readLayout(text, options);
   return async (text) => {
     const head = await readBytes(text, 0, start + Math.max(KIB, 2 * start));
     const [line, next] = head.toString("latin1", start).split(/[\r\n]/, 2) as [string, string?];
     const isAlike =
-      header.equals(head.subarray(0, start)) && next !== undefined && !line.trimEnd().endsWith(dialect.sep);
+      header.equals(head.subarray(0, start)) &&
+      next !== undefined &&
+      !/(^|\W)"\w+"(\W|$)/.test(line) &&
+      !line.trimEnd().endsWith(dialect.sep);
     if (!isAlike) return readLayout(text, options);
     return { names: model.names, file: { ...text, dialect, width, start, end: endOf(text) } };
   };
@@ -144,7 +144,7 @@ const PADDING = /^[ \t\u00a0\ufeff]+|(?<![ \t\u00a0])[ \t\u00a0]+$/g;
 
 const bytesOfCell = (cell: string): Buffer => Buffer.from(cell, "latin1");
 
-function textOf(cell: string, escapechar?: string): string {
+function textOf(cell: string, { escapechar, quoting }: CsvOptions = {}): string {
   const text = bytesOfCell(cell).toString().replace(PADDING, "");
   // Escaped quotes become doubled ones, so that only those at the ends of a quoted name stand alone.
   const unescaped = (quote: string): string =>
@@ -155,7 +155,7 @@ function textOf(cell: string, escapechar?: string): string {
       : text;
   const doubled = unescaped('""');
   const inside = doubled.slice(1, -1);
-  const isQuoted = /^".*"$/s.test(doubled) && !inside.replaceAll('""', "").includes('"');
+  const isQuoted = quoting !== "none" && /^".*"$/s.test(doubled) && !inside.replaceAll('""', "").includes('"');
   return isQuoted ? inside.replaceAll('""', '"') : unescaped('"');
 }
 

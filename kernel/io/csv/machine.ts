@@ -11,6 +11,7 @@ export interface CsvExports extends FieldExports {
     comment: number,
     escape: number,
   ): void;
+  setQuoting(quote: number, isUnknown: boolean): void;
   setTextStyle(quotesText: boolean, quotesMarkText: boolean, unguardsFormulas: boolean): void;
   isFormula(start: number, end: number): number;
   splitRow(start: number, end: number, isLast: boolean, entry: number, room: number): number;
@@ -41,6 +42,8 @@ export const lendMachine = machineLender<CsvExports>("csv");
 export const BAD_QUOTE = -1;
 /** The fault of a short last row that no line break ends. */
 export const CUT_SHORT = -3;
+/** The fault of lines between tabs that are one row if their quotes are a field's, and several if those are text. */
+export const JOINS_ROWS = -4;
 
 /** What divides a text into rows and fields. */
 export interface Grammar {
@@ -51,10 +54,12 @@ export interface Grammar {
   readonly hasTrailer: boolean;
   /** Whether a row of bare separators counts. */
   readonly keepsEmptyRows: boolean;
+  readonly quoting?: "minimal" | "none";
   readonly comment?: string;
   readonly escapechar?: string;
 }
 
+export const QUOTE = 34;
 const NO_BYTE = 256;
 
 export function setGrammar({ exports }: CsvMachine, grammar: Grammar): void {
@@ -62,4 +67,8 @@ export function setGrammar({ exports }: CsvMachine, grammar: Grammar): void {
     (mark) => mark?.charCodeAt(0) ?? NO_BYTE,
   );
   exports.setDialect(sep, grammar.isSpaced, grammar.hasTrailer, grammar.keepsEmptyRows, comment, escape);
+  exports.setQuoting(
+    grammar.quoting === "none" ? NO_BYTE : QUOTE,
+    grammar.quoting === undefined && grammar.sep === "\t",
+  );
 }

@@ -19,6 +19,8 @@ export interface CsvOptions extends TextReadOptions, ValueOptions {
   dtypes?: Readonly<Record<string, ValueType>>;
   /** The character between fields. By default each file's own: a comma, semicolon, tab or bar. */
   sep?: string;
+  /** Whether quotes may enclose fields, or are text (`"none"`). By default they may, and between tabs a doubt is an error. */
+  quoting?: "minimal" | "none";
   /** A character, such as `"#"`, from which the rest of a line is ignored, unless it stands in quotes. */
   comment?: string;
   /** A character, such as a backslash, that makes plain text of the next one, even a quote or a separator. */
@@ -60,6 +62,7 @@ const checkMark = must("one ASCII character that is no space or quote", matches(
 const CHECKS: Checks<CsvOptions> = {
   ...READ_CHECKS,
   sep: checkSep,
+  quoting: must('"minimal" or "none"', matches(/^(minimal|none)$/)),
   comment: checkMark,
   escapechar: checkMark,
   dtypes: checkTypes(VALUE_TYPES),

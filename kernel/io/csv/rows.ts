@@ -5,7 +5,7 @@ import type { Fields } from "../fields/columns.ts";
 import { errorAt, excerptAt, type RowFile, type TextFile } from "../fields/input.ts";
 import { Scratch } from "../fields/machine.ts";
 import { type BadRow, LONGEST_ROW, TOO_LONG, WINDOW, WindowReader } from "../fields/windows.ts";
-import { BAD_QUOTE, type CsvExports, CUT_SHORT, type Grammar, setGrammar } from "./machine.ts";
+import { BAD_QUOTE, type CsvExports, CUT_SHORT, type Grammar, JOINS_ROWS, setGrammar } from "./machine.ts";
 
 /** How a table is written. */
 export interface Dialect extends Grammar {
@@ -58,7 +58,8 @@ export class RowReader extends WindowReader<CsvFile, CsvExports> {
     const room = LIST_BYTES_PER_BYTE * (end - start) + 4 * width + LIST_SLACK;
     const list = this.#list.reserve(room);
     const text = this.machine.bytes.subarray(start, end);
-    const hasMarks = [dialect.comment, dialect.escapechar].some((mark) => mark !== undefined && text.includes(mark));
+    const marks = [dialect.comment, dialect.escapechar, dialect.quoting === "none" ? '"' : undefined];
+    const hasMarks = marks.some((mark) => mark !== undefined && text.includes(mark));
     const mayBeCut = this.isUnterminated && !dialect.hasShortRows;
     const rows = exports.listRows(start, end, isLast, width, list, list + room, this.skipsBad, hasMarks, mayBeCut);
     this.#stride = exports.stride.value;
@@ -94,7 +95,7 @@ export class RowReader extends WindowReader<CsvFile, CsvExports> {
   }
 }
 
-/** A row's fault is its number of fields, `BAD_QUOTE`, `CUT_SHORT` or `TOO_LONG`. */
+/** A row's fault is its number of fields, `BAD_QUOTE`, `CUT_SHORT`, `JOINS_ROWS` or `TOO_LONG`. */
 export async function badRowError(file: TextFile & { width?: number }, { position, fault }: BadRow): Promise<Error> {
   const line = quote(await excerptAt(file, position));
   const skip = '{ onBadLines: "skip" } leaves such rows out';
@@ -106,8 +107,12 @@ export async function badRowError(file: TextFile & { width?: number }, { positio
     problem = `a quote is not closed at the end of its field. Close it, and double any quote inside or set escapechar; ${skip}.`;
   } else if (fault === CUT_SHORT) {
     problem = `the file ends inside a row, ${line}, so it may have been cut short. If the row is whole, end its line; ${skip}.`;
+  } else if (fault === JOINS_ROWS) {
+    problem =
+      `a quote in ${line} joins lines that could each be a row. ` +
+      'Give { quoting: "none" } if quotes are text in this file, or { quoting: "minimal" } if they enclose fields.';
   } else if (fault === TOO_LONG) {
-    problem = `the row is longer than the limit of ${formatBytes(LONGEST_ROW)}. Look for a quote that is not closed.`;
+    problem = `the row is longer than the limit of ${formatBytes(LONGEST_ROW)}. Look for a quote that is not closed, or give { quoting: "none" }.`;
   }
   return errorAt(file, position, problem);
 }

@@ -77,7 +77,7 @@ export function isSpaced({ rows }: Table): boolean {
 function separatorsIn(text: Buffer, { comment, escapechar }: CsvOptions): string[] {
   const seps = SEPARATORS.filter((sep) => (sep === "," || text.includes(sep)) && sep !== comment && sep !== escapechar);
   // R's write.table puts spaces between quoted names.
-  const isFromR = /^"[^"\r\n]*"( "[^"\r\n]*")+[\r\n]/.test(text.toString("latin1"));
+  const isFromR = /^"[^"\r\n]*"(( "[^"\r\n]*")+[\r\n]|\r?\n"[^"\r\n]*" [^\s,;|])/.test(text.toString("latin1"));
   return isFromR || seps.length === 0 ? [" "] : seps;
 }
 
@@ -108,14 +108,14 @@ function splitRows(
   marks: Pick<Grammar, "sep" | "isSpaced">,
   options: CsvOptions,
 ): Row[] {
-  const { keepEmptyRows: keepsEmptyRows = false, comment, escapechar } = options;
+  const { keepEmptyRows: keepsEmptyRows = false, quoting, comment, escapechar } = options;
   using machine = lendMachine();
   const room = Math.min(bytes.length, MOST_COLUMNS) + 1;
   const entry = machine.alloc(4 * (room + 1));
   const text = machine.alloc(bytes.length + 16) + 1;
   machine.write(text, bytes);
   const end = sealText(machine.bytes, text, bytes.length, isWhole);
-  setGrammar(machine, { ...marks, hasTrailer: false, keepsEmptyRows, comment, escapechar });
+  setGrammar(machine, { ...marks, hasTrailer: false, keepsEmptyRows, quoting, comment, escapechar });
 
   const rows: Row[] = [];
   for (let at = text; at < end && rows.length < SAMPLED_ROWS;) {

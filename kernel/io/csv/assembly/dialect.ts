@@ -12,6 +12,10 @@ export let keepsEmptyRows = false;
 /** The byte that begins a comment, and the one that makes text of the next. Each is `NO_BYTE` if there is none. */
 export let commentMark: u32 = NO_BYTE;
 export let escapeMark: u32 = NO_BYTE;
+/** A quote, or `NO_BYTE` if quotes are text. */
+export let quoteMark: u32 = NO_BYTE;
+/** Whether it is unknown if the text quotes its fields, as it is between tabs. */
+export let mayBeUnquoted = false;
 /** Whether text has quotes, as R writes it, so that a bare NA is no name. */
 export let quotesText = false;
 /** Whether the apostrophe that guards a quoted formula is dropped. */
@@ -24,6 +28,11 @@ export function setDialect(sep: u32, spaced: bool, trailer: bool, keepsEmpty: bo
   keepsEmptyRows = keepsEmpty;
   commentMark = comment;
   escapeMark = escape;
+}
+
+export function setQuoting(quote: u32, isUnknown: bool): void {
+  quoteMark = quote;
+  mayBeUnquoted = isUnknown;
 }
 
 export function setTextStyle(quotes: bool, marksText: bool, unguards: bool): void {

@@ -2,8 +2,17 @@
 // after each field, so field `i` lies strictly between entries `i` and `i + 1`.
 import { byteAt, CR, isBlank, isBreak, LF, QUOTE, SPACE, TAB } from "../../fields/assembly/bytes";
 import { clearFaults, noteFault } from "../../fields/assembly/faults";
-import { commentMark, escapeMark, hasTrailer, isSpaced, keepsEmptyRows, separator } from "./dialect";
-import { breakCount, hasDoubledQuotes, listSeparators } from "./separators";
+import {
+  commentMark,
+  escapeMark,
+  hasTrailer,
+  isSpaced,
+  keepsEmptyRows,
+  mayBeUnquoted,
+  quoteMark,
+  separator,
+} from "./dialect";
+import { breakCount, hasDoubledQuotes, hasQuotedSeparators, listSeparators } from "./separators";
 
 /** The bytes from one row's entry to the next. */
 export let stride: usize = 0;
@@ -22,6 +31,7 @@ export let endsOpen = false;
 
 const BAD_QUOTE = -1;
 const CUT_SHORT = -3;
+const JOINS_ROWS = -4;
 const UNFINISHED: usize = 0;
 
 /** Returns the address after the quote that closes the one at `open` and any blanks that follow, or `end` or more. */
@@ -60,7 +70,7 @@ export function splitRow(start: usize, end: usize, isLast: bool, entry: usize, r
   let at = start;
   while (true) {
     if (isSpaced) while (byteAt(at) == SPACE) at++;
-    if (byteAt(at) == QUOTE) {
+    if (byteAt(at) == quoteMark) {
       const open = at;
       at = skipQuoted(open, end);
       if (at >= end && !isLast) return UNFINISHED;
@@ -102,10 +112,22 @@ function isEmptyRow(start: usize, end: usize): bool {
   return start == end;
 }
 
+/** Whether a row takes several lines, each of which would be a whole row if its quotes were text. */
+function joinsRows(start: usize, end: usize, width: i32): bool {
+  let lines = 0;
+  for (let at = start; at < end; at = afterBreak(at), lines++) {
+    if (byteAt(at) == separator) return false;
+    let fields = 1;
+    for (; !isBreak(byteAt(at)); at++) fields += <i32>(byteAt(at) == separator);
+    if (fields != width) return false;
+  }
+  return lines > 1 && width > 1;
+}
+
 /**
  * Lists the whole rows between two addresses, as far as the list has room, and returns their number. Each gets `width` fields.
- * @param skipsBad Whether to go on after a malformed row. Its fault is its `fieldCount`, or `CUT_SHORT`.
- * @param hasMarks Whether the text has a comment or an escape.
+ * @param skipsBad Whether to go on after a malformed row. Its fault is its `fieldCount`, `CUT_SHORT` or `JOINS_ROWS`.
+ * @param hasMarks Whether the text has a comment, an escape, or a quote that is text.
  * @param mayBeCut Whether a last row that is short is a fault.
  */
 export function listRows(
@@ -124,7 +146,7 @@ export function listRows(
   endsOpen = false;
   while (isBreak(byteAt(start))) start++;
   let rows = hasMarks ? 0 : listRegularRows(start, end, width, list);
-  isIrregular = rows == 0 || (consumed != end && isLast);
+  isIrregular = rows == 0 || (consumed != end && isLast) || (mayBeUnquoted && hasQuotedSeparators);
   mayHaveInnerQuotes = isIrregular || hasDoubledQuotes;
   if (!isIrregular) return rows;
 
@@ -135,6 +157,7 @@ export function listRows(
     if (entry + stride >= listEnd) break;
     const next = splitRow(consumed, end, isLast, entry, width + 1);
     if (next == UNFINISHED) break;
+    if (mayBeUnquoted && joinsRows(consumed, next, width)) fieldCount = JOINS_ROWS;
     const isTrailed = hasTrailer && fieldCount == width + 1;
     const isShort = fieldCount > 0 && fieldCount < width;
     if (isShort && !(mayBeCut && next == end)) {

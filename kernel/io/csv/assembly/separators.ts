@@ -5,6 +5,7 @@ import { separator } from "./dialect";
 /** How many of the listed bytes are line breaks. */
 export let breakCount: u32 = 0;
 export let hasDoubledQuotes = false;
+export let hasQuotedSeparators = false;
 
 /** Comparands that come from memory stay in registers, where V8 would build a constant anew at every use. */
 const COMPARANDS = memory.data<u8>([10, 13, 34]);
@@ -67,7 +68,7 @@ export function listSeparators(start: usize, end: usize, list: usize): usize {
   const quote = v128.load8_splat(COMPARANDS, 2);
   let at = start;
   breakCount = 0;
-  hasDoubledQuotes = false;
+  hasDoubledQuotes = hasQuotedSeparators = false;
   while (at < end) {
     // A lane counts up to four breaks a step, so it is emptied before it can overflow.
     const pause = min(end, at + 63 * 64);
@@ -121,6 +122,7 @@ function listAmongQuotes(start: usize, end: usize, list: usize): usize {
   const quote = v128.load8_splat(COMPARANDS, 2);
   let breaks: u64 = 0;
   let doubled: u64 = 0;
+  let quotedSeparators: u64 = 0;
   // What the last byte of the step before was.
   let wasInside: u64 = 0;
   let wasCloser: u64 = 0;
@@ -140,11 +142,13 @@ function listAmongQuotes(start: usize, end: usize, list: usize): usize {
     wasCloser = closers >> 63;
     wasMark = marks >> 63;
     doubled |= afterClosers & quotes;
+    quotedSeparators |= quotesOrSeparators & inside & ~quotes;
     const ends = marks & ~(inside | quotes);
     breaks += popcnt(ends & quotesOrLineEnds);
     list = inline.always(append(list, at, ends));
   }
   hasDoubledQuotes = doubled != 0;
+  hasQuotedSeparators = quotedSeparators != 0;
   breakCount += <u32>breaks;
   return list;
 }

@@ -2,7 +2,7 @@ import { APOSTROPHE, byteAt, copy, isContinuation, QUOTE, SPACE } from "../../fi
 import { firstEntry, markMissing, rowCount, stride, values } from "../../fields/assembly/fields";
 import { isFormula } from "../../fields/assembly/formulas";
 import { isMissingWord, isSuspect, mayBeName, quotesMarkText } from "../../fields/assembly/missing-words";
-import { escapeMark, isSpaced, NO_BYTE, quotesText, unguardsFormulas } from "./dialect";
+import { escapeMark, isSpaced, NO_BYTE, quoteMark, quotesText, unguardsFormulas } from "./dialect";
 import { isIrregular, mayHaveInnerQuotes, skipQuoted } from "./rows";
 import { copyUndoubled } from "./unquote";
 
@@ -30,7 +30,7 @@ function isMissingBare(row: i32, start: usize, length: u32): bool {
 /** Returns the end of what it wrote. */
 function copyWithCare(row: i32, target: usize, start: usize, end: usize): usize {
   if (isSpaced) while (start < end && byteAt(start) == SPACE) start++;
-  if (start < end && byteAt(start) == QUOTE && (!isIrregular || skipQuoted(start, end) == end)) {
+  if (start < end && byteAt(start) == quoteMark && (!isIrregular || skipQuoted(start, end) == end)) {
     start++;
     do end--;
     while (byteAt(end) != QUOTE);
