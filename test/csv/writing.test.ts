@@ -274,6 +274,7 @@ test("appended rows are spelled as the old ones are", async () => {
     [`k\tx\tday\n${"x\t1\t\n".repeat(90_000)}x\t1,5\t1/31/2024\n`, "y\t2,125\t02/01/2024\n"],
     ['"k","x","day"\nNA,1.5,2024-01-31\n', '"y",2.125,"2024-02-01"\n'],
     ["k;x;day\nx;1.234;1/2/2024\n", "y;2,125;01/02/2024\n", { decimal: ",", dateFormat: "%d/%m/%Y" }],
+    ["Name;Preis;Tag\nx;1,5;\n", "y;2,125;2024-02-01\n", { header: false }],
     ["x;1,5;\n", "y;2,125;2024-02-01\n", { header: false }],
   ]) {
     assert.equal(await append(old, options), old + added);

@@ -11,6 +11,7 @@ import { TypeChooser } from "./column-types.ts";
 import { type Layout, readLayout } from "./layout.ts";
 import type { CsvFile } from "./rows.ts";
 import { Scan, scanParams } from "./scan.ts";
+import { looksNumeric } from "./sniff.ts";
 import { type CsvWriteOptions, headerNames } from "./write-options.ts";
 
 /** A column of the frame, and the readings of its old values: one, or two that are in doubt. */
@@ -43,7 +44,8 @@ export async function appendOptions(
   const hasHeader = names !== undefined || 2 * layout.names.filter((name) => known.has(name)).length > known.size;
   if (hasHeader && !names && !isOneFile) throw refusal(layout.file, "it has a header, so each new file needs one too.");
   if (hasHeader) checkColumns(layout, names ?? [...known], !names);
-  const { file } = hasHeader ? layout : ((await readLayout(text, { sep, header: false })) ?? layout);
+  const beginsWithRow = !hasHeader && layout.names.some(looksNumeric);
+  const { file } = beginsWithRow ? ((await readLayout(text, { sep, header: false })) ?? layout) : layout;
   if (file.width !== schema.fields.length)
     throw refusal(file, `it has ${file.width} columns, but the frame has ${schema.fields.length}.`);
   // Each file of a folder is read by its own spelling.
