@@ -10,8 +10,9 @@ export interface CsvExports extends FieldExports {
     keepsEmptyRows: boolean,
     comment: number,
     escape: number,
+    quote: number,
+    mayBeUnquoted: boolean,
   ): void;
-  setQuoting(quote: number, isUnknown: boolean): void;
   setTextStyle(quotesText: boolean, quotesMarkText: boolean, unguardsFormulas: boolean): void;
   isFormula(start: number, end: number): number;
   splitRow(start: number, end: number, isLast: boolean, entry: number, room: number): number;
@@ -66,9 +67,16 @@ export function setGrammar({ exports }: CsvMachine, grammar: Grammar): void {
   const [sep, comment, escape] = [grammar.sep, grammar.comment, grammar.escapechar].map(
     (mark) => mark?.charCodeAt(0) ?? NO_BYTE,
   );
-  exports.setDialect(sep, grammar.isSpaced, grammar.hasTrailer, grammar.keepsEmptyRows, comment, escape);
-  exports.setQuoting(
-    grammar.quoting === "none" ? NO_BYTE : QUOTE,
-    grammar.quoting === undefined && grammar.sep === "\t",
+  const quote = grammar.quoting === "none" ? NO_BYTE : QUOTE;
+  const mayBeUnquoted = grammar.quoting === undefined && grammar.sep === "\t";
+  exports.setDialect(
+    sep,
+    grammar.isSpaced,
+    grammar.hasTrailer,
+    grammar.keepsEmptyRows,
+    comment,
+    escape,
+    quote,
+    mayBeUnquoted,
   );
 }

@@ -58,8 +58,7 @@ export class RowReader extends WindowReader<CsvFile, CsvExports> {
     const room = LIST_BYTES_PER_BYTE * (end - start) + 4 * width + LIST_SLACK;
     const list = this.#list.reserve(room);
     const text = this.machine.bytes.subarray(start, end);
-    const marks = [dialect.comment, dialect.escapechar, dialect.quoting === "none" ? '"' : undefined];
-    const hasMarks = marks.some((mark) => mark !== undefined && text.includes(mark));
+    const hasMarks = [dialect.comment, dialect.escapechar].some((mark) => mark !== undefined && text.includes(mark));
     const mayBeCut = this.isUnterminated && !dialect.hasShortRows;
     const rows = exports.listRows(start, end, isLast, width, list, list + room, this.skipsBad, hasMarks, mayBeCut);
     this.#stride = exports.stride.value;

@@ -38,6 +38,7 @@ export interface Table {
 }
 
 export async function sampleTable(file: TextFile, options: CsvOptions, hasHeader: boolean): Promise<Table> {
+  const { quoting } = options;
   const from = await startOfLine(file, options.skipRows ?? 0);
   for (let size = 16 * KIB; ; size *= 8) {
     const bytes = await readBytes(file, from, size);
@@ -51,7 +52,11 @@ export async function sampleTable(file: TextFile, options: CsvOptions, hasHeader
     const mayHaveTitle = hasHeader && options.skipRows === undefined;
     const tables = seps.map((sep) => {
       const tableOf = (isSpaced: boolean): Table =>
-        findTable(sep, splitRows(text, from + mark + hint.length, isWhole, { sep, isSpaced }, options), mayHaveTitle);
+        findTable(
+          sep,
+          splitRows(text, from + mark + hint.length, isWhole, { sep, isSpaced, quoting }, options),
+          mayHaveTitle,
+        );
       // Padding matters only before a quote.
       const padded = tableOf(sep !== " ");
       return isSpaced(padded) || !text.includes(' "') ? padded : tableOf(false);
@@ -105,17 +110,17 @@ function splitRows(
   bytes: Buffer,
   position: number,
   isWhole: boolean,
-  marks: Pick<Grammar, "sep" | "isSpaced">,
+  marks: Pick<Grammar, "sep" | "isSpaced" | "quoting">,
   options: CsvOptions,
 ): Row[] {
-  const { keepEmptyRows: keepsEmptyRows = false, quoting, comment, escapechar } = options;
+  const { keepEmptyRows: keepsEmptyRows = false, comment, escapechar } = options;
   using machine = lendMachine();
   const room = Math.min(bytes.length, MOST_COLUMNS) + 1;
   const entry = machine.alloc(4 * (room + 1));
   const text = machine.alloc(bytes.length + 16) + 1;
   machine.write(text, bytes);
   const end = sealText(machine.bytes, text, bytes.length, isWhole);
-  setGrammar(machine, { ...marks, hasTrailer: false, keepsEmptyRows, quoting, comment, escapechar });
+  setGrammar(machine, { ...marks, hasTrailer: false, keepsEmptyRows, comment, escapechar });
 
   const rows: Row[] = [];
   for (let at = text; at < end && rows.length < SAMPLED_ROWS;) {

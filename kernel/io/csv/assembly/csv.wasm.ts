@@ -1,6 +1,6 @@
 // The CSV parser: `listRows` finds the fields of a window of text, for the parsers of columns.
 export { isFormula } from "../../fields/assembly/formulas";
 export * from "../../fields/assembly/parsers";
-export { setDialect, setQuoting, setTextStyle } from "./dialect";
+export { setDialect, setTextStyle } from "./dialect";
 export { consumed, endsOpen, fieldCount, firstShortRow, listRows, splitRow, stride, warm } from "./rows";
 export { keptWordRow, parseText } from "./text";

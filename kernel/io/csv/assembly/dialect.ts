@@ -21,16 +21,22 @@ export let quotesText = false;
 /** Whether the apostrophe that guards a quoted formula is dropped. */
 export let unguardsFormulas = false;
 
-export function setDialect(sep: u32, spaced: bool, trailer: bool, keepsEmpty: bool, comment: u32, escape: u32): void {
+export function setDialect(
+  sep: u32,
+  spaced: bool,
+  trailer: bool,
+  keepsEmpty: bool,
+  comment: u32,
+  escape: u32,
+  quote: u32,
+  isUnknown: bool,
+): void {
   separator = sep;
   isSpaced = spaced;
   hasTrailer = trailer;
   keepsEmptyRows = keepsEmpty;
   commentMark = comment;
   escapeMark = escape;
-}
-
-export function setQuoting(quote: u32, isUnknown: bool): void {
   quoteMark = quote;
   mayBeUnquoted = isUnknown;
 }

@@ -127,7 +127,7 @@ function joinsRows(start: usize, end: usize, width: i32): bool {
 /**
  * Lists the whole rows between two addresses, as far as the list has room, and returns their number. Each gets `width` fields.
  * @param skipsBad Whether to go on after a malformed row. Its fault is its `fieldCount`, `CUT_SHORT` or `JOINS_ROWS`.
- * @param hasMarks Whether the text has a comment, an escape, or a quote that is text.
+ * @param hasMarks Whether the text has a comment or an escape.
  * @param mayBeCut Whether a last row that is short is a fault.
  */
 export function listRows(

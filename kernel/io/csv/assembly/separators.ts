@@ -1,6 +1,6 @@
 // Lists the address of every separator and line break outside quotes, 64 bytes a step.
 import { byteAt, isBreak } from "../../fields/assembly/bytes";
-import { separator } from "./dialect";
+import { NO_BYTE, quoteMark, separator } from "./dialect";
 
 /** How many of the listed bytes are line breaks. */
 export let breakCount: u32 = 0;
@@ -93,7 +93,7 @@ export function listSeparators(start: usize, end: usize, list: usize): usize {
       list = inline.always(append(list, at, ends));
     }
     breakCount += sumOfLanes(counts);
-    if (at < pause) return listAmongQuotes(at, end, list);
+    if (at < pause) return quoteMark == NO_BYTE ? 0 : listAmongQuotes(at, end, list);
   }
   return list;
 }
