@@ -1,4 +1,4 @@
-// Builds everything into dist/: the WebAssembly modules, the kernel's programs, the extension and its views.
+// Builds everything into dist/: the WebAssembly module, the kernel's programs, the extension and its views.
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -57,24 +57,21 @@ function assemblySources(roots: readonly string[]): Set<string> {
   return sources;
 }
 
-/** Links a module that exports what the roots do. */
-function buildAssembly(target: string, roots: readonly string[], memory: readonly string[]): Promise<void> {
-  return unlessFresh(target, [...assemblySources(roots), manifestOf("assemblyscript")], () => {
-    const asc = require.resolve("assemblyscript/bin/asc.js");
-    const flags = ["-O3", "--noAssert", "--runtime", "stub", "--enable", "simd", "--use", "abort=", "--debug"];
+/** Links the one WebAssembly module. It exports what each `assembly/NAME.wasm.ts` does. */
+function buildAssembly(): Promise<void> {
+  const [target, roots] = ["dist/compute.wasm", globSync("kernel/**/assembly/*.wasm.ts").sort()];
+  const sources = [...assemblySources(roots), "kernel/memory/linear-memory.ts", manifestOf("assemblyscript")];
+  return unlessFresh(target, sources, () => {
+    const flags = [
+      ...["-O3", "--noAssert", "--runtime", "stub", "--enable", "simd,threads", "--use", "abort=", "--debug"],
+      ...["--sharedMemory", "--importMemory", "--zeroFilledMemory", "--exportTable"],
+      ...["--initialMemory", String(STATIC_PAGES), "--maximumMemory", String(MOST_PAGES)],
+    ];
     // Without source maps on, asc starts a second process to turn them on.
-    const args = ["--enable-source-maps", asc, ...roots, "--outFile", target, ...flags, ...memory];
-    return promisify(execFile)(process.execPath, args);
+    const asc = ["--enable-source-maps", require.resolve("assemblyscript/bin/asc.js")];
+    return promisify(execFile)(process.execPath, [...asc, ...roots, "--outFile", target, ...flags]);
   });
 }
-
-const SHARED_MEMORY = [
-  ...["--enable", "threads", "--sharedMemory", "--importMemory", "--zeroFilledMemory", "--exportTable"],
-  ...["--initialMemory", String(STATIC_PAGES), "--maximumMemory", String(MOST_PAGES)],
-];
-
-const ROOTS = globSync("kernel/**/assembly/*.wasm.ts").sort();
-const hasOwnMemory = (root: string): boolean => /(csv|json|spelling)\.wasm/.test(root);
 
 function buildPackage(name: string): Promise<void> {
   const outfile = `dist/node_modules/${name}/index.js`;
@@ -230,12 +227,7 @@ for (const folder of ["dist", ".cache/stamps", ".cache/bundles"]) mkdirSync(fold
 for (const script of globSync("kernel/executors/cluster/*.py")) cpSync(script, `dist/cluster/${basename(script)}`);
 copyParquetTypings();
 await Promise.all([
-  buildAssembly(
-    "dist/compute.wasm",
-    ROOTS.filter((root) => !hasOwnMemory(root)),
-    SHARED_MEMORY,
-  ),
-  ...ROOTS.filter(hasOwnMemory).map((root) => buildAssembly(`dist/${basename(root, ".ts")}`, [root], [])),
+  buildAssembly(),
   ...LOADED_LATE.map(buildPackage),
   buildPiscina(),
   buildKernel(),

@@ -32,11 +32,10 @@ const COUNT_INTEGERS = defineOperation<Counting>("array-bincount", ({ params, in
   function growTo(length: number): void {
     bins = length;
     if (bins <= room) return;
-    const [old, oldRoom] = [counts, room];
+    const oldRoom = room;
     room = Math.min(Math.max(2 * room, bins, TILE), params.mostBins);
-    counts = arena.alloc(8 * room);
-    arena.bytes.copyWithin(counts, old, old + 8 * oldRoom).fill(0, counts + 8 * oldRoom, counts + 8 * room);
-    arena.free(old);
+    counts = arena.grow(counts, 8 * oldRoom, 8 * room);
+    arena.bytes.fill(0, counts + 8 * oldRoom, counts + 8 * room);
   }
 
   const code = typeCode(params.type);

@@ -1,5 +1,6 @@
 // Frames whose rows are in memory already: the caller's own, computed ones, or persisted ones.
 import { DaskError, quote } from "../base/errors.ts";
+import { withScratch } from "../compute/runtime/arena.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
@@ -8,7 +9,6 @@ import { BatchBuffer, batchBytes } from "../values/batch-buffer.ts";
 import type { Batch, Column } from "../values/column.ts";
 import { batchCopier } from "../values/concat.ts";
 import { columnFromList } from "../values/from-values.ts";
-import { withScratch } from "../values/gather-memory.ts";
 import { inferType, settled } from "../values/infer.ts";
 import { typeOfData } from "../values/ndarray.ts";
 import { sliceRows } from "../values/slice.ts";
@@ -59,7 +59,7 @@ export function numberedLayout(lengths: readonly number[]): Layout {
 
 /** Copies consecutive runs of rows, of the given lengths, into full batches. */
 function cutRows(batches: readonly Batch[], types: readonly DataType[], lengths: readonly number[]): Batch[][] {
-  using buffer = BatchBuffer.borrow(types);
+  using buffer = new BatchBuffer(types);
   const copy = batchCopier();
   let [at, used] = [0, 0];
   const nextBatch = (length: number): Batch => {

@@ -37,7 +37,7 @@ export function withWhole(
   types: readonly DataType[],
   use: (whole: Batch) => Eventually<void>,
 ): Eventually<void> {
-  return withResource(BatchBuffer.borrow(types), (buffer) => {
+  return withResource(new BatchBuffer(types), (buffer) => {
     const drained = (partition as Partition).drain((batch) => {
       buffer.append(batch);
       return true;

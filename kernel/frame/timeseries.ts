@@ -1,6 +1,7 @@
 // Dask's sample data set: made-up rows at even times.
 import { randomInt } from "node:crypto";
 import { checkCount, DaskError } from "../base/errors.ts";
+import { withScratch } from "../compute/runtime/arena.ts";
 import { taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
@@ -8,7 +9,6 @@ import type { Allocate } from "../values/allocate.ts";
 import { castColumn } from "../values/cast.ts";
 import type { Batch, Column } from "../values/column.ts";
 import { columnFromList } from "../values/from-values.ts";
-import { withScratch } from "../values/gather-memory.ts";
 import { NS_PER_MS, parseDuration, parseInstant } from "../values/time.ts";
 import { type DataType, FLOAT64, INT32, type Schema, STRING } from "../values/types.ts";
 import { checkPartitions } from "./index/repartition.ts";

@@ -1,5 +1,6 @@
 // The exports of `assembly/columns.wasm.ts`, which documents each. Every number is an address or a count.
 import { Arena } from "../compute/runtime/arena.ts";
+import type { Primitive } from "./tiles.ts";
 
 /** The rows of one call. With so many, a large table stays in the cache through a pass, and calls cost next to nothing. */
 export const SPAN = 65_536;
@@ -48,10 +49,10 @@ export interface ColumnExports extends Record<MomentsKernel, FoldColumns> {
   codeTuples(table: number, parts: number, partCount: number, count: number, ids: number): void;
   listFirstRows(ids: number, count: number, next: number, start: number, rows: number): number;
   fillMissing(ids: number, validity: number, fillsPresent: boolean, count: number, filler: number, to: number): void;
-  keepPresent(values: number, validity: number, count: number): number;
+  keepPresent(values: number, validity: number, count: number, out: number): number;
   addAllMoments(count: number, state: number, ...columns: number[]): void;
   addAllPairs(count: number, state: number, ...columns: number[]): void;
-  makeFloats(values: number, count: number): void;
+  cast: Primitive;
   rankValues(values: number, kind: number, flip: number, validity: number, count: number): void;
   admit(...idsWordsAndPlaces: number[]): number;
   listHolders(places: number, count: number, entrants: number, rows: number): number;
@@ -64,6 +65,6 @@ export interface ColumnExports extends Record<MomentsKernel, FoldColumns> {
   compareTexts(...leftRightCountSigns: number[]): void;
 }
 
-export type ColumnMachine = Arena<ColumnExports>;
+export type ColumnArena = Arena<ColumnExports>;
 
-export const borrowColumnMachine = (): ColumnMachine => new Arena();
+export const columnArena = (): ColumnArena => new Arena();

@@ -28,6 +28,6 @@ export interface OrderingExports {
   scaleHashes(hashes: number, count: number, size: number, destinations: number): void;
 }
 
-export type OrderingMachine = Arena<OrderingExports>;
+export type OrderingArena = Arena<OrderingExports>;
 
-export const borrowOrderingMachine = (): OrderingMachine => new Arena();
+export const orderingArena = (): OrderingArena => new Arena();

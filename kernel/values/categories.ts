@@ -1,4 +1,4 @@
-import { borrowColumnMachine } from "../simd/columns.ts";
+import { columnArena } from "../simd/columns.ts";
 import { allocate as allocateFresh } from "../simd/numeric-types.ts";
 import type { Allocate } from "./allocate.ts";
 import type { Column } from "./column.ts";
@@ -10,8 +10,8 @@ import { isValid } from "./validity.ts";
 /** Codes text against a dictionary that has each of its values once, in order. */
 export function encodeDictionary(column: Column, allocate: Allocate = allocateFresh): Column {
   const { type, length, validity } = column;
-  using machine = borrowColumnMachine();
-  const { ids: codes, firstRows } = new KeyCoder(machine, [type]).number({ length, columns: [column] }, allocate);
+  using arena = columnArena();
+  const { ids: codes, firstRows } = new KeyCoder(arena, [type]).number({ length, columns: [column] }, allocate);
   const distinct = decodeDictionary(take(column, firstRows));
   const sorted = sortedRows({ length: distinct.length, columns: [distinct] }).filter((id) => isValid(distinct, id));
   const codeOfId = new Int32Array(distinct.length);

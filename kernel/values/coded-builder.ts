@@ -1,5 +1,6 @@
-import type { Column } from "./column.ts";
+import type { Arena } from "../compute/runtime/arena.ts";
 import { ColumnBuilder } from "./column-builder.ts";
+import type { Column } from "./column.ts";
 import { dictionarySize, joinDictionaries, keptDictionary, suitsDictionary } from "./dictionaries.ts";
 import { decodeDictionary } from "./take.ts";
 import { type DataType, INT32 } from "./types.ts";
@@ -9,16 +10,17 @@ const FEW_ENTRIES = 1024;
 /** Builds a text column that stays coded for as long as all its rows come so. Dictionaries are put end to end. */
 export class CodedBuilder {
   readonly #type: DataType;
-  readonly #codes = new ColumnBuilder(INT32);
+  readonly #codes: ColumnBuilder;
   readonly #text: ColumnBuilder;
   /** The first code of each dictionary so far. */
   readonly #bases = new Map<Column, number>();
   #entries = 0;
   #addedBytes = 0;
 
-  constructor(type: DataType) {
+  constructor(type: DataType, arena?: Arena) {
     this.#type = type;
-    this.#text = new ColumnBuilder(type);
+    this.#codes = new ColumnBuilder(INT32, arena);
+    this.#text = new ColumnBuilder(type, arena);
   }
 
   /** The first dictionary is left out, since it is shared. */

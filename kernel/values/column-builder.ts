@@ -1,25 +1,34 @@
 import { bytesOf, copyBytes } from "../base/bytes.ts";
+import { type Arena, withScratch } from "../compute/runtime/arena.ts";
 import { itemSize, type NumericType, type TypedArray, viewAs } from "../simd/numeric-types.ts";
 import { appendBits, bitmapBytes } from "./bits.ts";
 import type { Column } from "./column.ts";
 import { gatherBits, gatherItems, gatherOffsets, gatherText, itemsOfLists } from "./gather.ts";
-import { withScratch } from "./gather-memory.ts";
 import { checkExtent, take } from "./take.ts";
 import { type DataType, storageType } from "./types.ts";
 
-/** Bytes that keep their contents as they grow. */
+const NO_BYTES = Buffer.allocUnsafeSlow(0);
+
+/** Bytes that keep their contents as they grow: in an arena, or else in memory of their own. */
 class Growing {
-  bytes = Buffer.allocUnsafeSlow(0);
+  bytes: Buffer = NO_BYTES;
+
+  constructor(private readonly arena: Arena | undefined) {}
 
   reserve(length: number): Buffer {
-    if (length <= this.bytes.length) return this.bytes;
-    const grown = Buffer.allocUnsafeSlow(Math.max(length, Math.min(2 * this.bytes.length, 2 ** 31)));
-    grown.set(this.bytes);
-    return (this.bytes = grown);
+    const { arena, bytes } = this;
+    if (length <= bytes.length) return bytes;
+    const size = Math.max(length, Math.min(2 * bytes.length, 2 ** 31));
+    if (arena)
+      return (this.bytes = bytesOf(arena.view("uint8", arena.grow(bytes.byteOffset, bytes.length, size), size)));
+    this.bytes = Buffer.allocUnsafeSlow(size);
+    this.bytes.set(bytes);
+    return this.bytes;
   }
 
   view(type: NumericType, length: number): TypedArray {
-    return viewAs(type, this.reserve(length * itemSize(type)).buffer, 0, length);
+    const { buffer, byteOffset } = this.reserve(length * itemSize(type));
+    return viewAs(type, buffer, byteOffset, length);
   }
 }
 
@@ -31,20 +40,21 @@ export class ColumnBuilder {
   readonly #width: number;
   readonly #children: ColumnBuilder[] | undefined;
   readonly #offsets: Growing | undefined;
-  readonly #values = new Growing();
-  readonly #validity = new Growing();
+  readonly #values: Growing;
+  readonly #validity: Growing;
   #length = 0;
   /** The last offset. */
   #extent = 0;
   #hasMissing = false;
 
-  constructor(type: DataType) {
+  constructor(type: DataType, arena?: Arena) {
+    [this.#values, this.#validity] = [new Growing(arena), new Growing(arena)];
     this.#type = type;
     this.#storage = type.kind === "decimal" ? "int64" : (storageType(type) ?? "uint8");
     this.#width = type.kind === "decimal" ? 16 : itemSize(this.#storage);
-    if (type.kind === "list") this.#children = [new ColumnBuilder(type.item)];
-    if (type.kind === "struct") this.#children = type.fields.map((field) => new ColumnBuilder(field.type));
-    if (type.kind === "string" || type.kind === "binary" || type.kind === "list") this.#offsets = new Growing();
+    if (type.kind === "list") this.#children = [new ColumnBuilder(type.item, arena)];
+    if (type.kind === "struct") this.#children = type.fields.map((field) => new ColumnBuilder(field.type, arena));
+    if (type.kind === "string" || type.kind === "binary" || type.kind === "list") this.#offsets = new Growing(arena);
   }
 
   get length(): number {
@@ -126,7 +136,7 @@ export class ColumnBuilder {
     this.#extent = ends[length];
   }
 
-  /** The rows so far. They are valid until more are appended after a `clear`. */
+  /** The rows so far. They are valid until more are appended: in an arena at once, and otherwise after a `clear`. */
   finish(): Column {
     const length = this.#length;
     const offsets = this.#offsets?.view("int32", length + 1) as Int32Array | undefined;

@@ -1,9 +1,12 @@
 // Copies batches end to end into memory of their own.
+import type { Arena } from "../compute/runtime/arena.ts";
 import { lastingCopy } from "../memory/lasting.ts";
+import type { NumericType, TypedArray } from "../simd/numeric-types.ts";
 import { bitmapBytes } from "./bits.ts";
-import type { Batch, Column } from "./column.ts";
 import { CodedBuilder } from "./coded-builder.ts";
 import { ColumnBuilder } from "./column-builder.ts";
+import type { Batch, Column } from "./column.ts";
+import { typeOfData } from "./ndarray.ts";
 import { takeRows } from "./take.ts";
 import type { DataType } from "./types.ts";
 
@@ -14,9 +17,9 @@ export class BatchBuilder {
   readonly #columns: (ColumnBuilder | CodedBuilder)[];
 
   /** @param keepsCodes Whether text that comes as dictionary codes may stay so. */
-  constructor(types: readonly DataType[], keepsCodes = false) {
+  constructor(types: readonly DataType[], keepsCodes = false, arena?: Arena) {
     this.#columns = types.map((type) =>
-      keepsCodes && type.kind === "string" ? new CodedBuilder(type) : new ColumnBuilder(type),
+      keepsCodes && type.kind === "string" ? new CodedBuilder(type, arena) : new ColumnBuilder(type, arena),
     );
   }
 
@@ -73,6 +76,20 @@ export function batchCopier(): (batch: Batch) => Batch {
 
 export function copyBatches(batches: readonly Batch[]): Batch[] {
   return batches.map(batchCopier());
+}
+
+/** The batch with all of its arrays in this thread's memory, for one that kernels will read again and again. */
+export function inArena(arena: Arena, { length, columns }: Batch): Batch {
+  const local = <T extends TypedArray>(array: T): T =>
+    arena.view(typeOfData(array) as NumericType, arena.input(array), array.length) as T;
+  const localize = (column: Column): Column => ({
+    ...column,
+    validity: column.validity && local(column.validity),
+    values: local(column.values),
+    offsets: column.offsets && local(column.offsets),
+    children: column.children?.map(localize),
+  });
+  return { length, columns: columns.map(localize) };
 }
 
 /** Rows in which every value is missing. */

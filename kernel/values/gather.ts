@@ -1,10 +1,11 @@
-// The loops that copy rows by position: in WebAssembly where that pays for copying the column in, and otherwise in place.
+// The loops that copy rows by position: in WebAssembly, unless few rows are wanted of a column that lies elsewhere.
 import { bytesOf, copyBytes } from "../base/bytes.ts";
+import { Arena, type Primitives } from "../compute/runtime/arena.ts";
 import { allocate as allocateFresh, type TypedArray, wordsOf } from "../simd/numeric-types.ts";
+import { typeCode } from "../simd/tiles.ts";
 import type { Allocate } from "./allocate.ts";
 import { getBit, setBit } from "./bits.ts";
 import type { Column } from "./column.ts";
-import { type GatheredBits, memoryToGather, ROOM } from "./gather-memory.ts";
 
 /** Writes the bits of `rows` from bit `at` of `to`. */
 export function gatherBits(from: Uint8Array, rows: Int32Array, to: Uint8Array, at: number): void {
@@ -18,14 +19,28 @@ export function gatherBits(from: Uint8Array, rows: Int32Array, to: Uint8Array, a
   }
 }
 
+type GatherArena = Arena<Primitives<"gather" | "gatherDecimals" | "gatherOffsets" | "gatherText">>;
+
+/** A source that lies elsewhere is worth copying in if at least this share of it is wanted. */
+const DENSE = 1 / 4;
+const FEWEST_ROWS = 32;
+
+const UNSIGNED = ["uint8", "uint16", "uint32", "uint64"] as const;
+
+function paysToCall(arena: Arena, source: TypedArray, length: number, rows: Int32Array): boolean {
+  return rows.length >= FEWEST_ROWS && (rows.length >= DENSE * length || arena.addressOf(source) !== undefined);
+}
+
 /** Copies items of `width` bytes. They move as integers, so that no float is reinterpreted. */
-export function gatherItems(column: Pick<Column, "values">, rows: Int32Array, to: TypedArray, width: number): void {
-  const { values } = column;
-  const memory = width <= 8 ? memoryToGather(rows) : undefined;
-  const staged = memory?.stage(column, [values], rows.length / values.length);
-  if (memory && staged) {
-    const gather = memory.exports[`gather${(8 * width) as GatheredBits}`];
-    return memory.fill(to, memory.target, (target) => gather(staged[0], memory.stageRows(rows), rows.length, target));
+export function gatherItems({ values }: Pick<Column, "values">, rows: Int32Array, to: TypedArray, width: number): void {
+  using arena: GatherArena = new Arena();
+  if (paysToCall(arena, values, values.byteLength / width, rows)) {
+    const operands = [arena.input(values), arena.input(rows)];
+    return void arena.output(to, (out) =>
+      width > 8
+        ? arena.exports.gatherDecimals(rows.length, out, ...operands)
+        : arena.exports.gather(typeCode(UNSIGNED[Math.log2(width)]), rows.length, out, ...operands),
+    );
   }
   if (width < 4) gatherBytes(bytesOf(values), rows, bytesOf(to), width);
   else if (width === 4) gatherWord(wordsOf(values), rows, wordsOf(to));
@@ -93,18 +108,17 @@ export function gatherText(
   reserve: (extent: number) => Uint8Array,
 ): Uint8Array {
   const [offsets, bytes, base] = [column.offsets as Int32Array, column.values as Uint8Array, ends[0]];
-  const memory = memoryToGather(rows);
-  const staged = memory?.stage(column, [offsets, bytes], rows.length / column.length);
-  if (memory && staged) {
-    const { exports, target } = memory;
-    const size = memory.fill(ends, memory.ends, (address) =>
-      exports.gatherText(...staged, memory.stageRows(rows), rows.length, base, address, target, ROOM),
+  using arena: GatherArena = new Arena();
+  if (paysToCall(arena, bytes, column.length, rows)) {
+    const { exports } = arena;
+    const [starts, endsAt] = [arena.alloc(rows.byteLength), arena.input(ends)];
+    const extent = exports.gatherOffsets(arena.input(offsets), arena.input(rows), rows.length, starts, endsAt);
+    const text = reserve(extent);
+    arena.output(text.subarray(base, extent), (out) =>
+      exports.gatherText(arena.input(bytes), starts, endsAt, rows.length, out),
     );
-    if (size >= 0) {
-      const text = reserve(base + size);
-      copyBytes(bytesOf(text), base, memory.bytes.subarray(target, target + size));
-      return text;
-    }
+    if (arena.addressOf(ends) === undefined) arena.copyOut(endsAt, ends.subarray(0, rows.length + 1));
+    return text;
   }
   const text = reserve(gatherOffsets(offsets, rows, ends));
   copyText(bytes, offsets, rows, ends, text);

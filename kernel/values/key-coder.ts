@@ -1,11 +1,12 @@
 // Gives each distinct combination of key values an id, counting from 0 in order of first appearance.
-import { type ColumnMachine, KEY_KINDS, SPAN } from "../simd/columns.ts";
+import type { Arena } from "../compute/runtime/arena.ts";
+import { textInput, validityInput, valuesInput } from "../compute/runtime/column-inputs.ts";
+import { type ColumnArena, KEY_KINDS, SPAN } from "../simd/columns.ts";
 import { itemSize, type NumericType } from "../simd/numeric-types.ts";
 import type { Allocate } from "./allocate.ts";
 import { castColumn, wideType } from "./cast.ts";
 import type { Batch, Column } from "./column.ts";
 import { keyWords } from "./key-words.ts";
-import { Staging } from "./staging.ts";
 import { decodeDictionary } from "./take.ts";
 import { type DataType, storageType } from "./types.ts";
 
@@ -13,7 +14,7 @@ import { type DataType, storageType } from "./types.ts";
 const TUPLE_SIZE = 4;
 const FEW_KEYS = 16;
 
-/** What a key costs in a table, with the room that growing leaves behind. */
+/** What a key costs in a table. */
 const KEY_BYTES = 56;
 
 /** Copying in a dictionary with more entries than this would cost more than spelling the rows out. */
@@ -25,31 +26,32 @@ class Table {
   readonly ids: number;
 
   constructor(
-    readonly machine: ColumnMachine,
+    readonly arena: ColumnArena,
     span: number,
     expected: number,
   ) {
-    this.address = machine.exports.newKeyTable(machine.id, expected);
-    this.ids = machine.alloc(4 * span);
+    this.address = arena.exports.newKeyTable(arena.id, expected);
+    this.ids = arena.alloc(4 * span);
   }
 }
 
 class ColumnTable extends Table {
-  readonly #dictionaryStaging = new Staging(this.machine);
+  readonly #dictionaryCopy = this.arena.child();
   #dictionary: Column | undefined;
   #entries: [offsets: number, bytes: number] = [0, 0];
 
-  code(column: Column, start: number, count: number, staging: Staging): void {
+  code(column: Column, start: number, count: number, scratch: Arena): void {
+    scratch.clear();
     const { dictionary } = column;
     const kind = kindOf(column);
-    const validity = staging.validity(column, start, count);
+    const validity = validityInput(scratch, column, start, count);
     const [offsets, bytes] = dictionary
       ? this.#use(dictionary)
       : kind === "text"
-        ? staging.text(column, start, count)
+        ? textInput(scratch, column, start, count)
         : [0, 0];
-    const values = kind === "text" ? 0 : staging.values(column, start, count);
-    this.machine.exports.codeColumn(
+    const values = kind === "text" ? 0 : valuesInput(scratch, column, start, count);
+    this.arena.exports.codeColumn(
       this.address,
       KEY_KINDS.indexOf(kind),
       offsets,
@@ -64,8 +66,9 @@ class ColumnTable extends Table {
   #use(dictionary: Column): [offsets: number, bytes: number] {
     if (dictionary !== this.#dictionary) {
       this.#dictionary = dictionary;
-      this.#entries = this.#dictionaryStaging.text(dictionary, 0, dictionary.length);
-      this.machine.exports.useDictionary(this.address, dictionary.length);
+      this.#dictionaryCopy.clear();
+      this.#entries = textInput(this.#dictionaryCopy, dictionary, 0, dictionary.length);
+      this.arena.exports.useDictionary(this.address, dictionary.length);
     }
     return this.#entries;
   }
@@ -75,15 +78,14 @@ class TupleTable extends Table {
   readonly #parts: number;
   readonly #partCount: number;
 
-  constructor(machine: ColumnMachine, parts: readonly Table[], span: number, expected: number) {
-    super(machine, span, expected);
+  constructor(arena: ColumnArena, parts: readonly Table[], span: number, expected: number) {
+    super(arena, span, expected);
     this.#partCount = parts.length;
-    this.#parts = machine.alloc(8 * parts.length);
-    machine.write(this.#parts, Uint32Array.from(parts.flatMap((part) => [part.ids, part.address])));
+    this.#parts = arena.copyIn(Uint32Array.from(parts.flatMap((part) => [part.ids, part.address])));
   }
 
   code(count: number): void {
-    this.machine.exports.codeTuples(this.address, this.#parts, this.#partCount, count, this.ids);
+    this.arena.exports.codeTuples(this.address, this.#parts, this.#partCount, count, this.ids);
   }
 }
 
@@ -95,32 +97,32 @@ export interface Numbered {
 
 /** Takes keys of every type that has an order. */
 export class KeyCoder {
-  readonly #machine: ColumnMachine;
+  readonly #arena: ColumnArena;
   readonly #columns: ColumnTable[];
   readonly #tuples: TupleTable[] = [];
   readonly #last: Table;
-  readonly #staging: Staging;
+  readonly #scratch: Arena;
   readonly #span: number;
   /** Room for the first rows of a span. */
   readonly #listed: number;
   #ids = new Int32Array(0);
 
   /** @param expected About how many distinct keys there will be, if that is known. */
-  constructor(machine: ColumnMachine, types: readonly DataType[], expected = 0) {
+  constructor(arena: ColumnArena, types: readonly DataType[], expected = 0) {
     const keyCount = types.length + types.filter(({ kind }) => kind === "decimal").length;
-    this.#machine = machine;
-    this.#staging = new Staging(machine);
+    this.#arena = arena;
+    this.#scratch = arena.child();
     // Every key column has room for the ids of a span.
     this.#span = keyCount <= FEW_KEYS ? SPAN : SPAN / 64;
-    this.#listed = machine.alloc(4 * this.#span + 4);
+    this.#listed = arena.alloc(4 * this.#span + 4);
     this.#columns = Array.from(
       { length: keyCount },
-      () => new ColumnTable(machine, this.#span, keyCount === 1 ? expected : 0),
+      () => new ColumnTable(arena, this.#span, keyCount === 1 ? expected : 0),
     );
     let tables: Table[] = this.#columns;
     while (tables.length > 1) {
       const tuples = new TupleTable(
-        machine,
+        arena,
         tables.slice(0, TUPLE_SIZE),
         this.#span,
         tables.length <= TUPLE_SIZE ? expected : 0,
@@ -133,12 +135,12 @@ export class KeyCoder {
 
   /** The number of ids given out. */
   get count(): number {
-    return this.#machine.exports.countKeys(this.#last.address);
+    return this.#arena.exports.countKeys(this.#last.address);
   }
 
   /** About how much memory its tables take. */
   get byteLength(): number {
-    const { exports } = this.#machine;
+    const { exports } = this.#arena;
     return KEY_BYTES * this.#tables.reduce((keys, { address }) => keys + exports.countKeys(address), 0);
   }
 
@@ -148,7 +150,7 @@ export class KeyCoder {
 
   /** From now on, a new key's id is -1. */
   seal(): void {
-    for (const { machine, address } of this.#tables) machine.exports.sealKeyTable(address);
+    for (const { arena, address } of this.#tables) arena.exports.sealKeyTable(address);
   }
 
   /** Codes the rows a span at a time. `visit` gets the address of the span's int32 ids. */
@@ -156,18 +158,18 @@ export class KeyCoder {
     const columns = keys.flatMap((key) => (key.type.kind === "decimal" ? keyWords(key) : [asKey(key)]));
     for (let start = 0; start < keys[0].length; start += this.#span) {
       const count = Math.min(this.#span, keys[0].length - start);
-      this.#columns.forEach((table, at) => table.code(columns[at], start, count, this.#staging));
+      this.#columns.forEach((table, at) => table.code(columns[at], start, count, this.#scratch));
       for (const table of this.#tuples) table.code(count);
       visit(this.#last.ids, start, count);
     }
   }
 
-  /** Within `visit`: the span's rows at which the ids from `known` on first appear. It is a view of the machine. */
+  /** Within `visit`: the span's rows at which the ids from `known` on first appear. It is a view of the arena. */
   firstRowsIn(start: number, count: number, known: number): Int32Array {
-    const machine = this.#machine;
+    const arena = this.#arena;
     const found =
-      known < this.count ? machine.exports.listFirstRows(this.#last.ids, count, known, start, this.#listed) : 0;
-    return machine.view("int32", this.#listed, found) as Int32Array;
+      known < this.count ? arena.exports.listFirstRows(this.#last.ids, count, known, start, this.#listed) : 0;
+    return arena.view("int32", this.#listed, found) as Int32Array;
   }
 
   /** The id of each row. Without `allocate`, they are valid until the next call. */
@@ -175,7 +177,7 @@ export class KeyCoder {
     if (!allocate && this.#ids.length < length) this.#ids = new Int32Array(length);
     const ids = (allocate?.("int32", length) ?? this.#ids.subarray(0, length)) as Int32Array;
     this.code(columns, (address, start, count) => {
-      ids.set(this.#machine.view("int32", address, count) as Int32Array, start);
+      this.#arena.copyOut(address, ids.subarray(start, start + count));
       visit?.(start, count);
     });
     return ids;

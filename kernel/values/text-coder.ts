@@ -1,4 +1,4 @@
-import type { ColumnMachine } from "../simd/columns.ts";
+import type { ColumnArena } from "../simd/columns.ts";
 import type { Allocate } from "./allocate.ts";
 import type { Column } from "./column.ts";
 import { ColumnBuilder } from "./concat.ts";
@@ -18,15 +18,15 @@ const ROWS_AN_ENTRY = 8;
 
 /** Codes the batches of a text column against one dictionary, for as long as they have few distinct values. */
 export class TextCoder {
-  readonly #machine: ColumnMachine;
+  readonly #arena: ColumnArena;
   readonly #coder: KeyCoder;
   #dictionary: Column | undefined;
   #rows = 0;
   #hasGivenUp = false;
 
-  constructor(machine: ColumnMachine) {
-    this.#machine = machine;
-    this.#coder = new KeyCoder(machine, [STRING]);
+  constructor(arena: ColumnArena) {
+    this.#arena = arena;
+    this.#coder = new KeyCoder(arena, [STRING]);
   }
 
   /** Gives the column itself if it is coded already, or coding does not pay. */
@@ -46,7 +46,7 @@ export class TextCoder {
   }
 
   #seemsToPay(column: Column): boolean {
-    const trial = new KeyCoder(this.#machine, [STRING]);
+    const trial = new KeyCoder(this.#arena, [STRING]);
     trial.code([sliceColumn(column, 0, TRIAL_ROWS)], () => {});
     this.#hasGivenUp = trial.count > MOST_ENTRIES / 2;
     return !this.#hasGivenUp;

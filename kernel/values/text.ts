@@ -2,9 +2,7 @@
 // are converted together.
 import { isAscii, isUtf8, transcode } from "node:buffer";
 import { bytesOf } from "../base/bytes.ts";
-import { machineLender } from "../simd/machine.ts";
-import { allocate } from "../simd/numeric-types.ts";
-import { BatchMachine, type Primitives } from "./batch-machine.ts";
+import { Arena, type Primitives } from "../compute/runtime/arena.ts";
 import type { Column } from "./column.ts";
 import { checkExtent } from "./take.ts";
 
@@ -17,13 +15,11 @@ const PIECE_ROWS = 1024;
 type Primitive = "offsetsInUtf16" | "offsetsInUtf8";
 type Text = Pick<Column, "values" | "offsets">;
 
-const borrow = machineLender<Primitives<Primitive>>("unicode");
-
 function convertOffsets(primitive: Primitive, text: Uint8Array, offsets: Int32Array): Int32Array {
-  using machine = new BatchMachine(borrow(), allocate);
-  const address = machine.put(offsets);
-  machine.exports[primitive](machine.put(text), address, offsets.length - 1);
-  return machine.read("int32", address, offsets.length) as Int32Array;
+  using arena = new Arena<Primitives<Primitive>>();
+  const address = arena.copyIn(offsets);
+  arena.exports[primitive](arena.input(text), address, offsets.length - 1);
+  return arena.copyOut(address, new Int32Array(offsets.length));
 }
 
 /** @param encoding With "latin1", each byte becomes a character, which is much quicker. */

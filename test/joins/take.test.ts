@@ -5,7 +5,7 @@ import { allocate } from "../../kernel/simd/numeric-types.ts";
 import { BatchBuilder } from "../../kernel/values/concat.ts";
 import { listOfColumn } from "../../kernel/values/convert.ts";
 import { columnFromList } from "../../kernel/values/from-values.ts";
-import { withScratch } from "../../kernel/values/gather-memory.ts";
+import { withScratch } from "../../kernel/compute/runtime/arena.ts";
 import { hashRows } from "../../kernel/values/hash.ts";
 import { take, takeRows } from "../../kernel/values/take.ts";
 
@@ -51,7 +51,7 @@ test("rows are taken and appended alike, few or many, once or again", () => {
   }
 });
 
-test("text that outgrows the gathering memory is still copied whole", () => {
+test("long text that is taken many times is copied whole", () => {
   const text = "x".repeat(300_000);
   const taken = take(
     columnFromList([text, "y"], STRING),

@@ -1,21 +1,21 @@
-// The QR decomposition of a matrix in one machine, by Householder reflections.
+// The QR decomposition of a matrix in one arena, by Householder reflections.
 import { checkStop } from "../../base/stop.ts";
-import type { MatrixMachine } from "./machine.ts";
+import type { MatrixArena } from "./machine.ts";
 import { Matrix } from "./matrix.ts";
 
 /** This many reflections are applied to one column after another, which keeps both in the cache. */
 const GROUP = 16;
 
 /** A matrix whose columns are contiguous. */
-export function columnMajor(machine: MatrixMachine, rows: number, columns: number): Matrix {
-  return Matrix.zeros(machine, columns, rows).transposed;
+export function columnMajor(arena: MatrixArena, rows: number, columns: number): Matrix {
+  return Matrix.zeros(arena, columns, rows).transposed;
 }
 
 /** The length of a run of values, even where their squares overflow or underflow. */
-export function lengthOf(machine: MatrixMachine, address: number, count: number): number {
-  const squares = machine.exports.dot(address, address, count);
+export function lengthOf(arena: MatrixArena, address: number, count: number): number {
+  const squares = arena.exports.dot(address, address, count);
   if (squares > 1e-280 && squares < Infinity) return Math.sqrt(squares);
-  return (machine.view("float64", address, count) as Float64Array).reduce(
+  return (arena.view("float64", address, count) as Float64Array).reduce(
     (sum, value) => (value ? Math.hypot(sum, value) : sum + value),
     0,
   );
@@ -55,7 +55,7 @@ export class Householder {
 
   /** Q times a block of `size` rows. */
   times(block: Float64Array): Matrix {
-    const result = columnMajor(this.#factors.machine, this.#factors.rows, block.length / this.size);
+    const result = columnMajor(this.#factors.arena, this.#factors.rows, block.length / this.size);
     result.sliceRows(0, this.size).assign(block);
     const { memory } = result;
     for (let end = this.size; end > 0; end -= GROUP) {
@@ -69,19 +69,19 @@ export class Householder {
 
   /** Finds the reflection that clears a column below the diagonal, and returns its weight. The signs are LAPACK's. */
   #makeReflection(memory: Float64Array, k: number): number {
-    const { machine, rows } = this.#factors;
+    const { arena, rows } = this.#factors;
     const [below, count] = [this.#factors.addressOf(k + 1, k), rows - k - 1];
-    const rest = lengthOf(machine, below, count);
+    const rest = lengthOf(arena, below, count);
     if (rest === 0) return 0;
     const head = memory[this.#factors.indexOf(k, k)];
     const image = (head < 0 ? 1 : -1) * Math.hypot(head, rest);
-    machine.exports.divide(below, count, head - image);
+    arena.exports.divide(below, count, head - image);
     memory[this.#factors.indexOf(k, k)] = image;
     return (image - head) / image;
   }
 
   #reflect(memory: Float64Array, k: number, target: Matrix, column: number): void {
-    const { exports } = target.machine;
+    const { exports } = target.arena;
     const vector = this.#factors.addressOf(k + 1, k);
     const below = target.addressOf(k + 1, column);
     const count = target.rows - k - 1;

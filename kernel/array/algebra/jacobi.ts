@@ -1,9 +1,9 @@
-// The singular values and vectors of a square matrix in one machine. Pairs of rows are turned until all are orthogonal,
+// The singular values and vectors of a square matrix in one arena. Pairs of rows are turned until all are orthogonal,
 // which finds small singular values to full relative precision.
 import { DaskError } from "../../base/errors.ts";
 import { checkStop } from "../../base/stop.ts";
 import { columnMajor, Householder, lengthOf } from "./householder.ts";
-import type { MatrixMachine } from "./machine.ts";
+import type { MatrixArena } from "./machine.ts";
 import { Matrix } from "./matrix.ts";
 
 /** Convergence is quadratic, and takes about ten. */
@@ -13,20 +13,20 @@ const MOST_SWEEPS = 100;
 const NEGLIGIBLE = 1e-290;
 
 /** Returns U, then a row of the singular values in descending order, then V transposed, as one block. */
-export function decomposeSquare(machine: MatrixMachine, block: Float64Array, n: number): Float64Array {
+export function decomposeSquare(arena: MatrixArena, block: Float64Array, n: number): Float64Array {
   const largest = block.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   if (!Number.isFinite(largest))
     throw new DaskError("A matrix with NaN or infinite values has no singular values. Replace them first.");
   const scale = largest > 0 ? 2 ** Math.min(1023, Math.floor(Math.log2(largest))) : 1;
-  const rows = Matrix.of(machine, block, n);
-  machine.exports.divide(rows.address, n * n, scale);
-  const turns = Matrix.of(machine, identity(n), n);
+  const rows = Matrix.of(arena, block, n);
+  arena.exports.divide(rows.address, n * n, scale);
+  const turns = Matrix.of(arena, identity(n), n);
   for (let sweeps = 0; sweeps < MOST_SWEEPS && sweep(rows, turns); sweeps++);
 
-  const lengths = Array.from({ length: n }, (_, row) => lengthOf(machine, rows.addressOf(row, 0), n));
+  const lengths = Array.from({ length: n }, (_, row) => lengthOf(arena, rows.addressOf(row, 0), n));
   const order = [...lengths.keys()].sort((a, b) => lengths[b] - lengths[a]);
   // A QR decomposition scales the rows to length 1, and makes up directions for those that vanished.
-  const sorted = columnMajor(machine, n, n);
+  const sorted = columnMajor(arena, n, n);
   order.forEach((row, at) => sorted.sliceColumns(at, at + 1).assign(rows.sliceRows(row, row + 1).values));
   const factors = new Householder(sorted);
   const triangle = factors.triangle();
@@ -56,7 +56,7 @@ function identity(n: number): Float64Array {
 
 /** Turns each pair of rows once, and the same rows of `turns`. Returns whether any needed it. */
 function sweep(rows: Matrix, turns: Matrix): boolean {
-  const { exports } = rows.machine;
+  const { exports } = rows.arena;
   const n = rows.columns;
   const productOf = (i: number, j: number): number => exports.dot(rows.addressOf(i, 0), rows.addressOf(j, 0), n);
   const squares = Float64Array.from({ length: n }, (_, row) => productOf(row, row));

@@ -1,5 +1,5 @@
 // The module of matrix primitives, as JavaScript sees it.
-import { type Machine, machineLender } from "../../simd/machine.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import type { NumericType } from "../../simd/numeric-types.ts";
 import { typeCode } from "../../simd/tiles.ts";
 
@@ -13,11 +13,11 @@ interface MatrixExports {
   rotate(a: number, b: number, count: number, cosine: number, sine: number): void;
 }
 
-export type MatrixMachine = Machine<MatrixExports>;
+export type MatrixArena = Arena<MatrixExports>;
 
-export const borrowMatrixMachine = machineLender<MatrixExports>("matrices");
+export const matrixArena = (): MatrixArena => new Arena();
 
-/** A matrix in a machine's memory. Its steps are in bytes, and may be negative. */
+/** A matrix in an arena's memory. Its steps are in bytes, and may be negative. */
 export interface Strided {
   readonly address: number;
   readonly rows: number;
@@ -30,13 +30,13 @@ export interface Strided {
 export type AddProduct = (result: Strided, a: Strided, b: Strided, sign: 1 | -1) => void;
 
 /** @param type float32, float64, int32 or int64. */
-export function openProducts(machine: MatrixMachine, type: NumericType): AddProduct {
-  const { exports } = machine;
-  const scratch = machine.alloc(exports.SCRATCH_BYTES.value as number);
+export function openProducts(arena: MatrixArena, type: NumericType): AddProduct {
+  const { exports } = arena;
+  const scratch = arena.alloc(exports.SCRATCH_BYTES.value as number);
   const operands = exports.OPERANDS.value as number;
   const code = typeCode(type);
   const layOut = (at: number, { address, rowStep, columnStep }: Strided): number => {
-    const { bytes } = machine;
+    const { bytes } = arena;
     return bytes.writeInt32LE(columnStep, bytes.writeInt32LE(rowStep, bytes.writeUInt32LE(address, at)));
   };
   return (result, a, b, sign) => {

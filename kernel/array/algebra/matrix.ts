@@ -1,11 +1,11 @@
-import type { MatrixMachine, Strided } from "./machine.ts";
+import type { MatrixArena, Strided } from "./machine.ts";
 
 const SIZE = 8;
 
-/** A view of float64 values in a machine's memory. */
+/** A view of float64 values in an arena's memory. */
 export class Matrix implements Strided {
   private constructor(
-    readonly machine: MatrixMachine,
+    readonly arena: MatrixArena,
     readonly address: number,
     readonly rows: number,
     readonly columns: number,
@@ -13,40 +13,40 @@ export class Matrix implements Strided {
     readonly columnStep: number,
   ) {}
 
-  static zeros(machine: MatrixMachine, rows: number, columns: number): Matrix {
-    const matrix = Matrix.#allocate(machine, rows, columns);
+  static zeros(arena: MatrixArena, rows: number, columns: number): Matrix {
+    const matrix = Matrix.#allocate(arena, rows, columns);
     matrix.values.fill(0);
     return matrix;
   }
 
   /** Copies in a block. */
-  static of(machine: MatrixMachine, block: Float64Array, rows: number): Matrix {
-    const matrix = Matrix.#allocate(machine, rows, block.length / rows);
-    machine.write(matrix.address, block);
+  static of(arena: MatrixArena, block: Float64Array, rows: number): Matrix {
+    const matrix = Matrix.#allocate(arena, rows, block.length / rows);
+    arena.copyIn(block, matrix.address);
     return matrix;
   }
 
-  static #allocate(machine: MatrixMachine, rows: number, columns: number): Matrix {
-    return new Matrix(machine, machine.alloc(rows * columns * SIZE), rows, columns, columns * SIZE, SIZE);
+  static #allocate(arena: MatrixArena, rows: number, columns: number): Matrix {
+    return new Matrix(arena, arena.alloc(rows * columns * SIZE), rows, columns, columns * SIZE, SIZE);
   }
 
-  /** The values of a matrix that is contiguous. They are borrowed until the machine's next allocation. */
+  /** The values of a matrix that is contiguous. They are borrowed from the arena. */
   get values(): Float64Array {
-    return this.machine.view("float64", this.address, this.rows * this.columns) as Float64Array;
+    return this.arena.view("float64", this.address, this.rows * this.columns) as Float64Array;
   }
 
-  /** The machine's whole memory, to be read at `indexOf`. It is borrowed likewise. */
+  /** The arena's whole memory, to be read at `indexOf`. It is borrowed likewise. */
   get memory(): Float64Array {
-    return new Float64Array(this.machine.buffer);
+    return new Float64Array(this.arena.buffer);
   }
 
   get transposed(): Matrix {
-    return new Matrix(this.machine, this.address, this.columns, this.rows, this.columnStep, this.rowStep);
+    return new Matrix(this.arena, this.address, this.columns, this.rows, this.columnStep, this.rowStep);
   }
 
   get upsideDown(): Matrix {
-    const { machine, rows, columns, rowStep, columnStep } = this;
-    return new Matrix(machine, this.addressOf(rows - 1, 0), rows, columns, -rowStep, columnStep);
+    const { arena, rows, columns, rowStep, columnStep } = this;
+    return new Matrix(arena, this.addressOf(rows - 1, 0), rows, columns, -rowStep, columnStep);
   }
 
   /** With both axes reversed, which makes an upper triangle a lower one. */
@@ -63,7 +63,7 @@ export class Matrix implements Strided {
   }
 
   sliceRows(start: number, end = this.rows): Matrix {
-    return new Matrix(this.machine, this.addressOf(start, 0), end - start, this.columns, this.rowStep, this.columnStep);
+    return new Matrix(this.arena, this.addressOf(start, 0), end - start, this.columns, this.rowStep, this.columnStep);
   }
 
   sliceColumns(start: number, end = this.columns): Matrix {

@@ -7,7 +7,7 @@ import { copyRange } from "../../simd/tiles.ts";
 import { offsetOf, sizeOf, stridesOf, unravel } from "../../values/shape.ts";
 import { allocateBlock } from "../block.ts";
 import type { Box } from "../chunks.ts";
-import { borrowMatrixMachine, type MatrixMachine, openProducts, type Strided } from "./machine.ts";
+import { matrixArena, type MatrixArena, openProducts, type Strided } from "./machine.ts";
 
 export interface ProductParams {
   readonly type: NumericType;
@@ -31,7 +31,7 @@ export interface ProductTask {
   readonly segments: readonly Segment[];
 }
 
-/** The sides of what is in the machine at a time. */
+/** The sides of what is in the arena at a time. */
 const SIDE = 1024;
 const DEPTH = 256;
 /** A thin product goes deeper at a time, so that it pays for its calls. */
@@ -42,14 +42,14 @@ export const MULTIPLY = defineOperation<ProductParams, ProductTask>("matrix-prod
   const { box, segments } = call.arg;
   const block = allocateBlock(type, box.shape, call.workspace);
   const size = itemSize(type);
-  using machine = borrowMatrixMachine();
-  const addProduct = openProducts(machine, type);
-  const [address, ...staging] = [SIDE, DEPTH, DEPTH].map((side) => machine.alloc(SIDE * side * size));
-  const target = new BlockWindow(machine, address, block, box, false);
+  using arena = matrixArena();
+  const addProduct = openProducts(arena, type);
+  const [address, ...staging] = [SIDE, DEPTH, DEPTH].map((side) => arena.alloc(SIDE * side * size));
+  const target = new BlockWindow(arena, address, block, box, false);
   const windows = segments.map(({ boxes }, at) =>
     boxes.map(
       (own, side) =>
-        new BlockWindow(machine, staging[side], call.inputs[2 * at + side] as TypedArray, own, flipped[side]),
+        new BlockWindow(arena, staging[side], call.inputs[2 * at + side] as TypedArray, own, flipped[side]),
     ),
   );
   const deepest = DEPTH * Math.ceil(THIN_VALUES / DEPTH / Math.max(1, ...box.shape.slice(-2)));
@@ -84,7 +84,7 @@ function cut({ start, length }: Span, most: number): Span[] {
   }));
 }
 
-/** Moves rectangles between a block and one place in the machine. Positions are those in the whole array. */
+/** Moves rectangles between a block and one place in the arena. Positions are those in the whole array. */
 class BlockWindow {
   readonly #bytes: Buffer;
   readonly #size: number;
@@ -93,7 +93,7 @@ class BlockWindow {
   readonly #origin: number;
 
   constructor(
-    private readonly machine: MatrixMachine,
+    private readonly arena: MatrixArena,
     private readonly address: number,
     block: TypedArray,
     { start, shape }: Box,
@@ -106,19 +106,19 @@ class BlockWindow {
   }
 
   clear(rows: Span, columns: Span): Strided {
-    this.machine.bytes.fill(0, this.address, this.address + rows.length * columns.length * this.#size);
+    this.arena.bytes.fill(0, this.address, this.address + rows.length * columns.length * this.#size);
     return this.#layout(rows, columns);
   }
 
   load(matrix: readonly number[], rows: Span, columns: Span): Strided {
-    const { bytes } = this.machine;
+    const { bytes } = this.arena;
     const [lines, run] = this.isFlipped ? [columns, rows] : [rows, columns];
     this.#forEachRun(matrix, lines, run, (own, at, length) => copyRange(bytes, at, this.#bytes, own, length));
     return this.#layout(rows, columns);
   }
 
   store(matrix: readonly number[], rows: Span, columns: Span): void {
-    const { bytes } = this.machine;
+    const { bytes } = this.arena;
     this.#forEachRun(matrix, rows, columns, (own, at, length) => copyRange(this.#bytes, own, bytes, at, length));
   }
 

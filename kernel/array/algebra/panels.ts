@@ -10,7 +10,7 @@ import { Axis } from "../axis.ts";
 import { allocateBlock, SAME_BLOCK } from "../block.ts";
 import { ArrayExpr } from "../expr.ts";
 import { withChunks } from "../rechunk.ts";
-import { borrowMatrixMachine } from "./machine.ts";
+import { matrixArena } from "./machine.ts";
 import { Matrix } from "./matrix.ts";
 import { Triangles } from "./triangles.ts";
 
@@ -36,9 +36,9 @@ function panelOperation(
     const given = (inputs as (Panel | Float64Array)[]).map((each): Panel =>
       each instanceof Float64Array ? { values: each } : each,
     );
-    using machine = borrowMatrixMachine();
-    const triangles = new Triangles(machine);
-    const panels = given.map(({ values }) => Matrix.of(machine, values, rows));
+    using arena = matrixArena();
+    const triangles = new Triangles(arena);
+    const panels = given.map(({ values }) => Matrix.of(arena, values, rows));
     const pivots = change(triangles, panels, start, given[0].pivots ?? []);
     const changed = panels[panels.length - 1].values;
     const values = allocateBlock("float64", [changed.length], workspace) as Float64Array;

@@ -15,13 +15,13 @@ import { withChunks } from "../rechunk.ts";
 import { slice } from "../slice.ts";
 import { columnMajor, Householder } from "./householder.ts";
 import { decomposeSquare } from "./jacobi.ts";
-import { borrowMatrixMachine, type MatrixMachine } from "./machine.ts";
+import { matrixArena, type MatrixArena } from "./machine.ts";
 
 /** A leaf of this many values is factored within the cache. */
 const LEAF_VALUES = MIB / 8;
 /** A task works in a memory of 32-bit addresses. */
 const MOST_TASK_BYTES = 2048 * MIB;
-/** How often a task holds a leaf, and the square whose singular values it finds, in its machine and outside it. */
+/** How often a task holds a leaf, and the square whose singular values it finds, in its arena and outside it. */
 const COPIES_OF_LEAF = 5;
 const COPIES_OF_SQUARE = 12;
 
@@ -38,8 +38,8 @@ function checkRoom({ shape }: ArrayExpr, values: number): void {
   );
 }
 
-function factor(machine: MatrixMachine, leaf: Float64Array, columns: number): Householder {
-  const matrix = columnMajor(machine, leaf.length / columns, columns);
+function factor(arena: MatrixArena, leaf: Float64Array, columns: number): Householder {
+  const matrix = columnMajor(arena, leaf.length / columns, columns);
   matrix.assign(leaf);
   return new Householder(matrix);
 }
@@ -48,30 +48,30 @@ function factor(machine: MatrixMachine, leaf: Float64Array, columns: number): Ho
 const TRIANGLE = defineOperation<[columns: number, sides: number], Placement>(
   "qr-triangle",
   ({ params: [columns, sides], inputs }) => {
-    using machine = borrowMatrixMachine();
+    using arena = matrixArena();
     const leaf = inputs[0] as Float64Array;
-    const triangle = factor(machine, leaf, columns).triangle();
+    const triangle = factor(arena, leaf, columns).triangle();
     if (sides === 0 || triangle.every(Number.isFinite)) return triangle;
     const isSpoiled = new Uint8Array(columns);
     leaf.forEach((value, at) => (isSpoiled[at % columns] |= Number(!Number.isFinite(value))));
     isSpoiled.fill(0, 0, columns - sides);
     const replaced = (values: Float64Array, by: number): Float64Array =>
       values.map((value, at) => (isSpoiled[at % columns] ? by : value));
-    return replaced(factor(machine, replaced(leaf, 0), columns).triangle(), NaN);
+    return replaced(factor(arena, replaced(leaf, 0), columns).triangle(), NaN);
   },
 );
 
 /** Factoring a leaf again costs less than keeping its reflections, which are as large as it is. */
 const TIMES_Q = defineOperation<number, Placement>("qr-expand", ({ params: columns, inputs, workspace }) => {
   const [leaf, coefficients] = inputs as Float64Array[];
-  using machine = borrowMatrixMachine();
-  const result = factor(machine, leaf, columns).times(coefficients);
+  using arena = matrixArena();
+  const result = factor(arena, leaf, columns).times(coefficients);
   return result.toBlock(allocateBlock("float64", [result.rows, result.columns], workspace) as Float64Array);
 });
 
 const SQUARE_SVD = defineOperation<number, Placement>("svd", ({ params: n, inputs }) => {
-  using machine = borrowMatrixMachine();
-  return decomposeSquare(machine, inputs[0] as Float64Array, n);
+  using arena = matrixArena();
+  return decomposeSquare(arena, inputs[0] as Float64Array, n);
 });
 
 export const TALL_OPERATIONS = [TRIANGLE, TIMES_Q, SQUARE_SVD];

@@ -1,8 +1,8 @@
-// Triangular factors and solutions of matrices in one machine. Each halves its problem, so that nearly all of the work
+// Triangular factors and solutions of matrices in one arena. Each halves its problem, so that nearly all of the work
 // is matrix products.
 import { DaskError } from "../../base/errors.ts";
 import { checkStop } from "../../base/stop.ts";
-import { type AddProduct, type MatrixMachine, openProducts } from "./machine.ts";
+import { type AddProduct, type MatrixArena, openProducts } from "./machine.ts";
 import type { Matrix } from "./matrix.ts";
 
 /** A problem of this many columns is done by plain loops. */
@@ -11,8 +11,8 @@ const NARROW = 8;
 export class Triangles {
   readonly #addProduct: AddProduct;
 
-  constructor(machine: MatrixMachine) {
-    this.#addProduct = openProducts(machine, "float64");
+  constructor(arena: MatrixArena) {
+    this.#addProduct = openProducts(arena, "float64");
   }
 
   subtractProduct(from: Matrix, a: Matrix, b: Matrix): void {

@@ -32,14 +32,14 @@ export class Arena<Exports extends object = object> implements Disposable {
   #allocations: Allocations | undefined;
   #children: Arena[] | undefined;
 
-  constructor(runtime = currentRuntime()) {
+  constructor(runtime = currentRuntime(), exports: object = runtime.exports) {
     this.runtime = runtime;
-    this.exports = runtime.exports as object as Exports;
+    this.exports = exports as Exports;
   }
 
   /** An arena in the same memory, which can be cleared by itself and is disposed of with this one. */
   child(): Arena<Exports> {
-    const child = new Arena<Exports>(this.runtime);
+    const child = new Arena<Exports>(this.runtime, this.exports);
     (this.#children ??= []).push(child);
     return child;
   }
@@ -69,6 +69,14 @@ export class Arena<Exports extends object = object> implements Disposable {
 
   alloc(bytes: number): number {
     return this.runtime.alloc(this.#open(), bytes);
+  }
+
+  /** Moves the first bytes of an allocation to a larger one, and returns its address. */
+  grow(address: number, keptBytes: number, bytes: number): number {
+    const grown = this.alloc(bytes);
+    this.runtime.exports.copy(grown, address, keptBytes);
+    this.free(address);
+    return grown;
   }
 
   /** Frees one allocation ahead of the rest. */
@@ -108,10 +116,6 @@ export class Arena<Exports extends object = object> implements Disposable {
     this.copyOut(address, array);
     this.free(address);
     return array;
-  }
-
-  write(address: number, array: ArrayBufferView): void {
-    this.copyIn(array, address);
   }
 
   copyOut<T extends TypedArray>(address: number, array: T): T {

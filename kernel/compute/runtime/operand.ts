@@ -14,11 +14,12 @@ export class Reusable {
 
   constructor(readonly arena: Arena) {}
 
-  /** Returns the address. What the memory held is lost if it must grow. */
-  reserve(bytes: number): number {
+  /** Returns the address. If the memory must grow, all that it held past `keptBytes` is lost. */
+  reserve(bytes: number, keptBytes = 0): number {
     if (bytes <= this.#size) return this.address;
-    this.arena.free(this.address);
     this.#size = this.#size < 0 ? bytes : Math.ceil(bytes * 1.25);
+    if (keptBytes > 0) return (this.address = this.arena.grow(this.address, keptBytes, this.#size));
+    this.arena.free(this.address);
     return (this.address = this.arena.alloc(this.#size));
   }
 }

@@ -1,8 +1,7 @@
-import { Scratch } from "../../memory/scratch.ts";
-import { type Allocate, allocateIn } from "../../values/allocate.ts";
+import { Arena, withScratch } from "../../compute/runtime/arena.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { columnFromList } from "../../values/from-values.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import type { Bound } from "./bound.ts";
 import { fromLiteral } from "./formula.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
@@ -13,14 +12,14 @@ type Evaluate<T> = (batch: Batch) => T;
 
 /** Computes bound formulas for one batch after another. */
 export class Evaluator implements Disposable {
-  readonly #scratch = new Scratch();
-  readonly #resources: Disposable[] = [];
+  readonly #scratch = new Arena();
+  readonly #resources: Disposable[] = [this.#scratch];
   /** A kernel that a formula uses in several places runs once for each batch. */
   readonly #kernels = new Map<Bound, Evaluate<Column>>();
   readonly #results = new Map<Bound, Column>();
   readonly #evaluate: Evaluate<Column[]>;
 
-  #allocate = allocateIn(this.#scratch.workspace);
+  #allocate = this.#scratch.allocate;
   /** Memory that lasts until the next batch. */
   readonly allocate: Allocate = (type, length) => this.#allocate(type, length);
 
@@ -30,15 +29,12 @@ export class Evaluator implements Disposable {
 
   /** The columns are borrowed until the next call. */
   evaluate(batch: Batch): Column[] {
-    this.#scratch.reset();
+    this.#scratch.clear();
     this.#results.clear();
     return this.#evaluate(batch).map((column) => repeated(column, batch.length, this.allocate));
   }
 
-  /**
-   * Runs `use` with the thread's scratch memory in place of the evaluator's own, so nothing that it is given lasts
-   * longer. Those pages are in use already, and rows are gathered there without a copy in or out.
-   */
+  /** Runs `use` with scratch memory in place of the evaluator's own, so that the next operator can use the same pages. */
   inScratch<T>(use: () => T): T {
     return withScratch((allocate) => {
       const own = this.#allocate;

@@ -1,6 +1,6 @@
 // The functions that test and pick values of any type.
 import { DaskError } from "../../base/errors.ts";
-import { borrowColumnMachine } from "../../simd/columns.ts";
+import { columnArena } from "../../simd/columns.ts";
 import { isFloat, type NumericType } from "../../simd/numeric-types.ts";
 import { isScalar } from "../../simd/promotion.ts";
 import type { Allocate } from "../../values/allocate.ts";
@@ -120,7 +120,7 @@ export const SELECTION_KERNELS = {
         const validity = chooseValidity(isTrue, [a, b], length, allocate);
         return { ...chooseText(isTrue, [a, b], length, allocate), type, validity };
       }
-      using both = BatchBuffer.borrow([type]);
+      using both = new BatchBuffer([type]);
       for (const side of [a, b]) {
         const isCoded = side.length === 1 && (a.dictionary ?? b.dictionary);
         both.append({ length: side.length, columns: [isCoded ? encodeDictionary(side) : side] });
@@ -133,7 +133,7 @@ export const SELECTION_KERNELS = {
   },
 
   isin({ type, option, allocate, use }: KernelSetting<Column>): Kernel {
-    const coder = new KeyCoder(use(borrowColumnMachine()), [option.type]);
+    const coder = new KeyCoder(use(columnArena()), [option.type]);
     coder.idsOf({ length: option.length, columns: [option] });
     coder.seal();
     return ([arg]) => {

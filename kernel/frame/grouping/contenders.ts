@@ -1,15 +1,15 @@
 // Keeps, in their order, the rows of a partition that may be among the first few of their group.
 import { andThen, withResource } from "../../base/eventually.ts";
 import { checkStop } from "../../base/stop.ts";
+import { validityInput } from "../../compute/runtime/column-inputs.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
-import { borrowColumnMachine, SPAN } from "../../simd/columns.ts";
+import { columnArena, SPAN } from "../../simd/columns.ts";
 import { ORDER_KINDS } from "../../simd/ordering.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
 import { castColumn, wideType } from "../../values/cast.ts";
 import type { Batch } from "../../values/column.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
-import { Staging } from "../../values/staging.ts";
 import type { DataType } from "../../values/types.ts";
 import { emitRows, emitWhere } from "../ordering/emit.ts";
 import { type Partition, pickColumns } from "../partition.ts";
@@ -62,12 +62,12 @@ export const CONTEND = defineOperation<ContestParams>("frame.contend", ({ params
 
 /** `enter` and `finish` say whether the sink wants more. */
 abstract class Contest implements Disposable {
-  protected readonly machine = borrowColumnMachine();
+  protected readonly arena = columnArena();
   protected readonly coder: KeyCoder;
 
   constructor(protected readonly params: ContestParams) {
     this.coder = new KeyCoder(
-      this.machine,
+      this.arena,
       params.keys.map((at) => params.types[at]),
     );
   }
@@ -86,7 +86,7 @@ abstract class Contest implements Disposable {
   abstract finish(sink: Sink<Batch>): boolean;
 
   [Symbol.dispose](): void {
-    this.machine[Symbol.dispose]();
+    this.arena[Symbol.dispose]();
   }
 }
 
@@ -108,11 +108,11 @@ class ByArrival extends Contest {
 
 class ByRank extends Contest {
   /** Every row that had a place at some time. */
-  readonly #entrants = BatchBuffer.borrow(this.params.types);
+  readonly #entrants = new BatchBuffer(this.params.types);
   /** The places of each group, as assembly/columns/contest.ts describes them. */
-  readonly #records = new Records(this.machine);
-  readonly #staging = new Staging(this.machine);
-  readonly #admitted = this.machine.alloc(4 * SPAN + 4);
+  readonly #records = new Records(this.arena);
+  readonly #scratch = this.arena.child();
+  readonly #admitted = this.arena.alloc(4 * SPAN + 4);
 
   constructor(
     params: ContestParams,
@@ -128,29 +128,28 @@ class ByRank extends Contest {
   }
 
   enter(batch: Batch): boolean {
-    const { machine, coder, params, rank } = this;
+    const { arena, coder, params, rank } = this;
     const kind = wideType(params.types[rank.position]);
     const ranks = castColumn(batch.columns[rank.position], { kind });
     coder.code(pickColumns(batch, params.keys).columns, (ids, start, count) => {
       this.#records.reserve(coder.count);
-      const [words, validity] = [
-        this.#staging.values(ranks, start, count),
-        this.#staging.validity(ranks, start, count),
-      ];
-      machine.exports.rankValues(words, ORDER_KINDS.indexOf(kind), rank.ascending ? 0 : -1, validity, count);
+      this.#scratch.clear();
+      const words = this.#scratch.copyIn(ranks.values.subarray(start, start + count));
+      const validity = validityInput(this.#scratch, ranks, start, count);
+      arena.exports.rankValues(words, ORDER_KINDS.indexOf(kind), rank.ascending ? 0 : -1, validity, count);
       const [places, entrant, rows] = [this.#records.addressOf(0), this.#entrants.length, this.#admitted];
-      const admitted = machine.exports.admit(ids, words, validity, count, places, params.count, entrant, start, rows);
-      this.#entrants.append(batch, machine.view("int32", rows, admitted) as Int32Array);
+      const admitted = arena.exports.admit(ids, words, validity, count, places, params.count, entrant, start, rows);
+      this.#entrants.append(batch, arena.view("int32", rows, admitted) as Int32Array);
     });
     return true;
   }
 
   finish(sink: Sink<Batch>): boolean {
-    const { machine } = this;
+    const { arena } = this;
     const entrants = this.#entrants.finish();
-    const rows = machine.alloc(4 * entrants.length);
-    const kept = machine.exports.listHolders(this.#records.addressOf(0), this.places, entrants.length, rows);
-    return emitRows(entrants, machine.view("int32", rows, kept) as Int32Array, sink);
+    const rows = arena.alloc(4 * entrants.length);
+    const kept = arena.exports.listHolders(this.#records.addressOf(0), this.places, entrants.length, rows);
+    return emitRows(entrants, arena.view("int32", rows, kept) as Int32Array, sink);
   }
 
   override [Symbol.dispose](): void {

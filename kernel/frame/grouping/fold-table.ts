@@ -36,7 +36,7 @@ const tiled = (how: "sum" | "min" | "max"): FoldRow => ({
 });
 
 const picking = (preference: Preference): FoldRow => ({
-  make: ({ machine }, { type }) => new PickFold(preference, machine, type),
+  make: ({ arena }, { type }) => new PickFold(preference, arena, type),
 });
 
 export const FOLDS = {
@@ -59,8 +59,7 @@ export const FOLDS = {
   least: picking("least"),
   greatest: picking("greatest"),
   quantiles: {
-    make: ({ machine }, { quantiles }, isLast) =>
-      isLast ? new QuantileFold(machine, quantiles) : new ListFold(machine),
+    make: ({ arena }, { quantiles }, isLast) => (isLast ? new QuantileFold(arena, quantiles) : new ListFold(arena)),
   },
 } satisfies Record<string, FoldRow>;
 

@@ -61,17 +61,17 @@ class WordFold implements Fold {
 
   /** Folds one value into group 0. */
   protected include(how: Tiled, value: number | bigint): void {
-    const state = this.records.machine.view(this.kind, this.records.addressOf(this.state), 1);
+    const state = this.records.arena.view(this.kind, this.records.addressOf(this.state), 1);
     const before = state[0] as number;
     if (how === "sum") state[0] = before + (value as number);
     else if (how === "min" ? value < before : value > before) state[0] = value;
   }
 
-  /** Folds into group 0 the present values of a column that was brought in at `address`. */
+  /** Folds into group 0 the present values of a column that lies at `address`. */
   protected includePresent(how: Tiled, column: Column, address: number, rows: Rows): void {
-    const { intake, machine } = this.records;
-    const count = intake.keepComplete([column], [address], rows);
-    if (count > 0) this.include(how, foldAll(how, machine.view(this.kind, address, count), this.kind));
+    const { intake, arena } = this.records;
+    const [count, present] = intake.complete([column], [address], rows);
+    if (count > 0) this.include(how, foldAll(how, arena.view(this.kind, present, count), this.kind));
   }
 }
 
@@ -108,8 +108,8 @@ export class TruesFold extends WordFold {
 
 /** Counts a column's missing values, in records of its own. A complete column then costs neither time nor cache. */
 export class MissingFold extends WordFold {
-  constructor({ machine, intake }: Records) {
-    super(new Records(machine, intake), "int64", "sum int64");
+  constructor({ arena, intake }: Records) {
+    super(new Records(arena, intake), "int64", "sum int64");
   }
 
   override add([column]: readonly Column[], span: Span): void {
@@ -137,9 +137,9 @@ export class MissingFold extends WordFold {
 
 /** An exact sum of int64 or uint64 values: the sum as it wraps around, and the multiple of 2^64 that this lacks. */
 export function integerSumFold(records: Records, type: DataType): Fold {
-  const { machine, intake } = records;
+  const { arena, intake } = records;
   const [kind, isSigned] = [type.kind as WideType, type.kind === "int64"];
-  const carries = new Records(machine, intake);
+  const carries = new Records(arena, intake);
   const [state, carry] = [records.declare(kind), carries.declare(kind)];
   const addressesFor = (groups: number): [number, number] => {
     carries.reserve(groups);
@@ -147,7 +147,7 @@ export function integerSumFold(records: Records, type: DataType): Fold {
   };
   const add = ([column]: readonly Column[], span: Span): void => {
     const [ids, values] = [intake.ids([column], span), intake.values(column, span)];
-    machine.exports.sumIntegers(isSigned, ids, span.count, records.stride, ...addressesFor(span.groups), values);
+    arena.exports.sumIntegers(isSigned, ids, span.count, records.stride, ...addressesFor(span.groups), values);
   };
   return {
     get byteLength() {
@@ -159,9 +159,8 @@ export function integerSumFold(records: Records, type: DataType): Fold {
       carries.scatter("sum int64", carry, span.ids, span.count, intake.values(states[1], span));
     },
     addToOnlyGroup([column], rows) {
-      const values = intake.values(column, rows);
-      const count = intake.keepComplete([column], [values], rows);
-      machine.exports.sumAllIntegers(isSigned, count, ...addressesFor(1), values);
+      const [count, values] = intake.complete([column], [intake.values(column, rows)], rows);
+      arena.exports.sumAllIntegers(isSigned, count, ...addressesFor(1), values);
     },
     finish(length, allocate) {
       carries.reserve(length);
@@ -203,8 +202,7 @@ export function decimalSumFold(records: Records, type: DataType): Fold {
   const { intake } = records;
   const add = ([column]: readonly Column[], span: Span): void => {
     const [ids, values] = [intake.ids([column], span), intake.values(column, span)];
-    if (records.machine.exports.sumDecimals(ids, span.count, records.stride, records.addressOf(words[0]), values))
-      return;
+    if (records.arena.exports.sumDecimals(ids, span.count, records.stride, records.addressOf(words[0]), values)) return;
     throw new DaskError('A sum of decimals has more than 38 digits. Use astype("float64") first.');
   };
   return {
@@ -219,22 +217,22 @@ export function decimalSumFold(records: Records, type: DataType): Fold {
 
 /** The states that assembly/columns/moments.ts describes, of one column of float64 or int64, or of the complete pairs of two. */
 export function momentsFold(of: "Moments" | "Pairs", records: Records, width: number): Fold {
-  const { machine, intake } = records;
+  const { arena, intake } = records;
   const states = Array.from({ length: width }, () => records.declare("float64"));
-  const table = machine.alloc(4 * width);
+  const table = arena.alloc(4 * width);
   const foldWith = (kernel: MomentsKernel) => (columns: readonly Column[], span: Span) => {
     const ids = intake.ids(columns, span);
-    const addresses = columns.map((column, at) => intake.floats(column, span, at));
-    addresses.forEach((address, at) => machine.bytes.writeUInt32LE(address, table + 4 * at));
-    machine.exports[kernel](ids, span.count, records.stride, records.addressOf(states[0]), table);
+    const addresses = columns.map((column) => intake.floats(column, span));
+    addresses.forEach((address, at) => arena.bytes.writeUInt32LE(address, table + 4 * at));
+    arena.exports[kernel](ids, span.count, records.stride, records.addressOf(states[0]), table);
   };
   return {
     add: foldWith(`addGroup${of}`),
     merge: foldWith(`mergeGroup${of}`),
     addToOnlyGroup(columns, rows) {
-      const addresses = columns.map((column, at) => intake.floats(column, rows, at));
-      const count = intake.keepComplete(columns, addresses, rows);
-      if (count > 0) machine.exports[`addAll${of}`](count, records.addressOf(states[0]), ...addresses);
+      const addresses = columns.map((column) => intake.floats(column, rows));
+      const [count, ...present] = intake.complete(columns, addresses, rows);
+      if (count > 0) arena.exports[`addAll${of}`](count, records.addressOf(states[0]), ...present);
     },
     finish: (length, allocate) =>
       states.map((state) => ({

@@ -1,12 +1,12 @@
 // Folds batches by group.
 import { checkStop } from "../../base/stop.ts";
-import { borrowColumnMachine, SPAN } from "../../simd/columns.ts";
+import { columnArena, SPAN } from "../../simd/columns.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
 import type { DataType } from "../../values/types.ts";
-import { FOLDS, type FoldSpec, foldRow } from "./fold-table.ts";
+import { foldRow, FOLDS, type FoldSpec } from "./fold-table.ts";
 import type { Fold, Replay } from "./folds.ts";
 import type { Span } from "./intake.ts";
 import { Records } from "./records.ts";
@@ -29,22 +29,22 @@ export interface Part {
 }
 
 export class Groups implements Disposable {
-  readonly #machine = borrowColumnMachine();
-  readonly #records = new Records(this.#machine);
+  readonly #arena = columnArena();
+  readonly #records = new Records(this.#arena);
   readonly #spec: GroupSpec;
   readonly #folds: Fold[];
   readonly #coder: KeyCoder | undefined;
   readonly #keys: BatchBuffer;
   /** Without keys, the ids of a span, and how many of them have been cleared. */
-  readonly #ids = this.#machine.alloc(4 * SPAN);
+  readonly #ids = this.#arena.alloc(4 * SPAN);
   #zeros = 0;
 
   /** @param isLast Whether it gives results, and not states for a later merge. */
   constructor(spec: GroupSpec, isLast: boolean) {
     this.#spec = spec;
     this.#folds = spec.folds.map((fold) => FOLDS[fold.name].make(this.#records, fold, isLast));
-    this.#coder = spec.keys.length > 0 ? new KeyCoder(this.#machine, spec.keys) : undefined;
-    this.#keys = BatchBuffer.borrow(spec.keys);
+    this.#coder = spec.keys.length > 0 ? new KeyCoder(this.#arena, spec.keys) : undefined;
+    this.#keys = new BatchBuffer(spec.keys);
     this.#records.reserve(1);
   }
 
@@ -64,6 +64,7 @@ export class Groups implements Disposable {
     const isOneGroup = !this.#coder && !part.isFolded;
     this.#eachSpan(part.batch, (span) => {
       for (const [fold, columns] of inputs) {
+        this.#records.intake.clear();
         if (part.isFolded && fold.merge) fold.merge(columns, span);
         else if (isOneGroup && fold.addToOnlyGroup) fold.addToOnlyGroup(columns, span);
         else fold.add(columns, span);
@@ -118,7 +119,7 @@ export class Groups implements Disposable {
   /** Most folds never ask for its ids. */
   #onlyGroup(start: number, count: number): Span {
     const clearIds = (): number => {
-      if (count > this.#zeros) this.#machine.bytes.fill(0, this.#ids, this.#ids + 4 * (this.#zeros = count));
+      if (count > this.#zeros) this.#arena.bytes.fill(0, this.#ids, this.#ids + 4 * (this.#zeros = count));
       return this.#ids;
     };
     return {
@@ -133,6 +134,6 @@ export class Groups implements Disposable {
 
   [Symbol.dispose](): void {
     this.#keys[Symbol.dispose]();
-    this.#machine[Symbol.dispose]();
+    this.#arena[Symbol.dispose]();
   }
 }

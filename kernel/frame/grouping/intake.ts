@@ -1,8 +1,8 @@
-// Brings columns into a machine for the folds. They all use the same few places, which so stay in the cache.
-import { type ColumnMachine, SPAN } from "../../simd/columns.ts";
-import { allocate } from "../../simd/numeric-types.ts";
+// Gives the folds the addresses of their inputs.
+import { validityInput, valuesInput } from "../../compute/runtime/column-inputs.ts";
+import type { ColumnArena } from "../../simd/columns.ts";
+import { typeCode } from "../../simd/tiles.ts";
 import type { Column } from "../../values/column.ts";
-import { Staging } from "../../values/staging.ts";
 import { bothValid } from "../../values/validity.ts";
 
 /** Some rows of a batch. `start` is a multiple of 8. */
@@ -19,58 +19,58 @@ export interface Span extends Rows {
   readonly groups: number;
 }
 
-/** Each method returns an address, which is valid until the next call for the same place. */
+/** Each method returns addresses, which are valid until `clear`. */
 export class Intake {
-  readonly #machine: ColumnMachine;
-  readonly #places: Staging[] = [];
-  readonly #masked: number;
-  /** What the first place holds, since the folds of one column often follow each other. */
-  #held: { readonly column: Column; readonly span: Rows; readonly address: number } | undefined;
+  readonly #scratch: ColumnArena;
 
-  constructor(machine: ColumnMachine) {
-    this.#machine = machine;
-    this.#masked = machine.alloc(4 * SPAN);
+  constructor(arena: ColumnArena) {
+    this.#scratch = arena.child();
   }
 
-  values(column: Column, span: Rows): number {
-    if (this.#held?.column !== column || this.#held.span !== span) {
-      const words = column.type.kind === "decimal" ? 2 : 1;
-      this.#held = { column, span, address: this.#place(0).values(column, words * span.start, words * span.count) };
-    }
-    return this.#held.address;
+  clear(): void {
+    this.#scratch.clear();
+  }
+
+  values(column: Column, { start, count }: Rows): number {
+    return valuesInput(this.#scratch, column, start, count);
   }
 
   /** The values of a float64 or int64 column, as float64. */
-  floats(column: Column, { start, count }: Rows, place: number): number {
-    this.#held = undefined;
-    const address = this.#place(place).values(column, start, count);
-    if (column.type.kind === "int64") this.#machine.exports.makeFloats(address, count);
-    return address;
+  floats(column: Column, rows: Rows): number {
+    const values = this.values(column, rows);
+    if (column.type.kind !== "int64") return values;
+    const floats = this.#scratch.alloc(8 * rows.count);
+    this.#scratch.exports.cast(typeCode("int64"), rows.count, floats, values, typeCode("float64"));
+    return floats;
   }
 
-  /** Packs columns that were brought in, to the rows in which none is missing, and returns their number. */
-  keepComplete(columns: readonly Column[], addresses: readonly number[], { start, count }: Rows): number {
-    if (columns.every(({ validity }) => !validity)) return count;
-    this.#held = undefined;
+  /** The number of rows in which none of the columns is missing, and each column's 8-byte values in just those. */
+  complete(
+    columns: readonly Column[],
+    addresses: readonly number[],
+    { start, count }: Rows,
+  ): [count: number, ...values: number[]] {
+    const scratch = this.#scratch;
     const complete = columns
       .map(({ validity }) => validity?.subarray(start / 8))
-      .reduce((a, b) => bothValid(a, b, count, allocate));
-    const validity = this.#place(0).validity({ validity: complete }, 0, count);
-    return addresses.map((values) => this.#machine.exports.keepPresent(values, validity, count))[0];
+      .reduce((a, b) => bothValid(a, b, count, scratch.allocate));
+    if (!complete) return [count, ...addresses];
+    const validity = validityInput(scratch, { validity: complete }, 0, count);
+    const packed = addresses.map(() => scratch.alloc(8 * count));
+    const [kept] = addresses.map((values, at) => scratch.exports.keepPresent(values, validity, count, packed[at]));
+    return [kept, ...packed];
   }
 
   /** The ids, with no group for the rows in which any column is missing or, if told, present. */
   ids(columns: readonly Pick<Column, "validity">[], { ids, start, count }: Span, dropsPresent = false): number {
+    const scratch = this.#scratch;
+    let masked: number | undefined;
     for (const column of columns) {
       if (!column.validity) continue;
-      const validity = this.#place(0).validity(column, start, count);
-      this.#machine.exports.fillMissing(ids, validity, dropsPresent, count, -1, this.#masked);
-      ids = this.#masked;
+      const known = masked ?? ids;
+      masked ??= scratch.alloc(4 * count);
+      scratch.exports.fillMissing(known, validityInput(scratch, column, start, count), dropsPresent, count, -1, masked);
     }
-    return ids;
-  }
-
-  #place(at: number): Staging {
-    return (this.#places[at] ??= new Staging(this.#machine));
+    return masked ?? ids;
   }
 }

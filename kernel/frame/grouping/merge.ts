@@ -1,9 +1,9 @@
 // The last step of a group-by: from all the parts that have some keys to the rows of those groups.
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { sortedRows } from "../../values/sort.ts";
 import { rowRange, takeRows } from "../../values/take.ts";
 import { isValid, markNaNsMissing } from "../../values/validity.ts";

@@ -1,10 +1,10 @@
 // The first step of a group-by. Each task folds its rows while that pays, and deals out what its table cannot hold.
 import { andThen, type Eventually, withResource } from "../../base/eventually.ts";
 import { MIB } from "../../base/sizes.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Buckets, Stream } from "../../graph/stream.ts";
 import type { Batch } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { hashRows } from "../../values/hash.ts";
 import type { Bound } from "../formula/bound.ts";
 import { deal, dealBatch, DEALT_BATCH, type Route } from "../ordering/deal.ts";

@@ -1,14 +1,14 @@
 // The folds that pick one of a group's present values, of any type.
-import type { ColumnMachine } from "../../simd/columns.ts";
+import { Arena, withScratch } from "../../compute/runtime/arena.ts";
+import { textInput } from "../../compute/runtime/column-inputs.ts";
+import type { ColumnArena } from "../../simd/columns.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { packBits, setPositions } from "../../values/bits.ts";
 import type { Column } from "../../values/column.ts";
 import { ColumnBuilder } from "../../values/concat.ts";
 import { columnFromList } from "../../values/from-values.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { sliceColumn } from "../../values/slice.ts";
 import { winningRows } from "../../values/sort.ts";
-import { Staging } from "../../values/staging.ts";
 import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { isValid } from "../../values/validity.ts";
@@ -22,20 +22,18 @@ const SPARE_ROWS = 65_536;
 
 export class PickFold implements Fold {
   readonly #preference: Preference;
-  readonly #machine: ColumnMachine;
+  readonly #arena: ColumnArena;
   /** The values that were picked at some time, after a missing one. */
   readonly #picked: ColumnBuilder;
   /** By group: its value's place in `#picked`, or 0. */
   readonly #places: number[] = [];
-  readonly #staging: Staging;
   /** Room for the rows of two extremes. */
   readonly #found: number;
 
-  constructor(preference: Preference, machine: ColumnMachine, type: DataType) {
+  constructor(preference: Preference, arena: ColumnArena, type: DataType) {
     this.#preference = preference;
-    this.#machine = machine;
-    this.#staging = new Staging(machine);
-    this.#found = machine.alloc(8);
+    this.#arena = arena;
+    this.#found = arena.alloc(8);
     this.#picked = new ColumnBuilder(type);
     this.#picked.append(columnFromList([null], type));
   }
@@ -47,7 +45,7 @@ export class PickFold implements Fold {
   add([column]: readonly Column[], { ids, start, count, groups }: Span): void {
     const places = this.#places;
     while (places.length < groups) places.push(0);
-    const groupOf = this.#machine.view("int32", ids, count) as Int32Array;
+    const groupOf = this.#arena.view("int32", ids, count) as Int32Array;
     withScratch((allocate) => {
       const values = sliceColumn(column, start, start + count, allocate);
       const isByOrder = this.#preference === "first" || this.#preference === "last";
@@ -109,9 +107,10 @@ export class PickFold implements Fold {
     const present = text.validity ? take(text, setPositions(text.validity, text.length, allocate), allocate) : text;
     if (present.length === 0) return undefined;
     const values = present.dictionary ? usedEntries(present, allocate) : present;
-    const [offsets, bytes] = this.#staging.text(values, 0, values.length);
-    this.#machine.exports.textExtremes(offsets, bytes, values.length, this.#found);
-    return take(values, (this.#machine.view("int32", this.#found, Math.min(2, values.length)) as Int32Array).slice());
+    using scratch = new Arena(this.#arena.runtime);
+    const [offsets, bytes] = textInput(scratch, values, 0, values.length);
+    this.#arena.exports.textExtremes(offsets, bytes, values.length, this.#found);
+    return take(values, (this.#arena.view("int32", this.#found, Math.min(2, values.length)) as Int32Array).slice());
   }
 
   #dropBeaten(): void {

@@ -1,10 +1,10 @@
 // Exact quantiles. A partition's state is the list of each group's values, and the last fold selects among all of those.
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
-import type { ColumnMachine } from "../../simd/columns.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
+import type { ColumnArena } from "../../simd/columns.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { getBit } from "../../values/bits.ts";
 import type { Column } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { NO_VALUES } from "../../values/take.ts";
 import { FLOAT64 } from "../../values/types.ts";
 import type { Fold, Replay } from "./folds.ts";
@@ -14,8 +14,7 @@ import { MOST_HELD, type Scan, selectByScanning, selectInPlace } from "./select.
 /** The most values that the small groups of one round have together. */
 const MOST_IN_A_ROUND = 4 * MOST_HELD;
 
-const idsOf = (machine: ColumnMachine, { ids, count }: Span): Int32Array =>
-  machine.view("int32", ids, count) as Int32Array;
+const idsOf = (arena: ColumnArena, { ids, count }: Span): Int32Array => arena.view("int32", ids, count) as Int32Array;
 
 /** Lists the present values of each group. */
 export class ListFold implements Fold {
@@ -26,7 +25,7 @@ export class ListFold implements Fold {
   #values: Float64Array;
   #length = 0;
 
-  constructor(private readonly machine: ColumnMachine) {
+  constructor(private readonly arena: ColumnArena) {
     [this.#ids, this.#values] = ListFold.#spare?.deref() ?? [new Int32Array(0), new Float64Array(0)];
     ListFold.#spare = undefined;
   }
@@ -39,7 +38,7 @@ export class ListFold implements Fold {
     const { start, count } = span;
     if (this.#length + count > this.#ids.length) this.#grow(2 * (this.#length + count));
     const [ids, kept, first] = [this.#ids, this.#values, this.#length];
-    ids.set(idsOf(this.machine, span), first);
+    ids.set(idsOf(this.arena, span), first);
     copyBytes(bytesOf(kept), 8 * first, values.subarray(start, start + count));
     let length = validity ? first : first + count;
     for (let at = 0; validity && at < count; at++) {
@@ -87,7 +86,7 @@ export class QuantileFold implements Fold {
   readonly #sizes: number[] = [];
 
   constructor(
-    private readonly machine: ColumnMachine,
+    private readonly arena: ColumnArena,
     private readonly quantiles: readonly number[],
   ) {}
 
@@ -153,7 +152,7 @@ export class QuantileFold implements Fold {
 
   /** The column has a list for each row, or a value. */
   #visitRuns({ offsets, children, validity, values }: Column, span: Span, visit: VisitRun): void {
-    const ids = idsOf(this.machine, span);
+    const ids = idsOf(this.arena, span);
     const items = (children?.[0].values ?? values) as Float64Array;
     for (let at = 0, row = span.start; at < ids.length; at++, row++) {
       if (offsets) visit(ids[at], items, offsets[row], offsets[row + 1]);

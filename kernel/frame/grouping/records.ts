@@ -1,6 +1,6 @@
 // The states of one word that folds keep, in a record for each group.
-import { bytesOf, copyBytes } from "../../base/bytes.ts";
-import { type ColumnMachine, type Scatter, SCATTERS, SPAN, type WideType } from "../../simd/columns.ts";
+import { bytesOf } from "../../base/bytes.ts";
+import { type ColumnArena, type Scatter, SCATTERS, type WideType } from "../../simd/columns.ts";
 import { allocate, type TypedArray } from "../../simd/numeric-types.ts";
 import { Intake } from "./intake.ts";
 
@@ -12,8 +12,8 @@ export class Records {
   #room = -1;
 
   constructor(
-    readonly machine: ColumnMachine,
-    readonly intake = new Intake(machine),
+    readonly arena: ColumnArena,
+    readonly intake = new Intake(arena),
   ) {}
 
   get stride(): number {
@@ -35,9 +35,8 @@ export class Records {
     if (groups <= this.#room || this.stride === 0) return;
     const room = Math.max(groups, (this.#room < 65_536 ? 4 : 2) * this.#room, 127);
     const [kept, all] = [this.#room + 1, room + 1].map((records) => records * this.stride);
-    const address = this.machine.alloc(all);
-    this.machine.bytes.copyWithin(address, this.#address, this.#address + kept);
-    this.machine.bytes.fill(Buffer.concat(this.#blank), address + kept, address + all);
+    const address = this.arena.grow(this.#address, kept, all);
+    this.arena.bytes.fill(Buffer.concat(this.#blank), address + kept, address + all);
     [this.#address, this.#room] = [address, room];
   }
 
@@ -47,18 +46,13 @@ export class Records {
   }
 
   scatter(how: Scatter, state: number, ids: number, count: number, values: number): void {
-    this.machine.exports.scatter(SCATTERS.indexOf(how), ids, count, this.stride, this.addressOf(state), values);
+    this.arena.exports.scatter(SCATTERS.indexOf(how), ids, count, this.stride, this.addressOf(state), values);
   }
 
   /** Fills `values` with one state of each group. */
   read<Values extends TypedArray>(state: number, values: Values): Values {
-    const groups = values.length;
-    const tile = this.machine.alloc(8 * Math.min(groups, SPAN));
-    for (let start = 0; start < groups; start += SPAN) {
-      const count = Math.min(SPAN, groups - start);
-      this.machine.exports.gatherStates(this.addressOf(state) + start * this.stride, this.stride, count, tile);
-      copyBytes(bytesOf(values), 8 * start, this.machine.bytes.subarray(tile, tile + 8 * count));
-    }
-    return values;
+    return this.arena.output(values, (out) =>
+      this.arena.exports.gatherStates(this.addressOf(state), this.stride, values.length, out),
+    );
   }
 }

@@ -1,5 +1,5 @@
 // Rows that are sorted by their keys, so that each group is one run.
-import { borrowColumnMachine } from "../../simd/columns.ts";
+import { columnArena } from "../../simd/columns.ts";
 import type { Batch } from "../../values/column.ts";
 import { concatBatches } from "../../values/concat.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
@@ -16,9 +16,9 @@ export class Runs {
   /** The rows of the next batch at which a group begins. The batch is not empty. */
   startsIn(batch: Batch): number[] {
     const keys = pickColumns(batch, this.keys);
-    using machine = borrowColumnMachine();
+    using arena = columnArena();
     const coder = new KeyCoder(
-      machine,
+      arena,
       keys.columns.map(({ type }) => type),
     );
     let current = this.#last ? coder.idsOf(this.#last)[0] : -1;

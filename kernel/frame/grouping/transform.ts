@@ -5,7 +5,7 @@ import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
-import { borrowColumnMachine } from "../../simd/columns.ts";
+import { columnArena } from "../../simd/columns.ts";
 import type { Batch } from "../../values/column.ts";
 import { BatchBuilder } from "../../values/concat.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
@@ -44,8 +44,8 @@ interface LookUpParams {
 export const LOOK_UP = defineOperation<LookUpParams>("frame.look-up-groups", ({ params: { keys, types }, inputs }) => {
   const [rows, ...groups] = inputs as Partition[];
   return new Stream<Batch>((sink) =>
-    withResource(borrowColumnMachine(), (machine) => {
-      const coder = keys.length > 0 ? new KeyCoder(machine, types.slice(0, keys.length)) : undefined;
+    withResource(columnArena(), (arena) => {
+      const coder = keys.length > 0 ? new KeyCoder(arena, types.slice(0, keys.length)) : undefined;
       const builder = new BatchBuilder(types.slice(keys.length));
       drainStored(Stream.concat(groups), (batch) => {
         coder?.code(batch.columns.slice(0, keys.length), () => {});

@@ -64,7 +64,7 @@ function around({ first, last }: Extent, partitions: readonly Extent[]): Extent[
 /** Holds a run of the right rows at a time, and joins the left rows whose nearest cannot lie past it. */
 function sweep(plan: InOrderPlan, extent: Extent, probe: Partition, build: Partition, sink: Sink<Batch>): void {
   const [[probeKey], [buildKey]] = [plan.probeKeys, plan.buildKeys];
-  using run = BatchBuffer.borrow(plan.buildTypes);
+  using run = new BatchBuffer(plan.buildTypes);
   let [from, wantsMore]: [SortKey | undefined, boolean] = [undefined, true];
   const joinUpTo = (to: SortKey | undefined): void => {
     run.appendBlank();

@@ -1,9 +1,9 @@
+import { withScratch } from "../../compute/runtime/arena.ts";
 import type { Sink } from "../../graph/stream.ts";
 import { allocate as allocateFresh } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { setPositions } from "../../values/bits.ts";
 import type { Batch, Column } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { sliceColumn } from "../../values/slice.ts";
 import { sortedRows } from "../../values/sort.ts";
 import { take } from "../../values/take.ts";

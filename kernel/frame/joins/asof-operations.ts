@@ -46,7 +46,7 @@ export const ASOF_RANGE = defineDestinationOperation<AsofRanges>(
     new Stream((sink) => {
       const { ends, endStarts } = plan;
       const neighbours = Int32Array.of(endStarts[range] - 1, endStarts[range + 1]);
-      using buffer = BatchBuffer.borrow(plan.buildTypes);
+      using buffer = new BatchBuffer(plan.buildTypes);
       collect(build, buffer);
       buffer.append(
         ends,

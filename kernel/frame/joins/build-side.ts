@@ -1,9 +1,10 @@
 // The side of a join that is held in memory. The other, the probe side, streams past it.
+import { Arena } from "../../compute/runtime/arena.ts";
 import { allocate as allocateFresh } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { bitmapBytes, getBit } from "../../values/bits.ts";
 import type { Batch, Column } from "../../values/column.ts";
-import { missingRows } from "../../values/concat.ts";
+import { inArena, missingRows } from "../../values/concat.ts";
 import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import { bothValid } from "../../values/validity.ts";
@@ -27,6 +28,8 @@ export class BuildSide implements Disposable {
   readonly length: number;
   /** The id of each row's key. */
   readonly ids: Int32Array;
+  readonly rows: Batch;
+  readonly #arena = new Arena();
   readonly #table: RowIds | SortedIds;
 
   /**
@@ -34,13 +37,14 @@ export class BuildSide implements Disposable {
    * @param areSorted Whether both sides are likely in order of their keys.
    */
   constructor(
-    readonly rows: Batch,
+    rows: Batch,
     keys: readonly number[],
     private readonly outputs: readonly Output[],
     areSorted = false,
   ) {
+    this.rows = inArena(this.#arena, rows);
     this.length = rows.length - 1;
-    const columns = keys.map((at) => ({ ...rows.columns[at], length: this.length }));
+    const columns = keys.map((at) => ({ ...this.rows.columns[at], length: this.length }));
     const own = { length: this.length, columns };
     const table = (areSorted && SortedIds.ifSorted(own)) || new RowIds(this.length);
     this.ids = table instanceof SortedIds ? table.ids : table.of(own, allocateFresh);
@@ -91,6 +95,7 @@ export class BuildSide implements Disposable {
 
   [Symbol.dispose](): void {
     this.#table[Symbol.dispose]();
+    this.#arena[Symbol.dispose]();
   }
 }
 

@@ -1,8 +1,8 @@
+import { withScratch } from "../../compute/runtime/arena.ts";
 import type { Sink } from "../../graph/stream.ts";
 import { allocate as allocateFresh } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import type { DataType } from "../../values/types.ts";
 import { rowsByNumber, type RowsByNumber } from "../ordering/deal.ts";
 import { batchLength, emitRows, emitWhere, rowsThatFit } from "../ordering/emit.ts";

@@ -36,7 +36,7 @@ export const JOIN_DESTINATION = defineDestinationOperation<JoinPlan & { readonly
   (plan, [pieces, build]) =>
     new Stream((sink) => {
       const probe = inLongBatches(pieces, plan.probeTypes, PROBED_BATCH);
-      using buffer = BatchBuffer.borrow(plan.buildTypes);
+      using buffer = new BatchBuffer(plan.buildTypes);
       let parts: JoinInParts | undefined;
       const wantsMore = drainStored(build, (batch) => {
         if (weightHeld(buffer) > plan.mostWeight) {
@@ -65,7 +65,7 @@ export const JOIN_IN_RANGES = defineDestinationOperation<RangesPlan>(
     const cuts = plan.cuts[partition];
     const joinRange = (from: SortKey | undefined, to: SortKey | undefined): Partition =>
       new Stream((sink) => {
-        using buffer = BatchBuffer.borrow(plan.buildTypes);
+        using buffer = new BatchBuffer(plan.buildTypes);
         collect(keysBetween(build, plan.buildKeys[0], from, to), buffer);
         joinBuffer(buffer, plan, keysBetween(probe, plan.probeKeys[0], from, to), sink);
       });

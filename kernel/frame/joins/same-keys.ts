@@ -1,10 +1,10 @@
 // Frames that come from one often have just the same labels. If none repeats, a row's partner is at its own position, so
 // the result shares the columns of both sides.
 import { bytesOf } from "../../base/bytes.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { StoredStream } from "../../graph/stream.ts";
 import { markChanges } from "../../values/changes.ts";
 import type { Batch, Column } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { storageType } from "../../values/types.ts";
 import { type SortKey, sortKeyReader } from "../index/labels.ts";
 import { zip } from "../nodes/zip.ts";

@@ -1,4 +1,5 @@
 import type { Eventually } from "../../base/eventually.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
@@ -7,7 +8,6 @@ import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { textOf } from "../../shipping/syntax.ts";
 import type { Batch } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import type { DataType, Schema } from "../../values/types.ts";
 import { bindColumn } from "../formula/bind.ts";
 import { FrameExpr } from "../frame-expr.ts";

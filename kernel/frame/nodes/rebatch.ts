@@ -1,12 +1,12 @@
 import { withResource } from "../../base/eventually.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
-import { borrowColumnMachine } from "../../simd/columns.ts";
+import { columnArena } from "../../simd/columns.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { keptDictionary, suitsDictionary } from "../../values/dictionaries.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { TextCoder } from "../../values/text-coder.ts";
 import type { DataType } from "../../values/types.ts";
 import type { FrameExpr } from "../frame-expr.ts";
@@ -25,12 +25,12 @@ export const REBATCH = defineOperation<readonly DataType[]>("frame.rebatch", ({ 
 
 function withTextCoded(rows: Partition, types: readonly DataType[]): Partition {
   return new Stream<Batch>((sink) =>
-    withResource(borrowColumnMachine(), (machine) => {
+    withResource(columnArena(), (arena) => {
       const coders: TextCoder[] = [];
       const code = (column: Column, at: number, allocate: Allocate): Column => {
         const { dictionary } = column;
         if (dictionary && suitsDictionary(dictionary)) return { ...column, dictionary: keptDictionary(dictionary) };
-        return types[at].kind === "string" ? (coders[at] ??= new TextCoder(machine)).code(column, allocate) : column;
+        return types[at].kind === "string" ? (coders[at] ??= new TextCoder(arena)).code(column, allocate) : column;
       };
       return rows.drain(({ length, columns }) =>
         length < FEWEST_CODED_ROWS

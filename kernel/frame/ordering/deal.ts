@@ -1,10 +1,10 @@
 // Deals the rows of a partition into the buckets of the one shuffle.
 import { bytesOf } from "../../base/bytes.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { Buckets } from "../../graph/stream.ts";
 import type { Routing } from "../../plan/shuffle.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { sliceRows } from "../../values/slice.ts";
 import { takeRows } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";

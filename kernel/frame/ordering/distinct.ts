@@ -1,4 +1,5 @@
 import { andThen, type Eventually, withResource } from "../../base/eventually.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { type HeldLayer, type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
@@ -6,7 +7,6 @@ import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { batchBytes } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import type { Schema } from "../../values/types.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { type Partition, pickColumns } from "../partition.ts";

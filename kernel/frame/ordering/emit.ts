@@ -1,9 +1,9 @@
 import { MIB } from "../../base/sizes.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
 import type { Sink } from "../../graph/stream.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { batchBytes } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { sliceRows } from "../../values/slice.ts";
 import { takeRows } from "../../values/take.ts";
 

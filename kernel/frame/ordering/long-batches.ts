@@ -1,7 +1,7 @@
 import { andThen, withResource } from "../../base/eventually.ts";
 import { MIB } from "../../base/sizes.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
-import { batchBytes, BatchBuffer } from "../../values/batch-buffer.ts";
+import { BatchBuffer, batchBytes } from "../../values/batch-buffer.ts";
 import type { Batch } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Partition } from "../partition.ts";
@@ -26,7 +26,7 @@ export class BatchJoiner implements Disposable {
     private readonly length: BatchLength,
     private readonly sink: Sink<Batch>,
   ) {
-    this.#pending = BatchBuffer.borrow(types);
+    this.#pending = new BatchBuffer(types);
   }
 
   add(batch: Batch): boolean {

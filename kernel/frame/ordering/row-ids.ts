@@ -1,11 +1,11 @@
-import { borrowColumnMachine, type ColumnMachine } from "../../simd/columns.ts";
+import { columnArena, type ColumnArena } from "../../simd/columns.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch } from "../../values/column.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
 
 /** Numbers the distinct keys of batches from 0, in order of first appearance. With no key column, every row has id 0. */
 export class RowIds implements Disposable {
-  readonly #machine: ColumnMachine = borrowColumnMachine();
+  readonly #arena: ColumnArena = columnArena();
   #coder: KeyCoder | undefined;
 
   /** @param expected About how many distinct keys there will be, if that is known. */
@@ -27,7 +27,7 @@ export class RowIds implements Disposable {
 
   #coderFor({ columns }: Batch): KeyCoder {
     const types = columns.map(({ type }) => type);
-    return (this.#coder ??= new KeyCoder(this.#machine, types, this.expected));
+    return (this.#coder ??= new KeyCoder(this.#arena, types, this.expected));
   }
 
   /** From now on, a new key's id is -1. */
@@ -36,6 +36,6 @@ export class RowIds implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.#machine[Symbol.dispose]();
+    this.#arena[Symbol.dispose]();
   }
 }

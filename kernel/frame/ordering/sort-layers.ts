@@ -15,9 +15,9 @@ import { takeRows } from "../../values/take.ts";
 import { type Partition, pickColumns } from "../partition.ts";
 import { areAllEqual, deal, type Route } from "./deal.ts";
 import { collect, defineDestinationOperation, evenStarts, gathered, overDestinations } from "./destinations.ts";
+import { emitAll, emitRows } from "./emit.ts";
 import { quantiles, type Ranges, rangesAt, type SortSpec } from "./ranges.ts";
 import { destinationsEach, weightOf } from "./sizes.ts";
-import { emitAll, emitRows } from "./emit.ts";
 
 /** Rows that are nearly in order go on in the batches that they came in, uncopied, if those are this long. */
 const SHORTEST_PIECE = 8192;
@@ -45,7 +45,7 @@ export const SORT_RANGE = defineDestinationOperation<SortSpec & Pick<Ranges, "is
   ({ types, keys, ascending, isTied }, [rows], range) => {
     if (isTied[range]) return rows;
     return new Stream((sink) => {
-      using buffer = BatchBuffer.borrow(types);
+      using buffer = new BatchBuffer(types);
       const all = collect(rows, buffer);
       const order = sortedRows(pickColumns(all, keys), ascending);
       if (isIdentity(order)) emitAll(all, sink);

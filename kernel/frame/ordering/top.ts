@@ -1,4 +1,5 @@
 import { andThen } from "../../base/eventually.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
@@ -6,7 +7,6 @@ import { mergeInTree } from "../../graph/tree.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch } from "../../values/column.ts";
 import { BatchBuilder } from "../../values/concat.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { locateRows, sortedRows } from "../../values/sort.ts";
 import { rowRange, takeRows } from "../../values/take.ts";
 import type { Schema } from "../../values/types.ts";

@@ -1,9 +1,9 @@
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { takeOrMissing } from "../../values/missing.ts";
 import { take } from "../../values/take.ts";
 import type { Schema } from "../../values/types.ts";

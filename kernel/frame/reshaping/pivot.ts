@@ -1,15 +1,15 @@
 // A pivot table is a group-by whose last key is then spread into columns. Only running it shows which there are.
 import { DaskError, Disproved, quote } from "../../base/errors.ts";
 import { andThen, type Eventually } from "../../base/eventually.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { keysOf, type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
-import { borrowColumnMachine } from "../../simd/columns.ts";
+import { columnArena } from "../../simd/columns.ts";
 import { allocate as allocateFresh } from "../../simd/numeric-types.ts";
 import type { Batch, Column } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
 import { takeOrMissing } from "../../values/missing.ts";
 import { take, takeRows } from "../../values/take.ts";
@@ -58,9 +58,9 @@ class ColumnNames implements Guess {
 
 /** The id of each row's keys, and the first row of each id. */
 function coded(keys: Batch): [ids: Int32Array, firstRows: Int32Array] {
-  using machine = borrowColumnMachine();
+  using arena = columnArena();
   const coder = new KeyCoder(
-    machine,
+    arena,
     keys.columns.map(({ type }) => type),
   );
   const { ids, firstRows } = coder.number(keys, allocateFresh);

@@ -81,7 +81,7 @@ function filledBefore(column: Column, { gap, value }: Ahead, limit: number, allo
   for (let row = 0; row < length; row++) rows[row] = row;
   for (let row = length - 1; row >= 0 && !isValid(column, row) && length - row + gap <= limit; row--)
     rows[row] = length;
-  using both = BatchBuffer.borrow([column.type]);
+  using both = new BatchBuffer([column.type]);
   for (const part of [filled, value]) both.append({ length: part.length, columns: [part] });
   return take(both.finish().columns[0], rows, allocate);
 }

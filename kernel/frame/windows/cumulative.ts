@@ -5,7 +5,7 @@ import { castColumn, wideType } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { takeOrMissing } from "../../values/missing.ts";
 import { take } from "../../values/take.ts";
-import { type Groups, type Runs, RunsMachine } from "./runs.ts";
+import { type Groups, type Runs, RunsArena } from "./runs.ts";
 
 /** In the primitive's order. */
 const FOLDS = ["cumsum", "cumprod", "cummax", "cummin"] as const;
@@ -24,12 +24,12 @@ export function shift({ column, starts, allocate }: Runs, periods: number): Colu
 export function fill(runs: Runs, limit: number, direction: "forward" | "backward"): Column {
   const { column, allocate } = runs;
   if (!column.validity) return column;
-  using machine = new RunsMachine(runs);
-  const rows = machine.room("int32");
+  using arena = new RunsArena(runs);
+  const rows = arena.allocItems("int32");
   const step = direction === "forward" ? 1 : -1;
-  machine.exports.fillRows(rows, machine.validity, ...machine.runs, Math.min(limit, column.length), step);
-  const filled = take({ ...column, validity: undefined }, machine.view("int32", rows) as Int32Array, allocate);
-  return { ...filled, validity: machine.read("uint8", machine.validity, bitmapBytes(column.length)) as Uint8Array };
+  arena.exports.fillRows(rows, arena.validity, ...arena.runs, Math.min(limit, column.length), step);
+  const filled = take({ ...column, validity: undefined }, arena.view("int32", rows) as Int32Array, allocate);
+  return { ...filled, validity: arena.read("uint8", arena.validity, bitmapBytes(column.length)) as Uint8Array };
 }
 
 /** `shift` by one row, for one run of mixed groups. */
@@ -60,19 +60,19 @@ export function accumulate(runs: Runs, fold: Fold, groups?: Groups): Column {
   if (type.kind === "decimal") return accumulateDecimals(runs, fold, groups);
   const kind = wideType(type);
   const wide = castColumn(runs.column, { kind }, runs.allocate);
-  using machine = new RunsMachine(runs);
-  const values = machine.put(wide.values);
-  const totals = groups ? [machine.put(groups.ids), machine.room(kind, groups.count), groups.count] : [0, 0, 0];
-  machine.exports[`accumulate_${kind}`](values, machine.validity, length, ...totals, FOLDS.indexOf(fold));
-  return castColumn({ ...wide, values: machine.read(kind, values) }, type, runs.allocate);
+  using arena = new RunsArena(runs);
+  const values = arena.copyIn(wide.values);
+  const totals = groups ? [arena.input(groups.ids), arena.allocItems(kind, groups.count), groups.count] : [0, 0, 0];
+  arena.exports[`accumulate_${kind}`](values, arena.validity, length, ...totals, FOLDS.indexOf(fold));
+  return castColumn({ ...wide, values: arena.read(kind, values) }, type, runs.allocate);
 }
 
 function accumulateDecimals(runs: Runs, fold: Fold, groups?: Groups): Column {
   const { length } = runs.column;
-  using machine = new RunsMachine(runs);
-  const [values, count] = [machine.put(runs.column.values), groups?.count ?? 1];
-  const totals = [groups ? machine.put(groups.ids) : 0, machine.room("int64", 2 * count), count];
-  if (!machine.exports.accumulateDecimals(values, machine.validity, length, ...totals, FOLDS.indexOf(fold)))
+  using arena = new RunsArena(runs);
+  const [values, count] = [arena.copyIn(runs.column.values), groups?.count ?? 1];
+  const totals = [groups ? arena.input(groups.ids) : 0, arena.allocItems("int64", 2 * count), count];
+  if (!arena.exports.accumulateDecimals(values, arena.validity, length, ...totals, FOLDS.indexOf(fold)))
     throw new DaskError('A sum of decimals has more than 38 digits. Use astype("float64") first.');
-  return { ...runs.column, values: machine.read("int64", values, 2 * length) };
+  return { ...runs.column, values: arena.read("int64", values, 2 * length) };
 }

@@ -1,6 +1,7 @@
 // Windows within many groups need the rows in another order. Only the values, the keys and each row's position make that
 // trip, and the results are then put beside the rows that they came from.
 import { andThen, type Eventually, withResource } from "../../base/eventually.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type StoredStream, Stream } from "../../graph/stream.ts";
@@ -9,7 +10,6 @@ import type { Stage } from "../../plan/stage.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
 import type { Batch, Column } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { take } from "../../values/take.ts";
 import { type DataType, INT32 } from "../../values/types.ts";
 import { type Bound, field } from "../formula/bound.ts";
@@ -58,7 +58,7 @@ export const SEND_HOME = defineOperation<Types, Routing>("frame.send-rows-home",
 /** Takes a partition, and for each of its pieces the rows' results in any order. */
 export const ATTACH = defineOperation<Types>("frame.attach-results", ({ params, inputs: [partition, ...pieces] }) => {
   return new Stream<Batch>((sink) =>
-    withResource(BatchBuffer.borrow(params), (buffer) => {
+    withResource(new BatchBuffer(params), (buffer) => {
       let results: Column;
       let [places, piece] = [new Int32Array(0), 0];
       const loadPiece = (): void => {

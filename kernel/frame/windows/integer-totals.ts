@@ -4,7 +4,7 @@ import { DaskError } from "../../base/errors.ts";
 import { wideType } from "../../values/cast.ts";
 import type { Column } from "../../values/column.ts";
 import { type DataType, FLOAT64, typeName } from "../../values/types.ts";
-import { type Groups, type Runs, RunsMachine } from "./runs.ts";
+import { type Groups, type Runs, RunsArena } from "./runs.ts";
 
 export class IntegerTotals {
   /** By group. */
@@ -19,21 +19,21 @@ export class IntegerTotals {
   /** Folds one run, which may be of mixed groups. Its first `estimated` rows stand for others, which the estimates have. */
   accumulate(runs: Runs, groups: Groups | undefined, estimated: number): Column {
     const [{ column }, kind, count] = [runs, wideType(this.type), groups?.count ?? 1];
-    using machine = new RunsMachine(runs);
-    const [values, estimates] = [machine.put(column.values), machine.put(this.#upTo(count))];
-    const totals = [groups ? machine.put(groups.ids) : 0, machine.room(kind, count), count];
+    using arena = new RunsArena(runs);
+    const [values, estimates] = [arena.copyIn(column.values), arena.copyIn(this.#upTo(count))];
+    const totals = [groups ? arena.input(groups.ids) : 0, arena.allocItems(kind, count), count];
     const how = [Number(this.fold === "cumprod"), Number(kind === "int64")];
-    this.#fits = !!machine.exports.accumulateIntegers(
+    this.#fits = !!arena.exports.accumulateIntegers(
       values,
-      machine.validity,
+      arena.validity,
       column.length,
       ...totals,
       ...how,
       estimates,
       estimated,
     );
-    this.#estimates.set(machine.view("float64", estimates, count) as Float64Array);
-    return { ...column, values: machine.read(kind, values) };
+    this.#estimates.set(arena.view("float64", estimates, count) as Float64Array);
+    return { ...column, values: arena.read(kind, values) };
   }
 
   /** Throws unless the last totals are true. */

@@ -5,7 +5,7 @@ import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
-import { borrowColumnMachine } from "../../simd/columns.ts";
+import { columnArena } from "../../simd/columns.ts";
 import { concatBatches } from "../../values/concat.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
 import { type DataType, FLOAT64 } from "../../values/types.ts";
@@ -73,9 +73,9 @@ export const RANK = defineOperation<Params, Neighbours>("frame.rank", ({ params,
 });
 
 function neighboursOf(edges: readonly Edges[], types: readonly DataType[]): Neighbours[] {
-  using machine = borrowColumnMachine();
+  using arena = columnArena();
   const ends = edges.map((each) => each.ends);
-  const ids = new KeyCoder(machine, types).idsOf(concatBatches(ends, [...types]));
+  const ids = new KeyCoder(arena, types).idsOf(concatBatches(ends, [...types]));
   const totals = new Float64Array(ids.length);
   let next = 0;
   const befores = edges.map(({ ends: { length }, totals: own }) => {

@@ -8,7 +8,7 @@ import type { Column } from "../../values/column.ts";
 import { FLOAT64 } from "../../values/types.ts";
 import { markNaNsMissing, validityFrom } from "../../values/validity.ts";
 import { RankSet } from "./rank-set.ts";
-import { type Runs, RunsMachine } from "./runs.ts";
+import { type Runs, RunsArena } from "./runs.ts";
 
 export interface Rolling {
   readonly reduction: "count" | "sum" | "mean" | "min" | "max" | "var" | "quantile";
@@ -46,32 +46,29 @@ export function rolling(runs: Runs, spec: Rolling): Column {
 function ofFloats(runs: Runs, { reduction, size: wanted, minPeriods, parameter = 0 }: Rolling): Column {
   const { column, allocate } = runs;
   const { type, length } = column;
-  using machine = new RunsMachine(runs);
-  const { exports } = machine;
+  using arena = new RunsArena(runs);
+  const { exports } = arena;
   const size = Math.min(wanted, length);
-  const [values, results] = [machine.put(column.values), machine.room("float64")];
-  const [counts, present] = [machine.room("int32"), machine.room("uint8")];
+  const [values, results] = [arena.copyIn(column.values), arena.allocItems("float64")];
+  const [counts, present] = [arena.allocItems("int32"), arena.allocItems("uint8")];
   // As in pandas, an infinity is left out like a missing value.
-  exports.countWindows(values, machine.validity, ...machine.runs, size, counts, Number(reduction === "count"));
+  exports.countWindows(values, arena.validity, ...arena.runs, size, counts, Number(reduction === "count"));
 
-  const windows = [values, results, ...machine.runs, size];
+  const windows = [values, results, ...arena.runs, size];
   if (reduction === "sum" || reduction === "mean") exports.windowSums(...windows);
-  else if (reduction === "var") exports.windowVariances(...windows, counts, machine.room("float64"));
+  else if (reduction === "var") exports.windowVariances(...windows, counts, arena.allocItems("float64"));
   else if (reduction === "min" || reduction === "max") exports.windowExtremes(...windows, reduction === "min" ? -1 : 1);
   else {
-    const [out, known] = [
-      machine.view("float64", results) as Float64Array,
-      machine.view("int32", counts) as Int32Array,
-    ];
-    const kept = { type, length, values: machine.view("float64", values) };
+    const [out, known] = [arena.view("float64", results) as Float64Array, arena.view("int32", counts) as Int32Array];
+    const kept = { type, length, values: arena.view("float64", values) };
     if (reduction === "count") countRows(runs, size, known, out);
     else quantiles({ ...runs, column: markNaNsMissing(kept) }, size, parameter, known, out);
   }
   const ddof = reduction === "var" ? parameter : reduction === "mean" ? 0 : UNDIVIDED;
   const fewest = Math.max(minPeriods, reduction === "var" ? parameter + 1 : Number(reduction !== "sum"));
   exports.finishWindows(results, counts, length, Math.min(ddof, length), Math.min(fewest, length + 1), present);
-  const validity = validityFrom(machine.view("uint8", present) as Uint8Array, allocate);
-  return { type, length, validity, values: machine.read("float64", results) };
+  const validity = validityFrom(arena.view("uint8", present) as Uint8Array, allocate);
+  return { type, length, validity, values: arena.read("float64", results) };
 }
 
 /** A count is given once its window has enough rows, present or not. So those take the place of `counts`. */

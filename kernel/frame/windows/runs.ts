@@ -1,7 +1,6 @@
-import { machineLender } from "../../simd/machine.ts";
-import type { NumericType, TypedArray } from "../../simd/numeric-types.ts";
+import { Arena, type Primitives } from "../../compute/runtime/arena.ts";
+import { itemSize, type NumericType, type TypedArray } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";
-import { BatchMachine, type Primitives } from "../../values/batch-machine.ts";
 import { bitmapBytes } from "../../values/bits.ts";
 import { encodeDictionary } from "../../values/categories.ts";
 import type { Column } from "../../values/column.ts";
@@ -21,6 +20,7 @@ export interface Groups {
   readonly count: number;
 }
 
+/** `assembly/` documents each. */
 type Primitive =
   | `accumulate_${"float64" | "int64" | "uint64"}`
   | "accumulateDecimals"
@@ -32,32 +32,34 @@ type Primitive =
   | "windowVariances"
   | "finishWindows";
 
-/** `assembly/` documents each. */
-const borrow = machineLender<Primitives<Primitive>>("windows");
-
-/** A machine that holds the layout of some runs. Its arrays have an item a row, unless told otherwise. */
-export class RunsMachine extends BatchMachine<Primitive> {
+/** An arena that holds the layout of some runs. Its arrays have an item a row, unless told otherwise. */
+export class RunsArena extends Arena<Primitives<Primitive>> {
+  /** A copy, which a kernel may change. */
   readonly validity: number;
   readonly runs: readonly [starts: number, count: number];
   readonly #length: number;
+  readonly #allocateResult: Allocate;
 
   constructor({ column: { length, validity }, starts, allocate }: Runs) {
-    super(borrow(), allocate);
+    super();
     this.#length = length;
-    this.validity = this.put(validity ?? allocate("uint8", bitmapBytes(length)).fill(255 as never));
-    this.runs = [this.put(starts), starts.length - 1];
+    this.#allocateResult = allocate;
+    this.validity = validity
+      ? this.copyIn(validity)
+      : this.allocate("uint8", bitmapBytes(length)).fill(255 as never).byteOffset;
+    this.runs = [this.input(starts), starts.length - 1];
   }
 
-  override room(type: NumericType, length = this.#length): number {
-    return super.room(type, length);
+  allocItems(type: NumericType, length = this.#length): number {
+    return this.alloc(length * itemSize(type));
   }
 
   override view(type: NumericType, address: number, length = this.#length): TypedArray {
     return super.view(type, address, length);
   }
 
-  override read(type: NumericType, address: number, length = this.#length): TypedArray {
-    return super.read(type, address, length);
+  read(type: NumericType, address: number, length = this.#length): TypedArray {
+    return this.copyOut(address, this.#allocateResult(type, length));
   }
 }
 

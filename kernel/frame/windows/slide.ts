@@ -63,7 +63,7 @@ export const MERGE_SUMMARIES = defineOperation<Sliding>("frame.merge-window-summ
 export const SLIDE = defineOperation<Sliding>("frame.slide", ({ params, inputs: [partition, ...summaries] }) => {
   return new Stream<Batch>((sink) =>
     withResource(sliderAfter(summaries, params), (slider) =>
-      withResource(BatchBuffer.borrow(params.passed), (waiting) => {
+      withResource(new BatchBuffer(params.passed), (waiting) => {
         let wantsMore = true;
         const emit = ({ length, columns }: Batch): void => {
           slider.advance((results) => (wantsMore = sink({ length, columns: [...columns, results] })));

@@ -1,12 +1,12 @@
 // Computes a window over rows that arrive a batch at a time. All that is remembered of earlier rows is a few rows, the
 // carry, which give the same results as the rows that they stand for. So a carry is also a partition's summary.
-import { borrowColumnMachine } from "../../simd/columns.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
+import { columnArena } from "../../simd/columns.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { BatchBuffer } from "../../values/batch-buffer.ts";
 import { getBit } from "../../values/bits.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { BatchBuilder, copyBatches } from "../../values/concat.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
 import { sliceColumn } from "../../values/slice.ts";
 import { take, takeRows } from "../../values/take.ts";
@@ -32,7 +32,7 @@ interface Step {
 export class Slider implements Disposable {
   readonly #spec: SlidingSpec;
   readonly #window: WindowFunction;
-  readonly #machine = borrowColumnMachine();
+  readonly #arena = columnArena();
   readonly #coder: KeyCoder | undefined;
   /** The key of each group among the skipped rows, by its id. */
   readonly #keys: BatchBuilder;
@@ -48,9 +48,9 @@ export class Slider implements Disposable {
   constructor(spec: SlidingSpec, [type, ...keys]: readonly DataType[]) {
     this.#spec = spec;
     this.#window = windowFunction(spec);
-    this.#coder = keys.length > 0 ? new KeyCoder(this.#machine, keys) : undefined;
+    this.#coder = keys.length > 0 ? new KeyCoder(this.#arena, keys) : undefined;
     this.#keys = new BatchBuilder(keys);
-    this.#rows = BatchBuffer.borrow(this.#coder ? [type, INT32] : [type]);
+    this.#rows = new BatchBuffer(this.#coder ? [type, INT32] : [type]);
     const isWhole = storageType(type)?.endsWith("int64");
     if (isWhole && (spec.name === "cumsum" || spec.name === "cumprod"))
       this.#totals = new IntegerTotals(spec.name, type);
@@ -179,7 +179,7 @@ export class Slider implements Disposable {
 
   [Symbol.dispose](): void {
     this.#rows[Symbol.dispose]();
-    this.#machine[Symbol.dispose]();
+    this.#arena[Symbol.dispose]();
   }
 }
 

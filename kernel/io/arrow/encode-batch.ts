@@ -1,10 +1,9 @@
 // Columns as the messages of a file. Their buffers are written as they are, unless they are to be compressed.
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
-import { Scratch } from "../../memory/scratch.ts";
-import { allocateIn } from "../../values/allocate.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { bitmapBytes, countBits, getBit } from "../../values/bits.ts";
-import type { Column } from "../../values/column.ts";
 import { ColumnBuilder } from "../../values/column-builder.ts";
+import type { Column } from "../../values/column.ts";
 import { decodeDictionary, take } from "../../values/take.ts";
 import { storageType } from "../../values/types.ts";
 import { bothValid } from "../../values/validity.ts";
@@ -20,9 +19,9 @@ export type Codec = keyof typeof CODECS;
 
 const PADDING = new Uint8Array(ALIGNMENT);
 
-export class MessageWriter {
-  readonly #scratch = new Scratch();
-  readonly #allocate = allocateIn(this.#scratch.workspace);
+export class MessageWriter implements Disposable {
+  readonly #scratch = new Arena();
+  readonly #allocate = this.#scratch.allocate;
   #written = 0;
   #nodes: { length: number; missing: number }[] = [];
   #buffers: Uint8Array[] = [];
@@ -34,7 +33,7 @@ export class MessageWriter {
 
   /** With an id, the only column is that dictionary's values. The block's start counts from this writer's first byte. */
   add(length: number, columns: readonly Column[], dictionaryId?: number): Block {
-    this.#scratch.reset();
+    this.#scratch.clear();
     [this.#nodes, this.#buffers] = [[], []];
     for (const column of columns) this.#addColumn(column);
     const buffers = this.#buffers.map((buffer) => this.#compressed(buffer));
@@ -53,6 +52,10 @@ export class MessageWriter {
     const start = this.#written;
     this.#written += metadata.length + bodyBytes;
     return { start, metadataBytes: metadata.length, bodyBytes };
+  }
+
+  [Symbol.dispose](): void {
+    this.#scratch[Symbol.dispose]();
   }
 
   #addColumn(given: Column): void {

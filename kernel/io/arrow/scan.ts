@@ -1,17 +1,17 @@
 // The task that reads one partition.
 import { MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
-import { Scratch } from "../../memory/scratch.ts";
 import { columnType } from "../../values/arrow-types.ts";
 import type { Column } from "../../values/column.ts";
+import { conform } from "../../values/conform.ts";
 import type { DataType, Field } from "../../values/types.ts";
 import { naming } from "../damage.ts";
 import type { FileBatch } from "../frame-reader.ts";
-import { conform } from "../../values/conform.ts";
-import { providedColumn } from "../tables/generated.ts";
 import { type FileReader, openFile, type StoredFile } from "../storage.ts";
+import { providedColumn } from "../tables/generated.ts";
 import type { Provider } from "../tables/join.ts";
 import { Body } from "./body.ts";
 import { ColumnReader } from "./columns.ts";
@@ -50,10 +50,6 @@ const BATCH_ROWS = 65_536;
 const BATCH_BYTES = 4 * MIB;
 const FEWEST_ROWS = 1024;
 
-/** Memory that has been used before costs no fresh pages. */
-const idle: [Scratch, Scratch][] = [];
-const LARGEST_KEPT = 16 * MIB;
-
 /** A partition whose file a filter has ruled out has no portion. */
 export const READ_ARROW = defineOperation<readonly DataType[], Portion | undefined>(
   "read-arrow",
@@ -61,17 +57,12 @@ export const READ_ARROW = defineOperation<readonly DataType[], Portion | undefin
     new Stream<FileBatch>(async (sink) => {
       if (!portion) return;
       using reader = openFile(portion.file);
-      const scratches = idle.pop() ?? [new Scratch(), new Scratch()];
-      const scan = new PortionScan(reader, portion, types, ...scratches);
-      await scan.drain(sink);
-      if (scan.mostBytes <= LARGEST_KEPT) idle.push(scratches);
+      using forRun = new Arena();
+      await new PortionScan(reader, portion, types, forRun, forRun.child()).drain(sink);
     }),
 );
 
 class PortionScan {
-  /** The most memory that one record batch has taken. */
-  mostBytes = 0;
-  #bytes = 0;
   /** By id, the last dictionary that was read. Batches that share one get the very same column. */
   readonly #dictionaries = new Map<number, { start: number; column: Column }>();
 
@@ -79,8 +70,8 @@ class PortionScan {
     readonly reader: FileReader,
     readonly portion: Portion,
     readonly types: readonly DataType[],
-    readonly forRun: Scratch,
-    readonly forBatch: Scratch,
+    readonly forRun: Arena,
+    readonly forBatch: Arena,
   ) {}
 
   async drain(sink: Sink<FileBatch>): Promise<void> {
@@ -88,7 +79,7 @@ class PortionScan {
       const { columns, step } = await this.#naming(() => this.#open(run));
       for (let start = run.start; start < run.end; start += step) {
         checkStop();
-        this.forBatch.reset();
+        this.forBatch.clear();
         const length = Math.min(step, run.end - start);
         const read = await this.#naming(() => this.#read(columns, run, start, length));
         if (!sink({ length, columns: read, file: this.portion.position })) return;
@@ -103,12 +94,8 @@ class PortionScan {
   async #open({ batch, start, end }: Run): Promise<{ columns: ColumnReader | undefined; step: number }> {
     const stored = this.portion.providers.flatMap((provider) => (provider.kind === "stored" ? [provider.column] : []));
     if (stored.length === 0) return { columns: undefined, step: BATCH_ROWS };
-    this.forRun.reset();
-    this.#bytes = 0;
-    const body = new Body(this.reader, batch, batchOf(await readMessage(this.reader, batch)), (bytes) => {
-      this.mostBytes = Math.max(this.mostBytes, (this.#bytes += bytes));
-      return this.forRun.workspace(bytes);
-    });
+    this.forRun.clear();
+    const body = new Body(this.reader, batch, batchOf(await readMessage(this.reader, batch)), this.forRun.workspace);
     const ranges = stored.map(({ field, next }) => body.rangeOf(field, next));
     const bytes = ranges.reduce((total, { length }) => total + length, 0);
     const fitting = 8 * Math.ceil((batch.rows * BATCH_BYTES) / bytes / 8);

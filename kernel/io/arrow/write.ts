@@ -71,7 +71,7 @@ class Encoder implements PieceEncoder<Blocks> {
 
   constructor({ fields }: Schema, { codec, isStream }: Params, write: (bytes: Uint8Array) => void) {
     this.#writer = new MessageWriter(codec, write);
-    this.#waiting = BatchBuffer.borrow(fields.map(({ type }) => type));
+    this.#waiting = new BatchBuffer(fields.map(({ type }) => type));
     this.#isStream = isStream;
     fields.forEach(({ type }, at) => isCategory(type) && this.#categories.set(at, new Categories(type)));
   }
@@ -113,5 +113,6 @@ class Encoder implements PieceEncoder<Blocks> {
 
   [Symbol.dispose](): void {
     this.#waiting[Symbol.dispose]();
+    this.#writer[Symbol.dispose]();
   }
 }

@@ -1,17 +1,15 @@
 // LZ4's frame format, in which Arrow files have their buffers. Our libraries know only its blocks.
 import type * as Library from "lz4-wasm-nodejs";
 import { loadPackage } from "../../base/assets.ts";
-import { bytesOf, copyBytes } from "../../base/bytes.ts";
+import { bytesOf } from "../../base/bytes.ts";
 import { MIB } from "../../base/sizes.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { discard } from "../../memory/garbage.ts";
-import { machineLender } from "../../simd/machine.ts";
 import { damaged } from "../damage.ts";
 
 interface Lz4Exports {
   decodeLz4(at: number, end: number, history: number, out: number, outEnd: number): number;
 }
-
-const lendMachine = machineLender<Lz4Exports>("lz4");
 
 const MAGIC = 0x184d2204;
 const FLAGS = { version: 0x40, isIndependent: 0x20, hasBlockSums: 0x10, hasSize: 0x08, hasSum: 0x04 };
@@ -27,13 +25,12 @@ export async function decodeLz4Frame(frame: Uint8Array, output: Uint8Array): Pro
   const bytes = bytesOf(frame);
   const flags = bytes[4];
   if (bytes.readUInt32LE(0) !== MAGIC || (flags & 0xc3) !== FLAGS.version) throw damaged("a buffer is not LZ4");
-  using machine = lendMachine();
-  const [input, start] = [machine.alloc(frame.length), machine.alloc(output.length)];
-  machine.write(input, frame);
+  using arena = new Arena<Lz4Exports>();
+  const [input, start] = [arena.input(frame), arena.addressOf(output) ?? arena.alloc(output.length)];
   const end = start + output.length;
   const checkSum = async (at: number, from: number, to: number): Promise<void> => {
     const { xxHash32 } = await import("./checksums.ts");
-    const sum = await xxHash32(machine.bytes.subarray(from, to));
+    const sum = await xxHash32(arena.bytes.subarray(from, to));
     if (sum !== bytes.readUInt32LE(at)) throw damaged("an LZ4 checksum is wrong");
   };
 
@@ -46,15 +43,16 @@ export async function decodeLz4Frame(frame: Uint8Array, output: Uint8Array): Pro
     if (at > bytes.length || length > 4 * MIB) throw damaged("an LZ4 block is too long");
     if (flags & FLAGS.hasBlockSums) await checkSum((at += 4) - 4, from, to);
     if (word < STORED) {
-      out = machine.exports.decodeLz4(from, to, start, out, end) >>> 0;
+      out = arena.exports.decodeLz4(from, to, start, out, end) >>> 0;
     } else {
-      out += machine.bytes.copy(machine.bytes, out, from, Math.min(to, from + end - out + 1));
+      if (out + length <= end) arena.runtime.exports.copy(out, from, length);
+      out += length;
     }
     if (out === 0 || out > end) throw damaged("an LZ4 block is malformed");
   }
   if (out !== end) throw damaged("an LZ4 buffer is shorter than it says");
   if (flags & FLAGS.hasSum) await checkSum(at + 4, start, end);
-  copyBytes(bytesOf(output), 0, machine.bytes.subarray(start, end));
+  if (arena.addressOf(output) === undefined) arena.copyOut(start, output);
 }
 
 export function encodeLz4Block(block: Uint8Array): Uint8Array {

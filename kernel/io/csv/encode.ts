@@ -27,7 +27,7 @@ const MARKS_IN_SCALARS = "+-.: ";
 
 export function rowSpeller(sheet: Sheet, types: readonly DataType[], style: CsvStyle): Speller {
   const { sep, naRep, lineTerminator } = style;
-  setMissingWords(sheet.machine, missingValuesOf({ naValues: naRep }));
+  setMissingWords(sheet.arena, missingValuesOf({ naValues: naRep }));
   const missing = sheet.constant([naRep]);
   const spellers = types.map((type) => cellSpeller(sheet, type, style, missing));
   const glue = sheet.constant([...types.map((_, at) => (at === 0 ? "" : sep)), lineTerminator]);

@@ -3,8 +3,8 @@ import { isUtf8 } from "node:buffer";
 import { quote } from "../../base/errors.ts";
 import { formatCount, KIB } from "../../base/sizes.ts";
 import { ENCODING_ADVICE, endOf, errorAt, readBytes, type TextFile } from "../fields/input.ts";
-import { LF, place } from "../fields/machine.ts";
-import { BAD_QUOTE, lendMachine } from "./machine.ts";
+import { LF } from "../fields/machine.ts";
+import { BAD_QUOTE, csvArena } from "./machine.ts";
 import { type CsvOptions, missingValuesOf } from "./options.ts";
 import { badRowError, type CsvFile, type Dialect } from "./rows.ts";
 import { hasRowNames, isSpaced, MOST_COLUMNS, type Row, sampleTable, type Table } from "./sniff.ts";
@@ -160,10 +160,10 @@ function textOf(cell: string, { escapechar, quoting }: CsvOptions = {}): string 
 }
 
 function unguarded(name: string): string {
-  using machine = lendMachine();
+  using arena = csvArena();
   const bytes = Buffer.from(name);
-  const start = place(machine, bytes);
-  return bytes.toString("utf8", machine.exports.isFormula(start, start + bytes.length));
+  const start = arena.copyIn(bytes);
+  return bytes.toString("utf8", arena.exports.isFormula(start, start + bytes.length));
 }
 
 /** Names blank and repeated columns as pandas does. */

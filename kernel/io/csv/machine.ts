@@ -1,6 +1,6 @@
 // The CSV parser's WebAssembly module. assembly/ says what each export does.
-import { type Machine, machineLender } from "../../simd/machine.ts";
-import type { Counter, FieldExports } from "../fields/machine.ts";
+import type { Arena } from "../../compute/runtime/arena.ts";
+import { type Counter, type FieldExports, TextFormatArena } from "../fields/machine.ts";
 
 export interface CsvExports extends FieldExports {
   setDialect(
@@ -28,6 +28,8 @@ export interface CsvExports extends FieldExports {
     mayBeCut: boolean,
   ): number;
   warm(entry: number, rows: number): number;
+  parseCsvText(text: number): number;
+  readonly rowsEnd: Counter;
   readonly fieldCount: Counter;
   readonly stride: Counter;
   readonly firstShortRow: Counter;
@@ -35,9 +37,9 @@ export interface CsvExports extends FieldExports {
   readonly keptWordRow: Counter;
 }
 
-export type CsvMachine = Machine<CsvExports>;
+export type CsvArena = Arena<CsvExports>;
 
-export const lendMachine = machineLender<CsvExports>("csv");
+export const csvArena = (): CsvArena => new TextFormatArena<CsvExports>();
 
 /** The field count of a row whose quote is not closed where its field ends. */
 export const BAD_QUOTE = -1;
@@ -63,7 +65,7 @@ export interface Grammar {
 export const QUOTE = 34;
 const NO_BYTE = 256;
 
-export function setGrammar({ exports }: CsvMachine, grammar: Grammar): void {
+export function setGrammar({ exports }: CsvArena, grammar: Grammar): void {
   const [sep, comment, escape] = [grammar.sep, grammar.comment, grammar.escapechar].map(
     (mark) => mark?.charCodeAt(0) ?? NO_BYTE,
   );

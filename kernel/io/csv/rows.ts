@@ -1,9 +1,9 @@
 // Lists the fields of each window of a CSV file.
 import { quote } from "../../base/errors.ts";
 import { formatBytes, formatCount, KIB, MIB } from "../../base/sizes.ts";
+import { Reusable } from "../../compute/runtime/operand.ts";
 import type { Fields } from "../fields/columns.ts";
 import { errorAt, excerptAt, type RowFile, type TextFile } from "../fields/input.ts";
-import { Scratch } from "../fields/machine.ts";
 import { type BadRow, LONGEST_ROW, TOO_LONG, WINDOW, WindowReader } from "../fields/windows.ts";
 import { BAD_QUOTE, type CsvExports, CUT_SHORT, type Grammar, JOINS_ROWS, setGrammar } from "./machine.ts";
 
@@ -36,7 +36,8 @@ const LIST_BYTES_PER_BYTE = 6;
 const LIST_SLACK = 256;
 
 export class RowReader extends WindowReader<CsvFile, CsvExports> {
-  readonly #list = new Scratch(this.machine);
+  readonly #list = new Reusable(this.arena);
+  protected readonly listedEnd = this.arena.exports.rowsEnd;
   #stride = 0;
   #end = 0;
 
@@ -46,18 +47,18 @@ export class RowReader extends WindowReader<CsvFile, CsvExports> {
 
   protected begin(file: CsvFile): number {
     const { quotesText, quotesMarkText, unguardsFormulas } = file.dialect;
-    setGrammar(this.machine, file.dialect);
-    this.machine.exports.setTextStyle(quotesText, quotesMarkText, unguardsFormulas);
+    setGrammar(this.arena, file.dialect);
+    this.arena.exports.setTextStyle(quotesText, quotesMarkText, unguardsFormulas);
     // Each field that fills a short row lies a byte further on.
     this.overhang = file.width;
     return Math.max(WINDOW, Math.min(WIDEST_WINDOW, file.width * WINDOW_PER_COLUMN));
   }
 
   protected listRows({ width, dialect }: CsvFile, start: number, end: number, isLast: boolean): number {
-    const { exports } = this.machine;
+    const { exports } = this.arena;
     const room = LIST_BYTES_PER_BYTE * (end - start) + 4 * width + LIST_SLACK;
     const list = this.#list.reserve(room);
-    const text = this.machine.bytes.subarray(start, end);
+    const text = this.arena.bytes.subarray(start, end);
     const hasMarks = [dialect.comment, dialect.escapechar].some((mark) => mark !== undefined && text.includes(mark));
     const mayBeCut = this.isUnterminated && !dialect.hasShortRows;
     const rows = exports.listRows(start, end, isLast, width, list, list + room, this.skipsBad, hasMarks, mayBeCut);
@@ -68,13 +69,13 @@ export class RowReader extends WindowReader<CsvFile, CsvExports> {
 
   /** Where the window's first row starts that was filled with missing values. */
   get firstShortRow(): number | undefined {
-    const address = this.machine.exports.firstShortRow.value;
+    const address = this.arena.exports.firstShortRow.value >>> 0;
     return address === 0 ? undefined : this.positionAt(address);
   }
 
   /** Whether the end of the input made text of a quote or an escape, which more input might have completed. */
   get endsOpen(): boolean {
-    return Boolean(this.machine.exports.endsOpen.value);
+    return Boolean(this.arena.exports.endsOpen.value);
   }
 
   fields(column: number): Fields {
@@ -89,8 +90,8 @@ export class RowReader extends WindowReader<CsvFile, CsvExports> {
   /** Where the line after a row starts in the file. */
   endOf(row: number, file: CsvFile): number {
     const entry = this.#list.address + row * this.#stride;
-    const next = this.machine.exports.splitRow(this.machine.bytes.readUInt32LE(entry) + 1, this.#end, true, entry, 0);
-    return Math.min(file.end, this.positionAt(next));
+    const next = this.arena.exports.splitRow(this.arena.bytes.readUInt32LE(entry) + 1, this.#end, true, entry, 0);
+    return Math.min(file.end, this.positionAt(next >>> 0));
   }
 }
 

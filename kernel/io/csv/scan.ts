@@ -18,7 +18,7 @@ import {
   type Finding,
   givesSameType,
 } from "./column-types.ts";
-import { BAD_QUOTE, lendMachine } from "./machine.ts";
+import { BAD_QUOTE, csvArena } from "./machine.ts";
 import { type CsvOptions, missingValuesOf } from "./options.ts";
 import { badRowError, type CsvFile, RowReader } from "./rows.ts";
 import { looksNumeric } from "./sniff.ts";
@@ -68,7 +68,7 @@ const CODE = /^[\s"]*(0\d+|\+\d{7,})[\s"]*$/;
 
 /** One pass over some blocks, a window at a time. */
 export class Scan implements Disposable {
-  readonly #machine = lendMachine();
+  readonly #arena = csvArena();
   readonly #params: ScanParams;
   readonly #reader: RowReader;
   readonly #parser: ColumnParser;
@@ -82,8 +82,8 @@ export class Scan implements Disposable {
   constructor(params: ScanParams) {
     this.#params = params;
     this.#file = params.files[0];
-    this.#reader = new RowReader(this.#machine, params.skipsBad);
-    this.#parser = new ColumnParser(this.#machine, params.missing);
+    this.#reader = new RowReader(this.#arena, params.skipsBad);
+    this.#parser = new ColumnParser(this.#arena, this.#arena.exports.parseCsvText, params.missing);
     this.#candidates = new Candidates(params.spelling);
   }
 
@@ -108,7 +108,7 @@ export class Scan implements Disposable {
           const { state, reading } = plan;
           const fields = this.#fieldsOf(state);
           if (columns.length > WIDE && parsed.length % WARMED_COLUMNS === 0)
-            this.#machine.exports.warm(fields.entry, length);
+            this.#arena.exports.warm(fields.entry, length);
           if (!state.isSurveyed && !this.#confirms(plan, fields)) throw this.#doubtTypes(columns);
           const column = this.#parser.parse(fields, reading);
           if (typeof column !== "number") parsed.push(column);
@@ -189,7 +189,7 @@ export class Scan implements Disposable {
 
   #keptWord(column: CsvColumn): string | undefined {
     this.#parser.parse(this.#fieldsOf(column), TEXT);
-    const row = this.#machine.exports.keptWordRow.value;
+    const row = this.#arena.exports.keptWordRow.value;
     return row < 0 ? undefined : this.#valueAt(row, column);
   }
 
@@ -254,6 +254,6 @@ export class Scan implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.#machine[Symbol.dispose]();
+    this.#arena[Symbol.dispose]();
   }
 }

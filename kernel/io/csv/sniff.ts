@@ -4,7 +4,7 @@ import { KIB } from "../../base/sizes.ts";
 import { markLength, readBytes, type TextFile, visitLines } from "../fields/input.ts";
 import { refuseUnlessText } from "../fields/not-text.ts";
 import { LONGEST_ROW, sealText, TOO_LONG } from "../fields/windows.ts";
-import { BAD_QUOTE, type Grammar, lendMachine, setGrammar } from "./machine.ts";
+import { BAD_QUOTE, csvArena, type Grammar, setGrammar } from "./machine.ts";
 import type { CsvOptions } from "./options.ts";
 import { badRowError } from "./rows.ts";
 
@@ -114,21 +114,21 @@ function splitRows(
   options: CsvOptions,
 ): Row[] {
   const { keepEmptyRows: keepsEmptyRows = false, comment, escapechar } = options;
-  using machine = lendMachine();
+  using arena = csvArena();
   const room = Math.min(bytes.length, MOST_COLUMNS) + 1;
-  const entry = machine.alloc(4 * (room + 1));
-  const text = machine.alloc(bytes.length + 16) + 1;
-  machine.write(text, bytes);
-  const end = sealText(machine.bytes, text, bytes.length, isWhole);
-  setGrammar(machine, { ...marks, hasTrailer: false, keepsEmptyRows, comment, escapechar });
+  const entry = arena.alloc(4 * (room + 1));
+  const text = arena.alloc(bytes.length + 16) + 1;
+  arena.copyIn(bytes, text);
+  const end = sealText(arena.bytes, text, bytes.length, isWhole);
+  setGrammar(arena, { ...marks, hasTrailer: false, keepsEmptyRows, comment, escapechar });
 
   const rows: Row[] = [];
   for (let at = text; at < end && rows.length < SAMPLED_ROWS;) {
-    const next = machine.exports.splitRow(at, end, isWhole, entry, room);
+    const next = arena.exports.splitRow(at, end, isWhole, entry, room) >>> 0;
     if (next === 0) break;
-    const width = machine.exports.fieldCount.value;
-    const line = machine.bytes.toString("latin1", at, next);
-    const borders = machine.view("uint32", entry, Math.max(0, Math.min(width, room)) + 1) as Uint32Array;
+    const width = arena.exports.fieldCount.value;
+    const line = arena.bytes.subarray(at, next).toString("latin1");
+    const borders = arena.view("uint32", entry, Math.max(0, Math.min(width, room)) + 1) as Uint32Array;
     const cells: string[] = [];
     for (let cell = 1; cell < borders.length; cell++)
       cells.push(line.slice(borders[cell - 1] + 1 - at, borders[cell] - at));

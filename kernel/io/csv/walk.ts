@@ -1,6 +1,6 @@
 // Passes over a file's rows from its start, which is the one way to be sure where they begin. No value is parsed.
 import { bothSkipped, NONE_SKIPPED, type Skipped, skippedIn } from "../fields/windows.ts";
-import { lendMachine } from "./machine.ts";
+import { csvArena } from "./machine.ts";
 import { badRowError, type CsvFile, RowReader } from "./rows.ts";
 
 export interface Walk {
@@ -13,8 +13,8 @@ export interface Walk {
 
 /** @param cuts Ascending positions. */
 export async function findBorders(file: CsvFile, cuts: readonly number[], skipsBad: boolean): Promise<Walk> {
-  using machine = lendMachine();
-  const reader = new RowReader(machine, skipsBad);
+  using arena = csvArena();
+  const reader = new RowReader(arena, skipsBad);
   const borders: number[] = [];
   let skipped = NONE_SKIPPED;
   let firstShortRow: number | undefined;
@@ -33,8 +33,8 @@ export async function findBorders(file: CsvFile, cuts: readonly number[], skipsB
 
 /** Cuts the files short after so many rows. What follows those rows may be anything. */
 export async function limitRows(files: readonly CsvFile[], nrows: number, skipsBad: boolean): Promise<CsvFile[]> {
-  using machine = lendMachine();
-  const reader = new RowReader(machine, skipsBad);
+  using arena = csvArena();
+  const reader = new RowReader(arena, skipsBad);
   let left = nrows;
   if (left === 0) return [{ ...files[0], end: files[0].start }];
   for (const [index, file] of files.entries()) {

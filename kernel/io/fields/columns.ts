@@ -1,11 +1,12 @@
-// Parses columns of fields that a reader has listed in its machine, each by one call.
+// Parses columns of fields that a reader has listed in its arena, each by one call.
 import { isUtf8 } from "node:buffer";
-import type { Machine } from "../../simd/machine.ts";
+import type { Arena } from "../../compute/runtime/arena.ts";
+import { Reusable } from "../../compute/runtime/operand.ts";
 import { isFloat, itemSize, type NumericType } from "../../simd/numeric-types.ts";
 import type { Column } from "../../values/column.ts";
 import { storageType, TICKS_PER_SECOND } from "../../values/types.ts";
 import { shortened } from "./input.ts";
-import { type FieldExports, Scratch, setPowers } from "./machine.ts";
+import { type FieldExports, setPowers } from "./machine.ts";
 import { type MissingValues, NONE_MISSING, setMissingNumbers, setMissingWords } from "./missing.ts";
 import { LONGEST_DATE_FORMAT } from "./options.ts";
 import type { NumberStyle, Reading } from "./readings.ts";
@@ -33,27 +34,32 @@ function fieldAt(memory: Buffer, entry: number): Buffer {
 }
 
 export class ColumnParser {
-  readonly #machine: Machine<FieldExports>;
-  readonly #arena: Scratch;
-  readonly #deferred: Scratch;
+  readonly #arena: Arena<FieldExports>;
+  readonly #columns: Reusable;
+  readonly #deferred: Reusable;
   readonly #pattern: number;
   #free = 0;
 
-  constructor(machine: Machine<FieldExports>, missing: MissingValues = NONE_MISSING) {
-    this.#machine = machine;
-    this.#arena = new Scratch(machine);
-    this.#deferred = new Scratch(machine);
-    this.#pattern = machine.alloc(LONGEST_PATTERN);
-    setMissingWords(machine, missing);
-    setMissingNumbers(machine, missing);
-    setPowers(machine);
+  /** @param parseText The format's own parser of text, which undoes its quoting. */
+  constructor(
+    arena: Arena<FieldExports>,
+    private readonly parseText: (text: number) => number,
+    missing: MissingValues = NONE_MISSING,
+  ) {
+    this.#arena = arena;
+    this.#columns = new Reusable(arena);
+    this.#deferred = new Reusable(arena);
+    this.#pattern = arena.alloc(LONGEST_PATTERN);
+    setMissingWords(arena, missing);
+    setMissingNumbers(arena, missing);
+    setPowers(arena);
   }
 
   /** Makes room for columns of these lengths, with so much text in all. Those parsed before are lost. */
   begin(lengths: readonly number[], textBytes: number): void {
     const bytesFor = (rows: number): number => padded(8 * rows + 4) + padded(rows / 8) + padded(0) + 16;
     this.#deferred.reserve(4 * lengths.reduce((most, rows) => Math.max(most, rows), 0));
-    this.#free = this.#arena.reserve(lengths.reduce((bytes, rows) => bytes + bytesFor(rows), textBytes));
+    this.#free = this.#columns.reserve(lengths.reduce((bytes, rows) => bytes + bytesFor(rows), textBytes));
   }
 
   /** Room for the values and the validity of one of those columns. */
@@ -63,27 +69,27 @@ export class ColumnParser {
 
   /** A field as a message shows it. */
   show({ entry, stride }: Fields, row: number): string {
-    return shortened(fieldAt(this.#machine.bytes, entry + row * stride));
+    return shortened(fieldAt(this.#arena.bytes, entry + row * stride));
   }
 
-  /** The column is a view into the machine. */
+  /** The column is a view into the arena. */
   parse(fields: Fields, reading: Reading): Column | Misfit {
-    const machine = this.#machine;
+    const arena = this.#arena;
     const { rows } = fields;
     const { type } = reading;
     const [values, validityAt] = this.takeRoom(rows);
     const parsed = this.#run(fields, reading, values, validityAt);
-    const bits = (address: number): Uint8Array => new Uint8Array(machine.bytes.buffer, address, (rows + 7) >> 3);
-    const validity = machine.exports.missingCount.value > 0 ? bits(validityAt) : undefined;
+    const bits = (address: number): Uint8Array => new Uint8Array(arena.bytes.buffer, address, (rows + 7) >> 3);
+    const validity = arena.exports.missingCount.value > 0 ? bits(validityAt) : undefined;
 
     if (reading.parser === "text") {
-      const offsets = machine.view("int32", values, rows + 1) as Int32Array;
-      const text = new Uint8Array(machine.bytes.buffer, this.#take(offsets[parsed]), offsets[parsed]);
+      const offsets = arena.view("int32", values, rows + 1) as Int32Array;
+      const text = new Uint8Array(arena.bytes.buffer, this.#take(offsets[parsed]), offsets[parsed]);
       if (isUtf8(text)) return parsed < rows ? parsed : { type, length: rows, validity, values: text, offsets };
       return offsets.findIndex((offset, row) => !isUtf8(text.subarray(offset, offsets[row + 1])));
     }
     if (parsed < rows) return parsed;
-    const view = type.kind === "bool" ? bits(values) : machine.view(storageType(type) as NumericType, values, rows);
+    const view = type.kind === "bool" ? bits(values) : arena.view(storageType(type) as NumericType, values, rows);
     return { type, length: rows, validity, values: view };
   }
 
@@ -103,12 +109,12 @@ export class ColumnParser {
 
   /** Returns the number of rows that fit. */
   #run(fields: Fields, reading: Reading, values: number, validity: number): number {
-    const { exports, bytes } = this.#machine;
+    const { exports, bytes } = this.#arena;
     const { type } = reading;
     exports.aim(fields.entry, fields.stride, fields.rows, values, validity);
     switch (reading.parser) {
       case "text":
-        return exports.parseText(this.#free);
+        return this.parseText(this.#free);
       case "nothing":
         bytes.fill(0, values, values + fields.rows);
         return exports.parseNothing();
@@ -123,7 +129,7 @@ export class ColumnParser {
   }
 
   #parseNumbers(fields: Fields, reading: Reading, values: number): number {
-    const { exports } = this.#machine;
+    const { exports } = this.#arena;
     const kind = reading.type.kind as NumericType;
     const [decimal, thousands] = reading.style as NumberStyle;
     const { isDeclared = false, refusesLoneGroup = false, refusesCodes = false } = reading;
@@ -141,13 +147,13 @@ export class ColumnParser {
     }
     const parsed = exports.parseFloats(this.#deferred.address);
     for (let at = 0, count = exports.deferredCount.value; at < count; at++) {
-      const signed = this.#machine.bytes.readInt32LE(this.#deferred.address + 4 * at);
+      const signed = this.#arena.bytes.readInt32LE(this.#deferred.address + 4 * at);
       const row = signed < 0 ? ~signed : signed;
-      const field = fieldAt(this.#machine.bytes, fields.entry + row * fields.stride).toString();
+      const field = fieldAt(this.#arena.bytes, fields.entry + row * fields.stride).toString();
       const size = Number(field.replace(/(?<!e)[+-]|[^\de+-]/gi, (mark) => (mark === decimal ? "." : "")));
       // No deferred numeral is zero, so either of these is out of a float's range.
       if (size === 0 || size === Infinity) return row;
-      this.#machine.bytes.writeDoubleLE(signed < 0 ? -size : size, values + 8 * row);
+      this.#arena.bytes.writeDoubleLE(signed < 0 ? -size : size, values + 8 * row);
     }
     return kind === "float32" ? exports.narrowFloats(parsed) : parsed;
   }

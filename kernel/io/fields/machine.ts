@@ -1,14 +1,14 @@
 // What the WebAssembly modules for CSV and JSON have in common. assembly/ says what each export does.
-import type { Machine } from "../../simd/machine.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
+import { currentRuntime } from "../../compute/runtime/runtime.ts";
 
 export interface Counter {
   readonly value: number;
 }
 
 export interface FieldExports {
-  readonly consumed: Counter;
   readonly badCount: Counter;
-  faultList(): number;
+  readonly faults: Counter;
 
   setMissingWords(address: number, firstName: number): void;
   setMissingNumbers(address: number, count: number): void;
@@ -20,7 +20,6 @@ export interface FieldExports {
   parseIntegers(isSigned: boolean): number;
   parseFloats(deferred: number): number;
   parseTimes(pattern: number, ticksPerSecond: number): number;
-  parseText(text: number): number;
   narrowIntegers(rows: number, size: number, isSigned: boolean): number;
   narrowFloats(rows: number): number;
   readonly missingCount: Counter;
@@ -30,28 +29,21 @@ export interface FieldExports {
 export const LF = 10;
 export const CR = 13;
 
-/** Memory in a machine that is used again and again, and moves only to grow. */
-export class Scratch {
-  address = 0;
-  #size = -1;
+/** An arena with an instance of the module to itself, since parsers and formatters keep their settings in globals. */
+export class TextFormatArena<Exports extends object> extends Arena<Exports & { openInstance(arena: number): void }> {
+  #isOpen = true;
 
-  constructor(readonly machine: Machine<object>) {}
-
-  /** Returns the address. What the memory held is lost if it must grow. */
-  reserve(bytes: number): number {
-    if (bytes > this.#size) {
-      this.#size = Math.ceil(bytes * 1.25);
-      this.address = this.machine.alloc(this.#size);
-    }
-    return this.address;
+  constructor() {
+    const runtime = currentRuntime();
+    super(runtime, runtime.idleInstances.pop() ?? runtime.instantiate());
+    this.exports.openInstance(this.id);
   }
-}
 
-/** Copies bytes into the machine, and returns their address. */
-export function place(machine: Machine<object>, bytes: ArrayBufferView): number {
-  const address = machine.alloc(bytes.byteLength);
-  machine.write(address, bytes);
-  return address;
+  override [Symbol.dispose](): void {
+    if (this.#isOpen) this.runtime.idleInstances.push(this.exports);
+    this.#isOpen = false;
+    super[Symbol.dispose]();
+  }
 }
 
 /** The least float is about ten to the -324. */
@@ -59,12 +51,12 @@ const POWER_REACH = 324;
 
 let powers: BigUint64Array | undefined;
 
-/** Gives the machine the leading 128 bits of each power of ten, rounded down. */
-export function setPowers(machine: Machine<Pick<FieldExports, "setPowers">>): void {
+/** Gives the arena the leading 128 bits of each power of ten, rounded down. */
+export function setPowers(arena: Arena<Pick<FieldExports, "setPowers">>): void {
   powers ??= BigUint64Array.from(
     Array.from({ length: 2 * POWER_REACH + 1 }, (_, at) => wordsOfPower(at - POWER_REACH)).flat(),
   );
-  machine.exports.setPowers(place(machine, powers), POWER_REACH);
+  arena.exports.setPowers(arena.copyIn(powers), POWER_REACH);
 }
 
 function wordsOfPower(exponent: number): bigint[] {

@@ -1,6 +1,6 @@
 // What stands for a missing value, and how a parser is told of it.
-import type { Machine } from "../../simd/machine.ts";
-import { type FieldExports, place } from "./machine.ts";
+import type { Arena } from "../../compute/runtime/arena.ts";
+import type { FieldExports } from "./machine.ts";
 
 export interface MissingValues {
   /** These are missing in any column. Those that are numerals are so in any spelling. */
@@ -14,17 +14,17 @@ export const NONE_MISSING: MissingValues = { words: [], names: [] };
 const NUMERAL = /^(-?)(0|[1-9]\d*)(?:\.(\d+))?(?:e([+-]?\d{1,3}))?$/i;
 
 export function setMissingWords(
-  machine: Machine<Pick<FieldExports, "setMissingWords">>,
+  arena: Arena<Pick<FieldExports, "setMissingWords">>,
   { words, names }: MissingValues,
 ): void {
   const counted = (list: readonly string[]): Buffer =>
     Buffer.concat(list.flatMap((word) => [Buffer.of(Buffer.byteLength(word)), Buffer.from(word)]));
   const first = counted(words);
-  const address = place(machine, Buffer.concat([first, counted(names), Buffer.of(0)]));
-  machine.exports.setMissingWords(address, address + first.length);
+  const address = arena.copyIn(Buffer.concat([first, counted(names), Buffer.of(0)]));
+  arena.exports.setMissingWords(address, address + first.length);
 }
 
-export function setMissingNumbers(machine: Machine<FieldExports>, { words }: MissingValues): void {
+export function setMissingNumbers(arena: Arena<FieldExports>, { words }: MissingValues): void {
   const entries = words.flatMap((word) => {
     const [, sign, whole, fraction = "", power = "0"] = NUMERAL.exec(word) ?? [];
     if (whole === undefined) return [];
@@ -37,5 +37,5 @@ export function setMissingNumbers(machine: Machine<FieldExports>, { words }: Mis
     entry.writeInt32LE(sign.length, 12);
     return [entry];
   });
-  machine.exports.setMissingNumbers(place(machine, Buffer.concat(entries)), entries.length);
+  arena.exports.setMissingNumbers(arena.copyIn(Buffer.concat(entries)), entries.length);
 }

@@ -1,9 +1,10 @@
-// Reads a range of a file into a machine a window at a time, for a format to list each window's rows.
+// Reads a range of a file into an arena a window at a time, for a format to list each window's rows.
 import { formatCount, KIB, MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
-import type { Machine } from "../../simd/machine.ts";
+import type { Arena } from "../../compute/runtime/arena.ts";
+import { Reusable } from "../../compute/runtime/operand.ts";
 import { linesAt, openInput, type RowFile, type TextFile } from "./input.ts";
-import { CR, type FieldExports, LF, Scratch } from "./machine.ts";
+import { type Counter, CR, type FieldExports, LF } from "./machine.ts";
 
 export interface BadRow {
   readonly position: number;
@@ -38,28 +39,31 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
   /** Room after a window's text, for a format whose entries point past it. */
   protected overhang = 0;
 
-  readonly #text: Scratch;
-  /** A position in the file less its address in the machine. */
+  readonly #text: Reusable;
+  /** A position in the file less its address in the arena. */
   #shift = 0;
 
   constructor(
-    readonly machine: Machine<Exports>,
+    readonly arena: Arena<Exports>,
     readonly skipsBad: boolean,
   ) {
-    this.#text = new Scratch(machine);
+    this.#text = new Reusable(arena);
   }
 
   abstract errorFor(file: File, row: BadRow): Promise<Error>;
 
-  /** Readies the machine for a file, and returns the size of its first windows. */
+  /** Readies the arena for a file, and returns the size of its first windows. */
   protected abstract begin(file: File): number;
 
   /** Lists some or all of the whole rows between two addresses, and returns their number. */
   protected abstract listRows(file: File, start: number, end: number, isLast: boolean): number;
 
+  /** The address at which the rows that were listed end. */
+  protected abstract readonly listedEnd: Counter;
+
   /** Stops at each window between two positions, which must both be borders of rows. */
   async *windows(file: File, start: number, end: number): AsyncGenerator<void> {
-    const { machine } = this;
+    const { arena } = this;
     using input = openInput(file);
     input.willRead(start, end);
     let size = this.begin(file);
@@ -67,16 +71,17 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
     for (let position = start; position < end; position += this.bytes) {
       checkStop();
       const wanted = Math.min(size, end - position);
-      const text = this.#text.reserve(wanted + 2 * MARGIN + this.overhang) + MARGIN;
-      machine.bytes.copyWithin(text, kept.address, kept.address + kept.length);
+      arena.runtime.exports.copy(this.#text.address + MARGIN, kept.address, kept.length);
+      const text =
+        this.#text.reserve(wanted + 2 * MARGIN + this.overhang, kept.length && MARGIN + kept.length) + MARGIN;
       this.#shift = position - text;
-      const room = machine.bytes.subarray(text + kept.length, text + wanted);
+      const room = arena.bytes.subarray(text + kept.length, text + wanted);
       const length = kept.length + (await input.read(room, position + kept.length));
       const isLast = length < wanted || position + length === end;
-      this.isUnterminated = isLast && ![LF, CR].includes(machine.bytes[text + length - 1]);
-      this.rows = this.listRows(file, text, sealText(machine.bytes, text, length, isLast), isLast);
-      this.bytes = machine.exports.consumed.value - text;
-      this.badCount = machine.exports.badCount.value;
+      this.isUnterminated = isLast && ![LF, CR].includes(arena.bytes[text + length - 1]);
+      this.rows = this.listRows(file, text, sealText(arena.bytes, text, length, isLast), isLast);
+      this.bytes = (this.listedEnd.value >>> 0) - text;
+      this.badCount = arena.exports.badCount.value;
 
       if (this.bytes === 0 && this.badCount === 0 && !isLast) {
         if (size > LONGEST_ROW) throw await this.errorFor(file, { position, fault: TOO_LONG });
@@ -93,7 +98,7 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
 
   /** The position in the file of the address that an entry holds. */
   positionIn(entry: number): number {
-    return this.positionAt(this.machine.bytes.readUInt32LE(entry));
+    return this.positionAt(this.arena.bytes.readUInt32LE(entry));
   }
 
   protected positionAt(address: number): number {
@@ -102,15 +107,15 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
 
   /** The window's first few malformed rows. */
   badRows(): BadRow[] {
-    const list = this.machine.exports.faultList();
+    const list = this.arena.exports.faults.value >>> 0;
     return Array.from({ length: Math.min(this.badCount, LISTED_BAD_ROWS) }, (_, at) => ({
       position: this.positionIn(list + 8 * at),
-      fault: this.machine.bytes.readInt32LE(list + 8 * at + 4),
+      fault: this.arena.bytes.readInt32LE(list + 8 * at + 4),
     }));
   }
 }
 
-/** Gives text in the machine the margins that a parser expects, and returns its end. */
+/** Gives text in the arena the margins that a parser expects, and returns its end. */
 export function sealText(memory: Buffer, text: number, length: number, isLast: boolean): number {
   let end = text + length;
   memory[text - 1] = LF;

@@ -5,14 +5,14 @@ import { closeSync } from "node:fs";
 import { DaskError, quote } from "../../base/errors.ts";
 import { formatCount, MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { rowsByNumber } from "../../frame/ordering/deal.ts";
 import { openSpillFile, readSpilled, writeSpilled } from "../../memory/spill.ts";
-import { borrowColumnMachine } from "../../simd/columns.ts";
+import { columnArena } from "../../simd/columns.ts";
 import { allocate } from "../../simd/numeric-types.ts";
 import type { Batch } from "../../values/column.ts";
 import { BatchBuilder, ColumnBuilder } from "../../values/concat.ts";
 import { displayColumn } from "../../values/display.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { KeyCoder } from "../../values/key-coder.ts";
 import { sliceRows } from "../../values/slice.ts";
 import { take, takeRows } from "../../values/take.ts";
@@ -47,7 +47,7 @@ const FILES_AT_ONCE = 8;
 const COPIED_AT_ONCE = MIB;
 
 export class Splitter<Params, Summary> implements Disposable {
-  readonly #machine = borrowColumnMachine();
+  readonly #arena = columnArena();
   readonly #coder: KeyCoder;
   readonly #rows: BatchBuilder;
   readonly #ids = new ColumnBuilder(INT32);
@@ -62,7 +62,7 @@ export class Splitter<Params, Summary> implements Disposable {
     readonly task: number,
   ) {
     this.#coder = new KeyCoder(
-      this.#machine,
+      this.#arena,
       job.fields.map(({ type }) => type),
     );
     this.#rows = new BatchBuilder(job.params.schema.fields.map(({ type }) => type));
@@ -188,7 +188,7 @@ export class Splitter<Params, Summary> implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.#machine[Symbol.dispose]();
+    this.#arena[Symbol.dispose]();
     if (this.#spill !== undefined) closeSync(this.#spill);
   }
 }

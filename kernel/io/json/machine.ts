@@ -1,6 +1,6 @@
 // The JSON parser's WebAssembly module. assembly/ says what each export does. A node is known by its address.
-import { machineLender } from "../../simd/machine.ts";
-import type { Counter, FieldExports } from "../fields/machine.ts";
+import type { Arena } from "../../compute/runtime/arena.ts";
+import { type Counter, type FieldExports, TextFormatArena } from "../fields/machine.ts";
 
 export interface JsonExports extends FieldExports {
   beginFile(isLined: boolean): void;
@@ -19,10 +19,12 @@ export interface JsonExports extends FieldExports {
 
   settle(node: number, rows: number): number;
   writeStructure(node: number): void;
+  parseJsonText(text: number): number;
+  readonly recordsEnd: Counter;
   readonly blankCount: Counter;
 }
 
-export const lendMachine = machineLender<JsonExports>("json");
+export const jsonArena = (): Arena<JsonExports> => new TextFormatArena<JsonExports>();
 
 export const MODES = { ignored: 0, whole: 1, closed: 2, open: 3 } as const;
 

@@ -6,7 +6,7 @@ import { ENCODING_ADVICE, errorAt } from "../fields/input.ts";
 import { type Reading, TEXT } from "../fields/readings.ts";
 import { canSkip } from "./faults.ts";
 import type { JsonFile } from "./layout.ts";
-import { lendMachine } from "./machine.ts";
+import { jsonArena } from "./machine.ts";
 import { type Node, RecordReader } from "./records.ts";
 import { type Shape, Typing, unseenShape } from "./shapes.ts";
 
@@ -35,7 +35,7 @@ export class BadValue extends Error {
 }
 
 export class Pass implements Disposable {
-  readonly machine = lendMachine();
+  readonly arena = jsonArena();
   readonly reader: RecordReader;
   readonly parser: ColumnParser;
   readonly typing: Typing;
@@ -44,9 +44,9 @@ export class Pass implements Disposable {
   readonly columns: readonly Node[];
 
   constructor(readonly params: PassParams) {
-    const reader = (this.reader = new RecordReader(this.machine, params.skipsBad));
+    const reader = (this.reader = new RecordReader(this.arena, params.skipsBad));
     this.typing = new Typing(params.dateFormat);
-    this.parser = new ColumnParser(this.machine);
+    this.parser = new ColumnParser(this.arena, this.arena.exports.parseJsonText);
     this.columns = params.columns.map((shape) => this.#plant(reader.addField(reader.root, shape.name), shape));
     for (const name of params.others ?? []) reader.setMode(reader.addField(reader.root, name), "ignored");
     if (!params.others) reader.setMode(reader.root, "closed");
@@ -83,7 +83,7 @@ export class Pass implements Disposable {
 
   /** Gives a node a slot for each of so many rows. Returns the kinds of their values, and how many have none. */
   settle(node: Node, rows: number): { kinds: number; blanks: number } {
-    const { exports } = this.machine;
+    const { exports } = this.arena;
     return { kinds: exports.settle(node.address, rows), blanks: exports.blankCount.value };
   }
 
@@ -94,7 +94,7 @@ export class Pass implements Disposable {
 
   /** Whether the last parse took blank text for a missing value, which it is not unless the user chose the type. */
   hasLostText({ dtype }: Shape, reading: Reading, blanks: number): boolean {
-    return reading.parser === "time" && !dtype && this.machine.exports.missingCount.value > blanks;
+    return reading.parser === "time" && !dtype && this.arena.exports.missingCount.value > blanks;
   }
 
   badValue(node: Node, row: Misfit, reading: Reading): BadValue {
@@ -106,6 +106,6 @@ export class Pass implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.machine[Symbol.dispose]();
+    this.arena[Symbol.dispose]();
   }
 }

@@ -44,7 +44,7 @@ class Scan extends Pass {
     const { root, rows, bytes, badCount, skipsBad } = this.reader;
     if (badCount > 0 && skipsBad && !this.params.isSurveyed) throw this.#doubt();
     this.#refuseNewFields(root, this.#knownCount);
-    // Settling may move the machine's memory, so it is done before any column is a view into that.
+    // Settling may move slots, so it is done before any column is parsed.
     const lengths: number[] = [];
     for (const step of this.#steps) this.#settle(step, rows, lengths);
     this.parser.begin(lengths, bytes);
@@ -105,17 +105,17 @@ class Scan extends Pass {
   }
 
   #assemble({ node, plan, type, children, blanks }: Step): Column {
-    const { machine } = this;
+    const { arena } = this;
     const { entry, stride, rows } = this.reader.fields(node);
     const [offsets, validity] = this.parser.takeRoom(rows);
-    machine.exports.aim(entry, stride, rows, offsets, validity);
-    machine.exports.writeStructure(node.address);
+    arena.exports.aim(entry, stride, rows, offsets, validity);
+    arena.exports.writeStructure(node.address);
     return {
       type,
       length: rows,
-      validity: blanks > 0 ? (machine.view("uint8", validity, (rows + 7) >> 3) as Uint8Array) : undefined,
+      validity: blanks > 0 ? (arena.view("uint8", validity, (rows + 7) >> 3) as Uint8Array) : undefined,
       values: NO_VALUES,
-      offsets: plan === "list" ? (machine.view("int32", offsets, rows + 1) as Int32Array) : undefined,
+      offsets: plan === "list" ? (arena.view("int32", offsets, rows + 1) as Int32Array) : undefined,
       children: children.map((child) => this.#parse(child)),
     };
   }

@@ -60,7 +60,7 @@ class Surveyor extends Pass {
 
   /** Leaves out the names that only malformed lines had, unless they are so many that the parser gave the node up. */
   shapeOf(node: Node): Shape {
-    const { exports } = this.machine;
+    const { exports } = this.arena;
     const isCrowded = node !== this.reader.root && node.fields.length > MOST_NESTED_FIELDS;
     const seen = node.fields.filter((field) => isCrowded || this.shapes.get(field)?.kinds);
     seen.sort((a, b) => exports.rankOf(a.address) - exports.rankOf(b.address));

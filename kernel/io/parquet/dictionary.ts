@@ -1,5 +1,5 @@
 // Decides whether a column chunk is stored as codes, and finds them. Most of parquet-wasm's time to write goes into this.
-import { borrowColumnMachine } from "../../simd/columns.ts";
+import { columnArena } from "../../simd/columns.ts";
 import { viewAs } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
@@ -32,14 +32,14 @@ export function codeIfItPays(values: Column, allocate: Allocate): Coded | undefi
   const trialRows = Math.ceil(4 * Math.sqrt(length));
   const keys = exactKeys(values);
   const codes = allocate("int32", length) as Int32Array;
-  using machine = borrowColumnMachine();
-  const coder = new KeyCoder(machine, [keys.type]);
+  using arena = columnArena();
+  const coder = new KeyCoder(arena, [keys.type]);
   const firstRows = allocate("int32", length) as Int32Array;
   let known = 0;
   for (let done = 0; done < length;) {
     const end = Math.min(length, done + (done === 0 ? trialRows : SLICE_ROWS));
     coder.code([sliceColumn(keys, done, end)], (ids, start, count) => {
-      codes.set(machine.view("int32", ids, count) as Int32Array, done + start);
+      codes.set(arena.view("int32", ids, count) as Int32Array, done + start);
       firstRows.set(coder.firstRowsIn(done + start, count, known), known);
       known = coder.count;
     });

@@ -3,7 +3,7 @@
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
-import { Scratch } from "../../memory/scratch.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { itemSize } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { setPositions } from "../../values/bits.ts";
@@ -30,8 +30,6 @@ export interface ChunkOutput {
 
 const PAGE_BYTES = MIB;
 const PAGE_ROWS = 131_072;
-
-const pageScratch = new Scratch();
 
 export function isFlat(type: DataType): boolean {
   return type.kind === "string" || type.kind === "binary" || (type.kind !== "bool" && storageType(type) !== undefined);
@@ -100,8 +98,8 @@ function writePage(
   output: ChunkOutput,
 ): number {
   const uncompressedSize = sizeOf(parts);
-  pageScratch.reset();
-  const body = bytesOf(pageScratch.workspace(uncompressedSize));
+  using scratch = new Arena();
+  const body = bytesOf(scratch.workspace(uncompressedSize));
   let filled = 0;
   for (const part of parts) {
     copyBytes(body, filled, part);

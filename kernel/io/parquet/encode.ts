@@ -2,18 +2,17 @@
 import { bytesOf } from "../../base/bytes.ts";
 import { MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { canDivideBy, sortKeyReader } from "../../frame/index/labels.ts";
-import { Scratch } from "../../memory/scratch.ts";
-import { allocateIn } from "../../values/allocate.ts";
 import { loadArrow, toArrowTable } from "../../values/arrow-export.ts";
 import { BatchBuffer, batchBytes } from "../../values/batch-buffer.ts";
 import type { Batch, Column } from "../../values/column.ts";
+import { conform } from "../../values/conform.ts";
 import { sliceRows } from "../../values/slice.ts";
 import type { Field, Schema } from "../../values/types.ts";
 import type { PieceEncoder } from "../frame-writer.ts";
 import { writeWithChecksums } from "./checksums.ts";
 import type { Codec } from "./compress.ts";
-import { conform } from "../../values/conform.ts";
 import { type ChunkOutput, encodeFlat, isFlat } from "./encode-flat.ts";
 import { Engine } from "./engine.ts";
 import { chunkStart, footerIn } from "./footer.ts";
@@ -48,9 +47,6 @@ const ROW_GROUP_BYTES = 40 * MIB;
 /** A batch that is in memory anyway may make a larger one, which spares a wide table many short chunks. */
 const LARGEST_UNCOPIED = 80 * MIB;
 
-/** A chunk is encoded without a pause, so all the encoders of a thread can share this. */
-const scratch = new Scratch();
-
 export class GroupEncoder implements PieceEncoder<WrittenGroup[]> {
   readonly #schema: Schema;
   readonly #params: WriteParams;
@@ -63,7 +59,7 @@ export class GroupEncoder implements PieceEncoder<WrittenGroup[]> {
     this.#schema = schema;
     this.#params = params;
     this.#write = write;
-    this.#rows = BatchBuffer.borrow(schema.fields.map((field) => field.type));
+    this.#rows = new BatchBuffer(schema.fields.map((field) => field.type));
   }
 
   add(batch: Batch): void {
@@ -93,10 +89,11 @@ export class GroupEncoder implements PieceEncoder<WrittenGroup[]> {
   }
 
   #encode({ length, columns }: Batch): void {
+    using scratch = new Arena();
     const output = {
       codec: this.#params.codec,
       size: this.#size,
-      allocate: allocateIn(scratch.workspace),
+      allocate: scratch.allocate,
       write: (bytes: Uint8Array): void => {
         this.#write(bytes);
         output.size += bytes.length;
@@ -104,7 +101,7 @@ export class GroupEncoder implements PieceEncoder<WrittenGroup[]> {
     };
     const chunks = this.#params.fields.flatMap((field, at) => {
       checkStop();
-      scratch.reset();
+      scratch.clear();
       const column = conform(columns[at], columns[at].type, field.type);
       return isFlat(field.type) ? encodeFlat(column, field.elements[0], output) : encodeOther(column, field, output);
     });

@@ -119,7 +119,7 @@ export class FlatRuns implements Runs {
     if (rows === 0) return undefined;
     if (!splits) return new Decoded(engine, excerpt.file(this.#column.elements, rows), rows);
 
-    this.#plainText ??= new PlainText(this.#tools.machine());
+    this.#plainText ??= new PlainText(this.#tools.arena());
     if (this.#plainText.load(engine, excerpt, pages, this.#hasLevels)) return this.#plainText;
     this.#maySplitText = false;
     await reader.moveTo(first.start);

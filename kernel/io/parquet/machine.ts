@@ -1,5 +1,5 @@
 // The exports of `assembly/parquet.wasm.ts`, which documents each. Every number is an address or a count.
-import { type Machine, machineLender } from "../../simd/machine.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 
 /** The types of the numbers that Parquet stores. */
 export type StoredNumber = `${"int" | "uint" | "float"}${32 | 64}`;
@@ -14,6 +14,6 @@ interface PageExports extends Extremes {
   textExtremes(offsets: number, text: number, count: number, rows: number): void;
 }
 
-export type PageMachine = Machine<PageExports>;
+export type PageArena = Arena<PageExports>;
 
-export const borrowPageMachine = machineLender<PageExports>("parquet");
+export const pageArena = (): PageArena => new Arena();

@@ -1,11 +1,11 @@
 // Spells the values of a page and finds their extremes, for the columns that parquet-wasm encodes too slowly.
 import { bytesOf } from "../../base/bytes.ts";
+import { textInput, valuesInput } from "../../compute/runtime/column-inputs.ts";
 import type { Column } from "../../values/column.ts";
-import { Staging } from "../../values/staging.ts";
 import { take } from "../../values/take.ts";
 import { storageType } from "../../values/types.ts";
 import type { Statistics } from "./format.ts";
-import { borrowPageMachine, type StoredNumber } from "./machine.ts";
+import { pageArena, type StoredNumber } from "./machine.ts";
 import { writeVarint } from "./thrift.ts";
 
 const LENGTH_BYTES = 4;
@@ -14,13 +14,11 @@ const LONGEST_BOUND = 1024;
 
 /** Serves one column chunk. What a method gives is valid until the next call. */
 export class PageValues implements Disposable {
-  readonly #machine = borrowPageMachine();
-  readonly #staging = new Staging(this.#machine);
-  readonly #found = this.#machine.alloc(8);
+  readonly #arena = pageArena();
+  readonly #scratch = this.#arena.child();
+  readonly #found = this.#arena.alloc(8);
   /** The rows of each page's least and greatest values. */
   readonly #extremes: number[] = [];
-  #target = 0;
-  #room = -1;
 
   /** @param values No row is missing or coded, and numbers take 4 or 8 bytes. */
   plain(values: Column, start: number, count: number): Uint8Array {
@@ -29,8 +27,9 @@ export class PageValues implements Disposable {
     this.#extremes.push(...this.#findExtremes(values, staged, text, count).map((row) => start + row));
     if (!values.offsets) return bytesOf(values.values.subarray(start, start + count));
     const size = LENGTH_BYTES * count + values.offsets[start + count] - values.offsets[start];
-    this.#machine.exports.joinText(staged, text, count, this.#reserve(size));
-    return this.#machine.bytes.subarray(this.#target, this.#target + size);
+    return this.#scratch.output(this.#scratch.workspace(size), (out) =>
+      this.#arena.exports.joinText(staged, text, count, out),
+    );
   }
 
   /** The width of a code, then one bit-packed run. */
@@ -38,10 +37,11 @@ export class PageValues implements Disposable {
     const width = Math.max(1, 32 - Math.clz32(entries - 1));
     if (codes.length === 0) return [Uint8Array.of(width)];
     const groups = Math.ceil(codes.length / 8);
-    const column = { type: { kind: "int32" }, length: codes.length, values: codes } as const;
-    const staged = this.#staging.values(column, 0, codes.length);
-    this.#machine.exports.packCodes(staged, codes.length, width, this.#reserve(groups * width));
-    const packed = this.#machine.bytes.subarray(this.#target, this.#target + groups * width);
+    const scratch = this.#scratch;
+    scratch.clear();
+    const packed = scratch.output(scratch.workspace(groups * width), (out) =>
+      scratch.exports.packCodes(scratch.input(codes), codes.length, width, out),
+    );
     return [Uint8Array.of(width, ...runHeader(groups, true)), packed];
   }
 
@@ -58,26 +58,21 @@ export class PageValues implements Disposable {
   }
 
   #stage(values: Column, start: number, count: number): [staged: number, text: number] {
-    return values.offsets ? this.#staging.text(values, start, count) : [this.#staging.values(values, start, count), 0];
+    this.#scratch.clear();
+    return values.offsets
+      ? textInput(this.#scratch, values, start, count)
+      : [valuesInput(this.#scratch, values, start, count), 0];
   }
 
   #findExtremes(values: Column, staged: number, text: number, count: number): number[] {
-    const { exports } = this.#machine;
+    const { exports } = this.#arena;
     if (values.offsets) exports.textExtremes(staged, text, count, this.#found);
     else exports[`${storageType(values.type) as StoredNumber}Extremes`](staged, count, this.#found);
-    return [0, 4].map((at) => this.#machine.bytes.readInt32LE(this.#found + at));
-  }
-
-  #reserve(bytes: number): number {
-    if (bytes > this.#room) {
-      this.#room += bytes + 1;
-      this.#target = this.#machine.alloc(this.#room);
-    }
-    return this.#target;
+    return [0, 4].map((at) => this.#arena.bytes.readInt32LE(this.#found + at));
   }
 
   [Symbol.dispose](): void {
-    this.#machine[Symbol.dispose]();
+    this.#arena[Symbol.dispose]();
   }
 }
 

@@ -1,12 +1,13 @@
 // PLAIN text with no missing value is Arrow's layout but for the length before each value. parquet-wasm takes as long to
 // drop those as to decompress the page, because it leaves WebAssembly for each copy. So it only decompresses such pages.
 import { isUtf8 } from "node:buffer";
+import { Reusable } from "../../compute/runtime/operand.ts";
 import type { Column } from "../../values/column.ts";
 import { Decoded } from "./decode.ts";
 import type { Engine } from "./engine.ts";
 import type { Excerpt } from "./excerpt.ts";
 import { ENCODING, PAGE, PHYSICAL, REPETITION } from "./format.ts";
-import type { PageMachine } from "./machine.ts";
+import type { PageArena } from "./machine.ts";
 import type { Page } from "./pages.ts";
 import type { Run } from "./runs.ts";
 
@@ -23,14 +24,15 @@ export function isPlainText({ header: { type, data, uncompressedSize }, values }
 /** Holds one run of one column at a time. */
 export class PlainText implements Run {
   length = 0;
-  readonly #machine: PageMachine;
-  #capacity = 0;
+  readonly #arena: PageArena;
+  readonly #memory: Reusable;
   #offsets = 0;
   #shownOffsets = 0;
   #text = 0;
 
-  constructor(machine: PageMachine) {
-    this.#machine = machine;
+  constructor(arena: PageArena) {
+    this.#arena = arena;
+    this.#memory = new Reusable(arena);
   }
 
   /**
@@ -38,44 +40,40 @@ export class PlainText implements Run {
    * @returns Whether each page holds exactly one valid text a row. If not, the library has to judge them.
    */
   load(engine: Engine, excerpt: Excerpt, pages: readonly Page[], hasLevels: boolean): boolean {
-    const machine = this.#machine;
+    const arena = this.#arena;
     const size = pages.reduce((total, page) => total + page.header.uncompressedSize, 0);
     this.length = pages.reduce((total, page) => total + page.values, 0);
     // The text is written over the start of the pages, so far before what is still to be read that no copy overlaps.
     let start = this.#reserve(size + OVERRUN) + OVERRUN;
     {
       using decoded = new Decoded(engine, excerpt.file(SINGLE_BYTES, size), size);
-      machine.write(start, decoded.bytes());
+      arena.copyIn(decoded.bytes(), start);
     }
     let offsets = this.#offsets;
-    machine.bytes.writeUInt32LE(0, offsets);
+    arena.bytes.writeUInt32LE(0, offsets);
     for (const { header, values } of pages) {
       const end = start + header.uncompressedSize;
-      if (hasLevels) start += LENGTH_BYTES + machine.bytes.readUInt32LE(start);
-      if (start > end || !machine.exports.splitText(start, end, values, offsets, this.#text)) return false;
+      if (hasLevels) start += LENGTH_BYTES + arena.bytes.readUInt32LE(start);
+      if (start > end || !arena.exports.splitText(start, end, values, offsets, this.#text)) return false;
       offsets += 4 * values;
       start = end;
     }
-    return isUtf8(machine.view("uint8", this.#text, machine.bytes.readUInt32LE(offsets)));
+    return isUtf8(arena.view("uint8", this.#text, arena.bytes.readUInt32LE(offsets)));
   }
 
   column(start: number, length: number): Column {
-    const machine = this.#machine;
+    const arena = this.#arena;
     const first = this.#offsets + 4 * start;
-    machine.exports.offsetsFromZero(first, length + 1, this.#shownOffsets);
-    const offsets = machine.view("int32", this.#shownOffsets, length + 1) as Int32Array;
-    const values = machine.view("uint8", this.#text + machine.bytes.readUInt32LE(first), offsets[length]);
+    arena.exports.offsetsFromZero(first, length + 1, this.#shownOffsets);
+    const offsets = arena.view("int32", this.#shownOffsets, length + 1) as Int32Array;
+    const values = arena.view("uint8", this.#text + arena.bytes.readUInt32LE(first), offsets[length]);
     return { type: { kind: "string" }, length, offsets, values };
   }
 
   /** Lays out the memory for so many bytes of pages, and tells where those go. */
   #reserve(bytes: number): number {
     const offsetBytes = OVERRUN * Math.ceil((this.length + 1) / 4 + 1);
-    const needed = 2 * offsetBytes + bytes;
-    if (needed > this.#capacity) {
-      this.#capacity = needed + this.#capacity;
-      this.#offsets = this.#machine.alloc(this.#capacity);
-    }
+    this.#offsets = this.#memory.reserve(2 * offsetBytes + bytes);
     this.#shownOffsets = this.#offsets + offsetBytes;
     this.#text = this.#shownOffsets + offsetBytes;
     return this.#text;

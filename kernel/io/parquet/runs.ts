@@ -3,8 +3,8 @@ import type { Column } from "../../values/column.ts";
 import type { FileReader } from "../storage.ts";
 import type { Engine } from "./engine.ts";
 import type { Element } from "./format.ts";
+import type { PageArena } from "./machine.ts";
 import type { Pages } from "./pages.ts";
-import type { PageMachine } from "./machine.ts";
 
 /** Consecutive rows of a column, decoded. */
 export interface Run extends Disposable {
@@ -17,7 +17,7 @@ export interface Run extends Disposable {
 export interface Tools {
   readonly reader: FileReader;
   readonly engine: Engine;
-  machine(): PageMachine;
+  arena(): PageArena;
 }
 
 export interface ColumnChunks {

@@ -5,21 +5,21 @@ import { checkStop } from "../../base/stop.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
 import type { Column } from "../../values/column.ts";
+import { conform, TimeOverflow } from "../../values/conform.ts";
 import { labelType } from "../../values/ordered.ts";
 import type { Field } from "../../values/types.ts";
 import type { FileBatch } from "../frame-reader.ts";
 import { type FileReader, openFile, type StoredFile } from "../storage.ts";
+import { providedColumn } from "../tables/generated.ts";
 import type { Provider } from "../tables/join.ts";
 import type { StoredColumn } from "./columns.ts";
-import { conform, TimeOverflow } from "../../values/conform.ts";
 import { Engine } from "./engine.ts";
 import { FlatRuns } from "./flat-runs.ts";
 import { blame } from "./footer.ts";
 import { REPETITION } from "./format.ts";
-import { providedColumn } from "../tables/generated.ts";
+import { pageArena, type PageArena } from "./machine.ts";
 import { NestedRuns } from "./nested-runs.ts";
 import type { Pages } from "./pages.ts";
-import { borrowPageMachine, type PageMachine } from "./machine.ts";
 import type { Run, Runs, Tools } from "./runs.ts";
 
 interface ScanParams {
@@ -84,7 +84,7 @@ interface Cursor {
 
 class GroupColumns implements Disposable {
   readonly #cursors: (Cursor | undefined)[];
-  #machine: PageMachine | undefined;
+  #arena: PageArena | undefined;
 
   constructor(
     readonly params: ScanParams,
@@ -96,7 +96,7 @@ class GroupColumns implements Disposable {
     const tools: Tools | undefined = engine && {
       reader,
       engine,
-      machine: () => (this.#machine ??= borrowPageMachine()),
+      arena: () => (this.#arena ??= pageArena()),
     };
     const largestRun = DECODED_BYTES / providers.length;
     this.#cursors = providers.map((provider, i) => {
@@ -148,6 +148,6 @@ class GroupColumns implements Disposable {
 
   [Symbol.dispose](): void {
     for (const cursor of this.#cursors) cursor?.run?.[Symbol.dispose]();
-    this.#machine?.[Symbol.dispose]();
+    this.#arena?.[Symbol.dispose]();
   }
 }

@@ -1,9 +1,17 @@
 // The WebAssembly module that turns values into text. assembly/ says what each export does.
-import { machineLender } from "../../simd/machine.ts";
-import type { FieldExports } from "../fields/machine.ts";
+import type { Arena } from "../../compute/runtime/arena.ts";
+import { type FieldExports, TextFormatArena } from "../fields/machine.ts";
 
 export interface SpellingExports extends Pick<FieldExports, "setMissingWords" | "setPowers"> {
-  aim(rows: number, ends: number, text: number, validity: number, bit: number, missing: number, length: number): void;
+  aimCells(
+    rows: number,
+    ends: number,
+    text: number,
+    validity: number,
+    bit: number,
+    missing: number,
+    length: number,
+  ): void;
   spellBooleans(bits: number): void;
   spellIntegers(values: number, size: number, isSigned: boolean): void;
   spellFloats(values: number, isWide: boolean, mark: number, isJson: boolean): void;
@@ -18,4 +26,4 @@ export interface SpellingExports extends Pick<FieldExports, "setMissingWords" | 
   joinItems(offsets: number, items: number): void;
 }
 
-export const lendMachine = machineLender<SpellingExports>("spelling");
+export const formatArena = (): Arena<SpellingExports> => new TextFormatArena<SpellingExports>();

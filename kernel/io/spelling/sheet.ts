@@ -3,8 +3,8 @@ import { KIB } from "../../base/sizes.ts";
 import { bitmapBytes } from "../../values/bits.ts";
 import type { Column } from "../../values/column.ts";
 import { checkExtent } from "../../values/take.ts";
-import { place, setPowers } from "../fields/machine.ts";
-import { lendMachine } from "./machine.ts";
+import { setPowers } from "../fields/machine.ts";
+import { formatArena } from "./machine.ts";
 
 /** Consecutive rows of a column. */
 export interface Run {
@@ -13,7 +13,7 @@ export interface Run {
   readonly end: number;
 }
 
-/** Pieces of text, end to end in the machine. */
+/** Pieces of text, end to end in the arena. */
 export interface Cells {
   /** The address of a list of addresses: where the first starts, then where each ends. */
   readonly ends: number;
@@ -24,7 +24,7 @@ export interface Cells {
 /** Turns rows of a column of some type into cells. */
 export type Speller = (run: Run) => Cells;
 
-/** Text as Arrow has it, in the machine. */
+/** Text as Arrow has it, in the arena. */
 export interface PlacedText {
   readonly offsets: number;
   /** The address that an offset of 0 stands for. */
@@ -37,34 +37,35 @@ const SMALLEST_PAGE = 512 * KIB;
 const SLACK = 64;
 
 export class Sheet implements Disposable {
-  readonly machine = lendMachine();
-  readonly exports = this.machine.exports;
+  readonly arena = formatArena();
+  readonly exports = this.arena.exports;
+  /** For arrays that last until the sheet is cleared. */
+  readonly scratch = this.arena.child();
   #page = 0;
   #pageSize = 0;
   #used = 0;
 
   constructor() {
-    setPowers(this.machine);
+    setPowers(this.arena);
   }
 
   /** Frees all but the constants. */
   clear(): void {
     this.#used = 0;
+    this.scratch.clear();
   }
 
   /** Cells that last as long as the sheet. */
   constant(texts: readonly string[]): Cells {
     const bytes = Buffer.from(texts.join(""));
-    const start = place(this.machine, bytes);
+    const start = this.arena.copyIn(bytes);
     let end = start;
     const ends = Uint32Array.from(["", ...texts], (text) => (end += Buffer.byteLength(text)));
-    return { ends: place(this.machine, ends), start, bytes: bytes.length };
+    return { ends: this.arena.copyIn(ends), start, bytes: bytes.length };
   }
 
   put(source: ArrayBufferView): number {
-    const address = this.#take(source.byteLength);
-    this.machine.write(address, source);
-    return address;
+    return this.scratch.input(source);
   }
 
   putBits(bits: Uint8Array, { start, end }: Run): number {
@@ -88,9 +89,9 @@ export class Sheet implements Disposable {
     const validity = run.column.validity ? this.putBits(run.column.validity, run) : 0;
     const ends = this.#take(4 * (rows + 1));
     const start = this.#take(checkExtent(most + rows * missing.bytes));
-    this.exports.aim(rows, ends, start, validity, run.start & 7, missing.start, missing.bytes);
+    this.exports.aimCells(rows, ends, start, validity, run.start & 7, missing.start, missing.bytes);
     spell();
-    const bytes = this.machine.bytes.readUInt32LE(ends + 4 * rows) - start;
+    const bytes = this.arena.bytes.readUInt32LE(ends + 4 * rows) - start;
     // The room that was not needed serves the next cells, which keeps all of them in the cache.
     this.#used = start - this.#page;
     this.#take(bytes);
@@ -106,14 +107,14 @@ export class Sheet implements Disposable {
 
   /** A view that is valid until the sheet is used again. */
   bytesOf({ start, bytes }: Cells): Buffer {
-    return this.machine.bytes.subarray(start, start + bytes);
+    return this.arena.bytes.subarray(start, start + bytes);
   }
 
   #take(bytes: number): number {
     const size = Math.ceil((bytes + SLACK) / 16) * 16;
     if (this.#used + size > this.#pageSize) {
       this.#pageSize = Math.max(SMALLEST_PAGE, 2 * this.#pageSize, size);
-      this.#page = this.machine.alloc(this.#pageSize);
+      this.#page = this.arena.alloc(this.#pageSize);
       this.#used = 0;
     }
     this.#used += size;
@@ -121,6 +122,6 @@ export class Sheet implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.machine[Symbol.dispose]();
+    this.arena[Symbol.dispose]();
   }
 }

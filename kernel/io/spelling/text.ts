@@ -1,7 +1,6 @@
 // Brings text and bytes into a sheet, ready to be quoted.
 import { bytesOf } from "../../base/bytes.ts";
 import type { Column } from "../../values/column.ts";
-import { withScratch } from "../../values/gather-memory.ts";
 import { decodeDictionary } from "../../values/take.ts";
 import type { Cells, PlacedText, Run, Sheet, Speller } from "./sheet.ts";
 
@@ -39,9 +38,7 @@ function placeText(sheet: Sheet, run: Run): PlacedText {
   const length = end - start;
   if (column.dictionary) {
     const codes = { ...column, length, validity: undefined, values: column.values.subarray(start, end) };
-    return withScratch((allocate) =>
-      placeText(sheet, { column: decodeDictionary(codes, allocate), start: 0, end: length }),
-    );
+    return placeText(sheet, { column: decodeDictionary(codes, sheet.scratch.allocate), start: 0, end: length });
   }
   if (column.type.kind !== "binary") return sheet.putText(run);
   const [bytes, offsets] = [bytesOf(column.values), column.offsets as Int32Array];

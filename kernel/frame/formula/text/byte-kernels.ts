@@ -7,7 +7,7 @@ import { checkExtent, decodeDictionary, NO_VALUES } from "../../../values/take.t
 import { bothValid } from "../../../values/validity.ts";
 import { byEntry, type Kernel, type KernelSetting, repeated } from "../kernel.ts";
 import { changeCase } from "./cases.ts";
-import { textBytes, TextMachine } from "./machine.ts";
+import { TextArena, textBytes } from "./machine.ts";
 
 /** In the primitive's order. */
 const PLACES = ["start", "end", "anywhere"] as const;
@@ -37,13 +37,13 @@ export const FARTHEST = 2 ** 31 - 1;
 
 /** A kernel whose result is missing exactly where its argument is. */
 function onBytes<Option>(
-  compute: (machine: TextMachine, column: Column, option: Option) => Pick<Column, "values" | "offsets" | "children">,
+  compute: (arena: TextArena, column: Column, option: Option) => Pick<Column, "values" | "offsets" | "children">,
 ): (setting: KernelSetting<Option>) => Kernel {
   return (setting) =>
     byEntry(setting, (column, allocate) => {
-      using machine = new TextMachine(allocate);
+      using arena = new TextArena(allocate);
       const { length, validity } = column;
-      return { ...compute(machine, column, setting.option), type: setting.type, length, validity };
+      return { ...compute(arena, column, setting.option), type: setting.type, length, validity };
     });
 }
 
@@ -55,14 +55,14 @@ function characterSet(characters: string): Buffer {
 
 /** The lists of pieces that `cut` writes. */
 function listsOf(
-  machine: TextMachine,
+  arena: TextArena,
   column: Column,
   mostPieces: number,
   cut: (ends: number, out: number, lists: number) => void,
 ): Pick<Column, "values" | "offsets" | "children"> {
   let offsets: Int32Array | undefined;
-  const pieces = machine.text(mostPieces, textBytes(column).length, (...out) => {
-    offsets = machine.array("int32", column.length + 1, (lists) => cut(...out, lists)) as Int32Array;
+  const pieces = arena.text(mostPieces, textBytes(column).length, (...out) => {
+    offsets = arena.array("int32", column.length + 1, (lists) => cut(...out, lists)) as Int32Array;
     return offsets[column.length];
   });
   return { values: NO_VALUES, offsets, children: [pieces] };
@@ -70,120 +70,120 @@ function listsOf(
 
 /** Text as float64, if all of it is short and plain. */
 export function plainNumbers(column: Column, allowsPoint: boolean, allocate: Allocate): Column | undefined {
-  using machine = new TextMachine(allocate);
+  using arena = new TextArena(allocate);
   const { length, validity } = column;
   let isPlain = false;
-  const values = machine.array("float64", length, (out) => {
-    const present = validity ? machine.put(validity) : 0;
-    isPlain = machine.exports.readNumbers(...machine.putText(column), out, present, Number(allowsPoint)) !== 0;
+  const values = arena.array("float64", length, (out) => {
+    const present = validity ? arena.input(validity) : 0;
+    isPlain = arena.exports.readNumbers(...arena.textInput(column), out, present, Number(allowsPoint)) !== 0;
   });
   return isPlain ? { type: { kind: "float64" }, length, validity, values } : undefined;
 }
 
-/** Copies in a column that has all the rows, or one that stands for them all. Also gives the bytes of all the rows. */
-function putSide(machine: TextMachine, side: Column, length: number): { operands: number[]; bytes: number } {
-  const [offsets, bytes] = machine.putText(side);
+/** Takes a column that has all the rows, or one that stands for them all. Also gives the bytes of all the rows. */
+function putSide(arena: TextArena, side: Column, length: number): { operands: number[]; bytes: number } {
+  const [offsets, bytes] = arena.textInput(side);
   const isWhole = side.length === length;
   return { operands: [offsets, bytes, Number(isWhole)], bytes: textBytes(side).length * (isWhole ? 1 : length) };
 }
 
 /** Each row's text from the first side where its bit is set, and otherwise from the second. Neither is coded. */
 export function chooseText(bits: Uint8Array, sides: readonly Column[], length: number, allocate: Allocate): Column {
-  using machine = new TextMachine(allocate);
-  const [a, b] = sides.map((side) => putSide(machine, side, length));
-  return machine.text(length, a.bytes + b.bytes, (...out) =>
-    machine.exports.choose(...a.operands, ...b.operands, length, ...out, machine.put(bits)),
+  using arena = new TextArena(allocate);
+  const [a, b] = sides.map((side) => putSide(arena, side, length));
+  return arena.text(length, a.bytes + b.bytes, (...out) =>
+    arena.exports.choose(...a.operands, ...b.operands, length, ...out, arena.input(bits)),
   );
 }
 
 export const BYTE_KERNELS = {
-  countPoints: onBytes((machine, column) => ({
-    values: machine.array("int64", column.length, (counts) =>
-      machine.exports.countPoints(...machine.putText(column), counts),
+  countPoints: onBytes((arena, column) => ({
+    values: arena.array("int64", column.length, (counts) =>
+      arena.exports.countPoints(...arena.textInput(column), counts),
     ),
   })),
 
   changeCase: onBytes(changeCase),
 
-  countText: onBytes<string>((machine, column, needle) => ({
-    values: machine.array("int64", column.length, (counts) =>
-      machine.exports.countMatches(...machine.putText(column), ...machine.putSized(Buffer.from(needle)), counts),
+  countText: onBytes<string>((arena, column, needle) => ({
+    values: arena.array("int64", column.length, (counts) =>
+      arena.exports.countMatches(...arena.textInput(column), ...arena.sizedInput(Buffer.from(needle)), counts),
     ),
   })),
 
-  padText: onBytes<Pad>((machine, column, { width, side, fillchar }) => {
+  padText: onBytes<Pad>((arena, column, { width, side, fillchar }) => {
     const fill = Buffer.alloc(checkExtent(width * Buffer.byteLength(fillchar)), fillchar);
-    return machine.text(column.length, textBytes(column).length + column.length * fill.length, (...out) =>
-      machine.exports.pad(...machine.putText(column), ...out, ...machine.putSized(fill), width, SIDES.indexOf(side)),
+    return arena.text(column.length, textBytes(column).length + column.length * fill.length, (...out) =>
+      arena.exports.pad(...arena.textInput(column), ...out, ...arena.sizedInput(fill), width, SIDES.indexOf(side)),
     );
   }),
 
-  matchText: onBytes<Match>((machine, column, { needle, place }) => {
-    const flags = machine.array("uint8", column.length, (out) =>
-      machine.exports.match(
-        ...machine.putText(column),
+  matchText: onBytes<Match>((arena, column, { needle, place }) => {
+    const flags = arena.array("uint8", column.length, (out) =>
+      arena.exports.match(
+        ...arena.textInput(column),
         out,
-        ...machine.putSized(Buffer.from(needle)),
+        ...arena.sizedInput(Buffer.from(needle)),
         PLACES.indexOf(place),
       ),
     );
-    return { values: packBits(flags as Uint8Array, machine.allocate) };
+    return { values: packBits(flags as Uint8Array, arena.allocateResult) };
   }),
 
-  sliceText: onBytes<readonly [number, number]>((machine, column, range) => {
+  sliceText: onBytes<readonly [number, number]>((arena, column, range) => {
     const bytes = textBytes(column);
-    return machine.shortened(column, (...out) =>
-      machine.exports.slice(...machine.putText(column), ...out, ...range, Number(isAscii(bytes))),
+    return arena.shortened(column, (...out) =>
+      arena.exports.slice(...arena.textInput(column), ...out, ...range, Number(isAscii(bytes))),
     );
   }),
 
-  stripText: onBytes<Strip>((machine, column, { characters, left, right }) => {
-    return machine.shortened(column, (...out) =>
-      machine.exports.strip(
-        ...machine.putText(column),
+  stripText: onBytes<Strip>((arena, column, { characters, left, right }) => {
+    return arena.shortened(column, (...out) =>
+      arena.exports.strip(
+        ...arena.textInput(column),
         ...out,
-        ...machine.putSized(characterSet(characters)),
+        ...arena.sizedInput(characterSet(characters)),
         Number(left),
         Number(right),
       ),
     );
   }),
 
-  replaceText: onBytes<readonly [needle: string, by: string]>((machine, column, texts) => {
-    const text = machine.putText(column);
-    const [needle, by] = texts.map((each) => machine.putSized(Buffer.from(each)));
-    const growth = by[1] > needle[1] ? (by[1] - needle[1]) * machine.exports.countMatches(...text, ...needle, 0) : 0;
-    return machine.text(column.length, textBytes(column).length + growth, (...out) =>
-      machine.exports.replace(...text, ...out, ...needle, ...by),
+  replaceText: onBytes<readonly [needle: string, by: string]>((arena, column, texts) => {
+    const text = arena.textInput(column);
+    const [needle, by] = texts.map((each) => arena.sizedInput(Buffer.from(each)));
+    const growth = by[1] > needle[1] ? (by[1] - needle[1]) * arena.exports.countMatches(...text, ...needle, 0) : 0;
+    return arena.text(column.length, textBytes(column).length + growth, (...out) =>
+      arena.exports.replace(...text, ...out, ...needle, ...by),
     );
   }),
 
-  splitText: onBytes<readonly [separator: string, most: number]>((machine, column, [separator, most]) => {
-    const [text, needle] = [machine.putText(column), machine.putSized(Buffer.from(separator))];
-    const mostPieces = column.length + machine.exports.countMatches(...text, ...needle, 0);
-    return listsOf(machine, column, mostPieces, (...out) => machine.exports.split(...text, ...out, ...needle, most));
+  splitText: onBytes<readonly [separator: string, most: number]>((arena, column, [separator, most]) => {
+    const [text, needle] = [arena.textInput(column), arena.sizedInput(Buffer.from(separator))];
+    const mostPieces = column.length + arena.exports.countMatches(...text, ...needle, 0);
+    return listsOf(arena, column, mostPieces, (...out) => arena.exports.split(...text, ...out, ...needle, most));
   }),
 
-  splitWords: onBytes<readonly [blanks: string, most: number]>((machine, column, [blanks, most]) => {
-    const [text, set] = [machine.putText(column), machine.putSized(characterSet(blanks))];
+  splitWords: onBytes<readonly [blanks: string, most: number]>((arena, column, [blanks, most]) => {
+    const [text, set] = [arena.textInput(column), arena.sizedInput(characterSet(blanks))];
     const mostPieces = (textBytes(column).length + column.length) >>> 1;
-    return listsOf(machine, column, mostPieces, (...out) => machine.exports.splitWords(...text, ...out, ...set, most));
+    return listsOf(arena, column, mostPieces, (...out) => arena.exports.splitWords(...text, ...out, ...set, most));
   }),
 
   /** The option is how many of the digits follow a point. */
-  integerText: onBytes<number | undefined>((machine, { values, length }, scale = 0) =>
-    machine.text(length, LONGEST_INTEGER * length, (...out) =>
-      machine.exports.spellIntegers(machine.put(values), length, ...out, scale),
+  integerText: onBytes<number | undefined>((arena, { values, length }, scale = 0) =>
+    arena.text(length, LONGEST_INTEGER * length, (...out) =>
+      arena.exports.integersToText(arena.input(values), length, ...out, scale),
     ),
   ),
 
   concatText({ allocate }: KernelSetting): Kernel {
     return (args, length) => {
-      using machine = new TextMachine(allocate);
+      using arena = new TextArena(allocate);
       const sides = args.map((arg) => decodeDictionary(arg.validity ? repeated(arg, length, allocate) : arg, allocate));
-      const [a, b] = sides.map((side) => putSide(machine, side, length));
-      const joined = machine.text(length, a.bytes + b.bytes, (...out) =>
-        machine.exports.concat(...a.operands, ...b.operands, length, ...out),
+      const [a, b] = sides.map((side) => putSide(arena, side, length));
+      const joined = arena.text(length, a.bytes + b.bytes, (...out) =>
+        arena.exports.concat(...a.operands, ...b.operands, length, ...out),
       );
       return { ...joined, validity: bothValid(sides[0].validity, sides[1].validity, length, allocate) };
     };

@@ -2,7 +2,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { bytesOf } from "../../../base/bytes.ts";
 import type { Column } from "../../../values/column.ts";
-import { textBytes, type TextMachine } from "./machine.ts";
+import { type TextArena, textBytes } from "./machine.ts";
 import { mapStrings } from "./string-kernels.ts";
 
 /** A capital may be several letters, as that of "ß" is. Only the first of them stays one. */
@@ -47,7 +47,7 @@ function makeTable(limit: number): Table {
   return { letters, forms };
 }
 
-export function changeCase(machine: TextMachine, column: Column, to: Case): Pick<Column, "values" | "offsets"> {
+export function changeCase(arena: TextArena, column: Column, to: Case): Pick<Column, "values" | "offsets"> {
   const bytes = bytesOf(textBytes(column));
   const isPlain = isAscii(bytes);
   // The small form of this one letter depends on whether it ends a word.
@@ -55,8 +55,8 @@ export function changeCase(machine: TextMachine, column: Column, to: Case): Pick
   const limit = isPlain ? 0x80 : CASED_BELOW;
   if (!tables.has(limit)) tables.set(limit, makeTable(limit));
   const { letters, forms } = tables.get(limit) as Table;
-  const table = [letters, forms].map((array) => machine.put(array));
-  return machine.text(column.length, bytes.length * (isPlain ? 1 : GREATEST_GROWTH), (...out) =>
-    machine.exports.changeCase(...machine.putText(column), ...out, ...table, Object.keys(CASES).indexOf(to)),
+  const table = [letters, forms].map((array) => arena.input(array));
+  return arena.text(column.length, bytes.length * (isPlain ? 1 : GREATEST_GROWTH), (...out) =>
+    arena.exports.changeCase(...arena.textInput(column), ...out, ...table, Object.keys(CASES).indexOf(to)),
   );
 }

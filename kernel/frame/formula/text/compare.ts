@@ -1,6 +1,6 @@
-import { borrowColumnMachine, SPAN } from "../../../simd/columns.ts";
+import { textInput } from "../../../compute/runtime/column-inputs.ts";
+import { columnArena } from "../../../simd/columns.ts";
 import type { Column } from "../../../values/column.ts";
-import { Staging } from "../../../values/staging.ts";
 import { decodeDictionary, take } from "../../../values/take.ts";
 import { bothValid } from "../../../values/validity.ts";
 import { byEntry, type Kernel, type KernelSetting } from "../kernel.ts";
@@ -25,19 +25,13 @@ export function equalsText(setting: KernelSetting<string>): Kernel {
 /** Gives -1, 0 or 1 for each row. */
 export function compareText({ type, allocate }: KernelSetting): Kernel {
   const compare = (sides: readonly Column[], length: number): Int8Array => {
-    using machine = borrowColumnMachine();
-    const stagings = sides.map(() => new Staging(machine));
-    const address = machine.alloc(SPAN);
-    const signs = allocate("int8", length) as Int8Array;
-    for (let start = 0; start < length; start += SPAN) {
-      const count = Math.min(SPAN, length - start);
-      const operands = sides.flatMap((side, at) =>
-        side.length === length ? [...stagings[at].text(side, start, count), 1] : [...stagings[at].text(side, 0, 1), 0],
-      );
-      machine.exports.compareTexts(...operands, count, address);
-      signs.set(machine.view("int8", address, count) as Int8Array, start);
-    }
-    return signs;
+    using arena = columnArena();
+    const operands = sides.flatMap((side) =>
+      side.length === length ? [...textInput(arena, side, 0, length), 1] : [...textInput(arena, side, 0, 1), 0],
+    );
+    return arena.output(allocate("int8", length) as Int8Array, (signs) =>
+      arena.exports.compareTexts(...operands, length, signs),
+    );
   };
   return ([a, b], length) => {
     const [validA, validB] = [a, b].map((side) => (side.length === length ? side.validity : undefined));

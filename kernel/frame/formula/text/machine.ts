@@ -1,10 +1,12 @@
-import { machineLender } from "../../../simd/machine.ts";
+import { Arena, type Primitives } from "../../../compute/runtime/arena.ts";
+import { textInput } from "../../../compute/runtime/column-inputs.ts";
+import type { NumericType, TypedArray } from "../../../simd/numeric-types.ts";
 import type { Allocate } from "../../../values/allocate.ts";
-import { BatchMachine, type Primitives } from "../../../values/batch-machine.ts";
 import type { Column } from "../../../values/column.ts";
 import { checkExtent } from "../../../values/take.ts";
 import { STRING } from "../../../values/types.ts";
 
+/** `assembly/text.wasm.ts` documents each. */
 type Primitive =
   | "countPoints"
   | "changeCase"
@@ -19,10 +21,7 @@ type Primitive =
   | "readNumbers"
   | "concat"
   | "choose"
-  | "spellIntegers";
-
-/** `assembly/text.wasm.ts` documents each. */
-const borrow = machineLender<Primitives<Primitive>>("text");
+  | "integersToText";
 
 /** The bytes of all the rows. */
 export function textBytes({ values, offsets, length }: Column): Uint8Array {
@@ -32,40 +31,45 @@ export function textBytes({ values, offsets, length }: Column): Uint8Array {
 /** Writes text, and may return how many rows that is. */
 type WriteText = (ends: number, out: number) => number | undefined;
 
-/** A machine for the text of one batch. */
-export class TextMachine extends BatchMachine<Primitive> {
-  constructor(allocate: Allocate) {
-    super(borrow(), allocate);
+/** An arena for the text of one batch. */
+export class TextArena extends Arena<Primitives<Primitive>> {
+  constructor(readonly allocateResult: Allocate) {
+    super();
   }
 
-  putSized(source: Uint8Array): [address: number, length: number] {
-    return [this.put(source), source.length];
+  sizedInput(source: Uint8Array): [address: number, length: number] {
+    return [this.input(source), source.length];
   }
 
-  putText(column: Column): [offsets: number, bytes: number, rows: number] {
-    return [this.put(column.offsets as Int32Array), this.put(textBytes(column)), column.length];
+  textInput(column: Column): [offsets: number, bytes: number, rows: number] {
+    return [...textInput(this, column, 0, column.length), column.length];
   }
 
-  /** Makes room for a column of at most so many rows and bytes, and gives what `write` leaves there. */
-  text(rows: number, bytes: number, write: WriteText): Column {
-    return this.#readText(...this.#writeText(rows, bytes, write));
+  /** Gives the array that `fill` writes. */
+  array(type: NumericType, length: number, fill: (address: number) => void): TypedArray {
+    return this.output(this.allocateResult(type, length), fill);
   }
 
-  /** The same for a part of each row of a column. If nothing was cut off, nothing is copied out. */
+  /** Gives the column that `write` writes, which has at most so many rows and bytes. */
+  text(mostRows: number, mostBytes: number, write: WriteText): Column {
+    let length = mostRows;
+    const values = this.allocateResult("uint8", checkExtent(mostBytes));
+    const offsets = this.array("int32", mostRows + 1, (ends) => {
+      this.words[ends / 4] = 0;
+      this.output(values, (out) => (length = write(ends, out) ?? mostRows));
+    }) as Int32Array;
+    return {
+      type: STRING,
+      length,
+      offsets: offsets.subarray(0, length + 1),
+      values: values.subarray(0, offsets[length]),
+    };
+  }
+
+  /** The same for a part of each row of a column. If nothing was cut off, it gives the column itself. */
   shortened(column: Column, write: WriteText): Column {
     const { length: bytes } = textBytes(column);
-    const [ends, out, rows] = this.#writeText(column.length, bytes, write);
-    return this.view("int32", ends, rows + 1)[rows] === bytes ? column : this.#readText(ends, out, rows);
-  }
-
-  #writeText(rows: number, bytes: number, write: WriteText): [ends: number, out: number, rows: number] {
-    const [ends, out] = [this.room("int32", rows + 1), this.room("uint8", checkExtent(bytes))];
-    this.view("int32", ends, 1)[0] = 0;
-    return [ends, out, write(ends, out) ?? rows];
-  }
-
-  #readText(ends: number, out: number, length: number): Column {
-    const offsets = this.read("int32", ends, length + 1) as Int32Array;
-    return { type: STRING, length, offsets, values: this.read("uint8", out, offsets[length]) };
+    const cut = this.text(column.length, bytes, write);
+    return cut.values.length === bytes ? column : cut;
   }
 }

@@ -1,6 +1,5 @@
 // The CSV parser: `listRows` finds the fields of a window of text, for the parsers of columns.
 export { isFormula } from "../../fields/assembly/formulas";
-export * from "../../fields/assembly/parsers";
 export { setDialect, setTextStyle } from "./dialect";
-export { consumed, endsOpen, fieldCount, firstShortRow, listRows, splitRow, stride, warm } from "./rows";
-export { keptWordRow, parseText } from "./text";
+export { consumed as rowsEnd, endsOpen, fieldCount, firstShortRow, listRows, splitRow, stride, warm } from "./rows";
+export { keptWordRow, parseText as parseCsvText } from "./text";

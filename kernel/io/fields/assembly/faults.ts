@@ -1,23 +1,16 @@
 // The malformed rows of a window.
-
-const LISTED = 10;
-const FAULTS = memory.data(8 * LISTED);
+import { faults, LISTED_FAULTS } from "./state";
 
 export let badCount: i32 = 0;
-
-/** The address and the fault of each of the first ten. */
-export function faultList(): usize {
-  return FAULTS;
-}
 
 export function clearFaults(): void {
   badCount = 0;
 }
 
 export function noteFault(at: usize, fault: i32): void {
-  if (badCount < LISTED) {
-    store<u32>(FAULTS + (badCount << 3), at);
-    store<i32>(FAULTS + (badCount << 3), fault, 4);
+  if (badCount < LISTED_FAULTS) {
+    store<u32>(faults + (badCount << 3), at);
+    store<i32>(faults + (badCount << 3), fault, 4);
   }
   badCount++;
 }

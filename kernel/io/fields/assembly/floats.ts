@@ -19,8 +19,8 @@ const LEAST_COARSE: u64 = 1 << 46;
 const EIGHTEEN_DIGITS: u64 = 100_000_000_000_000_000;
 
 /** The leading 128 bits, low word first, of each power of ten from `-powerReach` to `powerReach`. */
-let powers: usize = 0;
-let powerReach: i32 = 0;
+export let powers: usize = 0;
+export let powerReach: i32 = 0;
 
 export function setPowers(at: usize, reach: i32): void {
   powers = at;

@@ -1,7 +1,8 @@
 // A node stands for a place in the records: the root, a field of another node, or its items. It has a slot for each
 // value there. A field's slots are numbered as its parent's, and items are numbered in the order in which they come.
-import { alloc } from "../../../simd/assembly/heap";
+import { alloc, free } from "../../../compute/runtime/assembly/heap";
 import { byteAt } from "../../fields/assembly/bytes";
+import { arena } from "../../fields/assembly/state";
 
 /** The kinds of value, as in shapes.ts. A slot without any is a field that its object lacks. */
 export const NULL: u32 = 1;
@@ -57,14 +58,14 @@ export class Node {
 }
 
 const BUCKETS = 1 << 14;
-const TABLE = memory.data(4 * BUCKETS);
+let buckets: usize = 0;
 
 export let root = changetype<Node>(0);
 export let nodeCount = 0;
 let newest = changetype<Node>(0);
 
 function makeNode(parent: Node | null): Node {
-  const address = heap.alloc(offsetof<Node>());
+  const address = alloc(arena, offsetof<Node>());
   memory.fill(address, 0, offsetof<Node>());
   const node = changetype<Node>(address);
   node.parent = parent;
@@ -75,7 +76,8 @@ function makeNode(parent: Node | null): Node {
 }
 
 export function makeRoot(): Node {
-  memory.fill(TABLE, 0, 4 * BUCKETS);
+  buckets = alloc(arena, 4 * BUCKETS);
+  memory.fill(buckets, 0, 4 * BUCKETS);
   nodeCount = 0;
   return (root = makeNode(null));
 }
@@ -88,7 +90,7 @@ export function itemOf(list: Node): Node {
 function bucketOf(parent: Node, name: usize, length: usize): usize {
   let hash = changetype<u32>(parent);
   for (let at: usize = 0; at < length; at++) hash = (rotl(hash, 7) ^ byteAt(name + at)) * 0x9e3779b1;
-  return TABLE + ((hash >> 18) << 2);
+  return buckets + ((hash >> 18) << 2);
 }
 
 export function findField(parent: Node, name: usize, length: usize): Node | null {
@@ -104,7 +106,7 @@ export function findField(parent: Node, name: usize, length: usize): Node | null
 /** Makes the node of a field that has none yet. */
 export function fieldOf(parent: Node, name: usize, length: usize): Node {
   const node = makeNode(parent);
-  node.name = heap.alloc(4 + length);
+  node.name = alloc(arena, 4 + length);
   store<u32>(node.name, length);
   memory.copy(node.name + 4, name, length);
   const bucket = bucketOf(parent, name, length);
@@ -121,8 +123,9 @@ export function resize(node: Node, length: i32): void {
   if (length < node.length) truncate(node, length);
   if (length >= node.capacity) {
     node.capacity = 2 * length + 1;
-    const slots = alloc(<usize>node.capacity * SLOT);
+    const slots = alloc(arena, <usize>node.capacity * SLOT);
     memory.copy(slots, node.slots, <usize>node.length * SLOT);
+    free(arena, node.slots);
     node.slots = slots;
   }
   for (let slot = node.slots + <usize>node.length * SLOT; slot < node.slots + <usize>length * SLOT; slot += SLOT) {

@@ -1,7 +1,8 @@
 // Checks a value against JSON's grammar, and notes where it and its parts lie in the slots of their nodes. Each `read`
 // function returns the address after what it read, or 0 after a fault.
-import { alloc } from "../../../simd/assembly/heap";
+import { alloc } from "../../../compute/runtime/assembly/heap";
 import { byteAt, code, QUOTE } from "../../fields/assembly/bytes";
+import { arena } from "../../fields/assembly/state";
 import {
   BOOL,
   fieldOf,
@@ -59,7 +60,7 @@ function isSpelledAt(field: Node, at: usize): bool {
 
 /** The node for the name between two addresses. A new one stands for a blank in each of the `index` objects before. */
 function fieldNamed(node: Node, index: i32, start: usize, end: usize): Node | null {
-  if (end - start > scratchSize) scratch = alloc((scratchSize = 2 * (end - start)));
+  if (end - start > scratchSize) scratch = alloc(arena, (scratchSize = 2 * (end - start)));
   const length = copyUnescaped(scratch, start + 1, end - 1) - scratch;
   let field = findField(node, scratch, length);
   if (!field) {
@@ -70,7 +71,7 @@ function fieldNamed(node: Node, index: i32, start: usize, end: usize): Node | nu
     if (node.mode == Mode.Open) slotCount += index + 1;
   }
   if (field.spelling == 0) {
-    field.spelling = alloc((field.spellingLength = end - start));
+    field.spelling = alloc(arena, (field.spellingLength = end - start));
     memory.copy(field.spelling, start, end - start);
     field.rank = nameCount++;
   }

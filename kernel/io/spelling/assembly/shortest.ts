@@ -1,13 +1,7 @@
 // The fewest digits that read back as a float, by Giulietti's Schubfach method: scale the interval that rounds to the
 // float by a power of ten, so that it holds one to ten integers, and at most one multiple of ten.
 import { highProduct } from "../../fields/assembly/digits";
-
-/** The address of 128 leading bits for ten to the 0, low word first. Those of the other powers lie on both sides. */
-let powers: usize = 0;
-
-export function setPowers(at: usize, reach: i32): void {
-  powers = at + (reach << 4);
-}
+import { powerReach, powers } from "../../fields/assembly/floats";
 
 /** The power of ten that goes with the digits which `shortestDigits` gave. */
 export let exponent: i32 = 0;
@@ -25,7 +19,7 @@ export function shortestDigits(whole: u64, binary: i32, isLopsided: bool): u64 {
   // The constants are the logarithms of 2, of 4/3 and of 10, in fixed point.
   const decimal = (binary * 1262611 - (isLopsided ? 524031 : 0)) >> 22;
   const shift = <u64>(binary + ((-decimal * 1741647) >> 19) + 1);
-  const power = powers - (decimal << 4);
+  const power = powers + (powerReach << 4) - (decimal << 4);
 
   // The table rounds down, and the method needs a power that is not too small.
   const low = load<u64>(power) + 1;

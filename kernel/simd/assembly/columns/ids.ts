@@ -41,9 +41,9 @@ export function listFirstRows(ids: usize, count: i32, next: i32, start: i32, row
   return found;
 }
 
-/** Moves the 8-byte values of the present rows to the front, and returns their number. */
-export function keepPresent(values: usize, validity: usize, count: i32): i32 {
-  let to = values;
+/** Copies the 8-byte values of the present rows, and returns their number. */
+export function keepPresent(values: usize, validity: usize, count: i32, out: usize): i32 {
+  let to = out;
   for (let row = 0; row < count; row += 8) {
     let bits = <u32>load<u8>(validity + (row >> 3));
     for (let from = values + (row << 3), end = values + (min(row + 8, count) << 3); from < end; from += 8) {
@@ -52,5 +52,5 @@ export function keepPresent(values: usize, validity: usize, count: i32): i32 {
       bits >>= 1;
     }
   }
-  return <i32>((to - values) >> 3);
+  return <i32>((to - out) >> 3);
 }

@@ -28,11 +28,6 @@ function combinePairs(state: usize, size: f64, products: f64, means: v128, squar
   v128.store(state, f64x2.add(v128.load(state, 32), f64x2.add(squares, f64x2.mul(delta, weighted))), 32);
 }
 
-/** Turns int64 values into float64 where they are. */
-export function makeFloats(values: usize, count: i32): void {
-  for (let row = 0; row < count; row++) store<f64>(values + (row << 3), <f64>load<i64>(values + (row << 3)));
-}
-
 /** @param columns The address of each column's values. */
 function cell(columns: usize, column: i32, row: i32): f64 {
   return floatAt(<usize>int32At(columns, column), row);

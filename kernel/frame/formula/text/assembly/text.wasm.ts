@@ -2,7 +2,7 @@
 import { copy, find, isSame, nextPoint, offsetAt, previousPoint, setOffset } from "./bytes";
 
 export { changeCase } from "./cases";
-export { readNumbers, spellIntegers } from "./numbers";
+export { readNumbers, spellIntegers as integersToText } from "./numbers";
 export { countPoints, pad } from "./points";
 
 /** Writes a byte for each row. The needle is looked for at the start (0), at the end (1) or anywhere (2). */
