@@ -13,8 +13,8 @@ const ROWS = [
   ["executors", "diagnostics"],
   ["scheduler"],
   ["graph", "shipping"],
+  ["compute"],
   ["values"],
-  ["simd", "compute"],
   ["memory"],
   ["base"],
 ];

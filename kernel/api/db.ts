@@ -3,8 +3,8 @@ import * as nodes from "../bag/nodes.ts";
 import { iterable } from "../bag/steps.ts";
 import { config } from "../base/config.ts";
 import { checkCount, DaskError } from "../base/errors.ts";
-import { readText as openText, type ReadTextOptions } from "../io/text/read.ts";
-import type { Paths } from "../io/storage.ts";
+import { readText as openText, type ReadTextOptions } from "../io/formats/text/read.ts";
+import type { Paths } from "../io/storage/storage.ts";
 import { Bag } from "./bag.ts";
 import { Delayed } from "./delayed.ts";
 

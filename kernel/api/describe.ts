@@ -1,16 +1,16 @@
 // A value as the editor shows it: its own view, with what makes that view one to explore. Nothing is computed.
-import { blockCount, largestBlock } from "../array/chunks.ts";
+import { blockCount, largestBlock } from "../array/plan/chunks.ts";
 import { viewOf } from "../base/display.ts";
 import { formatBytes, formatCount } from "../base/sizes.ts";
 import type { SummaryView, View } from "../base/views.ts";
 import { chunkGrid } from "../report/arrays.ts";
 import { countRows } from "../report/frames.ts";
 import { adviceOn, outlineOf } from "../report/outline.ts";
-import { itemSize } from "../simd/numeric-types.ts";
+import { itemSize } from "../values/numeric-types.ts";
 import { sizeOf } from "../values/shape.ts";
+import { DaskArray } from "./arrays/dask-array.ts";
 import { Bag } from "./bag.ts";
 import { Collection } from "./collection.ts";
-import { DaskArray } from "./arrays/dask-array.ts";
 import { DataFrame } from "./frames/dataframe.ts";
 import { ComputedSeries, Frame } from "./frames/frame.ts";
 import { Series } from "./frames/series.ts";

@@ -1,5 +1,5 @@
 // The operator methods, written once for arrays, series and column expressions.
-import type { ElementwiseOp } from "../simd/elementwise.ts";
+import type { ElementwiseOp } from "../compute/elementwise/functions.ts";
 
 const BINARY = [
   "add",

@@ -1,23 +1,23 @@
 import type { Operation } from "../graph/operation.ts";
-import { CHECK_FOUND } from "./arg-reductions.ts";
-import { ASSEMBLE_ARRAY } from "./assemble.ts";
-import { BINCOUNT_OPERATIONS } from "./bincount.ts";
-import { ADD_SHAPE, DATA_OF_BLOCK, SAME_BLOCK, SHAPE_OF_BLOCK } from "./block.ts";
-import { COMPRESS } from "./compress.ts";
-import { DELAYED_BLOCK_OPERATIONS } from "./delayed-blocks.ts";
-import { EVALUATE } from "./evaluate.ts";
-import { FOLD_BLOCK, MERGE_STATES, PICK_RESULT } from "./fold-block.ts";
-import { WRAP_INDICES } from "./getitem.ts";
-import { COUNT_BINS } from "./histogram.ts";
-import { MAP_OPERATIONS } from "./map-blocks.ts";
-import { TRIM } from "./overlap.ts";
-import { JOIN_PIECES, SPLIT_BLOCK } from "./pieces.ts";
-import { QUANTILES } from "./quantile.ts";
-import { SCAN_BLOCK } from "./scan.ts";
-import { SET_OPERATIONS } from "./sets.ts";
-import { SORT_OPERATIONS } from "./sort.ts";
-import { CHUNKS_NEEDED, PICK_ROWS, PLACE_ROWS, ROUTE_INDICES, TAKE_WITHIN } from "./take-tasks.ts";
-import { TOPK_OPERATIONS } from "./topk.ts";
+import { COMPRESS } from "./indexing/compress.ts";
+import { WRAP_INDICES } from "./indexing/getitem.ts";
+import { CHUNKS_NEEDED, PICK_ROWS, PLACE_ROWS, ROUTE_INDICES, TAKE_WITHIN } from "./indexing/take-tasks.ts";
+import { ASSEMBLE_ARRAY } from "./plan/assemble.ts";
+import { ADD_SHAPE, DATA_OF_BLOCK, SAME_BLOCK, SHAPE_OF_BLOCK } from "./plan/block.ts";
+import { DELAYED_BLOCK_OPERATIONS } from "./plan/delayed-blocks.ts";
+import { MAP_OPERATIONS } from "./plan/map-blocks.ts";
+import { TRIM } from "./plan/overlap.ts";
+import { CHECK_FOUND } from "./reduce/arg-reductions.ts";
+import { BINCOUNT_OPERATIONS } from "./reduce/bincount.ts";
+import { COUNT_BINS } from "./reduce/histogram.ts";
+import { FOLD_BLOCK, MERGE_STATES, PICK_RESULT } from "./reduce/reduce-block.ts";
+import { SCAN_BLOCK } from "./reduce/scan.ts";
+import { QUANTILES } from "./sort/quantile.ts";
+import { SET_OPERATIONS } from "./sort/sets.ts";
+import { SORT_OPERATIONS } from "./sort/sort.ts";
+import { TOPK_OPERATIONS } from "./sort/topk.ts";
+import { EVALUATE } from "./tiling/evaluate.ts";
+import { JOIN_PIECES, SPLIT_BLOCK } from "./tiling/pieces.ts";
 
 export const ARRAY_OPERATIONS: readonly Operation[] = [
   ...[EVALUATE, FOLD_BLOCK, MERGE_STATES, PICK_RESULT, ASSEMBLE_ARRAY],

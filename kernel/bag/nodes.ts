@@ -1,7 +1,7 @@
 // How each operation on a bag becomes layers.
 import { isAsyncFunction } from "node:util/types";
 import { type Layer, type Step, taskLayer } from "../graph/layer.ts";
-import { CONCATENATE } from "../graph/runs.ts";
+import { CONCATENATE } from "../graph/task-runs.ts";
 import { mergeInTree } from "../graph/tree.ts";
 import type { Expr } from "../plan/expr.ts";
 import { leading } from "../plan/leading.ts";

@@ -4,11 +4,11 @@ import { deserialize, serialize } from "node:v8";
 import { bytesOf } from "../base/bytes.ts";
 import { allOf, andThen, type Eventually } from "../base/eventually.ts";
 import { isPlainObject } from "../base/objects.ts";
+import { isMissing } from "../compute/convert/infer.ts";
+import { recordReader } from "../compute/convert/records.ts";
 import { packResult, unpackResult } from "../shipping/results.ts";
 import { dateAt, finerDigits, isPlainDate, originOf } from "../values/dates.ts";
 import { Decimal } from "../values/decimal.ts";
-import { isMissing } from "../values/infer.ts";
-import { recordReader } from "../values/records.ts";
 import type { DataType } from "../values/types.ts";
 import type { Pair } from "./keys.ts";
 

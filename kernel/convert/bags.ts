@@ -1,12 +1,12 @@
 import { BagExpr } from "../bag/bag-expr.ts";
 import { Items, LIST_LENGTH } from "../bag/items.ts";
-import type { FrameExpr } from "../frame/frame-expr.ts";
-import type { Partition } from "../frame/partition.ts";
-import { recordKeys } from "../frame/schema.ts";
+import { readerOf, rowReaderOf } from "../compute/convert/to-values.ts";
+import type { Partition } from "../frame/exec/partition.ts";
+import type { FrameExpr } from "../frame/plan/frame-expr.ts";
+import { recordKeys } from "../frame/plan/schema.ts";
 import { taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
-import { readerOf, rowReaderOf } from "../values/convert.ts";
 
 /** Its parameter is the keys of a record, or nothing for the values of the last column. */
 export const TO_ITEMS = defineOperation<readonly (string | undefined)[] | undefined>(

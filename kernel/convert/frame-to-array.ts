@@ -1,23 +1,23 @@
-import { Axis } from "../array/axis.ts";
-import { allocateBlock, type ShapedBlock } from "../array/block.ts";
-import { ArrayExpr } from "../array/expr.ts";
+import { Axis } from "../array/plan/axis.ts";
+import { allocateBlock, type ShapedBlock } from "../array/plan/block.ts";
+import { ArrayExpr } from "../array/plan/expr.ts";
 import { bytesOf, copyBytes } from "../base/bytes.ts";
 import { DaskError, quote } from "../base/errors.ts";
-import { FrameExpr } from "../frame/frame-expr.ts";
-import { InOrder } from "../frame/nodes/in-order.ts";
-import { Partitions } from "../frame/nodes/partitions.ts";
-import { resetIndex } from "../frame/reshape.ts";
-import { fieldNames } from "../frame/schema.ts";
+import { castColumnExactly, tileValues } from "../compute/elementwise/cast.ts";
+import { forEachMissing } from "../compute/select/validity.ts";
+import type { FrameExpr } from "../frame/plan/frame-expr.ts";
+import { InOrder } from "../frame/plan/in-order.ts";
+import { Partitions } from "../frame/plan/partitions.ts";
+import { resetIndex } from "../frame/plan/reshape.ts";
+import { fieldNames } from "../frame/plan/schema.ts";
 import { type Layer, type Read, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
-import { type StoredStream } from "../graph/stream.ts";
+import type { StoredStream } from "../graph/stream.ts";
 import type { Expr } from "../plan/expr.ts";
-import { isFloat, isNumericType, type NumericType } from "../simd/numeric-types.ts";
-import { promote } from "../simd/promotion.ts";
-import { castColumnExactly, tileValues } from "../values/cast.ts";
 import type { Batch } from "../values/column.ts";
+import { isFloat, isNumericType, type NumericType } from "../values/numeric-types.ts";
+import { promote } from "../values/promotion.ts";
 import { type Schema, typeName } from "../values/types.ts";
-import { forEachMissing } from "../values/validity.ts";
 
 interface ToBlock {
   readonly names: readonly string[];

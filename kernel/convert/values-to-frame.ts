@@ -1,11 +1,11 @@
 import type { BagExpr } from "../bag/bag-expr.ts";
 import { allItems } from "../bag/items.ts";
 import { andThen, type Eventually } from "../base/eventually.ts";
-import { FrameExpr } from "../frame/frame-expr.ts";
-import { type ReturnedSchema, takeReturned, type Taking } from "../frame/functions/returned.ts";
-import { pickColumns } from "../frame/partition.ts";
-import { framePasses } from "../frame/rules/passes.ts";
-import { hasKnownColumns, pickFields, positionsOf } from "../frame/schema.ts";
+import { type ReturnedSchema, takeReturned, type Taking } from "../frame/exec/functions/returned.ts";
+import { pickColumns } from "../frame/exec/partition.ts";
+import { framePasses } from "../frame/optimizer/passes.ts";
+import { FrameExpr } from "../frame/plan/frame-expr.ts";
+import { hasKnownColumns, pickFields, positionsOf } from "../frame/plan/schema.ts";
 import { type Layer, type Read, taskLayer } from "../graph/layer.ts";
 import { defineOperation, type Operation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";

@@ -1,14 +1,14 @@
 // Every operation that a task may name.
 import { FRAME_ASSEMBLIES } from "../api/frames/assemblies.ts";
-import { ALGEBRA_OPERATIONS } from "../array/algebra/operations.ts";
+import { ALGEBRA_OPERATIONS } from "../array/linalg/operations.ts";
 import { ARRAY_OPERATIONS } from "../array/operations.ts";
 import { BAG_OPERATIONS } from "../bag/operations.ts";
 import { CONVERT_OPERATIONS } from "../convert/operations.ts";
 import { DELAYED_OPERATIONS } from "../delayed/operations.ts";
+import { ORDERING_OPERATIONS } from "../frame/exec/sort/operations.ts";
+import { WINDOW_OPERATIONS } from "../frame/exec/window/operations.ts";
 import { FRAME_OPERATIONS } from "../frame/operations.ts";
-import { ORDERING_OPERATIONS } from "../frame/ordering/operations.ts";
-import { RESHAPING_OPERATIONS } from "../frame/reshaping/operations.ts";
-import { WINDOW_OPERATIONS } from "../frame/windows/operations.ts";
+import { RESHAPING_OPERATIONS } from "../frame/plan/reshape/operations.ts";
 import type { Operation } from "../graph/operation.ts";
 import { IO_OPERATIONS } from "../io/operations.ts";
 import { READ_CACHE } from "../plan/cache.ts";

@@ -1,7 +1,7 @@
 // What a worker does with an order, whether it is a thread or a process.
 import { releaseKept } from "../graph/kept.ts";
 import type { Operation } from "../graph/operation.ts";
-import { CONCATENATE, inRuns } from "../graph/runs.ts";
+import { CONCATENATE, inRuns } from "../graph/task-runs.ts";
 import type { Lender } from "../memory/leases.ts";
 import { Delivery } from "../shipping/delivery.ts";
 import { packError } from "../shipping/errors.ts";

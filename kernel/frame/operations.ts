@@ -1,23 +1,23 @@
 import type { Operation } from "../graph/operation.ts";
-import { FUNCTION_OPERATIONS } from "./functions/operations.ts";
-import { GROUPING_OPERATIONS } from "./grouping/operations.ts";
-import { CUT_AT_LABELS, END_LABELS } from "./index/divide.ts";
-import { TAKE_PIECE } from "./index/repartition.ts";
-import { CHECK_SORTED } from "./index/sorted.ts";
-import { FROM_BATCHES, SELECT_PERSISTED } from "./memory-source.ts";
-import { BROADCAST } from "./nodes/broadcast.ts";
-import { FILTER } from "./nodes/filter.ts";
-import { LIMIT } from "./nodes/head.ts";
-import { MAP_ROWS } from "./nodes/map-rows.ts";
-import { MEMORY_USAGE } from "./nodes/memory-usage.ts";
-import { NUMBER_ROWS } from "./nodes/number-rows.ts";
-import { PROJECT } from "./nodes/project.ts";
-import { REBATCH } from "./nodes/rebatch.ts";
-import { SAMPLE_ROWS } from "./nodes/sample.ts";
-import { SLICE_ROWS } from "./nodes/slice.ts";
-import { ZIP } from "./nodes/zip.ts";
-import { COUNT_ROWS, ROW_OFFSETS } from "./positions.ts";
-import { TIMESERIES } from "./timeseries.ts";
+import { GROUPING_OPERATIONS } from "./exec/aggregate/operations.ts";
+import { FUNCTION_OPERATIONS } from "./exec/functions/operations.ts";
+import { BROADCAST } from "./plan/broadcast.ts";
+import { FILTER } from "./plan/filter.ts";
+import { LIMIT } from "./plan/head.ts";
+import { CUT_AT_LABELS, END_LABELS } from "./plan/index/divide.ts";
+import { TAKE_PIECE } from "./plan/index/repartition.ts";
+import { CHECK_SORTED } from "./plan/index/sorted.ts";
+import { MAP_ROWS } from "./plan/map-rows.ts";
+import { FROM_BATCHES, SELECT_PERSISTED } from "./plan/memory-source.ts";
+import { MEMORY_USAGE } from "./plan/memory-usage.ts";
+import { NUMBER_ROWS } from "./plan/number-rows.ts";
+import { COUNT_ROWS, ROW_OFFSETS } from "./plan/positions.ts";
+import { PROJECT } from "./plan/project.ts";
+import { REBATCH } from "./plan/rebatch.ts";
+import { SAMPLE_ROWS } from "./plan/sample.ts";
+import { SLICE_ROWS } from "./plan/slice.ts";
+import { TIMESERIES } from "./plan/timeseries.ts";
+import { ZIP } from "./plan/zip.ts";
 
 export const FRAME_OPERATIONS: readonly Operation[] = [
   FROM_BATCHES,

@@ -1,22 +1,22 @@
 // What every reader of frames shares: listing, the columns that come from a file's path, and skipping files by them.
 import { DaskError, quote } from "../base/errors.ts";
-import { bind } from "../frame/formula/bind.ts";
-import { Evaluator } from "../frame/formula/evaluator.ts";
-import { call, column, type Formula, literal } from "../frame/formula/formula.ts";
-import { fieldIndex } from "../frame/schema.ts";
-import type { Condition, FrameSource } from "../frame/source.ts";
+import { unpackBits } from "../compute/select/bits.ts";
+import { sliceColumn } from "../compute/select/slice.ts";
+import { take } from "../compute/select/take.ts";
+import { isValid } from "../compute/select/validity.ts";
+import { bind } from "../frame/expr/bind.ts";
+import { Evaluator } from "../frame/expr/evaluator.ts";
+import { call, column, type Formula, literal } from "../frame/expr/expression.ts";
+import { fieldIndex } from "../frame/plan/schema.ts";
+import type { Condition, FrameSource } from "../frame/plan/source.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
 import { addLineage } from "../plan/lineage.ts";
-import { unpackBits } from "../values/bits.ts";
 import type { Batch, Column } from "../values/column.ts";
-import { sliceColumn } from "../values/slice.ts";
-import { take } from "../values/take.ts";
 import { type Schema, STRING } from "../values/types.ts";
-import { isValid } from "../values/validity.ts";
 import { columnOfTexts, type HiveColumn, hiveColumns } from "./hive/columns.ts";
-import { type Match, matchPaths, type Paths, type StorageOptions, type StoredFile } from "./storage.ts";
+import { type Match, matchPaths, type Paths, type StorageOptions, type StoredFile } from "./storage/storage.ts";
 
 export { columnOfTexts, type HiveColumn };
 

@@ -1,9 +1,9 @@
 // The one writer of frames. A format gives only its encoder.
 import { DaskError } from "../base/errors.ts";
-import type { FrameExpr } from "../frame/frame-expr.ts";
-import { fieldNames, hasKnownColumns, pickFields } from "../frame/schema.ts";
-import { nameForIndex, withIndexNamed } from "../frame/index/unnamed.ts";
-import { withoutRowNumbers } from "../frame/reshape.ts";
+import type { FrameExpr } from "../frame/plan/frame-expr.ts";
+import { nameForIndex, withIndexNamed } from "../frame/plan/index/unnamed.ts";
+import { withoutRowNumbers } from "../frame/plan/reshape.ts";
+import { fieldNames, hasKnownColumns, pickFields } from "../frame/plan/schema.ts";
 import { type Layer, valueLayer } from "../graph/layer.ts";
 import type { Operation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
@@ -11,11 +11,11 @@ import { Expr } from "../plan/expr.ts";
 import type { Stage } from "../plan/stage.ts";
 import type { Batch } from "../values/column.ts";
 import type { Schema } from "../values/types.ts";
-import type { StoredFile } from "./backends/backend.ts";
-import { writeSafely } from "./commit.ts";
-import { checkDestination, destinationOf, type FileKind, type WriteOptions } from "./destination.ts";
+import { writeSafely } from "./commit/commit.ts";
+import { checkDestination, destinationOf, type FileKind, type WriteOptions } from "./commit/destination.ts";
+import { PartWriter, type Piece } from "./commit/part-writer.ts";
 import { checkSameFolders, HiveWriter, partitionFields } from "./hive/write.ts";
-import { PartWriter, type Piece } from "./part-writer.ts";
+import type { StoredFile } from "./storage/backends/backend.ts";
 import { FIRST_LEVEL } from "./tables/pandas.ts";
 
 export type { Piece };

@@ -1,12 +1,12 @@
 import type { Operation } from "../graph/operation.ts";
 import { ARRAY_FILE_OPERATIONS } from "./arrays/operations.ts";
-import { ARROW_OPERATIONS } from "./arrow/operations.ts";
-import { CSV_OPERATIONS } from "./csv/operations.ts";
+import { ARROW_OPERATIONS } from "./formats/arrow/operations.ts";
+import { CSV_OPERATIONS } from "./formats/csv/operations.ts";
+import { JSON_OPERATIONS } from "./formats/json/operations.ts";
+import { PARQUET_OPERATIONS } from "./formats/parquet/operations.ts";
+import { READ_TEXT } from "./formats/text/read.ts";
+import { TEXT_WRITER } from "./formats/text/write.ts";
 import { ADD_PATH_COLUMNS } from "./frame-reader.ts";
-import { JSON_OPERATIONS } from "./json/operations.ts";
-import { PARQUET_OPERATIONS } from "./parquet/operations.ts";
-import { READ_TEXT } from "./text/read.ts";
-import { TEXT_WRITER } from "./text/write.ts";
 
 export const IO_OPERATIONS: readonly Operation[] = [
   ...ARRAY_FILE_OPERATIONS,

@@ -3,7 +3,7 @@
 // A stage deals each block's items into a bounded number of buckets, by one digit of their destination, highest first.
 // So the pieces stay large however many outputs there are. Buckets are ordinary results, and spill like any other.
 import { type Layer, type Read, type Step, taskLayer } from "../graph/layer.ts";
-import { CONCATENATE } from "../graph/runs.ts";
+import { CONCATENATE } from "../graph/task-runs.ts";
 
 /** In one stage, an item for output block `d` goes to bucket `floor(d / divisor) % buckets`. */
 export interface Routing {

@@ -1,5 +1,5 @@
 // Views of arrays: the grid of their chunks, and the corner of one block.
-import { type Box, boxOf, type Chunks, gridOf } from "../array/chunks.ts";
+import { type Box, boxOf, type Chunks, gridOf } from "../array/plan/chunks.ts";
 import type { ChunkGrid, TableView } from "../base/views.ts";
 import { itemOf, type NDArray } from "../values/ndarray.ts";
 import { formatShape, unravel } from "../values/shape.ts";

@@ -1,10 +1,10 @@
 // Decides what a plot shows, from its options and the data's shape or schema.
-import type { ArrayExpr } from "../array/expr.ts";
+import type { ArrayExpr } from "../array/plan/expr.ts";
 import { DaskError, quote, unknownName } from "../base/errors.ts";
 import type { PlotAxis, PlotKind } from "../base/views.ts";
-import type { FrameExpr } from "../frame/frame-expr.ts";
-import { UNNAMED } from "../frame/schema.ts";
-import { isFloat, isNumericType } from "../simd/numeric-types.ts";
+import type { FrameExpr } from "../frame/plan/frame-expr.ts";
+import { UNNAMED } from "../frame/plan/schema.ts";
+import { isFloat, isNumericType } from "../values/numeric-types.ts";
 import type { Field } from "../values/types.ts";
 import { ArrayPoints, type ArrayTrace, type Channel, FramePoints } from "./points.ts";
 

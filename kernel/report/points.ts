@@ -1,22 +1,22 @@
 // Any frame or array as a frame of points: x, y, group and value. Plots then reduce that with ordinary group-bys.
-import { blockCount, type Box, boxOf } from "../array/chunks.ts";
-import type { ArrayExpr } from "../array/expr.ts";
+import { blockCount, type Box, boxOf } from "../array/plan/chunks.ts";
+import type { ArrayExpr } from "../array/plan/expr.ts";
 import { DaskError, quote } from "../base/errors.ts";
 import { checkStop } from "../base/stop.ts";
-import { FrameExpr } from "../frame/frame-expr.ts";
-import type { Partition } from "../frame/partition.ts";
-import { fieldIndex, makeSchema } from "../frame/schema.ts";
+import { readerOf } from "../compute/convert/to-values.ts";
+import { castColumn } from "../compute/elementwise/cast.ts";
+import { isValid, markNaNsMissing } from "../compute/select/validity.ts";
+import type { Partition } from "../frame/exec/partition.ts";
+import { FrameExpr } from "../frame/plan/frame-expr.ts";
+import { fieldIndex, makeSchema } from "../frame/plan/schema.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
 import type { Expr } from "../plan/expr.ts";
-import { isNumericType, type TypedArray } from "../simd/numeric-types.ts";
-import { castColumn } from "../values/cast.ts";
 import type { Batch, Column } from "../values/column.ts";
-import { readerOf } from "../values/convert.ts";
+import { isNumericType, type TypedArray } from "../values/numeric-types.ts";
 import { nanosPerTick } from "../values/time.ts";
 import { type DataType, type Schema, typeName } from "../values/types.ts";
-import { isValid, markNaNsMissing } from "../values/validity.ts";
 
 const CHANNELS = ["x", "y", "group", "value"] as const;
 

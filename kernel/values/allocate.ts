@@ -1,5 +1,5 @@
 import type { Workspace } from "../memory/tree.ts";
-import { type allocate, itemSize, viewAs } from "../simd/numeric-types.ts";
+import { type allocate, itemSize, viewAs } from "./numeric-types.ts";
 
 /** Gives an array whose contents are arbitrary. */
 export type Allocate = typeof allocate;

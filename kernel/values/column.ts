@@ -1,5 +1,5 @@
 // Columns in Arrow's layout, as plain data. Every buffer starts at the column's first row.
-import type { TypedArray } from "../simd/numeric-types.ts";
+import type { TypedArray } from "./numeric-types.ts";
 import type { DataType } from "./types.ts";
 
 export interface Column {

@@ -1,5 +1,5 @@
 // Writes an array as aligned, nested lists. A large one shows only the ends of each axis.
-import type { NumericType, Scalar } from "../simd/numeric-types.ts";
+import type { NumericType, Scalar } from "./numeric-types.ts";
 import { type Shape, sizeOf, stridesOf } from "./shape.ts";
 
 const MOST_VALUES = 1000;

@@ -3,6 +3,7 @@ import { DaskError, unknownName } from "../base/errors.ts";
 import { Opaque, STANDS_FOR_VALUES } from "../base/opaque.ts";
 import { checkConstruction } from "../base/signatures/wrap.ts";
 import { type TextView, VIEW } from "../base/views.ts";
+import { formatArray } from "./format-array.ts";
 import {
   ARRAY_CLASSES,
   isNumericType,
@@ -11,8 +12,7 @@ import {
   type NumericType,
   type Scalar,
   type TypedArray,
-} from "../simd/numeric-types.ts";
-import { formatArray } from "./format-array.ts";
+} from "./numeric-types.ts";
 import { checkShape, formatShape, type Shape, sizeOf, stridesOf } from "./shape.ts";
 
 declare const ITEM: unique symbol;

@@ -1,5 +1,5 @@
 // Column types and schemas. They are plain data, so that they travel to workers as they are.
-import { isNumericType, type NumericType } from "../simd/numeric-types.ts";
+import { isNumericType, type NumericType } from "./numeric-types.ts";
 
 export type TimeUnit = "s" | "ms" | "us" | "ns";
 

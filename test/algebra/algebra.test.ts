@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { compute, config, da } from "dask-ts";
-import { NUMERIC_TYPES } from "../../kernel/simd/numeric-types.ts";
+import { NUMERIC_TYPES } from "../../kernel/values/numeric-types.ts";
 import { needsPython } from "../support/python.ts";
 import { assertAgree, assertClose, drawn, inAnyChunks } from "./reference.ts";
 

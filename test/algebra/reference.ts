@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { compute, da, NDArray } from "dask-ts";
 import fc from "fast-check";
-import { ARRAY_CLASSES } from "../../kernel/simd/numeric-types.ts";
+import { ARRAY_CLASSES } from "../../kernel/values/numeric-types.ts";
 import { anyChunks, valuesOf } from "../array/arbitrary.ts";
 import { askPython } from "../support/python.ts";
 

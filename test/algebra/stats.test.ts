@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { da, NDArray } from "dask-ts";
-import { pValueOf } from "../../kernel/array/stats/p-values.ts";
+import { pValueOf } from "../../kernel/array/reduce/stats/p-values.ts";
 import { needsPython } from "../support/python.ts";
 import { assertAgree, assertClose, drawn, referenceFor } from "./reference.ts";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { decodeLz4Frame, encodeLz4Frame } from "../../kernel/io/codecs/lz4.ts";
-import { crc32c } from "../../kernel/io/codecs/checksums.ts";
-import { Unreadable } from "../../kernel/io/damage.ts";
+import { decodeLz4Frame, encodeLz4Frame } from "../../kernel/compute/codecs/lz4.ts";
+import { crc32c } from "../../kernel/compute/codecs/checksums.ts";
+import { Unreadable } from "../../kernel/base/damage.ts";
 import { damageOf } from "./support.ts";
 
 function encoded(contents) {

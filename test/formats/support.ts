@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { da, NDArray } from "dask-ts";
 import fc from "fast-check";
-import { ARRAY_CLASSES } from "../../kernel/simd/numeric-types.ts";
+import { ARRAY_CLASSES } from "../../kernel/values/numeric-types.ts";
 import { askPython } from "../support/python.ts";
 
 export const SYNC = { scheduler: "sync" };

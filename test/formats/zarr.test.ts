@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { da } from "dask-ts";
 import fc from "fast-check";
-import { NUMERIC_TYPES } from "../../kernel/simd/numeric-types.ts";
+import { NUMERIC_TYPES } from "../../kernel/values/numeric-types.ts";
 import { makeFolder } from "../support/folder.ts";
 import { needsPackage } from "../support/python.ts";
 import { serveFolder } from "../support/storage.ts";

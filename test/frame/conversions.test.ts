@@ -4,8 +4,8 @@ import { test } from "node:test";
 import * as arrow from "apache-arrow";
 import { compute, config, db, dd } from "dask-ts";
 import fc from "fast-check";
-import { RankSet } from "../../kernel/frame/windows/rank-set.ts";
-import { countBits, filterBits, getBit, packBits, setPositions } from "../../kernel/values/bits.ts";
+import { RankSet } from "../../kernel/compute/window/rank-set.ts";
+import { countBits, filterBits, getBit, packBits, setPositions } from "../../kernel/compute/select/bits.ts";
 
 config.set({ scheduler: "sync" });
 

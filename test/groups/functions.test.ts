@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { col, dd } from "dask-ts";
-import { fieldsUsedBy } from "../../kernel/frame/functions/used-columns.ts";
+import { fieldsUsedBy } from "../../kernel/frame/exec/functions/used-columns.ts";
 import { check, schedulers, tables } from "../support/tables.ts";
 
 test("the fields that a function's text shows", () => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { col, compute, config, dd } from "dask-ts";
-import { selectByScanning } from "../../kernel/frame/grouping/select.ts";
+import { selectByScanning } from "../../kernel/compute/sort/selection.ts";
 import { assertClose } from "../support/tables.ts";
 import { groupsOf, orderedGroups, present, quantile, sum } from "./support.ts";
 

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { allocate } from "../../kernel/simd/numeric-types.ts";
-import { BatchBuilder } from "../../kernel/values/concat.ts";
-import { listOfColumn } from "../../kernel/values/convert.ts";
-import { columnFromList } from "../../kernel/values/from-values.ts";
+import { allocate } from "../../kernel/values/numeric-types.ts";
+import { BatchBuilder } from "../../kernel/compute/select/concat.ts";
+import { listOfColumn } from "../../kernel/compute/convert/to-values.ts";
+import { columnFromList } from "../../kernel/compute/convert/from-values.ts";
 import { withScratch } from "../../kernel/compute/runtime/arena.ts";
-import { hashRows } from "../../kernel/values/hash.ts";
-import { take, takeRows } from "../../kernel/values/take.ts";
+import { hashRows } from "../../kernel/compute/hash/hash.ts";
+import { take, takeRows } from "../../kernel/compute/select/take.ts";
 
 const STRING = { kind: "string" };
 const KINDS = [

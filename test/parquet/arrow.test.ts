@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { fromArrowTable, toArrowTable } from "../../kernel/values/arrow.ts";
-import { loadArrow } from "../../kernel/values/arrow-export.ts";
-import { columnToList } from "../../kernel/values/convert.ts";
+import { fromArrowTable, toArrowTable } from "../../kernel/compute/convert/arrow.ts";
+import { loadArrow } from "../../kernel/compute/convert/arrow-export.ts";
+import { columnToList } from "../../kernel/compute/convert/to-values.ts";
 import { typeName } from "../../kernel/values/types.ts";
 
 const arrow = loadArrow();

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { dd } from "dask-ts";
-import { chunkStart } from "../../kernel/io/parquet/footer.ts";
-import { PAGE_HEADER } from "../../kernel/io/parquet/format.ts";
-import { decodeThrift, encodeThrift } from "../../kernel/io/parquet/thrift.ts";
+import { chunkStart } from "../../kernel/io/formats/parquet/footer.ts";
+import { PAGE_HEADER } from "../../kernel/io/formats/parquet/format.ts";
+import { decodeThrift, encodeThrift } from "../../kernel/io/formats/parquet/thrift.ts";
 import { chunksIn, count, footerIn, newFolder } from "./files.ts";
 
 const rows = count(42).map((i) => ({

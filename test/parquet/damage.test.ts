@@ -3,9 +3,9 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { col, dd } from "dask-ts";
 import fc from "fast-check";
-import { chunkStart, encodeFooter } from "../../kernel/io/parquet/footer.ts";
-import { CODEC, dataHeader, FOOTER, MAGIC, PAGE_HEADER, PHYSICAL } from "../../kernel/io/parquet/format.ts";
-import { decodeThrift, encodeThrift } from "../../kernel/io/parquet/thrift.ts";
+import { chunkStart, encodeFooter } from "../../kernel/io/formats/parquet/footer.ts";
+import { CODEC, dataHeader, FOOTER, MAGIC, PAGE_HEADER, PHYSICAL } from "../../kernel/io/formats/parquet/format.ts";
+import { decodeThrift, encodeThrift } from "../../kernel/io/formats/parquet/thrift.ts";
 import { arrow, chunksIn, count, footerIn, ints, pagesIn, parquetBytes, records, saved } from "./files.ts";
 import { texts, vector, wasm } from "./files.ts";
 

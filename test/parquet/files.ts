@@ -5,8 +5,8 @@ import { dirname, join } from "node:path";
 import { after } from "node:test";
 import { dd } from "dask-ts";
 import { loadPackage } from "../../kernel/base/assets.ts";
-import { encodeFooter, footerIn } from "../../kernel/io/parquet/footer.ts";
-import { loadArrow } from "../../kernel/values/arrow-export.ts";
+import { encodeFooter, footerIn } from "../../kernel/io/formats/parquet/footer.ts";
+import { loadArrow } from "../../kernel/compute/convert/arrow-export.ts";
 
 export { footerIn };
 

@@ -4,10 +4,10 @@ import { test } from "node:test";
 import { crc32 } from "node:zlib";
 import { col, dd, Profiler } from "dask-ts";
 import fc from "fast-check";
-import { CODED_TEXT_SCHEMA } from "../../kernel/io/parquet/flat-runs.ts";
-import { chunkStart, encodeFooter, movedBy } from "../../kernel/io/parquet/footer.ts";
-import { FOOTER, MAGIC, PAGE_HEADER, PHYSICAL } from "../../kernel/io/parquet/format.ts";
-import { decodeThrift, encodeThrift } from "../../kernel/io/parquet/thrift.ts";
+import { CODED_TEXT_SCHEMA } from "../../kernel/io/formats/parquet/flat-runs.ts";
+import { chunkStart, encodeFooter, movedBy } from "../../kernel/io/formats/parquet/footer.ts";
+import { FOOTER, MAGIC, PAGE_HEADER, PHYSICAL } from "../../kernel/io/formats/parquet/format.ts";
+import { decodeThrift, encodeThrift } from "../../kernel/io/formats/parquet/thrift.ts";
 import { arrow, chunksIn, count, footerIn, ints, pagesIn, parquetBytes, parquetFile } from "./files.ts";
 import { records, save, saved, texts, ticks, values, vector, wasm, withChunks, withFooter } from "./files.ts";
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { col, dd } from "dask-ts";
 import fc from "fast-check";
-import { chunkStart } from "../../kernel/io/parquet/footer.ts";
+import { chunkStart } from "../../kernel/io/formats/parquet/footer.ts";
 import { arrow, chunksIn, count, footerIn, ints, newFolder, parquetBytes, save, saved } from "./files.ts";
 import { texts, vector, withChunks, withFooter } from "./files.ts";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { allocate } from "../../kernel/simd/numeric-types.ts";
-import { Program } from "../../kernel/simd/program.ts";
-import { apply, input } from "../../kernel/simd/term.ts";
+import { allocate } from "../../kernel/values/numeric-types.ts";
+import { Program } from "../../kernel/compute/elementwise/program.ts";
+import { apply, input } from "../../kernel/compute/elementwise/ir.ts";
 import { askPython, needsPython } from "../support/python.ts";
 import { pack } from "./reference.ts";
 

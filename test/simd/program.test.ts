@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { foldAll } from "../../kernel/simd/fold.ts";
-import { allocate, isFloat, NUMERIC_TYPES } from "../../kernel/simd/numeric-types.ts";
-import { Program } from "../../kernel/simd/program.ts";
-import { promote } from "../../kernel/simd/promotion.ts";
-import { apply, cast, constant, input } from "../../kernel/simd/term.ts";
+import { foldAll } from "../../kernel/compute/reduce/reduce-all.ts";
+import { allocate, isFloat, NUMERIC_TYPES } from "../../kernel/values/numeric-types.ts";
+import { Program } from "../../kernel/compute/elementwise/program.ts";
+import { promote } from "../../kernel/values/promotion.ts";
+import { apply, cast, constant, input } from "../../kernel/compute/elementwise/ir.ts";
 import { anyType, ARITHMETIC, COMPARISONS, pack, samplesOf, toType, unpack } from "./reference.ts";
 
 /** Runs a term on columns, each a type and its values. */

@@ -1,6 +1,6 @@
 // NumPy's arithmetic, one value at a time: integers and bools as bigints, floats as numbers.
 import fc from "fast-check";
-import { allocate, isFloat, itemSize, NUMERIC_TYPES } from "../../kernel/simd/numeric-types.ts";
+import { allocate, isFloat, itemSize, NUMERIC_TYPES } from "../../kernel/values/numeric-types.ts";
 
 export const anyType = fc.constantFrom(...NUMERIC_TYPES);
 

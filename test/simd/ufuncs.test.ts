@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { compute, da, NDArray } from "dask-ts";
-import { isFloat, NUMERIC_TYPES } from "../../kernel/simd/numeric-types.ts";
+import { isFloat, NUMERIC_TYPES } from "../../kernel/values/numeric-types.ts";
 import { referenceFor } from "../algebra/reference.ts";
 import { needsPython } from "../support/python.ts";
 import { pack, samplesOf, toType } from "./reference.ts";

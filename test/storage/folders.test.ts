@@ -21,7 +21,8 @@ for (const format of ["Parquet", "Arrow", "Csv", "Json"]) {
     const extension = format.toLowerCase();
     const names = [`a.${extension}`, "000000_0", "k=1/part-00000-ab12.c000", "20240101_000000_00001_abcde_f0"];
     for (const [at, name] of names.entries()) save(join(folder, name), await partOf(at, format));
-    for (const name of ["README", "SHA256SUMS", "_SUCCESS", "plot.png", `a.${extension}.zip`]) save(join(folder, name), "no");
+    for (const name of ["README", "SHA256SUMS", "_SUCCESS", "plot.png", `a.${extension}.zip`])
+      save(join(folder, name), "no");
     save(join(folder, "k=1_$folder$"), "");
     assert.deepEqual(await numbers(read()), [0, 1, 2, 3]);
     await assert.rejects(dd.fromColumns({ n: [9] })[`to${format}`](folder, { overwrite: true }), /own parts/);
@@ -88,7 +89,13 @@ test("a Delta log starts from its last whole checkpoint, and may lack nothing af
     save(join(table, logName(1, `checkpoint.000000000${at + 1}.0000000002.parquet`)), bytes);
     save(join(table, logName(2, `checkpoint.000000000${at + 1}.0000000003.parquet`)), bytes);
   }
-  assert.deepEqual((await rowsOf(dd.readParquet(table))).map(({ n, k }) => [n, k]), [[1, 1], [0, 5]]);
+  assert.deepEqual(
+    (await rowsOf(dd.readParquet(table))).map(({ n, k }) => [n, k]),
+    [
+      [1, 1],
+      [0, 5],
+    ],
+  );
 });
 
 test("what a Delta table uses and we do not support is named", async () => {
@@ -117,7 +124,8 @@ for (const [format, mark] of [
     save(join(table, "data/part-0.parquet"), await partOf(1));
     const before = filesIn(table);
     const named = new RegExp(`${format} table`);
-    for (const path of [".", "data", "*/*.parquet", ".."]) await assert.rejects(dd.readParquet(join(table, path)), named);
+    for (const path of [".", "data", "*/*.parquet", ".."])
+      await assert.rejects(dd.readParquet(join(table, path)), named);
     for (const [path, options] of [[".", { append: true }], ["data", { overwrite: true }], ["new/one.parquet"]]) {
       await assert.rejects(dd.fromColumns({ n: [2] }).toParquet(join(table, path), options), named);
     }

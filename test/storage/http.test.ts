@@ -7,7 +7,7 @@ import { inspect, promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { db, dd } from "dask-ts";
 import fc from "fast-check";
-import { listFiles, openFile, readWhole } from "../../kernel/io/storage.ts";
+import { listFiles, openFile, readWhole } from "../../kernel/io/storage/storage.ts";
 import { sendFile, serve, serveFolder, startProxy } from "../support/storage.ts";
 import { bagOf, lines, newFolder, rowsOf, save, someLines } from "./files.ts";
 

@@ -57,8 +57,12 @@ test("short answers are continued however many there are, and other bytes are re
 test("a URL keeps its last slash, and Retry-After is heeded", async (t) => {
   let opensAt;
   const url = await urlOf(t, (request, response) => {
-    if (request.url === "/later") return response.writeHead(503, { "retry-after": new Date(Date.now() + 36e5).toUTCString() }).end();
-    if (opensAt) return Date.now() < opensAt || request.url !== "/export/" ? response.writeHead(404).end() : sendFile(path, request, response);
+    if (request.url === "/later")
+      return response.writeHead(503, { "retry-after": new Date(Date.now() + 36e5).toUTCString() }).end();
+    if (opensAt)
+      return Date.now() < opensAt || request.url !== "/export/"
+        ? response.writeHead(404).end()
+        : sendFile(path, request, response);
     opensAt = Date.now() + 990;
     response.writeHead(429, { "retry-after": "1" }).end();
   });
@@ -74,23 +78,30 @@ async function fakeS3(t, intercept = (..._) => false) {
     const { pathname, searchParams: query } = new URL(request.url, "http://host");
     const key = decodeURIComponent(pathname).split("/").slice(2).join("/");
     const body = await textOf(request.setEncoding("latin1"));
-    const fail = (status, code, headers = {}) => response.writeHead(status, headers).end(`<Error><Code>${code}</Code></Error>`);
+    const fail = (status, code, headers = {}) =>
+      response.writeHead(status, headers).end(`<Error><Code>${code}</Code></Error>`);
     const named = Array.from(body.matchAll(/<Key>(.*?)<\/Key>/g), ([, name]) => name);
     if (intercept({ request, response, query, body, named, fail, objects })) return;
-    if (query.has("delete")) return response.end(`<DeleteResult>${(named.forEach((name) => objects.delete(name)), "")}</DeleteResult>`);
+    if (query.has("delete"))
+      return response.end(`<DeleteResult>${(named.forEach((name) => objects.delete(name)), "")}</DeleteResult>`);
     if (query.has("uploads")) return response.end("<ListMultipartUploadsResult></ListMultipartUploadsResult>");
     if (query.has("list-type")) {
       const prefix = query.get("prefix");
-      const entries = [...objects.keys()].filter((name) => name.startsWith(prefix)).map((name) => {
-        const cut = query.has("delimiter") ? name.indexOf("/", prefix.length) + 1 : 0;
-        if (cut > 0) return `<CommonPrefixes><Prefix>${name.slice(0, cut)}</Prefix></CommonPrefixes>`;
-        return `<Contents><Key>${name}</Key><Size>${objects.get(name).length}</Size><ETag>${etagOf(name)}</ETag></Contents>`;
-      });
+      const entries = [...objects.keys()]
+        .filter((name) => name.startsWith(prefix))
+        .map((name) => {
+          const cut = query.has("delimiter") ? name.indexOf("/", prefix.length) + 1 : 0;
+          if (cut > 0) return `<CommonPrefixes><Prefix>${name.slice(0, cut)}</Prefix></CommonPrefixes>`;
+          return `<Contents><Key>${name}</Key><Size>${objects.get(name).length}</Size><ETag>${etagOf(name)}</ETag></Contents>`;
+        });
       return response.end(`<ListBucketResult>${[...new Set(entries)].join("")}</ListBucketResult>`);
     }
     if (request.method === "PUT") {
       const source = request.headers["x-amz-copy-source"];
-      objects.set(key, source ? objects.get(decodeURIComponent(source).replace(/^[^/]*\//, "")) : Buffer.from(body, "latin1"));
+      objects.set(
+        key,
+        source ? objects.get(decodeURIComponent(source).replace(/^[^/]*\//, "")) : Buffer.from(body, "latin1"),
+      );
       return response.end(source && "<CopyObjectResult></CopyObjectResult>");
     }
     if (!objects.has(key)) return fail(404, "NoSuchKey");
@@ -99,7 +110,8 @@ async function fakeS3(t, intercept = (..._) => false) {
   });
   const storageOptions = { endpoint, ...keys };
   const read = (name = "out") => inBlocks(`s3://data/${name}`, storageOptions);
-  const write = (items, options = {}, name = "out") => bagOf(items).toTextFiles(`s3://data/${name}`, { storageOptions, scheduler, ...options });
+  const write = (items, options = {}, name = "out") =>
+    bagOf(items).toTextFiles(`s3://data/${name}`, { storageOptions, scheduler, ...options });
   return { objects, storageOptions, read, write };
 }
 
@@ -125,10 +137,14 @@ test("a bucket's own region is asked for once", async (t) => {
 
 test("credentials that have expired are named, and those that are renewed are used", async (t) => {
   let valid = "first";
-  const { objects, storageOptions } = await fakeS3(t, ({ request, fail }) => request.headers["x-amz-security-token"] !== valid && fail(400, "ExpiredToken"));
+  const { objects, storageOptions } = await fakeS3(
+    t,
+    ({ request, fail }) => request.headers["x-amz-security-token"] !== valid && fail(400, "ExpiredToken"),
+  );
   objects.set("a.txt", Buffer.from("a"));
   const file = join(newFolder(), "credentials");
-  const renew = () => save(file, `[work]\naws_access_key_id=id\naws_secret_access_key=key\naws_session_token=${valid}\n`);
+  const renew = () =>
+    save(file, `[work]\naws_access_key_id=id\naws_secret_access_key=key\naws_session_token=${valid}\n`);
   process.env.AWS_SHARED_CREDENTIALS_FILE = renew();
   t.after(() => delete process.env.AWS_SHARED_CREDENTIALS_FILE);
   const options = { storageOptions: { endpoint: storageOptions.endpoint, region: "us-east-1", profile: "work" } };
@@ -140,7 +156,10 @@ test("credentials that have expired are named, and those that are renewed are us
 });
 
 test("a bucket that lists only whole folders is read and written", async (t) => {
-  const { read, write } = await fakeS3(t, ({ query, fail }) => /[^/]$/.test(query.get("prefix") ?? "") && fail(400, "InvalidRequest"));
+  const { read, write } = await fakeS3(
+    t,
+    ({ query, fail }) => /[^/]$/.test(query.get("prefix") ?? "") && fail(400, "InvalidRequest"),
+  );
   await write(["a", "b"], {}, "day-1/x-*.txt");
   await write(["c"], { overwrite: true }, "day-1/x-*.txt");
   await write(["d"], {}, "other/x-*.txt");
@@ -151,7 +170,8 @@ test("DeleteObjects has Content-MD5, and a key that fails is tried again", async
   const failed = new Set();
   const { objects, read, write } = await fakeS3(t, ({ request: { headers }, response, query, body, named, fail }) => {
     if (!query.has("delete")) return false;
-    if (headers["content-md5"] !== createHash("md5").update(body).digest("base64")) return fail(400, "MissingContentMD5");
+    if (headers["content-md5"] !== createHash("md5").update(body).digest("base64"))
+      return fail(400, "MissingContentMD5");
     if (headers["x-amz-checksum-crc32"]) return fail(501, "NotImplemented");
     if (named.length > 1 || failed.has(named[0])) return false;
     failed.add(named[0]);
@@ -164,7 +184,10 @@ test("DeleteObjects has Content-MD5, and a key that fails is tried again", async
 
 test("whenever removals begin to fail, the old data is read as soon as they work again", async (t) => {
   let left = Infinity;
-  const { read, write } = await fakeS3(t, ({ query, fail }) => query.has("delete") && left-- <= 0 && fail(403, "AccessDenied"));
+  const { read, write } = await fakeS3(
+    t,
+    ({ query, fail }) => query.has("delete") && left-- <= 0 && fail(403, "AccessDenied"),
+  );
   await write(["old 0", "old 1"]);
   // The probe, two old parts, the list, three new parts and the marker.
   for (let allowed = 0; allowed < 8; allowed++) {

@@ -6,8 +6,8 @@ import { pathToFileURL } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { config, db } from "dask-ts";
 import fc from "fast-check";
-import { contentsOf } from "../../kernel/io/gzip.ts";
-import { listFiles, openFile } from "../../kernel/io/storage.ts";
+import { contentsOf } from "../../kernel/io/storage/gzip.ts";
+import { listFiles, openFile } from "../../kernel/io/storage/storage.ts";
 import { bagOf, filesIn, lines, newFolder, save, someLines, shownIn } from "./files.ts";
 
 test("lines are the same for any blocks, packed or not", async () => {

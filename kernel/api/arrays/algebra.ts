@@ -1,5 +1,5 @@
 // Products, covariances and `da.linalg`.
-import { corrcoef, type CorrcoefOptions, cov, type CovOptions } from "../../array/algebra/covariance.ts";
+import { corrcoef, type CorrcoefOptions, cov, type CovOptions } from "../../array/linalg/covariance.ts";
 import {
   cholesky,
   type CholeskyOptions,
@@ -9,10 +9,10 @@ import {
   qr,
   solve,
   svd,
-} from "../../array/algebra/linalg.ts";
-import { norm, type NormOptions } from "../../array/algebra/norm.ts";
-import { dot, matmul, outer, tensordot, type TensordotOptions } from "../../array/algebra/products.ts";
-import type { ArrayExpr } from "../../array/expr.ts";
+} from "../../array/linalg/linalg.ts";
+import { norm, type NormOptions } from "../../array/linalg/norm.ts";
+import { dot, matmul, outer, tensordot, type TensordotOptions } from "../../array/linalg/products.ts";
+import type { ArrayExpr } from "../../array/plan/expr.ts";
 import { isPlainObject } from "../../base/objects.ts";
 import type { NDArray } from "../../values/ndarray.ts";
 import { type ArrayLike, DaskArray, exprOf } from "./dask-array.ts";

@@ -1,10 +1,10 @@
 // The methods that lazy and computed arrays share, as the compiler sees them. builders.ts has what they build.
-import type { ArgOptions } from "../../array/arg-reductions.ts";
-import type { BlockInfo, MapBlocksOptions, MapOptions } from "../../array/map-blocks.ts";
-import type { OverlapOptions } from "../../array/overlap.ts";
-import type { ReduceOptions, VarianceOptions } from "../../array/reductions.ts";
-import type { NumericType, Scalar } from "../../simd/numeric-types.ts";
+import type { BlockInfo, MapBlocksOptions, MapOptions } from "../../array/plan/map-blocks.ts";
+import type { OverlapOptions } from "../../array/plan/overlap.ts";
+import type { ArgOptions } from "../../array/reduce/arg-reductions.ts";
+import type { ReduceOptions, VarianceOptions } from "../../array/reduce/reductions.ts";
 import type { NDArray } from "../../values/ndarray.ts";
+import type { NumericType, Scalar } from "../../values/numeric-types.ts";
 import type { Shape } from "../../values/shape.ts";
 import type { Operator } from "../operators.ts";
 import type { ArrayLike, Broadcast, ItemFor, ItemOf, Like, NumberOf, Reduced } from "./types.ts";

@@ -6,13 +6,13 @@ import {
   full,
   linspace,
   type LinspaceOptions,
-} from "../../array/creation.ts";
-import { FromDelayed } from "../../array/delayed-blocks.ts";
-import { eye, type EyeOptions } from "../../array/eye.ts";
-import { fromArray, type FromArrayOptions, type NestedValues } from "../../array/from-array.ts";
+} from "../../array/plan/creation.ts";
+import { FromDelayed } from "../../array/plan/delayed-blocks.ts";
+import { eye, type EyeOptions } from "../../array/plan/eye.ts";
+import { fromArray, type FromArrayOptions, type NestedValues } from "../../array/plan/from-array.ts";
 import { DaskError } from "../../base/errors.ts";
-import type { NumericType, Scalar } from "../../simd/numeric-types.ts";
-import type { NDArray } from "../../values/ndarray.ts";
+import { NDArray } from "../../values/ndarray.ts";
+import type { NumericType, Scalar } from "../../values/numeric-types.ts";
 import { checkShape, type Shape } from "../../values/shape.ts";
 import { Delayed } from "../delayed.ts";
 import { fromHdf5, fromNpy, fromZarr, toNpy, toZarr } from "../files/arrays.ts";
@@ -21,8 +21,8 @@ import { DaskArray } from "./dask-array.ts";
 import { functions } from "./functions.ts";
 import { random } from "./random.ts";
 import { stats } from "./stats.ts";
-import { ufuncs } from "./ufuncs.ts";
 import type { ItemOf, Shaped } from "./types.ts";
+import { ufuncs } from "./ufuncs.ts";
 
 export { NDArray } from "./eager.ts";
 export { DaskArray } from "./dask-array.ts";

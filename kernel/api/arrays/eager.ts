@@ -1,14 +1,14 @@
 // Gives a computed array the methods of a lazy one. Each builds the same expression and computes it at once.
-import { assemblyOf } from "../../array/assemble.ts";
-import type { ArrayExpr } from "../../array/expr.ts";
-import { FromValues, whileBorrowing } from "../../array/from-array.ts";
+import { assemblyOf } from "../../array/plan/assemble.ts";
+import type { ArrayExpr } from "../../array/plan/expr.ts";
+import { FromValues, whileBorrowing } from "../../array/plan/from-array.ts";
 import { inputsFirst } from "../../graph/walk.ts";
 import { privateWorkspace } from "../../memory/tree.ts";
 import type { Expr } from "../../plan/expr.ts";
 import { inheritLineage } from "../../plan/lineage.ts";
 import { computeNow } from "../../plan/now.ts";
-import type { TypedArray } from "../../simd/numeric-types.ts";
 import { NDArray } from "../../values/ndarray.ts";
+import type { TypedArray } from "../../values/numeric-types.ts";
 import { type ArrayFileMethods, defineArrayFileMethods } from "../files/arrays.ts";
 import type { ArrayMethods } from "./array-methods.ts";
 import { defineArrayMethods } from "./builders.ts";

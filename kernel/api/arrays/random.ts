@@ -1,6 +1,6 @@
-import type { ArrayExpr } from "../../array/expr.ts";
-import { binomial, type BinomialOptions, poisson, type PoissonOptions } from "../../array/random-counts.ts";
-import { choice, type ChoiceOptions, permutation, type PermutationOptions } from "../../array/random-picks.ts";
+import type { ArrayExpr } from "../../array/plan/expr.ts";
+import { binomial, type BinomialOptions, poisson, type PoissonOptions } from "../../array/random/counts.ts";
+import { choice, type ChoiceOptions, permutation, type PermutationOptions } from "../../array/random/picks.ts";
 import {
   exponential,
   type ExponentialOptions,
@@ -12,7 +12,7 @@ import {
   random as randomFloats,
   uniform,
   type UniformOptions,
-} from "../../array/random.ts";
+} from "../../array/random/random.ts";
 import type { NDArray } from "../../values/ndarray.ts";
 import { type ArrayLike, DaskArray, exprOf, type Shaped } from "./dask-array.ts";
 

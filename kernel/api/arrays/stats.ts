@@ -1,9 +1,8 @@
 // SciPy's descriptive statistics and tests.
-import type { ArrayExpr } from "../../array/expr.ts";
-import { FromBlocks } from "../../array/from-array.ts";
-import { indexAxis } from "../../array/slice.ts";
-import { assemblyOfTest } from "../../array/stats/finish.ts";
-import * as statistics from "../../array/stats/statistics.ts";
+import { indexAxis } from "../../array/indexing/slice.ts";
+import type { ArrayExpr } from "../../array/plan/expr.ts";
+import { FromBlocks } from "../../array/plan/from-array.ts";
+import { assemblyOfTest } from "../../array/reduce/stats/finish.ts";
 import type {
   AxisOptions,
   ChisquareOptions,
@@ -12,7 +11,7 @@ import type {
   SidedOptions,
   SkewOptions,
   TtestIndOptions,
-} from "../../array/stats/statistics.ts";
+} from "../../array/reduce/stats/statistics.ts";
 import { VIEW, type View } from "../../base/views.ts";
 import type { Layer, Step } from "../../graph/layer.ts";
 import type { NDArray } from "../../values/ndarray.ts";
@@ -20,6 +19,7 @@ import { formatShape } from "../../values/shape.ts";
 import { Collection } from "../collection.ts";
 import { splitOptions } from "./algebra.ts";
 import { type ArrayLike, DaskArray, exprOf } from "./dask-array.ts";
+import * as statistics from "../../array/reduce/stats/statistics.ts";
 
 /** A number for one sample, and an array for one along each line of an axis. */
 type Values = NDArray<number> | number;

@@ -1,7 +1,7 @@
 // What the compiler knows of an array: whether it has dimensions, and what its items are in JavaScript.
-import type { NestedValues } from "../../array/from-array.ts";
-import type { Scalar } from "../../simd/numeric-types.ts";
+import type { NestedValues } from "../../array/plan/from-array.ts";
 import type { NDArray } from "../../values/ndarray.ts";
+import type { Scalar } from "../../values/numeric-types.ts";
 import type { Collection } from "../collection.ts";
 import type { DaskArray } from "./dask-array.ts";
 

@@ -1,7 +1,7 @@
 // NumPy's element-wise functions. Those for operators let a scalar come first, as in `da.divide(1, x)`.
-import { mapValues } from "../../array/blockwise.ts";
-import type { ElementwiseOp } from "../../simd/elementwise.ts";
-import { roundTo } from "../../simd/rounding.ts";
+import { mapValues } from "../../array/plan/blockwise.ts";
+import type { ElementwiseOp } from "../../compute/elementwise/functions.ts";
+import { roundTo } from "../../compute/elementwise/rounding.ts";
 import { applyToArrays, type ArrayLike, DaskArray, exprOf } from "./dask-array.ts";
 
 export interface RoundOptions {

@@ -1,12 +1,12 @@
-import type { ArrayExpr } from "../../array/expr.ts";
+import type { ArrayExpr } from "../../array/plan/expr.ts";
 import type { Attrs } from "../../io/arrays/conventions.ts";
 import { type ArrayReadOptions, openArray, type StoredArray } from "../../io/arrays/open-array.ts";
 import type { ArrayWriteOptions } from "../../io/arrays/write-array.ts";
-import { openHdf5 } from "../../io/hdf5/read.ts";
-import { openNpy } from "../../io/npy/read.ts";
-import { writeNpy } from "../../io/npy/write.ts";
-import { openZarr, type ZarrReadOptions } from "../../io/zarr/read.ts";
-import { writeZarr, type ZarrWriteOptions } from "../../io/zarr/write.ts";
+import { openHdf5 } from "../../io/formats/hdf5/read.ts";
+import { openNpy } from "../../io/formats/npy/read.ts";
+import { writeNpy } from "../../io/formats/npy/write.ts";
+import { openZarr, type ZarrReadOptions } from "../../io/formats/zarr/read.ts";
+import { writeZarr, type ZarrWriteOptions } from "../../io/formats/zarr/write.ts";
 import type { NDArray } from "../../values/ndarray.ts";
 import { DaskArray, exprOf } from "../arrays/dask-array.ts";
 import type { ArrayLike } from "../arrays/types.ts";

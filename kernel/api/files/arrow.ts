@@ -1,8 +1,8 @@
-import { DATA_FILES } from "../../io/arrow/format.ts";
-import { openArrow } from "../../io/arrow/source.ts";
-import { ARROW_WRITER, type ArrowWriteOptions } from "../../io/arrow/write.ts";
+import { DATA_FILES } from "../../io/formats/arrow/format.ts";
+import { openArrow } from "../../io/formats/arrow/source.ts";
+import { ARROW_WRITER, type ArrowWriteOptions } from "../../io/formats/arrow/write.ts";
 import { type FrameReadOptions, openFrameFiles } from "../../io/frame-reader.ts";
-import type { Paths } from "../../io/storage.ts";
+import type { Paths } from "../../io/storage/storage.ts";
 import type { ComputeOptions } from "../compute.ts";
 import type { DataFrame } from "../frames/dataframe.ts";
 import type { AnyRow } from "../frames/frame.ts";

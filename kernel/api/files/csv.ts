@@ -1,12 +1,12 @@
 // CSV and JSON.
-import type { CsvOptions } from "../../io/csv/options.ts";
-import { openCsv } from "../../io/csv/source.ts";
-import type { CsvWriteOptions } from "../../io/csv/write-options.ts";
-import { CSV_WRITER } from "../../io/csv/write.ts";
-import { type JsonOptions, openJson } from "../../io/json/source.ts";
-import { JSON_WRITER, type JsonWriteOptions } from "../../io/json/write.ts";
-import { chosenPart } from "../../io/spelling/lines.ts";
-import type { Paths } from "../../io/storage.ts";
+import type { CsvOptions } from "../../io/formats/csv/options.ts";
+import { openCsv } from "../../io/formats/csv/source.ts";
+import type { CsvWriteOptions } from "../../io/formats/csv/write-options.ts";
+import { CSV_WRITER } from "../../io/formats/csv/write.ts";
+import { type JsonOptions, openJson } from "../../io/formats/json/source.ts";
+import { JSON_WRITER, type JsonWriteOptions } from "../../io/formats/json/write.ts";
+import { chosenPart } from "../../io/formats/serialize/lines.ts";
+import type { Paths } from "../../io/storage/storage.ts";
 import type { ComputeOptions } from "../compute.ts";
 import type { DataFrame } from "../frames/dataframe.ts";
 import type { AnyRow } from "../frames/frame.ts";

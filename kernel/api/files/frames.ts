@@ -1,8 +1,8 @@
 // What the readers and writers of every format of frames share.
-import type { FrameExpr } from "../../frame/frame-expr.ts";
-import { Scan } from "../../frame/nodes/scan.ts";
-import { select } from "../../frame/reshape.ts";
-import type { FrameSource } from "../../frame/source.ts";
+import type { FrameExpr } from "../../frame/plan/frame-expr.ts";
+import { select } from "../../frame/plan/reshape.ts";
+import { Scan } from "../../frame/plan/scan.ts";
+import type { FrameSource } from "../../frame/plan/source.ts";
 import { type FrameReadOptions, pathColumnName } from "../../io/frame-reader.ts";
 import type { Expr } from "../../plan/expr.ts";
 import { type ComputeOptions, perform } from "../compute.ts";

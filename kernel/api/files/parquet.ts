@@ -1,11 +1,11 @@
 import { DaskError } from "../../base/errors.ts";
-import { Sorted } from "../../frame/index/sorted.ts";
+import { Sorted } from "../../frame/plan/index/sorted.ts";
+import { parquetFiles } from "../../io/formats/parquet/files.ts";
+import { DATA_FILES } from "../../io/formats/parquet/format.ts";
+import { openParquet } from "../../io/formats/parquet/source.ts";
+import { PARQUET_WRITER, type ParquetWriteOptions } from "../../io/formats/parquet/write.ts";
 import { type FrameReadOptions, openFrameFiles } from "../../io/frame-reader.ts";
-import { parquetFiles } from "../../io/parquet/files.ts";
-import { DATA_FILES } from "../../io/parquet/format.ts";
-import { openParquet } from "../../io/parquet/source.ts";
-import { PARQUET_WRITER, type ParquetWriteOptions } from "../../io/parquet/write.ts";
-import type { Paths } from "../../io/storage.ts";
+import type { Paths } from "../../io/storage/storage.ts";
 import type { Column } from "../../values/column.ts";
 import type { ComputeOptions } from "../compute.ts";
 import { DataFrame } from "../frames/dataframe.ts";

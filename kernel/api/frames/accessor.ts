@@ -1,4 +1,4 @@
-import type { FunctionName } from "../../frame/formula/formula.ts";
+import type { FunctionName } from "../../frame/expr/expression.ts";
 
 /** A group of the methods of a series or column expression, such as `.str`. */
 export abstract class Accessor<Self> {

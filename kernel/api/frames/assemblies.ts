@@ -1,14 +1,14 @@
 // How the partitions of each kind of lazy frame become its computed value.
+import { listOfColumn } from "../../compute/convert/to-values.ts";
+import { copyBatches } from "../../compute/select/concat.ts";
 import { defineOperation, type Operation } from "../../graph/operation.ts";
 import type { StoredStream } from "../../graph/stream.ts";
 import type { Batch } from "../../values/column.ts";
-import { copyBatches } from "../../values/concat.ts";
-import { listOfColumn } from "../../values/convert.ts";
 import type { Schema } from "../../values/types.ts";
+import { ColumnValues, ComputedSeries, Frame } from "./frame.ts";
 // A task that is given a computed frame may call its methods, which these two define.
 import "./dataframe.ts";
 import "./series.ts";
-import { ColumnValues, ComputedSeries, Frame } from "./frame.ts";
 
 /** Given as the argument, it says that the partitions are not borrowed, and need no copy. */
 export const OWN_PARTITIONS = "own partitions";

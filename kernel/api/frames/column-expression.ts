@@ -9,13 +9,13 @@ import {
   type FunctionName,
   type Literal,
   literal,
-} from "../../frame/formula/formula.ts";
+} from "../../frame/expr/expression.ts";
 import { Collection } from "../collection.ts";
 import { Viewed } from "../viewed.ts";
 import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
 import { definePairReducers, defineReducers, type PairReducers, type Reducer, type Reducers } from "./reducers.ts";
-import { type Windowed, windowFormula } from "./window-methods.ts";
 import { Reduction } from "./reduction.ts";
+import { type Windowed, windowFormula } from "./window-methods.ts";
 
 export type ColumnOperand = ColumnExpression | Literal | Reduction<unknown>;
 

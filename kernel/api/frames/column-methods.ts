@@ -1,7 +1,7 @@
 // The element-wise methods, written once for series and column expressions.
 import { DaskError } from "../../base/errors.ts";
-import { type FunctionName, type Literal, toLiteral } from "../../frame/formula/formula.ts";
-import type { CastTarget } from "../../frame/formula/functions.ts";
+import { type FunctionName, type Literal, toLiteral } from "../../frame/expr/expression.ts";
+import type { CastTarget } from "../../frame/expr/functions.ts";
 import { defineMethods } from "../methods.ts";
 import { defineOperators, type Operators } from "../operators.ts";
 import { checkInteger } from "./arguments.ts";

@@ -1,11 +1,11 @@
 // A computed frame or series has the methods of a lazy one: it is made lazy, and the result is computed at once.
 import { DaskError } from "../../base/errors.ts";
 import { isPlainObject } from "../../base/objects.ts";
-import type { FrameExpr } from "../../frame/frame-expr.ts";
-import { reduceIfShort } from "../../frame/functions/short-series.ts";
-import { batchOfLists, sourceOfBatches } from "../../frame/memory-source.ts";
-import { Scan } from "../../frame/nodes/scan.ts";
-import { UNNAMED } from "../../frame/schema.ts";
+import { reduceIfShort } from "../../frame/exec/functions/short-series.ts";
+import type { FrameExpr } from "../../frame/plan/frame-expr.ts";
+import { batchOfLists, sourceOfBatches } from "../../frame/plan/memory-source.ts";
+import { Scan } from "../../frame/plan/scan.ts";
+import { UNNAMED } from "../../frame/plan/schema.ts";
 import { privateWorkspace } from "../../memory/tree.ts";
 import { inheritLineage } from "../../plan/lineage.ts";
 import { computeNow } from "../../plan/now.ts";

@@ -1,9 +1,9 @@
 import { type View, VIEW } from "../../base/views.ts";
-import type { FrameExpr } from "../../frame/frame-expr.ts";
-import { FindDivisions } from "../../frame/index/find-divisions.ts";
-import { sourceOfBlocks } from "../../frame/memory-source.ts";
-import { Rebatch } from "../../frame/nodes/rebatch.ts";
-import { Scan } from "../../frame/nodes/scan.ts";
+import type { FrameExpr } from "../../frame/plan/frame-expr.ts";
+import { FindDivisions } from "../../frame/plan/index/find-divisions.ts";
+import { sourceOfBlocks } from "../../frame/plan/memory-source.ts";
+import { Rebatch } from "../../frame/plan/rebatch.ts";
+import { Scan } from "../../frame/plan/scan.ts";
 import type { Layer, Step } from "../../graph/layer.ts";
 import type { Expr } from "../../plan/expr.ts";
 import { refresh } from "../../plan/optimize.ts";

@@ -3,10 +3,12 @@ import type { Table } from "apache-arrow";
 import { DaskError } from "../../base/errors.ts";
 import { STANDS_FOR_VALUES } from "../../base/opaque.ts";
 import { type View, VIEW } from "../../base/views.ts";
-import { isRowNumbers, nameForIndex, withIndexNamed } from "../../frame/index/unnamed.ts";
-import type { MergeOptions } from "../../frame/joins/merge.ts";
-import type { AsofOptions } from "../../frame/joins/merge-asof.ts";
-import { pickColumns } from "../../frame/partition.ts";
+import { toArrowTable } from "../../compute/convert/arrow.ts";
+import { listOfColumn, recordsOf } from "../../compute/convert/to-values.ts";
+import type { AsofOptions } from "../../frame/exec/join/merge-asof.ts";
+import type { MergeOptions } from "../../frame/exec/join/merge.ts";
+import { pickColumns } from "../../frame/exec/partition.ts";
+import { isRowNumbers, nameForIndex, withIndexNamed } from "../../frame/plan/index/unnamed.ts";
 import {
   columnNames,
   dtypesOf,
@@ -15,11 +17,9 @@ import {
   isAllBool,
   pickFields,
   recordKeys,
-} from "../../frame/schema.ts";
+} from "../../frame/plan/schema.ts";
 import { tableView } from "../../report/frames.ts";
-import { toArrowTable } from "../../values/arrow.ts";
 import type { Batch } from "../../values/column.ts";
-import { listOfColumn, recordsOf } from "../../values/convert.ts";
 import { isoText } from "../../values/dates.ts";
 import type { Schema } from "../../values/types.ts";
 import type { ArrowMethods } from "../files/arrow.ts";

@@ -1,6 +1,6 @@
-import * as joins from "../../frame/joins/merge.ts";
-import * as asof from "../../frame/joins/merge-asof.ts";
-import type { Names } from "../../frame/ordering/keys.ts";
+import * as joins from "../../frame/exec/join/merge.ts";
+import * as asof from "../../frame/exec/join/merge-asof.ts";
+import type { Names } from "../../frame/exec/sort/keys.ts";
 import {
   type DuplicateOptions,
   extremes,
@@ -10,7 +10,7 @@ import {
   sorted,
   type SortOptions,
   withoutDuplicates,
-} from "../../frame/ordering/options.ts";
+} from "../../frame/exec/sort/options.ts";
 import { defineMethods } from "../methods.ts";
 import { DataFrame } from "./dataframe.ts";
 import { lazyFrame } from "./eager.ts";

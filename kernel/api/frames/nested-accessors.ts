@@ -1,4 +1,4 @@
-import { type Literal, toLiteral } from "../../frame/formula/formula.ts";
+import { type Literal, toLiteral } from "../../frame/expr/expression.ts";
 import { Accessor } from "./accessor.ts";
 import { checkInteger } from "./arguments.ts";
 

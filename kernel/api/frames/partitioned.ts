@@ -1,26 +1,26 @@
 import { checkCount, refuseOptions } from "../../base/errors.ts";
 import type { Eventually } from "../../base/eventually.ts";
+import { columnToList } from "../../compute/convert/to-values.ts";
 import { frameToBag } from "../../convert/bags.ts";
 import { frameToArray } from "../../convert/frame-to-array.ts";
-import type { FrameExpr } from "../../frame/frame-expr.ts";
-import { iloc, type Labels, loc, type Positions } from "../../frame/index/loc.ts";
-import { repartition, type RepartitionOptions } from "../../frame/index/repartition.ts";
-import { whenKnown, whenTyped, withKnownColumns } from "../../frame/nodes/deferred.ts";
-import { Head, Tail } from "../../frame/nodes/head.ts";
-import { InOrder } from "../../frame/nodes/in-order.ts";
-import { getPartition } from "../../frame/nodes/partitions.ts";
-import { sample, type SampleOptions } from "../../frame/nodes/sample.ts";
-import { hasKnownColumns } from "../../frame/schema.ts";
+import { whenKnown, whenTyped, withKnownColumns } from "../../frame/plan/deferred.ts";
+import type { FrameExpr } from "../../frame/plan/frame-expr.ts";
+import { Head, Tail } from "../../frame/plan/head.ts";
+import { InOrder } from "../../frame/plan/in-order.ts";
+import { iloc, type Labels, loc, type Positions } from "../../frame/plan/index/loc.ts";
+import { repartition, type RepartitionOptions } from "../../frame/plan/index/repartition.ts";
+import { getPartition } from "../../frame/plan/partitions.ts";
+import { sample, type SampleOptions } from "../../frame/plan/sample.ts";
+import { hasKnownColumns } from "../../frame/plan/schema.ts";
 import { Assemble } from "../../plan/assemble.ts";
 import type { Expr } from "../../plan/expr.ts";
-import { columnToList } from "../../values/convert.ts";
 import type { NDArray } from "../../values/ndarray.ts";
 import { DaskArray } from "../arrays/dask-array.ts";
 import { Bag } from "../bag.ts";
 import type { ComputeOptions } from "../compute.ts";
 import { Delayed } from "../delayed.ts";
-import type { AnyValue } from "./frame.ts";
 import { FrameCollection } from "./frame-collection.ts";
+import type { AnyValue } from "./frame.ts";
 
 /** The methods that choose and arrange rows, which are the same for lazy frames and series. */
 export abstract class Partitioned<Result, Item = unknown> extends FrameCollection<Result> {

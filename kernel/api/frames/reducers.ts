@@ -1,7 +1,7 @@
 // The reduction methods, written once for frames, series, groups and column expressions.
 import { checkCount, DaskError } from "../../base/errors.ts";
-import { PLAIN_REDUCTIONS } from "../../frame/formula/aggregate-name.ts";
-import { aggregate, type AggregateName, call, type Formula, literal } from "../../frame/formula/formula.ts";
+import { PLAIN_REDUCTIONS } from "../../frame/expr/aggregate-name.ts";
+import { aggregate, type AggregateName, call, type Formula, literal } from "../../frame/expr/expression.ts";
 import { defineMethods } from "../methods.ts";
 import { checkShare } from "./arguments.ts";
 

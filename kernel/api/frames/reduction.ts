@@ -1,5 +1,4 @@
 import { DaskError } from "../../base/errors.ts";
-import { resolve, whenResolvable } from "../../frame/align.ts";
 import {
   call,
   column,
@@ -7,19 +6,20 @@ import {
   type FunctionName,
   type Literal,
   type NamedFormula,
-} from "../../frame/formula/formula.ts";
-import type { FrameExpr } from "../../frame/frame-expr.ts";
-import { Aggregate, WHOLE_FRAME } from "../../frame/nodes/aggregate.ts";
-import { scalarOf } from "../../frame/nodes/broadcast.ts";
-import { whenKnown } from "../../frame/nodes/deferred.ts";
-import { operate } from "../../frame/operate.ts";
-import { withColumns } from "../../frame/reshape.ts";
+} from "../../frame/expr/expression.ts";
+import { Aggregate, WHOLE_FRAME } from "../../frame/plan/aggregate.ts";
+import { resolve, whenResolvable } from "../../frame/plan/align.ts";
+import { scalarOf } from "../../frame/plan/broadcast.ts";
+import { whenKnown } from "../../frame/plan/deferred.ts";
+import type { FrameExpr } from "../../frame/plan/frame-expr.ts";
+import { operate } from "../../frame/plan/operate.ts";
+import { withColumns } from "../../frame/plan/reshape.ts";
 import { defineOperators, type Operators } from "../operators.ts";
 import { FRAME_ASSEMBLIES } from "./assemblies.ts";
 import { ColumnExpression, formulaOf } from "./column-expression.ts";
 import { frameOperandOf } from "./dataframe.ts";
-import type { AnyValue } from "./frame.ts";
 import { FrameCollection } from "./frame-collection.ts";
+import type { AnyValue } from "./frame.ts";
 import { Series } from "./series.ts";
 
 export interface Reduction<Result> extends Operators<

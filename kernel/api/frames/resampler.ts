@@ -1,7 +1,7 @@
-import type { AggregateName } from "../../frame/formula/formula.ts";
-import type { FrameExpr } from "../../frame/frame-expr.ts";
-import { binned } from "../../frame/grouping/resample.ts";
-import { whenTyped } from "../../frame/nodes/deferred.ts";
+import { binned } from "../../frame/exec/aggregate/resample.ts";
+import type { AggregateName } from "../../frame/expr/expression.ts";
+import { whenTyped } from "../../frame/plan/deferred.ts";
+import type { FrameExpr } from "../../frame/plan/frame-expr.ts";
 import type { DataFrame } from "./dataframe.ts";
 import { type Aggregations, type ColumnGroupBy, GroupBy, type ReductionName } from "./groupby.ts";
 import { defineReducers, type Reducer, type Reducers } from "./reducers.ts";

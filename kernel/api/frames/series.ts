@@ -1,24 +1,24 @@
-import { type ColumnSource, combine, derive, type FrameColumn } from "../../frame/align.ts";
-import { aggregate, call, column, type FunctionName } from "../../frame/formula/formula.ts";
-import { type CastTarget, castTargetType } from "../../frame/formula/functions.ts";
-import type { FrameExpr } from "../../frame/frame-expr.ts";
-import { whenKnown } from "../../frame/nodes/deferred.ts";
-import type { RowFunction } from "../../frame/nodes/map-rows.ts";
-import { totalMemoryUsage } from "../../frame/nodes/memory-usage.ts";
-import { mapValues, withColumns } from "../../frame/reshape.ts";
-import { columnNames, dtypesOf, hasKnownColumns, indexNames } from "../../frame/schema.ts";
+import { aggregate, call, column, type FunctionName } from "../../frame/expr/expression.ts";
+import { type CastTarget, castTargetType } from "../../frame/expr/functions.ts";
+import { type ColumnSource, combine, derive, type FrameColumn } from "../../frame/plan/align.ts";
+import { whenKnown } from "../../frame/plan/deferred.ts";
+import type { FrameExpr } from "../../frame/plan/frame-expr.ts";
+import type { RowFunction } from "../../frame/plan/map-rows.ts";
+import { totalMemoryUsage } from "../../frame/plan/memory-usage.ts";
+import { mapValues, withColumns } from "../../frame/plan/reshape.ts";
+import { columnNames, dtypesOf, hasKnownColumns, indexNames } from "../../frame/plan/schema.ts";
 import { FRAME_ASSEMBLIES } from "./assemblies.ts";
 import { type ColumnOperand, formulaOf } from "./column-expression.ts";
 import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
 import { DataFrame } from "./dataframe.ts";
 import { defineEagerMethods, lazy } from "./eager.ts";
 import { type AnyValue, ComputedSeries } from "./frame.ts";
-import { Partitioned } from "./partitioned.ts";
-import { defineSeriesJoinMethods, type SeriesJoinMethods } from "./join-methods.ts";
 import { defineSeriesGroupMethods, type SeriesGroupMethods } from "./group-methods.ts";
-import { defineSeriesReshapeMethods, type SeriesReshapeMethods } from "./reshape-methods.ts";
+import { defineSeriesJoinMethods, type SeriesJoinMethods } from "./join-methods.ts";
+import { Partitioned } from "./partitioned.ts";
 import { defineReducers, type Reducer, type Reducers } from "./reducers.ts";
 import { Reduction } from "./reduction.ts";
+import { defineSeriesReshapeMethods, type SeriesReshapeMethods } from "./reshape-methods.ts";
 import { type Windowed, windowFormula } from "./window-methods.ts";
 
 export interface Series<Value>

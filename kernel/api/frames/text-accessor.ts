@@ -1,12 +1,7 @@
 import { types } from "node:util";
 import { checkCount, DaskError, refuseOptions } from "../../base/errors.ts";
-import {
-  escapePattern,
-  searchFor,
-  type SearchOptions,
-  withJavaScriptGroups,
-} from "../../frame/formula/text/patterns.ts";
-import type { Replacement } from "../../frame/formula/text/rules.ts";
+import { escapePattern, searchFor, type SearchOptions, withJavaScriptGroups } from "../../frame/expr/text/patterns.ts";
+import type { Replacement } from "../../frame/expr/text/rules.ts";
 import { Accessor } from "./accessor.ts";
 import { checkArgument, checkInteger, optional } from "./arguments.ts";
 

@@ -1,4 +1,4 @@
-import type { DatetimeOptions } from "../../frame/formula/time/rules.ts";
+import type { DatetimeOptions } from "../../frame/expr/time/rules.ts";
 import { checkArgument } from "./arguments.ts";
 import { ColumnExpression } from "./column-expression.ts";
 import { evaluated, lazy } from "./eager.ts";

@@ -1,10 +1,10 @@
 // The methods that read neighbouring rows, written once for series, column expressions and a group's column.
 import { checkCount } from "../../base/errors.ts";
-import { call, column, type Formula, type Literal, literal } from "../../frame/formula/formula.ts";
-import type { Grouping } from "../../frame/nodes/aggregate.ts";
-import type { Ranking } from "../../frame/windows/rank.ts";
-import type { Rolling as RollingSpec } from "../../frame/windows/rolling.ts";
-import type { WindowSpec } from "../../frame/windows/specs.ts";
+import type { Rolling as RollingSpec } from "../../compute/window/rolling.ts";
+import type { Ranking } from "../../frame/exec/window/rank.ts";
+import type { WindowSpec } from "../../frame/exec/window/specs.ts";
+import { call, column, type Formula, type Literal, literal } from "../../frame/expr/expression.ts";
+import type { Grouping } from "../../frame/plan/aggregate.ts";
 import { defineMethods } from "../methods.ts";
 import { checkArgument, checkInteger, checkShare, optional } from "./arguments.ts";
 import type { SkipOptions, SpreadOptions } from "./reducers.ts";

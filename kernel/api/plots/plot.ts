@@ -1,7 +1,7 @@
 import { checkCount, DaskError, refuseOptions } from "../../base/errors.ts";
-import { sourceOfBatches } from "../../frame/memory-source.ts";
-import { Scan } from "../../frame/nodes/scan.ts";
-import { hasKnownColumns } from "../../frame/schema.ts";
+import { sourceOfBatches } from "../../frame/plan/memory-source.ts";
+import { Scan } from "../../frame/plan/scan.ts";
+import { hasKnownColumns } from "../../frame/plan/schema.ts";
 import { outletFor } from "../../report/file.ts";
 import { planArrayPlot, planFramePlot, type PlotChoices, type PlotPlan } from "../../report/plot-plan.ts";
 import { NDArray } from "../../values/ndarray.ts";

@@ -2,8 +2,8 @@
 import { DaskError } from "../../base/errors.ts";
 import { formatCount } from "../../base/sizes.ts";
 import type { PlotKind, PlotPoint, PlotView } from "../../base/views.ts";
+import { displayColumn } from "../../compute/convert/display.ts";
 import type { Dimension, PlotPlan } from "../../report/plot-plan.ts";
-import { displayColumn } from "../../values/display.ts";
 import type { ComputeOptions } from "../compute.ts";
 import { col, type ColumnExpression } from "../frames/column-expression.ts";
 import { DataFrame } from "../frames/dataframe.ts";

@@ -1,8 +1,8 @@
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { checkStop } from "../../base/stop.ts";
 import type { Workspace } from "../../memory/tree.ts";
-import { itemSize, type NumericType, type TypedArray, viewAs } from "../../simd/numeric-types.ts";
 import type { Allocate } from "../../values/allocate.ts";
+import { itemSize, type NumericType, type TypedArray, viewAs } from "../../values/numeric-types.ts";
 import { type Allocations, currentRuntime, type Runtime } from "./runtime.ts";
 
 /** The exports of kernels that take and give only numbers. */

@@ -1,7 +1,7 @@
 // The addresses at which a kernel can read some rows of a column. Copies of what lies elsewhere last until the arena is
 // cleared. `start` is a multiple of 8.
-import { bitmapBytes } from "../../values/bits.ts";
 import type { Column } from "../../values/column.ts";
+import { bitmapBytes } from "../select/bits.ts";
 import type { Arena } from "./arena.ts";
 
 /** It is 0 if no value is missing. */

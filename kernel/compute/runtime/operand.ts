@@ -1,4 +1,4 @@
-import { type TypedArray, wordsOf } from "../../simd/numeric-types.ts";
+import { type TypedArray, wordsOf } from "../../values/numeric-types.ts";
 import type { Arena } from "./arena.ts";
 
 /** Up to this many bytes, a loop over words costs less than a view and a native call. */

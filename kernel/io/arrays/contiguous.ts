@@ -3,7 +3,7 @@ import { KIB, MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Shape, sizeOf, stridesOf } from "../../values/shape.ts";
-import { openFile, type StoredFile } from "../storage.ts";
+import { openFile, type StoredFile } from "../storage/storage.ts";
 import { type Items, readBlock, storedSize } from "./items.ts";
 import type { ArraySource } from "./read-array.ts";
 import { copyValues, countsOf, partsOf, placeIn, selectAll, type Selection } from "./selection.ts";

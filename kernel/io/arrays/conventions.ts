@@ -1,9 +1,9 @@
 // The CF conventions for missing and packed values, as xarray applies them.
-import { astype, elementwise } from "../../array/blockwise.ts";
-import type { ArrayExpr } from "../../array/expr.ts";
+import { astype, elementwise } from "../../array/plan/blockwise.ts";
+import type { ArrayExpr } from "../../array/plan/expr.ts";
 import { DaskError } from "../../base/errors.ts";
-import { isFloat, itemSize, type NumericType } from "../../simd/numeric-types.ts";
-import { isInteger } from "../../simd/promotion.ts";
+import { isFloat, itemSize, type NumericType } from "../../values/numeric-types.ts";
+import { isInteger } from "../../values/promotion.ts";
 
 export type Attrs = Readonly<Record<string, unknown>>;
 

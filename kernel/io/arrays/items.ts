@@ -1,13 +1,13 @@
 // How files spell the values of an array, and how those become a block.
-import { allocateBlock } from "../../array/block.ts";
+import { allocateBlock } from "../../array/plan/block.ts";
 import { bytesOf } from "../../base/bytes.ts";
+import { Unreadable } from "../../base/damage.ts";
 import { quote } from "../../base/errors.ts";
 import { formatBytes, MIB } from "../../base/sizes.ts";
+import { halvesToFloats } from "../../compute/convert/arrow-values.ts";
 import type { Workspace } from "../../memory/tree.ts";
-import { itemSize, type NumericType, type TypedArray } from "../../simd/numeric-types.ts";
-import { halvesToFloats } from "../../values/arrow-values.ts";
+import { itemSize, type NumericType, type TypedArray } from "../../values/numeric-types.ts";
 import { formatShape, type Shape, sizeOf } from "../../values/shape.ts";
-import { Unreadable } from "../damage.ts";
 
 export type StoredType = NumericType | "float16";
 

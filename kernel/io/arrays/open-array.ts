@@ -1,14 +1,14 @@
 // What the readers of all array formats share: options, chunks, the order of axes and attributes.
-import { transpose } from "../../array/axes.ts";
-import { Axis } from "../../array/axis.ts";
-import { type Chunks, type ChunkSpec, normalizeChunks, specsPerAxis } from "../../array/chunks.ts";
-import type { ArrayExpr } from "../../array/expr.ts";
-import { withChunks } from "../../array/rechunk.ts";
+import { transpose } from "../../array/indexing/axes.ts";
+import { Axis } from "../../array/plan/axis.ts";
+import { type Chunks, type ChunkSpec, normalizeChunks, specsPerAxis } from "../../array/plan/chunks.ts";
+import type { ArrayExpr } from "../../array/plan/expr.ts";
+import { withChunks } from "../../array/tiling/rechunk.ts";
 import { config } from "../../base/config.ts";
 import { DaskError } from "../../base/errors.ts";
 import { MIB, parseBytes } from "../../base/sizes.ts";
-import { itemSize } from "../../simd/numeric-types.ts";
-import { listFiles, type StorageOptions, type StoredFile } from "../storage.ts";
+import { itemSize } from "../../values/numeric-types.ts";
+import { listFiles, type StorageOptions, type StoredFile } from "../storage/storage.ts";
 import { type Attrs, type Described, maskAndScale } from "./conventions.ts";
 import { blockType } from "./items.ts";
 import { type ArraySource, ReadArray } from "./read-array.ts";

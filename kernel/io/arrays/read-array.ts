@@ -1,11 +1,11 @@
 // An array in a file, of which each task reads one block.
-import { blockLimits } from "../../array/block.ts";
-import { blockCount, boxOf, type Chunks } from "../../array/chunks.ts";
-import { ArrayExpr } from "../../array/expr.ts";
-import { viewsOf } from "../../array/formula.ts";
-import { type FormulaNode, hasFormula } from "../../array/fuse-formulas.ts";
-import { ARRAY_PASSES } from "../../array/passes.ts";
-import type { View } from "../../array/view.ts";
+import { blockLimits } from "../../array/plan/block.ts";
+import { blockCount, boxOf, type Chunks } from "../../array/plan/chunks.ts";
+import { ArrayExpr } from "../../array/plan/expr.ts";
+import { type FormulaNode, hasFormula } from "../../array/plan/fuse-expressions.ts";
+import { ARRAY_PASSES } from "../../array/plan/passes.ts";
+import { viewsOf } from "../../array/tiling/expression.ts";
+import type { View } from "../../array/tiling/view.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Operation } from "../../graph/operation.ts";
 import { inputsFirst, mapGraph } from "../../graph/walk.ts";
@@ -13,7 +13,7 @@ import { type Expr, type Pass, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
 import { formatShape, type Shape, sizeOf } from "../../values/shape.ts";
 import { blockType, type StoredType } from "./items.ts";
-import { countsOf, type Selection, selectAll, selectBox, within } from "./selection.ts";
+import { countsOf, selectAll, selectBox, type Selection, within } from "./selection.ts";
 
 /** Its axes are in the order in which they are stored, the slowest first. */
 export interface ArraySource<Params = unknown> {

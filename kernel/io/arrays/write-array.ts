@@ -1,15 +1,15 @@
 // What the writers of all array formats share.
-import { Axis } from "../../array/axis.ts";
-import type { Chunks } from "../../array/chunks.ts";
-import { ArrayExpr } from "../../array/expr.ts";
-import { withChunks } from "../../array/rechunk.ts";
-import { againWhenSized } from "../../array/staged.ts";
+import { Axis } from "../../array/plan/axis.ts";
+import type { Chunks } from "../../array/plan/chunks.ts";
+import { ArrayExpr } from "../../array/plan/expr.ts";
+import { againWhenSized } from "../../array/plan/staged.ts";
+import { withChunks } from "../../array/tiling/rechunk.ts";
 import { DaskError, quote } from "../../base/errors.ts";
 import { keysOf, type Layer, valueLayer } from "../../graph/layer.ts";
 import type { Expr } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
-import { checkDestination } from "../destination.ts";
-import type { StorageOptions } from "../storage.ts";
+import { checkDestination } from "../commit/destination.ts";
+import type { StorageOptions } from "../storage/storage.ts";
 
 export interface ArrayWriteOptions {
   /** Whether to replace the array that is at the path. */

@@ -1,12 +1,12 @@
 // The columns that a dataset keeps in its folders' names.
 import { sep } from "node:path";
-import { isFloat, isNumericType } from "../../simd/numeric-types.ts";
+import { displayColumn } from "../../compute/convert/display.ts";
+import { columnFromList } from "../../compute/convert/from-values.ts";
 import type { Column } from "../../values/column.ts";
-import { displayColumn } from "../../values/display.ts";
-import { columnFromList } from "../../values/from-values.ts";
+import { isFloat, isNumericType } from "../../values/numeric-types.ts";
 import type { DataType } from "../../values/types.ts";
-import { parentOf, type Place } from "../backends/place.ts";
-import type { Match } from "../storage.ts";
+import { parentOf, type Place } from "../storage/backends/place.ts";
+import type { Match } from "../storage/storage.ts";
 import { parseFolder, topFolder } from "./folders.ts";
 import { notedTypes } from "./notes.ts";
 

@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { unescape } from "node:querystring";
 import { DaskError, quote } from "../../base/errors.ts";
-import { parentOf, type Place } from "../backends/place.ts";
+import { parentOf, type Place } from "../storage/backends/place.ts";
 
 export type FolderValue = readonly [column: string, value: string | null];
 

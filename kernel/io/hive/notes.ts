@@ -1,11 +1,11 @@
 // Folders' names do not show a column's type, so we note each at the top of the dataset. A note is all in its name,
 // such as `_partition_type.0.int8`, because Polars refuses a folder with any other file that is not empty.
 import { escape, unescape } from "node:querystring";
-import { isNumericType } from "../../simd/numeric-types.ts";
-import { withoutOrder } from "../../values/ordered.ts";
+import { withoutOrder } from "../../compute/convert/ordered.ts";
+import { isNumericType } from "../../values/numeric-types.ts";
 import { type DataType, dtypeName, hasOwnOrder, type TimeUnit } from "../../values/types.ts";
-import { backendOf } from "../backends/choose.ts";
-import { type Place, storageOf } from "../backends/place.ts";
+import { backendOf } from "../storage/backends/choose.ts";
+import { type Place, storageOf } from "../storage/backends/place.ts";
 
 const PREFIX = "_partition_type";
 

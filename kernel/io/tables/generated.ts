@@ -1,10 +1,10 @@
 // Columns that a file implies but does not store.
-import { missingColumn } from "../../values/arrow-columns.ts";
+import { missingColumn } from "../../compute/convert/arrow-columns.ts";
+import { conform } from "../../compute/convert/conform.ts";
+import { take } from "../../compute/select/take.ts";
 import type { Column } from "../../values/column.ts";
-import { take } from "../../values/take.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Provider } from "./join.ts";
-import { conform } from "../../values/conform.ts";
 import type { Range } from "./pandas.ts";
 
 export function providedColumn(

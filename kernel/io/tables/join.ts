@@ -1,12 +1,12 @@
 // Joins the columns of many files into one schema, by name.
 import { DaskError, quote } from "../../base/errors.ts";
-import { INT64_LABELS, isRowNumbers } from "../../frame/index/unnamed.ts";
-import { makeSchema } from "../../frame/schema.ts";
+import { widerType } from "../../compute/convert/wider-type.ts";
+import { INT64_LABELS, isRowNumbers } from "../../frame/plan/index/unnamed.ts";
+import { makeSchema } from "../../frame/plan/schema.ts";
 import type { Column } from "../../values/column.ts";
 import { type DataType, type Field, isSameType, NULL, type Schema, typeName } from "../../values/types.ts";
 import { columnOfTexts, type HiveColumn } from "../hive/columns.ts";
 import { type IndexLevel, isRowCount, type Range } from "./pandas.ts";
-import { widerType } from "../../values/wider-type.ts";
 
 export interface Contents<Stored extends Field> {
   readonly path: string;

@@ -1,5 +1,5 @@
 // The note in a footer by which pandas knows which columns are the index.
-import { indexNames, UNNAMED } from "../../frame/schema.ts";
+import { indexNames, UNNAMED } from "../../frame/plan/schema.ts";
 import type { DataType, Schema } from "../../values/types.ts";
 
 export interface Range {

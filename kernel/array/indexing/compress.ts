@@ -1,0 +1,80 @@
+// Keeps the positions of an axis where a mask is true. Only the data can tell how many those are.
+import { DaskError } from "../../base/errors.ts";
+import { typeCode } from "../../compute/elementwise/kernels.ts";
+import { foldAll } from "../../compute/reduce/reduce-all.ts";
+import { Operand } from "../../compute/runtime/operand.ts";
+import { moveRows } from "../../compute/select/block-rows.ts";
+import { forEachTile, laneArena } from "../../compute/tiling/lanes.ts";
+import { defineOperation } from "../../graph/operation.ts";
+import type { Workspace } from "../../memory/tree.ts";
+import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
+import { Axis } from "../plan/axis.ts";
+import { allocateBlock, type ShapedBlock } from "../plan/block.ts";
+import { Chunkwise } from "../plan/chunkwise.ts";
+import { positions } from "../plan/creation.ts";
+import type { ArrayExpr } from "../plan/expr.ts";
+import { whenSized } from "../plan/staged.ts";
+import type { Placement } from "../tiling/expression.ts";
+import { withChunks } from "../tiling/rechunk.ts";
+import { alongAxis } from "./axes.ts";
+
+export const COMPRESS = defineOperation<{ axis: number; dtype: NumericType }, Placement>(
+  "array-compress",
+  ({ params: { axis, dtype }, arg, inputs, workspace }): ShapedBlock => {
+    const [block, mask] = inputs as [TypedArray, Uint8Array];
+    const count = Number(foldAll("sum", mask, "bool"));
+    const shape = arg.inputs[0].shape.with(axis, count);
+    const data = allocateBlock(dtype, shape, workspace);
+    if (block.length === mask.length) keepValues(block, dtype, mask, data);
+    else moveRows("from block", block, arg.inputs[0].shape, axis, rowsWhere(mask, workspace), data);
+    return { data, shape };
+  },
+);
+
+function keepValues(block: TypedArray, type: NumericType, mask: Uint8Array, kept: TypedArray): void {
+  using arena = laneArena();
+  const [values, bools, target] = [block, mask, kept].map((array) => new Operand(arena, array));
+  const code = typeCode(type);
+  let written = 0;
+  forEachTile(block.length, (first, count) => {
+    const tile = values.copy(first, count);
+    const found = arena.exports.keepWhere(code, count, tile, bools.read(first, count));
+    target.store(tile, written, found);
+    written += found;
+  });
+}
+
+function rowsWhere(mask: Uint8Array, workspace: Workspace): Uint32Array {
+  const rows = allocateBlock("uint32", [mask.length], workspace) as Uint32Array;
+  let count = 0;
+  for (let row = 0; row < mask.length; row++) {
+    rows[count] = row;
+    count += mask[row];
+  }
+  return rows.subarray(0, count);
+}
+
+/** @param mask One axis of bools. */
+export function compress(array: ArrayExpr, mask: ArrayExpr, axis: number): ArrayExpr {
+  const { dtype } = array;
+  const [own, masked] = [array.chunks[axis], mask.chunks[0]];
+  if (own.isKnown && masked.isKnown && own.length !== masked.length) {
+    throw new DaskError(`The mask has ${masked.length} values, but axis ${axis} has the length ${own.length}.`);
+  }
+  const common = own.refine(masked);
+  const chunks = array.chunks.with(axis, Axis.unknown(common.count));
+  if (!array.isSized || !mask.isSized) {
+    return whenSized("getitem", [array, mask], { chunks, dtype }, ([x, sized]) => compress(x, sized, axis));
+  }
+  const arrays = [
+    withChunks(array, array.chunks.with(axis, common)),
+    alongAxis(withChunks(mask, [common]), axis, array.ndim),
+  ];
+  return new Chunkwise(arrays, { name: "getitem", chunks, dtype, operation: COMPRESS, params: { axis, dtype } });
+}
+
+/** The positions at which a mask with one axis is true. */
+export function truePositions(mask: ArrayExpr): ArrayExpr {
+  if (mask.isSized) return compress(withChunks(positions(mask.shape), mask.chunks), mask, 0);
+  return whenSized("nonzero", [mask], { chunks: mask.chunks, dtype: "int64" }, ([sized]) => truePositions(sized));
+}

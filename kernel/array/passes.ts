@@ -1,6 +1,0 @@
-import type { Pass } from "../plan/expr.ts";
-import { fuseFormulas } from "./fuse-formulas.ts";
-import { sharePasses } from "./share-passes.ts";
-
-/** Reductions are grouped while each still reads one plain array. */
-export const ARRAY_PASSES: readonly Pass[] = [sharePasses, fuseFormulas];

@@ -1,0 +1,130 @@
+// Writes each element-wise node into the formulas of its readers, so that its blocks never exist. A node with several
+// readers is worked out again in each: that costs less than a trip through memory, and nothing has to be held while a
+// reduction runs.
+import { typeGenerated } from "../../compute/elementwise/generators.ts";
+import { input, substitute, type Term } from "../../compute/elementwise/ir.ts";
+import { inputsFirst } from "../../graph/walk.ts";
+import { type Expr, standingFor } from "../../plan/expr.ts";
+import { rebuilt } from "../../plan/optimize.ts";
+import type { NumericType } from "../../values/numeric-types.ts";
+import { type Formula, type Leaf, viewsOf } from "../tiling/expression.ts";
+import { broadcastView, compose, repeatsValues, type View } from "../tiling/view.ts";
+import { type Chunks, shapeOf } from "./chunks.ts";
+import { ArrayExpr } from "./expr.ts";
+
+/** A node whose tasks evaluate a formula on each of the `chunks`. */
+export interface FormulaNode extends Expr {
+  readonly formula: Formula;
+  readonly arrays: readonly ArrayExpr[];
+  readonly chunks: Chunks;
+  withFormula(formula: Formula, arrays: readonly ArrayExpr[]): Expr;
+}
+
+interface Fused {
+  readonly formula: Formula;
+  readonly arrays: readonly ArrayExpr[];
+}
+
+/** A node is stored once its formula weighs more. That bounds repeated work, and the blocks that one task holds. */
+const HEAVIEST = 256;
+
+/** An operation weighs 1. */
+const WEIGHT_OF_BLOCK = 16;
+
+export function fuseFormulas(roots: readonly Expr[]): readonly Expr[] {
+  const order = inputsFirst(roots);
+  const stored = chooseStored(order, roots);
+
+  const needed = new Set(roots);
+  const fused = new Map<Expr, Fused>();
+  for (const node of order.toReversed()) {
+    if (!needed.has(node)) continue;
+    if (hasFormula(node)) fused.set(node, inline(node, stored));
+    for (const each of fused.get(node)?.arrays ?? node.inputs) needed.add(each);
+  }
+
+  const rewritten = new Map<Expr, Expr>();
+  const lookUp = <Node extends Expr>(node: Node): Node => rewritten.get(node) as Node;
+  const rewrite = (node: Expr): Expr => {
+    if (!hasFormula(node)) return rebuilt(node, node.inputs.map(lookUp));
+    const { formula, arrays } = fused.get(node) as Fused;
+    return standingFor(node, () => node.withFormula(formula, arrays.map(lookUp)));
+  };
+  for (const node of order) if (needed.has(node)) rewritten.set(node, rewrite(node));
+  return roots.map(lookUp);
+}
+
+export function hasFormula(node: Expr): node is FormulaNode {
+  return "withFormula" in node;
+}
+
+/** A source always is. An operand that is broadcast never is, since each of its values would be worked out many times. */
+function isInlined(
+  array: ArrayExpr,
+  isBroadcast: boolean,
+  stored: ReadonlySet<Expr>,
+): array is ArrayExpr & FormulaNode {
+  return hasFormula(array) && (array.arrays.length === 0 || !(stored.has(array) || isBroadcast));
+}
+
+/** The results, whose blocks exist anyway, and the nodes at which long chains are cut. */
+function chooseStored(order: readonly Expr[], roots: readonly Expr[]): Set<Expr> {
+  const stored = new Set(roots);
+  const weights = new Map<Expr, number>();
+  for (const node of order) {
+    if (!hasFormula(node) || !(node instanceof ArrayExpr)) continue;
+    const isBroadcast = (array: ArrayExpr): boolean => array.size < node.size;
+    const weightOfBlock = (array: ArrayExpr): number => (isBroadcast(array) ? 1 : WEIGHT_OF_BLOCK);
+    let weight = 1;
+    for (const array of node.arrays)
+      weight += isInlined(array, isBroadcast(array), stored) ? (weights.get(array) as number) : weightOfBlock(array);
+    if (weight > HEAVIEST) {
+      // The sum counts a shared operand once for every path to it.
+      const { formula, arrays } = inline(node, stored);
+      weight = arrays.reduce((total, array) => total + weightOfBlock(array), formula.names.length);
+      if (weight > HEAVIEST) stored.add(node);
+    }
+    weights.set(node, weight);
+  }
+  return stored;
+}
+
+function inline(root: FormulaNode, stored: ReadonlySet<Expr>): Fused {
+  const leaves: Leaf[] = [];
+  const arrays: ArrayExpr[] = [];
+  const names: string[] = [];
+  const views: View[] = [];
+  const shape = shapeOf(root.chunks);
+  const terms = new Map<ArrayExpr, Map<string, Term>>();
+
+  function termOf(array: ArrayExpr, view: View): Term {
+    const byView = terms.get(array) ?? new Map<string, Term>();
+    const key = JSON.stringify(view);
+    if (!byView.has(key)) {
+      const term = isInlined(array, repeatsValues(view, shape), stored)
+        ? expand(array, view)
+        : addLeaf(arrays.push(array) - 1, view, array.dtype);
+      terms.set(array, byView.set(key, term));
+    }
+    return byView.get(key) as Term;
+  }
+
+  function addLeaf(leaf: Leaf, view: View, type: NumericType): Term {
+    views.push(view);
+    return input(leaves.push(leaf) - 1, type);
+  }
+
+  function expand({ formula, arrays: operands, chunks }: FormulaNode, near: View): Term {
+    const values = viewsOf(formula, operands, chunks.length).map((far, at) => {
+      const [leaf, view] = [formula.leaves[at], compose(near, far)];
+      return typeof leaf === "number"
+        ? termOf(operands[leaf], view)
+        : addLeaf(leaf, view, typeGenerated(leaf.generator));
+    });
+    names.push(...formula.names);
+    return substitute(formula.term, values);
+  }
+
+  const term = expand(root, broadcastView(shape, shape.length));
+  return { formula: { term, leaves, views, names }, arrays };
+}

@@ -1,0 +1,52 @@
+// The counts, means and central moments that statistics are made of, all in float64.
+import { apply, constant, type Term } from "../../../compute/elementwise/ir.ts";
+import { sizeOf } from "../../../values/shape.ts";
+import { astype, elementwise, mapValues } from "../../plan/blockwise.ts";
+import { filled } from "../../plan/creation.ts";
+import type { ArrayExpr } from "../../plan/expr.ts";
+import { reduce } from "../reductions.ts";
+
+/** One axis, or null for all. */
+export type Along = number | null;
+
+/** The number of values along the axis, without dimensions. */
+export function countAlong(array: ArrayExpr, axis: Along): ArrayExpr {
+  const count = axis === null ? sizeOf(array.shape) : (array.shape.at(axis) as number);
+  if (!Number.isNaN(count)) return filled("count", count, "float64", []);
+  return reduce(
+    "max",
+    reduce(
+      "sum",
+      mapValues("count", [array], () => constant(1, "float64")),
+      { axis },
+    ),
+  );
+}
+
+export function meanAlong(array: ArrayExpr, axis: Along, keepdims = false): ArrayExpr {
+  return reduce("mean", astype(array, "float64"), { axis, keepdims });
+}
+
+export function deviations(array: ArrayExpr, axis: Along): ArrayExpr {
+  return elementwise("sub", [astype(array, "float64"), meanAlong(array, axis, true)]);
+}
+
+export function centralMoment(array: ArrayExpr, order: number, axis: Along): ArrayExpr {
+  if (order === 2) return reduce("var", astype(array, "float64"), { axis });
+  const powers = mapValues("moment", [deviations(array, axis)], ([deviation]) => powerOf(deviation, order));
+  return reduce("mean", powers, { axis });
+}
+
+/** As in SciPy, the first central moment is exactly 0. */
+function powerOf(deviation: Term, order: number): Term {
+  if (order <= 1) return constant(1 - order, "float64");
+  if (order > 4) return apply("pow", [deviation, order]);
+  const square = apply("square", [deviation]);
+  return apply("mul", [square, order === 3 ? deviation : square]);
+}
+
+/** The count, the mean, and the central moments of the given orders. */
+export function summarize(array: ArrayExpr, axis: Along, orders: readonly number[] = [2]): ArrayExpr[] {
+  const mean = meanAlong(array, axis);
+  return [countAlong(array, axis), mean, ...orders.map((order) => centralMoment(array, order, axis))];
+}

@@ -1,0 +1,54 @@
+// The task that writes a formula's values into a block.
+import { checkStop } from "../../base/stop.ts";
+import { tileArena } from "../../compute/elementwise/kernels.ts";
+import type { TileCode } from "../../compute/elementwise/tile-code.ts";
+import { Operand } from "../../compute/runtime/operand.ts";
+import { Tiling } from "../../compute/tiling/tiling.ts";
+import { defineOperation } from "../../graph/operation.ts";
+import type { TypedArray } from "../../values/numeric-types.ts";
+import { sizeOf, stridesOf } from "../../values/shape.ts";
+import { allocateBlock } from "../plan/block.ts";
+import { runsOf } from "./copy-box.ts";
+import { compileOnBox, type Formula, locateLeaf, type Placement } from "./expression.ts";
+
+export const EVALUATE = defineOperation<Required<Formula>, Placement>(
+  "array-evaluate",
+  ({ params, arg, inputs, workspace }) => {
+    const stretch = stretchOfInput(params, arg, inputs);
+    if (stretch) return stretch;
+    const block = allocateBlock(params.term.type, arg.box.shape, workspace);
+    if (block.length === 0) return block;
+    using arena = tileArena();
+    const tiling = new Tiling(arg.box.shape);
+    const code = compileOnBox(arena, tiling, [params.term], params, arg, inputs);
+    writeTiles(tiling, code, new Operand(arena, block), tiling.follow(stridesOf(tiling.shape)));
+    return block;
+  },
+);
+
+/** The loop stands apart from the task's preparations, which V8 would compile along with it. */
+function writeTiles(tiling: Tiling, code: TileCode, target: Operand, currentOffset: () => number): void {
+  do {
+    checkStop();
+    const [first, count] = [currentOffset(), tiling.count];
+    code.aim(0, target.target(first, count));
+    code.run(count);
+    target.store(code.addressOf(0), first, count);
+  } while (tiling.advance(tiling.outer));
+}
+
+/** A view of values that lie in order in a block needs no copy. */
+function stretchOfInput(
+  formula: Required<Formula>,
+  placement: Placement,
+  inputs: readonly unknown[],
+): TypedArray | undefined {
+  const { term, leaves } = formula;
+  const { shape } = placement.box;
+  if (term.kind !== "input" || sizeOf(shape) === 0) return undefined;
+  const leaf = leaves[term.index];
+  if (typeof leaf !== "number") return undefined;
+  const { first, strides } = locateLeaf(formula, term.index, placement);
+  if (runsOf(shape, strides).outer.length > 0) return undefined;
+  return (inputs[leaf] as TypedArray).subarray(first, first + sizeOf(shape));
+}

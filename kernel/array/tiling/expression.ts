@@ -1,0 +1,124 @@
+// A formula gives each value of an array from the values of its leaves, each seen through a view.
+import { type Generator, openGenerator } from "../../compute/elementwise/generators.ts";
+import type { Term } from "../../compute/elementwise/ir.ts";
+import type { TileArena } from "../../compute/elementwise/kernels.ts";
+import { type OpenInput, TileCode } from "../../compute/elementwise/tile-code.ts";
+import { Operand } from "../../compute/runtime/operand.ts";
+import type { Strided } from "../../compute/tiling/strided.ts";
+import { readTiles } from "../../compute/tiling/tile-reader.ts";
+import type { Tiling } from "../../compute/tiling/tiling.ts";
+import type { Layer, Read, TaskLayerSpec } from "../../graph/layer.ts";
+import type { TypedArray } from "../../values/numeric-types.ts";
+import { offsetOf, type Shape, stridesOf } from "../../values/shape.ts";
+import { areSameChunks, blockAt, blockCount, type Box, boxOf, type Chunks, shapeOf } from "../plan/chunks.ts";
+import type { ArrayExpr } from "../plan/expr.ts";
+import { broadcastView, isIdentity, sourcePosition, type View } from "./view.ts";
+
+/** The position of an input array among a node's inputs, or an array that is generated where it is needed. */
+export type Leaf = number | { readonly generator: Generator; readonly shape: Shape };
+
+/** Plain data. The term's inputs are positions in `leaves`. */
+export interface Formula {
+  readonly term: Term;
+  readonly leaves: readonly Leaf[];
+  /** One for each leaf. Without them, the leaves are broadcast. */
+  readonly views?: readonly View[];
+  /** The operations that went into it, operands first. */
+  readonly names: readonly string[];
+}
+
+/** A task's part of the array, and the part of each input that its block of that input holds. */
+export interface Placement {
+  readonly box: Box;
+  readonly inputs: readonly Box[];
+}
+
+const NAMED_OPERATIONS = 4;
+
+export function nameOf(names: readonly string[]): string {
+  return (names.length > NAMED_OPERATIONS ? [names[0], "…", ...names.slice(-2)] : names).join(" → ");
+}
+
+/** Equal formulas give equal text. It keeps apart what JSON would not: bigints, NaN, the infinities and -0. */
+export function tokenOf({ term, leaves, views }: Formula): string {
+  const spell = (_: string, value: unknown): unknown => {
+    if (typeof value !== "number" && typeof value !== "bigint") return value;
+    return Object.is(value, -0) ? "-0" : String(value);
+  };
+  return JSON.stringify([term, leaves, views], spell);
+}
+
+export function viewsOf({ leaves, views }: Formula, arrays: readonly ArrayExpr[], ndim: number): readonly View[] {
+  return views ?? leaves.map((leaf) => broadcastView((typeof leaf === "number" ? arrays[leaf] : leaf).shape, ndim));
+}
+
+/**
+ * The tasks that evaluate a formula on each block of `chunks`, and the formula as they take it. Seen through its view,
+ * each input must have a block that covers the task's.
+ */
+export function placeTasks(
+  given: Formula,
+  chunks: Chunks,
+  arrays: readonly ArrayExpr[],
+  inputs: readonly Layer[],
+): Pick<TaskLayerSpec<unknown, Placement>, "size" | "inputs" | "reads" | "arg"> & { formula: Required<Formula> } {
+  const formula = { ...given, views: viewsOf(given, arrays, chunks.length) };
+  const grids = arrays.map((array) => array.chunks);
+  const views = arrays.map((_, input) => formula.views[formula.leaves.indexOf(input)]);
+  const isAligned = grids.every(
+    (grid, input) => areSameChunks(grid, chunks) && isIdentity(views[input], shapeOf(chunks)),
+  );
+  const readsFor = (block: number, { start }: Box): Read[] =>
+    grids.map((grid, input) => ({
+      input,
+      index: isAligned ? block : blockAt(grid, sourcePosition(views[input], start)),
+    }));
+  return {
+    formula,
+    size: blockCount(chunks),
+    inputs,
+    reads: isAligned ? undefined : (block) => readsFor(block, boxOf(chunks, block)),
+    arg(block) {
+      const box = boxOf(chunks, block);
+      return { box, inputs: readsFor(block, box).map(({ input, index }) => boxOf(grids[input], index)) };
+    },
+  };
+}
+
+/** Prepares terms over a formula's leaves to run on the tiles of a task's box. */
+export function compileOnBox(
+  arena: TileArena,
+  tiling: Tiling,
+  terms: readonly Term[],
+  formula: Required<Formula>,
+  placement: Placement,
+  blocks: readonly unknown[],
+): TileCode {
+  const open: OpenInput = (index, type) => {
+    const leaf = formula.leaves[index];
+    const source =
+      typeof leaf === "number" ? openBlock(arena, blocks[leaf]) : { fill: openGenerator(arena, leaf.generator) };
+    return readTiles(arena, tiling, { type, ...source, ...locateLeaf(formula, index, placement) });
+  };
+  return new TileCode(arena, terms, open);
+}
+
+/** Where the positions of a task's box lie among the flat values of a leaf. */
+export function locateLeaf(
+  { leaves, views }: Required<Formula>,
+  index: number,
+  { box, inputs }: Placement,
+): Pick<Strided, "first" | "strides"> {
+  const leaf = leaves[index];
+  const held = typeof leaf === "number" ? inputs[leaf] : { start: leaf.shape.map(() => 0), shape: leaf.shape };
+  const own = stridesOf(held.shape);
+  const strides = Array.from({ length: Math.max(box.shape.length, 1) }, () => 0);
+  views[index].forEach(({ step, axis }, at) => (strides[axis] += step * own[at]));
+  const within = sourcePosition(views[index], box.start).map((position, at) => position - held.start[at]);
+  return { first: offsetOf(within, own), strides };
+}
+
+function openBlock(arena: TileArena, values: unknown): Pick<Strided, "fill" | "block"> {
+  const block = new Operand(arena, values as TypedArray);
+  return { block, fill: (address, first, count) => block.load(address, first, count) };
+}

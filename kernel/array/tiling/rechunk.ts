@@ -1,0 +1,138 @@
+// Cuts an array anew. A source is simply made in the new chunks. Otherwise each new block is put together from pieces
+// of the old ones, through chunks in between where the pieces would be very many.
+import { DaskError } from "../../base/errors.ts";
+import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
+import { memoryLimit } from "../../memory/budget.ts";
+import type { Expr } from "../../plan/expr.ts";
+import { itemSize } from "../../values/numeric-types.ts";
+import { formatShape, sizeOf } from "../../values/shape.ts";
+import { Axis } from "../plan/axis.ts";
+import { blockLimits } from "../plan/block.ts";
+import { viewed } from "../plan/blockwise.ts";
+import {
+  areSameChunks,
+  blockCount,
+  blocksMeeting,
+  boxOf,
+  type Chunks,
+  type ChunkSpec,
+  largestBlock,
+  normalizeChunks,
+  rankAmongMeeting,
+  shapeOf,
+  specsPerAxis,
+} from "../plan/chunks.ts";
+import { filled } from "../plan/creation.ts";
+import { ArrayExpr } from "../plan/expr.ts";
+import { whenSized } from "../plan/staged.ts";
+import type { Placement } from "./expression.ts";
+import { JOIN_PIECES, SPLIT_BLOCK } from "./pieces.ts";
+import { following } from "./view.ts";
+
+/** In one stage, blocks are not both cut into and joined from more pieces than this. */
+const MOST_PIECES = 64;
+
+/** A task may read whole blocks, and not pieces of them, if they fill no more than this share of the memory limit. */
+const SHARE_READ_WHOLE = 1 / 16;
+
+class Rechunk extends ArrayExpr {
+  readonly name = "rechunk";
+
+  constructor(
+    readonly array: ArrayExpr,
+    chunks: Chunks,
+  ) {
+    super([array], chunks, array.dtype);
+  }
+
+  override describe(): string {
+    return `to ${formatShape(largestBlock(this.chunks))}`;
+  }
+
+  override get token(): string {
+    return this.chunks.map((axis) => axis.token).join(";");
+  }
+
+  withInputs([array]: readonly Expr[]): Rechunk {
+    return new Rechunk(array as ArrayExpr, this.chunks);
+  }
+
+  lower([input]: readonly Layer[]): Layer {
+    const [from, to] = [this.array.chunks, this.chunks];
+    const sourcesOf = (block: number): number[] => blocksMeeting(from, boxOf(to, block));
+    const isSplit = this.#bytesReadWhole() > SHARE_READ_WHOLE * memoryLimit();
+    const read = (index: number, block: number): Read => {
+      return { input: 0, index, bucket: isSplit ? rankAmongMeeting(to, boxOf(from, index), block) : undefined };
+    };
+    return taskLayer({
+      name: this.name,
+      size: blockCount(to),
+      inputs: [isSplit ? this.#split(input) : input],
+      reads: (block) => sourcesOf(block).map((index) => read(index, block)),
+      operation: JOIN_PIECES,
+      params: this.dtype,
+      arg: (block) => ({ box: boxOf(to, block), inputs: sourcesOf(block).map((index) => boxOf(from, index)) }),
+      ...blockLimits(this),
+    });
+  }
+
+  #split(input: Layer): Layer {
+    const arg = (block: number): Placement => {
+      const box = boxOf(this.array.chunks, block);
+      return { box, inputs: blocksMeeting(this.chunks, box).map((index) => boxOf(this.chunks, index)) };
+    };
+    const params = this.dtype;
+    return taskLayer({ name: "rechunk-split", size: input.size, inputs: [input], operation: SPLIT_BLOCK, params, arg });
+  }
+
+  #bytesReadWhole(): number {
+    const sides = this.array.chunks.map(({ length, largest }, at) =>
+      Math.min(length, this.chunks[at].largest + 2 * largest),
+    );
+    return sizeOf(sides) * itemSize(this.dtype);
+  }
+}
+
+export function rechunk(array: ArrayExpr, spec: ChunkSpec): ArrayExpr {
+  if (array.isSized) return withChunks(array, normalizeChunks(spec, array.shape, array.dtype, array.chunks));
+  // The number of blocks along an unknown axis is part of the plan, so only joining them all changes it.
+  const specs = specsPerAxis(spec, array.shape);
+  const standIns = array.chunks.map((axis) => (axis.isKnown ? axis : Axis.even(1)));
+  const ofKnown = specs.map((each, at) => (array.chunks[at].isKnown ? each : null));
+  const chunks = normalizeChunks(ofKnown, shapeOf(standIns), array.dtype, standIns).map((cut, at) => {
+    if (array.chunks[at].isKnown) return cut;
+    if (specs[at] === -1) return Axis.unknown(1);
+    if (specs[at] === null || specs[at] === "auto") return array.chunks[at];
+    throw new DaskError(
+      `Axis ${at} has unknown sizes, so it cannot be cut into given chunks. Await computeChunkSizes() first, or give it null or -1.`,
+    );
+  });
+  return whenSized("rechunk", [array], { chunks, dtype: array.dtype }, ([sized]) => sized);
+}
+
+/** @param chunks Of the array's own shape. */
+export function withChunks(array: ArrayExpr, chunks: Chunks): ArrayExpr {
+  if (areSameChunks(array.chunks, chunks)) return array;
+  if (array.size === 0) return filled("rechunk", 0, array.dtype, chunks);
+  const recut = array.recut(chunks);
+  if (recut) return recut;
+  if (chunks.every((axis, at) => axis.refine(array.chunks[at]).equals(axis))) {
+    return viewed("rechunk", array, () => ({ view: chunks.map((_, at) => following(at)), chunks }));
+  }
+  const stages = stagesBetween(array.chunks, chunks);
+  return [...stages, chunks].reduce((source: ArrayExpr, next) => new Rechunk(source, next), array);
+}
+
+/** Each side changes by the same factor from stage to stage, so no block is larger than those at the ends. */
+function stagesBetween(from: Chunks, to: Chunks): Chunks[] {
+  const growth = to.map((axis, at) => axis.largest / from[at].largest);
+  const joined = sizeOf(growth.map((factor) => Math.max(factor, 1)));
+  const cut = sizeOf(growth.map((factor) => Math.max(1 / factor, 1)));
+  const count = Math.ceil(Math.log(Math.min(joined, cut)) / Math.log(MOST_PIECES));
+  return Array.from({ length: count - 1 }, (_, stage) =>
+    from.map((axis, at) => {
+      const side = Math.floor(axis.largest * growth[at] ** ((stage + 1) / count));
+      return growth[at] === 1 ? axis : Axis.even(axis.length, Math.max(side, 1));
+    }),
+  );
+}

@@ -1,0 +1,94 @@
+// The types of decimal columns, and the digits in their rows.
+import { DaskError } from "../../base/errors.ts";
+import type { Allocate } from "../../values/allocate.ts";
+import { WIDEST_DECIMAL } from "../../values/arrow-types.ts";
+import type { Column } from "../../values/column.ts";
+import { decimalText, magnitude, rescaled } from "../../values/decimal.ts";
+import { allocate as allocateFresh, isNumericType, itemSize } from "../../values/numeric-types.ts";
+import { isInteger } from "../../values/promotion.ts";
+import { type DataType, type DecimalType, typeName } from "../../values/types.ts";
+import { isValid, validityFrom } from "../select/validity.ts";
+
+/** The digits of an integer, by its bytes. */
+const INTEGER_DIGITS: Record<number, number> = { 1: 3, 2: 5, 4: 10, 8: 20 };
+
+/** A precision beyond the widest is cut to that, and the values are then checked. */
+export function cappedDecimal(precision: number, scale: number): DecimalType {
+  return { kind: "decimal", precision: Math.min(precision, WIDEST_DECIMAL), scale };
+}
+
+/** The type as a decimal, if it is one or an integer. */
+export function decimalTypeOf(type: DataType): DecimalType | undefined {
+  const { kind } = type;
+  if (isNumericType(kind) && isInteger(kind)) return cappedDecimal(INTEGER_DIGITS[itemSize(kind)], 0);
+  return type.kind === "decimal" ? type : undefined;
+}
+
+/** The precision that holds all of the types, which may be more than a decimal can have, and their scale. */
+export function spanning(types: readonly DecimalType[]): [precision: number, scale: number] {
+  const scale = Math.max(...types.map((type) => type.scale));
+  return [Math.max(...types.map((type) => type.precision - type.scale)) + scale, scale];
+}
+
+/** The type for a decimal beside another, or beside an integer. */
+export function commonDecimal(a: DataType, b: DataType): DecimalType | undefined {
+  if (a.kind !== "decimal" && b.kind !== "decimal") return undefined;
+  const [first, second] = [a, b].map(decimalTypeOf);
+  return first && second && cappedDecimal(...spanning([first, second]));
+}
+
+/** The unscaled digits in a row of decimals or integers. */
+export function digitsAt({ type, values }: Column, row: number): bigint {
+  if (type.kind !== "decimal") return BigInt(values[row]);
+  return ((values[2 * row + 1] as bigint) << 64n) + BigInt.asUintN(64, values[2 * row] as bigint);
+}
+
+export function scaleOf(type: DataType): number {
+  return type.kind === "decimal" ? type.scale : 0;
+}
+
+type Shape = Pick<Column, "length" | "validity"> & { readonly type: DecimalType };
+
+/**
+ * @param digitsOf Is asked for the rows that are present. Where it gives nothing, the row is missing.
+ * @param onMisfit Is told of digits that are too many for the type. If it returns, the row is missing.
+ */
+export function decimalColumn(
+  { type, length, validity }: Shape,
+  digitsOf: (row: number) => bigint | undefined,
+  allocate: Allocate = allocateFresh,
+  onMisfit: (digits: bigint) => void = (digits) => {
+    throw new DaskError(`${decimalText(digits, type.scale)} does not fit in ${typeName(type)}.`);
+  },
+): Column {
+  const limit = 10n ** BigInt(type.precision);
+  const values = (allocate("int64", 2 * length) as BigInt64Array).fill(0n);
+  const present = (allocate("uint8", length) as Uint8Array).fill(0);
+  const column = { type, length, validity, values };
+  for (let row = 0; row < length; row++) {
+    const digits = isValid(column, row) ? digitsOf(row) : undefined;
+    if (digits === undefined) continue;
+    if (magnitude(digits) >= limit) {
+      onMisfit(digits);
+      continue;
+    }
+    values[2 * row] = digits;
+    values[2 * row + 1] = digits >> 64n;
+    present[row] = 1;
+  }
+  return { ...column, validity: validityFrom(present, allocate) };
+}
+
+/** Converts decimals or integers. To drop a digit is an error. */
+export function castToDecimal(column: Column, type: DecimalType, allocate?: Allocate, onMisfit?: () => void): Column {
+  const from = column.type;
+  if (from.kind === "decimal" && from.scale === type.scale && from.precision <= type.precision)
+    return { ...column, type };
+  const digitsOf = (row: number): bigint => {
+    const digits = rescaled([digitsAt(column, row), scaleOf(from)], type.scale);
+    if (digits !== undefined) return digits;
+    const text = decimalText(digitsAt(column, row), scaleOf(from));
+    throw new DaskError(`${text} has more digits than ${typeName(type)}. Use round(${type.scale}) first.`);
+  };
+  return decimalColumn({ ...column, type }, digitsOf, allocate, onMisfit);
+}

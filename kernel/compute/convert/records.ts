@@ -1,0 +1,43 @@
+// Rows as objects.
+import type { Reader, Row } from "./to-values.ts";
+
+type MakeReader = (readers: readonly Reader[]) => (row: number) => Row;
+
+const MOST_KEPT = 256;
+const makers = new Map<string, MakeReader>();
+
+/** A name as the key of an object literal. Only in brackets is "__proto__" a key like any other. */
+export function keyCode(name: string): string {
+  return name === "__proto__" ? `["${name}"]` : JSON.stringify(name);
+}
+
+/** V8 builds an object from a literal many times faster than from names in a loop, so each shape gets its own code. */
+export function recordReader(names: readonly string[], readers: readonly Reader[]): (row: number) => Row {
+  const code = `return (row) => ({ ${names.map((name, at) => `${keyCode(name)}: readers[${at}](row)`).join()} });`;
+  if (makers.size === MOST_KEPT) makers.clear();
+  // eslint-disable-next-line @typescript-eslint/no-implied-eval -- names enter the code only as JSON strings
+  if (!makers.has(code)) makers.set(code, new Function("readers", code) as MakeReader);
+  return (makers.get(code) as MakeReader)(readers);
+}
+
+/** The values under each key that any of the records has as its own. Where a record lacks the key, there is a hole. */
+export function listsOfRecords(records: readonly Row[]): Map<string, unknown[]> {
+  const lists = new Map<string, unknown[]>();
+  // Records mostly have the keys of the one before, in the same order, and then none is looked up.
+  const lastNames: string[] = [];
+  const lastLists: unknown[][] = [];
+  for (let row = 0; row < records.length; row++) {
+    const record = records[row];
+    let at = 0;
+    for (const name in record) {
+      if (!Object.prototype.hasOwnProperty.call(record, name)) continue;
+      if (at === lastNames.length || lastNames[at] !== name) {
+        if (!lists.has(name)) lists.set(name, new Array<unknown>(records.length));
+        lastNames[at] = name;
+        lastLists[at] = lists.get(name) as unknown[];
+      }
+      lastLists[at++][row] = record[name];
+    }
+  }
+  return lists;
+}

@@ -1,0 +1,40 @@
+// Hashes keys a column at a time. A hash depends only on the values, so equal keys meet whatever their encoding.
+import { int32At, isMissing } from "../../runtime/assembly/layout";
+
+const MISSING: u64 = 0x5851f42d4c957f2d;
+
+/** Unlike the key table's mix, so that the keys of one destination still spread over a table. */
+function mix(word: u64): u64 {
+  const product = (word ^ (word >> 31)) * 0xbf58476d1ce4e5b9;
+  return (product ^ (product >> 29)) * 0x94d049bb133111eb;
+}
+
+/** Writes a word for each text, to be mixed in like a number. */
+export function digestTexts(offsets: usize, bytes: usize, count: i32, words: usize): void {
+  for (let row = 0; row < count; row++) {
+    let at = int32At(offsets, row);
+    const end = int32At(offsets, row + 1);
+    let word = <u64>(end - at);
+    for (; at + 8 <= end; at += 8) word = mix(word ^ load<u64>(bytes + at));
+    const tailBits = u64(8 * (end - at));
+    const tail = load<u64>(bytes + at) & ~(u64.MAX_VALUE << tailBits);
+    store<u64>(words + (row << 3), rotl(word, 56) ^ tail);
+  }
+}
+
+export function mixWords(words: usize, validity: usize, isFloat: bool, count: i32, hashes: usize): void {
+  for (let row = 0; row < count; row++) {
+    let word = load<u64>(words + (row << 3));
+    // Adding zero makes one key of 0 and -0.
+    if (isFloat) word = reinterpret<u64>(reinterpret<f64>(word) + 0.0);
+    word = select(MISSING, word, isMissing(validity, row));
+    store<u64>(hashes + (row << 3), mix(load<u64>(hashes + (row << 3)) + word));
+  }
+}
+
+/** Writes an int32 below `size` for each hash. */
+export function scaleHashes(hashes: usize, count: i32, size: i32, destinations: usize): void {
+  for (let row = 0; row < count; row++) {
+    store<i32>(destinations + (row << 2), <i32>(((load<u64>(hashes + (row << 3)) >> 32) * <u64>size) >> 32));
+  }
+}

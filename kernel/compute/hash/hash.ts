@@ -1,0 +1,41 @@
+import type { Allocate } from "../../values/allocate.ts";
+import type { Batch, Column } from "../../values/column.ts";
+import { textInput, validityInput, valuesInput } from "../runtime/column-inputs.ts";
+import { gatherItems } from "../select/gather.ts";
+import { decodeDictionary } from "../select/take.ts";
+import { orderingArena, type OrderingArena } from "../sort/kernels.ts";
+import { keyWords } from "./key-words.ts";
+
+/** A number below `size` for each row, the same for rows whose keys are equal or missing alike. */
+export function hashRows({ length, columns }: Batch, size: number, allocate: Allocate): Int32Array {
+  using arena = orderingArena();
+  const scratch = arena.child();
+  const hashes = arena.alloc(8 * length);
+  arena.bytes.fill(0, hashes, hashes + 8 * length);
+  for (const column of columns.flatMap(keyWords)) {
+    scratch.clear();
+    const validity = validityInput(scratch, column, 0, length);
+    arena.exports.mixWords(wordsOf(scratch, column), validity, column.type.kind === "float64", length, hashes);
+  }
+  return arena.output(allocate("int32", length) as Int32Array, (out) =>
+    arena.exports.scaleHashes(hashes, length, size, out),
+  );
+}
+
+/** The address of a word for each row. */
+function wordsOf(arena: OrderingArena, column: Column): number {
+  const { length, dictionary } = column;
+  if (!dictionary && !column.offsets) return valuesInput(arena, column, 0, length);
+  const words = arena.alloc(8 * length);
+  if (dictionary && dictionary.length > 0 && dictionary.length < length) {
+    const entries = arena.view("int64", wordsOf(arena, dictionary), dictionary.length);
+    gatherItems(
+      { values: entries },
+      (column.values as Int32Array).subarray(0, length),
+      arena.view("int64", words, length),
+      8,
+    );
+  } else
+    arena.exports.digestTexts(...textInput(arena, decodeDictionary(column, arena.allocate), 0, length), length, words);
+  return words;
+}

@@ -1,0 +1,122 @@
+// Folds values into the states of groups. A group's states lie together in a record of `stride` bytes, so one cache miss
+// serves every fold. `states` is the address of a state in group 0's record. The record at id -1 takes the rows that
+// must not count.
+import { int32At } from "../../runtime/assembly/layout";
+
+/** In the order of `SCATTERS` in columns.ts. */
+const enum Scatter {
+  Count,
+  SumInt,
+  SumFloat,
+  ProductInt,
+  ProductFloat,
+  MinInt,
+  MinUint,
+  MinFloat,
+  MaxInt,
+  MaxUint,
+  MaxFloat,
+}
+
+/** The high word of 10^38. */
+const DECIMAL_LIMIT: i64 = 0x4b3b4ca85a86c47a;
+
+/** Copies one state of each group into a column. */
+export function gatherStates(states: usize, stride: i32, count: i32, column: usize): void {
+  for (let group = 0; group < count; group++) store<i64>(column + (group << 3), load<i64>(states + group * stride));
+}
+
+/** Choosing between the bits keeps floats free of a branch too. */
+function keepIf(isBetter: bool, state: usize, value: usize): void {
+  store<i64>(state, select<i64>(load<i64>(value), load<i64>(state), isBetter));
+}
+
+function update(how: Scatter, state: usize, value: usize): void {
+  if (how == Scatter.Count) store<i64>(state, load<i64>(state) + 1);
+  else if (how == Scatter.SumInt) store<i64>(state, load<i64>(state) + load<i64>(value));
+  else if (how == Scatter.ProductInt) store<i64>(state, load<i64>(state) * load<i64>(value));
+  else if (how == Scatter.ProductFloat) store<f64>(state, load<f64>(state) * load<f64>(value));
+  else if (how == Scatter.MinInt) inline.always(keepIf(load<i64>(value) < load<i64>(state), state, value));
+  else if (how == Scatter.MinUint) inline.always(keepIf(load<u64>(value) < load<u64>(state), state, value));
+  else if (how == Scatter.MinFloat) inline.always(keepIf(load<f64>(value) < load<f64>(state), state, value));
+  else if (how == Scatter.MaxInt) inline.always(keepIf(load<i64>(value) > load<i64>(state), state, value));
+  else if (how == Scatter.MaxUint) inline.always(keepIf(load<u64>(value) > load<u64>(state), state, value));
+  else inline.always(keepIf(load<f64>(value) > load<f64>(state), state, value));
+}
+
+function scatterOne(how: Scatter, ids: usize, count: i32, stride: i32, states: usize, values: usize): void {
+  let row = 0;
+  do inline.always(update(how, states + load<i32>(ids + (row << 2)) * stride, values + (row << 3)));
+  while (++row < count);
+}
+
+function floatAt(values: usize, row: i32): f64 {
+  return load<f64>(values + (row << 3));
+}
+
+function addTo(state: usize, value: f64): void {
+  store<f64>(state, load<f64>(state) + value);
+}
+
+/** An addition waits long for the last one to the same state, so four rows of one group are added up first. */
+function sumFloats(ids: usize, count: i32, stride: i32, states: usize, values: usize): void {
+  let row = 0;
+  for (; row + 4 <= count; row += 4) {
+    const four = ids + (row << 2);
+    const at = values + (row << 3);
+    const first = states + load<i32>(four) * stride;
+    if (i32x4.all_true(i32x4.eq(v128.load(four), v128.load32_splat(four)))) {
+      addTo(first, floatAt(at, 0) + floatAt(at, 1) + (floatAt(at, 2) + floatAt(at, 3)));
+    } else {
+      addTo(first, floatAt(at, 0));
+      addTo(states + load<i32>(four, 4) * stride, floatAt(at, 1));
+      addTo(states + load<i32>(four, 8) * stride, floatAt(at, 2));
+      addTo(states + load<i32>(four, 12) * stride, floatAt(at, 3));
+    }
+  }
+  for (; row < count; row++) addTo(states + int32At(ids, row) * stride, floatAt(values, row));
+}
+
+/** Each case gets a loop of its own, in which `how` is a constant. There is at least one row. */
+export function scatter(how: Scatter, ids: usize, count: i32, stride: i32, states: usize, values: usize): void {
+  switch (how) {
+    case Scatter.Count:
+      return inline.always(scatterOne(Scatter.Count, ids, count, stride, states, values));
+    case Scatter.SumInt:
+      return inline.always(scatterOne(Scatter.SumInt, ids, count, stride, states, values));
+    case Scatter.SumFloat:
+      return sumFloats(ids, count, stride, states, values);
+    case Scatter.ProductInt:
+      return inline.always(scatterOne(Scatter.ProductInt, ids, count, stride, states, values));
+    case Scatter.ProductFloat:
+      return inline.always(scatterOne(Scatter.ProductFloat, ids, count, stride, states, values));
+    case Scatter.MinInt:
+      return inline.always(scatterOne(Scatter.MinInt, ids, count, stride, states, values));
+    case Scatter.MinUint:
+      return inline.always(scatterOne(Scatter.MinUint, ids, count, stride, states, values));
+    case Scatter.MinFloat:
+      return inline.always(scatterOne(Scatter.MinFloat, ids, count, stride, states, values));
+    case Scatter.MaxInt:
+      return inline.always(scatterOne(Scatter.MaxInt, ids, count, stride, states, values));
+    case Scatter.MaxUint:
+      return inline.always(scatterOne(Scatter.MaxUint, ids, count, stride, states, values));
+    default:
+      return inline.always(scatterOne(Scatter.MaxFloat, ids, count, stride, states, values));
+  }
+}
+
+/** Adds 128-bit integers into states of two words, and says whether every sum still has at most 38 digits. */
+export function sumDecimals(ids: usize, count: i32, stride: i32, states: usize, values: usize): bool {
+  let fits = true;
+  for (let row = 0; row < count; row++) {
+    const id = int32At(ids, row);
+    if (id < 0) continue;
+    const state = states + id * stride;
+    const low = load<u64>(state) + load<u64>(values + (row << 4));
+    const high = load<i64>(state, 8) + load<i64>(values + (row << 4), 8) + i64(low < load<u64>(state));
+    store<u64>(state, low);
+    store<i64>(state, high, 8);
+    if (high > DECIMAL_LIMIT || high < ~DECIMAL_LIMIT) fits = false;
+  }
+  return fits;
+}

@@ -1,0 +1,244 @@
+// A fold keeps a state for each group. Its states come out as columns, which the same fold can merge.
+import { DaskError } from "../../base/errors.ts";
+import type { Allocate } from "../../values/allocate.ts";
+import type { Column } from "../../values/column.ts";
+import { allocate as allocateFresh } from "../../values/numeric-types.ts";
+import { rangeOf } from "../../values/promotion.ts";
+import type { DataType } from "../../values/types.ts";
+import { countBits } from "../select/bits.ts";
+import { bothValid } from "../select/validity.ts";
+import type { Rows, Span } from "./group-inputs.ts";
+import { Records } from "./group-states.ts";
+import type { MomentsKernel, Scatter, WideType } from "./kernels.ts";
+import { foldAll } from "./reduce-all.ts";
+
+/** Goes again through all that a fold was given. */
+export type Replay = (visit: (inputs: readonly Column[], span: Span) => void) => void;
+
+export interface Fold {
+  /** The memory that it holds outside the records. */
+  readonly byteLength?: number;
+  add(inputs: readonly Column[], span: Span): void;
+  /** Absent if `add` takes states too, or if another fold merges them. */
+  merge?(states: readonly Column[], span: Span): void;
+  /** A faster way to add rows that all belong to group 0. */
+  addToOnlyGroup?(inputs: readonly Column[], span: Span): void;
+  finish(groups: number, allocate: Allocate, replay: Replay): Column[];
+}
+
+type Tiled = "sum" | "min" | "max";
+
+/** A fold whose state is one word, which `how` updates. */
+class WordFold implements Fold {
+  protected readonly state: number;
+
+  constructor(
+    protected readonly records: Records,
+    private readonly kind: WideType,
+    private readonly how: Scatter,
+    initial?: number | bigint,
+  ) {
+    this.state = records.declare(kind, initial);
+  }
+
+  add(inputs: readonly Column[], span: Span): void {
+    this.scatter(this.how, inputs[0], span);
+  }
+
+  merge([states]: readonly Column[], span: Span): void {
+    this.scatter(this.how, states, span);
+  }
+
+  finish(groups: number, allocate: Allocate): Column[] {
+    const { kind, records, state } = this;
+    return [{ type: { kind }, length: groups, values: records.read(state, allocate(kind, groups)) }];
+  }
+
+  protected scatter(how: Scatter, column: Column, span: Span): void {
+    const { intake } = this.records;
+    this.records.scatter(how, this.state, intake.ids([column], span), span.count, intake.values(column, span));
+  }
+
+  /** Folds one value into group 0. */
+  protected include(how: Tiled, value: number | bigint): void {
+    const state = this.records.arena.view(this.kind, this.records.addressOf(this.state), 1);
+    const before = state[0] as number;
+    if (how === "sum") state[0] = before + (value as number);
+    else if (how === "min" ? value < before : value > before) state[0] = value;
+  }
+
+  /** Folds into group 0 the present values of a column that lies at `address`. */
+  protected includePresent(how: Tiled, column: Column, address: number, rows: Rows): void {
+    const { intake, arena } = this.records;
+    const [count, present] = intake.complete([column], [address], rows);
+    if (count > 0) this.include(how, foldAll(how, arena.view(this.kind, present, count), this.kind));
+  }
+}
+
+export class CountFold extends WordFold {
+  constructor(records: Records) {
+    super(records, "int64", "sum int64");
+  }
+
+  override add(_inputs: unknown, { ids, count }: Span): void {
+    this.records.scatter("count", this.state, ids, count, 0);
+  }
+
+  addToOnlyGroup(_inputs: unknown, { count }: Rows): void {
+    this.include("sum", BigInt(count));
+  }
+}
+
+/** Counts the true values of a bool column. Its bits mask the ids just as its validity does. */
+export class TruesFold extends WordFold {
+  constructor(records: Records) {
+    super(records, "int64", "sum int64");
+  }
+
+  override add([column]: readonly Column[], span: Span): void {
+    const ids = this.records.intake.ids([column, { validity: column.values as Uint8Array }], span);
+    this.records.scatter("count", this.state, ids, span.count, 0);
+  }
+
+  addToOnlyGroup([{ values, validity }]: readonly Column[], { start, count }: Rows): void {
+    const [bits, present] = [values as Uint8Array, validity].map((bitmap) => bitmap?.subarray(start / 8));
+    this.include("sum", BigInt(countBits(bothValid(bits, present, count, allocateFresh) as Uint8Array, count)));
+  }
+}
+
+/** Counts a column's missing values, in records of its own. A complete column then costs neither time nor cache. */
+export class MissingFold extends WordFold {
+  constructor({ arena, intake }: Records) {
+    super(new Records(arena, intake), "int64", "sum int64");
+  }
+
+  override add([column]: readonly Column[], span: Span): void {
+    if (!column.validity) return;
+    this.records.reserve(span.groups);
+    this.records.scatter("count", this.state, this.records.intake.ids([column], span, true), span.count, 0);
+  }
+
+  addToOnlyGroup([{ validity }]: readonly Column[], { start, count }: Rows): void {
+    if (!validity) return;
+    this.records.reserve(1);
+    this.include("sum", BigInt(count - countBits(validity.subarray(start / 8), count)));
+  }
+
+  override merge(states: readonly Column[], span: Span): void {
+    this.records.reserve(span.groups);
+    super.merge(states, span);
+  }
+
+  override finish(groups: number, allocate: Allocate): Column[] {
+    this.records.reserve(groups);
+    return super.finish(groups, allocate);
+  }
+}
+
+/** An exact sum of int64 or uint64 values: the sum as it wraps around, and the multiple of 2^64 that this lacks. */
+export function integerSumFold(records: Records, type: DataType): Fold {
+  const { arena, intake } = records;
+  const [kind, isSigned] = [type.kind as WideType, type.kind === "int64"];
+  const carries = new Records(arena, intake);
+  const [state, carry] = [records.declare(kind), carries.declare(kind)];
+  const addressesFor = (groups: number): [number, number] => {
+    carries.reserve(groups);
+    return [records.addressOf(state), carries.addressOf(carry)];
+  };
+  const add = ([column]: readonly Column[], span: Span): void => {
+    const [ids, values] = [intake.ids([column], span), intake.values(column, span)];
+    arena.exports.sumIntegers(isSigned, ids, span.count, records.stride, ...addressesFor(span.groups), values);
+  };
+  return {
+    get byteLength() {
+      return carries.byteLength;
+    },
+    add,
+    merge(states, span) {
+      add(states, span);
+      carries.scatter("sum int64", carry, span.ids, span.count, intake.values(states[1], span));
+    },
+    addToOnlyGroup([column], rows) {
+      const [count, values] = intake.complete([column], [intake.values(column, rows)], rows);
+      arena.exports.sumAllIntegers(isSigned, count, ...addressesFor(1), values);
+    },
+    finish(length, allocate) {
+      carries.reserve(length);
+      const words = [records.read(state, allocate(kind, length)), carries.read(carry, allocate(kind, length))];
+      return words.map((values) => ({ type, length, values }));
+    },
+  };
+}
+
+/** Signed and unsigned words multiply alike, and wrap around. */
+export function productFold(records: Records, type: DataType): Fold {
+  const kind = type.kind as WideType;
+  return kind === "float64"
+    ? new WordFold(records, kind, "prod float64", 1)
+    : new WordFold(records, kind, "prod int64", 1n);
+}
+
+/** The folds that tiles can also do, when there is only one group. The sum is of floats. */
+export class TileFold extends WordFold {
+  readonly #how: Tiled;
+
+  constructor(how: Tiled, records: Records, type: DataType) {
+    const kind = type.kind as WideType;
+    const [least, greatest] = kind === "float64" ? [-Infinity, Infinity] : rangeOf(kind);
+    const initial = { sum: undefined, min: greatest, max: least }[how];
+    super(records, kind, how === "sum" ? "sum float64" : `${how} ${kind}`, initial);
+    this.#how = how;
+  }
+
+  addToOnlyGroup([column]: readonly Column[], rows: Rows): void {
+    const [how, { start, count }] = [this.#how, rows];
+    if (column.validity) this.includePresent(how, column, this.records.intake.values(column, rows), rows);
+    else this.include(how, foldAll(how, column.values.subarray(start, start + count), column.type.kind as WideType));
+  }
+}
+
+export function decimalSumFold(records: Records, type: DataType): Fold {
+  const words = [records.declare("int64"), records.declare("int64")];
+  const { intake } = records;
+  const add = ([column]: readonly Column[], span: Span): void => {
+    const [ids, values] = [intake.ids([column], span), intake.values(column, span)];
+    if (records.arena.exports.sumDecimals(ids, span.count, records.stride, records.addressOf(words[0]), values)) return;
+    throw new DaskError('A sum of decimals has more than 38 digits. Use astype("float64") first.');
+  };
+  return {
+    add,
+    finish(groups) {
+      const halves = words.map((word) => records.read(word, new BigInt64Array(groups)));
+      const values = new BigInt64Array(2 * groups).map((_, at) => halves[at & 1][at >>> 1]);
+      return [{ type, length: groups, values }];
+    },
+  };
+}
+
+/** The states that assembly/columns/moments.ts describes, of one column of float64 or int64, or of the complete pairs of two. */
+export function momentsFold(of: "Moments" | "Pairs", records: Records, width: number): Fold {
+  const { arena, intake } = records;
+  const states = Array.from({ length: width }, () => records.declare("float64"));
+  const table = arena.alloc(4 * width);
+  const foldWith = (kernel: MomentsKernel) => (columns: readonly Column[], span: Span) => {
+    const ids = intake.ids(columns, span);
+    const addresses = columns.map((column) => intake.floats(column, span));
+    addresses.forEach((address, at) => arena.bytes.writeUInt32LE(address, table + 4 * at));
+    arena.exports[kernel](ids, span.count, records.stride, records.addressOf(states[0]), table);
+  };
+  return {
+    add: foldWith(`addGroup${of}`),
+    merge: foldWith(`mergeGroup${of}`),
+    addToOnlyGroup(columns, rows) {
+      const addresses = columns.map((column) => intake.floats(column, rows));
+      const [count, ...present] = intake.complete(columns, addresses, rows);
+      if (count > 0) arena.exports[`addAll${of}`](count, records.addressOf(states[0]), ...present);
+    },
+    finish: (length, allocate) =>
+      states.map((state) => ({
+        type: { kind: "float64" },
+        length,
+        values: records.read(state, allocate("float64", length)),
+      })),
+  };
+}

@@ -1,0 +1,58 @@
+// The states of one word that folds keep, in a record for each group.
+import { bytesOf } from "../../base/bytes.ts";
+import { allocate, type TypedArray } from "../../values/numeric-types.ts";
+import { Intake } from "./group-inputs.ts";
+import { type ColumnArena, type Scatter, SCATTERS, type WideType } from "./kernels.ts";
+
+export class Records {
+  /** What a new group's record holds. */
+  readonly #blank: Uint8Array[] = [];
+  /** That of the record for the rows that do not count, which group 0's follows. */
+  #address = 0;
+  #room = -1;
+
+  constructor(
+    readonly arena: ColumnArena,
+    readonly intake = new Intake(arena),
+  ) {}
+
+  get stride(): number {
+    return 8 * this.#blank.length;
+  }
+
+  get byteLength(): number {
+    return (this.#room + 1) * this.stride;
+  }
+
+  /** Adds a state to every record, before any group exists, and returns its number. */
+  declare(kind: WideType, initial?: number | bigint): number {
+    const word = allocate(kind, 1);
+    if (initial !== undefined) word[0] = initial;
+    return this.#blank.push(bytesOf(word)) - 1;
+  }
+
+  reserve(groups: number): void {
+    if (groups <= this.#room || this.stride === 0) return;
+    const room = Math.max(groups, (this.#room < 65_536 ? 4 : 2) * this.#room, 127);
+    const [kept, all] = [this.#room + 1, room + 1].map((records) => records * this.stride);
+    const address = this.arena.grow(this.#address, kept, all);
+    this.arena.bytes.fill(Buffer.concat(this.#blank), address + kept, address + all);
+    [this.#address, this.#room] = [address, room];
+  }
+
+  /** The address of that state of group 0. */
+  addressOf(state: number): number {
+    return this.#address + this.stride + 8 * state;
+  }
+
+  scatter(how: Scatter, state: number, ids: number, count: number, values: number): void {
+    this.arena.exports.scatter(SCATTERS.indexOf(how), ids, count, this.stride, this.addressOf(state), values);
+  }
+
+  /** Fills `values` with one state of each group. */
+  read<Values extends TypedArray>(state: number, values: Values): Values {
+    return this.arena.output(values, (out) =>
+      this.arena.exports.gatherStates(this.addressOf(state), this.stride, values.length, out),
+    );
+  }
+}

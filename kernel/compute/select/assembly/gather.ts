@@ -1,0 +1,35 @@
+// Copies rows by position. `rows` lists `count` int32 positions.
+import { int32At } from "../../runtime/assembly/layout";
+
+/** `gather` for the 16 bytes of a decimal. */
+export function gatherDecimals(count: i32, out: usize, values: usize, rows: usize): void {
+  for (let at = 0; at < count; at++) v128.store(out + (at << 4), v128.load(values + (int32At(rows, at) << 4)));
+}
+
+/**
+ * Writes where each of the rows starts in its source, and after the first of `ends` where each will end. Returns the last
+ * end, which may be too large for an offset.
+ */
+export function gatherOffsets(offsets: usize, rows: usize, count: i32, starts: usize, ends: usize): f64 {
+  let end = <i64>load<i32>(ends);
+  for (let at = 0; at < count; at++) {
+    const bounds = offsets + ((<usize>int32At(rows, at)) << 2);
+    const start = load<i32>(bounds);
+    end += load<i32>(bounds, 4) - start;
+    store<i32>(starts + (at << 2), start);
+    store<i32>(ends + (at << 2), <i32>end, 4);
+  }
+  return <f64>end;
+}
+
+/** Copies the texts that `gatherOffsets` has located, end to end. */
+export function gatherText(bytes: usize, starts: usize, ends: usize, count: i32, out: usize): void {
+  for (let at = 0; at < count; at++) {
+    const from = bytes + int32At(starts, at);
+    const length = int32At(ends, at + 1) - int32At(ends, at);
+    // A vector may run past a value's end; the next value overwrites that.
+    v128.store(out, v128.load(from));
+    for (let byte = 16; byte < length; byte += 16) v128.store(out + byte, v128.load(from + byte));
+    out += length;
+  }
+}

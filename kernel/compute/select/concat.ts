@@ -1,0 +1,102 @@
+// Copies batches end to end into memory of their own.
+import { lastingCopy } from "../../memory/lasting.ts";
+import type { Batch, Column } from "../../values/column.ts";
+import { typeOfData } from "../../values/ndarray.ts";
+import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
+import type { DataType } from "../../values/types.ts";
+import type { Arena } from "../runtime/arena.ts";
+import { bitmapBytes } from "./bits.ts";
+import { ColumnBuilder } from "./column-builder.ts";
+import { CodedBuilder } from "./dictionary-builder.ts";
+import { takeRows } from "./take.ts";
+
+export { ColumnBuilder };
+
+export class BatchBuilder {
+  length = 0;
+  readonly #columns: (ColumnBuilder | CodedBuilder)[];
+
+  /** @param keepsCodes Whether text that comes as dictionary codes may stay so. */
+  constructor(types: readonly DataType[], keepsCodes = false, arena?: Arena) {
+    this.#columns = types.map((type) =>
+      keepsCodes && type.kind === "string" ? new CodedBuilder(type, arena) : new ColumnBuilder(type, arena),
+    );
+  }
+
+  get byteLength(): number {
+    return this.#columns.reduce((total, column) => total + column.byteLength, 0);
+  }
+
+  /** Adds the given rows of the batch, or all of them. */
+  append(batch: Batch, rows?: Int32Array): void {
+    this.#columns.forEach((column, at) => column.append(batch.columns[at], rows));
+    this.length += (rows ?? batch).length;
+  }
+
+  /** Adds a row of zeros and empty text, which is not marked as missing. */
+  appendBlank(): void {
+    for (const column of this.#columns) column.appendBlank();
+    this.length++;
+  }
+
+  finish(): Batch {
+    return { length: this.length, columns: this.#columns.map((column) => column.finish()) };
+  }
+
+  clear(): void {
+    this.length = 0;
+    for (const column of this.#columns) column.clear();
+  }
+}
+
+/** @param types Needed only if there may be no batch. */
+export function concatBatches(batches: readonly Batch[], types = batches[0].columns.map(({ type }) => type)): Batch {
+  const builder = new BatchBuilder(types);
+  for (const batch of batches) builder.append(batch);
+  return builder.finish();
+}
+
+/** Makes a function that copies borrowed batches. Text stays coded, and batches that shared a dictionary still do. */
+export function batchCopier(): (batch: Batch) => Batch {
+  const dictionaries = new WeakMap<Column, Column>();
+  const copy = (column: Column): Column => {
+    const { validity, values, offsets, children, dictionary } = column;
+    if (dictionary && !dictionaries.has(dictionary)) dictionaries.set(dictionary, copy(dictionary));
+    return {
+      ...column,
+      validity: validity && lastingCopy(validity),
+      values: lastingCopy(values),
+      offsets: offsets && lastingCopy(offsets),
+      children: children?.map(copy),
+      dictionary: dictionary && dictionaries.get(dictionary),
+    };
+  };
+  return ({ length, columns }) => ({ length, columns: columns.map(copy) });
+}
+
+export function copyBatches(batches: readonly Batch[]): Batch[] {
+  return batches.map(batchCopier());
+}
+
+/** The batch with all of its arrays in this thread's memory, for one that kernels will read again and again. */
+export function inArena(arena: Arena, { length, columns }: Batch): Batch {
+  const local = <T extends TypedArray>(array: T): T =>
+    arena.view(typeOfData(array) as NumericType, arena.input(array), array.length) as T;
+  const localize = (column: Column): Column => ({
+    ...column,
+    validity: column.validity && local(column.validity),
+    values: local(column.values),
+    offsets: column.offsets && local(column.offsets),
+    children: column.children?.map(localize),
+  });
+  return { length, columns: columns.map(localize) };
+}
+
+/** Rows in which every value is missing. */
+export function missingRows(types: readonly DataType[], length: number): Batch {
+  const builder = new BatchBuilder(types);
+  builder.appendBlank();
+  const validity = new Uint8Array(bitmapBytes(length));
+  const { columns } = takeRows(builder.finish(), new Int32Array(length));
+  return { length, columns: columns.map((column) => ({ ...column, validity })) };
+}

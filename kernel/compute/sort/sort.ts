@@ -1,0 +1,67 @@
+// The order of rows: by each column in turn, text by code point, and missing values last in either direction.
+import type { Allocate } from "../../values/allocate.ts";
+import type { Batch } from "../../values/column.ts";
+import { allocate as allocateFresh } from "../../values/numeric-types.ts";
+import { wideType } from "../elementwise/cast.ts";
+import { keyWords } from "../hash/key-words.ts";
+import { textInput, validityInput, valuesInput } from "../runtime/column-inputs.ts";
+import { decodeDictionary } from "../select/take.ts";
+import { ORDER_KINDS, orderingArena, type OrderingArena } from "./kernels.ts";
+
+/** Whether each column ascends. One that is not listed does. */
+export type Directions = readonly boolean[];
+
+/** The batch's rows in order. The sort is stable. */
+export function sortedRows(batch: Batch, ascending: Directions = [], allocate: Allocate = allocateFresh): Int32Array {
+  using arena = orderingArena();
+  const rows = arena.exports.sortRows(arena.id, ...describe(arena, batch, ascending), batch.length);
+  return arena.copyOut(rows >>> 0, allocate("int32", batch.length) as Int32Array);
+}
+
+/** For each row, twice the number of `borders` that come before it, plus one if it equals the next. They are in order. */
+export function locateRows(
+  batch: Batch,
+  borders: Batch,
+  ascending: Directions = [],
+  allocate: Allocate = allocateFresh,
+): Int32Array {
+  using arena = orderingArena();
+  const [columns] = describe(arena, batch, ascending);
+  const [words, places] = [arena.alloc(8 * borders.length + 8), arena.alloc(4 * batch.length)];
+  const described = describe(arena, borders, ascending);
+  arena.exports.locateRows(columns, ...described, batch.length, borders.length, words, places);
+  return arena.copyOut(places, allocate("int32", batch.length) as Int32Array);
+}
+
+/**
+ * The row of each group that would be sorted first, if it comes before the group's incumbent.
+ * @param incumbents That of each row's group.
+ */
+export function winningRows(
+  rows: Batch,
+  incumbents: Batch,
+  ascending: Directions,
+  ids: Int32Array,
+  groups: number,
+): Int32Array {
+  using arena = orderingArena();
+  const [columns] = describe(arena, rows, ascending);
+  const described = describe(arena, incumbents, ascending);
+  const [best, winners] = [groups, ids.length + 1].map((count) => arena.alloc(4 * count));
+  const count = arena.exports.listWinners(columns, ...described, ids.length, arena.input(ids), best, winners);
+  return arena.copyOut(winners, allocateFresh("int32", count) as Int32Array);
+}
+
+/** Describes the columns as `SortColumn`s. */
+function describe(arena: OrderingArena, batch: Batch, ascending: Directions): [address: number, count: number] {
+  const descriptions = batch.columns.flatMap((key, at) =>
+    keyWords(decodeDictionary(key, arena.allocate)).map((column) => {
+      const validity = validityInput(arena, column, 0, batch.length);
+      const flip = ascending[at] === false ? -1 : 0;
+      return column.offsets
+        ? [ORDER_KINDS.indexOf("text"), validity, ...textInput(arena, column, 0, batch.length).reverse(), flip]
+        : [ORDER_KINDS.indexOf(wideType(column.type)), validity, valuesInput(arena, column, 0, batch.length), 0, flip];
+    }),
+  );
+  return [arena.copyIn(Uint32Array.from(descriptions.flat())), descriptions.length];
+}

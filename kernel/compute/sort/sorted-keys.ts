@@ -1,0 +1,66 @@
+import type { Column } from "../../values/column.ts";
+import { wideType } from "../elementwise/cast.ts";
+import { keyWords } from "../hash/key-words.ts";
+import type { WideType } from "../reduce/kernels.ts";
+import { Arena } from "../runtime/arena.ts";
+import { forEachMissing } from "../select/validity.ts";
+
+/** In the primitive's order. */
+const DIRECTIONS = ["backward", "forward", "nearest"] as const;
+
+export interface AsofRule {
+  readonly direction: (typeof DIRECTIONS)[number];
+  readonly allowExactMatches: boolean;
+  /** In the key's own units: a bigint, unless the keys are floats or it is infinite. */
+  readonly tolerance: number | bigint | undefined;
+}
+
+/** `assembly/sorted.wasm.ts` documents each. */
+type SearchExports = Record<`${"ascends" | "nearest"}_${WideType}`, (...args: (number | bigint)[]) => number>;
+
+const FARTHEST = 2n ** 64n - 1n;
+
+/** Numbers or times in groups, searched by bisection. Values that come in order are found in a step or two. */
+export class SortedKeys implements Disposable {
+  /** Whether the keys of each group ascend. Only then can they be searched. */
+  readonly ascends: boolean;
+  readonly #arena = new Arena<SearchExports>();
+  readonly #kind: WideType;
+  readonly #table: readonly [keys: number, starts: number, hints: number];
+  readonly #scratch = this.#arena.child();
+
+  /**
+   * @param keys None is missing.
+   * @param starts Where each group begins, and where the last ends.
+   */
+  constructor(keys: Column, starts: Int32Array) {
+    this.#kind = wideType(keys.type);
+    this.#table = [
+      this.#arena.copyIn(keyWords(keys)[0].values),
+      this.#arena.copyIn(starts),
+      this.#arena.copyIn(starts),
+    ];
+    this.ascends =
+      this.#arena.exports[`ascends_${this.#kind}`](this.#table[0], this.#table[1], starts.length - 1) !== 0;
+  }
+
+  /** Turns each value's group, in `found`, into the position of its nearest key. That is -1 if it has no group or key. */
+  locate(values: Column, found: Int32Array, { direction, allowExactMatches, tolerance }: AsofRule): void {
+    const { length } = values;
+    forEachMissing(values, (row) => (found[row] = -1));
+    this.#scratch.clear();
+    const [sought, places] = [this.#scratch.input(keyWords(values)[0].values), this.#scratch.input(found)];
+    const rule = [DIRECTIONS.indexOf(direction), Number(allowExactMatches), asGap(tolerance)];
+    this.#arena.exports[`nearest_${this.#kind}`](...this.#table, sought, places, length, ...rule);
+    if (this.#scratch.addressOf(found) === undefined) this.#scratch.copyOut(places, found.subarray(0, length));
+  }
+
+  [Symbol.dispose](): void {
+    this.#arena[Symbol.dispose]();
+  }
+}
+
+function asGap(tolerance: AsofRule["tolerance"] = Infinity): bigint {
+  if (typeof tolerance === "bigint") return tolerance < FARTHEST ? tolerance : FARTHEST;
+  return tolerance === Infinity ? FARTHEST : new BigUint64Array(Float64Array.of(Math.abs(tolerance)).buffer)[0];
+}

@@ -1,0 +1,94 @@
+// The loop of a reduction's task. It stands apart from the task's preparations, which V8 would compile along with it.
+import { checkStop } from "../../base/stop.ts";
+import { type Shape, sizeOf, stridesOf } from "../../values/shape.ts";
+import { allocateTile, type TileArena } from "../elementwise/kernels.ts";
+import type { TileCode } from "../elementwise/tile-code.ts";
+import type { Accumulator } from "../reduce/accumulator.ts";
+import type { Operand } from "../runtime/operand.ts";
+import { storePositions } from "./strided.ts";
+import type { Tiling } from "./tiling.ts";
+
+/** Where one output of the code goes. */
+export interface FoldTarget {
+  readonly accumulator: Accumulator;
+  readonly parts: readonly Operand[];
+}
+
+/** How the values of a tile fall to its results. */
+interface TileLayout {
+  readonly count: number;
+  readonly depth: number;
+  readonly inRows: boolean;
+  /** For a tile that must be rearranged first, the list that `gather` takes. Otherwise 0. */
+  readonly positions: number;
+}
+
+/** Shorter rows are quicker to turn into columns than to fold one by one. */
+const SHORTEST_ROW = 12;
+
+export class TileFolder {
+  readonly #rearranged: number;
+  readonly #currentResult: () => number;
+  /** A tile is either full or the last along its axis. */
+  readonly #full: TileLayout;
+  readonly #last: TileLayout;
+
+  constructor(
+    private readonly arena: TileArena,
+    private readonly tiling: Tiling,
+    private readonly code: TileCode,
+    private readonly targets: readonly FoldTarget[],
+    axes: readonly number[],
+  ) {
+    const { shape, tile, axis: cut } = tiling;
+    const reduced = axes.map((axis) => axis - cut).filter((axis) => axis >= 0);
+    const rest = shape[cut] % tile[0];
+    this.#full = layOut(arena, tile, reduced);
+    this.#last = rest > 0 ? layOut(arena, tile.with(0, rest), reduced) : this.#full;
+    this.#rearranged = allocateTile(arena);
+    this.#currentResult = tiling.follow(stridesOf(shape.map((length, axis) => (axes.includes(axis) ? 1 : length))));
+  }
+
+  run(): void {
+    while (this.#step());
+  }
+
+  /** Folds the current tile, and says whether there is another. */
+  #step(): boolean {
+    checkStop();
+    const { tiling, targets } = this;
+    const values = tiling.count;
+    const { count, depth, inRows, positions } =
+      values === this.#full.count * this.#full.depth ? this.#full : this.#last;
+    this.code.run(values);
+    for (let i = 0; i < targets.length; i++) {
+      const { accumulator } = targets[i];
+      const tile = this.code.addressOf(i);
+      if (positions) this.arena.exports.gather(accumulator.type, values, this.#rearranged, tile, positions);
+      accumulator.addTile(positions ? this.#rearranged : tile, count, depth, inRows);
+    }
+    if (tiling.advance(tiling.inner)) return true;
+    const start = this.#currentResult();
+    for (let i = 0; i < targets.length; i++) targets[i].accumulator.drain(targets[i].parts, start, count);
+    return tiling.advance(tiling.outer);
+  }
+}
+
+function layOut(arena: TileArena, tile: Shape, axes: readonly number[]): TileLayout {
+  const longAxes = [...tile.keys()].filter((axis) => tile[axis] > 1);
+  const reduced = longAxes.filter((axis) => axes.includes(axis));
+  const kept = longAxes.filter((axis) => !axes.includes(axis));
+  const lengthsOf = (some: readonly number[]): number[] => some.map((axis) => tile[axis]);
+  const [count, depth] = [sizeOf(lengthsOf(kept)), sizeOf(lengthsOf(reduced))];
+  const areLeading = (some: readonly number[]): boolean => some.every((axis, at) => axis === longAxes[at]);
+  if (count === 1 || (areLeading(kept) && depth >= SHORTEST_ROW)) return { count, depth, inRows: true, positions: 0 };
+  if (areLeading(reduced)) return { count, depth, inRows: false, positions: 0 };
+  const order = [...reduced, ...kept];
+  const strides = stridesOf(tile);
+  const positions = storePositions(
+    arena,
+    lengthsOf(order),
+    order.map((axis) => strides[axis]),
+  );
+  return { count, depth, inRows: false, positions };
+}

@@ -1,0 +1,51 @@
+// The last step of a group-by: from all the parts that have some keys to the rows of those groups.
+import { withScratch } from "../../../compute/runtime/arena.ts";
+import { rowRange, takeRows } from "../../../compute/select/take.ts";
+import { isValid, markNaNsMissing } from "../../../compute/select/validity.ts";
+import { sortedRows } from "../../../compute/sort/sort.ts";
+import { defineOperation } from "../../../graph/operation.ts";
+import { Stream } from "../../../graph/stream.ts";
+import type { Allocate } from "../../../values/allocate.ts";
+import type { Batch, Column } from "../../../values/column.ts";
+import { mapBatches } from "../partition.ts";
+import { Groups } from "./groups.ts";
+import { eachPart } from "./partial.ts";
+import type { GroupingPlan } from "./plan.ts";
+
+export interface GroupOrder {
+  /** Whether groups come in order of their keys. */
+  readonly sort: boolean;
+  /** Whether to drop the groups with a missing key. */
+  readonly dropna: boolean;
+}
+
+type MergeParams = GroupOrder & Pick<GroupingPlan, "spec" | "folded" | "results">;
+
+export const MERGE = defineOperation<MergeParams>("frame.merge-groups", ({ params, inputs }) => {
+  const merged = new Stream<Batch>((sink) => {
+    using groups = new Groups(params.spec, true);
+    eachPart(inputs, (part) => groups.add(part));
+    withScratch((allocate) => sink(finished(groups, inputs, params, allocate)));
+  });
+  return mapBatches(merged, params.results, (batch, evaluator) => ({
+    length: batch.length,
+    columns: evaluator.evaluate(batch),
+  }));
+});
+
+function finished(groups: Groups, inputs: readonly unknown[], params: MergeParams, allocate: Allocate): Batch {
+  const { spec, folded, sort, dropna } = params;
+  // A state may be NaN, as the sum of opposite infinities is. In a result that is a missing value.
+  const results = spec.folds.map((_, fold): Column[] =>
+    groups.finish(fold, allocate, (visit) => eachPart(inputs, visit)).map(markNaNsMissing),
+  );
+  const { keys } = groups;
+  const all = { length: keys.length, columns: [...keys.columns, ...folded.map(([fold, at]) => results[fold][at])] };
+  const incomplete = dropna ? keys.columns.filter((key) => key.validity) : [];
+  if (!sort && incomplete.length === 0) return all;
+  const rows = sort ? sortedRows(keys) : rowRange(0, keys.length);
+  return takeRows(
+    all,
+    incomplete.length > 0 ? rows.filter((row) => incomplete.every((key) => isValid(key, row))) : rows,
+  );
+}

@@ -1,0 +1,139 @@
+// Folds batches by group.
+import { checkStop } from "../../../base/stop.ts";
+import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { foldRow, FOLDS, type FoldSpec } from "../../../compute/reduce/group-accumulator-table.ts";
+import type { Fold, Replay } from "../../../compute/reduce/group-accumulators.ts";
+import type { Span } from "../../../compute/reduce/group-inputs.ts";
+import { Records } from "../../../compute/reduce/group-states.ts";
+import { columnArena, SPAN } from "../../../compute/reduce/kernels.ts";
+import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
+import type { Allocate } from "../../../values/allocate.ts";
+import type { Batch, Column } from "../../../values/column.ts";
+import type { DataType } from "../../../values/types.ts";
+
+/** The folds that one kind of rows goes into, each with the positions of its inputs. The keys come first in a batch. */
+export type Feed = readonly { readonly fold: number; readonly inputs: readonly number[] }[];
+
+export interface GroupSpec {
+  /** With none, there is exactly one group. */
+  readonly keys: readonly DataType[];
+  readonly folds: readonly FoldSpec[];
+  readonly feeds: readonly Feed[];
+}
+
+/** Rows of one feed; or, if folded, keys and then the states of its folds. */
+export interface Part {
+  readonly feed: number;
+  readonly isFolded: boolean;
+  readonly batch: Batch;
+}
+
+export class Groups implements Disposable {
+  readonly #arena = columnArena();
+  readonly #records = new Records(this.#arena);
+  readonly #spec: GroupSpec;
+  readonly #folds: Fold[];
+  readonly #coder: KeyCoder | undefined;
+  readonly #keys: BatchBuffer;
+  /** Without keys, the ids of a span, and how many of them have been cleared. */
+  readonly #ids = this.#arena.alloc(4 * SPAN);
+  #zeros = 0;
+
+  /** @param isLast Whether it gives results, and not states for a later merge. */
+  constructor(spec: GroupSpec, isLast: boolean) {
+    this.#spec = spec;
+    this.#folds = spec.folds.map((fold) => FOLDS[fold.name].make(this.#records, fold, isLast));
+    this.#coder = spec.keys.length > 0 ? new KeyCoder(this.#arena, spec.keys) : undefined;
+    this.#keys = new BatchBuffer(spec.keys);
+    this.#records.reserve(1);
+  }
+
+  get count(): number {
+    return this.#coder ? this.#keys.length : 1;
+  }
+
+  /** About how much memory it holds. */
+  get byteLength(): number {
+    const own = (this.#coder?.byteLength ?? 0) + 3 * (this.count * this.#records.stride + this.#keys.byteLength);
+    return this.#folds.reduce((total, fold) => total + (fold.byteLength ?? 0), own);
+  }
+
+  add(part: Part): void {
+    if (part.batch.length === 0) return;
+    const inputs = this.#inputsOf(part);
+    const isOneGroup = !this.#coder && !part.isFolded;
+    this.#eachSpan(part.batch, (span) => {
+      for (const [fold, columns] of inputs) {
+        this.#records.intake.clear();
+        if (part.isFolded && fold.merge) fold.merge(columns, span);
+        else if (isOneGroup && fold.addToOnlyGroup) fold.addToOnlyGroup(columns, span);
+        else fold.add(columns, span);
+      }
+    });
+  }
+
+  /** A row for each group, in order of first appearance. It is valid until this is disposed of. */
+  get keys(): Batch {
+    return { length: this.count, columns: this.#keys.finish().columns };
+  }
+
+  /** @param parts Goes again through the parts that were added. Only the last folds may need that. */
+  finish(position: number, allocate: Allocate, parts?: (visit: (part: Part) => void) => void): Column[] {
+    const fold = this.#folds[position];
+    const replay: Replay = (visit) =>
+      parts?.((part) => {
+        const columns = this.#inputsOf(part).find(([each]) => each === fold)?.[1];
+        if (columns) this.#eachSpan(part.batch, (span) => visit(columns, span));
+      });
+    return fold.finish(this.count, allocate, replay);
+  }
+
+  #inputsOf({ feed, isFolded, batch: { columns } }: Part): [Fold, Column[]][] {
+    let next = this.#spec.keys.length;
+    return this.#spec.feeds[feed].map(({ fold, inputs }) => {
+      const { width = 1 } = foldRow(this.#spec.folds[fold].name);
+      return [this.#folds[fold], isFolded ? columns.slice(next, (next += width)) : inputs.map((at) => columns[at])];
+    });
+  }
+
+  #eachSpan({ columns, length }: Batch, visit: (span: Span) => void): void {
+    checkStop();
+    const coder = this.#coder;
+    if (!coder) {
+      for (let start = 0; start < length; start += SPAN) {
+        visit(this.#onlyGroup(start, Math.min(SPAN, length - start)));
+      }
+      return;
+    }
+    const keys = { length, columns: columns.slice(0, this.#spec.keys.length) };
+    coder.code(keys.columns, (ids, start, count) => {
+      const known = this.#keys.length;
+      if (coder.count > known) {
+        this.#keys.append(keys, coder.count - known < length ? coder.firstRowsIn(start, count, known) : undefined);
+        this.#records.reserve(coder.count);
+      }
+      visit({ ids, start, count, groups: coder.count });
+    });
+  }
+
+  /** Most folds never ask for its ids. */
+  #onlyGroup(start: number, count: number): Span {
+    const clearIds = (): number => {
+      if (count > this.#zeros) this.#arena.bytes.fill(0, this.#ids, this.#ids + 4 * (this.#zeros = count));
+      return this.#ids;
+    };
+    return {
+      start,
+      count,
+      groups: 1,
+      get ids() {
+        return clearIds();
+      },
+    };
+  }
+
+  [Symbol.dispose](): void {
+    this.#keys[Symbol.dispose]();
+    this.#arena[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,122 @@
+// The tasks of a group-by. How many merge, and whether by one round of dealing or two, follows from what the folds gave.
+import { eventually, type Eventually, type Steps, wait } from "../../../base/eventually.ts";
+import { MIB } from "../../../base/sizes.ts";
+import { heldLayer, keysOf, type Layer, type Read, taskLayer } from "../../../graph/layer.ts";
+import { memoryLimit } from "../../../memory/budget.ts";
+import { heldBytes } from "../../../plan/hold.ts";
+import type { Stage } from "../../../plan/stage.ts";
+import { gathered } from "../shuffle/shuffle-partitions.ts";
+import { sortLayer } from "../sort/sort-layers.ts";
+import { type GroupOrder, MERGE } from "./final.ts";
+import { DEAL_PARTS, FOLD, HASHED_BUCKETS, tableRoom, UNDEALT } from "./partial.ts";
+import type { GroupingPlan } from "./plan.ts";
+
+const ANY_ORDER: GroupOrder = { sort: false, dropna: false };
+
+/** Below this, sharing out a merge costs more than it saves. A merge that sorts saves a sort's stages too. */
+const LARGEST_UNSHARED = { unsorted: 2 * MIB, sorted: 8 * MIB };
+
+/** A table takes up to this many times the bytes that it is built from. */
+const TABLE_GROWTH = 8;
+
+/** @param isWhole Whether the result must be one partition. */
+export function groupLayer(
+  input: Layer,
+  plan: GroupingPlan,
+  order: GroupOrder,
+  isWhole: boolean,
+  stage: Stage,
+): Eventually<Layer> {
+  return eventually(groupSteps(input, plan, order, isWhole, stage));
+}
+
+function* groupSteps(
+  input: Layer,
+  plan: GroupingPlan,
+  order: GroupOrder,
+  isWhole: boolean,
+  stage: Stage,
+): Steps<Layer> {
+  const { spec, distincts, results } = plan;
+  // Without keys there is one merge whatever the data, so nothing needs to run first.
+  const isStatic = stage.isDraft || (spec.keys.length === 0 && distincts.length === 0);
+  const hold = function* (layers: Layer[]): Steps<Layer[]> {
+    if (isStatic || layers.length === 0) return layers;
+    const blocks = yield* wait(stage.run(layers.flatMap(keysOf)));
+    let start = 0;
+    return layers.map(({ name, size }) => heldLayer(name, blocks.slice(start, (start += size))));
+  };
+  const readers = spec.feeds[0].length > 0 || distincts.length === 0 ? [...distincts, plan] : distincts;
+  const folded = yield* hold(readers.map((each) => foldLayer(input, each, 0)));
+  const values = distincts.map((each, at) => mergeLayer([folded[at]], each, ANY_ORDER, stage));
+  const counted = yield* hold(values.map((layer, at) => foldLayer(layer, plan, at + 1)));
+  const merged = mergeLayer([...folded.slice(distincts.length), ...counted], plan, order, stage);
+  if (merged.size === 1) return merged;
+  if (!order.sort) return isWhole ? gathered(merged) : merged;
+  const byKeys = { types: results.map(({ type }) => type), keys: [...spec.keys.keys()], ascending: [] };
+  return (yield* wait(sortLayer(merged, byKeys, isWhole ? 1 : merged.size, stage))).layer;
+}
+
+function foldLayer(input: Layer, { spec, rows }: GroupingPlan, feed: number): Layer {
+  const params = { spec, feed, rows: rows[feed], room: tableRoom(memoryLimit()) };
+  const name = spec.keys.length > 0 ? "groupby" : "reduce";
+  return taskLayer({ name, size: input.size, inputs: [input], operation: FOLD, params });
+}
+
+/** A power of two, so that each merge takes whole buckets. */
+function mergeCount(folded: readonly Layer[], order: GroupOrder, { workers }: Stage): number {
+  const bytes = folded.reduce((total, layer) => total + (layer.kind === "held" ? heldBytes(layer) : 0), 0);
+  const most = tableRoom(memoryLimit()) / TABLE_GROWTH;
+  if (bytes <= Math.min(most, LARGEST_UNSHARED[order.sort ? "sorted" : "unsorted"])) return 1;
+  // Small tables stay in the cache, but a second round of dealing is only for those that would not fit in memory.
+  const wanted = Math.max(bytes / most, Math.min(HASHED_BUCKETS, Math.max(workers, bytes / LARGEST_UNSHARED.unsorted)));
+  return 2 ** Math.ceil(Math.log2(wanted));
+}
+
+/** Reads those buckets of every block. A key's parts are in one bucket of each block, so they keep their order. */
+function bucketReads(layers: readonly Layer[], bucketsOf: (input: number, index: number) => Read[]): Read[] {
+  return layers.flatMap(({ size }, input) =>
+    Array.from({ length: size }, (_, index) => bucketsOf(input, index)).flat(),
+  );
+}
+
+function buckets(input: number, index: number, first: number, count: number): Read[] {
+  return Array.from({ length: count }, (_, at) => ({ input, index, bucket: first + at }));
+}
+
+function mergeLayer(folded: readonly Layer[], plan: GroupingPlan, order: GroupOrder, stage: Stage): Layer {
+  const keyCount = plan.spec.keys.length;
+  const size = keyCount > 0 ? mergeCount(folded, order, stage) : 1;
+  const { spec, results } = plan;
+  const params = { spec, folded: plan.folded, results, dropna: order.dropna, sort: order.sort && size === 1 };
+  const merge = { name: "merge", size, operation: MERGE, params };
+  if (size === 1) {
+    const first = keyCount > 0 ? 0 : UNDEALT;
+    const reads = (): Read[] =>
+      bucketReads(folded, (input, index) => buckets(input, index, first, UNDEALT + 1 - first));
+    return taskLayer({ ...merge, inputs: folded, reads });
+  }
+
+  const shares = Math.min(size, HASHED_BUCKETS);
+  const dealing = { name: "deal-groups", operation: DEAL_PARTS };
+  const dealt = folded.map((layer) =>
+    taskLayer({
+      ...dealing,
+      size: layer.size,
+      inputs: [layer],
+      reads: (index) => buckets(0, index, UNDEALT, 1),
+      params: { keyCount, size: shares, buckets: shares },
+    }),
+  );
+  const each = HASHED_BUCKETS / shares;
+  const inputs = [...folded, ...dealt];
+  const reads = (share: number): Read[] =>
+    bucketReads(folded, (input, index) => [
+      ...buckets(input, index, share * each, each),
+      ...buckets(folded.length + input, index, share, 1),
+    ]);
+  if (size === shares) return taskLayer({ ...merge, inputs, reads });
+  const finer = size / shares;
+  const again = taskLayer({ ...dealing, size: shares, inputs, reads, params: { keyCount, size, buckets: finer } });
+  return taskLayer({ ...merge, inputs: [again], reads: (at) => buckets(0, Math.floor(at / finer), at % finer, 1) });
+}

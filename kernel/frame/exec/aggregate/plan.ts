@@ -1,0 +1,166 @@
+// Splits formulas of aggregates into what is computed from each row, what is folded, and what is computed at the end.
+import { isDeepStrictEqual } from "node:util";
+import { DaskError, quote } from "../../../base/errors.ts";
+import { canBeOrdered } from "../../../compute/hash/key-words.ts";
+import { type FoldName, foldRow, type FoldSpec } from "../../../compute/reduce/group-accumulator-table.ts";
+import { FLOAT64, NULL, type Schema, typeName } from "../../../values/types.ts";
+import { bind, bindColumn, explained, type Resolver } from "../../expr/bind.ts";
+import { type Bound, field } from "../../expr/bound.ts";
+import type { AggregateName, Formula } from "../../expr/expression.ts";
+import { PENDING } from "../../expr/functions.ts";
+import { missingOf, nullAs } from "../../expr/nulls.ts";
+import { byOrder } from "../../expr/ordered.ts";
+import { AGGREGATES, type Folds } from "./aggregates.ts";
+import type { Feed, GroupSpec } from "./groups.ts";
+
+export interface GroupingPlan {
+  readonly spec: GroupSpec;
+  /** For each feed, of one of its batches: the keys, then whatever is folded. The first feed is the input itself. */
+  readonly rows: readonly (readonly Bound[])[];
+  /** Each further feed is the result of one of these: the distinct combinations of the keys and one value. */
+  readonly distincts: readonly GroupingPlan[];
+  /** The results of folds that follow the keys in the last batch. */
+  readonly folded: readonly (readonly [fold: number, result: number])[];
+  /** Of that batch: the keys, then the aggregates. */
+  readonly results: readonly Bound[];
+}
+
+/** The aggregates whose result may be text or a time, if the values are. */
+const OF_THE_VALUES_TYPE: readonly AggregateName[] = ["min", "max", "first", "last", "mean", "median", "quantile"];
+
+export function planGrouping(schema: Schema, keyNames: readonly string[], formulas: readonly Formula[]): GroupingPlan {
+  const keys = keyNames.map((name) => bindKey(name, schema));
+  const planner = new Planner(keys);
+  const resolve: Resolver = (formula) => {
+    if (formula.kind === "column") {
+      const key = keyNames.indexOf(formula.name);
+      if (key >= 0) return field(key, keys[key].type);
+      bindColumn(formula.name, schema);
+      throw new DaskError(`Column ${quote(formula.name)} must be reduced, as in col(${quote(formula.name)}).sum().`);
+    }
+    if (formula.kind !== "aggregate") return undefined;
+    const args = formula.args.map((each) => bind(each, schema));
+    if (args.some((arg) => arg.type.kind === "unknown")) return PENDING;
+    const typed = args.map((arg) => nullAs(FLOAT64, arg));
+    const reduce = (...values: Bound[]): Bound => AGGREGATES[formula.name](planner.input, values, formula.option);
+    const isExtreme = formula.name === "min" || formula.name === "max";
+    const result = explained(formula, schema, () => (isExtreme ? byOrder(typed[0], reduce) : reduce(...typed)));
+    return args[0]?.type.kind === "null" && OF_THE_VALUES_TYPE.includes(formula.name)
+      ? missingOf(NULL, result)
+      : result;
+  };
+  return planner.plan(formulas.map((formula) => bind(formula, schema, resolve)));
+}
+
+function bindKey(name: string, schema: Schema): Bound {
+  const key = bindColumn(name, schema);
+  if (canBeOrdered(key.type)) return key;
+  throw new DaskError(
+    `Rows cannot be grouped by ${quote(name)}, which is ${typeName(key.type)}. Convert it with astype.`,
+  );
+}
+
+/** A list without repeats. Only formulas that begin with the same field are compared, so wide frames plan quickly. */
+class Formulas {
+  readonly list: Bound[] = [];
+  readonly #byField = new Map<number, number[]>();
+
+  /** @param first These come first, even if they repeat. */
+  constructor(first: readonly Bound[] = []) {
+    for (const formula of first) this.#add(formula);
+  }
+
+  /** Adds the formula if there is no equal one. */
+  placeOf(formula: Bound): number {
+    const alike = this.#byField.get(firstField(formula));
+    return alike?.find((at) => isSame(this.list[at], formula)) ?? this.#add(formula);
+  }
+
+  #add(formula: Bound): number {
+    const key = firstField(formula);
+    this.#byField.set(key, [...(this.#byField.get(key) ?? []), this.list.length]);
+    return this.list.push(formula) - 1;
+  }
+}
+
+/** Formulas share operands, so a pair that is known to be equal is not compared again. */
+function isSame(a: unknown, b: unknown, known = new Map<unknown, unknown>()): boolean {
+  if (!isContainer(a) || !isContainer(b)) return isDeepStrictEqual(a, b);
+  if (a === b || known.get(a) === b) return true;
+  const keys = Object.keys(a);
+  if (keys.length !== Object.keys(b).length || !keys.every((key) => isSame(a[key], b[key], known))) return false;
+  known.set(a, b);
+  return true;
+}
+
+function isContainer(value: unknown): value is Record<string, unknown> {
+  return Array.isArray(value) || (typeof value === "object" && value?.constructor === Object);
+}
+
+function firstField(formula: Bound): number {
+  while ("args" in formula && formula.args.length > 0) [formula] = formula.args;
+  return formula.kind === "field" ? formula.index : -1;
+}
+
+const asFields = (columns: readonly Bound[]): Bound[] => columns.map(({ type }, at) => field(at, type));
+
+/** Notes what aggregates ask for, so that each fold and each input of one is computed once. */
+class Planner {
+  readonly #folds: FoldSpec[] = [];
+  readonly #foldsById = new Map<string, number>();
+  readonly #feeds: Feed[number][][] = [[]];
+  readonly #rows: Formulas[];
+  readonly #distinctValues = new Formulas();
+  readonly #folded = new Map<string, readonly [position: number, fold: number, result: number]>();
+  readonly input = this.#foldsOf(0);
+
+  constructor(private readonly keys: readonly Bound[]) {
+    this.#rows = [new Formulas(keys)];
+  }
+
+  plan(aggregates: readonly Bound[]): GroupingPlan {
+    return {
+      spec: { keys: this.keys.map((key) => key.type), folds: this.#folds, feeds: this.#feeds },
+      rows: this.#rows.map(({ list }) => list),
+      distincts: this.#distinctValues.list.map((value) => new Planner([...this.keys, value]).plan([])),
+      folded: [...this.#folded.values()].map(([, fold, result]) => [fold, result]),
+      results: [...asFields(this.keys), ...aggregates],
+    };
+  }
+
+  #foldsOf(feed: number): Folds {
+    return {
+      fold: (name, inputs, result = 0) => this.#resultOf(this.#foldOf(feed, name, inputs), result),
+      quantile: (input, q) => {
+        const fold = this.#foldOf(feed, "quantiles", [input]);
+        const { quantiles } = this.#folds[fold];
+        return this.#resultOf(fold, quantiles.includes(q) ? quantiles.indexOf(q) : quantiles.push(q) - 1);
+      },
+      distinct: (value) => {
+        const distinct = 1 + this.#distinctValues.placeOf(value);
+        this.#feeds[distinct] ??= [];
+        this.#rows[distinct] ??= new Formulas(asFields([...this.keys, value]));
+        return [this.#foldsOf(distinct), field(this.keys.length, value.type)];
+      },
+    };
+  }
+
+  #foldOf(feed: number, name: FoldName, values: readonly Bound[]): number {
+    const inputs = values.map((value) => this.#rows[feed].placeOf(value));
+    const id = `${feed} ${name} ${inputs.join()}`;
+    if (!this.#foldsById.has(id)) {
+      const type = foldRow(name).type?.(values[0]?.type) ?? values[0].type;
+      this.#foldsById.set(id, this.#folds.length);
+      this.#feeds[feed].push({ fold: this.#folds.length, inputs });
+      this.#folds.push({ name, type, quantiles: [] });
+    }
+    return this.#foldsById.get(id) as number;
+  }
+
+  #resultOf(fold: number, result: number): Bound {
+    const id = `${fold} ${result}`;
+    const entry = this.#folded.get(id) ?? ([this.keys.length + this.#folded.size, fold, result] as const);
+    this.#folded.set(id, entry);
+    return field(entry[0], this.#folds[fold].type);
+  }
+}

@@ -1,0 +1,153 @@
+// The first rows of each group, as they come or by a value. Each task first drops the rows that cannot be among them.
+import { DaskError, quote } from "../../../base/errors.ts";
+import { andThen, type Eventually } from "../../../base/eventually.ts";
+import { takeRows } from "../../../compute/select/take.ts";
+import { type Layer, taskLayer } from "../../../graph/layer.ts";
+import { defineOperation } from "../../../graph/operation.ts";
+import { memoryLimit } from "../../../memory/budget.ts";
+import type { Pass } from "../../../plan/expr.ts";
+import type { Stage } from "../../../plan/stage.ts";
+import { type Schema, storageType, typeName } from "../../../values/types.ts";
+import { bindColumn } from "../../expr/bind.ts";
+import { call, column, type NamedFormula } from "../../expr/expression.ts";
+import { loosenPartitions, type TableBuilder } from "../../optimizer/coalesce-partitions.ts";
+import type { Grouping } from "../../plan/aggregate.ts";
+import { hiddenName } from "../../plan/align.ts";
+import { Filter } from "../../plan/filter.ts";
+import { FrameExpr } from "../../plan/frame-expr.ts";
+import { NumberRows } from "../../plan/number-rows.ts";
+import { Project } from "../../plan/project.ts";
+import { select } from "../../plan/reshape.ts";
+import { columnNames, indexNames, UNNAMED } from "../../plan/schema.ts";
+import { mapBatches } from "../partition.ts";
+import { keyPositions, orderText, type SortOrder, sortSpec } from "../sort/keys.ts";
+import { sortLayer } from "../sort/sort-layers.ts";
+import { sortValues } from "../sort/sort.ts";
+import { CONTEND } from "./group-top-k.ts";
+import { tableRoom } from "./partial.ts";
+import { Runs } from "./sorted-groups.ts";
+
+export interface Ranking {
+  readonly by: string;
+  readonly ascending: boolean;
+}
+
+/** Keeps the first rows of each run of equal keys. */
+export const HEADS_OF_RUNS = defineOperation<{ readonly keys: readonly number[]; readonly count: number }>(
+  "frame.heads-of-runs",
+  ({ params: { keys, count }, inputs }) => {
+    const runs = new Runs(keys);
+    let seen = 0;
+    return mapBatches(inputs[0], [], (batch) => {
+      const starts = runs.startsIn(batch);
+      const rows = new Int32Array(batch.length);
+      let [kept, next] = [0, 0];
+      for (let row = 0; row < batch.length; row++) {
+        if (row === starts[next]) [seen, next] = [0, next + 1];
+        if (seen++ < count) rows[kept++] = row;
+      }
+      return kept === batch.length ? batch : takeRows(batch, rows.subarray(0, kept));
+    });
+  },
+);
+
+/** The rows that belong to a group. */
+export function groupedRows(frame: FrameExpr, { keys, dropna }: Grouping): FrameExpr {
+  return (dropna ? keys : []).reduce(
+    (rows, key) => new Filter(rows, call("not", [call("isna", [column(key)])])),
+    frame,
+  );
+}
+
+/** In the order that the frame has them. */
+export function headsOfGroups(frame: FrameExpr, grouping: Grouping, count: number): FrameExpr {
+  const position = hiddenName();
+  const heads = new GroupTop(new NumberRows(groupedRows(frame, grouping), position, false), grouping.keys, count);
+  return select(sortValues(heads, [position], [true]), columnNames(frame.schema));
+}
+
+/** In order of the keys, and then of rank. Of equal values, the earlier wins. Missing ones come last. */
+export function bestOfGroups(frame: FrameExpr, grouping: Grouping, count: number, ranking: Ranking): FrameExpr {
+  return new GroupTop(groupedRows(frame, grouping), grouping.keys, count, ranking);
+}
+
+/** Only the ranked column, indexed by the keys and then by the frame's named levels. */
+export function bestValuesOfGroups(frame: FrameExpr, grouping: Grouping, count: number, ranking: Ranking): FrameExpr {
+  const levels = [...new Set([...grouping.keys, ...indexNames(frame.schema)])].filter((name) => name !== UNNAMED);
+  const name = levels.includes(ranking.by) ? `${ranking.by}_values` : ranking.by;
+  const outputs = [...levels.map((level): NamedFormula => [level, column(level)]), [name, column(ranking.by)] as const];
+  return new Project(bestOfGroups(frame, grouping, count, ranking), outputs, levels.length);
+}
+
+class GroupTop extends FrameExpr implements TableBuilder {
+  readonly name = "group-top";
+  readonly wantsFewTasks = true;
+  readonly schema: Schema;
+  readonly #order: SortOrder;
+
+  constructor(
+    input: FrameExpr,
+    private readonly keys: readonly string[],
+    private readonly count: number,
+    private readonly ranking?: Ranking,
+  ) {
+    super([input]);
+    this.schema = input.schema;
+    const ascending = keys.map(() => true);
+    this.#order = ranking
+      ? { by: [...keys, ranking.by], ascending: [...ascending, ranking.ascending] }
+      : { by: keys, ascending };
+    const type = ranking && bindColumn(ranking.by, input.schema).type;
+    if (type && type.kind !== "unknown" && !storageType(type)) {
+      throw new DaskError(`Rows are ranked by numbers or times, and ${quote(ranking.by)} is ${typeName(type)}.`);
+    }
+  }
+
+  override get npartitions(): number {
+    return 1;
+  }
+
+  override describe(): string {
+    return `${this.count} ${orderText(this.#order)}`;
+  }
+
+  override get token(): string {
+    return `${this.keys.length} ${this.describe()}`;
+  }
+
+  override passesFilter(name: string): string | undefined {
+    return this.keys.includes(name) ? name : undefined;
+  }
+
+  override get passes(): readonly Pass[] {
+    return [...super.passes, loosenPartitions];
+  }
+
+  override needsOrder(): boolean {
+    return true;
+  }
+
+  withInputs([input]: readonly FrameExpr[]): GroupTop {
+    return new GroupTop(input, this.keys, this.count, this.ranking);
+  }
+
+  needs(wanted: ReadonlySet<string>): string[] {
+    return [...wanted, ...this.#order.by];
+  }
+
+  narrowed(inputs: readonly FrameExpr[]): GroupTop {
+    return this.withInputs(inputs);
+  }
+
+  lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
+    const { name, count, ranking } = this;
+    const spec = sortSpec("groupby", this.schema, this.#order);
+    const keys = keyPositions("groupby", this.schema, this.keys);
+    const rank = ranking && { position: spec.keys[keys.length], ascending: ranking.ascending };
+    const params = { types: spec.types, keys, count, rank, room: tableRoom(memoryLimit()) };
+    const contenders = taskLayer({ name: "contend", size: inputs[0].size, inputs, operation: CONTEND, params });
+    return andThen(sortLayer(contenders, spec, 1, stage), ({ layer }) =>
+      taskLayer({ name, size: 1, inputs: [layer], operation: HEADS_OF_RUNS, params: { keys, count } }),
+    );
+  }
+}

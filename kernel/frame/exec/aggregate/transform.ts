@@ -1,0 +1,148 @@
+// Gives each row a value of its group, and leaves the rows where they are.
+import { eventually, type Eventually, type Steps, wait, withResource } from "../../../base/eventually.ts";
+import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { columnArena } from "../../../compute/reduce/kernels.ts";
+import { BatchBuilder } from "../../../compute/select/concat.ts";
+import { takeRows } from "../../../compute/select/take.ts";
+import { type Layer, type Read, readsAll, taskLayer } from "../../../graph/layer.ts";
+import { defineOperation } from "../../../graph/operation.ts";
+import { Stream } from "../../../graph/stream.ts";
+import { hold } from "../../../plan/hold.ts";
+import type { Stage } from "../../../plan/stage.ts";
+import type { Batch } from "../../../values/column.ts";
+import type { DataType, Schema } from "../../../values/types.ts";
+import {
+  call,
+  column,
+  type Formula,
+  formulaText,
+  literal,
+  type NamedFormula,
+  rewrite,
+  rowWiseArgs,
+} from "../../expr/expression.ts";
+import { Aggregate, type Grouping } from "../../plan/aggregate.ts";
+import { type FrameColumns, hiddenName } from "../../plan/align.ts";
+import { withScalars } from "../../plan/broadcast.ts";
+import { FrameExpr } from "../../plan/frame-expr.ts";
+import { columnNames, fieldIndex, indexNames, makeSchema } from "../../plan/schema.ts";
+import { mapBatches, type Partition, pickColumns } from "../partition.ts";
+import { drainStored } from "../shuffle/shuffle-partitions.ts";
+import { shuffleByKeys } from "../shuffle/shuffle.ts";
+import { destinationsEach, taskWeight, typesOf, weightOf } from "../shuffle/sizes.ts";
+import { namesText } from "../sort/keys.ts";
+import { awayAndBack } from "./round-trip.ts";
+
+interface LookUpParams {
+  /** Positions among the rows' columns. */
+  readonly keys: readonly number[];
+  /** Of the groups: the keys, then the values. */
+  readonly types: readonly DataType[];
+}
+
+/** Its inputs are rows, and then groups that have all of their keys. */
+export const LOOK_UP = defineOperation<LookUpParams>("frame.look-up-groups", ({ params: { keys, types }, inputs }) => {
+  const [rows, ...groups] = inputs as Partition[];
+  return new Stream<Batch>((sink) =>
+    withResource(columnArena(), (arena) => {
+      const coder = keys.length > 0 ? new KeyCoder(arena, types.slice(0, keys.length)) : undefined;
+      const builder = new BatchBuilder(types.slice(keys.length));
+      drainStored(Stream.concat(groups), (batch) => {
+        coder?.code(batch.columns.slice(0, keys.length), () => {});
+        builder.append({ length: batch.length, columns: batch.columns.slice(keys.length) });
+        return true;
+      });
+      const values = builder.finish();
+      return mapBatches(rows, [], (batch) => {
+        const ids = coder?.idsOf(pickColumns(batch, keys)) ?? new Int32Array(batch.length);
+        return { length: batch.length, columns: [...batch.columns, ...takeRows(values, ids).columns] };
+      }).drain(sink);
+    }),
+  );
+});
+
+/** Formulas of each row, in which a reduced column stands for the reduction of the row's group. */
+export function transformed(frame: FrameExpr, grouping: Grouping, formulas: readonly Formula[]): FrameColumns {
+  const outputs = new Map<string, NamedFormula>();
+  const perRow = (part: Formula): Formula => {
+    if (part.kind !== "aggregate") return part;
+    const output = outputs.get(formulaText(part)) ?? [hiddenName(), part];
+    outputs.set(formulaText(part), output);
+    return column(output[0]);
+  };
+  const values = formulas.map((formula) => unlessDropped(rewrite(formula, perRow, rowWiseArgs), grouping));
+  const rows = withScalars(frame, formulas);
+  const groups = new Aggregate(rows, { keys: grouping.keys, sort: false, dropna: false }, [...outputs.values()]);
+  return { frame: new Transform(rows, groups), formulas: values };
+}
+
+/** Missing in the rows that belong to no group. */
+export function unlessDropped(value: Formula, { keys, dropna }: Grouping): Formula {
+  if (!dropna) return value;
+  return keys.reduce((kept, key) => call("where", [call("isna", [column(key)]), literal(null), kept]), value);
+}
+
+/** Adds to rows the columns of their groups, which are indexed by the keys. */
+class Transform extends FrameExpr {
+  readonly name = "transform";
+  readonly schema: Schema;
+  readonly #keys: readonly string[];
+  readonly #added: readonly string[];
+
+  constructor(rows: FrameExpr, groups: FrameExpr) {
+    super([rows, groups]);
+    const { fields, indexLevels } = groups.schema;
+    this.#keys = indexNames(groups.schema);
+    this.#added = columnNames(groups.schema);
+    this.schema = makeSchema([...rows.schema.fields, ...fields.slice(indexLevels)], rows.schema.indexLevels);
+  }
+
+  override get onlyAddsColumns(): boolean {
+    return true;
+  }
+
+  override describe(): string {
+    return namesText(this.#keys);
+  }
+
+  override needsOrder(input: number, isWanted: boolean): boolean {
+    return input === 0 && isWanted;
+  }
+
+  withInputs([rows, groups]: readonly FrameExpr[]): Transform {
+    return new Transform(rows, groups);
+  }
+
+  needs(wanted: ReadonlySet<string>, input: number): string[] {
+    return [...this.#keys, ...[...wanted].filter((name) => this.#added.includes(name) === (input === 1))];
+  }
+
+  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
+    return this.#added.some((name) => wanted.has(name)) ? this.withInputs(inputs) : inputs[0];
+  }
+
+  lower([rows, groups]: readonly Layer[], stage: Stage): Eventually<Layer> {
+    return eventually(this.#lookUp(rows, groups, stage));
+  }
+
+  /** Every task reads all of a few groups. To many, the rows are sent. */
+  *#lookUp(rows: Layer, allGroups: Layer, stage: Stage): Steps<Layer> {
+    const [{ schema }, types] = [this.inputs[0], typesOf(this.inputs[1].schema)];
+    const keys = this.#keys.map((key) => fieldIndex(schema, key) as number);
+    const step = { name: this.name, operation: LOOK_UP, params: { keys, types } };
+    const held = stage.isDraft || keys.length === 0 ? undefined : yield* wait(hold(allGroups, stage));
+    if (!held || weightOf(held, types) <= taskWeight()) {
+      const groups = held ?? allGroups;
+      const reads = (index: number): Read[] => [
+        { input: 0, index },
+        ...readsAll(groups).map((at) => ({ ...at, input: 1 })),
+      ];
+      return taskLayer({ ...step, size: rows.size, inputs: [rows, groups], reads });
+    }
+    const size = stage.workers * destinationsEach(weightOf(held, types), stage.workers);
+    const groups = shuffleByKeys(held, types, [...keys.keys()], size);
+    const lookUp = (numbered: Layer, rowTypes: readonly DataType[]): Layer =>
+      taskLayer({ ...step, size, inputs: [shuffleByKeys(numbered, rowTypes, keys, size), groups] });
+    return yield* awayAndBack(rows, typesOf(schema), types.slice(keys.length), lookUp, stage);
+  }
+}

@@ -1,0 +1,185 @@
+// Chooses how to join from the sizes of the sides: by broadcasting one, partition by partition, or by shuffling both.
+import { type Steps, wait } from "../../../base/eventually.ts";
+import { heldLayer, type Layer } from "../../../graph/layer.ts";
+import { memoryLimit } from "../../../memory/budget.ts";
+import type { Stage } from "../../../plan/stage.ts";
+import type { Column } from "../../../values/column.ts";
+import { backInOrder, type Keyed, numbered, type Partitioning } from "../shuffle/numbered.ts";
+import {
+  type DestinationsSpec,
+  evenStarts,
+  gathered,
+  overDestinations,
+  padded,
+} from "../shuffle/shuffle-partitions.ts";
+import { shuffleByKeys } from "../shuffle/shuffle.ts";
+import { destinationsEach, taskWeight, weightOf } from "../shuffle/sizes.ts";
+import { broadcast, type HeldSide, holdSide, isSmall } from "./broadcast.ts";
+import type { JoinPlan } from "./hash-join.ts";
+import { cutsOfPartitions } from "./key-ranges.ts";
+import { JOIN_BROADCAST, JOIN_DESTINATION, JOIN_IN_RANGES } from "./operations.ts";
+import {
+  type BoundJoin,
+  type How,
+  keepsUnmatched,
+  leadingSide,
+  LEFT,
+  outputsOf,
+  type Pair,
+  RIGHT,
+  type Source,
+} from "./spec.ts";
+
+export interface JoinRequest {
+  readonly join: BoundJoin;
+  readonly npartitions: number;
+  /** Whether the rows must come in pandas' order. */
+  readonly isOrdered: boolean;
+  /** Rough weights, known without running anything. */
+  readonly estimates: Pair<number | undefined>;
+}
+
+export class JoinLowering {
+  readonly #how: How;
+  readonly #leading: number;
+  readonly #sides: Keyed[];
+  /** The result's columns, and then any that it is sorted by. */
+  readonly #sources: Source[];
+  #areSorted = false;
+
+  constructor(
+    private readonly request: JoinRequest,
+    inputs: Pair<Layer>,
+    private readonly stage: Stage,
+  ) {
+    this.#how = request.join.spec.how;
+    this.#leading = leadingSide(this.#how);
+    this.#sides = request.join.sides(inputs);
+    this.#sources = [...request.join.sources];
+  }
+
+  /** Computes the side that is likely the smaller, and the other only if that one cannot be broadcast. */
+  *bySize(): Steps<Layer> {
+    const { estimates, isOrdered, npartitions } = this.request;
+    const sizes = estimates.includes(undefined) ? this.#sides.map((side) => side.layer.size) : (estimates as number[]);
+    const candidates = (sizes[LEFT] < sizes[RIGHT] ? [LEFT, RIGHT] : [RIGHT, LEFT]).filter((side) =>
+      this.#canBuild(side),
+    );
+    // Broadcasting the other side keeps the leading side's order for nothing.
+    if (isOrdered && candidates[0] === this.#leading) candidates.reverse();
+    for (const build of candidates.filter((side) => !keepsUnmatched(this.#how, side))) {
+      if (!isSmall(yield* this.#weigh(build))) continue;
+      const mustSort = isOrdered && build === this.#leading;
+      if (mustSort) this.#numberRows();
+      const layer = yield* this.#broadcast(build);
+      return mustSort ? yield* this.#sorted(layer, npartitions) : padded(layer, npartitions);
+    }
+
+    const weights: number[] = [];
+    for (const side of candidates) weights[side] = yield* this.#weigh(side);
+    const [build] = candidates.sort((a, b) => weights[a] - weights[b]);
+    if (isOrdered) this.#numberRows(this.#how === "outer");
+    const layer = this.#partitioned(build, this.#shuffled(build, weights[build]), 2 * taskWeight());
+    return isOrdered ? yield* this.#sorted(layer, npartitions) : layer;
+  }
+
+  /** For sides that are sorted and cut at the same `borders`, as the result then is. */
+  *aligned(borders: Column): Steps<Layer> {
+    const build = 1 - this.#leading;
+    this.#areSorted = true;
+    yield* this.#weigh(build);
+    const { layer: held, types } = this.#sides[build];
+    const fits =
+      held.kind !== "held" || held.blocks.every((block) => isSmall(weightOf(heldLayer("", [block]), types) / 2));
+    const layersOf = (): Layer[] => this.#sides.map((side) => padded(side.layer, this.request.npartitions));
+    if (fits && this.#how !== "outer") return this.#partitioned(build, layersOf(), Infinity);
+
+    if (this.#how !== "outer") {
+      const side = this.#sides[build] as HeldSide;
+      const cuts = yield* cutsOfPartitions(side, borders, this.stage);
+      const fitsWhole = side.layer.blocks.every(({ bytes }) => bytes * this.stage.workers <= memoryLimit() / 8);
+      const step = cuts && { operation: JOIN_IN_RANGES, params: { ...this.#plan(build), cuts, fitsWhole } };
+      if (step) return this.#overSides(step, build, layersOf());
+    }
+    if (!fits) this.#numberRows(true);
+    else this.#sources.push(...this.request.join.keySources);
+    const layer = this.#partitioned(build, layersOf(), fits ? Infinity : 2 * taskWeight());
+    const { length } = borders;
+    const firstNumbers: Column = { type: { kind: "int64" }, length, values: new BigInt64Array(length) };
+    return yield* this.#sorted(layer, fits ? "each by itself" : { length, columns: [borders, firstNumbers] });
+  }
+
+  /** Semi and anti joins decide on each left row as it goes by. */
+  #canBuild(side: number): boolean {
+    return side === RIGHT || (this.#how !== "semi" && this.#how !== "anti");
+  }
+
+  *#weigh(side: number): Steps<number> {
+    if (this.stage.isDraft) return this.request.estimates[side] ?? 0;
+    const held = yield* wait(holdSide(this.#sides[side], this.stage));
+    this.#sides[side] = held;
+    return held.weight;
+  }
+
+  /** The partners of one leading row come in order, so a stable sort by its number gives pandas' order. */
+  #numberRows(isByKeyFirst = false): void {
+    const side = (this.#sides[this.#leading] = numbered(this.#sides[this.#leading]));
+    const from = [LEFT, RIGHT].map((each) => (each === this.#leading ? side.types.length - 1 : undefined));
+    if (isByKeyFirst) this.#sources.push(...this.request.join.keySources);
+    this.#sources.push({ type: { kind: "int64" }, from });
+  }
+
+  *#sorted(layer: Layer, partitions: Partitioning): Steps<Layer> {
+    const types = this.#sources.map((source) => source.type);
+    return yield* wait(backInOrder({ layer, types }, this.request.join.sources.length, partitions, this.stage));
+  }
+
+  *#broadcast(build: number): Steps<Layer> {
+    const sides = { probe: this.#sides[1 - build], build: this.#sides[build] };
+    return yield* broadcast("broadcast-join", JOIN_BROADCAST, this.#plan(build), sides, this.stage);
+  }
+
+  #shuffled(build: number, weight: number): Layer[] {
+    if (this.#how === "cross") {
+      const { layer: probe } = this.#sides[1 - build];
+      return this.#sides.map(({ layer }, side) => (side === build ? gathered(layer, probe.size) : layer));
+    }
+    const { npartitions } = this.request;
+    const size = npartitions * destinationsEach(weight, npartitions);
+    return this.#sides.map(({ layer, types, keys }) => shuffleByKeys(layer, types, keys, size));
+  }
+
+  #partitioned(build: number, layers: Pair<Layer>, mostWeight: number): Layer {
+    const params = { ...this.#plan(build), mostWeight };
+    return this.#overSides({ operation: JOIN_DESTINATION, params }, build, layers);
+  }
+
+  #overSides<Params>(
+    step: Pick<DestinationsSpec<Params>, "operation" | "params">,
+    build: number,
+    layers: Pair<Layer>,
+  ): Layer {
+    return overDestinations({
+      ...step,
+      name: "join",
+      sides: [layers[1 - build], layers[build]],
+      starts: evenStarts(this.request.npartitions, layers[build].size),
+      workers: this.stage.workers,
+    });
+  }
+
+  #plan(build: number): JoinPlan {
+    const [how, probe] = [this.#how, 1 - build];
+    return {
+      probeKeys: this.#sides[probe].keys,
+      buildKeys: this.#sides[build].keys,
+      probeTypes: this.#sides[probe].types,
+      buildTypes: this.#sides[build].types,
+      outputs: outputsOf(this.#sources, build),
+      matched: how === "semi" ? "once" : how === "anti" ? "nothing" : "pairs",
+      keepsProbe: keepsUnmatched(how, probe),
+      keepsBuild: keepsUnmatched(how, build),
+      areSorted: this.#areSorted,
+    };
+  }
+}

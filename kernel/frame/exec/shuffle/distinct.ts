@@ -1,0 +1,174 @@
+import { andThen, type Eventually, withResource } from "../../../base/eventually.ts";
+import { withScratch } from "../../../compute/runtime/arena.ts";
+import { batchBytes } from "../../../compute/select/batch-buffer.ts";
+import { type HeldLayer, type Layer, taskLayer } from "../../../graph/layer.ts";
+import { defineOperation } from "../../../graph/operation.ts";
+import { type Sink, Stream } from "../../../graph/stream.ts";
+import { hold } from "../../../plan/hold.ts";
+import type { Stage } from "../../../plan/stage.ts";
+import type { Batch } from "../../../values/column.ts";
+import type { Schema } from "../../../values/types.ts";
+import { FrameExpr } from "../../plan/frame-expr.ts";
+import { columnNames } from "../../plan/schema.ts";
+import { emitAscending, emitWhere } from "../emit.ts";
+import { type Partition, pickColumns } from "../partition.ts";
+import { keyPositions, namesText } from "../sort/keys.ts";
+import { backInOrder, numbered } from "./numbered.ts";
+import { RowIds } from "./row-ids.ts";
+import {
+  defineDestinationOperation,
+  drainStored,
+  evenStarts,
+  gathered,
+  overDestinations,
+} from "./shuffle-partitions.ts";
+import { shuffleByKeys } from "./shuffle.ts";
+import { destinationsEach, ROW_OVERHEAD, taskWeight, typesOf, weightOf } from "./sizes.ts";
+
+/** Which of the rows with equal keys stays. With `false`, none does. */
+export type Keep = "first" | "last" | false;
+
+interface DistinctParams {
+  readonly keys: readonly number[];
+  readonly keep: Keep;
+}
+
+/** Drops the repeats that a table of bounded weight can find, so that few rows are shuffled if there are few keys. */
+export const THIN_DUPLICATES = defineOperation<{ readonly keys: readonly number[]; readonly mostWeight: number }>(
+  "frame.thin-duplicates",
+  ({ params, inputs }) =>
+    new Stream<Batch>((sink) =>
+      withResource(new RowIds(), (table) => {
+        let [known, weight] = [0, 0];
+        return (inputs[0] as Partition).drain((batch) => {
+          if (weight > params.mostWeight) return sink(batch);
+          if (batch.length === 0) return true;
+          const keys = pickColumns(batch, params.keys);
+          const wantsMore = emitFirsts(batch, keys, table, sink);
+          weight += (table.count - known) * (ROW_OVERHEAD + batchBytes(keys) / batch.length);
+          known = table.count;
+          return wantsMore;
+        });
+      }),
+    ),
+);
+
+/** Counts each key's rows, then reads them again. Only the keys are held, so a key may have any number of rows. */
+export const DROP_DUPLICATES = defineDestinationOperation<DistinctParams>(
+  "frame.drop-duplicates",
+  ({ keys, keep }, [rows]) =>
+    new Stream((sink) => {
+      using table = new RowIds();
+      if (keep === "first") {
+        drainStored(rows, (batch) => emitFirsts(batch, pickColumns(batch, keys), table, sink));
+        return;
+      }
+      const counts = countKeys(rows, keys, table);
+      const isKept = (id: number): boolean => (keep === "last" ? --counts[id] === 0 : counts[id] === 1);
+      drainStored(rows, (batch) => emitByIds(batch, pickColumns(batch, keys), table, isKept, sink));
+    }),
+);
+
+function countKeys(rows: Partition, keys: readonly number[], table: RowIds): number[] {
+  const counts: number[] = [];
+  drainStored(rows, (batch) =>
+    withScratch((allocate) => {
+      for (const id of table.of(pickColumns(batch, keys), allocate)) counts[id] = (counts[id] ?? 0) + 1;
+      return true;
+    }),
+  );
+  return counts;
+}
+
+function emitFirsts(batch: Batch, keys: Batch, table: RowIds, sink: Sink<Batch>): boolean {
+  return withScratch((allocate) => emitAscending(batch, table.firstRows(keys, allocate), allocate, sink));
+}
+
+function emitByIds(
+  batch: Batch,
+  keys: Batch,
+  table: RowIds,
+  isKept: (id: number) => boolean,
+  sink: Sink<Batch>,
+): boolean {
+  return withScratch((allocate) => {
+    const ids = table.of(keys, allocate);
+    return emitWhere(batch, (row) => isKept(ids[row]), sink);
+  });
+}
+
+/** Missing values count as equal. The rows that stay keep their order. */
+export function dropDuplicates(frame: FrameExpr, subset: readonly string[] | undefined, keep: Keep): FrameExpr {
+  return new DropDuplicates(frame, subset ?? columnNames(frame.schema), keep);
+}
+
+class DropDuplicates extends FrameExpr {
+  readonly name = "drop-duplicates";
+  readonly schema: Schema;
+  readonly #params: DistinctParams;
+
+  constructor(
+    input: FrameExpr,
+    readonly subset: readonly string[],
+    readonly keep: Keep,
+  ) {
+    super([input]);
+    this.schema = input.schema;
+    this.#params = { keys: keyPositions("dropDuplicates", input.schema, subset), keep };
+  }
+
+  override get isSorted(): boolean {
+    return this.inputs[0].isSorted;
+  }
+
+  override describe(): string {
+    return `${namesText(this.subset)} keep ${this.keep}`;
+  }
+
+  override get token(): string {
+    return this.describe();
+  }
+
+  override passesFilter(name: string): string | undefined {
+    return this.subset.includes(name) ? name : undefined;
+  }
+
+  override needsOrder(_input: number, isWanted: boolean): boolean {
+    return isWanted || this.keep !== false;
+  }
+
+  withInputs([input]: readonly FrameExpr[]): DropDuplicates {
+    return new DropDuplicates(input, this.subset, this.keep);
+  }
+
+  needs(wanted: ReadonlySet<string>): string[] {
+    return [...wanted, ...this.subset];
+  }
+
+  narrowed(inputs: readonly FrameExpr[]): DropDuplicates {
+    return this.withInputs(inputs);
+  }
+
+  lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
+    const params = { keys: this.#params.keys, mostWeight: taskWeight() };
+    const thin = { name: "thin-duplicates", size: inputs[0].size, inputs, operation: THIN_DUPLICATES, params };
+    const rows = this.keep === "first" ? taskLayer(thin) : inputs[0];
+    if (stage.isDraft) return this.#dropIn(gathered(rows), stage);
+    return andThen(hold(rows, stage), (held) => this.#lowerHeld(held, stage));
+  }
+
+  #lowerHeld(held: HeldLayer, stage: Stage): Eventually<Layer> {
+    const [types, { keys }] = [typesOf(this.schema), this.#params];
+    // Only the keys are held, and not the rows.
+    const count = destinationsEach(weightOf(held, types) / 2, 1);
+    if (count === 1) return this.#dropIn(gathered(held), stage);
+    const rows = numbered({ layer: held, types, keys });
+    const layer = this.#dropIn(shuffleByKeys(rows.layer, rows.types, keys, count), stage, count);
+    return backInOrder({ layer, types: rows.types }, types.length, this.npartitions, stage);
+  }
+
+  #dropIn(destinations: Layer, { workers }: Stage, size = this.npartitions): Layer {
+    const step = { name: this.name, operation: DROP_DUPLICATES, params: this.#params };
+    return overDestinations({ ...step, sides: [destinations], starts: evenStarts(size, destinations.size), workers });
+  }
+}

@@ -1,0 +1,41 @@
+import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { columnArena, type ColumnArena } from "../../../compute/reduce/kernels.ts";
+import type { Allocate } from "../../../values/allocate.ts";
+import type { Batch } from "../../../values/column.ts";
+
+/** Numbers the distinct keys of batches from 0, in order of first appearance. With no key column, every row has id 0. */
+export class RowIds implements Disposable {
+  readonly #arena: ColumnArena = columnArena();
+  #coder: KeyCoder | undefined;
+
+  /** @param expected About how many distinct keys there will be, if that is known. */
+  constructor(private readonly expected = 0) {}
+
+  get count(): number {
+    return this.#coder?.count ?? 1;
+  }
+
+  of(keys: Batch, allocate: Allocate): Int32Array {
+    if (keys.columns.length === 0) return (allocate("int32", keys.length) as Int32Array).fill(0);
+    return this.#coderFor(keys).idsOf(keys, allocate);
+  }
+
+  /** The rows at which a key appears for the first time. There is at least one key column. */
+  firstRows(keys: Batch, allocate: Allocate): Int32Array {
+    return this.#coderFor(keys).number(keys, allocate).firstRows;
+  }
+
+  #coderFor({ columns }: Batch): KeyCoder {
+    const types = columns.map(({ type }) => type);
+    return (this.#coder ??= new KeyCoder(this.#arena, types, this.expected));
+  }
+
+  /** From now on, a new key's id is -1. */
+  seal(): void {
+    this.#coder?.seal();
+  }
+
+  [Symbol.dispose](): void {
+    this.#arena[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,30 @@
+import type { Operation } from "../../../graph/operation.ts";
+import { ASOF_IN_ORDER } from "../join/asof-in-order.ts";
+import { ASOF_BROADCAST, ASOF_RANGE, PARTITION_ENDS } from "../join/asof-operations.ts";
+import { KEY_ENDS } from "../join/key-extents.ts";
+import { CONVERT_KEYS } from "../join/key-types.ts";
+import { JOIN_BROADCAST, JOIN_DESTINATION, JOIN_IN_RANGES } from "../join/operations.ts";
+import { DROP_DUPLICATES, THIN_DUPLICATES } from "../shuffle/distinct.ts";
+import { DEAL_BY_HASH } from "../shuffle/shuffle.ts";
+import { SAMPLE_KEYS } from "./ranges.ts";
+import { DEAL_BY_RANGE, SORT_RANGE } from "./sort-layers.ts";
+import { TOP } from "./top.ts";
+
+export const ORDERING_OPERATIONS: readonly Operation[] = [
+  DEAL_BY_HASH,
+  SAMPLE_KEYS,
+  DEAL_BY_RANGE,
+  SORT_RANGE,
+  TOP,
+  THIN_DUPLICATES,
+  DROP_DUPLICATES,
+  CONVERT_KEYS,
+  JOIN_BROADCAST,
+  JOIN_DESTINATION,
+  JOIN_IN_RANGES,
+  ASOF_BROADCAST,
+  ASOF_RANGE,
+  ASOF_IN_ORDER,
+  PARTITION_ENDS,
+  KEY_ENDS,
+];

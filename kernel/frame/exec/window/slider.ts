@@ -1,0 +1,212 @@
+// Computes a window over rows that arrive a batch at a time. All that is remembered of earlier rows is a few rows, the
+// carry, which give the same results as the rows that they stand for. So a carry is also a partition's summary.
+import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { columnArena } from "../../../compute/reduce/kernels.ts";
+import { withScratch } from "../../../compute/runtime/arena.ts";
+import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
+import { getBit } from "../../../compute/select/bits.ts";
+import { BatchBuilder, copyBatches } from "../../../compute/select/concat.ts";
+import { sliceColumn } from "../../../compute/select/slice.ts";
+import { take, takeRows } from "../../../compute/select/take.ts";
+import { isValid, markNaNsMissing } from "../../../compute/select/validity.ts";
+import { IntegerTotals } from "../../../compute/window/integer-totals.ts";
+import { type Groups, ownRows, type Runs } from "../../../compute/window/window-arena.ts";
+import type { Allocate } from "../../../values/allocate.ts";
+import type { Batch, Column } from "../../../values/column.ts";
+import { type DataType, INT32, storageType } from "../../../values/types.ts";
+import { rowsByNumber } from "../shuffle/scatter.ts";
+import { type SlidingSpec, type WindowFunction, windowFunction } from "./specs.ts";
+
+/** Fewer rows than this are not worth a pass over the groups. */
+const FEWEST_GROUPED = 32_768;
+
+/** What comes of the carry and the waiting rows. */
+interface Step {
+  /** Those of the waiting rows. */
+  readonly results: () => Column;
+  /** The rows to carry on, and what stands for their values. */
+  readonly kept: Int32Array;
+  readonly carry: Column;
+}
+
+export class Slider implements Disposable {
+  readonly #spec: SlidingSpec;
+  readonly #window: WindowFunction;
+  readonly #arena = columnArena();
+  readonly #coder: KeyCoder | undefined;
+  /** The key of each group among the skipped rows, by its id. */
+  readonly #keys: BatchBuilder;
+  /** The carry, then the rows that await their results: each one's value and, if there are keys, its group. */
+  readonly #rows: BatchBuffer;
+  readonly #totals: IntegerTotals | undefined;
+  #carried = 0;
+  /** How many of the waiting rows are those of summaries. They come first. */
+  #summarized = 0;
+  #isCoded = false;
+
+  /** @param types Of the values, then of the keys. */
+  constructor(spec: SlidingSpec, [type, ...keys]: readonly DataType[]) {
+    this.#spec = spec;
+    this.#window = windowFunction(spec);
+    this.#coder = keys.length > 0 ? new KeyCoder(this.#arena, keys) : undefined;
+    this.#keys = new BatchBuilder(keys);
+    this.#rows = new BatchBuffer(this.#coder ? [type, INT32] : [type]);
+    const isWhole = storageType(type)?.endsWith("int64");
+    if (isWhole && (spec.name === "cumsum" || spec.name === "cumprod"))
+      this.#totals = new IntegerTotals(spec.name, type);
+  }
+
+  /** How many rows stand for all those that it has moved past. */
+  get carried(): number {
+    return this.#carried;
+  }
+
+  /** Waiting for as many rows as are carried keeps the work linear, however long the window. */
+  get isDue(): boolean {
+    const fewest = Math.max(this.#carried, this.#coder ? FEWEST_GROUPED : 1);
+    return this.#rows.length - this.#carried >= fewest;
+  }
+
+  /** Gives the rows' groups, if there are keys. */
+  add([values, ...keys]: readonly Column[]): Int32Array | undefined {
+    const { length } = values;
+    this.#isCoded = values.dictionary !== undefined;
+    const ids = this.#coder?.idsOf({ length, columns: keys });
+    this.#rows.append({ length, columns: ids ? [values, { type: INT32, length, values: ids }] : [values] });
+    return ids;
+  }
+
+  /** Adds rows whose results nobody wants, of which most windows need only the last. */
+  skip([values, ...keys]: readonly Column[]): Int32Array | undefined {
+    const { reach } = this.#window;
+    let [start, end] = [0, values.length];
+    if (!this.#coder && reach !== "last result") start = Math.max(0, end - reach);
+    else if (!this.#coder && this.#spec.name === "fill") {
+      while (end > 0 && !isValid(values, end - 1)) end--;
+      start = Math.max(0, end - 1);
+    }
+    const ids = this.add([end - start < values.length ? sliceColumn(values, start, end) : values, ...keys]);
+    if (ids) this.#noteKeys(keys, ids);
+    if (this.isDue) this.advance();
+    return ids;
+  }
+
+  /** Skips the rows that another slider's `summary` stands for. */
+  resume({ length, columns }: Batch): void {
+    if (!this.#totals) return void this.skip(columns);
+    this.#summarized += length;
+    this.#totals.include(columns[columns.length - 1], this.skip(columns.slice(0, -1)));
+  }
+
+  /** Ids are given out in order of first appearance. */
+  #noteKeys(keys: readonly Column[], ids: Int32Array): void {
+    const firsts = new Int32Array((this.#coder as KeyCoder).count - this.#keys.length);
+    for (let at = 0, row = 0; at < firsts.length; at++) firsts[at] = row = ids.indexOf(this.#keys.length + at, row);
+    this.#keys.append({ length: ids.length, columns: keys }, firsts);
+  }
+
+  /** Moves past the waiting rows, if there are any. `use` borrows their results. */
+  advance(use?: (results: Column) => void): void {
+    if (this.#rows.length === this.#carried) return;
+    withScratch((allocate) => {
+      const {
+        length,
+        columns: [column, ids],
+      } = this.#rows.finish();
+      const run = { column, starts: Int32Array.of(0, length), allocate };
+      const groups = this.#coder && { ids: ids.values as Int32Array, count: this.#coder.count };
+      const { results, kept, carry } = groups ? this.#stepGroups(run, groups) : this.#stepRuns(run);
+      if (use) this.#totals?.check();
+      if (use) use(this.#window.mayGiveNaN ? markNaNsMissing(results()) : results());
+      const columns = groups ? [carry, take(ids, kept, allocate)] : [carry];
+      this.#rows.clear();
+      this.#rows.append({ length: kept.length, columns });
+      this.#carried = kept.length;
+      this.#summarized = 0;
+    });
+  }
+
+  /**
+   * @param groups Given if the one run is of mixed groups.
+   * @param first The first row whose result is wanted.
+   */
+  #stepRuns(runs: Runs, groups?: Groups, first = this.#carried): Step {
+    const { reach, compute, computeAmong } = this.#window;
+    const { column, allocate } = runs;
+    const computeAll = (): Column =>
+      this.#totals?.accumulate(runs, groups, first + this.#summarized) ??
+      (groups && computeAmong ? computeAmong(runs, groups) : compute(runs));
+    const all = reach === "last result" ? computeAll() : undefined;
+    const isShiftByCarry = this.#spec.name === "shift" && !this.#coder && first === reach;
+    const kept = groups ? lastOfEach(runs, groups, reach) : rowsToCarry(runs, reach);
+    return {
+      results: () =>
+        isShiftByCarry
+          ? sliceColumn(column, 0, column.length - first)
+          : sliceColumn(all ?? computeAll(), first, column.length, allocate),
+      kept,
+      carry: ownRows(all ?? column, kept, this.#isCoded),
+    };
+  }
+
+  #stepGroups(run: Runs, groups: Groups): Step {
+    if (this.#window.computeAmong) return this.#stepRuns(run, groups);
+    const { column, allocate } = run;
+    const { rows, starts } = rowsByNumber(groups.ids, groups.count, allocate);
+    const { results, kept, carry } = this.#stepRuns(
+      { column: take(column, rows, allocate), starts, allocate },
+      undefined,
+      0,
+    );
+    return {
+      results: () => take(results(), inverse(rows, allocate).subarray(this.#carried), allocate),
+      kept: kept.map((place) => rows[place]),
+      carry,
+    };
+  }
+
+  /** The carry after all the rows so far, which were all skipped: its values, its keys, and any estimates. */
+  summary(): Batch {
+    this.advance();
+    const {
+      length,
+      columns: [values, ids],
+    } = this.#rows.finish();
+    const keys = ids ? takeRows(this.#keys.finish(), ids.values as Int32Array).columns : [];
+    const estimates = this.#totals?.estimatesOf(length, ids?.values as Int32Array | undefined);
+    return copyBatches([{ length, columns: [values, ...keys, ...(estimates ? [estimates] : [])] }])[0];
+  }
+
+  [Symbol.dispose](): void {
+    this.#rows[Symbol.dispose]();
+    this.#arena[Symbol.dispose]();
+  }
+}
+
+function inverse(order: Int32Array, allocate: Allocate): Int32Array {
+  const places = allocate("int32", order.length) as Int32Array;
+  for (let place = 0; place < order.length; place++) places[order[place]] = place;
+  return places;
+}
+
+function rowsToCarry({ column, starts, allocate }: Runs, reach: WindowFunction["reach"]): Int32Array {
+  const rows = allocate("int32", column.length) as Int32Array;
+  let count = 0;
+  for (let run = 0; run + 1 < starts.length; run++) {
+    const start = starts[run];
+    let end = starts[run + 1];
+    while (reach === "last result" && end > start && !isValid(column, end - 1)) end--;
+    for (let row = Math.max(start, end - (reach === "last result" ? 1 : reach)); row < end; row++) rows[count++] = row;
+  }
+  return rows.subarray(0, count);
+}
+
+/** `rowsToCarry` for mixed groups, which carry a row each. */
+function lastOfEach({ column, allocate }: Runs, { ids, count }: Groups, reach: WindowFunction["reach"]): Int32Array {
+  const last = (allocate("int32", count) as Int32Array).fill(-1);
+  const validity = reach === "last result" ? column.validity : undefined;
+  for (let row = 0; row < ids.length; row++) if (!validity || getBit(validity, row)) last[ids[row]] = row;
+  let found = 0;
+  for (let id = 0; id < count; id++) if (last[id] >= 0) last[found++] = last[id];
+  return last.subarray(0, found);
+}

@@ -1,0 +1,125 @@
+// Checks a formula against a schema.
+import { DaskError, unknownName } from "../../base/errors.ts";
+import { NULL, type Schema } from "../../values/types.ts";
+import { columnNames, fieldIndex } from "../plan/schema.ts";
+import { type Bound, field } from "./bound.ts";
+import { onTiles } from "./build.ts";
+import { canFail, isNotTrue, masked } from "./checks.ts";
+import { columnsIn, type Formula, formulaText, type FunctionName } from "./expression.ts";
+import { bindCall, bindLiteral } from "./functions.ts";
+import { inSteps } from "./steps.ts";
+import { argsOf, operandsFirst } from "./walk.ts";
+
+/** Gives the bound form of the nodes that it knows, and `undefined` for the others. */
+export type Resolver = (formula: Formula) => Bound | undefined;
+
+/** A node whose operands are being bound. */
+interface Pending {
+  readonly formula: Formula;
+  readonly args: Bound[];
+  /** The rows that use its value, if not all, as in a branch of `when`. No other row may make it fail. */
+  readonly isWanted?: Bound;
+}
+
+const LONGEST_QUOTED = 100;
+
+/** A part of more terms that is used twice is computed once for all rows, like a column. Others are bound for each use. */
+const MOST_REPEATED = 64;
+
+export function bindColumn(name: string, schema: Schema): Bound {
+  const index = fieldIndex(schema, name);
+  if (index !== undefined) return field(index, schema.fields[index].type);
+  const hint = "If it is a field that JSON has only far from its start, name it in the reader's dtypes option.";
+  throw unknownName(
+    "column",
+    name,
+    columnNames(schema),
+    schema.fields.some(({ guessed }) => guessed === "names") ? hint : "",
+  );
+}
+
+export function bind(formula: Formula, schema: Schema, resolve?: Resolver): Bound {
+  const shared = formula.size > MOST_REPEATED ? largeSharedParts(formula) : undefined;
+  const stack: Pending[] = [{ formula, args: [] }];
+  for (;;) {
+    const top = stack[stack.length - 1];
+    const { formula: node, args, isWanted } = top;
+    const known = args.length === 0 ? (shared?.get(node) ?? resolve?.(node)) : undefined;
+    if (!known && node.kind === "call" && args.length < node.args.length) {
+      const next = node.args[args.length];
+      stack.push({
+        formula: next,
+        args: [],
+        isWanted: shared?.has(next) ? undefined : wantedOfNext(node.name, args, isWanted),
+      });
+      continue;
+    }
+    const bound = known ?? bindNode(top, schema);
+    if (shared?.has(node)) shared.set(node, bound);
+    stack.pop();
+    if (stack.length === 0) return shared ? inSteps(bound) : bound;
+    stack[stack.length - 1].args.push(bound);
+  }
+}
+
+function bindNode({ formula, args, isWanted }: Pending, schema: Schema): Bound {
+  switch (formula.kind) {
+    case "column":
+      return bindColumn(formula.name, schema);
+    case "literal":
+      return formula.value === null ? { kind: "literal", type: NULL, value: null } : bindLiteral(formula.value);
+    case "call": {
+      const bound = explained(formula, schema, () => bindCall(formula.name, args, formula.option));
+      if (!isWanted || !canFail(bound, args)) return bound;
+      return bindCall(
+        formula.name,
+        args.map((arg) => masked(arg, isWanted)),
+        formula.option,
+      );
+    }
+    case "aggregate":
+      throw new DaskError(
+        `${formulaText(formula)} reduces a column, so it belongs in agg(), and not inside another reduction.`,
+      );
+  }
+}
+
+/** The rows in which a call's next operand decides anything, given the operands before it. */
+function wantedOfNext(name: FunctionName, before: readonly Bound[], outer: Bound | undefined): Bound | undefined {
+  const own = before.length > 0 ? decidingRows(name, before) : undefined;
+  return own && outer ? onTiles("and", outer, own) : (own ?? outer);
+}
+
+function decidingRows(name: FunctionName, [first, second]: readonly Bound[]): Bound | undefined {
+  if (name === "fillna") return first.type.kind === "unknown" ? undefined : onTiles("isna", first);
+  if (name === "where" && first.type.kind === "null") return second ? undefined : bindLiteral(false);
+  if (first.type.kind !== "bool") return undefined;
+  if (name === "where") return second ? isNotTrue(first) : first;
+  if (name === "or") return isNotTrue(first);
+  return name === "and" ? onTiles("fillna", first, true) : undefined;
+}
+
+function largeSharedParts(root: Formula): Map<Formula, Bound | undefined> {
+  const seen = new Set<Formula>();
+  const shared = new Map<Formula, Bound | undefined>();
+  for (const part of operandsFirst(root).flatMap(argsOf)) {
+    if (seen.has(part) && part.size > MOST_REPEATED) shared.set(part, undefined);
+    seen.add(part);
+  }
+  return shared;
+}
+
+/** Adds to a type error the formula that has it and, if its types were guessed, how to set them. */
+export function explained<T>(formula: Formula, schema: Schema, check: () => T): T {
+  try {
+    return check();
+  } catch (error) {
+    if (!(error instanceof DaskError)) throw error;
+    const text = formulaText(formula);
+    const isGuessed = [...columnsIn(formula)].some((name) => schema.fields[fieldIndex(schema, name) ?? -1]?.guessed);
+    const hint = isGuessed ? " Column types were guessed from the data; the reader's dtypes option sets them." : "";
+    throw new DaskError(
+      `In ${text.length > LONGEST_QUOTED ? `${text.slice(0, LONGEST_QUOTED)}…` : text}: ${error.message}${hint}`,
+    );
+  }
+}

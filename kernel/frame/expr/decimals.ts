@@ -1,0 +1,243 @@
+// Exact arithmetic on decimals. Up to 18 digits, it is that of int64 tiles; beyond, that of bigints.
+import { DaskError, quote } from "../../base/errors.ts";
+import {
+  cappedDecimal,
+  castToDecimal,
+  decimalColumn,
+  decimalTypeOf,
+  digitsAt,
+  scaleOf,
+  spanning,
+} from "../../compute/convert/decimal-column.ts";
+import { displayColumn } from "../../compute/convert/display.ts";
+import { type ElementwiseOp, rowOf } from "../../compute/elementwise/functions.ts";
+import { bothValid } from "../../compute/select/validity.ts";
+import { WIDEST_DECIMAL } from "../../values/arrow-types.ts";
+import type { Column } from "../../values/column.ts";
+import {
+  decimalText,
+  FLOAT64_DIGITS,
+  isAnyNumber,
+  magnitude,
+  parseDecimal,
+  rescaled,
+  roundedQuotient,
+  type Unscaled,
+  unscaledOf,
+} from "../../values/decimal.ts";
+import { type DecimalType, FLOAT64, INT64, typeName } from "../../values/types.ts";
+import { type Bound, castTo } from "./bound.ts";
+import { byKernel, isNull, isNumeric, onTiles } from "./build.ts";
+import { fallible } from "./checks.ts";
+import { fromLiteral } from "./expression.ts";
+import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
+
+export const INT64_DIGITS = 18;
+/** A product with more places than this would have too little room before its point. */
+const MOST_PRODUCT_PLACES = 24;
+/** Such a product keeps at least these, as many as Spark's default type has. */
+const KEPT_PRODUCT_PLACES = 18;
+
+const modulo = (a: bigint, b: bigint): bigint => ((a % b) + b) % b;
+
+/** No result is a missing value. */
+const EXACT = {
+  add: (a: bigint, b: bigint) => a + b,
+  sub: (a: bigint, b: bigint) => a - b,
+  mul: (a: bigint, b: bigint) => a * b,
+  floordiv: (a: bigint, b: bigint) => (b === 0n ? undefined : (a - modulo(a, b)) / b),
+  mod: (a: bigint, b: bigint) => (b === 0n ? undefined : modulo(a, b)),
+  neg: (a: bigint) => -a,
+  abs: magnitude,
+  sign: (a: bigint, b: bigint) => (a < b ? -1n : a > b ? 1n : 0n),
+};
+
+export interface Exactly {
+  readonly op: keyof typeof EXACT;
+  /** What brings each argument to the common scale. */
+  readonly factors: readonly bigint[];
+  /** That of the operator's result, which may be more than its type keeps. */
+  readonly scale: number;
+}
+
+export const isDecimal = ({ type }: Bound): boolean => type.kind === "decimal";
+
+export function decimalType(precision: number, scale: number): DecimalType {
+  if (precision >= 1 && precision <= WIDEST_DECIMAL && scale <= precision) return { kind: "decimal", precision, scale };
+  throw new DaskError(`A decimal has 1 to ${WIDEST_DECIMAL} digits, those after the point included.`);
+}
+
+/** A decimal as the nearest float64. Any other type stays as it is. */
+export function asFloat(arg: Bound): Bound {
+  const { type } = arg;
+  if (type.kind !== "decimal") return arg;
+  if (type.precision > FLOAT64_DIGITS || type.scale < 0) return byKernel("convert", FLOAT64, [arg]);
+  return onTiles("div", castTo(FLOAT64, byKernel("lowWords", INT64, [arg])), 10 ** type.scale);
+}
+
+/** Converts decimals or integers. To drop a digit is an error. */
+export function toDecimal(arg: Bound, type: DecimalType): Bound {
+  if (typeName(arg.type) === typeName(type)) return arg;
+  const [own, converted] = [decimalTypeOf(arg.type), byKernel("rescale", type, [arg])];
+  const isWider = own && own.scale <= type.scale && own.precision - own.scale <= type.precision - type.scale;
+  return isWider ? converted : fallible(converted);
+}
+
+/** A literal stands for the digits that it is written with. A column of floats has no exact decimal. */
+function asDecimal(arg: Bound): Bound | undefined {
+  if (arg.kind !== "literal") {
+    const type = decimalTypeOf(arg.type);
+    return type && toDecimal(arg, type);
+  }
+  if (isNull(arg)) return isDecimal(arg) ? arg : { ...arg, type: decimalType(1, 0) };
+  const [digits, scale] = literalDigits(arg) ?? [];
+  if (digits === undefined || scale === undefined) return undefined;
+  const precision = Math.max(String(magnitude(digits)).length, scale);
+  return precision > WIDEST_DECIMAL ? undefined : { ...arg, type: decimalType(precision, scale) };
+}
+
+function literalDigits(arg: Bound): Unscaled | undefined {
+  const value = arg.kind === "literal" && fromLiteral(arg.value);
+  return typeof value === "string" ? parseDecimal(value) : isAnyNumber(value) ? unscaledOf(value) : undefined;
+}
+
+function asDecimals(args: readonly Bound[]): Bound[] | undefined {
+  const decimals = args.map(asDecimal);
+  return decimals.every((each) => each !== undefined) ? decimals : undefined;
+}
+
+const typesOf = (decimals: readonly Bound[]): DecimalType[] => decimals.map((arg) => arg.type as DecimalType);
+
+export function inCommonDecimal(args: readonly Bound[]): Bound[] | undefined {
+  const decimals = asDecimals(args);
+  return decimals?.map((arg) => toDecimal(arg, cappedDecimal(...spanning(typesOf(decimals)))));
+}
+
+/** As in Spark, a product that is too wide gives up places. Unlike there, a value that needs them is an error. */
+function productType(precision: number, scale: number, types: readonly DecimalType[]): DecimalType {
+  if (scale <= MOST_PRODUCT_PLACES) return cappedDecimal(precision, scale);
+  const room = WIDEST_DECIMAL - (precision - scale);
+  return cappedDecimal(precision, Math.min(scale, Math.max(room, KEPT_PRODUCT_PLACES, ...types.map(scaleOf))));
+}
+
+/** Division, powers and any operator with a column of floats give floats. The others are exact. */
+export function decimalOperator(op: ElementwiseOp, args: readonly Bound[]): Bound | undefined {
+  const exactOp = rowOf(op).answers ? "sign" : (Object.keys(EXACT) as Exactly["op"][]).find((name) => name === op);
+  const decimals = exactOp && asDecimals(args);
+  if (!decimals) return args.map(asFloat).every(isNumeric) ? onTiles(op, ...args.map(asFloat)) : undefined;
+
+  const types = typesOf(decimals);
+  const [a, b] = types;
+  const [digits, common] = op === "mul" ? [a.precision + b.precision, a.scale + b.scale] : spanning(types);
+  const precision = digits + Number(op === "add" || op === "sub");
+  const factors = types.map((type) => (op === "mul" ? 1n : 10n ** BigInt(common - type.scale)));
+  const scale = op === "floordiv" ? 0 : common;
+  const type = op === "mul" ? productType(precision, scale, types) : cappedDecimal(precision, scale);
+  if (precision <= INT64_DIGITS) {
+    const result = onTiles(op, ...decimals.map((arg, at) => scaledDigits(arg, factors[at])));
+    return exactOp === "sign" ? result : byKernel("fromLowWords", type, [result]);
+  }
+  const result = byKernel("exactly", type, decimals, { op: exactOp, factors, scale } satisfies Exactly);
+  return exactOp === "sign" ? onTiles(op, byKernel("lowWords", INT64, [result]), 0) : fitting(result, precision);
+}
+
+/** A result that may need more digits than a decimal has can fail. */
+function fitting(result: Bound, precision: number): Bound {
+  return precision > WIDEST_DECIMAL ? fallible(result) : result;
+}
+
+/** A literal's digits are worked out once, and not for each row. */
+function scaledDigits(decimal: Bound, factor: bigint): Bound | bigint {
+  const [digits] = literalDigits(decimal) ?? [];
+  return digits === undefined ? onTiles("mul", byKernel("lowWords", INT64, [decimal]), factor) : digits * factor;
+}
+
+/** The result has only the places that are kept. Halves go to the even neighbour. */
+export function roundDecimal(arg: Bound, places: number): Bound {
+  const { precision, scale } = arg.type as DecimalType;
+  if (places >= scale) return arg;
+  // Any further place to the left rounds everything to 0 as well.
+  const kept = Math.max(places, scale - precision - 1);
+  const type = cappedDecimal(precision - scale + 1 + Math.max(kept, 0), Math.max(kept, 0));
+  if (precision >= INT64_DIGITS) return fitting(byKernel("roundDecimal", type, [arg], kept), precision + 1);
+  const [digits, divisor] = [byKernel("lowWords", INT64, [arg]), 10n ** BigInt(scale - kept)];
+  const isOdd = onTiles("mod", onTiles("floordiv", digits, divisor), 2);
+  const quotient = onTiles("floordiv", onTiles("add", onTiles("add", digits, divisor / 2n - 1n), isOdd), divisor);
+  return byKernel("fromLowWords", type, [onTiles("mul", quotient, 10n ** BigInt(type.scale - kept))]);
+}
+
+function wordsOf({ values }: Pick<Column, "values">): Int32Array {
+  return new Int32Array(values.buffer, values.byteOffset, values.byteLength / 4);
+}
+
+export const DECIMAL_KERNELS = {
+  lowWords({ type, allocate }: KernelSetting): Kernel {
+    return ([{ length, validity, values: decimals }]) => {
+      const values = allocate("int64", length);
+      const [from, to] = [wordsOf({ values: decimals }), wordsOf({ values })];
+      for (let at = 0; at < to.length; at += 2) {
+        to[at] = from[2 * at];
+        to[at + 1] = from[2 * at + 1];
+      }
+      return { type, length, validity, values };
+    };
+  },
+
+  fromLowWords({ type, allocate }: KernelSetting): Kernel {
+    return ([column]) => {
+      const values = allocate("int64", 2 * column.length);
+      const [from, to] = [wordsOf(column), wordsOf({ values })];
+      for (let at = 0; at < 2 * column.length; at += 2) {
+        to[2 * at] = from[at];
+        to[2 * at + 1] = from[at + 1];
+        to[2 * at + 2] = to[2 * at + 3] = from[at + 1] >> 31;
+      }
+      return { ...column, type, values };
+    };
+  },
+
+  exactly({ type, option: { op, factors, scale }, allocate }: KernelSetting<Exactly>): Kernel {
+    const divisor = 10n ** BigInt(scale - scaleOf(type));
+    const shortened = (digits: bigint | undefined): bigint | undefined => {
+      if (digits === undefined || divisor === 1n) return digits;
+      if (digits % divisor === 0n) return digits / divisor;
+      const text = decimalText(digits, scale);
+      throw new DaskError(`The product ${text} has more digits than ${typeName(type)}. Round its factors first.`);
+    };
+    return (args, length) => {
+      const [a, b = a] = args.map((arg) => repeated(arg, length, allocate));
+      return decimalColumn(
+        { type: type as DecimalType, length, validity: bothValid(a.validity, b.validity, length, allocate) },
+        (row) => shortened(EXACT[op](digitsAt(a, row) * factors[0], digitsAt(b, row) * (factors[1] ?? 1n))),
+        allocate,
+      );
+    };
+  },
+
+  roundDecimal({ type, option: places, allocate }: KernelSetting<number>): Kernel {
+    return ([column]) => {
+      const [divisor, factor] = [column.type, type].map((each) => 10n ** BigInt(scaleOf(each) - places));
+      const digitsOf = (row: number): bigint => roundedQuotient(digitsAt(column, row), divisor) * factor;
+      return decimalColumn({ ...column, type: type as DecimalType }, digitsOf, allocate);
+    };
+  },
+
+  rescale({ type, allocate }: KernelSetting): Kernel {
+    return ([column]) => castToDecimal(column, type as DecimalType, allocate);
+  },
+
+  /** Reads text, or floats by their shortest text. Digits past the type's scale are refused, not rounded. */
+  parseDecimals({ type, allocate }: KernelSetting): Kernel {
+    return ([column]) => {
+      const texts = displayColumn(column) as string[];
+      const digitsOf = (row: number): bigint => {
+        const unscaled = parseDecimal(texts[row]);
+        const digits = unscaled && rescaled(unscaled, scaleOf(type));
+        if (digits !== undefined) return digits;
+        const advice = unscaled ? " Round a float first, or round a decimal that has all of its digits." : "";
+        throw new DaskError(`${quote(texts[row])} cannot be read as ${typeName(type)}.${advice}`);
+      };
+      return decimalColumn({ ...column, type: type as DecimalType }, digitsOf, allocate);
+    };
+  },
+};

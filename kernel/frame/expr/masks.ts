@@ -1,0 +1,103 @@
+// Missing values on tiles. A column is a term for its values and a term for which are present, both on the primitives
+// that arrays use. As in pandas, NaN is missing, and a comparison with a missing value is false.
+import { type ElementwiseOp, rowOf } from "../../compute/elementwise/functions.ts";
+import { apply, cast, constant, type Term } from "../../compute/elementwise/ir.ts";
+import { misfits } from "../../compute/elementwise/misfits.ts";
+import { roundTo } from "../../compute/elementwise/rounding.ts";
+import { isFloat, type NumericType, type Scalar } from "../../values/numeric-types.ts";
+import { isScalar, typeOfScalar } from "../../values/promotion.ts";
+import type { TileOp } from "./bound.ts";
+import type { Literal } from "./expression.ts";
+
+export interface Masked {
+  /** A bare scalar adapts to the other operand's type. */
+  readonly value: Term | Scalar;
+  /** Absent if every value is present. */
+  readonly mask?: Term;
+  /** Whether a value under a true mask may be NaN. */
+  readonly mayBeNaN?: boolean;
+}
+
+const NEVER = constant(false, "bool");
+
+/** Text and dates are never computed on as literals: only their presence is asked for. */
+export function maskedLiteral(value: Literal): Masked {
+  return { value: isScalar(value) ? value : 0, mask: value === null ? NEVER : undefined };
+}
+
+export function termOf(value: Term | Scalar): Term {
+  return isScalar(value) ? constant(value, typeOfScalar(value)) : value;
+}
+
+/** True where the value is neither masked nor NaN. */
+export function presence({ value, mask, mayBeNaN }: Masked): Term | undefined {
+  return both(mask, mayBeNaN ? apply("eq", [value, value]) : undefined);
+}
+
+/** True where the value is present and true. */
+export function truth(arg: Masked): Term {
+  return both(cast(termOf(arg.value), "bool"), presence(arg)) as Term;
+}
+
+function both(a: Term | undefined, b: Term | undefined): Term | undefined {
+  return a && b && a !== b ? apply("and", [a, b]) : (a ?? b);
+}
+
+function whereMasked(condition: Term, a: Masked, b: Masked): Masked {
+  const mask = (a.mask ?? b.mask) && apply("where", [condition, a.mask ?? true, b.mask ?? true]);
+  return { value: apply("where", [condition, a.value, b.value]), mask, mayBeNaN: a.mayBeNaN || b.mayBeNaN };
+}
+
+/** @param type What "cast" converts to. */
+export function applyMasked(op: TileOp, args: readonly Masked[], type?: NumericType): Masked {
+  const [a, b] = args;
+  switch (op) {
+    case "isna":
+      return { value: apply("not", [presence(a) ?? true]) };
+    case "fillna":
+      return { ...whereMasked(presence(a) ?? termOf(true), { value: a.value }, b), mayBeNaN: b.mayBeNaN };
+    case "where":
+      return whereMasked(truth(a), b, args[2]);
+    case "cast":
+      return castMasked(a, type as NumericType);
+    case "misfits":
+      return { value: misfits(termOf(a.value), termOf(b.value).type) ?? NEVER, mask: a.mask };
+    case "mask":
+      return { ...a, mask: both(a.mask, truth(b)) };
+    case "check":
+      return a;
+    case "roundTo":
+      return { ...a, value: roundTo(termOf(a.value), b.value as number) };
+    default:
+      return elementwise(op, args);
+  }
+}
+
+function castMasked(arg: Masked, type: NumericType): Masked {
+  const term = termOf(arg.value);
+  if (isFloat(type)) return { ...arg, value: cast(term, type) };
+  if (!isFloat(term.type) || type === "bool") return { value: cast(term, type), mask: presence(arg) };
+  // No integer stands for NaN or an infinity.
+  return { value: cast(term, type), mask: both(arg.mask, apply("lt", [apply("abs", [term]), Infinity])) };
+}
+
+function elementwise(op: ElementwiseOp, args: readonly Masked[]): Masked {
+  const [a, b] = args;
+  const mask = args.map((arg) => arg.mask).reduce(both);
+  const value = apply(
+    op,
+    args.map((arg) => arg.value),
+  );
+  const { answers } = rowOf(op);
+  if (answers) return { value: mask ? apply("where", [mask, value, op === "ne"]) : value };
+  if (isFloat(value.type)) return { value, mask, mayBeNaN: true };
+  if (op === "floordiv" || op === "mod") return { value, mask: both(mask, apply("ne", [b.value, 0])) };
+  if (!mask) return { value };
+  // The arbitrary exponent under a missing row must not be refused for being negative.
+  if (op === "pow" && !isScalar(b.value))
+    return { value: apply(op, [a.value, apply("where", [mask, b.value, 0])]), mask };
+  if (value.type !== "bool" || (op !== "and" && op !== "or")) return { value, mask };
+  // One false side settles "and", and one true side "or", whatever the other is.
+  const settles = (side: Masked): Term => both(apply("eq", [side.value, op === "or"]), side.mask) as Term;
+  return { value, mask: apply("or", [mask, apply("or", [settles(a), settles(b)])]) };
+}

@@ -1,0 +1,146 @@
+import { countReaders, inputsFirst, mapGraph } from "../../graph/walk.ts";
+import { type Expr, standingFor } from "../../plan/expr.ts";
+import { rebuilt } from "../../plan/optimize.ts";
+import { type Schema, typeName } from "../../values/types.ts";
+import { bind } from "../expr/bind.ts";
+import { canFail } from "../expr/checks.ts";
+import { call, column, columnsIn, type Formula, type Literal, literal } from "../expr/expression.ts";
+import { operandsFirst } from "../expr/walk.ts";
+import { Filter } from "../plan/filter.ts";
+import { FrameExpr } from "../plan/frame-expr.ts";
+import { Project, unchanged } from "../plan/project.ts";
+import { Scan } from "../plan/scan.ts";
+import { fieldIndex, fieldNames } from "../plan/schema.ts";
+import type { Condition } from "../plan/source.ts";
+import { replaceColumns } from "./replace-columns.ts";
+
+/** The terms that travel together. This keeps a chain of filters linear. */
+const MOST_TERMS = 500;
+
+/** One side of an `and`. */
+interface Part {
+  readonly formula: Formula;
+  /** If so, it must never see a row that would have been removed before it. */
+  readonly canFail: boolean;
+}
+
+const MIRRORED = new Map<string, Condition["op"]>([
+  ["eq", "eq"],
+  ["lt", "gt"],
+  ["le", "ge"],
+  ["gt", "lt"],
+  ["ge", "le"],
+]);
+
+/** Moves each part of a condition down as far as the nodes allow, and tells the source if it gets there. */
+export function pushFilters(roots: readonly Expr[]): readonly Expr[] {
+  const nodes = inputsFirst(roots).reverse();
+  if (!nodes.some((node) => node instanceof Filter)) return roots;
+  const readers = countReaders(roots);
+  const arriving = new Map<Expr, Part[]>();
+  /** The parts that go no further than a node. They filter its rows. */
+  const staying = new Map<Expr, Part[]>();
+  const push = (node: FrameExpr, part: Part): boolean => {
+    const moves = movesOf(node, part);
+    const hasRoom = (input: Expr): boolean => sizeOf([...(arriving.get(input) ?? []), part]) <= MOST_TERMS;
+    if (moves.length === 0 || !moves.every(([input]) => readers.get(input) === 1 && hasRoom(input))) return false;
+    for (const [input, formula] of moves) arriving.set(input, [...(arriving.get(input) ?? []), { ...part, formula }]);
+    return true;
+  };
+  for (const node of nodes) {
+    if (!(node instanceof FrameExpr)) continue;
+    const stay: Part[] = [];
+    for (const part of [...(node instanceof Filter ? partsOf(node) : []), ...(arriving.get(node) ?? [])]) {
+      if ((!part.canFail || stay.length === 0) && push(node, part)) continue;
+      stay.push(part);
+      // Before a join it pays to remove the rows that the part is sure to refuse.
+      const isBeforeJoin = part.canFail && node.inputs.some((_, at) => !node.keepsEveryValue(at));
+      const lenient = isBeforeJoin && partOf(call("mayHold", [part.formula]), node.schema);
+      if (lenient && !lenient.canFail) push(node, lenient);
+    }
+    staying.set(node, stay);
+  }
+  return mapGraph<Expr, Expr>(roots, (node, inputs) => {
+    const parts = staying.get(node) ?? [];
+    return standingFor(node, () => {
+      if (node instanceof Filter) return filtered(inputs[0] as FrameExpr, parts, fieldNames(node.schema));
+      if (parts.length === 0) return rebuilt(node, inputs);
+      const same = node instanceof Scan ? told(node, parts) : (rebuilt(node, inputs) as FrameExpr);
+      return filtered(same, parts, fieldNames(same.schema));
+    });
+  });
+}
+
+function partsOf({ predicate, inputs: [input] }: Filter): Part[] {
+  const sidesOf = (formula: Formula): readonly Formula[] =>
+    formula.kind === "call" && formula.name === "and" ? formula.args : [];
+  const formulas = operandsFirst(predicate, sidesOf).filter((formula) => sidesOf(formula).length === 0);
+  return formulas.map((formula) => partOf(formula, input.schema));
+}
+
+function partOf(formula: Formula, schema: Schema): Part {
+  return { formula, canFail: canFail(bind(formula, schema)) };
+}
+
+function sizeOf(parts: readonly Part[]): number {
+  return parts.reduce((total, { formula }) => total + formula.size + 1, 0);
+}
+
+/** The inputs that the part can filter in place of the node, each with the part in that input's names. */
+function movesOf(node: FrameExpr, part: Part): (readonly [FrameExpr, Formula])[] {
+  const names = [...columnsIn(part.formula)];
+  if (names.length === 0) return [];
+  const own = node instanceof Filter ? node.inputs[0].schema : node.schema;
+  return node.inputs.flatMap((input, at) => {
+    const passes = (name: string): boolean => {
+      const below = node.passesFilter(name, at);
+      return (
+        below !== undefined && typeOf(own, name) !== "unknown" && typeOf(own, name) === typeOf(input.schema, below)
+      );
+    };
+    if (!names.every(passes) || (part.canFail && !node.keepsEveryValue(at))) return [];
+    return [[input, replaceColumns(part.formula, (name) => column(node.passesFilter(name, at) as string))] as const];
+  });
+}
+
+function typeOf(schema: Schema, name: string): string | undefined {
+  const at = fieldIndex(schema, name);
+  return at === undefined ? undefined : typeName(schema.fields[at].type);
+}
+
+/** An `and` spares its second side the rows where the first is false, but not those where that is missing. */
+function joined(parts: readonly Part[]): Formula {
+  const strict = (formula: Formula): Formula =>
+    formula.kind === "call" && MIRRORED.has(formula.name) ? formula : call("fillna", [formula, literal(false)]);
+  const lastFallible = parts.findLastIndex((part) => part.canFail);
+  return parts
+    .map(({ formula }, at) => (at < lastFallible ? strict(formula) : formula))
+    .reduce((a, b) => call("and", [a, b]));
+}
+
+function filtered(input: FrameExpr, parts: readonly Part[], kept: readonly string[]): FrameExpr {
+  if (parts.length > 0) return new Filter(input, joined(parts), new Set(kept));
+  if (kept.length === input.schema.fields.length) return input;
+  return new Project(input, kept.map(unchanged), input.schema.indexLevels);
+}
+
+function told({ source, picked, isInRuns }: Scan, parts: readonly Part[]): Scan {
+  return new Scan(
+    source,
+    picked,
+    isInRuns,
+    parts.flatMap((part) => conditionOf(part.formula, source.schema) ?? []),
+  );
+}
+
+function conditionOf(part: Formula, schema: Schema): Condition | undefined {
+  if (part.kind !== "call") return undefined;
+  const [a, b] = part.args;
+  const on = (name: string, op: Condition["op"], values: readonly Literal[]): Condition | undefined =>
+    values.includes(null) ? undefined : { field: fieldIndex(schema, name) as number, op, values };
+  if (part.name === "isin" && a.kind === "column") return on(a.name, "isin", part.option as Literal[]);
+  const mirrored = MIRRORED.get(part.name);
+  if (!mirrored) return undefined;
+  if (a.kind === "column" && b.kind === "literal") return on(a.name, part.name as Condition["op"], [b.value]);
+  return a.kind === "literal" && b.kind === "column" ? on(b.name, mirrored, [a.value]) : undefined;
+}

@@ -1,0 +1,82 @@
+import { DaskError } from "../../base/errors.ts";
+import { filterRows } from "../../compute/select/take.ts";
+import { bothValid } from "../../compute/select/validity.ts";
+import { type Layer, taskLayer } from "../../graph/layer.ts";
+import { defineOperation } from "../../graph/operation.ts";
+import { BOOL, type Schema, typeName } from "../../values/types.ts";
+import { mapBatches, pickColumns } from "../exec/partition.ts";
+import { bind, explained } from "../expr/bind.ts";
+import type { Bound } from "../expr/bound.ts";
+import { columnsIn, type Formula, formulaText } from "../expr/expression.ts";
+import { nullAs } from "../expr/nulls.ts";
+import { FrameExpr } from "./frame-expr.ts";
+import { fieldNames, pickFields, positionsOf } from "./schema.ts";
+
+interface FilterParams {
+  readonly predicate: Bound;
+  readonly picked: readonly number[];
+}
+
+export const FILTER = defineOperation<FilterParams>("frame.filter", ({ params: { predicate, picked }, inputs }) =>
+  mapBatches(inputs[0], [predicate], (batch, evaluator) => {
+    const { allocate } = evaluator;
+    const [{ values, validity }] = evaluator.evaluate(batch);
+    const isKept = bothValid(values as Uint8Array, validity, batch.length, allocate) as Uint8Array;
+    return filterRows(pickColumns(batch, picked), isKept, allocate);
+  }),
+);
+
+/** The rows for which a formula is true. */
+export class Filter extends FrameExpr {
+  readonly name = "filter";
+  readonly schema: Schema;
+  readonly #params: FilterParams;
+
+  /** @param kept The fields to pass on. One that only the predicate reads is then never copied. */
+  constructor(
+    input: FrameExpr,
+    readonly predicate: Formula,
+    readonly kept: ReadonlySet<string> = new Set(fieldNames(input.schema)),
+  ) {
+    super([input]);
+    const bound = nullAs(BOOL, bind(predicate, input.schema));
+    explained(predicate, input.schema, () => {
+      if (bound.type.kind === "bool" || bound.type.kind === "unknown") return;
+      throw new DaskError(`filter needs a bool condition, such as col("x").gt(0), not ${typeName(bound.type)}.`);
+    });
+    this.#params = { predicate: bound, picked: positionsOf(input.schema, kept) };
+    this.schema = pickFields(input.schema, this.#params.picked);
+  }
+
+  override get keepsLabels(): boolean {
+    return this.schema.indexLevels === this.inputs[0].schema.indexLevels;
+  }
+
+  override passesFilter(name: string): string {
+    return name;
+  }
+
+  override describe(): string {
+    return formulaText(this.predicate);
+  }
+
+  override get token(): string {
+    return `${this.#params.picked.join()} ${this.describe()}`;
+  }
+
+  withInputs([input]: readonly FrameExpr[]): Filter {
+    return new Filter(input, this.predicate, this.kept);
+  }
+
+  needs(wanted: ReadonlySet<string>): Set<string> {
+    return columnsIn(this.predicate, new Set(wanted));
+  }
+
+  narrowed([input]: readonly FrameExpr[], wanted: ReadonlySet<string>): Filter {
+    return new Filter(input, this.predicate, wanted);
+  }
+
+  lower(inputs: readonly Layer[]): Layer {
+    return taskLayer({ name: this.name, size: inputs[0].size, inputs, operation: FILTER, params: this.#params });
+  }
+}

@@ -1,5 +1,0 @@
-import { type Formula, rewrite } from "../formula/formula.ts";
-
-export function replaceColumns(formula: Formula, replace: (name: string) => Formula): Formula {
-  return rewrite(formula, (node) => (node.kind === "column" ? replace(node.name) : node));
-}

@@ -1,0 +1,122 @@
+// Chooses each column's type, and the reading that gives it in each file. A file's own values alone decide how they
+// are read, so no other file can change what they mean.
+import { typeName } from "../../../values/types.ts";
+import { type Reading, readingsFor, rivalsAmong, TEXT } from "../fields/candidate-types.ts";
+import type { ValueOptions, ValueType } from "../fields/options.ts";
+import type { CsvFile } from "./rows.ts";
+
+export interface CsvColumn {
+  readonly name: string;
+  /** Its place in the dataset. */
+  readonly index: number;
+  /** The type that the user gave it. */
+  readonly dtype?: ValueType;
+}
+
+/** What is known of a column. Files are named by their place in the dataset. */
+export interface ColumnState extends CsvColumn {
+  /** The first file's reading. A file of which nothing has been seen is guessed to be spelled alike. */
+  readonly reading: Reading;
+  /** The files' own readings, which all give the same type. After a survey, only those that differ from the first. */
+  readonly byFile: Readonly<Record<number, Reading>>;
+  /** A file whose values have not decided between two readings. */
+  readonly doubt?: { readonly file: number; readonly rivals: readonly Reading[] };
+  /** Whether every value has been seen. */
+  readonly isSurveyed: boolean;
+}
+
+/** What some values of one file say of a column. */
+export interface Finding {
+  /** A bit for each candidate that fits them. A declared column keeps one even if none does. */
+  readonly fits: bigint;
+  /** The value that ruled out the last one, if the column looks like numbers or dates without it. */
+  readonly misfit?: string;
+  /** A word such as NA that was kept as text. */
+  readonly keptWord?: string;
+}
+
+/** The findings for each of some columns, save those that have no value there. */
+export interface FileFindings {
+  readonly file: number;
+  readonly columns: readonly (Finding | undefined)[];
+}
+
+/** The readings to try on a column of a file, in order of preference. */
+export class Candidates {
+  readonly #lists = new Map<string, readonly Reading[]>();
+
+  constructor(readonly options: ValueOptions) {}
+
+  /** @param fits A bit for each of them that is wanted, if not all are. */
+  of(column: CsvColumn, file: CsvFile, fits?: bigint): readonly Reading[] {
+    const { sep } = file.dialect;
+    const key = `${sep} ${column.dtype} ${fits}`;
+    let list = this.#lists.get(key);
+    list ??=
+      fits === undefined
+        ? readingsFor(column.dtype, this.options, sep)
+        : this.of(column, file).filter((_, at) => hasBit(fits, at));
+    this.#lists.set(key, list);
+    return list;
+  }
+}
+
+const hasBit = (bits: bigint, at: number): boolean => ((bits >> BigInt(at)) & 1n) === 1n;
+
+export const givesSameType = (a: Reading, b: Reading): boolean => typeName(a.type) === typeName(b.type);
+
+export class TypeChooser {
+  readonly #candidates: Candidates;
+  /** The files in which some column has decimal commas. */
+  readonly #withCommas = new Set<number>();
+
+  constructor(
+    readonly files: readonly CsvFile[],
+    options: ValueOptions,
+  ) {
+    this.#candidates = new Candidates(options);
+  }
+
+  choose(columns: readonly CsvColumn[], findings: readonly FileFindings[], isSurveyed: boolean): ColumnState[] {
+    const fitsOfColumns = columns.map((column, at) => this.#fitsByFile(column, at, findings));
+    for (const [file, fits] of fitsOfColumns.flatMap((byFile) => [...byFile])) {
+      if (fits.at(0)?.style?.[0] === "," && rivalsAmong(fits).length === 0) this.#withCommas.add(file);
+    }
+    return columns.map(({ name, index, dtype }, at) => {
+      const column = { name, index, dtype };
+      return { ...column, ...this.#readingsOf(column, [...fitsOfColumns[at]], isSurveyed), isSurveyed };
+    });
+  }
+
+  #fitsByFile(column: CsvColumn, at: number, findings: readonly FileFindings[]): Map<number, readonly Reading[]> {
+    const masks = new Map<number, bigint>();
+    for (const { file, columns } of findings) {
+      const fits = columns[at]?.fits;
+      if (fits === undefined) continue;
+      const before = masks.get(file) ?? fits;
+      masks.set(file, column.dtype ? before & fits || before : before & fits);
+    }
+    return new Map(Array.from(masks, ([file, mask]) => [file, this.#candidates.of(column, this.files[file], mask)]));
+  }
+
+  #readingsOf(
+    column: CsvColumn,
+    seen: readonly [file: number, fits: readonly Reading[]][],
+    isSurveyed: boolean,
+  ): Pick<ColumnState, "reading" | "byFile" | "doubt"> {
+    if (seen.length === 0) return { reading: this.#candidates.of(column, this.files[0]).at(0) ?? TEXT, byFile: {} };
+    const like = (model: Reading, fits: readonly Reading[]): Reading | undefined =>
+      fits.find((reading) => reading.parser === fits[0].parser && givesSameType(reading, model));
+    const [[, first]] = seen;
+    const shared = first.find((model) => seen.every(([, fits]) => like(model, fits)));
+    const reading = shared ?? (column.dtype ? first.at(0) : undefined);
+    if (!reading) return { reading: TEXT, byFile: {} };
+
+    for (const [file, fits] of seen) {
+      const rivals = rivalsAmong(fits, this.#withCommas.has(file));
+      if (rivals.length > 0) return { reading: column.dtype ? reading : TEXT, byFile: {}, doubt: { file, rivals } };
+    }
+    const own = seen.map(([file, fits]): [number, Reading] => [file, like(reading, fits) ?? reading]);
+    return { reading, byFile: Object.fromEntries(isSurveyed ? own.filter(([, each]) => each !== reading) : own) };
+  }
+}

@@ -1,0 +1,129 @@
+// A shape says what has been seen at one place in the records. Seeing more only adds to it, so the order in which
+// values are seen cannot change a type.
+import type { DataType } from "../../../values/types.ts";
+import { NOTHING, type Reading, readingsFor, TEXT } from "../fields/candidate-types.ts";
+import type { ValueType } from "../fields/options.ts";
+
+/** The kinds of value, as in assembly/nodes.ts. */
+export const KINDS = { null: 1, boolean: 2, number: 4, string: 8, array: 16, object: 32 } as const;
+
+/** Counts the fields inside others too. */
+export const MOST_FIELDS = 100_000;
+/** An object with more names than this has data for names, such as ids. */
+export const MOST_NESTED_FIELDS = 1000;
+
+export interface Shape {
+  /** Is empty for the root and for items. */
+  readonly name: string;
+  /** A bit for each of the `KINDS`. */
+  readonly kinds: number;
+  /** The ids of the readings that some value does not fit. */
+  readonly misfits: readonly string[];
+  /** For each file with dates such as 1/2/2024, whether one of its own has shown which of day and month comes first. */
+  readonly isOrderShown: Readonly<Record<number, boolean>>;
+  /** In the order in which they first appear. */
+  readonly fields: readonly Shape[];
+  readonly item?: Shape;
+  /** The type that the user gave it. */
+  readonly dtype?: ValueType;
+}
+
+export function unseenShape(name = ""): Shape {
+  return { name, kinds: 0, misfits: [], isOrderShown: {}, fields: [] };
+}
+
+export function mergeShapes(shapes: readonly Shape[]): Shape {
+  if (shapes.length === 1) return shapes[0];
+  const named = new Map<string, Shape[]>();
+  for (const field of shapes.flatMap((shape) => shape.fields)) {
+    if (!named.get(field.name)?.push(field)) named.set(field.name, [field]);
+  }
+  const items = shapes.flatMap((shape) => shape.item ?? []);
+  const isOrderShown: Record<string, boolean> = {};
+  for (const [file, isShown] of shapes.flatMap((shape) => Object.entries(shape.isOrderShown)))
+    isOrderShown[file] ||= isShown;
+  return {
+    ...shapes[0],
+    isOrderShown,
+    kinds: shapes.reduce((kinds, shape) => kinds | shape.kinds, 0),
+    misfits: [...new Set(shapes.flatMap((shape) => shape.misfits))],
+    fields: Array.from(named.values(), mergeShapes),
+    item: items.length > 0 ? mergeShapes(items) : undefined,
+  };
+}
+
+/** Counts as the parser does, for `MOST_FIELDS`. */
+export function countFields({ fields, item }: Shape): number {
+  return fields.reduce((count, field) => count + 1 + countFields(field), item ? 1 + countFields(item) : 0);
+}
+
+export function presentKinds(kinds: number): number {
+  return kinds & ~KINDS.null;
+}
+
+/** How a column is made of its values: by a reading, or from their parts. */
+export type Plan = Reading | "list" | "struct";
+
+/** Chooses the types of shapes. */
+export class Typing {
+  readonly #readings = new Map<string, readonly Reading[]>();
+
+  constructor(readonly dateFormat: string | undefined) {}
+
+  /** The readings to try on values of these kinds, in order of preference. */
+  readingsFor(kinds: number, dtype?: ValueType): readonly Reading[] {
+    const key = dtype ?? PARSERS.get(presentKinds(kinds));
+    if (key === undefined) return [];
+    const id = `${key} ${dtype}`;
+    if (!this.#readings.has(id)) {
+      const { dateFormat } = this;
+      // JSON has one spelling of numbers, and puts codes in quotes.
+      const all = readingsFor(dtype, { decimal: ".", dateFormat }, ",")
+        .filter(({ style }) => !style?.[1])
+        .map((reading) => ({ ...reading, refusesCodes: false }));
+      this.#readings.set(id, dtype ? all : all.filter(({ parser }) => parser === key));
+    }
+    return this.#readings.get(id) as Reading[];
+  }
+
+  /** The readings that fit every value seen. */
+  fitsOf({ kinds, dtype, misfits }: Shape): Reading[] {
+    return this.readingsFor(kinds, dtype).filter(({ id }) => !misfits.includes(id));
+  }
+
+  /** The reading that gives the same dates other values than the first that fits does. */
+  rivalOf(shape: Shape): Reading | undefined {
+    const rival = this.fitsOf(shape).at(0)?.rival;
+    return this.readingsFor(shape.kinds, shape.dtype).find(({ id }) => id === rival);
+  }
+
+  /** The two readings between which some file's own dates have not decided, or none. */
+  doubtOf(shape: Shape): Reading[] {
+    const rival = Object.values(shape.isOrderShown).includes(false) && this.rivalOf(shape);
+    return rival ? [this.fitsOf(shape)[0], rival] : [];
+  }
+
+  planOf(shape: Shape): Plan {
+    const { kinds, dtype, fields } = shape;
+    const present = presentKinds(kinds);
+    const fits = this.fitsOf(shape);
+    if (dtype) return fits.at(0) ?? this.readingsFor(kinds, dtype).at(0) ?? TEXT;
+    if (present === 0) return NOTHING;
+    if (present === KINDS.array) return "list";
+    if (present === KINDS.object && fields.length <= MOST_NESTED_FIELDS) return "struct";
+    return fits.length === 0 || this.doubtOf(shape).length > 0 ? TEXT : fits[0];
+  }
+
+  typeOf(shape: Shape): DataType {
+    const plan = this.planOf(shape);
+    if (plan === "list") return { kind: "list", item: this.typeOf(shape.item ?? unseenShape()) };
+    if (plan !== "struct") return plan.type;
+    return { kind: "struct", fields: shape.fields.map((field) => ({ name: field.name, type: this.typeOf(field) })) };
+  }
+}
+
+const PARSERS = new Map<number, Reading["parser"]>([
+  [KINDS.boolean, "bool"],
+  [KINDS.number, "number"],
+  [KINDS.string, "time"],
+]);

@@ -1,0 +1,136 @@
+// A dataset of Parquet files as the source of a frame.
+import type { Condition, Estimate } from "../../../frame/plan/source.ts";
+import { type Layer, taskLayer } from "../../../graph/layer.ts";
+import type { Stream } from "../../../graph/stream.ts";
+import type { Guess } from "../../../plan/expr.ts";
+import type { Batch, Column } from "../../../values/column.ts";
+import type { Schema } from "../../../values/types.ts";
+import type { FileSource, HiveColumn } from "../../frame-reader.ts";
+import { describeFiles, seeksCheaply, type StoredFile } from "../../storage/storage.ts";
+import type { Provider } from "../../tables/join.ts";
+import type { StoredColumn } from "./columns.ts";
+import { type Dataset, type PlacedGroup, placeGroups, readDataset, withFooters } from "./dataset.ts";
+import { chunkOf, chunkStart, readingFile } from "./footer.ts";
+import { knownOrder, orderIfSorted } from "./order.ts";
+import type { Pages } from "./pages.ts";
+import { type FileRows, type GroupRows, READ_PARQUET, scanFiles } from "./scan.ts";
+import { groupsThatMayPass } from "./skip.ts";
+import { evenRuns, partitionsOf, type Slice, whole } from "./slices.ts";
+
+export async function openParquet(
+  files: readonly StoredFile[],
+  folders: readonly HiveColumn[],
+): Promise<ParquetSource> {
+  return new ParquetSource(await readDataset(await withFooters(files), folders, "ns"), folders);
+}
+
+export class ParquetSource implements FileSource {
+  readonly name = "read-parquet";
+  readonly detail: string;
+  /** That INT96 times fit in nanoseconds, as pandas takes them. One outside 1677 to 2262 makes them microseconds. */
+  readonly guess: Guess | undefined;
+  readonly lengths: readonly number[];
+  readonly estimate: Estimate;
+  readonly isSorted: boolean;
+  readonly divisions: Column | undefined;
+  readonly #partitions: readonly (readonly PlacedGroup[])[];
+  #dataset: Dataset;
+  #openGuess: string | undefined;
+
+  constructor(dataset: Dataset, folders: readonly HiveColumn[]) {
+    const { files } = dataset;
+    this.detail = describeFiles(files.map(({ file }) => file));
+    this.#dataset = dataset;
+    const partitions = files.flatMap((file, position) => partitionsOf(placeGroups(file, position)));
+    this.#partitions = partitions.length > 0 ? partitions : [[]];
+    this.lengths = this.#partitions.map((groups) => groups.reduce((rows, group) => rows + group.rows, 0));
+    const rows = this.lengths.reduce((a, b) => a + b);
+    const encoded = partitions.flat().reduce((bytes, group) => bytes + group.uncompressedSize, 0);
+    // Pages are often coded far more tightly than columns in memory are.
+    this.estimate = { rows, bytes: Math.max(encoded, 8 * rows * this.schema.fields.length) };
+    ({ isSorted: this.isSorted, divisions: this.divisions } = knownOrder(this.#dataset, partitions));
+    if (this.#dataset.hasInt96) {
+      this.#openGuess = crypto.randomUUID();
+      const learn = async (): Promise<void> => {
+        this.#dataset = await readDataset(files, folders, "us");
+        this.#openGuess = undefined;
+      };
+      this.guess = { id: this.#openGuess, learn };
+    }
+  }
+
+  get schema(): Schema {
+    return this.#dataset.schema;
+  }
+
+  get npartitions(): number {
+    return this.#partitions.length;
+  }
+
+  /** The divisions that statistics give, if the rows of each row group are in the order of the index. */
+  divisionsIfSorted(): Column | undefined {
+    return orderIfSorted(this.#dataset, this.#partitions).divisions;
+  }
+
+  /** Every row, for a reader of metadata that has no workers at hand. */
+  readHere(fields: readonly number[]): Stream<Batch> {
+    const params = { fields: fields.map((field) => this.schema.fields[field]), guess: undefined };
+    return scanFiles(params, rowsByFile(this.#dataset, this.#partitions.flat().map(whole), fields));
+  }
+
+  scan(
+    fields: readonly number[],
+    conditions: readonly Condition[],
+    isWanted: (file: number) => boolean,
+    runs?: number,
+  ): Layer {
+    const dataset = this.#dataset;
+    const inWantedFiles = this.#partitions.flat().filter((group) => isWanted(group.file));
+    const kept = groupsThatMayPass(dataset, inWantedFiles, conditions);
+    const isKept = new Set(kept);
+    // Finding a row means reading the header of every page before it.
+    const tasks = runs
+      ? evenRuns(kept, runs, (group) => seeksCheaply(dataset.files[group.file].file))
+      : this.#partitions.map((groups) => groups.filter((group) => isKept.has(group)).map(whole));
+    const params = { fields: fields.map((field) => dataset.schema.fields[field]), guess: this.#openGuess };
+    const arg = (index: number): FileRows[] => rowsByFile(dataset, tasks[index], fields);
+    return taskLayer({ name: this.name, size: tasks.length, operation: READ_PARQUET, params, arg });
+  }
+}
+
+function rowsByFile(dataset: Dataset, slices: readonly Slice[], fields: readonly number[]): FileRows[] {
+  const files: (FileRows & { readonly groups: GroupRows[] })[] = [];
+  for (const { group, start, end } of slices) {
+    const { file } = dataset.files[group.file];
+    if (files.at(-1)?.position !== group.file) {
+      const providers = fields.map((field) => dataset.provider(group.file, field));
+      files.push({ file, position: group.file, providers, groups: [] });
+    }
+    const { providers, groups } = files[files.length - 1];
+    const chunks = readingFile(file, "the footer", () => providers.map((provider) => chunksOf(file, group, provider)));
+    groups.push({ firstRow: group.firstRow, rows: group.rows, start, end, chunks });
+  }
+  return files;
+}
+
+function chunksOf(file: StoredFile, group: PlacedGroup, provider: Provider<StoredColumn>): Pages[] {
+  if (provider.kind !== "stored") return [];
+  const { firstLeaf, leaves } = provider.column;
+  const chunks: Pages[] = [];
+  for (let leaf = firstLeaf; leaf < firstLeaf + leaves; leaf++) {
+    const chunk = chunkOf(group, leaf);
+    const { codec, size, uncompressedSize, values, encodings, statistics } = chunk;
+    const start = chunkStart(chunk);
+    if (start < 0 || size < 0 || start + size > file.size) throw new Error("a column chunk lies outside the file");
+    chunks.push({
+      start,
+      end: start + size,
+      codec,
+      uncompressedSize,
+      values,
+      encodings,
+      isFull: statistics?.missing === 0,
+    });
+  }
+  return chunks;
+}

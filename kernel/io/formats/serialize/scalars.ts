@@ -1,0 +1,61 @@
+// Numbers and times as text, which CSV and JSON spell nearly alike.
+import { isFloat, itemSize, type NumericType } from "../../../values/numeric-types.ts";
+import { storageType, TICKS_PER_SECOND } from "../../../values/types.ts";
+import { isUtc, zoneNamed } from "../../../values/zones.ts";
+import type { Cells, Run, Sheet } from "./sheet.ts";
+
+export interface ScalarStyle {
+  readonly isJson: boolean;
+  readonly decimalMark: string;
+  readonly missing: Cells;
+}
+
+/** No integer, float or time is longer, nor a decimal without its zeros. */
+const LONGEST = 56;
+
+export function spellScalars(sheet: Sheet, run: Run, { isJson, decimalMark, missing }: ScalarStyle): Cells {
+  const { exports } = sheet;
+  const { column, start, end } = run;
+  const { type } = column;
+  const mark = decimalMark.charCodeAt(0);
+  const fill = (spell: () => void, zeros = 0): Cells =>
+    sheet.fill(run, (LONGEST + zeros) * (end - start), missing, spell);
+  if (type.kind === "bool") {
+    const bits = sheet.putBits(column.values as Uint8Array, run);
+    return fill(() => exports.spellBooleans(bits));
+  }
+  const words = type.kind === "decimal" ? 2 : 1;
+  const values = sheet.put(column.values.subarray(words * start, words * end));
+  switch (type.kind) {
+    case "decimal":
+      return fill(() => exports.spellDecimals(values, type.scale, mark), Math.abs(type.scale));
+    case "date":
+      return fill(() => exports.spellDates(values, isJson));
+    case "duration":
+      return fill(() => exports.spellDurations(values, Number(TICKS_PER_SECOND[type.unit]), isJson));
+    case "timestamp": {
+      const ticks = Number(TICKS_PER_SECOND[type.unit]);
+      const offsets = type.zone === null ? 0 : sheet.put(zoneOffsets(run, type.zone, ticks));
+      return fill(() => exports.spellTimestamps(values, ticks, offsets, isJson));
+    }
+    default: {
+      const kind = storageType(type) as NumericType;
+      if (isFloat(kind)) return fill(() => exports.spellFloats(values, kind === "float64", mark, isJson));
+      return fill(() => exports.spellIntegers(values, itemSize(kind), kind.startsWith("int")));
+    }
+  }
+}
+
+/** The seconds that each row's clock is ahead of UTC. Few readers take the odd seconds of old local times, so those are in UTC. */
+function zoneOffsets({ column, start, end }: Run, name: string, ticksPerSecond: number): Int32Array {
+  const offsets = new Int32Array(end - start);
+  if (isUtc(name)) return offsets;
+  const zone = zoneNamed(name);
+  const words = new Int32Array(column.values.buffer, column.values.byteOffset, 2 * end);
+  for (let row = start; row < end; row++) {
+    // Rounding may give the offset of the next second, which names the same instant as truly.
+    const offset = zone.offsetAt(Math.floor((words[2 * row + 1] * 2 ** 32 + (words[2 * row] >>> 0)) / ticksPerSecond));
+    if (offset % 60 === 0) offsets[row - start] = offset;
+  }
+  return offsets;
+}
