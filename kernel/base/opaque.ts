@@ -25,7 +25,7 @@ export abstract class Opaque {
 }
 
 function isExpression(value: Opaque): boolean {
-  return "formula" in value && !("compute" in value);
+  return "expression" in value && !("compute" in value);
 }
 
 /** Such as "a column expression" or "a lazy Series". */

@@ -6,7 +6,7 @@ import { take } from "../compute/select/take.ts";
 import { isValid } from "../compute/select/validity.ts";
 import { bind } from "../frame/expr/bind.ts";
 import { Evaluator } from "../frame/expr/evaluator.ts";
-import { call, column, type Formula, literal } from "../frame/expr/expression.ts";
+import { call, column, type Expression, literal } from "../frame/expr/expression.ts";
 import { fieldIndex } from "../frame/plan/schema.ts";
 import type { Condition, FrameSource } from "../frame/plan/source.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
@@ -117,9 +117,9 @@ function withPathColumns(source: FileSource, columns: readonly HiveColumn[]): Fr
 
 /** Whether each file passes. The filter's own code decides, so the two cannot disagree. */
 function passing({ name, type, values }: HiveColumn, { op, values: operands }: Condition): boolean[] {
-  const formula: Formula =
+  const expression: Expression =
     op === "isin" ? call(op, [column(name)], operands) : call(op, [column(name), literal(operands[0])]);
-  using evaluator = new Evaluator([bind(formula, { fields: [{ name, type }], indexLevels: 0 })]);
+  using evaluator = new Evaluator([bind(expression, { fields: [{ name, type }], indexLevels: 0 })]);
   const [result] = evaluator.evaluate({ length: values.length, columns: [columnOfTexts(values, type)] });
   const flags = unpackBits(result.values as Uint8Array, values.length);
   return values.map((_, file) => flags[file] !== 0 && isValid(result, file));

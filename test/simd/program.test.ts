@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { foldAll } from "../../kernel/compute/reduce/reduce-all.ts";
+import { reduceAll } from "../../kernel/compute/reduce/reduce-all.ts";
 import { allocate, isFloat, NUMERIC_TYPES } from "../../kernel/values/numeric-types.ts";
 import { Program } from "../../kernel/compute/elementwise/program.ts";
 import { promote } from "../../kernel/values/promotion.ts";
@@ -9,18 +9,18 @@ import { apply, cast, constant, input } from "../../kernel/compute/elementwise/i
 import { anyType, ARITHMETIC, COMPARISONS, pack, samplesOf, toType, unpack } from "./reference.ts";
 
 /** Runs a term on columns, each a type and its values. */
-function run(term, ...columns) {
-  using program = new Program([term]);
+function run(node, ...columns) {
+  using program = new Program([node]);
   const inputs = columns.map(([type, values]) => pack(values, type));
-  return unpack(program.run(inputs, inputs[0].length, allocate)[0], term.type);
+  return unpack(program.run(inputs, inputs[0].length, allocate)[0], node.type);
 }
 
 function runOp(op, type, ...lists) {
-  const term = apply(
+  const node = apply(
     op,
     lists.map((_, at) => input(at, type)),
   );
-  return run(term, ...lists.map((values) => [type, values]));
+  return run(node, ...lists.map((values) => [type, values]));
 }
 
 function forEachPairOfTypes(check) {
@@ -60,9 +60,9 @@ test("arithmetic is right for every pair of types", () => {
     for (const [op, reference] of Object.entries(ARITHMETIC)) {
       const promoted = promote(a, b);
       if (isFloat(promoted) ? ["and", "or", "xor"].includes(op) : promoted === "bool" && op === "sub") continue;
-      const term = apply(op, [input(0, a), input(1, b)]);
-      const expected = pairs.map((pair) => toType(reference(...pair.map((v) => toType(v, term.type))), term.type));
-      assert.deepEqual(run(term, ...columns), expected, `${a} ${op} ${b}`);
+      const node = apply(op, [input(0, a), input(1, b)]);
+      const expected = pairs.map((pair) => toType(reference(...pair.map((v) => toType(v, node.type))), node.type));
+      assert.deepEqual(run(node, ...columns), expected, `${a} ${op} ${b}`);
     }
   });
 });
@@ -173,11 +173,11 @@ test("foldAll agrees with a loop", () => {
     const values = Array.from({ length }, (_, i) => toType(((i * 7919 + salt) % 100_003) - 50_000, type));
     const data = pack(values, type);
     const sumType = isFloat(type) ? "float64" : type.startsWith("u") ? "uint64" : "int64";
-    assert.equal(foldAll("sum", data, type), toType(values.reduce(ARITHMETIC.add), sumType));
-    assert.equal(toType(foldAll("min", data, type), type), values.reduce(ARITHMETIC.minimum));
-    assert.equal(toType(foldAll("max", data, type), type), values.reduce(ARITHMETIC.maximum));
+    assert.equal(reduceAll("sum", data, type), toType(values.reduce(ARITHMETIC.add), sumType));
+    assert.equal(toType(reduceAll("min", data, type), type), values.reduce(ARITHMETIC.minimum));
+    assert.equal(toType(reduceAll("max", data, type), type), values.reduce(ARITHMETIC.maximum));
   });
   fc.assert(property, { seed: 1, numRuns: 150 });
-  assert.equal(foldAll("sum", new Int8Array(0), "int8"), 0n);
-  assert.equal(foldAll("max", Float64Array.of(1, NaN, 2), "float64"), NaN);
+  assert.equal(reduceAll("sum", new Int8Array(0), "int8"), 0n);
+  assert.equal(reduceAll("max", Float64Array.of(1, NaN, 2), "float64"), NaN);
 });

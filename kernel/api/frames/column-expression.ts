@@ -4,8 +4,8 @@ import { type View, VIEW } from "../../base/views.ts";
 import {
   call,
   column,
-  type Formula,
-  formulaText,
+  type Expression,
+  expressionText,
   type FunctionName,
   type Literal,
   literal,
@@ -15,7 +15,7 @@ import { Viewed } from "../viewed.ts";
 import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
 import { definePairReducers, defineReducers, type PairReducers, type Reducer, type Reducers } from "./reducers.ts";
 import { Reduction } from "./reduction.ts";
-import { type Windowed, windowFormula } from "./window-methods.ts";
+import { type Windowed, windowExpression } from "./window-methods.ts";
 
 export type ColumnOperand = ColumnExpression | Literal | Reduction<unknown>;
 
@@ -30,38 +30,38 @@ export class ColumnExpression extends Viewed {
   static {
     defineColumnMethods(this);
     defineReducers(this);
-    definePairReducers(this, (self, other, reducer) => self.reduce((values) => reducer(values, formulaOf(other))));
+    definePairReducers(this, (self, other, reducer) => self.reduce((values) => reducer(values, expressionOf(other))));
   }
 
-  #formula: Formula | (() => Formula);
+  #expression: Expression | (() => Expression);
 
   /**
-   * @param formula It may be made when it is first needed.
+   * @param expression It may be made when it is first needed.
    * @internal
    */
-  constructor(formula: Formula | (() => Formula)) {
+  constructor(expression: Expression | (() => Expression)) {
     super();
-    this.#formula = formula;
+    this.#expression = expression;
   }
 
   /** @internal */
-  get formula(): Formula {
-    return typeof this.#formula === "function" ? (this.#formula = this.#formula()) : this.#formula;
+  get expression(): Expression {
+    return typeof this.#expression === "function" ? (this.#expression = this.#expression()) : this.#expression;
   }
 
   /** @internal */
   applyOperator(name: FunctionName, operands: readonly unknown[], option?: unknown): ColumnExpression {
-    return new ColumnExpression(call(name, operands.map(formulaOf), option));
+    return new ColumnExpression(call(name, operands.map(expressionOf), option));
   }
 
   /** @internal */
   applyWindow(make: Windowed): ColumnExpression {
-    return new ColumnExpression(windowFormula(make, this.formula));
+    return new ColumnExpression(windowExpression(make, this.expression));
   }
 
   /** @internal */
   reduce(reducer: Reducer): ColumnExpression {
-    return new ColumnExpression(reducer(this.formula));
+    return new ColumnExpression(reducer(this.expression));
   }
 
   /** @internal */
@@ -71,18 +71,18 @@ export class ColumnExpression extends Viewed {
 
   /** @internal */
   [VIEW](): View {
-    return { kind: "text", text: formulaText(this.formula) };
+    return { kind: "text", text: expressionText(this.expression) };
   }
 }
 
 /** The last case of a choice. Cases are linked, so that adding one copies none. */
 interface Case {
-  readonly condition: Formula;
-  readonly value: Formula;
+  readonly condition: Expression;
+  readonly value: Expression;
   readonly earlier?: Case;
 }
 
-function choiceOf(last: Case, fallback: Formula): Formula {
+function choiceOf(last: Case, fallback: Expression): Expression {
   let choice = fallback;
   for (let each: Case | undefined = last; each; each = each.earlier)
     choice = call("where", [each.condition, each.value, choice]);
@@ -100,18 +100,18 @@ export class When extends ColumnExpression {
   }
 
   when(condition: ColumnExpression, value: ColumnOperand): When {
-    return new When({ condition: formulaOf(condition), value: formulaOf(value), earlier: this.#last });
+    return new When({ condition: expressionOf(condition), value: expressionOf(value), earlier: this.#last });
   }
 
   otherwise(value: ColumnOperand): ColumnExpression {
-    return new ColumnExpression(choiceOf(this.#last, formulaOf(value)));
+    return new ColumnExpression(choiceOf(this.#last, expressionOf(value)));
   }
 }
 
 /** @internal */
-export function formulaOf(operand: unknown): Formula {
-  if (operand instanceof ColumnExpression) return operand.formula;
-  if (operand instanceof Reduction) return operand.formula;
+export function expressionOf(operand: unknown): Expression {
+  if (operand instanceof ColumnExpression) return operand.expression;
+  if (operand instanceof Reduction) return operand.expression;
   if (operand instanceof Collection) {
     throw new DaskError('A lazy value cannot be used here. Use col("name") for a column, or compute the value first.');
   }
@@ -130,5 +130,5 @@ export function lit(value: Literal): ColumnExpression {
 
 /** `when(a, x).when(b, y).otherwise(z)` gives each row the value of the first condition that it meets. */
 export function when(condition: ColumnExpression, value: ColumnOperand): When {
-  return new When({ condition: formulaOf(condition), value: formulaOf(value) });
+  return new When({ condition: expressionOf(condition), value: expressionOf(value) });
 }

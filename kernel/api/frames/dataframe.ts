@@ -14,7 +14,7 @@ import { defineParquetMethods, type ParquetMethods } from "../files/parquet.ts";
 import { defineOperators, type Operator, type Operators } from "../operators.ts";
 import { listOf } from "./arguments.ts";
 import { FRAME_ASSEMBLIES } from "./assemblies.ts";
-import { type ColumnExpression, type ColumnOperand, formulaOf } from "./column-expression.ts";
+import { type ColumnExpression, type ColumnOperand, expressionOf } from "./column-expression.ts";
 import { defineEagerMethods, lazy } from "./eager.ts";
 import { type AnyRow, type AnyValue, type ColumnValues, type ComputedSeries, Frame } from "./frame.ts";
 import { defineFrameGroupMethods, type FrameGroupMethods } from "./group-methods.ts";
@@ -102,7 +102,7 @@ export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>, Row> {
   }
 
   col<Column extends Name<Row>>(name: Column): Series<Row[Column]> {
-    return new Series({ frame: this.expr, formula: column(name) }, name);
+    return new Series({ frame: this.expr, expression: column(name) }, name);
   }
 
   select<Column extends Name<Row>>(names: Column | readonly Column[]): DataFrame<Pick<Row, Column>> {
@@ -182,7 +182,7 @@ export function frameOperandOf(value: unknown): FrameOperand {
   const operand = lazy(value);
   if (operand instanceof DataFrame) return { frame: operand.expr, isRow: false };
   if (operand instanceof Reduction && operand.field === undefined) return { frame: operand.expr, isRow: true };
-  if (!(operand instanceof Series)) return formulaOf(operand);
+  if (!(operand instanceof Series)) return expressionOf(operand);
   throw new DaskError(
     'A series could stand for a row or for a column here. For a column, assign it and use col("name").',
   );

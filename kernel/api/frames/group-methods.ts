@@ -2,7 +2,7 @@ import { DaskError } from "../../base/errors.ts";
 import { unique, valueCounts, type ValueCountsOptions } from "../../frame/exec/aggregate/distinct.ts";
 import { MapPartitions, type TableFunction } from "../../frame/exec/functions/map-partitions.ts";
 import { ReturnedSchema, type SchemaOptions } from "../../frame/exec/functions/returned.ts";
-import type { Formula } from "../../frame/expr/expression.ts";
+import type { Expression } from "../../frame/expr/expression.ts";
 import { type CastTarget, castTargetType } from "../../frame/expr/functions.ts";
 import { type ColumnSource, derive, type FrameColumn, resolve } from "../../frame/plan/align.ts";
 import { whenKnown } from "../../frame/plan/deferred.ts";
@@ -72,7 +72,7 @@ export function defineFrameGroupMethods(target: { prototype: DataFrame }): void 
 
 /** Builds on the series as a frame of one column, with no index. */
 function onValues({ source, name }: Series, build: (frame: FrameExpr) => FrameExpr): FrameExpr {
-  return whenKnown([source.frame], (frame) => build(new Project(frame, [[name, source.formula]], 0)));
+  return whenKnown([source.frame], (frame) => build(new Project(frame, [[name, source.expression]], 0)));
 }
 
 export function defineSeriesGroupMethods(target: { prototype: Series }): void {
@@ -123,7 +123,7 @@ export function defineSeriesGroupMethods(target: { prototype: Series }): void {
 }
 
 /** A frame that has both columns, with the rows of the first. */
-function sideBySide(own: FrameColumn, other: ColumnSource): [FrameExpr, Formula, Formula] {
-  const { frame, formula } = derive(own.frame, [other], (known, [source]) => resolve(known, source));
-  return [frame, own.formula, formula];
+function sideBySide(own: FrameColumn, other: ColumnSource): [FrameExpr, Expression, Expression] {
+  const { frame, expression } = derive(own.frame, [other], (known, [source]) => resolve(known, source));
+  return [frame, own.expression, expression];
 }

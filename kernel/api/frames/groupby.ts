@@ -7,7 +7,13 @@ import { ReturnedSchema, type SchemaOptions } from "../../frame/exec/functions/r
 import { transformedBy } from "../../frame/exec/functions/transform-groups.ts";
 import { PLAIN_REDUCTIONS, type PlainReduction } from "../../frame/expr/aggregate-name.ts";
 import { bindColumn } from "../../frame/expr/bind.ts";
-import { aggregate, type AggregateName, column, type Formula, type NamedFormula } from "../../frame/expr/expression.ts";
+import {
+  aggregate,
+  type AggregateName,
+  column,
+  type Expression,
+  type NamedExpression,
+} from "../../frame/expr/expression.ts";
 import { Aggregate, type Grouping } from "../../frame/plan/aggregate.ts";
 import { combine, derive, type FrameColumns } from "../../frame/plan/align.ts";
 import { withScalars } from "../../frame/plan/broadcast.ts";
@@ -20,7 +26,12 @@ import { DataFrame } from "./dataframe.ts";
 import { type AnyRow, type AnyValue, ComputedSeries, Frame } from "./frame.ts";
 import { definePairReducers, defineReducers, type PairReducers, type Reducer, type Reducers } from "./reducers.ts";
 import { Series } from "./series.ts";
-import { defineGroupWindowMethods, type GroupWindowMethods, type Windowed, windowFormula } from "./window-methods.ts";
+import {
+  defineGroupWindowMethods,
+  type GroupWindowMethods,
+  type Windowed,
+  windowExpression,
+} from "./window-methods.ts";
 
 export interface GroupByOptions {
   /** Whether groups come in order of their keys, as they do unless this is false. */
@@ -47,7 +58,7 @@ type AggregatedNames<Spec, Key> = {
 
 const REDUCTION_NAMES: readonly ReductionName[] = [...PLAIN_REDUCTIONS, "size"];
 
-function reduced(reduction: ReductionName, name: string): Formula {
+function reduced(reduction: ReductionName, name: string): Expression {
   if (!REDUCTION_NAMES.includes(reduction)) throw unknownName("reduction", reduction, REDUCTION_NAMES);
   return aggregate(reduction, [column(name)]);
 }
@@ -64,7 +75,7 @@ function transforms(
   return transformed(
     frame,
     grouping,
-    names.map((name) => (how instanceof ColumnExpression ? how.formula : reduced(how, name))),
+    names.map((name) => (how instanceof ColumnExpression ? how.expression : reduced(how, name))),
   );
 }
 
@@ -98,11 +109,11 @@ abstract class Grouped {
   }
 
   /** @internal */
-  protected aggregated(outputsOf: (frame: FrameExpr) => readonly NamedFormula[]): FrameExpr {
+  protected aggregated(outputsOf: (frame: FrameExpr) => readonly NamedExpression[]): FrameExpr {
     return whenKnown([this.frame], (frame) => {
       const outputs = outputsOf(frame);
-      const formulas = outputs.map(([, formula]) => formula);
-      const [rows, rule] = [withScalars(frame, formulas), this.resampleRule];
+      const expressions = outputs.map(([, expression]) => expression);
+      const [rows, rule] = [withScalars(frame, expressions), this.resampleRule];
       return rule === undefined ? new Aggregate(rows, this.grouping, outputs) : resampled(rows, rule, outputs);
     });
   }
@@ -129,8 +140,8 @@ export class GroupBy<Row = AnyRow, Key extends keyof Row = keyof Row> extends Gr
   agg<const Spec extends Aggregations>(
     aggregations: Spec,
   ): DataFrame<Pick<Row, Key> & Record<AggregatedNames<Spec, Key>, AnyValue>> {
-    const outputs = Object.entries<Aggregations[string]>(aggregations).flatMap(([name, spec]): NamedFormula[] => {
-      if (spec instanceof ColumnExpression) return [[name, spec.formula]];
+    const outputs = Object.entries<Aggregations[string]>(aggregations).flatMap(([name, spec]): NamedExpression[] => {
+      if (spec instanceof ColumnExpression) return [[name, spec.expression]];
       return [spec].flat().map((each) => [this.nameOf(name, each, Array.isArray(spec)), reduced(each, name)]);
     });
     return new DataFrame(this.aggregated(() => outputs));
@@ -174,10 +185,10 @@ export class GroupBy<Row = AnyRow, Key extends keyof Row = keyof Row> extends Gr
   transform(how: ReductionName | SeriesFunction): DataFrame {
     const build = (frame: FrameExpr): FrameExpr => {
       const names = this.#valueNames(frame);
-      const { frame: extended, formulas } = transforms(frame, this.grouping, names, how);
+      const { frame: extended, expressions } = transforms(frame, this.grouping, names, how);
       return withColumns(
         extended,
-        names.map((name, at) => [name, formulas[at]]),
+        names.map((name, at) => [name, expressions[at]]),
       );
     };
     return new DataFrame(whenKnown([this.frame], build));
@@ -209,8 +220,8 @@ export class ColumnGroupBy extends Grouped {
     defineReducers(this);
     defineGroupWindowMethods(this, (self, make) => self.applyWindow(make));
     definePairReducers(this, (self, other, reducer, name) => {
-      const formula = other instanceof ColumnExpression ? other.formula : column(other as string);
-      return self.reduce((values) => reducer(values, formula), name);
+      const expression = other instanceof ColumnExpression ? other.expression : column(other as string);
+      return self.reduce((values) => reducer(values, expression), name);
     });
   }
 
@@ -225,9 +236,9 @@ export class ColumnGroupBy extends Grouped {
 
   /** @internal */
   applyWindow(make: Windowed): Series {
-    const formula = windowFormula(make, column(this.#name), this.grouping);
+    const expression = windowExpression(make, column(this.#name), this.grouping);
     return new Series(
-      combine(this.frame, [formula], ([values]) => values, "left"),
+      combine(this.frame, [expression], ([values]) => values, "left"),
       this.#name,
     );
   }
@@ -257,8 +268,8 @@ export class ColumnGroupBy extends Grouped {
    */
   transform(how: ReductionName | ColumnExpression | SeriesFunction): Series {
     const source = derive(this.frame, [], (frame) => {
-      const { frame: extended, formulas } = transforms(frame, this.grouping, [this.#name], how);
-      return { frame: extended, formula: formulas[0] };
+      const { frame: extended, expressions } = transforms(frame, this.grouping, [this.#name], how);
+      return { frame: extended, expression: expressions[0] };
     });
     return new Series(source, this.#name);
   }

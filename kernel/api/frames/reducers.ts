@@ -1,7 +1,7 @@
 // The reduction methods, written once for frames, series, groups and column expressions.
 import { checkCount, DaskError } from "../../base/errors.ts";
 import { PLAIN_REDUCTIONS } from "../../frame/expr/aggregate-name.ts";
-import { aggregate, type AggregateName, call, type Formula, literal } from "../../frame/expr/expression.ts";
+import { aggregate, type AggregateName, call, type Expression, literal } from "../../frame/expr/expression.ts";
 import { defineMethods } from "../methods.ts";
 import { checkShare } from "./arguments.ts";
 
@@ -55,8 +55,8 @@ export interface PairReducers<Other, Result> {
   cov(other: Other, options?: SpreadOptions): Result;
 }
 
-export type Reducer = (values: Formula) => Formula;
-export type PairReducer = (values: Formula, other: Formula) => Formula;
+export type Reducer = (values: Expression) => Expression;
+export type PairReducer = (values: Expression, other: Expression) => Expression;
 
 function ddofOf(options: SpreadOptions): number | undefined {
   return options.ddof === undefined ? undefined : checkCount("ddof", options.ddof);
@@ -65,9 +65,10 @@ function ddofOf(options: SpreadOptions): number | undefined {
 function reducerOf(name: AggregateName, options: SpreadOptions & TotalOptions & DistinctOptions): Reducer {
   const { skipna = true, dropna = true } = options;
   const [ddof, minCount] = [ddofOf(options), checkCount("minCount", options.minCount ?? 0)];
-  const missingIf = (condition: Formula, result: Formula): Formula => call("where", [condition, literal(null), result]);
+  const missingIf = (condition: Expression, result: Expression): Expression =>
+    call("where", [condition, literal(null), result]);
   return (values) => {
-    const anyMissing = (): Formula => aggregate("any", [call("isna", [values])]);
+    const anyMissing = (): Expression => aggregate("any", [call("isna", [values])]);
     let result = aggregate(name, [values], ddof);
     if (!dropna) result = call("add", [result, anyMissing()]);
     if (!skipna) result = missingIf(anyMissing(), result);

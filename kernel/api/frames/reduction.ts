@@ -2,10 +2,10 @@ import { DaskError } from "../../base/errors.ts";
 import {
   call,
   column,
-  type Formula,
+  type Expression,
   type FunctionName,
   type Literal,
-  type NamedFormula,
+  type NamedExpression,
 } from "../../frame/expr/expression.ts";
 import { Aggregate, WHOLE_FRAME } from "../../frame/plan/aggregate.ts";
 import { resolve, whenResolvable } from "../../frame/plan/align.ts";
@@ -16,7 +16,7 @@ import { operate } from "../../frame/plan/operate.ts";
 import { withColumns } from "../../frame/plan/reshape.ts";
 import { defineOperators, type Operators } from "../operators.ts";
 import { FRAME_ASSEMBLIES } from "./assemblies.ts";
-import { ColumnExpression, formulaOf } from "./column-expression.ts";
+import { ColumnExpression, expressionOf } from "./column-expression.ts";
 import { frameOperandOf } from "./dataframe.ts";
 import { FrameCollection } from "./frame-collection.ts";
 import type { AnyValue } from "./frame.ts";
@@ -53,7 +53,7 @@ export class Reduction<Result> extends FrameCollection<Result> {
   }
 
   /** @internal */
-  static of<Result>(frame: FrameExpr, outputs: readonly NamedFormula[], shape: "scalar" | "row"): Reduction<Result> {
+  static of<Result>(frame: FrameExpr, outputs: readonly NamedExpression[], shape: "scalar" | "row"): Reduction<Result> {
     const expr = whenKnown([frame], (known) => new Aggregate(known, WHOLE_FRAME, outputs));
     return new Reduction(expr, shape === "scalar" ? outputs[0][0] : undefined);
   }
@@ -62,7 +62,7 @@ export class Reduction<Result> extends FrameCollection<Result> {
    * The value as an operand of a column.
    * @internal
    */
-  get formula(): Formula {
+  get expression(): Expression {
     if (this.field !== undefined) return scalarOf(this.expr, this.field);
     throw new DaskError('A reduction of a frame has a value for each column. Reduce one, as in df.col("x").mean().');
   }
@@ -73,11 +73,11 @@ export class Reduction<Result> extends FrameCollection<Result> {
     const [other] = others;
     if (other instanceof Series || other instanceof ColumnExpression) return other.applyOperator(name, operands);
     if (field === undefined) return this.over(operate(this.expr, name, ...others.map(frameOperandOf)));
-    const formula = call(name, [column(field), ...others.map(formulaOf)]);
+    const expression = call(name, [column(field), ...others.map(expressionOf)]);
     return this.over(
-      whenResolvable(this.expr, [formula], (row, [source]) => {
+      whenResolvable(this.expr, [expression], (row, [source]) => {
         const resolved = resolve(row, source);
-        return withColumns(resolved.frame, [[field, resolved.formula]]);
+        return withColumns(resolved.frame, [[field, resolved.expression]]);
       }),
     );
   }

@@ -1,5 +1,5 @@
 import { checkCount, DaskError } from "../../base/errors.ts";
-import { call, column, type Formula, type Literal, literal } from "../../frame/expr/expression.ts";
+import { call, column, type Expression, type Literal, literal } from "../../frame/expr/expression.ts";
 import type { CastTarget } from "../../frame/expr/functions.ts";
 import { whenKnown } from "../../frame/plan/deferred.ts";
 import type { FrameExpr } from "../../frame/plan/frame-expr.ts";
@@ -14,11 +14,11 @@ import { columnNames } from "../../frame/plan/schema.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { defineMethods } from "../methods.ts";
 import { checkArgument, checkInteger, checkShare, listOf, optional } from "./arguments.ts";
-import { type ColumnOperand, formulaOf } from "./column-expression.ts";
+import { type ColumnOperand, expressionOf } from "./column-expression.ts";
 import { DataFrame } from "./dataframe.ts";
 import type { AnyRow, AnyValue } from "./frame.ts";
 import { Series } from "./series.ts";
-import { defineWindowMethods, windowFormula, type WindowMethods } from "./window-methods.ts";
+import { defineWindowMethods, windowExpression, type WindowMethods } from "./window-methods.ts";
 
 type Name<Row> = keyof Row & string;
 type Names<Row> = Name<Row> | readonly Name<Row>[];
@@ -87,8 +87,12 @@ function mapped({ expr }: DataFrame, make: Parameters<typeof mapColumns>[1]): Da
   return new DataFrame(mapColumns(expr, make));
 }
 
-/** Replaces the columns that an object names, each by a formula of itself and its entry. */
-function byName({ expr }: DataFrame, entries: object, make: (values: Formula, entry: unknown) => Formula): DataFrame {
+/** Replaces the columns that an object names, each by an expression of itself and its entry. */
+function byName(
+  { expr }: DataFrame,
+  entries: object,
+  make: (values: Expression, entry: unknown) => Expression,
+): DataFrame {
   return new DataFrame(
     assign(
       expr,
@@ -101,10 +105,10 @@ const isByName = (value: unknown): value is object =>
   typeof value === "object" && value !== null && !(value instanceof Date || value instanceof Decimal);
 
 export function defineFrameReshapeMethods(target: { prototype: DataFrame }): void {
-  defineWindowMethods(target, (frame, make) => mapped(frame, (values) => windowFormula(make, values)));
+  defineWindowMethods(target, (frame, make) => mapped(frame, (values) => windowExpression(make, values)));
   defineMethods(target, {
     astype(types: unknown) {
-      const convert = (values: Formula, type: unknown): Formula => call("astype", [values], type);
+      const convert = (values: Expression, type: unknown): Expression => call("astype", [values], type);
       return isByName(types) ? byName(this, types, convert) : mapped(this, (values) => convert(values, types));
     },
     dropna(options: Parameters<DataFrame["dropna"]>[0] = {}) {
@@ -122,7 +126,7 @@ export function defineFrameReshapeMethods(target: { prototype: DataFrame }): voi
         [Object.prototype, null].includes(Object.getPrototypeOf(value) as object),
         "a value, or an object of them by column",
       );
-      return byName(this, value, (values, entry) => call("fillna", [values, formulaOf(entry)]));
+      return byName(this, value, (values, entry) => call("fillna", [values, expressionOf(entry)]));
     },
     isna() {
       return mapped(this, (values) => call("isna", [values]));

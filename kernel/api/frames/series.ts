@@ -8,7 +8,7 @@ import { totalMemoryUsage } from "../../frame/plan/memory-usage.ts";
 import { mapValues, withColumns } from "../../frame/plan/reshape.ts";
 import { columnNames, dtypesOf, hasKnownColumns, indexNames } from "../../frame/plan/schema.ts";
 import { FRAME_ASSEMBLIES } from "./assemblies.ts";
-import { type ColumnOperand, formulaOf } from "./column-expression.ts";
+import { type ColumnOperand, expressionOf } from "./column-expression.ts";
 import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
 import { DataFrame } from "./dataframe.ts";
 import { defineEagerMethods, lazy } from "./eager.ts";
@@ -19,7 +19,7 @@ import { Partitioned } from "./partitioned.ts";
 import { defineReducers, type Reducer, type Reducers } from "./reducers.ts";
 import { Reduction } from "./reduction.ts";
 import { defineSeriesReshapeMethods, type SeriesReshapeMethods } from "./reshape-methods.ts";
-import { type Windowed, windowFormula } from "./window-methods.ts";
+import { type Windowed, windowExpression } from "./window-methods.ts";
 
 export interface Series<Value>
   extends
@@ -58,7 +58,7 @@ export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>,
     readonly name: string,
     expr = whenKnown([source.frame], (frame) => {
       const isIndexLevel = indexNames(frame.schema).includes(name);
-      return withColumns(frame, [[isIndexLevel ? `${name}_values` : name, source.formula]]);
+      return withColumns(frame, [[isIndexLevel ? `${name}_values` : name, source.expression]]);
     }),
   ) {
     super(expr);
@@ -70,7 +70,7 @@ export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>,
    * @internal
    */
   static of<Value>(frame: FrameExpr, name = ""): Series<Value> {
-    const source = derive(frame, [], (known) => ({ frame: known, formula: column(columnNames(known.schema)[0]) }));
+    const source = derive(frame, [], (known) => ({ frame: known, expression: column(columnNames(known.schema)[0]) }));
     return new Series(source, hasKnownColumns(frame.schema) ? columnNames(frame.schema)[0] : name, frame);
   }
 
@@ -111,7 +111,7 @@ export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>,
   applyOperator(name: FunctionName, operands: readonly unknown[], option?: unknown): Series {
     const sources = operands
       .map(lazy)
-      .map((operand) => (operand instanceof Series ? operand.source : formulaOf(operand)));
+      .map((operand) => (operand instanceof Series ? operand.source : expressionOf(operand)));
     const how = KEEP_LABELS.includes(name) ? "left" : "outer";
     return new Series(
       combine(this.source.frame, sources, (args) => call(name, args, option), how),
@@ -123,14 +123,14 @@ export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>,
   applyWindow(make: Windowed): Series {
     const { source } = this;
     return new Series(
-      combine(source.frame, [source], ([values]) => windowFormula(make, values), "left"),
+      combine(source.frame, [source], ([values]) => windowExpression(make, values), "left"),
       this.name,
     );
   }
 
   /** @internal */
   reduce(reducer: Reducer): Reduction<AnyValue> {
-    return Reduction.of(this.source.frame, [[this.name, reducer(this.source.formula)]], "scalar");
+    return Reduction.of(this.source.frame, [[this.name, reducer(this.source.expression)]], "scalar");
   }
 
   /** @internal */
@@ -143,5 +143,5 @@ export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>,
 export function columnSourceOf(value: unknown): ColumnSource {
   if (typeof value === "function") return { fn: value as RowFunction["fn"] };
   const operand = lazy(value);
-  return operand instanceof Series ? operand.source : formulaOf(operand);
+  return operand instanceof Series ? operand.source : expressionOf(operand);
 }

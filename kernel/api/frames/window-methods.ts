@@ -3,7 +3,7 @@ import { checkCount } from "../../base/errors.ts";
 import type { Rolling as RollingSpec } from "../../compute/window/rolling.ts";
 import type { Ranking } from "../../frame/exec/window/rank.ts";
 import type { WindowSpec } from "../../frame/exec/window/specs.ts";
-import { call, column, type Formula, type Literal, literal } from "../../frame/expr/expression.ts";
+import { call, column, type Expression, type Literal, literal } from "../../frame/expr/expression.ts";
 import type { Grouping } from "../../frame/plan/aggregate.ts";
 import { defineMethods } from "../methods.ts";
 import { checkArgument, checkInteger, checkShare, optional } from "./arguments.ts";
@@ -40,16 +40,16 @@ export interface GroupWindowMethods<Self> extends WindowMethods<Self> {
   rank(options?: Partial<Ranking>): Self;
 }
 
-/** Makes a formula of the values, given a way to apply a window to any formula. */
-export type Windowed = (values: Formula, over: (spec: WindowSpec, values: Formula) => Formula) => Formula;
+/** Makes an expression of the values, given a way to apply a window to any expression. */
+export type Windowed = (values: Expression, over: (spec: WindowSpec, values: Expression) => Expression) => Expression;
 
 type Apply<Self> = (self: Self, make: Windowed) => unknown;
 
 /** Applies windows within the groups of the keys, or to all rows if there are none. */
-export function windowFormula(make: Windowed, values: Formula, grouping?: Grouping): Formula {
+export function windowExpression(make: Windowed, values: Expression, grouping?: Grouping): Expression {
   const keys = (grouping?.keys ?? []).map(column);
   const results = make(values, (spec, windowed) => call("window", [windowed, ...keys], spec));
-  const unlessMissing = (result: Formula, key: Formula): Formula =>
+  const unlessMissing = (result: Expression, key: Expression): Expression =>
     call("where", [call("isna", [key]), literal(null), result]);
   return grouping?.dropna ? keys.reduce(unlessMissing, results) : results;
 }

@@ -1,7 +1,7 @@
 // Keeps the positions of an axis where a mask is true. Only the data can tell how many those are.
 import { DaskError } from "../../base/errors.ts";
 import { typeCode } from "../../compute/elementwise/kernels.ts";
-import { foldAll } from "../../compute/reduce/reduce-all.ts";
+import { reduceAll } from "../../compute/reduce/reduce-all.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
 import { moveRows } from "../../compute/select/block-rows.ts";
 import { forEachTile, laneArena } from "../../compute/tiling/lanes.ts";
@@ -22,7 +22,7 @@ export const COMPRESS = defineOperation<{ axis: number; dtype: NumericType }, Pl
   "array-compress",
   ({ params: { axis, dtype }, arg, inputs, workspace }): ShapedBlock => {
     const [block, mask] = inputs as [TypedArray, Uint8Array];
-    const count = Number(foldAll("sum", mask, "bool"));
+    const count = Number(reduceAll("sum", mask, "bool"));
     const shape = arg.inputs[0].shape.with(axis, count);
     const data = allocateBlock(dtype, shape, workspace);
     if (block.length === mask.length) keepValues(block, dtype, mask, data);

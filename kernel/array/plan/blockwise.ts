@@ -1,42 +1,42 @@
 import type { ElementwiseOp } from "../../compute/elementwise/functions.ts";
-import { apply, cast, input, type Term } from "../../compute/elementwise/ir.ts";
+import { apply, cast, input, type IrNode } from "../../compute/elementwise/ir.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Expr, Pass } from "../../plan/expr.ts";
 import type { NumericType, Scalar } from "../../values/numeric-types.ts";
 import { isScalar } from "../../values/promotion.ts";
 import { checkShape } from "../../values/shape.ts";
 import { EVALUATE } from "../tiling/evaluate.ts";
-import { type Formula, nameOf, placeTasks, tokenOf } from "../tiling/expression.ts";
+import { type Expression, nameOf, placeTasks, tokenOf } from "../tiling/expression.ts";
 import { isIdentity, type View } from "../tiling/view.ts";
 import { blockLimits } from "./block.ts";
 import { areSameChunks, broadcastChunks, type Chunks, shapeOf } from "./chunks.ts";
 import { ArrayExpr, ofSameTypes } from "./expr.ts";
-import { fuseFormulas } from "./fuse-expressions.ts";
+import { fuseExpressions } from "./fuse-expressions.ts";
 import { ARRAY_PASSES } from "./passes.ts";
 import { againWhenSized } from "./staged.ts";
 
 /** A source is worked out again by each of its readers, so a longer chain does not become one. */
 const LONGEST_SOURCE = 64;
 
-/** An array that a formula gives: a generated source, an element-wise operation, or after fusion a chain of them. */
+/** An array that an expression gives: a generated source, an element-wise operation, or after fusion a chain of them. */
 export class Blockwise extends ArrayExpr {
   readonly name: string;
   /** Whether nothing is read to work it out. */
   readonly #isGenerated: boolean;
 
   constructor(
-    readonly formula: Formula,
+    readonly expression: Expression,
     readonly arrays: readonly ArrayExpr[],
     chunks: Chunks,
   ) {
-    super(arrays, chunks, formula.term.type);
-    this.name = nameOf(formula.names);
+    super(arrays, chunks, expression.node.type);
+    this.name = nameOf(expression.names);
     this.#isGenerated = arrays.every((array) => array instanceof Blockwise && array.#isGenerated);
   }
 
   override get token(): string {
-    const hasOwnChunks = this.arrays.length === 0 || this.formula.views;
-    return [tokenOf(this.formula), ...(hasOwnChunks ? this.chunks.map((axis) => axis.token) : [])].join(";");
+    const hasOwnChunks = this.arrays.length === 0 || this.expression.views;
+    return [tokenOf(this.expression), ...(hasOwnChunks ? this.chunks.map((axis) => axis.token) : [])].join(";");
   }
 
   override get passes(): readonly Pass[] {
@@ -45,34 +45,34 @@ export class Blockwise extends ArrayExpr {
 
   override recut(chunks: Chunks): Blockwise | undefined {
     if (!this.#isGenerated) return undefined;
-    const [{ formula, arrays }] = fuseFormulas([this]) as Blockwise[];
-    return arrays.length === 0 && formula.names.length <= LONGEST_SOURCE
-      ? new Blockwise(formula, [], chunks)
+    const [{ expression, arrays }] = fuseExpressions([this]) as Blockwise[];
+    return arrays.length === 0 && expression.names.length <= LONGEST_SOURCE
+      ? new Blockwise(expression, [], chunks)
       : undefined;
   }
 
-  withFormula(formula: Formula, arrays: readonly ArrayExpr[]): Blockwise {
-    return new Blockwise(formula, arrays, this.chunks);
+  withExpression(expression: Expression, arrays: readonly ArrayExpr[]): Blockwise {
+    return new Blockwise(expression, arrays, this.chunks);
   }
 
   withInputs(inputs: readonly Expr[]): Blockwise {
-    return this.withFormula(this.formula, ofSameTypes(this.arrays, inputs));
+    return this.withExpression(this.expression, ofSameTypes(this.arrays, inputs));
   }
 
   lower(inputs: readonly Layer[]): Layer {
-    const { formula, ...tasks } = placeTasks(this.formula, this.chunks, this.arrays, inputs);
-    return taskLayer({ ...tasks, name: this.name, operation: EVALUATE, params: formula, ...blockLimits(this) });
+    const { expression, ...tasks } = placeTasks(this.expression, this.chunks, this.arrays, inputs);
+    return taskLayer({ ...tasks, name: this.name, operation: EVALUATE, params: expression, ...blockLimits(this) });
   }
 }
 
 /** The array that `build` makes of the operands' values, position by position. */
-export function mapValues(name: string, arrays: readonly ArrayExpr[], build: (values: Term[]) => Term): ArrayExpr {
-  const term = build(arrays.map((array, at) => input(at, array.dtype)));
+export function mapValues(name: string, arrays: readonly ArrayExpr[], build: (values: IrNode[]) => IrNode): ArrayExpr {
+  const node = build(arrays.map((array, at) => input(at, array.dtype)));
   const chunks = broadcastChunks(arrays.map((array) => array.chunks));
   if (!arrays.every((array) => array.isSized)) {
-    return againWhenSized(name, arrays, { chunks, dtype: term.type }, (sized) => mapValues(name, sized, build));
+    return againWhenSized(name, arrays, { chunks, dtype: node.type }, (sized) => mapValues(name, sized, build));
   }
-  return new Blockwise({ term, leaves: [...arrays.keys()], names: [name] }, arrays, chunks);
+  return new Blockwise({ node, leaves: [...arrays.keys()], names: [name] }, arrays, chunks);
 }
 
 /** @param plan Gives a view of its argument, and chunks that each lie within one of its blocks. */
@@ -86,7 +86,7 @@ export function viewed(
   if (!isSized) return againWhenSized(name, [array], { chunks, dtype }, ([sized]) => viewed(name, sized, plan));
   checkShape("shape", shapeOf(chunks));
   if (areSameChunks(chunks, array.chunks) && isIdentity(view, shape)) return array;
-  return new Blockwise({ term: input(0, dtype), leaves: [0], views: [view], names: [name] }, [array], chunks);
+  return new Blockwise({ node: input(0, dtype), leaves: [0], views: [view], names: [name] }, [array], chunks);
 }
 
 export function elementwise(op: ElementwiseOp, operands: readonly (ArrayExpr | Scalar)[]): ArrayExpr {

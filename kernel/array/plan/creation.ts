@@ -1,7 +1,7 @@
 // Arrays that follow from a few numbers. They are generated wherever they are read.
 import { checkCount, DaskError } from "../../base/errors.ts";
 import { type Generator, typeGenerated } from "../../compute/elementwise/generators.ts";
-import { apply, cast, constant, converterTo, input, type Term } from "../../compute/elementwise/ir.ts";
+import { apply, cast, constant, converterTo, input, type IrNode } from "../../compute/elementwise/ir.ts";
 import { checkType } from "../../values/ndarray.ts";
 import { isFloat, type NumericType, type Scalar } from "../../values/numeric-types.ts";
 import { isInteger, typeOfScalar } from "../../values/promotion.ts";
@@ -35,11 +35,11 @@ export function generated(
   generator: Generator,
   shape: Shape,
   chunks: ChunkSpec | undefined,
-  finish = (value: Term): Term => value,
+  finish = (value: IrNode): IrNode => value,
 ): ArrayExpr {
-  const term = finish(input(0, typeGenerated(generator)));
-  const formula = { term, leaves: [{ generator, shape }], names: [name] };
-  return new Blockwise(formula, [], normalizeChunks(chunks, shape, term.type));
+  const node = finish(input(0, typeGenerated(generator)));
+  const expression = { node, leaves: [{ generator, shape }], names: [name] };
+  return new Blockwise(expression, [], normalizeChunks(chunks, shape, node.type));
 }
 
 /** The row-major position of each value in an array of this shape. */
@@ -48,7 +48,7 @@ export function positions(shape: Shape, chunks: ChunkSpec = -1): ArrayExpr {
 }
 
 export function filled(name: string, value: Scalar, type: NumericType, chunks: Chunks): ArrayExpr {
-  return new Blockwise({ term: constant(value, type), leaves: [], names: [name] }, [], chunks);
+  return new Blockwise({ node: constant(value, type), leaves: [], names: [name] }, [], chunks);
 }
 
 /** @param type The type if the options give none. By default, that of the value. */
@@ -101,6 +101,6 @@ export function linspace(start: number, stop: number, options: LinspaceOptions):
   const steps = checkCount("num", num) - Number(options.endpoint ?? true);
   const step = checkFinite("The distance from start to stop", last - first) / Math.max(steps, 1);
   const exact = steps > 0 ? { index: steps, value: last } : undefined;
-  const finish = (value: Term): Term => cast(isInteger(checkType(dtype)) ? apply("floor", [value]) : value, dtype);
+  const finish = (value: IrNode): IrNode => cast(isInteger(checkType(dtype)) ? apply("floor", [value]) : value, dtype);
   return generated("linspace", { kind: "floatRamp", start: first, step, exact }, [num], options.chunks, finish);
 }

@@ -1,37 +1,37 @@
-// Writes each element-wise node into the formulas of its readers, so that its blocks never exist. A node with several
+// Writes each element-wise node into the expressions of its readers, so that its blocks never exist. A node with several
 // readers is worked out again in each: that costs less than a trip through memory, and nothing has to be held while a
 // reduction runs.
 import { typeGenerated } from "../../compute/elementwise/generators.ts";
-import { input, substitute, type Term } from "../../compute/elementwise/ir.ts";
+import { input, type IrNode, substitute } from "../../compute/elementwise/ir.ts";
 import { inputsFirst } from "../../graph/walk.ts";
 import { type Expr, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
 import type { NumericType } from "../../values/numeric-types.ts";
-import { type Formula, type Leaf, viewsOf } from "../tiling/expression.ts";
+import { type Expression, type Leaf, viewsOf } from "../tiling/expression.ts";
 import { broadcastView, compose, repeatsValues, type View } from "../tiling/view.ts";
 import { type Chunks, shapeOf } from "./chunks.ts";
 import { ArrayExpr } from "./expr.ts";
 
-/** A node whose tasks evaluate a formula on each of the `chunks`. */
-export interface FormulaNode extends Expr {
-  readonly formula: Formula;
+/** A node whose tasks evaluate an expression on each of the `chunks`. */
+export interface ExpressionNode extends Expr {
+  readonly expression: Expression;
   readonly arrays: readonly ArrayExpr[];
   readonly chunks: Chunks;
-  withFormula(formula: Formula, arrays: readonly ArrayExpr[]): Expr;
+  withExpression(expression: Expression, arrays: readonly ArrayExpr[]): Expr;
 }
 
 interface Fused {
-  readonly formula: Formula;
+  readonly expression: Expression;
   readonly arrays: readonly ArrayExpr[];
 }
 
-/** A node is stored once its formula weighs more. That bounds repeated work, and the blocks that one task holds. */
+/** A node is stored once its expression weighs more. That bounds repeated work, and the blocks that one task holds. */
 const HEAVIEST = 256;
 
 /** An operation weighs 1. */
 const WEIGHT_OF_BLOCK = 16;
 
-export function fuseFormulas(roots: readonly Expr[]): readonly Expr[] {
+export function fuseExpressions(roots: readonly Expr[]): readonly Expr[] {
   const order = inputsFirst(roots);
   const stored = chooseStored(order, roots);
 
@@ -39,22 +39,22 @@ export function fuseFormulas(roots: readonly Expr[]): readonly Expr[] {
   const fused = new Map<Expr, Fused>();
   for (const node of order.toReversed()) {
     if (!needed.has(node)) continue;
-    if (hasFormula(node)) fused.set(node, inline(node, stored));
+    if (hasExpression(node)) fused.set(node, inline(node, stored));
     for (const each of fused.get(node)?.arrays ?? node.inputs) needed.add(each);
   }
 
   const rewritten = new Map<Expr, Expr>();
   const lookUp = <Node extends Expr>(node: Node): Node => rewritten.get(node) as Node;
   const rewrite = (node: Expr): Expr => {
-    if (!hasFormula(node)) return rebuilt(node, node.inputs.map(lookUp));
-    const { formula, arrays } = fused.get(node) as Fused;
-    return standingFor(node, () => node.withFormula(formula, arrays.map(lookUp)));
+    if (!hasExpression(node)) return rebuilt(node, node.inputs.map(lookUp));
+    const { expression, arrays } = fused.get(node) as Fused;
+    return standingFor(node, () => node.withExpression(expression, arrays.map(lookUp)));
   };
   for (const node of order) if (needed.has(node)) rewritten.set(node, rewrite(node));
   return roots.map(lookUp);
 }
 
-export function hasFormula(node: Expr): node is FormulaNode {
+export function hasExpression(node: Expr): node is ExpressionNode {
   return "withFormula" in node;
 }
 
@@ -63,8 +63,8 @@ function isInlined(
   array: ArrayExpr,
   isBroadcast: boolean,
   stored: ReadonlySet<Expr>,
-): array is ArrayExpr & FormulaNode {
-  return hasFormula(array) && (array.arrays.length === 0 || !(stored.has(array) || isBroadcast));
+): array is ArrayExpr & ExpressionNode {
+  return hasExpression(array) && (array.arrays.length === 0 || !(stored.has(array) || isBroadcast));
 }
 
 /** The results, whose blocks exist anyway, and the nodes at which long chains are cut. */
@@ -72,7 +72,7 @@ function chooseStored(order: readonly Expr[], roots: readonly Expr[]): Set<Expr>
   const stored = new Set(roots);
   const weights = new Map<Expr, number>();
   for (const node of order) {
-    if (!hasFormula(node) || !(node instanceof ArrayExpr)) continue;
+    if (!hasExpression(node) || !(node instanceof ArrayExpr)) continue;
     const isBroadcast = (array: ArrayExpr): boolean => array.size < node.size;
     const weightOfBlock = (array: ArrayExpr): number => (isBroadcast(array) ? 1 : WEIGHT_OF_BLOCK);
     let weight = 1;
@@ -80,8 +80,8 @@ function chooseStored(order: readonly Expr[], roots: readonly Expr[]): Set<Expr>
       weight += isInlined(array, isBroadcast(array), stored) ? (weights.get(array) as number) : weightOfBlock(array);
     if (weight > HEAVIEST) {
       // The sum counts a shared operand once for every path to it.
-      const { formula, arrays } = inline(node, stored);
-      weight = arrays.reduce((total, array) => total + weightOfBlock(array), formula.names.length);
+      const { expression, arrays } = inline(node, stored);
+      weight = arrays.reduce((total, array) => total + weightOfBlock(array), expression.names.length);
       if (weight > HEAVIEST) stored.add(node);
     }
     weights.set(node, weight);
@@ -89,42 +89,42 @@ function chooseStored(order: readonly Expr[], roots: readonly Expr[]): Set<Expr>
   return stored;
 }
 
-function inline(root: FormulaNode, stored: ReadonlySet<Expr>): Fused {
+function inline(root: ExpressionNode, stored: ReadonlySet<Expr>): Fused {
   const leaves: Leaf[] = [];
   const arrays: ArrayExpr[] = [];
   const names: string[] = [];
   const views: View[] = [];
   const shape = shapeOf(root.chunks);
-  const terms = new Map<ArrayExpr, Map<string, Term>>();
+  const nodes = new Map<ArrayExpr, Map<string, IrNode>>();
 
-  function termOf(array: ArrayExpr, view: View): Term {
-    const byView = terms.get(array) ?? new Map<string, Term>();
+  function nodeOf(array: ArrayExpr, view: View): IrNode {
+    const byView = nodes.get(array) ?? new Map<string, IrNode>();
     const key = JSON.stringify(view);
     if (!byView.has(key)) {
-      const term = isInlined(array, repeatsValues(view, shape), stored)
+      const node = isInlined(array, repeatsValues(view, shape), stored)
         ? expand(array, view)
         : addLeaf(arrays.push(array) - 1, view, array.dtype);
-      terms.set(array, byView.set(key, term));
+      nodes.set(array, byView.set(key, node));
     }
-    return byView.get(key) as Term;
+    return byView.get(key) as IrNode;
   }
 
-  function addLeaf(leaf: Leaf, view: View, type: NumericType): Term {
+  function addLeaf(leaf: Leaf, view: View, type: NumericType): IrNode {
     views.push(view);
     return input(leaves.push(leaf) - 1, type);
   }
 
-  function expand({ formula, arrays: operands, chunks }: FormulaNode, near: View): Term {
-    const values = viewsOf(formula, operands, chunks.length).map((far, at) => {
-      const [leaf, view] = [formula.leaves[at], compose(near, far)];
+  function expand({ expression, arrays: operands, chunks }: ExpressionNode, near: View): IrNode {
+    const values = viewsOf(expression, operands, chunks.length).map((far, at) => {
+      const [leaf, view] = [expression.leaves[at], compose(near, far)];
       return typeof leaf === "number"
-        ? termOf(operands[leaf], view)
+        ? nodeOf(operands[leaf], view)
         : addLeaf(leaf, view, typeGenerated(leaf.generator));
     });
-    names.push(...formula.names);
-    return substitute(formula.term, values);
+    names.push(...expression.names);
+    return substitute(expression.node, values);
   }
 
-  const term = expand(root, broadcastView(shape, shape.length));
-  return { formula: { term, leaves, views, names }, arrays };
+  const node = expand(root, broadcastView(shape, shape.length));
+  return { expression: { node, leaves, views, names }, arrays };
 }

@@ -27,7 +27,7 @@ export function sharePasses(roots: readonly Expr[]): readonly Expr[] {
     if (!shared.has(folds))
       shared.set(
         folds,
-        standingFor(node, () => node.withFormula(node.formula, inputs as ArrayExpr[], folds)),
+        standingFor(node, () => node.withExpression(node.expression, inputs as ArrayExpr[], folds)),
       );
     return shared.get(folds) as Expr;
   });

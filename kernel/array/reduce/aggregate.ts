@@ -7,7 +7,7 @@ import { offsetOf, sizeOf, stridesOf, unravel } from "../../values/shape.ts";
 import { Axis } from "../plan/axis.ts";
 import { type Chunks, gridOf, largestBlock, shapeOf } from "../plan/chunks.ts";
 import { type ArrayExpr, ofSameTypes } from "../plan/expr.ts";
-import { type Formula, nameOf, placeTasks } from "../tiling/expression.ts";
+import { type Expression, nameOf, placeTasks } from "../tiling/expression.ts";
 import { isTransposed } from "../tiling/view.ts";
 import { type Fold, FOLD_BLOCK, MERGE_STATES } from "./reduce-block.ts";
 
@@ -27,14 +27,14 @@ export class Aggregate extends Expr {
   readonly name: string;
 
   constructor(
-    readonly formula: Formula,
+    readonly expression: Expression,
     readonly arrays: readonly ArrayExpr[],
     readonly chunks: Chunks,
     readonly axes: readonly number[],
     readonly folds: readonly Fold[],
   ) {
     super(arrays);
-    this.name = nameOf([...formula.names, this.#foldNames]);
+    this.name = nameOf([...expression.names, this.#foldNames]);
   }
 
   override describe(): string {
@@ -49,20 +49,20 @@ export class Aggregate extends Expr {
     return this.folds.findIndex((fold) => fold.kind === kind && fold.type === type);
   }
 
-  withFormula(formula: Formula, arrays: readonly ArrayExpr[], folds = this.folds): Aggregate {
-    return new Aggregate(formula, arrays, this.chunks, this.axes, folds);
+  withExpression(expression: Expression, arrays: readonly ArrayExpr[], folds = this.folds): Aggregate {
+    return new Aggregate(expression, arrays, this.chunks, this.axes, folds);
   }
 
   withInputs(inputs: readonly Expr[]): Aggregate {
-    return this.withFormula(this.formula, ofSameTypes(this.arrays, inputs));
+    return this.withExpression(this.expression, ofSameTypes(this.arrays, inputs));
   }
 
   lower(inputs: readonly Layer[]): Layer {
     const { folds, axes } = this;
     const chunks = this.taskChunks();
-    const { formula, ...tasks } = placeTasks(this.formula, chunks, this.arrays, inputs);
+    const { expression, ...tasks } = placeTasks(this.expression, chunks, this.arrays, inputs);
     return this.#merge(
-      taskLayer({ ...tasks, name: this.name, operation: FOLD_BLOCK, params: { formula, folds, axes } }),
+      taskLayer({ ...tasks, name: this.name, operation: FOLD_BLOCK, params: { expression, folds, axes } }),
       chunks,
     );
   }
@@ -84,7 +84,7 @@ export class Aggregate extends Expr {
       chunks[at] = isGenerated && isReduced(at) ? Axis.even(chunks[at].length, most) : chunks[at].divided(most);
     };
     // A transposed operand is read in long runs only where tiles follow one another down the rows.
-    if (this.formula.views?.some(isTransposed)) cut(chunks.length - 1, TILE / 2);
+    if (this.expression.views?.some(isTransposed)) cut(chunks.length - 1, TILE / 2);
     for (const at of chunks.keys()) {
       const block = largestBlock(chunks);
       if (sizeOf(block) <= 2 * values) break;

@@ -11,7 +11,7 @@ import type { Workspace } from "../../memory/tree.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import { type Shape, sizeOf } from "../../values/shape.ts";
 import { allocateBlock } from "../plan/block.ts";
-import { compileOnBox, type Formula, type Placement } from "../tiling/expression.ts";
+import { compileOnBox, type Expression, type Placement } from "../tiling/expression.ts";
 
 /** A fold of the values after a cast to `type`. */
 export interface Fold {
@@ -30,23 +30,23 @@ export interface States {
 }
 
 interface FoldParams {
-  readonly formula: Required<Formula>;
+  readonly expression: Required<Expression>;
   readonly folds: readonly Fold[];
   readonly axes: readonly number[];
 }
 
 export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", ({ params, arg, inputs, workspace }) => {
-  const { formula, folds, axes } = params;
+  const { expression, folds, axes } = params;
   const { shape } = arg.box;
   const kept = shape.filter((_, axis) => !axes.includes(axis));
   const states = allocateStates(folds, kept, sizeOf(axes.map((axis) => shape[axis])), workspace);
   if (sizeOf(shape) === 0) return states;
 
   using arena = tileArena();
-  const casts = new Map(folds.map(({ type }) => [type, cast(formula.term, type)]));
-  const terms = folds.flatMap(({ type }) => casts.get(type) ?? []);
+  const casts = new Map(folds.map(({ type }) => [type, cast(expression.node, type)]));
+  const nodes = folds.flatMap(({ type }) => casts.get(type) ?? []);
   const tiling = new Tiling(shape, axes);
-  const code = compileOnBox(arena, tiling, terms, formula, arg, inputs);
+  const code = compileOnBox(arena, tiling, nodes, expression, arg, inputs);
   const targets = folds.map(({ kind, type }, at) => ({
     accumulator: new Accumulator(arena, kind, type),
     parts: operandsOf(arena, states.folds[at]),

@@ -1,7 +1,7 @@
 // The reductions, a row each: which fold they take, and how its result is finished.
 import { DaskError } from "../../base/errors.ts";
 import { type Eventually, eventually } from "../../base/eventually.ts";
-import { apply, cast, input, type Term } from "../../compute/elementwise/ir.ts";
+import { apply, cast, input, type IrNode } from "../../compute/elementwise/ir.ts";
 import type { FoldKind } from "../../compute/reduce/accumulator.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Expr, Pass } from "../../plan/expr.ts";
@@ -41,14 +41,14 @@ interface Row {
   /** The fold of no values, if there is one. */
   readonly ofNothing?: number;
   /** @param count How many values went into each result, less `ddof`. */
-  readonly finish?: (folded: Term, count: number, type: NumericType) => Term;
+  readonly finish?: (folded: IrNode, count: number, type: NumericType) => IrNode;
 }
 
 const same = (type: NumericType): NumericType => type;
 const widened = (type: NumericType): NumericType => (isFloat(type) ? type : widestOfKind(type));
 const ofTwoBytes = (type: NumericType): NumericType => (itemSize(type) < 2 ? "int16" : type);
 const floating = (type: NumericType): NumericType => (isFloat(type) ? type : "float64");
-const average = (total: Term, count: number): Term => apply("div", [total, count]);
+const average = (total: IrNode, count: number): IrNode => apply("div", [total, count]);
 
 const MOMENTS: Row = { kind: "moments", foldsIn: () => "float64", ofNothing: NaN };
 
@@ -148,10 +148,10 @@ export function reduce(name: ReductionName, array: ArrayExpr, options: VarianceO
 
   let folded: ArrayExpr;
   if (count > 0) {
-    const formula = { term: input(0, array.dtype), leaves: [0], names: [] };
+    const expression = { node: input(0, array.dtype), leaves: [0], names: [] };
     folded = new Reduction(
       finish ? kind : name,
-      new Aggregate(formula, [array], array.chunks, axes, [fold]),
+      new Aggregate(expression, [array], array.chunks, axes, [fold]),
       fold,
       chunks,
     );

@@ -1,4 +1,4 @@
-// The task that writes a formula's values into a block.
+// The task that writes an expression's values into a block.
 import { checkStop } from "../../base/stop.ts";
 import { tileArena } from "../../compute/elementwise/kernels.ts";
 import type { TileCode } from "../../compute/elementwise/tile-code.ts";
@@ -9,18 +9,18 @@ import type { TypedArray } from "../../values/numeric-types.ts";
 import { sizeOf, stridesOf } from "../../values/shape.ts";
 import { allocateBlock } from "../plan/block.ts";
 import { runsOf } from "./copy-box.ts";
-import { compileOnBox, type Formula, locateLeaf, type Placement } from "./expression.ts";
+import { compileOnBox, type Expression, locateLeaf, type Placement } from "./expression.ts";
 
-export const EVALUATE = defineOperation<Required<Formula>, Placement>(
+export const EVALUATE = defineOperation<Required<Expression>, Placement>(
   "array-evaluate",
   ({ params, arg, inputs, workspace }) => {
     const stretch = stretchOfInput(params, arg, inputs);
     if (stretch) return stretch;
-    const block = allocateBlock(params.term.type, arg.box.shape, workspace);
+    const block = allocateBlock(params.node.type, arg.box.shape, workspace);
     if (block.length === 0) return block;
     using arena = tileArena();
     const tiling = new Tiling(arg.box.shape);
-    const code = compileOnBox(arena, tiling, [params.term], params, arg, inputs);
+    const code = compileOnBox(arena, tiling, [params.node], params, arg, inputs);
     writeTiles(tiling, code, new Operand(arena, block), tiling.follow(stridesOf(tiling.shape)));
     return block;
   },
@@ -39,16 +39,16 @@ function writeTiles(tiling: Tiling, code: TileCode, target: Operand, currentOffs
 
 /** A view of values that lie in order in a block needs no copy. */
 function stretchOfInput(
-  formula: Required<Formula>,
+  expression: Required<Expression>,
   placement: Placement,
   inputs: readonly unknown[],
 ): TypedArray | undefined {
-  const { term, leaves } = formula;
+  const { node, leaves } = expression;
   const { shape } = placement.box;
-  if (term.kind !== "input" || sizeOf(shape) === 0) return undefined;
-  const leaf = leaves[term.index];
+  if (node.kind !== "input" || sizeOf(shape) === 0) return undefined;
+  const leaf = leaves[node.index];
   if (typeof leaf !== "number") return undefined;
-  const { first, strides } = locateLeaf(formula, term.index, placement);
+  const { first, strides } = locateLeaf(expression, node.index, placement);
   if (runsOf(shape, strides).outer.length > 0) return undefined;
   return (inputs[leaf] as TypedArray).subarray(first, first + sizeOf(shape));
 }

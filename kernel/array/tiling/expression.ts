@@ -1,6 +1,6 @@
-// A formula gives each value of an array from the values of its leaves, each seen through a view.
+// An expression gives each value of an array from the values of its leaves, each seen through a view.
 import { type Generator, openGenerator } from "../../compute/elementwise/generators.ts";
-import type { Term } from "../../compute/elementwise/ir.ts";
+import type { IrNode } from "../../compute/elementwise/ir.ts";
 import type { TileArena } from "../../compute/elementwise/kernels.ts";
 import { type OpenInput, TileCode } from "../../compute/elementwise/tile-code.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
@@ -17,9 +17,9 @@ import { broadcastView, isIdentity, sourcePosition, type View } from "./view.ts"
 /** The position of an input array among a node's inputs, or an array that is generated where it is needed. */
 export type Leaf = number | { readonly generator: Generator; readonly shape: Shape };
 
-/** Plain data. The term's inputs are positions in `leaves`. */
-export interface Formula {
-  readonly term: Term;
+/** Plain data. The node's inputs are positions in `leaves`. */
+export interface Expression {
+  readonly node: IrNode;
   readonly leaves: readonly Leaf[];
   /** One for each leaf. Without them, the leaves are broadcast. */
   readonly views?: readonly View[];
@@ -39,32 +39,32 @@ export function nameOf(names: readonly string[]): string {
   return (names.length > NAMED_OPERATIONS ? [names[0], "…", ...names.slice(-2)] : names).join(" → ");
 }
 
-/** Equal formulas give equal text. It keeps apart what JSON would not: bigints, NaN, the infinities and -0. */
-export function tokenOf({ term, leaves, views }: Formula): string {
+/** Equal expressions give equal text. It keeps apart what JSON would not: bigints, NaN, the infinities and -0. */
+export function tokenOf({ node, leaves, views }: Expression): string {
   const spell = (_: string, value: unknown): unknown => {
     if (typeof value !== "number" && typeof value !== "bigint") return value;
     return Object.is(value, -0) ? "-0" : String(value);
   };
-  return JSON.stringify([term, leaves, views], spell);
+  return JSON.stringify([node, leaves, views], spell);
 }
 
-export function viewsOf({ leaves, views }: Formula, arrays: readonly ArrayExpr[], ndim: number): readonly View[] {
+export function viewsOf({ leaves, views }: Expression, arrays: readonly ArrayExpr[], ndim: number): readonly View[] {
   return views ?? leaves.map((leaf) => broadcastView((typeof leaf === "number" ? arrays[leaf] : leaf).shape, ndim));
 }
 
 /**
- * The tasks that evaluate a formula on each block of `chunks`, and the formula as they take it. Seen through its view,
+ * The tasks that evaluate an expression on each block of `chunks`, and the expression as they take it. Seen through its view,
  * each input must have a block that covers the task's.
  */
 export function placeTasks(
-  given: Formula,
+  given: Expression,
   chunks: Chunks,
   arrays: readonly ArrayExpr[],
   inputs: readonly Layer[],
-): Pick<TaskLayerSpec<unknown, Placement>, "size" | "inputs" | "reads" | "arg"> & { formula: Required<Formula> } {
-  const formula = { ...given, views: viewsOf(given, arrays, chunks.length) };
+): Pick<TaskLayerSpec<unknown, Placement>, "size" | "inputs" | "reads" | "arg"> & { expression: Required<Expression> } {
+  const expression = { ...given, views: viewsOf(given, arrays, chunks.length) };
   const grids = arrays.map((array) => array.chunks);
-  const views = arrays.map((_, input) => formula.views[formula.leaves.indexOf(input)]);
+  const views = arrays.map((_, input) => expression.views[expression.leaves.indexOf(input)]);
   const isAligned = grids.every(
     (grid, input) => areSameChunks(grid, chunks) && isIdentity(views[input], shapeOf(chunks)),
   );
@@ -74,7 +74,7 @@ export function placeTasks(
       index: isAligned ? block : blockAt(grid, sourcePosition(views[input], start)),
     }));
   return {
-    formula,
+    expression,
     size: blockCount(chunks),
     inputs,
     reads: isAligned ? undefined : (block) => readsFor(block, boxOf(chunks, block)),
@@ -85,27 +85,27 @@ export function placeTasks(
   };
 }
 
-/** Prepares terms over a formula's leaves to run on the tiles of a task's box. */
+/** Prepares nodes over an expression's leaves to run on the tiles of a task's box. */
 export function compileOnBox(
   arena: TileArena,
   tiling: Tiling,
-  terms: readonly Term[],
-  formula: Required<Formula>,
+  nodes: readonly IrNode[],
+  expression: Required<Expression>,
   placement: Placement,
   blocks: readonly unknown[],
 ): TileCode {
   const open: OpenInput = (index, type) => {
-    const leaf = formula.leaves[index];
+    const leaf = expression.leaves[index];
     const source =
       typeof leaf === "number" ? openBlock(arena, blocks[leaf]) : { fill: openGenerator(arena, leaf.generator) };
-    return readTiles(arena, tiling, { type, ...source, ...locateLeaf(formula, index, placement) });
+    return readTiles(arena, tiling, { type, ...source, ...locateLeaf(expression, index, placement) });
   };
-  return new TileCode(arena, terms, open);
+  return new TileCode(arena, nodes, open);
 }
 
 /** Where the positions of a task's box lie among the flat values of a leaf. */
 export function locateLeaf(
-  { leaves, views }: Required<Formula>,
+  { leaves, views }: Required<Expression>,
   index: number,
   { box, inputs }: Placement,
 ): Pick<Strided, "first" | "strides"> {

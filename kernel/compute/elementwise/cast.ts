@@ -7,7 +7,7 @@ import { type DataType, storageType } from "../../values/types.ts";
 import type { WideType } from "../reduce/kernels.ts";
 import { packBits, unpackBits } from "../select/bits.ts";
 import { isValid } from "../select/validity.ts";
-import { cast, input, type Term } from "./ir.ts";
+import { cast, input, type IrNode } from "./ir.ts";
 import { misfits } from "./misfits.ts";
 import { Program } from "./program.ts";
 
@@ -31,7 +31,7 @@ export function castColumn(column: Column, type: DataType, allocate: Allocate = 
 }
 
 /** The first row that has a value for which a test of input 0 is true, or -1. */
-export function firstRowWhere(test: Term, column: Column, allocate: Allocate): number {
+export function firstRowWhere(test: IrNode, column: Column, allocate: Allocate): number {
   using program = new Program([test]);
   const flags = bytesOf(program.run([column.values], column.length, allocate)[0]);
   let row = flags.indexOf(1);

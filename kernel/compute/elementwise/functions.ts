@@ -1,12 +1,12 @@
 // The element-wise operations, a row each. A row without `rewrite` runs the primitive of its name in assembly/.
 import { isFloat, itemSize, type NumericType, type Scalar } from "../../values/numeric-types.ts";
 import { floatFor, isInteger, isUnsigned, rangeOf, widestOfKind } from "../../values/promotion.ts";
-import type { Term } from "./ir.ts";
+import type { IrNode } from "./ir.ts";
 
-/** What a rewrite builds its terms with. */
+/** What a rewrite builds its nodes with. */
 export interface Builder {
-  readonly apply: (op: ElementwiseOp, args: readonly (Term | Scalar)[]) => Term;
-  readonly cast: (term: Term, type: NumericType) => Term;
+  readonly apply: (op: ElementwiseOp, args: readonly (IrNode | Scalar)[]) => IrNode;
+  readonly cast: (node: IrNode, type: NumericType) => IrNode;
 }
 
 export interface Elementwise {
@@ -25,7 +25,7 @@ export interface Elementwise {
   readonly failure?: string;
 }
 
-type Rewrite = (args: readonly Term[], build: Builder, op: ElementwiseOp) => Term | undefined;
+type Rewrite = (args: readonly IrNode[], build: Builder, op: ElementwiseOp) => IrNode | undefined;
 
 const SIGNED = {
   computesIn: (type: NumericType) => (type === "bool" ? undefined : type),

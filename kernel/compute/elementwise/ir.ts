@@ -1,24 +1,24 @@
-// A term is a typed element-wise formula, as plain data. Building one settles every type, so running it checks none.
+// An IR node is a typed element-wise expression, as plain data. Building one settles every type, so running it checks none.
 import { DaskError } from "../../base/errors.ts";
 import { isFloat, itemSize, type NumericType, type Scalar } from "../../values/numeric-types.ts";
 import { isInteger, isScalar, promote, promoteWithScalar, rangeOf, typeOfScalar } from "../../values/promotion.ts";
 import { type Elementwise, type ElementwiseOp, rowOf } from "./functions.ts";
 
-export type Term = { readonly type: NumericType } & (
+export type IrNode = { readonly type: NumericType } & (
   | { readonly kind: "input"; readonly index: number }
   /** The value is a bigint for the 64-bit integers, and a number for every other type. */
   | { readonly kind: "constant"; readonly value: number | bigint }
-  | { readonly kind: "cast"; readonly args: readonly [Term] }
-  | { readonly kind: "apply"; readonly op: ElementwiseOp; readonly args: readonly Term[] }
+  | { readonly kind: "cast"; readonly args: readonly [IrNode] }
+  | { readonly kind: "apply"; readonly op: ElementwiseOp; readonly args: readonly IrNode[] }
 );
 
 type Answers = NonNullable<Elementwise["answers"]>;
 
-export function input(index: number, type: NumericType): Term {
+export function input(index: number, type: NumericType): IrNode {
   return { kind: "input", type, index };
 }
 
-export function constant(value: Scalar, type: NumericType): Term {
+export function constant(value: Scalar, type: NumericType): IrNode {
   return { kind: "constant", type, value: converterTo(type)(value) };
 }
 
@@ -35,13 +35,13 @@ export function converterTo(type: NumericType): (value: Scalar) => number | bigi
   };
 }
 
-export function cast(term: Term, type: NumericType): Term {
-  if (term.type === type) return term;
-  return type === "bool" ? apply("ne", [term, 0]) : { kind: "cast", type, args: [term] };
+export function cast(node: IrNode, type: NumericType): IrNode {
+  if (node.type === type) return node;
+  return type === "bool" ? apply("ne", [node, 0]) : { kind: "cast", type, args: [node] };
 }
 
 /** A bare scalar adapts to the other operand, as a Python scalar does in NumPy 2. */
-export function apply(op: ElementwiseOp, args: readonly (Term | Scalar)[]): Term {
+export function apply(op: ElementwiseOp, args: readonly (IrNode | Scalar)[]): IrNode {
   const { arity, answers, computesIn, gives = answers && "bool", hint, rewrite } = rowOf(op);
   if (args.length !== arity)
     throw new DaskError(`${op} takes ${arity} operand${arity > 1 ? "s" : ""}, not ${args.length}.`);
@@ -57,11 +57,11 @@ export function apply(op: ElementwiseOp, args: readonly (Term | Scalar)[]): Term
   return rewrite?.(operands, { apply, cast }, op) ?? { kind: "apply", type: gives ?? type, op, args: operands };
 }
 
-function coerce(value: Term | Scalar, type: NumericType): Term {
+function coerce(value: IrNode | Scalar, type: NumericType): IrNode {
   return isScalar(value) ? constant(value, type) : cast(value, type);
 }
 
-function promoteAll(values: readonly (Term | Scalar)[]): NumericType {
+function promoteAll(values: readonly (IrNode | Scalar)[]): NumericType {
   const types = values.flatMap((value) => (isScalar(value) ? [] : [value.type]));
   const scalars = values.filter(isScalar);
   if (types.length === 0) return scalars.map(typeOfScalar).reduce(promote);
@@ -69,7 +69,12 @@ function promoteAll(values: readonly (Term | Scalar)[]): NumericType {
 }
 
 /** Handles the comparisons of integers for which promotion would round or overflow. */
-function compareIntegers(op: ElementwiseOp, answers: Answers, a: Term | Scalar, b: Term | Scalar): Term | undefined {
+function compareIntegers(
+  op: ElementwiseOp,
+  answers: Answers,
+  a: IrNode | Scalar,
+  b: IrNode | Scalar,
+): IrNode | undefined {
   const [less, greater] = answers;
   if (isScalar(a)) {
     if (!isScalar(b)) return compareWithScalar([greater, less], b, a);
@@ -81,29 +86,29 @@ function compareIntegers(op: ElementwiseOp, answers: Answers, a: Term | Scalar, 
   return apply("where", [apply("lt", [signed, 0]), ifNegative, apply(op, [cast(a, "uint64"), cast(b, "uint64")])]);
 }
 
-function compareWithScalar([less, greater]: Answers, term: Term, scalar: Scalar): Term | undefined {
-  if (isFloat(term.type) || typeof scalar === "boolean") return undefined;
-  const [least, greatest] = rangeOf(term.type);
+function compareWithScalar([less, greater]: Answers, node: IrNode, scalar: Scalar): IrNode | undefined {
+  if (isFloat(node.type) || typeof scalar === "boolean") return undefined;
+  const [least, greatest] = rangeOf(node.type);
   if (Number.isNaN(scalar)) return constant(less && greater, "bool");
   if (scalar < least) return constant(greater, "bool");
   if (scalar > greatest) return constant(less, "bool");
   if (typeof scalar === "bigint" || Number.isInteger(scalar)) return undefined;
   if (less === greater) return constant(less, "bool");
-  return apply(less ? "le" : "gt", [term, Math.floor(scalar)]);
+  return apply(less ? "le" : "gt", [node, Math.floor(scalar)]);
 }
 
-export function argsOf(term: Term): readonly Term[] {
-  return "args" in term ? term.args : [];
+export function argsOf(node: IrNode): readonly IrNode[] {
+  return "args" in node ? node.args : [];
 }
 
-/** The term with each input replaced by a term of the same type. */
-export function substitute(root: Term, inputs: readonly Term[]): Term {
-  const replaced = new Map<Term, Term>();
-  const replace = (term: Term): Term => {
-    if (term.kind === "input") return inputs[term.index];
-    if (term.kind === "constant") return term;
-    if (!replaced.has(term)) replaced.set(term, { ...term, args: term.args.map(replace) } as Term);
-    return replaced.get(term) as Term;
+/** The node with each input replaced by an IR node of the same type. */
+export function substitute(root: IrNode, inputs: readonly IrNode[]): IrNode {
+  const replaced = new Map<IrNode, IrNode>();
+  const replace = (node: IrNode): IrNode => {
+    if (node.kind === "input") return inputs[node.index];
+    if (node.kind === "constant") return node;
+    if (!replaced.has(node)) replaced.set(node, { ...node, args: node.args.map(replace) } as IrNode);
+    return replaced.get(node) as IrNode;
   };
   return replace(root);
 }

@@ -1,13 +1,13 @@
 // Which values a conversion between number types would change.
 import { isFloat, itemSize, type NumericType } from "../../values/numeric-types.ts";
 import { isInteger, rangeOf } from "../../values/promotion.ts";
-import { apply, cast, type Term } from "./ir.ts";
+import { apply, cast, type IrNode } from "./ir.ts";
 
 /**
  * True where an integer would wrap or be rounded, or a float is out of the type's range. It gives nothing if no value can
  * be. A float may lose its fraction, or the digits that a float32 lacks, and NaN is no value.
  */
-export function misfits(value: Term, type: NumericType): Term | undefined {
+export function misfits(value: IrNode, type: NumericType): IrNode | undefined {
   const from = value.type;
   if (from === type || from === "bool" || type === "bool") return undefined;
   if (isFloat(type)) {

@@ -3,11 +3,11 @@ import type { Allocate } from "../../values/allocate.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import { Arena } from "../runtime/arena.ts";
 import { Operand } from "../runtime/operand.ts";
-import type { Term } from "./ir.ts";
+import type { IrNode } from "./ir.ts";
 import { TILE, type TileArena } from "./kernels.ts";
 import { TileCode } from "./tile-code.ts";
 
-/** Runs terms over flat arrays of any length, fused tile by tile. */
+/** Runs nodes over flat arrays of any length, fused tile by tile. */
 export class Program implements Disposable {
   readonly #arena: TileArena = new Arena();
   readonly #scratch = this.#arena.child();
@@ -16,8 +16,8 @@ export class Program implements Disposable {
   #inputs: readonly Operand[] = [];
   #start = 0;
 
-  constructor(outputs: readonly Term[]) {
-    this.#types = outputs.map((term) => term.type);
+  constructor(outputs: readonly IrNode[]) {
+    this.#types = outputs.map((node) => node.type);
     this.#code = new TileCode(this.#arena, outputs, (index) => (count) => this.#inputs[index].read(this.#start, count));
   }
 

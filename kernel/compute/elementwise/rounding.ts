@@ -1,10 +1,10 @@
 import { DaskError } from "../../base/errors.ts";
 import { isFloat } from "../../values/numeric-types.ts";
 import { rangeOf, widestOfKind } from "../../values/promotion.ts";
-import { apply, cast, constant, type Term } from "./ir.ts";
+import { apply, cast, constant, type IrNode } from "./ir.ts";
 
 /** Rounds to a number of decimal places, halves to the even neighbour. The type is kept. */
-export function roundTo(value: Term, decimals: number): Term {
+export function roundTo(value: IrNode, decimals: number): IrNode {
   if (!Number.isInteger(decimals) || Math.abs(decimals) > 308) {
     throw new DaskError(`decimals must be a whole number from -308 to 308, not ${String(decimals)}.`);
   }
@@ -17,7 +17,7 @@ export function roundTo(value: Term, decimals: number): Term {
   return apply("where", [apply("isfinite", [scaled]), apply("div", [apply("round", [scaled]), scale]), value]);
 }
 
-function roundInteger(value: Term, unit: bigint): Term {
+function roundInteger(value: IrNode, unit: bigint): IrNode {
   const wide = cast(value, widestOfKind(value.type));
   if (unit > rangeOf(wide.type)[1]) return constant(0, value.type);
   const units = apply("floordiv", [wide, unit]);

@@ -1,10 +1,10 @@
-// Compiles terms to instructions for the strip interpreter in assembly/interpreter.ts. An intermediate value's strip is
+// Compiles nodes to instructions for the strip interpreter in assembly/interpreter.ts. An intermediate value's strip is
 // reused as soon as its last reader has run, most often in place, so a long chain touches no more memory than a short one.
 import { DaskError } from "../../base/errors.ts";
 import { itemSize, type NumericType } from "../../values/numeric-types.ts";
 import { Reusable } from "../runtime/operand.ts";
 import { rowOf } from "./functions.ts";
-import { argsOf, type Term } from "./ir.ts";
+import { argsOf, type IrNode } from "./ir.ts";
 import { type Primitive, TILE, type TileArena, typeCode } from "./kernels.ts";
 
 /** Gives the even address at which the next `count` values of an input can be read. */
@@ -24,7 +24,7 @@ const REGISTER = 2;
 
 /** The words of the instructions and the registers, before they have addresses. */
 interface Listing {
-  readonly instructions: { readonly term: Term; readonly registers: readonly number[] }[];
+  readonly instructions: { readonly node: IrNode; readonly registers: readonly number[] }[];
   /** The address in each register. Those of inputs and outputs come first, and are set for each run. */
   readonly addresses: number[];
 }
@@ -44,33 +44,33 @@ export class TileCode {
   readonly #program: number;
   readonly #registers: number;
 
-  constructor(arena: TileArena, outputs: readonly Term[], open: OpenInput) {
+  constructor(arena: TileArena, outputs: readonly IrNode[], open: OpenInput) {
     this.#arena = arena;
-    const graph = new TermGraph(outputs);
+    const graph = new IrGraph(outputs);
     const constants = foldConstants(arena, graph);
-    const inputs = graph.order.filter((term) => term.kind === "input");
-    const results = new Set(graph.roots.filter((term) => term.kind !== "input" && !constants.has(term)));
+    const inputs = graph.order.filter((node) => node.kind === "input");
+    const results = new Set(graph.roots.filter((node) => node.kind !== "input" && !constants.has(node)));
     const moving = [...inputs, ...results];
-    const registers = new Map(moving.map((term, at) => [term, at]));
+    const registers = new Map(moving.map((node, at) => [node, at]));
     const { instructions, addresses } = allocateRegisters(arena, graph, constants, registers);
 
-    this.#inputs = inputs.map((term) => open(term.index, term.type));
-    this.#outputs = graph.roots.map((term) =>
-      constants.has(term) ? -spread(arena, term.type, constants.get(term) as number) : (registers.get(term) as number),
+    this.#inputs = inputs.map((node) => open(node.index, node.type));
+    this.#outputs = graph.roots.map((node) =>
+      constants.has(node) ? -spread(arena, node.type, constants.get(node) as number) : (registers.get(node) as number),
     );
     this.#starts = new Uint32Array(moving.length);
     this.#spares = moving.map(() => new Reusable(arena));
-    this.#sizes = moving.map((term) => itemSize(term.type));
-    this.#failures = instructions.map(({ term }) => (term.kind === "apply" ? rowOf(term.op).failure : undefined));
-    const widest = graph.order.reduce((size, term) => Math.max(size, itemSize(term.type)), 1);
+    this.#sizes = moving.map((node) => itemSize(node.type));
+    this.#failures = instructions.map(({ node }) => (node.kind === "apply" ? rowOf(node.op).failure : undefined));
+    const widest = graph.order.reduce((size, node) => Math.max(size, itemSize(node.type)), 1);
     this.#strip = instructions.length > 1 ? STRIP_BYTES / widest : TILE;
 
     const words = INSTRUCTION * instructions.length;
     this.#program = arena.alloc(4 * (words + REGISTER * addresses.length));
     this.#registers = this.#program + 4 * words;
     const code = arena.view("uint32", this.#program, words + REGISTER * addresses.length) as Uint32Array;
-    instructions.forEach(({ term, registers }, at) => {
-      const { primitive, type } = callOf(arena, term);
+    instructions.forEach(({ node, registers }, at) => {
+      const { primitive, type } = callOf(arena, node);
       const operands = registers.map((register) => this.#registers + 4 * REGISTER * register);
       code.set([arena.runtime.indexOf(primitive), operands.length - 1, type, ...operands], INSTRUCTION * at);
     });
@@ -110,67 +110,67 @@ export class TileCode {
   }
 }
 
-/** Terms with one node for each input, in an order in which they can run. */
-class TermGraph {
-  readonly roots: readonly Term[];
-  readonly order: Term[] = [];
-  /** How often each term is read, as an operand or as a root. */
-  readonly readers = new Map<Term, number>();
-  readonly #inputs = new Map<number, Term>();
+/** IR nodes with one node for each input, in an order in which they can run. */
+class IrGraph {
+  readonly roots: readonly IrNode[];
+  readonly order: IrNode[] = [];
+  /** How often each node is read, as an operand or as a root. */
+  readonly readers = new Map<IrNode, number>();
+  readonly #inputs = new Map<number, IrNode>();
 
-  constructor(outputs: readonly Term[]) {
-    this.roots = outputs.map((term) => this.#canonical(term));
-    const pending = this.roots.map((term) => ({ term, isReady: false })).reverse();
+  constructor(outputs: readonly IrNode[]) {
+    this.roots = outputs.map((node) => this.#canonical(node));
+    const pending = this.roots.map((node) => ({ node, isReady: false })).reverse();
     for (let next = pending.pop(); next; next = pending.pop()) {
-      const { term, isReady } = next;
+      const { node, isReady } = next;
       if (isReady) {
-        this.order.push(term);
+        this.order.push(node);
         continue;
       }
-      const readers = this.readers.get(term) ?? 0;
-      this.readers.set(term, readers + 1);
+      const readers = this.readers.get(node) ?? 0;
+      this.readers.set(node, readers + 1);
       if (readers > 0) continue;
-      pending.push({ term, isReady: true });
-      for (const arg of this.argsOf(term).reverse()) pending.push({ term: arg, isReady: false });
+      pending.push({ node, isReady: true });
+      for (const arg of this.argsOf(node).reverse()) pending.push({ node: arg, isReady: false });
     }
   }
 
-  argsOf(term: Term): Term[] {
-    return argsOf(term).map((arg) => this.#canonical(arg));
+  argsOf(node: IrNode): IrNode[] {
+    return argsOf(node).map((arg) => this.#canonical(arg));
   }
 
-  #canonical(term: Term): Term {
-    if (term.kind !== "input") return term;
-    if (!this.#inputs.has(term.index)) this.#inputs.set(term.index, term);
-    return this.#inputs.get(term.index) as Term;
+  #canonical(node: IrNode): IrNode {
+    if (node.kind !== "input") return node;
+    if (!this.#inputs.has(node.index)) this.#inputs.set(node.index, node);
+    return this.#inputs.get(node.index) as IrNode;
   }
 }
 
 /** A cast takes the code of its result's type as a second operand. */
-function callOf({ exports }: TileArena, term: Term): { primitive: Primitive; type: number; extra: number[] } {
-  const args = argsOf(term);
+function callOf({ exports }: TileArena, node: IrNode): { primitive: Primitive; type: number; extra: number[] } {
+  const args = argsOf(node);
   const type = typeCode(args[args.length - 1].type);
-  if (term.kind === "apply") return { primitive: exports[term.op], type, extra: [] };
-  return { primitive: exports.cast, type, extra: [typeCode(term.type)] };
+  if (node.kind === "apply") return { primitive: exports[node.op], type, extra: [] };
+  return { primitive: exports.cast, type, extra: [typeCode(node.type)] };
 }
 
-/** Works out the terms that read no input, and gives the address of each. */
-function foldConstants(arena: TileArena, graph: TermGraph): Map<Term, number> {
-  const constants = new Map<Term, number>();
-  for (const term of graph.order) {
-    const args = argsOf(term).map((arg) => constants.get(arg));
-    if (term.kind === "input" || args.includes(undefined)) continue;
-    const address = arena.alloc(CONSTANT_LENGTH * itemSize(term.type));
-    constants.set(term, address);
-    if (term.kind === "constant") {
-      arena.view(term.type, address, CONSTANT_LENGTH).fill(term.value as never);
+/** Works out the nodes that read no input, and gives the address of each. */
+function foldConstants(arena: TileArena, graph: IrGraph): Map<IrNode, number> {
+  const constants = new Map<IrNode, number>();
+  for (const node of graph.order) {
+    const args = argsOf(node).map((arg) => constants.get(arg));
+    if (node.kind === "input" || args.includes(undefined)) continue;
+    const address = arena.alloc(CONSTANT_LENGTH * itemSize(node.type));
+    constants.set(node, address);
+    if (node.kind === "constant") {
+      arena.view(node.type, address, CONSTANT_LENGTH).fill(node.value as never);
       continue;
     }
-    const { primitive, type, extra } = callOf(arena, term);
+    const { primitive, type, extra } = callOf(arena, node);
     try {
       primitive(type, CONSTANT_LENGTH, address, ...(args as number[]), ...extra);
     } catch (cause) {
-      const failure = term.kind === "apply" && rowOf(term.op).failure;
+      const failure = node.kind === "apply" && rowOf(node.op).failure;
       throw failure ? new DaskError(failure, { cause }) : cause;
     }
   }
@@ -180,31 +180,31 @@ function foldConstants(arena: TileArena, graph: TermGraph): Map<Term, number> {
 /** @param moving The registers of the inputs and outputs. */
 function allocateRegisters(
   arena: TileArena,
-  graph: TermGraph,
-  constants: ReadonlyMap<Term, number>,
-  moving: ReadonlyMap<Term, number>,
+  graph: IrGraph,
+  constants: ReadonlyMap<IrNode, number>,
+  moving: ReadonlyMap<IrNode, number>,
 ): Listing {
   const listing: Listing = { instructions: [], addresses: Array.from(moving, () => 0) };
   const add = (address: number): number => listing.addresses.push(address) - 1;
   const registers = new Map(moving);
   // An odd address tells a primitive that its operand is a constant.
-  constants.forEach((address, term) => registers.set(term, add(address + 1)));
+  constants.forEach((address, node) => registers.set(node, add(address + 1)));
   const free: number[] = [];
-  const release = (term: Term): void => {
-    const readers = (graph.readers.get(term) as number) - 1;
-    graph.readers.set(term, readers);
-    if (readers === 0 && !moving.has(term) && !constants.has(term)) free.push(registers.get(term) as number);
+  const release = (node: IrNode): void => {
+    const readers = (graph.readers.get(node) as number) - 1;
+    graph.readers.set(node, readers);
+    if (readers === 0 && !moving.has(node) && !constants.has(node)) free.push(registers.get(node) as number);
   };
-  for (const term of graph.order) {
-    if (term.kind === "input" || constants.has(term)) continue;
-    const args = graph.argsOf(term);
+  for (const node of graph.order) {
+    if (node.kind === "input" || constants.has(node)) continue;
+    const args = graph.argsOf(node);
     // A result would overtake a narrower operand whose strip it shared.
-    const isNarrower = (arg: Term): boolean => itemSize(arg.type) < itemSize(term.type);
+    const isNarrower = (arg: IrNode): boolean => itemSize(arg.type) < itemSize(node.type);
     for (const arg of args) if (!isNarrower(arg)) release(arg);
-    if (!moving.has(term)) registers.set(term, free.pop() ?? add(arena.alloc(STRIP_BYTES)));
+    if (!moving.has(node)) registers.set(node, free.pop() ?? add(arena.alloc(STRIP_BYTES)));
     for (const arg of args) if (isNarrower(arg)) release(arg);
-    const operands = [term, ...args].map((each) => registers.get(each) as number);
-    listing.instructions.push({ term, registers: [...operands, ...callOf(arena, term).extra.map(add)] });
+    const operands = [node, ...args].map((each) => registers.get(each) as number);
+    listing.instructions.push({ node, registers: [...operands, ...callOf(arena, node).extra.map(add)] });
   }
   return listing;
 }

@@ -5,13 +5,13 @@ import { columnArena } from "../reduce/kernels.ts";
 import { decodeDictionary, take } from "../select/take.ts";
 import { isValid } from "../select/validity.ts";
 import { sortedRows } from "../sort/sort.ts";
-import { KeyCoder } from "./group-table.ts";
+import { GroupTable } from "./group-table.ts";
 
 /** Codes text against a dictionary that has each of its values once, in order. */
 export function encodeDictionary(column: Column, allocate: Allocate = allocateFresh): Column {
   const { type, length, validity } = column;
   using arena = columnArena();
-  const { ids: codes, firstRows } = new KeyCoder(arena, [type]).number({ length, columns: [column] }, allocate);
+  const { ids: codes, firstRows } = new GroupTable(arena, [type]).number({ length, columns: [column] }, allocate);
   const distinct = decodeDictionary(take(column, firstRows));
   const sorted = sortedRows({ length: distinct.length, columns: [distinct] }).filter((id) => isValid(distinct, id));
   const codeOfId = new Int32Array(distinct.length);

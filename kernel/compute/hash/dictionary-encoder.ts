@@ -5,7 +5,7 @@ import type { ColumnArena } from "../reduce/kernels.ts";
 import { ColumnBuilder } from "../select/concat.ts";
 import { sliceColumn } from "../select/slice.ts";
 import { take } from "../select/take.ts";
-import { KeyCoder } from "./group-table.ts";
+import { GroupTable } from "./group-table.ts";
 
 /** A dictionary is stored again each time that it grows, so it must stay small. */
 const MOST_ENTRIES = 4096;
@@ -17,16 +17,16 @@ const TRIAL_ROWS = 4096;
 const ROWS_AN_ENTRY = 8;
 
 /** Codes the batches of a text column against one dictionary, for as long as they have few distinct values. */
-export class TextCoder {
+export class DictionaryEncoder {
   readonly #arena: ColumnArena;
-  readonly #coder: KeyCoder;
+  readonly #groupTable: GroupTable;
   #dictionary: Column | undefined;
   #rows = 0;
   #hasGivenUp = false;
 
   constructor(arena: ColumnArena) {
     this.#arena = arena;
-    this.#coder = new KeyCoder(arena, [STRING]);
+    this.#groupTable = new GroupTable(arena, [STRING]);
   }
 
   /** Gives the column itself if it is coded already, or coding does not pay. */
@@ -37,16 +37,16 @@ export class TextCoder {
     if (this.#rows === 0 && length > TRIAL_ROWS && !this.#seemsToPay(column)) return column;
     // What lies under a missing row is coded as any other text is, so that the dictionary has no missing entry.
     const present = { ...column, validity: undefined };
-    const { ids: codes, firstRows } = this.#coder.number({ length, columns: [present] }, allocate);
+    const { ids: codes, firstRows } = this.#groupTable.number({ length, columns: [present] }, allocate);
     this.#rows += length;
-    this.#hasGivenUp = this.#coder.count > Math.min(MOST_ENTRIES, this.#rows / ROWS_AN_ENTRY);
+    this.#hasGivenUp = this.#groupTable.count > Math.min(MOST_ENTRIES, this.#rows / ROWS_AN_ENTRY);
     if (this.#hasGivenUp) return column;
     if (firstRows.length > 0) this.#extend(take(present, firstRows));
     return { type, length, validity, values: codes, dictionary: this.#dictionary };
   }
 
   #seemsToPay(column: Column): boolean {
-    const trial = new KeyCoder(this.#arena, [STRING]);
+    const trial = new GroupTable(this.#arena, [STRING]);
     trial.code([sliceColumn(column, 0, TRIAL_ROWS)], () => {});
     this.#hasGivenUp = trial.count > MOST_ENTRIES / 2;
     return !this.#hasGivenUp;

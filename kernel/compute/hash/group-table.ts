@@ -96,7 +96,7 @@ export interface Numbered {
 }
 
 /** Takes keys of every type that has an order. */
-export class KeyCoder {
+export class GroupTable {
   readonly #arena: ColumnArena;
   readonly #columns: ColumnTable[];
   readonly #tuples: TupleTable[] = [];

@@ -10,7 +10,7 @@ import { bothValid } from "../select/validity.ts";
 import type { Rows, Span } from "./group-inputs.ts";
 import { Records } from "./group-states.ts";
 import type { MomentsKernel, Scatter, WideType } from "./kernels.ts";
-import { foldAll } from "./reduce-all.ts";
+import { reduceAll } from "./reduce-all.ts";
 
 /** Goes again through all that a fold was given. */
 export type Replay = (visit: (inputs: readonly Column[], span: Span) => void) => void;
@@ -71,7 +71,7 @@ class WordFold implements Fold {
   protected includePresent(how: Tiled, column: Column, address: number, rows: Rows): void {
     const { intake, arena } = this.records;
     const [count, present] = intake.complete([column], [address], rows);
-    if (count > 0) this.include(how, foldAll(how, arena.view(this.kind, present, count), this.kind));
+    if (count > 0) this.include(how, reduceAll(how, arena.view(this.kind, present, count), this.kind));
   }
 }
 
@@ -193,7 +193,7 @@ export class TileFold extends WordFold {
   addToOnlyGroup([column]: readonly Column[], rows: Rows): void {
     const [how, { start, count }] = [this.#how, rows];
     if (column.validity) this.includePresent(how, column, this.records.intake.values(column, rows), rows);
-    else this.include(how, foldAll(how, column.values.subarray(start, start + count), column.type.kind as WideType));
+    else this.include(how, reduceAll(how, column.values.subarray(start, start + count), column.type.kind as WideType));
   }
 }
 

@@ -7,7 +7,7 @@ import { Operand } from "../runtime/operand.ts";
 import { Accumulator } from "./accumulator.ts";
 
 /** Folds a flat array. A sum is taken in int64, uint64 or float64, and a 64-bit integer is a bigint. NaN propagates. */
-export function foldAll(kind: "sum" | "min" | "max", values: TypedArray, type: NumericType): number | bigint {
+export function reduceAll(kind: "sum" | "min" | "max", values: TypedArray, type: NumericType): number | bigint {
   const resultType = kind === "sum" ? widestOfKind(type) : type;
   const result = allocate(resultType, 1);
   if (values.length === 0) {

@@ -7,19 +7,19 @@ import type { DataType } from "../../values/types.ts";
 import type { Arena } from "../runtime/arena.ts";
 import { bitmapBytes } from "./bits.ts";
 import { ColumnBuilder } from "./column-builder.ts";
-import { CodedBuilder } from "./dictionary-builder.ts";
+import { DictionaryBuilder } from "./dictionary-builder.ts";
 import { takeRows } from "./take.ts";
 
 export { ColumnBuilder };
 
 export class BatchBuilder {
   length = 0;
-  readonly #columns: (ColumnBuilder | CodedBuilder)[];
+  readonly #columns: (ColumnBuilder | DictionaryBuilder)[];
 
   /** @param keepsCodes Whether text that comes as dictionary codes may stay so. */
   constructor(types: readonly DataType[], keepsCodes = false, arena?: Arena) {
     this.#columns = types.map((type) =>
-      keepsCodes && type.kind === "string" ? new CodedBuilder(type, arena) : new ColumnBuilder(type, arena),
+      keepsCodes && type.kind === "string" ? new DictionaryBuilder(type, arena) : new ColumnBuilder(type, arena),
     );
   }
 

@@ -8,7 +8,7 @@ import { decodeDictionary } from "./take.ts";
 const FEW_ENTRIES = 1024;
 
 /** Builds a text column that stays coded for as long as all its rows come so. Dictionaries are put end to end. */
-export class CodedBuilder {
+export class DictionaryBuilder {
   readonly #type: DataType;
   readonly #codes: ColumnBuilder;
   readonly #text: ColumnBuilder;

@@ -9,14 +9,14 @@ import { Evaluator } from "../expr/evaluator.ts";
 
 export type Partition = Stream<Batch>;
 
-/** Maps each batch, with an evaluator of `formulas` that lasts for the task. Empty batches go no further. */
+/** Maps each batch, with an evaluator of `expressions` that lasts for the task. Empty batches go no further. */
 export function mapBatches(
   partition: unknown,
-  formulas: readonly Bound[],
+  expressions: readonly Bound[],
   map: (batch: Batch, evaluator: Evaluator) => Batch,
 ): Partition {
   return new Stream((sink) =>
-    withResource(new Evaluator(formulas), (evaluator) =>
+    withResource(new Evaluator(expressions), (evaluator) =>
       (partition as Partition).drain((batch) =>
         evaluator.inScratch(() => {
           const mapped = batch.length > 0 ? map(batch, evaluator) : batch;

@@ -1,21 +1,21 @@
-// Checks a formula against a schema.
+// Checks an expression against a schema.
 import { DaskError, unknownName } from "../../base/errors.ts";
 import { NULL, type Schema } from "../../values/types.ts";
 import { columnNames, fieldIndex } from "../plan/schema.ts";
 import { type Bound, field } from "./bound.ts";
 import { onTiles } from "./build.ts";
 import { canFail, isNotTrue, masked } from "./checks.ts";
-import { columnsIn, type Formula, formulaText, type FunctionName } from "./expression.ts";
+import { columnsIn, type Expression, expressionText, type FunctionName } from "./expression.ts";
 import { bindCall, bindLiteral } from "./functions.ts";
 import { inSteps } from "./steps.ts";
 import { argsOf, operandsFirst } from "./walk.ts";
 
 /** Gives the bound form of the nodes that it knows, and `undefined` for the others. */
-export type Resolver = (formula: Formula) => Bound | undefined;
+export type Resolver = (expression: Expression) => Bound | undefined;
 
 /** A node whose operands are being bound. */
 interface Pending {
-  readonly formula: Formula;
+  readonly expression: Expression;
   readonly args: Bound[];
   /** The rows that use its value, if not all, as in a branch of `when`. No other row may make it fail. */
   readonly isWanted?: Bound;
@@ -38,17 +38,17 @@ export function bindColumn(name: string, schema: Schema): Bound {
   );
 }
 
-export function bind(formula: Formula, schema: Schema, resolve?: Resolver): Bound {
-  const shared = formula.size > MOST_REPEATED ? largeSharedParts(formula) : undefined;
-  const stack: Pending[] = [{ formula, args: [] }];
+export function bind(expression: Expression, schema: Schema, resolve?: Resolver): Bound {
+  const shared = expression.size > MOST_REPEATED ? largeSharedParts(expression) : undefined;
+  const stack: Pending[] = [{ expression, args: [] }];
   for (;;) {
     const top = stack[stack.length - 1];
-    const { formula: node, args, isWanted } = top;
+    const { expression: node, args, isWanted } = top;
     const known = args.length === 0 ? (shared?.get(node) ?? resolve?.(node)) : undefined;
     if (!known && node.kind === "call" && args.length < node.args.length) {
       const next = node.args[args.length];
       stack.push({
-        formula: next,
+        expression: next,
         args: [],
         isWanted: shared?.has(next) ? undefined : wantedOfNext(node.name, args, isWanted),
       });
@@ -62,24 +62,24 @@ export function bind(formula: Formula, schema: Schema, resolve?: Resolver): Boun
   }
 }
 
-function bindNode({ formula, args, isWanted }: Pending, schema: Schema): Bound {
-  switch (formula.kind) {
+function bindNode({ expression, args, isWanted }: Pending, schema: Schema): Bound {
+  switch (expression.kind) {
     case "column":
-      return bindColumn(formula.name, schema);
+      return bindColumn(expression.name, schema);
     case "literal":
-      return formula.value === null ? { kind: "literal", type: NULL, value: null } : bindLiteral(formula.value);
+      return expression.value === null ? { kind: "literal", type: NULL, value: null } : bindLiteral(expression.value);
     case "call": {
-      const bound = explained(formula, schema, () => bindCall(formula.name, args, formula.option));
+      const bound = explained(expression, schema, () => bindCall(expression.name, args, expression.option));
       if (!isWanted || !canFail(bound, args)) return bound;
       return bindCall(
-        formula.name,
+        expression.name,
         args.map((arg) => masked(arg, isWanted)),
-        formula.option,
+        expression.option,
       );
     }
     case "aggregate":
       throw new DaskError(
-        `${formulaText(formula)} reduces a column, so it belongs in agg(), and not inside another reduction.`,
+        `${expressionText(expression)} reduces a column, so it belongs in agg(), and not inside another reduction.`,
       );
   }
 }
@@ -99,9 +99,9 @@ function decidingRows(name: FunctionName, [first, second]: readonly Bound[]): Bo
   return name === "and" ? onTiles("fillna", first, true) : undefined;
 }
 
-function largeSharedParts(root: Formula): Map<Formula, Bound | undefined> {
-  const seen = new Set<Formula>();
-  const shared = new Map<Formula, Bound | undefined>();
+function largeSharedParts(root: Expression): Map<Expression, Bound | undefined> {
+  const seen = new Set<Expression>();
+  const shared = new Map<Expression, Bound | undefined>();
   for (const part of operandsFirst(root).flatMap(argsOf)) {
     if (seen.has(part) && part.size > MOST_REPEATED) shared.set(part, undefined);
     seen.add(part);
@@ -109,14 +109,14 @@ function largeSharedParts(root: Formula): Map<Formula, Bound | undefined> {
   return shared;
 }
 
-/** Adds to a type error the formula that has it and, if its types were guessed, how to set them. */
-export function explained<T>(formula: Formula, schema: Schema, check: () => T): T {
+/** Adds to a type error the expression that has it and, if its types were guessed, how to set them. */
+export function explained<T>(expression: Expression, schema: Schema, check: () => T): T {
   try {
     return check();
   } catch (error) {
     if (!(error instanceof DaskError)) throw error;
-    const text = formulaText(formula);
-    const isGuessed = [...columnsIn(formula)].some((name) => schema.fields[fieldIndex(schema, name) ?? -1]?.guessed);
+    const text = expressionText(expression);
+    const isGuessed = [...columnsIn(expression)].some((name) => schema.fields[fieldIndex(schema, name) ?? -1]?.guessed);
     const hint = isGuessed ? " Column types were guessed from the data; the reader's dtypes option sets them." : "";
     throw new DaskError(
       `In ${text.length > LONGEST_QUOTED ? `${text.slice(0, LONGEST_QUOTED)}…` : text}: ${error.message}${hint}`,

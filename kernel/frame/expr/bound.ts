@@ -1,4 +1,4 @@
-// A formula that has been checked against a schema: typed, by column positions, and ready to travel.
+// An expression that has been checked against a schema: typed, by column positions, and ready to travel.
 import type { ElementwiseOp } from "../../compute/elementwise/functions.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Literal } from "./expression.ts";

@@ -9,7 +9,7 @@ import { type DataType, FLOAT64, storageType, typeName } from "../../values/type
 import type { Bound, TileOp } from "./bound.ts";
 import type { Literal } from "./expression.ts";
 import type { KernelName } from "./kernels.ts";
-import { applyMasked, type Masked, maskedLiteral, termOf } from "./masks.ts";
+import { applyMasked, type Masked, maskedLiteral, nodeOf } from "./masks.ts";
 
 /** Checks the arguments of a function, and says how it is computed. */
 export type Rule = (args: readonly Bound[], option: never) => Bound;
@@ -24,12 +24,12 @@ export function bindLiteral(value: Literal): Bound {
   return { kind: "literal", type, value };
 }
 
-/** The result's type is found by building the very terms that will run. */
+/** The result's type is found by building the very nodes that will run. */
 export function onTiles(op: TileOp, ...operands: readonly (Bound | Scalar | null)[]): Bound {
   const args = operands.map((arg) => (arg === null || isScalar(arg) ? bindLiteral(arg) : arg));
   const standIn = (arg: Bound): Masked =>
     arg.kind === "literal" ? maskedLiteral(arg.value) : { value: input(0, storageType(arg.type) ?? "bool") };
-  return { kind: "tile", op, args, type: { kind: termOf(applyMasked(op, args.map(standIn)).value).type } };
+  return { kind: "tile", op, args, type: { kind: nodeOf(applyMasked(op, args.map(standIn)).value).type } };
 }
 
 export function byKernel(name: KernelName, type: DataType, args: readonly Bound[], option?: unknown): Bound {

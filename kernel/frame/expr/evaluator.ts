@@ -10,11 +10,11 @@ import { TileBatch } from "./tile-batch.ts";
 
 type Evaluate<T> = (batch: Batch) => T;
 
-/** Computes bound formulas for one batch after another. */
+/** Computes bound expressions for one batch after another. */
 export class Evaluator implements Disposable {
   readonly #scratch = new Arena();
   readonly #resources: Disposable[] = [this.#scratch];
-  /** A kernel that a formula uses in several places runs once for each batch. */
+  /** A kernel that an expression uses in several places runs once for each batch. */
   readonly #kernels = new Map<Bound, Evaluate<Column>>();
   readonly #results = new Map<Bound, Column>();
   readonly #evaluate: Evaluate<Column[]>;
@@ -23,8 +23,8 @@ export class Evaluator implements Disposable {
   /** Memory that lasts until the next batch. */
   readonly allocate: Allocate = (type, length) => this.#allocate(type, length);
 
-  constructor(formulas: readonly Bound[]) {
-    this.#evaluate = this.#compileAll(formulas);
+  constructor(expressions: readonly Bound[]) {
+    this.#evaluate = this.#compileAll(expressions);
   }
 
   /** The columns are borrowed until the next call. */
@@ -79,8 +79,8 @@ export class Evaluator implements Disposable {
       option: option as never,
       allocate: this.allocate,
       use: (resource) => this.#use(resource),
-      compile: (formula) => {
-        const evaluator = this.#use(new Evaluator([formula]));
+      compile: (expression) => {
+        const evaluator = this.#use(new Evaluator([expression]));
         return (batch) => evaluator.evaluate(batch)[0];
       },
     });

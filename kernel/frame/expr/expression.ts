@@ -13,25 +13,30 @@ import type { AggregateName } from "./aggregate-name.ts";
 import type { FunctionName } from "./functions.ts";
 import { mapNodes, operandsFirst } from "./walk.ts";
 
-/** In a formula it is plain data, so that it travels: `toLiteral` makes an `Exact` of whatever needs one. */
+/** In an expression it is plain data, so that it travels: `toLiteral` makes an `Exact` of whatever needs one. */
 export type Literal = Scalar | string | Date | Decimal | Exact | null;
 
 export type { AggregateName, FunctionName };
 
-/** `size` counts its terms, and one that is used twice counts twice. */
-export type Formula = { readonly size: number } & (
+/** `size` counts its nodes, and one that is used twice counts twice. */
+export type Expression = { readonly size: number } & (
   | { readonly kind: "column"; readonly name: string }
   | { readonly kind: "literal"; readonly value: Literal }
-  | { readonly kind: "call"; readonly name: FunctionName; readonly args: readonly Formula[]; readonly option?: unknown }
+  | {
+      readonly kind: "call";
+      readonly name: FunctionName;
+      readonly args: readonly Expression[];
+      readonly option?: unknown;
+    }
   | {
       readonly kind: "aggregate";
       readonly name: AggregateName;
-      readonly args: readonly Formula[];
+      readonly args: readonly Expression[];
       readonly option?: unknown;
     }
 );
 
-export type NamedFormula = readonly [name: string, formula: Formula];
+export type NamedExpression = readonly [name: string, expression: Expression];
 
 /** An operand's text that is longer is cut short, and told from others by its hash. */
 const LONGEST_OPERAND = 1000;
@@ -41,7 +46,7 @@ export function checkName(name: unknown): string {
   throw new DaskError(`Expected a column's name as a string, not ${inspect(name, { depth: 0 })}.`);
 }
 
-export function column(name: string): Formula {
+export function column(name: string): Expression {
   return { kind: "column", name: checkName(name), size: 1 };
 }
 
@@ -59,29 +64,29 @@ export function fromLiteral(value: Literal): Exclude<Literal, Exact> {
   return isExact(value) ? fromExact(value) : value;
 }
 
-export function literal(value: unknown): Formula {
+export function literal(value: unknown): Expression {
   return { kind: "literal", value: toLiteral(value), size: 1 };
 }
 
-export function call(name: FunctionName, args: readonly Formula[], option?: unknown): Formula {
+export function call(name: FunctionName, args: readonly Expression[], option?: unknown): Expression {
   return { kind: "call", name, args, option, size: sizeOver(args) };
 }
 
-export function aggregate(name: AggregateName, args: readonly Formula[], option?: unknown): Formula {
+export function aggregate(name: AggregateName, args: readonly Expression[], option?: unknown): Expression {
   return { kind: "aggregate", name, args, option, size: sizeOver(args) };
 }
 
-function sizeOver(args: readonly Formula[]): number {
+function sizeOver(args: readonly Expression[]): number {
   return args.reduce((total, arg) => total + arg.size, 1);
 }
 
-/** The formula with each node replaced, operands first. A node whose operands are unchanged is given as it is. */
+/** The expression with each node replaced, operands first. A node whose operands are unchanged is given as it is. */
 export function rewrite(
-  root: Formula,
-  replace: (node: Formula) => Formula,
-  operandsOf?: (node: Formula) => readonly Formula[],
-): Formula {
-  const rebuild = (node: Formula, args: Formula[]): Formula => {
+  root: Expression,
+  replace: (node: Expression) => Expression,
+  operandsOf?: (node: Expression) => readonly Expression[],
+): Expression {
+  const rebuild = (node: Expression, args: Expression[]): Expression => {
     const isSame = !("args" in node) || args.every((arg, at) => arg === node.args[at]);
     return replace(isSame ? node : { ...node, args, size: sizeOver(args) });
   };
@@ -89,27 +94,27 @@ export function rewrite(
 }
 
 /** For walks that do not look into aggregates. */
-export function rowWiseArgs(formula: Formula): readonly Formula[] {
-  return formula.kind === "call" ? formula.args : [];
+export function rowWiseArgs(expression: Expression): readonly Expression[] {
+  return expression.kind === "call" ? expression.args : [];
 }
 
-export function columnsIn(formula: Formula, names = new Set<string>()): Set<string> {
-  for (const node of operandsFirst(formula)) if (node.kind === "column") names.add(node.name);
+export function columnsIn(expression: Expression, names = new Set<string>()): Set<string> {
+  for (const node of operandsFirst(expression)) if (node.kind === "column") names.add(node.name);
   return names;
 }
 
-export function isColumn(formula: Formula, name: string): boolean {
-  return formula.kind === "column" && formula.name === name;
+export function isColumn(expression: Expression, name: string): boolean {
+  return expression.kind === "column" && expression.name === name;
 }
 
-/** Two formulas have the same text only if they are the same. */
-export function formulaText(root: Formula): string {
-  return mapNodes(root, (formula, operands: string[]) => {
-    if (formula.kind === "column") return nameText(formula.name);
-    if (formula.kind === "literal") return literalText(formula.value);
+/** Two expressions have the same text only if they are the same. */
+export function expressionText(root: Expression): string {
+  return mapNodes(root, (expression, operands: string[]) => {
+    if (expression.kind === "column") return nameText(expression.name);
+    if (expression.kind === "literal") return literalText(expression.value);
     const args = operands.map(abridged);
-    if (formula.option !== undefined) args.push(valueText(formula.option));
-    return `${formula.name}(${args.join(", ")})`;
+    if (expression.option !== undefined) args.push(valueText(expression.option));
+    return `${expression.name}(${args.join(", ")})`;
   });
 }
 
@@ -131,8 +136,8 @@ function valueText(value: unknown): string {
   return inspect(value, { breakLength: Infinity, compact: true, maxArrayLength: null, maxStringLength: null });
 }
 
-export function namedFormulasText(formulas: readonly NamedFormula[]): string {
-  const text = ([name, formula]: NamedFormula): string =>
-    nameText(name) + (isColumn(formula, name) ? "" : ` = ${formulaText(formula)}`);
-  return formulas.map(text).join(", ");
+export function namedExpressionsText(expressions: readonly NamedExpression[]): string {
+  const text = ([name, expression]: NamedExpression): string =>
+    nameText(name) + (isColumn(expression, name) ? "" : ` = ${expressionText(expression)}`);
+  return expressions.map(text).join(", ");
 }

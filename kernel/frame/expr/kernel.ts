@@ -17,8 +17,8 @@ export interface KernelSetting<Option = unknown> {
   readonly allocate: Allocate;
   /** Disposes of a resource when the task ends. */
   readonly use: <T extends Disposable>(resource: T) => T;
-  /** Prepares a formula of other rows than the batch's, such as the items of its lists. */
-  readonly compile: (formula: Bound) => (batch: Batch) => Column;
+  /** Prepares an expression of other rows than the batch's, such as the items of its lists. */
+  readonly compile: (expression: Bound) => (batch: Batch) => Column;
 }
 
 /** A function of each row of a column that is not coded. */

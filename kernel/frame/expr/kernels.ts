@@ -1,4 +1,4 @@
-// Every kernel, by the name under which a bound formula calls it.
+// Every kernel, by the name under which a bound expression calls it.
 import { CONVERSION_KERNELS } from "./conversion.ts";
 import { DECIMAL_KERNELS } from "./decimals.ts";
 import { NESTED_KERNELS } from "./nested.ts";

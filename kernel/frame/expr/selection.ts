@@ -2,7 +2,7 @@
 import { DaskError } from "../../base/errors.ts";
 import { columnFromList } from "../../compute/convert/from-values.ts";
 import { encodeDictionary } from "../../compute/hash/categories.ts";
-import { KeyCoder } from "../../compute/hash/group-table.ts";
+import { GroupTable } from "../../compute/hash/group-table.ts";
 import { canBeOrdered } from "../../compute/hash/key-words.ts";
 import { columnArena } from "../../compute/reduce/kernels.ts";
 import { BatchBuffer } from "../../compute/select/batch-buffer.ts";
@@ -133,12 +133,12 @@ export const SELECTION_KERNELS = {
   },
 
   isin({ type, option, allocate, use }: KernelSetting<Column>): Kernel {
-    const coder = new KeyCoder(use(columnArena()), [option.type]);
-    coder.idsOf({ length: option.length, columns: [option] });
-    coder.seal();
+    const groupTable = new GroupTable(use(columnArena()), [option.type]);
+    groupTable.idsOf({ length: option.length, columns: [option] });
+    groupTable.seal();
     return ([arg]) => {
       const { length } = arg;
-      const [ids, flags] = [coder.idsOf({ length, columns: [arg] }), allocate("uint8", length) as Uint8Array];
+      const [ids, flags] = [groupTable.idsOf({ length, columns: [arg] }), allocate("uint8", length) as Uint8Array];
       for (let row = 0; row < length; row++) flags[row] = ~ids[row] >>> 31;
       return { type, length, values: packBits(flags, allocate) };
     };

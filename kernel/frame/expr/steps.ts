@@ -1,4 +1,4 @@
-// A deep formula as a list of shallow ones. Formulas are compiled and sent to workers by recursion, which needs that.
+// A deep expression as a list of shallow ones. Expressions are compiled and sent to workers by recursion, which needs that.
 import type { Column } from "../../values/column.ts";
 import { type Bound, field } from "./bound.ts";
 import { byKernel } from "./build.ts";
@@ -8,7 +8,7 @@ import { mapNodes, operandsFirst } from "./walk.ts";
 
 const DEEPEST = 128;
 
-/** Each step reads the fields that the formula does, and after them the results of the steps before it. */
+/** Each step reads the fields that the expression does, and after them the results of the steps before it. */
 export function inSteps(root: Bound): Bound {
   const fields = new Map<number, Bound>();
   for (const node of operandsFirst(root)) if (node.kind === "field") fields.set(node.index, node);

@@ -1,7 +1,7 @@
-// Computes several tile formulas over a batch, in one fused program.
+// Computes several tile expressions over a batch, in one fused program.
 import { bytesOf } from "../../base/bytes.ts";
 import { tileValues } from "../../compute/elementwise/cast.ts";
-import { cast, input, type Term } from "../../compute/elementwise/ir.ts";
+import { cast, input, type IrNode } from "../../compute/elementwise/ir.ts";
 import { Program } from "../../compute/elementwise/program.ts";
 import { packBits, unpackBits } from "../../compute/select/bits.ts";
 import { NO_VALUES, take } from "../../compute/select/take.ts";
@@ -12,7 +12,7 @@ import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import { storageType } from "../../values/types.ts";
 import type { Bound } from "./bound.ts";
 import { type Check, failureOf, isCheck, shownBy } from "./checks.ts";
-import { applyMasked, type Masked, maskedLiteral, presence, termOf, truth } from "./masks.ts";
+import { applyMasked, type Masked, maskedLiteral, nodeOf, presence, truth } from "./masks.ts";
 
 export class TileBatch implements Disposable {
   /** The fields and kernel results that the program reads. Leaf `i` is input `2i`, and its mask `2i + 1`. */
@@ -30,7 +30,7 @@ export class TileBatch implements Disposable {
   constructor(roots: readonly Bound[], allocate: Allocate) {
     this.#roots = roots;
     this.#allocate = allocate;
-    // A rule may use its argument more than once, so formulas are graphs, and each node is visited once.
+    // A rule may use its argument more than once, so expressions are graphs, and each node is visited once.
     const visited = new Set<Bound>();
     const findLeaves = (node: Bound): void => {
       if (visited.has(node)) return;
@@ -90,15 +90,15 @@ export class TileBatch implements Disposable {
       if (!lowered.has(node)) lowered.set(node, applyMasked(node.op, node.args.map(lower), storageType(node.type)));
       return lowered.get(node) as Masked;
     };
-    const terms: Term[] = this.#checks.map(({ args }) => truth(lower(args[1])));
+    const nodes: IrNode[] = this.#checks.map(({ args }) => truth(lower(args[1])));
     this.#outputs = this.#roots.map((root) => {
       const masked = lower(root);
       const present = presence(masked);
-      const values = terms.push(cast(termOf(masked.value), storageType(root.type) as NumericType)) - 1;
-      return { values, mask: present && terms.push(present) - 1 };
+      const values = nodes.push(cast(nodeOf(masked.value), storageType(root.type) as NumericType)) - 1;
+      return { values, mask: present && nodes.push(present) - 1 };
     });
     this[Symbol.dispose]();
-    this.#program = new Program(terms);
+    this.#program = new Program(nodes);
   }
 
   [Symbol.dispose](): void {

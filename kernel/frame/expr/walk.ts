@@ -1,4 +1,4 @@
-// Walks over formulas, bound or not. They use loops and meet each node once, since a user's loop makes a formula
+// Walks over expressions, bound or not. They use loops and meet each node once, since a user's loop makes an expression
 // thousands deep, and one that uses its last result twice would be an exponentially large tree.
 
 type Node<Self> = { readonly kind: string; readonly args?: readonly Self[] };

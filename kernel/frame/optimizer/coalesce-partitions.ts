@@ -18,7 +18,7 @@ export interface TableBuilder {
  * Where nothing cares where partitions end, group-bys choose. Each of their tasks builds a table that must then be
  * merged, so a source gives a task several partitions. And many groups stay in the partitions that merged them.
  */
-export function loosenPartitions(roots: readonly Expr[]): Expr[] {
+export function coalescePartitions(roots: readonly Expr[]): Expr[] {
   const readers = countReaders(roots);
   const isRowWise = (node: Expr): boolean =>
     [Project, Filter, MapRows, Rebatch, FindDivisions].some((kind) => node instanceof kind);

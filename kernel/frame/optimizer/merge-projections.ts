@@ -1,11 +1,11 @@
 import { countReaders, mapGraph } from "../../graph/walk.ts";
 import { type Expr, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
-import type { Formula, NamedFormula } from "../expr/expression.ts";
+import type { Expression, NamedExpression } from "../expr/expression.ts";
 import { Project } from "../plan/project.ts";
 import { replaceColumns } from "./replace-columns.ts";
 
-/** Larger formulas gain nothing more from running in one tile program. */
+/** Larger expressions gain nothing more from running in one tile program. */
 const MOST_TERMS = 200;
 
 /** Makes one projection of two, so that the columns between them stay in tiles and are never written. */
@@ -21,13 +21,13 @@ export function mergeProjections(roots: readonly Expr[]): Expr[] {
 }
 
 /** Nothing may be computed twice. A literal may not become an operand, since it would then adapt to the other's type. */
-function merged(outer: Project, inner: Project): NamedFormula[] | undefined {
+function merged(outer: Project, inner: Project): NamedExpression[] | undefined {
   const used = new Set<string>();
   let isSound = true;
-  const outputs = outer.outputs.map(([name, whole]): NamedFormula => {
+  const outputs = outer.outputs.map(([name, whole]): NamedExpression => {
     let added = 0;
-    const formula = replaceColumns(whole, (read): Formula => {
-      const source = inner.formulaOf(read);
+    const expression = replaceColumns(whole, (read): Expression => {
+      const source = inner.expressionOf(read);
       if (source.kind === "literal" ? whole.kind !== "column" : source.kind !== "column" && used.has(read))
         isSound = false;
       used.add(read);
@@ -35,9 +35,9 @@ function merged(outer: Project, inner: Project): NamedFormula[] | undefined {
       return source;
     });
     // One node of a column may be the operand of several others.
-    if (formula.size > whole.size + added || whole.size === Infinity) isSound = false;
-    if (formula.size > MOST_TERMS && formula.size > whole.size) isSound = false;
-    return [name, formula];
+    if (expression.size > whole.size + added || whole.size === Infinity) isSound = false;
+    if (expression.size > MOST_TERMS && expression.size > whole.size) isSound = false;
+    return [name, expression];
   });
   return isSound ? outputs : undefined;
 }

@@ -1,7 +1,7 @@
 import { inputsFirst, mapGraph } from "../../graph/walk.ts";
 import { type Expr, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
-import { column, type NamedFormula } from "../expr/expression.ts";
+import { column, type NamedExpression } from "../expr/expression.ts";
 import { Aggregate } from "../plan/aggregate.ts";
 import type { FrameExpr } from "../plan/frame-expr.ts";
 import { Project } from "../plan/project.ts";
@@ -28,13 +28,13 @@ export function mergeReductions(roots: readonly Expr[]): readonly Expr[] {
     return standingFor(node, () => {
       if (!merged.has(family)) {
         const all = family.flatMap(({ outputs }, at) =>
-          outputs.map(([name, formula]): NamedFormula => [nameIn(at, name), formula]),
+          outputs.map(([name, expression]): NamedExpression => [nameIn(at, name), expression]),
         );
         merged.set(family, new Aggregate(inputs[0] as FrameExpr, node.grouping, all));
       }
       const { fields, indexLevels } = node.schema;
       const member = family.indexOf(node);
-      const own = fields.map(({ name }, at): NamedFormula => [
+      const own = fields.map(({ name }, at): NamedExpression => [
         name,
         column(at < indexLevels ? name : nameIn(member, name)),
       ]);

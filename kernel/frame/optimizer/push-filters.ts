@@ -4,7 +4,7 @@ import { rebuilt } from "../../plan/optimize.ts";
 import { type Schema, typeName } from "../../values/types.ts";
 import { bind } from "../expr/bind.ts";
 import { canFail } from "../expr/checks.ts";
-import { call, column, columnsIn, type Formula, type Literal, literal } from "../expr/expression.ts";
+import { call, column, columnsIn, type Expression, type Literal, literal } from "../expr/expression.ts";
 import { operandsFirst } from "../expr/walk.ts";
 import { Filter } from "../plan/filter.ts";
 import { FrameExpr } from "../plan/frame-expr.ts";
@@ -19,7 +19,7 @@ const MOST_TERMS = 500;
 
 /** One side of an `and`. */
 interface Part {
-  readonly formula: Formula;
+  readonly expression: Expression;
   /** If so, it must never see a row that would have been removed before it. */
   readonly canFail: boolean;
 }
@@ -44,7 +44,8 @@ export function pushFilters(roots: readonly Expr[]): readonly Expr[] {
     const moves = movesOf(node, part);
     const hasRoom = (input: Expr): boolean => sizeOf([...(arriving.get(input) ?? []), part]) <= MOST_TERMS;
     if (moves.length === 0 || !moves.every(([input]) => readers.get(input) === 1 && hasRoom(input))) return false;
-    for (const [input, formula] of moves) arriving.set(input, [...(arriving.get(input) ?? []), { ...part, formula }]);
+    for (const [input, expression] of moves)
+      arriving.set(input, [...(arriving.get(input) ?? []), { ...part, expression }]);
     return true;
   };
   for (const node of nodes) {
@@ -55,7 +56,7 @@ export function pushFilters(roots: readonly Expr[]): readonly Expr[] {
       stay.push(part);
       // Before a join it pays to remove the rows that the part is sure to refuse.
       const isBeforeJoin = part.canFail && node.inputs.some((_, at) => !node.keepsEveryValue(at));
-      const lenient = isBeforeJoin && partOf(call("mayHold", [part.formula]), node.schema);
+      const lenient = isBeforeJoin && partOf(call("mayHold", [part.expression]), node.schema);
       if (lenient && !lenient.canFail) push(node, lenient);
     }
     staying.set(node, stay);
@@ -72,23 +73,23 @@ export function pushFilters(roots: readonly Expr[]): readonly Expr[] {
 }
 
 function partsOf({ predicate, inputs: [input] }: Filter): Part[] {
-  const sidesOf = (formula: Formula): readonly Formula[] =>
-    formula.kind === "call" && formula.name === "and" ? formula.args : [];
-  const formulas = operandsFirst(predicate, sidesOf).filter((formula) => sidesOf(formula).length === 0);
-  return formulas.map((formula) => partOf(formula, input.schema));
+  const sidesOf = (expression: Expression): readonly Expression[] =>
+    expression.kind === "call" && expression.name === "and" ? expression.args : [];
+  const expressions = operandsFirst(predicate, sidesOf).filter((expression) => sidesOf(expression).length === 0);
+  return expressions.map((expression) => partOf(expression, input.schema));
 }
 
-function partOf(formula: Formula, schema: Schema): Part {
-  return { formula, canFail: canFail(bind(formula, schema)) };
+function partOf(expression: Expression, schema: Schema): Part {
+  return { expression, canFail: canFail(bind(expression, schema)) };
 }
 
 function sizeOf(parts: readonly Part[]): number {
-  return parts.reduce((total, { formula }) => total + formula.size + 1, 0);
+  return parts.reduce((total, { expression }) => total + expression.size + 1, 0);
 }
 
 /** The inputs that the part can filter in place of the node, each with the part in that input's names. */
-function movesOf(node: FrameExpr, part: Part): (readonly [FrameExpr, Formula])[] {
-  const names = [...columnsIn(part.formula)];
+function movesOf(node: FrameExpr, part: Part): (readonly [FrameExpr, Expression])[] {
+  const names = [...columnsIn(part.expression)];
   if (names.length === 0) return [];
   const own = node instanceof Filter ? node.inputs[0].schema : node.schema;
   return node.inputs.flatMap((input, at) => {
@@ -99,7 +100,7 @@ function movesOf(node: FrameExpr, part: Part): (readonly [FrameExpr, Formula])[]
       );
     };
     if (!names.every(passes) || (part.canFail && !node.keepsEveryValue(at))) return [];
-    return [[input, replaceColumns(part.formula, (name) => column(node.passesFilter(name, at) as string))] as const];
+    return [[input, replaceColumns(part.expression, (name) => column(node.passesFilter(name, at) as string))] as const];
   });
 }
 
@@ -109,12 +110,14 @@ function typeOf(schema: Schema, name: string): string | undefined {
 }
 
 /** An `and` spares its second side the rows where the first is false, but not those where that is missing. */
-function joined(parts: readonly Part[]): Formula {
-  const strict = (formula: Formula): Formula =>
-    formula.kind === "call" && MIRRORED.has(formula.name) ? formula : call("fillna", [formula, literal(false)]);
+function joined(parts: readonly Part[]): Expression {
+  const strict = (expression: Expression): Expression =>
+    expression.kind === "call" && MIRRORED.has(expression.name)
+      ? expression
+      : call("fillna", [expression, literal(false)]);
   const lastFallible = parts.findLastIndex((part) => part.canFail);
   return parts
-    .map(({ formula }, at) => (at < lastFallible ? strict(formula) : formula))
+    .map(({ expression }, at) => (at < lastFallible ? strict(expression) : expression))
     .reduce((a, b) => call("and", [a, b]));
 }
 
@@ -129,11 +132,11 @@ function told({ source, picked, isInRuns }: Scan, parts: readonly Part[]): Scan 
     source,
     picked,
     isInRuns,
-    parts.flatMap((part) => conditionOf(part.formula, source.schema) ?? []),
+    parts.flatMap((part) => conditionOf(part.expression, source.schema) ?? []),
   );
 }
 
-function conditionOf(part: Formula, schema: Schema): Condition | undefined {
+function conditionOf(part: Expression, schema: Schema): Condition | undefined {
   if (part.kind !== "call") return undefined;
   const [a, b] = part.args;
   const on = (name: string, op: Condition["op"], values: readonly Literal[]): Condition | undefined =>

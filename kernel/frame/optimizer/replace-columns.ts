@@ -1,5 +1,5 @@
-import { type Formula, rewrite } from "../expr/expression.ts";
+import { type Expression, rewrite } from "../expr/expression.ts";
 
-export function replaceColumns(formula: Formula, replace: (name: string) => Formula): Formula {
-  return rewrite(formula, (node) => (node.kind === "column" ? replace(node.name) : node));
+export function replaceColumns(expression: Expression, replace: (name: string) => Expression): Expression {
+  return rewrite(expression, (node) => (node.kind === "column" ? replace(node.name) : node));
 }

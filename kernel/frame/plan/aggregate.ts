@@ -13,12 +13,12 @@ import {
   aggregate,
   column,
   columnsIn,
-  type Formula,
-  type NamedFormula,
-  namedFormulasText,
+  type Expression,
+  type NamedExpression,
+  namedExpressionsText,
 } from "../expr/expression.ts";
 import { operandsFirst } from "../expr/walk.ts";
-import { loosenPartitions, type TableBuilder } from "../optimizer/coalesce-partitions.ts";
+import { coalescePartitions, type TableBuilder } from "../optimizer/coalesce-partitions.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { NumberRows } from "./number-rows.ts";
 import { select } from "./reshape.ts";
@@ -45,7 +45,7 @@ export class Aggregate extends FrameExpr implements TableBuilder {
   constructor(
     input: FrameExpr,
     readonly grouping: Grouping,
-    readonly outputs: readonly NamedFormula[],
+    readonly outputs: readonly NamedExpression[],
     readonly isWhole = true,
   ) {
     super([input]);
@@ -54,7 +54,7 @@ export class Aggregate extends FrameExpr implements TableBuilder {
     this.#plan = planGrouping(
       input.schema,
       keys,
-      outputs.map(([, formula]) => formula),
+      outputs.map(([, expression]) => expression),
     );
     if (grouping.sort) this.#plan.spec.keys.forEach(checkOrder);
     const names = [...keys, ...outputs.map(([name]) => name)];
@@ -77,7 +77,7 @@ export class Aggregate extends FrameExpr implements TableBuilder {
   }
 
   override get passes(): readonly Pass[] {
-    return [...super.passes, loosenPartitions];
+    return [...super.passes, coalescePartitions];
   }
 
   get wantsFewTasks(): boolean {
@@ -88,7 +88,7 @@ export class Aggregate extends FrameExpr implements TableBuilder {
 
   override describe(): string {
     const { keys } = this.grouping;
-    return `${keys.length > 0 ? `${namesText(keys)} ` : ""}${namedFormulasText(this.outputs)}`;
+    return `${keys.length > 0 ? `${namesText(keys)} ` : ""}${namedExpressionsText(this.outputs)}`;
   }
 
   override get token(): string {
@@ -100,12 +100,12 @@ export class Aggregate extends FrameExpr implements TableBuilder {
   }
 
   override needsOrder(_input: number, isWanted: boolean): boolean {
-    return (isWanted && this.#isUnordered) || this.outputs.some(([, formula]) => dependsOnOrder(formula));
+    return (isWanted && this.#isUnordered) || this.outputs.some(([, expression]) => dependsOnOrder(expression));
   }
 
   override inOrder(): FrameExpr {
     if (!this.#isUnordered) return this;
-    const outputs: NamedFormula[] = [...this.outputs, [FIRST_ROW, aggregate("min", [column(FIRST_ROW)])]];
+    const outputs: NamedExpression[] = [...this.outputs, [FIRST_ROW, aggregate("min", [column(FIRST_ROW)])]];
     const rows = new NumberRows(this.inputs[0], FIRST_ROW, false);
     const groups = new Aggregate(rows, { ...this.grouping, isOrderedLater: true }, outputs);
     return select(sortValues(groups, [FIRST_ROW], [true]), columnNames(this.schema));
@@ -117,7 +117,7 @@ export class Aggregate extends FrameExpr implements TableBuilder {
 
   needs(wanted: ReadonlySet<string>): Set<string> {
     const names = new Set(this.grouping.keys);
-    for (const [name, formula] of this.outputs) if (wanted.has(name)) columnsIn(formula, names);
+    for (const [name, expression] of this.outputs) if (wanted.has(name)) columnsIn(expression, names);
     return names;
   }
 
@@ -136,6 +136,6 @@ export class Aggregate extends FrameExpr implements TableBuilder {
   }
 }
 
-function dependsOnOrder(formula: Formula): boolean {
-  return operandsFirst(formula).some((node) => node.kind === "aggregate" && ["first", "last"].includes(node.name));
+function dependsOnOrder(expression: Expression): boolean {
+  return operandsFirst(expression).some((node) => node.kind === "aggregate" && ["first", "last"].includes(node.name));
 }

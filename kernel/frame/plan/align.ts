@@ -1,6 +1,6 @@
 // Finds the frame whose rows a series, or several, can be computed from.
 import { liftWindows } from "../exec/window/lift.ts";
-import { column, columnsIn, type Formula, isColumn, type NamedFormula } from "../expr/expression.ts";
+import { column, columnsIn, type Expression, isColumn, type NamedExpression } from "../expr/expression.ts";
 import { scalarsIn, withRows, withScalars } from "./broadcast.ts";
 import { whenKnown } from "./deferred.ts";
 import { Filter } from "./filter.ts";
@@ -11,21 +11,21 @@ import { addColumns, Project } from "./project.ts";
 import { fieldIndex, fieldNames, hasKnownColumns, HIDDEN } from "./schema.ts";
 import { Zip } from "./zip.ts";
 
-/** A formula of the rows of one frame. */
+/** An expression of the rows of one frame. */
 export interface FrameColumn {
   readonly frame: FrameExpr;
-  readonly formula: Formula;
+  readonly expression: Expression;
 }
 
 export interface FrameColumns {
   readonly frame: FrameExpr;
-  readonly formulas: readonly Formula[];
+  readonly expressions: readonly Expression[];
 }
 
-/** What a column can be computed from. A bare formula reads whichever frame it is given to. */
-export type ColumnSource = Formula | FrameColumn | RowFunction;
+/** What a column can be computed from. A bare expression reads whichever frame it is given to. */
+export type ColumnSource = Expression | FrameColumn | RowFunction;
 
-/** Each step of a series checks its whole formula, so a larger one becomes a column, and a loop stays linear. */
+/** Each step of a series checks its whole expression, so a larger one becomes a column, and a loop stays linear. */
 const MOST_TERMS = 128;
 
 let hiddenNames = 0;
@@ -69,90 +69,96 @@ export function derive(
   const name = hiddenName();
   const deferred = whenResolvable(frame, sources, (...known) => {
     const made = make(...known);
-    return addColumns(made.frame, [[name, made.formula]]);
+    return addColumns(made.frame, [[name, made.expression]]);
   });
-  return { frame: deferred, formula: column(name) };
+  return { frame: deferred, expression: column(name) };
 }
 
-/** A series that is one formula of several sources. */
+/** A series that is one expression of several sources. */
 export function combine(
   base: FrameExpr,
   sources: readonly ColumnSource[],
-  make: (operands: readonly Formula[]) => Formula,
+  make: (operands: readonly Expression[]) => Expression,
   how: Alignment,
 ): FrameColumn {
   return derive(base, sources, (frame, known) => {
-    let formulas: Formula[] = [];
+    let expressions: Expression[] = [];
     for (const source of known) {
       if ("frame" in source) {
-        const other = { frame: source.frame, formulas: [source.formula] };
-        // Rows that only the other side has are missing here, and must not be filled in by a formula computed later.
-        if (how === "outer" && !withSameRows(frame, other)) ({ frame, formulas } = materialized(frame, formulas));
+        const other = { frame: source.frame, expressions: [source.expression] };
+        // Rows that only the other side has are missing here, and must not be filled in by an expression computed later.
+        if (how === "outer" && !withSameRows(frame, other)) ({ frame, expressions } = materialized(frame, expressions));
         const attached = attach(frame, other, how);
         frame = attached.frame;
-        formulas.push(attached.formulas[0]);
+        expressions.push(attached.expressions[0]);
       } else {
         const resolved = resolve(frame, source);
         frame = resolved.frame;
-        formulas.push(resolved.formula);
+        expressions.push(resolved.expression);
       }
     }
-    const result = resolve(frame, make(formulas));
-    if (result.formula.size <= MOST_TERMS) return result;
-    const kept = materialized(result.frame, [result.formula]);
-    return { frame: kept.frame, formula: kept.formulas[0] };
+    const result = resolve(frame, make(expressions));
+    if (result.expression.size <= MOST_TERMS) return result;
+    const kept = materialized(result.frame, [result.expression]);
+    return { frame: kept.frame, expression: kept.expressions[0] };
   });
 }
 
-function materialized(frame: FrameExpr, formulas: readonly Formula[]): { frame: FrameExpr; formulas: Formula[] } {
-  const added: NamedFormula[] = [];
-  const plain = formulas.map((formula) => {
-    if (formula.kind === "column" || formula.kind === "literal") return formula;
-    added.push([hiddenName(), formula]);
+function materialized(
+  frame: FrameExpr,
+  expressions: readonly Expression[],
+): { frame: FrameExpr; expressions: Expression[] } {
+  const added: NamedExpression[] = [];
+  const plain = expressions.map((expression) => {
+    if (expression.kind === "column" || expression.kind === "literal") return expression;
+    added.push([hiddenName(), expression]);
     return column(added[added.length - 1][0]);
   });
-  return { frame: added.length > 0 ? addColumns(frame, added) : frame, formulas: plain };
+  return { frame: added.length > 0 ? addColumns(frame, added) : frame, expressions: plain };
 }
 
-/** The source as a formula of the rows of `frame`, to which hidden columns may have to be added. */
+/** The source as an expression of the rows of `frame`, to which hidden columns may have to be added. */
 export function resolve(frame: FrameExpr, source: ColumnSource): FrameColumn {
-  if ("kind" in source) return liftWindows({ frame: withScalars(frame, [source]), formula: source }, hiddenName);
+  if ("kind" in source) return liftWindows({ frame: withScalars(frame, [source]), expression: source }, hiddenName);
   if ("fn" in source) {
     const name = hiddenName();
-    return { frame: new MapRows(frame, name, source), formula: column(name) };
+    return { frame: new MapRows(frame, name, source), expression: column(name) };
   }
-  const { formula } = source;
-  if (passesOn(frame, source.frame, [...columnsIn(formula)], true)) return { frame, formula };
+  const { expression } = source;
+  if (passesOn(frame, source.frame, [...columnsIn(expression)], true)) return { frame, expression };
   if (source.frame instanceof MapRows && !passesOn(source.frame, frame, fieldNames(frame.schema), false)) {
     // A repeatable function of one column can be computed again on any frame that has that column.
     const { inputs, column: name, mapping } = source.frame;
     const read =
-      mapping.of === undefined ? [] : [...columnsIn(formula).add(mapping.of)].filter((each) => each !== name);
+      mapping.of === undefined ? [] : [...columnsIn(expression).add(mapping.of)].filter((each) => each !== name);
     const canReplay = read.length > 0 && fieldIndex(frame.schema, name) === undefined;
     if (canReplay && passesOn(frame, inputs[0], read, true) && !source.frame.cache.isNeeded)
-      return { frame: source.frame.replayedOn(frame), formula };
+      return { frame: source.frame.replayedOn(frame), expression };
   }
-  const attached = attach(frame, { frame: source.frame, formulas: [formula] }, "left");
-  return { frame: attached.frame, formula: attached.formulas[0] };
+  const attached = attach(frame, { frame: source.frame, expressions: [expression] }, "left");
+  return { frame: attached.frame, expression: attached.expressions[0] };
 }
 
-/** A frame with every field of `frame`, and the other's formulas as formulas of that. */
+/** A frame with every field of `frame`, and the other's expressions as expressions of that. */
 export function attach(frame: FrameExpr, other: FrameColumns, how: Alignment): FrameColumns {
   const same = withSameRows(frame, other);
   if (same) return same;
-  const hidden = other.formulas.map((formula): NamedFormula => [hiddenName(), formula]);
-  return { frame: alignOnIndex(frame, other.frame, hidden, how), formulas: hidden.map(([name]) => column(name)) };
+  const hidden = other.expressions.map((expression): NamedExpression => [hiddenName(), expression]);
+  return { frame: alignOnIndex(frame, other.frame, hidden, how), expressions: hidden.map(([name]) => column(name)) };
 }
 
 /** For frames that come row for row from one frame. Their labels need not be looked at. */
 function withSameRows(frame: FrameExpr, other: FrameColumns): FrameColumns | undefined {
   const read = new Set<string>();
-  for (const formula of other.formulas) columnsIn(formula, read);
-  if (passesOn(frame, other.frame, [...read], false)) return { frame, formulas: other.formulas };
+  for (const expression of other.expressions) columnsIn(expression, read);
+  if (passesOn(frame, other.frame, [...read], false)) return { frame, expressions: other.expressions };
   if (passesOn(other.frame, frame, fieldNames(frame.schema), false)) return other;
   if (originOfRows(frame) !== originOfRows(other.frame)) return undefined;
-  const hidden = other.formulas.map((formula): NamedFormula => [hiddenName(), formula]);
-  return { frame: new Zip(frame, new Project(other.frame, hidden, 0)), formulas: hidden.map(([name]) => column(name)) };
+  const hidden = other.expressions.map((expression): NamedExpression => [hiddenName(), expression]);
+  return {
+    frame: new Zip(frame, new Project(other.frame, hidden, 0)),
+    expressions: hidden.map(([name]) => column(name)),
+  };
 }
 
 /** The earliest frame that has the same rows and labels in the same places. */
@@ -173,6 +179,6 @@ function keeps(node: FrameExpr, names: readonly string[], mayFilter: boolean): b
   if (node instanceof Filter) return mayFilter && names.every((name) => node.kept.has(name));
   if (!(node instanceof Project)) return node.onlyAddsColumns;
   const isKept = (name: string): boolean =>
-    fieldIndex(node.schema, name) !== undefined && isColumn(node.formulaOf(name), name);
+    fieldIndex(node.schema, name) !== undefined && isColumn(node.expressionOf(name), name);
   return node.keepsLabels && names.every(isKept);
 }

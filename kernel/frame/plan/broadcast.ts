@@ -7,16 +7,16 @@ import type { StoredStream } from "../../graph/stream.ts";
 import type { Batch } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
 import { mapBatches, pickColumns } from "../exec/partition.ts";
-import { type Formula, rewrite } from "../expr/expression.ts";
+import { type Expression, rewrite } from "../expr/expression.ts";
 import { operandsFirst } from "../expr/walk.ts";
 import { hiddenName } from "./align.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { fieldIndex, fieldNames, makeSchema } from "./schema.ts";
 
-/** A hidden column that `withScalars` adds to whichever frame the formula is given to. */
-type Scalar = Formula & { readonly kind: "column"; readonly row: FrameExpr; readonly prefix: string };
+/** A hidden column that `withScalars` adds to whichever frame the expression is given to. */
+type Scalar = Expression & { readonly kind: "column"; readonly row: FrameExpr; readonly prefix: string };
 
-const isScalar = (formula: Formula): formula is Scalar => "row" in formula;
+const isScalar = (expression: Expression): expression is Scalar => "row" in expression;
 
 const prefixes = new WeakMap<FrameExpr, string>();
 
@@ -27,20 +27,20 @@ export function scalarOf(row: FrameExpr, name: string): Scalar {
   return { kind: "column", name: prefix + name, size: 1, row, prefix };
 }
 
-export function scalarsIn(formula: Formula): Scalar[] {
-  return operandsFirst(formula).filter(isScalar);
+export function scalarsIn(expression: Expression): Scalar[] {
+  return operandsFirst(expression).filter(isScalar);
 }
 
-/** The formula with its scalars taken from other frames. */
-export function withRows(formula: Formula, rows: ReadonlyMap<FrameExpr, FrameExpr>): Formula {
-  return rewrite(formula, (node) => (isScalar(node) ? ({ ...node, row: rows.get(node.row) } as Scalar) : node));
+/** The expression with its scalars taken from other frames. */
+export function withRows(expression: Expression, rows: ReadonlyMap<FrameExpr, FrameExpr>): Expression {
+  return rewrite(expression, (node) => (isScalar(node) ? ({ ...node, row: rows.get(node.row) } as Scalar) : node));
 }
 
-/** The frame with a hidden column for each lazy scalar in the formulas. */
-export function withScalars(frame: FrameExpr, formulas: readonly Formula[]): FrameExpr {
+/** The frame with a hidden column for each lazy scalar in the expressions. */
+export function withScalars(frame: FrameExpr, expressions: readonly Expression[]): FrameExpr {
   const add = (input: FrameExpr, { name, row, prefix }: Scalar): FrameExpr =>
     fieldIndex(input.schema, name) === undefined ? new Broadcast(input, row, prefix) : input;
-  return formulas.flatMap(scalarsIn).reduce(add, frame);
+  return expressions.flatMap(scalarsIn).reduce(add, frame);
 }
 
 export const BROADCAST = defineOperation<readonly number[]>("frame.broadcast", ({ params: picked, inputs }) => {

@@ -7,7 +7,7 @@ import { BOOL, type Schema, typeName } from "../../values/types.ts";
 import { mapBatches, pickColumns } from "../exec/partition.ts";
 import { bind, explained } from "../expr/bind.ts";
 import type { Bound } from "../expr/bound.ts";
-import { columnsIn, type Formula, formulaText } from "../expr/expression.ts";
+import { columnsIn, type Expression, expressionText } from "../expr/expression.ts";
 import { nullAs } from "../expr/nulls.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { fieldNames, pickFields, positionsOf } from "./schema.ts";
@@ -26,7 +26,7 @@ export const FILTER = defineOperation<FilterParams>("frame.filter", ({ params: {
   }),
 );
 
-/** The rows for which a formula is true. */
+/** The rows for which an expression is true. */
 export class Filter extends FrameExpr {
   readonly name = "filter";
   readonly schema: Schema;
@@ -35,7 +35,7 @@ export class Filter extends FrameExpr {
   /** @param kept The fields to pass on. One that only the predicate reads is then never copied. */
   constructor(
     input: FrameExpr,
-    readonly predicate: Formula,
+    readonly predicate: Expression,
     readonly kept: ReadonlySet<string> = new Set(fieldNames(input.schema)),
   ) {
     super([input]);
@@ -57,7 +57,7 @@ export class Filter extends FrameExpr {
   }
 
   override describe(): string {
-    return formulaText(this.predicate);
+    return expressionText(this.predicate);
   }
 
   override get token(): string {

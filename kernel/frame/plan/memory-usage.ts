@@ -6,7 +6,7 @@ import { Stream } from "../../graph/stream.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { INT64, type Schema } from "../../values/types.ts";
 import type { Partition } from "../exec/partition.ts";
-import { aggregate, call, column, type NamedFormula } from "../expr/expression.ts";
+import { aggregate, call, column, type NamedExpression } from "../expr/expression.ts";
 import { Aggregate, WHOLE_FRAME } from "./aggregate.ts";
 import { whenKnown } from "./deferred.ts";
 import { FrameExpr } from "./frame-expr.ts";
@@ -38,7 +38,7 @@ export const MEMORY_USAGE = defineOperation<number>("frame.memory-usage", ({ par
 export function memoryUsage(frame: FrameExpr): FrameExpr {
   return whenKnown([frame], (known) => {
     const usage = new MemoryUsage(known);
-    const sums = fieldNames(usage.schema).map((name): NamedFormula => [name, aggregate("sum", [column(name)])]);
+    const sums = fieldNames(usage.schema).map((name): NamedExpression => [name, aggregate("sum", [column(name)])]);
     return new Aggregate(usage, WHOLE_FRAME, sums);
   });
 }

@@ -1,5 +1,5 @@
 // Whole frames as operands, and side by side.
-import { call, column, type Formula, type FunctionName, literal, type NamedFormula } from "../expr/expression.ts";
+import { call, column, type Expression, type FunctionName, literal, type NamedExpression } from "../expr/expression.ts";
 import { attach, resolve, whenResolvable } from "./align.ts";
 import { scalarOf, withScalars } from "./broadcast.ts";
 import { whenKnown } from "./deferred.ts";
@@ -9,7 +9,7 @@ import { withColumns } from "./reshape.ts";
 import { columnNames } from "./schema.ts";
 
 /** One value for every column, or a frame whose columns are matched by name. A frame `isRow` if it is a reduction. */
-export type FrameOperand = Formula | { readonly frame: FrameExpr; readonly isRow: boolean };
+export type FrameOperand = Expression | { readonly frame: FrameExpr; readonly isRow: boolean };
 
 export function operate(frame: FrameExpr, op: FunctionName, operand?: FrameOperand): FrameExpr {
   if (operand && "frame" in operand) {
@@ -17,9 +17,9 @@ export function operate(frame: FrameExpr, op: FunctionName, operand?: FrameOpera
   }
   return whenResolvable(frame, operand ? [operand] : [], (known, [source]) => {
     const other = source && resolve(known, source);
-    const outputs = columnNames(known.schema).map((name): NamedFormula => [
+    const outputs = columnNames(known.schema).map((name): NamedExpression => [
       name,
-      call(op, other ? [column(name), other.formula] : [column(name)]),
+      call(op, other ? [column(name), other.expression] : [column(name)]),
     ]);
     return withColumns(other?.frame ?? known, outputs);
   });
@@ -29,12 +29,12 @@ export function operate(frame: FrameExpr, op: FunctionName, operand?: FrameOpera
 function betweenFrames(left: FrameExpr, op: FunctionName, right: FrameExpr, isRow: boolean): FrameExpr {
   const [own, others] = [columnNames(left.schema), columnNames(right.schema)];
   const scalars = isRow ? others.map((name) => scalarOf(right, name)) : undefined;
-  const { frame, formulas } = scalars
-    ? { frame: withScalars(left, scalars), formulas: scalars }
-    : attach(left, { frame: right, formulas: others.map(column) }, "outer");
+  const { frame, expressions } = scalars
+    ? { frame: withScalars(left, scalars), expressions: scalars }
+    : attach(left, { frame: right, expressions: others.map(column) }, "outer");
   const sides = [
     new Map(own.map((name) => [name, column(name)])),
-    new Map(others.map((name, at) => [name, formulas[at]])),
+    new Map(others.map((name, at) => [name, expressions[at]])),
   ];
   const isSame = own.length === others.length && own.every((name, at) => name === others[at]);
   const names = isSame ? own : [...new Set([...own, ...others])].sort();
@@ -54,8 +54,8 @@ function betweenFrames(left: FrameExpr, op: FunctionName, right: FrameExpr, isRo
 export function concatColumns([first, ...others]: readonly FrameExpr[]): FrameExpr {
   return others.reduce((left, right) => {
     const names = columnNames(right.schema);
-    const { frame, formulas } = attach(left, { frame: right, formulas: names.map(column) }, "outer");
-    const added = names.map((name, at): NamedFormula => [name, formulas[at]]);
+    const { frame, expressions } = attach(left, { frame: right, expressions: names.map(column) }, "outer");
+    const added = names.map((name, at): NamedExpression => [name, expressions[at]]);
     return withColumns(frame, [...columnNames(left.schema).map(unchanged), ...added]);
   }, first);
 }

@@ -4,7 +4,14 @@ import type { Schema } from "../../values/types.ts";
 import { mapBatches } from "../exec/partition.ts";
 import { bind } from "../expr/bind.ts";
 import type { Bound } from "../expr/bound.ts";
-import { column, columnsIn, type Formula, isColumn, type NamedFormula, namedFormulasText } from "../expr/expression.ts";
+import {
+  column,
+  columnsIn,
+  type Expression,
+  isColumn,
+  type NamedExpression,
+  namedExpressionsText,
+} from "../expr/expression.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { fieldIndex, fieldNames, makeSchema, UNNAMED } from "./schema.ts";
 
@@ -12,15 +19,15 @@ export const PROJECT = defineOperation<readonly Bound[]>("frame.project", ({ par
   mapBatches(inputs[0], params, (batch, evaluator) => ({ length: batch.length, columns: evaluator.evaluate(batch) })),
 );
 
-export function unchanged(name: string): NamedFormula {
+export function unchanged(name: string): NamedExpression {
   return [name, column(name)];
 }
 
-export function addColumns(frame: FrameExpr, columns: readonly NamedFormula[]): FrameExpr {
+export function addColumns(frame: FrameExpr, columns: readonly NamedExpression[]): FrameExpr {
   return new Project(frame, [...fieldNames(frame.schema).map(unchanged), ...columns], frame.schema.indexLevels);
 }
 
-/** The same rows with other columns, each a formula of the input's. */
+/** The same rows with other columns, each an expression of the input's. */
 export class Project extends FrameExpr {
   readonly name: string;
   readonly schema: Schema;
@@ -29,12 +36,12 @@ export class Project extends FrameExpr {
   /** @param outputs The index levels, then the columns. */
   constructor(
     input: FrameExpr,
-    readonly outputs: readonly NamedFormula[],
+    readonly outputs: readonly NamedExpression[],
     indexLevels: number,
   ) {
     super([input]);
-    this.name = outputs.every(([, formula]) => formula.kind === "column") ? "select" : "assign";
-    this.#bound = outputs.map(([, formula]) => bind(formula, input.schema));
+    this.name = outputs.every(([, expression]) => expression.kind === "column") ? "select" : "assign";
+    this.#bound = outputs.map(([, expression]) => bind(expression, input.schema));
     const fields = this.#bound.map((bound, at) => {
       const guessed = bound.kind === "field" && input.schema.fields[bound.index].guessed;
       return { name: outputs[at][0], type: bound.type, guessed };
@@ -48,18 +55,18 @@ export class Project extends FrameExpr {
 
   override get keepsLabels(): boolean {
     const { fields, indexLevels } = this.inputs[0].schema;
-    const isKept = ([, formula]: NamedFormula, at: number): boolean => isColumn(formula, fields[at].name);
+    const isKept = ([, expression]: NamedExpression, at: number): boolean => isColumn(expression, fields[at].name);
     return this.schema.indexLevels === indexLevels && this.outputs.slice(0, indexLevels).every(isKept);
   }
 
-  /** The formula of one of its fields. */
-  formulaOf(name: string): Formula {
+  /** The expression of one of its fields. */
+  expressionOf(name: string): Expression {
     return this.outputs[fieldIndex(this.schema, name) as number][1];
   }
 
   override passesFilter(name: string): string | undefined {
-    const formula = this.formulaOf(name);
-    return formula.kind === "column" ? formula.name : undefined;
+    const expression = this.expressionOf(name);
+    return expression.kind === "column" ? expression.name : undefined;
   }
 
   override passesLimit(): boolean {
@@ -67,11 +74,11 @@ export class Project extends FrameExpr {
   }
 
   override describe(): string {
-    return namedFormulasText(this.outputs.filter(([name]) => name !== UNNAMED));
+    return namedExpressionsText(this.outputs.filter(([name]) => name !== UNNAMED));
   }
 
   override get token(): string {
-    return `${this.schema.indexLevels} ${namedFormulasText(this.outputs)}`;
+    return `${this.schema.indexLevels} ${namedExpressionsText(this.outputs)}`;
   }
 
   withInputs([input]: readonly FrameExpr[]): Project {
@@ -80,19 +87,19 @@ export class Project extends FrameExpr {
 
   needs(wanted: ReadonlySet<string>): Set<string> {
     const names = new Set<string>();
-    for (const [name, formula] of this.outputs) if (wanted.has(name)) columnsIn(formula, names);
+    for (const [name, expression] of this.outputs) if (wanted.has(name)) columnsIn(expression, names);
     return names;
   }
 
   narrowed([input]: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
-    const isWanted = ([name]: NamedFormula): boolean => wanted.has(name);
+    const isWanted = ([name]: NamedExpression): boolean => wanted.has(name);
     const outputs = this.outputs.filter(isWanted);
     const indexLevels = this.outputs.slice(0, this.schema.indexLevels).filter(isWanted).length;
     const { fields } = input.schema;
     const changesNothing =
       indexLevels === input.schema.indexLevels &&
       outputs.length === fields.length &&
-      outputs.every(([name, formula], at) => name === fields[at].name && isColumn(formula, name));
+      outputs.every(([name, expression], at) => name === fields[at].name && isColumn(expression, name));
     return changesNothing ? input : new Project(input, outputs, indexLevels);
   }
 

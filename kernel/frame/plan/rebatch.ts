@@ -1,5 +1,5 @@
 import { withResource } from "../../base/eventually.ts";
-import { TextCoder } from "../../compute/hash/dictionary-encoder.ts";
+import { DictionaryEncoder } from "../../compute/hash/dictionary-encoder.ts";
 import { columnArena } from "../../compute/reduce/kernels.ts";
 import { withScratch } from "../../compute/runtime/arena.ts";
 import { keptDictionary, suitsDictionary } from "../../compute/select/dictionaries.ts";
@@ -26,11 +26,13 @@ export const REBATCH = defineOperation<readonly DataType[]>("frame.rebatch", ({ 
 function withTextCoded(rows: Partition, types: readonly DataType[]): Partition {
   return new Stream<Batch>((sink) =>
     withResource(columnArena(), (arena) => {
-      const coders: TextCoder[] = [];
+      const coders: DictionaryEncoder[] = [];
       const code = (column: Column, at: number, allocate: Allocate): Column => {
         const { dictionary } = column;
         if (dictionary && suitsDictionary(dictionary)) return { ...column, dictionary: keptDictionary(dictionary) };
-        return types[at].kind === "string" ? (coders[at] ??= new TextCoder(arena)).code(column, allocate) : column;
+        return types[at].kind === "string"
+          ? (coders[at] ??= new DictionaryEncoder(arena)).code(column, allocate)
+          : column;
       };
       return rows.drain(({ length, columns }) =>
         length < FEWEST_CODED_ROWS

@@ -1,7 +1,7 @@
 // The operations that choose, name and add columns, each as a projection.
 import { DaskError, quote } from "../../base/errors.ts";
 import { bindColumn } from "../expr/bind.ts";
-import { checkName, column, columnsIn, type Formula, type NamedFormula } from "../expr/expression.ts";
+import { checkName, column, columnsIn, type Expression, type NamedExpression } from "../expr/expression.ts";
 import { type ColumnSource, derive, type FrameColumn, hiddenName, resolve, whenResolvable } from "./align.ts";
 import { whenKnown } from "./deferred.ts";
 import { Filter } from "./filter.ts";
@@ -12,7 +12,7 @@ import { addColumns, Project, unchanged } from "./project.ts";
 import { columnNames, fieldNames, indexNames, UNNAMED } from "./schema.ts";
 
 /** The frame's index with these columns. */
-export function withColumns(frame: FrameExpr, columns: readonly NamedFormula[]): FrameExpr {
+export function withColumns(frame: FrameExpr, columns: readonly NamedExpression[]): FrameExpr {
   return whenKnown([frame], (known) => {
     const { schema } = known;
     return new Project(known, [...indexNames(schema).map(unchanged), ...columns], schema.indexLevels);
@@ -40,7 +40,7 @@ export function drop(frame: FrameExpr, names: readonly string[]): FrameExpr {
 export function rename(frame: FrameExpr, names: ReadonlyMap<string, string>): FrameExpr {
   return whenKnown([frame], (known) => {
     for (const name of names.keys()) bindColumn(name, known.schema);
-    const outputs = fieldNames(known.schema).map((name): NamedFormula => [
+    const outputs = fieldNames(known.schema).map((name): NamedExpression => [
       checkName(names.get(name) ?? name),
       column(name),
     ]);
@@ -69,7 +69,7 @@ export function withoutRowNumbers(frame: FrameExpr): FrameExpr {
   });
 }
 
-/** Adds or replaces columns in order, so a formula or function sees the entries before it. A series does not. */
+/** Adds or replaces columns in order, so an expression or function sees the entries before it. A series does not. */
 export function assign(frame: FrameExpr, entries: readonly (readonly [string, ColumnSource])[]): FrameExpr {
   const given = entries.map(([, source]) => source);
   return whenResolvable(frame, given, (known, knownSources) => {
@@ -87,25 +87,25 @@ export function assign(frame: FrameExpr, entries: readonly (readonly [string, Co
 
 export function filter(frame: FrameExpr, condition: ColumnSource): FrameExpr {
   return whenResolvable(frame, [condition], (known, [source]) => {
-    const { frame: extended, formula } = resolve(known, "fn" in source ? { ...source, type: "truth" } : source);
-    return new Filter(extended, formula, new Set(fieldNames(known.schema)));
+    const { frame: extended, expression } = resolve(known, "fn" in source ? { ...source, type: "truth" } : source);
+    return new Filter(extended, expression, new Set(fieldNames(known.schema)));
   });
 }
 
-/** Applies a function to the values of a formula. */
+/** Applies a function to the values of an expression. */
 export function mapValues(source: FrameColumn, mapping: RowFunction): FrameColumn {
   return derive(source.frame, [], (frame) => {
-    const { formula } = source;
-    if (formula.kind === "column") return resolve(frame, { ...mapping, of: formula.name });
+    const { expression } = source;
+    if (expression.kind === "column") return resolve(frame, { ...mapping, of: expression.name });
     const name = hiddenName();
-    return resolve(addColumns(frame, [[name, formula]]), { ...mapping, of: name });
+    return resolve(addColumns(frame, [[name, expression]]), { ...mapping, of: name });
   });
 }
 
 /** Entries that do not read each other share a projection, since each projection lists every column. */
 function setColumns(frame: FrameExpr, entries: readonly (readonly [string, ColumnSource])[]): FrameExpr {
   let kept = columnNames(frame.schema);
-  const waiting = new Map<string, Formula>();
+  const waiting = new Map<string, Expression>();
   const project = (): void => {
     if (waiting.size === 0) return;
     frame = withColumns(frame, [...new Map([...kept.map(unchanged), ...waiting])]);
@@ -122,7 +122,7 @@ function setColumns(frame: FrameExpr, entries: readonly (readonly [string, Colum
       project();
     const resolved = resolve(frame, source);
     frame = resolved.frame;
-    waiting.set(name, resolved.formula);
+    waiting.set(name, resolved.expression);
   }
   project();
   return frame;

@@ -4,7 +4,7 @@ import type { Guess, Pass } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
-import { column, formulaText, namedFormulasText } from "../expr/expression.ts";
+import { column, expressionText, namedExpressionsText } from "../expr/expression.ts";
 import { framePasses } from "../optimizer/passes.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { fieldNames, pickFields, positionsOf, UNNAMED } from "./schema.ts";
@@ -69,9 +69,9 @@ export class Scan extends FrameExpr {
 
   override describe(): string {
     const names = fieldNames(this.schema).filter((name) => name !== UNNAMED);
-    const columns = namedFormulasText(names.map((name) => [name, column(name)]));
+    const columns = namedExpressionsText(names.map((name) => [name, column(name)]));
     const tested = new Set(
-      this.conditions.map(({ field }) => formulaText(column(this.source.schema.fields[field].name))),
+      this.conditions.map(({ field }) => expressionText(column(this.source.schema.fields[field].name))),
     );
     const skips = tested.size > 0 ? ` may skip by ${[...tested].join(", ")}` : "";
     return `${this.source.detail} [${columns}]${skips}`.trimStart();

@@ -2,7 +2,7 @@
 import { blockLimits } from "../../array/plan/block.ts";
 import { blockCount, boxOf, type Chunks } from "../../array/plan/chunks.ts";
 import { ArrayExpr } from "../../array/plan/expr.ts";
-import { type FormulaNode, hasFormula } from "../../array/plan/fuse-expressions.ts";
+import { type ExpressionNode, hasExpression } from "../../array/plan/fuse-expressions.ts";
 import { ARRAY_PASSES } from "../../array/plan/passes.ts";
 import { viewsOf } from "../../array/tiling/expression.ts";
 import type { View } from "../../array/tiling/view.ts";
@@ -85,13 +85,13 @@ export class ReadArray extends ArrayExpr {
   }
 }
 
-/** Has each formula read only the values of a file that it sees, unless they would add up to more than the file. */
+/** Has each expression read only the values of a file that it sees, unless they would add up to more than the file. */
 function narrowReads(roots: readonly Expr[]): readonly Expr[] {
   const wanted = new Map<Expr, number>(roots.map((root) => [root, Infinity]));
   for (const node of inputsFirst(roots)) {
     node.inputs.forEach((input, at) => {
       if (!(input instanceof ReadArray)) return;
-      const picked = hasFormula(node) && pickedBy(node, at);
+      const picked = hasExpression(node) && pickedBy(node, at);
       wanted.set(input, (wanted.get(input) ?? 0) + (picked ? sizeOf(countsOf(picked)) : Infinity));
     });
   }
@@ -99,22 +99,22 @@ function narrowReads(roots: readonly Expr[]): readonly Expr[] {
     input instanceof ReadArray && (wanted.get(input) as number) < input.size;
 
   return mapGraph<Expr, Expr>(roots, (node, inputs) => {
-    if (!hasFormula(node) || !inputs.some(isNarrowed)) return rebuilt(node, inputs);
+    if (!hasExpression(node) || !inputs.some(isNarrowed)) return rebuilt(node, inputs);
     const picks = inputs.map((input, at) => (isNarrowed(input) ? pickedBy(node, at) : undefined));
     const arrays = picks.map((picked, at) => (picked ? (inputs[at] as ReadArray).picking(picked) : inputs[at]));
-    const views = viewsOf(node.formula, node.arrays, node.chunks.length).map((view, at) => {
-      const leaf = node.formula.leaves[at];
+    const views = viewsOf(node.expression, node.arrays, node.chunks.length).map((view, at) => {
+      const leaf = node.expression.leaves[at];
       const picked = typeof leaf === "number" && picks[leaf];
       return picked ? viewOfPicked(view, picked) : view;
     });
-    return standingFor(node, () => node.withFormula({ ...node.formula, views }, arrays as ArrayExpr[]));
+    return standingFor(node, () => node.withExpression({ ...node.expression, views }, arrays as ArrayExpr[]));
   });
 }
 
-/** The positions of an input that a formula sees. It is undefined if the formula has no values. */
-function pickedBy({ formula, arrays, chunks }: FormulaNode, input: number): Selection | undefined {
+/** The positions of an input that an expression sees. It is undefined if the expression has no values. */
+function pickedBy({ expression, arrays, chunks }: ExpressionNode, input: number): Selection | undefined {
   if (chunks.some((axis) => axis.length === 0)) return undefined;
-  const view = viewsOf(formula, arrays, chunks.length)[formula.leaves.indexOf(input)];
+  const view = viewsOf(expression, arrays, chunks.length)[expression.leaves.indexOf(input)];
   return view.map(({ start, step, axis }) => {
     const count = step === 0 ? 1 : chunks[axis].length;
     return { start: Math.min(start, start + step * (count - 1)), step: Math.abs(step) || 1, count };

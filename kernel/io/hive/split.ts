@@ -6,7 +6,7 @@ import { DaskError, quote } from "../../base/errors.ts";
 import { formatCount, MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { displayColumn } from "../../compute/convert/display.ts";
-import { KeyCoder } from "../../compute/hash/group-table.ts";
+import { GroupTable } from "../../compute/hash/group-table.ts";
 import { columnArena } from "../../compute/reduce/kernels.ts";
 import { withScratch } from "../../compute/runtime/arena.ts";
 import { BatchBuilder, ColumnBuilder } from "../../compute/select/concat.ts";
@@ -48,7 +48,7 @@ const COPIED_AT_ONCE = MIB;
 
 export class Splitter<Params, Summary> implements Disposable {
   readonly #arena = columnArena();
-  readonly #coder: KeyCoder;
+  readonly #groupTable: GroupTable;
   readonly #rows: BatchBuilder;
   readonly #ids = new ColumnBuilder(INT32);
   readonly #groups: { readonly values: (string | null)[]; readonly spilled: Spilled<Summary>[] }[] = [];
@@ -61,7 +61,7 @@ export class Splitter<Params, Summary> implements Disposable {
     readonly job: SplitJob<Params>,
     readonly task: number,
   ) {
-    this.#coder = new KeyCoder(
+    this.#groupTable = new GroupTable(
       this.#arena,
       job.fields.map(({ type }) => type),
     );
@@ -74,7 +74,7 @@ export class Splitter<Params, Summary> implements Disposable {
       const { length, columns } = sliceRows(batch, start, Math.min(batch.length, start + BATCH_ROWS));
       const keyColumns = { length, columns: keys.map((at) => columns[at]) };
       withScratch((allocate) => {
-        const { ids, firstRows } = this.#coder.number(keyColumns, allocate);
+        const { ids, firstRows } = this.#groupTable.number(keyColumns, allocate);
         if (firstRows.length > 0) this.#addGroups(keyColumns, firstRows);
         this.#ids.append({ type: INT32, length, values: ids });
       });
@@ -118,7 +118,7 @@ export class Splitter<Params, Summary> implements Disposable {
   /** Ids are given in order of first appearance. */
   #addGroups({ columns }: Batch, firstRows: Int32Array): void {
     const { fields } = this.job;
-    if (this.#coder.count > MOST_VALUES) {
+    if (this.#groupTable.count > MOST_VALUES) {
       throw new DaskError(
         `partitionOn would make more than the limit of ${formatCount(MOST_VALUES)} folders from one partition. ` +
           `Choose columns with fewer values than ${fields.map(({ name }) => quote(name)).join(", ")}.`,

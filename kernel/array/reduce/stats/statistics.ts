@@ -1,6 +1,6 @@
 // The functions of `da.stats`: which summaries each takes, and which formula finishes it.
 import { checkCount, DaskError } from "../../../base/errors.ts";
-import { apply, type Term } from "../../../compute/elementwise/ir.ts";
+import { apply, type IrNode } from "../../../compute/elementwise/ir.ts";
 import { formatShape } from "../../../values/shape.ts";
 import { astype, elementwise, mapValues } from "../../plan/blockwise.ts";
 import { checkFinite } from "../../plan/checks.ts";
@@ -141,7 +141,7 @@ export function powerDivergence(fObs: ArrayExpr, options: DivergenceOptions<Arra
   return finishTest("divergence", [reduce("sum", terms, { axis }), df, ...totals]);
 }
 
-function divergenceOf(observed: Term, expected: Term, power: number): Term {
+function divergenceOf(observed: IrNode, expected: IrNode, power: number): IrNode {
   if (power === 1) return apply("div", [apply("square", [apply("sub", [observed, expected])]), expected]);
   if (power === -1) return divergenceOf(expected, observed, 0);
   const ratio = apply("div", [observed, expected]);

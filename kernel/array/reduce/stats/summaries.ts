@@ -1,5 +1,5 @@
 // The counts, means and central moments that statistics are made of, all in float64.
-import { apply, constant, type Term } from "../../../compute/elementwise/ir.ts";
+import { apply, constant, type IrNode } from "../../../compute/elementwise/ir.ts";
 import { sizeOf } from "../../../values/shape.ts";
 import { astype, elementwise, mapValues } from "../../plan/blockwise.ts";
 import { filled } from "../../plan/creation.ts";
@@ -38,7 +38,7 @@ export function centralMoment(array: ArrayExpr, order: number, axis: Along): Arr
 }
 
 /** As in SciPy, the first central moment is exactly 0. */
-function powerOf(deviation: Term, order: number): Term {
+function powerOf(deviation: IrNode, order: number): IrNode {
   if (order <= 1) return constant(1 - order, "float64");
   if (order > 4) return apply("pow", [deviation, order]);
   const square = apply("square", [deviation]);

@@ -1,4 +1,4 @@
-// The aggregates, a row each: the folds that it needs, and the formula that makes its result of theirs.
+// The aggregates, a row each: the folds that it needs, and the expression that makes its result of theirs.
 import { DaskError } from "../../../base/errors.ts";
 import { wideType } from "../../../compute/elementwise/cast.ts";
 import { canBeOrdered } from "../../../compute/hash/key-words.ts";
@@ -12,7 +12,7 @@ import { bindCall, bindLiteral, isNumeric, isText } from "../../expr/functions.t
 import { hasWrapped, isWhole, remedyFor } from "../../expr/integers.ts";
 import { isTime } from "../../expr/time/ticks.ts";
 
-/** Asks for folds of formulas of some rows. */
+/** Asks for folds of expressions of some rows. */
 export interface Folds {
   /** @param result Which of the fold's results to give. */
   fold(name: FoldName, inputs: readonly Bound[], result?: number): Bound;

@@ -3,7 +3,7 @@ import { DaskError } from "../../../base/errors.ts";
 import { NS_PER_DAY, NS_PER_SECOND, parseDuration, parseMonths } from "../../../values/time.ts";
 import { type DataType, typeName } from "../../../values/types.ts";
 import { zoneNamed } from "../../../values/zones.ts";
-import { call, type Formula, literal } from "../../expr/expression.ts";
+import { call, type Expression, literal } from "../../expr/expression.ts";
 import { localZone } from "../../expr/time/ticks.ts";
 
 const HOUR = 3600n * NS_PER_SECOND;
@@ -16,15 +16,15 @@ type Zone = string | undefined;
 
 export interface Bins {
   /** From the earliest time to the label that bins are counted from. Absent if they need none. */
-  readonly origin?: (earliest: Formula) => Formula;
+  readonly origin?: (earliest: Expression) => Expression;
   /** @param origin Any label. */
-  labelOf(time: Formula, origin: Formula): Formula;
+  labelOf(time: Expression, origin: Expression): Expression;
   /** Steps of this many nanoseconds from a label miss no bin. */
   readonly stride: bigint;
 }
 
-const floor = (time: Formula, step: string): Formula => call("dt.floor", [time], step);
-const midnight = (time: Formula): Formula => floor(time, "1d");
+const floor = (time: Expression, step: string): Expression => call("dt.floor", [time], step);
+const midnight = (time: Expression): Expression => floor(time, "1d");
 
 export function binsOf(rule: string, type: DataType): Bins {
   if (!["timestamp", "date", "null", "unknown"].includes(type.kind)) {
@@ -38,15 +38,15 @@ export function binsOf(rule: string, type: DataType): Bins {
   return isInDays ? dayBins(step, /w/i.test(rule) && step % WEEK === 0n, zone) : fixedBins(step, zone);
 }
 
-function wall(time: Formula, zone: Zone): Formula {
+function wall(time: Expression, zone: Zone): Expression {
   return zone ? call("dt.tzLocalize", [time], { zone: null }) : time;
 }
 
-function zoned(time: Formula, zone: Zone): Formula {
+function zoned(time: Expression, zone: Zone): Expression {
   return zone ? call("dt.tzLocalize", [time], { zone, ambiguous: "earliest", nonexistent: "shiftForward" }) : time;
 }
 
-function fromOrigin(time: Formula, origin: Formula, way: "dt.floor" | "dt.ceil", step: bigint): Formula {
+function fromOrigin(time: Expression, origin: Expression, way: "dt.floor" | "dt.ceil", step: bigint): Expression {
   return call("add", [origin, call(way, [call("sub", [time, origin])], `${step}ns`)]);
 }
 
@@ -68,8 +68,9 @@ function dayBins(step: bigint, isWeekly: boolean, zone: Zone): Bins {
   // A change of the clocks shortens a bin.
   const stride = zone ? step / 2n : step;
   if (step === NS_PER_DAY) return { stride, labelOf: midnight };
-  const day = (time: Formula): Formula => midnight(wall(time, zone));
-  const sunday = (time: Formula): Formula => zoned(call("add", [floor(wall(time, zone), "1w"), literal("6d")]), zone);
+  const day = (time: Expression): Expression => midnight(wall(time, zone));
+  const sunday = (time: Expression): Expression =>
+    zoned(call("add", [floor(wall(time, zone), "1w"), literal("6d")]), zone);
   return {
     stride,
     origin: isWeekly ? sunday : midnight,

@@ -35,5 +35,5 @@ export function valueCounts(frame: FrameExpr, name: string, options: ValueCounts
   const counts = sort ? sortValues(sizes, [result], [ascending]) : sizes;
   if (!normalize) return counts;
   const shares = transformed(counts, WHOLE_FRAME, [call("div", [column(result), aggregate("sum", [column(result)])])]);
-  return withColumns(shares.frame, [[result, shares.formulas[0]]]);
+  return withColumns(shares.frame, [[result, shares.expressions[0]]]);
 }

@@ -2,7 +2,7 @@
 import { andThen, withResource } from "../../../base/eventually.ts";
 import { checkStop } from "../../../base/stop.ts";
 import { castColumn, wideType } from "../../../compute/elementwise/cast.ts";
-import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { GroupTable } from "../../../compute/hash/group-table.ts";
 import { Records } from "../../../compute/reduce/group-states.ts";
 import { columnArena, SPAN } from "../../../compute/reduce/kernels.ts";
 import { validityInput } from "../../../compute/runtime/column-inputs.ts";
@@ -63,22 +63,22 @@ export const CONTEND = defineOperation<ContestParams>("frame.contend", ({ params
 /** `enter` and `finish` say whether the sink wants more. */
 abstract class Contest implements Disposable {
   protected readonly arena = columnArena();
-  protected readonly coder: KeyCoder;
+  protected readonly groupTable: GroupTable;
 
   constructor(protected readonly params: ContestParams) {
-    this.coder = new KeyCoder(
+    this.groupTable = new GroupTable(
       this.arena,
       params.keys.map((at) => params.types[at]),
     );
   }
 
   get byteLength(): number {
-    return this.coder.byteLength;
+    return this.groupTable.byteLength;
   }
 
   /** Once there are more of these than rows, a contest drops too few to pay. */
   get places(): number {
-    return this.coder.count * this.params.count;
+    return this.groupTable.count * this.params.count;
   }
 
   abstract enter(batch: Batch, sink: Sink<Batch>): boolean;
@@ -96,8 +96,8 @@ class ByArrival extends Contest {
 
   enter(batch: Batch, sink: Sink<Batch>): boolean {
     const [seen, { keys, count }] = [this.#seen, this.params];
-    const ids = this.coder.idsOf(pickColumns(batch, keys));
-    while (seen.length < this.coder.count) seen.push(0);
+    const ids = this.groupTable.idsOf(pickColumns(batch, keys));
+    while (seen.length < this.groupTable.count) seen.push(0);
     return emitWhere(batch, (row) => seen[ids[row]]++ < count, sink);
   }
 
@@ -124,15 +124,15 @@ class ByRank extends Contest {
 
   override get byteLength(): number {
     const entrants = 2 * this.#entrants.byteLength + 4 * this.#entrants.length;
-    return super.byteLength + entrants + 3 * this.coder.count * this.#records.stride;
+    return super.byteLength + entrants + 3 * this.groupTable.count * this.#records.stride;
   }
 
   enter(batch: Batch): boolean {
-    const { arena, coder, params, rank } = this;
+    const { arena, groupTable, params, rank } = this;
     const kind = wideType(params.types[rank.position]);
     const ranks = castColumn(batch.columns[rank.position], { kind });
-    coder.code(pickColumns(batch, params.keys).columns, (ids, start, count) => {
-      this.#records.reserve(coder.count);
+    groupTable.code(pickColumns(batch, params.keys).columns, (ids, start, count) => {
+      this.#records.reserve(groupTable.count);
       this.#scratch.clear();
       const words = this.#scratch.copyIn(ranks.values.subarray(start, start + count));
       const validity = validityInput(this.#scratch, ranks, start, count);

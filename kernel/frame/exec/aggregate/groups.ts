@@ -1,6 +1,6 @@
 // Folds batches by group.
 import { checkStop } from "../../../base/stop.ts";
-import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { GroupTable } from "../../../compute/hash/group-table.ts";
 import { foldRow, FOLDS, type FoldSpec } from "../../../compute/reduce/group-accumulator-table.ts";
 import type { Fold, Replay } from "../../../compute/reduce/group-accumulators.ts";
 import type { Span } from "../../../compute/reduce/group-inputs.ts";
@@ -33,7 +33,7 @@ export class Groups implements Disposable {
   readonly #records = new Records(this.#arena);
   readonly #spec: GroupSpec;
   readonly #folds: Fold[];
-  readonly #coder: KeyCoder | undefined;
+  readonly #groupTable: GroupTable | undefined;
   readonly #keys: BatchBuffer;
   /** Without keys, the ids of a span, and how many of them have been cleared. */
   readonly #ids = this.#arena.alloc(4 * SPAN);
@@ -43,25 +43,25 @@ export class Groups implements Disposable {
   constructor(spec: GroupSpec, isLast: boolean) {
     this.#spec = spec;
     this.#folds = spec.folds.map((fold) => FOLDS[fold.name].make(this.#records, fold, isLast));
-    this.#coder = spec.keys.length > 0 ? new KeyCoder(this.#arena, spec.keys) : undefined;
+    this.#groupTable = spec.keys.length > 0 ? new GroupTable(this.#arena, spec.keys) : undefined;
     this.#keys = new BatchBuffer(spec.keys);
     this.#records.reserve(1);
   }
 
   get count(): number {
-    return this.#coder ? this.#keys.length : 1;
+    return this.#groupTable ? this.#keys.length : 1;
   }
 
   /** About how much memory it holds. */
   get byteLength(): number {
-    const own = (this.#coder?.byteLength ?? 0) + 3 * (this.count * this.#records.stride + this.#keys.byteLength);
+    const own = (this.#groupTable?.byteLength ?? 0) + 3 * (this.count * this.#records.stride + this.#keys.byteLength);
     return this.#folds.reduce((total, fold) => total + (fold.byteLength ?? 0), own);
   }
 
   add(part: Part): void {
     if (part.batch.length === 0) return;
     const inputs = this.#inputsOf(part);
-    const isOneGroup = !this.#coder && !part.isFolded;
+    const isOneGroup = !this.#groupTable && !part.isFolded;
     this.#eachSpan(part.batch, (span) => {
       for (const [fold, columns] of inputs) {
         this.#records.intake.clear();
@@ -98,21 +98,24 @@ export class Groups implements Disposable {
 
   #eachSpan({ columns, length }: Batch, visit: (span: Span) => void): void {
     checkStop();
-    const coder = this.#coder;
-    if (!coder) {
+    const groupTable = this.#groupTable;
+    if (!groupTable) {
       for (let start = 0; start < length; start += SPAN) {
         visit(this.#onlyGroup(start, Math.min(SPAN, length - start)));
       }
       return;
     }
     const keys = { length, columns: columns.slice(0, this.#spec.keys.length) };
-    coder.code(keys.columns, (ids, start, count) => {
+    groupTable.code(keys.columns, (ids, start, count) => {
       const known = this.#keys.length;
-      if (coder.count > known) {
-        this.#keys.append(keys, coder.count - known < length ? coder.firstRowsIn(start, count, known) : undefined);
-        this.#records.reserve(coder.count);
+      if (groupTable.count > known) {
+        this.#keys.append(
+          keys,
+          groupTable.count - known < length ? groupTable.firstRowsIn(start, count, known) : undefined,
+        );
+        this.#records.reserve(groupTable.count);
       }
-      visit({ ids, start, count, groups: coder.count });
+      visit({ ids, start, count, groups: groupTable.count });
     });
   }
 

@@ -1,4 +1,4 @@
-// Splits formulas of aggregates into what is computed from each row, what is folded, and what is computed at the end.
+// Splits expressions of aggregates into what is computed from each row, what is folded, and what is computed at the end.
 import { isDeepStrictEqual } from "node:util";
 import { DaskError, quote } from "../../../base/errors.ts";
 import { canBeOrdered } from "../../../compute/hash/key-words.ts";
@@ -6,7 +6,7 @@ import { type FoldName, foldRow, type FoldSpec } from "../../../compute/reduce/g
 import { FLOAT64, NULL, type Schema, typeName } from "../../../values/types.ts";
 import { bind, bindColumn, explained, type Resolver } from "../../expr/bind.ts";
 import { type Bound, field } from "../../expr/bound.ts";
-import type { AggregateName, Formula } from "../../expr/expression.ts";
+import type { AggregateName, Expression } from "../../expr/expression.ts";
 import { PENDING } from "../../expr/functions.ts";
 import { missingOf, nullAs } from "../../expr/nulls.ts";
 import { byOrder } from "../../expr/ordered.ts";
@@ -28,28 +28,34 @@ export interface GroupingPlan {
 /** The aggregates whose result may be text or a time, if the values are. */
 const OF_THE_VALUES_TYPE: readonly AggregateName[] = ["min", "max", "first", "last", "mean", "median", "quantile"];
 
-export function planGrouping(schema: Schema, keyNames: readonly string[], formulas: readonly Formula[]): GroupingPlan {
+export function planGrouping(
+  schema: Schema,
+  keyNames: readonly string[],
+  expressions: readonly Expression[],
+): GroupingPlan {
   const keys = keyNames.map((name) => bindKey(name, schema));
   const planner = new Planner(keys);
-  const resolve: Resolver = (formula) => {
-    if (formula.kind === "column") {
-      const key = keyNames.indexOf(formula.name);
+  const resolve: Resolver = (expression) => {
+    if (expression.kind === "column") {
+      const key = keyNames.indexOf(expression.name);
       if (key >= 0) return field(key, keys[key].type);
-      bindColumn(formula.name, schema);
-      throw new DaskError(`Column ${quote(formula.name)} must be reduced, as in col(${quote(formula.name)}).sum().`);
+      bindColumn(expression.name, schema);
+      throw new DaskError(
+        `Column ${quote(expression.name)} must be reduced, as in col(${quote(expression.name)}).sum().`,
+      );
     }
-    if (formula.kind !== "aggregate") return undefined;
-    const args = formula.args.map((each) => bind(each, schema));
+    if (expression.kind !== "aggregate") return undefined;
+    const args = expression.args.map((each) => bind(each, schema));
     if (args.some((arg) => arg.type.kind === "unknown")) return PENDING;
     const typed = args.map((arg) => nullAs(FLOAT64, arg));
-    const reduce = (...values: Bound[]): Bound => AGGREGATES[formula.name](planner.input, values, formula.option);
-    const isExtreme = formula.name === "min" || formula.name === "max";
-    const result = explained(formula, schema, () => (isExtreme ? byOrder(typed[0], reduce) : reduce(...typed)));
-    return args[0]?.type.kind === "null" && OF_THE_VALUES_TYPE.includes(formula.name)
+    const reduce = (...values: Bound[]): Bound => AGGREGATES[expression.name](planner.input, values, expression.option);
+    const isExtreme = expression.name === "min" || expression.name === "max";
+    const result = explained(expression, schema, () => (isExtreme ? byOrder(typed[0], reduce) : reduce(...typed)));
+    return args[0]?.type.kind === "null" && OF_THE_VALUES_TYPE.includes(expression.name)
       ? missingOf(NULL, result)
       : result;
   };
-  return planner.plan(formulas.map((formula) => bind(formula, schema, resolve)));
+  return planner.plan(expressions.map((expression) => bind(expression, schema, resolve)));
 }
 
 function bindKey(name: string, schema: Schema): Bound {
@@ -60,30 +66,30 @@ function bindKey(name: string, schema: Schema): Bound {
   );
 }
 
-/** A list without repeats. Only formulas that begin with the same field are compared, so wide frames plan quickly. */
-class Formulas {
+/** A list without repeats. Only expressions that begin with the same field are compared, so wide frames plan quickly. */
+class Expressions {
   readonly list: Bound[] = [];
   readonly #byField = new Map<number, number[]>();
 
   /** @param first These come first, even if they repeat. */
   constructor(first: readonly Bound[] = []) {
-    for (const formula of first) this.#add(formula);
+    for (const expression of first) this.#add(expression);
   }
 
-  /** Adds the formula if there is no equal one. */
-  placeOf(formula: Bound): number {
-    const alike = this.#byField.get(firstField(formula));
-    return alike?.find((at) => isSame(this.list[at], formula)) ?? this.#add(formula);
+  /** Adds the expression if there is no equal one. */
+  placeOf(expression: Bound): number {
+    const alike = this.#byField.get(firstField(expression));
+    return alike?.find((at) => isSame(this.list[at], expression)) ?? this.#add(expression);
   }
 
-  #add(formula: Bound): number {
-    const key = firstField(formula);
+  #add(expression: Bound): number {
+    const key = firstField(expression);
     this.#byField.set(key, [...(this.#byField.get(key) ?? []), this.list.length]);
-    return this.list.push(formula) - 1;
+    return this.list.push(expression) - 1;
   }
 }
 
-/** Formulas share operands, so a pair that is known to be equal is not compared again. */
+/** Expressions share operands, so a pair that is known to be equal is not compared again. */
 function isSame(a: unknown, b: unknown, known = new Map<unknown, unknown>()): boolean {
   if (!isContainer(a) || !isContainer(b)) return isDeepStrictEqual(a, b);
   if (a === b || known.get(a) === b) return true;
@@ -97,9 +103,9 @@ function isContainer(value: unknown): value is Record<string, unknown> {
   return Array.isArray(value) || (typeof value === "object" && value?.constructor === Object);
 }
 
-function firstField(formula: Bound): number {
-  while ("args" in formula && formula.args.length > 0) [formula] = formula.args;
-  return formula.kind === "field" ? formula.index : -1;
+function firstField(expression: Bound): number {
+  while ("args" in expression && expression.args.length > 0) [expression] = expression.args;
+  return expression.kind === "field" ? expression.index : -1;
 }
 
 const asFields = (columns: readonly Bound[]): Bound[] => columns.map(({ type }, at) => field(at, type));
@@ -109,13 +115,13 @@ class Planner {
   readonly #folds: FoldSpec[] = [];
   readonly #foldsById = new Map<string, number>();
   readonly #feeds: Feed[number][][] = [[]];
-  readonly #rows: Formulas[];
-  readonly #distinctValues = new Formulas();
+  readonly #rows: Expressions[];
+  readonly #distinctValues = new Expressions();
   readonly #folded = new Map<string, readonly [position: number, fold: number, result: number]>();
   readonly input = this.#foldsOf(0);
 
   constructor(private readonly keys: readonly Bound[]) {
-    this.#rows = [new Formulas(keys)];
+    this.#rows = [new Expressions(keys)];
   }
 
   plan(aggregates: readonly Bound[]): GroupingPlan {
@@ -139,7 +145,7 @@ class Planner {
       distinct: (value) => {
         const distinct = 1 + this.#distinctValues.placeOf(value);
         this.#feeds[distinct] ??= [];
-        this.#rows[distinct] ??= new Formulas(asFields([...this.keys, value]));
+        this.#rows[distinct] ??= new Expressions(asFields([...this.keys, value]));
         return [this.#foldsOf(distinct), field(this.keys.length, value.type)];
       },
     };

@@ -15,7 +15,7 @@ import { type DataType, INT64, type Schema } from "../../../values/types.ts";
 import { bind, bindColumn } from "../../expr/bind.ts";
 import type { Bound } from "../../expr/bound.ts";
 import { Evaluator } from "../../expr/evaluator.ts";
-import { aggregate, column, type NamedFormula } from "../../expr/expression.ts";
+import { aggregate, column, type NamedExpression } from "../../expr/expression.ts";
 import { Aggregate, WHOLE_FRAME } from "../../plan/aggregate.ts";
 import { scalarOf, withScalars } from "../../plan/broadcast.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
@@ -52,7 +52,7 @@ export function binned(frame: FrameExpr, { rule, on }: Resampling): FrameExpr {
 }
 
 /** @param rows What `binned` gave. */
-export function resampled(rows: FrameExpr, rule: string, outputs: readonly NamedFormula[]): FrameExpr {
+export function resampled(rows: FrameExpr, rule: string, outputs: readonly NamedExpression[]): FrameExpr {
   const groups = new Aggregate(rows, { keys: indexNames(rows.schema), sort: true, dropna: true }, outputs);
   return new EmptyBins(groups, new Aggregate(new NoRows(rows), WHOLE_FRAME, outputs), rule);
 }

@@ -1,5 +1,5 @@
 // Rows that are sorted by their keys, so that each group is one run.
-import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { GroupTable } from "../../../compute/hash/group-table.ts";
 import { columnArena } from "../../../compute/reduce/kernels.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
 import { takeRows } from "../../../compute/select/take.ts";
@@ -17,13 +17,13 @@ export class Runs {
   startsIn(batch: Batch): number[] {
     const keys = pickColumns(batch, this.keys);
     using arena = columnArena();
-    const coder = new KeyCoder(
+    const groupTable = new GroupTable(
       arena,
       keys.columns.map(({ type }) => type),
     );
-    let current = this.#last ? coder.idsOf(this.#last)[0] : -1;
+    let current = this.#last ? groupTable.idsOf(this.#last)[0] : -1;
     const starts: number[] = [];
-    coder.idsOf(keys).forEach((id, row) => {
+    groupTable.idsOf(keys).forEach((id, row) => {
       if (id !== current) starts.push(row);
       current = id;
     });

@@ -9,8 +9,8 @@ import type { Pass } from "../../../plan/expr.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import { type Schema, storageType, typeName } from "../../../values/types.ts";
 import { bindColumn } from "../../expr/bind.ts";
-import { call, column, type NamedFormula } from "../../expr/expression.ts";
-import { loosenPartitions, type TableBuilder } from "../../optimizer/coalesce-partitions.ts";
+import { call, column, type NamedExpression } from "../../expr/expression.ts";
+import { coalescePartitions, type TableBuilder } from "../../optimizer/coalesce-partitions.ts";
 import type { Grouping } from "../../plan/aggregate.ts";
 import { hiddenName } from "../../plan/align.ts";
 import { Filter } from "../../plan/filter.ts";
@@ -75,7 +75,10 @@ export function bestOfGroups(frame: FrameExpr, grouping: Grouping, count: number
 export function bestValuesOfGroups(frame: FrameExpr, grouping: Grouping, count: number, ranking: Ranking): FrameExpr {
   const levels = [...new Set([...grouping.keys, ...indexNames(frame.schema)])].filter((name) => name !== UNNAMED);
   const name = levels.includes(ranking.by) ? `${ranking.by}_values` : ranking.by;
-  const outputs = [...levels.map((level): NamedFormula => [level, column(level)]), [name, column(ranking.by)] as const];
+  const outputs = [
+    ...levels.map((level): NamedExpression => [level, column(level)]),
+    [name, column(ranking.by)] as const,
+  ];
   return new Project(bestOfGroups(frame, grouping, count, ranking), outputs, levels.length);
 }
 
@@ -120,7 +123,7 @@ class GroupTop extends FrameExpr implements TableBuilder {
   }
 
   override get passes(): readonly Pass[] {
-    return [...super.passes, loosenPartitions];
+    return [...super.passes, coalescePartitions];
   }
 
   override needsOrder(): boolean {

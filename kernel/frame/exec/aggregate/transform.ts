@@ -1,6 +1,6 @@
 // Gives each row a value of its group, and leaves the rows where they are.
 import { eventually, type Eventually, type Steps, wait, withResource } from "../../../base/eventually.ts";
-import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { GroupTable } from "../../../compute/hash/group-table.ts";
 import { columnArena } from "../../../compute/reduce/kernels.ts";
 import { BatchBuilder } from "../../../compute/select/concat.ts";
 import { takeRows } from "../../../compute/select/take.ts";
@@ -14,10 +14,10 @@ import type { DataType, Schema } from "../../../values/types.ts";
 import {
   call,
   column,
-  type Formula,
-  formulaText,
+  type Expression,
+  expressionText,
   literal,
-  type NamedFormula,
+  type NamedExpression,
   rewrite,
   rowWiseArgs,
 } from "../../expr/expression.ts";
@@ -45,39 +45,39 @@ export const LOOK_UP = defineOperation<LookUpParams>("frame.look-up-groups", ({ 
   const [rows, ...groups] = inputs as Partition[];
   return new Stream<Batch>((sink) =>
     withResource(columnArena(), (arena) => {
-      const coder = keys.length > 0 ? new KeyCoder(arena, types.slice(0, keys.length)) : undefined;
+      const groupTable = keys.length > 0 ? new GroupTable(arena, types.slice(0, keys.length)) : undefined;
       const builder = new BatchBuilder(types.slice(keys.length));
       drainStored(Stream.concat(groups), (batch) => {
-        coder?.code(batch.columns.slice(0, keys.length), () => {});
+        groupTable?.code(batch.columns.slice(0, keys.length), () => {});
         builder.append({ length: batch.length, columns: batch.columns.slice(keys.length) });
         return true;
       });
       const values = builder.finish();
       return mapBatches(rows, [], (batch) => {
-        const ids = coder?.idsOf(pickColumns(batch, keys)) ?? new Int32Array(batch.length);
+        const ids = groupTable?.idsOf(pickColumns(batch, keys)) ?? new Int32Array(batch.length);
         return { length: batch.length, columns: [...batch.columns, ...takeRows(values, ids).columns] };
       }).drain(sink);
     }),
   );
 });
 
-/** Formulas of each row, in which a reduced column stands for the reduction of the row's group. */
-export function transformed(frame: FrameExpr, grouping: Grouping, formulas: readonly Formula[]): FrameColumns {
-  const outputs = new Map<string, NamedFormula>();
-  const perRow = (part: Formula): Formula => {
+/** Expressions of each row, in which a reduced column stands for the reduction of the row's group. */
+export function transformed(frame: FrameExpr, grouping: Grouping, expressions: readonly Expression[]): FrameColumns {
+  const outputs = new Map<string, NamedExpression>();
+  const perRow = (part: Expression): Expression => {
     if (part.kind !== "aggregate") return part;
-    const output = outputs.get(formulaText(part)) ?? [hiddenName(), part];
-    outputs.set(formulaText(part), output);
+    const output = outputs.get(expressionText(part)) ?? [hiddenName(), part];
+    outputs.set(expressionText(part), output);
     return column(output[0]);
   };
-  const values = formulas.map((formula) => unlessDropped(rewrite(formula, perRow, rowWiseArgs), grouping));
-  const rows = withScalars(frame, formulas);
+  const values = expressions.map((expression) => unlessDropped(rewrite(expression, perRow, rowWiseArgs), grouping));
+  const rows = withScalars(frame, expressions);
   const groups = new Aggregate(rows, { keys: grouping.keys, sort: false, dropna: false }, [...outputs.values()]);
-  return { frame: new Transform(rows, groups), formulas: values };
+  return { frame: new Transform(rows, groups), expressions: values };
 }
 
 /** Missing in the rows that belong to no group. */
-export function unlessDropped(value: Formula, { keys, dropna }: Grouping): Formula {
+export function unlessDropped(value: Expression, { keys, dropna }: Grouping): Expression {
   if (!dropna) return value;
   return keys.reduce((kept, key) => call("where", [call("isna", [column(key)]), literal(null), kept]), value);
 }

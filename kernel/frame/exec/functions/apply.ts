@@ -61,7 +61,7 @@ function inGroups(frame: FrameExpr, grouping: Grouping): FrameExpr {
   const [position, first] = [hiddenName(), hiddenName()];
   const firsts = transformed(new NumberRows(frame, position, false), grouping, [aggregate("min", [column(position)])]);
   return select(
-    sortValues(addColumns(firsts.frame, [[first, firsts.formulas[0]]]), [first], [true]),
+    sortValues(addColumns(firsts.frame, [[first, firsts.expressions[0]]]), [first], [true]),
     columnNames(frame.schema),
   );
 }

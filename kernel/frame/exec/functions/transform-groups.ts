@@ -73,7 +73,7 @@ export function transformedBy(
       (rows, of, at) => new TransformGroups(rows, added[at], { keys: grouping.keys, of, user }),
       frame,
     ),
-    formulas: added.map((name) => unlessDropped(column(name), grouping)),
+    expressions: added.map((name) => unlessDropped(column(name), grouping)),
   };
 }
 

@@ -1,4 +1,4 @@
-import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { GroupTable } from "../../../compute/hash/group-table.ts";
 import { columnArena, type ColumnArena } from "../../../compute/reduce/kernels.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch } from "../../../values/column.ts";
@@ -6,13 +6,13 @@ import type { Batch } from "../../../values/column.ts";
 /** Numbers the distinct keys of batches from 0, in order of first appearance. With no key column, every row has id 0. */
 export class RowIds implements Disposable {
   readonly #arena: ColumnArena = columnArena();
-  #coder: KeyCoder | undefined;
+  #groupTable: GroupTable | undefined;
 
   /** @param expected About how many distinct keys there will be, if that is known. */
   constructor(private readonly expected = 0) {}
 
   get count(): number {
-    return this.#coder?.count ?? 1;
+    return this.#groupTable?.count ?? 1;
   }
 
   of(keys: Batch, allocate: Allocate): Int32Array {
@@ -25,14 +25,14 @@ export class RowIds implements Disposable {
     return this.#coderFor(keys).number(keys, allocate).firstRows;
   }
 
-  #coderFor({ columns }: Batch): KeyCoder {
+  #coderFor({ columns }: Batch): GroupTable {
     const types = columns.map(({ type }) => type);
-    return (this.#coder ??= new KeyCoder(this.#arena, types, this.expected));
+    return (this.#groupTable ??= new GroupTable(this.#arena, types, this.expected));
   }
 
   /** From now on, a new key's id is -1. */
   seal(): void {
-    this.#coder?.seal();
+    this.#groupTable?.seal();
   }
 
   [Symbol.dispose](): void {

@@ -3,7 +3,7 @@ import { checkOrder } from "../../../compute/convert/ordered.ts";
 import { canBeOrdered } from "../../../compute/hash/key-words.ts";
 import { type Schema, typeName } from "../../../values/types.ts";
 import { bindColumn } from "../../expr/bind.ts";
-import { checkName, column, formulaText } from "../../expr/expression.ts";
+import { checkName, column, expressionText } from "../../expr/expression.ts";
 import { fieldIndex } from "../../plan/schema.ts";
 import { typesOf } from "../shuffle/sizes.ts";
 import type { SortSpec } from "./ranges.ts";
@@ -25,7 +25,7 @@ export function keyPositions(caller: string, schema: Schema, names: readonly str
 }
 
 export function namesText(names: readonly string[]): string {
-  return `[${names.map((name) => formulaText(column(name))).join(", ")}]`;
+  return `[${names.map((name) => expressionText(column(name))).join(", ")}]`;
 }
 
 export interface SortOrder {

@@ -15,7 +15,7 @@ import { mapBatches } from "../partition.ts";
 import { summaryTree } from "./summary-tree.ts";
 
 interface Params {
-  readonly formula: Bound;
+  readonly expression: Bound;
   readonly limit: number;
 }
 
@@ -30,8 +30,8 @@ const NOTHING: Ahead = { gap: 0, value: undefined };
 const joined = (a: Ahead, b: Ahead): Ahead => (a.value ? a : { gap: a.gap + b.gap, value: b.value });
 
 /** Tells `visit` what begins each batch, until it returns false. */
-function readAhead(partition: unknown, formula: Bound, visit: (ahead: Ahead) => boolean): Eventually<void> {
-  const values = mapBatches(partition, [formula], (batch, evaluator) => ({
+function readAhead(partition: unknown, expression: Bound, visit: (ahead: Ahead) => boolean): Eventually<void> {
+  const values = mapBatches(partition, [expression], (batch, evaluator) => ({
     ...batch,
     columns: evaluator.evaluate(batch),
   }));
@@ -44,7 +44,7 @@ function readAhead(partition: unknown, formula: Bound, visit: (ahead: Ahead) => 
 
 export const LOOK_AHEAD = defineOperation<Params>("frame.look-ahead", ({ params, inputs }) => {
   let found = NOTHING;
-  const read = readAhead(inputs[0], params.formula, (ahead) => !(found = joined(found, ahead)).value);
+  const read = readAhead(inputs[0], params.expression, (ahead) => !(found = joined(found, ahead)).value);
   return andThen(read, () => found);
 });
 
@@ -53,17 +53,17 @@ export const JOIN_AHEAD = defineOperation<undefined>("frame.join-ahead", ({ inpu
 );
 
 /** Takes a partition, which it reads twice, and what begins those after it. */
-export const BACKFILL = defineOperation<Params>("frame.backfill", ({ params: { formula, limit }, inputs }) => {
+export const BACKFILL = defineOperation<Params>("frame.backfill", ({ params: { expression, limit }, inputs }) => {
   const [partition, ...later] = inputs;
   return new Stream<Batch>((sink) => {
     const aheads: Ahead[] = [];
     return andThen(
-      readAhead(partition, formula, (ahead) => aheads.push(ahead) > 0),
+      readAhead(partition, expression, (ahead) => aheads.push(ahead) > 0),
       () => {
         aheads.push((later as Ahead[]).reduce(joined, NOTHING));
         for (let at = aheads.length - 2; at > 0; at--) aheads[at] = joined(aheads[at], aheads[at + 1]);
         let next = 1;
-        const filled = mapBatches(partition, [formula], (batch, evaluator) => {
+        const filled = mapBatches(partition, [expression], (batch, evaluator) => {
           const column = filledBefore(evaluator.evaluate(batch)[0], aheads[next++], limit, evaluator.allocate);
           return { length: batch.length, columns: [...batch.columns, column] };
         });
@@ -86,10 +86,10 @@ function filledBefore(column: Column, { gap, value }: Ahead, limit: number, allo
   return take(both.finish().columns[0], rows, allocate);
 }
 
-export function backfill(input: Layer, formula: Bound, limit = Infinity): Layer {
+export function backfill(input: Layer, expression: Bound, limit = Infinity): Layer {
   const { size } = input;
   const mirrored = (index: number): number => size - 1 - index;
-  const step = { size, params: { formula, limit } };
+  const step = { size, params: { expression, limit } };
   const fromTheEnd = (index: number): Read[] => [{ input: 0, index: mirrored(index) }];
   const aheads = taskLayer({ ...step, name: "fill-carry", inputs: [input], reads: fromTheEnd, operation: LOOK_AHEAD });
   const { levels, before } = summaryTree(aheads, { operation: JOIN_AHEAD, params: undefined }, true);

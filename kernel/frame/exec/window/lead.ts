@@ -32,10 +32,10 @@ export const LEAD = defineOperation<{ readonly periods: number; readonly type: D
   return ZIP.run({ ...call, params: undefined, arg: skipped, inputs: [partition, beside] });
 });
 
-export function lead(input: Layer, formula: Bound, periods: number): Layer {
+export function lead(input: Layer, expression: Bound, periods: number): Layer {
   const { size } = input;
   const mirrored = (index: number): number => size - 1 - index;
-  const values = taskLayer({ name: "select", size, inputs: [input], operation: PROJECT, params: [formula] });
+  const values = taskLayer({ name: "select", size, inputs: [input], operation: PROJECT, params: [expression] });
   const limit = { operation: LIMIT, params: periods };
   const heads = taskLayer({
     ...limit,
@@ -50,6 +50,6 @@ export function lead(input: Layer, formula: Bound, periods: number): Layer {
     { input: 1, index },
     ...before(mirrored(index), 2).reverse(),
   ];
-  const params = { periods, type: formula.type };
+  const params = { periods, type: expression.type };
   return taskLayer({ name: "shift", size, inputs: [input, values, ...levels], reads, operation: LEAD, params });
 }

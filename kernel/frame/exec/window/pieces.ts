@@ -17,7 +17,7 @@ import { destinationsEach, weightOf } from "../shuffle/sizes.ts";
 export interface Pieces {
   /** The input, which is not computed again. */
   readonly partitions: Layer;
-  /** The formulas' values. */
+  /** The expressions' values. */
   readonly values: Layer;
   /** The first piece of each partition, and then their number. */
   readonly starts: readonly number[];
@@ -48,10 +48,10 @@ export const CUT = defineOperation<readonly Bound[], Cutting>("frame.cut-pieces"
 export function cutIntoPieces(
   input: Layer,
   types: readonly DataType[],
-  formulas: readonly Bound[],
+  expressions: readonly Bound[],
   stage: Stage,
 ): Eventually<Pieces> {
-  const step = { name: "select", size: input.size, params: formulas };
+  const step = { name: "select", size: input.size, params: expressions };
   const uncut = (partitions: Layer): Pieces => ({
     partitions,
     values: taskLayer({ ...step, inputs: [partitions], operation: PROJECT }),

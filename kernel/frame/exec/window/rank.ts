@@ -1,7 +1,7 @@
 // Ranks within groups of any size. Rows are sorted by key and value, so a rank follows from counts alone: those of the
 // partition's own ties, and what the partitions on either side hold of its first and last group.
 import { andThen, type Eventually, eventually, type Steps, wait } from "../../../base/eventually.ts";
-import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { GroupTable } from "../../../compute/hash/group-table.ts";
 import { columnArena } from "../../../compute/reduce/kernels.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
@@ -75,7 +75,7 @@ export const RANK = defineOperation<Params, Neighbours>("frame.rank", ({ params,
 function neighboursOf(edges: readonly Edges[], types: readonly DataType[]): Neighbours[] {
   using arena = columnArena();
   const ends = edges.map((each) => each.ends);
-  const ids = new KeyCoder(arena, types).idsOf(concatBatches(ends, [...types]));
+  const ids = new GroupTable(arena, types).idsOf(concatBatches(ends, [...types]));
   const totals = new Float64Array(ids.length);
   let next = 0;
   const befores = edges.map(({ ends: { length }, totals: own }) => {

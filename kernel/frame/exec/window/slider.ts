@@ -1,6 +1,6 @@
 // Computes a window over rows that arrive a batch at a time. All that is remembered of earlier rows is a few rows, the
 // carry, which give the same results as the rows that they stand for. So a carry is also a partition's summary.
-import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { GroupTable } from "../../../compute/hash/group-table.ts";
 import { columnArena } from "../../../compute/reduce/kernels.ts";
 import { withScratch } from "../../../compute/runtime/arena.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
@@ -33,7 +33,7 @@ export class Slider implements Disposable {
   readonly #spec: SlidingSpec;
   readonly #window: WindowFunction;
   readonly #arena = columnArena();
-  readonly #coder: KeyCoder | undefined;
+  readonly #groupTable: GroupTable | undefined;
   /** The key of each group among the skipped rows, by its id. */
   readonly #keys: BatchBuilder;
   /** The carry, then the rows that await their results: each one's value and, if there are keys, its group. */
@@ -48,9 +48,9 @@ export class Slider implements Disposable {
   constructor(spec: SlidingSpec, [type, ...keys]: readonly DataType[]) {
     this.#spec = spec;
     this.#window = windowFunction(spec);
-    this.#coder = keys.length > 0 ? new KeyCoder(this.#arena, keys) : undefined;
+    this.#groupTable = keys.length > 0 ? new GroupTable(this.#arena, keys) : undefined;
     this.#keys = new BatchBuilder(keys);
-    this.#rows = new BatchBuffer(this.#coder ? [type, INT32] : [type]);
+    this.#rows = new BatchBuffer(this.#groupTable ? [type, INT32] : [type]);
     const isWhole = storageType(type)?.endsWith("int64");
     if (isWhole && (spec.name === "cumsum" || spec.name === "cumprod"))
       this.#totals = new IntegerTotals(spec.name, type);
@@ -63,7 +63,7 @@ export class Slider implements Disposable {
 
   /** Waiting for as many rows as are carried keeps the work linear, however long the window. */
   get isDue(): boolean {
-    const fewest = Math.max(this.#carried, this.#coder ? FEWEST_GROUPED : 1);
+    const fewest = Math.max(this.#carried, this.#groupTable ? FEWEST_GROUPED : 1);
     return this.#rows.length - this.#carried >= fewest;
   }
 
@@ -71,7 +71,7 @@ export class Slider implements Disposable {
   add([values, ...keys]: readonly Column[]): Int32Array | undefined {
     const { length } = values;
     this.#isCoded = values.dictionary !== undefined;
-    const ids = this.#coder?.idsOf({ length, columns: keys });
+    const ids = this.#groupTable?.idsOf({ length, columns: keys });
     this.#rows.append({ length, columns: ids ? [values, { type: INT32, length, values: ids }] : [values] });
     return ids;
   }
@@ -80,8 +80,8 @@ export class Slider implements Disposable {
   skip([values, ...keys]: readonly Column[]): Int32Array | undefined {
     const { reach } = this.#window;
     let [start, end] = [0, values.length];
-    if (!this.#coder && reach !== "last result") start = Math.max(0, end - reach);
-    else if (!this.#coder && this.#spec.name === "fill") {
+    if (!this.#groupTable && reach !== "last result") start = Math.max(0, end - reach);
+    else if (!this.#groupTable && this.#spec.name === "fill") {
       while (end > 0 && !isValid(values, end - 1)) end--;
       start = Math.max(0, end - 1);
     }
@@ -100,7 +100,7 @@ export class Slider implements Disposable {
 
   /** Ids are given out in order of first appearance. */
   #noteKeys(keys: readonly Column[], ids: Int32Array): void {
-    const firsts = new Int32Array((this.#coder as KeyCoder).count - this.#keys.length);
+    const firsts = new Int32Array((this.#groupTable as GroupTable).count - this.#keys.length);
     for (let at = 0, row = 0; at < firsts.length; at++) firsts[at] = row = ids.indexOf(this.#keys.length + at, row);
     this.#keys.append({ length: ids.length, columns: keys }, firsts);
   }
@@ -114,7 +114,7 @@ export class Slider implements Disposable {
         columns: [column, ids],
       } = this.#rows.finish();
       const run = { column, starts: Int32Array.of(0, length), allocate };
-      const groups = this.#coder && { ids: ids.values as Int32Array, count: this.#coder.count };
+      const groups = this.#groupTable && { ids: ids.values as Int32Array, count: this.#groupTable.count };
       const { results, kept, carry } = groups ? this.#stepGroups(run, groups) : this.#stepRuns(run);
       if (use) this.#totals?.check();
       if (use) use(this.#window.mayGiveNaN ? markNaNsMissing(results()) : results());
@@ -137,7 +137,7 @@ export class Slider implements Disposable {
       this.#totals?.accumulate(runs, groups, first + this.#summarized) ??
       (groups && computeAmong ? computeAmong(runs, groups) : compute(runs));
     const all = reach === "last result" ? computeAll() : undefined;
-    const isShiftByCarry = this.#spec.name === "shift" && !this.#coder && first === reach;
+    const isShiftByCarry = this.#spec.name === "shift" && !this.#groupTable && first === reach;
     const kept = groups ? lastOfEach(runs, groups, reach) : rowsToCarry(runs, reach);
     return {
       results: () =>

@@ -8,7 +8,7 @@ import { type DataType, FLOAT64, type Schema } from "../../../values/types.ts";
 import { bind, explained } from "../../expr/bind.ts";
 import type { Bound } from "../../expr/bound.ts";
 import { expected } from "../../expr/build.ts";
-import { call, columnsIn, type Formula, formulaText } from "../../expr/expression.ts";
+import { call, columnsIn, type Expression, expressionText } from "../../expr/expression.ts";
 import { nullAs } from "../../expr/nulls.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
 import { makeSchema } from "../../plan/schema.ts";
@@ -26,18 +26,18 @@ export class Window extends FrameExpr {
   readonly #reads: readonly Bound[];
   readonly #type: DataType;
 
-  /** @param formulas The values, then the keys. */
+  /** @param expressions The values, then the keys. */
   constructor(
     input: FrameExpr,
     readonly column: string,
     readonly spec: WindowSpec,
-    readonly formulas: readonly Formula[],
+    readonly expressions: readonly Expression[],
   ) {
     super([input]);
     const { fields, indexLevels } = input.schema;
     const prepare = spec.name === "rank" ? rankable : windowFunction(spec).prepare;
-    const [values, ...keys] = formulas.map((formula) => bind(formula, input.schema));
-    this.#reads = explained(call("window", formulas, spec), input.schema, () => {
+    const [values, ...keys] = expressions.map((expression) => bind(expression, input.schema));
+    this.#reads = explained(call("window", expressions, spec), input.schema, () => {
       const unfit = keys.find((key) => !canBeOrdered(key.type));
       if (unfit) throw expected("keys that are numbers, times or text", unfit);
       if (spec.name === "rank") checkOrder(values.type);
@@ -56,7 +56,7 @@ export class Window extends FrameExpr {
   }
 
   override describe(): string {
-    return formulaText(call("window", this.formulas, this.spec));
+    return expressionText(call("window", this.expressions, this.spec));
   }
 
   override get token(): string {
@@ -72,12 +72,12 @@ export class Window extends FrameExpr {
   }
 
   withInputs([input]: readonly FrameExpr[]): Window {
-    return new Window(input, this.column, this.spec, this.formulas);
+    return new Window(input, this.column, this.spec, this.expressions);
   }
 
   needs(wanted: ReadonlySet<string>): Set<string> {
     const names = new Set(wanted);
-    if (names.delete(this.column)) for (const formula of this.formulas) columnsIn(formula, names);
+    if (names.delete(this.column)) for (const expression of this.expressions) columnsIn(expression, names);
     return names;
   }
 

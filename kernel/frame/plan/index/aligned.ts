@@ -11,7 +11,7 @@ import { merge } from "../../exec/join/merge.ts";
 import { sortValues } from "../../exec/sort/sort.ts";
 import { bind } from "../../expr/bind.ts";
 import type { Bound } from "../../expr/bound.ts";
-import { call, column, type Formula, type NamedFormula } from "../../expr/expression.ts";
+import { call, column, type Expression, type NamedExpression } from "../../expr/expression.ts";
 import { hiddenName, originOfRows } from "../align.ts";
 import { FILTER } from "../filter.ts";
 import type { FrameExpr } from "../frame-expr.ts";
@@ -30,14 +30,14 @@ export type Alignment = "left" | "outer";
 export function alignOnIndex(
   left: FrameExpr,
   right: FrameExpr,
-  columns: readonly NamedFormula[],
+  columns: readonly NamedExpression[],
   how: Alignment,
 ): FrameExpr {
   const [first, second] = [left, right].map(labelled);
   if (first.schema.indexLevels !== second.schema.indexLevels) {
     throw new DaskError("The two sides cannot be aligned: their indexes have different numbers of levels. Use merge.");
   }
-  const keys = indexNames(second.schema).map((name): NamedFormula => [hiddenName(), column(name)]);
+  const keys = indexNames(second.schema).map((name): NamedExpression => [hiddenName(), column(name)]);
   const aligned = new Aligned(first, new Project(second, [...keys, ...columns], 0), how, new SameLabels());
   const { schema } = how === "left" ? left : first;
   return new Project(
@@ -85,7 +85,7 @@ class Aligned extends SideBySide {
     super(left, right);
     const pairs = indexNames(left.schema).map((name, at) => [name, right.schema.fields[at].name]);
     this.#keys = pairs.flat();
-    const differences = pairs.map((names): Formula => {
+    const differences = pairs.map((names): Expression => {
       const sides = names.map(column);
       const areMissing = call(
         "and",

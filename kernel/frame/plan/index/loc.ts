@@ -8,7 +8,7 @@ import { parseInstant } from "../../../values/time.ts";
 import type { DataType } from "../../../values/types.ts";
 import { bind } from "../../expr/bind.ts";
 import { Evaluator } from "../../expr/evaluator.ts";
-import { call, column, type Formula, fromLiteral, type Literal, literal, toLiteral } from "../../expr/expression.ts";
+import { call, column, type Expression, fromLiteral, type Literal, literal, toLiteral } from "../../expr/expression.ts";
 import { Filter } from "../filter.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { Head, Tail } from "../head.ts";
@@ -76,13 +76,13 @@ function missingLabel(): never {
   throw new DaskError("loc takes a label, a list of labels or { from, to, columns }.");
 }
 
-function indexOf({ schema }: FrameExpr): Formula {
+function indexOf({ schema }: FrameExpr): Expression {
   if (schema.indexLevels > 0) return column(schema.fields[0].name);
   throw new DaskError("The frame has no index. Call setIndex first, or use iloc for positions.");
 }
 
 function between(frame: FrameExpr, from: Literal | undefined, to: Literal | undefined): FrameExpr {
-  const bound = (op: "ge" | "le", label: Literal | undefined): Formula | undefined => {
+  const bound = (op: "ge" | "le", label: Literal | undefined): Expression | undefined => {
     if (label === undefined || label === null) return undefined;
     const index = indexOf(frame);
     const period = periodOf(label, frame.schema.fields[0].type);
@@ -107,17 +107,18 @@ function periodOf(label: Literal, { kind }: DataType): [start: string, next: str
 }
 
 /** The run of partitions that may have labels within two bounds. It is never empty. */
-function partitionsWith(frame: FrameExpr, low?: Formula, high?: Formula): [start: number, end: number] {
+function partitionsWith(frame: FrameExpr, low?: Expression, high?: Expression): [start: number, end: number] {
   const { divisions, npartitions } = frame;
   if (!divisions || !(low ?? high)) return [0, npartitions];
-  const countWhere = (formula: Formula): number => testLabels(frame, divisions, formula).filter(Boolean).length;
+  const countWhere = (expression: Expression): number =>
+    testLabels(frame, divisions, expression).filter(Boolean).length;
   // A partition ends before its next division, so one that ends exactly at the low bound has nothing.
   const atMostLow = low?.kind === "call" ? countWhere(call("le", low.args)) : 0;
   const start = Math.min(Math.max(0, atMostLow - 1), npartitions - 1);
   return [start, Math.max(start + 1, Math.min(high ? countWhere(high) : Infinity, npartitions))];
 }
 
-function testLabels({ schema }: FrameExpr, labels: Column, condition: Formula): unknown[] {
+function testLabels({ schema }: FrameExpr, labels: Column, condition: Expression): unknown[] {
   using evaluator = new Evaluator([bind(condition, pickFields(schema, [0]))]);
   return columnToList(evaluator.evaluate({ length: labels.length, columns: [labels] })[0]);
 }

@@ -1,10 +1,10 @@
-// The operations of a whole frame that are formulas of its columns.
+// The operations of a whole frame that are expressions of its columns.
 import { DaskError } from "../../../base/errors.ts";
 import { isNumericType } from "../../../values/numeric-types.ts";
 import type { Schema } from "../../../values/types.ts";
 import { isWindow } from "../../exec/window/lift.ts";
 import { bind } from "../../expr/bind.ts";
-import { call, column, type Formula, formulaText, literal, type NamedFormula } from "../../expr/expression.ts";
+import { call, column, type Expression, expressionText, literal, type NamedExpression } from "../../expr/expression.ts";
 import { balanced, operandsFirst } from "../../expr/walk.ts";
 import { resolve } from "../align.ts";
 import { whenKnown, whenTyped } from "../deferred.ts";
@@ -26,11 +26,11 @@ export interface DropnaOptions {
 /** Each window adds a step that lists every column of its frame, so a wider frame is done in parts of so many columns. */
 const MOST_WINDOWS = 32;
 
-/** Replaces each column by a formula of it. */
-export function mapColumns(input: FrameExpr, make: (values: Formula, schema: Schema) => Formula): FrameExpr {
+/** Replaces each column by an expression of it. */
+export function mapColumns(input: FrameExpr, make: (values: Expression, schema: Schema) => Expression): FrameExpr {
   return whenTyped([input], (known) => {
-    const outputs = columnNames(known.schema).map((name): NamedFormula => [name, make(column(name), known.schema)]);
-    if (outputs.length <= MOST_WINDOWS || !outputs.some(([, formula]) => operandsFirst(formula).some(isWindow)))
+    const outputs = columnNames(known.schema).map((name): NamedExpression => [name, make(column(name), known.schema)]);
+    if (outputs.length <= MOST_WINDOWS || !outputs.some(([, expression]) => operandsFirst(expression).some(isWindow)))
       return computed(known, outputs);
     const parts = Array.from({ length: Math.ceil(outputs.length / MOST_WINDOWS) }, (_, at) => {
       const own = outputs.slice(at * MOST_WINDOWS, (at + 1) * MOST_WINDOWS);
@@ -41,20 +41,20 @@ export function mapColumns(input: FrameExpr, make: (values: Formula, schema: Sch
   });
 }
 
-function computed(frame: FrameExpr, formulas: readonly NamedFormula[]): FrameExpr {
-  const outputs = formulas.map(([name, formula]): NamedFormula => {
-    ({ frame, formula } = resolve(frame, formula));
-    return [name, formula];
+function computed(frame: FrameExpr, expressions: readonly NamedExpression[]): FrameExpr {
+  const outputs = expressions.map(([name, expression]): NamedExpression => {
+    ({ frame, expression } = resolve(frame, expression));
+    return [name, expression];
   });
   return withColumns(frame, outputs);
 }
 
 /** Fills the columns that can hold the value. Numbers do not fill bools, nor bools numbers. */
-export function fillAll(input: FrameExpr, value: Formula): FrameExpr {
+export function fillAll(input: FrameExpr, value: Expression): FrameExpr {
   return whenTyped([input], (frame) => {
-    const filled = (values: Formula): Formula => call("fillna", [values, value]);
-    const canHold = (values: Formula): boolean => {
-      const [own, given] = [values, value].map((formula) => bind(formula, frame.schema).type.kind);
+    const filled = (values: Expression): Expression => call("fillna", [values, value]);
+    const canHold = (values: Expression): boolean => {
+      const [own, given] = [values, value].map((expression) => bind(expression, frame.schema).type.kind);
       if (isNumericType(own) && isNumericType(given)) return (own === "bool") === (given === "bool");
       try {
         return Boolean(bind(filled(values), frame.schema));
@@ -64,7 +64,7 @@ export function fillAll(input: FrameExpr, value: Formula): FrameExpr {
       }
     };
     if (!columnNames(frame.schema).map(column).some(canHold))
-      throw new DaskError(`No column can hold ${formulaText(value)}.`);
+      throw new DaskError(`No column can hold ${expressionText(value)}.`);
     return mapColumns(frame, (values) => (canHold(values) ? filled(values) : values));
   });
 }
@@ -81,7 +81,7 @@ export function dropna(input: FrameExpr, { subset, how, thresh }: DropnaOptions)
     const names = subset ?? columnNames(frame.schema);
     const fewest = thresh ?? (how === "all" ? 1 : names.length);
     const missing = names.map((name) => call("isna", [column(name)]));
-    const joined = (op: "or" | "add", none: false | 0): Formula =>
+    const joined = (op: "or" | "add", none: false | 0): Expression =>
       balanced([literal(none), ...missing], (a, b) => call(op, [a, b]));
     const condition =
       fewest === names.length

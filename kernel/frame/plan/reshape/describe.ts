@@ -8,7 +8,7 @@ import type { Batch } from "../../../values/column.ts";
 import { isNumericType } from "../../../values/numeric-types.ts";
 import { type Field, type Schema, STRING } from "../../../values/types.ts";
 import { valueCounts } from "../../exec/aggregate/distinct.ts";
-import { aggregate, call, column, type Formula, type NamedFormula } from "../../expr/expression.ts";
+import { aggregate, call, column, type Expression, type NamedExpression } from "../../expr/expression.ts";
 import { Aggregate, WHOLE_FRAME } from "../aggregate.ts";
 import { whenTyped } from "../deferred.ts";
 import { FrameExpr } from "../frame-expr.ts";
@@ -59,23 +59,23 @@ class Tabulate extends FrameExpr {
   }
 }
 
-function rowOf(frame: FrameExpr, formulas: readonly Formula[], type: "float64" | "string"): FrameExpr {
+function rowOf(frame: FrameExpr, expressions: readonly Expression[], type: "float64" | "string"): FrameExpr {
   return new Aggregate(
     frame,
     WHOLE_FRAME,
-    formulas.map((formula, at): NamedFormula => [String(at), call("astype", [formula], type)]),
+    expressions.map((expression, at): NamedExpression => [String(at), call("astype", [expression], type)]),
   );
 }
 
 function ofNumbers(frame: FrameExpr, names: readonly string[], percentiles: readonly number[]): FrameExpr {
   const shares = [...new Set(percentiles)].sort((a, b) => a - b);
   const labels = ["count", "mean", "std", "min", ...shares.map((q) => `${Number((100 * q).toPrecision(12))}%`), "max"];
-  const formulas = names.flatMap((name) => {
+  const expressions = names.flatMap((name) => {
     const args = [call("astype", [column(name)], "float64")];
     const leading = (["count", "mean", "std", "min"] as const).map((reduction) => aggregate(reduction, args));
     return [...leading, ...shares.map((q) => aggregate("quantile", args, q)), aggregate("max", args)];
   });
-  return new Tabulate([rowOf(frame, formulas, "float64")], labels, names);
+  return new Tabulate([rowOf(frame, expressions, "float64")], labels, names);
 }
 
 /** A column has one type, so the counts are text too. */
@@ -83,13 +83,13 @@ function ofOthers(frame: FrameExpr, names: readonly string[]): FrameExpr {
   const rows = names.map((name) => {
     const counts = valueCounts(frame, name);
     const count = [column(columnNames(counts.schema)[0])];
-    const formulas = [
+    const expressions = [
       aggregate("sum", count),
       aggregate("size", []),
       aggregate("first", [column(name)]),
       aggregate("first", count),
     ];
-    return rowOf(counts, formulas, "string");
+    return rowOf(counts, expressions, "string");
   });
   return new Tabulate(rows, ["count", "unique", "top", "freq"], names);
 }

@@ -12,7 +12,7 @@ import { batchLength } from "../../exec/emit.ts";
 import type { Partition } from "../../exec/partition.ts";
 import { bindColumn, explained } from "../../expr/bind.ts";
 import { expected } from "../../expr/build.ts";
-import { column as columnFormula, formulaText } from "../../expr/expression.ts";
+import { column as columnExpression, expressionText } from "../../expr/expression.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { fieldIndex } from "../schema.ts";
 
@@ -68,7 +68,7 @@ export class Explode extends FrameExpr {
   ) {
     super([input]);
     const lists = bindColumn(column, input.schema);
-    const type = explained(columnFormula(column), input.schema, () => {
+    const type = explained(columnExpression(column), input.schema, () => {
       if (lists.type.kind === "list") return lists.type.item;
       if (lists.type.kind === "unknown" || lists.type.kind === "null") return lists.type;
       throw expected("lists to explode", lists);
@@ -82,7 +82,7 @@ export class Explode extends FrameExpr {
   }
 
   override describe(): string {
-    return formulaText(columnFormula(this.column));
+    return expressionText(columnExpression(this.column));
   }
 
   override get token(): string {

@@ -2,7 +2,7 @@
 import { DaskError, Disproved, quote } from "../../../base/errors.ts";
 import { andThen, type Eventually } from "../../../base/eventually.ts";
 import { castToText } from "../../../compute/convert/to-text.ts";
-import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { GroupTable } from "../../../compute/hash/group-table.ts";
 import { columnArena } from "../../../compute/reduce/kernels.ts";
 import { withScratch } from "../../../compute/runtime/arena.ts";
 import { takeOrMissing } from "../../../compute/select/missing.ts";
@@ -59,11 +59,11 @@ class ColumnNames implements Guess {
 /** The id of each row's keys, and the first row of each id. */
 function coded(keys: Batch): [ids: Int32Array, firstRows: Int32Array] {
   using arena = columnArena();
-  const coder = new KeyCoder(
+  const groupTable = new GroupTable(
     arena,
     keys.columns.map(({ type }) => type),
   );
-  const { ids, firstRows } = coder.number(keys, allocateFresh);
+  const { ids, firstRows } = groupTable.number(keys, allocateFresh);
   return [ids, firstRows];
 }
 

@@ -2,7 +2,7 @@ import { DaskError } from "../../../base/errors.ts";
 import type { Layer } from "../../../graph/layer.ts";
 import { type Schema, typeName } from "../../../values/types.ts";
 import { bindColumn } from "../../expr/bind.ts";
-import { call, column, type NamedFormula } from "../../expr/expression.ts";
+import { call, column, type NamedExpression } from "../../expr/expression.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { Project, unchanged } from "../project.ts";
 import { fieldNames, UNKNOWN_SCHEMA } from "../schema.ts";
@@ -25,7 +25,7 @@ export class Unnest extends FrameExpr {
     const { type } = bindColumn(struct, input.schema);
     this.#hasFields = type.kind === "struct";
     if (type.kind === "struct" || type.kind === "null") {
-      const fields = (type.kind === "null" ? [] : type.fields).map(({ name }): NamedFormula => [
+      const fields = (type.kind === "null" ? [] : type.fields).map(({ name }): NamedExpression => [
         prefix + name,
         call("struct.field", [column(struct)], name),
       ]);

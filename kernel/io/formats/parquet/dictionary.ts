@@ -1,6 +1,6 @@
 // Decides whether a column chunk is stored as codes, and finds them. Most of parquet-wasm's time to write goes into this.
 import { labelsOf } from "../../../compute/convert/ordered.ts";
-import { KeyCoder } from "../../../compute/hash/group-table.ts";
+import { GroupTable } from "../../../compute/hash/group-table.ts";
 import { columnArena } from "../../../compute/reduce/kernels.ts";
 import { sliceColumn } from "../../../compute/select/slice.ts";
 import { decodeDictionary, take } from "../../../compute/select/take.ts";
@@ -33,19 +33,19 @@ export function codeIfItPays(values: Column, allocate: Allocate): Coded | undefi
   const keys = exactKeys(values);
   const codes = allocate("int32", length) as Int32Array;
   using arena = columnArena();
-  const coder = new KeyCoder(arena, [keys.type]);
+  const groupTable = new GroupTable(arena, [keys.type]);
   const firstRows = allocate("int32", length) as Int32Array;
   let known = 0;
   for (let done = 0; done < length;) {
     const end = Math.min(length, done + (done === 0 ? trialRows : SLICE_ROWS));
-    coder.code([sliceColumn(keys, done, end)], (ids, start, count) => {
+    groupTable.code([sliceColumn(keys, done, end)], (ids, start, count) => {
       codes.set(arena.view("int32", ids, count) as Int32Array, done + start);
-      firstRows.set(coder.firstRowsIn(done + start, count, known), known);
-      known = coder.count;
+      firstRows.set(groupTable.firstRowsIn(done + start, count, known), known);
+      known = groupTable.count;
     });
     // Among n draws from d equally likely values, at most about n² / 2d are repeats.
-    const likelyEntries = Math.min(coder.count * (length / end), (end * end) / (2 * (end - coder.count)));
-    if (coder.count > mostEntries || (done === 0 && likelyEntries > mostEntries)) return undefined;
+    const likelyEntries = Math.min(groupTable.count * (length / end), (end * end) / (2 * (end - groupTable.count)));
+    if (groupTable.count > mostEntries || (done === 0 && likelyEntries > mostEntries)) return undefined;
     done = end;
   }
   if (known === 0) return undefined;

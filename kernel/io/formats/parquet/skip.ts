@@ -2,7 +2,7 @@
 import { columnToList } from "../../../compute/convert/to-values.ts";
 import { bind } from "../../../frame/expr/bind.ts";
 import { Evaluator } from "../../../frame/expr/evaluator.ts";
-import { call, column, type Formula, literal, type Literal } from "../../../frame/expr/expression.ts";
+import { call, column, type Expression, literal, type Literal } from "../../../frame/expr/expression.ts";
 import type { Condition } from "../../../frame/plan/source.ts";
 import type { DataType } from "../../../values/types.ts";
 import type { Dataset, PlacedGroup } from "./dataset.ts";
@@ -35,8 +35,8 @@ export function groupsThatMayPass(
 }
 
 /** True where no value between the bounds passes. The frame's own operators decide, so they agree with the filter. */
-function missing(op: Condition["op"], value: Literal): Formula {
-  const compare = (bound: Formula, by: "lt" | "le" | "gt" | "ge"): Formula => call(by, [bound, literal(value)]);
+function missing(op: Condition["op"], value: Literal): Expression {
+  const compare = (bound: Expression, by: "lt" | "le" | "gt" | "ge"): Expression => call(by, [bound, literal(value)]);
   switch (op) {
     case "lt":
       return compare(LEAST, "ge");
@@ -52,8 +52,8 @@ function missing(op: Condition["op"], value: Literal): Formula {
 }
 
 /** False where a bound is missing, as a NaN is. */
-function holds(formula: Formula, extents: Extents, type: DataType): boolean[] {
+function holds(expression: Expression, extents: Extents, type: DataType): boolean[] {
   const fields = ["least", "greatest"].map((name) => ({ name, type }));
-  using evaluator = new Evaluator([bind(formula, { fields, indexLevels: 0 })]);
+  using evaluator = new Evaluator([bind(expression, { fields, indexLevels: 0 })]);
   return columnToList(evaluator.evaluate(extents)[0]).map((value) => value === true);
 }
