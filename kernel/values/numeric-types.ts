@@ -61,3 +61,6 @@ export function wordsOf({ buffer, byteOffset, byteLength }: TypedArray): Int32Ar
 export function narrow(value: number | bigint): number | bigint {
   return typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value;
 }
+
+/** The types that group states and sort keys have. */
+export type WideType = "int64" | "uint64" | "float64";

@@ -55,3 +55,22 @@ export function offsetOf(position: readonly number[], strides: readonly number[]
 export function unravel(index: number, shape: Shape): number[] {
   return stridesOf(shape).map((stride, axis) => Math.floor(index / stride) % shape[axis]);
 }
+
+/** The offset of every position in `shape`, in row-major order. */
+export function allOffsets(shape: Shape, strides: readonly number[]): number[] {
+  const offsets: number[] = [];
+  const walk = (axis: number, offset: number): void => {
+    if (axis === shape.length) offsets.push(offset);
+    else for (let i = 0; i < shape[axis]; i++) walk(axis + 1, offset + i * strides[axis]);
+  };
+  walk(0, 0);
+  return offsets;
+}
+
+/** Splits a shape into the leading axes, which count the runs, and the length of one run. */
+export function runsOf(shape: Shape, strides: readonly number[]): { outer: Shape; length: number } {
+  let length = 1;
+  let axis = shape.length;
+  while (axis > 0 && (shape[axis - 1] === 1 || strides[axis - 1] === length)) length *= shape[--axis];
+  return { outer: shape.slice(0, axis), length };
+}

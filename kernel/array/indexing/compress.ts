@@ -1,10 +1,11 @@
 // Keeps the positions of an axis where a mask is true. Only the data can tell how many those are.
 import { DaskError } from "../../base/errors.ts";
-import { typeCode } from "../../compute/elementwise/kernels.ts";
 import { reduceAll } from "../../compute/reduce/reduce-all.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
+import { forEachTile, typeCode } from "../../compute/runtime/tiles.ts";
 import { moveRows } from "../../compute/select/block-rows.ts";
-import { forEachTile, laneArena } from "../../compute/tiling/lanes.ts";
+import type { SelectKernels } from "../../compute/select/kernels.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { Workspace } from "../../memory/tree.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
@@ -32,7 +33,7 @@ export const COMPRESS = defineOperation<{ axis: number; dtype: NumericType }, Pl
 );
 
 function keepValues(block: TypedArray, type: NumericType, mask: Uint8Array, kept: TypedArray): void {
-  using arena = laneArena();
+  using arena = new Arena<SelectKernels>();
   const [values, bools, target] = [block, mask, kept].map((array) => new Operand(arena, array));
   const code = typeCode(type);
   let written = 0;

@@ -1,7 +1,6 @@
 // The task that gives one block of a matrix product, from blocks of both operands along part of their common axis.
-import { bytesOf } from "../../base/bytes.ts";
+import { bytesOf, copyRange } from "../../base/bytes.ts";
 import { checkStop } from "../../base/stop.ts";
-import { copyRange } from "../../compute/elementwise/kernels.ts";
 import { matrixArena, type MatrixArena, openProducts, type Strided } from "../../compute/linalg/products.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { itemSize, type NumericType, type TypedArray } from "../../values/numeric-types.ts";

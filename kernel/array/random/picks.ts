@@ -1,7 +1,7 @@
 // Random orders and samples. Positions are generated, and an array is then indexed by them.
 import { checkCount, DaskError } from "../../base/errors.ts";
 import { openGenerator } from "../../compute/elementwise/generators.ts";
-import { tileArena } from "../../compute/elementwise/kernels.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { checkShape, type Shape, sizeOf } from "../../values/shape.ts";
 import { getitem } from "../indexing/getitem.ts";
 import { Axis } from "../plan/axis.ts";
@@ -77,7 +77,7 @@ function checkChances(p: ArrayLike<number>, length: number): Float64Array {
 
 /** Positions in the order of exponential waits at the weights' rates, which is that of picking one after another. */
 function raceOf(weights: Float64Array, seed: bigint): Uint32Array {
-  using arena = tileArena();
+  using arena = new Arena();
   const address = arena.alloc(weights.byteLength);
   openGenerator(arena, { kind: "randomExponential", seed })(address, 0, weights.length);
   const waits = (arena.view("float64", address, weights.length) as Float64Array).map((wait, at) => wait / weights[at]);

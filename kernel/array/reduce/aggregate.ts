@@ -1,6 +1,6 @@
 // One pass over an array that takes any number of folds along the same axes, and the tree that merges its blocks.
 import { MIB } from "../../base/sizes.ts";
-import { TILE } from "../../compute/elementwise/kernels.ts";
+import { TILE } from "../../compute/runtime/tiles.ts";
 import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
 import { Expr } from "../../plan/expr.ts";
 import { offsetOf, sizeOf, stridesOf, unravel } from "../../values/shape.ts";

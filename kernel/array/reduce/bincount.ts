@@ -1,9 +1,10 @@
 // Counts of small integers in one pass. Each block's counts are as long as its values need, and are added up in a tree.
 import { checkCount, DaskError } from "../../base/errors.ts";
 import { formatCount } from "../../base/sizes.ts";
-import { TILE, typeCode } from "../../compute/elementwise/kernels.ts";
+import type { ReduceKernels } from "../../compute/reduce/kernels.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile, laneArena } from "../../compute/tiling/lanes.ts";
+import { forEachTile, TILE, typeCode } from "../../compute/runtime/tiles.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { mergeInTree } from "../../graph/tree.ts";
@@ -24,7 +25,7 @@ interface Counting {
 
 const COUNT_INTEGERS = defineOperation<Counting>("array-bincount", ({ params, inputs, workspace }) => {
   const [values, weights] = inputs as [TypedArray, Float64Array?];
-  using arena = laneArena();
+  using arena = new Arena<ReduceKernels>();
   const [source, weighted] = [new Operand(arena, values), weights && new Operand(arena, weights)];
   let [bins, room] = [params.minlength, 0];
   let counts = 0;

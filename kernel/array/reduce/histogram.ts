@@ -2,9 +2,10 @@
 import { checkCount, DaskError, refuseOptions } from "../../base/errors.ts";
 import { eventually, type Steps } from "../../base/eventually.ts";
 import { formatCount } from "../../base/sizes.ts";
-import { typeCode } from "../../compute/elementwise/kernels.ts";
+import type { ReduceKernels } from "../../compute/reduce/kernels.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile, laneArena } from "../../compute/tiling/lanes.ts";
+import { forEachTile, typeCode } from "../../compute/runtime/tiles.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { largestBlock } from "../../memory/budget.ts";
 import type { Stage } from "../../plan/stage.ts";
@@ -39,7 +40,7 @@ export interface HistogramOptions<Weights = ArrayExpr> {
 export const COUNT_BINS = defineOperation<NumericType, Placement>("array-count", (call) => {
   const [edges, values, weights] = call.inputs as [Float64Array, TypedArray, Float64Array?];
   const bins = edges.length - 1;
-  using arena = laneArena();
+  using arena = new Arena<ReduceKernels>();
   const [source, weighted] = [new Operand(arena, values), weights && new Operand(arena, weights)];
   const counts = arena.alloc(8 * (bins + edges.length));
   arena.bytes.fill(0, counts, counts + 8 * bins);

@@ -1,9 +1,11 @@
 // The tasks of a reduction: one folds a block along some axes, and one merges what several others gave.
 import { checkStop } from "../../base/stop.ts";
 import { cast } from "../../compute/elementwise/ir.ts";
-import { TILE, type TileArena, tileArena } from "../../compute/elementwise/kernels.ts";
 import { Accumulator, type FoldKind, FOLDS } from "../../compute/reduce/accumulator.ts";
+import type { ReduceKernels } from "../../compute/reduce/kernels.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
+import { TILE } from "../../compute/runtime/tiles.ts";
 import { TileFolder } from "../../compute/tiling/reduce-tiles.ts";
 import { Tiling } from "../../compute/tiling/tiling.ts";
 import { defineOperation } from "../../graph/operation.ts";
@@ -42,7 +44,7 @@ export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", (
   const states = allocateStates(folds, kept, sizeOf(axes.map((axis) => shape[axis])), workspace);
   if (sizeOf(shape) === 0) return states;
 
-  using arena = tileArena();
+  using arena = new Arena<ReduceKernels>();
   const casts = new Map(folds.map(({ type }) => [type, cast(expression.node, type)]));
   const nodes = folds.flatMap(({ type }) => casts.get(type) ?? []);
   const tiling = new Tiling(shape, axes);
@@ -60,7 +62,7 @@ export const MERGE_STATES = defineOperation<readonly Fold[]>("array-merge", ({ p
   const { length } = given[0].folds[0][0];
   const depth = given.reduce((total, states) => total + states.depth, 0);
   const merged = allocateStates(folds, [length], depth, workspace);
-  using arena = tileArena();
+  using arena = new Arena<ReduceKernels>();
   for (const [at, { kind, type }] of folds.entries()) {
     const accumulator = new Accumulator(arena, kind, type);
     const sources = given.map((states) => operandsOf(arena, states.folds[at]));
@@ -80,7 +82,7 @@ export const PICK_RESULT = defineOperation<number>("array-pick", ({ params, inpu
   (inputs[0] as States).folds[params].at(-1),
 );
 
-function operandsOf(arena: TileArena, parts: readonly TypedArray[]): Operand[] {
+function operandsOf(arena: Arena<ReduceKernels>, parts: readonly TypedArray[]): Operand[] {
   return parts.map((part) => new Operand(arena, part));
 }
 

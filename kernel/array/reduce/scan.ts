@@ -1,9 +1,10 @@
 // Running sums and products. The totals of the blocks are scanned first, so that all blocks then run side by side.
 import { checkStop } from "../../base/stop.ts";
 import { converterTo } from "../../compute/elementwise/ir.ts";
-import { allocateTile, TILE, typeCode } from "../../compute/elementwise/kernels.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
-import { laneArena } from "../../compute/tiling/lanes.ts";
+import { allocateTile, TILE, typeCode } from "../../compute/runtime/tiles.ts";
+import type { ScanKernels } from "../../compute/window/kernels.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { isFloat, type NumericType, type TypedArray } from "../../values/numeric-types.ts";
 import { widestOfKind } from "../../values/promotion.ts";
@@ -43,7 +44,7 @@ export const SCAN_BLOCK = defineOperation<Scan, Placement>("array-scan", ({ para
   const identity = converterTo(dtype)(IDENTITIES[name]) as never;
   if (values.length === 0) return block.fill(identity);
 
-  using arena = laneArena();
+  using arena = new Arena<ScanKernels>();
   const [source, target] = [new Operand(arena, values), new Operand(arena, block)];
   const [initial, running] = [starts && new Operand(arena, starts), allocateTile(arena)];
   const identities = arena.view(dtype, running, TILE);

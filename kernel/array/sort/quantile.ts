@@ -1,8 +1,10 @@
 // Exact quantiles, interpolated linearly.
 import { DaskError } from "../../base/errors.ts";
 import { eventually, type Steps, wait } from "../../base/eventually.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile, laneArena } from "../../compute/tiling/lanes.ts";
+import { forEachTile } from "../../compute/runtime/tiles.ts";
+import type { SortKernels } from "../../compute/sort/kernels.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
@@ -47,7 +49,7 @@ export const QUANTILES = defineOperation<Wanted, Placement>("array-quantiles", (
   const { fractions, skipsNaN } = params;
   const length = laneLength(arg);
   const block = allocateBlock("float64", arg.box.shape, workspace) as Float64Array;
-  using arena = laneArena();
+  using arena = new Arena<SortKernels>();
   const source = new Operand(arena, inputs[0] as Float64Array);
   const spare = arena.alloc(8 * length);
   const isSorted = fractions.length > MOST_SELECTED;

@@ -1,9 +1,11 @@
 import { DaskError } from "../../base/errors.ts";
 import { formatCount } from "../../base/sizes.ts";
 import { apply } from "../../compute/elementwise/ir.ts";
-import { typeCode } from "../../compute/elementwise/kernels.ts";
+import type { HashKernels } from "../../compute/hash/kernels.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile, laneArena } from "../../compute/tiling/lanes.ts";
+import { forEachTile, typeCode } from "../../compute/runtime/tiles.ts";
+import type { SortKernels } from "../../compute/sort/kernels.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import { promote } from "../../values/promotion.ts";
@@ -27,7 +29,7 @@ import { sort } from "./sort.ts";
 const DISTINCT = defineOperation<NumericType, Placement>("array-distinct", ({ params, inputs, workspace }) => {
   const values = inputs[0] as TypedArray;
   const { length } = values;
-  using arena = laneArena();
+  using arena = new Arena<HashKernels & SortKernels>();
   const [address, spare] = [arena.copyIn(values), arena.alloc(values.byteLength)];
   arena.exports.sortLanes(typeCode(params), length, address, spare, length);
   const shape = [length && arena.exports.dropRepeats(typeCode(params), length, address)];
@@ -41,7 +43,7 @@ const MOST_CANDIDATES = 80_000_000;
 
 const IS_IN = defineOperation<NumericType, Placement>("array-isin", ({ params, arg, inputs, workspace }) => {
   const [values, candidates] = inputs as [TypedArray, TypedArray];
-  using arena = laneArena();
+  using arena = new Arena<HashKernels & SortKernels>();
   const [source, members] = [new Operand(arena, values), new Operand(arena, candidates)];
   const found = new Operand(arena, allocateBlock("bool", arg.box.shape, workspace));
   const slots = Math.max(Math.min(32 * candidates.length, SPARSE_SLOTS), Math.ceil(1.5 * candidates.length));

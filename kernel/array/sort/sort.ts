@@ -1,9 +1,10 @@
 // Lanes that fit a task are sorted there. Longer ones are sorted in runs, which are cut at sampled values and merged.
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { eventually, type Steps, wait } from "../../base/eventually.ts";
-import { typeCode } from "../../compute/elementwise/kernels.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile, laneArena } from "../../compute/tiling/lanes.ts";
+import { forEachTile, typeCode } from "../../compute/runtime/tiles.ts";
+import type { SortKernels } from "../../compute/sort/kernels.ts";
 import { heldLayer, type Layer, readsAll, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Buckets, type Stream } from "../../graph/stream.ts";
@@ -37,7 +38,7 @@ const MOST_SAMPLES = 1024;
 /** `target` may be `source`. */
 function sortLanes(source: TypedArray, type: NumericType, length: number, target: TypedArray): void {
   if (source.length === 0) return;
-  using arena = laneArena();
+  using arena = new Arena<SortKernels>();
   const [values, sorted, spare] = [
     new Operand(arena, source),
     new Operand(arena, target),

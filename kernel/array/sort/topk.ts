@@ -1,8 +1,9 @@
 // The k largest or smallest values of each lane: those of each chunk, then those of several chunks' together, and so on.
 import { DaskError } from "../../base/errors.ts";
-import { typeCode } from "../../compute/elementwise/kernels.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile, laneArena } from "../../compute/tiling/lanes.ts";
+import { forEachTile, typeCode } from "../../compute/runtime/tiles.ts";
+import type { SortKernels } from "../../compute/sort/kernels.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { itemSize, type NumericType, type TypedArray } from "../../values/numeric-types.ts";
 import { checkAxis } from "../../values/shape.ts";
@@ -25,7 +26,7 @@ const BEST_POSITIONS = defineOperation<{ k: number; type: NumericType }, Placeme
   const { k, type } = call.params;
   const length = laneLength(call.arg);
   const size = Math.min(Math.abs(k), length);
-  using arena = laneArena();
+  using arena = new Arena<SortKernels>();
   const values = new Operand(arena, call.inputs[0] as TypedArray);
   const best = new Operand(arena, allocateBlock("uint32", call.arg.box.shape, call.workspace));
   const heap = arena.alloc(HEAP_ENTRY_BYTES * (size + 1));

@@ -1,33 +1,13 @@
 // A box in a larger array is a number of runs, each of which is contiguous there.
-import { bytesOf } from "../../base/bytes.ts";
-import { copyRange } from "../../compute/elementwise/kernels.ts";
+import { bytesOf, copyRange } from "../../base/bytes.ts";
 import { type TypedArray, wordsOf } from "../../values/numeric-types.ts";
-import { offsetOf, type Shape, sizeOf, stridesOf } from "../../values/shape.ts";
+import { offsetOf, runsOf, sizeOf, stridesOf } from "../../values/shape.ts";
 import { type Box, overlapOf } from "../plan/chunks.ts";
 
 /** The values of a box, in row-major order. */
 export interface Piece {
   readonly data: TypedArray;
   readonly box: Box;
-}
-
-/** The offset of every position in `shape`, in row-major order. */
-export function offsetsOf(shape: Shape, strides: readonly number[]): number[] {
-  const offsets: number[] = [];
-  const walk = (axis: number, offset: number): void => {
-    if (axis === shape.length) offsets.push(offset);
-    else for (let i = 0; i < shape[axis]; i++) walk(axis + 1, offset + i * strides[axis]);
-  };
-  walk(0, 0);
-  return offsets;
-}
-
-/** Splits a shape into the leading axes, which count the runs, and the length of one run. */
-export function runsOf(shape: Shape, strides: readonly number[]): { outer: Shape; length: number } {
-  let length = 1;
-  let axis = shape.length;
-  while (axis > 0 && (shape[axis - 1] === 1 || strides[axis - 1] === length)) length *= shape[--axis];
-  return { outer: shape.slice(0, axis), length };
 }
 
 /** Up to this many bytes, a loop over words costs less than a native call. */

@@ -1,14 +1,14 @@
 // The task that writes an expression's values into a block.
 import { checkStop } from "../../base/stop.ts";
-import { tileArena } from "../../compute/elementwise/kernels.ts";
+import type { ElementwiseKernels } from "../../compute/elementwise/kernels.ts";
 import type { TileCode } from "../../compute/elementwise/tile-code.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
 import { Tiling } from "../../compute/tiling/tiling.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { TypedArray } from "../../values/numeric-types.ts";
-import { sizeOf, stridesOf } from "../../values/shape.ts";
+import { runsOf, sizeOf, stridesOf } from "../../values/shape.ts";
 import { allocateBlock } from "../plan/block.ts";
-import { runsOf } from "./copy-box.ts";
 import { compileOnBox, type Expression, locateLeaf, type Placement } from "./expression.ts";
 
 export const EVALUATE = defineOperation<Required<Expression>, Placement>(
@@ -18,7 +18,7 @@ export const EVALUATE = defineOperation<Required<Expression>, Placement>(
     if (stretch) return stretch;
     const block = allocateBlock(params.node.type, arg.box.shape, workspace);
     if (block.length === 0) return block;
-    using arena = tileArena();
+    using arena = new Arena<ElementwiseKernels>();
     const tiling = new Tiling(arg.box.shape);
     const code = compileOnBox(arena, tiling, [params.node], params, arg, inputs);
     writeTiles(tiling, code, new Operand(arena, block), tiling.follow(stridesOf(tiling.shape)));

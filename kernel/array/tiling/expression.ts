@@ -1,8 +1,9 @@
 // An expression gives each value of an array from the values of its leaves, each seen through a view.
 import { type Generator, openGenerator } from "../../compute/elementwise/generators.ts";
 import type { IrNode } from "../../compute/elementwise/ir.ts";
-import type { TileArena } from "../../compute/elementwise/kernels.ts";
+import type { ElementwiseKernels } from "../../compute/elementwise/kernels.ts";
 import { type OpenInput, TileCode } from "../../compute/elementwise/tile-code.ts";
+import type { Arena } from "../../compute/runtime/arena.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
 import type { Strided } from "../../compute/tiling/strided.ts";
 import { readTiles } from "../../compute/tiling/tile-reader.ts";
@@ -87,7 +88,7 @@ export function placeTasks(
 
 /** Prepares nodes over an expression's leaves to run on the tiles of a task's box. */
 export function compileOnBox(
-  arena: TileArena,
+  arena: Arena<ElementwiseKernels>,
   tiling: Tiling,
   nodes: readonly IrNode[],
   expression: Required<Expression>,
@@ -118,7 +119,7 @@ export function locateLeaf(
   return { first: offsetOf(within, own), strides };
 }
 
-function openBlock(arena: TileArena, values: unknown): Pick<Strided, "fill" | "block"> {
+function openBlock(arena: Arena<ElementwiseKernels>, values: unknown): Pick<Strided, "fill" | "block"> {
   const block = new Operand(arena, values as TypedArray);
   return { block, fill: (address, first, count) => block.load(address, first, count) };
 }

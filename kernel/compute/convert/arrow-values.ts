@@ -1,5 +1,5 @@
 // Converts the Arrow layouts that columns do not share.
-import { bytesOf } from "../../base/bytes.ts";
+import { bytesOf, copyRange } from "../../base/bytes.ts";
 import { DaskError } from "../../base/errors.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import {
@@ -9,7 +9,6 @@ import {
   type TypedArray,
   viewAs,
 } from "../../values/numeric-types.ts";
-import { copyRange } from "../elementwise/kernels.ts";
 import { getBit } from "../select/bits.ts";
 import { sliceBits } from "../select/slice.ts";
 import { checkExtent } from "../select/take.ts";

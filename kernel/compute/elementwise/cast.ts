@@ -2,9 +2,14 @@ import { bytesOf } from "../../base/bytes.ts";
 import { DaskError } from "../../base/errors.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
-import { allocate as allocateFresh, isFloat, type NumericType, type TypedArray } from "../../values/numeric-types.ts";
+import {
+  allocate as allocateFresh,
+  isFloat,
+  type NumericType,
+  type TypedArray,
+  type WideType,
+} from "../../values/numeric-types.ts";
 import { type DataType, storageType } from "../../values/types.ts";
-import type { WideType } from "../reduce/kernels.ts";
 import { packBits, unpackBits } from "../select/bits.ts";
 import { isValid } from "../select/validity.ts";
 import { cast, input, type IrNode } from "./ir.ts";

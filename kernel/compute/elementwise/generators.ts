@@ -1,6 +1,6 @@
 // Values that are worked out from their flat index, as plain data.
 import type { NumericType } from "../../values/numeric-types.ts";
-import type { TileArena } from "./kernels.ts";
+import type { Arena } from "../runtime/arena.ts";
 
 export type Generator =
   | { readonly kind: "integerRamp"; readonly start: bigint; readonly step: bigint }
@@ -18,6 +18,14 @@ export type Generator =
   /** Each integer from 0 up to `length` once, in random order. */
   | { readonly kind: "randomOrder"; readonly seed: bigint; readonly length: number };
 
+/** The exports of `assembly/generators.ts` and its neighbours. */
+interface GeneratorKernels extends Record<
+  Generator["kind"],
+  (state: number, out: number, first: number, count: number) => void
+> {
+  readonly STATE_BYTES: WebAssembly.Global;
+}
+
 interface ExactValue {
   readonly index: number;
   readonly value: number;
@@ -33,7 +41,8 @@ export function typeGenerated({ kind }: Generator): NumericType {
   return OF_FLOATS.includes(kind) ? "float64" : "int64";
 }
 
-export function openGenerator(arena: TileArena, generator: Generator): Fill {
+export function openGenerator(parent: Arena, generator: Generator): Fill {
+  const arena = parent.child<GeneratorKernels>();
   const state = arena.alloc(arena.exports.STATE_BYTES.value as number);
   arena.copyIn(fieldsOf(arena, generator), state);
   const generate = arena.exports[generator.kind];
@@ -47,7 +56,7 @@ export function openGenerator(arena: TileArena, generator: Generator): Fill {
 }
 
 /** Laid out as the classes in assembly/generators.ts and assembly/discrete.ts. */
-function fieldsOf(arena: TileArena, generator: Generator): ArrayBufferView {
+function fieldsOf(arena: Arena, generator: Generator): ArrayBufferView {
   switch (generator.kind) {
     case "integerRamp":
       return BigInt64Array.of(generator.start, generator.step);
@@ -78,7 +87,7 @@ function fieldsOf(arena: TileArena, generator: Generator): ArrayBufferView {
 const FEWEST_GUIDES = 1024;
 
 /** Stores the running shares of the weights, and for each of some equal stretches of 0 to 1 the first that reaches into it. */
-function storeWeights(arena: TileArena, weights: Float64Array): [shares: number, guides: number, count: number] {
+function storeWeights(arena: Arena, weights: Float64Array): [shares: number, guides: number, count: number] {
   let total = 0;
   const shares = weights.map((weight) => (total += weight)).map((sum) => sum / total);
   // A power of 2 makes the borders of the stretches exact.

@@ -3,13 +3,14 @@ import type { Allocate } from "../../values/allocate.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import { Arena } from "../runtime/arena.ts";
 import { Operand } from "../runtime/operand.ts";
+import { TILE } from "../runtime/tiles.ts";
 import type { IrNode } from "./ir.ts";
-import { TILE, type TileArena } from "./kernels.ts";
+import type { ElementwiseKernels } from "./kernels.ts";
 import { TileCode } from "./tile-code.ts";
 
 /** Runs nodes over flat arrays of any length, fused tile by tile. */
 export class Program implements Disposable {
-  readonly #arena: TileArena = new Arena();
+  readonly #arena: Arena<ElementwiseKernels> = new Arena();
   readonly #scratch = this.#arena.child();
   readonly #code: TileCode;
   readonly #types: readonly NumericType[];

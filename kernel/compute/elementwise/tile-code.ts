@@ -2,10 +2,12 @@
 // reused as soon as its last reader has run, most often in place, so a long chain touches no more memory than a short one.
 import { DaskError } from "../../base/errors.ts";
 import { itemSize, type NumericType } from "../../values/numeric-types.ts";
+import type { Arena } from "../runtime/arena.ts";
 import { Reusable } from "../runtime/operand.ts";
+import { type Primitive, TILE, typeCode } from "../runtime/tiles.ts";
 import { rowOf } from "./functions.ts";
 import { argsOf, type IrNode } from "./ir.ts";
-import { type Primitive, TILE, type TileArena, typeCode } from "./kernels.ts";
+import type { ElementwiseKernels } from "./kernels.ts";
 
 /** Gives the even address at which the next `count` values of an input can be read. */
 export type TileInput = (count: number) => number;
@@ -30,7 +32,7 @@ interface Listing {
 }
 
 export class TileCode {
-  readonly #arena: TileArena;
+  readonly #arena: Arena<ElementwiseKernels>;
   readonly #inputs: TileInput[];
   /** For each output, its register, or for a constant its address, negated. */
   readonly #outputs: number[];
@@ -44,7 +46,7 @@ export class TileCode {
   readonly #program: number;
   readonly #registers: number;
 
-  constructor(arena: TileArena, outputs: readonly IrNode[], open: OpenInput) {
+  constructor(arena: Arena<ElementwiseKernels>, outputs: readonly IrNode[], open: OpenInput) {
     this.#arena = arena;
     const graph = new IrGraph(outputs);
     const constants = foldConstants(arena, graph);
@@ -147,7 +149,10 @@ class IrGraph {
 }
 
 /** A cast takes the code of its result's type as a second operand. */
-function callOf({ exports }: TileArena, node: IrNode): { primitive: Primitive; type: number; extra: number[] } {
+function callOf(
+  { exports }: Arena<ElementwiseKernels>,
+  node: IrNode,
+): { primitive: Primitive; type: number; extra: number[] } {
   const args = argsOf(node);
   const type = typeCode(args[args.length - 1].type);
   if (node.kind === "apply") return { primitive: exports[node.op], type, extra: [] };
@@ -155,7 +160,7 @@ function callOf({ exports }: TileArena, node: IrNode): { primitive: Primitive; t
 }
 
 /** Works out the nodes that read no input, and gives the address of each. */
-function foldConstants(arena: TileArena, graph: IrGraph): Map<IrNode, number> {
+function foldConstants(arena: Arena<ElementwiseKernels>, graph: IrGraph): Map<IrNode, number> {
   const constants = new Map<IrNode, number>();
   for (const node of graph.order) {
     const args = argsOf(node).map((arg) => constants.get(arg));
@@ -179,7 +184,7 @@ function foldConstants(arena: TileArena, graph: IrGraph): Map<IrNode, number> {
 
 /** @param moving The registers of the inputs and outputs. */
 function allocateRegisters(
-  arena: TileArena,
+  arena: Arena<ElementwiseKernels>,
   graph: IrGraph,
   constants: ReadonlyMap<IrNode, number>,
   moving: ReadonlyMap<IrNode, number>,
@@ -210,7 +215,7 @@ function allocateRegisters(
 }
 
 /** Fills a whole tile with a constant. */
-function spread(arena: TileArena, type: NumericType, constant: number): number {
+function spread(arena: Arena<ElementwiseKernels>, type: NumericType, constant: number): number {
   const address = arena.alloc(TILE * itemSize(type));
   arena.exports.repeat(typeCode(type), TILE, address, constant, TILE);
   return address;

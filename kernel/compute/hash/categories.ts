@@ -1,7 +1,7 @@
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { allocate as allocateFresh } from "../../values/numeric-types.ts";
-import { columnArena } from "../reduce/kernels.ts";
+import { Arena } from "../runtime/arena.ts";
 import { decodeDictionary, take } from "../select/take.ts";
 import { isValid } from "../select/validity.ts";
 import { sortedRows } from "../sort/sort.ts";
@@ -10,7 +10,7 @@ import { GroupTable } from "./group-table.ts";
 /** Codes text against a dictionary that has each of its values once, in order. */
 export function encodeDictionary(column: Column, allocate: Allocate = allocateFresh): Column {
   const { type, length, validity } = column;
-  using arena = columnArena();
+  using arena = new Arena();
   const { ids: codes, firstRows } = new GroupTable(arena, [type]).number({ length, columns: [column] }, allocate);
   const distinct = decodeDictionary(take(column, firstRows));
   const sorted = sortedRows({ length: distinct.length, columns: [distinct] }).filter((id) => isValid(distinct, id));

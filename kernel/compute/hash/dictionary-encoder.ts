@@ -1,7 +1,7 @@
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { STRING } from "../../values/types.ts";
-import type { ColumnArena } from "../reduce/kernels.ts";
+import type { Arena } from "../runtime/arena.ts";
 import { ColumnBuilder } from "../select/concat.ts";
 import { sliceColumn } from "../select/slice.ts";
 import { take } from "../select/take.ts";
@@ -18,13 +18,13 @@ const ROWS_AN_ENTRY = 8;
 
 /** Codes the batches of a text column against one dictionary, for as long as they have few distinct values. */
 export class DictionaryEncoder {
-  readonly #arena: ColumnArena;
+  readonly #arena: Arena;
   readonly #groupTable: GroupTable;
   #dictionary: Column | undefined;
   #rows = 0;
   #hasGivenUp = false;
 
-  constructor(arena: ColumnArena) {
+  constructor(arena: Arena) {
     this.#arena = arena;
     this.#groupTable = new GroupTable(arena, [STRING]);
   }

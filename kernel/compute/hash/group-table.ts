@@ -4,10 +4,11 @@ import type { Batch, Column } from "../../values/column.ts";
 import { itemSize, type NumericType } from "../../values/numeric-types.ts";
 import { type DataType, storageType } from "../../values/types.ts";
 import { castColumn, wideType } from "../elementwise/cast.ts";
-import { type ColumnArena, KEY_KINDS, SPAN } from "../reduce/kernels.ts";
 import type { Arena } from "../runtime/arena.ts";
 import { textInput, validityInput, valuesInput } from "../runtime/column-inputs.ts";
+import { SPAN } from "../runtime/tiles.ts";
 import { decodeDictionary } from "../select/take.ts";
+import { type HashKernels, KEY_KINDS } from "./kernels.ts";
 import { keyWords } from "./key-words.ts";
 
 /** A key is 16 bytes, and an id 4. */
@@ -26,7 +27,7 @@ class Table {
   readonly ids: number;
 
   constructor(
-    readonly arena: ColumnArena,
+    readonly arena: Arena<HashKernels>,
     span: number,
     expected: number,
   ) {
@@ -78,7 +79,7 @@ class TupleTable extends Table {
   readonly #parts: number;
   readonly #partCount: number;
 
-  constructor(arena: ColumnArena, parts: readonly Table[], span: number, expected: number) {
+  constructor(arena: Arena<HashKernels>, parts: readonly Table[], span: number, expected: number) {
     super(arena, span, expected);
     this.#partCount = parts.length;
     this.#parts = arena.copyIn(Uint32Array.from(parts.flatMap((part) => [part.ids, part.address])));
@@ -97,7 +98,7 @@ export interface Numbered {
 
 /** Takes keys of every type that has an order. */
 export class GroupTable {
-  readonly #arena: ColumnArena;
+  readonly #arena: Arena<HashKernels>;
   readonly #columns: ColumnTable[];
   readonly #tuples: TupleTable[] = [];
   readonly #last: Table;
@@ -108,7 +109,8 @@ export class GroupTable {
   #ids = new Int32Array(0);
 
   /** @param expected About how many distinct keys there will be, if that is known. */
-  constructor(arena: ColumnArena, types: readonly DataType[], expected = 0) {
+  constructor(parent: Arena, types: readonly DataType[], expected = 0) {
+    const arena = parent.child<HashKernels>();
     const keyCount = types.length + types.filter(({ kind }) => kind === "decimal").length;
     this.#arena = arena;
     this.#scratch = arena.child();

@@ -1,14 +1,15 @@
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
+import { Arena } from "../runtime/arena.ts";
 import { textInput, validityInput, valuesInput } from "../runtime/column-inputs.ts";
 import { gatherItems } from "../select/gather.ts";
 import { decodeDictionary } from "../select/take.ts";
-import { orderingArena, type OrderingArena } from "../sort/kernels.ts";
+import type { HashKernels } from "./kernels.ts";
 import { keyWords } from "./key-words.ts";
 
 /** A number below `size` for each row, the same for rows whose keys are equal or missing alike. */
 export function hashRows({ length, columns }: Batch, size: number, allocate: Allocate): Int32Array {
-  using arena = orderingArena();
+  using arena = new Arena<HashKernels>();
   const scratch = arena.child();
   const hashes = arena.alloc(8 * length);
   arena.bytes.fill(0, hashes, hashes + 8 * length);
@@ -23,7 +24,7 @@ export function hashRows({ length, columns }: Batch, size: number, allocate: All
 }
 
 /** The address of a word for each row. */
-function wordsOf(arena: OrderingArena, column: Column): number {
+function wordsOf(arena: Arena<HashKernels>, column: Column): number {
   const { length, dictionary } = column;
   if (!dictionary && !column.offsets) return valuesInput(arena, column, 0, length);
   const words = arena.alloc(8 * length);

@@ -1,7 +1,7 @@
 // The module of matrix primitives, as JavaScript sees it.
 import type { NumericType } from "../../values/numeric-types.ts";
-import { typeCode } from "../elementwise/kernels.ts";
 import { Arena } from "../runtime/arena.ts";
+import { typeCode } from "../runtime/tiles.ts";
 
 interface MatrixExports {
   readonly SCRATCH_BYTES: WebAssembly.Global;

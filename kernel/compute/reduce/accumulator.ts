@@ -1,11 +1,13 @@
 // Folds tiles into states and merges the states pairwise, so that rounding errors grow with the logarithm of the count.
 import type { NumericType } from "../../values/numeric-types.ts";
-import { type FoldName, type Primitive, type PrimitiveName, type TileArena, typeCode } from "../elementwise/kernels.ts";
+import type { Arena } from "../runtime/arena.ts";
 import type { Operand } from "../runtime/operand.ts";
+import { type Primitive, typeCode } from "../runtime/tiles.ts";
+import type { FoldKernel, MergeName, ReduceKernels } from "./kernels.ts";
 
 interface Fold {
-  readonly fold: FoldName;
-  readonly merge: PrimitiveName;
+  readonly fold: FoldKernel;
+  readonly merge: MergeName;
   /** The types of the values that make up the state of one result. The last is the result itself. */
   readonly parts: (type: NumericType) => NumericType[];
 }
@@ -39,7 +41,7 @@ export type FoldKind = keyof typeof FOLDS;
 export class Accumulator {
   /** The code of the type that it takes. */
   readonly type: number;
-  readonly #arena: TileArena;
+  readonly #arena: Arena<ReduceKernels>;
   readonly #fold: Primitive;
   readonly #merge: Primitive;
   readonly #parts: number;
@@ -50,7 +52,7 @@ export class Accumulator {
   #height = 0;
   #pushes = 0;
 
-  constructor(arena: TileArena, kind: FoldKind, type: NumericType) {
+  constructor(arena: Arena<ReduceKernels>, kind: FoldKind, type: NumericType) {
     const { fold, merge, parts } = FOLDS[kind];
     this.#arena = arena;
     this.#fold = arena.exports[fold];

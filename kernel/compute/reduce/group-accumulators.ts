@@ -2,14 +2,14 @@
 import { DaskError } from "../../base/errors.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
-import { allocate as allocateFresh } from "../../values/numeric-types.ts";
+import { allocate as allocateFresh, type WideType } from "../../values/numeric-types.ts";
 import { rangeOf } from "../../values/promotion.ts";
 import type { DataType } from "../../values/types.ts";
 import { countBits } from "../select/bits.ts";
 import { bothValid } from "../select/validity.ts";
 import type { Rows, Span } from "./group-inputs.ts";
 import { Records } from "./group-states.ts";
-import type { MomentsKernel, Scatter, WideType } from "./kernels.ts";
+import type { MomentsKernel, Scatter } from "./kernels.ts";
 import { reduceAll } from "./reduce-all.ts";
 
 /** Goes again through all that a fold was given. */

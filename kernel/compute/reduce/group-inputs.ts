@@ -1,9 +1,10 @@
 // Gives the folds the addresses of their inputs.
 import type { Column } from "../../values/column.ts";
-import { typeCode } from "../elementwise/kernels.ts";
+import type { Arena } from "../runtime/arena.ts";
 import { validityInput, valuesInput } from "../runtime/column-inputs.ts";
+import { typeCode } from "../runtime/tiles.ts";
 import { bothValid } from "../select/validity.ts";
-import type { ColumnArena } from "./kernels.ts";
+import type { ReduceKernels } from "./kernels.ts";
 
 /** Some rows of a batch. `start` is a multiple of 8. */
 export interface Rows {
@@ -21,9 +22,9 @@ export interface Span extends Rows {
 
 /** Each method returns addresses, which are valid until `clear`. */
 export class Intake {
-  readonly #scratch: ColumnArena;
+  readonly #scratch: Arena<ReduceKernels>;
 
-  constructor(arena: ColumnArena) {
+  constructor(arena: Arena<ReduceKernels>) {
     this.#scratch = arena.child();
   }
 

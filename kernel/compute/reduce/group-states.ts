@@ -1,8 +1,9 @@
 // The states of one word that folds keep, in a record for each group.
 import { bytesOf } from "../../base/bytes.ts";
-import { allocate, type TypedArray } from "../../values/numeric-types.ts";
+import { allocate, type TypedArray, type WideType } from "../../values/numeric-types.ts";
+import type { Arena } from "../runtime/arena.ts";
 import { Intake } from "./group-inputs.ts";
-import { type ColumnArena, type Scatter, SCATTERS, type WideType } from "./kernels.ts";
+import { type ReduceKernels, type Scatter, SCATTERS } from "./kernels.ts";
 
 export class Records {
   /** What a new group's record holds. */
@@ -12,7 +13,7 @@ export class Records {
   #room = -1;
 
   constructor(
-    readonly arena: ColumnArena,
+    readonly arena: Arena<ReduceKernels>,
     readonly intake = new Intake(arena),
   ) {}
 

@@ -13,7 +13,7 @@ import { isValid } from "../select/validity.ts";
 import { winningRows } from "../sort/sort.ts";
 import type { Fold } from "./group-accumulators.ts";
 import type { Span } from "./group-inputs.ts";
-import type { ColumnArena } from "./kernels.ts";
+import type { ReduceKernels } from "./kernels.ts";
 
 export type Preference = "first" | "last" | "least" | "greatest";
 
@@ -22,7 +22,7 @@ const SPARE_ROWS = 65_536;
 
 export class PickFold implements Fold {
   readonly #preference: Preference;
-  readonly #arena: ColumnArena;
+  readonly #arena: Arena<ReduceKernels>;
   /** The values that were picked at some time, after a missing one. */
   readonly #picked: ColumnBuilder;
   /** By group: its value's place in `#picked`, or 0. */
@@ -30,7 +30,7 @@ export class PickFold implements Fold {
   /** Room for the rows of two extremes. */
   readonly #found: number;
 
-  constructor(preference: Preference, arena: ColumnArena, type: DataType) {
+  constructor(preference: Preference, arena: Arena<ReduceKernels>, type: DataType) {
     this.#preference = preference;
     this.#arena = arena;
     this.#found = arena.alloc(8);

@@ -3,18 +3,19 @@ import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { FLOAT64 } from "../../values/types.ts";
-import { withScratch } from "../runtime/arena.ts";
+import { type Arena, withScratch } from "../runtime/arena.ts";
 import { getBit } from "../select/bits.ts";
 import { NO_VALUES } from "../select/take.ts";
 import { MOST_HELD, type Scan, selectByScanning, selectInPlace } from "../sort/selection.ts";
 import type { Fold, Replay } from "./group-accumulators.ts";
 import type { Span } from "./group-inputs.ts";
-import type { ColumnArena } from "./kernels.ts";
+import type { ReduceKernels } from "./kernels.ts";
 
 /** The most values that the small groups of one round have together. */
 const MOST_IN_A_ROUND = 4 * MOST_HELD;
 
-const idsOf = (arena: ColumnArena, { ids, count }: Span): Int32Array => arena.view("int32", ids, count) as Int32Array;
+const idsOf = (arena: Arena<ReduceKernels>, { ids, count }: Span): Int32Array =>
+  arena.view("int32", ids, count) as Int32Array;
 
 /** Lists the present values of each group. */
 export class ListFold implements Fold {
@@ -25,7 +26,7 @@ export class ListFold implements Fold {
   #values: Float64Array;
   #length = 0;
 
-  constructor(private readonly arena: ColumnArena) {
+  constructor(private readonly arena: Arena<ReduceKernels>) {
     [this.#ids, this.#values] = ListFold.#spare?.deref() ?? [new Int32Array(0), new Float64Array(0)];
     ListFold.#spare = undefined;
   }
@@ -86,7 +87,7 @@ export class QuantileFold implements Fold {
   readonly #sizes: number[] = [];
 
   constructor(
-    private readonly arena: ColumnArena,
+    private readonly arena: Arena<ReduceKernels>,
     private readonly quantiles: readonly number[],
   ) {}
 

@@ -2,9 +2,11 @@ import { DaskError } from "../../base/errors.ts";
 import { checkStop } from "../../base/stop.ts";
 import { allocate, type NumericType, type TypedArray } from "../../values/numeric-types.ts";
 import { widestOfKind } from "../../values/promotion.ts";
-import { allocateTile, TILE, tileArena, typeCode } from "../elementwise/kernels.ts";
+import { Arena } from "../runtime/arena.ts";
 import { Operand } from "../runtime/operand.ts";
+import { allocateTile, TILE, typeCode } from "../runtime/tiles.ts";
 import { Accumulator } from "./accumulator.ts";
+import type { ReduceKernels } from "./kernels.ts";
 
 /** Folds a flat array. A sum is taken in int64, uint64 or float64, and a 64-bit integer is a bigint. NaN propagates. */
 export function reduceAll(kind: "sum" | "min" | "max", values: TypedArray, type: NumericType): number | bigint {
@@ -14,7 +16,7 @@ export function reduceAll(kind: "sum" | "min" | "max", values: TypedArray, type:
     if (kind === "sum") return result[0];
     throw new DaskError(`There is no ${kind} of no values.`);
   }
-  using arena = tileArena();
+  using arena = new Arena<ReduceKernels>();
   const accumulator = new Accumulator(arena, kind, resultType);
   const widened = resultType === type ? 0 : allocateTile(arena);
   const source = new Operand(arena, values);

@@ -38,8 +38,8 @@ export class Arena<Exports extends object = object> implements Disposable {
   }
 
   /** An arena in the same memory, which can be cleared by itself and is disposed of with this one. */
-  child(): Arena<Exports> {
-    const child = new Arena<Exports>(this.runtime, this.exports);
+  child<Own extends object = Exports>(): Arena<Own> {
+    const child = new Arena<Own>(this.runtime, this.exports);
     (this.#children ??= []).push(child);
     return child;
   }

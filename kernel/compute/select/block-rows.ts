@@ -1,12 +1,14 @@
 // Moves whole rows within a block, where a row is all that lies at one position of an axis. A slab is all the rows at one
 // position of the axes before it.
-import { bytesOf } from "../../base/bytes.ts";
+import { bytesOf, copyRange } from "../../base/bytes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { typeOfData } from "../../values/ndarray.ts";
 import { type NumericType, type TypedArray, wordsOf } from "../../values/numeric-types.ts";
 import { type Shape, sizeOf } from "../../values/shape.ts";
-import { allocateTile, copyRange, TILE, tileArena, typeCode } from "../elementwise/kernels.ts";
+import { Arena } from "../runtime/arena.ts";
 import { Operand } from "../runtime/operand.ts";
+import { allocateTile, TILE, typeCode } from "../runtime/tiles.ts";
+import type { SelectKernels } from "./kernels.ts";
 
 /** Words, or bytes for narrower types. */
 type Units = Int32Array | Buffer;
@@ -50,7 +52,7 @@ export function moveRows(
 
 /** Short slabs go through an arena, some at a time. */
 function gatherRows(block: TypedArray, slabLength: number, rows: Uint32Array, width: number, listed: TypedArray): void {
-  using arena = tileArena();
+  using arena = new Arena<SelectKernels>();
   const list = allocateTile(arena);
   const listLength = rows.length * width;
   const [slabs, atOnce] = [listed.length / listLength, Math.floor(TILE / Math.max(slabLength, listLength))];

@@ -3,9 +3,10 @@ import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { allocate as allocateFresh, type TypedArray, wordsOf } from "../../values/numeric-types.ts";
-import { typeCode } from "../elementwise/kernels.ts";
-import { Arena, type Primitives } from "../runtime/arena.ts";
+import { Arena } from "../runtime/arena.ts";
+import { typeCode } from "../runtime/tiles.ts";
 import { getBit, setBit } from "./bits.ts";
+import type { SelectKernels } from "./kernels.ts";
 
 /** Writes the bits of `rows` from bit `at` of `to`. */
 export function gatherBits(from: Uint8Array, rows: Int32Array, to: Uint8Array, at: number): void {
@@ -19,8 +20,6 @@ export function gatherBits(from: Uint8Array, rows: Int32Array, to: Uint8Array, a
   }
 }
 
-type GatherArena = Arena<Primitives<"gather" | "gatherDecimals" | "gatherOffsets" | "gatherText">>;
-
 /** A source that lies elsewhere is worth copying in if at least this share of it is wanted. */
 const DENSE = 1 / 4;
 const FEWEST_ROWS = 32;
@@ -33,9 +32,9 @@ function paysToCall(arena: Arena, source: TypedArray, length: number, rows: Int3
 
 /** Copies items of `width` bytes. They move as integers, so that no float is reinterpreted. */
 export function gatherItems({ values }: Pick<Column, "values">, rows: Int32Array, to: TypedArray, width: number): void {
-  using arena: GatherArena = new Arena();
+  using arena = new Arena<SelectKernels>();
   if (paysToCall(arena, values, values.byteLength / width, rows)) {
-    const operands = [arena.input(values), arena.input(rows)];
+    const operands = [arena.input(values), arena.input(rows)] as const;
     return void arena.output(to, (out) =>
       width > 8
         ? arena.exports.gatherDecimals(rows.length, out, ...operands)
@@ -108,7 +107,7 @@ export function gatherText(
   reserve: (extent: number) => Uint8Array,
 ): Uint8Array {
   const [offsets, bytes, base] = [column.offsets as Int32Array, column.values as Uint8Array, ends[0]];
-  using arena: GatherArena = new Arena();
+  using arena = new Arena<SelectKernels>();
   if (paysToCall(arena, bytes, column.length, rows)) {
     const { exports } = arena;
     const [starts, endsAt] = [arena.alloc(rows.byteLength), arena.input(ends)];

@@ -4,16 +4,17 @@ import type { Batch } from "../../values/column.ts";
 import { allocate as allocateFresh } from "../../values/numeric-types.ts";
 import { wideType } from "../elementwise/cast.ts";
 import { keyWords } from "../hash/key-words.ts";
+import { Arena } from "../runtime/arena.ts";
 import { textInput, validityInput, valuesInput } from "../runtime/column-inputs.ts";
 import { decodeDictionary } from "../select/take.ts";
-import { ORDER_KINDS, orderingArena, type OrderingArena } from "./kernels.ts";
+import { ORDER_KINDS, type SortKernels } from "./kernels.ts";
 
 /** Whether each column ascends. One that is not listed does. */
 export type Directions = readonly boolean[];
 
 /** The batch's rows in order. The sort is stable. */
 export function sortedRows(batch: Batch, ascending: Directions = [], allocate: Allocate = allocateFresh): Int32Array {
-  using arena = orderingArena();
+  using arena = new Arena<SortKernels>();
   const rows = arena.exports.sortRows(arena.id, ...describe(arena, batch, ascending), batch.length);
   return arena.copyOut(rows >>> 0, allocate("int32", batch.length) as Int32Array);
 }
@@ -25,7 +26,7 @@ export function locateRows(
   ascending: Directions = [],
   allocate: Allocate = allocateFresh,
 ): Int32Array {
-  using arena = orderingArena();
+  using arena = new Arena<SortKernels>();
   const [columns] = describe(arena, batch, ascending);
   const [words, places] = [arena.alloc(8 * borders.length + 8), arena.alloc(4 * batch.length)];
   const described = describe(arena, borders, ascending);
@@ -44,7 +45,7 @@ export function winningRows(
   ids: Int32Array,
   groups: number,
 ): Int32Array {
-  using arena = orderingArena();
+  using arena = new Arena<SortKernels>();
   const [columns] = describe(arena, rows, ascending);
   const described = describe(arena, incumbents, ascending);
   const [best, winners] = [groups, ids.length + 1].map((count) => arena.alloc(4 * count));
@@ -53,7 +54,7 @@ export function winningRows(
 }
 
 /** Describes the columns as `SortColumn`s. */
-function describe(arena: OrderingArena, batch: Batch, ascending: Directions): [address: number, count: number] {
+function describe(arena: Arena<SortKernels>, batch: Batch, ascending: Directions): [address: number, count: number] {
   const descriptions = batch.columns.flatMap((key, at) =>
     keyWords(decodeDictionary(key, arena.allocate)).map((column) => {
       const validity = validityInput(arena, column, 0, batch.length);

@@ -1,7 +1,7 @@
 import type { Column } from "../../values/column.ts";
+import type { WideType } from "../../values/numeric-types.ts";
 import { wideType } from "../elementwise/cast.ts";
 import { keyWords } from "../hash/key-words.ts";
-import type { WideType } from "../reduce/kernels.ts";
 import { Arena } from "../runtime/arena.ts";
 import { forEachMissing } from "../select/validity.ts";
 

@@ -1,10 +1,12 @@
 // The loop of a reduction's task. It stands apart from the task's preparations, which V8 would compile along with it.
 import { checkStop } from "../../base/stop.ts";
 import { type Shape, sizeOf, stridesOf } from "../../values/shape.ts";
-import { allocateTile, type TileArena } from "../elementwise/kernels.ts";
 import type { TileCode } from "../elementwise/tile-code.ts";
 import type { Accumulator } from "../reduce/accumulator.ts";
+import type { ReduceKernels } from "../reduce/kernels.ts";
+import type { Arena } from "../runtime/arena.ts";
 import type { Operand } from "../runtime/operand.ts";
+import { allocateTile } from "../runtime/tiles.ts";
 import { storePositions } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
 
@@ -34,7 +36,7 @@ export class TileFolder {
   readonly #last: TileLayout;
 
   constructor(
-    private readonly arena: TileArena,
+    private readonly arena: Arena<ReduceKernels>,
     private readonly tiling: Tiling,
     private readonly code: TileCode,
     private readonly targets: readonly FoldTarget[],
@@ -74,7 +76,7 @@ export class TileFolder {
   }
 }
 
-function layOut(arena: TileArena, tile: Shape, axes: readonly number[]): TileLayout {
+function layOut(arena: Arena<ReduceKernels>, tile: Shape, axes: readonly number[]): TileLayout {
   const longAxes = [...tile.keys()].filter((axis) => tile[axis] > 1);
   const reduced = longAxes.filter((axis) => axes.includes(axis));
   const kept = longAxes.filter((axis) => !axes.includes(axis));

@@ -1,7 +1,8 @@
 import type { NumericType } from "../../values/numeric-types.ts";
 import { type Shape, sizeOf } from "../../values/shape.ts";
 import type { Fill } from "../elementwise/generators.ts";
-import type { TileArena } from "../elementwise/kernels.ts";
+import type { ElementwiseKernels } from "../elementwise/kernels.ts";
+import type { Arena } from "../runtime/arena.ts";
 import type { Operand } from "../runtime/operand.ts";
 
 /** An operand as a task sees it: flat values, and where each position of the task's box lies among them. */
@@ -16,7 +17,7 @@ export interface Strided {
 }
 
 /** Stores the offsets of a shape's positions as the list that the `gather` primitive takes, and returns its address. */
-export function storePositions(arena: TileArena, shape: Shape, strides: readonly number[]): number {
+export function storePositions(arena: Arena<ElementwiseKernels>, shape: Shape, strides: readonly number[]): number {
   const length = sizeOf(shape);
   const address = arena.alloc(4 * length);
   const positions = (arena.view("int32", address, length) as Int32Array).fill(0, 0, 1);

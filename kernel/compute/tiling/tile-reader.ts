@@ -1,8 +1,9 @@
-import { offsetsOf, runsOf } from "../../array/tiling/copy-box.ts";
 import { itemSize, type NumericType } from "../../values/numeric-types.ts";
-import { type Shape, sizeOf, stridesOf } from "../../values/shape.ts";
-import { allocateTile, type TileArena, typeCode } from "../elementwise/kernels.ts";
+import { allOffsets, runsOf, type Shape, sizeOf, stridesOf } from "../../values/shape.ts";
+import type { ElementwiseKernels } from "../elementwise/kernels.ts";
 import type { TileInput } from "../elementwise/tile-code.ts";
+import type { Arena } from "../runtime/arena.ts";
+import { allocateTile, typeCode } from "../runtime/tiles.ts";
 import { storePositions, type Strided } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
 import { gathering, readThroughWindow } from "./window-reader.ts";
@@ -12,7 +13,7 @@ import { chooseWindow } from "./window.ts";
 const SHORTEST_RUN = 16;
 
 /** Reads an operand's part of the current tile. A broadcast operand is read again only when that part changes. */
-export function readTiles(arena: TileArena, tiling: Tiling, operand: Strided): TileInput {
+export function readTiles(arena: Arena<ElementwiseKernels>, tiling: Tiling, operand: Strided): TileInput {
   const { type, first, strides } = operand;
   const inTile = strides.slice(tiling.axis);
   const own = tiling.tile.map((length, at) => (inTile[at] === 0 ? 1 : length));
@@ -32,7 +33,7 @@ export function readTiles(arena: TileArena, tiling: Tiling, operand: Strided): T
 
 /** Reads values of the shape `own`. One run of a block is read where it lies. */
 function readRuns(
-  arena: TileArena,
+  arena: Arena<ElementwiseKernels>,
   tiling: Tiling,
   { type, fill, block, first, strides }: Strided,
   own: Shape,
@@ -42,7 +43,7 @@ function readRuns(
   const currentOffset = tiling.follow(strides, first);
   const [extent, inner] = [own[0], sizeOf(own.slice(1))];
   if (block && outer.length === 0) return () => block.read(currentOffset(), Math.min(extent, tiling.extent) * inner);
-  const runs = Float64Array.from(offsetsOf(outer, inTile));
+  const runs = Float64Array.from(allOffsets(outer, inTile));
   const [address, runBytes] = [allocateTile(arena), length * itemSize(type)];
   return () => {
     const offset = currentOffset();
@@ -55,7 +56,7 @@ function readRuns(
 }
 
 /** Values that lie far apart are gathered where they are, which has many loads under way at once. */
-function readScattered(arena: TileArena, tiling: Tiling, operand: Strided): TileInput {
+function readScattered(arena: Arena<ElementwiseKernels>, tiling: Tiling, operand: Strided): TileInput {
   const { type, block, first, strides } = operand;
   const window = chooseWindow(tiling, operand);
   const runLength = sizeOf(window.inRun.map((axis) => window.shape[axis]));
@@ -67,7 +68,13 @@ function readScattered(arena: TileArena, tiling: Tiling, operand: Strided): Tile
 }
 
 /** Repeats values of the shape `own` to the shape of a tile. */
-function repeating(arena: TileArena, type: NumericType, own: Shape, tile: Shape, readOwn: TileInput): TileInput {
+function repeating(
+  arena: Arena<ElementwiseKernels>,
+  type: NumericType,
+  own: Shape,
+  tile: Shape,
+  readOwn: TileInput,
+): TileInput {
   const address = allocateTile(arena);
   const code = typeCode(type);
   const firstRepeated = own.findIndex((length, at) => length < tile[at]);

@@ -1,5 +1,5 @@
 import { type Shape, sizeOf } from "../../values/shape.ts";
-import { TILE } from "../elementwise/kernels.ts";
+import { TILE } from "../runtime/tiles.ts";
 
 /** A cursor over the tiles of a block. A tile is a stretch of one axis, with all of the axes after it. */
 export class Tiling {

@@ -2,8 +2,10 @@
 // arena in long runs, and each tile is taken from there.
 import { itemSize, type NumericType } from "../../values/numeric-types.ts";
 import { type Shape, sizeOf } from "../../values/shape.ts";
-import { allocateTile, type TileArena, typeCode } from "../elementwise/kernels.ts";
+import type { ElementwiseKernels } from "../elementwise/kernels.ts";
 import type { TileInput } from "../elementwise/tile-code.ts";
+import type { Arena } from "../runtime/arena.ts";
+import { allocateTile, typeCode } from "../runtime/tiles.ts";
 import { storePositions, type Strided } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
 import type { Window } from "./window.ts";
@@ -17,7 +19,7 @@ const STRIP_BYTES = 128;
 type TakeTile = (count: number, from: number) => number;
 
 export function readThroughWindow(
-  arena: TileArena,
+  arena: Arena<ElementwiseKernels>,
   tiling: Tiling,
   { type, fill, first, strides }: Strided,
   window: Window,
@@ -61,7 +63,12 @@ export function readThroughWindow(
   };
 }
 
-export function gathering(arena: TileArena, tiling: Tiling, type: NumericType, strides: readonly number[]): TakeTile {
+export function gathering(
+  arena: Arena<ElementwiseKernels>,
+  tiling: Tiling,
+  type: NumericType,
+  strides: readonly number[],
+): TakeTile {
   const [code, address] = [typeCode(type), allocateTile(arena)];
   const positions = storePositions(arena, tiling.tile, strides.slice(tiling.axis));
   return (count, from) => {
@@ -74,7 +81,12 @@ export function gathering(arena: TileArena, tiling: Tiling, type: NumericType, s
  * For an operand whose neighbours lie along an axis that tiles follow one another on. A line is what a tile has at one
  * position of that axis. Some lines are turned at once, so that all of each cache line that is fetched is used.
  */
-function transposing(arena: TileArena, tiling: Tiling, type: NumericType, window: Window): TakeTile | undefined {
+function transposing(
+  arena: Arena<ElementwiseKernels>,
+  tiling: Tiling,
+  type: NumericType,
+  window: Window,
+): TakeTile | undefined {
   const [axis] = window.inRun;
   if (window.strides[axis] !== 1 || axis !== tiling.fastest) return undefined;
   const isCut = axis === tiling.axis;

@@ -2,7 +2,7 @@
 import { KIB, MIB } from "../../base/sizes.ts";
 import { itemSize } from "../../values/numeric-types.ts";
 import { type Shape, sizeOf } from "../../values/shape.ts";
-import { CACHE_LINE } from "../elementwise/kernels.ts";
+import { CACHE_LINE } from "../runtime/tiles.ts";
 import type { Strided } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
 

@@ -4,7 +4,7 @@ import { columnFromList } from "../../compute/convert/from-values.ts";
 import { encodeDictionary } from "../../compute/hash/categories.ts";
 import { GroupTable } from "../../compute/hash/group-table.ts";
 import { canBeOrdered } from "../../compute/hash/key-words.ts";
-import { columnArena } from "../../compute/reduce/kernels.ts";
+import { Arena } from "../../compute/runtime/arena.ts";
 import { BatchBuffer } from "../../compute/select/batch-buffer.ts";
 import { bitmapBytes, countBits, getBit, packBits } from "../../compute/select/bits.ts";
 import { take } from "../../compute/select/take.ts";
@@ -133,7 +133,7 @@ export const SELECTION_KERNELS = {
   },
 
   isin({ type, option, allocate, use }: KernelSetting<Column>): Kernel {
-    const groupTable = new GroupTable(use(columnArena()), [option.type]);
+    const groupTable = new GroupTable(use(new Arena()), [option.type]);
     groupTable.idsOf({ length: option.length, columns: [option] });
     groupTable.seal();
     return ([arg]) => {

@@ -1,7 +1,6 @@
 import { withResource } from "../../base/eventually.ts";
 import { DictionaryEncoder } from "../../compute/hash/dictionary-encoder.ts";
-import { columnArena } from "../../compute/reduce/kernels.ts";
-import { withScratch } from "../../compute/runtime/arena.ts";
+import { Arena, withScratch } from "../../compute/runtime/arena.ts";
 import { keptDictionary, suitsDictionary } from "../../compute/select/dictionaries.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
@@ -25,7 +24,7 @@ export const REBATCH = defineOperation<readonly DataType[]>("frame.rebatch", ({ 
 
 function withTextCoded(rows: Partition, types: readonly DataType[]): Partition {
   return new Stream<Batch>((sink) =>
-    withResource(columnArena(), (arena) => {
+    withResource(new Arena(), (arena) => {
       const coders: DictionaryEncoder[] = [];
       const code = (column: Column, at: number, allocate: Allocate): Column => {
         const { dictionary } = column;

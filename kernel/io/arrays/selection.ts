@@ -1,6 +1,6 @@
 // The part of a stored array that a task reads, and how it is copied out of the pieces in which the array is stored.
 import type { Box } from "../../array/plan/chunks.ts";
-import { copyRange } from "../../compute/elementwise/kernels.ts";
+import { copyRange } from "../../base/bytes.ts";
 import { offsetOf, type Shape, sizeOf, stridesOf, unravel } from "../../values/shape.ts";
 
 /** Evenly spaced positions along one axis, ascending. */

@@ -7,8 +7,7 @@ import { formatCount, MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { displayColumn } from "../../compute/convert/display.ts";
 import { GroupTable } from "../../compute/hash/group-table.ts";
-import { columnArena } from "../../compute/reduce/kernels.ts";
-import { withScratch } from "../../compute/runtime/arena.ts";
+import { Arena, withScratch } from "../../compute/runtime/arena.ts";
 import { BatchBuilder, ColumnBuilder } from "../../compute/select/concat.ts";
 import { sliceRows } from "../../compute/select/slice.ts";
 import { take, takeRows } from "../../compute/select/take.ts";
@@ -47,7 +46,7 @@ const FILES_AT_ONCE = 8;
 const COPIED_AT_ONCE = MIB;
 
 export class Splitter<Params, Summary> implements Disposable {
-  readonly #arena = columnArena();
+  readonly #arena = new Arena();
   readonly #groupTable: GroupTable;
   readonly #rows: BatchBuilder;
   readonly #ids = new ColumnBuilder(INT32);

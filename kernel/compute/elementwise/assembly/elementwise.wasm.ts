@@ -4,20 +4,6 @@ export { eq, le, lt, ne, where } from "./comparison";
 export * from "./discrete";
 export * from "./division";
 export * from "./exponential";
-export * from "../../reduce/assembly/extremes";
-export {
-  foldCount,
-  foldMax,
-  foldMin,
-  foldMoments,
-  foldNanMax,
-  foldNanMin,
-  foldNanSum,
-  foldProd,
-  foldSum,
-  mergeMoments,
-  PART_BYTES,
-} from "../../reduce/assembly/folds";
 export {
   floatRamp,
   integerRamp,
@@ -31,7 +17,6 @@ export * from "./hyperbolic";
 export * from "./interpreter";
 export * from "./inverse-trigonometry";
 export { log, log10, log1p, log2 } from "./logarithm";
-export * from "../../select/assembly/movement";
 export * from "./overflow";
 export * from "./roots";
 export * from "./trigonometry";

@@ -1,3 +1,5 @@
-// Primitives that put rows in order or deal them out.
+export * from "./group-top-k";
+export * from "./search";
 export { listWinners, locateRows, sortRows } from "./sort-rows";
-export * from "../../hash/assembly/hash";
+export { dropRepeats, moveNaNLast, sortLanes, sortRanks } from "./sort-values";
+export { drainBest, offerBest } from "./top-k";

@@ -2,8 +2,10 @@
 import { copy, find, isSame, nextPoint, offsetAt, previousPoint, setOffset } from "./bytes";
 
 export { changeCase } from "./cases";
+export { compareTexts, textExtremes } from "./compare";
 export { readNumbers, spellIntegers as integersToText } from "./numbers";
 export { countPoints, pad } from "./points";
+export * from "./unicode";
 
 /** Writes a byte for each row. The needle is looked for at the start (0), at the end (1) or anywhere (2). */
 export function match(

@@ -5,6 +5,7 @@ import { bitAt, item, setItem, startOf } from "./groups";
 export { accumulateDecimals } from "./decimals";
 export { accumulateIntegers } from "./integers";
 export { countWindows, finishWindows, windowExtremes, windowSums, windowVariances } from "./rolling";
+export * from "./scans";
 
 function folded<T>(total: T, value: T, fold: i32): T {
   if (fold == SUM) return total + value;

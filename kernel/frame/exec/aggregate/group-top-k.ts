@@ -4,10 +4,12 @@ import { checkStop } from "../../../base/stop.ts";
 import { castColumn, wideType } from "../../../compute/elementwise/cast.ts";
 import { GroupTable } from "../../../compute/hash/group-table.ts";
 import { Records } from "../../../compute/reduce/group-states.ts";
-import { columnArena, SPAN } from "../../../compute/reduce/kernels.ts";
+import type { ReduceKernels } from "../../../compute/reduce/kernels.ts";
+import { Arena } from "../../../compute/runtime/arena.ts";
 import { validityInput } from "../../../compute/runtime/column-inputs.ts";
+import { SPAN } from "../../../compute/runtime/tiles.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
-import { ORDER_KINDS } from "../../../compute/sort/kernels.ts";
+import { ORDER_KINDS, type SortKernels } from "../../../compute/sort/kernels.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { type Sink, Stream } from "../../../graph/stream.ts";
 import type { Batch } from "../../../values/column.ts";
@@ -62,7 +64,7 @@ export const CONTEND = defineOperation<ContestParams>("frame.contend", ({ params
 
 /** `enter` and `finish` say whether the sink wants more. */
 abstract class Contest implements Disposable {
-  protected readonly arena = columnArena();
+  protected readonly arena = new Arena<SortKernels & ReduceKernels>();
   protected readonly groupTable: GroupTable;
 
   constructor(protected readonly params: ContestParams) {

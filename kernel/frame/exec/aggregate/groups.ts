@@ -5,7 +5,9 @@ import { foldRow, FOLDS, type FoldSpec } from "../../../compute/reduce/group-acc
 import type { Fold, Replay } from "../../../compute/reduce/group-accumulators.ts";
 import type { Span } from "../../../compute/reduce/group-inputs.ts";
 import { Records } from "../../../compute/reduce/group-states.ts";
-import { columnArena, SPAN } from "../../../compute/reduce/kernels.ts";
+import type { ReduceKernels } from "../../../compute/reduce/kernels.ts";
+import { Arena } from "../../../compute/runtime/arena.ts";
+import { SPAN } from "../../../compute/runtime/tiles.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch, Column } from "../../../values/column.ts";
@@ -29,7 +31,7 @@ export interface Part {
 }
 
 export class Groups implements Disposable {
-  readonly #arena = columnArena();
+  readonly #arena = new Arena<ReduceKernels>();
   readonly #records = new Records(this.#arena);
   readonly #spec: GroupSpec;
   readonly #folds: Fold[];

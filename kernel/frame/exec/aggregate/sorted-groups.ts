@@ -1,6 +1,6 @@
 // Rows that are sorted by their keys, so that each group is one run.
 import { GroupTable } from "../../../compute/hash/group-table.ts";
-import { columnArena } from "../../../compute/reduce/kernels.ts";
+import { Arena } from "../../../compute/runtime/arena.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
 import { takeRows } from "../../../compute/select/take.ts";
 import type { Batch } from "../../../values/column.ts";
@@ -16,7 +16,7 @@ export class Runs {
   /** The rows of the next batch at which a group begins. The batch is not empty. */
   startsIn(batch: Batch): number[] {
     const keys = pickColumns(batch, this.keys);
-    using arena = columnArena();
+    using arena = new Arena();
     const groupTable = new GroupTable(
       arena,
       keys.columns.map(({ type }) => type),

@@ -1,7 +1,7 @@
 // Gives each row a value of its group, and leaves the rows where they are.
 import { eventually, type Eventually, type Steps, wait, withResource } from "../../../base/eventually.ts";
 import { GroupTable } from "../../../compute/hash/group-table.ts";
-import { columnArena } from "../../../compute/reduce/kernels.ts";
+import { Arena } from "../../../compute/runtime/arena.ts";
 import { BatchBuilder } from "../../../compute/select/concat.ts";
 import { takeRows } from "../../../compute/select/take.ts";
 import { type Layer, type Read, readsAll, taskLayer } from "../../../graph/layer.ts";
@@ -44,7 +44,7 @@ interface LookUpParams {
 export const LOOK_UP = defineOperation<LookUpParams>("frame.look-up-groups", ({ params: { keys, types }, inputs }) => {
   const [rows, ...groups] = inputs as Partition[];
   return new Stream<Batch>((sink) =>
-    withResource(columnArena(), (arena) => {
+    withResource(new Arena(), (arena) => {
       const groupTable = keys.length > 0 ? new GroupTable(arena, types.slice(0, keys.length)) : undefined;
       const builder = new BatchBuilder(types.slice(keys.length));
       drainStored(Stream.concat(groups), (batch) => {

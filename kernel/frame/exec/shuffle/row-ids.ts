@@ -1,11 +1,11 @@
 import { GroupTable } from "../../../compute/hash/group-table.ts";
-import { columnArena, type ColumnArena } from "../../../compute/reduce/kernels.ts";
+import { Arena } from "../../../compute/runtime/arena.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch } from "../../../values/column.ts";
 
 /** Numbers the distinct keys of batches from 0, in order of first appearance. With no key column, every row has id 0. */
 export class RowIds implements Disposable {
-  readonly #arena: ColumnArena = columnArena();
+  readonly #arena: Arena = new Arena();
   #groupTable: GroupTable | undefined;
 
   /** @param expected About how many distinct keys there will be, if that is known. */

@@ -2,7 +2,7 @@
 // partition's own ties, and what the partitions on either side hold of its first and last group.
 import { andThen, type Eventually, eventually, type Steps, wait } from "../../../base/eventually.ts";
 import { GroupTable } from "../../../compute/hash/group-table.ts";
-import { columnArena } from "../../../compute/reduce/kernels.ts";
+import { Arena } from "../../../compute/runtime/arena.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
@@ -73,7 +73,7 @@ export const RANK = defineOperation<Params, Neighbours>("frame.rank", ({ params,
 });
 
 function neighboursOf(edges: readonly Edges[], types: readonly DataType[]): Neighbours[] {
-  using arena = columnArena();
+  using arena = new Arena();
   const ends = edges.map((each) => each.ends);
   const ids = new GroupTable(arena, types).idsOf(concatBatches(ends, [...types]));
   const totals = new Float64Array(ids.length);

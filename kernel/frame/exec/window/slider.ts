@@ -1,8 +1,7 @@
 // Computes a window over rows that arrive a batch at a time. All that is remembered of earlier rows is a few rows, the
 // carry, which give the same results as the rows that they stand for. So a carry is also a partition's summary.
 import { GroupTable } from "../../../compute/hash/group-table.ts";
-import { columnArena } from "../../../compute/reduce/kernels.ts";
-import { withScratch } from "../../../compute/runtime/arena.ts";
+import { Arena, withScratch } from "../../../compute/runtime/arena.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
 import { getBit } from "../../../compute/select/bits.ts";
 import { BatchBuilder, copyBatches } from "../../../compute/select/concat.ts";
@@ -32,7 +31,7 @@ interface Step {
 export class Slider implements Disposable {
   readonly #spec: SlidingSpec;
   readonly #window: WindowFunction;
-  readonly #arena = columnArena();
+  readonly #arena = new Arena();
   readonly #groupTable: GroupTable | undefined;
   /** The key of each group among the skipped rows, by its id. */
   readonly #keys: BatchBuilder;

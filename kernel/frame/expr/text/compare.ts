@@ -1,7 +1,8 @@
-import { columnArena } from "../../../compute/reduce/kernels.ts";
+import { Arena } from "../../../compute/runtime/arena.ts";
 import { textInput } from "../../../compute/runtime/column-inputs.ts";
 import { decodeDictionary, take } from "../../../compute/select/take.ts";
 import { bothValid } from "../../../compute/select/validity.ts";
+import type { CompareKernels } from "../../../compute/text/kernels.ts";
 import type { Column } from "../../../values/column.ts";
 import { byEntry, type Kernel, type KernelSetting } from "../kernel.ts";
 
@@ -25,7 +26,7 @@ export function equalsText(setting: KernelSetting<string>): Kernel {
 /** Gives -1, 0 or 1 for each row. */
 export function compareText({ type, allocate }: KernelSetting): Kernel {
   const compare = (sides: readonly Column[], length: number): Int8Array => {
-    using arena = columnArena();
+    using arena = new Arena<CompareKernels>();
     const operands = sides.flatMap((side) =>
       side.length === length ? [...textInput(arena, side, 0, length), 1] : [...textInput(arena, side, 0, 1), 0],
     );

@@ -3,8 +3,7 @@ import { DaskError, Disproved, quote } from "../../../base/errors.ts";
 import { andThen, type Eventually } from "../../../base/eventually.ts";
 import { castToText } from "../../../compute/convert/to-text.ts";
 import { GroupTable } from "../../../compute/hash/group-table.ts";
-import { columnArena } from "../../../compute/reduce/kernels.ts";
-import { withScratch } from "../../../compute/runtime/arena.ts";
+import { Arena, withScratch } from "../../../compute/runtime/arena.ts";
 import { takeOrMissing } from "../../../compute/select/missing.ts";
 import { take, takeRows } from "../../../compute/select/take.ts";
 import { keysOf, type Layer, taskLayer } from "../../../graph/layer.ts";
@@ -58,7 +57,7 @@ class ColumnNames implements Guess {
 
 /** The id of each row's keys, and the first row of each id. */
 function coded(keys: Batch): [ids: Int32Array, firstRows: Int32Array] {
-  using arena = columnArena();
+  using arena = new Arena();
   const groupTable = new GroupTable(
     arena,
     keys.columns.map(({ type }) => type),

@@ -1,7 +1,7 @@
 // Decides whether a column chunk is stored as codes, and finds them. Most of parquet-wasm's time to write goes into this.
 import { labelsOf } from "../../../compute/convert/ordered.ts";
 import { GroupTable } from "../../../compute/hash/group-table.ts";
-import { columnArena } from "../../../compute/reduce/kernels.ts";
+import { Arena } from "../../../compute/runtime/arena.ts";
 import { sliceColumn } from "../../../compute/select/slice.ts";
 import { decodeDictionary, take } from "../../../compute/select/take.ts";
 import type { Allocate } from "../../../values/allocate.ts";
@@ -32,7 +32,7 @@ export function codeIfItPays(values: Column, allocate: Allocate): Coded | undefi
   const trialRows = Math.ceil(4 * Math.sqrt(length));
   const keys = exactKeys(values);
   const codes = allocate("int32", length) as Int32Array;
-  using arena = columnArena();
+  using arena = new Arena();
   const groupTable = new GroupTable(arena, [keys.type]);
   const firstRows = allocate("int32", length) as Int32Array;
   let known = 0;

@@ -1,0 +1,3 @@
+export * from "./gather";
+export * from "./masks";
+export * from "./movement";
