@@ -1,24 +1,8 @@
 // The memory promise, measured on whole processes.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { compute, config, da } from "dask-ts";
-
-const MIB = 2 ** 20;
-const onLinux = { skip: process.platform !== "linux" && "the peak is read from /proc" };
-
-/** Runs a module that leaves its answer in `result`. */
-function measure(body, prelude = "") {
-  const script = `import { readFileSync } from "node:fs"; import { config, da, db, delayed } from "dask-ts";
-    config.set({ "num-workers": 2 }); let result; ${body}
-    console.log(JSON.stringify({ result, peak: 1024 * /VmHWM:\\s*(\\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1] }));`;
-  const run = spawnSync("sh", ["-c", `${prelude}exec "$0" --input-type=module`, process.execPath], {
-    input: script,
-    encoding: "utf8",
-  });
-  assert.equal(run.status, 0, run.stderr);
-  return JSON.parse(run.stdout);
-}
+import { measure, MIB, onLinux } from "./measure.ts";
 
 test("persisting and reducing 1.6 GB under a limit of 256 MiB", onLinux, () => {
   const { result, peak } = measure(`config.set({ "memory-limit": "256MiB" });
