@@ -21,8 +21,8 @@ import { DaskArray } from "./dask-array.ts";
 import { functions } from "./functions.ts";
 import { random } from "./random.ts";
 import { stats } from "./stats.ts";
-import type { ItemOf, Shaped } from "./types.ts";
 import { ufuncs } from "./ufuncs.ts";
+import type { ItemOf, Shaped } from "./types.ts";
 
 export { NDArray } from "./eager.ts";
 export { DaskArray } from "./dask-array.ts";

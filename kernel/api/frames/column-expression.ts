@@ -14,8 +14,8 @@ import { Collection } from "../collection.ts";
 import { Viewed } from "../viewed.ts";
 import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
 import { definePairReducers, defineReducers, type PairReducers, type Reducer, type Reducers } from "./reducers.ts";
-import { Reduction } from "./reduction.ts";
 import { type Windowed, windowExpression } from "./window-methods.ts";
+import { Reduction } from "./reduction.ts";
 
 export type ColumnOperand = ColumnExpression | Literal | Reduction<unknown>;
 

@@ -19,8 +19,8 @@ import { DaskArray } from "../arrays/dask-array.ts";
 import { Bag } from "../bag.ts";
 import type { ComputeOptions } from "../compute.ts";
 import { Delayed } from "../delayed.ts";
-import { FrameCollection } from "./frame-collection.ts";
 import type { AnyValue } from "./frame.ts";
+import { FrameCollection } from "./frame-collection.ts";
 
 /** The methods that choose and arrange rows, which are the same for lazy frames and series. */
 export abstract class Partitioned<Result, Item = unknown> extends FrameCollection<Result> {

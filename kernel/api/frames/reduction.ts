@@ -18,8 +18,8 @@ import { defineOperators, type Operators } from "../operators.ts";
 import { FRAME_ASSEMBLIES } from "./assemblies.ts";
 import { ColumnExpression, expressionOf } from "./column-expression.ts";
 import { frameOperandOf } from "./dataframe.ts";
-import { FrameCollection } from "./frame-collection.ts";
 import type { AnyValue } from "./frame.ts";
+import { FrameCollection } from "./frame-collection.ts";
 import { Series } from "./series.ts";
 
 export interface Reduction<Result> extends Operators<

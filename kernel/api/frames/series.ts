@@ -13,12 +13,12 @@ import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
 import { DataFrame } from "./dataframe.ts";
 import { defineEagerMethods, lazy } from "./eager.ts";
 import { type AnyValue, ComputedSeries } from "./frame.ts";
-import { defineSeriesGroupMethods, type SeriesGroupMethods } from "./group-methods.ts";
-import { defineSeriesJoinMethods, type SeriesJoinMethods } from "./join-methods.ts";
 import { Partitioned } from "./partitioned.ts";
+import { defineSeriesJoinMethods, type SeriesJoinMethods } from "./join-methods.ts";
+import { defineSeriesGroupMethods, type SeriesGroupMethods } from "./group-methods.ts";
+import { defineSeriesReshapeMethods, type SeriesReshapeMethods } from "./reshape-methods.ts";
 import { defineReducers, type Reducer, type Reducers } from "./reducers.ts";
 import { Reduction } from "./reduction.ts";
-import { defineSeriesReshapeMethods, type SeriesReshapeMethods } from "./reshape-methods.ts";
 import { type Windowed, windowExpression } from "./window-methods.ts";
 
 export interface Series<Value>
