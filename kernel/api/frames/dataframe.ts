@@ -15,8 +15,8 @@ import { defineOperators, type Operator, type Operators } from "../operators.ts"
 import { listOf } from "./arguments.ts";
 import { FRAME_ASSEMBLIES } from "./assemblies.ts";
 import { type ColumnExpression, type ColumnOperand, expressionOf } from "./column-expression.ts";
-import { defineEagerMethods, lazy } from "./eager.ts";
-import { type AnyRow, type AnyValue, type ColumnValues, type ComputedSeries, Frame } from "./frame.ts";
+import { lazy } from "./eager.ts";
+import type { AnyRow, AnyValue, ColumnValues, ComputedSeries, Frame } from "./frame.ts";
 import { Partitioned } from "./partitioned.ts";
 import { GroupBy, type GroupByOptions, groupingOf } from "./groupby.ts";
 import { defineFrameJoinMethods, type FrameJoinMethods } from "./join-methods.ts";
@@ -70,7 +70,6 @@ export class DataFrame<Row = AnyRow> extends Partitioned<Frame<Row>, Row> {
     defineParquetMethods(this);
     defineReducers(this);
     defineOperators(this);
-    defineEagerMethods(Frame, this);
   }
 
   /** @internal */

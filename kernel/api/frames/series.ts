@@ -11,8 +11,8 @@ import { FRAME_ASSEMBLIES } from "./assemblies.ts";
 import { type ColumnOperand, expressionOf } from "./column-expression.ts";
 import { type ColumnMethods, defineColumnMethods } from "./column-methods.ts";
 import { DataFrame } from "./dataframe.ts";
-import { defineEagerMethods, lazy } from "./eager.ts";
-import { type AnyValue, ComputedSeries } from "./frame.ts";
+import { lazy } from "./eager.ts";
+import type { AnyValue, ComputedSeries } from "./frame.ts";
 import { Partitioned } from "./partitioned.ts";
 import { defineSeriesJoinMethods, type SeriesJoinMethods } from "./join-methods.ts";
 import { defineSeriesGroupMethods, type SeriesGroupMethods } from "./group-methods.ts";
@@ -40,7 +40,6 @@ export class Series<Value = AnyValue> extends Partitioned<ComputedSeries<Value>,
     defineSeriesGroupMethods(this);
     defineSeriesReshapeMethods(this);
     defineReducers(this);
-    defineEagerMethods(ComputedSeries, this);
   }
 
   /** @internal */
