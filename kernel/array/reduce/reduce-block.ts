@@ -1,8 +1,8 @@
 // The tasks of a reduction: one folds a block along some axes, and one merges what several others gave.
 import { checkStop } from "../../base/stop.ts";
 import { cast } from "../../compute/elementwise/ir.ts";
-import { Accumulator, type FoldKind, FOLDS } from "../../compute/reduce/accumulator.ts";
 import type { ReduceKernels } from "../../compute/reduce/kernels.ts";
+import { type FoldKind, FOLDS, Reducer } from "../../compute/reduce/reducer.ts";
 import { Arena } from "../../compute/runtime/arena.ts";
 import { Operand } from "../../compute/runtime/operand.ts";
 import { TILE } from "../../compute/runtime/tiles.ts";
@@ -50,7 +50,7 @@ export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", (
   const tiling = new Tiling(shape, axes);
   const code = compileOnBox(arena, tiling, nodes, expression, arg, inputs);
   const targets = folds.map(({ kind, type }, at) => ({
-    accumulator: new Accumulator(arena, kind, type),
+    reducer: new Reducer(arena, kind, type),
     parts: operandsOf(arena, states.folds[at]),
   }));
   new TileFolder(arena, tiling, code, targets, axes).run();
@@ -64,14 +64,14 @@ export const MERGE_STATES = defineOperation<readonly Fold[]>("array-merge", ({ p
   const merged = allocateStates(folds, [length], depth, workspace);
   using arena = new Arena<ReduceKernels>();
   for (const [at, { kind, type }] of folds.entries()) {
-    const accumulator = new Accumulator(arena, kind, type);
+    const reducer = new Reducer(arena, kind, type);
     const sources = given.map((states) => operandsOf(arena, states.folds[at]));
     const target = operandsOf(arena, merged.folds[at]);
     for (let start = 0; start < length; start += TILE) {
       checkStop();
       const count = Math.min(TILE, length - start);
-      for (let i = 0; i < given.length; i++) accumulator.addStates(sources[i], start, count, given[i].depth);
-      accumulator.drain(target, start, count);
+      for (let i = 0; i < given.length; i++) reducer.addStates(sources[i], start, count, given[i].depth);
+      reducer.drain(target, start, count);
     }
   }
   return merged;

@@ -2,7 +2,7 @@
 import { DaskError } from "../../base/errors.ts";
 import { type Eventually, eventually } from "../../base/eventually.ts";
 import { apply, cast, input, type IrNode } from "../../compute/elementwise/ir.ts";
-import type { FoldKind } from "../../compute/reduce/accumulator.ts";
+import type { FoldKind } from "../../compute/reduce/reducer.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Expr, Pass } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";

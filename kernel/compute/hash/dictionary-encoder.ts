@@ -30,7 +30,7 @@ export class DictionaryEncoder {
   }
 
   /** Gives the column itself if it is coded already, or coding does not pay. */
-  code(column: Column, allocate: Allocate): Column {
+  encode(column: Column, allocate: Allocate): Column {
     const { type, length, validity } = column;
     if (this.#hasGivenUp || column.dictionary) return column;
     // A trial on the first rows spares the table a whole batch of distinct values.
@@ -47,7 +47,7 @@ export class DictionaryEncoder {
 
   #seemsToPay(column: Column): boolean {
     const trial = new GroupTable(this.#arena, [STRING]);
-    trial.code([sliceColumn(column, 0, TRIAL_ROWS)], () => {});
+    trial.intern([sliceColumn(column, 0, TRIAL_ROWS)], () => {});
     this.#hasGivenUp = trial.count > MOST_ENTRIES / 2;
     return !this.#hasGivenUp;
   }

@@ -156,7 +156,7 @@ export class GroupTable {
   }
 
   /** Codes the rows a span at a time. `visit` gets the address of the span's int32 ids. */
-  code(keys: readonly Column[], visit: (ids: number, start: number, count: number) => void): void {
+  intern(keys: readonly Column[], visit: (ids: number, start: number, count: number) => void): void {
     const columns = keys.flatMap((key) => (key.type.kind === "decimal" ? keyWords(key) : [asKey(key)]));
     for (let start = 0; start < keys[0].length; start += this.#span) {
       const count = Math.min(this.#span, keys[0].length - start);
@@ -178,7 +178,7 @@ export class GroupTable {
   idsOf({ length, columns }: Batch, allocate?: Allocate, visit?: (start: number, count: number) => void): Int32Array {
     if (!allocate && this.#ids.length < length) this.#ids = new Int32Array(length);
     const ids = (allocate?.("int32", length) ?? this.#ids.subarray(0, length)) as Int32Array;
-    this.code(columns, (address, start, count) => {
+    this.intern(columns, (address, start, count) => {
       this.#arena.copyOut(address, ids.subarray(start, start + count));
       visit?.(start, count);
     });

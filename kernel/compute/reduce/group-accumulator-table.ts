@@ -1,70 +1,71 @@
-// The folds, a row each.
+// The accumulators, a row each.
 import { type DataType, FLOAT64, INT64 } from "../../values/types.ts";
 import {
-  CountFold,
-  decimalSumFold,
-  type Fold,
-  integerSumFold,
-  MissingFold,
-  momentsFold,
-  productFold,
-  TileFold,
-  TruesFold,
+  type Accumulator,
+  CountAccumulator,
+  decimalSumAccumulator,
+  integerSumAccumulator,
+  MissingAccumulator,
+  momentsAccumulator,
+  productAccumulator,
+  ReducingAccumulator,
+  TruesAccumulator,
 } from "./group-accumulators.ts";
-import type { Records } from "./group-states.ts";
-import { PickFold, type Preference } from "./pick-accumulator.ts";
-import { ListFold, QuantileFold } from "./quantile-accumulators.ts";
+import type { GroupStates } from "./group-states.ts";
+import { PickAccumulator, type Preference } from "./pick-accumulator.ts";
+import { ListAccumulator, QuantileAccumulator } from "./quantile-accumulators.ts";
 
-export interface FoldSpec {
-  readonly name: FoldName;
+export interface AccumulatorSpec {
+  readonly name: AccumulatorName;
   /** That of its results. */
   readonly type: DataType;
   /** The quantiles that are wanted, a result each. */
   readonly quantiles: number[];
 }
 
-interface FoldRow {
-  readonly make: (records: Records, spec: Omit<FoldSpec, "name">, isLast: boolean) => Fold;
+interface AccumulatorRow {
+  readonly make: (records: GroupStates, spec: Omit<AccumulatorSpec, "name">, isLast: boolean) => Accumulator;
   /** The type of its results, if not that of its input. */
   readonly type?: (input: DataType) => DataType;
   /** How many columns its states take, if not one. */
   readonly width?: number;
 }
 
-const tiled = (how: "sum" | "min" | "max"): FoldRow => ({
-  make: (records, { type }) => new TileFold(how, records, type),
+const tiled = (how: "sum" | "min" | "max"): AccumulatorRow => ({
+  make: (records, { type }) => new ReducingAccumulator(how, records, type),
 });
 
-const picking = (preference: Preference): FoldRow => ({
-  make: ({ arena }, { type }) => new PickFold(preference, arena, type),
+const picking = (preference: Preference): AccumulatorRow => ({
+  make: ({ arena }, { type }) => new PickAccumulator(preference, arena, type),
 });
 
-export const FOLDS = {
-  count: { make: (records) => new CountFold(records), type: () => INT64 },
-  missing: { make: (records) => new MissingFold(records), type: () => INT64 },
-  trues: { make: (records) => new TruesFold(records), type: () => INT64 },
+export const ACCUMULATORS = {
+  count: { make: (records) => new CountAccumulator(records), type: () => INT64 },
+  missing: { make: (records) => new MissingAccumulator(records), type: () => INT64 },
+  trues: { make: (records) => new TruesAccumulator(records), type: () => INT64 },
   sum: tiled("sum"),
-  integerSum: { make: (records, { type }) => integerSumFold(records, type), width: 2 },
+  integerSum: { make: (records, { type }) => integerSumAccumulator(records, type), width: 2 },
   decimalSum: {
-    make: (records, { type }) => decimalSumFold(records, type),
+    make: (records, { type }) => decimalSumAccumulator(records, type),
     type: (input) => ({ ...input, precision: 38 }) as DataType,
   },
-  product: { make: (records, { type }) => productFold(records, type) },
+  product: { make: (records, { type }) => productAccumulator(records, type) },
   min: tiled("min"),
   max: tiled("max"),
-  moments: { make: (records) => momentsFold("Moments", records, 3), width: 3, type: () => FLOAT64 },
-  pairs: { make: (records) => momentsFold("Pairs", records, 6), width: 6, type: () => FLOAT64 },
+  moments: { make: (records) => momentsAccumulator("Moments", records, 3), width: 3, type: () => FLOAT64 },
+  pairs: { make: (records) => momentsAccumulator("Pairs", records, 6), width: 6, type: () => FLOAT64 },
   first: picking("first"),
   last: picking("last"),
   least: picking("least"),
   greatest: picking("greatest"),
   quantiles: {
-    make: ({ arena }, { quantiles }, isLast) => (isLast ? new QuantileFold(arena, quantiles) : new ListFold(arena)),
+    make: ({ arena }, { quantiles }, isLast) =>
+      isLast ? new QuantileAccumulator(arena, quantiles) : new ListAccumulator(arena),
   },
-} satisfies Record<string, FoldRow>;
+} satisfies Record<string, AccumulatorRow>;
 
-export type FoldName = keyof typeof FOLDS;
+export type AccumulatorName = keyof typeof ACCUMULATORS;
 
-export function foldRow(name: FoldName): FoldRow {
-  return FOLDS[name];
+export function accumulatorRow(name: AccumulatorName): AccumulatorRow {
+  return ACCUMULATORS[name];
 }

@@ -1,4 +1,4 @@
-// A fold keeps a state for each group. Its states come out as columns, which the same fold can merge.
+// An accumulator keeps a state for each group. Its states come out as columns, which the same accumulator can merge.
 import { DaskError } from "../../base/errors.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
@@ -8,18 +8,18 @@ import type { DataType } from "../../values/types.ts";
 import { countBits } from "../select/bits.ts";
 import { bothValid } from "../select/validity.ts";
 import type { Rows, Span } from "./group-inputs.ts";
-import { Records } from "./group-states.ts";
+import { GroupStates } from "./group-states.ts";
 import type { MomentsKernel, Scatter } from "./kernels.ts";
 import { reduceAll } from "./reduce-all.ts";
 
-/** Goes again through all that a fold was given. */
+/** Goes again through all that an accumulator was given. */
 export type Replay = (visit: (inputs: readonly Column[], span: Span) => void) => void;
 
-export interface Fold {
+export interface Accumulator {
   /** The memory that it holds outside the records. */
   readonly byteLength?: number;
   add(inputs: readonly Column[], span: Span): void;
-  /** Absent if `add` takes states too, or if another fold merges them. */
+  /** Absent if `add` takes states too, or if another accumulator merges them. */
   merge?(states: readonly Column[], span: Span): void;
   /** A faster way to add rows that all belong to group 0. */
   addToOnlyGroup?(inputs: readonly Column[], span: Span): void;
@@ -28,12 +28,12 @@ export interface Fold {
 
 type Tiled = "sum" | "min" | "max";
 
-/** A fold whose state is one word, which `how` updates. */
-class WordFold implements Fold {
+/** An accumulator whose state is one word, which `how` updates. */
+class WordAccumulator implements Accumulator {
   protected readonly state: number;
 
   constructor(
-    protected readonly records: Records,
+    protected readonly records: GroupStates,
     private readonly kind: WideType,
     private readonly how: Scatter,
     initial?: number | bigint,
@@ -55,8 +55,8 @@ class WordFold implements Fold {
   }
 
   protected scatter(how: Scatter, column: Column, span: Span): void {
-    const { intake } = this.records;
-    this.records.scatter(how, this.state, intake.ids([column], span), span.count, intake.values(column, span));
+    const { inputs } = this.records;
+    this.records.scatter(how, this.state, inputs.ids([column], span), span.count, inputs.values(column, span));
   }
 
   /** Folds one value into group 0. */
@@ -69,14 +69,14 @@ class WordFold implements Fold {
 
   /** Folds into group 0 the present values of a column that lies at `address`. */
   protected includePresent(how: Tiled, column: Column, address: number, rows: Rows): void {
-    const { intake, arena } = this.records;
-    const [count, present] = intake.complete([column], [address], rows);
+    const { inputs, arena } = this.records;
+    const [count, present] = inputs.complete([column], [address], rows);
     if (count > 0) this.include(how, reduceAll(how, arena.view(this.kind, present, count), this.kind));
   }
 }
 
-export class CountFold extends WordFold {
-  constructor(records: Records) {
+export class CountAccumulator extends WordAccumulator {
+  constructor(records: GroupStates) {
     super(records, "int64", "sum int64");
   }
 
@@ -90,13 +90,13 @@ export class CountFold extends WordFold {
 }
 
 /** Counts the true values of a bool column. Its bits mask the ids just as its validity does. */
-export class TruesFold extends WordFold {
-  constructor(records: Records) {
+export class TruesAccumulator extends WordAccumulator {
+  constructor(records: GroupStates) {
     super(records, "int64", "sum int64");
   }
 
   override add([column]: readonly Column[], span: Span): void {
-    const ids = this.records.intake.ids([column, { validity: column.values as Uint8Array }], span);
+    const ids = this.records.inputs.ids([column, { validity: column.values as Uint8Array }], span);
     this.records.scatter("count", this.state, ids, span.count, 0);
   }
 
@@ -107,15 +107,15 @@ export class TruesFold extends WordFold {
 }
 
 /** Counts a column's missing values, in records of its own. A complete column then costs neither time nor cache. */
-export class MissingFold extends WordFold {
-  constructor({ arena, intake }: Records) {
-    super(new Records(arena, intake), "int64", "sum int64");
+export class MissingAccumulator extends WordAccumulator {
+  constructor({ arena, inputs }: GroupStates) {
+    super(new GroupStates(arena, inputs), "int64", "sum int64");
   }
 
   override add([column]: readonly Column[], span: Span): void {
     if (!column.validity) return;
     this.records.reserve(span.groups);
-    this.records.scatter("count", this.state, this.records.intake.ids([column], span, true), span.count, 0);
+    this.records.scatter("count", this.state, this.records.inputs.ids([column], span, true), span.count, 0);
   }
 
   addToOnlyGroup([{ validity }]: readonly Column[], { start, count }: Rows): void {
@@ -136,17 +136,17 @@ export class MissingFold extends WordFold {
 }
 
 /** An exact sum of int64 or uint64 values: the sum as it wraps around, and the multiple of 2^64 that this lacks. */
-export function integerSumFold(records: Records, type: DataType): Fold {
-  const { arena, intake } = records;
+export function integerSumAccumulator(records: GroupStates, type: DataType): Accumulator {
+  const { arena, inputs } = records;
   const [kind, isSigned] = [type.kind as WideType, type.kind === "int64"];
-  const carries = new Records(arena, intake);
+  const carries = new GroupStates(arena, inputs);
   const [state, carry] = [records.declare(kind), carries.declare(kind)];
   const addressesFor = (groups: number): [number, number] => {
     carries.reserve(groups);
     return [records.addressOf(state), carries.addressOf(carry)];
   };
   const add = ([column]: readonly Column[], span: Span): void => {
-    const [ids, values] = [intake.ids([column], span), intake.values(column, span)];
+    const [ids, values] = [inputs.ids([column], span), inputs.values(column, span)];
     arena.exports.sumIntegers(isSigned, ids, span.count, records.stride, ...addressesFor(span.groups), values);
   };
   return {
@@ -156,10 +156,10 @@ export function integerSumFold(records: Records, type: DataType): Fold {
     add,
     merge(states, span) {
       add(states, span);
-      carries.scatter("sum int64", carry, span.ids, span.count, intake.values(states[1], span));
+      carries.scatter("sum int64", carry, span.ids, span.count, inputs.values(states[1], span));
     },
     addToOnlyGroup([column], rows) {
-      const [count, values] = intake.complete([column], [intake.values(column, rows)], rows);
+      const [count, values] = inputs.complete([column], [inputs.values(column, rows)], rows);
       arena.exports.sumAllIntegers(isSigned, count, ...addressesFor(1), values);
     },
     finish(length, allocate) {
@@ -171,18 +171,18 @@ export function integerSumFold(records: Records, type: DataType): Fold {
 }
 
 /** Signed and unsigned words multiply alike, and wrap around. */
-export function productFold(records: Records, type: DataType): Fold {
+export function productAccumulator(records: GroupStates, type: DataType): Accumulator {
   const kind = type.kind as WideType;
   return kind === "float64"
-    ? new WordFold(records, kind, "prod float64", 1)
-    : new WordFold(records, kind, "prod int64", 1n);
+    ? new WordAccumulator(records, kind, "prod float64", 1)
+    : new WordAccumulator(records, kind, "prod int64", 1n);
 }
 
-/** The folds that tiles can also do, when there is only one group. The sum is of floats. */
-export class TileFold extends WordFold {
+/** The accumulators that tiles can also do, when there is only one group. The sum is of floats. */
+export class ReducingAccumulator extends WordAccumulator {
   readonly #how: Tiled;
 
-  constructor(how: Tiled, records: Records, type: DataType) {
+  constructor(how: Tiled, records: GroupStates, type: DataType) {
     const kind = type.kind as WideType;
     const [least, greatest] = kind === "float64" ? [-Infinity, Infinity] : rangeOf(kind);
     const initial = { sum: undefined, min: greatest, max: least }[how];
@@ -192,16 +192,16 @@ export class TileFold extends WordFold {
 
   addToOnlyGroup([column]: readonly Column[], rows: Rows): void {
     const [how, { start, count }] = [this.#how, rows];
-    if (column.validity) this.includePresent(how, column, this.records.intake.values(column, rows), rows);
+    if (column.validity) this.includePresent(how, column, this.records.inputs.values(column, rows), rows);
     else this.include(how, reduceAll(how, column.values.subarray(start, start + count), column.type.kind as WideType));
   }
 }
 
-export function decimalSumFold(records: Records, type: DataType): Fold {
+export function decimalSumAccumulator(records: GroupStates, type: DataType): Accumulator {
   const words = [records.declare("int64"), records.declare("int64")];
-  const { intake } = records;
+  const { inputs } = records;
   const add = ([column]: readonly Column[], span: Span): void => {
-    const [ids, values] = [intake.ids([column], span), intake.values(column, span)];
+    const [ids, values] = [inputs.ids([column], span), inputs.values(column, span)];
     if (records.arena.exports.sumDecimals(ids, span.count, records.stride, records.addressOf(words[0]), values)) return;
     throw new DaskError('A sum of decimals has more than 38 digits. Use astype("float64") first.');
   };
@@ -216,22 +216,22 @@ export function decimalSumFold(records: Records, type: DataType): Fold {
 }
 
 /** The states that assembly/columns/moments.ts describes, of one column of float64 or int64, or of the complete pairs of two. */
-export function momentsFold(of: "Moments" | "Pairs", records: Records, width: number): Fold {
-  const { arena, intake } = records;
+export function momentsAccumulator(of: "Moments" | "Pairs", records: GroupStates, width: number): Accumulator {
+  const { arena, inputs } = records;
   const states = Array.from({ length: width }, () => records.declare("float64"));
   const table = arena.alloc(4 * width);
-  const foldWith = (kernel: MomentsKernel) => (columns: readonly Column[], span: Span) => {
-    const ids = intake.ids(columns, span);
-    const addresses = columns.map((column) => intake.floats(column, span));
+  const updateWith = (kernel: MomentsKernel) => (columns: readonly Column[], span: Span) => {
+    const ids = inputs.ids(columns, span);
+    const addresses = columns.map((column) => inputs.floats(column, span));
     addresses.forEach((address, at) => arena.bytes.writeUInt32LE(address, table + 4 * at));
     arena.exports[kernel](ids, span.count, records.stride, records.addressOf(states[0]), table);
   };
   return {
-    add: foldWith(`addGroup${of}`),
-    merge: foldWith(`mergeGroup${of}`),
+    add: updateWith(`addGroup${of}`),
+    merge: updateWith(`mergeGroup${of}`),
     addToOnlyGroup(columns, rows) {
-      const addresses = columns.map((column) => intake.floats(column, rows));
-      const [count, ...present] = intake.complete(columns, addresses, rows);
+      const addresses = columns.map((column) => inputs.floats(column, rows));
+      const [count, ...present] = inputs.complete(columns, addresses, rows);
       if (count > 0) arena.exports[`addAll${of}`](count, records.addressOf(states[0]), ...present);
     },
     finish: (length, allocate) =>

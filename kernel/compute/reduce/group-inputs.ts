@@ -1,4 +1,4 @@
-// Gives the folds the addresses of their inputs.
+// Gives the accumulators the addresses of their inputs.
 import type { Column } from "../../values/column.ts";
 import type { Arena } from "../runtime/arena.ts";
 import { validityInput, valuesInput } from "../runtime/column-inputs.ts";
@@ -21,7 +21,7 @@ export interface Span extends Rows {
 }
 
 /** Each method returns addresses, which are valid until `clear`. */
-export class Intake {
+export class GroupInputs {
   readonly #scratch: Arena<ReduceKernels>;
 
   constructor(arena: Arena<ReduceKernels>) {

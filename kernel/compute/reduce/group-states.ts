@@ -1,20 +1,20 @@
-// The states of one word that folds keep, in a record for each group.
+// The states of one word that accumulators keep, in a record for each group.
 import { bytesOf } from "../../base/bytes.ts";
 import { allocate, type TypedArray, type WideType } from "../../values/numeric-types.ts";
 import type { Arena } from "../runtime/arena.ts";
-import { Intake } from "./group-inputs.ts";
+import { GroupInputs } from "./group-inputs.ts";
 import { type ReduceKernels, type Scatter, SCATTERS } from "./kernels.ts";
 
-export class Records {
+export class GroupStates {
   /** What a new group's record holds. */
   readonly #blank: Uint8Array[] = [];
   /** That of the record for the rows that do not count, which group 0's follows. */
   #address = 0;
-  #room = -1;
+  #capacity = -1;
 
   constructor(
     readonly arena: Arena<ReduceKernels>,
-    readonly intake = new Intake(arena),
+    readonly inputs = new GroupInputs(arena),
   ) {}
 
   get stride(): number {
@@ -22,7 +22,7 @@ export class Records {
   }
 
   get byteLength(): number {
-    return (this.#room + 1) * this.stride;
+    return (this.#capacity + 1) * this.stride;
   }
 
   /** Adds a state to every record, before any group exists, and returns its number. */
@@ -33,12 +33,12 @@ export class Records {
   }
 
   reserve(groups: number): void {
-    if (groups <= this.#room || this.stride === 0) return;
-    const room = Math.max(groups, (this.#room < 65_536 ? 4 : 2) * this.#room, 127);
-    const [kept, all] = [this.#room + 1, room + 1].map((records) => records * this.stride);
+    if (groups <= this.#capacity || this.stride === 0) return;
+    const capacity = Math.max(groups, (this.#capacity < 65_536 ? 4 : 2) * this.#capacity, 127);
+    const [kept, all] = [this.#capacity + 1, capacity + 1].map((records) => records * this.stride);
     const address = this.arena.grow(this.#address, kept, all);
     this.arena.bytes.fill(Buffer.concat(this.#blank), address + kept, address + all);
-    [this.#address, this.#room] = [address, room];
+    [this.#address, this.#capacity] = [address, capacity];
   }
 
   /** The address of that state of group 0. */

@@ -1,4 +1,4 @@
-// The folds that pick one of a group's present values, of any type.
+// The accumulators that pick one of a group's present values, of any type.
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
@@ -11,7 +11,7 @@ import { sliceColumn } from "../select/slice.ts";
 import { take } from "../select/take.ts";
 import { isValid } from "../select/validity.ts";
 import { winningRows } from "../sort/sort.ts";
-import type { Fold } from "./group-accumulators.ts";
+import type { Accumulator } from "./group-accumulators.ts";
 import type { Span } from "./group-inputs.ts";
 import type { ReduceKernels } from "./kernels.ts";
 
@@ -20,7 +20,7 @@ export type Preference = "first" | "last" | "least" | "greatest";
 /** How many values that were picked and then beaten may pile up, beyond one for each group. */
 const SPARE_ROWS = 65_536;
 
-export class PickFold implements Fold {
+export class PickAccumulator implements Accumulator {
   readonly #preference: Preference;
   readonly #arena: Arena<ReduceKernels>;
   /** The values that were picked at some time, after a missing one. */

@@ -1,4 +1,4 @@
-// Exact quantiles. A partition's state is the list of each group's values, and the last fold selects among all of those.
+// Exact quantiles. A partition's state is the list of each group's values, and the last accumulator selects among all of those.
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
@@ -7,7 +7,7 @@ import { type Arena, withScratch } from "../runtime/arena.ts";
 import { getBit } from "../select/bits.ts";
 import { NO_VALUES } from "../select/take.ts";
 import { MOST_HELD, type Scan, selectByScanning, selectInPlace } from "../sort/selection.ts";
-import type { Fold, Replay } from "./group-accumulators.ts";
+import type { Accumulator, Replay } from "./group-accumulators.ts";
 import type { Span } from "./group-inputs.ts";
 import type { ReduceKernels } from "./kernels.ts";
 
@@ -18,8 +18,8 @@ const idsOf = (arena: Arena<ReduceKernels>, { ids, count }: Span): Int32Array =>
   arena.view("int32", ids, count) as Int32Array;
 
 /** Lists the present values of each group. */
-export class ListFold implements Fold {
-  /** The arrays of the last fold that finished. Fresh ones would cost fresh pages. */
+export class ListAccumulator implements Accumulator {
+  /** The arrays of the last accumulator that finished. Fresh ones would cost fresh pages. */
   static #spare: WeakRef<[Int32Array, Float64Array]> | undefined;
 
   #ids: Int32Array;
@@ -27,8 +27,8 @@ export class ListFold implements Fold {
   #length = 0;
 
   constructor(private readonly arena: Arena<ReduceKernels>) {
-    [this.#ids, this.#values] = ListFold.#spare?.deref() ?? [new Int32Array(0), new Float64Array(0)];
-    ListFold.#spare = undefined;
+    [this.#ids, this.#values] = ListAccumulator.#spare?.deref() ?? [new Int32Array(0), new Float64Array(0)];
+    ListAccumulator.#spare = undefined;
   }
 
   get byteLength(): number {
@@ -53,7 +53,7 @@ export class ListFold implements Fold {
   finish(groups: number, allocate: Allocate): Column[] {
     const items = allocate("float64", this.#length) as Float64Array;
     const offsets = sortByGroup(this.#ids, this.#values, groups, items);
-    ListFold.#spare = new WeakRef([this.#ids, this.#values]);
+    ListAccumulator.#spare = new WeakRef([this.#ids, this.#values]);
     const children = [{ type: FLOAT64, length: items.length, values: items }];
     return [{ type: { kind: "list", item: FLOAT64 }, length: groups, values: NO_VALUES, offsets, children }];
   }
@@ -83,7 +83,7 @@ function sortByGroup(ids: Int32Array, values: Float64Array, groups: number, sort
 type VisitRun = (group: number, values: Float64Array, start: number, end: number) => void;
 
 /** Only counts values as they come, and reads them again at the end, so that no group need fit in memory. */
-export class QuantileFold implements Fold {
+export class QuantileAccumulator implements Accumulator {
   readonly #sizes: number[] = [];
 
   constructor(

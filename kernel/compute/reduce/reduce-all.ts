@@ -5,8 +5,8 @@ import { widestOfKind } from "../../values/promotion.ts";
 import { Arena } from "../runtime/arena.ts";
 import { Operand } from "../runtime/operand.ts";
 import { allocateTile, TILE, typeCode } from "../runtime/tiles.ts";
-import { Accumulator } from "./accumulator.ts";
 import type { ReduceKernels } from "./kernels.ts";
+import { Reducer } from "./reducer.ts";
 
 /** Folds a flat array. A sum is taken in int64, uint64 or float64, and a 64-bit integer is a bigint. NaN propagates. */
 export function reduceAll(kind: "sum" | "min" | "max", values: TypedArray, type: NumericType): number | bigint {
@@ -17,7 +17,7 @@ export function reduceAll(kind: "sum" | "min" | "max", values: TypedArray, type:
     throw new DaskError(`There is no ${kind} of no values.`);
   }
   using arena = new Arena<ReduceKernels>();
-  const accumulator = new Accumulator(arena, kind, resultType);
+  const reducer = new Reducer(arena, kind, resultType);
   const widened = resultType === type ? 0 : allocateTile(arena);
   const source = new Operand(arena, values);
   for (let start = 0; start < values.length; start += TILE) {
@@ -25,8 +25,8 @@ export function reduceAll(kind: "sum" | "min" | "max", values: TypedArray, type:
     const count = Math.min(TILE, values.length - start);
     const tile = source.read(start, count);
     if (widened) arena.exports.cast(typeCode(type), count, widened, tile, typeCode(resultType));
-    accumulator.addTile(widened || tile, 1, count, true);
+    reducer.addTile(widened || tile, 1, count, true);
   }
-  accumulator.drain([new Operand(arena, result)], 0, 1);
+  reducer.drain([new Operand(arena, result)], 0, 1);
   return result[0];
 }

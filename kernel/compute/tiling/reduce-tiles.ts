@@ -2,8 +2,8 @@
 import { checkStop } from "../../base/stop.ts";
 import { type Shape, sizeOf, stridesOf } from "../../values/shape.ts";
 import type { TileCode } from "../elementwise/tile-code.ts";
-import type { Accumulator } from "../reduce/accumulator.ts";
 import type { ReduceKernels } from "../reduce/kernels.ts";
+import type { Reducer } from "../reduce/reducer.ts";
 import type { Arena } from "../runtime/arena.ts";
 import type { Operand } from "../runtime/operand.ts";
 import { allocateTile } from "../runtime/tiles.ts";
@@ -12,7 +12,7 @@ import type { Tiling } from "./tiling.ts";
 
 /** Where one output of the code goes. */
 export interface FoldTarget {
-  readonly accumulator: Accumulator;
+  readonly reducer: Reducer;
   readonly parts: readonly Operand[];
 }
 
@@ -64,14 +64,14 @@ export class TileFolder {
       values === this.#full.count * this.#full.depth ? this.#full : this.#last;
     this.code.run(values);
     for (let i = 0; i < targets.length; i++) {
-      const { accumulator } = targets[i];
+      const { reducer } = targets[i];
       const tile = this.code.addressOf(i);
-      if (positions) this.arena.exports.gather(accumulator.type, values, this.#rearranged, tile, positions);
-      accumulator.addTile(positions ? this.#rearranged : tile, count, depth, inRows);
+      if (positions) this.arena.exports.gather(reducer.type, values, this.#rearranged, tile, positions);
+      reducer.addTile(positions ? this.#rearranged : tile, count, depth, inRows);
     }
     if (tiling.advance(tiling.inner)) return true;
     const start = this.#currentResult();
-    for (let i = 0; i < targets.length; i++) targets[i].accumulator.drain(targets[i].parts, start, count);
+    for (let i = 0; i < targets.length; i++) targets[i].reducer.drain(targets[i].parts, start, count);
     return tiling.advance(tiling.outer);
   }
 }

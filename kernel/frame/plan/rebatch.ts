@@ -30,7 +30,7 @@ function withTextCoded(rows: Partition, types: readonly DataType[]): Partition {
         const { dictionary } = column;
         if (dictionary && suitsDictionary(dictionary)) return { ...column, dictionary: keptDictionary(dictionary) };
         return types[at].kind === "string"
-          ? (coders[at] ??= new DictionaryEncoder(arena)).code(column, allocate)
+          ? (coders[at] ??= new DictionaryEncoder(arena)).encode(column, allocate)
           : column;
       };
       return rows.drain(({ length, columns }) =>

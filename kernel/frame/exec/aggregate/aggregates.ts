@@ -1,8 +1,8 @@
-// The aggregates, a row each: the folds that it needs, and the expression that makes its result of theirs.
+// The aggregates, a row each: the accumulators that it needs, and the expression that makes its result of theirs.
 import { DaskError } from "../../../base/errors.ts";
 import { wideType } from "../../../compute/elementwise/cast.ts";
 import { canBeOrdered } from "../../../compute/hash/key-words.ts";
-import type { FoldName } from "../../../compute/reduce/group-accumulator-table.ts";
+import type { AccumulatorName } from "../../../compute/reduce/group-accumulator-table.ts";
 import { isFloat } from "../../../values/numeric-types.ts";
 import { BOOL, type DataType, FLOAT64, INT64, typeName } from "../../../values/types.ts";
 import { type Bound, castTo } from "../../expr/bound.ts";
@@ -12,16 +12,16 @@ import { bindCall, bindLiteral, isNumeric, isText } from "../../expr/functions.t
 import { hasWrapped, isWhole, remedyFor } from "../../expr/integers.ts";
 import { isTime } from "../../expr/time/ticks.ts";
 
-/** Asks for folds of expressions of some rows. */
-export interface Folds {
-  /** @param result Which of the fold's results to give. */
-  fold(name: FoldName, inputs: readonly Bound[], result?: number): Bound;
+/** Asks for accumulators of expressions of some rows. */
+export interface States {
+  /** @param result Which of the accumulator's results to give. */
+  of(name: AccumulatorName, inputs: readonly Bound[], result?: number): Bound;
   quantile(input: Bound, q: number): Bound;
-  /** The folds of the rows that have each group's distinct values, and the value in such a row. */
-  distinct(value: Bound): [Folds, Bound];
+  /** The accumulators of the rows that have each group's distinct values, and the value in such a row. */
+  distinct(value: Bound): [States, Bound];
 }
 
-type Aggregate = (folds: Folds, args: readonly Bound[], option: unknown) => Bound;
+type Aggregate = (states: States, args: readonly Bound[], option: unknown) => Bound;
 
 /** Three digits in this base hold any int64, and the sum of 2^40 of them fits one. */
 const LIMB = 2 ** 22;
@@ -44,71 +44,71 @@ function numbers(x: Bound): Bound {
 }
 
 const floats = (x: Bound): Bound => castTo(FLOAT64, numbers(x));
-/** For the folds that convert int64 themselves, which saves a copy. */
+/** For the accumulators that convert int64 themselves, which saves a copy. */
 const floatsOrInt64 = (x: Bound): Bound => (x.type.kind === "int64" ? x : floats(x));
-const size = (folds: Folds): Bound => folds.fold("count", []);
-const count = (folds: Folds, x: Bound): Bound => of("sub", size(folds), folds.fold("missing", [x]));
+const size = (states: States): Bound => states.of("count", []);
+const count = (states: States, x: Bound): Bound => of("sub", size(states), states.of("missing", [x]));
 
 /** The sum of integers as it wraps around, and the multiple of 2^64 that this lacks. */
-const integerSum = (folds: Folds, x: Bound): Bound[] =>
-  [0, 1].map((result) => folds.fold("integerSum", [widened(x)], result));
+const integerSum = (states: States, x: Bound): Bound[] =>
+  [0, 1].map((result) => states.of("integerSum", [widened(x)], result));
 
 function tooLarge(what: string, x: Bound, result: Bound): string {
   if (isTime(x)) return `A ${what} does not fit in ${typeName(x.type)}. Use dt.totalSeconds() first.`;
   return `A ${what} does not fit in ${result.type.kind}. ${remedyFor(result.type)}`;
 }
 
-function total(folds: Folds, x: Bound): Bound {
-  if (x.type.kind === "bool") return folds.fold("trues", [x]);
-  if (isFloat(x.type.kind)) return folds.fold("sum", [widened(x)]);
-  const [wrapped, carry] = integerSum(folds, x);
+function total(states: States, x: Bound): Bound {
+  if (x.type.kind === "bool") return states.of("trues", [x]);
+  if (isFloat(x.type.kind)) return states.of("sum", [widened(x)]);
+  const [wrapped, carry] = integerSum(states, x);
   return checked(wrapped, of("ne", carry, 0), tooLarge("sum", x, wrapped));
 }
 
 /** The float64 that is nearest to the sum, which may be past 64 bits. */
-function floatTotal(folds: Folds, x: Bound): Bound {
-  if (!isWhole(x) || x.type.kind === "bool") return total(folds, x);
-  const [wrapped, carry] = integerSum(folds, x).map((part) => castTo(FLOAT64, part));
+function floatTotal(states: States, x: Bound): Bound {
+  if (!isWhole(x) || x.type.kind === "bool") return total(states, x);
+  const [wrapped, carry] = integerSum(states, x).map((part) => castTo(FLOAT64, part));
   return of("add", wrapped, of("mul", carry, 2 ** 64));
 }
 
 /** A product of integers that wraps on the way is still right if it fits in the end, and one of floats tells whether it does. */
-function product(folds: Folds, x: Bound): Bound {
-  const result = folds.fold("product", [widened(x)]);
+function product(states: States, x: Bound): Bound {
+  const result = states.of("product", [widened(x)]);
   if (!isWhole(x)) return result;
-  return checked(result, hasWrapped(result, folds.fold("product", [floats(x)])), tooLarge("product", x, result));
+  return checked(result, hasWrapped(result, states.of("product", [floats(x)])), tooLarge("product", x, result));
 }
 
 /** A date has no time of day, so a mean or quantile of dates is a timestamp. */
 const finerThanDays = (x: Bound): Bound => (x.type.kind === "date" ? bindCall("astype", [x], "timestamp") : x);
 
-const sum: Aggregate = (folds, [x]) => {
-  if (x.type.kind === "decimal") return folds.fold("decimalSum", [x]);
-  if (x.type.kind === "duration") return castTo(x.type, total(folds, x));
-  return total(folds, numbers(x));
+const sum: Aggregate = (states, [x]) => {
+  if (x.type.kind === "decimal") return states.of("decimalSum", [x]);
+  if (x.type.kind === "duration") return castTo(x.type, total(states, x));
+  return total(states, numbers(x));
 };
 
-const mean: Aggregate = (folds, [x]) => {
-  if (isTime(x)) return meanOfTimes(folds, finerThanDays(x));
+const mean: Aggregate = (states, [x]) => {
+  if (isTime(x)) return meanOfTimes(states, finerThanDays(x));
   const isSummedExactly = x.type.kind === "decimal" && x.type.scale <= MOST_SUMMED_PLACES;
-  const summed = isSummedExactly ? numbers(sum(folds, [x], undefined)) : floatTotal(folds, numbers(x));
-  return of("div", summed, count(folds, x));
+  const summed = isSummedExactly ? numbers(sum(states, [x], undefined)) : floatTotal(states, numbers(x));
+  return of("div", summed, count(states, x));
 };
 
 /** A sum of nanoseconds overflows an int64 and loses digits in a float64, so this one is divided a digit at a time. */
-function meanOfTimes(folds: Folds, x: Bound): Bound {
+function meanOfTimes(states: States, x: Bound): Bound {
   const ticks = castTo(INT64, x);
   const upper = of("floordiv", ticks, LIMB);
   const digits = [of("floordiv", upper, LIMB), of("mod", upper, LIMB), of("mod", ticks, LIMB)];
-  const divisor = of("maximum", count(folds, x), 1);
+  const divisor = of("maximum", count(states, x), 1);
   let [quotient, remainder] = [bindLiteral(0), bindLiteral(0)];
   for (const digit of digits) {
-    const dividend = of("add", of("mul", remainder, LIMB), total(folds, digit));
+    const dividend = of("add", of("mul", remainder, LIMB), total(states, digit));
     quotient = of("add", of("mul", quotient, LIMB), of("floordiv", dividend, divisor));
     remainder = of("mod", dividend, divisor);
   }
   const towardsZero = of("add", quotient, of("and", of("lt", quotient, 0), of("gt", remainder, 0)));
-  return castTo(x.type, ifPositive(count(folds, x), towardsZero));
+  return castTo(x.type, ifPositive(count(states, x), towardsZero));
 }
 
 /** Computes on the ticks of times, and gives a time of that type again. */
@@ -116,10 +116,10 @@ function onTicks(type: DataType, x: Bound, compute: (ticks: Bound) => Bound): Bo
   return castTo(type, castTo(INT64, compute(castTo(FLOAT64, x))));
 }
 
-function quantile(folds: Folds, x: Bound, q: number): Bound {
-  if (!isTime(x)) return folds.quantile(floats(x), q);
+function quantile(states: States, x: Bound, q: number): Bound {
+  if (!isTime(x)) return states.quantile(floats(x), q);
   const times = finerThanDays(x);
-  return onTicks(times.type, times, (ticks) => folds.quantile(ticks, q));
+  return onTicks(times.type, times, (ticks) => states.quantile(ticks, q));
 }
 
 function perDegreeOfFreedom(squares: Bound, counted: Bound, ddof: unknown): Bound {
@@ -127,53 +127,53 @@ function perDegreeOfFreedom(squares: Bound, counted: Bound, ddof: unknown): Boun
   return ifPositive(freedom, of("div", squares, freedom));
 }
 
-const variance: Aggregate = (folds, [x], ddof) =>
-  perDegreeOfFreedom(folds.fold("moments", [floatsOrInt64(x)], 2), folds.fold("moments", [floatsOrInt64(x)], 0), ddof);
+const variance: Aggregate = (states, [x], ddof) =>
+  perDegreeOfFreedom(states.of("moments", [floatsOrInt64(x)], 2), states.of("moments", [floatsOrInt64(x)], 0), ddof);
 
-const deviation: Aggregate = (folds, [x], ddof) => {
-  const spread = (values: Bound): Bound => of("sqrt", variance(folds, [values], ddof));
+const deviation: Aggregate = (states, [x], ddof) => {
+  const spread = (values: Bound): Bound => of("sqrt", variance(states, [values], ddof));
   return "unit" in x.type ? onTicks({ kind: "duration", unit: x.type.unit }, x, spread) : spread(x);
 };
 
-function pairs(folds: Folds, args: readonly Bound[]): Record<"counted" | "xx" | "yy" | "xy", Bound> {
-  const [counted, xx, yy, xy] = [0, 4, 5, 1].map((result) => folds.fold("pairs", args.map(floatsOrInt64), result));
+function pairs(states: States, args: readonly Bound[]): Record<"counted" | "xx" | "yy" | "xy", Bound> {
+  const [counted, xx, yy, xy] = [0, 4, 5, 1].map((result) => states.of("pairs", args.map(floatsOrInt64), result));
   return { counted, xx, yy, xy };
 }
 
-function extreme(ofNumbers: "min" | "max", ofOthers: FoldName): Aggregate {
-  return (folds, [x]) => {
-    if (isText(x) || x.type.kind === "decimal") return folds.fold(ofOthers, [x]);
-    const found = folds.fold(ofNumbers, [widened(isTime(x) ? x : numbers(x))]);
-    return castTo(x.type, ifPositive(count(folds, x), found));
+function extreme(ofNumbers: "min" | "max", ofOthers: AccumulatorName): Aggregate {
+  return (states, [x]) => {
+    if (isText(x) || x.type.kind === "decimal") return states.of(ofOthers, [x]);
+    const found = states.of(ofNumbers, [widened(isTime(x) ? x : numbers(x))]);
+    return castTo(x.type, ifPositive(count(states, x), found));
   };
 }
 
 export const AGGREGATES: Record<AggregateName, Aggregate> = {
   size,
-  count: (folds, [x]) => count(folds, x),
+  count: (states, [x]) => count(states, x),
   sum,
-  prod: (folds, [x]) => product(folds, numbers(x)),
+  prod: (states, [x]) => product(states, numbers(x)),
   mean,
   min: extreme("min", "least"),
   max: extreme("max", "greatest"),
   var: variance,
   std: deviation,
-  median: (folds, [x]) => quantile(folds, x, 0.5),
-  quantile: (folds, [x], q) => quantile(folds, x, q as number),
-  nunique(folds, [x]) {
+  median: (states, [x]) => quantile(states, x, 0.5),
+  quantile: (states, [x], q) => quantile(states, x, q as number),
+  nunique(states, [x]) {
     if (!canBeOrdered(x.type)) throw new DaskError(`nunique is not defined for ${typeName(x.type)}.`);
-    return count(...folds.distinct(x));
+    return count(...states.distinct(x));
   },
-  cov(folds, args, ddof) {
-    const { counted, xy } = pairs(folds, args);
+  cov(states, args, ddof) {
+    const { counted, xy } = pairs(states, args);
     return perDegreeOfFreedom(xy, counted, ddof);
   },
-  corr(folds, args) {
-    const { xx, yy, xy } = pairs(folds, args);
+  corr(states, args) {
+    const { xx, yy, xy } = pairs(states, args);
     return of("maximum", of("minimum", of("div", xy, of("mul", of("sqrt", xx), of("sqrt", yy))), 1), -1);
   },
-  first: (folds, [x]) => folds.fold("first", [x]),
-  last: (folds, [x]) => folds.fold("last", [x]),
-  any: (folds, [x]) => of("gt", total(folds, castTo(BOOL, numbers(x))), 0),
-  all: (folds, [x]) => of("eq", total(folds, castTo(BOOL, numbers(x))), count(folds, x)),
+  first: (states, [x]) => states.of("first", [x]),
+  last: (states, [x]) => states.of("last", [x]),
+  any: (states, [x]) => of("gt", total(states, castTo(BOOL, numbers(x))), 0),
+  all: (states, [x]) => of("eq", total(states, castTo(BOOL, numbers(x))), count(states, x)),
 };

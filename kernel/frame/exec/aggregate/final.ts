@@ -19,13 +19,13 @@ export interface GroupOrder {
   readonly dropna: boolean;
 }
 
-type MergeParams = GroupOrder & Pick<GroupingPlan, "spec" | "folded" | "results">;
+type FinalParams = GroupOrder & Pick<GroupingPlan, "spec" | "finished" | "results">;
 
-export const MERGE = defineOperation<MergeParams>("frame.merge-groups", ({ params, inputs }) => {
+export const FINAL_AGGREGATE = defineOperation<FinalParams>("frame.aggregate", ({ params, inputs }) => {
   const merged = new Stream<Batch>((sink) => {
     using groups = new Groups(params.spec, true);
     eachPart(inputs, (part) => groups.add(part));
-    withScratch((allocate) => sink(finished(groups, inputs, params, allocate)));
+    withScratch((allocate) => sink(resultRows(groups, inputs, params, allocate)));
   });
   return mapBatches(merged, params.results, (batch, evaluator) => ({
     length: batch.length,
@@ -33,14 +33,17 @@ export const MERGE = defineOperation<MergeParams>("frame.merge-groups", ({ param
   }));
 });
 
-function finished(groups: Groups, inputs: readonly unknown[], params: MergeParams, allocate: Allocate): Batch {
-  const { spec, folded, sort, dropna } = params;
+function resultRows(groups: Groups, inputs: readonly unknown[], params: FinalParams, allocate: Allocate): Batch {
+  const { spec, finished, sort, dropna } = params;
   // A state may be NaN, as the sum of opposite infinities is. In a result that is a missing value.
-  const results = spec.folds.map((_, fold): Column[] =>
-    groups.finish(fold, allocate, (visit) => eachPart(inputs, visit)).map(markNaNsMissing),
+  const results = spec.accumulators.map((_, accumulator): Column[] =>
+    groups.finish(accumulator, allocate, (visit) => eachPart(inputs, visit)).map(markNaNsMissing),
   );
   const { keys } = groups;
-  const all = { length: keys.length, columns: [...keys.columns, ...folded.map(([fold, at]) => results[fold][at])] };
+  const all = {
+    length: keys.length,
+    columns: [...keys.columns, ...finished.map(([accumulator, at]) => results[accumulator][at])],
+  };
   const incomplete = dropna ? keys.columns.filter((key) => key.validity) : [];
   if (!sort && incomplete.length === 0) return all;
   const rows = sort ? sortedRows(keys) : rowRange(0, keys.length);

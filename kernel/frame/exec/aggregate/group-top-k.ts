@@ -3,7 +3,7 @@ import { andThen, withResource } from "../../../base/eventually.ts";
 import { checkStop } from "../../../base/stop.ts";
 import { castColumn, wideType } from "../../../compute/elementwise/cast.ts";
 import { GroupTable } from "../../../compute/hash/group-table.ts";
-import { Records } from "../../../compute/reduce/group-states.ts";
+import { GroupStates } from "../../../compute/reduce/group-states.ts";
 import type { ReduceKernels } from "../../../compute/reduce/kernels.ts";
 import { Arena } from "../../../compute/runtime/arena.ts";
 import { validityInput } from "../../../compute/runtime/column-inputs.ts";
@@ -112,7 +112,7 @@ class ByRank extends Contest {
   /** Every row that had a place at some time. */
   readonly #entrants = new BatchBuffer(this.params.types);
   /** The places of each group, as assembly/columns/contest.ts describes them. */
-  readonly #records = new Records(this.arena);
+  readonly #records = new GroupStates(this.arena);
   readonly #scratch = this.arena.child();
   readonly #admitted = this.arena.alloc(4 * SPAN + 4);
 
@@ -133,7 +133,7 @@ class ByRank extends Contest {
     const { arena, groupTable, params, rank } = this;
     const kind = wideType(params.types[rank.position]);
     const ranks = castColumn(batch.columns[rank.position], { kind });
-    groupTable.code(pickColumns(batch, params.keys).columns, (ids, start, count) => {
+    groupTable.intern(pickColumns(batch, params.keys).columns, (ids, start, count) => {
       this.#records.reserve(groupTable.count);
       this.#scratch.clear();
       const words = this.#scratch.copyIn(ranks.values.subarray(start, start + count));

@@ -1,10 +1,10 @@
 // Folds batches by group.
 import { checkStop } from "../../../base/stop.ts";
 import { GroupTable } from "../../../compute/hash/group-table.ts";
-import { foldRow, FOLDS, type FoldSpec } from "../../../compute/reduce/group-accumulator-table.ts";
-import type { Fold, Replay } from "../../../compute/reduce/group-accumulators.ts";
+import { accumulatorRow, ACCUMULATORS, type AccumulatorSpec } from "../../../compute/reduce/group-accumulator-table.ts";
+import type { Accumulator, Replay } from "../../../compute/reduce/group-accumulators.ts";
 import type { Span } from "../../../compute/reduce/group-inputs.ts";
-import { Records } from "../../../compute/reduce/group-states.ts";
+import { GroupStates } from "../../../compute/reduce/group-states.ts";
 import type { ReduceKernels } from "../../../compute/reduce/kernels.ts";
 import { Arena } from "../../../compute/runtime/arena.ts";
 import { SPAN } from "../../../compute/runtime/tiles.ts";
@@ -13,28 +13,28 @@ import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch, Column } from "../../../values/column.ts";
 import type { DataType } from "../../../values/types.ts";
 
-/** The folds that one kind of rows goes into, each with the positions of its inputs. The keys come first in a batch. */
-export type Feed = readonly { readonly fold: number; readonly inputs: readonly number[] }[];
+/** The accumulators that one kind of rows goes into, each with the positions of its inputs. The keys come first in a batch. */
+export type Feed = readonly { readonly accumulator: number; readonly inputs: readonly number[] }[];
 
 export interface GroupSpec {
   /** With none, there is exactly one group. */
   readonly keys: readonly DataType[];
-  readonly folds: readonly FoldSpec[];
+  readonly accumulators: readonly AccumulatorSpec[];
   readonly feeds: readonly Feed[];
 }
 
-/** Rows of one feed; or, if folded, keys and then the states of its folds. */
+/** Rows of one feed; or, if folded, keys and then the states of its accumulators. */
 export interface Part {
   readonly feed: number;
-  readonly isFolded: boolean;
+  readonly isState: boolean;
   readonly batch: Batch;
 }
 
 export class Groups implements Disposable {
   readonly #arena = new Arena<ReduceKernels>();
-  readonly #records = new Records(this.#arena);
+  readonly #records = new GroupStates(this.#arena);
   readonly #spec: GroupSpec;
-  readonly #folds: Fold[];
+  readonly #accumulators: Accumulator[];
   readonly #groupTable: GroupTable | undefined;
   readonly #keys: BatchBuffer;
   /** Without keys, the ids of a span, and how many of them have been cleared. */
@@ -44,7 +44,9 @@ export class Groups implements Disposable {
   /** @param isLast Whether it gives results, and not states for a later merge. */
   constructor(spec: GroupSpec, isLast: boolean) {
     this.#spec = spec;
-    this.#folds = spec.folds.map((fold) => FOLDS[fold.name].make(this.#records, fold, isLast));
+    this.#accumulators = spec.accumulators.map((accumulator) =>
+      ACCUMULATORS[accumulator.name].make(this.#records, accumulator, isLast),
+    );
     this.#groupTable = spec.keys.length > 0 ? new GroupTable(this.#arena, spec.keys) : undefined;
     this.#keys = new BatchBuffer(spec.keys);
     this.#records.reserve(1);
@@ -57,19 +59,19 @@ export class Groups implements Disposable {
   /** About how much memory it holds. */
   get byteLength(): number {
     const own = (this.#groupTable?.byteLength ?? 0) + 3 * (this.count * this.#records.stride + this.#keys.byteLength);
-    return this.#folds.reduce((total, fold) => total + (fold.byteLength ?? 0), own);
+    return this.#accumulators.reduce((total, accumulator) => total + (accumulator.byteLength ?? 0), own);
   }
 
   add(part: Part): void {
     if (part.batch.length === 0) return;
     const inputs = this.#inputsOf(part);
-    const isOneGroup = !this.#groupTable && !part.isFolded;
+    const isOneGroup = !this.#groupTable && !part.isState;
     this.#eachSpan(part.batch, (span) => {
-      for (const [fold, columns] of inputs) {
-        this.#records.intake.clear();
-        if (part.isFolded && fold.merge) fold.merge(columns, span);
-        else if (isOneGroup && fold.addToOnlyGroup) fold.addToOnlyGroup(columns, span);
-        else fold.add(columns, span);
+      for (const [accumulator, columns] of inputs) {
+        this.#records.inputs.clear();
+        if (part.isState && accumulator.merge) accumulator.merge(columns, span);
+        else if (isOneGroup && accumulator.addToOnlyGroup) accumulator.addToOnlyGroup(columns, span);
+        else accumulator.add(columns, span);
       }
     });
   }
@@ -79,22 +81,25 @@ export class Groups implements Disposable {
     return { length: this.count, columns: this.#keys.finish().columns };
   }
 
-  /** @param parts Goes again through the parts that were added. Only the last folds may need that. */
+  /** @param parts Goes again through the parts that were added. Only the last accumulators may need that. */
   finish(position: number, allocate: Allocate, parts?: (visit: (part: Part) => void) => void): Column[] {
-    const fold = this.#folds[position];
+    const accumulator = this.#accumulators[position];
     const replay: Replay = (visit) =>
       parts?.((part) => {
-        const columns = this.#inputsOf(part).find(([each]) => each === fold)?.[1];
+        const columns = this.#inputsOf(part).find(([each]) => each === accumulator)?.[1];
         if (columns) this.#eachSpan(part.batch, (span) => visit(columns, span));
       });
-    return fold.finish(this.count, allocate, replay);
+    return accumulator.finish(this.count, allocate, replay);
   }
 
-  #inputsOf({ feed, isFolded, batch: { columns } }: Part): [Fold, Column[]][] {
+  #inputsOf({ feed, isState, batch: { columns } }: Part): [Accumulator, Column[]][] {
     let next = this.#spec.keys.length;
-    return this.#spec.feeds[feed].map(({ fold, inputs }) => {
-      const { width = 1 } = foldRow(this.#spec.folds[fold].name);
-      return [this.#folds[fold], isFolded ? columns.slice(next, (next += width)) : inputs.map((at) => columns[at])];
+    return this.#spec.feeds[feed].map(({ accumulator, inputs }) => {
+      const { width = 1 } = accumulatorRow(this.#spec.accumulators[accumulator].name);
+      return [
+        this.#accumulators[accumulator],
+        isState ? columns.slice(next, (next += width)) : inputs.map((at) => columns[at]),
+      ];
     });
   }
 
@@ -108,7 +113,7 @@ export class Groups implements Disposable {
       return;
     }
     const keys = { length, columns: columns.slice(0, this.#spec.keys.length) };
-    groupTable.code(keys.columns, (ids, start, count) => {
+    groupTable.intern(keys.columns, (ids, start, count) => {
       const known = this.#keys.length;
       if (groupTable.count > known) {
         this.#keys.append(
@@ -121,7 +126,7 @@ export class Groups implements Disposable {
     });
   }
 
-  /** Most folds never ask for its ids. */
+  /** Most accumulators never ask for its ids. */
   #onlyGroup(start: number, count: number): Span {
     const clearIds = (): number => {
       if (count > this.#zeros) this.#arena.bytes.fill(0, this.#ids, this.#ids + 4 * (this.#zeros = count));

@@ -1,4 +1,4 @@
-// The tasks of a group-by. How many merge, and whether by one round of dealing or two, follows from what the folds gave.
+// The tasks of a group-by. How many merge, and whether by one round of dealing or two, follows from what the accumulators gave.
 import { eventually, type Eventually, type Steps, wait } from "../../../base/eventually.ts";
 import { MIB } from "../../../base/sizes.ts";
 import { heldLayer, keysOf, type Layer, type Read, taskLayer } from "../../../graph/layer.ts";
@@ -7,8 +7,8 @@ import { heldBytes } from "../../../plan/hold.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import { gathered } from "../shuffle/shuffle-partitions.ts";
 import { sortLayer } from "../sort/sort-layers.ts";
-import { type GroupOrder, MERGE } from "./final.ts";
-import { DEAL_PARTS, FOLD, HASHED_BUCKETS, tableRoom, UNDEALT } from "./partial.ts";
+import { FINAL_AGGREGATE, type GroupOrder } from "./final.ts";
+import { HASHED_BUCKETS, PARTIAL_AGGREGATE, PARTITION_GROUPS, tableBytes, UNPARTITIONED } from "./partial.ts";
 import type { GroupingPlan } from "./plan.ts";
 
 const ANY_ORDER: GroupOrder = { sort: false, dropna: false };
@@ -47,26 +47,26 @@ function* groupSteps(
     return layers.map(({ name, size }) => heldLayer(name, blocks.slice(start, (start += size))));
   };
   const readers = spec.feeds[0].length > 0 || distincts.length === 0 ? [...distincts, plan] : distincts;
-  const folded = yield* hold(readers.map((each) => foldLayer(input, each, 0)));
-  const values = distincts.map((each, at) => mergeLayer([folded[at]], each, ANY_ORDER, stage));
-  const counted = yield* hold(values.map((layer, at) => foldLayer(layer, plan, at + 1)));
-  const merged = mergeLayer([...folded.slice(distincts.length), ...counted], plan, order, stage);
-  if (merged.size === 1) return merged;
-  if (!order.sort) return isWhole ? gathered(merged) : merged;
+  const partials = yield* hold(readers.map((each) => partialLayer(input, each, 0)));
+  const values = distincts.map((each, at) => finalLayer([partials[at]], each, ANY_ORDER, stage));
+  const counted = yield* hold(values.map((layer, at) => partialLayer(layer, plan, at + 1)));
+  const groups = finalLayer([...partials.slice(distincts.length), ...counted], plan, order, stage);
+  if (groups.size === 1) return groups;
+  if (!order.sort) return isWhole ? gathered(groups) : groups;
   const byKeys = { types: results.map(({ type }) => type), keys: [...spec.keys.keys()], ascending: [] };
-  return (yield* wait(sortLayer(merged, byKeys, isWhole ? 1 : merged.size, stage))).layer;
+  return (yield* wait(sortLayer(groups, byKeys, isWhole ? 1 : groups.size, stage))).layer;
 }
 
-function foldLayer(input: Layer, { spec, rows }: GroupingPlan, feed: number): Layer {
-  const params = { spec, feed, rows: rows[feed], room: tableRoom(memoryLimit()) };
+function partialLayer(input: Layer, { spec, rows }: GroupingPlan, feed: number): Layer {
+  const params = { spec, feed, rows: rows[feed], mostBytes: tableBytes(memoryLimit()) };
   const name = spec.keys.length > 0 ? "groupby" : "reduce";
-  return taskLayer({ name, size: input.size, inputs: [input], operation: FOLD, params });
+  return taskLayer({ name, size: input.size, inputs: [input], operation: PARTIAL_AGGREGATE, params });
 }
 
 /** A power of two, so that each merge takes whole buckets. */
-function mergeCount(folded: readonly Layer[], order: GroupOrder, { workers }: Stage): number {
-  const bytes = folded.reduce((total, layer) => total + (layer.kind === "held" ? heldBytes(layer) : 0), 0);
-  const most = tableRoom(memoryLimit()) / TABLE_GROWTH;
+function finalCount(partials: readonly Layer[], order: GroupOrder, { workers }: Stage): number {
+  const bytes = partials.reduce((total, layer) => total + (layer.kind === "held" ? heldBytes(layer) : 0), 0);
+  const most = tableBytes(memoryLimit()) / TABLE_GROWTH;
   if (bytes <= Math.min(most, LARGEST_UNSHARED[order.sort ? "sorted" : "unsorted"])) return 1;
   // Small tables stay in the cache, but a second round of dealing is only for those that would not fit in memory.
   const wanted = Math.max(bytes / most, Math.min(HASHED_BUCKETS, Math.max(workers, bytes / LARGEST_UNSHARED.unsorted)));
@@ -84,39 +84,39 @@ function buckets(input: number, index: number, first: number, count: number): Re
   return Array.from({ length: count }, (_, at) => ({ input, index, bucket: first + at }));
 }
 
-function mergeLayer(folded: readonly Layer[], plan: GroupingPlan, order: GroupOrder, stage: Stage): Layer {
+function finalLayer(partials: readonly Layer[], plan: GroupingPlan, order: GroupOrder, stage: Stage): Layer {
   const keyCount = plan.spec.keys.length;
-  const size = keyCount > 0 ? mergeCount(folded, order, stage) : 1;
+  const size = keyCount > 0 ? finalCount(partials, order, stage) : 1;
   const { spec, results } = plan;
-  const params = { spec, folded: plan.folded, results, dropna: order.dropna, sort: order.sort && size === 1 };
-  const merge = { name: "merge", size, operation: MERGE, params };
+  const params = { spec, finished: plan.finished, results, dropna: order.dropna, sort: order.sort && size === 1 };
+  const final = { name: "aggregate", size, operation: FINAL_AGGREGATE, params };
   if (size === 1) {
-    const first = keyCount > 0 ? 0 : UNDEALT;
+    const first = keyCount > 0 ? 0 : UNPARTITIONED;
     const reads = (): Read[] =>
-      bucketReads(folded, (input, index) => buckets(input, index, first, UNDEALT + 1 - first));
-    return taskLayer({ ...merge, inputs: folded, reads });
+      bucketReads(partials, (input, index) => buckets(input, index, first, UNPARTITIONED + 1 - first));
+    return taskLayer({ ...final, inputs: partials, reads });
   }
 
   const shares = Math.min(size, HASHED_BUCKETS);
-  const dealing = { name: "deal-groups", operation: DEAL_PARTS };
-  const dealt = folded.map((layer) =>
+  const partitioning = { name: "partition-groups", operation: PARTITION_GROUPS };
+  const scattered = partials.map((layer) =>
     taskLayer({
-      ...dealing,
+      ...partitioning,
       size: layer.size,
       inputs: [layer],
-      reads: (index) => buckets(0, index, UNDEALT, 1),
+      reads: (index) => buckets(0, index, UNPARTITIONED, 1),
       params: { keyCount, size: shares, buckets: shares },
     }),
   );
   const each = HASHED_BUCKETS / shares;
-  const inputs = [...folded, ...dealt];
+  const inputs = [...partials, ...scattered];
   const reads = (share: number): Read[] =>
-    bucketReads(folded, (input, index) => [
+    bucketReads(partials, (input, index) => [
       ...buckets(input, index, share * each, each),
-      ...buckets(folded.length + input, index, share, 1),
+      ...buckets(partials.length + input, index, share, 1),
     ]);
-  if (size === shares) return taskLayer({ ...merge, inputs, reads });
+  if (size === shares) return taskLayer({ ...final, inputs, reads });
   const finer = size / shares;
-  const again = taskLayer({ ...dealing, size: shares, inputs, reads, params: { keyCount, size, buckets: finer } });
-  return taskLayer({ ...merge, inputs: [again], reads: (at) => buckets(0, Math.floor(at / finer), at % finer, 1) });
+  const again = taskLayer({ ...partitioning, size: shares, inputs, reads, params: { keyCount, size, buckets: finer } });
+  return taskLayer({ ...final, inputs: [again], reads: (at) => buckets(0, Math.floor(at / finer), at % finer, 1) });
 }

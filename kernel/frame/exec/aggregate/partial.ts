@@ -1,4 +1,4 @@
-// The first step of a group-by. Each task folds its rows while that pays, and deals out what its table cannot hold.
+// The first step of a group-by. Each task accumulators its rows while that pays, and deals out what its table cannot hold.
 import { andThen, type Eventually, withResource } from "../../../base/eventually.ts";
 import { MIB } from "../../../base/sizes.ts";
 import { hashRows } from "../../../compute/hash/hash.ts";
@@ -16,7 +16,7 @@ import { Groups, type GroupSpec, type Part } from "./groups.ts";
 export const HASHED_BUCKETS = 128;
 
 /** The bucket after those. It has the states of a task whose table never filled, whatever their keys. */
-export const UNDEALT = HASHED_BUCKETS;
+export const UNPARTITIONED = HASHED_BUCKETS;
 
 /** If nearly all of so many rows begin a group, the groups will not fit in a table. */
 const TRIAL_ROWS = 131_072;
@@ -27,28 +27,30 @@ const ROWS_THAT_PAY = 5;
 
 type Put = (bucket: number, part: Part) => void;
 
-interface FoldParams {
+interface PartialParams {
   readonly spec: GroupSpec;
   readonly feed: number;
   readonly rows: readonly Bound[];
   /** The most memory for the table. */
-  readonly room: number;
+  readonly mostBytes: number;
 }
 
-export const FOLD = defineOperation<FoldParams>("frame.fold", ({ params, inputs }) => {
+export const PARTIAL_AGGREGATE = defineOperation<PartialParams>("frame.partial-aggregate", ({ params, inputs }) => {
   const rows = mapBatches(inputs[0], params.rows, (batch, evaluator) => ({
     length: batch.length,
     columns: evaluator.evaluate(batch),
   }));
-  return new Buckets<Part>(UNDEALT + 1, (put) => withResource(new Folder(params, put), (folder) => folder.fold(rows)));
+  return new Buckets<Part>(UNPARTITIONED + 1, (put) =>
+    withResource(new PartialAggregator(params, put), (aggregator) => aggregator.run(rows)),
+  );
 });
 
 /** Deals parts into `buckets`, by the last digit of their keys' place among `size`. */
-export const DEAL_PARTS = defineOperation<KeyDealing>("frame.deal-groups", ({ params, inputs }) => {
-  return new Buckets<Part>(params.buckets, (put) => eachLongPart(inputs, (part) => dealPart(part, params, put)));
+export const PARTITION_GROUPS = defineOperation<KeyPartitioning>("frame.partition-groups", ({ params, inputs }) => {
+  return new Buckets<Part>(params.buckets, (put) => eachLongPart(inputs, (part) => scatterPart(part, params, put)));
 });
 
-export function tableRoom(memoryLimit: number): number {
+export function tableBytes(memoryLimit: number): number {
   return Math.min(64 * MIB, memoryLimit / 16);
 }
 
@@ -71,7 +73,7 @@ function eachLongPart(inputs: readonly unknown[], visit: (part: Part) => void): 
     run = undefined;
   };
   eachPart(inputs, (part) => {
-    if (part.feed !== run?.first.feed || part.isFolded !== run.first.isFolded) endRun();
+    if (part.feed !== run?.first.feed || part.isState !== run.first.isState) endRun();
     run ??= { first: part, joiner: joinerLike(part, visit) };
     run.joiner.add(part.batch);
   });
@@ -86,67 +88,67 @@ function joinerLike(first: Part, visit: (part: Part) => void): BatchJoiner {
   });
 }
 
-interface KeyDealing {
+interface KeyPartitioning {
   readonly keyCount: number;
   readonly size: number;
   readonly buckets: number;
 }
 
-function byKeys({ keyCount, size }: KeyDealing): Route {
+function byKeys({ keyCount, size }: KeyPartitioning): Route {
   return ({ length, columns }, allocate) => hashRows({ length, columns: columns.slice(0, keyCount) }, size, allocate);
 }
 
-function dealPart(part: Part, dealing: KeyDealing, put: Put): void {
-  dealBatch(part.batch, { divisor: 1, buckets: dealing.buckets }, byKeys(dealing), (bucket, batch) =>
+function scatterPart(part: Part, partitioning: KeyPartitioning, put: Put): void {
+  dealBatch(part.batch, { divisor: 1, buckets: partitioning.buckets }, byKeys(partitioning), (bucket, batch) =>
     put(bucket, { ...part, batch }),
   );
 }
 
-class Folder implements Disposable {
-  readonly #dealing: KeyDealing;
+class PartialAggregator implements Disposable {
+  readonly #partitioning: KeyPartitioning;
   /** Absent once folding has proved not to pay. */
   #groups: Groups | undefined;
-  #rowsFolded = 0;
-  #hasDealt = false;
+  #rowsAdded = 0;
+  #hasOverflowed = false;
 
   constructor(
-    private readonly params: FoldParams,
+    private readonly params: PartialParams,
     private readonly put: Put,
   ) {
-    this.#dealing = { keyCount: params.spec.keys.length, size: HASHED_BUCKETS, buckets: HASHED_BUCKETS };
+    this.#partitioning = { keyCount: params.spec.keys.length, size: HASHED_BUCKETS, buckets: HASHED_BUCKETS };
     this.#groups = new Groups(params.spec, false);
   }
 
-  fold(rows: Partition): Eventually<void> {
+  run(rows: Partition): Eventually<void> {
     const { feed } = this.params;
-    const unfolded = new Stream<Batch>((sink) => rows.drain((batch) => this.#takes(batch) || sink(batch)));
+    const passed = new Stream<Batch>((sink) => rows.drain((batch) => this.#takes(batch) || sink(batch)));
     const finish = (): void => this.#groups && this.#giveStates(this.#groups);
     // Without keys, every row is folded.
-    if (this.#dealing.keyCount === 0)
+    if (this.#partitioning.keyCount === 0)
       return andThen(
-        unfolded.drain(() => true),
+        passed.drain(() => true),
         finish,
       );
     const types = this.params.rows.map(({ type }) => type);
-    const dealt = deal(unfolded, types, { divisor: 1, buckets: HASHED_BUCKETS }, byKeys(this.#dealing));
-    const filled = dealt.fill((bucket, batch) => this.put(bucket, { feed, isFolded: false, batch }));
+    const dealt = deal(passed, types, { divisor: 1, buckets: HASHED_BUCKETS }, byKeys(this.#partitioning));
+    const filled = dealt.fill((bucket, batch) => this.put(bucket, { feed, isState: false, batch }));
     return andThen(filled, finish);
   }
 
   #takes(batch: Batch): boolean {
     const groups = this.#groups;
     if (!groups) return false;
-    const { spec, feed, room } = this.params;
-    groups.add({ feed, isFolded: false, batch });
-    this.#rowsFolded += batch.length;
-    const isHopeless = this.#rowsFolded >= TRIAL_ROWS && groups.count > HOPELESS_SHARE * this.#rowsFolded;
-    if (groups.byteLength < room && !isHopeless) return true;
-    this.#hasDealt = spec.keys.length > 0;
+    const { spec, feed, mostBytes } = this.params;
+    groups.add({ feed, isState: false, batch });
+    this.#rowsAdded += batch.length;
+    const isHopeless = this.#rowsAdded >= TRIAL_ROWS && groups.count > HOPELESS_SHARE * this.#rowsAdded;
+    if (groups.byteLength < mostBytes && !isHopeless) return true;
+    this.#hasOverflowed = spec.keys.length > 0;
     this.#giveStates(groups);
-    const pays = !this.#hasDealt || ROWS_THAT_PAY * groups.count < this.#rowsFolded;
+    const pays = !this.#hasOverflowed || ROWS_THAT_PAY * groups.count < this.#rowsAdded;
     groups[Symbol.dispose]();
     this.#groups = pays ? new Groups(spec, false) : undefined;
-    this.#rowsFolded = 0;
+    this.#rowsAdded = 0;
     return true;
   }
 
@@ -154,10 +156,10 @@ class Folder implements Disposable {
     const { spec, feed } = this.params;
     const { length, columns: keys } = groups.keys;
     withScratch((allocate) => {
-      const states = spec.feeds[feed].flatMap(({ fold }) => groups.finish(fold, allocate));
-      const part = { feed, isFolded: true, batch: { length, columns: [...keys, ...states] } };
-      if (this.#hasDealt) dealPart(part, this.#dealing, this.put);
-      else if (length > 0) this.put(UNDEALT, part);
+      const states = spec.feeds[feed].flatMap(({ accumulator }) => groups.finish(accumulator, allocate));
+      const part = { feed, isState: true, batch: { length, columns: [...keys, ...states] } };
+      if (this.#hasOverflowed) scatterPart(part, this.#partitioning, this.put);
+      else if (length > 0) this.put(UNPARTITIONED, part);
     });
   }
 

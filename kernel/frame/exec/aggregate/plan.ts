@@ -2,7 +2,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { DaskError, quote } from "../../../base/errors.ts";
 import { canBeOrdered } from "../../../compute/hash/key-words.ts";
-import { type FoldName, foldRow, type FoldSpec } from "../../../compute/reduce/group-accumulator-table.ts";
+import {
+  type AccumulatorName,
+  accumulatorRow,
+  type AccumulatorSpec,
+} from "../../../compute/reduce/group-accumulator-table.ts";
 import { FLOAT64, NULL, type Schema, typeName } from "../../../values/types.ts";
 import { bind, bindColumn, explained, type Resolver } from "../../expr/bind.ts";
 import { type Bound, field } from "../../expr/bound.ts";
@@ -10,17 +14,17 @@ import type { AggregateName, Expression } from "../../expr/expression.ts";
 import { PENDING } from "../../expr/functions.ts";
 import { missingOf, nullAs } from "../../expr/nulls.ts";
 import { byOrder } from "../../expr/ordered.ts";
-import { AGGREGATES, type Folds } from "./aggregates.ts";
+import { AGGREGATES, type States } from "./aggregates.ts";
 import type { Feed, GroupSpec } from "./groups.ts";
 
 export interface GroupingPlan {
   readonly spec: GroupSpec;
-  /** For each feed, of one of its batches: the keys, then whatever is folded. The first feed is the input itself. */
+  /** For each feed, of one of its batches: the keys, then whatever is finished. The first feed is the input itself. */
   readonly rows: readonly (readonly Bound[])[];
   /** Each further feed is the result of one of these: the distinct combinations of the keys and one value. */
   readonly distincts: readonly GroupingPlan[];
-  /** The results of folds that follow the keys in the last batch. */
-  readonly folded: readonly (readonly [fold: number, result: number])[];
+  /** The results of accumulators that follow the keys in the last batch. */
+  readonly finished: readonly (readonly [accumulator: number, result: number])[];
   /** Of that batch: the keys, then the aggregates. */
   readonly results: readonly Bound[];
 }
@@ -110,15 +114,15 @@ function firstField(expression: Bound): number {
 
 const asFields = (columns: readonly Bound[]): Bound[] => columns.map(({ type }, at) => field(at, type));
 
-/** Notes what aggregates ask for, so that each fold and each input of one is computed once. */
+/** Notes what aggregates ask for, so that each accumulator and each input of one is computed once. */
 class Planner {
-  readonly #folds: FoldSpec[] = [];
-  readonly #foldsById = new Map<string, number>();
+  readonly #accumulators: AccumulatorSpec[] = [];
+  readonly #accumulatorsById = new Map<string, number>();
   readonly #feeds: Feed[number][][] = [[]];
   readonly #rows: Expressions[];
   readonly #distinctValues = new Expressions();
-  readonly #folded = new Map<string, readonly [position: number, fold: number, result: number]>();
-  readonly input = this.#foldsOf(0);
+  readonly #finished = new Map<string, readonly [position: number, accumulator: number, result: number]>();
+  readonly input = this.#statesOf(0);
 
   constructor(private readonly keys: readonly Bound[]) {
     this.#rows = [new Expressions(keys)];
@@ -126,47 +130,47 @@ class Planner {
 
   plan(aggregates: readonly Bound[]): GroupingPlan {
     return {
-      spec: { keys: this.keys.map((key) => key.type), folds: this.#folds, feeds: this.#feeds },
+      spec: { keys: this.keys.map((key) => key.type), accumulators: this.#accumulators, feeds: this.#feeds },
       rows: this.#rows.map(({ list }) => list),
       distincts: this.#distinctValues.list.map((value) => new Planner([...this.keys, value]).plan([])),
-      folded: [...this.#folded.values()].map(([, fold, result]) => [fold, result]),
+      finished: [...this.#finished.values()].map(([, accumulator, result]) => [accumulator, result]),
       results: [...asFields(this.keys), ...aggregates],
     };
   }
 
-  #foldsOf(feed: number): Folds {
+  #statesOf(feed: number): States {
     return {
-      fold: (name, inputs, result = 0) => this.#resultOf(this.#foldOf(feed, name, inputs), result),
+      of: (name, inputs, result = 0) => this.#resultOf(this.#accumulatorOf(feed, name, inputs), result),
       quantile: (input, q) => {
-        const fold = this.#foldOf(feed, "quantiles", [input]);
-        const { quantiles } = this.#folds[fold];
-        return this.#resultOf(fold, quantiles.includes(q) ? quantiles.indexOf(q) : quantiles.push(q) - 1);
+        const accumulator = this.#accumulatorOf(feed, "quantiles", [input]);
+        const { quantiles } = this.#accumulators[accumulator];
+        return this.#resultOf(accumulator, quantiles.includes(q) ? quantiles.indexOf(q) : quantiles.push(q) - 1);
       },
       distinct: (value) => {
         const distinct = 1 + this.#distinctValues.placeOf(value);
         this.#feeds[distinct] ??= [];
         this.#rows[distinct] ??= new Expressions(asFields([...this.keys, value]));
-        return [this.#foldsOf(distinct), field(this.keys.length, value.type)];
+        return [this.#statesOf(distinct), field(this.keys.length, value.type)];
       },
     };
   }
 
-  #foldOf(feed: number, name: FoldName, values: readonly Bound[]): number {
+  #accumulatorOf(feed: number, name: AccumulatorName, values: readonly Bound[]): number {
     const inputs = values.map((value) => this.#rows[feed].placeOf(value));
     const id = `${feed} ${name} ${inputs.join()}`;
-    if (!this.#foldsById.has(id)) {
-      const type = foldRow(name).type?.(values[0]?.type) ?? values[0].type;
-      this.#foldsById.set(id, this.#folds.length);
-      this.#feeds[feed].push({ fold: this.#folds.length, inputs });
-      this.#folds.push({ name, type, quantiles: [] });
+    if (!this.#accumulatorsById.has(id)) {
+      const type = accumulatorRow(name).type?.(values[0]?.type) ?? values[0].type;
+      this.#accumulatorsById.set(id, this.#accumulators.length);
+      this.#feeds[feed].push({ accumulator: this.#accumulators.length, inputs });
+      this.#accumulators.push({ name, type, quantiles: [] });
     }
-    return this.#foldsById.get(id) as number;
+    return this.#accumulatorsById.get(id) as number;
   }
 
-  #resultOf(fold: number, result: number): Bound {
-    const id = `${fold} ${result}`;
-    const entry = this.#folded.get(id) ?? ([this.keys.length + this.#folded.size, fold, result] as const);
-    this.#folded.set(id, entry);
-    return field(entry[0], this.#folds[fold].type);
+  #resultOf(accumulator: number, result: number): Bound {
+    const id = `${accumulator} ${result}`;
+    const entry = this.#finished.get(id) ?? ([this.keys.length + this.#finished.size, accumulator, result] as const);
+    this.#finished.set(id, entry);
+    return field(entry[0], this.#accumulators[accumulator].type);
   }
 }

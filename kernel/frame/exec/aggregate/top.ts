@@ -24,7 +24,7 @@ import { keyPositions, orderText, type SortOrder, sortSpec } from "../sort/keys.
 import { sortLayer } from "../sort/sort-layers.ts";
 import { sortValues } from "../sort/sort.ts";
 import { CONTEND } from "./group-top-k.ts";
-import { tableRoom } from "./partial.ts";
+import { tableBytes } from "./partial.ts";
 import { Runs } from "./sorted-groups.ts";
 
 export interface Ranking {
@@ -147,7 +147,7 @@ class GroupTop extends FrameExpr implements TableBuilder {
     const spec = sortSpec("groupby", this.schema, this.#order);
     const keys = keyPositions("groupby", this.schema, this.keys);
     const rank = ranking && { position: spec.keys[keys.length], ascending: ranking.ascending };
-    const params = { types: spec.types, keys, count, rank, room: tableRoom(memoryLimit()) };
+    const params = { types: spec.types, keys, count, rank, room: tableBytes(memoryLimit()) };
     const contenders = taskLayer({ name: "contend", size: inputs[0].size, inputs, operation: CONTEND, params });
     return andThen(sortLayer(contenders, spec, 1, stage), ({ layer }) =>
       taskLayer({ name, size: 1, inputs: [layer], operation: HEADS_OF_RUNS, params: { keys, count } }),

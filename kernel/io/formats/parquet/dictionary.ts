@@ -38,7 +38,7 @@ export function codeIfItPays(values: Column, allocate: Allocate): Coded | undefi
   let known = 0;
   for (let done = 0; done < length;) {
     const end = Math.min(length, done + (done === 0 ? trialRows : SLICE_ROWS));
-    groupTable.code([sliceColumn(keys, done, end)], (ids, start, count) => {
+    groupTable.intern([sliceColumn(keys, done, end)], (ids, start, count) => {
       codes.set(arena.view("int32", ids, count) as Int32Array, done + start);
       firstRows.set(groupTable.firstRowsIn(done + start, count, known), known);
       known = groupTable.count;

@@ -38,7 +38,7 @@ export const FOLDS = {
 export type FoldKind = keyof typeof FOLDS;
 
 /** Accumulates up to a tile of results at a time. Every call between two drains has the same `count` of them. */
-export class Accumulator {
+export class Reducer {
   /** The code of the type that it takes. */
   readonly type: number;
   readonly #arena: Arena<ReduceKernels>;
