@@ -1,4 +1,5 @@
-// UTF-8 bytes, by address. A vector may be read or written past the end of a text, since allocations end in slack.
+// UTF-8 bytes, by address. A vector may be read or written past the end of a text, since allocations end in padding.
+import { copy as copyBytes } from "./ascii";
 
 export function offsetAt(offsets: usize, row: i32): usize {
   return <usize>load<i32>(offsets + 4 * row);
@@ -10,13 +11,7 @@ export function setOffset(offsets: usize, row: i32, offset: usize): void {
 
 /** Returns the end of the copy. It may write up to 16 bytes past that. */
 export function copy(start: usize, end: usize, target: usize): usize {
-  const length = end - start;
-  let at: usize = 0;
-  do {
-    v128.store(target + at, v128.load(start + at));
-    at += 16;
-  } while (at < length);
-  return target + length;
+  return inline.always(copyBytes(target, start, end - start));
 }
 
 export function isSame(a: usize, b: usize, length: usize): bool {

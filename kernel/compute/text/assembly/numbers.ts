@@ -1,5 +1,4 @@
-// Between text and numbers.
-import { offsetAt, setOffset } from "./bytes";
+import { offsetAt } from "./bytes";
 
 /** Reads numbers of up to 15 digits, which one division gets exactly right. Says whether every present row was one. */
 export function readNumbers(
@@ -31,23 +30,4 @@ export function readNumbers(
     store<f64>(values + 8 * row, (isNegative ? -value : value) / max(scale, 1));
   }
   return true;
-}
-
-/** Spells int64 values, with a point before their last `scale` digits. */
-export function spellIntegers(values: usize, rows: i32, ends: usize, out: usize, scale: i32): void {
-  let target = out;
-  for (let row = 0; row < rows; row++) {
-    const value = load<i64>(values + 8 * row);
-    if (value < 0) store<u8>(target++, 45);
-    let size = <u64>abs(value);
-    let digits = 1;
-    for (let power: u64 = 10; power <= size; power *= 10) digits++;
-    digits = max(digits, scale + 1);
-    target += digits + <i32>(scale > 0);
-    for (let at = target, written = 0; written < digits; size /= 10) {
-      store<u8>(--at, 48 + <u8>(size % 10));
-      if (++written == scale) store<u8>(--at, 46);
-    }
-    setOffset(ends, row + 1, target - out);
-  }
 }

@@ -3,7 +3,8 @@ import { copy, find, isSame, nextPoint, offsetAt, previousPoint, setOffset } fro
 
 export { changeCase } from "./cases";
 export { compareTexts, textExtremes } from "./compare";
-export { readNumbers, spellIntegers as integersToText } from "./numbers";
+export { integersToText } from "./format-numbers";
+export { readNumbers } from "./numbers";
 export { countPoints, pad } from "./points";
 export * from "./unicode";
 

@@ -1,6 +1,6 @@
 // Divides text into rows of fields. A row's entry in the list is the address before its first byte, then the address
 // after each field, so field `i` lies strictly between entries `i` and `i + 1`.
-import { byteAt, CR, isBlank, isBreak, LF, QUOTE, SPACE, TAB } from "../../fields/assembly/bytes";
+import { byteAt, CR, isBlank, isBreak, LF, QUOTE, SPACE, TAB } from "../../../../compute/text/assembly/ascii";
 import { clearFaults, noteFault } from "../../fields/assembly/faults";
 import {
   commentMark,

@@ -1,5 +1,5 @@
 // Lists the address of every separator and line break outside quotes, 64 bytes a step.
-import { byteAt, isBreak } from "../../fields/assembly/bytes";
+import { byteAt, isBreak } from "../../../../compute/text/assembly/ascii";
 import { NO_BYTE, quoteMark, separator } from "./dialect";
 
 /** How many of the listed bytes are line breaks. */

@@ -1,5 +1,5 @@
 // Undoes the doubling of quotes, without a branch for each.
-import { QUOTE } from "../../fields/assembly/bytes";
+import { QUOTE } from "../../../../compute/text/assembly/ascii";
 import { parities } from "./separators";
 
 /** For each set of eight lanes to drop, the numbers of the others. */

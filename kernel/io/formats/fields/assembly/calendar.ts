@@ -1,5 +1,5 @@
 // Turns the parts of a date or time into a column's value.
-import { byteAt } from "./bytes";
+import { byteAt } from "../../../../compute/text/assembly/ascii";
 import { values } from "./fields";
 
 const MONTH_LENGTHS = memory.data<u8>([0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]);

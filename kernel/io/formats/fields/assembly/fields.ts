@@ -1,6 +1,6 @@
 // What the column parsers share. Each reads the column that `aim` names, and returns the first row that does not fit
 // it, or else the number of rows.
-import { byteAt, isBlank, QUOTE, spells } from "./bytes";
+import { byteAt, isBlank, QUOTE, hasWord } from "../../../../compute/text/assembly/ascii";
 import { isMissingWord, mayBeName, quotesMarkText } from "./missing-words";
 
 /** A row's entry is two addresses: the one before its field, and the one after. Eight bytes before that may be read. */
@@ -56,7 +56,7 @@ export function unwrap(row: i32): bool {
 }
 
 function valueIs(word: string): bool {
-  return <i32>(valueEnd - valueStart) == word.length && spells(valueStart, word, word.length);
+  return <i32>(valueEnd - valueStart) == word.length && hasWord(valueStart, word, word.length);
 }
 
 /** Reads a column in which every value is missing. */

@@ -1,6 +1,6 @@
 // Floats, correctly rounded by the first of three ways that is sure: one exact division, a 64-bit product, or JavaScript.
-import { byteAt, MINUS, PLUS, spells } from "./bytes";
-import { highProduct } from "./digits";
+import { byteAt, MINUS, PLUS, hasWord } from "../../../../compute/text/assembly/ascii";
+import { highProduct } from "../../../../compute/text/assembly/digits";
 import { firstEntry, rowCount, stride, unwrap, valueEnd, values, valueStart } from "./fields";
 import { markMissingNumber } from "./missing-numbers";
 import { hasNumericWord } from "./missing-words";
@@ -71,7 +71,7 @@ function losesDigits(): bool {
 
 function isInfinity(start: usize): bool {
   const length = <i32>(valueEnd - start);
-  return (length == 3 || length == 8) && spells(start, "infinity", length);
+  return (length == 3 || length == 8) && hasWord(start, "infinity", length);
 }
 
 /** The size of the numeral that was just read, or NaN if it is too close to call. */

@@ -1,4 +1,4 @@
-import { APOSTROPHE, byteAt, code, MINUS, PLUS, SPACE } from "./bytes";
+import { APOSTROPHE, byteAt, code, MINUS, PLUS, SPACE } from "../../../../compute/text/assembly/ascii";
 
 /**
  * Whether a spreadsheet would run the text, were it not for any apostrophes at its start. After `+`, `-` or `@` it must

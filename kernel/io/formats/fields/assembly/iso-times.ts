@@ -1,7 +1,7 @@
 // The usual times, which are in ISO 8601 with all their digits, a word at a time.
-import { byteAt, code, isDigit, MINUS, PLUS, POINT, QUOTE, SPACE, ZERO } from "./bytes";
+import { byteAt, code, isDigit, MINUS, PLUS, POINT, QUOTE, SPACE, ZERO } from "../../../../compute/text/assembly/ascii";
 import { daysSinceEpoch, isDate, secondsOfDay, storeTime } from "./calendar";
-import { joinDigits, nonDigits, ZEROS } from "./digits";
+import { joinDigits, nonDigits, ZEROS } from "../../../../compute/text/assembly/digits";
 import { firstEntry, rowCount, stride } from "./fields";
 import { isSuspect } from "./missing-words";
 

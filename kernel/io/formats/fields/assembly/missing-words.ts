@@ -1,5 +1,5 @@
 // The words, such as NA, that stand for a missing value.
-import { byteAt, isContinuation, isDigit, QUOTE, SPACE } from "./bytes";
+import { byteAt, isContinuation, isDigit, QUOTE, SPACE } from "../../../../compute/text/assembly/ascii";
 import { suspects } from "./state";
 
 /** Each missing-value word, after its length in one byte. A length of 0 ends them. */

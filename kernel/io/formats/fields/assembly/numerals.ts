@@ -1,6 +1,6 @@
 // The grammar of numbers, which integers and floats share.
-import { byteAt, code, isDigit, MINUS, PLUS, SPACE, ZERO } from "./bytes";
-import { joinDigits, nonDigits, powerOfTen, ZEROS } from "./digits";
+import { byteAt, code, isDigit, MINUS, PLUS, SPACE, ZERO } from "../../../../compute/text/assembly/ascii";
+import { joinDigits, nonDigits, powerOfTen, ZEROS } from "../../../../compute/text/assembly/digits";
 
 export let decimalMark: u32 = 0;
 /** One byte, `NO_BREAK_SPACE`, or 0 for none. */

@@ -1,5 +1,15 @@
 // Dates and timestamps, by a pattern in the style of strftime.
-import { byteAt, code, isDigit, MINUS, PLUS, POINT, SPACE, spells, ZERO } from "./bytes";
+import {
+  byteAt,
+  code,
+  isDigit,
+  MINUS,
+  PLUS,
+  POINT,
+  SPACE,
+  hasWord,
+  ZERO,
+} from "../../../../compute/text/assembly/ascii";
 import { daysSinceEpoch, isDate, secondsOfDay, storeTime } from "./calendar";
 import { rowCount, unwrap, valueEnd, valueStart } from "./fields";
 import { parseIsoTimes } from "./iso-times";
@@ -54,8 +64,8 @@ function readNumber(fewest: usize, most: usize): i32 {
 function readMonthName(): i32 {
   for (let index = 0; index < 12; index++) {
     const name = unchecked(MONTHS[index]);
-    if (spells(at, name, 3)) {
-      const length: i32 = spells(at, name, name.length) ? name.length : 3;
+    if (hasWord(at, name, 3)) {
+      const length: i32 = hasWord(at, name, name.length) ? name.length : 3;
       at += length;
       return index + 1;
     }
@@ -70,8 +80,8 @@ function readFraction(): void {
 }
 
 function readHalfOfDay(): void {
-  const isAfternoon = spells(at, "pm", 2);
-  if (!(isAfternoon || spells(at, "am", 2)) || hour < 1 || hour > 12) hasFailed = true;
+  const isAfternoon = hasWord(at, "pm", 2);
+  if (!(isAfternoon || hasWord(at, "am", 2)) || hour < 1 || hour > 12) hasFailed = true;
   hour = (hour % 12) + (isAfternoon ? 12 : 0);
   at += 2;
 }
@@ -95,7 +105,7 @@ function readOptionalHalfOfDay(): void {
 function readZone(): void {
   accept(SPACE);
   if (accept(code("Z"))) return;
-  if (spells(at, "utc", 3)) {
+  if (hasWord(at, "utc", 3)) {
     at += 3;
     return;
   }

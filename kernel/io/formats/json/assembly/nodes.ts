@@ -1,7 +1,7 @@
 // A node stands for a place in the records: the root, a field of another node, or its items. It has a slot for each
 // value there. A field's slots are numbered as its parent's, and items are numbered in the order in which they come.
 import { alloc, free } from "../../../../compute/runtime/assembly/heap";
-import { byteAt } from "../../fields/assembly/bytes";
+import { byteAt } from "../../../../compute/text/assembly/ascii";
 import { arena } from "../../fields/assembly/state";
 
 /** The kinds of value, as in shapes.ts. A slot without any is a field that its object lacks. */

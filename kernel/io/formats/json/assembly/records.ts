@@ -1,5 +1,5 @@
 // Divides text into records: objects that stand alone, one after another, or in an array.
-import { byteAt, code, isBlank, isBreak } from "../../fields/assembly/bytes";
+import { byteAt, code, isBlank, isBreak } from "../../../../compute/text/assembly/ascii";
 import { clearFaults, noteFatalFault, noteFault } from "../../fields/assembly/faults";
 import { root, truncate } from "./nodes";
 import { allowBreaks, fail, fault, Fault, faultAt, skipSpace } from "./tokens";

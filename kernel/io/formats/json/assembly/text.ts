@@ -1,4 +1,4 @@
-import { BACKSLASH, byteAt, code, copy, isContinuation, QUOTE } from "../../fields/assembly/bytes";
+import { BACKSLASH, byteAt, code, copy, isContinuation, QUOTE } from "../../../../compute/text/assembly/ascii";
 import { firstEntry, markMissing, rowCount, stride, values } from "../../fields/assembly/fields";
 import { hexAt, unescaped } from "./tokens";
 

@@ -14,7 +14,7 @@ import {
   SPACE,
   TAB,
   ZERO,
-} from "../../fields/assembly/bytes";
+} from "../../../../compute/text/assembly/ascii";
 
 /** ../faults.ts has a message for each. The limits come last. */
 export enum Fault {

@@ -1,7 +1,7 @@
 // Checks a value against JSON's grammar, and notes where it and its parts lie in the slots of their nodes. Each `read`
 // function returns the address after what it read, or 0 after a fault.
 import { alloc } from "../../../../compute/runtime/assembly/heap";
-import { byteAt, code, QUOTE } from "../../fields/assembly/bytes";
+import { byteAt, code, QUOTE } from "../../../../compute/text/assembly/ascii";
 import { arena } from "../../fields/assembly/state";
 import {
   BOOL,

@@ -1,5 +1,5 @@
 // Cells are pieces of text end to end, with a list of addresses: where the first starts, then where each ends.
-import { copy } from "../../fields/assembly/bytes";
+import { copy } from "../../../../compute/text/assembly/ascii";
 
 export let rowCount: i32 = 0;
 /** Where the first cell goes. */
@@ -51,11 +51,6 @@ export function endCell(row: i32, end: usize): void {
 
 export function putMissing(target: usize): usize {
   return inline.always(copy(target, missing, missingLength));
-}
-
-export function putByte(target: usize, byte: u32): usize {
-  store<u8>(target, byte);
-  return target + 1;
 }
 
 export function putWord(target: usize, word: string): usize {

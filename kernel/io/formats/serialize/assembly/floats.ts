@@ -1,8 +1,15 @@
 // Floats as Python spells them: the fewest digits, and always a decimal mark or an exponent, so that they stay floats.
-import { code, MINUS, PLUS, ZERO } from "../../fields/assembly/bytes";
-import { powerOfTen, ZEROS } from "../../fields/assembly/digits";
-import { endCell, firstCell, isPresent, putByte, putMissing, putWord, rowCount } from "./cells";
-import { EIGHT_DIGITS, putPadded, putShort, putSign, splitDigits, withoutEightDigits } from "./numbers";
+import { code, MINUS, PLUS, putByte, ZERO } from "../../../../compute/text/assembly/ascii";
+import { powerOfTen, ZEROS } from "../../../../compute/text/assembly/digits";
+import {
+  EIGHT_DIGITS,
+  putPadded,
+  putShort,
+  putSign,
+  splitDigits,
+  withoutEightDigits,
+} from "../../../../compute/text/assembly/format-numbers";
+import { endCell, firstCell, isPresent, putMissing, putWord, rowCount } from "./cells";
 import { exponent, shortestDigits } from "./shortest";
 
 /** No float needs more. */

@@ -1,6 +1,6 @@
 // Makes rows, objects and lists of cells.
-import { code, copy } from "../../fields/assembly/bytes";
-import { endCell, firstCell, isPresent, putByte, putMissing, rowCount } from "./cells";
+import { code, copy, putByte } from "../../../../compute/text/assembly/ascii";
+import { endCell, firstCell, isPresent, putMissing, rowCount } from "./cells";
 
 function putCell(target: usize, end: usize): usize {
   const start = <usize>load<u32>(end);

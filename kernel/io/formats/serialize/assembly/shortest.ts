@@ -1,6 +1,6 @@
 // The fewest digits that read back as a float, by Giulietti's Schubfach method: scale the interval that rounds to the
 // float by a power of ten, so that it holds one to ten integers, and at most one multiple of ten.
-import { highProduct } from "../../fields/assembly/digits";
+import { highProduct } from "../../../../compute/text/assembly/digits";
 import { powerReach, powers } from "../../fields/assembly/floats";
 
 /** The power of ten that goes with the digits which `shortestDigits` gave. */

@@ -1,8 +1,20 @@
 // Text, quoted and escaped. Value `row` lies between `base` plus entries `row` and `row + 1` of `offsets`.
-import { APOSTROPHE, BACKSLASH, byteAt, code, CR, LF, QUOTE, SPACE, TAB, ZERO } from "../../fields/assembly/bytes";
+import {
+  APOSTROPHE,
+  BACKSLASH,
+  byteAt,
+  code,
+  CR,
+  LF,
+  putByte,
+  QUOTE,
+  SPACE,
+  TAB,
+  ZERO,
+} from "../../../../compute/text/assembly/ascii";
 import { isFormula } from "../../fields/assembly/formulas";
 import { isMissingWord, isSuspect } from "../../fields/assembly/missing-words";
-import { endCell, firstCell, isPresent, putByte, putMissing, putWord, rowCount } from "./cells";
+import { endCell, firstCell, isPresent, putMissing, putWord, rowCount } from "./cells";
 
 /** A quote, the line breaks, and what a reader may take for a separator, each in the lane of its low four bits. */
 const MARKS = memory.data<u8>([255, 0, 34, 0, 0, 0, 0, 0, 0, 9, 10, 59, 44, 13, 0, 0], 16);

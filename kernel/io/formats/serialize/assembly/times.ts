@@ -1,8 +1,8 @@
 // Dates and timestamps in ISO 8601, and durations as pandas spells them. A column's fractions all have its unit's digits,
 // since pandas takes the first value's spelling for all.
-import { code, MINUS, PLUS, POINT, QUOTE, SPACE } from "../../fields/assembly/bytes";
-import { endCell, firstCell, isPresent, putByte, putMissing, putWord, rowCount } from "./cells";
-import { putPadded, putSign, putUnsigned, splitDigits } from "./numbers";
+import { code, MINUS, PLUS, POINT, putByte, QUOTE, SPACE } from "../../../../compute/text/assembly/ascii";
+import { putPadded, putSign, putUnsigned, splitDigits } from "../../../../compute/text/assembly/format-numbers";
+import { endCell, firstCell, isPresent, putMissing, putWord, rowCount } from "./cells";
 
 const SECONDS_PER_DAY: i64 = 86_400;
 const DAYS_PER_ERA: i64 = 146_097;

@@ -1,3 +1,4 @@
+// Single bytes of text, and short words.
 export const TAB: u32 = 9;
 export const LF: u32 = 10;
 export const CR: u32 = 13;
@@ -31,7 +32,7 @@ export function isDigit(byte: u32): bool {
 }
 
 /** Whether the text from `at` begins with the first `length` letters of the lower-case `word`, in any case. */
-export function spells(at: usize, word: string, length: i32): bool {
+export function hasWord(at: usize, word: string, length: i32): bool {
   for (let i = 0; i < length; i++) {
     if (<i32>(byteAt(at + i) | 32) != word.charCodeAt(i)) return false;
   }
@@ -41,6 +42,11 @@ export function spells(at: usize, word: string, length: i32): bool {
 /** Whether a byte of UTF-8 is not the first of its character. */
 export function isContinuation(byte: u32): bool {
   return (byte & 0xc0) == 0x80;
+}
+
+export function putByte(target: usize, byte: u32): usize {
+  store<u8>(target, byte);
+  return target + 1;
 }
 
 /** Returns the end of the copy. It may write up to 16 bytes too many, which the next value overwrites. */
