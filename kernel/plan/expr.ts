@@ -1,7 +1,6 @@
 import type { Eventually } from "../base/eventually.ts";
 import { captureOrigin, type Origin } from "../base/origin.ts";
 import type { Layer } from "../graph/layer.ts";
-import type { ResultCache } from "./cache.ts";
 import type { Stage } from "./stage.ts";
 
 /** Something believed about data that has not all been seen. A task may throw `Disproved` with its id. */
@@ -74,8 +73,8 @@ export abstract class Expr {
     return this;
   }
 
-  /** For a node that calls a user's functions: where its results are held if those are not repeatable. */
-  get cache(): ResultCache | undefined {
+  /** For a node that calls a user's functions: the `ResultCache` that holds its results if those are not repeatable. */
+  get cache(): { readonly isNeeded: boolean } | undefined {
     return undefined;
   }
 

@@ -3,7 +3,6 @@
 import { DaskError } from "../../base/errors.ts";
 import { type Eventually, eventually, type Steps, wait } from "../../base/eventually.ts";
 import { keysOf, type Layer, taskLayer } from "../../graph/layer.ts";
-import type { ResultCache } from "../../plan/cache.ts";
 import { type Expr, standingFor } from "../../plan/expr.ts";
 import { hold } from "../../plan/hold.ts";
 import { lower } from "../../plan/lower.ts";
@@ -25,7 +24,7 @@ export interface Outline {
   readonly chunks: Chunks;
   readonly dtype: NumericType;
   /** If what is built calls a user's functions. */
-  readonly cache?: ResultCache;
+  readonly cache?: Expr["cache"];
 }
 
 /** The sizes of the arrays are all known. */
@@ -35,7 +34,7 @@ export type Build = (arrays: readonly ArrayExpr[], stage: Stage) => Eventually<A
 const measurements = new WeakMap<Layer, ArrayExpr>();
 
 export class Staged extends ArrayExpr {
-  readonly #cache: ResultCache | undefined;
+  readonly #cache: Expr["cache"];
 
   constructor(
     readonly name: string,
@@ -47,7 +46,7 @@ export class Staged extends ArrayExpr {
     this.#cache = cache;
   }
 
-  override get cache(): ResultCache | undefined {
+  override get cache(): Expr["cache"] {
     return this.#cache;
   }
 

@@ -1,5 +1,7 @@
 // Rows as objects.
-import type { Reader, Row } from "./to-values.ts";
+
+export type Row = Record<string, unknown>;
+export type Reader = (row: number) => unknown;
 
 type MakeReader = (readers: readonly Reader[]) => (row: number) => Row;
 

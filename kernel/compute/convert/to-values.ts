@@ -9,10 +9,9 @@ import type { DataType } from "../../values/types.ts";
 import { getBit } from "../select/bits.ts";
 import { textReader } from "../text/strings.ts";
 import { digitsAt } from "./decimal-column.ts";
-import { recordReader } from "./records.ts";
+import { type Reader, recordReader, type Row } from "./records.ts";
 
-export type Row = Record<string, unknown>;
-export type Reader = (row: number) => unknown;
+export type { Reader, Row };
 
 const SHORT_DIGITS = 10 ** FLOAT64_DIGITS;
 /** No greater power of ten is a float64. */

@@ -1,12 +1,17 @@
 // The element-wise operations, a row each. A row without `rewrite` runs the primitive of its name in assembly/.
 import { isFloat, itemSize, type NumericType, type Scalar } from "../../values/numeric-types.ts";
 import { floatFor, isInteger, isUnsigned, rangeOf, widestOfKind } from "../../values/promotion.ts";
-import type { IrNode } from "./ir.ts";
+
+/** All that a rewrite knows of an IR node. Only a constant has a value. */
+interface Operand {
+  readonly type: NumericType;
+  readonly value?: number | bigint;
+}
 
 /** What a rewrite builds its nodes with. */
-export interface Builder {
-  readonly apply: (op: ElementwiseOp, args: readonly (IrNode | Scalar)[]) => IrNode;
-  readonly cast: (node: IrNode, type: NumericType) => IrNode;
+interface Builder<Node> {
+  readonly apply: (op: ElementwiseOp, args: readonly (Node | Scalar)[]) => Node;
+  readonly cast: (node: Node, type: NumericType) => Node;
 }
 
 export interface Elementwise {
@@ -19,13 +24,17 @@ export interface Elementwise {
   readonly answers?: readonly [less: boolean, greater: boolean];
   /** The type of its result, if it is no comparison and that is not the type that it computes in. */
   readonly gives?: NumericType;
-  /** Spells the operation in terms of others, for operands that are cast already. */
+  /** Writes the operation in terms of others, for operands that are cast already. */
   readonly rewrite?: Rewrite;
   /** What it means when the primitive traps. */
   readonly failure?: string;
 }
 
-type Rewrite = (args: readonly IrNode[], build: Builder, op: ElementwiseOp) => IrNode | undefined;
+type Rewrite = <Node extends Operand>(
+  args: readonly Node[],
+  build: Builder<Node>,
+  op: ElementwiseOp,
+) => Node | undefined;
 
 const SIGNED = {
   computesIn: (type: NumericType) => (type === "bool" ? undefined : type),
@@ -90,7 +99,7 @@ const flipBits: Rewrite = ([a], { apply }) => {
 
 const easyPowers: Rewrite = (args, build, op) => {
   const [base, exponent] = args;
-  const power = exponent.kind === "constant" ? Number(exponent.value) : undefined;
+  const power = Number(exponent.value);
   if (power === 2) return build.apply("mul", [base, base]);
   if (power === 3) return build.apply("mul", [build.apply("mul", [base, base]), base]);
   if (power === -1 && isFloat(base.type)) return build.apply("div", [1, base]);

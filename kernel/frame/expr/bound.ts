@@ -2,7 +2,7 @@
 import type { ElementwiseOp } from "../../compute/elementwise/functions.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Literal } from "./expression.ts";
-import type { KernelName } from "./kernels.ts";
+import type { KernelName } from "./names.ts";
 
 /**
  * "cast" converts the stored numbers to those of the node's type, and "misfits" tells which of its first operand's would

@@ -8,8 +8,8 @@ import { isScalar, typeOfScalar } from "../../values/promotion.ts";
 import { type DataType, FLOAT64, storageType, typeName } from "../../values/types.ts";
 import type { Bound, TileOp } from "./bound.ts";
 import type { Literal } from "./expression.ts";
-import type { KernelName } from "./kernels.ts";
 import { applyMasked, type Masked, maskedLiteral, nodeOf } from "./masks.ts";
+import type { KernelName } from "./names.ts";
 
 /** Checks the arguments of a function, and says how it is computed. */
 export type Rule = (args: readonly Bound[], option: never) => Bound;

@@ -4,8 +4,8 @@ import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import type { Bound } from "./bound.ts";
 import { fromLiteral } from "./expression.ts";
-import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
-import { type KernelName, KERNELS } from "./kernels.ts";
+import { repeated } from "./kernel.ts";
+import { KERNELS } from "./kernels.ts";
 import { TileBatch } from "./tile-batch.ts";
 
 type Evaluate<T> = (batch: Batch) => T;
@@ -73,8 +73,7 @@ export class Evaluator implements Disposable {
   #compileKernel(node: Bound & { kind: "kernel" }): Evaluate<Column> {
     const args = this.#compileAll(node.args);
     const { type, option } = node;
-    const makers: Record<KernelName, (setting: KernelSetting<never>) => Kernel> = KERNELS;
-    const kernel = makers[node.name]({
+    const kernel = KERNELS[node.name]({
       type,
       option: option as never,
       allocate: this.allocate,

@@ -10,7 +10,7 @@ import { isScalar } from "../../values/promotion.ts";
 import { typeName } from "../../values/types.ts";
 import { HIDDEN } from "../plan/schema.ts";
 import type { AggregateName } from "./aggregate-name.ts";
-import type { FunctionName } from "./functions.ts";
+import type { FunctionName } from "./names.ts";
 import { mapNodes, operandsFirst } from "./walk.ts";
 
 /** In an expression it is plain data, so that it travels: `toLiteral` makes an `Exact` of whatever needs one. */

@@ -7,6 +7,7 @@ import type { Bound } from "./bound.ts";
 import type { Rule } from "./build.ts";
 import { mayHold } from "./checks.ts";
 import { astype } from "./conversion.ts";
+import type { FunctionName, RuleName } from "./names.ts";
 import { NESTED_RULES } from "./nested.ts";
 import { missingOf, withNullsTyped } from "./nulls.ts";
 import { bindOperator, NUMBER_RULES } from "./operators.ts";
@@ -31,9 +32,7 @@ const RULES = {
   window(): never {
     throw new DaskError("This reads neighbouring rows, so it belongs in assign() or filter(). Assign it first.");
   },
-} satisfies Record<string, Rule>;
-
-export type FunctionName = ElementwiseOp | keyof typeof RULES;
+} satisfies Record<RuleName, Rule>;
 
 /** Stands in for whatever rests on a user function's result. The plan is built again once that type is known. */
 export const PENDING: Bound = { kind: "literal", type: UNKNOWN, value: null };

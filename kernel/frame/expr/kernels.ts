@@ -1,6 +1,8 @@
 // Every kernel, by the name under which a bound expression calls it.
 import { CONVERSION_KERNELS } from "./conversion.ts";
 import { DECIMAL_KERNELS } from "./decimals.ts";
+import type { Kernel, KernelSetting } from "./kernel.ts";
+import type { KernelName } from "./names.ts";
 import { NESTED_KERNELS } from "./nested.ts";
 import { missing } from "./nulls.ts";
 import { SELECTION_KERNELS } from "./selection.ts";
@@ -12,7 +14,7 @@ import { formatTime } from "./time/format.ts";
 import { TIME_KERNELS } from "./time/kernels.ts";
 import { parseTime } from "./time/parse.ts";
 
-export const KERNELS = {
+export const KERNELS: Record<KernelName, (setting: KernelSetting<never>) => Kernel> = {
   ...SELECTION_KERNELS,
   ...CONVERSION_KERNELS,
   ...BYTE_KERNELS,
@@ -27,5 +29,3 @@ export const KERNELS = {
   parseTime,
   steps,
 };
-
-export type KernelName = keyof typeof KERNELS;

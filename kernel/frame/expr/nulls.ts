@@ -5,8 +5,8 @@ import { BOOL, type DataType, FLOAT64, STRING } from "../../values/types.ts";
 import type { Bound } from "./bound.ts";
 import { bindLiteral, byKernel } from "./build.ts";
 import type { Literal } from "./expression.ts";
-import type { FunctionName } from "./functions.ts";
 import type { Kernel, KernelSetting } from "./kernel.ts";
+import type { FunctionName } from "./names.ts";
 
 const hasNoType = ({ type }: Bound): boolean => type.kind === "null";
 

@@ -7,7 +7,6 @@ import { byKernel, expected, isNull, isNumeric, isText, onTiles, type Rule } fro
 import { decimalOperator, isDecimal, roundDecimal } from "./decimals.ts";
 import { integerOperator, isArithmetic, isWhole, roundIntegers } from "./integers.ts";
 import { compareNumbers, inCommonNumber, widenLiterals } from "./numbers.ts";
-import { choose } from "./selection.ts";
 import { compareTimes, timeOperator } from "./time/arithmetic.ts";
 import { isTime } from "./time/ticks.ts";
 
@@ -59,13 +58,6 @@ export const NUMBER_RULES = {
     if (isDecimal(x)) return roundDecimal(x, decimals);
     if (!isNumeric(x)) throw expected("numbers", x);
     return isWhole(x) && decimals < 0 ? roundIntegers(x, decimals) : onTiles("roundTo", x, decimals);
-  },
-
-  /** A missing bound is no bound. */
-  clip([x, low, high]): Bound {
-    const limit = (value: Bound, beyond: "lt" | "gt", bound: Bound): Bound =>
-      isNull(bound) ? value : choose(bindOperator(beyond, [value, bound]), bound, value);
-    return limit(limit(x, "lt", low), "gt", high);
   },
 
   /** What `diff` takes of a value and an earlier one. Unlike `sub`, it may be negative for uint64. */

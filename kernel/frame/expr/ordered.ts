@@ -6,7 +6,7 @@ import { widerType } from "../../compute/convert/wider-type.ts";
 import { type DataType, INT32, isSameType, NULL, type OrderedType, STRING, typeName } from "../../values/types.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { bindLiteral, byKernel, isNull } from "./build.ts";
-import type { FunctionName } from "./functions.ts";
+import type { FunctionName } from "./names.ts";
 
 const NEED_ORDER: readonly FunctionName[] = ["lt", "le", "gt", "ge", "clip", "minimum", "maximum"];
 const PICK: readonly FunctionName[] = ["fillna", "where"];

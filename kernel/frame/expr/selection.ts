@@ -87,6 +87,13 @@ export const SELECTION_RULES = {
     throw new DaskError(`A condition must be bool, not ${typeName(condition.type)}.`);
   },
 
+  /** A missing bound is no bound. */
+  clip([x, low, high]): Bound {
+    const limit = (value: Bound, beyond: "lt" | "gt", bound: Bound): Bound =>
+      isNull(bound) ? value : choose(bindOperator(beyond, [value, bound]), bound, value);
+    return limit(limit(x, "lt", low), "gt", high);
+  },
+
   isin([arg], values: readonly Literal[]): Bound {
     if (!canBeOrdered(arg.type)) throw new DaskError(`isin is not defined for ${typeName(arg.type)}.`);
     return byKernel("isin", BOOL, [arg], membersOf(arg, values));

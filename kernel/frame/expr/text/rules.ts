@@ -3,7 +3,7 @@ import { DaskError } from "../../../base/errors.ts";
 import { BOOL, type DataType, INT64, STRING } from "../../../values/types.ts";
 import type { Bound } from "../bound.ts";
 import { byKernel, expected, onTiles, type Rule } from "../build.ts";
-import type { KernelName } from "../kernels.ts";
+import type { KernelName } from "../names.ts";
 import { balanced } from "../walk.ts";
 import { FARTHEST, type Match, type Pad, type Strip } from "./byte-kernels.ts";
 import { escapePattern } from "./patterns.ts";
