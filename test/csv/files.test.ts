@@ -83,11 +83,40 @@ test("rows of bare separators are skipped wherever they stand, unless they are a
   assert.deepEqual((await read(text, { keepEmptyRows: true })).values[0], [1, null, null, null, 4, null]);
 });
 
+test("NA is missing, unless the column holds codes and no column of numbers has it", async () => {
+  for (const [content, expected] of [
+    ["v,n\nEU,1\nNA,\nAPAC,3\nNULL,4\n", ["EU", "NA", "APAC", null]],
+    ["v,n\nEU,1\nNA,2\nUS,NA\n", ["EU", null, "US"]],
+    ["v,n\nMALE,1\nNA,2\nFEMALE,3\n", ["MALE", null, "FEMALE"]],
+    ["v,n\nM,1\nNA,2\nF,3\n", ["M", null, "F"]],
+    ["v,n\nAnn,1\nNA,2\nnull,3\nnan,4\n", ["Ann", null, null, null]],
+    ['"v","n"\n"Ann","1"\n"NA","2"\n', ["Ann", null]],
+    ['"v","n"\n"DE","1"\n"NA","2"\n', ["DE", "NA"]],
+    ['"v","n"\n"DE","NA"\n"NA","2"\n', ["DE", null]],
+  ]) {
+    assert.deepEqual((await read(content)).values[0], expected, content);
+  }
+});
+
+test("a row that version 0.3 wrote as missing is missing", async () => {
+  assert.deepEqual((await read("v\nAnn\nNA\n")).values, [["Ann", null]]);
+  assert.deepEqual((await read('v\nDE\nNA\n"NA"\n')).values, [["DE", null, "NA"]]);
+  assert.deepEqual((await read("v,w\nDE,a\nNA,\nNA,b\n")).values[0], ["DE", null, "NA"]);
+});
+
+test("a late NA is read as the first rows say, whatever the blocks", async () => {
+  const path = file(`code,name,n\n${"DE,Ann,1\n".repeat(60_000)}NA,NA,2\n`);
+  for (const blocksize of [50_000, 1e7]) {
+    const { values } = await readFiles(path, { blocksize });
+    assert.deepEqual([values[0].at(-1), values[1].at(-1)], ["NA", null]);
+  }
+});
+
 test("a word that may be a name is text among text, and missing among numbers", async () => {
-  const { values, notes } = await read("code,name,n\nDE,None,1\nNA,null,NA\nnan,N/A,None\nZA,Low,2\n");
+  const { values, notes } = await read("code,name,n\nDE,None,1\nNA,null,null\nnan,N/A,None\nZA,Low,2\n");
   assert.deepEqual(values, [
-    ["DE", "NA", "nan", "ZA"],
-    ["None", "null", null, "Low"],
+    ["DE", "NA", null, "ZA"],
+    ["None", null, null, "Low"],
     [1, null, null, 2],
   ]);
   assert.match(notes, /^[^\n]*is read as text in the column "code" and others.*naValues/);
@@ -98,7 +127,7 @@ test("a word that may be a name is text among text, and missing among numbers", 
 });
 
 test("where all text has quotes, as R writes it, a bare NA is missing", async () => {
-  const { values, notes } = await read('"code","n"\n"DE",1\n"NA",NA\nNA,"NA"\n"N/A",4\n');
+  const { values, notes } = await read('"code","n"\n"DE",1\n"NA",NA\nNA,NA\n"N/A",4\n');
   assert.deepEqual(
     [values, notes],
     [

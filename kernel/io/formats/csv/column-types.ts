@@ -1,9 +1,10 @@
 // Chooses each column's type, and the reading that gives it in each file. A file's own values alone decide how they
 // are read, so no other file can change what they mean.
 import { typeName } from "../../../values/types.ts";
-import { type Reading, readingsFor, rivalsAmong, TEXT } from "../fields/candidate-types.ts";
+import { NOTHING, type Reading, readingsFor, rivalsAmong, TEXT } from "../fields/candidate-types.ts";
 import type { ValueOptions, ValueType } from "../fields/options.ts";
 import type { CsvFile } from "./rows.ts";
+import { hasDoubtfulNa, holdsCodes, keptWordIn } from "./words.ts";
 
 export interface CsvColumn {
   readonly name: string;
@@ -21,6 +22,12 @@ export interface ColumnState extends CsvColumn {
   readonly byFile: Readonly<Record<number, Reading>>;
   /** A file whose values have not decided between two readings. */
   readonly doubt?: { readonly file: number; readonly rivals: readonly Reading[] };
+  /** Whether NA is one of its codes, and no missing value. */
+  readonly keepsNa: boolean;
+  /** Whether it leads a table of only text, in which dask-ts 0.3 wrote a row with no value as NA and separators. */
+  readonly marksEmptyRows: boolean;
+  /** A word that was kept as text, though pandas takes it for a missing value. */
+  readonly keptWord?: string;
   /** Whether every value has been seen. */
   readonly isSurveyed: boolean;
 }
@@ -31,14 +38,14 @@ export interface Finding {
   readonly fits: bigint;
   /** The value that ruled out the last one, if the column looks like numbers or dates without it. */
   readonly misfit?: string;
-  /** A word such as NA that was kept as text. */
-  readonly keptWord?: string;
 }
 
 /** The findings for each of some columns, save those that have no value there. */
 export interface FileFindings {
   readonly file: number;
   readonly columns: readonly (Finding | undefined)[];
+  /** For each column, the bits of `Seen`. */
+  readonly words: readonly number[];
 }
 
 /** The readings to try on a column of a file, in order of preference. */
@@ -69,6 +76,8 @@ export class TypeChooser {
   readonly #candidates: Candidates;
   /** The files in which some column has decimal commas. */
   readonly #withCommas = new Set<number>();
+  /** What the sample shows of its columns that are not text: whether there are any, and whether one has NA. */
+  readonly #sample = { hasNumbers: false, hasMissingNa: false };
 
   constructor(
     readonly files: readonly CsvFile[],
@@ -82,9 +91,22 @@ export class TypeChooser {
     for (const [file, fits] of fitsOfColumns.flatMap((byFile) => [...byFile])) {
       if (fits.at(0)?.style?.[0] === "," && rivalsAmong(fits).length === 0) this.#withCommas.add(file);
     }
-    return columns.map(({ name, index, dtype }, at) => {
+    const chosen = columns.map(({ name, index, dtype }, at) => {
       const column = { name, index, dtype };
-      return { ...column, ...this.#readingsOf(column, [...fitsOfColumns[at]], isSurveyed), isSurveyed };
+      const words = findings.map(({ file, words }) => ({ seen: words[at], dialect: this.files[file].dialect }));
+      return { words, state: { ...column, ...this.#readingsOf(column, [...fitsOfColumns[at]], isSurveyed) } };
+    });
+    // A survey sees only the columns in use, which must not change how another is read.
+    for (const { state, words } of isSurveyed ? [] : chosen) {
+      if (state.reading === TEXT || state.reading === NOTHING) continue;
+      this.#sample.hasNumbers = true;
+      this.#sample.hasMissingNa ||= words.some(hasDoubtfulNa);
+    }
+    return chosen.map(({ state, words }) => {
+      const keepsNa = !this.#sample.hasMissingNa && holdsCodes(words);
+      const marksEmptyRows = keepsNa && state.index === 0 && !this.#sample.hasNumbers;
+      const keptWord = state.reading === TEXT ? keptWordIn(words, keepsNa) : undefined;
+      return { ...state, keepsNa, marksEmptyRows, keptWord, isSurveyed };
     });
   }
 

@@ -28,13 +28,14 @@ export interface CsvExports extends FieldExports {
     mayBeCut: boolean,
   ): number;
   warm(entry: number, rows: number): number;
+  setNaRule(keepsNa: boolean, marksEmptyRows: boolean): void;
+  surveyWords(): number;
   parseCsvText(text: number): number;
   readonly rowsEnd: Counter;
   readonly fieldCount: Counter;
   readonly stride: Counter;
   readonly firstShortRow: Counter;
   readonly endsOpen: Counter;
-  readonly keptWordRow: Counter;
 }
 
 export type CsvArena = Arena<CsvExports>;

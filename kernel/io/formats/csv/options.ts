@@ -35,7 +35,7 @@ export interface CsvOptions extends TextReadOptions, ValueOptions {
   nrows?: number;
   /** More words that stand for a missing value. A number does so in any spelling. */
   naValues?: string | number | readonly (string | number)[];
-  /** Whether pandas' words stand for a missing value. By default they do, save that `NA`, `None`, `null` and `nan` stay text among text. */
+  /** Whether pandas' words stand for a missing value. By default they do, save `None` among text and `NA` among codes such as `DE`. */
   keepDefaultNa?: boolean;
   /** Whether a row of bare separators is a row of missing values. By default it is skipped, as a blank line is. */
   keepEmptyRows?: boolean;
@@ -45,10 +45,10 @@ export interface CsvOptions extends TextReadOptions, ValueOptions {
 
 const MISSING_WORDS = [
   ...["#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN"],
-  ...["<NA>", "N/A", "NaN", "n/a"],
+  ...["<NA>", "N/A", "NULL", "NaN", "n/a", "nan", "null"],
 ];
-/** The rest of pandas' words, which are also codes, categories and surnames. */
-const MISSING_NAMES = ["NA", "NULL", "None", "nan", "null"];
+/** The rest of pandas' words, which are also a code and a category. */
+const MISSING_NAMES = ["NA", "None"];
 
 /** The parser keeps a word's length in one byte. */
 export const LONGEST_WORD = 250;

@@ -4,7 +4,7 @@ import type { Sink } from "../../../graph/stream.ts";
 import type { Column } from "../../../values/column.ts";
 import type { FileBatch } from "../../frame-reader.ts";
 import type { Block } from "../fields/blocks.ts";
-import { describeDoubt, NOTHING, type Reading, TEXT } from "../fields/candidate-types.ts";
+import { describeDoubt, NOTHING, type Reading } from "../fields/candidate-types.ts";
 import { ColumnParser, type Fields, type Misfit } from "../fields/columns.ts";
 import { ENCODING_ADVICE, errorAt } from "../fields/input.ts";
 import type { MissingValues } from "../fields/missing.ts";
@@ -110,6 +110,7 @@ export class Scan implements Disposable {
           if (columns.length > WIDE && parsed.length % WARMED_COLUMNS === 0)
             this.#arena.exports.warm(fields.entry, length);
           if (!state.isSurveyed && !this.#confirms(plan, fields)) throw this.#doubtTypes(columns);
+          this.#arena.exports.setNaRule(state.keepsNa, state.marksEmptyRows);
           const column = this.#parser.parse(fields, reading);
           if (typeof column !== "number") parsed.push(column);
           else if (reading.parser !== "text" && !state.isSurveyed) throw this.#doubtTypes(columns);
@@ -154,11 +155,13 @@ export class Scan implements Disposable {
     let bytes = enough ?? Infinity;
     for (const block of blocks) {
       const findings: (Finding | undefined)[] = columns.map(() => undefined);
-      found.push({ file: block.file, columns: findings });
+      const words = columns.map(() => 0);
+      found.push({ file: block.file, columns: findings, words });
       for await (const length of this.#windows(block)) {
         for (const [at, column] of columns.entries()) {
           this.#parser.begin([length], this.#reader.bytes);
           findings[at] = this.#examine(column, findings[at], enough !== undefined);
+          words[at] |= this.#surveyWords(column);
         }
         bytes -= this.#reader.bytes;
         if (bytes <= 0) return found;
@@ -184,13 +187,13 @@ export class Scan implements Disposable {
       return { fits: BigInt(`0b${rows.reduce((bits, row) => `${Number(row === furthest)}${bits}`, "")}`) };
     }
     const isOdd = column.dtype === undefined && this.#isOddOneOut(furthest, column);
-    return { fits: 0n, misfit: isOdd ? this.#valueAt(furthest, column) : undefined, keptWord: this.#keptWord(column) };
+    return { fits: 0n, misfit: isOdd ? this.#valueAt(furthest, column) : undefined };
   }
 
-  #keptWord(column: CsvColumn): string | undefined {
-    this.#parser.parse(this.#fieldsOf(column), TEXT);
-    const row = this.#arena.exports.keptWordRow.value;
-    return row < 0 ? undefined : this.#valueAt(row, column);
+  #surveyWords(column: CsvColumn): number {
+    const { entry, stride, rows } = this.#fieldsOf(column);
+    this.#arena.exports.aim(entry, stride, rows, 0, 0);
+    return this.#arena.exports.surveyWords();
   }
 
   /** Yields the number of rows in each window that has any. */

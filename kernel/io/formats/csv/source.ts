@@ -133,8 +133,7 @@ class CsvSource implements FileSource, Guess {
       const found = findings.flatMap((each) => each.columns[at] ?? []);
       const where = after.doubt ? describeFiles([this.#params.files[after.doubt.file]]) : this.detail;
       noteText(where, before, after, found.find(({ misfit }) => misfit)?.misfit);
-      const word = found.find(({ keptWord }) => keptWord)?.keptWord;
-      if (word) kept.set(after.name, word);
+      if (after.keptWord) kept.set(after.name, after.keptWord);
     }
     noteKeptWords(this.detail, kept);
     const schema = this.#currentSchema();

@@ -2,4 +2,5 @@
 export { isFormula } from "../../fields/assembly/formulas";
 export { setDialect, setTextStyle } from "./dialect";
 export { consumed as rowsEnd, endsOpen, fieldCount, firstShortRow, listRows, splitRow, stride, warm } from "./rows";
-export { keptWordRow, parseText as parseCsvText } from "./text";
+export { parseText as parseCsvText, setNaRule } from "./text";
+export { surveyWords } from "./words";

@@ -1,13 +1,16 @@
-import { APOSTROPHE, byteAt, copy, isContinuation, QUOTE, SPACE } from "../../../../compute/text/assembly/ascii";
+import { APOSTROPHE, byteAt, copy, isBreak, isContinuation, QUOTE, SPACE } from "../../../../compute/text/assembly/ascii";
 import { firstEntry, markMissing, rowCount, stride, values } from "../../fields/assembly/fields";
 import { isFormula } from "../../fields/assembly/formulas";
 import { isMissingWord, isSuspect, mayBeName, quotesMarkText } from "../../fields/assembly/missing-words";
-import { escapeMark, isSpaced, NO_BYTE, quoteMark, quotesText, unguardsFormulas } from "./dialect";
+import { escapeMark, isSpaced, NO_BYTE, quoteMark, quotesText, separator, unguardsFormulas } from "./dialect";
 import { isIrregular, mayHaveInnerQuotes, skipQuoted } from "./rows";
 import { copyUndoubled } from "./unquote";
+import { isNa } from "./words";
 
-/** The last row in which `parseText` kept a bare word such as NA as text, or -1. */
-export let keptWordRow = -1;
+/** Whether NA is one of the column's codes. */
+let keepsNa = false;
+/** Whether an NA that only separators follow stands for a row with no value. */
+let marksEmptyRows = false;
 /** Whether a field may have an escape. */
 let mayBeEscaped = false;
 
@@ -20,11 +23,24 @@ function copyUnescaped(target: usize, start: usize, end: usize, isQuoted: bool):
   return target;
 }
 
-function isMissingBare(row: i32, start: usize, length: u32): bool {
+export function setNaRule(keeps: bool, marksRows: bool): void {
+  keepsNa = keeps;
+  marksEmptyRows = marksRows;
+}
+
+function isKept(start: usize, length: u32): bool {
+  return mayBeName(start, length) && (keepsNa || !isNa(start, length));
+}
+
+function hasOnlySeparators(start: usize): bool {
+  let at = start;
+  while (byteAt(at) == separator) at++;
+  return at > start && isBreak(byteAt(at));
+}
+
+function isMissingBare(start: usize, length: u32): bool {
   if (!isMissingWord(start, length)) return length == 0;
-  if (quotesText || !mayBeName(start, length)) return true;
-  keptWordRow = row;
-  return false;
+  return quotesText || !isKept(start, length) || (marksEmptyRows && hasOnlySeparators(start + length));
 }
 
 /** Returns the end of what it wrote. */
@@ -38,11 +54,11 @@ function copyWithCare(row: i32, target: usize, start: usize, end: usize): usize 
     if (byteAt(start) == APOSTROPHE && unguardsFormulas && isFormula(start, end)) start++;
     const length = <u32>(end - start);
     const isWord = inline.always(isSuspect(start, length)) && isMissingWord(start, length);
-    if (!isWord || quotesMarkText || mayBeName(start, length)) {
+    if (!isWord || quotesMarkText || isKept(start, length)) {
       if (!mayHaveInnerQuotes) return inline.always(copy(target, start, end - start));
       return mayBeEscaped ? copyUnescaped(target, start, end, true) : inline.always(copyUndoubled(target, start, end));
     }
-  } else if (!isMissingBare(row, start, <u32>(end - start))) {
+  } else if (!isMissingBare(start, <u32>(end - start))) {
     return mayBeEscaped ? copyUnescaped(target, start, end, false) : copy(target, start, end - start);
   }
   markMissing(row);
@@ -61,7 +77,6 @@ export function parseText(text: usize): i32 {
   let entry = firstEntry;
   const isCareful = isIrregular && escapeMark != NO_BYTE;
   mayBeEscaped = isCareful;
-  keptWordRow = -1;
   store<u32>(offset, 0);
   for (let row = 0; row < rows; row++, entry += step) {
     const start = <usize>load<u32>(entry) + 1;
