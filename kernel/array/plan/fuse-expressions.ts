@@ -55,7 +55,7 @@ export function fuseExpressions(roots: readonly Expr[]): readonly Expr[] {
 }
 
 export function hasExpression(node: Expr): node is ExpressionNode {
-  return "withFormula" in node;
+  return "withExpression" in node;
 }
 
 /** A source always is. An operand that is broadcast never is, since each of its values would be worked out many times. */
