@@ -6,6 +6,7 @@ import { LAZY } from "../shipping/lazy.ts";
 import { compute, type ComputeOptions, persist } from "./compute.ts";
 import { Viewed } from "./viewed.ts";
 import { visualize, type VisualizeOptions } from "./visualize.ts";
+import { frameRules } from "../frame/optimizer/passes.ts";
 
 /** A lazy value that computes to a `Result`. */
 export abstract class Collection<Result = unknown, Node extends Expr = Expr> extends Viewed {
@@ -66,6 +67,6 @@ export abstract class Collection<Result = unknown, Node extends Expr = Expr> ext
 
   /** The optimized plan as text. */
   explain(): string {
-    return explain([this.expr]);
+    return explain([this.expr], frameRules);
   }
 }

@@ -13,6 +13,7 @@ import { Collection } from "./collection.ts";
 import type { Client } from "./futures/client.ts";
 import { sharedCluster } from "./futures/clusters.ts";
 import { openClients, runtime, stoppable } from "./runtime.ts";
+import { frameRules } from "../frame/optimizer/passes.ts";
 
 export interface ComputeOptions {
   /** The newest open client, else what `config` says. `"single-threaded"`, or `"sync"`, runs on the calling thread. */
@@ -102,7 +103,7 @@ export function defaultScheduler(): SchedulerName | Address | Client {
 }
 
 function run(exprs: readonly Expr[], executor: Executor, options: ComputeOptions): Promise<Computed[]> {
-  return stoppable(options.signal, async (signal) => runComputation(exprs, executor, signal));
+  return stoppable(options.signal, async (signal) => runComputation(exprs, executor, signal, frameRules));
 }
 
 /** @internal */

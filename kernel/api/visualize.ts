@@ -6,6 +6,8 @@ import { outletFor } from "../report/file.ts";
 import { pictureOf } from "../report/graph.ts";
 import { type Profile, profileView } from "../report/profile.ts";
 import type { Collection } from "./collection.ts";
+import type { Layer } from "../graph/layer.ts";
+import { frameRules } from "../frame/optimizer/passes.ts";
 
 export interface FileOptions {
   /** A `.svg`, `.html` or `.json` file to write. Without it, the picture is shown in the cell's output. */
@@ -32,9 +34,10 @@ export async function visualize(collections: readonly Collection[], options: Vis
 
 /** @internal */
 export async function graphView(roots: readonly Expr[], isOptimized: boolean): Promise<GraphView> {
-  const { graph, layerCount } = pictureOf(await draftLayers(roots, isOptimized));
-  const counterpart =
-    layerCount > MOST_LAYERS_DRAWN_TWICE ? undefined : pictureOf(await draftLayers(roots, !isOptimized)).graph;
+  const draft = async (optimizes: boolean): Promise<readonly Layer[]> =>
+    draftLayers(roots, optimizes ? frameRules : undefined);
+  const { graph, layerCount } = pictureOf(await draft(isOptimized));
+  const counterpart = layerCount > MOST_LAYERS_DRAWN_TWICE ? undefined : pictureOf(await draft(!isOptimized)).graph;
   return { kind: "graph", ...graph, isOptimized, counterpart };
 }
 

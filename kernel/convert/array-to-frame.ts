@@ -4,7 +4,6 @@ import { DaskError } from "../base/errors.ts";
 import { packBits } from "../compute/select/bits.ts";
 import { markNaNsMissing } from "../compute/select/validity.ts";
 import { checkName } from "../frame/expr/expression.ts";
-import { framePasses } from "../frame/optimizer/passes.ts";
 import { FrameExpr } from "../frame/plan/frame-expr.ts";
 import { Sorted } from "../frame/plan/index/sorted.ts";
 import { BATCH_ROWS, numberedLayout } from "../frame/plan/memory-source.ts";
@@ -15,7 +14,7 @@ import type { Estimate } from "../frame/plan/source.ts";
 import { type Layer, type Read, readsAll, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
-import type { Expr, Pass } from "../plan/expr.ts";
+import type { Expr } from "../plan/expr.ts";
 import type { Batch, Column } from "../values/column.ts";
 import { allocate, itemSize, type NumericType, type TypedArray } from "../values/numeric-types.ts";
 import type { Schema } from "../values/types.ts";
@@ -89,10 +88,6 @@ class FromArray extends FrameExpr {
   override get estimate(): Estimate | undefined {
     const { isSized, shape, size, dtype } = this.array;
     return isSized ? { rows: shape[0], bytes: size * itemSize(dtype) } : undefined;
-  }
-
-  override get passes(): readonly Pass[] {
-    return framePasses();
   }
 
   withInputs([array]: readonly Expr[]): FromArray {

@@ -3,13 +3,12 @@ import { allItems } from "../bag/items.ts";
 import { andThen, type Eventually } from "../base/eventually.ts";
 import { type ReturnedSchema, takeReturned, type Taking } from "../frame/exec/functions/returned.ts";
 import { pickColumns } from "../frame/exec/partition.ts";
-import { framePasses } from "../frame/optimizer/passes.ts";
 import { FrameExpr } from "../frame/plan/frame-expr.ts";
 import { hasKnownColumns, pickFields, positionsOf } from "../frame/plan/schema.ts";
 import { type Layer, type Read, taskLayer } from "../graph/layer.ts";
 import { defineOperation, type Operation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
-import type { Expr, Guess, Pass } from "../plan/expr.ts";
+import type { Expr, Guess } from "../plan/expr.ts";
 import type { Stage } from "../plan/stage.ts";
 import type { Batch } from "../values/column.ts";
 import type { Schema } from "../values/types.ts";
@@ -66,10 +65,6 @@ export class FromValues extends FrameExpr {
 
   override get guess(): Guess | undefined {
     return this.values.returned.guess;
-  }
-
-  override get passes(): readonly Pass[] {
-    return framePasses();
   }
 
   withInputs(inputs: readonly Expr[]): FromValues {

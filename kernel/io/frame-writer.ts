@@ -12,10 +12,10 @@ import type { Stage } from "../plan/stage.ts";
 import type { Batch } from "../values/column.ts";
 import type { Schema } from "../values/types.ts";
 import { writeSafely } from "./commit/commit.ts";
-import { checkDestination, destinationOf, type FileKind, type WriteOptions } from "./commit/destination.ts";
+import { checkDestination, destinationOf, type WriteOptions } from "./commit/destination.ts";
 import { PartWriter, type Piece } from "./commit/part-writer.ts";
+import type { Encoding, FrameFormat } from "./frame-format.ts";
 import { checkSameFolders, HiveWriter, partitionFields } from "./hive/write.ts";
-import type { StoredFile } from "./storage/backends/backend.ts";
 import { FIRST_LEVEL } from "./tables/pandas.ts";
 
 export type { Piece };
@@ -23,46 +23,6 @@ export type { Piece };
 export interface FrameWriteOptions extends WriteOptions {
   /** Columns whose values name folders, as in `year=2024/`. The files then leave them out. */
   readonly partitionOn?: string | readonly string[];
-}
-
-export interface PieceEncoder<Summary> extends Disposable {
-  /** The batch is borrowed. */
-  add(batch: Batch): void;
-  finish(): Summary;
-}
-
-/**
- * A file is a head, pieces and a tail. A piece must not depend on where it lies. `Params` and `Summary` are plain data.
- * Each schema is that of the stored fields: index levels first, and no column of `partitionOn`.
- */
-export interface FrameFormat<Params, Summary, Options = unknown> extends FileKind {
-  /** Such as "csv". */
-  readonly name: string;
-  /** Checks the format's own options, and the columns' types. */
-  prepare(schema: Schema, options: Options, path: string): Params;
-  /** Is awaited in a task before its first encoder is made, since an encoder cannot wait. */
-  load?(params: Params): Promise<unknown> | undefined;
-  /** `write` is done with the bytes when it returns. */
-  encoder(schema: Schema, params: Params, write: (bytes: Uint8Array) => void): PieceEncoder<Summary>;
-  head(schema: Schema, params: Params): Uint8Array;
-  tail(schema: Schema, params: Params, pieces: readonly Piece<Summary>[]): Uint8Array;
-  /** Whether a file can hold only one piece. */
-  isOnePiece?(schema: Schema): boolean;
-  /** Throws if the new rows would not read together with these files. */
-  checkAppend?(schema: Schema, params: Params, existing: readonly StoredFile[]): Promise<void>;
-  /** The options that spell new rows as these files spell theirs. Throws if none can, or the given ones do not. */
-  appendOptions?(
-    schema: Schema,
-    options: Options,
-    existing: readonly StoredFile[],
-    isOneFile: boolean,
-  ): Promise<Options>;
-}
-
-/** What a format's tasks need. */
-export interface Encoding<Params> {
-  readonly schema: Schema;
-  readonly own: Params;
 }
 
 export interface FrameWriter {

@@ -7,7 +7,7 @@ import { defineOperation } from "../graph/operation.ts";
 import { inputsFirst } from "../graph/walk.ts";
 import { createTasks } from "../scheduler/tasks.ts";
 import { isRepeatable } from "../shipping/repeatable.ts";
-import { type Expr, standingFor } from "./expr.ts";
+import { type Expr, type Rules, standingFor } from "./expr.ts";
 import { lower } from "./lower.ts";
 import { optimize, rebuilt } from "./optimize.ts";
 import { holdWhileReachable } from "./persisted.ts";
@@ -72,7 +72,7 @@ export class Caches {
   ) {}
 
   /** The plan with each function that is not repeatable replaced by a reader of its cache. */
-  *substitute(roots: readonly Expr[], stage: Stage): Steps<readonly Expr[]> {
+  *substitute(roots: readonly Expr[], stage: Stage, rules?: Rules): Steps<readonly Expr[]> {
     const nodes = inputsFirst(roots);
     const cached = new Set(nodes.filter((node) => node.cache?.isNeeded));
     if (cached.size === 0) return roots;
@@ -80,7 +80,7 @@ export class Caches {
     const replacementOf = (node: Expr): Expr => replaced.get(node) as Expr;
     for (const node of nodes) {
       const same = rebuilt(node, node.inputs.map(replacementOf));
-      replaced.set(node, cached.has(node) ? yield* this.#reader(same, node.cache as ResultCache, stage) : same);
+      replaced.set(node, cached.has(node) ? yield* this.#reader(same, node.cache as ResultCache, stage, rules) : same);
     }
     return roots.map(replacementOf);
   }
@@ -112,7 +112,7 @@ export class Caches {
     }
   }
 
-  *#reader(node: Expr, cache: ResultCache, stage: Stage): Steps<Expr> {
+  *#reader(node: Expr, cache: ResultCache, stage: Stage, rules?: Rules): Steps<Expr> {
     const caching = standingFor(node, () => cache.caching(node as never));
     const { expr, type, isByBlock } = caching;
     const read = (blocks: Layer): Expr => standingFor(node, () => caching.read(blocks));
@@ -120,7 +120,7 @@ export class Caches {
     // `includes` sees the holes.
     if (old?.type === type && !old.blocks.includes(undefined as never)) return read(this.#layerOf(node, old));
 
-    const [source] = yield* wait(lower(optimize([expr]), stage));
+    const [source] = yield* wait(lower(optimize([expr], rules), stage));
     if (cache.entry?.type !== type || cache.entry.blocks.length !== source.size)
       cache.entry = { type, blocks: new Array<Held>(source.size), owners: [] };
     const held = this.#layerOf(node, cache.entry);

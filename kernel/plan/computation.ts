@@ -4,11 +4,11 @@ import { andThen, type Eventually, eventually, type Steps, wait } from "../base/
 import type { Executor } from "../executors/executor.ts";
 import { IMMEDIATE } from "../executors/immediate.ts";
 import { fuse } from "../graph/fuse.ts";
-import { type Held, type Key, type Layer } from "../graph/layer.ts";
+import type { Held, Key, Layer } from "../graph/layer.ts";
 import { StoredStream } from "../graph/stream.ts";
 import { inputsFirst } from "../graph/walk.ts";
 import { Caches } from "./cache.ts";
-import type { Expr } from "./expr.ts";
+import type { Expr, Rules } from "./expr.ts";
 import { lower } from "./lower.ts";
 import { optimize, refresh } from "./optimize.ts";
 import type { Stage } from "./stage.ts";
@@ -24,18 +24,24 @@ export function runComputation(
   roots: readonly Expr[],
   executor: Executor,
   signal: AbortSignal,
+  rules?: Rules,
 ): Eventually<Computed[]> {
-  return eventually(attemptUntilDone(roots, executor, signal));
+  return eventually(attemptUntilDone(roots, executor, signal, rules));
 }
 
-function* attemptUntilDone(roots: readonly Expr[], executor: Executor, signal: AbortSignal): Steps<Computed[]> {
+function* attemptUntilDone(
+  roots: readonly Expr[],
+  executor: Executor,
+  signal: AbortSignal,
+  rules?: Rules,
+): Steps<Computed[]> {
   for (;;) {
     const plan = refresh(roots);
     using attempt = new Attempt(executor, signal);
     try {
       // A computed value's method runs its function once, and has no later computation to agree with.
-      const cached = executor === IMMEDIATE ? plan : yield* attempt.caches.substitute(plan, attempt);
-      const layers = fuse(yield* wait(lower(optimize(cached), attempt)));
+      const cached = executor === IMMEDIATE ? plan : yield* attempt.caches.substitute(plan, attempt, rules);
+      const layers = fuse(yield* wait(lower(optimize(cached, rules), attempt)));
       const blocks = yield* attempt.runFused(allKeys(layers));
       let start = 0;
       return plan.map((expr, at) => ({ expr, blocks: blocks.slice(start, (start += layers[at].size)) }));

@@ -1,12 +1,12 @@
 import { countReaders } from "../graph/walk.ts";
-import type { Expr } from "./expr.ts";
+import type { Expr, Rules } from "./expr.ts";
 import { optimize, refresh } from "./optimize.ts";
 
 const MOST_LINES = 500;
 
 /** The optimized plan as an indented tree, results first. A node that is read twice is numbered and written once. */
-export function explain(roots: readonly Expr[]): string {
-  const plan = optimize(refresh(roots));
+export function explain(roots: readonly Expr[], rules: Rules): string {
+  const plan = optimize(refresh(roots), rules);
   const readers = countReaders(plan);
   const numbers = new Map<Expr, number>();
   const lines: string[] = [];

@@ -13,6 +13,9 @@ export interface Guess {
 /** Rewrites a whole plan and returns the new roots, in order. */
 export type Pass = (roots: readonly Expr[]) => readonly Expr[];
 
+/** Gives the passes that a node cannot name itself, because they import its class. They are handed in from above. */
+export type Rules = (node: Expr) => readonly Pass[];
+
 const NO_PASSES: readonly Pass[] = [];
 
 let inherited: Origin | undefined;

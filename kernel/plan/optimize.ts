@@ -1,7 +1,7 @@
 // Rewrites a plan: rebuilds what rests on a guess, merges equal nodes, then applies each kind of collection's passes.
 import { citeOrigin } from "../base/origin.ts";
 import { inputsFirst, mapGraph } from "../graph/walk.ts";
-import { type Expr, type Pass, standingFor } from "./expr.ts";
+import { type Expr, type Pass, type Rules, standingFor } from "./expr.ts";
 
 /** The node on other inputs, or the node itself if they are its own. An error cites the line that built it. */
 export function rebuilt(node: Expr, inputs: readonly Expr[], isStale = false): Expr {
@@ -26,10 +26,13 @@ export function refresh(roots: readonly Expr[]): readonly Expr[] {
   return roots.map(freshOf);
 }
 
-export function optimize(roots: readonly Expr[]): readonly Expr[] {
+export function optimize(roots: readonly Expr[], rules?: Rules): readonly Expr[] {
   const nodes = inputsFirst(roots);
   const passes = new Set<Pass>();
-  for (const node of nodes) for (const pass of node.passes) passes.add(pass);
+  for (const node of nodes) {
+    for (const pass of rules?.(node) ?? []) passes.add(pass);
+    for (const pass of node.passes) passes.add(pass);
+  }
   let plan = nodes.some((node) => node.token !== undefined) ? mergeEqual(roots) : roots;
   for (const pass of passes) plan = pass(plan);
   return plan;

@@ -30,7 +30,7 @@ export function outlineOf(expr: Expr): Outline | undefined {
   outlines.set(expr, undefined);
   // Computing the value will report what is wrong with it.
   const draft = async (): Promise<unknown> =>
-    andThen(draftLayers([expr], false), (layers) => outlines.set(expr, measure(layers)));
+    andThen(draftLayers([expr]), (layers) => outlines.set(expr, measure(layers)));
   draft().catch(() => undefined);
   return outlines.get(expr);
 }

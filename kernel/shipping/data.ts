@@ -2,9 +2,17 @@
 import { types } from "node:util";
 import { bytesOf, copyBytes } from "../base/bytes.ts";
 import { toExact } from "../values/exact.ts";
-import { type Entry, prototypeOf, type Slot } from "./format.ts";
-import type { Packer } from "./packer.ts";
+import { type Entry, prototypeOf, type Slot, type Step } from "./format.ts";
 import { CannotTravel, checkInstance, MAKE_IT_INSIDE } from "./refusals.ts";
+
+/** What a description needs of the packer that asks for it. */
+export interface Packing {
+  readonly policy: { copies(bytes: number): boolean };
+  readonly holder: unknown;
+  weight: number;
+  mayWriteItems: boolean;
+  slot(value: unknown, step?: Step): Slot;
+}
 
 /** From this length, a list of numbers is packed as a typed array, and no list is searched for named properties. */
 const LONG_LIST = 256;
@@ -29,7 +37,7 @@ export function builtInClass(name: string): new (...args: unknown[]) => object {
   return Reflect.get(globalThis, name) as new () => object;
 }
 
-export function describeData(value: object, packer: Packer): Entry {
+export function describeData(value: object, packer: Packing): Entry {
   if (types.isProxy(value)) throw new CannotTravel(`a Proxy. ${MAKE_IT_INSIDE}`);
   if (prototypeOf(value) === Object.prototype) return addProperties({ kind: "object" }, value, packer);
   if (types.isAnyArrayBuffer(value)) {
@@ -85,7 +93,7 @@ export function describeData(value: object, packer: Packer): Entry {
 export function addProperties<E extends Entry>(
   entry: E,
   value: object,
-  packer: Packer,
+  packer: Packing,
   keys: readonly (string | symbol)[] = Reflect.ownKeys(value),
 ): E {
   for (const key of keys) {
@@ -116,7 +124,7 @@ function stepOf(key: unknown): string | number | undefined {
 }
 
 /** An array with holes is packed by its keys, so that a huge empty one costs nothing. */
-function splitArray(array: unknown[], packer: Packer): { items: Slot[] | Float64Array; keys: string[] } {
+function splitArray(array: unknown[], packer: Packing): { items: Slot[] | Float64Array; keys: string[] } {
   let areNumbers = true;
   for (let index = 0; index < array.length; index++) {
     if (typeof array[index] === "number") continue;
@@ -134,7 +142,7 @@ function splitArray(array: unknown[], packer: Packer): { items: Slot[] | Float64
 }
 
 /** A view of part of a buffer takes only that part, since the rest may be huge or somebody else's. */
-function bufferSlot(view: ArrayBufferView, packer: Packer): Slot {
+function bufferSlot(view: ArrayBufferView, packer: Packing): Slot {
   return packer.slot(view.byteLength === view.buffer.byteLength ? view.buffer : new Part(view));
 }
 
@@ -142,7 +150,7 @@ class Part {
   constructor(readonly view: ArrayBufferView) {}
 }
 
-function describeBytes(view: ArrayBufferView, packer: Packer): Entry {
+function describeBytes(view: ArrayBufferView, packer: Packing): Entry {
   packer.weight += view.byteLength / 8;
   const bytes = packer.policy.copies(view.byteLength) ? ownCopy(view) : view.buffer;
   return { kind: "bytes", bytes: new Uint8Array(bytes, bytes === view.buffer ? view.byteOffset : 0, view.byteLength) };
@@ -155,7 +163,7 @@ export function ownCopy(view: ArrayBufferView): ArrayBuffer {
 }
 
 /** An error's message and stack may be accessors that work only on the original, so their values are taken. */
-function describeError(error: Error, packer: Packer): Entry {
+function describeError(error: Error, packer: Packing): Entry {
   const isDom = error instanceof DOMException;
   const prototype = isDom ? Error.prototype : nearestPrototype(error);
   const taken = isDom ? (["name", "message", "stack"] as const) : (["message", "stack"] as const);

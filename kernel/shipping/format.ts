@@ -131,3 +131,6 @@ export function isObject(value: unknown): value is object {
 export function prototypeOf(value: object): object | null {
   return Object.getPrototypeOf(value) as object | null;
 }
+
+/** How a value is reached from its holder: a property's key, an item's position, or a variable's name. */
+export type Step = PropertyKey | { readonly variable: string } | undefined;

@@ -1,15 +1,12 @@
 // Turns a value, and all that it reaches, into entries. It works from a queue, so depth costs no stack.
 import { DaskError } from "../base/errors.ts";
-import { describeData } from "./data.ts";
+import { describeData, type Packing } from "./data.ts";
+import { type Entry, isObject, type Module, type Packed, type Reference, type Slot, type Step } from "./format.ts";
 import { CannotTravel } from "./refusals.ts";
-import { type Entry, isObject, type Module, type Packed, type Reference, type Slot } from "./format.ts";
 
 /** Longer texts get an entry, so that each is sent once. */
 const LONG_TEXT = 1024;
 const STEPS_SHOWN = 12;
-
-/** How a value is reached from its holder: a property's key, an item's position, or a variable's name. */
-export type Step = PropertyKey | { readonly variable: string } | undefined;
 
 /** What differs between packing for a worker, packing a result, and copying within a thread. */
 export interface Policy {
@@ -23,7 +20,7 @@ export interface Policy {
   substitute?(value: unknown): Entry;
 }
 
-export class Packer implements Packed {
+export class Packer implements Packed, Packing {
   readonly entries: Entry[] = [];
   readonly modules: Module[] = [];
   readonly values: unknown[] = [];

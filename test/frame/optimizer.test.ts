@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { col, compute, dd, lit } from "dask-ts";
-import { inputsFirst } from "../../kernel/graph/walk.ts";
+import { FRAME_PASSES } from "../../kernel/frame/optimizer/passes.ts";
 import { pipelines, resultOf } from "./pipelines.ts";
 
 const sample = () =>
@@ -14,23 +14,14 @@ const steps = (lazy) =>
     .map((line) => line.trim());
 const names = (lazy) => steps(lazy).map((line) => line.replace(/^#\d+ /, "").split(" ")[0]);
 
-/** Leaves only the rule that answers depend on. */
-function withoutRules(frame) {
-  const restores = new Map();
-  for (const node of inputsFirst([frame.expr])) {
-    for (let owner = node; owner; owner = Object.getPrototypeOf(owner)) {
-      const passes = Object.getOwnPropertyDescriptor(owner, "passes");
-      if (!passes || restores.has(owner)) continue;
-      restores.set(owner, passes);
-      const get = function () {
-        return passes.get.call(this).filter(({ name }) => name === "restoreOrder");
-      };
-      Object.defineProperty(owner, "passes", { get });
-    }
-  }
-  return {
-    [Symbol.dispose]: () => restores.forEach((passes, owner) => Object.defineProperty(owner, "passes", passes)),
+/** Leaves only the rule that answers depend on, by keeping the others out of the set in which the optimizer gathers them. */
+function withoutRules() {
+  const dropped = FRAME_PASSES.map(({ name }) => name).filter((name) => name !== "restoreOrder");
+  const { add } = Set.prototype;
+  Set.prototype.add = function (value) {
+    return typeof value === "function" && dropped.includes(value.name) ? this : add.call(this, value);
   };
+  return { [Symbol.dispose]: () => (Set.prototype.add = add) };
 }
 
 test("an optimized plan gives the rows of the plan as it was written", async () => {
@@ -39,7 +30,7 @@ test("an optimized plan gives the rows of the plan as it was written", async () 
   const agrees = fc.asyncProperty(pipelines, async ({ build, text }) => {
     const [optimized, plan] = [await resultOf(build(), { scheduler: "sync" }), names(build())];
     const frame = build();
-    using _ = withoutRules(frame);
+    using _ = withoutRules();
     assert.deepEqual(optimized, await resultOf(frame, { scheduler: "sync" }), text);
     if (names(frame).join() !== plan.join()) changed++;
   });

@@ -1,7 +1,7 @@
 // SciPy's descriptive statistics and tests.
 import { indexAxis } from "../../array/indexing/slice.ts";
 import type { ArrayExpr } from "../../array/plan/expr.ts";
-import { FromBlocks } from "../../array/plan/from-array.ts";
+import { FromBlocks } from "../../array/plan/from-blocks.ts";
 import { assemblyOfTest } from "../../array/reduce/stats/finish.ts";
 import type {
   AxisOptions,

@@ -16,6 +16,7 @@ import { ColumnValues, ComputedSeries, Frame } from "./frame.ts";
 import type { Partitioned } from "./partitioned.ts";
 import { Reduction } from "./reduction.ts";
 import { Series } from "./series.ts";
+import { frameRules } from "../../frame/optimizer/passes.ts";
 
 /** A function, since lazy classes ask for these while the modules of their cycle are still loading. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the list defines the type
@@ -84,7 +85,7 @@ function lazySelf(value: Frame | ComputedSeries): object {
 
 export function evaluated(value: unknown): unknown {
   if (value instanceof Collection) {
-    const { expr, blocks } = computeNow((value as Collection).expr);
+    const { expr, blocks } = computeNow((value as Collection).expr, frameRules);
     const { operation, params, user } = value.assembly(expr);
     const result = operation.run({ params, user, arg: OWN_PARTITIONS, inputs: blocks, workspace: privateWorkspace });
     return inheritLineage(result, expr);

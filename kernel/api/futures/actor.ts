@@ -7,6 +7,7 @@ import type { OwnExecutor } from "../../executors/executor.ts";
 import { keepAtHome } from "../../shipping/refusals.ts";
 import { Delayed, type LazyArguments } from "../delayed.ts";
 import { Future } from "./future.ts";
+import { frameRules } from "../../frame/optimizer/passes.ts";
 
 /** The instance's methods, each of which returns a future. Disposing of it ends its worker. */
 export type Actor<Instance> = AsyncDisposable & {
@@ -34,7 +35,7 @@ export class ActorHost {
 
   constructor(executor: OwnExecutor, onEnd: () => void) {
     this.#executor = executor;
-    this.#dispatcher = new Dispatcher(executor);
+    this.#dispatcher = new Dispatcher(executor, frameRules);
     this.#onEnd = onEnd;
   }
 

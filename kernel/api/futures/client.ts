@@ -14,6 +14,7 @@ import { Future } from "./future.ts";
 import { clusterAt, type LocalOptions, type Place, thisMachine } from "./places.ts";
 import { type Starter, type SubmitOptions, Submitter } from "./submitter.ts";
 import { asCompleted } from "./waiting.ts";
+import { frameRules } from "../../frame/optimizer/passes.ts";
 
 /** Workers that run futures. The newest open client also runs every `compute()`. */
 export class Client extends Submitter implements AsyncDisposable {
@@ -30,7 +31,7 @@ export class Client extends Submitter implements AsyncDisposable {
     this.#place = place;
     this.#cell = cell;
     this.#executor = place.executor;
-    this.#dispatcher = new Dispatcher(place.executor, () => place.resources());
+    this.#dispatcher = new Dispatcher(place.executor, frameRules, () => place.resources());
     this.starter = {
       known: new Map(),
       start: (exprs, needs) => {

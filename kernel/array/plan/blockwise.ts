@@ -1,69 +1,12 @@
 import type { ElementwiseOp } from "../../compute/elementwise/functions.ts";
 import { apply, cast, input, type IrNode } from "../../compute/elementwise/ir.ts";
-import { type Layer, taskLayer } from "../../graph/layer.ts";
-import type { Expr, Pass } from "../../plan/expr.ts";
 import type { NumericType, Scalar } from "../../values/numeric-types.ts";
 import { isScalar } from "../../values/promotion.ts";
-import { checkShape } from "../../values/shape.ts";
-import { EVALUATE } from "../tiling/evaluate.ts";
-import { type Expression, nameOf, placeTasks, tokenOf } from "../tiling/expression.ts";
-import { isIdentity, type View } from "../tiling/view.ts";
-import { blockLimits } from "./block.ts";
-import { areSameChunks, broadcastChunks, type Chunks, shapeOf } from "./chunks.ts";
-import { ArrayExpr, ofSameTypes } from "./expr.ts";
-import { fuseExpressions } from "./fuse-expressions.ts";
-import { ARRAY_PASSES } from "./passes.ts";
+import type { View } from "../tiling/view.ts";
+import { Blockwise, viewOfSized } from "./blockwise-expr.ts";
+import { broadcastChunks, type Chunks } from "./chunks.ts";
+import { ArrayExpr } from "./expr.ts";
 import { againWhenSized } from "./staged.ts";
-
-/** A source is worked out again by each of its readers, so a longer chain does not become one. */
-const LONGEST_SOURCE = 64;
-
-/** An array that an expression gives: a generated source, an element-wise operation, or after fusion a chain of them. */
-export class Blockwise extends ArrayExpr {
-  readonly name: string;
-  /** Whether nothing is read to work it out. */
-  readonly #isGenerated: boolean;
-
-  constructor(
-    readonly expression: Expression,
-    readonly arrays: readonly ArrayExpr[],
-    chunks: Chunks,
-  ) {
-    super(arrays, chunks, expression.node.type);
-    this.name = nameOf(expression.names);
-    this.#isGenerated = arrays.every((array) => array instanceof Blockwise && array.#isGenerated);
-  }
-
-  override get token(): string {
-    const hasOwnChunks = this.arrays.length === 0 || this.expression.views;
-    return [tokenOf(this.expression), ...(hasOwnChunks ? this.chunks.map((axis) => axis.token) : [])].join(";");
-  }
-
-  override get passes(): readonly Pass[] {
-    return ARRAY_PASSES;
-  }
-
-  override recut(chunks: Chunks): Blockwise | undefined {
-    if (!this.#isGenerated) return undefined;
-    const [{ expression, arrays }] = fuseExpressions([this]) as Blockwise[];
-    return arrays.length === 0 && expression.names.length <= LONGEST_SOURCE
-      ? new Blockwise(expression, [], chunks)
-      : undefined;
-  }
-
-  withExpression(expression: Expression, arrays: readonly ArrayExpr[]): Blockwise {
-    return new Blockwise(expression, arrays, this.chunks);
-  }
-
-  withInputs(inputs: readonly Expr[]): Blockwise {
-    return this.withExpression(this.expression, ofSameTypes(this.arrays, inputs));
-  }
-
-  lower(inputs: readonly Layer[]): Layer {
-    const { expression, ...tasks } = placeTasks(this.expression, this.chunks, this.arrays, inputs);
-    return taskLayer({ ...tasks, name: this.name, operation: EVALUATE, params: expression, ...blockLimits(this) });
-  }
-}
 
 /** The array that `build` makes of the operands' values, position by position. */
 export function mapValues(name: string, arrays: readonly ArrayExpr[], build: (values: IrNode[]) => IrNode): ArrayExpr {
@@ -82,11 +25,8 @@ export function viewed(
   plan: (source: ArrayExpr) => { view: View; chunks: Chunks },
 ): ArrayExpr {
   const { view, chunks } = plan(array);
-  const { dtype, shape, isSized } = array;
-  if (!isSized) return againWhenSized(name, [array], { chunks, dtype }, ([sized]) => viewed(name, sized, plan));
-  checkShape("shape", shapeOf(chunks));
-  if (areSameChunks(chunks, array.chunks) && isIdentity(view, shape)) return array;
-  return new Blockwise({ node: input(0, dtype), leaves: [0], views: [view], names: [name] }, [array], chunks);
+  if (array.isSized) return viewOfSized(name, array, view, chunks);
+  return againWhenSized(name, [array], { chunks, dtype: array.dtype }, ([sized]) => viewed(name, sized, plan));
 }
 
 export function elementwise(op: ElementwiseOp, operands: readonly (ArrayExpr | Scalar)[]): ArrayExpr {

@@ -6,7 +6,7 @@ import { checkType } from "../../values/ndarray.ts";
 import { isFloat, type NumericType, type Scalar } from "../../values/numeric-types.ts";
 import { isInteger, typeOfScalar } from "../../values/promotion.ts";
 import { checkShape, type Shape } from "../../values/shape.ts";
-import { Blockwise } from "./blockwise.ts";
+import { Blockwise } from "./blockwise-expr.ts";
 import { checkFinite } from "./checks.ts";
 import { type Chunks, type ChunkSpec, normalizeChunks } from "./chunks.ts";
 import type { ArrayExpr } from "./expr.ts";

@@ -1,4 +1,4 @@
-// Arrays whose blocks exist already: the user's values, or what `persist` computed.
+// Arrays of the user's values.
 import { inspect } from "node:util";
 import { bytesOf } from "../../base/bytes.ts";
 import { DaskError } from "../../base/errors.ts";
@@ -18,32 +18,13 @@ import { blockCount, boxOf, type Chunks, normalizeChunks } from "./chunks.ts";
 import type { CreateOptions } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
 
+export { FromBlocks } from "./from-blocks.ts";
+
 export type NestedValues = Scalar | TypedArray | readonly NestedValues[];
 
 export interface FromArrayOptions extends CreateOptions {
   /** The shape to read the values in, row by row. By default, their own. */
   readonly shape?: Shape;
-}
-
-export class FromBlocks extends ArrayExpr {
-  readonly name: string;
-
-  constructor(
-    readonly blocks: Layer,
-    chunks: Chunks,
-    dtype: NumericType,
-  ) {
-    super([], chunks, dtype);
-    this.name = blocks.name;
-  }
-
-  withInputs(): FromBlocks {
-    return this;
-  }
-
-  lower(): Layer {
-    return this.blocks;
-  }
 }
 
 /** Values that nothing changes. A block is copied out of them when a task needs it. */

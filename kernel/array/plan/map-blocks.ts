@@ -15,7 +15,7 @@ import { allocateBlock } from "./block.ts";
 import { broadcastChunks, type Chunks, gridOf, shapeOf } from "./chunks.ts";
 import { Chunkwise } from "./chunkwise.ts";
 import type { ArrayExpr } from "./expr.ts";
-import { FromBlocks } from "./from-array.ts";
+import { FromBlocks } from "./from-blocks.ts";
 import { whenSized } from "./staged.ts";
 import { describeValue, forUser, fromUser } from "./user-block.ts";
 

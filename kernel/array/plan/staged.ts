@@ -17,7 +17,7 @@ import { Axis } from "./axis.ts";
 import { ADD_SHAPE, DATA_OF_BLOCK, SAME_BLOCK, SHAPE_OF_BLOCK } from "./block.ts";
 import { blockCount, boxOf, type Chunks, chunksOfBlocks, gridOf, shapeOf } from "./chunks.ts";
 import { ArrayExpr, ofSameTypes } from "./expr.ts";
-import { fromArray, FromBlocks } from "./from-array.ts";
+import { FromBlocks } from "./from-blocks.ts";
 
 /** What is built gets these chunks. Along an unknown axis, it gets this many. */
 export interface Outline {
@@ -117,21 +117,6 @@ class Repeated extends Staged {
   override withInputs(inputs: readonly Expr[]): ArrayExpr {
     return this.build(inputs as ArrayExpr[]);
   }
-}
-
-/** The size of every chunk, axis after axis. */
-export function chunkSizesOf(array: ArrayExpr): ArrayExpr {
-  const count = gridOf(array.chunks).reduce((total, along) => total + along, 0);
-  return whenSized("chunk-sizes", [array], { chunks: [Axis.even(count)], dtype: "float64" }, ([{ chunks }]) =>
-    fromArray(Float64Array.from(chunks.flatMap((axis) => axis.sizes()))),
-  );
-}
-
-/** The array with the sizes that `chunkSizesOf` gave. */
-export function withChunkSizes(array: ArrayExpr, sizes: readonly number[]): ArrayExpr {
-  let next = 0;
-  const chunks = array.chunks.map(({ count }) => Axis.of(sizes.slice(next, (next += count))));
-  return whenSized("known-chunks", [array], { chunks, dtype: array.dtype }, ([sized]) => sized);
 }
 
 export function* layerOf(array: ArrayExpr, stage: Stage): Steps<Layer> {

@@ -8,9 +8,9 @@ import { NDArray, typeOfData } from "../../values/ndarray.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import { isScalar } from "../../values/promotion.ts";
 import { formatShape, type Shape, sizeOf } from "../../values/shape.ts";
-import { rechunk } from "../tiling/rechunk.ts";
 import { allocateBlock } from "./block.ts";
 import { astype } from "./blockwise.ts";
+import { rechunk } from "./chunking.ts";
 import { ArrayExpr } from "./expr.ts";
 import { fromArray, type NestedValues } from "./from-array.ts";
 

@@ -16,6 +16,7 @@ import { diff } from "../indexing/neighbours.ts";
 import { Axis } from "../plan/axis.ts";
 import { allocateBlock } from "../plan/block.ts";
 import { astype, elementwise } from "../plan/blockwise.ts";
+import { rechunk } from "../plan/chunking.ts";
 import { blockCount, broadcastChunks } from "../plan/chunks.ts";
 import { Chunkwise } from "../plan/chunkwise.ts";
 import { linspace } from "../plan/creation.ts";
@@ -23,7 +24,7 @@ import type { ArrayExpr } from "../plan/expr.ts";
 import { fromArray } from "../plan/from-array.ts";
 import { type Outline, Staged, valuesOf, whenSized } from "../plan/staged.ts";
 import type { Placement } from "../tiling/expression.ts";
-import { rechunk, withChunks } from "../tiling/rechunk.ts";
+import { withChunks } from "../tiling/rechunk.ts";
 import { reduce } from "./reductions.ts";
 
 export interface HistogramOptions<Weights = ArrayExpr> {

@@ -16,13 +16,14 @@ import { slice } from "../indexing/slice.ts";
 import { Axis } from "../plan/axis.ts";
 import { allocateBlock, type ShapedBlock } from "../plan/block.ts";
 import { astype, mapValues } from "../plan/blockwise.ts";
+import { rechunk } from "../plan/chunking.ts";
 import { blockCount } from "../plan/chunks.ts";
 import { Chunkwise } from "../plan/chunkwise.ts";
 import { filled } from "../plan/creation.ts";
 import type { ArrayExpr } from "../plan/expr.ts";
 import { whenSized } from "../plan/staged.ts";
 import type { Placement } from "../tiling/expression.ts";
-import { rechunk, withChunks } from "../tiling/rechunk.ts";
+import { withChunks } from "../tiling/rechunk.ts";
 import { longestLane, mapLanes } from "./lanes.ts";
 import { sort } from "./sort.ts";
 

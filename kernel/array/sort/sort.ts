@@ -18,7 +18,7 @@ import { reshape } from "../indexing/reshape.ts";
 import { Axis } from "../plan/axis.ts";
 import { allocateBlock } from "../plan/block.ts";
 import type { ArrayExpr } from "../plan/expr.ts";
-import { FromBlocks } from "../plan/from-array.ts";
+import { FromBlocks } from "../plan/from-blocks.ts";
 import { blocksOf, layerOf, Staged, whenSized } from "../plan/staged.ts";
 import type { Placement } from "../tiling/expression.ts";
 import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";

@@ -1,6 +1,5 @@
 // Cuts an array anew. A source is simply made in the new chunks. Otherwise each new block is put together from pieces
 // of the old ones, through chunks in between where the pieces would be very many.
-import { DaskError } from "../../base/errors.ts";
 import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
 import { memoryLimit } from "../../memory/budget.ts";
 import type { Expr } from "../../plan/expr.ts";
@@ -8,23 +7,18 @@ import { itemSize } from "../../values/numeric-types.ts";
 import { formatShape, sizeOf } from "../../values/shape.ts";
 import { Axis } from "../plan/axis.ts";
 import { blockLimits } from "../plan/block.ts";
-import { viewed } from "../plan/blockwise.ts";
+import { viewOfSized } from "../plan/blockwise-expr.ts";
 import {
   areSameChunks,
   blockCount,
   blocksMeeting,
   boxOf,
   type Chunks,
-  type ChunkSpec,
   largestBlock,
-  normalizeChunks,
   rankAmongMeeting,
-  shapeOf,
-  specsPerAxis,
 } from "../plan/chunks.ts";
 import { filled } from "../plan/creation.ts";
 import { ArrayExpr } from "../plan/expr.ts";
-import { whenSized } from "../plan/staged.ts";
 import type { Placement } from "./expression.ts";
 import { JOIN_PIECES, SPLIT_BLOCK } from "./pieces.ts";
 import { following } from "./view.ts";
@@ -93,31 +87,19 @@ class Rechunk extends ArrayExpr {
   }
 }
 
-export function rechunk(array: ArrayExpr, spec: ChunkSpec): ArrayExpr {
-  if (array.isSized) return withChunks(array, normalizeChunks(spec, array.shape, array.dtype, array.chunks));
-  // The number of blocks along an unknown axis is part of the plan, so only joining them all changes it.
-  const specs = specsPerAxis(spec, array.shape);
-  const standIns = array.chunks.map((axis) => (axis.isKnown ? axis : Axis.even(1)));
-  const ofKnown = specs.map((each, at) => (array.chunks[at].isKnown ? each : null));
-  const chunks = normalizeChunks(ofKnown, shapeOf(standIns), array.dtype, standIns).map((cut, at) => {
-    if (array.chunks[at].isKnown) return cut;
-    if (specs[at] === -1) return Axis.unknown(1);
-    if (specs[at] === null || specs[at] === "auto") return array.chunks[at];
-    throw new DaskError(
-      `Axis ${at} has unknown sizes, so it cannot be cut into given chunks. Await computeChunkSizes() first, or give it null or -1.`,
-    );
-  });
-  return whenSized("rechunk", [array], { chunks, dtype: array.dtype }, ([sized]) => sized);
-}
-
-/** @param chunks Of the array's own shape. */
+/** @param chunks Of the array's own shape. Unless they are its own chunks, its sizes must be known. */
 export function withChunks(array: ArrayExpr, chunks: Chunks): ArrayExpr {
   if (areSameChunks(array.chunks, chunks)) return array;
   if (array.size === 0) return filled("rechunk", 0, array.dtype, chunks);
   const recut = array.recut(chunks);
   if (recut) return recut;
   if (chunks.every((axis, at) => axis.refine(array.chunks[at]).equals(axis))) {
-    return viewed("rechunk", array, () => ({ view: chunks.map((_, at) => following(at)), chunks }));
+    return viewOfSized(
+      "rechunk",
+      array,
+      chunks.map((_, at) => following(at)),
+      chunks,
+    );
   }
   const stages = stagesBetween(array.chunks, chunks);
   return [...stages, chunks].reduce((source: ArrayExpr, next) => new Rechunk(source, next), array);

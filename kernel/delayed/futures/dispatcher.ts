@@ -7,7 +7,7 @@ import type { HeldLayer } from "../../graph/layer.ts";
 import { inputsFirst } from "../../graph/walk.ts";
 import { Assemble } from "../../plan/assemble.ts";
 import { runComputation } from "../../plan/computation.ts";
-import type { Expr } from "../../plan/expr.ts";
+import type { Expr, Rules } from "../../plan/expr.ts";
 import { holdWhileReachable } from "../../plan/persisted.ts";
 import { Call } from "../nodes.ts";
 import { Awaited, Promised } from "./promised.ts";
@@ -34,7 +34,11 @@ export class Dispatcher {
   readonly #pending = new Set<Promised>();
 
   /** @param totals They change as a cluster's workers come and go. */
-  constructor(executor: Executor, totals = (): Resources => ({})) {
+  constructor(
+    executor: Executor,
+    private readonly rules: Rules,
+    totals = (): Resources => ({}),
+  ) {
     this.#executor = executor;
     this.#totals = totals;
   }
@@ -122,7 +126,7 @@ export class Dispatcher {
   #start({ promised, expr, executor, resources, leave }: Entry): void {
     const controller = new AbortController();
     const compute = async (): Promise<HeldLayer> => {
-      const [{ blocks }] = await runComputation([expr], executor, controller.signal);
+      const [{ blocks }] = await runComputation([expr], executor, controller.signal, this.rules);
       return holdWhileReachable(blocks, this.#executor);
     };
     this.#occupy(resources, 1);

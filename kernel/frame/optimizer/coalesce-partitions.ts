@@ -3,22 +3,18 @@ import { type Expr, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
 import { Aggregate } from "../plan/aggregate.ts";
 import { Filter } from "../plan/filter.ts";
+import { FrameExpr } from "../plan/frame-expr.ts";
 import { FindDivisions } from "../plan/index/find-divisions.ts";
 import { MapRows } from "../plan/map-rows.ts";
 import { Project } from "../plan/project.ts";
 import { Rebatch } from "../plan/rebatch.ts";
 import { Scan } from "../plan/scan.ts";
 
-export interface TableBuilder {
-  /** Whether each task folds groups, or the whole frame, in a single reading of its rows. */
-  readonly wantsFewTasks: boolean;
-}
-
 /**
  * Where nothing cares where partitions end, group-bys choose. Each of their tasks builds a table that must then be
- * merged, so a source gives a task several partitions. And many groups stay in the partitions that merged them.
+ * combined, so a source gives a task several partitions. And many groups stay in the partitions that combined them.
  */
-export function coalescePartitions(roots: readonly Expr[]): Expr[] {
+export function coalescePartitions(roots: readonly Expr[]): readonly Expr[] {
   const readers = countReaders(roots);
   const isRowWise = (node: Expr): boolean =>
     [Project, Filter, MapRows, Rebatch, FindDivisions].some((kind) => node instanceof kind);
@@ -30,15 +26,16 @@ export function coalescePartitions(roots: readonly Expr[]): Expr[] {
   };
   const nodes = inputsFirst(roots);
   const aggregates = nodes.filter((node) => node instanceof Aggregate);
-  const builders = nodes.filter((node) => (node as Partial<TableBuilder>).wantsFewTasks);
+  const builders = nodes.filter((node) => node instanceof FrameExpr && node.wantsFewTasks);
+  if (aggregates.length + builders.length === 0) return roots;
   const lengthened = new Set(builders.map((node) => onlySource(node.inputs[0])));
-  const loose = new Set([...roots, ...aggregates.map((node) => node.inputs[0])].map(onlySource));
+  const unseen = new Set([...roots, ...aggregates.map((node) => node.inputs[0])].map(onlySource));
   return mapGraph<Expr, Expr>(roots, (node, inputs) => {
     const same = rebuilt(node, inputs);
     return standingFor(node, () => {
       if (same instanceof Scan && lengthened.has(node))
         return new Scan(same.source, same.picked, true, same.conditions);
-      if (!(same instanceof Aggregate && loose.has(node))) return same;
+      if (!(same instanceof Aggregate && unseen.has(node))) return same;
       return new Aggregate(same.inputs[0], same.grouping, same.outputs, false);
     });
   });

@@ -1,21 +1,26 @@
 import { inputsFirst, mapGraph } from "../../graph/walk.ts";
 import { type Expr, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
-import { FrameExpr } from "../plan/frame-expr.ts";
+
+/** What a frame's node says about the order of rows. */
+export interface RowOrder {
+  readonly seesPartitions: boolean;
+  needsOrder(input: number, isWanted: boolean): boolean;
+  inOrder(isSeen: boolean): Expr;
+}
+
+const hasRows = (node: Expr): node is Expr & RowOrder => "inOrder" in node;
 
 /** A join, shuffle or unsorted group-by pays for pandas' order only where a later step depends on it. */
 export function restoreOrder(roots: readonly Expr[]): Expr[] {
   const [ordered, seen] = [new Set<Expr>(), new Set<Expr>()];
   for (const node of inputsFirst(roots).reverse()) {
-    if (!(node instanceof FrameExpr) || node.seesPartitions || seen.has(node))
-      node.inputs.forEach((input) => seen.add(input));
-    if (!(node instanceof FrameExpr)) continue;
+    if (!hasRows(node) || node.seesPartitions || seen.has(node)) node.inputs.forEach((input) => seen.add(input));
+    if (!hasRows(node)) continue;
     for (const [at, input] of node.inputs.entries()) if (node.needsOrder(at, ordered.has(node))) ordered.add(input);
   }
   return mapGraph<Expr, Expr>(roots, (node, inputs) => {
     const same = rebuilt(node, inputs);
-    return ordered.has(node) && same instanceof FrameExpr
-      ? standingFor(node, () => same.inOrder(seen.has(node)))
-      : same;
+    return ordered.has(node) && hasRows(same) ? standingFor(node, () => same.inOrder(seen.has(node))) : same;
   });
 }

@@ -1,7 +1,6 @@
 import type { Eventually } from "../../base/eventually.ts";
 import { checkOrder } from "../../compute/convert/ordered.ts";
 import type { Layer } from "../../graph/layer.ts";
-import type { Pass } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Schema } from "../../values/types.ts";
 import type { GroupOrder } from "../exec/aggregate/final.ts";
@@ -18,7 +17,6 @@ import {
   namedExpressionsText,
 } from "../expr/expression.ts";
 import { operandsFirst } from "../expr/walk.ts";
-import { coalescePartitions, type TableBuilder } from "../optimizer/coalesce-partitions.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { NumberRows } from "./number-rows.ts";
 import { select } from "./reshape.ts";
@@ -36,7 +34,7 @@ export const WHOLE_FRAME: Grouping = { keys: [], sort: false, dropna: false };
 const FIRST_ROW = `${HIDDEN}first-row`;
 
 /** A row for each group, indexed by its keys. */
-export class Aggregate extends FrameExpr implements TableBuilder {
+export class Aggregate extends FrameExpr {
   readonly name: string;
   readonly schema: Schema;
   readonly #plan: GroupingPlan;
@@ -76,11 +74,7 @@ export class Aggregate extends FrameExpr implements TableBuilder {
     return this.grouping.keys.length > 0 ? super.estimate : { rows: 1, bytes: 8 * this.outputs.length };
   }
 
-  override get passes(): readonly Pass[] {
-    return [...super.passes, coalescePartitions];
-  }
-
-  get wantsFewTasks(): boolean {
+  override get wantsFewTasks(): boolean {
     const { spec, distincts } = this.#plan;
     const readings = distincts.length + Math.min(1, spec.feeds[0].length);
     return readings <= 1;

@@ -4,18 +4,14 @@ import { column, columnsIn, type Expression, isColumn, type NamedExpression } fr
 import { scalarsIn, withRows, withScalars } from "./broadcast.ts";
 import { whenKnown } from "./deferred.ts";
 import { Filter } from "./filter.ts";
-import type { FrameExpr } from "./frame-expr.ts";
+import { type FrameColumn, type FrameExpr, originOfRows } from "./frame-expr.ts";
 import { type Alignment, alignOnIndex } from "./index/aligned.ts";
 import { MapRows, type RowFunction } from "./map-rows.ts";
 import { addColumns, Project } from "./project.ts";
-import { fieldIndex, fieldNames, hasKnownColumns, HIDDEN } from "./schema.ts";
+import { fieldIndex, fieldNames, hasKnownColumns, hiddenName } from "./schema.ts";
 import { Zip } from "./zip.ts";
 
-/** An expression of the rows of one frame. */
-export interface FrameColumn {
-  readonly frame: FrameExpr;
-  readonly expression: Expression;
-}
+export type { FrameColumn };
 
 export interface FrameColumns {
   readonly frame: FrameExpr;
@@ -26,13 +22,7 @@ export interface FrameColumns {
 export type ColumnSource = Expression | FrameColumn | RowFunction;
 
 /** Each step of a series checks its whole expression, so a larger one becomes a column, and a loop stays linear. */
-const MOST_TERMS = 128;
-
-let hiddenNames = 0;
-
-export function hiddenName(): string {
-  return `${HIDDEN}${hiddenNames++}`;
-}
+const MOST_NODES = 128;
 
 /** `whenKnown` for a frame and for every frame that the sources rest on. */
 export function whenResolvable(
@@ -98,7 +88,7 @@ export function combine(
       }
     }
     const result = resolve(frame, make(expressions));
-    if (result.expression.size <= MOST_TERMS) return result;
+    if (result.expression.size <= MOST_NODES) return result;
     const kept = materialized(result.frame, [result.expression]);
     return { frame: kept.frame, expression: kept.expressions[0] };
   });
@@ -159,12 +149,6 @@ function withSameRows(frame: FrameExpr, other: FrameColumns): FrameColumns | und
     frame: new Zip(frame, new Project(other.frame, hidden, 0)),
     expressions: hidden.map(([name]) => column(name)),
   };
-}
-
-/** The earliest frame that has the same rows and labels in the same places. */
-export function originOfRows(frame: FrameExpr): FrameExpr {
-  while (frame.keepsRows && frame.keepsLabels) [frame] = frame.inputs;
-  return frame;
 }
 
 /** Whether `frame` comes from `ancestor` row by row, with the named columns as they were. */

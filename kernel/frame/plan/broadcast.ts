@@ -9,9 +9,8 @@ import type { Schema } from "../../values/types.ts";
 import { mapBatches, pickColumns } from "../exec/partition.ts";
 import { type Expression, rewrite } from "../expr/expression.ts";
 import { operandsFirst } from "../expr/walk.ts";
-import { hiddenName } from "./align.ts";
 import { FrameExpr } from "./frame-expr.ts";
-import { fieldIndex, fieldNames, makeSchema } from "./schema.ts";
+import { fieldIndex, fieldNames, hiddenName, makeSchema } from "./schema.ts";
 
 /** A hidden column that `withScalars` adds to whichever frame the expression is given to. */
 type Scalar = Expression & { readonly kind: "column"; readonly row: FrameExpr; readonly prefix: string };

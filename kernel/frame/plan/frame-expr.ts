@@ -1,12 +1,12 @@
 import { Expr, type Pass } from "../../plan/expr.ts";
 import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
-import { pruneColumns } from "../optimizer/prune-columns.ts";
-import { restoreOrder } from "../optimizer/restore-order.ts";
+import type { Expression } from "../expr/expression.ts";
+import { restoreOrder, type RowOrder } from "../optimizer/restore-order.ts";
 import type { Estimate, Layout } from "./source.ts";
 
 /** A lazy frame. Its layer has a `Stream<Batch>` for each partition. */
-export abstract class FrameExpr extends Expr implements Layout {
+export abstract class FrameExpr extends Expr implements Layout, RowOrder {
   declare readonly inputs: readonly FrameExpr[];
 
   abstract readonly schema: Schema;
@@ -48,8 +48,14 @@ export abstract class FrameExpr extends Expr implements Layout {
     return estimate && { rows: estimate.rows, bytes: estimate.bytes * (share as number) };
   }
 
+  /** A plan is wrong without this one. The others, which only save work, are in `frameRules`. */
   override get passes(): readonly Pass[] {
-    return [restoreOrder, pruneColumns];
+    return [restoreOrder];
+  }
+
+  /** Whether each task builds a table of aggregate states in a single pass over its rows. */
+  get wantsFewTasks(): boolean {
+    return false;
   }
 
   /** Whether it has the rows, partitions and fields of its first input as they are, and only adds columns. */
@@ -116,4 +122,16 @@ export abstract class FrameExpr extends Expr implements Layout {
 
   /** The node with at least the `wanted` fields, on inputs that have at least what it `needs` for them. */
   abstract narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr;
+}
+
+/** An expression of the rows of one frame. */
+export interface FrameColumn {
+  readonly frame: FrameExpr;
+  readonly expression: Expression;
+}
+
+/** The earliest frame that has the same rows and labels in the same places. */
+export function originOfRows(frame: FrameExpr): FrameExpr {
+  while (frame.keepsRows && frame.keepsLabels) [frame] = frame.inputs;
+  return frame;
 }

@@ -2,14 +2,14 @@
 import { DaskError, quote } from "../../base/errors.ts";
 import { bindColumn } from "../expr/bind.ts";
 import { checkName, column, columnsIn, type Expression, type NamedExpression } from "../expr/expression.ts";
-import { type ColumnSource, derive, type FrameColumn, hiddenName, resolve, whenResolvable } from "./align.ts";
+import { type ColumnSource, derive, type FrameColumn, resolve, whenResolvable } from "./align.ts";
 import { whenKnown } from "./deferred.ts";
 import { Filter } from "./filter.ts";
 import type { FrameExpr } from "./frame-expr.ts";
 import { isRowNumbers, nameForIndex } from "./index/unnamed.ts";
 import type { RowFunction } from "./map-rows.ts";
 import { addColumns, Project, unchanged } from "./project.ts";
-import { columnNames, fieldNames, indexNames, UNNAMED } from "./schema.ts";
+import { columnNames, fieldNames, hiddenName, indexNames, UNNAMED } from "./schema.ts";
 
 /** The frame's index with these columns. */
 export function withColumns(frame: FrameExpr, columns: readonly NamedExpression[]): FrameExpr {

@@ -1,11 +1,10 @@
 import type { Layer } from "../../graph/layer.ts";
 import { joinRuns } from "../../graph/task-runs.ts";
-import type { Guess, Pass } from "../../plan/expr.ts";
+import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
 import { column, expressionText, namedExpressionsText } from "../expr/expression.ts";
-import { framePasses } from "../optimizer/passes.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { fieldNames, pickFields, positionsOf, UNNAMED } from "./schema.ts";
 import type { Condition, Estimate, FrameSource } from "./source.ts";
@@ -53,10 +52,6 @@ export class Scan extends FrameExpr {
     const { estimate, schema } = this.source;
     const share = this.picked.length / Math.max(1, schema.fields.length);
     return estimate && { rows: estimate.rows, bytes: estimate.bytes * share };
-  }
-
-  override get passes(): readonly Pass[] {
-    return framePasses();
   }
 
   override get guess(): Guess | undefined {

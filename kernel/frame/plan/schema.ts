@@ -4,6 +4,12 @@ import { dtypeName, type Field, type Schema } from "../../values/types.ts";
 /** Begins the names of the fields that users never see. */
 export const HIDDEN = "\0";
 
+let hiddenNames = 0;
+
+export function hiddenName(): string {
+  return `${HIDDEN}${hiddenNames++}`;
+}
+
 /** The name of an index level that has none, such as row numbers. Records and files leave it out. */
 export const UNNAMED = `${HIDDEN}index`;
 

@@ -18,7 +18,7 @@ import { allocate } from "../../values/numeric-types.ts";
 import { type Field, INT32 } from "../../values/types.ts";
 import { createOutput, type Output } from "../commit/output.ts";
 import type { Job, Piece } from "../commit/part-writer.ts";
-import type { Encoding, FrameFormat } from "../frame-writer.ts";
+import type { Encoding, FrameFormat } from "../frame-format.ts";
 import { mapAtOnce } from "../storage/backends/requests.ts";
 import { folderName } from "./folders.ts";
 

@@ -13,7 +13,7 @@ import type { Renames } from "../commit/commit.ts";
 import { partNames } from "../commit/destination.ts";
 import { createOutput } from "../commit/output.ts";
 import type { Writing } from "../commit/part-writer.ts";
-import type { Encoding, FrameFormat } from "../frame-writer.ts";
+import type { Encoding, FrameFormat } from "../frame-format.ts";
 import type { Listing } from "../storage/backends/backend.ts";
 import { locate } from "../storage/backends/place.ts";
 import { canNameFolders } from "./columns.ts";

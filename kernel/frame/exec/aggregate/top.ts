@@ -5,20 +5,17 @@ import { takeRows } from "../../../compute/select/take.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { memoryLimit } from "../../../memory/budget.ts";
-import type { Pass } from "../../../plan/expr.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import { type Schema, storageType, typeName } from "../../../values/types.ts";
 import { bindColumn } from "../../expr/bind.ts";
 import { call, column, type NamedExpression } from "../../expr/expression.ts";
-import { coalescePartitions, type TableBuilder } from "../../optimizer/coalesce-partitions.ts";
 import type { Grouping } from "../../plan/aggregate.ts";
-import { hiddenName } from "../../plan/align.ts";
 import { Filter } from "../../plan/filter.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
 import { NumberRows } from "../../plan/number-rows.ts";
 import { Project } from "../../plan/project.ts";
 import { select } from "../../plan/reshape.ts";
-import { columnNames, indexNames, UNNAMED } from "../../plan/schema.ts";
+import { columnNames, hiddenName, indexNames, UNNAMED } from "../../plan/schema.ts";
 import { mapBatches } from "../partition.ts";
 import { keyPositions, orderText, type SortOrder, sortSpec } from "../sort/keys.ts";
 import { sortLayer } from "../sort/sort-layers.ts";
@@ -82,9 +79,8 @@ export function bestValuesOfGroups(frame: FrameExpr, grouping: Grouping, count: 
   return new Project(bestOfGroups(frame, grouping, count, ranking), outputs, levels.length);
 }
 
-class GroupTop extends FrameExpr implements TableBuilder {
+class GroupTop extends FrameExpr {
   readonly name = "group-top";
-  readonly wantsFewTasks = true;
   readonly schema: Schema;
   readonly #order: SortOrder;
 
@@ -122,11 +118,11 @@ class GroupTop extends FrameExpr implements TableBuilder {
     return this.keys.includes(name) ? name : undefined;
   }
 
-  override get passes(): readonly Pass[] {
-    return [...super.passes, coalescePartitions];
+  override needsOrder(): boolean {
+    return true;
   }
 
-  override needsOrder(): boolean {
+  override get wantsFewTasks(): boolean {
     return true;
   }
 

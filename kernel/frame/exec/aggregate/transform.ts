@@ -22,10 +22,10 @@ import {
   rowWiseArgs,
 } from "../../expr/expression.ts";
 import { Aggregate, type Grouping } from "../../plan/aggregate.ts";
-import { type FrameColumns, hiddenName } from "../../plan/align.ts";
+import type { FrameColumns } from "../../plan/align.ts";
 import { withScalars } from "../../plan/broadcast.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
-import { columnNames, fieldIndex, indexNames, makeSchema } from "../../plan/schema.ts";
+import { columnNames, fieldIndex, hiddenName, indexNames, makeSchema } from "../../plan/schema.ts";
 import { mapBatches, type Partition, pickColumns } from "../partition.ts";
 import { drainStored } from "../shuffle/shuffle-partitions.ts";
 import { shuffleByKeys } from "../shuffle/shuffle.ts";

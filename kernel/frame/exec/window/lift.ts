@@ -1,5 +1,5 @@
 import { column, type Expression, expressionText, rewrite, rowWiseArgs } from "../../expr/expression.ts";
-import type { FrameColumn } from "../../plan/align.ts";
+import type { FrameColumn } from "../../plan/frame-expr.ts";
 import type { WindowSpec } from "./specs.ts";
 import { Window } from "./window.ts";
 

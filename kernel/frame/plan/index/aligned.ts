@@ -12,15 +12,14 @@ import { sortValues } from "../../exec/sort/sort.ts";
 import { bind } from "../../expr/bind.ts";
 import type { Bound } from "../../expr/bound.ts";
 import { call, column, type Expression, type NamedExpression } from "../../expr/expression.ts";
-import { hiddenName, originOfRows } from "../align.ts";
 import { FILTER } from "../filter.ts";
-import type { FrameExpr } from "../frame-expr.ts";
+import { type FrameExpr, originOfRows } from "../frame-expr.ts";
 import { KeepsColumns } from "../keeps-columns.ts";
 import { NumberRows } from "../number-rows.ts";
 import { lengthsOf } from "../positions.ts";
 import { Project, unchanged } from "../project.ts";
 import { Scan } from "../scan.ts";
-import { fieldNames, indexNames, UNNAMED } from "../schema.ts";
+import { fieldNames, hiddenName, indexNames, UNNAMED } from "../schema.ts";
 import { SideBySide, zipUneven } from "../zip.ts";
 
 /** Whether the result has the rows of the first frame, or the labels of both. */

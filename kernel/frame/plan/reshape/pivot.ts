@@ -20,12 +20,11 @@ import { sortValues } from "../../exec/sort/sort.ts";
 import type { PlainReduction } from "../../expr/aggregate-name.ts";
 import { aggregate, call, column } from "../../expr/expression.ts";
 import { Aggregate } from "../aggregate.ts";
-import { hiddenName } from "../align.ts";
 import { whenKnown } from "../deferred.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { Head } from "../head.ts";
 import { filter } from "../reshape.ts";
-import { fieldNames, makeSchema, UNKNOWN_SCHEMA } from "../schema.ts";
+import { fieldNames, hiddenName, makeSchema, UNKNOWN_SCHEMA } from "../schema.ts";
 
 export interface Pivoting {
   readonly index: readonly string[];

@@ -10,7 +10,7 @@ import { sliceRows } from "../../../compute/select/slice.ts";
 import { canDivideBy, sortKeyReader } from "../../../frame/plan/index/labels.ts";
 import type { Batch, Column } from "../../../values/column.ts";
 import type { Field, Schema } from "../../../values/types.ts";
-import type { PieceEncoder } from "../../frame-writer.ts";
+import type { PieceEncoder } from "../../frame-format.ts";
 import { writeWithChecksums } from "./checksums.ts";
 import type { Codec } from "./compress.ts";
 import { type ChunkOutput, encodeFlat, isFlat } from "./encode-flat.ts";
