@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Bag, col, compute, DataFrame, db, dd, Frame, Series, when } from "dask-ts";
-import type { OpenSuite, Suite } from "./sweep.ts";
+import type { OpenSuite, Suite } from "../harness/sweep.ts";
 
 type Operations = Suite["operations"];
 

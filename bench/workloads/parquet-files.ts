@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { col, compute, type DataFrame, dd } from "dask-ts";
 import { QUERIES } from "./queries.ts";
-import type { Setting, Workload } from "./workloads.ts";
+import type { Setting, Workload } from "./groups.ts";
 
 /** The files are made from the group-by table, and lie beside it. */
 function filesFolder(table: string): string {

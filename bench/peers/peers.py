@@ -1,4 +1,4 @@
-"""Times one group of workloads on one peer: peers.py PEER REQUEST. workloads.ts has the same ones for dask-ts."""
+"""Times one group of workloads on one peer: peers.py PEER REQUEST. groups.ts has the same ones for dask-ts."""
 
 import json
 import operator

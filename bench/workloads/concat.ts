@@ -39,11 +39,11 @@ export async function measureConcat(python: string, scale: number): Promise<void
   const columns = Object.fromEntries(Array.from({ length: COLUMNS }, (_, at) => [at, columnAt(at)]));
 
   // Ray goes first, so that the two never hold their memory at once.
-  const isolated = join(import.meta.dirname, "..", "test", "cluster", "isolated.sh");
+  const isolated = join(import.meta.dirname, "..", "..", "test", "cluster", "isolated.sh");
   const script = [
     python,
     "-B",
-    join(import.meta.dirname, "concat.py"),
+    join(import.meta.dirname, "..", "peers", "concat.py"),
     ...[ROWS, COLUMNS, copies, REPEATS].map(String),
   ];
   const output = execFileSync("sh", [isolated, ...script], { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });

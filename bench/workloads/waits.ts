@@ -3,12 +3,12 @@ import { execFileSync } from "node:child_process";
 import { linkSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { SummaryView } from "../kernel/base/views.ts";
-import { type DrivenKernel, driveKernel } from "../test/notebook/drive-kernel.ts";
-import { CACHE } from "./python.ts";
-import { report, REPORT_HEAD, time } from "./stopwatch.ts";
+import type { SummaryView } from "../../kernel/base/views.ts";
+import { type DrivenKernel, driveKernel } from "../../test/notebook/drive-kernel.ts";
+import { CACHE } from "../harness/python.ts";
+import { report, REPORT_HEAD, time } from "../harness/stopwatch.ts";
 
-const DIST = join(import.meta.dirname, "..", "dist");
+const DIST = join(import.meta.dirname, "..", "..", "dist");
 const DATASET_BYTES = 10e9;
 const SUM = 'import { da } from "dask-ts"; await da.arange(100).sum().compute();';
 

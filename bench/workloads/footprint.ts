@@ -9,7 +9,7 @@ export function measureFootprints(csv: string, scale: number): void {
   const large = `${csv}.${COPIES}x.csv`;
   const table = readFileSync(csv);
   const rows = table.subarray(table.indexOf("\n") + 1);
-  const cli = join(import.meta.dirname, "..", "dist", "cli.js");
+  const cli = join(import.meta.dirname, "..", "..", "dist", "cli.js");
   const script = join(import.meta.dirname, "footprint.dask.ts");
   const measure = (label: string, ...args: string[]): void => {
     const report = execFileSync(process.execPath, [cli, "run", script, "--workers", "2", "--", ...args], {

@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { compute, da, type DataFrame, dd } from "dask-ts";
-import type { Result, Workload } from "./workloads.ts";
+import type { Result, Workload } from "./groups.ts";
 
 type Opened = ReturnType<typeof da.fromNpy>;
 

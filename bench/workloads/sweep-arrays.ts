@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compute, da, type DaskArray, type NDArray, persist } from "dask-ts";
-import type { OpenSuite, Suite } from "./sweep.ts";
+import type { OpenSuite, Suite } from "../harness/sweep.ts";
 
 type Numbers = DaskArray<NDArray<number>>;
 type Operations = Suite["operations"];

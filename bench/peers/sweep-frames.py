@@ -22,7 +22,7 @@ from dask.tokenize import normalize_token
 Operations = dict[str, Callable[[], Any]]
 
 # Above some size, only a sample of the operations runs, on the columns that it needs.
-SIZES = json.loads(Path(__file__).with_suffix(".json").read_text())
+SIZES = json.loads((Path(__file__).parents[1] / "workloads" / "sweep-frames.json").read_text())
 # At a million rows each of these takes Dask seconds, over four times as long as us. From 100,000 on, it is spared them.
 HOPELESS = (
     r"\.split|zoned\.(strftime|astype|date)$|time\.(strftime|date)$|\.groupby$|toBag|toDataFrame|lists\.flatten"

@@ -4,18 +4,18 @@ import { existsSync, mkdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { ARRAY_GROUPS } from "./arrays.ts";
-import { BINARY_FILES } from "./binary-files.ts";
-import { measureConcat } from "./concat.ts";
-import { measureFootprints } from "./footprint.ts";
-import { measureInterfaces } from "./interfaces.ts";
+import { ARRAY_GROUPS } from "../workloads/arrays.ts";
+import { BINARY_FILES } from "../workloads/binary-files.ts";
+import { measureConcat } from "../workloads/concat.ts";
+import { measureFootprints } from "../workloads/footprint.ts";
+import { measureInterfaces } from "../workloads/interfaces.ts";
 import type { Request, Timing } from "./ours.ts";
-import { prepareParquetFiles } from "./parquet-files.ts";
+import { prepareParquetFiles } from "../workloads/parquet-files.ts";
 import { CACHE, peerPython } from "./python.ts";
-import { QUERIES } from "./queries.ts";
-import { TEXT_FILES } from "./text-files.ts";
-import { measureWaits } from "./waits.ts";
-import { GROUPS } from "./workloads.ts";
+import { QUERIES } from "../workloads/queries.ts";
+import { TEXT_FILES } from "../workloads/text-files.ts";
+import { measureWaits } from "../workloads/waits.ts";
+import { GROUPS } from "../workloads/groups.ts";
 
 const CHOICES = [...Object.keys(GROUPS), "concat", "footprint", "interfaces", "waits"];
 const USAGE = `npm run bench -- [${CHOICES.join(" | ")}]... [--scale 1] [--keys 100] [--layout random | sorted | skewed | missing] [--repeats 3] [--cluster ADDRESS]`;
@@ -78,8 +78,11 @@ function run(program: string, script: string, ...args: string[]): string {
     OPENBLAS_L2_SIZE: undefined,
     PYTHONDONTWRITEBYTECODE: "1",
   };
-  const argv = [...(program === python ? [] : ["--import", "tsx"]), join(import.meta.dirname, script), ...args];
-  return execFileSync(program, argv, { encoding: "utf8", env, stdio: ["ignore", "pipe", "inherit"] });
+  const start =
+    program === python
+      ? [join(import.meta.dirname, "..", "peers", script)]
+      : ["--import", "tsx", join(import.meta.dirname, script)];
+  return execFileSync(program, [...start, ...args], { encoding: "utf8", env, stdio: ["ignore", "pipe", "inherit"] });
 }
 
 /** On a Dask cluster the peer is Python's Dask, on the same workers. On Ray there is none. */

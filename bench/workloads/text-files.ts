@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { compute, type DataFrame, dd } from "dask-ts";
-import type { Result, Workload } from "./workloads.ts";
+import type { Result, Workload } from "./groups.ts";
 
 const open = (path: string, columns?: string[]): Promise<DataFrame> =>
   (path.endsWith(".jsonl") ? dd.readJson : dd.readCsv)(path, { columns });

@@ -1,6 +1,6 @@
 // Times one group of workloads on dask-ts, and prints what `peers.py` prints for a peer.
 import { Client } from "dask-ts";
-import { GROUPS, type Result, type Setting } from "./workloads.ts";
+import { GROUPS, type Result, type Setting } from "../workloads/groups.ts";
 
 export interface Request extends Setting {
   readonly group: string;

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 
 /** Holds the generated data, and the peers if they had to be installed. */
-export const CACHE = join(import.meta.dirname, "..", ".cache", "bench");
+export const CACHE = join(import.meta.dirname, "..", "..", ".cache", "bench");
 
 const PACKAGES = ["dask", "polars", "python-duckdb", "pyarrow", "zarr", "h5py"];
 

@@ -1,7 +1,7 @@
 // Starts a cluster of two workers on this machine, and measures on it: cluster.ts dask|ray [options of run.ts]
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { startCluster } from "../test/cluster/cluster.ts";
+import { startCluster } from "../../test/cluster/cluster.ts";
 import { peerPython } from "./python.ts";
 
 const [engine, ...options] = process.argv.slice(2);
@@ -13,10 +13,10 @@ function run(...args: string[]): void {
 
 const here = (path: string): string => join(import.meta.dirname, path);
 process.env.DASK_TS_PYTHON = peerPython();
-process.env.TSX_TSCONFIG_PATH = here("tsconfig.run.json");
+process.env.TSX_TSCONFIG_PATH = here("../tsconfig.run.json");
 const cluster = await startCluster(engine);
 try {
-  run(here("../dist/cli.js"), "run", here("cluster-costs.dask.ts"), "--scheduler", cluster.address);
+  run(here("../../dist/cli.js"), "run", here("../workloads/cluster-costs.dask.ts"), "--scheduler", cluster.address);
   run("--import", "tsx", here("run.ts"), "arrays", "csv", "parquet", "--cluster", cluster.address, ...options);
 } finally {
   await cluster.stop();

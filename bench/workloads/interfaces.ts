@@ -3,10 +3,10 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { driveKernel } from "../test/notebook/drive-kernel.ts";
-import { time } from "./stopwatch.ts";
+import { driveKernel } from "../../test/notebook/drive-kernel.ts";
+import { time } from "../harness/stopwatch.ts";
 
-const ROOT = join(import.meta.dirname, "..");
+const ROOT = join(import.meta.dirname, "..", "..");
 const IMPORTS = 'import { col, da, db, dd } from "dask-ts";';
 const REPEATS = 3;
 

@@ -1,5 +1,5 @@
 // Times every operation of a suite beside Dask, checks that the answers agree, and prints the ratios, worst first.
-// A suite is `sweep-NAME.ts`, which exports `open`, and `sweep-NAME.py`, which has the same operations by the same names.
+// A suite is `workloads/sweep-NAME.ts`, which exports `open`, and `peers/sweep-NAME.py`, with the same operations.
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -23,7 +23,7 @@ interface Timing {
 }
 
 const USAGE =
-  "tsx --tsconfig bench/tsconfig.run.json bench/sweep.ts SUITE [PATTERN] " +
+  "tsx --tsconfig bench/tsconfig.run.json bench/harness/sweep.ts SUITE [PATTERN] " +
   "[--size 1e6] [--repeats 3] [--by wall|cpu] [--reuse] [--progress]";
 
 /** An operation is not repeated once it has taken this much CPU time in all. */
@@ -52,7 +52,9 @@ function timeDask(): Record<string, Timing | undefined> {
   mkdirSync(folder, { recursive: true });
   if (!options.reuse || !existsSync(file)) writeFileSync(file, "{}");
   const request = JSON.stringify({ suite: suiteName, pattern, size, repeats, enoughMs: ENOUGH_MS, folder, file });
-  execFileSync(peerPython(), ["-B", join(import.meta.dirname, "sweep.py"), request], { stdio: "inherit" });
+  execFileSync(peerPython(), ["-B", join(import.meta.dirname, "..", "peers", "sweep.py"), request], {
+    stdio: "inherit",
+  });
   return JSON.parse(readFileSync(file, "utf8")) as Record<string, Timing>;
 }
 
@@ -92,7 +94,7 @@ const line = (label: string, cells: string[]): string =>
 const fixed = (cell: number, at: number): string => (Number.isNaN(cell) ? "" : cell.toFixed(at % 3 === 2 ? 2 : 1));
 
 const dask = timeDask();
-const { open } = (await import(`./sweep-${suiteName}.ts`)) as { open: OpenSuite };
+const { open } = (await import(`../workloads/sweep-${suiteName}.ts`)) as { open: OpenSuite };
 const suite = await open(size, folder);
 const rows: { text: string; ratio: number }[] = [];
 for (const name of Object.keys(suite.operations).filter((each) => new RegExp(pattern).test(each))) {

@@ -1,6 +1,6 @@
 // The array workloads and their variants. `arrays.py` has the same ones, by the same names.
 import { da, type DaskArray, persist } from "dask-ts";
-import type { Workload } from "./workloads.ts";
+import type { Workload } from "./groups.ts";
 
 interface Variant {
   readonly dtype: "float32" | "float64";

@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CacheProfiler, compute, delayed, type Delayed, Profiler } from "dask-ts";
-import { collectGarbage } from "../kernel/memory/garbage.ts";
-import { launchChromium } from "../test/editor/programs.ts";
-import { median, report, REPORT_HEAD, time } from "./stopwatch.ts";
+import { collectGarbage } from "../../kernel/memory/garbage.ts";
+import { launchChromium } from "../../test/editor/programs.ts";
+import { median, report, REPORT_HEAD, time } from "../harness/stopwatch.ts";
 
 const PROFILED_RUNS = 21;
 

@@ -1,6 +1,6 @@
 // What one task and one moved byte cost on the scheduler that this is run with.
 import { compute, da, delayed } from "dask-ts";
-import { time } from "./stopwatch.ts";
+import { time } from "../harness/stopwatch.ts";
 
 const TASKS = 2000;
 const SIDE = 4000;
