@@ -4,8 +4,9 @@ import { itemSize, type NumericType, type TypedArray, viewAs } from "../../value
 import { type DataType, storageType } from "../../values/types.ts";
 import { type Arena, withScratch } from "../runtime/arena.ts";
 import { appendBits, bitmapBytes } from "./bits.ts";
-import { gatherBits, gatherItems, gatherOffsets, gatherText, itemsOfLists } from "./gather.ts";
-import { checkExtent, take } from "./take.ts";
+import { checkExtent, gatherBits, gatherItems, gatherLists, gatherText } from "./gather.ts";
+import { addToEach } from "./rows.ts";
+import { take } from "./take.ts";
 
 const NO_BYTES = Buffer.allocUnsafeSlow(0);
 
@@ -32,7 +33,7 @@ class Growing {
   }
 }
 
-/** Copies rows of columns end to end. Coded text is spelled out, unless the builder is of int32, when it takes the codes. */
+/** Copies rows of columns end to end. Dictionary-encoded text is decoded, unless the builder is of int32, when it takes the codes. */
 export class ColumnBuilder {
   readonly #type: DataType;
   readonly #storage: NumericType;
@@ -82,7 +83,7 @@ export class ColumnBuilder {
     if (this.#hasMissing) this.#appendBits(this.#validity, validity, length, rows);
 
     if (this.#offsets && dictionary)
-      withScratch((allocate) => this.#spell(rows ? take(source, rows, allocate) : source, dictionary));
+      withScratch((allocate) => this.#decode(rows ? take(source, rows, allocate) : source, dictionary));
     else if (this.#offsets) this.#appendRanges(source, length, rows);
     else if (children) children.forEach((child, at) => this.#children?.[at].append(child, rows));
     else if (this.#type.kind === "bool") this.#appendBits(this.#values, values as Uint8Array, length, rows);
@@ -111,28 +112,28 @@ export class ColumnBuilder {
     else appendBits(bitmap, this.#length, bits, length);
   }
 
-  /** The last offset, and room for more. */
+  /** The last offset, and space for more. */
   #nextEnds(count: number): Int32Array {
     const offsets = this.#offsets?.view("int32", this.#length + count + 1) as Int32Array;
     return offsets.subarray(this.#length).fill(this.#extent, 0, 1);
   }
 
-  #spell({ values, length }: Column, dictionary: Column): void {
+  #decode({ values, length }: Column, dictionary: Column): void {
     if (dictionary.length > 0) this.#appendRanges(dictionary, length, (values as Int32Array).subarray(0, length));
     else this.#nextEnds(length).fill(this.#extent);
   }
 
   #appendRanges(source: Column, length: number, rows?: Int32Array): void {
     const [offsets, ends, start] = [source.offsets as Int32Array, this.#nextEnds(length), this.#extent];
-    const reserve = (extent: number): Buffer => this.#values.reserve(checkExtent(extent));
+    const [items] = source.children ?? [];
     if (!rows) {
-      checkExtent(start + offsets[length]);
-      for (let row = 1; row <= length; row++) ends[row] = start + offsets[row];
-    } else if (source.children) checkExtent(gatherOffsets(offsets, rows, ends));
-
-    if (source.children) this.#children?.[0].append(source.children[0], rows && itemsOfLists(offsets, rows, ends));
-    else if (rows) gatherText(source, rows, ends, reserve);
-    else copyBytes(reserve(ends[length]), start, source.values.subarray(0, offsets[length]));
+      const end = checkExtent(start + offsets[length]);
+      addToEach(offsets.subarray(0, length + 1), start, ends);
+      if (items) this.#children?.[0].append(items);
+      else copyBytes(this.#values.reserve(end), start, source.values.subarray(0, offsets[length]));
+    } else if (items) {
+      withScratch((allocate) => this.#children?.[0].append(items, gatherLists(offsets, rows, ends, allocate)));
+    } else gatherText(source, rows, ends, (extent) => this.#values.reserve(extent));
     this.#extent = ends[length];
   }
 

@@ -56,7 +56,7 @@ export function concatBatches(batches: readonly Batch[], types = batches[0].colu
   return builder.finish();
 }
 
-/** Makes a function that copies borrowed batches. Text stays coded, and batches that shared a dictionary still do. */
+/** Makes a function that copies borrowed batches. Dictionary-encoded text stays so, and shared dictionaries stay shared. */
 export function batchCopier(): (batch: Batch) => Batch {
   const dictionaries = new WeakMap<Column, Column>();
   const copy = (column: Column): Column => {

@@ -1,4 +1,4 @@
-// Dictionaries are borrowed, like their batches. A thread keeps one copy of each, which is then stored and coded once.
+// Dictionaries are borrowed, like their batches. A thread keeps one copy of each, which is then stored and hashed once.
 import { bytesOf } from "../../base/bytes.ts";
 import { MIB } from "../../base/sizes.ts";
 import type { Column } from "../../values/column.ts";

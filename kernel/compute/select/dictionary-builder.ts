@@ -3,11 +3,12 @@ import { type DataType, INT32 } from "../../values/types.ts";
 import type { Arena } from "../runtime/arena.ts";
 import { ColumnBuilder } from "./column-builder.ts";
 import { dictionarySize, joinDictionaries, keptDictionary, suitsDictionary } from "./dictionaries.ts";
+import { addToEach } from "./rows.ts";
 import { decodeDictionary } from "./take.ts";
 
 const FEW_ENTRIES = 1024;
 
-/** Builds a text column that stays coded for as long as all its rows come so. Dictionaries are put end to end. */
+/** Builds a text column that stays dictionary-encoded for as long as all its rows come so. Dictionaries are put end to end. */
 export class DictionaryBuilder {
   readonly #type: DataType;
   readonly #codes: ColumnBuilder;
@@ -32,21 +33,21 @@ export class DictionaryBuilder {
     const { dictionary } = source;
     if ((rows ?? source).length === 0) return;
     if (!dictionary?.length || this.#text.length > 0 || !this.#canTake(dictionary, (rows ?? source).length)) {
-      this.#spellOut();
+      this.#decode();
       return this.#text.append(source, rows);
     }
     const [start, base] = [this.#codes.length, this.#baseOf(dictionary)];
     this.#codes.append(source, rows);
     if (base === 0) return;
-    const codes = this.#codes.finish().values as Int32Array;
-    for (let row = start; row < codes.length; row++) codes[row] += base;
+    const codes = (this.#codes.finish().values as Int32Array).subarray(start);
+    addToEach(codes, base, codes);
   }
 
   appendBlank(): void {
     (this.#codes.length > 0 ? this.#codes : this.#text).appendBlank();
   }
 
-  /** A further dictionary is copied again whenever the column is finished, so it must not outweigh the rows. */
+  /** A further dictionary is copied again whenever the column is finished, so it must be no larger than the rows. */
   #canTake(dictionary: Column, rows: number): boolean {
     if (!suitsDictionary(dictionary)) return false;
     if (this.#bases.has(keptDictionary(dictionary))) return true;
@@ -65,22 +66,22 @@ export class DictionaryBuilder {
     return this.#bases.get(copy) as number;
   }
 
-  #coded(): Column {
+  #encoded(): Column {
     const dictionaries = [...this.#bases.keys()];
     const dictionary = dictionaries.length === 1 ? dictionaries[0] : joinDictionaries(dictionaries);
     return { ...this.#codes.finish(), type: this.#type, dictionary };
   }
 
-  #spellOut(): void {
+  #decode(): void {
     if (this.#codes.length === 0) return;
-    const text = decodeDictionary(this.#coded());
+    const text = decodeDictionary(this.#encoded());
     this.clear();
     this.#text.append(text);
   }
 
   finish(): Column {
-    if (this.#bases.size > 1 && this.#entries > this.#codes.length) this.#spellOut();
-    return this.#codes.length > 0 ? this.#coded() : this.#text.finish();
+    if (this.#bases.size > 1 && this.#entries > this.#codes.length) this.#decode();
+    return this.#codes.length > 0 ? this.#encoded() : this.#text.finish();
   }
 
   clear(): void {

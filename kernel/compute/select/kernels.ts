@@ -1,9 +1,38 @@
 // The exports of `assembly/`, whose files document each. Every number is a type's code, an address or a count.
-import type { Primitive } from "../runtime/tiles.ts";
+import type { TypedArray } from "../../values/numeric-types.ts";
+import { Arena, type Primitives } from "../runtime/arena.ts";
 
-export interface SelectKernels extends Record<"gather" | "repeat" | "transpose", Primitive> {
-  gatherDecimals(count: number, out: number, values: number, rows: number): void;
-  gatherOffsets(offsets: number, rows: number, count: number, starts: number, ends: number): number;
-  gatherText(bytes: number, starts: number, ends: number, count: number, out: number): void;
-  keepWhere(type: number, count: number, values: number, mask: number): number;
+export type SelectKernels = Primitives<
+  | ("bitsToFlags" | "flagsToBits" | "signsToBits" | "numbersToBits" | "copyBits" | "gatherBits" | "blendBits")
+  | ("countSetBits" | "listSetBits" | "filterClearBits" | "fillWhereClear" | "anyBitOfLists" | "rowsOfChoice")
+  | ("gatherDecimals" | "gatherOffsets" | "gatherText" | "gatherListItems")
+  | ("gather" | "repeat" | "transpose" | "keepWhere")
+  | ("fillInt32Sequence" | "addToInt32s" | "lookUpInt32s" | "keepDigits" | "numberFlaggedRuns" | "countingSortRows")
+  | ("keepFoundIds" | "clearFlagsOfIds" | "stepCountsOfIds" | "pairWithMembers")
+  | ("listExtents" | "longestExtent" | "sumOfExtents" | "locateListItems")
+>;
+
+/** An array that the kernel fills, or one that it also reads. */
+interface Written {
+  readonly out?: TypedArray;
+  readonly inOut?: TypedArray;
+}
+
+/** Calls a kernel with each array's address, and 0 for an absent one. Those that lie elsewhere are copied in and out. */
+export function runKernel(name: keyof SelectKernels, ...args: (number | TypedArray | Written | undefined)[]): number {
+  using arena = new Arena<SelectKernels>();
+  const copies: [address: number, array: TypedArray][] = [];
+  const numbers = args.map((arg = 0) => {
+    if (typeof arg === "number") return arg;
+    if (ArrayBuffer.isView(arg)) return arena.input(arg);
+    const array = (arg.out ?? arg.inOut) as TypedArray;
+    const own = arena.addressOf(array);
+    if (own !== undefined) return own;
+    const address = arg.out ? arena.alloc(array.byteLength) : arena.copyIn(array);
+    copies.push([address, array]);
+    return address;
+  });
+  const result = arena.exports[name](...numbers);
+  for (const [address, array] of copies) arena.copyOut(address, array);
+  return result;
 }

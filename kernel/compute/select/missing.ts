@@ -1,27 +1,24 @@
 import type { Allocate } from "../../values/allocate.ts";
-import type { Column } from "../../values/column.ts";
-import { missingColumn } from "../convert/arrow-columns.ts";
-import { take } from "./take.ts";
-import { bothValid, validityFrom } from "./validity.ts";
+import type { Batch, Column } from "../../values/column.ts";
+import { countBits, foundBits } from "./bits.ts";
+import { missingRows } from "./concat.ts";
+import { take, takeRows } from "./take.ts";
+import { bothValid, fillMissing } from "./validity.ts";
 
-/** Like `take`, but row -1 is a missing value. It overwrites those in `rows`. */
-export function takeOrMissing(column: Column, rows: Int32Array, allocate: Allocate): Column {
-  if (column.length === 0) return missingColumn(column.type, rows.length);
-  const present = allocate("uint8", rows.length) as Uint8Array;
-  // A long text would be copied for every missing row, so they take the shortest.
-  const filler = column.offsets ? shortestRow(column.offsets, column.length) : 0;
-  for (let at = 0; at < rows.length; at++) {
-    present[at] = ~rows[at] >>> 31;
-    if (rows[at] < 0) rows[at] = filler;
-  }
-  const taken = take(column, rows, allocate);
-  return { ...taken, validity: bothValid(taken.validity, validityFrom(present, allocate), rows.length, allocate) };
+/** Like `takeRows`, but row -1 has only missing values. It overwrites those in `rows`. */
+export function takeRowsOrMissing(batch: Batch, rows: Int32Array, allocate: Allocate): Batch {
+  const [{ length }, types] = [rows, batch.columns.map(({ type }) => type)];
+  if (batch.length === 0) return missingRows(types, length);
+  const present = foundBits(rows, allocate);
+  if (countBits(present, length) === length) return takeRows(batch, rows, allocate);
+  fillMissing(rows, present, 0);
+  const taken = batch.columns.map((column) => take(column, rows, allocate, present));
+  return {
+    length,
+    columns: taken.map((each) => ({ ...each, validity: bothValid(each.validity, present, length, allocate) })),
+  };
 }
 
-function shortestRow(offsets: Int32Array, length: number): number {
-  let shortest = 0;
-  for (let row = 1; row < length; row++) {
-    if (offsets[row + 1] - offsets[row] < offsets[shortest + 1] - offsets[shortest]) shortest = row;
-  }
-  return shortest;
+export function takeOrMissing(column: Column, rows: Int32Array, allocate: Allocate): Column {
+  return takeRowsOrMissing({ length: column.length, columns: [column] }, rows, allocate).columns[0];
 }

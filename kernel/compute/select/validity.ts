@@ -1,7 +1,10 @@
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { isFloat } from "../../values/numeric-types.ts";
-import { bitmapBytes, getBit, packBits, setBit } from "./bits.ts";
+import { Arena } from "../runtime/arena.ts";
+import { Operand } from "../runtime/operand.ts";
+import { allocateBits, blendBits, countBits, getBit, packBits } from "./bits.ts";
+import { runKernel, type SelectKernels } from "./kernels.ts";
 
 export function isValid({ validity }: Column, row: number): boolean {
   return validity === undefined || getBit(validity, row) === 1;
@@ -23,29 +26,27 @@ export function validityFrom(present: Uint8Array, allocate?: Allocate): Uint8Arr
     : undefined;
 }
 
+/** Floats that lie elsewhere pass through the nearest cache, so many at a time. */
+const STRETCH = 4096;
+
 /** In frames, NaN counts as missing. The column itself is returned if it has none. */
 export function markNaNsMissing(column: Column): Column {
-  if (!isFloat(column.type.kind)) return column;
-  const values = column.values as Float64Array;
-  let validity: Uint8Array | undefined;
-  for (let row = firstDoubtful(values, column.length); row < column.length; row++) {
-    if (!Number.isNaN(values[row])) continue;
-    validity ??= column.validity
-      ? new Uint8Array(column.validity)
-      : new Uint8Array(bitmapBytes(column.length)).fill(255);
-    setBit(validity, row, 0);
+  const { type, length, validity, values } = column;
+  if (!isFloat(type.kind)) return column;
+  using arena = new Arena<SelectKernels>();
+  const [floats, isNumber] = [new Operand(arena, values), allocateBits(length, arena.allocate)];
+  for (let first = 0; first < length; first += STRETCH) {
+    const [count, out] = [Math.min(STRETCH, length - first), isNumber.byteOffset + first / 8];
+    arena.exports.numbersToBits(floats.read(first, count), values.BYTES_PER_ELEMENT, count, out);
   }
-  return validity ? { ...column, validity } : column;
+  if (countBits(isNumber, length) === length) return column;
+  return { ...column, validity: validity ? bothValid(validity, isNumber, length) : isNumber.slice() };
 }
 
-/** No row before this one is NaN. A sum tests eight at once. */
-function firstDoubtful(v: Float64Array, length: number): number {
-  let at = 0;
-  for (; at + 8 <= length; at += 8) {
-    if (Number.isNaN(v[at] + v[at + 1] + (v[at + 2] + v[at + 3]) + (v[at + 4] + v[at + 5] + (v[at + 6] + v[at + 7]))))
-      break;
-  }
-  return at;
+/** Writes `value` over the number of each row that the bitmap has as missing. */
+export function fillMissing(numbers: Int32Array, validity: Uint8Array | undefined, value: number): Int32Array {
+  if (validity) runKernel("fillWhereClear", validity, numbers.length, { inOut: numbers }, value);
+  return numbers;
 }
 
 /** The rows that both bitmaps have set, where an absent one has them all. */
@@ -53,10 +54,7 @@ export function bothValid(
   a: Uint8Array | undefined,
   b: Uint8Array | undefined,
   length: number,
-  allocate: Allocate,
+  allocate?: Allocate,
 ): Uint8Array | undefined {
-  if (!a || !b) return a ?? b;
-  const both = allocate("uint8", bitmapBytes(length)) as Uint8Array;
-  for (let at = 0; at < both.length; at++) both[at] = a[at] & b[at];
-  return both;
+  return a && b ? blendBits(a, b, undefined, length, allocate) : (a ?? b);
 }

@@ -1,5 +1,5 @@
 // Copies rows by position. `rows` lists `count` int32 positions.
-import { int32At } from "../../runtime/assembly/layout";
+import { int32At, isMissing } from "../../runtime/assembly/layout";
 
 /** `gather` for the 16 bytes of a decimal. */
 export function gatherDecimals(count: i32, out: usize, values: usize, rows: usize): void {
@@ -8,14 +8,21 @@ export function gatherDecimals(count: i32, out: usize, values: usize, rows: usiz
 
 /**
  * Writes where each of the rows starts in its source, and after the first of `ends` where each will end. Returns the last
- * end, which may be too large for an offset.
+ * end, which may be too large for an offset. A row whose bit in `present` is clear is taken as empty.
  */
-export function gatherOffsets(offsets: usize, rows: usize, count: i32, starts: usize, ends: usize): f64 {
+export function gatherOffsets(
+  offsets: usize,
+  rows: usize,
+  present: usize,
+  count: i32,
+  starts: usize,
+  ends: usize,
+): f64 {
   let end = <i64>load<i32>(ends);
   for (let at = 0; at < count; at++) {
     const bounds = offsets + ((<usize>int32At(rows, at)) << 2);
     const start = load<i32>(bounds);
-    end += load<i32>(bounds, 4) - start;
+    end += select<i32>(0, load<i32>(bounds, 4) - start, isMissing(present, at));
     store<i32>(starts + (at << 2), start);
     store<i32>(ends + (at << 2), <i32>end, 4);
   }
@@ -31,5 +38,14 @@ export function gatherText(bytes: usize, starts: usize, ends: usize, count: i32,
     v128.store(out, v128.load(from));
     for (let byte = 16; byte < length; byte += 16) v128.store(out + byte, v128.load(from + byte));
     out += length;
+  }
+}
+
+/** Lists the positions of the items of the lists that `gatherOffsets` has located. */
+export function gatherListItems(starts: usize, ends: usize, count: i32, out: usize): void {
+  for (let at = 0; at < count; at++) {
+    const start = int32At(starts, at);
+    const end = start + int32At(ends, at + 1) - int32At(ends, at);
+    for (let item = start; item < end; item++, out += 4) store<i32>(out, item);
   }
 }

@@ -1,3 +1,5 @@
+export * from "./bits";
 export * from "./gather";
 export * from "./masks";
 export * from "./movement";
+export * from "./rows";
