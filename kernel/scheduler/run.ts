@@ -3,7 +3,7 @@
 // Order: ready tasks form a stack that starts with the leaves, depth first. A task that becomes ready goes on top, so
 // data is used up before more is loaded, and a block is freed as soon as its last reader has ended.
 //
-// Placement: a lane takes the task nearest the top that prefers it. If there is none within a few places, it steals the top.
+// Placement: a lane takes the task nearest the top that prefers it. If there is none near the top, it steals the top.
 //
 // Jobs: a message to a worker costs far more than a small task, so tasks travel in jobs. The size of a job doubles while
 // jobs end within their time budget, and falls back to what fitted when one does not.
@@ -17,7 +17,7 @@ const LARGEST_JOB = 2048;
 
 /** Tasks that fill larger jobs are too short for their place to matter. */
 const LARGEST_PLACED_JOB = 16;
-const SEARCH_DEPTH_PER_LANE = 4;
+const SEARCH_DEPTH_PER_LANE = 16;
 
 export class Run implements RunInfo {
   readonly id = newRunId();

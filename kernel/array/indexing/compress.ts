@@ -1,13 +1,10 @@
 // Keeps the positions of an axis where a mask is true. Only the data can tell how many those are.
 import { DaskError } from "../../base/errors.ts";
 import { reduceAll } from "../../compute/reduce/reduce-all.ts";
-import { Arena } from "../../compute/runtime/arena.ts";
-import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile, typeCode } from "../../compute/runtime/tiles.ts";
-import { moveRows } from "../../compute/select/block-rows.ts";
-import type { SelectKernels } from "../../compute/select/kernels.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
+import { packBits, setPositions } from "../../compute/select/bits.ts";
+import { keepValues, pickRows } from "../../compute/tiling/block-rows.ts";
 import { defineOperation } from "../../graph/operation.ts";
-import type { Workspace } from "../../memory/tree.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import { Axis } from "../plan/axis.ts";
 import { allocateBlock, type ShapedBlock } from "../plan/block.ts";
@@ -27,33 +24,15 @@ export const COMPRESS = defineOperation<{ axis: number; dtype: NumericType }, Pl
     const shape = arg.inputs[0].shape.with(axis, count);
     const data = allocateBlock(dtype, shape, workspace);
     if (block.length === mask.length) keepValues(block, dtype, mask, data);
-    else moveRows("from block", block, arg.inputs[0].shape, axis, rowsWhere(mask, workspace), data);
+    else {
+      withScratch((allocate) => {
+        const { buffer, byteOffset } = setPositions(packBits(mask, allocate), mask.length, allocate);
+        pickRows(block, arg.inputs[0].shape, axis, (pick) => pick(new Uint32Array(buffer, byteOffset, count), data));
+      });
+    }
     return { data, shape };
   },
 );
-
-function keepValues(block: TypedArray, type: NumericType, mask: Uint8Array, kept: TypedArray): void {
-  using arena = new Arena<SelectKernels>();
-  const [values, bools, target] = [block, mask, kept].map((array) => new Operand(arena, array));
-  const code = typeCode(type);
-  let written = 0;
-  forEachTile(block.length, (first, count) => {
-    const tile = values.copy(first, count);
-    const found = arena.exports.keepWhere(code, count, tile, bools.read(first, count));
-    target.store(tile, written, found);
-    written += found;
-  });
-}
-
-function rowsWhere(mask: Uint8Array, workspace: Workspace): Uint32Array {
-  const rows = allocateBlock("uint32", [mask.length], workspace) as Uint32Array;
-  let count = 0;
-  for (let row = 0; row < mask.length; row++) {
-    rows[count] = row;
-    count += mask[row];
-  }
-  return rows.subarray(0, count);
-}
 
 /** @param mask One axis of bools. */
 export function compress(array: ArrayExpr, mask: ArrayExpr, axis: number): ArrayExpr {

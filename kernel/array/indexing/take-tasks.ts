@@ -1,5 +1,5 @@
 import { Arena } from "../../compute/runtime/arena.ts";
-import { moveRows } from "../../compute/select/block-rows.ts";
+import { pickRows, placeRows } from "../../compute/tiling/block-rows.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Buckets, type Stream } from "../../graph/stream.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
@@ -75,7 +75,7 @@ export const TAKE_WITHIN = defineOperation<Along, Placement>(
     const { shape } = arg.inputs[0];
     const { rows } = locate(inputs[1] as Float64Array, { axis, sizes: [shape[axis]] });
     const block = allocateBlock(dtype, arg.box.shape, workspace);
-    moveRows("from block", inputs[0] as TypedArray, shape, axis, rows, block);
+    pickRows(inputs[0] as TypedArray, shape, axis, (pick) => pick(rows, block));
     return block;
   },
 );
@@ -84,25 +84,29 @@ export const PICK_ROWS = defineOperation<Along, Shape>("take-pick", ({ params: {
   const [block, ...asked] = inputs as [TypedArray, ...Stream<Request>[]];
   return new Buckets<Answer>(asked.length, (put) => {
     using scratch = new Arena();
-    for (const [bucket, requests] of asked.entries()) {
-      void requests.drain(({ rows, places }) => {
-        scratch.clear();
-        const data = allocateBlock(dtype, arg.with(axis, rows.length), scratch.workspace);
-        moveRows("from block", block, arg, axis, rows, data);
-        put(bucket, { data, places });
-        return true;
-      });
-    }
+    pickRows(block, arg, axis, (pick) => {
+      for (const [bucket, requests] of asked.entries()) {
+        void requests.drain(({ rows, places }) => {
+          scratch.clear();
+          const data = allocateBlock(dtype, arg.with(axis, rows.length), scratch.workspace);
+          pick(rows, data);
+          put(bucket, { data, places });
+          return true;
+        });
+      }
+    });
   });
 });
 
 export const PLACE_ROWS = defineOperation<Along, Shape>("take-place", ({ params, arg, inputs, workspace }) => {
   const block = allocateBlock(params.dtype, arg, workspace);
-  for (const answers of inputs as Stream<Answer>[]) {
-    void answers.drain(({ data, places }) => {
-      moveRows("to block", block, arg, params.axis, places, data);
-      return true;
-    });
-  }
+  placeRows(block, arg, params.axis, (place) => {
+    for (const answers of inputs as Stream<Answer>[]) {
+      void answers.drain(({ data, places }) => {
+        place(places, data);
+        return true;
+      });
+    }
+  });
   return block;
 });

@@ -1,8 +1,8 @@
+import type { Fold } from "../../compute/tiling/reduce.ts";
 import { inputsFirst, mapGraph } from "../../graph/walk.ts";
 import { type Expr, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
 import { Aggregate } from "../reduce/aggregate.ts";
-import type { Fold } from "../reduce/reduce-block.ts";
 import type { ArrayExpr } from "./expr.ts";
 
 /** Makes one pass of those over the same array along the same axes. */

@@ -1,6 +1,7 @@
 // One pass over an array that takes any number of folds along the same axes, and the tree that merges its blocks.
 import { MIB } from "../../base/sizes.ts";
 import { TILE } from "../../compute/runtime/tiles.ts";
+import type { Fold } from "../../compute/tiling/reduce.ts";
 import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
 import { Expr } from "../../plan/expr.ts";
 import { offsetOf, sizeOf, stridesOf, unravel } from "../../values/shape.ts";
@@ -9,7 +10,7 @@ import { type Chunks, gridOf, largestBlock, shapeOf } from "../plan/chunks.ts";
 import { type ArrayExpr, ofSameTypes } from "../plan/expr.ts";
 import { type Expression, nameOf, placeTasks } from "../tiling/expression.ts";
 import { isTransposed } from "../tiling/view.ts";
-import { type Fold, FOLD_BLOCK, MERGE_STATES } from "./reduce-block.ts";
+import { FOLD_BLOCK, MERGE_STATES } from "./reduce-block.ts";
 
 /** A large pass aims at this many tasks, within the bounds on their values, so that the workers end together. */
 const TASKS = 32;

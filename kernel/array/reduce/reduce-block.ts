@@ -1,34 +1,15 @@
 // The tasks of a reduction: one folds a block along some axes, and one merges what several others gave.
-import { checkStop } from "../../base/stop.ts";
-import { cast } from "../../compute/elementwise/ir.ts";
-import type { ReduceKernels } from "../../compute/reduce/kernels.ts";
-import { type FoldKind, FOLDS, Reducer } from "../../compute/reduce/reducer.ts";
-import { Arena } from "../../compute/runtime/arena.ts";
-import { Operand } from "../../compute/runtime/operand.ts";
-import { TILE } from "../../compute/runtime/tiles.ts";
-import { TileFolder } from "../../compute/tiling/reduce-tiles.ts";
-import { Tiling } from "../../compute/tiling/tiling.ts";
+import { FOLDS } from "../../compute/reduce/reducer.ts";
+import { type Fold, mergeInto, reduceInto, type States } from "../../compute/tiling/reduce.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { Workspace } from "../../memory/tree.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import { type Shape, sizeOf } from "../../values/shape.ts";
 import { allocateBlock } from "../plan/block.ts";
-import { compileOnBox, type Expression, type Placement } from "../tiling/expression.ts";
-
-/** A fold of the values after a cast to `type`. */
-export interface Fold {
-  readonly kind: FoldKind;
-  readonly type: NumericType;
-}
+import { type Expression, type Placement, sourcesOf } from "../tiling/expression.ts";
 
 export function typeOfResult({ kind, type }: Fold): NumericType {
   return FOLDS[kind].parts(type).at(-1) as NumericType;
-}
-
-/** Partial results, each of `depth` values. For every fold there is an array for each part of its state. */
-export interface States {
-  readonly depth: number;
-  readonly folds: readonly (readonly TypedArray[])[];
 }
 
 interface FoldParams {
@@ -42,18 +23,7 @@ export const FOLD_BLOCK = defineOperation<FoldParams, Placement>("array-fold", (
   const { shape } = arg.box;
   const kept = shape.filter((_, axis) => !axes.includes(axis));
   const states = allocateStates(folds, kept, sizeOf(axes.map((axis) => shape[axis])), workspace);
-  if (sizeOf(shape) === 0) return states;
-
-  using arena = new Arena<ReduceKernels>();
-  const casts = new Map(folds.map(({ type }) => [type, cast(expression.node, type)]));
-  const nodes = folds.flatMap(({ type }) => casts.get(type) ?? []);
-  const tiling = new Tiling(shape, axes);
-  const code = compileOnBox(arena, tiling, nodes, expression, arg, inputs);
-  const targets = folds.map(({ kind, type }, at) => ({
-    reducer: new Reducer(arena, kind, type),
-    parts: operandsOf(arena, states.folds[at]),
-  }));
-  new TileFolder(arena, tiling, code, targets, axes).run();
+  if (sizeOf(shape) > 0) reduceInto(states, folds, shape, axes, expression.node, sourcesOf(expression, arg, inputs));
   return states;
 });
 
@@ -62,18 +32,7 @@ export const MERGE_STATES = defineOperation<readonly Fold[]>("array-merge", ({ p
   const { length } = given[0].folds[0][0];
   const depth = given.reduce((total, states) => total + states.depth, 0);
   const merged = allocateStates(folds, [length], depth, workspace);
-  using arena = new Arena<ReduceKernels>();
-  for (const [at, { kind, type }] of folds.entries()) {
-    const reducer = new Reducer(arena, kind, type);
-    const sources = given.map((states) => operandsOf(arena, states.folds[at]));
-    const target = operandsOf(arena, merged.folds[at]);
-    for (let start = 0; start < length; start += TILE) {
-      checkStop();
-      const count = Math.min(TILE, length - start);
-      for (let i = 0; i < given.length; i++) reducer.addStates(sources[i], start, count, given[i].depth);
-      reducer.drain(target, start, count);
-    }
-  }
+  mergeInto(merged, folds, given);
   return merged;
 });
 
@@ -81,10 +40,6 @@ export const MERGE_STATES = defineOperation<readonly Fold[]>("array-merge", ({ p
 export const PICK_RESULT = defineOperation<number>("array-pick", ({ params, inputs }) =>
   (inputs[0] as States).folds[params].at(-1),
 );
-
-function operandsOf(arena: Arena<ReduceKernels>, parts: readonly TypedArray[]): Operand[] {
-  return parts.map((part) => new Operand(arena, part));
-}
 
 function allocateStates(folds: readonly Fold[], shape: Shape, depth: number, workspace: Workspace): States {
   const partsOf = ({ kind, type }: Fold): TypedArray[] =>

@@ -3,6 +3,7 @@ import { DaskError } from "../../base/errors.ts";
 import { type Eventually, eventually } from "../../base/eventually.ts";
 import { apply, cast, input, type IrNode } from "../../compute/elementwise/ir.ts";
 import type { FoldKind } from "../../compute/reduce/reducer.ts";
+import type { Fold } from "../../compute/tiling/reduce.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import type { Expr, Pass } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
@@ -20,7 +21,7 @@ import { ARRAY_PASSES } from "../plan/passes.ts";
 import { againWhenSized, layerOf } from "../plan/staged.ts";
 import { withChunks } from "../tiling/rechunk.ts";
 import { Aggregate } from "./aggregate.ts";
-import { type Fold, PICK_RESULT, typeOfResult } from "./reduce-block.ts";
+import { PICK_RESULT, typeOfResult } from "./reduce-block.ts";
 
 export interface ReduceOptions {
   /** The axis or axes to reduce, counted from the end if negative. By default, all. */

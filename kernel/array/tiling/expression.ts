@@ -1,13 +1,8 @@
 // An expression gives each value of an array from the values of its leaves, each seen through a view.
-import { type Generator, openGenerator } from "../../compute/elementwise/generators.ts";
+import type { Generator } from "../../compute/elementwise/generators.ts";
 import type { IrNode } from "../../compute/elementwise/ir.ts";
-import type { ElementwiseKernels } from "../../compute/elementwise/kernels.ts";
-import { type OpenInput, TileCode } from "../../compute/elementwise/tile-code.ts";
-import type { Arena } from "../../compute/runtime/arena.ts";
-import { Operand } from "../../compute/runtime/operand.ts";
+import type { Sources } from "../../compute/tiling/evaluate.ts";
 import type { Strided } from "../../compute/tiling/strided.ts";
-import { readTiles } from "../../compute/tiling/tile-reader.ts";
-import type { Tiling } from "../../compute/tiling/tiling.ts";
 import type { Layer, Read, TaskLayerSpec } from "../../graph/layer.ts";
 import type { TypedArray } from "../../values/numeric-types.ts";
 import { offsetOf, type Shape, stridesOf } from "../../values/shape.ts";
@@ -86,22 +81,13 @@ export function placeTasks(
   };
 }
 
-/** Prepares nodes over an expression's leaves to run on the tiles of a task's box. */
-export function compileOnBox(
-  arena: Arena<ElementwiseKernels>,
-  tiling: Tiling,
-  nodes: readonly IrNode[],
-  expression: Required<Expression>,
-  placement: Placement,
-  blocks: readonly unknown[],
-): TileCode {
-  const open: OpenInput = (index, type) => {
+/** An expression's leaves as a task sees them, given its input blocks. */
+export function sourcesOf(expression: Required<Expression>, placement: Placement, blocks: readonly unknown[]): Sources {
+  return (index) => {
     const leaf = expression.leaves[index];
-    const source =
-      typeof leaf === "number" ? openBlock(arena, blocks[leaf]) : { fill: openGenerator(arena, leaf.generator) };
-    return readTiles(arena, tiling, { type, ...source, ...locateLeaf(expression, index, placement) });
+    const values = typeof leaf === "number" ? (blocks[leaf] as TypedArray) : leaf.generator;
+    return { values, ...locateLeaf(expression, index, placement) };
   };
-  return new TileCode(arena, nodes, open);
 }
 
 /** Where the positions of a task's box lie among the flat values of a leaf. */
@@ -117,9 +103,4 @@ export function locateLeaf(
   views[index].forEach(({ step, axis }, at) => (strides[axis] += step * own[at]));
   const within = sourcePosition(views[index], box.start).map((position, at) => position - held.start[at]);
   return { first: offsetOf(within, own), strides };
-}
-
-function openBlock(arena: Arena<ElementwiseKernels>, values: unknown): Pick<Strided, "fill" | "block"> {
-  const block = new Operand(arena, values as TypedArray);
-  return { block, fill: (address, first, count) => block.load(address, first, count) };
 }

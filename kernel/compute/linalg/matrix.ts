@@ -1,3 +1,4 @@
+import { Arena } from "../runtime/arena.ts";
 import type { MatrixArena, Strided } from "./products.ts";
 
 const SIZE = 8;
@@ -72,17 +73,25 @@ export class Matrix implements Strided {
 
   /** Takes the values of a row-major block of the same shape. */
   assign(block: Float64Array): void {
-    const { memory, rows, columns } = this;
-    for (let i = 0, next = 0; i < rows; i++)
-      for (let j = 0; j < columns; j++) memory[this.indexOf(i, j)] = block[next++];
+    using scratch = new Arena(this.arena.runtime);
+    this.#copyFrom(this.#rowMajorAt(scratch.input(block)));
   }
 
   /** Copies the values out, row by row. */
   toBlock(block: Float64Array = new Float64Array(this.rows * this.columns)): Float64Array {
-    const { memory, rows, columns } = this;
-    for (let i = 0, next = 0; i < rows; i++)
-      for (let j = 0; j < columns; j++) block[next++] = memory[this.indexOf(i, j)];
-    return block;
+    return this.arena.output(block, (address) => this.#rowMajorAt(address).#copyFrom(this));
+  }
+
+  #rowMajorAt(address: number): Matrix {
+    return new Matrix(this.arena, address, this.rows, this.columns, this.columns * SIZE, SIZE);
+  }
+
+  #copyFrom(source: Matrix): void {
+    if (this.rows > this.columns) return this.transposed.#copyFrom(source.transposed);
+    for (let row = 0; row < this.rows; row++) {
+      const [to, from] = [this.addressOf(row, 0), source.addressOf(row, 0)];
+      this.arena.exports.copyRuns(to, this.columnStep, from, source.columnStep, this.columns, SIZE);
+    }
   }
 
   /** For a matrix whose rows are contiguous. */

@@ -1,9 +1,10 @@
-// The module of matrix primitives, as JavaScript sees it.
+// The matrix primitives, as JavaScript sees it.
 import type { NumericType } from "../../values/numeric-types.ts";
 import { Arena } from "../runtime/arena.ts";
 import { typeCode } from "../runtime/tiles.ts";
+import type { TilingKernels } from "../tiling/kernels.ts";
 
-interface MatrixExports {
+interface MatrixExports extends TilingKernels {
   readonly SCRATCH_BYTES: WebAssembly.Global;
   readonly OPERANDS: WebAssembly.Global;
   multiply(type: number, m: number, n: number, k: number, sign: number, scratch: number): void;

@@ -1,12 +1,13 @@
 // An array whose values lie in one run of a file. Each task reads the bytes of its block, and few others.
 import { KIB, MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
+import { copyValues } from "../../compute/tiling/copy.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { type Shape, sizeOf, stridesOf } from "../../values/shape.ts";
 import { openFile, type StoredFile } from "../storage/storage.ts";
 import { type Items, readBlock, storedSize } from "./items.ts";
 import type { ArraySource } from "./read-array.ts";
-import { copyValues, countsOf, partsOf, placeIn, selectAll, type Selection } from "./selection.ts";
+import { countsOf, partsOf, placeIn, selectAll, type Selection } from "./selection.ts";
 
 interface Contiguous {
   readonly file: StoredFile;

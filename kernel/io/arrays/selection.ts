@@ -1,6 +1,6 @@
 // The part of a stored array that a task reads, and how it is copied out of the pieces in which the array is stored.
 import type { Box } from "../../array/plan/chunks.ts";
-import { copyRange } from "../../base/bytes.ts";
+import type { Spread } from "../../compute/tiling/copy.ts";
 import { offsetOf, type Shape, sizeOf, stridesOf, unravel } from "../../values/shape.ts";
 
 /** Evenly spaced positions along one axis, ascending. */
@@ -82,63 +82,9 @@ function cutSpan({ start, step, count }: Span, side: number): { cell: number; sp
   return cuts;
 }
 
-/** Values in memory that is aligned for them. `first` and `strides` count values. */
-export interface Spread {
-  readonly bytes: Buffer;
-  readonly first: number;
-  readonly strides: readonly number[];
-}
-
 /** Where a selection lies in a row-major array of this shape, whose first value is at `origin` in the whole. */
 export function placeIn(shape: Shape, selection: Selection, origin?: readonly number[]): Omit<Spread, "bytes"> {
   const strides = stridesOf(shape);
   const start = selection.map((span, axis) => span.start - (origin?.[axis] ?? 0));
   return { first: offsetOf(start, strides), strides: strides.map((stride, axis) => stride * selection[axis].step) };
-}
-
-/** Runs of fewer bytes are copied value by value. */
-const SHORTEST_RUN = 64;
-
-export function copyValues(target: Spread, source: Spread, shape: Shape, itemBytes: number): void {
-  const axes = [...shape.keys()].filter((axis) => shape[axis] > 1);
-  let run = 1;
-  const extendsRun = (axis: number): boolean => target.strides[axis] === run && source.strides[axis] === run;
-  while (axes.length > 0 && extendsRun(axes[axes.length - 1])) run *= shape[axes.pop() as number];
-
-  let copyInner = (to: number, from: number): void =>
-    copyRange(target.bytes, to * itemBytes, source.bytes, from * itemBytes, run * itemBytes);
-  if (run * itemBytes < SHORTEST_RUN && axes.length > 0) {
-    const axis = axes.pop() as number;
-    copyInner = wordCopier(target, source, axis, shape[axis], run, itemBytes);
-  }
-  const walk = (depth: number, to: number, from: number): void => {
-    if (depth === axes.length) return copyInner(to, from);
-    const axis = axes[depth];
-    for (let i = 0; i < shape[axis]; i++)
-      walk(depth + 1, to + i * target.strides[axis], from + i * source.strides[axis]);
-  };
-  walk(0, target.first, source.first);
-}
-
-/** Copies `count` short runs along one axis. They move as integers, so that no bit of a NaN changes. */
-function wordCopier(
-  target: Spread,
-  source: Spread,
-  axis: number,
-  count: number,
-  run: number,
-  itemBytes: number,
-): (to: number, from: number) => void {
-  const Words = itemBytes === 1 ? Uint8Array : itemBytes === 2 ? Uint16Array : Int32Array;
-  const width = Words.BYTES_PER_ELEMENT;
-  const [output, input] = [target, source].map(
-    ({ bytes }) => new Words(bytes.buffer as ArrayBuffer, bytes.byteOffset, Math.floor(bytes.length / width)),
-  );
-  const words = itemBytes / width;
-  const [length, toStep, fromStep] = [run * words, target.strides[axis] * words, source.strides[axis] * words];
-  return (to, from) => {
-    for (let i = 0, write = to * words, read = from * words; i < count; i++, write += toStep, read += fromStep) {
-      for (let word = 0; word < length; word++) output[write + word] = input[read + word];
-    }
-  };
 }

@@ -2,10 +2,11 @@
 import { Unreadable } from "../../../base/damage.ts";
 import { quote, unknownName } from "../../../base/errors.ts";
 import { KIB } from "../../../base/sizes.ts";
+import { copyValues } from "../../../compute/tiling/copy.ts";
 import { checkShape, type Shape, sizeOf, stridesOf } from "../../../values/shape.ts";
 import type { Described } from "../../arrays/conventions.ts";
 import { checkStoredChunk, storedSize, type StoredType, unsupportedType } from "../../arrays/items.ts";
-import { copyValues, countsOf, grown, partsOf, selectBox, type Selection } from "../../arrays/selection.ts";
+import { countsOf, grown, partsOf, selectBox, type Selection } from "../../arrays/selection.ts";
 import type { StoredFile } from "../../storage/storage.ts";
 import { readAttributes } from "./attributes.ts";
 import { type Hdf5File, succeeded, withHdf5 } from "./library.ts";

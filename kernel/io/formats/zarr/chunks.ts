@@ -4,11 +4,12 @@ import { bytesOf } from "../../../base/bytes.ts";
 import { damaged, naming } from "../../../base/damage.ts";
 import { formatCount, MIB } from "../../../base/sizes.ts";
 import { checkStop } from "../../../base/stop.ts";
+import { copyValues } from "../../../compute/tiling/copy.ts";
 import { discard } from "../../../memory/garbage.ts";
 import type { TypedArray } from "../../../values/numeric-types.ts";
 import { sizeOf, stridesOf } from "../../../values/shape.ts";
 import { storedSize } from "../../arrays/items.ts";
-import { copyValues, countsOf, partsOf, placeIn, type Selection } from "../../arrays/selection.ts";
+import { countsOf, partsOf, placeIn, type Selection } from "../../arrays/selection.ts";
 import {
   findFile,
   joinPath,

@@ -1,0 +1,6 @@
+// The exports of `assembly/`, whose files document each. Every number is an address or a count.
+
+export interface TilingKernels {
+  copyRuns(to: number, toStep: number, from: number, fromStep: number, count: number, bytes: number): void;
+  moveRows(isPicked: boolean, block: number, slabs: number, slabBytes: number, ...rowsCountBytesList: number[]): void;
+}
