@@ -3,19 +3,19 @@ import { DaskError, quote } from "../base/errors.ts";
 import { SECONDS_PER_DAY } from "./time.ts";
 
 /** Days share the cache's places by their low bits, so no two days within 179 years do. */
-const CACHED_DAYS = 1 << 16;
+export const CACHED_DAYS = 1 << 16;
 const LATEST_SECOND = 8.64e12;
 
-/** No offset is as much as a day. */
-export const UNSTEADY = SECONDS_PER_DAY;
+/** A day's first offset, the second of that day at which it changes, and the offset after. */
+export type DayOffsets = readonly [before: number, change: number, after: number];
 
 export function isUtc(zone: string): boolean {
   return /^(UTC|Etc\/UTC|Z|[+-]00:?00)$/i.test(zone);
 }
 
-export function offsetText(offset: number, separator: string): string {
+export function offsetText(offset: number): string {
   const [hours, minutes, seconds] = new Date(1000 * Math.abs(offset)).toISOString().slice(11, 19).split(":");
-  return (offset < 0 ? "-" : "+") + (seconds === "00" ? [hours, minutes] : [hours, minutes, seconds]).join(separator);
+  return (offset < 0 ? "-" : "+") + (seconds === "00" ? [hours, minutes] : [hours, minutes, seconds]).join(":");
 }
 
 function parseOffset(text: string): number | undefined {
@@ -28,11 +28,8 @@ function parseOffset(text: string): number | undefined {
 /** Intl takes microseconds to answer, so it is asked about each day once. No zone changes twice in a day. */
 export class Zone {
   readonly #ask: (second: number) => number;
-  /** For each place: the day, its first offset, the second of that day at which it changes, and the offset after. */
+  /** For each place: the day, and its `DayOffsets`. */
   readonly #days = new Int32Array(4 * CACHED_DAYS).fill(-(2 ** 31));
-
-  /** For each place: the day, and its steady offset. */
-  readonly #steady = new Int32Array(2 * CACHED_DAYS).fill(-(2 ** 31));
 
   constructor(readonly name: string) {
     const fixed = isUtc(name) ? 0 : parseOffset(name);
@@ -46,16 +43,9 @@ export class Zone {
     return second - day * SECONDS_PER_DAY < days[place + 2] ? days[place + 1] : days[place + 3];
   }
 
-  /** The offset throughout a day and the days on either side, or `UNSTEADY` if it changes then. */
-  steadyOffset(day: number): number {
-    const place = 2 * (day & (CACHED_DAYS - 1));
-    if (this.#steady[place] !== day) this.#steady.set([day, this.#findSteady(day)], place);
-    return this.#steady[place + 1];
-  }
-
-  #findSteady(day: number): number {
-    const [first, ...later] = [-1, 0, 1, 2].map((days) => this.offsetAt((day + days) * SECONDS_PER_DAY));
-    return later.every((offset) => offset === first) ? first : UNSTEADY;
+  offsetsOn(day: number): DayOffsets {
+    const place = this.#placeOf(day);
+    return [this.#days[place + 1], this.#days[place + 2], this.#days[place + 3]];
   }
 
   /** The offset of the first instant at which clocks read `wall`, if they ever do. */
@@ -116,8 +106,16 @@ function askingIntl(timeZone: string): (second: number) => number {
 const zones = new Map<string, Zone>();
 
 export function zoneNamed(name: string): Zone {
-  // Intl would take a missing name for the machine's zone.
+  // Intl would take a missing name for the computer's zone.
   if (typeof name !== "string") throw new DaskError('Expected the name of a time zone, such as "Europe/Paris".');
   if (!zones.has(name)) zones.set(name, new Zone(name));
   return zones.get(name) as Zone;
+}
+
+/** Names the zone's offset at an instant as "CEST", where English has such an abbreviation, and else as "UTC+02:00". */
+export function abbreviationAt(timeZone: string, second: number): string {
+  const names = (/^[+-]/.test(timeZone) ? [] : ["en-US", "en-GB", "en-AU", "en-IN"]).map((locale) =>
+    new Intl.DateTimeFormat(locale, { timeZone, timeZoneName: "short" }).format(1000 * second).replace(/.* /, ""),
+  );
+  return names.find((name) => /^[A-Z]+$/.test(name)) ?? `UTC${offsetText(zoneNamed(timeZone).offsetAt(second))}`;
 }

@@ -1,5 +1,5 @@
 import { refuseOptions } from "../../base/errors.ts";
-import type { Localizing } from "../../frame/expr/time/kernels.ts";
+import type { Localizing } from "../../compute/time/zone-offsets.ts";
 import { defineMethods } from "../methods.ts";
 import { Accessor } from "./accessor.ts";
 

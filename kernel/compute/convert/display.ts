@@ -47,7 +47,7 @@ function timestampText(date: Date, ticks: bigint, type: DataType & { kind: "time
   const seconds = floorDivide(ticks, perSecond);
   const offset = type.zone === null ? 0 : zoneNamed(type.zone).offsetAt(Number(seconds));
   const clock = new Date(date.getTime() + 1000 * offset).toISOString().slice(0, -5).replace("T", " ");
-  const suffix = type.zone === null ? "" : isUtc(type.zone) ? "Z" : offsetText(offset, ":");
+  const suffix = type.zone === null ? "" : isUtc(type.zone) ? "Z" : offsetText(offset);
   return clock + fractionText((ticks - seconds * perSecond) * nanosPerTick(type)) + suffix;
 }
 

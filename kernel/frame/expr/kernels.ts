@@ -10,9 +10,7 @@ import { steps } from "./steps.ts";
 import { BYTE_KERNELS } from "./text/byte-kernels.ts";
 import { compareText, equalsText } from "./text/compare.ts";
 import { STRING_KERNELS } from "./text/string-kernels.ts";
-import { formatTime } from "./time/format.ts";
 import { TIME_KERNELS } from "./time/kernels.ts";
-import { parseTime } from "./time/parse.ts";
 
 export const KERNELS: Record<KernelName, (setting: KernelSetting<never>) => Kernel> = {
   ...SELECTION_KERNELS,
@@ -24,8 +22,6 @@ export const KERNELS: Record<KernelName, (setting: KernelSetting<never>) => Kern
   ...NESTED_KERNELS,
   compareText,
   equalsText,
-  formatTime,
   missing,
-  parseTime,
   steps,
 };

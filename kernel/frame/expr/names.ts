@@ -28,8 +28,7 @@ type AnyTypeKernel = "choose" | "isin" | "mask" | "convert" | "conform" | "recod
 type TextKernel = "padText" | "sliceText" | "stripText" | "replaceText" | "splitText" | "splitWords" | "concatText";
 type TextTestKernel = "countText" | "countPoints" | "matchText" | "compareText" | "equalsText";
 type PatternKernel = "testPattern" | "countPattern" | "replacePattern" | "splitPattern" | "extractPattern";
-type TimeKernel =
-  "dateField" | "monthStart" | "firstOfMonth" | "zoneOffset" | "ticksAhead" | "formatTime" | "parseTime";
+type TimeKernel = "dateField" | "zoneOffset" | "ticksAhead" | "formatTime" | "parseTime";
 type DecimalKernel = "lowWords" | "fromLowWords" | "exactly" | "roundDecimal" | "rescale" | "parseDecimals";
 type NestedKernel = "extents" | "item" | "anyItem" | "unseenField" | "child";
 

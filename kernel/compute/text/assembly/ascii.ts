@@ -31,10 +31,10 @@ export function isDigit(byte: u32): bool {
   return byte - ZERO < 10;
 }
 
-/** Whether the text from `at` begins with the first `length` letters of the lower-case `word`, in any case. */
+/** Whether the text from `at` begins with the first `length` letters of `word`, in any case. */
 export function hasWord(at: usize, word: string, length: i32): bool {
   for (let i = 0; i < length; i++) {
-    if (<i32>(byteAt(at + i) | 32) != word.charCodeAt(i)) return false;
+    if (<i32>(byteAt(at + i) | 32) != (word.charCodeAt(i) | 32)) return false;
   }
   return true;
 }
@@ -47,6 +47,13 @@ export function isContinuation(byte: u32): bool {
 export function putByte(target: usize, byte: u32): usize {
   store<u8>(target, byte);
   return target + 1;
+}
+
+/** Writes no more than `most` letters. */
+export function putWord(target: usize, word: string, most: i32 = i32.MAX_VALUE): usize {
+  const length = min(word.length, most);
+  for (let at = 0; at < length; at++) store<u8>(target + at, word.charCodeAt(at));
+  return target + length;
 }
 
 /** Returns the end of the copy. It may write up to 16 bytes too many, which the next value overwrites. */

@@ -7,7 +7,7 @@ import { DATE, ticksIn } from "./ticks.ts";
 
 /** The start of each time's period, of which one starts in the month of `origin`. Neither has a zone that matters. */
 export function floorMonths([time, origin]: readonly Bound[], months: number): Bound {
-  const [month, first] = [time, origin].map((arg) => byKernel("dateField", INT32, [datesOf(arg)], "monthsSince1970"));
+  const [month, first] = [time, origin].map((arg) => byKernel("dateField", INT32, [datesOf(arg)], ["monthsSince1970"]));
   const start = onTiles("sub", month, onTiles("mod", onTiles("sub", month, first), months));
-  return castTo(time.type, ticksIn(byKernel("firstOfMonth", DATE, [start]), time.type));
+  return castTo(time.type, ticksIn(byKernel("dateField", DATE, [start], ["firstOfMonth"]), time.type));
 }

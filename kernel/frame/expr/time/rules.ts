@@ -1,15 +1,15 @@
 // The `.dt` functions and `toDatetime`. Fields, floors and formats are those of the column's own zone.
 import { DaskError, quote } from "../../../base/errors.ts";
+import type { DateField } from "../../../compute/time/date-fields.ts";
+import { FORMATTED, PARSED, TIMESTAMP_TOKENS, tokensOf } from "../../../compute/time/directives.ts";
+import type { Localizing } from "../../../compute/time/zone-offsets.ts";
 import { isFloat } from "../../../values/numeric-types.ts";
-import { nanosPerTick, NS_PER_DAY, NS_PER_SECOND, parseDuration } from "../../../values/time.ts";
+import { nanosPerTick, NS_PER_DAY, NS_PER_SECOND, parseDuration, parseMonths } from "../../../values/time.ts";
 import { type DataType, FLOAT64, INT32, INT64, STRING, type TimeUnit } from "../../../values/types.ts";
 import { isUtc, zoneNamed } from "../../../values/zones.ts";
 import { type Bound, castTo } from "../bound.ts";
 import { bindLiteral, byKernel, expected, isNumeric, onTiles, type Rule } from "../build.ts";
 import { checked, fallible, masked } from "../checks.ts";
-import { FORMATTED, PARSED, tokensOf } from "./directives.ts";
-import { TIMESTAMP_TOKENS } from "./format.ts";
-import type { DateField, Localizing } from "./kernels.ts";
 import {
   coarseWallTime,
   DATE,
@@ -28,7 +28,7 @@ import {
 } from "./ticks.ts";
 
 export interface DatetimeOptions {
-  /** How text is spelled, in strftime's directives. Without it, text is ISO 8601. */
+  /** How text is written, in strftime's directives. Without it, text is ISO 8601. */
   readonly format?: string;
   /** What numbers count since 1970. */
   readonly unit?: TimeUnit | "D";
@@ -40,8 +40,6 @@ export interface DatetimeOptions {
 
 type Way = "floor" | "ceil" | "round";
 type Unary = (args: readonly Bound[]) => Bound;
-
-const MONTHS_IN: Record<string, number> = { mo: 1, MS: 1, q: 3, QS: 3, y: 12, YS: 12 };
 
 /** 1970 began on a Thursday, and weeks begin on Mondays. */
 const FIRST_MONDAY = 4n * NS_PER_DAY;
@@ -59,7 +57,7 @@ function durations(arg: Bound): Bound {
 export const datesOf = (arg: Bound): Bound => castTo(DATE, ticksIn(coarseWallTime(instants(arg)), DATE));
 
 function dateField(name: DateField): Unary {
-  return ([arg]) => byKernel("dateField", INT32, [datesOf(arg)], name);
+  return ([arg]) => byKernel("dateField", INT32, [datesOf(arg)], [name]);
 }
 
 /** How many whole `nanos` a time has, modulo `cycle`. */
@@ -104,9 +102,9 @@ function stepToMultiple(way: Way, x: Bound, step: bigint, origin: bigint): Bound
 }
 
 function roundedWall(way: Way, wall: Bound, frequency: string): Bound {
-  const [, count, name = ""] = /^([1-9]\d{0,3})?(mo|MS|q|QS|y|YS)$/.exec(frequency) ?? [];
-  if (name && way === "floor") {
-    const starts = byKernel("monthStart", DATE, [datesOf(wall)], Number(count ?? 1) * MONTHS_IN[name]);
+  const period = parseMonths(frequency);
+  if (period && way === "floor") {
+    const starts = byKernel("dateField", DATE, [datesOf(wall)], ["monthStart", period.count * period.months]);
     return castTo(wall.type, ticksIn(starts, wall.type));
   }
   const type = refined(wall.type, stepOf(frequency));
@@ -161,10 +159,10 @@ export function toDatetime([arg]: readonly Bound[], { format, unit, errors, utc 
     return castTo(type, ticksIn(arg, type));
   }
   if (isNumeric(arg) && unit) return sinceEpoch(arg, unit, zone, errors === "coerce");
-  const isSpelled = tokens !== undefined && isNumeric(arg) && !isFloat(arg.type.kind);
-  if (arg.type.kind !== "string" && !isSpelled)
+  const isDigits = tokens !== undefined && isNumeric(arg) && !isFloat(arg.type.kind);
+  if (arg.type.kind !== "string" && !isDigits)
     throw expected('text, or numbers with an option such as { unit: "s" }', arg);
-  const text = isSpelled ? byKernel("integerText", STRING, [castTo(INT64, arg)]) : arg;
+  const text = isDigits ? byKernel("integerText", STRING, [castTo(INT64, arg)]) : arg;
   const type: DataType = { kind: "timestamp", unit: unit === "ns" ? unit : "us", zone };
   return fallible(byKernel("parseTime", type, [text], { format, tokens, coerces: errors === "coerce" }));
 }

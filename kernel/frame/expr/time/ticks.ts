@@ -94,7 +94,7 @@ function ticksLiteral(ticks: bigint | null): Bound {
   return bindLiteral(ticks);
 }
 
-/** Whole seconds since 1970, as floats, which JavaScript reads fastest. */
+/** Whole seconds since 1970, as floats. */
 export function secondsOf(arg: Bound): Bound {
   return castTo(FLOAT64, ticksIn(arg, SECONDS));
 }
@@ -114,7 +114,7 @@ export function wallTime(arg: Bound, offset = offsetOf(arg)): Bound {
   return onTicks("add", [castTo(INT64, arg), ahead], { ...type, zone: null }, arg);
 }
 
-/** `wallTime`, to the second at least. Seconds have room for an offset where finer ticks may not. */
+/** `wallTime`, to the second at least. Seconds can hold an offset where finer ticks may not. */
 export function coarseWallTime(arg: Bound): Bound {
   if (!localZone(arg.type)) return wallTime(arg);
   return onTicks("add", [ticksIn(arg, SECONDS), offsetOf(arg)], { kind: "timestamp", unit: "s", zone: null }, arg);

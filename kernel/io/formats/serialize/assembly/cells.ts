@@ -52,8 +52,3 @@ export function endCell(row: i32, end: usize): void {
 export function putMissing(target: usize): usize {
   return inline.always(copy(target, missing, missingLength));
 }
-
-export function putWord(target: usize, word: string): usize {
-  for (let at = 0; at < word.length; at++) store<u8>(target + at, word.charCodeAt(at));
-  return target + word.length;
-}

@@ -1,5 +1,5 @@
 // Floats as Python spells them: the fewest digits, and always a decimal mark or an exponent, so that they stay floats.
-import { code, MINUS, PLUS, putByte, ZERO } from "../../../../compute/text/assembly/ascii";
+import { code, MINUS, PLUS, putByte, putWord, ZERO } from "../../../../compute/text/assembly/ascii";
 import { powerOfTen, ZEROS } from "../../../../compute/text/assembly/digits";
 import {
   EIGHT_DIGITS,
@@ -9,7 +9,7 @@ import {
   splitDigits,
   withoutEightDigits,
 } from "../../../../compute/text/assembly/format-numbers";
-import { endCell, firstCell, isPresent, putMissing, putWord, rowCount } from "./cells";
+import { endCell, firstCell, isPresent, putMissing, rowCount } from "./cells";
 import { exponent, shortestDigits } from "./shortest";
 
 /** No float needs more. */

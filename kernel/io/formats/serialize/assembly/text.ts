@@ -7,6 +7,7 @@ import {
   CR,
   LF,
   putByte,
+  putWord,
   QUOTE,
   SPACE,
   TAB,
@@ -14,7 +15,7 @@ import {
 } from "../../../../compute/text/assembly/ascii";
 import { isFormula } from "../../fields/assembly/formulas";
 import { isMissingWord, isSuspect } from "../../fields/assembly/missing-words";
-import { endCell, firstCell, isPresent, putMissing, putWord, rowCount } from "./cells";
+import { endCell, firstCell, isPresent, putMissing, rowCount } from "./cells";
 
 /** A quote, the line breaks, and what a reader may take for a separator, each in the lane of its low four bits. */
 const MARKS = memory.data<u8>([255, 0, 34, 0, 0, 0, 0, 0, 0, 9, 10, 59, 44, 13, 0, 0], 16);

@@ -1,9 +1,5 @@
 // strftime's directives, in English.
-import { DaskError, quote } from "../../../base/errors.ts";
-
-export const MONTH_NAMES =
-  "January February March April May June July August September October November December".split(" ");
-export const DAY_NAMES = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(" ");
+import { DaskError, quote } from "../../base/errors.ts";
 
 /** The letters of the directives that text is read by, and written by. */
 export const PARSED = "YymdjHIMSfpbBaAz";
@@ -27,4 +23,12 @@ export function tokensOf(format: string, letters: string): string[] {
 
 export function isDirective(token: string): boolean {
   return token.length > 1 && token.startsWith("%");
+}
+
+/** What a timestamp is converted to text by. The last two tokens are no directives of strftime's. */
+export const TIMESTAMP_TOKENS = [...tokensOf("%F %T", FORMATTED), "%.", "%:"];
+
+/** The tokens as kernels take them. After a percent sign, a byte that names no directive stands for itself. */
+export function patternOf(tokens: readonly string[]): Buffer {
+  return Buffer.from(`${tokens.map((token) => (token === "%" || token === "\0" ? `%${token}` : token)).join("")}\0`);
 }

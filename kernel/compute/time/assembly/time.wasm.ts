@@ -1,0 +1,3 @@
+export { dateFields, zoneOffsets } from "./by-day";
+export { formatTimeColumn } from "./strftime";
+export { parseTimeColumn } from "./parse-column";
