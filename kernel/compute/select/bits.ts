@@ -61,6 +61,23 @@ export function blendBits(
   return blended;
 }
 
+export function invertBits(bits: Uint8Array, length: number, allocate?: Allocate): Uint8Array {
+  const [zeros, ones] = [0, 255].map((byte) => allocateBits(length, allocate).fill(byte));
+  return blendBits(bits, zeros, ones, length, allocate);
+}
+
+/** Positions in two columns that lie end to end: in the first where the bit is set. A column may be one constant row. */
+export function chosenRows(
+  bits: Uint8Array,
+  length: number,
+  [a, b]: readonly number[],
+  allocate: Allocate,
+): Int32Array {
+  const out = allocate("int32", length) as Int32Array;
+  runKernel("rowsOfChoice", bits, length, Number(a === length), a, Number(b === length), { out });
+  return out;
+}
+
 export function countBits(bits: Uint8Array, length: number): number {
   return runKernel("countSetBits", bytesHolding(bits, 0, length), length);
 }

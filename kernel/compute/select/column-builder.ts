@@ -96,13 +96,13 @@ export class ColumnBuilder {
     this.#length += length;
   }
 
-  /** Adds a zero, or empty text or an empty list. */
-  appendBlank(): void {
-    if (this.#hasMissing) this.#appendBits(this.#validity, undefined, 1);
-    if (this.#offsets) this.#nextEnds(1).fill(this.#extent);
-    else this.#children?.forEach((child) => child.appendBlank());
+  /** Adds zeros, or empty texts or lists, which are not marked as missing. */
+  appendBlank(count = 1): void {
+    if (this.#hasMissing) this.#appendBits(this.#validity, undefined, count);
+    if (this.#offsets) this.#nextEnds(count).fill(this.#extent);
+    else this.#children?.forEach((child) => child.appendBlank(count));
     const start = this.#valueBytes;
-    this.#length++;
+    this.#length += count;
     this.#values.reserve(this.#valueBytes).fill(0, start, this.#valueBytes);
   }
 

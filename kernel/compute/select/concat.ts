@@ -5,10 +5,9 @@ import { typeOfData } from "../../values/ndarray.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import type { DataType } from "../../values/types.ts";
 import type { Arena } from "../runtime/arena.ts";
-import { bitmapBytes } from "./bits.ts";
+import { allocateBits } from "./bits.ts";
 import { ColumnBuilder } from "./column-builder.ts";
 import { DictionaryBuilder } from "./dictionary-builder.ts";
-import { takeRows } from "./take.ts";
 
 export { ColumnBuilder };
 
@@ -31,12 +30,6 @@ export class BatchBuilder {
   append(batch: Batch, rows?: Int32Array): void {
     this.#columns.forEach((column, at) => column.append(batch.columns[at], rows));
     this.length += (rows ?? batch).length;
-  }
-
-  /** Adds a row of zeros and empty text, which is not marked as missing. */
-  appendBlank(): void {
-    for (const column of this.#columns) column.appendBlank();
-    this.length++;
   }
 
   finish(): Batch {
@@ -94,9 +87,11 @@ export function inArena(arena: Arena, { length, columns }: Batch): Batch {
 
 /** Rows in which every value is missing. */
 export function missingRows(types: readonly DataType[], length: number): Batch {
-  const builder = new BatchBuilder(types);
-  builder.appendBlank();
-  const validity = new Uint8Array(bitmapBytes(length));
-  const { columns } = takeRows(builder.finish(), new Int32Array(length));
-  return { length, columns: columns.map((column) => ({ ...column, validity })) };
+  const validity = allocateBits(length);
+  const missing = (type: DataType): Column => {
+    const builder = new ColumnBuilder(type);
+    builder.appendBlank(length);
+    return { ...builder.finish(), validity };
+  };
+  return { length, columns: types.map(missing) };
 }

@@ -43,10 +43,6 @@ export class DictionaryBuilder {
     addToEach(codes, base, codes);
   }
 
-  appendBlank(): void {
-    (this.#codes.length > 0 ? this.#codes : this.#text).appendBlank();
-  }
-
   /** A further dictionary is copied again whenever the column is finished, so it must be no larger than the rows. */
   #canTake(dictionary: Column, rows: number): boolean {
     if (!suitsDictionary(dictionary)) return false;

@@ -7,7 +7,7 @@ export type SelectKernels = Primitives<
   | ("countSetBits" | "listSetBits" | "filterClearBits" | "fillWhereClear" | "anyBitOfLists" | "rowsOfChoice")
   | ("gatherDecimals" | "gatherOffsets" | "gatherText" | "gatherListItems")
   | ("gather" | "repeat" | "transpose" | "keepWhere")
-  | ("fillInt32Sequence" | "addToInt32s" | "lookUpInt32s" | "keepDigits" | "numberFlaggedRuns" | "countingSortRows")
+  | ("fillInt32Sequence" | "addToInt32s" | "mapInt32s" | "keepDigits" | "numberFlaggedRuns" | "countingSortRows")
   | ("keepFoundIds" | "clearFlagsOfIds" | "stepCountsOfIds" | "pairWithMembers")
   | ("listExtents" | "longestExtent" | "sumOfExtents" | "locateListItems")
 >;

@@ -15,8 +15,8 @@ export function addToEach(numbers: Int32Array, addend: number, out: Int32Array):
 }
 
 /** Overwrites each number but -1 with the table's entry for it. */
-export function lookUp(numbers: Int32Array, table: Int32Array): Int32Array {
-  runKernel("lookUpInt32s", { inOut: numbers }, numbers.length, table);
+export function mapThrough(numbers: Int32Array, table: Int32Array): Int32Array {
+  runKernel("mapInt32s", { inOut: numbers }, numbers.length, table);
   return numbers;
 }
 

@@ -1,49 +1,64 @@
 import { MIB } from "../../base/sizes.ts";
 import { withScratch } from "../../compute/runtime/arena.ts";
-import { batchBytes } from "../../compute/select/batch-buffer.ts";
+import { estimatedBytes, RowSizes } from "../../compute/select/row-sizes.ts";
 import { sliceRows } from "../../compute/select/slice.ts";
 import { takeRows } from "../../compute/select/take.ts";
 import type { Sink } from "../../graph/stream.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch } from "../../values/column.ts";
 
-const LONGEST_BATCH = 65_536;
+export const LONGEST_BATCH = 65_536;
 const LONGEST_GATHER = 524_288;
-const LARGEST_BATCH = 16 * MIB;
+const FULL_BYTES = 16 * MIB;
 
-/** How many rows fill a batch if each is made of a row of each of `sources`. */
-export function rowsThatFit(...sources: Batch[]): number {
-  const width = sources.reduce((total, source) => total + batchBytes(source) / Math.max(source.length, 1), 1);
-  return Math.ceil(LARGEST_BATCH / width);
-}
+type Visit = (start: number, end: number, allocate: Allocate) => boolean;
 
-export function batchLength(...sources: Batch[]): number {
-  return Math.min(LONGEST_BATCH, rowsThatFit(...sources));
+/** How many of the source's rows fill a batch, on average. */
+function rowsThatFit(source: Batch): number {
+  return Math.ceil(FULL_BYTES / (1 + estimatedBytes(source) / Math.max(source.length, 1)));
 }
 
 /** Hands on rows in batches of the usual size, and says whether the sink wants more. */
 export function emitAll(source: Batch, sink: Sink<Batch>): boolean {
-  return inSteps(source.length, batchLength(source), (start, end, allocate) =>
+  return inSteps(0, source.length, Math.min(LONGEST_BATCH, rowsThatFit(source)), (start, end, allocate) =>
     sink(sliceRows(source, start, end, allocate)),
   );
 }
 
 export function emitRows(source: Batch, rows: Int32Array, sink: Sink<Batch>): boolean {
+  const sizes = new RowSizes(source);
   // Many rows are taken at once, since a column that is gathered in one go stays in the cache.
-  return inSteps(rows.length, Math.min(LONGEST_GATHER, rowsThatFit(source)), (start, end, allocate) =>
-    emitAll(takeRows(source, rows.subarray(start, end), allocate), sink),
-  );
+  return inSteps(0, rows.length, Math.min(LONGEST_GATHER, rowsThatFit(source)), (first, last) => {
+    const some = rows.subarray(first, last);
+    return inBatches([[sizes, some]], (start, end, allocate) =>
+      emitAll(takeRows(source, some.subarray(start, end), allocate), sink),
+    );
+  });
 }
 
-/** Cuts `count` rows into even steps of at most `most`, each with scratch memory, until `visit` returns false. */
-function inSteps(
-  count: number,
-  most: number,
-  visit: (start: number, end: number, allocate: Allocate) => boolean,
-): boolean {
-  const step = Math.ceil(count / Math.ceil(count / most));
-  for (let start = 0; start < count; start += step) {
-    if (!withScratch((allocate) => visit(start, Math.min(start + step, count), allocate))) return false;
+/**
+ * Cuts rows that are about to be gathered side by side into pieces of bounded bytes, however unequal their lengths are.
+ * @param sides Each has as many rows.
+ */
+export function inBatches(sides: readonly [RowSizes, rows: Int32Array][], visit: Visit): boolean {
+  const largest = sides.reduce((total, [sizes]) => total + sizes.largest, 0);
+  const cut = (start: number, end: number): boolean => {
+    const count = end - start;
+    const surelyFits = count === 1 || count * largest <= 2 * FULL_BYTES;
+    const bytes = surelyFits
+      ? 0
+      : sides.reduce((sum, [sizes, rows]) => sum + sizes.bytesOf(rows.subarray(start, end)), 0);
+    if (bytes <= 2 * FULL_BYTES) return withScratch((allocate) => visit(start, end, allocate));
+    return inSteps(start, end, Math.ceil((count * FULL_BYTES) / bytes), cut);
+  };
+  return sides[0][1].length === 0 || cut(0, sides[0][1].length);
+}
+
+/** Cuts rows into even steps of at most `most`, each with scratch memory, until `visit` returns false. */
+function inSteps(first: number, last: number, most: number, visit: Visit): boolean {
+  const step = Math.ceil((last - first) / Math.ceil((last - first) / most));
+  for (let start = first; start < last; start += step) {
+    if (!withScratch((allocate) => visit(start, Math.min(start + step, last), allocate))) return false;
   }
   return true;
 }

@@ -1,6 +1,7 @@
 import { andThen, withResource } from "../../base/eventually.ts";
 import { MIB } from "../../base/sizes.ts";
-import { BatchBuffer, batchBytes } from "../../compute/select/batch-buffer.ts";
+import { BatchBuffer } from "../../compute/select/batch-buffer.ts";
+import { estimatedBytes } from "../../compute/select/row-sizes.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
 import type { Batch } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
@@ -20,6 +21,7 @@ export interface BatchLength {
 /** Joins short batches into long ones. `add` and `flush` say whether the sink wants more. */
 export class BatchJoiner implements Disposable {
   readonly #pending: BatchBuffer;
+  #bytes = 0;
 
   constructor(
     types: readonly DataType[],
@@ -30,18 +32,21 @@ export class BatchJoiner implements Disposable {
   }
 
   add(batch: Batch): boolean {
-    const [pending, { full, enough, passes }, bytes] = [this.#pending, this.length, batchBytes(batch)];
+    const [pending, { full, enough, passes }, bytes] = [this.#pending, this.length, estimatedBytes(batch)];
     const isLong = batch.length >= enough * full || bytes >= enough * FULL_BYTES;
     if (isLong || passes?.(batch)) return this.flush() && this.sink(batch);
-    const fits = pending.length + batch.length <= full && pending.byteLength + bytes <= FULL_BYTES;
+    const fits =
+      pending.length + batch.length <= full && Math.max(pending.byteLength, this.#bytes) + bytes <= FULL_BYTES;
     if (!fits && !this.flush()) return false;
     pending.append(batch);
+    this.#bytes += bytes;
     return true;
   }
 
   flush(): boolean {
     const wantsMore = this.#pending.length === 0 || this.sink(this.#pending.finish());
     this.#pending.clear();
+    this.#bytes = 0;
     return wantsMore;
   }
 

@@ -1,6 +1,6 @@
 // Lists and structs.
 import { Disproved, unknownName } from "../../base/errors.ts";
-import { getBit, packBits } from "../../compute/select/bits.ts";
+import { anyOfItems, extentsOf, itemRows } from "../../compute/select/lists.ts";
 import { takeOrMissing } from "../../compute/select/missing.ts";
 import { bothValid } from "../../compute/select/validity.ts";
 import type { Column } from "../../values/column.ts";
@@ -49,23 +49,12 @@ const childOf = ({ children }: Column, at = 0): Column => (children as readonly 
 export const NESTED_KERNELS = {
   /** The number of items or bytes in each row. */
   extents({ type, allocate }: KernelSetting): Kernel {
-    return ([{ length, validity, offsets }]) => {
-      const ends = offsets as Int32Array;
-      const values = allocate("int32", length) as Int32Array;
-      for (let row = 0; row < length; row++) values[row] = ends[row + 1] - ends[row];
-      return { type, length, validity, values };
-    };
+    return ([list]) => ({ type, length: list.length, validity: list.validity, values: extentsOf(list, allocate) });
   },
 
   item({ option: position, allocate }: KernelSetting<number>): Kernel {
     return ([list]) => {
-      const offsets = list.offsets as Int32Array;
-      const rows = allocate("int32", list.length) as Int32Array;
-      for (let row = 0; row < list.length; row++) {
-        const at = offsets[position < 0 ? row + 1 : row] + position;
-        rows[row] = at >= offsets[row] && at < offsets[row + 1] ? at : -1;
-      }
-      const items = takeOrMissing(childOf(list), rows, allocate);
+      const items = takeOrMissing(childOf(list), itemRows(list, position, allocate), allocate);
       return { ...items, validity: bothValid(items.validity, list.validity, list.length, allocate) };
     };
   },
@@ -75,13 +64,8 @@ export const NESTED_KERNELS = {
     const evaluate = compile(condition);
     return ([list]) => {
       const { length, validity } = list;
-      const offsets = list.offsets as Int32Array;
       const holds = evaluate({ length: childOf(list).length, columns: [childOf(list)] });
-      const flags = (allocate("uint8", length) as Uint8Array).fill(0);
-      for (let row = 0; row < length; row++) {
-        for (let at = offsets[row]; at < offsets[row + 1]; at++) flags[row] |= getBit(holds.values as Uint8Array, at);
-      }
-      return { type, length, validity, values: packBits(flags, allocate) };
+      return { type, length, validity, values: anyOfItems(list, holds.values as Uint8Array, allocate) };
     };
   },
 

@@ -6,7 +6,7 @@ import { GroupTable } from "../../compute/hash/group-table.ts";
 import { canBeOrdered } from "../../compute/hash/key-words.ts";
 import { Arena } from "../../compute/runtime/arena.ts";
 import { BatchBuffer } from "../../compute/select/batch-buffer.ts";
-import { bitmapBytes, countBits, getBit, packBits } from "../../compute/select/bits.ts";
+import { allocateBits, blendBits, chosenRows, countBits, foundBits } from "../../compute/select/bits.ts";
 import { take } from "../../compute/select/take.ts";
 import { bothValid, isValid } from "../../compute/select/validity.ts";
 import type { Allocate } from "../../values/allocate.ts";
@@ -107,12 +107,11 @@ function chooseValidity(
   allocate: Allocate,
 ): Uint8Array | undefined {
   if (sides.every(({ validity }) => !validity)) return undefined;
-  const room = (): Uint8Array => allocate("uint8", bitmapBytes(length)) as Uint8Array;
   const [a, b] = sides.map(
-    (side) => (side.length === length && side.validity) || room().fill(isValid(side, 0) ? 255 : 0),
+    (side) =>
+      (side.length === length && side.validity) || allocateBits(length, allocate).fill(isValid(side, 0) ? 255 : 0),
   );
-  const chosen = room();
-  for (let at = 0; at < chosen.length; at++) chosen[at] = (bits[at] & a[at]) | (~bits[at] & b[at]);
+  const chosen = blendBits(bits, a, b, length, allocate);
   return countBits(chosen, length) < length ? chosen : undefined;
 }
 
@@ -129,13 +128,10 @@ export const SELECTION_KERNELS = {
       }
       using both = new BatchBuffer([type]);
       for (const side of [a, b]) {
-        const isCoded = side.length === 1 && (a.dictionary ?? b.dictionary);
-        both.append({ length: side.length, columns: [isCoded ? encodeDictionary(side) : side] });
+        const isEncoded = side.length === 1 && (a.dictionary ?? b.dictionary);
+        both.append({ length: side.length, columns: [isEncoded ? encodeDictionary(side) : side] });
       }
-      const rows = allocate("int32", length) as Int32Array;
-      const [stepA, stepB, firstB] = [Number(a.length === length), Number(b.length === length), a.length];
-      for (let row = 0; row < length; row++) rows[row] = getBit(isTrue, row) ? row * stepA : firstB + row * stepB;
-      return take(both.finish().columns[0], rows, allocate);
+      return take(both.finish().columns[0], chosenRows(isTrue, length, [a.length, b.length], allocate), allocate);
     };
   },
 
@@ -145,9 +141,7 @@ export const SELECTION_KERNELS = {
     groupTable.seal();
     return ([arg]) => {
       const { length } = arg;
-      const [ids, flags] = [groupTable.idsOf({ length, columns: [arg] }), allocate("uint8", length) as Uint8Array];
-      for (let row = 0; row < length; row++) flags[row] = ~ids[row] >>> 31;
-      return { type, length, values: packBits(flags, allocate) };
+      return { type, length, values: foundBits(groupTable.idsOf({ length, columns: [arg] }, allocate), allocate) };
     };
   },
 

@@ -15,36 +15,36 @@ import { KeepsColumns } from "./keeps-columns.ts";
 
 const PERSISTED_BATCH: BatchLength = { full: 65_536, enough: 1 / 6 };
 
-/** Smaller batches are not worth coding. */
-const FEWEST_CODED_ROWS = 1024;
+/** Smaller batches are not worth encoding. */
+const FEWEST_ENCODED_ROWS = 1024;
 
 export const REBATCH = defineOperation<readonly DataType[]>("frame.rebatch", ({ params: types, inputs }) =>
-  withTextCoded(inLongBatches(inputs[0] as Partition, types, PERSISTED_BATCH), types),
+  withTextEncoded(inLongBatches(inputs[0] as Partition, types, PERSISTED_BATCH), types),
 );
 
-function withTextCoded(rows: Partition, types: readonly DataType[]): Partition {
+function withTextEncoded(rows: Partition, types: readonly DataType[]): Partition {
   return new Stream<Batch>((sink) =>
     withResource(new Arena(), (arena) => {
-      const coders: DictionaryEncoder[] = [];
-      const code = (column: Column, at: number, allocate: Allocate): Column => {
+      const encoders: DictionaryEncoder[] = [];
+      const encode = (column: Column, at: number, allocate: Allocate): Column => {
         const { dictionary } = column;
         if (dictionary && suitsDictionary(dictionary)) return { ...column, dictionary: keptDictionary(dictionary) };
         return types[at].kind === "string"
-          ? (coders[at] ??= new DictionaryEncoder(arena)).encode(column, allocate)
+          ? (encoders[at] ??= new DictionaryEncoder(arena)).encode(column, allocate)
           : column;
       };
       return rows.drain(({ length, columns }) =>
-        length < FEWEST_CODED_ROWS
+        length < FEWEST_ENCODED_ROWS
           ? sink({ length, columns })
           : withScratch((allocate) =>
-              sink({ length, columns: columns.map((column, at) => code(column, at, allocate)) }),
+              sink({ length, columns: columns.map((column, at) => encode(column, at, allocate)) }),
             ),
       );
     }),
   );
 }
 
-/** Before rows are persisted, joins small batches and codes text of few values, since every later task would pay. */
+/** Before rows are persisted, joins small batches and dictionary-encodes text of few values, since every later task would pay. */
 export class Rebatch extends KeepsColumns {
   readonly name = "rebatch";
 

@@ -18,7 +18,7 @@ export function addToInt32s(numbers: usize, count: i32, addend: i32, out: usize)
 }
 
 /** Replaces each number but -1 by the table's entry for it. */
-export function lookUpInt32s(numbers: usize, count: i32, table: usize): void {
+export function mapInt32s(numbers: usize, count: i32, table: usize): void {
   for (let at = 0; at < count; at++) {
     const number = int32At(numbers, at);
     setInt32(numbers, at, int32At(table, max(number, 0)) | (number >> 31));

@@ -67,7 +67,6 @@ function sweep(plan: InOrderPlan, extent: Extent, probe: Partition, build: Parti
   using run = new BatchBuffer(plan.buildTypes);
   let [from, wantsMore]: [SortKey | undefined, boolean] = [undefined, true];
   const joinUpTo = (to: SortKey | undefined): void => {
-    run.appendBlank();
     using table = new AsofJoin(run.finish(), plan);
     wantsMore = drainStored(keysBetween(probe, probeKey, from, to), (batch) => table.probe(batch, sink));
     from = to;

@@ -1,16 +1,14 @@
 import { withScratch } from "../../../compute/runtime/arena.ts";
 import { setPositions } from "../../../compute/select/bits.ts";
-import { sliceColumn } from "../../../compute/select/slice.ts";
+import { addToEach, mapThrough, rowsByNumber } from "../../../compute/select/rows.ts";
 import { take } from "../../../compute/select/take.ts";
 import { sortedRows } from "../../../compute/sort/sort.ts";
 import type { AsofRule } from "../../../compute/sort/sorted-keys.ts";
 import type { Sink } from "../../../graph/stream.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch, Column } from "../../../values/column.ts";
-import { allocate as allocateFresh } from "../../../values/numeric-types.ts";
-import { type DataType, INT32 } from "../../../values/types.ts";
-import { rowsByNumber } from "../shuffle/scatter.ts";
-import { BuildSide, NO_ROW, type Output } from "./build-side.ts";
+import type { DataType } from "../../../values/types.ts";
+import { BuildSide, type Output } from "./build-side.ts";
 import { type KeySearch, searchOf } from "./sorted-decimals.ts";
 
 export interface AsofPlan extends AsofRule {
@@ -32,36 +30,35 @@ export class AsofJoin extends BuildSide {
     private readonly plan: AsofPlan,
   ) {
     super(rows, plan.buildKeys.slice(1), plan.outputs);
-    const times = sliceColumn(rows.columns[plan.buildKeys[0]], 0, this.length);
-    const present = times.validity && setPositions(times.validity, this.length);
+    const times = this.rows.columns[plan.buildKeys[0]];
+    const present = times.validity && setPositions(times.validity, rows.length, this.allocate);
     [this.#rows, this.#times] = this.#grouped(times, present);
     if (this.#times.ascends) return;
     this.#times[Symbol.dispose]();
     // Missing times are sorted last.
-    const byTime = sortedRows({ length: this.length, columns: [times] }).subarray(0, present?.length);
-    [this.#rows, this.#times] = this.#grouped(times, byTime);
+    const byTime = sortedRows({ length: rows.length, columns: [times] }).subarray(0, present?.length);
+    [this.#rows, this.#times] = this.#grouped(times, copyOf(byTime, this.allocate));
   }
 
   /** Puts some rows, or all, in order of their groups, and otherwise keeps their order. */
   #grouped(times: Column, rows: Int32Array | undefined): [Int32Array | undefined, KeySearch] {
     let starts: Int32Array = Int32Array.of(0, (rows ?? times).length);
     if (this.keyCount > 1) {
-      const groups = rowsByNumber(rows ? pick(this.ids, rows) : this.ids, this.keyCount, allocateFresh);
-      [rows, starts] = [rows ? pick(rows, groups.rows) : groups.rows, groups.starts];
+      const ids = rows ? mapThrough(copyOf(rows, this.allocate), this.ids) : this.ids;
+      const groups = rowsByNumber(ids, this.keyCount, this.allocate);
+      [rows, starts] = [rows ? mapThrough(groups.rows, rows) : groups.rows, groups.starts];
     }
-    return [rows, searchOf(rows ? take(times, rows) : times, starts)];
+    return [rows, searchOf(rows ? take(times, rows, this.allocate) : times, starts)];
   }
 
   probe(batch: Batch, sink: Sink<Batch>): boolean {
-    return batch.length === 0 || withScratch((allocate) => sink(this.#join(batch, allocate)));
-  }
-
-  #join(batch: Batch, allocate: Allocate): Batch {
     const [near, ...equal] = this.plan.probeKeys;
-    const [found, rows] = [this.find(batch, equal, allocate), this.#rows];
-    this.#times.locate(batch.columns[near], found, this.plan);
-    for (let row = 0; rows && row < found.length; row++) if (found[row] !== NO_ROW) found[row] = rows[found[row]];
-    return this.pair(batch, undefined, found, true, allocate);
+    if (batch.length === 0) return true;
+    return withScratch((allocate) => {
+      const found = this.find(batch, equal, allocate);
+      this.#times.locate(batch.columns[near], found, this.plan);
+      return this.emitPairs(batch, undefined, this.#rows ? mapThrough(found, this.#rows) : found, sink);
+    });
   }
 
   override [Symbol.dispose](): void {
@@ -70,6 +67,6 @@ export class AsofJoin extends BuildSide {
   }
 }
 
-function pick(values: Int32Array, rows: Int32Array): Int32Array {
-  return take({ type: INT32, length: values.length, values }, rows).values as Int32Array;
+function copyOf(rows: Int32Array, allocate: Allocate): Int32Array {
+  return addToEach(rows, 0, allocate("int32", rows.length) as Int32Array);
 }

@@ -52,7 +52,6 @@ export const ASOF_RANGE = defineDestinationOperation<AsofRanges>(
         ends,
         neighbours.filter((row) => row >= 0 && row < ends.length),
       );
-      buffer.appendBlank();
       using table = new AsofJoin(buffer.finish(), plan);
       drainStored(probe, (batch) => table.probe(batch, sink));
     }),

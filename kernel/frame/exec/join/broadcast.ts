@@ -52,17 +52,16 @@ export function* broadcast<Plan>(
   return taskLayer({ ...step, params, inputs: [probe.layer] });
 }
 
-/** All the rows, then a blank one. Their text is coded, so that the result copies only codes. */
+/** All the rows. Their text is dictionary-encoded, so that the result copies only codes. */
 function buildRows(batches: readonly Batch[], types: readonly DataType[]): Batch {
   const builder = new BatchBuilder(types, true);
   for (const batch of batches) builder.append(batch);
-  builder.appendBlank();
-  // A view would be sent with all of the builder's spare room.
+  // A view would be sent with all of the builder's spare capacity.
   const [{ length, columns }] = copyBatches([builder.finish()]);
-  return { length, columns: columns.map(coded) };
+  return { length, columns: columns.map(asDictionary) };
 }
 
-function coded(column: Column): Column {
+function asDictionary(column: Column): Column {
   const { type, length, validity, values, offsets } = column;
   if (type.kind !== "string" || column.dictionary || !suitsDictionary(column)) return column;
   return { type, length, validity, values: rowRange(0, length), dictionary: { type, length, values, offsets } };

@@ -1,13 +1,16 @@
 // The side of a join that is held in memory. The other, the probe side, streams past it.
 import { Arena } from "../../../compute/runtime/arena.ts";
-import { bitmapBytes, getBit } from "../../../compute/select/bits.ts";
 import { inArena, missingRows } from "../../../compute/select/concat.ts";
+import { takeRowsOrMissing } from "../../../compute/select/missing.ts";
+import { RowSizes } from "../../../compute/select/row-sizes.ts";
+import { sliceRows } from "../../../compute/select/slice.ts";
 import { take } from "../../../compute/select/take.ts";
-import { bothValid } from "../../../compute/select/validity.ts";
+import { fillMissing } from "../../../compute/select/validity.ts";
+import type { Sink } from "../../../graph/stream.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch, Column } from "../../../values/column.ts";
-import { allocate as allocateFresh } from "../../../values/numeric-types.ts";
 import type { DataType } from "../../../values/types.ts";
+import { inBatches } from "../emit.ts";
 import { pickColumns } from "../partition.ts";
 import { RowIds } from "../shuffle/row-ids.ts";
 import { toShared } from "./key-types.ts";
@@ -20,22 +23,19 @@ export interface Output {
   readonly build?: number;
 }
 
-/** Stands for a row that found no partner. */
-export const NO_ROW = -1;
-
 export class BuildSide implements Disposable {
-  /** Without the blank row. */
-  readonly length: number;
   /** The id of each row's key. */
   readonly ids: Int32Array;
   readonly rows: Batch;
   readonly #arena = new Arena();
+  /** Gives memory that lasts as long as this does. */
+  protected readonly allocate = this.#arena.allocate;
   readonly #table: RowIds | SortedIds;
+  /** The columns that the result has, and their sizes. */
+  readonly #payload: Batch;
+  readonly #sizes: RowSizes;
 
-  /**
-   * @param rows They end in a blank row, which is copied wherever there is no partner.
-   * @param areSorted Whether both sides are likely in order of their keys.
-   */
+  /** @param areSorted Whether both sides are likely in order of their keys. */
   constructor(
     rows: Batch,
     keys: readonly number[],
@@ -43,11 +43,14 @@ export class BuildSide implements Disposable {
     areSorted = false,
   ) {
     this.rows = inArena(this.#arena, rows);
-    this.length = rows.length - 1;
-    const columns = keys.map((at) => ({ ...this.rows.columns[at], length: this.length }));
-    const own = { length: this.length, columns };
-    const table = (areSorted && SortedIds.ifSorted(own)) || new RowIds(this.length);
-    this.ids = table instanceof SortedIds ? table.ids : table.of(own, allocateFresh);
+    this.#payload = pickColumns(
+      this.rows,
+      outputs.flatMap(({ probe, build }) => (probe === undefined ? (build as number) : [])),
+    );
+    this.#sizes = new RowSizes(this.#payload);
+    const own = pickColumns(this.rows, keys);
+    const table = (areSorted && SortedIds.ifSorted(own, this.allocate)) || new RowIds(rows.length);
+    this.ids = table instanceof SortedIds ? table.ids : table.of(own, this.allocate);
     if (table instanceof RowIds) table.seal();
     this.#table = table;
   }
@@ -56,41 +59,41 @@ export class BuildSide implements Disposable {
     return this.#table.count;
   }
 
-  /** The id of each row's key, or NO_ROW if this side lacks it. A missing key matches nothing. */
+  /** The id of each row's key, or -1 if this side lacks it. A missing key matches nothing. */
   find(batch: Batch, keys: readonly number[], allocate: Allocate): Int32Array {
     const picked = pickColumns(batch, keys);
     const ids = this.#table.of(picked, allocate);
-    if (this.length === 0) return ids.fill(NO_ROW);
-    for (const { validity } of picked.columns) {
-      if (validity) for (let row = 0; row < ids.length; row++) ids[row] |= getBit(validity, row) - 1;
-    }
+    if (this.rows.length === 0) return ids.fill(-1);
+    for (const { validity } of picked.columns) fillMissing(ids, validity, -1);
     return ids;
   }
 
   /**
-   * Puts rows of the two sides together.
+   * Puts rows of the two sides together, in batches of bounded bytes.
    * @param probeRows Absent if each row of `probe` is there once, when its columns are passed on as they are.
-   * @param buildRows They are overwritten.
-   * @param mayLack Whether NO_ROW may be among them.
+   * @param buildRows With -1 for no partner. They are overwritten.
+   * @param probeSizes Needed if a probe row may be repeated.
    */
-  pair(
+  emitPairs(
     probe: Batch,
     probeRows: Int32Array | undefined,
     buildRows: Int32Array,
-    mayLack: boolean,
-    allocate: Allocate,
-  ): Batch {
-    const { length } = buildRows;
-    const isPaired = mayLack ? markPaired(buildRows, this.length, allocate) : undefined;
-    const columnOf = (output: Output): Column => {
-      if (output.probe !== undefined) {
-        const column = probe.columns[output.probe];
-        return toShared(probeRows ? take(column, probeRows, allocate) : column, output.type);
-      }
-      const column = take(this.rows.columns[output.build as number], buildRows, allocate);
-      return { ...column, validity: bothValid(column.validity, isPaired, length, allocate) };
-    };
-    return { length, columns: this.outputs.map(columnOf) };
+    sink: Sink<Batch>,
+    probeSizes?: RowSizes,
+  ): boolean {
+    const sides: [RowSizes, Int32Array][] = [[this.#sizes, buildRows]];
+    if (probeSizes && probeRows) sides.push([probeSizes, probeRows]);
+    return inBatches(sides, (start, end, allocate) => {
+      const whole = probeRows ? probe : sliceRows(probe, start, end, allocate);
+      const partners = takeRowsOrMissing(this.#payload, buildRows.subarray(start, end), allocate).columns;
+      let next = 0;
+      const columnOf = ({ type, probe: position }: Output): Column => {
+        if (position === undefined) return partners[next++];
+        const column = whole.columns[position];
+        return toShared(probeRows ? take(column, probeRows.subarray(start, end), allocate) : column, type);
+      };
+      return sink({ length: end - start, columns: this.outputs.map(columnOf) });
+    });
   }
 
   [Symbol.dispose](): void {
@@ -104,22 +107,4 @@ export function unpaired({ length, columns }: Batch, side: "probe" | "build", ou
   const columnOf = ({ type, [side]: position }: Output): Column =>
     position === undefined ? missingRows([type], length).columns[0] : toShared(columns[position], type);
   return { length, columns: outputs.map(columnOf) };
-}
-
-/** Replaces NO_ROW by `blank`, and returns a validity that is clear there, if anywhere. */
-function markPaired(rows: Int32Array, blank: number, allocate: Allocate): Uint8Array | undefined {
-  const bits = allocate("uint8", bitmapBytes(rows.length)) as Uint8Array;
-  let anyLacking = 0;
-  for (let start = 0; start < rows.length; start += 8) {
-    const end = Math.min(start + 8, rows.length);
-    let lacking = 0;
-    for (let at = start; at < end; at++) {
-      const sign = rows[at] >> 31;
-      rows[at] += (blank + 1) & sign;
-      lacking |= (sign & 1) << (at - start);
-    }
-    bits[start >>> 3] = ~lacking;
-    anyLacking |= lacking;
-  }
-  return anyLacking === 0 ? undefined : bits;
 }

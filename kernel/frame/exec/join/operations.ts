@@ -1,18 +1,16 @@
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
-import { bitmapBytes, getBit, setBit } from "../../../compute/select/bits.ts";
+import { blendBits } from "../../../compute/select/bits.ts";
 import { oncePerThread } from "../../../graph/kept.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { type Sink, Stream } from "../../../graph/stream.ts";
 import type { Batch } from "../../../values/column.ts";
 import type { SortKey } from "../../plan/index/labels.ts";
-import { emitWhere } from "../emit.ts";
 import { type BatchLength, inLongBatches } from "../long-batches.ts";
 import type { Partition } from "../partition.ts";
 import { collect, defineDestinationOperation, drainStored } from "../shuffle/shuffle-partitions.ts";
 import { weightHeld } from "../shuffle/sizes.ts";
 import type { Broadcast } from "./broadcast.ts";
-import { NO_ROW, unpaired } from "./build-side.ts";
-import { HashJoin, type JoinPlan } from "./hash-join.ts";
+import { emitUnpaired, HashJoin, type JoinPlan } from "./hash-join.ts";
 import { keysBetween } from "./key-ranges.ts";
 import { joinIfSameKeys } from "./same-keys.ts";
 
@@ -80,9 +78,8 @@ function joinBuffer(
   plan: JoinPlan,
   probe: Partition,
   sink: Sink<Batch>,
-  onMatch?: (ids: Int32Array) => void,
+  onMatch?: (isMatched: Uint8Array) => void,
 ): boolean {
-  buffer.appendBlank();
   using join = new HashJoin(buffer.finish(), plan);
   const wantsMore = drainStored(probe, (batch) => join.probe(batch, sink, onMatch)) && join.finish(sink);
   buffer.clear();
@@ -102,20 +99,15 @@ class JoinInParts {
   add(part: BatchBuffer): boolean {
     const matched = this.plan.matched === "pairs" ? "pairs" : "nothing";
     let batch = 0;
-    return joinBuffer(part, { ...this.plan, matched, keepsProbe: false }, this.probe, this.sink, (ids) => {
-      const bits = (this.#isMatched[batch++] ??= new Uint8Array(bitmapBytes(ids.length)));
-      for (let row = 0; row < ids.length; row++) if (ids[row] !== NO_ROW) setBit(bits, row, 1);
+    return joinBuffer(part, { ...this.plan, matched, keepsProbe: false }, this.probe, this.sink, (bits) => {
+      const before = this.#isMatched.at(batch);
+      this.#isMatched[batch++] = before ? blendBits(bits, bits, before, 8 * bits.length) : bits.slice();
     });
   }
 
   finish(): void {
-    const { matched, keepsProbe, outputs } = this.plan;
-    if (!keepsProbe && matched !== "once") return;
+    if (!this.plan.keepsProbe && this.plan.matched !== "once") return;
     let next = 0;
-    drainStored(this.probe, (batch) => {
-      const bits = this.#isMatched[next++];
-      const isKept = (row: number): boolean => (getBit(bits, row) ? matched === "once" : keepsProbe);
-      return emitWhere(batch, isKept, (kept) => this.sink(unpaired(kept, "probe", outputs)));
-    });
+    drainStored(this.probe, (batch) => emitUnpaired(batch, this.#isMatched[next++], this.plan, this.sink));
   }
 }

@@ -1,3 +1,4 @@
+import { mapThrough, numberRuns } from "../../../compute/select/rows.ts";
 import { markChanges } from "../../../compute/sort/changes.ts";
 import { type AsofRule, SortedKeys } from "../../../compute/sort/sorted-keys.ts";
 import type { Allocate } from "../../../values/allocate.ts";
@@ -15,21 +16,20 @@ export class SortedIds implements Disposable {
   private constructor(
     key: Column,
     private readonly sorted: SortedKeys,
+    allocate: Allocate,
   ) {
-    const isFirst = new Uint8Array(key.length);
+    const isFirst = (allocate("uint8", key.length) as Uint8Array).fill(0);
     markChanges(key, isFirst);
-    this.ids = new Int32Array(key.length);
-    let id = 0;
-    for (let row = 1; row < key.length; row++) this.ids[row] = id += isFirst[row];
-    this.count = Math.min(id + 1, key.length);
+    this.ids = numberRuns(isFirst, allocate);
+    this.count = (this.ids.at(-1) ?? -1) + 1;
   }
 
   /** Gives nothing unless the keys are one column of numbers or times that ascend. */
-  static ifSorted({ length, columns }: Batch): SortedIds | undefined {
+  static ifSorted({ length, columns }: Batch, allocate: Allocate): SortedIds | undefined {
     const [key] = columns;
     if (columns.length !== 1 || key.validity || !storageType(key.type) || key.type.kind === "bool") return undefined;
     const sorted = new SortedKeys(key, Int32Array.of(0, length));
-    if (sorted.ascends) return new SortedIds(key, sorted);
+    if (sorted.ascends) return new SortedIds(key, sorted, allocate);
     return void sorted[Symbol.dispose]();
   }
 
@@ -37,9 +37,7 @@ export class SortedIds implements Disposable {
   of({ length, columns }: Batch, allocate: Allocate): Int32Array {
     const [found, { ids }] = [(allocate("int32", length) as Int32Array).fill(0), this];
     this.sorted.locate(columns[0], found, EQUAL);
-    if (this.count < ids.length)
-      for (let row = 0; row < length; row++) if (found[row] >= 0) found[row] = ids[found[row]];
-    return found;
+    return this.count < ids.length ? mapThrough(found, ids) : found;
   }
 
   [Symbol.dispose](): void {

@@ -1,6 +1,7 @@
 import { andThen, type Eventually, withResource } from "../../../base/eventually.ts";
-import { withScratch } from "../../../compute/runtime/arena.ts";
+import { Arena, withScratch } from "../../../compute/runtime/arena.ts";
 import { batchBytes } from "../../../compute/select/batch-buffer.ts";
+import { IdCounts } from "../../../compute/select/ids.ts";
 import { type HeldLayer, type Layer, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { type Sink, Stream } from "../../../graph/stream.ts";
@@ -10,7 +11,7 @@ import type { Batch } from "../../../values/column.ts";
 import type { Schema } from "../../../values/types.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
 import { columnNames } from "../../plan/schema.ts";
-import { emitAscending, emitWhere } from "../emit.ts";
+import { emitAscending } from "../emit.ts";
 import { type Partition, pickColumns } from "../partition.ts";
 import { keyPositions, namesText } from "../sort/keys.ts";
 import { backInOrder, numbered } from "./numbered.ts";
@@ -63,38 +64,26 @@ export const DROP_DUPLICATES = defineDestinationOperation<DistinctParams>(
         drainStored(rows, (batch) => emitFirsts(batch, pickColumns(batch, keys), table, sink));
         return;
       }
-      const counts = countKeys(rows, keys, table);
-      const isKept = (id: number): boolean => (keep === "last" ? --counts[id] === 0 : counts[id] === 1);
-      drainStored(rows, (batch) => emitByIds(batch, pickColumns(batch, keys), table, isKept, sink));
+      using arena = new Arena();
+      const counts = new IdCounts(arena.allocate);
+      const count = (step: number, wanted: number, onKept?: Sink<Batch>): boolean =>
+        drainStored(rows, (batch) =>
+          withScratch((allocate) => {
+            const ids = table.of(pickColumns(batch, keys), allocate);
+            counts.reserve(table.count);
+            const kept = counts.step(ids, step, wanted, allocate);
+            return !onKept || emitAscending(batch, kept, allocate, onKept);
+          }),
+        );
+      count(1, 0);
+      // A key's last row brings its count back to 0.
+      if (keep === "last") count(-1, 0, sink);
+      else count(0, 1, sink);
     }),
 );
 
-function countKeys(rows: Partition, keys: readonly number[], table: RowIds): number[] {
-  const counts: number[] = [];
-  drainStored(rows, (batch) =>
-    withScratch((allocate) => {
-      for (const id of table.of(pickColumns(batch, keys), allocate)) counts[id] = (counts[id] ?? 0) + 1;
-      return true;
-    }),
-  );
-  return counts;
-}
-
 function emitFirsts(batch: Batch, keys: Batch, table: RowIds, sink: Sink<Batch>): boolean {
   return withScratch((allocate) => emitAscending(batch, table.firstRows(keys, allocate), allocate, sink));
-}
-
-function emitByIds(
-  batch: Batch,
-  keys: Batch,
-  table: RowIds,
-  isKept: (id: number) => boolean,
-  sink: Sink<Batch>,
-): boolean {
-  return withScratch((allocate) => {
-    const ids = table.of(keys, allocate);
-    return emitWhere(batch, (row) => isKept(ids[row]), sink);
-  });
 }
 
 /** Missing values count as equal. The rows that stay keep their order. */

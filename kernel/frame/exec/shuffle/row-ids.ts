@@ -17,15 +17,15 @@ export class RowIds implements Disposable {
 
   of(keys: Batch, allocate: Allocate): Int32Array {
     if (keys.columns.length === 0) return (allocate("int32", keys.length) as Int32Array).fill(0);
-    return this.#coderFor(keys).idsOf(keys, allocate);
+    return this.#tableFor(keys).idsOf(keys, allocate);
   }
 
   /** The rows at which a key appears for the first time. There is at least one key column. */
   firstRows(keys: Batch, allocate: Allocate): Int32Array {
-    return this.#coderFor(keys).number(keys, allocate).firstRows;
+    return this.#tableFor(keys).number(keys, allocate).firstRows;
   }
 
-  #coderFor({ columns }: Batch): GroupTable {
+  #tableFor({ columns }: Batch): GroupTable {
     const types = columns.map(({ type }) => type);
     return (this.#groupTable ??= new GroupTable(this.#arena, types, this.expected));
   }

@@ -2,6 +2,7 @@
 import { andThen, type Eventually } from "../../../base/eventually.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
+import { areAllEqual } from "../../../compute/select/rows.ts";
 import { takeRows } from "../../../compute/select/take.ts";
 import { locateRows, sortedRows } from "../../../compute/sort/sort.ts";
 import type { Layer } from "../../../graph/layer.ts";
@@ -14,7 +15,7 @@ import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch } from "../../../values/column.ts";
 import { emitAll, emitRows } from "../emit.ts";
 import { type Partition, pickColumns } from "../partition.ts";
-import { areAllEqual, deal, type Route } from "../shuffle/scatter.ts";
+import { deal, type Route } from "../shuffle/scatter.ts";
 import {
   collect,
   defineDestinationOperation,

@@ -5,6 +5,7 @@ import { Arena, withScratch } from "../../../compute/runtime/arena.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
 import { getBit } from "../../../compute/select/bits.ts";
 import { BatchBuilder, copyBatches } from "../../../compute/select/concat.ts";
+import { rowsByNumber } from "../../../compute/select/rows.ts";
 import { sliceColumn } from "../../../compute/select/slice.ts";
 import { take, takeRows } from "../../../compute/select/take.ts";
 import { isValid, markNaNsMissing } from "../../../compute/select/validity.ts";
@@ -13,7 +14,6 @@ import { type Groups, ownRows, type Runs } from "../../../compute/window/window-
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch, Column } from "../../../values/column.ts";
 import { type DataType, INT32, storageType } from "../../../values/types.ts";
-import { rowsByNumber } from "../shuffle/scatter.ts";
 import { type SlidingSpec, type WindowFunction, windowFunction } from "./specs.ts";
 
 /** Fewer rows than this are not worth a pass over the groups. */

@@ -1,14 +1,16 @@
-import { withScratch } from "../../../compute/runtime/arena.ts";
+import { Arena } from "../../../compute/runtime/arena.ts";
+import { inArena } from "../../../compute/select/concat.ts";
+import { pairRows } from "../../../compute/select/ids.ts";
 import { takeOrMissing } from "../../../compute/select/missing.ts";
-import { take } from "../../../compute/select/take.ts";
-import { isValid } from "../../../compute/select/validity.ts";
+import { RowSizes } from "../../../compute/select/row-sizes.ts";
+import { rowRange, takeRows } from "../../../compute/select/take.ts";
+import { fillMissing } from "../../../compute/select/validity.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
-import { Stream } from "../../../graph/stream.ts";
-import type { Allocate } from "../../../values/allocate.ts";
-import type { Batch, Column } from "../../../values/column.ts";
+import { type Sink, Stream } from "../../../graph/stream.ts";
+import type { Batch } from "../../../values/column.ts";
 import type { Schema } from "../../../values/types.ts";
-import { batchLength } from "../../exec/emit.ts";
+import { inBatches, LONGEST_BATCH } from "../../exec/emit.ts";
 import type { Partition } from "../../exec/partition.ts";
 import { bindColumn, explained } from "../../expr/bind.ts";
 import { expected } from "../../expr/build.ts";
@@ -16,46 +18,27 @@ import { column as columnExpression, expressionText } from "../../expr/expressio
 import { FrameExpr } from "../frame-expr.ts";
 import { fieldIndex } from "../schema.ts";
 
-/** For each row of the result: the row that it comes from, and its item, or -1. */
-function sourcesOf(lists: Column, allocate: Allocate): [rows: Int32Array, items: Int32Array] {
-  const offsets = lists.offsets as Int32Array;
-  const [rows, items] = [0, 1].map(() => allocate("int32", lists.length + offsets[lists.length]) as Int32Array);
-  let count = 0;
-  for (let row = 0; row < lists.length; row++) {
-    const hasItems = isValid(lists, row) && offsets[row + 1] > offsets[row];
-    const end = hasItems ? offsets[row + 1] : 0;
-    for (let item = hasItems ? offsets[row] : -1; item < end; item++) {
-      rows[count] = row;
-      items[count++] = item;
-    }
-  }
-  return [rows.subarray(0, count), items.subarray(0, count)];
-}
-
 export const EXPLODE = defineOperation<number>("frame.explode", ({ params: position, inputs }) => {
-  return new Stream<Batch>((sink) =>
-    (inputs[0] as Partition).drain((batch) =>
-      withScratch((lasting) => {
-        const lists = batch.columns[position];
-        const [rows, items] = sourcesOf(lists, lasting);
-        const length = batchLength({ ...batch, columns: batch.columns.toSpliced(position, 1) });
-        for (let start = 0; start < rows.length; start += length) {
-          const [from, picked] = [rows, items].map((all) => all.subarray(start, start + length));
-          const wantsMore = withScratch((allocate) => {
-            const columns = batch.columns.map((each, at) =>
-              at === position
-                ? takeOrMissing((lists.children as Column[])[0], picked, allocate)
-                : take(each, from, allocate),
-            );
-            return sink({ length: from.length, columns });
-          });
-          if (!wantsMore) return false;
-        }
-        return true;
-      }),
-    ),
-  );
+  return new Stream<Batch>((sink) => (inputs[0] as Partition).drain((batch) => explode(batch, position, sink)));
 });
+
+/** Pairs each row with its items, as a left join would. */
+function explode(batch: Batch, position: number, sink: Sink<Batch>): boolean {
+  using arena = new Arena();
+  const { length, columns } = inArena(arena, batch);
+  const { offsets, validity, children = [] } = columns[position];
+  const others = { length, columns: columns.toSpliced(position, 1) };
+  const [ids, sizes] = [fillMissing(rowRange(0, length, arena.allocate), validity, -1), new RowSizes(others)];
+  for (const [rows, items] of pairRows(ids, { starts: offsets, keepsUnpaired: true }, LONGEST_BATCH, arena.allocate)) {
+    const wantsMore = inBatches([[sizes, rows]], (start, end, allocate) => {
+      const repeated = takeRows(others, rows.subarray(start, end), allocate).columns;
+      const exploded = takeOrMissing(children[0], items.subarray(start, end), allocate);
+      return sink({ length: end - start, columns: repeated.toSpliced(position, 0, exploded) });
+    });
+    if (!wantsMore) return false;
+  }
+  return true;
+}
 
 /** A row for each item of a column's lists. An empty or missing list gives one row, with a missing value. */
 export class Explode extends FrameExpr {
