@@ -29,7 +29,7 @@ export function property(item: unknown, key: PropertyKey, fallback: readonly unk
 }
 
 /** Two values have the same text exactly when they are the same key. */
-function spell(key: unknown, depth = 0): string {
+function serialize(key: unknown, depth = 0): string {
   if (typeof key === "string") return JSON.stringify(key);
   if (typeof key === "bigint") return `${key}n`;
   if (typeof key === "number" || typeof key === "boolean" || key === null || key === undefined) return String(key);
@@ -37,18 +37,18 @@ function spell(key: unknown, depth = 0): string {
   if (key instanceof Decimal) return `${key.text.replace(/(\.\d*?)0*$/, "$1").replace(/\.$/, "")}m`;
   if (depth === DEEPEST_KEY) throw new DaskError(`A key is nested more than ${DEEPEST_KEY} deep, or contains itself.`);
   if (Array.isArray(key) || ArrayBuffer.isView(key))
-    return `[${Array.from(key as unknown[], (item) => spell(item, depth + 1)).join()}]`;
+    return `[${Array.from(key as unknown[], (item) => serialize(item, depth + 1)).join()}]`;
   if (key instanceof Opaque && !(key instanceof NDArray)) refuseOpaque(key);
   const tag = Object.prototype.toString.call(key).slice(8, -1);
   if (tag !== "Object")
     throw new DaskError(`A ${tag} cannot be a key. Use a number, text, date, or an array or object of those.`);
-  const fields = Object.entries(key).map(([name, item]) => `${JSON.stringify(name)}:${spell(item, depth + 1)}`);
+  const fields = Object.entries(key).map(([name, item]) => `${JSON.stringify(name)}:${serialize(item, depth + 1)}`);
   return `{${fields.sort().join()}}`;
 }
 
 /** FNV-1a over the key's text, with its bits then mixed. It is the same on every worker. */
 export function hashKey(key: unknown): number {
-  const text = typeof key === "string" ? key : spell(key);
+  const text = typeof key === "string" ? key : serialize(key);
   let hash = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> 8;
@@ -61,13 +61,13 @@ export class KeyedPairs<Value> {
   readonly #byText = new Map<unknown, [unknown, Value]>();
 
   find(key: unknown): Value | undefined {
-    return (isPrimitive(key) ? this.#byPrimitive.get(key) : this.#byText.get(spell(key)))?.[1];
+    return (isPrimitive(key) ? this.#byPrimitive.get(key) : this.#byText.get(serialize(key)))?.[1];
   }
 
   /** The key's pair. A new one has the value `blank`. */
   pairOf(key: unknown, blank: Value): [key: unknown, value: Value] {
     const known = isPrimitive(key) ? this.#byPrimitive : this.#byText;
-    const id = known === this.#byPrimitive ? key : spell(key);
+    const id = known === this.#byPrimitive ? key : serialize(key);
     let pair = known.get(id);
     if (!pair) {
       known.set(id, (pair = [key, blank]));

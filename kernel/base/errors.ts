@@ -68,11 +68,11 @@ export function refuseOptions<Options>(
 /** Returns `value` if it is a whole number no less than `least`. */
 export function checkCount(name: string, value: unknown, least = 0): number {
   if (typeof value === "number" && Number.isSafeInteger(value) && value >= least) return value;
-  throw new DaskError(`${name} must be a whole number of at least ${least}, not ${spelled(value)}.`);
+  throw new DaskError(`${name} must be a whole number of at least ${least}, not ${formatValue(value)}.`);
 }
 
 /** Text is quoted, so that "3" is not taken for the number. */
-function spelled(value: unknown): string {
+function formatValue(value: unknown): string {
   return typeof value === "string" ? quote(value) : String(value);
 }
 

@@ -50,7 +50,7 @@ export function readable(cell: string, { type }: Pick<TableColumn, "type">): str
   );
 }
 
-/** CSV, or what a spreadsheet pastes. Text that it would run as an expression gets the apostrophe that keeps it text. */
+/** CSV, or what a spreadsheet pastes. Text that it would run as a formula gets the apostrophe that keeps it text. */
 export function delimited(rows: readonly (readonly Cell[])[], separator: "," | "\t"): string {
   const field = (cell: Cell): string => {
     if (cell === null) return "";

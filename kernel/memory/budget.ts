@@ -2,7 +2,7 @@
 import { config } from "../base/config.ts";
 import { MIB, parseBytes } from "../base/sizes.ts";
 
-/** What a busy worker may hold outside the block store: its heap, its machines and a batch or two. */
+/** What a busy worker may hold outside the block store: its heap, its arenas and a batch or two. */
 const PRIVATE_BYTES = 128 * MIB;
 
 /** What a task may need of the store while it runs: an input that was spilled, and its result, at the usual chunk size. */

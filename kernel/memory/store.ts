@@ -44,7 +44,7 @@ const LARGEST_HOME = 2048 * MIB;
 
 /** Small results still go to memory when large ones no longer do, up to this much more. */
 const SMALL_RESULT = MIB;
-const ROOM_FOR_SMALL_RESULTS = 1 / 8;
+const RESERVE_FOR_SMALL_RESULTS = 1 / 8;
 
 type Tier = Map<number, FreeList>;
 
@@ -87,15 +87,15 @@ export class BlockStore {
   allocate(wanted: number, purpose: Purpose, owner?: Owner): Lease {
     const bytes = alignUp(wanted);
     const budget = budgetFor(this.workers);
-    const allowance = budget.results * (bytes <= SMALL_RESULT ? 1 + ROOM_FOR_SMALL_RESULTS : 1);
-    const hasRoom = this.bytesInMemory + bytes <= allowance;
-    const region = hasRoom || purpose === "workspace" ? this.#inMemory(bytes, budget.slabs, owner) : undefined;
+    const allowance = budget.results * (bytes <= SMALL_RESULT ? 1 + RESERVE_FOR_SMALL_RESULTS : 1);
+    const fits = this.bytesInMemory + bytes <= allowance;
+    const region = fits || purpose === "workspace" ? this.#inMemory(bytes, budget.slabs, owner) : undefined;
     if (!region && purpose === "result") return { ...this.#onDisk(bytes), canBeKept: true };
     const granted = region ?? this.#inMemory(bytes, Infinity, owner);
     if (!granted)
       throw new DaskError(`The system has no memory for a block of ${formatBytes(bytes)}. Use smaller chunks.`);
     this.bytesInMemory += bytes;
-    return { ...granted, canBeKept: hasRoom && region !== undefined };
+    return { ...granted, canBeKept: fits && region !== undefined };
   }
 
   /** The region now takes one more call of `free`. */

@@ -69,11 +69,11 @@ export class Output {
     if (this.isFull()) return this.leaveOut(text);
     if (name !== this.lastStream) this.outputs++;
     this.lastStream = name;
-    const room = this.outputs > MOST_OUTPUTS ? 0 : MOST_CHARACTERS - this.characters;
-    const shown = text.slice(0, room);
+    const remaining = this.outputs > MOST_OUTPUTS ? 0 : MOST_CHARACTERS - this.characters;
+    const shown = text.slice(0, remaining);
     this.characters += shown.length;
     if (shown) this.send({ type: "stream", name, text: shown });
-    if (text.length > room) this.leaveOut(text.slice(room));
+    if (text.length > remaining) this.leaveOut(text.slice(remaining));
   }
 
   private leaveOut(text: string): void {

@@ -41,11 +41,11 @@ export class Terminal {
     const write = stream.write.bind(stream) as Write;
     stream.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
       this.eraseBar();
-      const hasRoom = write(chunk, ...rest);
+      const isFlowing = write(chunk, ...rest);
       if (stream.isTTY && chunk.length > 0) this.isLineOpen = !String(chunk).endsWith("\n");
       // The "error" event would never reach a script that prints from a synchronous loop.
       if (isBrokenPipe(stream.errored)) process.exit(BROKEN_PIPE);
-      return hasRoom;
+      return isFlowing;
     };
   }
 }

@@ -46,7 +46,7 @@ function summaryAsText({ title, facts, columns = [], advice }: SummaryView): str
   const typed = columns.slice(0, SHOWN_COLUMNS).map(({ name, type }) => [oneLine(name), type] as const);
   const table = (pairs: SummaryView["facts"], indent: string): string[] => {
     const width = Math.max(...pairs.map(([label]) => label.length));
-    return pairs.map(([label, value]) => `${indent}${label.padEnd(width)}  ${spelledOut(value)}`);
+    return pairs.map(([label, value]) => `${indent}${label.padEnd(width)}  ${escapeControls(value)}`);
   };
   const labelled = facts.map(([label, value]) => [label.charAt(0).toUpperCase() + label.slice(1), value] as const);
   const more = columns.length > typed.length ? [`    … ${formatCount(columns.length - typed.length)} more`] : [];
@@ -72,14 +72,14 @@ function timelineAsText({ operations, lanes, duration }: TimelineView): string {
   );
 }
 
-/** Control characters are spelled out, so that a value cannot break the table or command the terminal. */
-function spelledOut(text: string): string {
-  const spell = (control: string): string =>
+/** Control characters are escaped, so that a value cannot break the table or command the terminal. */
+function escapeControls(text: string): string {
+  const escapeOne = (control: string): string =>
     ({ "\n": "\\n", "\r": "\\r", "\t": "\\t" })[control] ?? `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`;
-  return text.replace(/\p{Cc}/gu, spell);
+  return text.replace(/\p{Cc}/gu, escapeOne);
 }
 
 function oneLine(text: string): string {
-  const safe = spelledOut(text);
+  const safe = escapeControls(text);
   return safe.length > WIDEST_CELL ? `${safe.slice(0, WIDEST_CELL - 1).toWellFormed()}…` : safe;
 }

@@ -9,7 +9,7 @@ import { CannotTravel, checkInstance, MAKE_IT_INSIDE } from "./refusals.ts";
 export interface Packing {
   readonly policy: { copies(bytes: number): boolean };
   readonly holder: unknown;
-  weight: number;
+  slotCount: number;
   mayWriteItems: boolean;
   slot(value: unknown, step?: Step): Slot;
 }
@@ -133,7 +133,7 @@ function splitArray(array: unknown[], packer: Packing): { items: Slot[] | Float6
   }
   const isLong = array.length >= LONG_LIST;
   if (isLong && areNumbers) {
-    packer.weight += array.length;
+    packer.slotCount += array.length;
     return { items: new Float64Array(array as number[]), keys: [] };
   }
   const items: Slot[] = [];
@@ -151,7 +151,7 @@ class Part {
 }
 
 function describeBytes(view: ArrayBufferView, packer: Packing): Entry {
-  packer.weight += view.byteLength / 8;
+  packer.slotCount += view.byteLength / 8;
   const bytes = packer.policy.copies(view.byteLength) ? ownCopy(view) : view.buffer;
   return { kind: "bytes", bytes: new Uint8Array(bytes, bytes === view.buffer ? view.byteOffset : 0, view.byteLength) };
 }

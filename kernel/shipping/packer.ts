@@ -27,7 +27,7 @@ export class Packer implements Packed, Packing {
   /** The crates that the entries refer to. */
   readonly crates = new Set<number>();
   /** Roughly how many slots the entries have. */
-  weight = 0;
+  slotCount = 0;
   mayWriteItems = false;
 
   private readonly positions = new Map<unknown, number>();
@@ -57,7 +57,7 @@ export class Packer implements Packed, Packing {
   }
 
   slot(value: unknown, step?: Step): Slot {
-    this.weight++;
+    this.slotCount++;
     if (isInline(value)) return value;
     const position = this.positions.get(value);
     if (position !== undefined) return [position];
@@ -80,7 +80,7 @@ export class Packer implements Packed, Packing {
 
   private describe(value: unknown): Entry {
     if (!isObject(value) && typeof value !== "symbol") {
-      this.weight += String(value).length;
+      this.slotCount += String(value).length;
       return { kind: "itself", value };
     }
     try {

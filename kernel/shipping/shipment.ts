@@ -21,7 +21,7 @@ export interface Parcel {
 export type Body = Packed | readonly Slot[];
 
 /** Data with more slots than this goes into a crate, where later parcels find it. */
-const HEAVY = 256;
+const MOST_INLINE_SLOTS = 256;
 const SHORT_LIST = 16;
 const NO_CRATES: readonly number[] = [];
 
@@ -50,7 +50,7 @@ export class Shipment {
     const elsewhere = this.forData.elsewhere?.(value);
     if (elsewhere) return this.parcelAt(elsewhere);
     const packer = new Packer(this.forData).pack(value);
-    if (packer.weight > HEAVY) return this.parcelAt(this.addCrate(packer, "data"));
+    if (packer.slotCount > MOST_INLINE_SLOTS) return this.parcelAt(this.addCrate(packer, "data"));
     return { crates: this.allNeeds(packer.crates), body: packer.packed };
   }
 

@@ -17,7 +17,7 @@ export interface Column {
   readonly offsets?: Int32Array;
   /** A list's items, or a struct's fields. */
   readonly children?: readonly Column[];
-  /** Text may be coded against a plain string column with no missing values. Batches need not share one. */
+  /** Text may be encoded against a plain string column with no missing values. Batches need not share one. */
   readonly dictionary?: Column;
 }
 

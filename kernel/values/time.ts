@@ -37,7 +37,7 @@ export function parseInstant(text: string): Instant | undefined {
   return { nanos: BigInt(ms) * NS_PER_MS + BigInt(fraction.padEnd(9, "0")), hasZone: zone !== undefined };
 }
 
-const SPELLINGS: readonly (readonly [RegExp, bigint])[] = [
+const UNIT_NAMES: readonly (readonly [RegExp, bigint])[] = [
   [/^(ns|nanoseconds?)$/, 1n],
   [/^(us|µs|microseconds?)$/, 1000n],
   [/^(ms|milliseconds?)$/, NS_PER_MS],
@@ -56,7 +56,7 @@ export function parseDuration(text: string): bigint | undefined {
     .replace(/(\d+):(\d\d):(\d\d(?:\.\d+)?)$/, "$1h$2m$3s");
   let [nanos, read] = [0n, 0];
   for (const [term, whole, fraction = "", name] of terms.matchAll(/(\d*)(?:\.(\d+))? *([a-zA-Zµ]+) */gy)) {
-    const unit = SPELLINGS.find(([spelling]) => spelling.test(name))?.[1];
+    const unit = UNIT_NAMES.find(([pattern]) => pattern.test(name))?.[1];
     if (unit === undefined) return undefined;
     nanos += (BigInt(whole + fraction || "1") * unit) / 10n ** BigInt(fraction.length);
     read += term.length;

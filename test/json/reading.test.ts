@@ -74,7 +74,7 @@ test("another file's dates do not settle them", async () => {
     const sure = dated("13/02/2024", "sure.jsonl", count);
     for (const [other, expected, note] of [
       ["01/02/2024", "01/02/2024", /day first or month first/],
-      ["02/13/2024", "02/13/2024", /not all dates in one spelling/],
+      ["02/13/2024", "02/13/2024", /not all dates in one format/],
       ["14/02/2024", new Date("2024-02-14"), /^$/],
     ]) {
       const { values, notes } = await readFiles([sure, dated(other, "other.jsonl")], {}, dd.readJson);

@@ -31,7 +31,7 @@ interface Pick {
 
 export function getitem(array: ArrayExpr, given: readonly Index[]): ArrayExpr {
   const parsed = given.map(parse);
-  const indices = spellOut(parsed, array);
+  const indices = expandIndices(parsed, array);
   const basic = indices.flatMap((index) =>
     index instanceof ArrayExpr ? Array<BasicIndex>(axesTaken(index)).fill(WHOLE) : [index],
   );
@@ -67,7 +67,7 @@ function axesTaken(index: Parsed): number {
 }
 
 /** Writes whole slices for the axes that are left out. */
-function spellOut(parsed: readonly Parsed[], { ndim, shape }: ArrayExpr): (BasicIndex | ArrayExpr)[] {
+function expandIndices(parsed: readonly Parsed[], { ndim, shape }: ArrayExpr): (BasicIndex | ArrayExpr)[] {
   const taken = parsed.reduce((count: number, index) => count + axesTaken(index), 0);
   if (taken > ndim) throw new DaskError(`There are indices for ${taken} axes, but the shape is ${formatShape(shape)}.`);
   if (parsed.indexOf(ELLIPSIS) !== parsed.lastIndexOf(ELLIPSIS)) throw new DaskError('Only one index may be "...".');

@@ -1,4 +1,4 @@
-// Operations that shift an array along an axis, spelled in slices.
+// Operations that shift an array along an axis, built from slices.
 import { checkCount, DaskError } from "../../base/errors.ts";
 import { checkAxes, checkAxis } from "../../values/shape.ts";
 import { elementwise } from "../plan/blockwise.ts";

@@ -107,10 +107,10 @@ function pairAxes(chunks: Chunks, shape: Shape): { from: Axis[]; to: number[] }[
 /** Chunks for a shape whose blocks are stretches of its row-major order, no larger than those of `like`. */
 function inStretches(shape: Shape, like: Chunks): Chunks {
   if (like.length === shape.length && like.slice(1).every((axis) => axis.count === 1)) return like;
-  let room = sizeOf(largestBlock(like));
+  let capacity = sizeOf(largestBlock(like));
   const reversed = shape.toReversed().map((length) => {
-    const axis = Axis.even(length, Math.max(room, 1));
-    room = Math.floor(room / length);
+    const axis = Axis.even(length, Math.max(capacity, 1));
+    capacity = Math.floor(capacity / length);
     return axis;
   });
   return reversed.reverse();

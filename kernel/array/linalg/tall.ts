@@ -26,13 +26,13 @@ const COPIES_OF_LEAF = 5;
 const COPIES_OF_SQUARE = 12;
 
 /** A task may take the room of an input and a result of the largest size. */
-function checkRoom({ shape }: ArrayExpr, values: number): void {
-  const [needed, room] = [8 * values, 2 * largestBlock()];
-  if (needed <= Math.min(room, MOST_TASK_BYTES)) return;
+function checkCapacity({ shape }: ArrayExpr, values: number): void {
+  const [needed, capacity] = [8 * values, 2 * largestBlock()];
+  if (needed <= Math.min(capacity, MOST_TASK_BYTES)) return;
   const remedy =
     needed > MOST_TASK_BYTES
       ? `none can have more than ${formatBytes(MOST_TASK_BYTES)}. Use fewer columns.`
-      : `memory-limit leaves it ${formatBytes(room)}. Use fewer columns, or raise the limit.`;
+      : `memory-limit leaves it ${formatBytes(capacity)}. Use fewer columns, or raise the limit.`;
   throw new DaskError(
     `A matrix of shape ${formatShape(shape)} is too wide to factor: a task needs ${formatBytes(needed)}, and ${remedy}`,
   );
@@ -98,7 +98,7 @@ export interface Factors {
 export function factorTall(matrix: ArrayExpr, sides = 0): Factors {
   const [length, n] = matrix.shape;
   const rows = Axis.even(length, Math.max(2 * n, Math.floor(LEAF_VALUES / n)));
-  checkRoom(matrix, COPIES_OF_LEAF * rows.largest * n);
+  checkCapacity(matrix, COPIES_OF_LEAF * rows.largest * n);
   const leaves = withChunks(matrix, [rows, Axis.even(n)]);
   const tops = Axis.even((rows.count - 1) * n + Math.min(n, rows.size(rows.count - 1)), n);
   const triangles = onBlocks(TRIANGLE, [n, sides], [leaves], [tops, Axis.even(n)]);
@@ -115,7 +115,7 @@ export function factorTall(matrix: ArrayExpr, sides = 0): Factors {
 /** Of a float64 matrix that has no more columns than rows, and is not empty. The singular values come as one row. */
 export function decomposeTall(matrix: ArrayExpr): [u: ArrayExpr, s: ArrayExpr, vt: ArrayExpr] {
   const n = matrix.shape[1];
-  checkRoom(matrix, COPIES_OF_SQUARE * n * n);
+  checkCapacity(matrix, COPIES_OF_SQUARE * n * n);
   const { r, timesQ } = factorTall(matrix);
   const parts = onBlocks(SQUARE_SVD, n, [r], [Axis.even(2 * n + 1), Axis.even(n)]);
   return [timesQ(slice(parts, 0, 0, n)), slice(parts, 0, n, n + 1), slice(parts, 0, n + 1, 2 * n + 1)];

@@ -11,7 +11,7 @@ export type Chunks = readonly Axis[];
 /** A size, -1 for the whole axis, null for the chunks that it has, "auto", a limit in bytes such as "64MiB", or a list of sizes. */
 type AxisSpec = number | string | null | readonly number[];
 
-/** One spelling for every axis, or one for each. */
+/** One specification for every axis, or one for each. */
 export type ChunkSpec = number | string | readonly AxisSpec[];
 
 /** A rectangular part of an array. */
@@ -147,15 +147,15 @@ function givenAxis(spec: Exclude<AxisSpec, string>, length: number, at: number):
 export function chooseTheRest(given: readonly (Axis | undefined)[], shape: Shape, values: number): Chunks {
   const chunks = [...given];
   const open = [...shape.keys()].filter((at) => !given[at]).sort((a, b) => shape[a] - shape[b]);
-  let room = values / sizeOf(given.map((axis) => axis?.largest || 1));
+  let capacity = values / sizeOf(given.map((axis) => axis?.largest || 1));
   for (const [done, at] of open.entries()) {
     const sides = open.length - done;
-    const nearest = Math.round(room ** (1 / sides));
-    const side = Math.max(1, nearest ** sides > room ? nearest - 1 : nearest);
+    const nearest = Math.round(capacity ** (1 / sides));
+    const side = Math.max(1, nearest ** sides > capacity ? nearest - 1 : nearest);
     // The same side throughout lets the blocks of a square matrix meet those of its transpose without slivers.
     for (const other of open.slice(done)) chunks[other] = Axis.even(shape[other], side);
     if (shape[at] >= side) break;
-    room /= shape[at] || 1;
+    capacity /= shape[at] || 1;
   }
   return chunks as Chunks;
 }

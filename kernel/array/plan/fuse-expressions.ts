@@ -25,11 +25,11 @@ interface Fused {
   readonly arrays: readonly ArrayExpr[];
 }
 
-/** A node is stored once its expression weighs more. That bounds repeated work, and the blocks that one task holds. */
-const HEAVIEST = 256;
+/** A node is stored once its expression costs more. That bounds repeated work, and the blocks that one task holds. */
+const MOST_COST = 256;
 
-/** An operation weighs 1. */
-const WEIGHT_OF_BLOCK = 16;
+/** An operation costs 1. */
+const COST_OF_BLOCK = 16;
 
 export function fuseExpressions(roots: readonly Expr[]): readonly Expr[] {
   const order = inputsFirst(roots);
@@ -70,21 +70,21 @@ function isInlined(
 /** The results, whose blocks exist anyway, and the nodes at which long chains are cut. */
 function chooseStored(order: readonly Expr[], roots: readonly Expr[]): Set<Expr> {
   const stored = new Set(roots);
-  const weights = new Map<Expr, number>();
+  const costs = new Map<Expr, number>();
   for (const node of order) {
     if (!hasExpression(node) || !(node instanceof ArrayExpr)) continue;
     const isBroadcast = (array: ArrayExpr): boolean => array.size < node.size;
-    const weightOfBlock = (array: ArrayExpr): number => (isBroadcast(array) ? 1 : WEIGHT_OF_BLOCK);
-    let weight = 1;
+    const costOfBlock = (array: ArrayExpr): number => (isBroadcast(array) ? 1 : COST_OF_BLOCK);
+    let cost = 1;
     for (const array of node.arrays)
-      weight += isInlined(array, isBroadcast(array), stored) ? (weights.get(array) as number) : weightOfBlock(array);
-    if (weight > HEAVIEST) {
+      cost += isInlined(array, isBroadcast(array), stored) ? (costs.get(array) as number) : costOfBlock(array);
+    if (cost > MOST_COST) {
       // The sum counts a shared operand once for every path to it.
       const { expression, arrays } = inline(node, stored);
-      weight = arrays.reduce((total, array) => total + weightOfBlock(array), expression.names.length);
-      if (weight > HEAVIEST) stored.add(node);
+      cost = arrays.reduce((total, array) => total + costOfBlock(array), expression.names.length);
+      if (cost > MOST_COST) stored.add(node);
     }
-    weights.set(node, weight);
+    costs.set(node, cost);
   }
   return stored;
 }

@@ -15,11 +15,11 @@ export const SPLIT_BLOCK = defineOperation<NumericType, Placement>("array-split"
   const boxes = call.arg.inputs.map((target) => overlapOf(source.box, target));
   if (boxes.length === 1) return new Buckets<Piece>(1, (put) => put(0, source));
   const largest = boxes.reduce((size, { shape }) => Math.max(size, sizeOf(shape)), 0);
-  const room = allocateBlock(call.params, [largest], call.workspace);
+  const buffer = allocateBlock(call.params, [largest], call.workspace);
   return new Buckets<Piece>(boxes.length, (put) => {
     boxes.forEach((box, bucket) => {
       checkStop();
-      const piece = { data: room.subarray(0, sizeOf(box.shape)), box };
+      const piece = { data: buffer.subarray(0, sizeOf(box.shape)), box };
       copyOverlap(source, piece);
       put(bucket, piece);
     });

@@ -102,7 +102,7 @@ function toInt32(integers: TypedArray): Int32Array {
 }
 
 /**
- * Text stays coded when its dictionary has no missing value. Anything else is written out.
+ * Text stays dictionary-encoded when its dictionary has no missing value. Anything else is written out.
  * @param codes In range even under missing values.
  */
 export function lookUp(dictionary: Column, codes: Int32Array, validity: Uint8Array | undefined): Column {

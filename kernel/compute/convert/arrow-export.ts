@@ -15,7 +15,7 @@ export function loadArrow(): typeof Arrow {
 }
 
 /**
- * Index levels become leading columns. Coded text is written out, unless it is a category.
+ * Index levels become leading columns. Dictionary-encoded text is written out, unless it is a category.
  * The table shares the batches' memory.
  */
 export function toArrowTable(schema: Schema, batches: readonly Batch[]): Arrow.Table {
@@ -45,11 +45,11 @@ function categoryData(columns: readonly Column[], own: DataType, type: Arrow.Dat
     columns.map((column) => ({ length: column.length, columns: [column] })),
     [own],
   );
-  const coded = own.kind === "ordered" ? labelsOf(whole.columns[0]) : encodeDictionary(whole.columns[0]);
-  const dictionary = new Vector([arrowData(coded.dictionary as Column, new Utf8())]);
+  const encoded = own.kind === "ordered" ? labelsOf(whole.columns[0]) : encodeDictionary(whole.columns[0]);
+  const dictionary = new Vector([arrowData(encoded.dictionary as Column, new Utf8())]);
   let start = 0;
   return columns.map(({ length }) => {
-    const { values, validity } = sliceColumn(coded, start, (start += length));
+    const { values, validity } = sliceColumn(encoded, start, (start += length));
     return makeData<Arrow.Dictionary>({
       type: type as Arrow.Dictionary,
       length,

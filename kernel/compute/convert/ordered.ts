@@ -48,7 +48,7 @@ export function labelType(type: DataType): DataType {
   return type.kind === "ordered" ? { kind: "string", isCategory: true } : type;
 }
 
-/** An ordered category as text that is coded by rank. Any other column stays as it is. */
+/** An ordered category as text that is encoded by rank. Any other column stays as it is. */
 export function labelsOf(column: Column): Column {
   const { type, length, validity } = column;
   if (type.kind !== "ordered") return column;
@@ -60,10 +60,10 @@ export function labelsOf(column: Column): Column {
 
 export function toOrdered(text: Column, type: OrderedType): Column {
   const { length, validity } = text;
-  const coded = text.dictionary ? text : encodeDictionary(text);
-  const entries = columnToList(coded.dictionary as Column);
+  const encoded = text.dictionary ? text : encodeDictionary(text);
+  const entries = columnToList(encoded.dictionary as Column);
   const known = entries.map((entry) => (rankOf(entry, type) === undefined ? null : entry));
-  const codes = (coded.values as Int32Array).subarray(0, length);
+  const codes = (encoded.values as Int32Array).subarray(0, length);
   const ranks = lookUp(columnFromList(known, type), codes, validity);
   if (!known.includes(null) || countValid(ranks) === countValid(text)) return ranks;
   const stray = codes.find((_, row) => isValid(text, row) && !isValid(ranks, row)) as number;

@@ -4,10 +4,10 @@ import type { Block } from "../../scheduler/block.ts";
 export class Copies {
   /** The one that was used longest ago comes first. */
   readonly #copies = new Map<string, { readonly block: Block; readonly bytes: number }>();
-  #room: number;
+  #remaining: number;
 
-  constructor(room: number) {
-    this.#room = room;
+  constructor(remaining: number) {
+    this.#remaining = remaining;
   }
 
   /** The caller releases it. */
@@ -22,9 +22,9 @@ export class Copies {
   keep(name: string, block: Block, bytes: number): void {
     this.forget(name);
     this.#copies.set(name, { block: block.retain(), bytes });
-    this.#room -= bytes;
+    this.#remaining -= bytes;
     for (const oldest of this.#copies.keys()) {
-      if (this.#room >= 0) break;
+      if (this.#remaining >= 0) break;
       this.forget(oldest);
     }
   }
@@ -33,7 +33,7 @@ export class Copies {
     const copy = this.#copies.get(name);
     if (!copy) return;
     this.#copies.delete(name);
-    this.#room += copy.bytes;
+    this.#remaining += copy.bytes;
     copy.block.release();
   }
 }

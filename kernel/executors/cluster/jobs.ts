@@ -14,8 +14,8 @@ export function jobsOf(tasks: readonly Task[], outputs: ReadonlySet<Task>, worke
   const jobs: Task[][] = [];
   for (const task of tasks) {
     const job = jobs.at(-1) ?? [];
-    const hasRoom = job.length > 0 && job.length + 1 <= longestJob(task, workers);
-    if (hasRoom && !outputs.has(job[0]) && !outputs.has(task) && areSlices(job[0], task)) job.push(task);
+    const fits = job.length > 0 && job.length + 1 <= longestJob(task, workers);
+    if (fits && !outputs.has(job[0]) && !outputs.has(task) && areSlices(job[0], task)) job.push(task);
     else jobs.push([task]);
   }
   return jobs;

@@ -39,14 +39,14 @@ export class Line {
 
   write(header: object, blobs: readonly Blob[] = []): void {
     let batch: Uint8Array[] = [];
-    let room = LARGEST_TRANSFER;
+    let remaining = LARGEST_TRANSFER;
     for (let span of spansOfFrame(header, blobs)) {
-      while (span.length > room) {
-        writevSync(this.#descriptor, [...batch, span.subarray(0, room)]);
-        [span, batch, room] = [span.subarray(room), [], LARGEST_TRANSFER];
+      while (span.length > remaining) {
+        writevSync(this.#descriptor, [...batch, span.subarray(0, remaining)]);
+        [span, batch, remaining] = [span.subarray(remaining), [], LARGEST_TRANSFER];
       }
       batch.push(span);
-      room -= span.length;
+      remaining -= span.length;
     }
     writevSync(this.#descriptor, batch);
   }

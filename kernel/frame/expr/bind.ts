@@ -23,7 +23,7 @@ interface Pending {
 
 const LONGEST_QUOTED = 100;
 
-/** A part of more terms that is used twice is computed once for all rows, like a column. Others are bound for each use. */
+/** A part of more nodes that is used twice is computed once for all rows, like a column. Others are bound for each use. */
 const MOST_REPEATED = 64;
 
 export function bindColumn(name: string, schema: Schema): Bound {

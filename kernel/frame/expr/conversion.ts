@@ -46,10 +46,10 @@ export function astype([arg]: readonly Bound[], target: CastTarget): Bound {
 
 function toText(arg: Bound, type: DataType): Bound {
   if (arg.type.kind === "string") return byKernel("recode", type, [arg]);
-  return dtypeName(type) === "category" ? toText(spelled(arg), type) : spelled(arg);
+  return dtypeName(type) === "category" ? toText(formatted(arg), type) : formatted(arg);
 }
 
-function spelled(arg: Bound): Bound {
+function formatted(arg: Bound): Bound {
   const { type } = arg;
   if (isNumericType(type.kind) && isInteger(type.kind) && type.kind !== "uint64")
     return byKernel("integerText", STRING, [castTo(INT64, arg)]);

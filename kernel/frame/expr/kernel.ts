@@ -21,7 +21,7 @@ export interface KernelSetting<Option = unknown> {
   readonly compile: (expression: Bound) => (batch: Batch) => Column;
 }
 
-/** A function of each row of a column that is not coded. */
+/** A function of each row of a column that is not dictionary-encoded. */
 export type PlainFunction = (column: Column, allocate: Allocate) => Column;
 
 /** A dictionary with more entries than this for each row of a batch is not worth computing whole. */
@@ -36,7 +36,7 @@ export function repeated(column: Column, length: number, allocate: Allocate): Co
   return { type, length, values: zeros, dictionary: column };
 }
 
-/** Computes coded text once for each entry of its dictionary. Results that are text keep the codes. */
+/** Computes dictionary-encoded text once for each entry of its dictionary. Results that are text keep the codes. */
 export function byEntry({ allocate }: KernelSetting, compute: PlainFunction): Kernel {
   let known: { readonly dictionary: Column; readonly results: Column | undefined } | undefined;
   const ofEntries = (dictionary: Column): Column | undefined => {

@@ -1,4 +1,4 @@
-// Missing values on tiles. A column is an IR node for its values and an IR node for which are present, both on the primitives
+// Missing values on tiles. A column is an IR node for its values and one for which are present, both on the primitives
 // that arrays use. As in pandas, NaN is missing, and a comparison with a missing value is false.
 import { type ElementwiseOp, rowOf } from "../../compute/elementwise/functions.ts";
 import { apply, cast, constant, type IrNode } from "../../compute/elementwise/ir.ts";

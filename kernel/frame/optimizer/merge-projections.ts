@@ -6,7 +6,7 @@ import { Project } from "../plan/project.ts";
 import { replaceColumns } from "./replace-columns.ts";
 
 /** Larger expressions gain nothing more from running in one tile program. */
-const MOST_TERMS = 200;
+const MOST_NODES = 200;
 
 /** Makes one projection of two, so that the columns between them stay in tiles and are never written. */
 export function mergeProjections(roots: readonly Expr[]): Expr[] {
@@ -36,7 +36,7 @@ function merged(outer: Project, inner: Project): NamedExpression[] | undefined {
     });
     // One node of a column may be the operand of several others.
     if (expression.size > whole.size + added || whole.size === Infinity) isSound = false;
-    if (expression.size > MOST_TERMS && expression.size > whole.size) isSound = false;
+    if (expression.size > MOST_NODES && expression.size > whole.size) isSound = false;
     return [name, expression];
   });
   return isSound ? outputs : undefined;

@@ -14,8 +14,8 @@ import { fieldIndex, fieldNames } from "../plan/schema.ts";
 import type { Condition } from "../plan/source.ts";
 import { replaceColumns } from "./replace-columns.ts";
 
-/** The terms that travel together. This keeps a chain of filters linear. */
-const MOST_TERMS = 500;
+/** The most nodes of conditions that travel together. This keeps a chain of filters linear. */
+const MOST_NODES = 500;
 
 /** One side of an `and`. */
 interface Part {
@@ -42,8 +42,8 @@ export function pushFilters(roots: readonly Expr[]): readonly Expr[] {
   const staying = new Map<Expr, Part[]>();
   const push = (node: FrameExpr, part: Part): boolean => {
     const moves = movesOf(node, part);
-    const hasRoom = (input: Expr): boolean => sizeOf([...(arriving.get(input) ?? []), part]) <= MOST_TERMS;
-    if (moves.length === 0 || !moves.every(([input]) => readers.get(input) === 1 && hasRoom(input))) return false;
+    const fits = (input: Expr): boolean => sizeOf([...(arriving.get(input) ?? []), part]) <= MOST_NODES;
+    if (moves.length === 0 || !moves.every(([input]) => readers.get(input) === 1 && fits(input))) return false;
     for (const [input, expression] of moves)
       arriving.set(input, [...(arriving.get(input) ?? []), { ...part, expression }]);
     return true;

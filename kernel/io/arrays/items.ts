@@ -1,4 +1,4 @@
-// How files spell the values of an array, and how those become a block.
+// How files store the values of an array, and how those become a block.
 import { allocateBlock } from "../../array/plan/block.ts";
 import { bytesOf } from "../../base/bytes.ts";
 import { Unreadable } from "../../base/damage.ts";
@@ -73,7 +73,7 @@ export function halfTable(): Float32Array {
   return (halves ??= halvesToFloats(new Uint16Array(2 ** 16).map((_, bits) => bits)));
 }
 
-/** @param fill Writes the values as the file spells them, in row-major order. It is not called for an empty block. */
+/** @param fill Writes the values as the file stores them, in row-major order. It is not called for an empty block. */
 export async function readBlock(
   { type, isBigEndian }: Items,
   shape: Shape,

@@ -13,7 +13,7 @@ import { notedTypes } from "./notes.ts";
 export interface HiveColumn {
   readonly name: string;
   readonly type: DataType;
-  /** One for each file, as a folder spells it. */
+  /** One for each file, as a folder writes it. */
   readonly values: readonly (string | null)[];
 }
 
@@ -61,7 +61,7 @@ function sharedLength(a: readonly string[], b: readonly string[]): number {
 /** A type fits only if each value would be written back the same, so that "01" stays text. */
 function typed(name: string, values: (string | null)[], noted: DataType | undefined): HiveColumn {
   if (noted && (noted.kind === "string" || fits(values, noted))) return { name, type: noted, values };
-  // DuckDB has spelled a missing value so. Among other text, it may be a word.
+  // DuckDB has written a missing value so. Among other text, it may be a word.
   const withoutNulls = values.map((value) => (value === "NULL" ? null : value));
   const type = INFERRED.find((each) => fits(withoutNulls, each));
   return type ? { name, type, values: withoutNulls } : { name, type: { kind: "string" }, values };

@@ -1,4 +1,4 @@
-// How Hive's layout spells a column's value as a folder, as in sales/year=2024/part.0.parquet.
+// How Hive's layout writes a column's value as a folder, as in sales/year=2024/part.0.parquet.
 import { basename } from "node:path";
 import { unescape } from "node:querystring";
 import { DaskError, quote } from "../../base/errors.ts";
@@ -30,7 +30,7 @@ const escapeAll = (text: string): string => Buffer.from(text).toString("hex").to
  * @param escapes Picks further characters of the value to escape.
  */
 export function folderName([column, value]: FolderValue, escapes?: (character: string, at: number) => boolean): string {
-  const spell = (unsafe: RegExp): string => {
+  const nameWithout = (unsafe: RegExp): string => {
     // Readers pass over what begins with "_" or ".", and take some words for a missing value.
     const name = column.replace(unsafe, escapeAll).replace(/^[_.]/, escapeAll);
     if (value === null) return `${name}=${MISSING}`;
@@ -44,7 +44,7 @@ export function folderName([column, value]: FolderValue, escapes?: (character: s
   };
   // Letters beyond ASCII take three times the room when escaped, so they stay as they are where room is short.
   const name = [/[^\w.-]/gu, /[^\w.\-\u{a0}-\u{10ffff}]/gu]
-    .map(spell)
+    .map(nameWithout)
     .find((each) => Buffer.byteLength(each) <= LONGEST_NAME);
   if (name !== undefined) return name;
   throw new DaskError(
@@ -59,7 +59,7 @@ export class FolderNames {
   /** The values that hold each name, with its case folded. */
   readonly #holders = new Map<string, string>();
 
-  /** @param kept Folders that stay, so that new rows join them however they are spelled. */
+  /** @param kept Folders that stay, so that new rows join them however they are written. */
   constructor(kept: Iterable<string>) {
     for (const name of kept) {
       const parsed = parseFolder(name);

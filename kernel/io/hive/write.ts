@@ -93,7 +93,7 @@ export class HiveWriter<Params, Summary> {
   }
 }
 
-/** Folders spell a value in one way for each type, so only a column with no value, or text, may differ from the dataset's. */
+/** Folders write a value in one way for each type, so only a column with no value, or text, may differ from the dataset's. */
 function typeAfterAppend({ name, type }: Field, old: DataType = type): DataType {
   const isText = [old, type].every((each) => labelType(each).kind === "string");
   if (isText || old.kind === "null" || type.kind === "null" || isSameType(old, type))

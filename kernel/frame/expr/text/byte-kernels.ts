@@ -87,7 +87,7 @@ function putSide(arena: TextArena, side: Column, length: number): { operands: nu
   return { operands: [offsets, bytes, Number(isWhole)], bytes: textBytes(side).length * (isWhole ? 1 : length) };
 }
 
-/** Each row's text from the first side where its bit is set, and otherwise from the second. Neither is coded. */
+/** Each row's text from the first side where its bit is set, and otherwise from the second. Neither is dictionary-encoded. */
 export function chooseText(bits: Uint8Array, sides: readonly Column[], length: number, allocate: Allocate): Column {
   using arena = new TextArena(allocate);
   const [a, b] = sides.map((side) => putSide(arena, side, length));

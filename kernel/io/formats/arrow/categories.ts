@@ -27,8 +27,8 @@ export class Categories {
   /** Gives a column of int32 codes. */
   code(column: Column): Column {
     if (this.type.kind === "ordered") return column;
-    const coded = column.dictionary ? column : encodeDictionary(column);
-    const [dictionary, theirs] = [coded.dictionary as Column, coded.values as Int32Array];
+    const encoded = column.dictionary ? column : encodeDictionary(column);
+    const [dictionary, theirs] = [encoded.dictionary as Column, encoded.values as Int32Array];
     if (this.#last?.dictionary !== dictionary) {
       this.#last = { dictionary, codes: new Int32Array(dictionary.length).fill(UNSEEN) };
     }

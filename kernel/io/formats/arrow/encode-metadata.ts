@@ -92,14 +92,14 @@ function finishMessage(builder: Builder, kind: MessageHeader, header: number, bo
 function addSchema(builder: Builder, schema: Schema): number {
   const arrow = loadArrow();
   const typeAt = (type: DataType, at: number): Arrow.DataType =>
-    isCategory(type) ? arrowType(type, at) : arrowType(spelledOut(type));
+    isCategory(type) ? arrowType(type, at) : arrowType(withoutCategories(type));
   const fields = schema.fields.map(({ name, type }, at) => new arrow.Field(name, typeAt(type, at), true));
   return arrow.Schema.encode(builder, new arrow.Schema(fields, new Map([["pandas", pandasNote(schema)]])));
 }
 
 /** Only a whole column is written as a dictionary. */
-function spelledOut(type: DataType): DataType {
-  if (type.kind === "list") return { ...type, item: spelledOut(type.item) };
+function withoutCategories(type: DataType): DataType {
+  if (type.kind === "list") return { ...type, item: withoutCategories(type.item) };
   if (type.kind !== "struct") return isCategory(type) ? { kind: "string" } : type;
-  return { ...type, fields: type.fields.map((field) => ({ ...field, type: spelledOut(field.type) })) };
+  return { ...type, fields: type.fields.map((field) => ({ ...field, type: withoutCategories(field.type) })) };
 }

@@ -19,7 +19,7 @@ export { Schema as SchemaTable } from "apache-arrow/fb/schema";
 /** The library trusts its bytes: it reads zeros past their end, and follows any length or offset. */
 export class CheckedBytes extends ByteBuffer {
   /** Tables may share children and names, so a few bytes could stand for any amount of work. */
-  #room = 16 * this.capacity();
+  #remaining = 16 * this.capacity();
 
   override readInt32(offset: number): number {
     this.#check(offset, 4);
@@ -55,7 +55,7 @@ export class CheckedBytes extends ByteBuffer {
   }
 
   #spend(bytes: number): void {
-    if ((this.#room -= bytes) < 0) throw damaged("its metadata repeats itself");
+    if ((this.#remaining -= bytes) < 0) throw damaged("its metadata repeats itself");
   }
 }
 

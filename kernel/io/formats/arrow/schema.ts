@@ -59,14 +59,14 @@ function decode(table: SchemaTable): Arrow.Schema {
 
 function placeField(name: string | null, type: Arrow.DataType, places: Places, depth: number): StoredField {
   if (depth > DEEPEST_NESTING) throw new Unreadable(`It nests deeper than ${DEEPEST_NESTING} levels.`);
-  const isCoded = loadArrow().DataType.isDictionary(type);
-  const format = formatOf(isCoded ? type.indices : type) as string | undefined;
+  const isEncoded = loadArrow().DataType.isDictionary(type);
+  const format = formatOf(isEncoded ? type.indices : type) as string | undefined;
   if (!format || !WELL_FORMED.test(format)) throw damaged("a type has a parameter that Arrow does not allow");
   const own = { name: name ?? "", format, ...places };
   places.node++;
   places.buffer += buffersOf(type, format);
   if (format === "vu" || format === "vz") places.views++;
-  if (isCoded) {
+  if (isEncoded) {
     const dictionary = placeField(name, type.dictionary as Arrow.DataType, { node: 0, buffer: 0, views: 0 }, depth);
     return { ...own, children: [], dictionary, dictionaryId: type.id, isOrdered: type.isOrdered };
   }

@@ -100,9 +100,9 @@ class Encoder implements PieceEncoder<Blocks> {
   }
 
   #addBatch({ length, columns }: Batch): void {
-    const coded = columns.map((column, at) => this.#categories.get(at)?.code(column) ?? column);
+    const encoded = columns.map((column, at) => this.#categories.get(at)?.code(column) ?? column);
     if (this.#isStream) this.#addDictionaries();
-    this.#blocks.batches.push(this.#writer.add(length, coded));
+    this.#blocks.batches.push(this.#writer.add(length, encoded));
   }
 
   #addDictionaries(): void {

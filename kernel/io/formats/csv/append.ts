@@ -1,4 +1,4 @@
-// Rows that are appended are spelled as the old ones are, so that neither changes how the others are read.
+// Rows that are appended are formatted as the old ones are, so that neither changes how the others are read.
 import { DaskError, quote } from "../../../base/errors.ts";
 import { KIB } from "../../../base/sizes.ts";
 import { fieldNames } from "../../../frame/plan/schema.ts";
@@ -48,7 +48,7 @@ export async function appendOptions(
   const { file } = beginsWithRow ? ((await readLayout(text, { sep, header: false })) ?? layout) : layout;
   if (file.width !== schema.fields.length)
     throw refusal(file, `it has ${file.width} columns, but the frame has ${schema.fields.length}.`);
-  // Each file of a folder is read by its own spelling.
+  // Each file of a folder is read by its own format.
   if (!isOneFile) return file.width > 1 ? { ...options, sep: file.dialect.sep } : options;
 
   const columns = await surveyOld(file, schema, options);
@@ -75,7 +75,7 @@ function checkColumns({ file, names: old }: Layout, names: readonly string[], ma
   );
 }
 
-/** Looks at every old value of the columns whose new ones could be spelled in several ways. */
+/** Looks at every old value of the columns whose new ones could be written in several ways. */
 async function surveyOld(file: CsvFile, { fields }: Schema, { naRep }: CsvWriteOptions): Promise<OldColumn[]> {
   const columns = fields.flatMap((field, index) => (hasFraction(field) || isTime(field) ? [{ ...field, index }] : []));
   if (columns.length === 0) return [];
@@ -115,11 +115,11 @@ function dateFormatFor(file: CsvFile, columns: readonly OldColumn[], stated?: st
   const times = columns.filter(isTime);
   const patternsOf = ({ readings }: OldColumn): string[] =>
     readings.flatMap(({ pattern }) => (pattern ? datePattern(pattern) : []));
-  const spelled = times.filter((column) => patternsOf(column).length > 0);
+  const formatted = times.filter((column) => patternsOf(column).length > 0);
   // A pattern is taken over only for dates, since it would drop a time of day.
-  const sure = spelled.map(patternsOf).find((patterns) => patterns.length === 1)?.[0];
+  const sure = formatted.map(patternsOf).find((patterns) => patterns.length === 1)?.[0];
   const format = stated ?? (sure !== ISO_DATE && times.every(({ type }) => type.kind === "date") ? sure : undefined);
-  for (const column of spelled) {
+  for (const column of formatted) {
     const patterns = patternsOf(column);
     if (
       patterns.some((pattern) =>

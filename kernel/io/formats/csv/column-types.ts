@@ -16,7 +16,7 @@ export interface CsvColumn {
 
 /** What is known of a column. Files are named by their place in the dataset. */
 export interface ColumnState extends CsvColumn {
-  /** The first file's reading. A file of which nothing has been seen is guessed to be spelled alike. */
+  /** The first file's reading. A file of which nothing has been seen is guessed to be written alike. */
   readonly reading: Reading;
   /** The files' own readings, which all give the same type. After a survey, only those that differ from the first. */
   readonly byFile: Readonly<Record<number, Reading>>;

@@ -15,7 +15,7 @@ export interface CsvExports extends FieldExports {
   ): void;
   setTextStyle(quotesText: boolean, quotesMarkText: boolean, unguardsFormulas: boolean): void;
   isFormula(start: number, end: number): number;
-  splitRow(start: number, end: number, isLast: boolean, entry: number, room: number): number;
+  splitRow(start: number, end: number, isLast: boolean, entry: number, capacity: number): number;
   listRows(
     start: number,
     end: number,

@@ -33,7 +33,7 @@ export interface CsvOptions extends TextReadOptions, ValueOptions {
   skipRows?: number;
   /** Reads only this many rows. */
   nrows?: number;
-  /** More words that stand for a missing value. A number does so in any spelling. */
+  /** More words that stand for a missing value. A number does so in any notation. */
   naValues?: string | number | readonly (string | number)[];
   /** Whether pandas' words stand for a missing value. By default they do, save `None` among text and `NA` among codes such as `DE`. */
   keepDefaultNa?: boolean;
@@ -96,7 +96,7 @@ export function checkCsvOptions(options: CsvOptions): void {
 export function missingValuesOf({ naValues = [], keepDefaultNa, decimal }: CsvOptions): MissingValues {
   const stated = [naValues].flat().flatMap((value) => {
     const word = String(value);
-    // A column of text is not parsed, so the usual spelling of a whole float is listed too.
+    // A column of text is not parsed, so the usual format of a whole float is listed too.
     if (/^-?\d+$/.test(word)) return [word, `${word}.0`];
     const hasDecimalComma = /^-?\d+,\d+$/.test(word) && (decimal ? decimal === "," : !/,\d{3}$/.test(word));
     return hasDecimalComma ? [word, word.replace(",", ".")] : word || [];

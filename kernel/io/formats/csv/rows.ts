@@ -56,12 +56,12 @@ export class RowReader extends WindowReader<CsvFile, CsvExports> {
 
   protected listRows({ width, dialect }: CsvFile, start: number, end: number, isLast: boolean): number {
     const { exports } = this.arena;
-    const room = LIST_BYTES_PER_BYTE * (end - start) + 4 * width + LIST_SLACK;
-    const list = this.#list.reserve(room);
+    const capacity = LIST_BYTES_PER_BYTE * (end - start) + 4 * width + LIST_SLACK;
+    const list = this.#list.reserve(capacity);
     const text = this.arena.bytes.subarray(start, end);
     const hasMarks = [dialect.comment, dialect.escapechar].some((mark) => mark !== undefined && text.includes(mark));
     const mayBeCut = this.isUnterminated && !dialect.hasShortRows;
-    const rows = exports.listRows(start, end, isLast, width, list, list + room, this.skipsBad, hasMarks, mayBeCut);
+    const rows = exports.listRows(start, end, isLast, width, list, list + capacity, this.skipsBad, hasMarks, mayBeCut);
     this.#stride = exports.stride.value;
     this.#end = end;
     return rows;

@@ -31,19 +31,19 @@ export interface ScanParams {
   readonly hasBorders: boolean;
   readonly skipsBad: boolean;
   readonly missing: MissingValues;
-  readonly spelling: ValueOptions;
+  readonly valueOptions: ValueOptions;
 }
 
 export function scanParams(guess: string, files: readonly CsvFile[], options: CsvOptions): ScanParams {
   const { decimal, thousands, dateFormat, onBadLines } = options;
-  const spelling = { decimal, thousands, dateFormat };
+  const valueOptions = { decimal, thousands, dateFormat };
   return {
     guess,
     files,
     hasBorders: false,
     skipsBad: onBadLines === "skip",
     missing: missingValuesOf(options),
-    spelling,
+    valueOptions,
   };
 }
 
@@ -84,7 +84,7 @@ export class Scan implements Disposable {
     this.#file = params.files[0];
     this.#reader = new RowReader(this.#arena, params.skipsBad);
     this.#parser = new ColumnParser(this.#arena, this.#arena.exports.parseCsvText, params.missing);
-    this.#candidates = new Candidates(params.spelling);
+    this.#candidates = new Candidates(params.valueOptions);
   }
 
   async parse(blocks: readonly Block[], columns: readonly ColumnState[], sink: Sink<FileBatch>): Promise<void> {

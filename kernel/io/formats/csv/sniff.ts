@@ -115,8 +115,8 @@ function splitRows(
 ): Row[] {
   const { keepEmptyRows: keepsEmptyRows = false, comment, escapechar } = options;
   using arena = csvArena();
-  const room = Math.min(bytes.length, MOST_COLUMNS) + 1;
-  const entry = arena.alloc(4 * (room + 1));
+  const capacity = Math.min(bytes.length, MOST_COLUMNS) + 1;
+  const entry = arena.alloc(4 * (capacity + 1));
   const text = arena.alloc(bytes.length + 16) + 1;
   arena.copyIn(bytes, text);
   const end = sealText(arena.bytes, text, bytes.length, isWhole);
@@ -124,11 +124,11 @@ function splitRows(
 
   const rows: Row[] = [];
   for (let at = text; at < end && rows.length < SAMPLED_ROWS;) {
-    const next = arena.exports.splitRow(at, end, isWhole, entry, room) >>> 0;
+    const next = arena.exports.splitRow(at, end, isWhole, entry, capacity) >>> 0;
     if (next === 0) break;
     const width = arena.exports.fieldCount.value;
     const line = arena.bytes.subarray(at, next).toString("latin1");
-    const borders = arena.view("uint32", entry, Math.max(0, Math.min(width, room)) + 1) as Uint32Array;
+    const borders = arena.view("uint32", entry, Math.max(0, Math.min(width, capacity)) + 1) as Uint32Array;
     const cells: string[] = [];
     for (let cell = 1; cell < borders.length; cell++)
       cells.push(line.slice(borders[cell - 1] + 1 - at, borders[cell] - at));

@@ -53,7 +53,7 @@ class CsvSource implements FileSource, Guess {
     const rows = Math.ceil(textBytes / (USUAL_FIELD_BYTES * Math.max(1, names.length)));
     this.estimate = { rows, bytes: 2 * textBytes };
     this.#params = scanParams(this.id, files, options);
-    this.#chooser = new TypeChooser(files, this.#params.spelling);
+    this.#chooser = new TypeChooser(files, this.#params.valueOptions);
     this.#columns = this.#chooser.choose(namedColumns(names, options), [], false);
     this.schema = this.#currentSchema();
   }

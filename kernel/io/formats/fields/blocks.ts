@@ -36,18 +36,18 @@ export function cutPartitions(files: readonly RowFile[], blocksize?: number | st
   const size = blocksize === undefined ? defaultBlocksize(files) : parseBytes("blocksize", blocksize);
   const packs = blocksize === undefined && files.length > MOST_LONE_FILES;
   const partitions: Block[][] = [];
-  let room = 0;
+  let remaining = 0;
   for (const [index, file] of files.entries()) {
     const length = lengthOf(file);
     const count = isPlain(file) && !file.isIndivisible ? Math.max(1, Math.ceil(length / size)) : 1;
     const cut = (at: number): number => (at === count ? file.end : file.start + Math.floor((length / count) * at));
     for (let at = 0; at < count; at++) {
-      if (!packs || room <= 0) {
+      if (!packs || remaining <= 0) {
         partitions.push([]);
-        room = size;
+        remaining = size;
       }
       partitions[partitions.length - 1].push({ file: index, start: cut(at), end: cut(at + 1) });
-      room -= length / count;
+      remaining -= length / count;
     }
   }
   return partitions;

@@ -63,7 +63,7 @@ export class ColumnParser {
   }
 
   /** Room for the values and the validity of one of those columns. */
-  takeRoom(rows: number): [values: number, validity: number] {
+  takeBuffers(rows: number): [values: number, validity: number] {
     return [this.#take(8 * rows + 4), this.#take(rows / 8)];
   }
 
@@ -77,7 +77,7 @@ export class ColumnParser {
     const arena = this.#arena;
     const { rows } = fields;
     const { type } = reading;
-    const [values, validityAt] = this.takeRoom(rows);
+    const [values, validityAt] = this.takeBuffers(rows);
     const parsed = this.#run(fields, reading, values, validityAt);
     const bits = (address: number): Uint8Array => new Uint8Array(arena.bytes.buffer, address, (rows + 7) >> 3);
     const validity = arena.exports.missingCount.value > 0 ? bits(validityAt) : undefined;
@@ -96,7 +96,7 @@ export class ColumnParser {
   /** Like `parse`, for any reading but text, and keeps nothing. */
   findMisfit(fields: Fields, reading: Reading): Misfit | undefined {
     const free = this.#free;
-    const parsed = this.#run(fields, reading, ...this.takeRoom(fields.rows));
+    const parsed = this.#run(fields, reading, ...this.takeBuffers(fields.rows));
     this.#free = free;
     return parsed < fields.rows ? parsed : undefined;
   }

@@ -1,6 +1,6 @@
 // The names of encodings: those of `TextDecoder`, and Python's for the same ones.
 
-/** Python's names, without their dashes and underscores, where `TextDecoder` spells them otherwise. */
+/** Python's names, without their dashes and underscores, where `TextDecoder` names them otherwise. */
 const PYTHON_NAMES: readonly (readonly [RegExp, string])[] = [
   [/^(u8|utf|utf8sig|cp65001)$/, "utf-8"],
   [/^u(?:tf)?16([bl]e)?$/, "utf-16$1"],
@@ -27,7 +27,7 @@ export function encodingNamed(name: string): string | undefined {
     try {
       return new TextDecoder(label).encoding;
     } catch {
-      // It may know the next spelling.
+      // It may know the next name.
     }
   }
   return undefined;

@@ -10,7 +10,7 @@ import { CR, LF } from "./kernels.ts";
 export interface TextFile extends StoredFile {
   /** Its place among the files that were listed. */
   readonly index: number;
-  /** As `TextDecoder` spells it. */
+  /** As `TextDecoder` names it. */
   readonly encoding: string;
 }
 

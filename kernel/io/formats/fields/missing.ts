@@ -3,7 +3,7 @@ import type { Arena } from "../../../compute/runtime/arena.ts";
 import type { FieldExports } from "./kernels.ts";
 
 export interface MissingValues {
-  /** These are missing in any column. Those that are numerals are so in any spelling. */
+  /** These are missing in any column. Those that are numerals are so in any notation. */
   readonly words: readonly string[];
   /** These are missing among numbers and dates. Among text they may be names, as NA is Namibia's. */
   readonly names: readonly string[];

@@ -9,13 +9,13 @@ export type ValueType = NumericType | "string" | "date" | "timestamp";
 
 export const VALUE_TYPES: readonly string[] = [...NUMERIC_TYPES, "string", "date", "timestamp"];
 
-/** How values are spelled. */
+/** How values are written. */
 export interface ValueOptions {
   /** The decimal mark, `"."` or `","`. By default it is inferred for each column. */
   decimal?: "." | ",";
   /** The mark between thousands, such as `","`, `"."`, `" "` or `"'"`. By default it is inferred for each column. */
   thousands?: string;
-  /** How dates are spelled, such as `"%d/%m/%Y"`, from `%Y %y %m %b %B %d %H %I %p %M %S %f %z %%`. */
+  /** How dates are written, such as `"%d/%m/%Y"`, from `%Y %y %m %b %B %d %H %I %p %M %S %f %z %%`. */
   dateFormat?: string;
 }
 

@@ -75,8 +75,8 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
       const text =
         this.#text.reserve(wanted + 2 * MARGIN + this.overhang, kept.length && MARGIN + kept.length) + MARGIN;
       this.#shift = position - text;
-      const room = arena.bytes.subarray(text + kept.length, text + wanted);
-      const length = kept.length + (await input.read(room, position + kept.length));
+      const target = arena.bytes.subarray(text + kept.length, text + wanted);
+      const length = kept.length + (await input.read(target, position + kept.length));
       const isLast = length < wanted || position + length === end;
       this.isUnterminated = isLast && ![LF, CR].includes(arena.bytes[text + length - 1]);
       this.rows = this.listRows(file, text, sealText(arena.bytes, text, length, isLast), isLast);

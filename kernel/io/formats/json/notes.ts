@@ -59,7 +59,7 @@ function reasonForText(typing: Typing, shape: Shape): string | undefined {
   const rivals = typing.doubtOf(shape);
   if (rivals.length > 0) return describeDoubt(rivals);
   const mixture = describeMixture(shape);
-  if (!mixture && Object.keys(shape.isOrderShown).length > 0) return "its values are not all dates in one spelling.";
+  if (!mixture && Object.keys(shape.isOrderShown).length > 0) return "its values are not all dates in one format.";
   return mixture && `${mixture}. Strings are read as they are, and other values as JSON.`;
 }
 

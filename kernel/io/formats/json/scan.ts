@@ -107,7 +107,7 @@ class Scan extends Pass {
   #assemble({ node, plan, type, children, blanks }: Step): Column {
     const { arena } = this;
     const { entry, stride, rows } = this.reader.fields(node);
-    const [offsets, validity] = this.parser.takeRoom(rows);
+    const [offsets, validity] = this.parser.takeBuffers(rows);
     arena.exports.aim(entry, stride, rows, offsets, validity);
     arena.exports.writeStructure(node.address);
     return {

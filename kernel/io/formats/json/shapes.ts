@@ -77,7 +77,7 @@ export class Typing {
     const id = `${key} ${dtype}`;
     if (!this.#readings.has(id)) {
       const { dateFormat } = this;
-      // JSON has one spelling of numbers, and puts codes in quotes.
+      // JSON has one notation for numbers, and puts codes in quotes.
       const all = readingsFor(dtype, { decimal: ".", dateFormat }, ",")
         .filter(({ style }) => !style?.[1])
         .map((reading) => ({ ...reading, refusesCodes: false }));

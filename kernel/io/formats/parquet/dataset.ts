@@ -55,7 +55,7 @@ export async function readDataset(
     async (file, at): Promise<Contents<StoredColumn>> => {
       const { footer } = files[at];
       const [layout, index] = readingFile(file, "the schema", () => {
-        const key = `${(footer.schema as LazyList<unknown>).spelling} ${metadataValue(footer, "ARROW:schema")}`;
+        const key = `${(footer.schema as LazyList<unknown>).serialized} ${metadataValue(footer, "ARROW:schema")}`;
         const layout = cached(layouts, key, () => layoutOf(footer, int96Unit));
         return [layout, indexOf(footer, layout)] as const;
       });

@@ -18,7 +18,7 @@ export interface Coded {
 const ROWS_AN_ENTRY = 3;
 const SLICE_ROWS = 65_536;
 
-/** An ordered category is always coded against all its categories, since nothing else in a file gives their order. */
+/** An ordered category is always encoded against all its categories, since nothing else in a file gives their order. */
 export function codeByRank(values: Column): Coded {
   const { dictionary, values: codes } = labelsOf(values);
   return { entries: dictionary as Column, codes: codes as Int32Array };
@@ -53,7 +53,7 @@ export function codeIfItPays(values: Column, allocate: Allocate): Coded | undefi
   return { entries: decodeDictionary(entries, allocate), codes };
 }
 
-/** Numbers are coded by their bits, so that 0 and -0 stay apart. */
+/** Numbers are encoded by their bits, so that 0 and -0 stay apart. */
 function exactKeys(column: Column): Column {
   const { type, values, length } = column;
   if (type.kind === "string" || type.kind === "binary") return column;

@@ -5,7 +5,7 @@ import { dataHeader, type Element, ENCODING, type Footer, isLeaf, MAGIC, PAGE_HE
 import { encodeThrift } from "./thrift.ts";
 
 const INT96_BYTES = 12;
-const LEAST_ROOM = 4096;
+const LEAST_CAPACITY = 4096;
 
 export class Excerpt {
   #bytes = Buffer.from(MAGIC);
@@ -29,9 +29,9 @@ export class Excerpt {
   }
 
   /** The bytes after the pages so far. They count once they are added to `size`. */
-  room(length: number): Buffer {
+  reserve(length: number): Buffer {
     if (this.size + length > this.#bytes.length) {
-      const larger = Buffer.allocUnsafeSlow(Math.max(LEAST_ROOM, 2 * this.size + length));
+      const larger = Buffer.allocUnsafeSlow(Math.max(LEAST_CAPACITY, 2 * this.size + length));
       this.#bytes.copy(larger, 0, 0, this.size);
       this.#bytes = larger;
     }
@@ -39,7 +39,7 @@ export class Excerpt {
   }
 
   append(bytes: Uint8Array): void {
-    this.room(bytes.length).set(bytes);
+    this.reserve(bytes.length).set(bytes);
     this.size += bytes.length;
   }
 
@@ -75,7 +75,7 @@ export class Excerpt {
     });
     const rowGroups = [{ columns, rows, uncompressedSize: 0 }];
     const footer = encodeFooter({ schema: [{ name: "", children: 1 }, ...schema], rowGroups, metadata });
-    this.room(footer.length).set(footer);
+    this.reserve(footer.length).set(footer);
     return this.#bytes.subarray(0, this.size + footer.length);
   }
 }

@@ -54,7 +54,7 @@ export class FlatRuns implements Runs {
     for (;;) {
       const { page } = reader;
       if (!page || (page.kind === "dictionary" && this.#dictionaryPage)) throw wrongRows();
-      const run = await (page.kind === "plain" ? this.#plainRun(reader, page) : this.#codedRun(reader, page));
+      const run = await (page.kind === "plain" ? this.#plainRun(reader, page) : this.#indicesRun(reader, page));
       if (!run) continue;
       this.#passed += run.length;
       return run;
@@ -75,7 +75,7 @@ export class FlatRuns implements Runs {
     return reader;
   }
 
-  async #codedRun(reader: PageReader, first: Page): Promise<Run | undefined> {
+  async #indicesRun(reader: PageReader, first: Page): Promise<Run | undefined> {
     const { engine } = this.#tools;
     const { elements, isText } = this.#column;
     const excerpt = this.#newExcerpt(reader);
@@ -97,8 +97,8 @@ export class FlatRuns implements Runs {
     const keepsCodes = isText && entries > 0;
     const rowBytes = keepsCodes ? ITEM_BYTES : Math.max(ITEM_BYTES, dictionarySize / (entries || 1));
     const wanted = Math.max(RUN_BYTES, RUN_IN_DICTIONARIES * dictionarySize);
-    const { rows } = await this.#copyPages(reader, excerpt, (page) => page.kind === "coded", rowBytes, wanted);
-    if (reader.page?.kind === "coded") this.#dictionaryBytes ??= Buffer.from(excerpt.view(start, end));
+    const { rows } = await this.#copyPages(reader, excerpt, (page) => page.kind === "indices", rowBytes, wanted);
+    if (reader.page?.kind === "indices") this.#dictionaryBytes ??= Buffer.from(excerpt.view(start, end));
     if (rows === 0) return undefined;
     if (!keepsCodes) return new Decoded(engine, excerpt.file(elements, rows), rows);
 

@@ -57,12 +57,12 @@ export function footerIn(end: Buffer, fileSize = end.length): Footer {
 }
 
 function footerSize(end: Buffer, fileSize: number): number {
-  const room = fileSize - TAIL - MAGIC.length;
-  const magic = room > 0 ? end.toString("latin1", end.length - MAGIC.length) : "";
+  const longest = fileSize - TAIL - MAGIC.length;
+  const magic = longest > 0 ? end.toString("latin1", end.length - MAGIC.length) : "";
   if (magic === "PARE") throw new DaskError("It is encrypted.");
   if (magic !== "PAR1") throw new DaskError("It is not a Parquet file, or it has been cut short.");
   const size = end.readUInt32LE(end.length - TAIL);
-  if (size > room) throw new Error("its footer is longer than the file");
+  if (size > longest) throw new Error("its footer is longer than the file");
   if (size > LARGEST_FOOTER) throw new DaskError(`It is larger than the limit of ${formatBytes(LARGEST_FOOTER)}.`);
   return size;
 }

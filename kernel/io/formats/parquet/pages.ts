@@ -24,7 +24,7 @@ export interface Pages {
 }
 
 export interface Page {
-  readonly kind: "dictionary" | "coded" | "plain";
+  readonly kind: "dictionary" | "indices" | "plain";
   readonly header: PageHeader;
   /** Where its header starts in the file. */
   readonly start: number;
@@ -103,7 +103,7 @@ export class PageReader {
     const known = this.#ahead.subarray(headerSize);
     const lookahead = size < SMALL_PAGE ? this.#mostAhead : LOOKAHEAD;
     const wanted = Math.max(size, Math.min(size + lookahead, this.#end - bodyStart));
-    const bytes = known.length >= size ? known : excerpt.room(wanted);
+    const bytes = known.length >= size ? known : excerpt.reserve(wanted);
     if (bytes !== known) {
       bytes.set(known);
       await this.#reader.read(bytes.subarray(known.length), bodyStart + known.length);
@@ -156,11 +156,11 @@ function pageOf(header: PageHeader, start: number, headerSize: number): Page {
       `A page is damaged, or past the limit of ${formatBytes(LARGEST_PAGE)} or ${formatCount(MOST_VALUES)} values.`,
     );
   }
-  const isCoded = data?.encoding === ENCODING.dictionary || data?.encoding === ENCODING.plainDictionary;
-  return { kind: !data ? "dictionary" : isCoded ? "coded" : "plain", header, start, headerSize, values };
+  const hasIndices = data?.encoding === ENCODING.dictionary || data?.encoding === ENCODING.plainDictionary;
+  return { kind: !data ? "dictionary" : hasIndices ? "indices" : "plain", header, start, headerSize, values };
 }
 
-/** @param body It may lie in the excerpt's room. */
+/** @param body It may lie in the excerpt's spare capacity. */
 async function appendDecompressed(
   excerpt: Excerpt,
   header: PageHeader,

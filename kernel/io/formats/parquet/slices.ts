@@ -45,18 +45,18 @@ export function evenRuns(
 ): Slice[][] {
   const runs: Slice[][] = [[]];
   let left = groups.reduce((rows, group) => rows + group.rows, 0);
-  let room = Math.ceil(left / count);
+  let remaining = Math.ceil(left / count);
   for (const group of groups) {
     for (let start = 0; start < group.rows;) {
-      if (room <= 0) {
-        room = Math.ceil(left / (count - runs.length));
+      if (remaining <= 0) {
+        remaining = Math.ceil(left / (count - runs.length));
         runs.push([]);
       }
-      const length = Math.max(room, SHORTEST_SLICE);
+      const length = Math.max(remaining, SHORTEST_SLICE);
       const isCut = start + length + SHORTEST_SLICE <= group.rows && canCut(group);
       const end = isCut ? start + length : group.rows;
       runs[runs.length - 1].push({ group, start, end });
-      room -= end - start;
+      remaining -= end - start;
       left -= end - start;
       start = end;
     }

@@ -46,7 +46,7 @@ export class ParquetSource implements FileSource {
     this.lengths = this.#partitions.map((groups) => groups.reduce((rows, group) => rows + group.rows, 0));
     const rows = this.lengths.reduce((a, b) => a + b);
     const encoded = partitions.flat().reduce((bytes, group) => bytes + group.uncompressedSize, 0);
-    // Pages are often coded far more tightly than columns in memory are.
+    // Pages are often encoded far more tightly than columns in memory are.
     this.estimate = { rows, bytes: Math.max(encoded, 8 * rows * this.schema.fields.length) };
     ({ isSorted: this.isSorted, divisions: this.divisions } = knownOrder(this.#dataset, partitions));
     if (this.#dataset.hasInt96) {

@@ -99,7 +99,7 @@ function widthOf({ type, typeLength }: Element): number | undefined {
   return type === PHYSICAL.fixedBytes ? typeLength : WIDTHS.get(type);
 }
 
-/** Bounds are spelled as PLAIN values are, so they take the same way to the frame's type as the values do. */
+/** Bounds are encoded as PLAIN values are, so they take the same way to the frame's type as the values do. */
 function decodeBounds(bounds: readonly (Bounds | undefined)[], column: StoredColumn, type: DataType): Batch {
   const { length } = bounds;
   const unknown = { length, columns: [missingColumn(type, length), missingColumn(type, length)] };
@@ -122,8 +122,8 @@ function decodeBounds(bounds: readonly (Bounds | undefined)[], column: StoredCol
 }
 
 function decodePlain(values: readonly Uint8Array[], { elements: [element], type }: StoredColumn): Column {
-  const spelled = element.type === PHYSICAL.bytes ? values.flatMap((value) => [lengthOf(value), value]) : values;
-  const body = element.type === PHYSICAL.bool ? packBits(Buffer.concat(spelled)) : Buffer.concat(spelled);
+  const parts = element.type === PHYSICAL.bytes ? values.flatMap((value) => [lengthOf(value), value]) : values;
+  const body = element.type === PHYSICAL.bool ? packBits(Buffer.concat(parts)) : Buffer.concat(parts);
   using engine = new Engine();
   const excerpt = engine.newExcerpt();
   excerpt.startLeaf(CODEC.none);

@@ -25,7 +25,7 @@ export function writeVarint(value: number, out: number[]): void {
   out.push(value);
 }
 
-/** Writers disagree about the widths of integers, which are all spelled alike. */
+/** Writers disagree about the widths of integers, which are all encoded alike. */
 function fits(code: number, type: Thrift<unknown>): boolean {
   if (type.code === CODE.true) return code === CODE.true || code === CODE.false;
   return code === type.code || (isVarint(code) && isVarint(type.code));
@@ -111,8 +111,8 @@ export class LazyList<T> implements Items<T> {
     }
   }
 
-  /** Equal for lists that are spelled alike. */
-  get spelling(): string {
+  /** Equal for lists that are encoded alike. */
+  get serialized(): string {
     return this.#bytes.toString("latin1", this.#borders[0], this.#borders[this.length]);
   }
 

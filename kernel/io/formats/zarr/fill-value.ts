@@ -3,7 +3,7 @@ import { damaged } from "../../../base/damage.ts";
 import { isFloat } from "../../../values/numeric-types.ts";
 import { halfTable, storedSize, type StoredType } from "../../arrays/items.ts";
 
-/** @param given As the metadata spells it. Zarr 2 may have none, which reads as 0. */
+/** @param given As the metadata writes it. Zarr 2 may have none, which reads as 0. */
 export function parseFillValue(given: unknown, type: StoredType): number | bigint {
   if (given === null || given === undefined || typeof given === "boolean") return Number(given ?? 0);
   if (type !== "float16" && !isFloat(type)) {

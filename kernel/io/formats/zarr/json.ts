@@ -18,12 +18,12 @@ export function parseJson(text: string): unknown {
 
 export function formatJson(document: object): string {
   const mark = crypto.randomUUID();
-  const spell = (_: string, value: unknown): unknown => {
+  const replacer = (_: string, value: unknown): unknown => {
     if (ArrayBuffer.isView(value)) return Array.from(value as Uint8Array);
     const isSpecial = typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value));
     return isSpecial ? `${mark}${value}` : value;
   };
-  return JSON.stringify(document, spell, 2).replace(new RegExp(`"${mark}([^"]*)"`, "g"), "$1");
+  return JSON.stringify(document, replacer, 2).replace(new RegExp(`"${mark}([^"]*)"`, "g"), "$1");
 }
 
 export type JsonObject = Readonly<Record<string, unknown>>;

@@ -54,7 +54,7 @@ async function attrsOf({ format, document }: ZarrNode, folder: string, options?:
     return file ? readDocument(file) : {};
   }
   const attrs = isObject(document.attributes) ? document.attributes : {};
-  // xarray spells a float's `_FillValue` as the base64 of a double.
+  // xarray writes a float's `_FillValue` as the base64 of a double.
   const bytes = Buffer.from(typeof attrs._FillValue === "string" ? attrs._FillValue : "", "base64");
   return bytes.length === 8 ? { ...attrs, _FillValue: bytes.readDoubleLE() } : attrs;
 }

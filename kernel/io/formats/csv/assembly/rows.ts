@@ -60,10 +60,10 @@ function afterBreak(at: usize): usize {
 }
 
 /**
- * The grammar itself, a byte at a time. Lists up to `room` fields of the row at `start`, and returns the address of the
+ * The grammar itself, a byte at a time. Lists up to `capacity` fields of the row at `start`, and returns the address of the
  * next row, or 0 if the row goes on past `end`. The last text of an input ends in a line break.
  */
-export function splitRow(start: usize, end: usize, isLast: bool, entry: usize, room: i32): usize {
+export function splitRow(start: usize, end: usize, isLast: bool, entry: usize, capacity: i32): usize {
   const sep = separator;
   store<u32>(entry, start - 1);
   let count = 0;
@@ -92,7 +92,7 @@ export function splitRow(start: usize, end: usize, isLast: bool, entry: usize, r
       else at++;
     }
     if (at >= end) return UNFINISHED;
-    if (++count <= room) store<u32>(entry + (count << 2), at);
+    if (++count <= capacity) store<u32>(entry + (count << 2), at);
     if (byteAt(at) != sep) break;
     at++;
   }

@@ -1,4 +1,4 @@
-// The numbers, such as -999, that stand for a missing value however they are spelled.
+// The numbers, such as -999, that stand for a missing value however they are written.
 import { markMissing } from "./fields";
 import { digits, exponent, isNegative } from "./numerals";
 

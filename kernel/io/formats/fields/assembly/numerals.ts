@@ -37,13 +37,13 @@ export let isWhole = false;
 export let wholePart: u64 = 0;
 
 const FULL: u64 = u64.MAX_VALUE / 10;
-const ROOM_FOR_EIGHT: u64 = u64.MAX_VALUE / 100_000_000;
+const LIMIT_BEFORE_EIGHT: u64 = u64.MAX_VALUE / 100_000_000;
 
 /** Appends a run of digits, and returns the address after it. `scale` is what each adds to the exponent. */
 function readDigits(at: usize, end: usize, scale: i32): usize {
   const start = at;
   let sum = digits;
-  for (let count: usize = 8; count == 8 && sum < ROOM_FOR_EIGHT; at += count) {
+  for (let count: usize = 8; count == 8 && sum < LIMIT_BEFORE_EIGHT; at += count) {
     const bytes = load<u64>(at) ^ ZEROS;
     count = min((<usize>ctz(inline.always(nonDigits(bytes)))) >> 3, end - at);
     // Two shifts, since one by all 64 bits would do nothing.

@@ -1,4 +1,4 @@
-// The usual numbers, which are short and bare, without a branch on their spelling. Each function reads rows from the
+// The usual numbers, which are short and bare, without a branch on their format. Each function reads rows from the
 // given one, and returns the first that it leaves to others. A call in these loops would spill their registers.
 import { byteAt, MINUS } from "../../../../compute/text/assembly/ascii";
 import { powerOfTen } from "../../../../compute/text/assembly/digits";

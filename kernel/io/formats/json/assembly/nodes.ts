@@ -40,8 +40,8 @@ export class Node {
   likelyFirst: Node | null;
   likelyNext: Node | null;
   /** Its name as a record had it, with the quotes. */
-  spelling: usize;
-  spellingLength: usize;
+  rawKey: usize;
+  rawKeyLength: usize;
   /** How many names the records had before they first had this one. */
   rank: i32;
 

@@ -46,13 +46,13 @@ export function forgetScratch(): void {
   scratchSize = 0;
 }
 
-function isSpelledAt(field: Node, at: usize): bool {
-  const length = field.spellingLength;
-  const spelling = field.spelling;
+function hasKeyAt(field: Node, at: usize): bool {
+  const length = field.rawKeyLength;
+  const rawKey = field.rawKey;
   let same: usize = 0;
   let unequal: i32;
   do {
-    unequal = i8x16.bitmask(i8x16.eq(v128.load(spelling + same), v128.load(at + same))) ^ 0xffff;
+    unequal = i8x16.bitmask(i8x16.eq(v128.load(rawKey + same), v128.load(at + same))) ^ 0xffff;
     same += ctz(unequal | 0x10000);
   } while (unequal == 0 && same < length);
   return same >= length;
@@ -70,9 +70,9 @@ function fieldNamed(node: Node, index: i32, start: usize, end: usize): Node | nu
     field = fieldOf(node, scratch, length);
     if (node.mode == Mode.Open) slotCount += index + 1;
   }
-  if (field.spelling == 0) {
-    field.spelling = alloc(arena, (field.spellingLength = end - start));
-    memory.copy(field.spelling, start, end - start);
+  if (field.rawKey == 0) {
+    field.rawKey = alloc(arena, (field.rawKeyLength = end - start));
+    memory.copy(field.rawKey, start, end - start);
     field.rank = nameCount++;
   }
   return field;
@@ -86,7 +86,7 @@ function readObject(at: usize, node: Node | null, index: i32, depth: i32): usize
   let before: Node | null = null;
   let field = node ? node.likelyFirst : null;
   while (true) {
-    if (field && inline.always(isSpelledAt(field, at))) at += field.spellingLength;
+    if (field && inline.always(hasKeyAt(field, at))) at += field.rawKeyLength;
     else {
       const name = at;
       if (byteAt(name) != QUOTE) return fail(name, Fault.NoName);
