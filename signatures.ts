@@ -18,6 +18,7 @@ const ALL_BUT_RECORDS: readonly Kind[] = [
   "function",
   "list",
   "instance",
+  "signal",
 ];
 
 const isAsync = (signature: ts.Signature): boolean => signature.getReturnType().getSymbol()?.name === "Promise";
@@ -167,6 +168,7 @@ class SignatureReader implements SignatureTable {
     if (this.#itemTypes(type)) return ["list"];
     if (type.getCallSignatures().length + type.getConstructSignatures().length > 0) return ["function"];
     const { flags = 0, declarations = [] } = type.getSymbol() ?? {};
+    if (type.getSymbol()?.name === "AbortSignal") return ["signal"];
     // The standard library declares a class as an interface and a variable.
     if (flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Variable)) return ["instance"];
     const isObject = (type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) !== 0;

@@ -4,9 +4,9 @@ import { readFileSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
-import type { Report } from "../api/report.ts";
+import { Report } from "../api/report.ts";
 import { onProgress, startWorkers, stopComputations } from "../api/runtime.ts";
-import { config, type SchedulerName, SCHEDULERS } from "../base/config.ts";
+import { config, isAddress, type SchedulerName, SCHEDULERS } from "../base/config.ts";
 import { setDisplay } from "../base/display.ts";
 import { checkCount, DaskError, quote, unknownName } from "../base/errors.ts";
 import type { CellError } from "../base/messages.ts";
@@ -71,6 +71,9 @@ function readCommandLine(args: readonly string[]): Command | undefined {
   const { scheduler, workers, "memory-limit": limit } = values;
   if (limit !== undefined) config.set({ "memory-limit": limit });
   if (scheduler !== undefined) config.set({ scheduler: scheduler as SchedulerName });
+  if (workers !== undefined && isAddress(scheduler)) {
+    throw new DaskError("--workers counts the workers of this machine, so it cannot be given with a cluster.");
+  }
   if (workers !== undefined) config.set({ "num-workers": checkCount("--workers", Number(workers) || workers, 1) });
   if (values.report !== undefined && !/\.html$/i.test(values.report)) {
     throw new DaskError(`--report needs a name that ends in .html, not ${quote(values.report)}.`);

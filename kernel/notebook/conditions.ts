@@ -20,12 +20,14 @@ const LOOKUPS = /^(get|at|find|findLast|pop|shift|deref)$/;
 
 export function guardConditions({ program, code }: Parsed, edits: Edits): void {
   const textOf = ({ start, end }: AnyNode): string => code.slice(start, end).replaceAll("?.", ".");
+  const alwaysSet = namesAlwaysSet(program);
 
   /** As in `mask ? df.filter(mask) : df`, where the test is there to make the use safe. */
   const isUsedIn = (tested: AnyNode, branches: readonly AnyNode[]): boolean => {
     const reference = referenceOf(tested);
     if (!reference) return false;
     const text = textOf(reference);
+    if (alwaysSet.has(text)) return false;
     let isUsed = false;
     for (const branch of branches) {
       full(branch, (node) => (isUsed ||= node !== branch && referenceOf(node) === node && textOf(node) === text));
@@ -49,6 +51,19 @@ export function guardConditions({ program, code }: Parsed, edits: Edits): void {
       if (!isUsedIn(node.left, [node.right])) edits.wrap(node, `(${check}, `, ")");
     }
   });
+}
+
+/** The names that get their one value from a method, as in `const n = df.len()`. No test asks whether they have one. */
+function namesAlwaysSet(program: AnyNode): Set<string> {
+  const bindings = new Map<string, number>();
+  const built: string[] = [];
+  full(program, (node, _, kind) => {
+    if (node.type === "Identifier" && kind === "VariablePattern")
+      bindings.set(node.name, (bindings.get(node.name) ?? 0) + 1);
+    if (node.type !== "VariableDeclarator" || node.id.type !== "Identifier") return;
+    if (node.init?.type === "CallExpression" && methodOf(node.init) && !isLookup(node.init)) built.push(node.id.name);
+  });
+  return new Set(built.filter((name) => bindings.get(name) === 1));
 }
 
 /** The expression whose truth a node tests. */

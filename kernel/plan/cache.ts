@@ -17,8 +17,10 @@ import type { Stage } from "./stage.ts";
 export interface Caching {
   /** What is computed and held. It is planned by itself, so no reader's filter or limit changes it. */
   readonly expr: Expr;
-  /** Blocks that were held under another type are dropped. */
+  /** Blocks that were held under another type are dropped, unless there is `widen`. */
   readonly type: string;
+  /** Converts those of the blocks that have an earlier, narrower type. */
+  readonly widen?: (blocks: Layer) => Layer;
   /** Whether blocks from separate computations fit together. If not, the first that is needed brings all the others. */
   readonly isByBlock: boolean;
   /** What stands for the node, given the blocks of `expr`. */
@@ -27,6 +29,8 @@ export interface Caching {
 
 interface Entry {
   readonly type: string;
+  /** Whether some blocks have an earlier type. */
+  readonly isWidened?: boolean;
   /** With holes for those that no computation has needed yet. */
   readonly blocks: Held[];
   /** The blocks are released when these become unreachable. */
@@ -114,8 +118,10 @@ export class Caches {
 
   *#reader(node: Expr, cache: ResultCache, stage: Stage, rules?: Rules): Steps<Expr> {
     const caching = standingFor(node, () => cache.caching(node as never));
-    const { expr, type, isByBlock } = caching;
-    const read = (blocks: Layer): Expr => standingFor(node, () => caching.read(blocks));
+    const { expr, type, isByBlock, widen } = caching;
+    if (widen && cache.entry && cache.entry.type !== type) cache.entry = { ...cache.entry, type, isWidened: true };
+    const read = (blocks: Layer): Expr =>
+      standingFor(node, () => caching.read(widen && cache.entry?.isWidened ? widen(blocks) : blocks));
     const { entry: old } = cache;
     // `includes` sees the holes.
     if (old?.type === type && !old.blocks.includes(undefined as never)) return read(this.#layerOf(node, old));

@@ -87,9 +87,16 @@ function columnField(field: ArrowField): Field {
 
 /** A whole column of text that was declared as a dictionary is a category. */
 export function declaredType(type: DataType, field: ArrowField | undefined): DataType {
-  return type.kind === "string" && field?.dictionary ? { ...type, isCategory: true } : type;
+  return type.kind === "string" && field?.dictionary ? { ...type, isCategory: true } : withNestedOrders(type, field);
 }
 
-export function isOrderedText(field: ArrowField | undefined): boolean {
-  return field?.isOrdered === true && columnType(field).kind === "string";
+/** Only a whole column keeps its list of categories, and the alphabet must not pass for the order of the others. */
+function withNestedOrders(type: DataType, field: ArrowField | undefined): DataType {
+  const children = (field?.dictionary ?? field)?.children ?? [];
+  if (type.kind === "list") return { ...type, item: withNestedOrders(type.item, children[0]) };
+  if (type.kind === "struct") {
+    const fields = type.fields.map((each, at) => ({ ...each, type: withNestedOrders(each.type, children[at]) }));
+    return { ...type, fields };
+  }
+  return type.kind === "string" && field?.isOrdered ? { ...type, lostOrder: "it lies in a list or struct" } : type;
 }

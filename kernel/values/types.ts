@@ -11,6 +11,8 @@ export type DataType =
       readonly isCategory?: true;
       /** For a category that had an order of its own: why that is not known. It then cannot be ordered at all. */
       readonly lostOrder?: string;
+      /** For a column of the null type that was filled with a date's text. It may yet turn out to hold dates. */
+      readonly mayBeTime?: true;
     }
   /** A category with an order of its own, from the least to the greatest. It is stored as int32 positions in that list. */
   | { readonly kind: "ordered"; readonly categories: readonly string[] }

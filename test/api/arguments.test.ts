@@ -163,3 +163,7 @@ test("a function may be the callback of a list's method, and keeps its name", as
   assert.equal(frame.assign({ both: ["k", "v"].map(col).reduce((a, b) => a.add(b)) }).columns.at(-1), "both");
   assert.deepEqual([da.sqrt.name, dd.readCsv.name, frame.head.name], ["sqrt", "readCsv", "head"]);
 });
+
+test("a signal must be one", async () => {
+  await assert.rejects(library.da.ones([2]).compute({ signal: new Date() }), /signal must be an AbortSignal, not .* Date/);
+});

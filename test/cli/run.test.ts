@@ -65,6 +65,7 @@ test("a wrong command line is explained", () => {
     [["run", "gone.ts"], /no file "gone.ts"/],
     [["run", "ok.ts", "x"], /after "--"/],
     [["run", "ok.ts", "--worker", "2"], /--worker/],
+    [["run", "ok.ts", "--workers", "2", "--scheduler", "tcp://127.0.0.1:1"], /--workers counts/],
     [["run", "ok.ts", "--workers", "two"], /--workers must be.*two/],
     [["run", "ok.ts", "--scheduler", "thread"], /"threads"/],
   ] as const) {

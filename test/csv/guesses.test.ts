@@ -94,3 +94,14 @@ test("a file that changes after it was opened is refused", async () => {
   appendFileSync(path, "2\n");
   await assert.rejects(frame.compute(), /has changed/);
 });
+
+test("a column with no value in the sample can be filled with a date and then used as one", async () => {
+  for (const [last, year] of [
+    ["2024-05-06", 2024],
+    ["", 1999],
+  ]) {
+    const df = await dd.readCsv(file(`day,n\n${",1234567\n".repeat(60_000)}${last},1\n`));
+    const years = df.fillna({ day: "1999-01-01" }).col("day").dt.year();
+    assert.deepEqual([await years.min().compute(), await years.max().compute()], [1999, year]);
+  }
+});

@@ -188,3 +188,13 @@ test("pandas' ordered categories are read with their order, and pandas reads our
   for (const answer of ask("read", ...paths))
     assert.deepEqual(answer, [true, ORDER, types, rows, rows.map(Object.values)]);
 });
+
+test("a category in a struct refuses to be ordered by the alphabet", async () => {
+  const [data] = (await ordered(LABELS, ORDER, 1).compute()).toArrow().getChild("p").data;
+  const type = new arrow.Struct([new arrow.Field("p", data.type, true)]);
+  const s = arrow.makeVector(arrow.makeData({ type, length: data.length, children: [data] }));
+  const df = dd.fromArrow(new arrow.Table({ s })).assign({ p: col("s").struct.field("p") });
+  assert.deepEqual(await labelsIn(df), LABELS);
+  await assert.rejects(async () => sorted(df), /lies in a list or struct/);
+  await df.select(["s"]).toParquet(join(folder.path, "nested"));
+});

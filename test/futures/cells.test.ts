@@ -14,7 +14,7 @@ test("running a client's cell again closes the clients of its earlier run only",
     send({ type: "execute", cell: { id: "again", number: 2, code } });
     await next("done");
   }
-  const isOpen = "(client) => { try { return Boolean(client.submit(Number)); } catch { return false; } }";
+  const isOpen = "(client) => { try { return client.submit(Number) !== undefined; } catch { return false; } }";
   assert.equal(await show(`made.map(${isOpen}).join()`), "'true,false,false,true,true'");
 });
 

@@ -25,6 +25,8 @@ test("the truth of a lazy value is refused, with the method to use", async () =>
     "if (df.len().gt(5)) {}",
     "if (true && df.len()) {}",
     "Boolean(df.len())",
+    "const count = df.len(); if (count) console.log(count)",
+    'const big = col("x").gt(1); df.filter(big && big.and(b))',
     "while (da.ones([2]).sum()) {}",
     "do {} while (da.ones([2]).get(0))",
     "for (; da.ones([2]).gt(0); ) {}",

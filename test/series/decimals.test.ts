@@ -189,3 +189,14 @@ test("mergeAsof finds the nearest decimal key", () =>
       assert.deepEqual(await listOf(merged.col("b")), x.rows.map(nearest));
     },
   ));
+
+test("a long decimal is compared with a float by its digits", async () => {
+  const texts = ["0.1", "0.10000000000000000001", "9007199254740993", "9007199254740992", null, "-2"];
+  const df = dd
+    .fromColumns({ d: texts, f: [0.1, 0.1, 2 ** 53, 2 ** 53, 1, Infinity] })
+    .astype({ d: "decimal[38, 20]" });
+  const answers = df.assign({ same: col("d").eq(col("f")), less: col("f").lt(col("d")) });
+  const result = await answers.dropna().compute();
+  assert.deepEqual(result.col("same").toList(), [true, false, false, true, false]);
+  assert.deepEqual(result.col("less").toList(), [false, true, true, false, false]);
+});

@@ -209,3 +209,16 @@ test("results larger than memory spill", async () => {
   assert.equal(await noise.max().compute(), await noise.neg().min().neg().compute());
   assert.ok(profiler.results.some(({ spilled }) => spilled > 50));
 });
+
+test("values that were drawn stay when a later partition widens their type", async () => {
+  const draws = [
+    (i: number) => (i < 4 ? pick(1e9) : 2n ** 60n),
+    (i: number) => (i < 4 ? Math.random() : 7n),
+  ];
+  for (const draw of draws) {
+    const drawn = counting(8, 2).col("i").map(draw);
+    const first = plain(await drawn.head(3));
+    const [all, again] = await twice(drawn);
+    assert.deepEqual([all.slice(0, 3), Number(all[7]), again], [first, Number(draw(7)), all]);
+  }
+});

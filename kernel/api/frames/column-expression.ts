@@ -33,20 +33,17 @@ export class ColumnExpression extends Viewed {
     definePairReducers(this, (self, other, reducer) => self.reduce((values) => reducer(values, expressionOf(other))));
   }
 
-  #expression: Expression | (() => Expression);
-
   /**
-   * @param expression It may be made when it is first needed.
+   * @param source A choice is made from its cases when it is first needed. A #private field could not travel to workers.
    * @internal
    */
-  constructor(expression: Expression | (() => Expression)) {
+  constructor(/** @internal */ private source: Expression | Case) {
     super();
-    this.#expression = expression;
   }
 
   /** @internal */
   get expression(): Expression {
-    return typeof this.#expression === "function" ? (this.#expression = this.#expression()) : this.#expression;
+    return "kind" in this.source ? this.source : (this.source = choiceOf(this.source, literal(null)));
   }
 
   /** @internal */
@@ -91,20 +88,17 @@ function choiceOf(last: Case, fallback: Expression): Expression {
 
 /** A choice that `when` began. Rows that meet no condition are missing, unless `otherwise` says. */
 export class When extends ColumnExpression {
-  readonly #last: Case;
-
   /** @internal */
-  constructor(last: Case) {
-    super(() => choiceOf(last, literal(null)));
-    this.#last = last;
+  constructor(/** @internal */ private readonly last: Case) {
+    super(last);
   }
 
   when(condition: ColumnExpression, value: ColumnOperand): When {
-    return new When({ condition: expressionOf(condition), value: expressionOf(value), earlier: this.#last });
+    return new When({ condition: expressionOf(condition), value: expressionOf(value), earlier: this.last });
   }
 
   otherwise(value: ColumnOperand): ColumnExpression {
-    return new ColumnExpression(choiceOf(this.#last, expressionOf(value)));
+    return new ColumnExpression(choiceOf(this.last, expressionOf(value)));
   }
 }
 

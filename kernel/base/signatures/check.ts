@@ -13,6 +13,7 @@ const WORDS: Record<Kind, string> = {
   list: "a list",
   record: "a plain object",
   instance: "an object of the right class",
+  signal: "an AbortSignal",
 };
 
 const SHOWN_KEYS = 4;
@@ -123,6 +124,7 @@ function kindOf(value: unknown): Kind | "undefined" {
   const kind = typeof value;
   if (kind !== "object") return kind;
   if (value === null) return "null";
+  if (value instanceof AbortSignal) return "signal";
   return Array.isArray(value) ? "list" : isRecord(value) ? "record" : "instance";
 }
 
@@ -134,7 +136,7 @@ function givenKeys(record: object): string[] {
 function describe(value: unknown): string {
   const kind = kindOf(value);
   if (typeof value === "string") return /^[\w .,-]{0,16}$/.test(value) ? quote(value) : WORDS.string;
-  if (kind === "function" || kind === "list") return WORDS[kind];
+  if (kind === "function" || kind === "list" || kind === "signal") return WORDS[kind];
   if (kind === "instance") return `an object of class ${(value as object).constructor?.name}`;
   if (!isRecord(value)) return String(value);
   const keys = Object.keys(value);

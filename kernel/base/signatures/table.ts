@@ -1,8 +1,18 @@
 // What the public functions take. The build reads it from their types, so the declarations are its only source.
 
-/** A result of `typeof`, or one of the kinds of object: a `record` is written as `{ … }`, and an `instance` has a class. */
+/** A result of `typeof`, or one of the kinds of object: a `record` is written as `{ … }`, and an `instance` has a class other than `AbortSignal`. */
 export type Kind =
-  "string" | "number" | "bigint" | "boolean" | "symbol" | "function" | "null" | "list" | "record" | "instance";
+  | "string"
+  | "number"
+  | "bigint"
+  | "boolean"
+  | "symbol"
+  | "function"
+  | "null"
+  | "list"
+  | "record"
+  | "instance"
+  | "signal";
 
 /** A position in the table's `types`. */
 export type TypeId = number;

@@ -1,6 +1,6 @@
 // From apache-arrow's objects to batches.
 import type { Data, DataType as ArrowType, Table, Vector } from "apache-arrow";
-import { type ArrowField, columnType, declaredType, isOrderedText, TIME_UNITS } from "../../values/arrow-types.ts";
+import { type ArrowField, columnType, declaredType, TIME_UNITS } from "../../values/arrow-types.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
 import { concatBatches } from "../select/concat.ts";
@@ -8,7 +8,7 @@ import { NO_VALUES } from "../select/take.ts";
 import { type ArrowArray, readArrowColumn } from "./arrow-columns.ts";
 import { loadArrow } from "./arrow-export.ts";
 import { conform } from "./conform.ts";
-import { orderOf } from "./ordered.ts";
+import { declaredOrder } from "./ordered.ts";
 import { columnToList } from "./to-values.ts";
 
 /** The batches share the table's memory where they can. */
@@ -23,9 +23,9 @@ export function fromArrowTable(table: Table): { schema: Schema; batches: Batch[]
   }));
   const fields = arrowFields.map((field, at) => {
     const declared = declaredType(columnType(field), field);
-    if (!isOrderedText(field) || batches.length === 0) return { name: field.name, type: declared };
+    if (!field.isOrdered || batches.length === 0) return { name: field.name, type: declared };
     const own = new Set(filled.map((batch) => dictionaries.get(batch.data.children[at].dictionary as Vector)));
-    const type = orderOf(Array.from(own as Set<Column>, columnToList));
+    const type = declaredOrder(field, Array.from(own as Set<Column>, columnToList));
     for (const { columns } of batches) columns[at] = conform(columns[at], declared, type);
     return { name: field.name, type };
   });

@@ -1,5 +1,6 @@
 // Ordered categories. A row holds its category's rank, so that whatever orders integers orders these rightly too.
 import { DaskError, quote } from "../../base/errors.ts";
+import { type ArrowField, columnType, declaredType } from "../../values/arrow-types.ts";
 import type { Column } from "../../values/column.ts";
 import { type DataType, type OrderedType, STRING } from "../../values/types.ts";
 import { encodeDictionary } from "../hash/categories.ts";
@@ -104,4 +105,16 @@ export function orderOf(dictionaries: readonly (readonly unknown[])[]): DataType
     return { kind: "ordered", categories: [...new Set(dictionary)].filter((entry) => typeof entry === "string") };
   });
   return types.length > 0 ? types.reduce(commonOrder) : NOT_STORED;
+}
+
+/** The type of a field that Arrow declares as ordered. Values other than text have an order of their own, and keep it. */
+export function declaredOrder(field: ArrowField, dictionaries: readonly (readonly unknown[])[]): DataType {
+  const type = declaredType(columnType(field), field);
+  if (type.kind === "string") return orderOf(dictionaries);
+  const descends = (entries: readonly unknown[]): boolean =>
+    entries.some((entry, at) => at > 0 && (entry as number) < (entries[at - 1] as number));
+  if (dictionaries.some(descends)) {
+    console.warn(`The category ${quote(field.name)} is read as ${type.kind}, and sorts by value, not by its list.`);
+  }
+  return type;
 }

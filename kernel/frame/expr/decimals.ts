@@ -11,7 +11,7 @@ import {
 } from "../../compute/convert/decimal-column.ts";
 import { displayColumn } from "../../compute/convert/display.ts";
 import { type ElementwiseOp, rowOf } from "../../compute/elementwise/functions.ts";
-import { bothValid } from "../../compute/select/validity.ts";
+import { bothValid, isValid } from "../../compute/select/validity.ts";
 import { WIDEST_DECIMAL } from "../../values/arrow-types.ts";
 import type { Column } from "../../values/column.ts";
 import {
@@ -124,7 +124,7 @@ function productType(precision: number, scale: number, types: readonly DecimalTy
 export function decimalOperator(op: ElementwiseOp, args: readonly Bound[]): Bound | undefined {
   const exactOp = rowOf(op).answers ? "sign" : (Object.keys(EXACT) as Exactly["op"][]).find((name) => name === op);
   const decimals = exactOp && asDecimals(args);
-  if (!decimals) return args.map(asFloat).every(isNumeric) ? onTiles(op, ...args.map(asFloat)) : undefined;
+  if (!decimals) return args.map(asFloat).every(isNumeric) ? withFloats(op, args) : undefined;
 
   const types = typesOf(decimals);
   const [a, b] = types;
@@ -139,6 +139,15 @@ export function decimalOperator(op: ElementwiseOp, args: readonly Bound[]): Boun
   }
   const result = byKernel("exactly", type, decimals, { op: exactOp, factors, scale } satisfies Exactly);
   return exactOp === "sign" ? onTiles(op, byKernel("lowWords", INT64, [result]), 0) : fitting(result, precision);
+}
+
+/** Several long decimals have the same nearest float, so where that is the other side, their digits decide. */
+function withFloats(op: ElementwiseOp, args: readonly Bound[]): Bound {
+  const long = args.find(({ type }) => type.kind === "decimal" && type.precision > FLOAT64_DIGITS);
+  if (!long || !rowOf(op).answers) return onTiles(op, ...args.map(asFloat));
+  const float = castTo(FLOAT64, asFloat(args[long === args[0] ? 1 : 0]));
+  const excess = byKernel("excessOverFloat", FLOAT64, [long, float, onTiles("sub", asFloat(long), float)]);
+  return long === args[0] ? onTiles(op, excess, 0) : onTiles(op, 0, excess);
 }
 
 /** A result that may need more digits than a decimal has can fail. */
@@ -211,6 +220,25 @@ export const DECIMAL_KERNELS = {
         (row) => shortened(EXACT[op](digitsAt(a, row) * factors[0], digitsAt(b, row) * (factors[1] ?? 1n))),
         allocate,
       );
+    };
+  },
+
+  /** Puts the sign of the exact difference where the rounded one is 0. A fraction stands for its shortest text. */
+  excessOverFloat({ allocate }: KernelSetting): Kernel {
+    return (args, length) => {
+      const [decimals, floats, rounded] = args.map((arg) => repeated(arg, length, allocate));
+      const values = allocate("float64", length) as Float64Array;
+      values.set((rounded.values as Float64Array).subarray(0, length));
+      for (let row = values.indexOf(0); row >= 0; row = values.indexOf(0, row + 1)) {
+        if (!isValid(rounded, row)) continue;
+        const float = floats.values[row] as number;
+        const [digits, scale] = unscaledOf(Number.isInteger(float) ? BigInt(float) : float) as Unscaled;
+        const own = scaleOf(decimals.type);
+        const common = Math.max(own, scale);
+        const sides = [rescaled([digitsAt(decimals, row), own], common), rescaled([digits, scale], common)];
+        values[row] = Number(EXACT.sign(...(sides as [bigint, bigint])));
+      }
+      return { ...rounded, values };
     };
   },
 

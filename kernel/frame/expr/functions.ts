@@ -16,6 +16,7 @@ import { SELECTION_RULES } from "./selection.ts";
 import { TEXT_RULES } from "./text/rules.ts";
 import { floorMonths } from "./time/months.ts";
 import { TIME_RULES } from "./time/rules.ts";
+import { isTime } from "./time/ticks.ts";
 
 export { bindLiteral, isNumeric, isText } from "./build.ts";
 export { type CastTarget, castTargetType } from "./conversion.ts";
@@ -41,6 +42,14 @@ export function bindCall(name: FunctionName, args: readonly Bound[], option?: un
   if (args.some((arg) => arg.type.kind === "unknown")) return PENDING;
   const typed = withNullsTyped(name, args, option);
   if (!typed) return missingOf(NULL, ...args);
+  const mayBeTime = ({ type }: Bound): boolean => "mayBeTime" in type;
+  if (typed.some(mayBeTime) && (name.startsWith("dt.") || typed.some(isTime))) {
+    return bindCall(
+      name,
+      typed.map((arg) => (mayBeTime(arg) ? bindCall("toDatetime", [arg], {}) : arg)),
+      option,
+    );
+  }
   const rule = (RULES as Partial<Record<FunctionName, Rule>>)[name];
   return bindOrdered(name, typed, option, (plain) =>
     rule ? rule(plain, option as never) : bindOperator(name as ElementwiseOp, plain),

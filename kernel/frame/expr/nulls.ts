@@ -8,6 +8,8 @@ import type { Literal } from "./expression.ts";
 import type { Kernel, KernelSetting } from "./kernel.ts";
 import type { FunctionName } from "./names.ts";
 
+const ISO_DATE = /^\d{4}-\d\d-\d\d/;
+
 const hasNoType = ({ type }: Bound): boolean => type.kind === "null";
 
 /** A column of the null type as one of another. Any other column stays as it is. */
@@ -58,7 +60,9 @@ function typeNeeded(name: FunctionName, args: readonly Bound[], at: number, opti
 /** A number that the user wrote stands for any number, as in pandas. */
 function partnerType(args: readonly Bound[]): DataType | undefined {
   const partner = args.find((arg) => !hasNoType(arg));
-  return partner?.kind === "literal" && typeof partner.value === "number" ? FLOAT64 : partner?.type;
+  if (partner?.kind !== "literal") return partner?.type;
+  if (typeof partner.value === "string" && ISO_DATE.test(partner.value)) return { kind: "string", mayBeTime: true };
+  return typeof partner.value === "number" ? FLOAT64 : partner.type;
 }
 
 export function missing({ type }: KernelSetting): Kernel {

@@ -41,7 +41,7 @@ export const MAP_ROWS = defineOperation<RowMapping>("frame.map-rows", ({ params,
 /** By the function as it was given, since its node is built anew if the frame gains columns. */
 const caches = new WeakMap<RowFunction, ResultCache<MapRows>>();
 
-/** The kinds of result that a later partition does not widen. */
+/** The kinds of result that a later partition seldom widens. */
 const FINAL_KINDS: readonly string[] = ["float64", "string", "bool", "timestamp"];
 
 function cachingOf(node: MapRows): Caching {
@@ -119,6 +119,7 @@ export class MapRows extends FrameExpr {
     const { of, fn } = this.mapping;
     const reads = of === undefined ? this.#rowKeys() : (fieldIndex(this.inputs[0].schema, of) as number);
     const step = { name: this.name, size: inputs[0].size, inputs, operation: MAP_ROWS, user: fn };
+    if (caches.get(this.mapping)?.entry) this.result?.keep();
     return lowerFunction(this.result, stage, (expected) =>
       taskLayer({ ...step, params: { reads, type: this.#type, expected } }),
     );

@@ -44,6 +44,11 @@ export class ResultType implements Guess {
     ResultType.#lessons++;
   }
 
+  /** Results of the type so far are held, so later ones may only widen it. */
+  keep(): void {
+    this.#isOld = false;
+  }
+
   /**
    * Makes the layer that runs the function. While the type is unknown, its first result that is not missing ends the
    * attempt, so nothing that reads it runs before it has a type.

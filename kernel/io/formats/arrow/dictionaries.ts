@@ -1,5 +1,5 @@
 // Reads the values that a column's codes stand for.
-import { orderOf } from "../../../compute/convert/ordered.ts";
+import { declaredOrder } from "../../../compute/convert/ordered.ts";
 import { columnToList } from "../../../compute/convert/to-values.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
 import { privateWorkspace } from "../../../memory/tree.ts";
@@ -39,5 +39,5 @@ export async function readOrder(
   const users = new Map(batches.map((batch) => [dictionaryBlocks(field, batch).at(0), batch]));
   const dictionaries = [];
   for (const batch of users.values()) dictionaries.push(columnToList(await readDictionary(reader, field, batch)));
-  return orderOf(dictionaries);
+  return declaredOrder(field, dictionaries);
 }

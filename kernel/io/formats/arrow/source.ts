@@ -4,7 +4,7 @@ import { DaskError, quote } from "../../../base/errors.ts";
 import { MIB } from "../../../base/sizes.ts";
 import type { Estimate } from "../../../frame/plan/source.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
-import { columnType, declaredType, isOrderedText } from "../../../values/arrow-types.ts";
+import { columnType, declaredType } from "../../../values/arrow-types.ts";
 import { type DataType, NULL, type Schema } from "../../../values/types.ts";
 import type { FileSource, HiveColumn } from "../../frame-reader.ts";
 import { describeFiles, mapFiles, openFile, type StoredFile } from "../../storage/storage.ts";
@@ -36,7 +36,7 @@ export async function openArrow(
     const columns = columnsOf(fields, wanted);
     const rows = batches.reduce((total, batch) => total + batch.rows, 0);
     for (const column of columns.values()) {
-      if (rows === 0 || !isOrderedText(column.field)) continue;
+      if (rows === 0 || !column.field.isOrdered) continue;
       columns.set(column.name, { ...column, type: await readOrder(reader, column.field, batches) });
     }
     const index = storedIndex(pandasNote, new Set(columns.keys()), rows);

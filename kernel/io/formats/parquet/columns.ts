@@ -1,7 +1,7 @@
 // Works out the columns of one file from its footer.
 import { DaskError, quote } from "../../../base/errors.ts";
 import { formatCount } from "../../../base/sizes.ts";
-import { type ArrowField, columnType, declaredType, isOrderedText } from "../../../values/arrow-types.ts";
+import { type ArrowField, columnType, declaredType } from "../../../values/arrow-types.ts";
 import type { DataType, TimeUnit } from "../../../values/types.ts";
 import { Engine } from "./engine.ts";
 import { takeFields } from "./ffi.ts";
@@ -45,7 +45,7 @@ export function storedColumns(footer: Footer, int96Unit: Int96Unit): StoredColum
     const leaves = subtree.filter(isLeaf).length;
     const type = declaredType(withHint(types[i], hints.get(name)), hints.get(name));
     nextLeaf += leaves;
-    const isOrdered = type.kind === "string" && isOrderedText(hints.get(name));
+    const isOrdered = type.kind === "string" && hints.get(name)?.isOrdered === true;
     return { name, type, isOrdered, elements: subtree, firstLeaf: nextLeaf - leaves, leaves };
   });
 }
