@@ -155,7 +155,7 @@ test("a program with shared terms and several outputs runs at any length, again 
   const wide = apply("mul", [x, 0.5]);
   const outputs = [wide, apply("where", [flag, apply("add", [wide, x]), 9]), x, apply("add", [constant(2, "int8"), 3])];
   using program = new Program(outputs);
-  for (const length of [0, 1, 5000, 17, 2048]) {
+  for (const length of [0, 1, 9000, 17, 4096]) {
     const xs = Int16Array.from({ length }, (_, i) => i - 100);
     const flags = Uint8Array.from({ length }, (_, i) => Number(i % 3 === 0));
     const expected = [

@@ -85,7 +85,7 @@ export class Aggregate extends Expr {
       chunks[at] = isGenerated && isReduced(at) ? Axis.even(chunks[at].length, most) : chunks[at].divided(most);
     };
     // A transposed operand is read in long runs only where tiles follow one another down the rows.
-    if (this.expression.views?.some(isTransposed)) cut(chunks.length - 1, TILE / 2);
+    if (this.expression.views?.some(isTransposed)) cut(chunks.length - 1, TILE / 4);
     for (const at of chunks.keys()) {
       const block = largestBlock(chunks);
       if (sizeOf(block) <= 2 * values) break;

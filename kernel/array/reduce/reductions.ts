@@ -78,7 +78,7 @@ const REDUCTIONS = {
 export type ReductionName = keyof typeof REDUCTIONS;
 
 /** The result of one of an aggregate's folds. */
-class Reduction extends ArrayExpr {
+class ArrayReduction extends ArrayExpr {
   constructor(
     readonly name: string,
     readonly aggregate: Aggregate,
@@ -100,8 +100,8 @@ class Reduction extends ArrayExpr {
     return ARRAY_PASSES;
   }
 
-  withInputs([aggregate]: readonly Expr[]): Reduction {
-    return new Reduction(this.name, aggregate as Aggregate, this.fold, this.chunks);
+  withInputs([aggregate]: readonly Expr[]): ArrayReduction {
+    return new ArrayReduction(this.name, aggregate as Aggregate, this.fold, this.chunks);
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
@@ -150,7 +150,7 @@ export function reduce(name: ReductionName, array: ArrayExpr, options: VarianceO
   let folded: ArrayExpr;
   if (count > 0) {
     const expression = { node: input(0, array.dtype), leaves: [0], names: [] };
-    folded = new Reduction(
+    folded = new ArrayReduction(
       finish ? kind : name,
       new Aggregate(expression, [array], array.chunks, axes, [fold]),
       fold,

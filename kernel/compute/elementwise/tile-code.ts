@@ -15,7 +15,7 @@ export type TileInput = (count: number) => number;
 export type OpenInput = (index: number, type: NumericType) => TileInput;
 
 /** The size of a strip of the widest type in a chain. Longer ones make the operands take turns in coming from memory. */
-const STRIP_BYTES = 1024;
+const STRIP_BYTES = 2048;
 
 /** The most values that a primitive reads from a constant. */
 const CONSTANT_LENGTH = 64;

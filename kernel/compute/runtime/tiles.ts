@@ -4,7 +4,7 @@ import { NUMERIC_TYPES, type NumericType } from "../../values/numeric-types.ts";
 import type { Arena } from "./arena.ts";
 
 /** The most values in a tile. The few tiles that a step touches then stay in the nearest caches. */
-export const TILE = 2048;
+export const TILE = 4096;
 
 /** The rows of one call. With so many, a large table stays in the cache through a pass, and calls cost next to nothing. */
 export const SPAN = 65_536;

@@ -3,8 +3,8 @@
 import { forFloats, forTypes, forWidths, STRIDE, the, Type } from "../../elementwise/assembly/loops";
 import { Add, GreatestNumber, LeastNumber, Maximum, Minimum, Multiply } from "../../elementwise/assembly/operators";
 
-/** As in tiles.ts. */
-const TILE: usize = 2048;
+/** As in runtime/tiles.ts. */
+const TILE: usize = 4096;
 
 /**
  * Moments have three parts, this many bytes apart: a pivot, which is one of the values; the mean's distance from the
