@@ -4,7 +4,6 @@ import { viewOf } from "../base/display.ts";
 import { formatBytes, formatCount } from "../base/sizes.ts";
 import type { SummaryView, View } from "../base/views.ts";
 import { chunkGrid } from "../report/arrays.ts";
-import { countRows } from "../report/frames.ts";
 import { adviceOn, outlineOf } from "../report/outline.ts";
 import { itemSize } from "../values/numeric-types.ts";
 import { sizeOf } from "../values/shape.ts";
@@ -15,6 +14,7 @@ import { DataFrame } from "./frames/dataframe.ts";
 import { ComputedSeries, Frame } from "./frames/frame.ts";
 import { Series } from "./frames/series.ts";
 import { handleOf } from "./handles.ts";
+import { totalLength } from "../values/column.ts";
 
 const MOST_LIGHT_CELLS = 500_000;
 
@@ -28,7 +28,7 @@ export function fullView(value: unknown): View {
   const view = viewOf(value);
   if (view.kind === "summary" && value instanceof Collection) return collectionView(value as Collection, view);
   if (view.kind !== "table" || !isComputedFrame(value)) return view;
-  const cells = countRows(value.batches) * value.schema.fields.length;
+  const cells = totalLength(value.batches) * value.schema.fields.length;
   return { ...view, handle: handleOf(value, cells <= MOST_LIGHT_CELLS) };
 }
 

@@ -8,7 +8,7 @@ import { formatBytes } from "../base/sizes.ts";
 import { counted } from "../base/tables.ts";
 import type { Queries, SummaryView, TableView, Variable } from "../base/views.ts";
 import { collectGarbage } from "../memory/garbage.ts";
-import { columnsOf, countRows, Pager } from "../report/frames.ts";
+import { columnsOf, Pager } from "../report/frames.ts";
 import { sampleFunctions } from "../report/functions.ts";
 import { outlineOf } from "../report/outline.ts";
 import { formatShape } from "../values/shape.ts";
@@ -24,6 +24,7 @@ import { handleOf, valueAt } from "./handles.ts";
 import { preview } from "./previews.ts";
 import { Viewed } from "./viewed.ts";
 import { graphView } from "./visualize.ts";
+import { totalLength } from "../values/column.ts";
 
 export interface QueryContext {
   evaluate(expression: string): unknown;
@@ -112,7 +113,7 @@ function variableOf(name: string, value: unknown): Variable | undefined {
 
 function sizeInWords(value: unknown): string | undefined {
   if (value instanceof DaskArray || value instanceof NDArray) return `${formatShape(value.shape)} ${value.dtype}`;
-  if (isComputedFrame(value)) return counted(countRows(value.batches), "row");
+  if (isComputedFrame(value)) return counted(totalLength(value.batches), "row");
   return isLazyFrame(value) ? counted(value.npartitions, "partition") : undefined;
 }
 

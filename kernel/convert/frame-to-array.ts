@@ -14,7 +14,7 @@ import { type Layer, type Read, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import type { StoredStream } from "../graph/stream.ts";
 import type { Expr } from "../plan/expr.ts";
-import type { Batch } from "../values/column.ts";
+import { type Batch, totalLength } from "../values/column.ts";
 import { isFloat, isNumericType, type NumericType } from "../values/numeric-types.ts";
 import { promote } from "../values/promotion.ts";
 import { type Schema, typeName } from "../values/types.ts";
@@ -29,7 +29,7 @@ interface ToBlock {
 export const TO_BLOCK = defineOperation<ToBlock>("frame.to-block", ({ params, inputs, workspace }) => {
   const { names, dtype, isVector, isSized } = params;
   const batches = (inputs[0] as StoredStream<Batch>).parts();
-  const rows = batches.reduce((total, { length }) => total + length, 0);
+  const rows = totalLength(batches);
   const shape = isVector ? [rows] : [rows, names.length];
   const data = allocateBlock(dtype, shape, workspace);
   let start = 0;

@@ -10,7 +10,7 @@ import { Scan } from "../frame/plan/scan.ts";
 import { hasKnownColumns, UNNAMED } from "../frame/plan/schema.ts";
 import { inputsFirst } from "../graph/walk.ts";
 import type { Expr } from "../plan/expr.ts";
-import type { Batch, Column } from "../values/column.ts";
+import { type Batch, type Column, totalLength } from "../values/column.ts";
 import { isNumericType } from "../values/numeric-types.ts";
 import { type Schema, typeName } from "../values/types.ts";
 
@@ -38,7 +38,7 @@ export function rowsThatFit(columns: number): number {
 }
 
 export function tableView(schema: Schema, batches: readonly Batch[]): TableView {
-  const totalRows = countRows(batches);
+  const totalRows = totalLength(batches);
   const first = rowRange(0, Math.min(totalRows, rowsThatFit(schema.fields.length)));
   const rows: Cell[][] = [];
   let characters = 0;
@@ -62,7 +62,7 @@ export class Pager {
 
   page({ filter, sort, start, count, isExact }: RowChoice): RowPage {
     const order = filter !== "" || sort ? this.#order({ filter, sort }) : undefined;
-    const matching = order?.length ?? countRows(this.batches);
+    const matching = order?.length ?? totalLength(this.batches);
     const length = Math.max(0, Math.min(count, matching - start));
     const wanted = Array.from({ length }, (_, at) => order?.[start + at] ?? start + at);
     const rows = rowsAt(this.batches, wanted);
@@ -71,7 +71,7 @@ export class Pager {
 
   #order(choice: Pick<RowChoice, "filter" | "sort">): readonly number[] {
     if (this.#last?.choice === JSON.stringify(choice)) return this.#last.rows;
-    const [columns, length] = [columnsOf(this.schema), countRows(this.batches)];
+    const [columns, length] = [columnsOf(this.schema), totalLength(this.batches)];
     if (length * (choice.filter === "" ? 1 : columns.length) > MOST_SEARCHED_CELLS) {
       throw new DaskError("This table is too large to search here. Use filter() or sortValues() in a cell.");
     }
@@ -79,10 +79,6 @@ export class Pager {
     this.#last = { choice: JSON.stringify(choice), rows: chooseRows(columns, length, cellsOf, choice) };
     return this.#last.rows;
   }
-}
-
-export function countRows(batches: readonly Batch[]): number {
-  return batches.reduce((total, batch) => total + batch.length, 0);
 }
 
 /** The text of the rows at these positions of the whole table, in the order given. */

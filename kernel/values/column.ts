@@ -26,3 +26,7 @@ export interface Batch {
   readonly length: number;
   readonly columns: readonly Column[];
 }
+
+export function totalLength(batches: readonly Batch[]): number {
+  return batches.reduce((total, { length }) => total + length, 0);
+}

@@ -19,7 +19,7 @@ import {
   recordKeys,
 } from "../../frame/plan/schema.ts";
 import { tableView } from "../../report/frames.ts";
-import type { Batch } from "../../values/column.ts";
+import { type Batch, totalLength } from "../../values/column.ts";
 import { isoText } from "../../values/dates.ts";
 import type { Schema } from "../../values/types.ts";
 import type { ArrowMethods } from "../files/arrow.ts";
@@ -76,7 +76,7 @@ export interface Frame<Row> extends EagerMethods<DataFrame, TypedByRow | "column
 /** A table in memory, as `DataFrame.compute()` gives it. It has a lazy frame's methods, which here compute at once. */
 export class Frame<Row = AnyRow> extends Rows {
   get numRows(): number {
-    return this.batches.reduce((total, batch) => total + batch.length, 0);
+    return totalLength(this.batches);
   }
 
   get shape(): [rows: number, columns: number] {
@@ -141,7 +141,7 @@ export class ComputedSeries<Value = AnyValue> extends Rows {
   }
 
   get length(): number {
-    return this.batches.reduce((total, batch) => total + batch.length, 0);
+    return totalLength(this.batches);
   }
 
   toList(): Value[] {

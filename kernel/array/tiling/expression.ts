@@ -37,11 +37,11 @@ export function nameOf(names: readonly string[]): string {
 
 /** Equal expressions give equal text. It keeps apart what JSON would not: bigints, NaN, the infinities and -0. */
 export function tokenOf({ node, leaves, views }: Expression): string {
-  const spell = (_: string, value: unknown): unknown => {
+  const replacer = (_: string, value: unknown): unknown => {
     if (typeof value !== "number" && typeof value !== "bigint") return value;
     return Object.is(value, -0) ? "-0" : String(value);
   };
-  return JSON.stringify([node, leaves, views], spell);
+  return JSON.stringify([node, leaves, views], replacer);
 }
 
 export function viewsOf({ leaves, views }: Expression, arrays: readonly ArrayExpr[], ndim: number): readonly View[] {

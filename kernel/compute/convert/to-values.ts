@@ -1,6 +1,6 @@
 // Columns as JavaScript values.
 import { bytesOf } from "../../base/bytes.ts";
-import type { Batch, Column } from "../../values/column.ts";
+import { type Batch, type Column, totalLength } from "../../values/column.ts";
 import { dateAt, dateOfNanos } from "../../values/dates.ts";
 import { decimalValue, FLOAT64_DIGITS } from "../../values/decimal.ts";
 import { narrow } from "../../values/numeric-types.ts";
@@ -37,7 +37,7 @@ export function recordsOf(names: readonly (string | undefined)[], batches: reado
 }
 
 function readAll<T>(batches: readonly Batch[], readerFor: (batch: Batch) => (row: number) => T): T[] {
-  const list = new Array<T>(batches.reduce((total, { length }) => total + length, 0));
+  const list = new Array<T>(totalLength(batches));
   let next = 0;
   for (const batch of batches) {
     const read = readerFor(batch);

@@ -76,8 +76,8 @@ export class Aggregate extends FrameExpr {
 
   override get wantsFewTasks(): boolean {
     const { spec, distincts } = this.#plan;
-    const readings = distincts.length + Math.min(1, spec.feeds[0].length);
-    return readings <= 1;
+    const passes = distincts.length + Math.min(1, spec.feeds[0].length);
+    return passes <= 1;
   }
 
   override describe(): string {

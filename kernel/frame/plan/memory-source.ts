@@ -10,7 +10,7 @@ import { markNaNsMissing } from "../../compute/select/validity.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
-import type { Batch, Column } from "../../values/column.ts";
+import { type Batch, type Column, totalLength } from "../../values/column.ts";
 import { typeOfData } from "../../values/ndarray.ts";
 import { itemSize, type TypedArray } from "../../values/numeric-types.ts";
 import { type DataType, type Field, INT64, type Schema, storageType } from "../../values/types.ts";
@@ -81,7 +81,7 @@ function cutRows(batches: readonly Batch[], types: readonly DataType[], lengths:
 
 /** Copies rows into partitions of nearly equal length, indexed from 0. */
 export function sourceOfRows(columns: readonly Field[], batches: readonly Batch[], npartitions: number): FrameSource {
-  const rows = batches.reduce((total, { length }) => total + length, 0);
+  const rows = totalLength(batches);
   const borders = Array.from({ length: npartitions + 1 }, (_, at) => border(rows, at, npartitions));
   const lengths = borders.slice(1).map((end, at) => end - borders[at]);
   const types = columns.map(({ type }) => type);
@@ -104,7 +104,7 @@ export function sourceOfRows(columns: readonly Field[], batches: readonly Batch[
 
 /** A computed frame's batches, as they are, in one partition. */
 export function sourceOfBatches(schema: Schema, batches: readonly Batch[]): FrameSource {
-  const rows = batches.reduce((total, { length }) => total + length, 0);
+  const rows = totalLength(batches);
   return {
     name: "from-memory",
     detail: "",

@@ -85,7 +85,7 @@ export function sample(frame: FrameExpr, options: SampleOptions): FrameExpr {
   const { frac, n, seed = randomInt(2 ** 32) } = options;
   if ((frac === undefined) === (n === undefined)) throw new DaskError("sample takes either frac or n.");
   if (n !== undefined) checkCount("n", n);
-  else if (!(typeof frac === "number" && frac >= 0 && frac <= 1)) {
+  else if (!(frac !== undefined && frac >= 0 && frac <= 1)) {
     throw new DaskError(`frac must be a number from 0 to 1, not ${frac}.`);
   }
   return new Sample(frame, { frac, n, seed: checkCount("seed", seed) });

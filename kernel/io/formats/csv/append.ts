@@ -5,7 +5,7 @@ import { fieldNames } from "../../../frame/plan/schema.ts";
 import { isFloat } from "../../../values/numeric-types.ts";
 import type { Field, Schema } from "../../../values/types.ts";
 import type { StoredFile } from "../../storage/storage.ts";
-import { datePattern, type Reading } from "../fields/candidate-types.ts";
+import { type CandidateType, datePattern } from "../fields/candidate-types.ts";
 import { asTextFiles, checkAppendable, readBytes } from "../fields/input.ts";
 import { TypeChooser } from "./column-types.ts";
 import { type Layout, readLayout } from "./layout.ts";
@@ -14,9 +14,9 @@ import { Scan, scanParams } from "./scan.ts";
 import { looksNumeric } from "./sniff.ts";
 import { type CsvWriteOptions, headerNames } from "./write-options.ts";
 
-/** A column of the frame, and the readings of its old values: one, or two that are in doubt. */
+/** A column of the frame, and the candidates of its old values: one, or two that are in doubt. */
 interface OldColumn extends Field {
-  readonly readings: readonly Reading[];
+  readonly candidates: readonly CandidateType[];
 }
 
 const ISO_DATE = "%Y-%m-%d";
@@ -84,7 +84,7 @@ async function surveyOld(file: CsvFile, { fields }: Schema, { naRep }: CsvWriteO
   const findings = await scan.survey([{ file: 0, start: file.start, end: file.end }], columns, Infinity);
   return new TypeChooser([file], {})
     .choose(columns, findings, true)
-    .map(({ reading, doubt }, at) => ({ ...columns[at], readings: doubt?.rivals ?? [reading] }));
+    .map(({ candidate, doubt }, at) => ({ ...columns[at], candidates: doubt?.rivals ?? [candidate] }));
 }
 
 const hasFraction = ({ type: { kind } }: Field): boolean => isFloat(kind) || kind === "decimal";
@@ -93,10 +93,10 @@ const isTime = ({ type: { kind } }: Field): boolean => kind === "date" || kind =
 function decimalFor(file: CsvFile, columns: readonly OldColumn[], stated?: "." | ","): "." | "," | undefined {
   let decimal = stated;
   // Whole numbers without thousands marks suit either mark.
-  const isMarked = ({ style, type }: Reading): boolean => Boolean(style?.[0] && (style[1] || isFloat(type.kind)));
-  const marked = columns.filter((column) => hasFraction(column) && isMarked(column.readings[0]));
-  for (const { name, readings } of marked.filter(({ readings }) => readings.length === 1)) {
-    const mark = readings[0].style?.[0] as "." | ",";
+  const isMarked = ({ style, type }: CandidateType): boolean => Boolean(style?.[0] && (style[1] || isFloat(type.kind)));
+  const marked = columns.filter((column) => hasFraction(column) && isMarked(column.candidates[0]));
+  for (const { name, candidates } of marked.filter(({ candidates }) => candidates.length === 1)) {
+    const mark = candidates[0].style?.[0] as "." | ",";
     if ((decimal ??= mark) === mark) continue;
     const advice = stated ? "Leave decimal out." : "Read it and write it anew first.";
     throw refusal(
@@ -113,8 +113,8 @@ function decimalFor(file: CsvFile, columns: readonly OldColumn[], stated?: "." |
 
 function dateFormatFor(file: CsvFile, columns: readonly OldColumn[], stated?: string): string | undefined {
   const times = columns.filter(isTime);
-  const patternsOf = ({ readings }: OldColumn): string[] =>
-    readings.flatMap(({ pattern }) => (pattern ? datePattern(pattern) : []));
+  const patternsOf = ({ candidates }: OldColumn): string[] =>
+    candidates.flatMap(({ pattern }) => (pattern ? datePattern(pattern) : []));
   const formatted = times.filter((column) => patternsOf(column).length > 0);
   // A pattern is taken over only for dates, since it would drop a time of day.
   const sure = formatted.map(patternsOf).find((patterns) => patterns.length === 1)?.[0];

@@ -1,7 +1,7 @@
-// Chooses each column's type, and the reading that gives it in each file. A file's own values alone decide how they
+// Chooses each column's type, and the candidate that gives it in each file. A file's own values alone decide how they
 // are read, so no other file can change what they mean.
 import { typeName } from "../../../values/types.ts";
-import { NOTHING, type Reading, readingsFor, rivalsAmong, TEXT } from "../fields/candidate-types.ts";
+import { candidatesFor, type CandidateType, NOTHING, rivalsAmong, TEXT } from "../fields/candidate-types.ts";
 import type { ValueOptions, ValueType } from "../fields/options.ts";
 import type { CsvFile } from "./rows.ts";
 import { hasDoubtfulNa, holdsCodes, keptWordIn } from "./words.ts";
@@ -16,12 +16,12 @@ export interface CsvColumn {
 
 /** What is known of a column. Files are named by their place in the dataset. */
 export interface ColumnState extends CsvColumn {
-  /** The first file's reading. A file of which nothing has been seen is guessed to be written alike. */
-  readonly reading: Reading;
-  /** The files' own readings, which all give the same type. After a survey, only those that differ from the first. */
-  readonly byFile: Readonly<Record<number, Reading>>;
-  /** A file whose values have not decided between two readings. */
-  readonly doubt?: { readonly file: number; readonly rivals: readonly Reading[] };
+  /** The first file's candidate. A file of which nothing has been seen is guessed to be written alike. */
+  readonly candidate: CandidateType;
+  /** The files' own candidates, which all give the same type. After a survey, only those that differ from the first. */
+  readonly byFile: Readonly<Record<number, CandidateType>>;
+  /** A file whose values have not decided between two candidates. */
+  readonly doubt?: { readonly file: number; readonly rivals: readonly CandidateType[] };
   /** Whether NA is one of its codes, and no missing value. */
   readonly keepsNa: boolean;
   /** Whether it leads a table of only text, in which dask-ts 0.3 wrote a row with no value as NA and separators. */
@@ -48,20 +48,20 @@ export interface FileFindings {
   readonly words: readonly number[];
 }
 
-/** The readings to try on a column of a file, in order of preference. */
+/** The candidates to try on a column of a file, in order of preference. */
 export class Candidates {
-  readonly #lists = new Map<string, readonly Reading[]>();
+  readonly #lists = new Map<string, readonly CandidateType[]>();
 
   constructor(readonly options: ValueOptions) {}
 
   /** @param fits A bit for each of them that is wanted, if not all are. */
-  of(column: CsvColumn, file: CsvFile, fits?: bigint): readonly Reading[] {
+  of(column: CsvColumn, file: CsvFile, fits?: bigint): readonly CandidateType[] {
     const { sep } = file.dialect;
     const key = `${sep} ${column.dtype} ${fits}`;
     let list = this.#lists.get(key);
     list ??=
       fits === undefined
-        ? readingsFor(column.dtype, this.options, sep)
+        ? candidatesFor(column.dtype, this.options, sep)
         : this.of(column, file).filter((_, at) => hasBit(fits, at));
     this.#lists.set(key, list);
     return list;
@@ -70,7 +70,7 @@ export class Candidates {
 
 const hasBit = (bits: bigint, at: number): boolean => ((bits >> BigInt(at)) & 1n) === 1n;
 
-export const givesSameType = (a: Reading, b: Reading): boolean => typeName(a.type) === typeName(b.type);
+export const givesSameType = (a: CandidateType, b: CandidateType): boolean => typeName(a.type) === typeName(b.type);
 
 export class TypeChooser {
   readonly #candidates: Candidates;
@@ -94,23 +94,23 @@ export class TypeChooser {
     const chosen = columns.map(({ name, index, dtype }, at) => {
       const column = { name, index, dtype };
       const words = findings.map(({ file, words }) => ({ seen: words[at], dialect: this.files[file].dialect }));
-      return { words, state: { ...column, ...this.#readingsOf(column, [...fitsOfColumns[at]], isSurveyed) } };
+      return { words, state: { ...column, ...this.#candidatesOf(column, [...fitsOfColumns[at]], isSurveyed) } };
     });
     // A survey sees only the columns in use, which must not change how another is read.
     for (const { state, words } of isSurveyed ? [] : chosen) {
-      if (state.reading === TEXT || state.reading === NOTHING) continue;
+      if (state.candidate === TEXT || state.candidate === NOTHING) continue;
       this.#sample.hasNumbers = true;
       this.#sample.hasMissingNa ||= words.some(hasDoubtfulNa);
     }
     return chosen.map(({ state, words }) => {
       const keepsNa = !this.#sample.hasMissingNa && holdsCodes(words);
       const marksEmptyRows = keepsNa && state.index === 0 && !this.#sample.hasNumbers;
-      const keptWord = state.reading === TEXT ? keptWordIn(words, keepsNa) : undefined;
+      const keptWord = state.candidate === TEXT ? keptWordIn(words, keepsNa) : undefined;
       return { ...state, keepsNa, marksEmptyRows, keptWord, isSurveyed };
     });
   }
 
-  #fitsByFile(column: CsvColumn, at: number, findings: readonly FileFindings[]): Map<number, readonly Reading[]> {
+  #fitsByFile(column: CsvColumn, at: number, findings: readonly FileFindings[]): Map<number, readonly CandidateType[]> {
     const masks = new Map<number, bigint>();
     for (const { file, columns } of findings) {
       const fits = columns[at]?.fits;
@@ -121,24 +121,24 @@ export class TypeChooser {
     return new Map(Array.from(masks, ([file, mask]) => [file, this.#candidates.of(column, this.files[file], mask)]));
   }
 
-  #readingsOf(
+  #candidatesOf(
     column: CsvColumn,
-    seen: readonly [file: number, fits: readonly Reading[]][],
+    seen: readonly [file: number, fits: readonly CandidateType[]][],
     isSurveyed: boolean,
-  ): Pick<ColumnState, "reading" | "byFile" | "doubt"> {
-    if (seen.length === 0) return { reading: this.#candidates.of(column, this.files[0]).at(0) ?? TEXT, byFile: {} };
-    const like = (model: Reading, fits: readonly Reading[]): Reading | undefined =>
-      fits.find((reading) => reading.parser === fits[0].parser && givesSameType(reading, model));
+  ): Pick<ColumnState, "candidate" | "byFile" | "doubt"> {
+    if (seen.length === 0) return { candidate: this.#candidates.of(column, this.files[0]).at(0) ?? TEXT, byFile: {} };
+    const like = (model: CandidateType, fits: readonly CandidateType[]): CandidateType | undefined =>
+      fits.find((candidate) => candidate.parser === fits[0].parser && givesSameType(candidate, model));
     const [[, first]] = seen;
     const shared = first.find((model) => seen.every(([, fits]) => like(model, fits)));
-    const reading = shared ?? (column.dtype ? first.at(0) : undefined);
-    if (!reading) return { reading: TEXT, byFile: {} };
+    const candidate = shared ?? (column.dtype ? first.at(0) : undefined);
+    if (!candidate) return { candidate: TEXT, byFile: {} };
 
     for (const [file, fits] of seen) {
       const rivals = rivalsAmong(fits, this.#withCommas.has(file));
-      if (rivals.length > 0) return { reading: column.dtype ? reading : TEXT, byFile: {}, doubt: { file, rivals } };
+      if (rivals.length > 0) return { candidate: column.dtype ? candidate : TEXT, byFile: {}, doubt: { file, rivals } };
     }
-    const own = seen.map(([file, fits]): [number, Reading] => [file, like(reading, fits) ?? reading]);
-    return { reading, byFile: Object.fromEntries(isSurveyed ? own.filter(([, each]) => each !== reading) : own) };
+    const own = seen.map(([file, fits]): [number, CandidateType] => [file, like(candidate, fits) ?? candidate]);
+    return { candidate, byFile: Object.fromEntries(isSurveyed ? own.filter(([, each]) => each !== candidate) : own) };
   }
 }

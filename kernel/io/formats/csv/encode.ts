@@ -4,10 +4,10 @@ import { isFloat, isNumericType } from "../../../values/numeric-types.ts";
 import type { DataType } from "../../../values/types.ts";
 import { TEXT } from "../fields/candidate-types.ts";
 import { setMissingWords } from "../fields/missing.ts";
-import { jsonSpeller, spellChildren } from "../serialize/json.ts";
-import { spellScalars } from "../serialize/scalars.ts";
-import { type Cells, type PlacedText, type Run, Sheet, type Speller } from "../serialize/sheet.ts";
-import { asText, placeSpelled, textSpeller } from "../serialize/text.ts";
+import { formatChildren, jsonFormatter } from "../serialize/json.ts";
+import { formatScalars } from "../serialize/scalars.ts";
+import { type Cells, type Formatter, type PlacedText, type Run, Sheet } from "../serialize/sheet.ts";
+import { asText, placeFormatted, textFormatter } from "../serialize/text.ts";
 import { asStruct } from "../serialize/tiles.ts";
 import { missingValuesOf } from "./options.ts";
 
@@ -25,19 +25,19 @@ export interface CsvStyle {
 /** Besides the decimal mark, the separators that a number or a time may hold. */
 const MARKS_IN_SCALARS = "+-.: ";
 
-export function rowSpeller(sheet: Sheet, types: readonly DataType[], style: CsvStyle): Speller {
+export function rowFormatter(sheet: Sheet, types: readonly DataType[], style: CsvStyle): Formatter {
   const { sep, naRep, lineTerminator } = style;
   setMissingWords(sheet.arena, missingValuesOf({ naValues: naRep }));
   const missing = sheet.constant([naRep]);
-  const spellers = types.map((type) => cellSpeller(sheet, type, style, missing));
+  const formatters = types.map((type) => cellFormatter(sheet, type, style, missing));
   const glue = sheet.constant([...types.map((_, at) => (at === 0 ? "" : sep)), lineTerminator]);
   const emptyRow = sheet.constant([emptyCells(types).join(sep) + lineTerminator]);
-  return (run) => sheet.join(run, spellChildren(spellers, run), glue, emptyRow);
+  return (run) => sheet.join(run, formatChildren(formatters, run), glue, emptyRow);
 }
 
 export function headerLine(names: readonly string[], style: CsvStyle): Buffer {
   using sheet = new Sheet();
-  const spell = rowSpeller(
+  const format = rowFormatter(
     sheet,
     names.map(() => TEXT.type),
     style,
@@ -49,49 +49,49 @@ export function headerLine(names: readonly string[], style: CsvStyle): Buffer {
       1,
     ),
   );
-  return Buffer.from(sheet.bytesOf(spell({ column, start: 0, end: 1 })));
+  return Buffer.from(sheet.bytesOf(format({ column, start: 0, end: 1 })));
 }
 
 /** Readers skip a line with nothing on it, so one of its cells says that it is missing. In text, "" would be a value. */
 function emptyCells(types: readonly DataType[]): string[] {
   const marked = Math.max(
     0,
-    types.findIndex((type) => !isSpelledAsText(type)),
+    types.findIndex((type) => !isWrittenAsText(type)),
   );
-  return types.map((type, at) => (at !== marked ? "" : isSpelledAsText(type) ? "N/A" : '""'));
+  return types.map((type, at) => (at !== marked ? "" : isWrittenAsText(type) ? "N/A" : '""'));
 }
 
-function isSpelledAsText({ kind }: DataType): boolean {
+function isWrittenAsText({ kind }: DataType): boolean {
   return ["string", "binary", "duration", "list", "struct"].includes(kind);
 }
 
-function cellSpeller(sheet: Sheet, type: DataType, style: CsvStyle, missing: Cells): Speller {
+function cellFormatter(sheet: Sheet, type: DataType, style: CsvStyle, missing: Cells): Formatter {
   const { sep, quoting, decimal, decimals } = style;
   const isNumber = isNumericType(type.kind) || type.kind === "decimal";
   const quotesAll = quoting === "all" || (quoting === "nonnumeric" && !isNumber);
   const guards = style.escapeFormulas && type.kind === "string";
   const quoted = (run: Run, { offsets, base, bytes }: PlacedText): Cells =>
     sheet.fill(run, 2 * bytes + 3 * (run.end - run.start), missing, () => {
-      sheet.exports.spellCsvText(offsets, base, sep.charCodeAt(0), quotesAll, guards);
+      sheet.exports.formatCsvText(offsets, base, sep.charCodeAt(0), quotesAll, guards);
     });
 
-  if (type.kind === "string" || type.kind === "binary") return textSpeller(sheet, missing, quoted);
+  if (type.kind === "string" || type.kind === "binary") return textFormatter(sheet, missing, quoted);
   if (type.kind === "list" || type.kind === "struct") {
-    const spellJson = jsonSpeller(sheet, type);
-    return (run) => quoted(run, asText(spellJson(run)));
+    const formatJson = jsonFormatter(sheet, type);
+    return (run) => quoted(run, asText(formatJson(run)));
   }
   if (decimals !== undefined && isFloat(type.kind)) {
     return (run) => {
       const values = run.column.values as Float64Array;
       return quoted(
         run,
-        placeSpelled(sheet, run, (row) => toFixed(values[row], decimals).replace(".", decimal)),
+        placeFormatted(sheet, run, (row) => toFixed(values[row], decimals).replace(".", decimal)),
       );
     };
   }
-  const spell: Speller = (run) => spellScalars(sheet, run, { isJson: false, decimalMark: decimal, missing });
+  const format: Formatter = (run) => formatScalars(sheet, run, { isJson: false, decimalMark: decimal, missing });
   const mayHoldSep = (MARKS_IN_SCALARS + decimal).includes(sep);
-  return quotesAll || mayHoldSep ? (run) => quoted(run, asText(spell(run))) : spell;
+  return quotesAll || mayHoldSep ? (run) => quoted(run, asText(format(run))) : format;
 }
 
 /** As C's printf does it, which rounds a tie to even and never takes an exponent. */

@@ -68,7 +68,7 @@ export function noteText(where: string, before: ColumnState, after: ColumnState,
   if (after.doubt && after.doubt.file !== before.doubt?.file) {
     return note(where, `${subject} ${describeDoubt(after.doubt.rivals)}`);
   }
-  if (after.reading.parser !== "text" || misfit === undefined) return;
+  if (after.candidate.parser !== "text" || misfit === undefined) return;
   note(where, `${subject} ${explainMisfit(after.name, misfit)}`);
 }
 

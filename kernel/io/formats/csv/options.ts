@@ -62,7 +62,6 @@ const checkMark = must("one ASCII character that is no space or quote", matches(
 const CHECKS: Checks<CsvOptions> = {
   ...READ_CHECKS,
   sep: checkSep,
-  quoting: must('"minimal" or "none"', matches(/^(minimal|none)$/)),
   comment: checkMark,
   escapechar: checkMark,
   dtypes: checkTypes(VALUE_TYPES),

@@ -1,10 +1,10 @@
-// What tasks do with blocks: parse them into batches, or find the readings that fit them.
+// What tasks do with blocks: parse them into batches, or find the candidates that fit them.
 import { DaskError, Disproved, quote } from "../../../base/errors.ts";
 import type { Sink } from "../../../graph/stream.ts";
 import type { Column } from "../../../values/column.ts";
 import type { FileBatch } from "../../frame-reader.ts";
 import type { Block } from "../fields/blocks.ts";
-import { describeDoubt, NOTHING, type Reading } from "../fields/candidate-types.ts";
+import { type CandidateType, describeDoubt, NOTHING } from "../fields/candidate-types.ts";
 import { ColumnParser, type Fields, type Misfit } from "../fields/columns.ts";
 import { ENCODING_ADVICE, errorAt } from "../fields/input.ts";
 import type { MissingValues } from "../fields/missing.ts";
@@ -53,9 +53,9 @@ export type Doubt = { readonly about: "borders" } | { readonly about: "types"; r
 /** How a column is read in one file. */
 interface Plan {
   readonly state: ColumnState;
-  readonly reading: Reading;
-  /** A reading that the file's values have yet to rule out, if its own is only guessed from another file. */
-  rival?: Reading;
+  readonly candidate: CandidateType;
+  /** A candidate that the file's values have yet to rule out, if its own is only guessed from another file. */
+  rival?: CandidateType;
 }
 
 /** A scan of more columns than this loads their text ahead, a few columns at a time. */
@@ -105,16 +105,16 @@ export class Scan implements Disposable {
         );
         const parsed: Column[] = [];
         for (const plan of plans) {
-          const { state, reading } = plan;
+          const { state, candidate } = plan;
           const fields = this.#fieldsOf(state);
           if (columns.length > WIDE && parsed.length % WARMED_COLUMNS === 0)
             this.#arena.exports.warm(fields.entry, length);
           if (!state.isSurveyed && !this.#confirms(plan, fields)) throw this.#doubtTypes(columns);
           this.#arena.exports.setNaRule(state.keepsNa, state.marksEmptyRows);
-          const column = this.#parser.parse(fields, reading);
+          const column = this.#parser.parse(fields, candidate);
           if (typeof column !== "number") parsed.push(column);
-          else if (reading.parser !== "text" && !state.isSurveyed) throw this.#doubtTypes(columns);
-          else throw await this.#misfitError(state, reading, column);
+          else if (candidate.parser !== "text" && !state.isSurveyed) throw this.#doubtTypes(columns);
+          else throw await this.#misfitError(state, candidate, column);
         }
         if (!sink({ length, columns: parsed, file: this.#file.index })) return;
       }
@@ -122,22 +122,22 @@ export class Scan implements Disposable {
   }
 
   #planFor(state: ColumnState): Plan {
-    const { reading: model, byFile, isSurveyed } = state;
+    const { candidate: model, byFile, isSurveyed } = state;
     const known = byFile[this.#place] ?? (isSurveyed || model.parser === "text" ? model : undefined);
-    if (known) return { state, reading: known };
+    if (known) return { state, candidate: known };
     const candidates = this.#candidates.of(state, this.#file);
-    const reading =
+    const candidate =
       candidates.find(({ id }) => id === model.id) ?? candidates.find((each) => givesSameType(each, model)) ?? model;
     return {
       state,
-      reading,
-      rival: reading.isPresumed ? undefined : candidates.find(({ id }) => id === reading.rival),
+      candidate,
+      rival: candidate.isPresumed ? undefined : candidates.find(({ id }) => id === candidate.rival),
     };
   }
 
-  /** Whether the window leaves a doubt as it is, and rules out the rival of a reading that was guessed. */
+  /** Whether the window leaves a doubt as it is, and rules out the rival of a candidate that was guessed. */
   #confirms(plan: Plan, fields: Fields): boolean {
-    const fits = (reading: Reading): boolean => this.#parser.findMisfit(fields, reading) === undefined;
+    const fits = (candidate: CandidateType): boolean => this.#parser.findMisfit(fields, candidate) === undefined;
     const { doubt } = plan.state;
     if (doubt) return doubt.file !== this.#place || doubt.rivals.every(fits);
     if (!plan.rival || fits(NOTHING)) return true;
@@ -147,8 +147,8 @@ export class Scan implements Disposable {
   }
 
   /**
-   * Finds the readings that fit each column, in each block.
-   * @param enough The bytes after which to stop. If it is given, readings are tried only as far as a guess needs.
+   * Finds the candidates that fit each column, in each block.
+   * @param enough The bytes after which to stop. If it is given, candidates are tried only as far as a guess needs.
    */
   async survey(blocks: readonly Block[], columns: readonly CsvColumn[], enough?: number): Promise<FileFindings[]> {
     const found: FileFindings[] = [];
@@ -174,12 +174,12 @@ export class Scan implements Disposable {
     const fields = this.#fieldsOf(column);
     if (known?.fits === 0n || this.#parser.findMisfit(fields, NOTHING) === undefined) return known;
     const left = known?.fits.toString(2);
-    let chosen: Reading | undefined;
-    const rows = this.#candidates.of(column, this.#file).map((reading, at) => {
+    let chosen: CandidateType | undefined;
+    const rows = this.#candidates.of(column, this.#file).map((candidate, at) => {
       if (left && left[left.length - 1 - at] !== "1") return -1;
-      if (isGuess && chosen && reading.id !== chosen.rival) return Infinity;
-      const row = this.#parser.findMisfit(fields, reading);
-      if (row === undefined) chosen ??= reading;
+      if (isGuess && chosen && candidate.id !== chosen.rival) return Infinity;
+      const row = this.#parser.findMisfit(fields, candidate);
+      if (row === undefined) chosen ??= candidate;
       return row ?? Infinity;
     });
     const furthest = Math.max(...rows);
@@ -236,14 +236,14 @@ export class Scan implements Disposable {
     return 2 * numeric.length > count && !values.some((value) => CODE.test(value));
   }
 
-  async #misfitError(state: ColumnState, reading: Reading, row: Misfit): Promise<Error> {
+  async #misfitError(state: ColumnState, candidate: CandidateType, row: Misfit): Promise<Error> {
     if (!this.#isSure) return this.#doubtBorders();
     const value = `${quote(this.#valueAt(row, state))} in the column ${quote(state.name)}`;
-    const advice = `List it in naValues, or change dtypes${reading.parser === "time" ? " or dateFormat" : ""}.`;
+    const advice = `List it in naValues, or change dtypes${candidate.parser === "time" ? " or dateFormat" : ""}.`;
     const problem =
-      reading.parser === "text"
+      candidate.parser === "text"
         ? `${value} is not UTF-8. ${ENCODING_ADVICE}`
-        : `${value} is no ${state.dtype ?? reading.type.kind}. ${advice}`;
+        : `${value} is no ${state.dtype ?? candidate.type.kind}. ${advice}`;
     return errorAt(this.#file, this.#reader.positionOf(row), problem);
   }
 

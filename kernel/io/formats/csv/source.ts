@@ -90,7 +90,7 @@ class CsvSource implements FileSource, Guess {
   async #survey(indices: readonly number[], stage: Stage): Promise<void> {
     const columns = indices
       .map((at) => this.#columns[at])
-      .filter((state) => !state.isSurveyed && (state.reading.parser !== "text" || state.doubt));
+      .filter((state) => !state.isSurveyed && (state.candidate.parser !== "text" || state.doubt));
     if (columns.length === 0) return;
     const findings = await computeAll(blockLayer(surveyCsv, { ...this.#params, columns }, this.#partitions), stage);
     this.#adopt(columns, (findings as FileFindings[][]).flat(), true);
@@ -143,7 +143,7 @@ class CsvSource implements FileSource, Guess {
 
   #currentSchema(): Schema {
     const fields = this.#columns.map((column): Field => {
-      return { name: column.name, type: column.reading.type, guessed: column.dtype === undefined };
+      return { name: column.name, type: column.candidate.type, guessed: column.dtype === undefined };
     });
     return { fields, indexLevels: 0 };
   }

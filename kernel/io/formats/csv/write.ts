@@ -5,7 +5,7 @@ import { defineFrameWriter } from "../../frame-writer.ts";
 import { type Checks, matches, must, runChecks } from "../fields/options.ts";
 import { bindFields, lineEncoder } from "../serialize/lines.ts";
 import { appendOptions } from "./append.ts";
-import { type CsvStyle, headerLine, rowSpeller } from "./encode.ts";
+import { type CsvStyle, headerLine, rowFormatter } from "./encode.ts";
 import { checkSep, LONGEST_WORD } from "./options.ts";
 import { type CsvWriteOptions, headerNames } from "./write-options.ts";
 
@@ -41,7 +41,7 @@ export const CSV_WRITER = defineFrameWriter<CsvParams, null, CsvWriteOptions>({
       schema,
       dateFormat,
       (sheet, fields) =>
-        rowSpeller(
+        rowFormatter(
           sheet,
           fields.map(({ type }) => type),
           style,

@@ -5,7 +5,7 @@ import { Reusable } from "../../../compute/runtime/operand.ts";
 import type { Column } from "../../../values/column.ts";
 import { isFloat, itemSize, type NumericType } from "../../../values/numeric-types.ts";
 import { storageType, TICKS_PER_SECOND } from "../../../values/types.ts";
-import type { NumberStyle, Reading } from "./candidate-types.ts";
+import type { CandidateType, NumberStyle } from "./candidate-types.ts";
 import { shortened } from "./input.ts";
 import { type FieldExports, setPowers } from "./kernels.ts";
 import { type MissingValues, NONE_MISSING, setMissingNumbers, setMissingWords } from "./missing.ts";
@@ -18,7 +18,7 @@ export interface Fields {
   readonly rows: number;
 }
 
-/** The row of the first value that a reading does not fit. */
+/** The row of the first value that a candidate does not fit. */
 export type Misfit = number;
 
 /** Is no byte of UTF-8, so it matches nothing. */
@@ -73,16 +73,16 @@ export class ColumnParser {
   }
 
   /** The column is a view into the arena. */
-  parse(fields: Fields, reading: Reading): Column | Misfit {
+  parse(fields: Fields, candidate: CandidateType): Column | Misfit {
     const arena = this.#arena;
     const { rows } = fields;
-    const { type } = reading;
+    const { type } = candidate;
     const [values, validityAt] = this.takeBuffers(rows);
-    const parsed = this.#run(fields, reading, values, validityAt);
+    const parsed = this.#run(fields, candidate, values, validityAt);
     const bits = (address: number): Uint8Array => new Uint8Array(arena.bytes.buffer, address, (rows + 7) >> 3);
     const validity = arena.exports.missingCount.value > 0 ? bits(validityAt) : undefined;
 
-    if (reading.parser === "text") {
+    if (candidate.parser === "text") {
       const offsets = arena.view("int32", values, rows + 1) as Int32Array;
       const text = new Uint8Array(arena.bytes.buffer, this.#take(offsets[parsed]), offsets[parsed]);
       if (isUtf8(text)) return parsed < rows ? parsed : { type, length: rows, validity, values: text, offsets };
@@ -93,10 +93,10 @@ export class ColumnParser {
     return { type, length: rows, validity, values: view };
   }
 
-  /** Like `parse`, for any reading but text, and keeps nothing. */
-  findMisfit(fields: Fields, reading: Reading): Misfit | undefined {
+  /** Like `parse`, for any candidate but text, and keeps nothing. */
+  findMisfit(fields: Fields, candidate: CandidateType): Misfit | undefined {
     const free = this.#free;
-    const parsed = this.#run(fields, reading, ...this.takeBuffers(fields.rows));
+    const parsed = this.#run(fields, candidate, ...this.takeBuffers(fields.rows));
     this.#free = free;
     return parsed < fields.rows ? parsed : undefined;
   }
@@ -108,31 +108,31 @@ export class ColumnParser {
   }
 
   /** Returns the number of rows that fit. */
-  #run(fields: Fields, reading: Reading, values: number, validity: number): number {
+  #run(fields: Fields, candidate: CandidateType, values: number, validity: number): number {
     const { exports, bytes } = this.#arena;
-    const { type } = reading;
+    const { type } = candidate;
     exports.aim(fields.entry, fields.stride, fields.rows, values, validity);
-    switch (reading.parser) {
+    switch (candidate.parser) {
       case "text":
         return this.parseText(this.#free);
       case "nothing":
         bytes.fill(0, values, values + fields.rows);
         return exports.parseNothing();
       case "bool":
-        return exports.parseBooleans(reading.isDeclared ?? false);
+        return exports.parseBooleans(candidate.isDeclared ?? false);
       case "time":
-        bytes.write(`${reading.pattern}\0`, this.#pattern);
+        bytes.write(`${candidate.pattern}\0`, this.#pattern);
         return exports.parseTimes(this.#pattern, type.kind === "timestamp" ? Number(TICKS_PER_SECOND[type.unit]) : 0);
       case "number":
-        return this.#parseNumbers(fields, reading, values);
+        return this.#parseNumbers(fields, candidate, values);
     }
   }
 
-  #parseNumbers(fields: Fields, reading: Reading, values: number): number {
+  #parseNumbers(fields: Fields, candidate: CandidateType, values: number): number {
     const { exports } = this.#arena;
-    const kind = reading.type.kind as NumericType;
-    const [decimal, thousands] = reading.style as NumberStyle;
-    const { isDeclared = false, refusesLoneGroup = false, refusesCodes = false } = reading;
+    const kind = candidate.type.kind as NumericType;
+    const [decimal, thousands] = candidate.style as NumberStyle;
+    const { isDeclared = false, refusesLoneGroup = false, refusesCodes = false } = candidate;
     exports.setNumberStyle(
       decimal.charCodeAt(0) || NO_MARK,
       thousands.charCodeAt(0) || 0,

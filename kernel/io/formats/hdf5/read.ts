@@ -1,6 +1,5 @@
 // `fromHdf5`.
 import { naming, Unreadable } from "../../../base/damage.ts";
-import { DaskError } from "../../../base/errors.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { contiguousSource } from "../../arrays/contiguous.ts";
 import { readBlock } from "../../arrays/items.ts";
@@ -13,7 +12,6 @@ const FORMAT = "an HDF5 file";
 const SIGNATURE = "\x89HDF\r\n\x1a\n";
 
 export async function openHdf5(path: string, name: string, storageOptions?: StorageOptions): Promise<StoredArray> {
-  if (typeof name !== "string") throw new DaskError('fromHdf5 needs the name of a dataset, such as "group/values".');
   const file = await onlyFile("fromHdf5", path, "*.{h5,hdf5,nc,nc4}", storageOptions);
   const { dataset, run, ...described } = await naming(file.path, FORMAT, async () => {
     await checkSignature(file);

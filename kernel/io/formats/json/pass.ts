@@ -1,7 +1,7 @@
 // What scanning and surveying share: a parser that knows the shapes, and a walk over some blocks' windows.
 import { quote } from "../../../base/errors.ts";
 import { alignToLines, type Block } from "../fields/blocks.ts";
-import { type Reading, TEXT } from "../fields/candidate-types.ts";
+import { type CandidateType, TEXT } from "../fields/candidate-types.ts";
 import { ColumnParser, type Misfit } from "../fields/columns.ts";
 import { ENCODING_ADVICE, errorAt } from "../fields/input.ts";
 import { canSkip } from "./faults.ts";
@@ -87,21 +87,21 @@ export class Pass implements Disposable {
     return { kinds: exports.settle(node.address, rows), blanks: exports.blankCount.value };
   }
 
-  /** Whether a reading fits all of a node's values in the window. */
-  fits(node: Node, reading: Reading): boolean {
-    return this.parser.findMisfit(this.reader.fields(node), reading) === undefined;
+  /** Whether a candidate fits all of a node's values in the window. */
+  fits(node: Node, candidate: CandidateType): boolean {
+    return this.parser.findMisfit(this.reader.fields(node), candidate) === undefined;
   }
 
   /** Whether the last parse took blank text for a missing value, which it is not unless the user chose the type. */
-  hasLostText({ dtype }: Shape, reading: Reading, blanks: number): boolean {
-    return reading.parser === "time" && !dtype && this.arena.exports.missingCount.value > blanks;
+  hasLostText({ dtype }: Shape, candidate: CandidateType, blanks: number): boolean {
+    return candidate.parser === "time" && !dtype && this.arena.exports.missingCount.value > blanks;
   }
 
-  badValue(node: Node, row: Misfit, reading: Reading): BadValue {
+  badValue(node: Node, row: Misfit, candidate: CandidateType): BadValue {
     const fields = this.reader.fields(node);
     const value = `${quote(this.parser.show(fields, row))} in ${node.name ? `the field ${quote(node.name)}` : "a list"}`;
-    const advice = reading.parser === "time" ? "Change dtypes or dateFormat." : "Change dtypes.";
-    const problem = reading === TEXT ? `is not UTF-8. ${ENCODING_ADVICE}` : `is no ${reading.type.kind}. ${advice}`;
+    const advice = candidate.parser === "time" ? "Change dtypes or dateFormat." : "Change dtypes.";
+    const problem = candidate === TEXT ? `is not UTF-8. ${ENCODING_ADVICE}` : `is no ${candidate.type.kind}. ${advice}`;
     return new BadValue(this.reader.positionIn(fields.entry + row * fields.stride) + 1, `${value} ${problem}`);
   }
 

@@ -6,7 +6,7 @@ import type { Column } from "../../../values/column.ts";
 import type { DataType } from "../../../values/types.ts";
 import type { FileBatch } from "../../frame-reader.ts";
 import type { Block } from "../fields/blocks.ts";
-import { describeDoubt, type Reading, TEXT } from "../fields/candidate-types.ts";
+import { type CandidateType, describeDoubt, TEXT } from "../fields/candidate-types.ts";
 import { Pass, type PassParams } from "./pass.ts";
 import type { Node } from "./records.ts";
 import { MOST_NESTED_FIELDS, type Plan, presentKinds, type Shape } from "./shapes.ts";
@@ -17,10 +17,10 @@ interface Step {
   readonly shape: Shape;
   readonly plan: Plan;
   readonly type: DataType;
-  /** The two readings between which its dates have not decided so far, or none. */
-  readonly rivals: readonly Reading[];
-  /** The reading that the dates of each file must rule out. */
-  readonly rival?: Reading;
+  /** The two candidates between which its dates have not decided so far, or none. */
+  readonly rivals: readonly CandidateType[];
+  /** The candidate that the dates of each file must rule out. */
+  readonly rival?: CandidateType;
   readonly children: readonly Step[];
   /** How many of the window's rows have no value. */
   blanks: number;
@@ -100,7 +100,7 @@ class Scan extends Pass {
   }
 
   /** Another file's dates do not show which comes first in this one. */
-  #checkOrder({ node, blanks }: Step, rival: Reading): void {
+  #checkOrder({ node, blanks }: Step, rival: CandidateType): void {
     if (blanks < this.reader.lengthOf(node) && this.fits(node, rival)) throw this.#doubt();
   }
 

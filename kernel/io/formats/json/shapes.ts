@@ -1,7 +1,7 @@
 // A shape says what has been seen at one place in the records. Seeing more only adds to it, so the order in which
 // values are seen cannot change a type.
 import type { DataType } from "../../../values/types.ts";
-import { NOTHING, type Reading, readingsFor, TEXT } from "../fields/candidate-types.ts";
+import { candidatesFor, type CandidateType, NOTHING, TEXT } from "../fields/candidate-types.ts";
 import type { ValueType } from "../fields/options.ts";
 
 /** The kinds of value, as in assembly/nodes.ts. */
@@ -17,7 +17,7 @@ export interface Shape {
   readonly name: string;
   /** A bit for each of the `KINDS`. */
   readonly kinds: number;
-  /** The ids of the readings that some value does not fit. */
+  /** The ids of the candidates that some value does not fit. */
   readonly misfits: readonly string[];
   /** For each file with dates such as 1/2/2024, whether one of its own has shown which of day and month comes first. */
   readonly isOrderShown: Readonly<Record<number, boolean>>;
@@ -61,44 +61,44 @@ export function presentKinds(kinds: number): number {
   return kinds & ~KINDS.null;
 }
 
-/** How a column is made of its values: by a reading, or from their parts. */
-export type Plan = Reading | "list" | "struct";
+/** How a column is made of its values: by a candidate, or from their parts. */
+export type Plan = CandidateType | "list" | "struct";
 
 /** Chooses the types of shapes. */
 export class Typing {
-  readonly #readings = new Map<string, readonly Reading[]>();
+  readonly #candidates = new Map<string, readonly CandidateType[]>();
 
   constructor(readonly dateFormat: string | undefined) {}
 
-  /** The readings to try on values of these kinds, in order of preference. */
-  readingsFor(kinds: number, dtype?: ValueType): readonly Reading[] {
+  /** The candidates to try on values of these kinds, in order of preference. */
+  candidatesFor(kinds: number, dtype?: ValueType): readonly CandidateType[] {
     const key = dtype ?? PARSERS.get(presentKinds(kinds));
     if (key === undefined) return [];
     const id = `${key} ${dtype}`;
-    if (!this.#readings.has(id)) {
+    if (!this.#candidates.has(id)) {
       const { dateFormat } = this;
       // JSON has one notation for numbers, and puts codes in quotes.
-      const all = readingsFor(dtype, { decimal: ".", dateFormat }, ",")
+      const all = candidatesFor(dtype, { decimal: ".", dateFormat }, ",")
         .filter(({ style }) => !style?.[1])
-        .map((reading) => ({ ...reading, refusesCodes: false }));
-      this.#readings.set(id, dtype ? all : all.filter(({ parser }) => parser === key));
+        .map((candidate) => ({ ...candidate, refusesCodes: false }));
+      this.#candidates.set(id, dtype ? all : all.filter(({ parser }) => parser === key));
     }
-    return this.#readings.get(id) as Reading[];
+    return this.#candidates.get(id) as CandidateType[];
   }
 
-  /** The readings that fit every value seen. */
-  fitsOf({ kinds, dtype, misfits }: Shape): Reading[] {
-    return this.readingsFor(kinds, dtype).filter(({ id }) => !misfits.includes(id));
+  /** The candidates that fit every value seen. */
+  fitsOf({ kinds, dtype, misfits }: Shape): CandidateType[] {
+    return this.candidatesFor(kinds, dtype).filter(({ id }) => !misfits.includes(id));
   }
 
-  /** The reading that gives the same dates other values than the first that fits does. */
-  rivalOf(shape: Shape): Reading | undefined {
+  /** The candidate that gives the same dates other values than the first that fits does. */
+  rivalOf(shape: Shape): CandidateType | undefined {
     const rival = this.fitsOf(shape).at(0)?.rival;
-    return this.readingsFor(shape.kinds, shape.dtype).find(({ id }) => id === rival);
+    return this.candidatesFor(shape.kinds, shape.dtype).find(({ id }) => id === rival);
   }
 
-  /** The two readings between which some file's own dates have not decided, or none. */
-  doubtOf(shape: Shape): Reading[] {
+  /** The two candidates between which some file's own dates have not decided, or none. */
+  doubtOf(shape: Shape): CandidateType[] {
     const rival = Object.values(shape.isOrderShown).includes(false) && this.rivalOf(shape);
     return rival ? [this.fitsOf(shape)[0], rival] : [];
   }
@@ -107,7 +107,7 @@ export class Typing {
     const { kinds, dtype, fields } = shape;
     const present = presentKinds(kinds);
     const fits = this.fitsOf(shape);
-    if (dtype) return fits.at(0) ?? this.readingsFor(kinds, dtype).at(0) ?? TEXT;
+    if (dtype) return fits.at(0) ?? this.candidatesFor(kinds, dtype).at(0) ?? TEXT;
     if (present === 0) return NOTHING;
     if (present === KINDS.array) return "list";
     if (present === KINDS.object && fields.length <= MOST_NESTED_FIELDS) return "struct";
@@ -122,7 +122,7 @@ export class Typing {
   }
 }
 
-const PARSERS = new Map<number, Reading["parser"]>([
+const PARSERS = new Map<number, CandidateType["parser"]>([
   [KINDS.boolean, "bool"],
   [KINDS.number, "number"],
   [KINDS.string, "time"],

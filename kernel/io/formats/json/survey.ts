@@ -47,15 +47,15 @@ class Surveyor extends Pass {
   }
 
   #findMisfits(node: Node, shape: Shape, blanks: number): string[] {
-    const readings = this.typing.fitsOf(shape);
+    const candidates = this.typing.fitsOf(shape);
     const fields = this.reader.fields(node);
     this.parser.begin([fields.rows], 0);
-    const rows = readings.map((reading) => {
-      return this.parser.findMisfit(fields, reading) ?? (this.hasLostText(shape, reading, blanks) ? 0 : Infinity);
+    const rows = candidates.map((candidate) => {
+      return this.parser.findMisfit(fields, candidate) ?? (this.hasLostText(shape, candidate, blanks) ? 0 : Infinity);
     });
     const furthest = Math.max(...rows);
-    if (shape.dtype && Number.isFinite(furthest)) throw this.badValue(node, furthest, readings[0]);
-    return readings.filter((_, at) => rows[at] < Infinity).map(({ id }) => id);
+    if (shape.dtype && Number.isFinite(furthest)) throw this.badValue(node, furthest, candidates[0]);
+    return candidates.filter((_, at) => rows[at] < Infinity).map(({ id }) => id);
   }
 
   /** Leaves out the names that only malformed lines had, unless they are so many that the parser gave the node up. */

@@ -2,7 +2,7 @@
 import { DaskError, quote } from "../../../base/errors.ts";
 import { defineFrameWriter } from "../../frame-writer.ts";
 import { asTextFiles } from "../fields/input.ts";
-import { objectSpeller } from "../serialize/json.ts";
+import { objectFormatter } from "../serialize/json.ts";
 import { bindFields, lineEncoder, type LineWriteOptions } from "../serialize/lines.ts";
 import { readLayout } from "./layout.ts";
 
@@ -28,7 +28,7 @@ export const JSON_WRITER = defineFrameWriter<{ dateFormat?: string }, null, Json
     return { dateFormat: options.dateFormat };
   },
   encoder: (schema, { dateFormat }, write) =>
-    lineEncoder(schema, dateFormat, (sheet, fields) => objectSpeller(sheet, fields, "\n"), write),
+    lineEncoder(schema, dateFormat, (sheet, fields) => objectFormatter(sheet, fields, "\n"), write),
   head: () => NO_BYTES,
   tail: () => NO_BYTES,
   async checkAppend(_schema, _params, existing) {

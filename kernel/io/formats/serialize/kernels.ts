@@ -2,7 +2,7 @@
 import type { Arena } from "../../../compute/runtime/arena.ts";
 import { type FieldExports, TextFormatArena } from "../fields/kernels.ts";
 
-export interface SpellingExports extends Pick<FieldExports, "setMissingWords" | "setPowers"> {
+export interface FormatExports extends Pick<FieldExports, "setMissingWords" | "setPowers"> {
   aimCells(
     rows: number,
     ends: number,
@@ -12,18 +12,18 @@ export interface SpellingExports extends Pick<FieldExports, "setMissingWords" | 
     missing: number,
     length: number,
   ): void;
-  spellBooleans(bits: number): void;
-  spellIntegers(values: number, size: number, isSigned: boolean): void;
-  spellFloats(values: number, isWide: boolean, mark: number, isJson: boolean): void;
-  spellDecimals(values: number, scale: number, mark: number): void;
-  spellDates(values: number, isJson: boolean): void;
-  spellTimestamps(values: number, ticksPerSecond: number, offsets: number, isJson: boolean): void;
-  spellDurations(values: number, ticksPerSecond: number, isJson: boolean): void;
-  spellCsvText(offsets: number, base: number, sep: number, quotesAll: boolean, guards: boolean): void;
-  spellJsonText(offsets: number, base: number): void;
+  formatBooleans(bits: number): void;
+  formatIntegers(values: number, size: number, isSigned: boolean): void;
+  formatFloats(values: number, isWide: boolean, mark: number, isJson: boolean): void;
+  formatDecimals(values: number, scale: number, mark: number): void;
+  formatDates(values: number, isJson: boolean): void;
+  formatTimestamps(values: number, ticksPerSecond: number, offsets: number, isJson: boolean): void;
+  formatDurations(values: number, ticksPerSecond: number, isJson: boolean): void;
+  formatCsvText(offsets: number, base: number, sep: number, quotesAll: boolean, guards: boolean): void;
+  formatJsonText(offsets: number, base: number): void;
   joinColumns(columns: number, count: number, glue: number): void;
   pickCells(codes: number, entries: number): void;
   joinItems(offsets: number, items: number): void;
 }
 
-export const formatArena = (): Arena<SpellingExports> => new TextFormatArena<SpellingExports>();
+export const formatArena = (): Arena<FormatExports> => new TextFormatArena<FormatExports>();

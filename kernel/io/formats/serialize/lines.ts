@@ -9,7 +9,7 @@ import type { Field, Schema } from "../../../values/types.ts";
 import type { PieceEncoder } from "../../frame-format.ts";
 import type { FrameWriteOptions } from "../../frame-writer.ts";
 import { checkNames, runChecks } from "../fields/options.ts";
-import { Sheet, type Speller } from "./sheet.ts";
+import { type Formatter, Sheet } from "./sheet.ts";
 import { visitTiles } from "./tiles.ts";
 
 export interface LineWriteOptions extends FrameWriteOptions {
@@ -31,7 +31,7 @@ export function chosenPart(frame: FrameExpr, options: LineWriteOptions): FrameEx
   return index ? chosen : resetIndex(chosen, true);
 }
 
-/** A formula for each field's values as they are to be spelled. */
+/** An expression for each field's values as they are to be formatted. */
 export function bindFields(schema: Schema, dateFormat: string | undefined): Bound[] {
   return schema.fields.map(({ name, type }) => {
     if (type.kind === "ordered") return bind(call("astype", [column(name)], "string"), schema);
@@ -44,22 +44,22 @@ export function bindFields(schema: Schema, dateFormat: string | undefined): Boun
 export function lineEncoder(
   schema: Schema,
   dateFormat: string | undefined,
-  spellerFor: (sheet: Sheet, fields: readonly Field[]) => Speller,
+  formatterFor: (sheet: Sheet, fields: readonly Field[]) => Formatter,
   write: (bytes: Uint8Array) => void,
 ): PieceEncoder<null> {
-  const formulas = bindFields(schema, dateFormat);
-  const evaluator = new Evaluator(formulas);
+  const expressions = bindFields(schema, dateFormat);
+  const evaluator = new Evaluator(expressions);
   const sheet = new Sheet();
-  const spell = spellerFor(
+  const format = formatterFor(
     sheet,
-    schema.fields.map(({ name }, at) => ({ name, type: formulas[at].type })),
+    schema.fields.map(({ name }, at) => ({ name, type: expressions[at].type })),
   );
   return {
     add(batch) {
       if (batch.length === 0) return;
       visitTiles({ length: batch.length, columns: evaluator.evaluate(batch) }, (run) => {
         sheet.clear();
-        write(sheet.bytesOf(spell(run)));
+        write(sheet.bytesOf(format(run)));
       });
     },
     finish: () => null,

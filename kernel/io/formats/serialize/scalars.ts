@@ -1,4 +1,4 @@
-// Numbers and times as text, which CSV and JSON spell nearly alike.
+// Numbers and times as text, which CSV and JSON write nearly alike.
 import { isFloat, itemSize, type NumericType } from "../../../values/numeric-types.ts";
 import { storageType, TICKS_PER_SECOND } from "../../../values/types.ts";
 import { isUtc, zoneNamed } from "../../../values/zones.ts";
@@ -13,35 +13,35 @@ export interface ScalarStyle {
 /** No integer, float or time is longer, nor a decimal without its zeros. */
 const LONGEST = 56;
 
-export function spellScalars(sheet: Sheet, run: Run, { isJson, decimalMark, missing }: ScalarStyle): Cells {
+export function formatScalars(sheet: Sheet, run: Run, { isJson, decimalMark, missing }: ScalarStyle): Cells {
   const { exports } = sheet;
   const { column, start, end } = run;
   const { type } = column;
   const mark = decimalMark.charCodeAt(0);
-  const fill = (spell: () => void, zeros = 0): Cells =>
-    sheet.fill(run, (LONGEST + zeros) * (end - start), missing, spell);
+  const fill = (format: () => void, zeros = 0): Cells =>
+    sheet.fill(run, (LONGEST + zeros) * (end - start), missing, format);
   if (type.kind === "bool") {
     const bits = sheet.putBits(column.values as Uint8Array, run);
-    return fill(() => exports.spellBooleans(bits));
+    return fill(() => exports.formatBooleans(bits));
   }
   const words = type.kind === "decimal" ? 2 : 1;
   const values = sheet.put(column.values.subarray(words * start, words * end));
   switch (type.kind) {
     case "decimal":
-      return fill(() => exports.spellDecimals(values, type.scale, mark), Math.abs(type.scale));
+      return fill(() => exports.formatDecimals(values, type.scale, mark), Math.abs(type.scale));
     case "date":
-      return fill(() => exports.spellDates(values, isJson));
+      return fill(() => exports.formatDates(values, isJson));
     case "duration":
-      return fill(() => exports.spellDurations(values, Number(TICKS_PER_SECOND[type.unit]), isJson));
+      return fill(() => exports.formatDurations(values, Number(TICKS_PER_SECOND[type.unit]), isJson));
     case "timestamp": {
       const ticks = Number(TICKS_PER_SECOND[type.unit]);
       const offsets = type.zone === null ? 0 : sheet.put(zoneOffsets(run, type.zone, ticks));
-      return fill(() => exports.spellTimestamps(values, ticks, offsets, isJson));
+      return fill(() => exports.formatTimestamps(values, ticks, offsets, isJson));
     }
     default: {
       const kind = storageType(type) as NumericType;
-      if (isFloat(kind)) return fill(() => exports.spellFloats(values, kind === "float64", mark, isJson));
-      return fill(() => exports.spellIntegers(values, itemSize(kind), kind.startsWith("int")));
+      if (isFloat(kind)) return fill(() => exports.formatFloats(values, kind === "float64", mark, isJson));
+      return fill(() => exports.formatIntegers(values, itemSize(kind), kind.startsWith("int")));
     }
   }
 }

@@ -22,7 +22,7 @@ export interface Cells {
 }
 
 /** Turns rows of a column of some type into cells. */
-export type Speller = (run: Run) => Cells;
+export type Formatter = (run: Run) => Cells;
 
 /** Text as Arrow has it, in the arena. */
 export interface PlacedText {
@@ -80,17 +80,17 @@ export class Sheet implements Disposable {
   }
 
   /**
-   * Has `spell` write a cell for each row.
+   * Has `format` write a cell for each row.
    * @param most The bytes that the rows which are present may take.
    * @param missing Stands for the others.
    */
-  fill(run: Run, most: number, missing: Cells, spell: () => void): Cells {
+  fill(run: Run, most: number, missing: Cells, format: () => void): Cells {
     const rows = run.end - run.start;
     const validity = run.column.validity ? this.putBits(run.column.validity, run) : 0;
     const ends = this.#take(4 * (rows + 1));
     const start = this.#take(checkExtent(most + rows * missing.bytes));
     this.exports.aimCells(rows, ends, start, validity, run.start & 7, missing.start, missing.bytes);
-    spell();
+    format();
     const bytes = this.arena.bytes.readUInt32LE(ends + 4 * rows) - start;
     // The room that was not needed serves the next cells, which keeps all of them in the cache.
     this.#used = start - this.#page;

@@ -11,7 +11,7 @@ const TILE_BYTES = 192 * KIB;
 const BYTES_PER_COLUMN = 4 * KIB;
 const USUAL_CELL = 8;
 
-/** A column whose children are the batch's columns. Spellers know their types already. */
+/** A column whose children are the batch's columns. Formatters know their types already. */
 export function asStruct({ length, columns }: Batch): Column {
   return { type: { kind: "unknown" }, length, values: NO_VALUES, children: columns };
 }
@@ -24,23 +24,23 @@ export function visitTiles(batch: Batch, visit: (run: Run) => void): void {
   for (let start = 0; start < length;) {
     checkStop();
     const end = Math.min(length, start + rows);
-    const weight = weightOf(column, start, end);
-    rows = Math.max(1, Math.floor(((end - start) * budget) / weight));
-    if (weight > 2 * budget && end - start > 1) continue;
+    const bytes = estimatedBytes(column, start, end);
+    rows = Math.max(1, Math.floor(((end - start) * budget) / bytes));
+    if (bytes > 2 * budget && end - start > 1) continue;
     visit({ column, start, end });
     start = end;
   }
 }
 
 /** Roughly the bytes that some rows take as text. */
-function weightOf(column: Column, start: number, end: number): number {
+function estimatedBytes(column: Column, start: number, end: number): number {
   const { values, offsets, children, dictionary } = column;
-  let weight = USUAL_CELL * (end - start);
+  let bytes = USUAL_CELL * (end - start);
   if (dictionary && !hasShortDictionary(column)) {
     const [codes, ends] = [values as Int32Array, dictionary.offsets as Int32Array];
-    for (let row = start; row < end; row++) weight += ends[codes[row] + 1] - ends[codes[row]];
+    for (let row = start; row < end; row++) bytes += ends[codes[row] + 1] - ends[codes[row]];
   }
   const [from, to] = offsets ? [offsets[start], offsets[end]] : [start, end];
-  if (!children) return offsets ? weight + to - from : weight;
-  return children.reduce((total, child) => total + weightOf(child, from, to), weight);
+  if (!children) return offsets ? bytes + to - from : bytes;
+  return children.reduce((total, child) => total + estimatedBytes(child, from, to), bytes);
 }

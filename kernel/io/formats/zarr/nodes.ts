@@ -48,7 +48,6 @@ export function readDocument(file: StoredFile): Promise<JsonObject> {
 /** The names from the root down to a component. None can lead out of the hierarchy. */
 export function componentNames(component: string | undefined): string[] {
   if (component === undefined) return [];
-  if (typeof component !== "string") throw new DaskError('component must be a path in the group, such as "a/b".');
   const names = component.split("/").filter(Boolean);
   if (names.some((name) => /^\.+$|\\/.test(name)))
     throw new DaskError(`${quote(component)} is not a component's name.`);

@@ -1,4 +1,4 @@
-// Floats as Python spells them: the fewest digits, and always a decimal mark or an exponent, so that they stay floats.
+// Floats as Python writes them: the fewest digits, and always a decimal mark or an exponent, so that they stay floats.
 import { code, MINUS, PLUS, putByte, putWord, ZERO } from "../../../../compute/text/assembly/ascii";
 import { powerOfTen, ZEROS } from "../../../../compute/text/assembly/digits";
 import {
@@ -76,8 +76,8 @@ function putFixed(target: usize, size: f64, parts: f64, mark: u32): usize {
   return target + 8 - <usize>(clz(digits | 1) >> 3);
 }
 
-/** @param isJson Whether infinity is spelled in full, as the readers of JSON that allow it expect. */
-export function spellFloats(values: usize, isWide: bool, mark: u32, isJson: bool): void {
+/** @param isJson Whether infinity is written in full, as the readers of JSON that allow it expect. */
+export function formatFloats(values: usize, isWide: bool, mark: u32, isJson: bool): void {
   let target = firstCell;
   for (let row = 0; row < rowCount; row++) {
     const value = isWide ? load<f64>(values + (row << 3)) : <f64>load<f32>(values + (row << 2));

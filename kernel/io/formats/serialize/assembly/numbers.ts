@@ -9,7 +9,7 @@ import {
 import { bitAt, endCell, firstCell, isPresent, putMissing, rowCount } from "./cells";
 
 /** @param size The bytes of each value. */
-export function spellIntegers(values: usize, size: i32, isSigned: bool): void {
+export function formatIntegers(values: usize, size: i32, isSigned: bool): void {
   const spare = <i64>(64 - 8 * size);
   let target = firstCell;
   for (let row = 0; row < rowCount; row++, values += size) {
@@ -27,7 +27,7 @@ export function spellIntegers(values: usize, size: i32, isSigned: bool): void {
 const TRUE: u64 = 0x65757274;
 const FALSE: u64 = 0x65736c6166;
 
-export function spellBooleans(bits: usize): void {
+export function formatBooleans(bits: usize): void {
   let target = firstCell;
   for (let row = 0; row < rowCount; row++) {
     if (inline.always(isPresent(row))) {
@@ -39,7 +39,7 @@ export function spellBooleans(bits: usize): void {
   }
 }
 
-export function spellDecimals(values: usize, scale: i32, mark: u32): void {
+export function formatDecimals(values: usize, scale: i32, mark: u32): void {
   let target = firstCell;
   for (let row = 0; row < rowCount; row++, values += 16) {
     target = isPresent(row)

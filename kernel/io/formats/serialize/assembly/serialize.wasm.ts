@@ -1,7 +1,7 @@
-// Values as text. Each `spell` function turns one column into cells, and each `join` function makes larger cells of them.
+// Values as text. Each `format` function turns one column into cells, and each `join` function makes larger cells of them.
 export { aim as aimCells } from "./cells";
-export { spellFloats } from "./floats";
+export { formatFloats } from "./floats";
 export { joinColumns, joinItems, pickCells } from "./join";
-export { spellBooleans, spellDecimals, spellIntegers } from "./numbers";
-export { spellCsvText, spellJsonText } from "./text";
-export { spellDates, spellDurations, spellTimestamps } from "./times";
+export { formatBooleans, formatDecimals, formatIntegers } from "./numbers";
+export { formatCsvText, formatJsonText } from "./text";
+export { formatDates, formatDurations, formatTimestamps } from "./times";

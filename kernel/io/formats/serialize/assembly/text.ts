@@ -63,7 +63,7 @@ function putQuoted(target: usize, start: usize, end: usize, isGuarded: bool): us
 }
 
 /** @param guards Whether a formula gets an apostrophe before it. */
-export function spellCsvText(offsets: usize, base: usize, sep: u32, quotesAll: bool, guards: bool): void {
+export function formatCsvText(offsets: usize, base: usize, sep: u32, quotesAll: bool, guards: bool): void {
   const marks = v128.load(MARKS);
   const lowBits = v128.load8_splat(COMPARANDS);
   const bar = v128.load8_splat(COMPARANDS, 1);
@@ -103,7 +103,7 @@ function putEscape(target: usize, byte: u32): usize {
   return putByte(putByte(putWord(target, "u00"), ZERO + (byte >> 4)), low < 10 ? ZERO + low : code("a") + low - 10);
 }
 
-export function spellJsonText(offsets: usize, base: usize): void {
+export function formatJsonText(offsets: usize, base: usize): void {
   const quote = v128.load8_splat(COMPARANDS, 2);
   const backslash = v128.load8_splat(COMPARANDS, 3);
   const space = v128.load8_splat(COMPARANDS, 4);

@@ -1,5 +1,5 @@
-// Dates and timestamps in ISO 8601, and durations as pandas spells them. A column's fractions all have its unit's digits,
-// since pandas takes the first value's spelling for all.
+// Dates and timestamps in ISO 8601, and durations as pandas writes them. A column's fractions all have its unit's digits,
+// since pandas takes the first value's format for all.
 import { code, PLUS, putByte, putWord, QUOTE, SPACE } from "../../../../compute/text/assembly/ascii";
 import { putSign, putUnsigned } from "../../../../compute/text/assembly/format-numbers";
 import { floorDivide, SECONDS_PER_DAY } from "../../../../compute/time/assembly/calendar";
@@ -11,7 +11,7 @@ function putQuote(target: usize, isJson: bool): usize {
   return target + <usize>isJson;
 }
 
-export function spellDates(values: usize, isJson: bool): void {
+export function formatDates(values: usize, isJson: bool): void {
   let target = firstCell;
   for (let row = 0; row < rowCount; row++) {
     if (inline.always(isPresent(row))) {
@@ -22,7 +22,7 @@ export function spellDates(values: usize, isJson: bool): void {
 }
 
 /** @param offsets For a column with a zone, the seconds that each row's clock is ahead of UTC. Otherwise 0. */
-export function spellTimestamps(values: usize, ticksPerSecond: i32, offsets: usize, isJson: bool): void {
+export function formatTimestamps(values: usize, ticksPerSecond: i32, offsets: usize, isJson: bool): void {
   // In JSON, DuckDB knows a time without a zone only by a space.
   const divider = isJson && offsets != 0 ? code("T") : SPACE;
   let target = firstCell;
@@ -42,7 +42,7 @@ export function spellTimestamps(values: usize, ticksPerSecond: i32, offsets: usi
   }
 }
 
-export function spellDurations(values: usize, ticksPerSecond: i32, isJson: bool): void {
+export function formatDurations(values: usize, ticksPerSecond: i32, isJson: bool): void {
   let target = firstCell;
   for (let row = 0; row < rowCount; row++) {
     if (isPresent(row)) {
