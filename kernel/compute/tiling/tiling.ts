@@ -1,6 +1,9 @@
 import { type Shape, sizeOf } from "../../values/shape.ts";
 import { TILE } from "../runtime/tiles.ts";
 
+/** A column of a tile is summed in sequence, so its rounding error grows with the rows. */
+const MOST_ROWS = 1024;
+
 /** A cursor over the tiles of a block. A tile is a stretch of one axis, with all of the axes after it. */
 export class Tiling {
   /** The axis that tiles cut. */
@@ -26,7 +29,10 @@ export class Tiling {
     this.axis = this.shape.findIndex((_, axis) => sizeOf(shape.slice(axis + 1)) <= TILE);
     const row = shape.slice(this.axis + 1);
     this.#rowLength = sizeOf(row);
-    this.tile = [Math.min(this.shape[this.axis], Math.floor(TILE / this.#rowLength)), ...row];
+    this.tile = [
+      Math.min(this.shape[this.axis], Math.floor(TILE / this.#rowLength), this.#rowLength > 1 ? MOST_ROWS : TILE),
+      ...row,
+    ];
     this.position = new Float64Array(this.axis + 1);
     this.#lengths = Float64Array.from(this.shape);
     this.#steps = this.position.map((_, axis) => (axis === this.axis ? this.tile[0] : 1));
