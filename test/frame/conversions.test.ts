@@ -4,7 +4,6 @@ import { test } from "node:test";
 import * as arrow from "apache-arrow";
 import { compute, config, db, dd } from "dask-ts";
 import fc from "fast-check";
-import { RankSet } from "../../kernel/compute/window/rank-set.ts";
 import { countBits, filterBits, getBit, packBits, setPositions } from "../../kernel/compute/select/bits.ts";
 
 config.set({ scheduler: "sync" });
@@ -167,24 +166,6 @@ test("set bits are counted, listed and used as a filter, whatever lies past the 
       expected.map((_, at) => getBit(kept, at) === 1),
       expected.map((row) => others[row]),
     );
-  });
-  fc.assert(property, RUNS);
-});
-
-test("a set of ranks finds its nth member as members come and go", () => {
-  const steps = fc.array(fc.tuple(fc.nat(), fc.nat(), fc.boolean()), { maxLength: 80, size: "max" });
-  const property = fc.property(fc.constantFrom(1, 31, 32, 33, 1024, 40_000), steps, (limit, steps) => {
-    const [set, members] = [new RankSet(limit), new Set<number>()];
-    for (const [number, n, removes] of steps) {
-      const rank = removes && members.size > 0 ? [...members][number % members.size] : number % limit;
-      if (members.delete(rank)) set.delete(rank);
-      else {
-        members.add(rank);
-        set.add(rank);
-      }
-      if (members.size > 0)
-        assert.equal(set.nth(n % members.size), [...members].sort((a, b) => a - b)[n % members.size]);
-    }
   });
   fc.assert(property, RUNS);
 });

@@ -221,3 +221,30 @@ test("windows nest, filter, and see the rows of their own frame", async () => {
   assert.throws(() => df.col("x").rolling(2, { minPeriods: 3 }), /minPeriods/);
   assert.throws(() => df.col("x").astype("string").cumsum(), /numbers.*string/);
 });
+
+test("an infinity counts in a rolling window, and leaves no trace after it", async () => {
+  const values = [1, Infinity, 2, -Infinity, 3, 4, 5];
+  const rolled = async (size, name) => (await valuesOf(values, (x) => x.rolling(size)[name]())).slice(size - 1);
+  assert.deepEqual(await rolled(2, "max"), [Infinity, Infinity, 2, 3, 4, 5]);
+  assert.deepEqual(await rolled(2, "min"), [1, 2, -Infinity, -Infinity, 3, 4]);
+  assert.deepEqual(await rolled(3, "sum"), [Infinity, null, -Infinity, -Infinity, 12]);
+  assert.deepEqual(await rolled(2, "mean"), [Infinity, Infinity, -Infinity, -Infinity, 3.5, 4.5]);
+  assert.deepEqual(await rolled(2, "median"), [Infinity, Infinity, -Infinity, -Infinity, 3.5, 4.5]);
+  assert.deepEqual(await rolled(3, "median"), [2, 2, 2, 3, 4]);
+  assert.deepEqual(await rolled(3, "var"), [null, null, null, null, 1]);
+});
+
+test("a rolling quantile agrees with sorting each window", async () => {
+  const columns = fc.array(fc.option(fc.integer({ min: -20, max: 20 })), { minLength: 1, maxLength: 300, size: "max" });
+  const shares = fc.constantFrom(0, 0.1, 0.37, 0.9, 1);
+  const property = fc.asyncProperty(columns, fc.integer({ min: 1, max: 70 }), shares, async (values, size, q) => {
+    const expected = values.map((_, at) => {
+      const window = sorted(present(values.slice(Math.max(0, at + 1 - size), at + 1)));
+      const place = q * (window.length - 1);
+      const [low, high] = [window[Math.floor(place)], window[Math.ceil(place)]];
+      return window.length === 0 ? null : low + (high - low) * (place % 1);
+    });
+    assertClose(await valuesOf(values, (x) => x.rolling(size, { minPeriods: 1 }).quantile(q)), expected);
+  });
+  await fc.assert(property, { seed: 4, numRuns: 60 });
+});

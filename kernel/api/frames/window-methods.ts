@@ -1,7 +1,7 @@
 // The methods that read neighbouring rows, written once for series, column expressions and a group's column.
 import { checkCount } from "../../base/errors.ts";
 import type { Rolling as RollingSpec } from "../../compute/window/rolling.ts";
-import type { Ranking } from "../../frame/exec/window/rank.ts";
+import type { Ranking } from "../../compute/window/ranks.ts";
 import type { WindowSpec } from "../../frame/exec/window/specs.ts";
 import { call, column, type Expression, type Literal, literal } from "../../frame/expr/expression.ts";
 import type { Grouping } from "../../frame/plan/aggregate.ts";

@@ -1,13 +1,21 @@
-// The exports of `assembly/`, whose files document each. Every number is a type's code, an address or a count.
+// The exports of `assembly/`, whose files document each.
+import type { Primitives } from "../runtime/arena.ts";
 
-type Scan = (
-  type: number,
-  count: number,
-  out: number,
-  values: number,
-  running: number,
-  rows: number,
-  width: number,
-) => void;
-
-export type ScanKernels = Record<"cumsum" | "cumprod", Scan>;
+export type WindowKernels = Primitives<
+  | "scanLanes"
+  | "scanColumn"
+  | "shiftedRows"
+  | "filledRows"
+  | "latestRows"
+  | "lastRowsOfRuns"
+  | "invertRows"
+  | "blankMissing"
+  | "countWindows"
+  | "windowSums"
+  | "windowExtremes"
+  | "windowVariances"
+  | "windowQuantiles"
+  | "finishWindows"
+  | "countTies"
+  | "rankTies"
+>;

@@ -2,31 +2,25 @@
 // block and the start of the next. Nothing is ever subtracted, so a huge value leaves no error behind it.
 import { bitAt, item, setItem, startOf } from "./groups";
 
-/** Puts NaN in place of the values that are left out, and writes how many others each window has, as int32. */
-export function countWindows(
-  values: usize,
-  validity: usize,
-  starts: usize,
-  runs: i32,
-  size: i32,
-  counts: usize,
-  keepsInfinity: bool,
-): void {
+/** Copies the values with NaN in place of the missing ones, as the reductions take them. */
+export function blankMissing(out: usize, values: usize, validity: usize, rows: i32): void {
+  for (let row = 0; row < rows; row++)
+    setItem<i64>(out, row, select<i64>(item<i64>(values, row), -1, bitAt(validity, row)));
+}
+
+/** Writes how many present values each window has, as int32. A `validity` of 0 has them all present. */
+export function countWindows(counts: usize, validity: usize, starts: usize, runs: i32, size: i32): void {
   for (let run = 0; run < runs; run++) {
     const start = startOf(starts, run);
-    const end = startOf(starts, run + 1);
-    for (let row = start, count = 0; row < end; row++) {
-      const value = item<f64>(values, row);
-      const isKept = bitAt(validity, row) & ((<i32>keepsInfinity) | (<i32>isFinite(value)));
-      setItem<i64>(values, row, select<i64>(reinterpret<i64>(value), -1, isKept));
-      count += isKept;
-      if (row - start >= size) count -= <i32>!isNaN(item<f64>(values, row - size));
+    for (let row = start, end = startOf(starts, run + 1), count = 0; row < end; row++) {
+      count += validity == 0 ? 1 : bitAt(validity, row);
+      if (row - start >= size) count -= validity == 0 ? 1 : bitAt(validity, row - size);
       setItem<i32>(counts, row, count);
     }
   }
 }
 
-/** The value of a row, or 0 if it is left out. */
+/** The value of a row, or 0 if it is missing. */
 function addend(values: usize, row: i32): f64 {
   const value = v128.load64_splat(values + 8 * row);
   return f64x2.extract_lane(v128.and(value, f64x2.eq(value, value)), 0);

@@ -1,10 +1,10 @@
 // `bfill` without keys. All that a batch needs of the rows after it is their first value, and how far off that is.
 import { andThen, type Eventually } from "../../../base/eventually.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
-import { take } from "../../../compute/select/take.ts";
+import { rowRange, take } from "../../../compute/select/take.ts";
 import { isValid } from "../../../compute/select/validity.ts";
-import { fill } from "../../../compute/window/cumulative.ts";
-import { ownRows } from "../../../compute/window/window-arena.ts";
+import { fill } from "../../../compute/window/source-rows.ts";
+import { ownRows } from "../../../compute/window/window-input.ts";
 import { type Layer, type Read, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { Stream } from "../../../graph/stream.ts";
@@ -77,8 +77,7 @@ function filledBefore(column: Column, { gap, value }: Ahead, limit: number, allo
   const { length } = column;
   const filled = fill({ column, starts: Int32Array.of(0, length), allocate }, limit, "backward");
   if (!value || isValid(column, length - 1)) return filled;
-  const rows = allocate("int32", length) as Int32Array;
-  for (let row = 0; row < length; row++) rows[row] = row;
+  const rows = rowRange(0, length, allocate);
   for (let row = length - 1; row >= 0 && !isValid(column, row) && length - row + gap <= limit; row--)
     rows[row] = length;
   using both = new BatchBuffer([column.type]);

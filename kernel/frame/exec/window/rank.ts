@@ -1,75 +1,84 @@
 // Ranks within groups of any size. Rows are sorted by key and value, so a rank follows from counts alone: those of the
 // partition's own ties, and what the partitions on either side hold of its first and last group.
-import { andThen, type Eventually, eventually, type Steps, wait } from "../../../base/eventually.ts";
+import { andThen, type Eventually, eventually, type Steps, wait, withResource } from "../../../base/eventually.ts";
 import { GroupTable } from "../../../compute/hash/group-table.ts";
 import { Arena } from "../../../compute/runtime/arena.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
+import { sliceColumn, sliceRows } from "../../../compute/select/slice.ts";
+import { markChanges } from "../../../compute/sort/changes.ts";
+import { type Neighbours, Ranker, type Ranking, TieCounter, type Ties } from "../../../compute/window/ranks.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
+import { Stream } from "../../../graph/stream.ts";
 import { hold } from "../../../plan/hold.ts";
 import type { Stage } from "../../../plan/stage.ts";
-import { type DataType, FLOAT64 } from "../../../values/types.ts";
+import type { Batch } from "../../../values/column.ts";
+import type { DataType } from "../../../values/types.ts";
+import { joinLabels } from "../../plan/index/labels.ts";
 import { fetchAll } from "../../plan/positions.ts";
-import { mapBatches, type Partition } from "../partition.ts";
+import { mapBatches, type Partition, pickColumns } from "../partition.ts";
 import { sortLayer } from "../sort/sort-layers.ts";
-import { type RankedColumns, TieFinder, type Ties } from "./ties.ts";
 
-export interface Ranking {
-  /** What equal values get. */
-  readonly method: "average" | "min" | "max" | "first" | "dense";
-  readonly ascending: boolean;
-  /** Whether ranks are divided by the group's greatest possible one. */
-  readonly pct: boolean;
+interface Params extends Ranking {
+  /** Of the columns that are passed on, then of the values, then of the keys. */
+  readonly types: readonly DataType[];
+  readonly values: number;
+  readonly keys: readonly number[];
 }
 
-type Params = Ranking & RankedColumns;
-
-/** The ranks that other partitions take up of a partition's first group before it, and of its last group after it. */
-type Neighbours = readonly [before: number, after: number];
+interface PartitionTies extends Ties {
+  /** The keys of the first and the last row, if there are any rows. */
+  readonly ends: Batch;
+}
 
 const ALONE: Neighbours = [0, 0];
 
-export const FIND_TIES = defineOperation<Params>("frame.find-ties", ({ params, inputs }) => {
-  const finder = new TieFinder(params, params.method === "dense");
-  const drained = (inputs[0] as Partition).drain((batch) => {
-    if (batch.length > 0) finder.add(batch);
-    return true;
-  });
-  return andThen(drained, () => finder.finish());
-});
+/** Flags the rows at which any of the columns changes. The first is compared with the row before the batch, if any. */
+function changesIn({ length, columns }: Batch, picked: readonly number[], before: Batch | undefined): Uint8Array {
+  const [flags, atBorder] = [new Uint8Array(length), Uint8Array.of(0, before ? 0 : 1)];
+  for (const at of picked) {
+    markChanges(columns[at], flags);
+    if (before) markChanges(joinLabels([before.columns[at], sliceColumn(columns[at], 0, 1)]), atBorder);
+  }
+  return flags.fill(atBorder[1], 0, 1);
+}
 
-type Edges = Pick<Ties, "ends" | "totals">;
+export const FIND_TIES = defineOperation<Params>("frame.find-ties", ({ params, inputs }) =>
+  withResource(new TieCounter(params), (counter) => {
+    const { keys, values, types } = params;
+    let ends: Batch[] = [];
+    const drained = (inputs[0] as Partition).drain((batch) => {
+      if (batch.length === 0) return true;
+      counter.add(batch.columns[values], changesIn(batch, keys, ends[1]), changesIn(batch, [values], ends[1]));
+      const copyRow = (row: number): Batch => concatBatches([sliceRows(batch, row, row + 1)]);
+      ends = [ends[0] ?? copyRow(0), copyRow(batch.length - 1)];
+      return true;
+    });
+    return andThen(drained, (): PartitionTies => {
+      const [endKeys, keyTypes] = [ends.map((end) => pickColumns(end, keys)), keys.map((at) => types[at])];
+      return { ...counter.finish(), ends: concatBatches(endKeys, keyTypes) };
+    });
+  }),
+);
+
+type Edges = Pick<PartitionTies, "ends" | "totals">;
 
 export const FIND_EDGES = defineOperation<undefined>("frame.find-tie-edges", ({ inputs }): Edges => {
-  const { ends, totals } = inputs[0] as Ties;
+  const { ends, totals } = inputs[0] as PartitionTies;
   return { ends, totals: Float64Array.of(totals[0], totals[totals.length - 1]) };
 });
 
 /** Takes a sorted partition and its ties. */
-export const RANK = defineOperation<Params, Neighbours>("frame.rank", ({ params, arg: [before, after], inputs }) => {
-  const { method, pct } = params;
-  const { lengths, groups, totals } = inputs[1] as Ties;
-  const totalOf = (group: number): number =>
-    totals[group] + (group === 0 ? before : 0) + (group === totals.length - 1 ? after : 0);
-  // `below` is the ranks that the group's earlier ties take up, and `done` the rows of this tie that have theirs.
-  let state = [0, before, 0];
-  return mapBatches(inputs[0], [], ({ length, columns }, evaluator) => {
-    const ranks = evaluator.allocate("float64", length) as Float64Array;
-    const share = method === "average" ? 0.5 : method === "max" ? 1 : 0;
-    let [tie, below, done] = state;
-    for (let row = 0; row < length; row++, done++) {
-      if (done === lengths[tie]) {
-        below = groups[tie + 1] === groups[tie] ? below + (method === "dense" ? 1 : done) : 0;
-        done = 0;
-        tie++;
-      }
-      const rank = below + 1 + (method === "first" ? done : share * (lengths[tie] - 1));
-      ranks[row] = pct ? rank / totalOf(groups[tie]) : rank;
-    }
-    state = [tie, below, done];
-    const results = { type: FLOAT64, length, validity: columns[params.values].validity, values: ranks };
-    return { length, columns: [...columns.slice(0, params.values), results] };
-  });
+export const RANK = defineOperation<Params, Neighbours>("frame.rank", ({ params, arg, inputs }) => {
+  return new Stream<Batch>((sink) =>
+    withResource(new Ranker(params, inputs[1] as Ties, arg), (ranker) => {
+      const ranked = mapBatches(inputs[0], [], ({ length, columns }, { allocate }) => ({
+        length,
+        columns: [...columns.slice(0, params.values), ranker.next(columns[params.values], allocate)],
+      }));
+      return ranked.drain(sink);
+    }),
+  );
 });
 
 function neighboursOf(edges: readonly Edges[], types: readonly DataType[]): Neighbours[] {

@@ -3,7 +3,9 @@
 import { andThen, type Eventually, withResource } from "../../../base/eventually.ts";
 import { withScratch } from "../../../compute/runtime/arena.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
+import { fillSequence } from "../../../compute/select/rows.ts";
 import { take } from "../../../compute/select/take.ts";
+import { inverse } from "../../../compute/window/source-rows.ts";
 import { type Layer, type Read, readsAll, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { type StoredStream, Stream } from "../../../graph/stream.ts";
@@ -11,6 +13,7 @@ import { type Routing, shuffle } from "../../../plan/shuffle.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch, Column } from "../../../values/column.ts";
+import { allocate as allocateFresh } from "../../../values/numeric-types.ts";
 import { type DataType, INT32 } from "../../../values/types.ts";
 import { type Bound, field } from "../../expr/bound.ts";
 import { emitRows } from "../emit.ts";
@@ -29,7 +32,7 @@ export const LOCATE = defineOperation<undefined, number>("frame.locate-rows", ({
   let next = 0;
   return mapBatches(inputs[0], [], ({ length, columns }, { allocate }) => {
     const [homes, rows] = [allocate("int32", length), allocate("int32", length)] as Int32Array[];
-    for (let row = 0; row < length; row++) rows[row] = next + row;
+    fillSequence(rows, next, 1);
     next += length;
     const places = [homes.fill(arg), rows].map((numbers) => ({ type: INT32, length, values: numbers }));
     return { length, columns: [...places, ...columns] };
@@ -39,9 +42,7 @@ export const LOCATE = defineOperation<undefined, number>("frame.locate-rows", ({
 export const REVERSE = defineOperation<Types>("frame.reverse-rows", ({ params, inputs }) => {
   return new Stream<Batch>((sink) =>
     withWhole(inputs[0], params, (whole) => {
-      const rows = new Int32Array(whole.length);
-      for (let row = 0; row < rows.length; row++) rows[row] = rows.length - 1 - row;
-      emitRows(whole, rows, sink);
+      emitRows(whole, fillSequence(new Int32Array(whole.length), whole.length - 1, -1), sink);
     }),
   );
 });
@@ -60,7 +61,8 @@ export const ATTACH = defineOperation<Types>("frame.attach-results", ({ params, 
   return new Stream<Batch>((sink) =>
     withResource(new BatchBuffer(params), (buffer) => {
       let results: Column;
-      let [places, piece] = [new Int32Array(0), 0];
+      let places: Int32Array = new Int32Array(0);
+      let piece = 0;
       const loadPiece = (): void => {
         buffer.clear();
         void (pieces[piece++] as StoredStream<Batch>).drain((batch) => {
@@ -68,9 +70,7 @@ export const ATTACH = defineOperation<Types>("frame.attach-results", ({ params, 
           return true;
         });
         const { length, columns } = buffer.finish();
-        const rows = columns[1].values as Int32Array;
-        [results, places] = [columns[2], new Int32Array(length)];
-        for (let place = 0; place < length; place++) places[rows[place]] = place;
+        [results, places] = [columns[2], inverse(columns[1].values.subarray(0, length) as Int32Array, allocateFresh)];
       };
       return (partition as Partition).drain(({ length, columns }) => {
         if (length === 0) return true;
@@ -83,7 +83,7 @@ export const ATTACH = defineOperation<Types>("frame.attach-results", ({ params, 
   );
 });
 
-export interface Detour {
+export interface ShuffledWindow {
   readonly spec: WindowSpec;
   /** The values, then the keys. */
   readonly reads: readonly Bound[];
@@ -94,11 +94,11 @@ export interface Detour {
 
 const PLACE = [INT32, INT32];
 
-export function windowByDetour(input: Layer, detour: Detour, stage: Stage): Eventually<Layer> {
-  const { spec, reads, types, resultType } = detour;
+export function shuffledWindow(input: Layer, window: ShuffledWindow, stage: Stage): Eventually<Layer> {
+  const { spec, reads, types, resultType } = window;
   const params = [...PLACE, resultType];
   return andThen(cutIntoPieces(input, types, reads, stage), ({ partitions, values, starts }) =>
-    andThen(resultsOf(values, detour, stage), (found) => {
+    andThen(resultsOf(values, window, stage), (found) => {
       const { size } = values;
       const results = size > 1 ? shuffle({ name: "return", input: found, size, operation: SEND_HOME, params }) : found;
       const ownBlocks = (index: number): Read[] => [
@@ -112,7 +112,7 @@ export function windowByDetour(input: Layer, detour: Detour, stage: Stage): Even
 }
 
 /** Each row's place and result. */
-function resultsOf(values: Layer, { spec, reads }: Detour, stage: Stage): Eventually<Layer> {
+function resultsOf(values: Layer, { spec, reads }: ShuffledWindow, stage: Stage): Eventually<Layer> {
   const { size } = values;
   const types = [...PLACE, ...reads.map(({ type }) => type)];
   const locating = { name: "locate", size, operation: LOCATE, params: undefined, arg: (at: number) => at };

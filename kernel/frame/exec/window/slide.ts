@@ -1,6 +1,6 @@
 // A window down the partitions. Each starts from summaries of those before it, so it never waits for a later one.
 import { andThen, type Steps, wait, withResource } from "../../../base/eventually.ts";
-import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
+import { BatchBuffer, batchBytes } from "../../../compute/select/batch-buffer.ts";
 import { type HeldLayer, type Layer, type Read, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { Stream } from "../../../graph/stream.ts";
@@ -74,8 +74,9 @@ export const SLIDE = defineOperation<Sliding>("frame.slide", ({ params, inputs: 
           return { length: batch.length, columns: batch.columns.slice(0, params.passed.length) };
         });
         const drained = added.drain((batch) => {
-          if (waiting.length > 0 || !slider.isDue) waiting.append(batch);
-          if (slider.isDue) emit(waiting.length > 0 ? waiting.finish() : batch);
+          const isDue = slider.isDue(waiting.byteLength + batchBytes(batch));
+          if (waiting.length > 0 || !isDue) waiting.append(batch);
+          if (isDue) emit(waiting.length > 0 ? waiting.finish() : batch);
           return wantsMore;
         });
         return andThen(drained, () => emit(waiting.finish()));

@@ -3,17 +3,17 @@
 import { GroupTable } from "../../../compute/hash/group-table.ts";
 import { Arena, withScratch } from "../../../compute/runtime/arena.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
-import { getBit } from "../../../compute/select/bits.ts";
 import { BatchBuilder, copyBatches } from "../../../compute/select/concat.ts";
 import { rowsByNumber } from "../../../compute/select/rows.ts";
 import { sliceColumn } from "../../../compute/select/slice.ts";
 import { take, takeRows } from "../../../compute/select/take.ts";
 import { isValid, markNaNsMissing } from "../../../compute/select/validity.ts";
-import { IntegerTotals } from "../../../compute/window/integer-totals.ts";
-import { type Groups, ownRows, type Runs } from "../../../compute/window/window-arena.ts";
-import type { Allocate } from "../../../values/allocate.ts";
+import { IntegerTotals } from "../../../compute/window/scan.ts";
+import { inverse, lastRows } from "../../../compute/window/source-rows.ts";
+import { type Groups, ownRows, type Runs } from "../../../compute/window/window-input.ts";
 import type { Batch, Column } from "../../../values/column.ts";
 import { type DataType, INT32, storageType } from "../../../values/types.ts";
+import { taskWeight } from "../shuffle/sizes.ts";
 import { type SlidingSpec, type WindowFunction, windowFunction } from "./specs.ts";
 
 /** Fewer rows than this are not worth a pass over the groups. */
@@ -38,10 +38,12 @@ export class Slider implements Disposable {
   /** The carry, then the rows that await their results: each one's value and, if there are keys, its group. */
   readonly #rows: BatchBuffer;
   readonly #totals: IntegerTotals | undefined;
+  readonly #taskBytes = taskWeight();
   #carried = 0;
+  #carriedBytes = 0;
   /** How many of the waiting rows are those of summaries. They come first. */
   #summarized = 0;
-  #isCoded = false;
+  #isEncoded = false;
 
   /** @param types Of the values, then of the keys. */
   constructor(spec: SlidingSpec, [type, ...keys]: readonly DataType[]) {
@@ -60,16 +62,23 @@ export class Slider implements Disposable {
     return this.#carried;
   }
 
-  /** Waiting for as many rows as are carried keeps the work linear, however long the window. */
-  get isDue(): boolean {
+  /**
+   * Waiting for as many rows as are carried keeps the work linear, however long the window. So does waiting for a share of
+   * their bytes, which bounds the memory.
+   * @param otherBytes What the caller holds of the waiting rows.
+   */
+  isDue(otherBytes = 0): boolean {
     const fewest = Math.max(this.#carried, this.#groupTable ? FEWEST_GROUPED : 1);
-    return this.#rows.length - this.#carried >= fewest;
+    const waitingBytes = this.#rows.byteLength - this.#carriedBytes + otherBytes;
+    return (
+      this.#rows.length - this.#carried >= fewest || waitingBytes >= Math.max(this.#taskBytes, this.#carriedBytes / 4)
+    );
   }
 
   /** Gives the rows' groups, if there are keys. */
   add([values, ...keys]: readonly Column[]): Int32Array | undefined {
     const { length } = values;
-    this.#isCoded = values.dictionary !== undefined;
+    this.#isEncoded = values.dictionary !== undefined;
     const ids = this.#groupTable?.idsOf({ length, columns: keys });
     this.#rows.append({ length, columns: ids ? [values, { type: INT32, length, values: ids }] : [values] });
     return ids;
@@ -86,7 +95,7 @@ export class Slider implements Disposable {
     }
     const ids = this.add([end - start < values.length ? sliceColumn(values, start, end) : values, ...keys]);
     if (ids) this.#noteKeys(keys, ids);
-    if (this.isDue) this.advance();
+    if (this.isDue()) this.advance();
     return ids;
   }
 
@@ -121,6 +130,7 @@ export class Slider implements Disposable {
       this.#rows.clear();
       this.#rows.append({ length: kept.length, columns });
       this.#carried = kept.length;
+      this.#carriedBytes = this.#rows.byteLength;
       this.#summarized = 0;
     });
   }
@@ -133,18 +143,18 @@ export class Slider implements Disposable {
     const { reach, compute, computeAmong } = this.#window;
     const { column, allocate } = runs;
     const computeAll = (): Column =>
-      this.#totals?.accumulate(runs, groups, first + this.#summarized) ??
+      this.#totals?.scan(runs, groups, first + this.#summarized) ??
       (groups && computeAmong ? computeAmong(runs, groups) : compute(runs));
     const all = reach === "last result" ? computeAll() : undefined;
     const isShiftByCarry = this.#spec.name === "shift" && !this.#groupTable && first === reach;
-    const kept = groups ? lastOfEach(runs, groups, reach) : rowsToCarry(runs, reach);
+    const kept = lastRows(runs, groups, reach === "last result" ? "present" : reach);
     return {
       results: () =>
         isShiftByCarry
           ? sliceColumn(column, 0, column.length - first)
           : sliceColumn(all ?? computeAll(), first, column.length, allocate),
       kept,
-      carry: ownRows(all ?? column, kept, this.#isCoded),
+      carry: ownRows(all ?? column, kept, this.#isEncoded, allocate),
     };
   }
 
@@ -159,7 +169,7 @@ export class Slider implements Disposable {
     );
     return {
       results: () => take(results(), inverse(rows, allocate).subarray(this.#carried), allocate),
-      kept: kept.map((place) => rows[place]),
+      kept: take({ type: INT32, length: rows.length, values: rows }, kept, allocate).values as Int32Array,
       carry,
     };
   }
@@ -180,32 +190,4 @@ export class Slider implements Disposable {
     this.#rows[Symbol.dispose]();
     this.#arena[Symbol.dispose]();
   }
-}
-
-function inverse(order: Int32Array, allocate: Allocate): Int32Array {
-  const places = allocate("int32", order.length) as Int32Array;
-  for (let place = 0; place < order.length; place++) places[order[place]] = place;
-  return places;
-}
-
-function rowsToCarry({ column, starts, allocate }: Runs, reach: WindowFunction["reach"]): Int32Array {
-  const rows = allocate("int32", column.length) as Int32Array;
-  let count = 0;
-  for (let run = 0; run + 1 < starts.length; run++) {
-    const start = starts[run];
-    let end = starts[run + 1];
-    while (reach === "last result" && end > start && !isValid(column, end - 1)) end--;
-    for (let row = Math.max(start, end - (reach === "last result" ? 1 : reach)); row < end; row++) rows[count++] = row;
-  }
-  return rows.subarray(0, count);
-}
-
-/** `rowsToCarry` for mixed groups, which carry a row each. */
-function lastOfEach({ column, allocate }: Runs, { ids, count }: Groups, reach: WindowFunction["reach"]): Int32Array {
-  const last = (allocate("int32", count) as Int32Array).fill(-1);
-  const validity = reach === "last result" ? column.validity : undefined;
-  for (let row = 0; row < ids.length; row++) if (!validity || getBit(validity, row)) last[ids[row]] = row;
-  let found = 0;
-  for (let id = 0; id < count; id++) if (last[id] >= 0) last[found++] = last[id];
-  return last.subarray(0, found);
 }

@@ -1,9 +1,11 @@
 // The window functions, a row each.
 import { wideType } from "../../../compute/elementwise/cast.ts";
 import { canBeOrdered } from "../../../compute/hash/key-words.ts";
-import { accumulate, fill, fillAmong, type Fold, shift, shiftAmong } from "../../../compute/window/cumulative.ts";
+import type { Ranking } from "../../../compute/window/ranks.ts";
 import { type Rolling, rolling } from "../../../compute/window/rolling.ts";
-import type { Groups, Runs } from "../../../compute/window/window-arena.ts";
+import { scanColumn, type ScanOp } from "../../../compute/window/scan.ts";
+import { fill, fillAmong, shift, shiftAmong } from "../../../compute/window/source-rows.ts";
+import type { Groups, Runs } from "../../../compute/window/window-input.ts";
 import { WIDEST_DECIMAL } from "../../../values/arrow-types.ts";
 import type { Column } from "../../../values/column.ts";
 import { type DataType, FLOAT64, INT64, storageType } from "../../../values/types.ts";
@@ -12,7 +14,6 @@ import { expected, isNumeric } from "../../expr/build.ts";
 import { asFloat, toDecimal } from "../../expr/decimals.ts";
 import { isWhole } from "../../expr/integers.ts";
 import { castExactly } from "../../expr/numbers.ts";
-import type { Ranking } from "./rank.ts";
 
 interface Direction {
   /** Whether the rows are taken from last to first, as for `bfill`. */
@@ -24,7 +25,7 @@ export type SlidingSpec = Direction &
   (
     | { readonly name: "shift"; readonly periods: number }
     | { readonly name: "fill"; readonly limit?: number }
-    | { readonly name: Fold }
+    | { readonly name: ScanOp }
     | ({ readonly name: "rolling" } & Rolling)
   );
 
@@ -71,9 +72,9 @@ function checked(isFit: (type: DataType) => unknown, what: string): WindowFuncti
 
 export const rankable = checked(canBeOrdered, "numbers, times or text");
 
-function accumulating(fold: Fold, prepare: WindowFunction["prepare"]): WindowFunction {
-  const compute = (runs: Runs, groups?: Groups): Column => accumulate(runs, fold, groups);
-  const mayGiveNaN = fold === "cumsum" || fold === "cumprod";
+function scanning(op: ScanOp, prepare: WindowFunction["prepare"]): WindowFunction {
+  const compute = (runs: Runs, groups?: Groups): Column => scanColumn(runs, op, groups);
+  const mayGiveNaN = op === "cumsum" || op === "cumprod";
   return { prepare, mayGiveNaN, reach: "last result", compute, computeAmong: compute };
 }
 
@@ -94,12 +95,12 @@ export function windowFunction(spec: SlidingSpec): WindowFunction {
         computeAmong: spec.limit === undefined ? fillAmong : undefined,
       };
     case "cumsum":
-      return accumulating(spec.name, summable);
+      return scanning(spec.name, summable);
     case "cumprod":
-      return accumulating(spec.name, widened);
+      return scanning(spec.name, widened);
     case "cummax":
     case "cummin":
-      return accumulating(
+      return scanning(
         spec.name,
         checked((type) => type.kind === "decimal" || storageType(type), "numbers or times"),
       );

@@ -15,7 +15,7 @@ import { makeSchema } from "../../plan/schema.ts";
 import { typesOf } from "../shuffle/sizes.ts";
 import { backfill } from "./backfill.ts";
 import { lead } from "./lead.ts";
-import { windowByDetour } from "./shuffled-window.ts";
+import { shuffledWindow } from "./shuffled-window.ts";
 import { slideAcross, slideAcrossFewGroups } from "./slide.ts";
 import { rankable, windowFunction, type WindowSpec } from "./specs.ts";
 
@@ -101,6 +101,6 @@ export class Window extends FrameExpr {
       const inPlace = yield* slideAcrossFewGroups(rows, { spec, reads, passed: types }, stage);
       if (inPlace) return inPlace;
     }
-    return yield* wait(windowByDetour(rows, { spec, reads, types, resultType: this.#type }, stage));
+    return yield* wait(shuffledWindow(rows, { spec, reads, types, resultType: this.#type }, stage));
   }
 }

@@ -1,0 +1,7 @@
+/** In the order of `SCAN_OPS`. */
+export enum Op {
+  Sum,
+  Product,
+  Max,
+  Min,
+}
