@@ -44,7 +44,7 @@ export class StoredStream<Part> extends Stream<Part> {
   }
 }
 
-/** A result whose parts are dealt into numbered buckets. A reader that names a bucket gets a stream of its parts. */
+/** A result whose parts are partitioned into numbered buckets. A reader that names a bucket gets a stream of its parts. */
 export class Buckets<Part> {
   /** @param fill Gives each part to `put`, which reads it only until it returns. */
   constructor(

@@ -1,4 +1,4 @@
-// Arrow's types, spelled as in its C data interface, and the column types that they become.
+// Arrow's types, written as in its C data interface, and the column types that they become.
 import { DaskError, quote } from "../base/errors.ts";
 import type { NumericType } from "./numeric-types.ts";
 import type { DataType, Field, TimeUnit } from "./types.ts";

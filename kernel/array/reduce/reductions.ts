@@ -16,7 +16,7 @@ import { mapValues } from "../plan/blockwise.ts";
 import { areSameChunks, type Chunks } from "../plan/chunks.ts";
 import { filled } from "../plan/creation.ts";
 import { ArrayExpr } from "../plan/expr.ts";
-import { FromBlocks } from "../plan/from-array.ts";
+import { FromBlocks } from "../plan/from-blocks.ts";
 import { ARRAY_PASSES } from "../plan/passes.ts";
 import { againWhenSized, layerOf } from "../plan/staged.ts";
 import { withChunks } from "../tiling/rechunk.ts";

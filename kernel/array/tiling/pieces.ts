@@ -9,7 +9,7 @@ import { overlapOf } from "../plan/chunks.ts";
 import { copyOverlap, type Piece } from "./copy-box.ts";
 import type { Placement } from "./expression.ts";
 
-/** Deals a block into a bucket for each of the boxes that it meets. A bucket that spilled is read by itself. */
+/** Splits a block into a bucket for each of the boxes that it meets. A bucket that spilled is read by itself. */
 export const SPLIT_BLOCK = defineOperation<NumericType, Placement>("array-split", (call) => {
   const source = { data: call.inputs[0] as TypedArray, box: call.arg.box };
   const boxes = call.arg.inputs.map((target) => overlapOf(source.box, target));

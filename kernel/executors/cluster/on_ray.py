@@ -205,7 +205,7 @@ class RayEngine:
         readers = Counter(at for node in graph.nodes for at in node.inputs)
         buckets = buckets_returned(graph)
         handles: list[Held] = []
-        dealt: dict[tuple[int, tuple[int, ...]], Handle] = {}
+        bucket_refs: dict[tuple[int, tuple[int, ...]], Handle] = {}
         reports = []
         for at, node in enumerate(graph.nodes):
             inputs = [handles[position] for position in node.inputs]
@@ -221,10 +221,10 @@ class RayEngine:
                 task = node.task | common | {"buckets": own, "leases": leases}
                 report, *refs = method.remote(self.name, task, *(each.ref for each in inputs))
                 reports.append(report)
-                dealt.update(zip(((at, each) for each in own), refs, strict=False))
+                bucket_refs.update(zip(((at, each) for each in own), refs, strict=False))
                 handles.append(Held(refs[0], lease))
             elif node.buckets:
-                ref = dealt.get((node.inputs[0], node.buckets)) or self.pick.remote(inputs[0].ref, node.buckets)
+                ref = bucket_refs.get((node.inputs[0], node.buckets)) or self.pick.remote(inputs[0].ref, node.buckets)
                 handles.append(Held(ref, None))
             else:
                 handles.append(node.held if node.value is None else Held(ray.put(shareable(node.value)), lease))

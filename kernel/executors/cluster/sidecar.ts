@@ -136,12 +136,12 @@ export class Sidecar {
 
   #resultOf(block: Block): Result {
     const { stored } = block;
-    const isDealt = stored.form === "buckets";
-    const parts = isDealt ? (stored.tree as unknown[]).map((_, bucket) => bucketOf(stored, bucket)) : [stored];
+    const isBucketed = stored.form === "buckets";
+    const parts = isBucketed ? (stored.tree as unknown[]).map((_, bucket) => bucketOf(stored, bucket)) : [stored];
     const pieces = parts.map((part) => toPiece(part, this.#store.slabs));
     const bytes = sizeOfBlob(pieces.flat(2));
     // A bucket is read once, and mostly elsewhere.
-    return { block, pieces, bytes, name: !isDealt && bytes >= SMALLEST_NAMED ? randomUUID() : null };
+    return { block, pieces, bytes, name: !isBucketed && bytes >= SMALLEST_NAMED ? randomUUID() : null };
   }
 
   /** Gives the inputs, and the shared pieces that are new to the thread. It asks for those that are not here. */

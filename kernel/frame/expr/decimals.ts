@@ -116,8 +116,8 @@ export function inCommonDecimal(args: readonly Bound[]): Bound[] | undefined {
 /** As in Spark, a product that is too wide gives up places. Unlike there, a value that needs them is an error. */
 function productType(precision: number, scale: number, types: readonly DecimalType[]): DecimalType {
   if (scale <= MOST_PRODUCT_PLACES) return cappedDecimal(precision, scale);
-  const room = WIDEST_DECIMAL - (precision - scale);
-  return cappedDecimal(precision, Math.min(scale, Math.max(room, KEPT_PRODUCT_PLACES, ...types.map(scaleOf))));
+  const placesLeft = WIDEST_DECIMAL - (precision - scale);
+  return cappedDecimal(precision, Math.min(scale, Math.max(placesLeft, KEPT_PRODUCT_PLACES, ...types.map(scaleOf))));
 }
 
 /** Division, powers and any operator with a column of floats give floats. The others are exact. */

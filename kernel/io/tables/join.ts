@@ -14,7 +14,7 @@ export interface Contents<Stored extends Field> {
   readonly columns: ReadonlyMap<string, Stored>;
   readonly index: readonly IndexLevel[];
   /** What a column is read as if the files give it these several types. One with no value fits any of them. */
-  loosen(column: Stored, rivals: readonly DataType[]): DataType;
+  unify(column: Stored, rivals: readonly DataType[]): DataType;
 }
 
 /** How one file provides one field. */
@@ -39,7 +39,7 @@ export function joinFiles<Stored extends Field>(
   folders: readonly HiveColumn[],
   added: readonly Field[] = [],
 ): Joined<Stored> {
-  const contents = loosened(files, added);
+  const contents = withUnifiedTypes(files, added);
   const index = contents.find((file) => !file.index.every(isRowCount))?.index ?? [];
   const rangeIn = (file: number, name: string): Range | undefined =>
     contents[file].index.find((level) => level.storedName === name)?.range;
@@ -89,7 +89,7 @@ export function joinFiles<Stored extends Field>(
   };
 }
 
-function loosened<Stored extends Field>(
+function withUnifiedTypes<Stored extends Field>(
   files: readonly Contents<Stored>[],
   added: readonly Field[],
 ): readonly Contents<Stored>[] {
@@ -103,11 +103,11 @@ function loosened<Stored extends Field>(
       if (!known.some((each) => isSameType(each, type))) types.set(name, [...known, type]);
     }
   }
-  const contested = [...types].filter(([, rivals]) => rivals.length > 1);
+  const conflicting = [...types].filter(([, rivals]) => rivals.length > 1);
   return files.map((file) => {
-    const changed = contested.flatMap(([name, rivals]): [string, Stored][] => {
+    const changed = conflicting.flatMap(([name, rivals]): [string, Stored][] => {
       const column = file.columns.get(name);
-      const type = column && file.loosen(column, rivals);
+      const type = column && file.unify(column, rivals);
       return type && !isSameType(type, column.type) ? [[name, { ...column, type }]] : [];
     });
     return changed.length > 0 ? { ...file, columns: new Map([...file.columns, ...changed]) } : file;

@@ -46,7 +46,7 @@ export async function openArrow(
       batches,
       columns,
       index,
-      loosen: ({ name, type }) => (filled.has(name) ? type : NULL),
+      unify: ({ name, type }) => (filled.has(name) ? type : NULL),
     };
   };
   return new ArrowSource(await mapFiles(files, (file) => naming(file.path, FORMAT, () => open(file))), folders);

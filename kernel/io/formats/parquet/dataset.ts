@@ -8,8 +8,8 @@ import { readOrder } from "./categories.ts";
 import { type Int96Unit, type StoredColumn, storedColumns } from "./columns.ts";
 import { chunkOf, metadataValue, readFooter, readingFile } from "./footer.ts";
 import { type Footer, PHYSICAL, type RowGroup } from "./format.ts";
-import { loosenedType } from "./loosen.ts";
 import type { LazyList } from "./thrift.ts";
+import { unifiedType } from "./unify-type.ts";
 
 export interface ParquetFile {
   readonly file: StoredFile;
@@ -59,9 +59,9 @@ export async function readDataset(
         const layout = cached(layouts, key, () => layoutOf(footer, int96Unit));
         return [layout, indexOf(footer, layout)] as const;
       });
-      const loosen = (column: StoredColumn, rivals: readonly DataType[]): DataType =>
-        readingFile(file, "the footer", () => loosenedType(column, footer, rivals));
-      return { path: file.path, columns: await withOrders(layout, file, footer), index, loosen };
+      const unify = (column: StoredColumn, rivals: readonly DataType[]): DataType =>
+        readingFile(file, "the footer", () => unifiedType(column, footer, rivals));
+      return { path: file.path, columns: await withOrders(layout, file, footer), index, unify };
     },
   );
   const isInt96 = ({ elements }: StoredColumn): boolean => elements.some(({ type }) => type === PHYSICAL.int96);

@@ -16,7 +16,7 @@ import { breakCount, hasDoubledQuotes, hasQuotedSeparators, listSeparators } fro
 
 /** The bytes from one row's entry to the next. */
 export let stride: usize = 0;
-/** The address after the last row that `listRows` dealt with. */
+/** The address after the last row that `listRows` handled. */
 export let consumed: usize = 0;
 /** The fields in the row that `splitRow` read: 0 for an empty row, or `BAD_QUOTE`. */
 export let fieldCount: i32 = 0;

@@ -5,7 +5,7 @@ import { root, truncate } from "./nodes";
 import { allowBreaks, fail, fault, Fault, faultAt, skipSpace } from "./tokens";
 import { beginWindow, forgetScratch, readNested, slotCount } from "./values";
 
-/** The address after the last record that `listRecords` dealt with. */
+/** The address after the last record that `listRecords` handled. */
 export let consumed: usize = 0;
 
 /** Records with many absent fields would make a window's columns far larger than its text. */

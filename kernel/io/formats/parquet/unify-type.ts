@@ -8,19 +8,19 @@ import { type Footer, isLeaf, PHYSICAL } from "./format.ts";
  * A leaf that the statistics prove empty has no type, whichever its writer chose. An INT96 time does not say whether it
  * has a zone, and its writers count from midnight in UTC, so it has one if the other files do.
  */
-export function loosenedType(column: StoredColumn, footer: Footer, rivals: readonly DataType[]): DataType {
+export function unifiedType(column: StoredColumn, footer: Footer, rivals: readonly DataType[]): DataType {
   const leaves = column.elements.filter(isLeaf);
   let leaf = 0;
-  const loosen = (type: DataType, others: readonly DataType[]): DataType => {
+  const unify = (type: DataType, others: readonly DataType[]): DataType => {
     if (type.kind === "list") {
       const items = others.flatMap((other) => (other.kind === "list" ? [other.item] : []));
-      return { ...type, item: loosen(type.item, items) };
+      return { ...type, item: unify(type.item, items) };
     }
     if (type.kind === "struct") {
       const fields = others.flatMap((other) => (other.kind === "struct" ? other.fields : []));
       const typesOf = (name: string): DataType[] =>
         fields.flatMap((field) => (field.name === name ? [field.type] : []));
-      return { ...type, fields: type.fields.map(({ name, type }) => ({ name, type: loosen(type, typesOf(name)) })) };
+      return { ...type, fields: type.fields.map(({ name, type }) => ({ name, type: unify(type, typesOf(name)) })) };
     }
     const at = leaf++;
     if (isEmpty(footer, column.firstLeaf + at)) return NULL;
@@ -28,7 +28,7 @@ export function loosenedType(column: StoredColumn, footer: Footer, rivals: reado
     const takesZone = type.kind === "timestamp" && type.zone === null && leaves[at].type === PHYSICAL.int96;
     return isZoned && takesZone ? { ...type, zone: "UTC" } : type;
   };
-  return loosen(column.type, rivals);
+  return unify(column.type, rivals);
 }
 
 function isEmpty({ rowGroups }: Footer, leaf: number): boolean {
