@@ -8,7 +8,7 @@ import type { Stored } from "../scheduler/block.ts";
 import { createTasks, type Task } from "../scheduler/tasks.ts";
 import type { Executor } from "./executor.ts";
 import { NO_SLABS, runTask } from "./job.ts";
-import { readySteps } from "./steps.ts";
+import { readySteps, releaseKeptFor } from "./steps.ts";
 import { bucketOf, load, NO_REGIONS, storeHere } from "./stored.ts";
 
 interface Result extends Held {
@@ -37,14 +37,18 @@ function run(keys: readonly Key[]): Result[] {
       const bucket = task.buckets?.[at];
       return bucket === undefined ? stored : bucketOf(stored, bucket);
     });
-  for (const task of tasks) {
-    checkStop();
-    const { layer, index } = task;
-    if (layer.kind === "held") results.set(task, layer.blocks[index] as Result);
-    else {
-      const stored = atOnce(runTask(readySteps(task), inputsOf(task), undefined, storeHere(checkStop)));
-      results.set(task, { stored, bytes: stored.inlineBytes ?? 0 });
+  try {
+    for (const task of tasks) {
+      checkStop();
+      const { layer, index } = task;
+      if (layer.kind === "held") results.set(task, layer.blocks[index] as Result);
+      else {
+        const stored = atOnce(runTask(readySteps(task), inputsOf(task), undefined, storeHere(checkStop)));
+        results.set(task, { stored, bytes: stored.inlineBytes ?? 0 });
+      }
     }
+  } finally {
+    releaseKeptFor(tasks);
   }
   return outputs.map((task) => results.get(task) as Result);
 }

@@ -18,6 +18,7 @@ import type { Abroad, Executor, OwnExecutor } from "./executor.ts";
 import { InlineLane, THIS_THREAD } from "./inline.ts";
 import { Outbox } from "./outbox.ts";
 import { PoolLanes, WorkerPool } from "./pool.ts";
+import { releaseKeptFor } from "./steps.ts";
 import { load } from "./stored.ts";
 import { Thread } from "./thread.ts";
 
@@ -109,6 +110,7 @@ export class LocalRuntime {
       return await this.#scheduler.submit(graph, lanes, signal);
     } finally {
       if (!shared) outbox.close();
+      if (!pool) releaseKeptFor(graph.tasks);
       this.#tidyLater();
     }
   }

@@ -4,7 +4,7 @@ import { FUNCTION_OPERATIONS } from "./exec/functions/operations.ts";
 import { BROADCAST } from "./plan/broadcast.ts";
 import { FILTER } from "./plan/filter.ts";
 import { LIMIT } from "./plan/head.ts";
-import { CUT_AT_LABELS, END_LABELS } from "./plan/index/divide.ts";
+import { CUT_AT_LABELS } from "./plan/index/divide.ts";
 import { TAKE_PIECE } from "./plan/index/repartition.ts";
 import { CHECK_SORTED } from "./plan/index/sorted.ts";
 import { MAP_ROWS } from "./plan/map-rows.ts";
@@ -28,7 +28,6 @@ export const FRAME_OPERATIONS: readonly Operation[] = [
   SAMPLE_ROWS,
   MEMORY_USAGE,
   CHECK_SORTED,
-  END_LABELS,
   CUT_AT_LABELS,
   TAKE_PIECE,
   PROJECT,

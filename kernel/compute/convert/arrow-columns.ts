@@ -66,7 +66,7 @@ export function readArrowColumn(field: ArrowField, array: ArrowArray, start = 0,
     case "d": {
       const width = Number(parameters.split(",")[2] ?? 128) / 32;
       if (width === 4) return column({ values: items("int64", 2) });
-      return column({ values: resizeDecimals(items("int32", width) as Int32Array, width, isValid) });
+      return column({ values: resizeDecimals(items("int32", width) as Int32Array, width, validity) });
     }
     case "u":
     case "z":

@@ -1,5 +1,5 @@
 // Converts the Arrow layouts that columns do not share.
-import { bytesOf, copyRange } from "../../base/bytes.ts";
+import { bytesOf } from "../../base/bytes.ts";
 import { DaskError } from "../../base/errors.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import {
@@ -9,12 +9,13 @@ import {
   type TypedArray,
   viewAs,
 } from "../../values/numeric-types.ts";
-import { getBit } from "../select/bits.ts";
+import { Arena } from "../runtime/arena.ts";
+import { runKernel } from "../select/kernels.ts";
+import { fillSequence } from "../select/rows.ts";
 import { sliceBits } from "../select/slice.ts";
 import { checkExtent } from "../select/take.ts";
 
 export const VIEW_BYTES = 16;
-const LONGEST_INLINE_VIEW = 12;
 
 /** Items `start` to `start + length` of a buffer: in place, unless it is not aligned for the type. */
 export function itemsOf(type: NumericType, buffer: ArrayBufferView, start: number, length: number): TypedArray {
@@ -29,81 +30,60 @@ export function bitsOf(buffer: ArrayBufferView, start: number, length: number): 
 }
 
 export function evenOffsets(length: number, width: number): Int32Array {
-  const offsets = new Int32Array(length + 1);
-  for (let i = 0; i <= length; i++) offsets[i] = i * width;
-  return offsets;
+  return fillSequence(new Int32Array(length + 1), 0, width);
 }
 
 export function halvesToFloats(halves: Uint16Array): Float32Array {
-  return Float32Array.from(halves, (half) => {
-    const sign = half & 0x8000 ? -1 : 1;
-    const exponent = (half >> 10) & 0x1f;
-    const fraction = (half & 0x3ff) / 0x400;
-    if (exponent === 0x1f) return fraction === 0 ? sign * Infinity : NaN;
-    return exponent === 0 ? sign * fraction * 2 ** -14 : sign * (1 + fraction) * 2 ** (exponent - 15);
-  });
+  const out = new Float32Array(halves.length);
+  runKernel("widenHalves", halves, halves.length, { out });
+  return out;
 }
 
 /** Turns decimals of `width` 32-bit words into ones of four. */
-export function resizeDecimals(words: Int32Array, width: number, isValid: (row: number) => boolean): BigInt64Array {
+export function resizeDecimals(words: Int32Array, width: number, validity: Uint8Array | undefined): BigInt64Array {
   const length = words.length / width;
-  const resized = new Int32Array(4 * length);
-  for (let row = 0; row < length; row++) {
-    if (!isValid(row)) continue;
-    const kept = words.subarray(row * width, row * width + Math.min(width, 4));
-    const sign = kept[kept.length - 1] >> 31;
-    if (words.subarray(row * width + 4, (row + 1) * width).some((word) => word !== sign)) {
-      throw new DaskError("A decimal has more than the 38 digits that a frame can hold.");
-    }
-    resized.fill(sign, 4 * row, 4 * row + 4).set(kept, 4 * row);
-  }
-  return new BigInt64Array(resized.buffer);
+  const out = new BigInt64Array(2 * length);
+  if (runKernel("decimalsToFourWords", words, width, length, validity, { out })) return out;
+  throw new DaskError("A decimal has more than the 38 digits that a frame can hold.");
 }
 
-/** The positions of the buffers that some views point into. */
-export function buffersViewed(views: Uint8Array, validity: Uint8Array | undefined): Set<number> {
-  const words = itemsOf("int32", views, 0, views.length / 4) as Int32Array;
-  const positions = new Set<number>();
-  for (let row = 0, last = NaN; 4 * row < words.length; row++) {
-    if (words[4 * row] <= LONGEST_INLINE_VIEW || words[4 * row + 2] === last) continue;
-    if (!validity || getBit(validity, row) === 1) positions.add((last = words[4 * row + 2]));
-  }
-  return positions;
+interface Viewed {
+  /** The bytes of all the texts. */
+  readonly extent: number;
+  /** The part that they lie in, of each buffer that has any. */
+  readonly spans: readonly { readonly buffer: number; readonly start: number; readonly end: number }[];
 }
 
-/** Lays the texts of Arrow's view types end to end. A view is its size, then its text or where that is. */
+/** What some views point to, among `count` buffers. */
+export function viewedSpans(views: Uint8Array, validity: Uint8Array | undefined, count: number): Viewed {
+  const bounds = new Float64Array(2 * count).map((_, at) => (at % 2 === 0 ? Infinity : 0));
+  const extent = runKernel("spanViews", views, views.length / VIEW_BYTES, validity, count, { inOut: bounds });
+  if (extent < 0) throw new RangeError("a view points into no buffer");
+  const spans = Array.from({ length: count }, (_, buffer) => ({
+    buffer,
+    start: bounds[2 * buffer],
+    end: bounds[2 * buffer + 1],
+  }));
+  return { extent, spans: spans.filter(({ end }) => end > 0) };
+}
+
+/** Lays the texts of Arrow's view types end to end. */
 export function joinViews(
   views: Uint8Array,
   buffers: readonly Uint8Array[],
   validity: Uint8Array | undefined,
   allocate: Allocate = allocateFresh,
 ): { values: Uint8Array; offsets: Int32Array } {
-  const words = itemsOf("int32", views, 0, views.length / 4) as Int32Array;
+  using arena = new Arena();
+  const { extent, spans } = viewedSpans(views, validity, buffers.length);
+  const addresses = arena.allocate("uint32", buffers.length);
+  for (const { buffer, start, end } of spans) {
+    if (end > buffers[buffer].length) throw new RangeError("a view points outside its buffer");
+    addresses[buffer] = arena.input(buffers[buffer].subarray(start, end)) - start;
+  }
   const length = views.length / VIEW_BYTES;
   const offsets = allocate("int32", length + 1) as Int32Array;
-  let extent = (offsets[0] = 0);
-  for (let row = 0; row < length; row++) {
-    const size = !validity || getBit(validity, row) === 1 ? words[4 * row] : 0;
-    const isOutside =
-      size > LONGEST_INLINE_VIEW && (words[4 * row + 3] >>> 0) + size > buffers[words[4 * row + 2]].length;
-    if (size < 0 || isOutside) throw new RangeError("a view points outside its buffer");
-    offsets[row + 1] = extent += size;
-  }
-
-  // All the room of a view is copied, and the next text overwrites what was too much.
-  const values = bytesOf(allocate("uint8", checkExtent(extent) + LONGEST_INLINE_VIEW));
-  const output = new DataView(values.buffer, values.byteOffset, values.length);
-  const sources = buffers.map(bytesOf);
-  for (let row = 0; row < length; row++) {
-    const at = offsets[row];
-    const size = offsets[row + 1] - at;
-    if (size > LONGEST_INLINE_VIEW) {
-      copyRange(values, at, sources[words[4 * row + 2]], words[4 * row + 3], size);
-    } else if (size > 0) {
-      output.setInt32(at, words[4 * row + 1], true);
-      output.setInt32(at + 4, words[4 * row + 2], true);
-      output.setInt32(at + 8, words[4 * row + 3], true);
-    }
-  }
-  return { values: new Uint8Array(values.buffer, values.byteOffset, extent), offsets };
+  const values = allocate("uint8", checkExtent(extent) + VIEW_BYTES) as Uint8Array;
+  runKernel("joinViewedTexts", views, length, validity, addresses, { out: offsets }, { out: values });
+  return { values: values.subarray(0, extent), offsets };
 }

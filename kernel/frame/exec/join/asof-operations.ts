@@ -1,12 +1,12 @@
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
-import { BatchBuilder } from "../../../compute/select/concat.ts";
+import { markChanges } from "../../../compute/sort/changes.ts";
 import { oncePerThread } from "../../../graph/kept.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { Stream } from "../../../graph/stream.ts";
 import type { Batch } from "../../../values/column.ts";
-import type { DataType } from "../../../values/types.ts";
+import { endRows } from "../partition-ends.ts";
 import type { Partition } from "../partition.ts";
-import { collect, defineDestinationOperation, drainStored } from "../shuffle/shuffle-partitions.ts";
+import { defineDestinationOperation, drainStored } from "../shuffle/shuffle-partitions.ts";
 import { AsofJoin, type AsofPlan } from "./asof-join.ts";
 import type { Broadcast } from "./broadcast.ts";
 
@@ -17,20 +17,6 @@ export const ASOF_BROADCAST = defineOperation<Broadcast<AsofPlan>>(
   ({ params, inputs }) =>
     new Stream<Batch>((sink) => (inputs[0] as Partition).drain((batch) => tableOf(params).probe(batch, sink))),
 );
-
-/** A partition's first and last rows, or none if it is empty. */
-export const PARTITION_ENDS = defineOperation<readonly DataType[]>("frame.partition-ends", ({ params, inputs }) => {
-  const [ends, last] = [new BatchBuilder(params), new BatchBuilder(params)];
-  drainStored(inputs[0] as Partition, (batch) => {
-    if (batch.length === 0) return true;
-    if (ends.length === 0) ends.append(batch, Int32Array.of(0));
-    last.clear();
-    last.append(batch, Int32Array.of(batch.length - 1));
-    return true;
-  });
-  ends.append(last.finish());
-  return ends.finish();
-});
 
 export interface AsofRanges extends AsofPlan {
   /** The first and last build rows of every range that has any, since a row's nearest may lie past its range's border. */
@@ -47,7 +33,10 @@ export const ASOF_RANGE = defineDestinationOperation<AsofRanges>(
       const { ends, endStarts } = plan;
       const neighbours = Int32Array.of(endStarts[range] - 1, endStarts[range + 1]);
       using buffer = new BatchBuffer(plan.buildTypes);
-      collect(build, buffer);
+      drainStored(build, (batch) => {
+        if (batch.length > 0) buffer.append(withoutInnerTies(batch, plan.buildKeys));
+        return true;
+      });
       buffer.append(
         ends,
         neighbours.filter((row) => row >= 0 && row < ends.length),
@@ -56,3 +45,10 @@ export const ASOF_RANGE = defineDestinationOperation<AsofRanges>(
       drainStored(probe, (batch) => table.probe(batch, sink));
     }),
 );
+
+/** Only the first and last of equal keys can be nearest, so one key may fill any number of sorted batches. */
+function withoutInnerTies(sorted: Batch, keys: readonly number[]): Batch {
+  const [ends, differs] = [endRows(sorted), new Uint8Array(2)];
+  for (const key of keys) markChanges(ends.columns[key], differs);
+  return differs[1] ? sorted : ends;
+}

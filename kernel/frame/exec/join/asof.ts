@@ -3,7 +3,7 @@ import { eventually, type Eventually, type Steps, wait } from "../../../base/eve
 import { decimalTypeOf, scaleOf, spanning } from "../../../compute/convert/decimal-column.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
 import type { AsofRule } from "../../../compute/sort/sorted-keys.ts";
-import { type Layer, taskLayer } from "../../../graph/layer.ts";
+import type { Layer } from "../../../graph/layer.ts";
 import { hold } from "../../../plan/hold.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import { WIDEST_DECIMAL } from "../../../values/arrow-types.ts";
@@ -14,7 +14,8 @@ import { nanosPerTick } from "../../../values/time.ts";
 import { type DataType, isTimeType, type Schema, typeName } from "../../../values/types.ts";
 import { bindColumn } from "../../expr/bind.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
-import { fetchAll, offsetsOf } from "../../plan/positions.ts";
+import { offsetsOf } from "../../plan/positions.ts";
+import { partitionEnds } from "../partition-ends.ts";
 import { backInOrder, type Keyed, numbered } from "../shuffle/numbered.ts";
 import { evenStarts, overDestinations } from "../shuffle/shuffle-partitions.ts";
 import { destinationsEach } from "../shuffle/sizes.ts";
@@ -22,7 +23,7 @@ import type { SortSpec } from "../sort/ranges.ts";
 import { sortLayer } from "../sort/sort-layers.ts";
 import { inOrderLayer } from "./asof-in-order.ts";
 import type { AsofPlan } from "./asof-join.ts";
-import { ASOF_BROADCAST, ASOF_RANGE, PARTITION_ENDS } from "./asof-operations.ts";
+import { ASOF_BROADCAST, ASOF_RANGE } from "./asof-operations.ts";
 import { broadcast, type HeldSide, holdSide, isSmall } from "./broadcast.ts";
 import { ifInOrder } from "./key-extents.ts";
 import { BoundJoin, type JoinSpec, LEFT, namesRead, narrowSpec, outputsOf, RIGHT, specText } from "./spec.ts";
@@ -119,14 +120,21 @@ export class Asof extends FrameExpr {
     const { layer, borders } = yield* wait(sortLayer(build.layer, byGroupThenTime(build), size, stage));
     const right = yield* wait(hold(layer, stage));
     const left = yield* wait(sortLayer(probe.layer, byGroupThenTime(probe), borders, stage));
-    const step = { name: "partition-ends", operation: PARTITION_ENDS, params: build.types };
-    const ends = yield* wait(fetchAll<Batch>(taskLayer({ ...step, size, inputs: [right] }), stage));
+    const ends = (yield* wait(partitionEnds(right, { columns: [...build.types.keys()] }, stage))) as Batch[];
 
     const outputs = [...plan.outputs, { type: probe.types.at(-1) as DataType, probe: probe.types.length - 1 }];
     const joined = overDestinations({
       name: this.name,
       operation: ASOF_RANGE,
-      params: { ...plan, outputs, ends: concatBatches(ends), endStarts: offsetsOf(ends.map(({ length }) => length)) },
+      params: {
+        ...plan,
+        outputs,
+        ends: concatBatches(
+          ends.filter(({ length }) => length > 0),
+          build.types,
+        ),
+        endStarts: offsetsOf(ends.map(({ length }) => length)),
+      },
       sides: [left.layer, right],
       starts: evenStarts(size, size),
       workers: stage.workers,

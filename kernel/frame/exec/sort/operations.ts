@@ -1,9 +1,9 @@
 import type { Operation } from "../../../graph/operation.ts";
 import { ASOF_IN_ORDER } from "../join/asof-in-order.ts";
-import { ASOF_BROADCAST, ASOF_RANGE, PARTITION_ENDS } from "../join/asof-operations.ts";
-import { KEY_ENDS } from "../join/key-extents.ts";
+import { ASOF_BROADCAST, ASOF_RANGE } from "../join/asof-operations.ts";
 import { CONVERT_KEYS } from "../join/key-types.ts";
 import { JOIN_BROADCAST, JOIN_DESTINATION, JOIN_IN_RANGES } from "../join/operations.ts";
+import { PARTITION_ENDS } from "../partition-ends.ts";
 import { DROP_DUPLICATES, THIN_DUPLICATES } from "../shuffle/distinct.ts";
 import { DEAL_BY_HASH } from "../shuffle/shuffle.ts";
 import { SAMPLE_KEYS } from "./ranges.ts";
@@ -26,5 +26,4 @@ export const ORDERING_OPERATIONS: readonly Operation[] = [
   ASOF_RANGE,
   ASOF_IN_ORDER,
   PARTITION_ENDS,
-  KEY_ENDS,
 ];

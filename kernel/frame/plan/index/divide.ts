@@ -2,22 +2,23 @@
 import { DaskError } from "../../../base/errors.ts";
 import { andThen, type Eventually, eventually, type Steps, wait } from "../../../base/eventually.ts";
 import { columnFromList } from "../../../compute/convert/from-values.ts";
-import { sliceColumn, sliceRows } from "../../../compute/select/slice.ts";
+import { sliceRows } from "../../../compute/select/slice.ts";
 import { isValid } from "../../../compute/select/validity.ts";
 import { type Layer, type Read, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { Stream } from "../../../graph/stream.ts";
 import { hold } from "../../../plan/hold.ts";
 import type { Stage } from "../../../plan/stage.ts";
-import type { Column } from "../../../values/column.ts";
+import type { Batch, Column } from "../../../values/column.ts";
 import { type DataType, typeName } from "../../../values/types.ts";
+import { partitionEnds } from "../../exec/partition-ends.ts";
 import { mapBatches, type Partition } from "../../exec/partition.ts";
 import type { Literal } from "../../expr/expression.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { KeepsColumns } from "../keeps-columns.ts";
-import { fetchAll, firstWhere } from "../positions.ts";
+import { firstWhere } from "../positions.ts";
 import { indexNames } from "../schema.ts";
-import { canDivideBy, joinLabels, type SortKey, sortKeyReader, sortKeysOf } from "./labels.ts";
+import { canDivideBy, type SortKey, sortKeyReader, sortKeysOf } from "./labels.ts";
 import { notSorted } from "./sorted.ts";
 
 /** Bounds on the labels of one partition, both included. */
@@ -33,16 +34,6 @@ interface Cut {
   readonly isFirst: boolean;
   readonly isLast: boolean;
 }
-
-/** A partition's first and last label, or null if it is empty. */
-export const END_LABELS = defineOperation<undefined>("frame.end-labels", ({ inputs }) => {
-  let ends: Column | null = null;
-  const drained = (inputs[0] as Partition).drain(({ length, columns: [labels] }) => {
-    if (length > 0) ends = joinLabels([sliceColumn(ends ?? labels, 0, 1), sliceColumn(labels, length - 1, length)]);
-    return true;
-  });
-  return andThen(drained, () => ends);
-});
 
 export const CUT_AT_LABELS = defineOperation<undefined, Cut>("frame.cut-at-labels", ({ arg, inputs }) =>
   mapBatches(Stream.concat(inputs as Partition[]), [], (batch) => {
@@ -65,15 +56,20 @@ export interface Survey {
 /** Computes a sorted frame, and finds which labels each partition has. */
 export function* survey(layer: Layer, stage: Stage): Steps<Survey> {
   const held = yield* wait(hold(layer, stage));
-  const step = { name: "end-labels", operation: END_LABELS, params: undefined };
-  const found = yield* wait(fetchAll<Column | null>(taskLayer({ ...step, size: held.size, inputs: [held] }), stage));
-  if (found.some((ends) => ends && !isValid(ends, 1))) return { held, extents: undefined };
-  const extents = found.flatMap((ends, partition) => {
-    const [first, last] = ends ? sortKeysOf(ends) : [];
-    return ends ? [{ partition, first, last, ends }] : [];
-  });
+  const found = yield* wait(partitionEnds(held, { columns: [0] }, stage));
+  if (found.some((ends) => ends?.length && !isValid(ends.columns[0], 1))) return { held, extents: undefined };
+  const extents = extentsOf(found);
   if (!followEachOther(extents)) throw notSorted();
   return { held, extents };
+}
+
+/** Of the partitions that have rows, from their first and last. */
+export function extentsOf(found: readonly (Batch | null)[]): (Extent & { readonly ends: Column })[] {
+  return found.flatMap((rows, partition) => {
+    if (!rows?.length) return [];
+    const [first, last] = sortKeysOf(rows.columns[0]);
+    return [{ partition, first, last, ends: rows.columns[0] }];
+  });
 }
 
 export function followEachOther(extents: readonly Extent[]): boolean {

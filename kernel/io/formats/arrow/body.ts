@@ -56,7 +56,9 @@ export class Body {
 
   /** How many buffers a field of a view type points into. */
   viewedCount(field: StoredField): number {
-    return required(this.#viewedBefore.at(field.views + 1)) - this.#viewedBefore[field.views];
+    const count = required(this.#viewedBefore.at(field.views + 1)) - this.#viewedBefore[field.views];
+    if (count < 0 || count > this.#bufferCount) throw damaged("a column has more buffers than its batch");
+    return count;
   }
 
   /** Where the buffers of a field and its children are in the file. */

@@ -3,11 +3,11 @@ import { damaged } from "../../../base/damage.ts";
 import { lookUp, missingColumn, readArrowColumn } from "../../../compute/convert/arrow-columns.ts";
 import {
   bitsOf,
-  buffersViewed,
   evenOffsets,
   itemsOf,
   joinViews,
   VIEW_BYTES,
+  viewedSpans,
 } from "../../../compute/convert/arrow-values.ts";
 import { bitmapBytes } from "../../../compute/select/bits.ts";
 import { checkExtent, NO_VALUES } from "../../../compute/select/take.ts";
@@ -71,8 +71,7 @@ export class ColumnReader {
       case "vz": {
         const views = await items(VIEW_BYTES);
         const viewed: Uint8Array[] = [];
-        for (const at of buffersViewed(views, validity)) {
-          if (at < 0 || at >= this.body.viewedCount(field)) throw damaged("a view points into no buffer");
+        for (const { buffer: at } of viewedSpans(views, validity, this.body.viewedCount(field)).spans) {
           viewed[at] = await this.body.whole(buffer + 2 + at);
         }
         return checked({ ...column, ...joinViews(views, viewed, validity, this.#allocate) });
