@@ -15,7 +15,7 @@ test("mergeAsof with one very common key", onLinux, () => {
     const left = dd.fromColumns({ t: [49, 50, 51, 200] });
     result = (await dd.mergeAsof(left, right, { on: "t" }).compute()).toRecords().map(({ n }) => Number(n));`);
   assert.deepEqual(result, [0, 12e6 - 1, 12e6 - 1, 200]);
-  console.log(peak);assert.ok(peak < PROMISED, `peaked at ${peak}`);
+  assert.ok(peak < PROMISED, `peaked at ${peak}`);
 });
 
 for (const [name, others] of [
@@ -29,6 +29,6 @@ for (const [name, others] of [
       const joined = numbers(5e4).assign({ key: col("n").mul(0) }).merge(texts, { on: "key" });
       result = Number(await joined.assign({ copy: col("text").add(col("n").astype("string")) }).col("copy").str.endswith("7").sum().compute());`);
     assert.equal(result, 5e3);
-    console.log(peak);assert.ok(peak < PROMISED, `peaked at ${peak}`);
+    assert.ok(peak < PROMISED, `peaked at ${peak}`);
   });
 }

@@ -43,7 +43,10 @@ export class BatchBuilder {
 }
 
 /** @param types Needed only if there may be no batch. */
-export function concatBatches(batches: readonly Batch[], types = batches[0].columns.map(({ type }) => type)): Batch {
+export function concatBatches(
+  batches: readonly Batch[],
+  types: readonly DataType[] = batches[0].columns.map(({ type }) => type),
+): Batch {
   const builder = new BatchBuilder(types);
   for (const batch of batches) builder.append(batch);
   return builder.finish();
