@@ -8,6 +8,7 @@ import { hasKnownColumns, pickFields, positionsOf } from "../frame/plan/schema.t
 import { type Layer, type Read, taskLayer } from "../graph/layer.ts";
 import { defineOperation, type Operation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
+import type { ResultCache } from "../plan/cache.ts";
 import type { Expr, Guess } from "../plan/expr.ts";
 import type { Stage } from "../plan/stage.ts";
 import type { Batch } from "../values/column.ts";
@@ -38,6 +39,8 @@ interface Values {
   /** Whether the inputs are a delayed value for each partition, or one bag. */
   readonly kind: "delayed" | "bag";
   readonly returned: ReturnedSchema;
+  /** Holds the rows of delayed calls that are not repeatable. */
+  readonly cache?: ResultCache;
 }
 
 /** A frame of JavaScript values that tasks make. */
@@ -65,6 +68,10 @@ export class FromValues extends FrameExpr {
 
   override get guess(): Guess | undefined {
     return this.values.returned.guess;
+  }
+
+  override get cache(): ResultCache | undefined {
+    return this.values.cache;
   }
 
   withInputs(inputs: readonly Expr[]): FromValues {

@@ -2,6 +2,7 @@
 import type { Origin } from "../base/origin.ts";
 import { type Layer, type TaskLayer, taskLayer } from "../graph/layer.ts";
 import type { Operation } from "../graph/operation.ts";
+import { inputsFirst } from "../graph/walk.ts";
 import { Expr } from "../plan/expr.ts";
 import type { Stage } from "../plan/stage.ts";
 import { CALL, OUTPUT, type Output } from "./operations.ts";
@@ -62,6 +63,12 @@ export class Call extends Expr {
     if (isDraft) return draftOfCall(name, inputs, this.origin);
     return taskLayer({ name, size: 1, inputs, operation, params: this.holes, user: this.user, retries });
   }
+}
+
+/** The functions of the calls that make these values. */
+export function functionsBehind(values: readonly Expr[]): unknown[] {
+  const nodes = inputsFirst(values, (node) => (node instanceof Call || node instanceof GetItem ? node.inputs : []));
+  return [...new Set(nodes.flatMap((node) => (node instanceof Call ? [node.callee.fn] : [])))];
 }
 
 /** One of the values that a call with `nout` returns. */

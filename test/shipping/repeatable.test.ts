@@ -222,3 +222,13 @@ test("values that were drawn stay when a later partition widens their type", asy
     assert.deepEqual([all.slice(0, 3), Number(all[7]), again], [first, Number(draw(7)), all]);
   }
 });
+
+test("a frame of delayed calls keeps its rows", async () => {
+  const [draw, toRows] = [delayed(() => Math.random()), delayed((r: number) => [{ r, n: 1 }])];
+  for (const options of [{}, { schema: { r: "float64", n: "int64" } }]) {
+    const df = dd.fromDelayed([toRows(draw()), toRows(draw())], options);
+    const [first] = plain(await df.head(1));
+    const [all, again] = await twice(df.col("r"));
+    assert.deepEqual([all[0], all], [first.r, again]);
+  }
+});

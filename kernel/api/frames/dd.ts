@@ -23,6 +23,10 @@ import { DataFrame } from "./dataframe.ts";
 import { lazy, lazyFrame } from "./eager.ts";
 import type { AnyRow, AnyValue, ComputedSeries, Frame } from "./frame.ts";
 import { Series } from "./series.ts";
+import { ResultCache } from "../../plan/cache.ts";
+import { functionsBehind } from "../../delayed/nodes.ts";
+import type { FrameExpr } from "../../frame/plan/frame-expr.ts";
+import { cachingOfFrame } from "../../frame/exec/functions/caching.ts";
 
 export { readCsv, readJson } from "../files/csv.ts";
 export { readArrow } from "../files/arrow.ts";
@@ -80,12 +84,10 @@ export function fromDelayed<Row = AnyRow>(
   if (list.length === 0 || !list.every((value) => value instanceof Delayed)) {
     throw new DaskError("fromDelayed takes a list of at least one delayed value or future.");
   }
-  return new DataFrame(
-    new FromValues(
-      list.map(({ expr }) => expr),
-      { kind: "delayed", returned: new ReturnedSchema(options.schema) },
-    ),
-  );
+  const exprs = list.map(({ expr }) => expr);
+  const isByBlock = options.schema !== undefined;
+  const cache = new ResultCache(functionsBehind(exprs), (frame: FrameExpr) => cachingOfFrame(frame, isByBlock));
+  return new DataFrame(new FromValues(exprs, { kind: "delayed", returned: new ReturnedSchema(options.schema), cache }));
 }
 
 type AnyFrame<Row = AnyValue> = DataFrame<Row> | Frame<Row>;

@@ -105,7 +105,7 @@ export class TypeChooser {
     return chosen.map(({ state, words }) => {
       const keepsNa = !this.#sample.hasMissingNa && holdsCodes(words);
       const marksEmptyRows = keepsNa && state.index === 0 && !this.#sample.hasNumbers;
-      const keptWord = state.candidate === TEXT ? keptWordIn(words, keepsNa) : undefined;
+      const keptWord = state.candidate === TEXT ? keptWordIn(words, keepsNa && !marksEmptyRows) : undefined;
       return { ...state, keepsNa, marksEmptyRows, keptWord, isSurveyed };
     });
   }
