@@ -89,16 +89,16 @@ function choiceOf(last: Case, fallback: Expression): Expression {
 /** A choice that `when` began. Rows that meet no condition are missing, unless `otherwise` says. */
 export class When extends ColumnExpression {
   /** @internal */
-  constructor(/** @internal */ private readonly last: Case) {
-    super(last);
+  constructor(/** @internal */ private readonly lastCase: Case) {
+    super(lastCase);
   }
 
   when(condition: ColumnExpression, value: ColumnOperand): When {
-    return new When({ condition: expressionOf(condition), value: expressionOf(value), earlier: this.last });
+    return new When({ condition: expressionOf(condition), value: expressionOf(value), earlier: this.lastCase });
   }
 
   otherwise(value: ColumnOperand): ColumnExpression {
-    return new ColumnExpression(choiceOf(this.last, expressionOf(value)));
+    return new ColumnExpression(choiceOf(this.lastCase, expressionOf(value)));
   }
 }
 

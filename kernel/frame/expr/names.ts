@@ -29,7 +29,8 @@ type TextKernel = "padText" | "sliceText" | "stripText" | "replaceText" | "split
 type TextTestKernel = "countText" | "countPoints" | "matchText" | "compareText" | "equalsText";
 type PatternKernel = "testPattern" | "countPattern" | "replacePattern" | "splitPattern" | "extractPattern";
 type TimeKernel = "dateField" | "zoneOffset" | "ticksAhead" | "formatTime" | "parseTime";
-type DecimalKernel = "lowWords" | "fromLowWords" | "exactly" | "roundDecimal" | "rescale" | "parseDecimals";
+type DecimalKernel =
+  "lowWords" | "fromLowWords" | "exactly" | "roundDecimal" | "excessOverFloat" | "rescale" | "parseDecimals";
 type NestedKernel = "extents" | "item" | "anyItem" | "unseenField" | "child";
 
 export type KernelName =
