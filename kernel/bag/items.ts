@@ -16,7 +16,7 @@ export class Items implements Storable {
   }
 }
 
-/** The `[key, item]` pairs that a shuffle deals. */
+/** The `[key, item]` pairs that a shuffle scatters. */
 export class Pairs extends Items {
   override [STORED_FORM](): PackedItems {
     return packPairs(this.list as Pair[], false);

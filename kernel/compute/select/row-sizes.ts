@@ -42,7 +42,7 @@ const SHORT_ENTRY = 256;
 const longestEntries = new WeakMap<Column, number>();
 
 /** The bytes of the batch's own arrays, and of the text that its codes stand for where that may be far more. */
-export function estimatedBytes(batch: Batch): number {
+export function decodedBytes(batch: Batch): number {
   const columns = batch.columns.filter(({ dictionary }) => dictionary && longestEntry(dictionary) > SHORT_ENTRY);
   if (columns.length === 0) return batchBytes(batch);
   return (

@@ -1,6 +1,6 @@
 import { MIB } from "../../base/sizes.ts";
 import { withScratch } from "../../compute/runtime/arena.ts";
-import { estimatedBytes, RowSizes } from "../../compute/select/row-sizes.ts";
+import { decodedBytes, RowSizes } from "../../compute/select/row-sizes.ts";
 import { sliceRows } from "../../compute/select/slice.ts";
 import { takeRows } from "../../compute/select/take.ts";
 import type { Sink } from "../../graph/stream.ts";
@@ -15,7 +15,7 @@ type Visit = (start: number, end: number, allocate: Allocate) => boolean;
 
 /** How many of the source's rows fill a batch, on average. */
 function rowsThatFit(source: Batch): number {
-  return Math.ceil(FULL_BYTES / (1 + estimatedBytes(source) / Math.max(source.length, 1)));
+  return Math.ceil(FULL_BYTES / (1 + decodedBytes(source) / Math.max(source.length, 1)));
 }
 
 /** Hands on rows in batches of the usual size, and says whether the sink wants more. */

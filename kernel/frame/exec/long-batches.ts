@@ -1,7 +1,7 @@
 import { andThen, withResource } from "../../base/eventually.ts";
 import { MIB } from "../../base/sizes.ts";
 import { BatchBuffer } from "../../compute/select/batch-buffer.ts";
-import { estimatedBytes } from "../../compute/select/row-sizes.ts";
+import { decodedBytes } from "../../compute/select/row-sizes.ts";
 import { type Sink, Stream } from "../../graph/stream.ts";
 import type { Batch } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
@@ -32,7 +32,7 @@ export class BatchJoiner implements Disposable {
   }
 
   add(batch: Batch): boolean {
-    const [pending, { full, enough, passes }, bytes] = [this.#pending, this.length, estimatedBytes(batch)];
+    const [pending, { full, enough, passes }, bytes] = [this.#pending, this.length, decodedBytes(batch)];
     const isLong = batch.length >= enough * full || bytes >= enough * FULL_BYTES;
     if (isLong || passes?.(batch)) return this.flush() && this.sink(batch);
     const fits =

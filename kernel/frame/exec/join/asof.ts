@@ -104,7 +104,7 @@ export class Asof extends FrameExpr {
       outputs: outputsOf(this.#join.sources, RIGHT),
     };
     const held = stage.isDraft ? undefined : yield* wait(holdSide(right, stage));
-    if (!held || isSmall(held.weight))
+    if (!held || isSmall(held.estimatedBytes))
       return yield* broadcast(this.name, ASOF_BROADCAST, plan, { probe, build: held ?? right }, stage);
     const rightInOrder = right.keys.length === 1 && (yield* ifInOrder(held, stage));
     if (!rightInOrder) return yield* this.#byRanges(plan, numbered(probe), held, stage);
@@ -116,7 +116,7 @@ export class Asof extends FrameExpr {
 
   /** Cuts both sides at the same keys, joins range by range, and puts the left rows back in order. */
   *#byRanges(plan: AsofPlan, probe: Keyed, build: HeldSide, stage: Stage): Steps<Layer> {
-    const size = destinationsEach(build.weight, 1);
+    const size = destinationsEach(build.estimatedBytes, 1);
     const { layer, borders } = yield* wait(sortLayer(build.layer, byGroupThenTime(build), size, stage));
     const right = yield* wait(hold(layer, stage));
     const left = yield* wait(sortLayer(probe.layer, byGroupThenTime(probe), borders, stage));

@@ -15,16 +15,16 @@ import { taskWeight, weightOf } from "../shuffle/sizes.ts";
 
 export interface HeldSide extends Keyed {
   readonly layer: HeldLayer;
-  readonly weight: number;
+  readonly estimatedBytes: number;
 }
 
 export function holdSide(side: Keyed, stage: Stage): Eventually<HeldSide> {
-  return andThen(hold(side.layer, stage), (layer) => ({ ...side, layer, weight: weightOf(layer, side.types) }));
+  return andThen(hold(side.layer, stage), (layer) => ({ ...side, layer, estimatedBytes: weightOf(layer, side.types) }));
 }
 
-/** A table of this weight no longer fits the cache, but it spares the other side a shuffle. */
-export function isSmall(weight: number): boolean {
-  return weight <= 2 * taskWeight();
+/** A table of this size no longer fits the cache, but it spares the other side a shuffle. */
+export function isSmall(bytes: number): boolean {
+  return bytes <= 2 * taskWeight();
 }
 
 export type Broadcast<Plan> = Plan & { readonly rows: Batch };

@@ -16,8 +16,10 @@ import type { HeldSide } from "./broadcast.ts";
  * @param borders The first label of each partition but the first.
  */
 export function* cutsOfPartitions(side: HeldSide, borders: Column, stage: Stage): Steps<SortKey[][] | undefined> {
-  const { layer, types, keys, weight } = side;
-  const sampled = yield* wait(quantiles(layer, { types, keys, ascending: [] }, destinationsEach(weight, 1), stage));
+  const { layer, types, keys, estimatedBytes } = side;
+  const sampled = yield* wait(
+    quantiles(layer, { types, keys, ascending: [] }, destinationsEach(estimatedBytes, 1), stage),
+  );
   const cuts = sortKeysOf(sampled.columns[0]);
   if (cuts.some((cut, at) => cut === cuts[at - 1])) return undefined;
   const starts = sortKeysOf(borders).map((border) => firstWhere(cuts.length, (at) => cuts[at] >= border));

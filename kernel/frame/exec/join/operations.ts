@@ -26,8 +26,8 @@ export const JOIN_BROADCAST = defineOperation<Broadcast<JoinPlan>>(
 );
 
 /**
- * Joins one destination's rows. A build side that outweighs `mostWeight`, as when one key has a great many rows, is taken a
- * part at a time, and the probe side is read again for each.
+ * Joins one shuffle partition. A build side of more than `mostWeight` bytes, as when one key has a great many rows, is
+ * taken a part at a time, and the probe side is read again for each.
  */
 export const JOIN_DESTINATION = defineDestinationOperation<JoinPlan & { readonly mostWeight: number }>(
   "frame.join-destination",

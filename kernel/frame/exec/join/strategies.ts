@@ -35,7 +35,7 @@ export interface JoinRequest {
   readonly npartitions: number;
   /** Whether the rows must come in pandas' order. */
   readonly isOrdered: boolean;
-  /** Rough weights, known without running anything. */
+  /** Rough sizes in bytes, known without running anything. */
   readonly estimates: Pair<number | undefined>;
 }
 
@@ -68,18 +68,18 @@ export class JoinLowering {
     // Broadcasting the other side keeps the leading side's order for nothing.
     if (isOrdered && candidates[0] === this.#leading) candidates.reverse();
     for (const build of candidates.filter((side) => !keepsUnmatched(this.#how, side))) {
-      if (!isSmall(yield* this.#weigh(build))) continue;
+      if (!isSmall(yield* this.#estimate(build))) continue;
       const mustSort = isOrdered && build === this.#leading;
       if (mustSort) this.#numberRows();
       const layer = yield* this.#broadcast(build);
       return mustSort ? yield* this.#sorted(layer, npartitions) : padded(layer, npartitions);
     }
 
-    const weights: number[] = [];
-    for (const side of candidates) weights[side] = yield* this.#weigh(side);
-    const [build] = candidates.sort((a, b) => weights[a] - weights[b]);
+    const bytes: number[] = [];
+    for (const side of candidates) bytes[side] = yield* this.#estimate(side);
+    const [build] = candidates.sort((a, b) => bytes[a] - bytes[b]);
     if (isOrdered) this.#numberRows(this.#how === "outer");
-    const layer = this.#partitioned(build, this.#shuffled(build, weights[build]), 2 * taskWeight());
+    const layer = this.#partitioned(build, this.#shuffled(build, bytes[build]), 2 * taskWeight());
     return isOrdered ? yield* this.#sorted(layer, npartitions) : layer;
   }
 
@@ -87,7 +87,7 @@ export class JoinLowering {
   *aligned(borders: Column): Steps<Layer> {
     const build = 1 - this.#leading;
     this.#areSorted = true;
-    yield* this.#weigh(build);
+    yield* this.#estimate(build);
     const { layer: held, types } = this.#sides[build];
     const fits =
       held.kind !== "held" || held.blocks.every((block) => isSmall(weightOf(heldLayer("", [block]), types) / 2));
@@ -114,11 +114,11 @@ export class JoinLowering {
     return side === RIGHT || (this.#how !== "semi" && this.#how !== "anti");
   }
 
-  *#weigh(side: number): Steps<number> {
+  *#estimate(side: number): Steps<number> {
     if (this.stage.isDraft) return this.request.estimates[side] ?? 0;
     const held = yield* wait(holdSide(this.#sides[side], this.stage));
     this.#sides[side] = held;
-    return held.weight;
+    return held.estimatedBytes;
   }
 
   /** The partners of one leading row come in order, so a stable sort by its number gives pandas' order. */
@@ -139,13 +139,13 @@ export class JoinLowering {
     return yield* broadcast("broadcast-join", JOIN_BROADCAST, this.#plan(build), sides, this.stage);
   }
 
-  #shuffled(build: number, weight: number): Layer[] {
+  #shuffled(build: number, bytes: number): Layer[] {
     if (this.#how === "cross") {
       const { layer: probe } = this.#sides[1 - build];
       return this.#sides.map(({ layer }, side) => (side === build ? gathered(layer, probe.size) : layer));
     }
     const { npartitions } = this.request;
-    const size = npartitions * destinationsEach(weight, npartitions);
+    const size = npartitions * destinationsEach(bytes, npartitions);
     return this.#sides.map(({ layer, types, keys }) => shuffleByKeys(layer, types, keys, size));
   }
 

@@ -34,19 +34,19 @@ interface DistinctParams {
   readonly keep: Keep;
 }
 
-/** Drops the repeats that a table of bounded weight can find, so that few rows are shuffled if there are few keys. */
+/** Drops the repeats that a table of bounded size can find, so that few rows are shuffled if there are few keys. */
 export const THIN_DUPLICATES = defineOperation<{ readonly keys: readonly number[]; readonly mostWeight: number }>(
   "frame.thin-duplicates",
   ({ params, inputs }) =>
     new Stream<Batch>((sink) =>
       withResource(new RowIds(), (table) => {
-        let [known, weight] = [0, 0];
+        let [known, bytes] = [0, 0];
         return (inputs[0] as Partition).drain((batch) => {
-          if (weight > params.mostWeight) return sink(batch);
+          if (bytes > params.mostWeight) return sink(batch);
           if (batch.length === 0) return true;
           const keys = pickColumns(batch, params.keys);
           const wantsMore = emitFirsts(batch, keys, table, sink);
-          weight += (table.count - known) * (ROW_OVERHEAD + batchBytes(keys) / batch.length);
+          bytes += (table.count - known) * (ROW_OVERHEAD + batchBytes(keys) / batch.length);
           known = table.count;
           return wantsMore;
         });
@@ -156,8 +156,8 @@ class DropDuplicates extends FrameExpr {
     return backInOrder({ layer, types: rows.types }, types.length, this.npartitions, stage);
   }
 
-  #dropIn(destinations: Layer, { workers }: Stage, size = this.npartitions): Layer {
+  #dropIn(shuffled: Layer, { workers }: Stage, size = this.npartitions): Layer {
     const step = { name: this.name, operation: DROP_DUPLICATES, params: this.#params };
-    return overDestinations({ ...step, sides: [destinations], starts: evenStarts(size, destinations.size), workers });
+    return overDestinations({ ...step, sides: [shuffled], starts: evenStarts(size, shuffled.size), workers });
   }
 }

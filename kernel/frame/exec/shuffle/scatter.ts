@@ -14,7 +14,7 @@ import type { Partition } from "../partition.ts";
 /** The rows that are dealt at once. Every piece costs messages, so pieces should be large. */
 export const DEALT_BATCH: BatchLength = { full: 262_144, enough: 1 / 2 };
 
-/** Gives each row's destination, in an array that may be overwritten. */
+/** Gives each row's shuffle partition, in an array that may be overwritten. */
 export type Route = (batch: Batch, allocate: Allocate) => Int32Array;
 
 type Dealing = Pick<Routing, "divisor" | "buckets">;

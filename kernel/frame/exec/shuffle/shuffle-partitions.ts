@@ -1,5 +1,5 @@
-// A shuffle has as many destinations as memory and the cache call for, but a frame's number of partitions is known before
-// its data is. So each task works through a run of destinations, which it reads straight from the shuffle's buckets.
+// A shuffle has as many partitions as memory and the cache call for, but a frame's number of partitions is known before
+// its data is. So each task works through a run of shuffle partitions, which it reads straight from the buckets.
 import type { BatchBuilder } from "../../../compute/select/concat.ts";
 import { type Layer, type Read, readsAll, readsOf, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation, type Operation } from "../../../graph/operation.ts";
@@ -8,9 +8,9 @@ import { CONCATENATE } from "../../../graph/task-runs.ts";
 import type { Batch } from "../../../values/column.ts";
 import type { Partition } from "../partition.ts";
 
-/** One destination of a task, and how many of the task's inputs each side has for it. */
+/** One shuffle partition of a task, and how many of the task's inputs each side has for it. */
 interface Share {
-  readonly destination: number;
+  readonly partition: number;
   readonly counts: readonly number[];
 }
 
@@ -19,7 +19,7 @@ export type DestinationOperation<Params> = Operation<Params, readonly Share[]>;
 /** @param run Gets a stream for each side. Those drain at once, and as often as is wanted. */
 export function defineDestinationOperation<Params>(
   name: string,
-  run: (params: Params, sides: readonly Partition[], destination: number) => Partition,
+  run: (params: Params, sides: readonly Partition[], partition: number) => Partition,
 ): DestinationOperation<Params> {
   return defineOperation(name, ({ params, arg, inputs }) => {
     let next = 0;
@@ -27,7 +27,7 @@ export function defineDestinationOperation<Params>(
       const pieces = inputs.slice(next, (next += count)) as Partition[];
       return count === 1 ? pieces[0] : Stream.concat(pieces);
     };
-    return Stream.concat(arg.map(({ destination, counts }) => run(params, counts.map(side), destination)));
+    return Stream.concat(arg.map(({ partition, counts }) => run(params, counts.map(side), partition)));
   });
 }
 
@@ -47,7 +47,7 @@ export function collect(stream: Partition, builder: BatchBuilder): Batch {
   return builder.finish();
 }
 
-/** Gives each of `size` destinations all of a layer. */
+/** Gives each of `size` shuffle partitions all of a layer. */
 export function gathered(layer: Layer, size = 1): Layer {
   const reads = (): Read[] => readsAll(layer);
   return taskLayer({ name: "gather", size, inputs: [layer], reads, operation: CONCATENATE, params: undefined });
@@ -57,14 +57,14 @@ export interface DestinationsSpec<Params> {
   readonly name: string;
   readonly operation: DestinationOperation<Params>;
   readonly params: Params;
-  /** Each has a block for each destination. */
+  /** Each has a block for each shuffle partition. */
   readonly sides: readonly Layer[];
-  /** The first destination of each partition, and then the number of destinations. */
+  /** The first shuffle partition of each of the result's partitions, and then their total. */
   readonly starts: readonly number[];
   readonly workers: number;
 }
 
-/** Spreads `count` destinations over the partitions, some of which are empty if there are too few. */
+/** Spreads `count` shuffle partitions over those of the result, some of which are empty if there are too few. */
 export function evenStarts(npartitions: number, count: number): number[] {
   return Array.from({ length: npartitions + 1 }, (_, at) => Math.ceil((at * count) / npartitions));
 }
@@ -78,11 +78,11 @@ export function overDestinations<Params>(spec: DestinationsSpec<Params>): Layer 
     const reads = (index: number): Read[] => readsAll(apart, starts[index], starts[index + 1]);
     return taskLayer({ name: "concatenate", size, inputs: [apart], reads, operation: CONCATENATE, params: undefined });
   }
-  const destinationsOf = (index: number): number[] =>
+  const partitionsOf = (index: number): number[] =>
     Array.from({ length: starts[index + 1] - starts[index] }, (_, at) => starts[index] + at);
-  const piecesOf = (destination: number): Read[][] =>
+  const piecesOf = (partition: number): Read[][] =>
     sides.map((side, input) =>
-      (onlyConcatenates(side) ? readsOf(side, destination) : [{ index: destination }]).map((read) => ({
+      (onlyConcatenates(side) ? readsOf(side, partition) : [{ index: partition }]).map((read) => ({
         ...read,
         input,
       })),
@@ -93,11 +93,11 @@ export function overDestinations<Params>(spec: DestinationsSpec<Params>): Layer 
     operation,
     params,
     inputs: sides.map((side) => (onlyConcatenates(side) ? side.inputs[0] : side)),
-    reads: (index) => destinationsOf(index).flatMap(piecesOf).flat(),
+    reads: (index) => partitionsOf(index).flatMap(piecesOf).flat(),
     arg: (index) =>
-      destinationsOf(index).map((destination) => ({
-        destination,
-        counts: piecesOf(destination).map((pieces) => pieces.length),
+      partitionsOf(index).map((partition) => ({
+        partition,
+        counts: piecesOf(partition).map((pieces) => pieces.length),
       })),
   });
 }

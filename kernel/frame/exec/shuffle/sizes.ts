@@ -1,4 +1,4 @@
-// How much one task sorts or builds a table of, and so how many destinations a shuffle needs.
+// How much one task sorts or builds a table of, and so how many partitions a shuffle needs.
 import { MIB } from "../../../base/sizes.ts";
 import type { BatchBuilder } from "../../../compute/select/concat.ts";
 import type { HeldLayer } from "../../../graph/layer.ts";
@@ -14,23 +14,23 @@ export function typesOf({ fields }: Schema): DataType[] {
   return fields.map((field) => field.type);
 }
 
-/** The weight, in bytes of rows and their overhead, that a task aims to hold at once. */
+/** The bytes of rows and their overhead that a task aims to hold at once. */
 export function taskWeight(): number {
   return Math.min(36 * MIB, memoryLimit() / 24);
 }
 
-/** The layer's weight, if its rows are as narrow as their types allow. */
+/** The bytes of the layer's rows and their overhead, if its rows are as narrow as their types allow. */
 export function weightOf(layer: HeldLayer, types: readonly DataType[]): number {
   const width = types.reduce((total, type) => total + itemSize(storageType(type) ?? "int32"), 0);
   return heldBytes(layer) * (1 + ROW_OVERHEAD / Math.max(width, 1));
 }
 
-/** The weight of the rows that a task has gathered. */
+/** The bytes of the rows that a task has gathered, and their overhead. */
 export function weightHeld({ byteLength, length }: BatchBuilder): number {
   return byteLength + ROW_OVERHEAD * length;
 }
 
-/** How many destinations each of `npartitions` needs, so that none outweighs a task. */
-export function destinationsEach(weight: number, npartitions: number): number {
-  return Math.max(1, Math.ceil(weight / taskWeight() / npartitions));
+/** How many shuffle partitions each of `npartitions` needs, so that a task can hold each. */
+export function destinationsEach(bytes: number, npartitions: number): number {
+  return Math.max(1, Math.ceil(bytes / taskWeight() / npartitions));
 }
