@@ -67,12 +67,9 @@ export class IdCounts {
     this.#counts.set(old);
   }
 
-  /** Adds `step` to the count of each row's id in turn, and returns the rows that make it `wanted`. */
-  step(ids: Int32Array, step: number, wanted: number, allocate: Allocate): Int32Array {
+  /** Adds `step` to the count of each row's id in turn, and returns the rows that leave it at most `most`. */
+  step(ids: Int32Array, step: number, most: number, allocate: Allocate): Int32Array {
     const out = allocate("int32", ids.length) as Int32Array;
-    return out.subarray(
-      0,
-      runKernel("stepCountsOfIds", ids, ids.length, { inOut: this.#counts }, step, wanted, { out }),
-    );
+    return out.subarray(0, runKernel("stepCountsOfIds", ids, ids.length, { inOut: this.#counts }, step, most, { out }));
   }
 }

@@ -73,15 +73,15 @@ export function clearFlagsOfIds(ids: usize, count: i32, flags: usize): void {
   for (let row = 0; row < count; row++) store<u8>(flags + int32At(ids, row) + 1, 0);
 }
 
-/** Adds `step` to the int64 count of each row's id. Lists the rows that make it `wanted`, and returns their number. */
-export function stepCountsOfIds(ids: usize, length: i32, counts: usize, step: i32, wanted: i32, rows: usize): i32 {
+/** Adds `step` to the int64 count of each row's id. Lists the rows that leave it at most `most`, and returns their number. */
+export function stepCountsOfIds(ids: usize, length: i32, counts: usize, step: i32, most: f64, rows: usize): i32 {
   let count = 0;
   for (let row = 0; row < length; row++) {
     const address = counts + (int32At(ids, row) << 3);
     const stepped = load<i64>(address) + step;
     store<i64>(address, stepped);
     setInt32(rows, count, row);
-    count += i32(stepped == wanted);
+    count += i32(<f64>stepped <= most);
   }
   return count;
 }

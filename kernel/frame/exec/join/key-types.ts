@@ -4,12 +4,21 @@ import { conform } from "../../../compute/convert/conform.ts";
 import { castToDecimal, commonDecimal, scaleOf } from "../../../compute/convert/decimal-column.ts";
 import { widerType } from "../../../compute/convert/wider-type.ts";
 import { castColumnExactly } from "../../../compute/elementwise/cast.ts";
-import { bitmapBytes, setBit } from "../../../compute/select/bits.ts";
-import { isValid } from "../../../compute/select/validity.ts";
+import { apply, cast, input, type IrNode } from "../../../compute/elementwise/ir.ts";
+import { misfits } from "../../../compute/elementwise/misfits.ts";
+import { Program } from "../../../compute/elementwise/program.ts";
+import { countBits, invertBits, packBits } from "../../../compute/select/bits.ts";
+import { bothValid } from "../../../compute/select/validity.ts";
 import { taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import type { Column } from "../../../values/column.ts";
-import { isFloat, isNumericType, itemSize, type NumericType } from "../../../values/numeric-types.ts";
+import {
+  allocate as allocateFresh,
+  isFloat,
+  isNumericType,
+  itemSize,
+  type NumericType,
+} from "../../../values/numeric-types.ts";
 import { isInteger, promote, rangeOf } from "../../../values/promotion.ts";
 import { nanosPerTick } from "../../../values/time.ts";
 import {
@@ -66,17 +75,29 @@ function toMatch(column: Column, type: DataType, onMisfit?: () => void): Column 
   const [from, to] = [storageType(column.type), storageType(type)] as NumericType[];
   if (!isTimeType(type) && promote(from, to) === to) return castColumnExactly(column, type);
   const scale = isTimeType(type) ? nanosPerTick(column.type) / nanosPerTick(type) : 1n;
-  const [least, greatest] = rangeOf(to);
-  const values = to === "uint64" ? new BigUint64Array(column.length) : new BigInt64Array(column.length);
-  const validity = new Uint8Array(bitmapBytes(column.length));
-  for (let row = 0; row < column.length; row++) {
-    const value = column.values[row];
-    if (!isValid(column, row) || (typeof value === "number" && !Number.isInteger(value))) continue;
-    const scaled = (values[row] = BigInt(value) * scale);
-    if (scaled >= least && scaled <= greatest) setBit(validity, row, 1);
-    else onMisfit?.();
-  }
-  return { type, length: column.length, validity, values };
+  const { length } = column;
+  using program = new Program(asWideInteger(input(0, from), to, scale));
+  const [values, isMisfit] = program.run([column.values], length, allocateFresh);
+  const validity = bothValid(
+    column.validity,
+    invertBits(packBits(isMisfit as Uint8Array), length),
+    length,
+  ) as Uint8Array;
+  if (countBits(validity, length) < (column.validity ? countBits(column.validity, length) : length)) onMisfit?.();
+  return { type, length, validity, values };
+}
+
+/** The value times `scale`, which is 1 for a float, and whether the type cannot hold that. */
+function asWideInteger(value: IrNode, type: NumericType, scale: bigint): IrNode[] {
+  const whole = cast(value, type);
+  const [least, greatest] = rangeOf(type);
+  const tests = [
+    misfits(value, type),
+    isFloat(value.type) ? apply("ne", [apply("trunc", [value]), value]) : undefined,
+    apply("lt", [whole, least / scale]),
+    apply("gt", [whole, greatest / scale]),
+  ].filter((test) => test !== undefined);
+  return [apply("mul", [whole, scale]), tests.reduce((a, b) => apply("or", [a, b]))];
 }
 
 /** Converts to a `sharedType`. */

@@ -66,12 +66,12 @@ export const DROP_DUPLICATES = defineDestinationOperation<DistinctParams>(
       }
       using arena = new Arena();
       const counts = new IdCounts(arena.allocate);
-      const count = (step: number, wanted: number, onKept?: Sink<Batch>): boolean =>
+      const count = (step: number, most: number, onKept?: Sink<Batch>): boolean =>
         drainStored(rows, (batch) =>
           withScratch((allocate) => {
             const ids = table.of(pickColumns(batch, keys), allocate);
             counts.reserve(table.count);
-            const kept = counts.step(ids, step, wanted, allocate);
+            const kept = counts.step(ids, step, most, allocate);
             return !onKept || emitAscending(batch, kept, allocate, onKept);
           }),
         );
