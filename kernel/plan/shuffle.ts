@@ -4,6 +4,7 @@
 // So the pieces stay large however many outputs there are. Buckets are ordinary results, and spill like any other.
 import { type Layer, type Read, type Step, taskLayer } from "../graph/layer.ts";
 import { CONCATENATE } from "../graph/task-runs.ts";
+import { coalesced } from "./hold.ts";
 
 /** In one stage, an item for output block `d` goes to bucket `floor(d / divisor) % buckets`. */
 export interface Routing {
@@ -34,7 +35,8 @@ export function shuffle<Params>(
   while (buckets ** stages < size) buckets++;
 
   // Between stages, block `range * runs + run` has the items of one run of inputs for one range of outputs.
-  let [layer, runs] = [input, input.size];
+  let layer = coalesced(input);
+  let runs = layer.size;
   for (let stage = 1; stage <= stages; stage++) {
     const routing = { divisor: buckets ** (stages - stage), buckets, isFirst: stage === 1 };
     const dealt = taskLayer({ ...split, name: `${name}-split`, size: layer.size, inputs: [layer], arg: () => routing });

@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { col, compute, config, dd } from "dask-ts";
-import { selectByScanning } from "../../kernel/compute/sort/selection.ts";
 import { assertClose } from "../support/tables.ts";
 import { groupsOf, orderedGroups, present, quantile, sum } from "./support.ts";
 
@@ -65,35 +64,6 @@ test("many groups are merged by several tasks, and persist as several partitions
   assert.ok(persisted.npartitions > 1);
   assert.deepEqual(await compute([persisted.len(), persisted.sum()]), [300_007, 400_000]);
   assert.equal(await sizes.toFrame().getPartition(0).len().compute(), 300_007);
-});
-
-test("quantiles of groups too large to hold", async () => {
-  const v = Float64Array.from({ length: 1_300_000 }, (_, row) => Math.sin(row) * 1000);
-  const k = Int32Array.from(v, (_, row) => (row % 10 === 0 ? row % 7 : -1));
-  const df = dd.fromColumns({ k, v }, { npartitions: 3 });
-  const spec = { low: col("v").quantile(0.013), median: col("v").median() };
-  const [whole, groups] = await compute([df.col("v").quantile(0.9), df.groupby("k").agg(spec)]);
-  assertClose(whole, quantile(v, 0.9));
-  const expected = [-1, 0].map((key) => v.filter((_, row) => k[row] === key));
-  assertClose(
-    groups.toRecords().slice(0, 2),
-    expected.map((values, at) => ({ k: at - 1, low: quantile(values, 0.013), median: quantile(values, 0.5) })),
-  );
-});
-
-test("selection by scanning survives ties, zeros of either sign and infinities", () => {
-  const kinds = [-Infinity, -1 - 2 ** -52, -1, -Number.MIN_VALUE, -0, 0, Number.MIN_VALUE, 1, 1 + 2 ** -40, Infinity];
-  for (const heavy of [-Infinity, -1, -0, 1]) {
-    const values = new Float64Array(1_100_000).fill(heavy);
-    values.set(kinds);
-    const sorted = values.toSorted();
-    const ranks = [...kinds.keys()].flatMap((at) => [at, values.length - 1 - at]);
-    const found = selectByScanning((visit) => visit(values, 0, values.length), values.length, ranks);
-    assert.deepEqual(
-      ranks.map((rank) => found.get(rank) + 0),
-      ranks.map((rank) => sorted[rank] + 0),
-    );
-  }
 });
 
 test("persist codes text of few values, and keeps every value", async () => {

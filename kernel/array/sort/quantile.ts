@@ -1,15 +1,12 @@
 // Exact quantiles, interpolated linearly.
 import { DaskError } from "../../base/errors.ts";
 import { eventually, type Steps, wait } from "../../base/eventually.ts";
-import { Arena } from "../../compute/runtime/arena.ts";
-import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile } from "../../compute/runtime/tiles.ts";
-import type { SortKernels } from "../../compute/sort/kernels.ts";
+import { neighbourRanks, quantilesBetween, quantilesOfLanes, type QuantileSpec } from "../../compute/sort/quantile.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { NDArray } from "../../values/ndarray.ts";
-import { isFloat } from "../../values/numeric-types.ts";
+import { isFloat, type TypedArray } from "../../values/numeric-types.ts";
 import { expandDims, moveaxis, transpose } from "../indexing/axes.ts";
 import { inAnyOrder, mergeAxes } from "../indexing/reshape.ts";
 import { indexAxis } from "../indexing/slice.ts";
@@ -28,51 +25,12 @@ import { bySampling, bySorting, numbersOf } from "./ranks.ts";
 
 export type QuantileName = "median" | "quantile" | "nanmedian" | "nanquantile";
 
-interface Wanted {
-  readonly fractions: readonly number[];
-  readonly skipsNaN: boolean;
-}
+/** For more quantiles than this, sorting a long lane is quicker than sampling for each. */
+const MOST_SAMPLED = 4;
 
-/** For more quantiles than this, sorting a lane is quicker than selecting each. */
-const MOST_SELECTED = 4;
-
-/** @param ranked Gives the value that has a rank among `count` that are not NaN. */
-function interpolate(fraction: number, count: number, ranked: (rank: number) => number): number {
-  const position = fraction * (count - 1);
-  const share = position - Math.floor(position);
-  const low = ranked(Math.floor(position));
-  const high = ranked(Math.ceil(position));
-  if (low === high) return low;
-  return Number.isFinite(high - low) ? low + (high - low) * share : low * (1 - share) + high * share;
-}
-
-export const QUANTILES = defineOperation<Wanted, Placement>("array-quantiles", ({ params, arg, inputs, workspace }) => {
-  const { fractions, skipsNaN } = params;
-  const length = laneLength(arg);
-  const block = allocateBlock("float64", arg.box.shape, workspace) as Float64Array;
-  using arena = new Arena<SortKernels>();
-  const source = new Operand(arena, inputs[0] as Float64Array);
-  const spare = arena.alloc(8 * length);
-  const isSorted = fractions.length > MOST_SELECTED;
-  let next = 0;
-
-  function takeQuantiles(loaded: Float64Array, start: number): void {
-    const lane = loaded.byteOffset + 8 * start;
-    const count = arena.exports.moveNaNLast(length, lane);
-    const isMissing = skipsNaN ? count === 0 : count < length;
-    if (isSorted && !isMissing) arena.exports.sortRanks(count, lane, spare, 0, count);
-    for (const fraction of fractions) {
-      const rank = Math.floor(fraction * (count - 1));
-      if (!isSorted && !isMissing) arena.exports.sortRanks(count, lane, spare, rank, rank + 2);
-      block[next++] = isMissing ? NaN : interpolate(fraction, count, (at) => loaded[start + at]);
-    }
-  }
-
-  const takeTile = (first: number, count: number): void => {
-    const loaded = arena.view("float64", source.copy(first, count), count) as Float64Array;
-    for (let start = 0; start < count; start += length) takeQuantiles(loaded, start);
-  };
-  forEachTile(source.values.length, takeTile, length);
+export const QUANTILES = defineOperation<QuantileSpec, Placement>("array-quantiles", (call) => {
+  const block = allocateBlock("float64", call.arg.box.shape, call.workspace);
+  quantilesOfLanes(call.inputs[0] as TypedArray, laneLength(call.arg), call.params, block);
   return block;
 });
 
@@ -93,7 +51,8 @@ export function quantile(
   if (!array.isSized) return whenSized(name, [array], outline, ([sized]) => quantile(name, sized, q, options));
   if (array.size === 0 || fractions.length === 0) return filled(name, NaN, dtype, outline.chunks);
 
-  const found = ofLanes(lanesOf(astype(array, "float64"), axes), { fractions, skipsNaN: name.startsWith("nan") });
+  const type = array.dtype === "int64" || array.dtype === "uint64" ? array.dtype : "float64";
+  const found = ofLanes(lanesOf(astype(array, type), axes), { type, fractions, skipsNaN: name.startsWith("nan") });
   const shaped = astype(expandDims(found, keepdims ? axes : []), dtype);
   return Array.isArray(q) ? moveaxis(shaped, -1, 0) : indexAxis(shaped, shaped.ndim - 1, 0);
 }
@@ -105,31 +64,41 @@ function lanesOf(array: ArrayExpr, axes: readonly number[]): ArrayExpr {
   return mergeAxes(transpose(array, [...kept, ...axes]), kept.length, axes.length);
 }
 
-function ofLanes(lanes: ArrayExpr, params: Wanted): ArrayExpr {
+function ofLanes(lanes: ArrayExpr, params: QuantileSpec): ArrayExpr {
   const axis = lanes.ndim - 1;
   const last = Axis.even(params.fractions.length);
   if (lanes.shape[axis] <= longestLane()) {
-    return mapLanes([withAxis(lanes, axis)], { name: "quantile", operation: QUANTILES, params, last });
+    return mapLanes([withAxis(lanes, axis)], {
+      name: "quantile",
+      operation: QUANTILES,
+      params,
+      last,
+      dtype: "float64",
+    });
   }
-  const outline = { chunks: lanes.chunks.with(axis, last), dtype: lanes.dtype };
+  const outline = { chunks: lanes.chunks.with(axis, last), dtype: "float64" as const };
   return new Staged("quantile", [lanes], outline, ([own], stage) => eventually(ofLongLanes(own, params, stage)));
 }
 
-function* ofLongLanes(given: ArrayExpr, { fractions, skipsNaN }: Wanted, stage: Stage): Steps<ArrayExpr> {
+function* ofLongLanes(given: ArrayExpr, spec: QuantileSpec, stage: Stage): Steps<ArrayExpr> {
   const lanes = new FromBlocks(yield* wait(hold(yield* layerOf(given, stage), stage)), given.chunks, given.dtype);
   const length = lanes.shape[lanes.ndim - 1];
   const counts = yield* numbersOf(reduce("count", lanes, { axis: -1 }), stage);
-  const quantiles = (valueAt: (index: number) => number): number[] =>
-    counts.flatMap((count, lane) => {
-      const isMissing = skipsNaN ? count === 0 : count < length;
-      const ranked = (rank: number): number => valueAt(lane * length + rank);
-      return fractions.map((fraction) => (isMissing ? NaN : interpolate(fraction, count, ranked)));
-    });
-  const needed: number[] = [];
-  quantiles((index) => needed.push(index));
-  const isFew = lanes.ndim === 1 && fractions.length <= MOST_SELECTED && needed.length > 0;
+  const { fractions, skipsNaN } = spec;
+  const present = [...counts.keys()].filter((lane) => (skipsNaN ? counts[lane] > 0 : counts[lane] === length));
+  const needed = present.flatMap((lane) =>
+    fractions.flatMap((fraction) => neighbourRanks(fraction, counts[lane])).map((rank) => lane * length + rank),
+  );
+  const isFew = lanes.ndim === 1 && fractions.length <= MOST_SAMPLED && needed.length > 0;
   const found = yield* isFew ? bySampling(lanes, counts[0], needed, stage) : bySorting(lanes, needed, stage);
-  let next = 0;
-  const values = Float64Array.from(quantiles(() => found[next++]));
+  const values = new Float64Array(counts.length * fractions.length).fill(NaN);
+  present.forEach((lane, at) =>
+    quantilesBetween(
+      found.subarray(2 * at * fractions.length),
+      counts[lane],
+      spec,
+      values.subarray(lane * fractions.length),
+    ),
+  );
   return fromArray(new NDArray(values, lanes.shape.with(-1, fractions.length)));
 }

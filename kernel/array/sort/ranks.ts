@@ -1,6 +1,8 @@
 // The values that have given ranks in lanes too long for one task.
 import type { Steps } from "../../base/eventually.ts";
 import type { Stage } from "../../plan/stage.ts";
+import { isFloat, type TypedArray } from "../../values/numeric-types.ts";
+import { rangeOf } from "../../values/promotion.ts";
 import { compress } from "../indexing/compress.ts";
 import { stack } from "../indexing/concatenate.ts";
 import { ravel } from "../indexing/reshape.ts";
@@ -11,6 +13,7 @@ import type { ArrayExpr } from "../plan/expr.ts";
 import { fromArray } from "../plan/from-array.ts";
 import { valuesOf } from "../plan/staged.ts";
 import { reduce } from "../reduce/reductions.ts";
+import { searchSorted, type Value } from "./search.ts";
 import { sort } from "./sort.ts";
 
 const SAMPLES = 2 ** 15;
@@ -23,22 +26,23 @@ export function* numbersOf(array: ArrayExpr, stage: Stage): Steps<number[]> {
 }
 
 /** Only the sorted blocks that have the ranks are ever merged. Ranks count on from lane to lane. */
-export function* bySorting(lanes: ArrayExpr, ranks: readonly number[], stage: Stage): Steps<number[]> {
-  return yield* numbersOf(take(ravel(sort(lanes)), fromArray(ranks), 0), stage);
+export function* bySorting(lanes: ArrayExpr, ranks: readonly number[], stage: Stage): Steps<TypedArray> {
+  return (yield* valuesOf(take(ravel(sort(lanes)), fromArray(ranks), 0), stage)).data;
 }
 
 /**
  * Sorts only the values that a sample puts near the ranks, unless counting shows that the sample misled.
  * @param count How many values of the one lane are not NaN.
  */
-export function* bySampling(lane: ArrayExpr, count: number, ranks: readonly number[], stage: Stage): Steps<number[]> {
-  const drawn = yield* numbersOf(indexAxis(lane, 0, { step: Math.ceil(lane.size / SAMPLES) }), stage);
-  const sample = Float64Array.from(drawn.filter((value) => !Number.isNaN(value))).sort();
+export function* bySampling(lane: ArrayExpr, count: number, ranks: readonly number[], stage: Stage): Steps<TypedArray> {
+  const drawn = yield* valuesOf(sort(indexAxis(lane, 0, { step: Math.ceil(lane.size / SAMPLES) })), stage);
+  const sample = drawn.data.subarray(0, searchSorted(drawn.data, NaN, "left"));
+  const [least, greatest] = isFloat(lane.dtype) ? [-Infinity, Infinity] : rangeOf(lane.dtype);
   const near = (rank: number): number[] =>
     [-MARGIN, MARGIN].map((side) => Math.floor((rank / count + side) * sample.length));
-  const bounds = ranks.map(near).map(([low, high]) => [sample[low] ?? -Infinity, sample[high] ?? Infinity]);
+  const bounds = ranks.map(near).map(([low, high]) => [sample[low] ?? least, sample[high] ?? greatest]);
 
-  const isWithin = ([low, high]: readonly number[]): ArrayExpr =>
+  const isWithin = ([low, high]: readonly Value[]): ArrayExpr =>
     elementwise("and", [elementwise("ge", [lane, low]), elementwise("le", [lane, high])]);
   const isKept = bounds.map(isWithin).reduce((a, b) => elementwise("or", [a, b]));
   const sums = bounds.flatMap((pair) => {

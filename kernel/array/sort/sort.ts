@@ -1,16 +1,13 @@
 // Lanes that fit a task are sorted there. Longer ones are sorted in runs, which are cut at sampled values and merged.
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { eventually, type Steps, wait } from "../../base/eventually.ts";
-import { Arena } from "../../compute/runtime/arena.ts";
-import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile, typeCode } from "../../compute/runtime/tiles.ts";
-import type { SortKernels } from "../../compute/sort/kernels.ts";
+import { sortLanes } from "../../compute/sort/sort-values.ts";
 import { heldLayer, type Layer, readsAll, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Buckets, type Stream } from "../../graph/stream.ts";
 import { hold } from "../../plan/hold.ts";
 import type { Stage } from "../../plan/stage.ts";
-import { itemSize, type NumericType, type TypedArray } from "../../values/numeric-types.ts";
+import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import { checkAxis } from "../../values/shape.ts";
 import { moveaxis } from "../indexing/axes.ts";
 import { concatenate } from "../indexing/concatenate.ts";
@@ -34,24 +31,6 @@ interface Sample {
 /** With this many samples of a run for each run that there is, no merged block is half as large again as a run. */
 const OVERSAMPLING = 2;
 const MOST_SAMPLES = 1024;
-
-/** `target` may be `source`. */
-function sortLanes(source: TypedArray, type: NumericType, length: number, target: TypedArray): void {
-  if (source.length === 0) return;
-  using arena = new Arena<SortKernels>();
-  const [values, sorted, spare] = [
-    new Operand(arena, source),
-    new Operand(arena, target),
-    arena.alloc(length * itemSize(type)),
-  ];
-  const sortTile = (first: number, count: number): void => {
-    const lanes = sorted.target(first, count);
-    values.load(lanes, first, count);
-    arena.exports.sortLanes(typeCode(type), count, lanes, spare, length);
-    sorted.store(lanes, first, count);
-  };
-  forEachTile(source.length, sortTile, length);
-}
 
 const SORT_LANES = defineOperation<NumericType, Placement>("array-sort", ({ params, arg, inputs, workspace }) => {
   const block = allocateBlock(params, arg.box.shape, workspace);

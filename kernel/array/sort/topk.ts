@@ -1,9 +1,7 @@
 // The k largest or smallest values of each lane: those of each chunk, then those of several chunks' together, and so on.
 import { DaskError } from "../../base/errors.ts";
-import { Arena } from "../../compute/runtime/arena.ts";
-import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile, typeCode } from "../../compute/runtime/tiles.ts";
-import type { SortKernels } from "../../compute/sort/kernels.ts";
+import { gatherItems } from "../../compute/select/gather.ts";
+import { placeInLanes, topPositions } from "../../compute/sort/top-k.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { itemSize, type NumericType, type TypedArray } from "../../values/numeric-types.ts";
 import { checkAxis } from "../../values/shape.ts";
@@ -18,52 +16,26 @@ import { laneLength, longestLane, mapLanes, withAxis } from "./lanes.ts";
 import { sort } from "./sort.ts";
 
 const FAN_IN = 16;
-/** As in assembly/best.ts. */
-const HEAP_ENTRY_BYTES = 16;
 
-/** Gives positions within each lane, best first. Of equal values, the earlier is better. */
+/** Gives positions within the block, best first. */
 const BEST_POSITIONS = defineOperation<{ k: number; type: NumericType }, Placement>("array-top", (call) => {
-  const { k, type } = call.params;
-  const length = laneLength(call.arg);
-  const size = Math.min(Math.abs(k), length);
-  using arena = new Arena<SortKernels>();
-  const values = new Operand(arena, call.inputs[0] as TypedArray);
-  const best = new Operand(arena, allocateBlock("uint32", call.arg.box.shape, call.workspace));
-  const heap = arena.alloc(HEAP_ENTRY_BYTES * (size + 1));
-  arena.copyIn(Int32Array.of(size, k > 0 ? 0 : -1), heap);
-  const [code, itemBytes] = [typeCode(type), itemSize(type)];
-  let [lane, position] = [0, 0];
-  forEachTile(values.values.length, (first, count) => {
-    const tile = values.read(first, count);
-    for (let done = 0; done < count;) {
-      const offered = Math.min(count - done, length - position);
-      arena.exports.offerBest(code, offered, heap, tile + done * itemBytes, position);
-      done += offered;
-      position = (position + offered) % length;
-      if (position > 0) continue;
-      const positions = best.target(size * lane, size);
-      arena.exports.drainBest(heap, positions);
-      best.store(positions, size * lane++, size);
-    }
-  });
-  return best.values;
+  const best = allocateBlock("int32", call.arg.box.shape, call.workspace);
+  topPositions(call.inputs[0] as TypedArray, call.params.type, laneLength(call.arg), call.params.k, best);
+  return best;
 });
 
-const PICK_IN_LANES = defineOperation<NumericType, Placement>(
-  "array-top-pick",
-  ({ params, arg, inputs, workspace }) => {
-    const [values, best] = inputs as [TypedArray, Uint32Array];
-    const [length, count] = [laneLength(arg), arg.box.shape.at(-1) as number];
-    const block = allocateBlock(params, arg.box.shape, workspace);
-    for (let i = 0; i < block.length; i++) block[i] = values[Math.floor(i / count) * length + best[i]];
-    return block;
-  },
-);
+const PICK_IN_LANES = defineOperation<NumericType, Placement>("array-top-pick", (call) => {
+  const [values, best] = call.inputs as [TypedArray, Int32Array];
+  const block = allocateBlock(call.params, call.arg.box.shape, call.workspace);
+  gatherItems({ values }, best, block, itemSize(call.params));
+  return block;
+});
 
-/** Turns positions within the chunks of the first input into those along its whole axis. */
-const PLACE_IN_LANES = defineOperation<undefined, Placement>("array-top-place", ({ arg, inputs }) => {
-  const start = arg.inputs[0].start.at(-1) as number;
-  return BigInt64Array.from(inputs[1] as Uint32Array, (position) => BigInt(start + position));
+/** Turns positions within the blocks of the first input into those along its whole axis. */
+const PLACE_IN_LANES = defineOperation<undefined, Placement>("array-top-place", ({ arg, inputs, workspace }) => {
+  const places = allocateBlock("int64", arg.box.shape, workspace);
+  placeInLanes(inputs[1] as TypedArray, laneLength(arg), arg.inputs[0].start.at(-1) as number, places);
+  return places;
 });
 
 export const TOPK_OPERATIONS = [BEST_POSITIONS, PICK_IN_LANES, PLACE_IN_LANES];
@@ -93,7 +65,7 @@ export function topk(name: "topk" | "argtopk", array: ArrayExpr, k: number, alon
       ...spec,
       operation: BEST_POSITIONS,
       params: { k, type: array.dtype },
-      dtype: "uint32",
+      dtype: "int32",
     });
     const pick = (from: ArrayExpr): ArrayExpr =>
       mapLanes([from, best], { ...spec, operation: PICK_IN_LANES, params: from.dtype });

@@ -1,179 +1,187 @@
-// Exact quantiles. A partition's state is the list of each group's values, and the last accumulator selects among all of those.
-import { bytesOf, copyBytes } from "../../base/bytes.ts";
+// Exact quantiles. A partition's state is the list of each group's values, and the final accumulator selects among all
+// of those. The values are 8-byte numbers or times.
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
-import { FLOAT64 } from "../../values/types.ts";
-import { type Arena, withScratch } from "../runtime/arena.ts";
-import { getBit } from "../select/bits.ts";
+import { allocate as allocateFresh, isNumericType } from "../../values/numeric-types.ts";
+import { type DataType, FLOAT64 } from "../../values/types.ts";
+import { wideType } from "../elementwise/cast.ts";
+import { Arena } from "../runtime/arena.ts";
+import { validityInput, valuesInput } from "../runtime/column-inputs.ts";
+import { Reusable } from "../runtime/operand.ts";
 import { NO_VALUES } from "../select/take.ts";
-import { MOST_HELD, type Scan, selectByScanning, selectInPlace } from "../sort/selection.ts";
+import type { SortKernels } from "../sort/kernels.ts";
+import { neighbourRanks, quantilesBetween, quantileSelector, type QuantileSpec } from "../sort/quantile.ts";
+import { MOST_HELD, type Scan, selectByScanning } from "../sort/selection.ts";
 import type { Accumulator, Replay } from "./group-accumulators.ts";
 import type { Span } from "./group-inputs.ts";
-import type { ReduceKernels } from "./kernels.ts";
 
-/** The most values that the small groups of one round have together. */
-const MOST_IN_A_ROUND = 4 * MOST_HELD;
+/** The most values that the groups of one round have together. A group with more is never held. */
+const MOST_IN_A_ROUND = 2 * MOST_HELD;
 
-const idsOf = (arena: Arena<ReduceKernels>, { ids, count }: Span): Int32Array =>
-  arena.view("int32", ids, count) as Int32Array;
+/** The rows as the kernels of sort/assembly/group-values.ts take them. The column has a list for each, or a value. */
+function rowsInput(
+  arena: Arena,
+  column: Column,
+  span: Span,
+): [ids: number, count: number, offsets: number, validity: number] {
+  const { ids, start, count } = span;
+  const offsets = column.offsets ? arena.input(column.offsets.subarray(start, start + count + 1)) : 0;
+  return [ids, count, offsets, validityInput(arena, column, start, count)];
+}
+
+/** Where the rows' values are or, for lists, where the first item of the whole column is or would be. */
+function itemsInput(arena: Arena, column: Column, { start, count }: Span): number {
+  const { offsets, children } = column;
+  if (!offsets || !children) return valuesInput(arena, column, start, count);
+  return valuesInput(arena, children[0], offsets[start], offsets[start + count] - offsets[start]) - 8 * offsets[start];
+}
 
 /** Lists the present values of each group. */
 export class ListAccumulator implements Accumulator {
-  /** The arrays of the last accumulator that finished. Fresh ones would cost fresh pages. */
-  static #spare: WeakRef<[Int32Array, Float64Array]> | undefined;
-
-  #ids: Int32Array;
-  #values: Float64Array;
+  /** Copies of the spans so far, without their missing values. */
+  readonly #pieces: { readonly ids: number; readonly values: number; readonly count: number }[] = [];
+  readonly #arena: Arena<SortKernels>;
   #length = 0;
 
-  constructor(private readonly arena: Arena<ReduceKernels>) {
-    [this.#ids, this.#values] = ListAccumulator.#spare?.deref() ?? [new Int32Array(0), new Float64Array(0)];
-    ListAccumulator.#spare = undefined;
+  constructor(
+    arena: Arena,
+    private readonly type: DataType = FLOAT64,
+  ) {
+    this.#arena = arena.child();
   }
 
+  /** With the lists, and a copy of them that is on its way out. */
   get byteLength(): number {
-    return 48 * this.#length;
+    return 32 * this.#length + 512 * this.#pieces.length;
   }
 
-  add([{ validity, values }]: readonly Column[], span: Span): void {
-    const { start, count } = span;
-    if (this.#length + count > this.#ids.length) this.#grow(2 * (this.#length + count));
-    const [ids, kept, first] = [this.#ids, this.#values, this.#length];
-    ids.set(idsOf(this.arena, span), first);
-    copyBytes(bytesOf(kept), 8 * first, values.subarray(start, start + count));
-    let length = validity ? first : first + count;
-    for (let at = 0; validity && at < count; at++) {
-      ids[length] = ids[first + at];
-      kept[length] = kept[first + at];
-      length += getBit(validity, start + at);
-    }
-    this.#length = length;
+  add([column]: readonly Column[], span: Span): void {
+    using scratch = new Arena(this.#arena.runtime);
+    const [ids, values] = [4, 8].map((size) => this.#arena.alloc(size * span.count));
+    const validity = validityInput(scratch, column, span.start, span.count);
+    const given = itemsInput(scratch, column, span);
+    const count = this.#arena.exports.copyPresent(span.ids, given, validity, span.count, ids, values);
+    this.#pieces.push({ ids, values, count });
+    this.#length += count;
   }
 
   finish(groups: number, allocate: Allocate): Column[] {
-    const items = allocate("float64", this.#length) as Float64Array;
-    const offsets = sortByGroup(this.#ids, this.#values, groups, items);
-    ListAccumulator.#spare = new WeakRef([this.#ids, this.#values]);
-    const children = [{ type: FLOAT64, length: items.length, values: items }];
-    return [{ type: { kind: "list", item: FLOAT64 }, length: groups, values: NO_VALUES, offsets, children }];
+    const [arena, { type }, length] = [this.#arena, this, this.#length];
+    const items = allocate(wideType(type), length);
+    const offsets = allocate("int32", groups + 1) as Int32Array;
+    arena.output(items, (out) => {
+      if (groups > 1) return void arena.output(offsets, (starts) => this.#sortByGroup(groups, starts, out));
+      offsets.fill(length).fill(0, 0, 1);
+      for (const { values, count } of this.#pieces) {
+        arena.runtime.exports.copy(out, values, 8 * count);
+        out += 8 * count;
+      }
+    });
+    const children = [{ type, length, values: items }];
+    return [{ type: { kind: "list", item: type }, length: groups, values: NO_VALUES, offsets, children }];
   }
 
-  #grow(room: number): void {
-    const [ids, values] = [new Int32Array(room), new Float64Array(room)];
-    ids.set(this.#ids);
-    values.set(this.#values);
-    [this.#ids, this.#values] = [ids, values];
+  #sortByGroup(groups: number, starts: number, out: number): void {
+    const { exports } = this.#arena;
+    const sizes = (this.#arena.allocate("float64", groups) as Float64Array).fill(0).byteOffset;
+    for (const { ids, count } of this.#pieces) exports.countByGroup(ids, count, 0, 0, sizes);
+    exports.placeGroups(sizes, groups, this.#length, starts);
+    for (const { ids, values, count } of this.#pieces)
+      exports.scatterByGroup(ids, count, 0, 0, values, 0, groups, starts, out);
   }
 }
-
-/** Fills `sorted`, and returns where each group begins in it. */
-function sortByGroup(ids: Int32Array, values: Float64Array, groups: number, sorted: Float64Array): Int32Array {
-  const { length } = sorted;
-  if (groups === 1) {
-    sorted.set(values.subarray(0, length));
-    return Int32Array.of(0, length);
-  }
-  const offsets = new Int32Array(groups + 2);
-  for (let at = 0; at < length; at++) offsets[ids[at] + 2]++;
-  for (let group = 2; group < offsets.length; group++) offsets[group] += offsets[group - 1];
-  for (let at = 0; at < length; at++) sorted[offsets[ids[at] + 1]++] = values[at];
-  return offsets.subarray(0, groups + 1);
-}
-
-type VisitRun = (group: number, values: Float64Array, start: number, end: number) => void;
 
 /** Only counts values as they come, and reads them again at the end, so that no group need fit in memory. */
 export class QuantileAccumulator implements Accumulator {
-  readonly #sizes: number[] = [];
+  readonly #arena: Arena<SortKernels>;
+  readonly #scratch: Arena;
+  readonly #spec: QuantileSpec;
+  readonly #resultType: DataType;
+  /** A float64 for each group so far. */
+  readonly #sizes: Reusable;
+  #groups = 0;
 
-  constructor(
-    private readonly arena: Arena<ReduceKernels>,
-    private readonly quantiles: readonly number[],
-  ) {}
+  constructor(arena: Arena, fractions: readonly number[], type: DataType = FLOAT64) {
+    this.#arena = arena.child();
+    this.#scratch = arena.child();
+    this.#sizes = new Reusable(this.#arena);
+    this.#resultType = isNumericType(type.kind) ? FLOAT64 : type;
+    this.#spec = { type: wideType(type), fractions, skipsNaN: true, isRounded: !isNumericType(type.kind) };
+  }
 
   add([column]: readonly Column[], span: Span): void {
-    const sizes = this.#sizes;
-    while (sizes.length < span.groups) sizes.push(0);
-    this.#visitRuns(column, span, (group, _, start, end) => (sizes[group] += end - start));
+    const sizes = this.#sizesOf(span.groups).byteOffset;
+    this.#arena.exports.countByGroup(...rowsInput(this.#scratch, column, span), sizes);
+    this.#scratch.clear();
   }
 
-  finish(groups: number, _allocate: Allocate, replay: Replay): Column[] {
-    const results = this.quantiles.map(() => new Float64Array(groups).fill(NaN));
-    const scanRuns = (visit: VisitRun): void => replay(([column], span) => this.#visitRuns(column, span, visit));
-    for (let first = 0; first < this.#sizes.length;) {
-      first = withScratch((allocate) => this.#settleSmallGroups(first, scanRuns, results, allocate));
-    }
-    for (const [group, size] of this.#sizes.entries()) {
-      if (size <= MOST_HELD) continue;
-      const scan: Scan = (visit) => scanRuns((id, values, start, end) => id === group && visit(values, start, end));
-      const places = this.quantiles.map((q) => q * (size - 1));
-      const found = selectByScanning(scan, size, [...places.map(Math.floor), ...places.map(Math.ceil)]);
-      for (const [at, place] of places.entries()) {
-        results[at][group] = between(
-          found.get(Math.floor(place)) as number,
-          found.get(Math.ceil(place)) as number,
-          place,
-        );
+  /** Times give times, and numbers float64. A group with no value has NaN, or any time. */
+  finish(groups: number, allocate: Allocate, replay: Replay): Column[] {
+    const [type, { fractions }] = [this.#resultType, this.#spec];
+    const sizes = this.#sizesOf(groups);
+    const results = this.#arena.output(allocate(wideType(type), groups * fractions.length), (out) => {
+      for (let first = 0; first < groups;) {
+        if (sizes[first] > MOST_IN_A_ROUND) this.#selectInLargeGroup(first, sizes[first], replay, out + 8 * first++);
+        else first += this.#selectInRound(first, sizes.subarray(first), replay, out + 8 * first);
       }
-    }
-    return results.map((values) => ({ type: FLOAT64, length: groups, values }));
-  }
-
-  /** Holds the values of as many groups from `first` on as fit in a round, and returns the next group. */
-  #settleSmallGroups(
-    first: number,
-    scanRuns: (visit: VisitRun) => void,
-    results: readonly Float64Array[],
-    allocate: Allocate,
-  ): number {
-    const sizes = this.#sizes;
-    const next = new Int32Array(sizes.length).fill(-1);
-    let [last, total] = [first, 0];
-    for (; last < sizes.length && total < MOST_IN_A_ROUND - MOST_HELD; last++) {
-      if (sizes[last] === 0 || sizes[last] > MOST_HELD) continue;
-      next[last] = total;
-      total += sizes[last];
-    }
-    if (total === 0) return last;
-    const held = allocate("float64", total) as Float64Array;
-    scanRuns((group, values, start, end) => {
-      let to = next[group];
-      if (to < 0) return;
-      for (let at = start; at < end; at++) held[to++] = values[at];
-      next[group] = to;
     });
-    for (let group = first; group < last; group++) {
-      const end = next[group];
-      for (let at = 0; end > 0 && at < results.length; at++) {
-        results[at][group] = quantileOf(held, end - sizes[group], end, this.quantiles[at]);
-      }
-    }
-    return last;
+    return fractions.map((_, at) => ({
+      type,
+      length: groups,
+      values: results.subarray(at * groups, (at + 1) * groups),
+    }));
   }
 
-  /** The column has a list for each row, or a value. */
-  #visitRuns({ offsets, children, validity, values }: Column, span: Span, visit: VisitRun): void {
-    const ids = idsOf(this.arena, span);
-    const items = (children?.[0].values ?? values) as Float64Array;
-    for (let at = 0, row = span.start; at < ids.length; at++, row++) {
-      if (offsets) visit(ids[at], items, offsets[row], offsets[row + 1]);
-      else if (!validity || getBit(validity, row)) visit(ids[at], items, row, row + 1);
+  #sizesOf(groups: number): Float64Array {
+    const sizes = this.#arena.view("float64", this.#sizes.reserve(8 * groups, 8 * this.#groups), groups);
+    (sizes as Float64Array).fill(0, this.#groups);
+    this.#groups = groups;
+    return sizes as Float64Array;
+  }
+
+  /** Holds the values of as many groups from `first` on as fit in a round, and returns their number. */
+  #selectInRound(first: number, sizes: Float64Array, replay: Replay, out: number): number {
+    using arena = new Arena<SortKernels>(this.#arena.runtime);
+    const starts = arena.alloc(4 * (sizes.length + 2));
+    const groups = arena.exports.placeGroups(sizes.byteOffset, sizes.length, MOST_IN_A_ROUND, starts);
+    const total = arena.view("int32", starts, groups + 2)[groups + 1] as number;
+    const held = arena.alloc(8 * total);
+    replay(([column], span) => this.#scatter(column, span, first, groups, starts, held));
+    quantileSelector(arena, this.#spec, total, [1, this.#groups])(held, starts, groups, out);
+    return groups;
+  }
+
+  #selectInLargeGroup(group: number, size: number, replay: Replay, out: number): void {
+    const { type, fractions } = this.#spec;
+    const scan: Scan = (visit) =>
+      replay(([column], span) => {
+        this.#visitGroup(column, span, group, visit);
+        this.#scratch.clear();
+      });
+    const ranks = fractions.flatMap((fraction) => neighbourRanks(fraction, size));
+    const results = allocateFresh(wideType(this.#resultType), fractions.length);
+    quantilesBetween(selectByScanning(scan, type, size, ranks), size, this.#spec, results);
+    for (let at = 0; at < results.length; at++)
+      this.#arena.copyIn(results.subarray(at, at + 1), out + 8 * at * this.#groups);
+  }
+
+  #visitGroup(column: Column, span: Span, group: number, visit: Parameters<Scan>[0]): void {
+    const [scratch, { offsets }] = [this.#scratch, column];
+    if (!offsets) {
+      const [starts, values] = [scratch.allocate("int32", 2) as Int32Array, scratch.alloc(8 * span.count)];
+      this.#scatter(column, span, group, 1, starts.fill(0).byteOffset, values);
+      return visit(values, starts[1]);
+    }
+    const ids = scratch.view("int32", span.ids, span.count) as Int32Array;
+    for (let at = ids.indexOf(group); at >= 0; at = ids.indexOf(group, at + 1)) {
+      const [start, end] = offsets.subarray(span.start + at);
+      visit(valuesInput(scratch, (column.children as Column[])[0], start, end - start), end - start);
     }
   }
-}
 
-function quantileOf(values: Float64Array, start: number, end: number, q: number): number {
-  const place = q * (end - start - 1);
-  const lower = start + Math.floor(place);
-  selectInPlace(values, start, end, lower);
-  if (Number.isInteger(place)) return values[lower];
-  let upper = Infinity;
-  for (let at = lower + 1; at < end; at++) if (values[at] < upper) upper = values[at];
-  return between(values[lower], upper, place);
-}
-
-function between(lower: number, upper: number, place: number): number {
-  if (lower === upper) return lower;
-  const share = place % 1;
-  return Number.isFinite(upper - lower) ? lower + (upper - lower) * share : lower * (1 - share) + upper * share;
+  #scatter(column: Column, span: Span, first: number, groups: number, starts: number, out: number): void {
+    using scratch = new Arena(this.#arena.runtime);
+    const rows = [...rowsInput(scratch, column, span), itemsInput(scratch, column, span)] as const;
+    this.#arena.exports.scatterByGroup(...rows, first, groups, starts, out);
+  }
 }

@@ -1,34 +1,16 @@
 // The exports of `assembly/`, whose files document each. Every number is a type's code, an address or a count.
+import type { Primitives } from "../runtime/arena.ts";
 
 export const ORDER_KINDS = ["int64", "uint64", "float64", "text"] as const;
 
-export interface SortKernels {
-  rankValues(values: number, kind: number, flip: number, validity: number, count: number): void;
-  admit(...idsWordsAndPlaces: number[]): number;
-  listHolders(places: number, count: number, entrants: number, rows: number): number;
-  sortLanes(type: number, count: number, values: number, spare: number, length: number): void;
-  sortRanks(count: number, values: number, spare: number, from: number, to: number): void;
-  moveNaNLast(count: number, values: number): number;
-  dropRepeats(type: number, count: number, values: number): number;
-  offerBest(type: number, count: number, heap: number, values: number, first: number): void;
-  drainBest(heap: number, out: number): void;
-  sortRows(arena: number, columns: number, columnCount: number, count: number): number;
-  locateRows(
-    columns: number,
-    borders: number,
-    columnCount: number,
-    count: number,
-    borderCount: number,
-    borderWords: number,
-    places: number,
-  ): void;
-  listWinners(
-    columns: number,
-    incumbents: number,
-    columnCount: number,
-    count: number,
-    ids: number,
-    best: number,
-    rows: number,
-  ): number;
+type Sorting = "sortLanes" | "dropRepeats" | "sortRows" | "isIdentity" | "markChanges";
+type Searching = "locateRows" | "listZeros" | "listWinners" | "keysAscend";
+type TopK = "offerValues" | "drainHeap" | "offerRows" | "listPositions" | "listHeads" | "placeInLanes";
+type Grouping = "copyPresent" | "countByGroup" | "placeGroups" | "scatterByGroup";
+
+export interface SortKernels extends Primitives<Sorting | Searching | TopK | Grouping | "selectQuantiles"> {
+  findNearest(...args: [...number[], tolerance: bigint]): void;
+  countDigits(kind: number, values: number, count: number, least: bigint, range: bigint, ...rest: number[]): void;
+  collectWords(kind: number, values: number, count: number, least: bigint, range: bigint, out: number): number;
+  selectWord(words: number, count: number, spare: number, rank: number): bigint;
 }

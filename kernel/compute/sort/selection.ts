@@ -1,123 +1,80 @@
-// Finds the values that would stand at given ranks if all were sorted. None is NaN.
+// Finds the values that would stand at given ranks if all were sorted, however many there are. None is NaN.
 import { checkStop } from "../../base/stop.ts";
+import { type TypedArray, viewAs, type WideType } from "../../values/numeric-types.ts";
+import { Arena } from "../runtime/arena.ts";
+import { ORDER_KINDS, type SortKernels } from "./kernels.ts";
 
-/** Goes through all of the values, a run at a time, as often as it is called. */
-export type Scan = (visit: (values: Float64Array, start: number, end: number) => void) => void;
+/** Goes through all of the values, some at a time, as often as it is called. */
+export type Scan = (visit: (address: number, count: number) => void) => void;
 
-/** The most values of one group that are ever held together. */
+/** The most values that are held at once. */
 export const MOST_HELD = 2 ** 20;
 
 const DIGIT_BITS = 16;
+const [SIGN, GREATEST_WORD] = [1n << 63n, (1n << 64n) - 1n];
 
-/** Moves the value of rank `at - start` to `at`, with none greater before it and none less after it. */
-export function selectInPlace(values: Float64Array, start: number, end: number, at: number): void {
-  // Unlucky pivots would take quadratic time, so there are only so many before a sort takes over.
-  for (let tries = 64; end - start > 1; tries--) {
-    if (tries === 0) return void values.subarray(start, end).sort();
-    const pivot = medianOfThree(values[start], values[(start + end) >>> 1], values[end - 1]);
-    const border = partition(values, start, end, pivot);
-    if (at < border) end = border;
-    else if (border > start) start = border;
-    else if (at < (start = gatherEqual(values, start, end, pivot))) return;
-  }
+/** The values whose order words lie from `least` to `greatest`, and how many come before them. */
+interface Candidates {
+  readonly least: bigint;
+  readonly greatest: bigint;
+  readonly count: number;
+  readonly below: number;
 }
 
-function medianOfThree(a: number, b: number, c: number): number {
-  return Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
-}
-
-/** Moves the values below the pivot to the front. Every value is swapped, so there is no branch to mispredict. */
-function partition(values: Float64Array, start: number, end: number, pivot: number): number {
-  let border = start;
-  for (let at = start; at < end; at++) {
-    const value = values[at];
-    values[at] = values[border];
-    values[border] = value;
-    border += +(value < pivot);
-  }
-  return border;
-}
-
-/** Moves the copies of the least value to the front. */
-function gatherEqual(values: Float64Array, start: number, end: number, least: number): number {
-  let border = start;
-  for (let at = start; at < end; at++) {
-    if (values[at] !== least) continue;
-    values[at] = values[border];
-    values[border++] = least;
-  }
-  return border;
-}
-
-/**
- * The values at some ranks, however many values there are. Each scan counts the candidates by the next 16 bits of
- * their sort keys, until few enough are left to hold.
- */
-export function selectByScanning(scan: Scan, count: number, ranks: readonly number[]): Map<number, number> {
-  const found = new Map<number, number>();
-  const narrow = (prefix: bigint, bits: number, below: number, candidates: number): void => {
-    const wanted = ranks.filter((rank) => rank >= below && rank < below + candidates);
-    if (wanted.length === 0) return;
-    const [least, greatest] = [prefix << BigInt(64 - bits), ((prefix + 1n) << BigInt(64 - bits)) - 1n].map(valueOfKey);
-    if (bits === 64) for (const rank of wanted) found.set(rank, least);
-    else if (candidates <= MOST_HELD) {
-      const held = collect(scan, least, greatest, candidates);
-      for (const rank of wanted) {
-        selectInPlace(held, 0, candidates, rank - below);
-        found.set(rank, held[rank - below]);
-      }
-    } else {
-      for (const [digit, size] of countDigits(scan, least, greatest, bits).entries()) {
-        if (size > 0) narrow((prefix << BigInt(DIGIT_BITS)) | BigInt(digit), bits + DIGIT_BITS, below, size);
-        below += size;
-      }
-    }
-  };
-  narrow(0n, 0, 0, count);
-  return found;
-}
-
-const FLOAT = new Float64Array(1);
-const WORDS = new Int32Array(FLOAT.buffer);
-const BITS = new BigUint64Array(FLOAT.buffer);
-const SIGN = 1n << 63n;
-
-/**
- * A sort key is a float's bits with the sign flipped, or all flipped if it is negative. The keys beyond the infinities
- * give those. No value is -0, so that key gives the next value down.
- */
-function valueOfKey(key: bigint): number {
-  BITS[0] = key >= SIGN ? key - SIGN : ~key;
-  if (Number.isNaN(FLOAT[0])) return key >= SIGN ? Infinity : -Infinity;
-  return Object.is(FLOAT[0], -0) ? -Number.MIN_VALUE : FLOAT[0];
-}
-
-function countDigits(scan: Scan, least: number, greatest: number, bits: number): Float64Array {
-  const sizes = new Float64Array(2 ** DIGIT_BITS);
-  const [word, shift] = [bits < 32 ? 1 : 0, DIGIT_BITS - (bits % 32)];
-  const sign = bits === 0 ? 1 << 31 : 0;
-  scan((values, start, end) => {
+/** A radix select: each scan counts the candidates by a digit of their range, until few enough are left to hold. */
+export function selectByScanning(scan: Scan, type: WideType, total: number, ranks: readonly number[]): TypedArray {
+  const kind = ORDER_KINDS.indexOf(type);
+  const found = new BigUint64Array(ranks.length);
+  const pending: Candidates[] = [{ least: 0n, greatest: GREATEST_WORD, count: total, below: 0 }];
+  for (const candidates of pending) {
     checkStop();
-    for (let at = start; at < end; at++) {
-      const value = values[at];
-      FLOAT[0] = value + 0;
-      const key = WORDS[word] ^ ((WORDS[1] >> 31) | sign);
-      sizes[(key >>> shift) & 0xffff] += +(value >= least) & +(value <= greatest);
+    const { least, greatest, count, below } = candidates;
+    if (least < greatest && count > MOST_HELD) {
+      pending.push(...narrow(scan, kind, candidates, ranks));
+      continue;
     }
-  });
-  return sizes;
+    using arena = new Arena<SortKernels>();
+    const wordAt = least < greatest ? collect(arena, scan, kind, candidates) : () => least;
+    ranks.forEach((rank, at) => {
+      if (rank >= below && rank < below + count) found[at] = bitsOf(type, wordAt(rank - below));
+    });
+  }
+  return viewAs(type, found.buffer, 0, found.length);
 }
 
-function collect(scan: Scan, least: number, greatest: number, count: number): Float64Array {
-  const held = new Float64Array(count + 1);
-  let filled = 0;
-  scan((values, start, end) => {
-    let next = filled;
-    for (let at = start; at < end; at++) {
-      const value = (held[next] = values[at]);
-      next += +(value >= least) & +(value <= greatest);
-    }
-    filled = next;
+/** The parts of the candidates that have some of the ranks. */
+function narrow(scan: Scan, kind: number, candidates: Candidates, ranks: readonly number[]): Candidates[] {
+  using arena = new Arena<SortKernels>();
+  const { least, greatest } = candidates;
+  const shift = Math.max(0, (greatest - least).toString(2).length - DIGIT_BITS);
+  const sizes = (arena.allocate("float64", 2 ** DIGIT_BITS) as Float64Array).fill(0);
+  const extremes = arena.copyIn(BigUint64Array.of(greatest, least));
+  scan((values, count) =>
+    arena.exports.countDigits(kind, values, count, least, greatest - least, shift, sizes.byteOffset, extremes),
+  );
+  const [lowest, highest] = arena.view("uint64", extremes, 2) as BigUint64Array;
+  const parts: Candidates[] = [];
+  for (let digit = 0, { below } = candidates; digit < sizes.length; below += sizes[digit++]) {
+    const count = sizes[digit];
+    if (count === 0 || !ranks.some((rank) => rank >= below && rank < below + count)) continue;
+    const [start, end] = [digit, digit + 1].map((edge) => least + (BigInt(edge) << BigInt(shift)));
+    parts.push({ least: start < lowest ? lowest : start, greatest: end > highest ? highest : end - 1n, count, below });
+  }
+  return parts;
+}
+
+/** Gives the word that has a rank among the candidates. */
+function collect(arena: Arena<SortKernels>, scan: Scan, kind: number, of: Candidates): (rank: number) => bigint {
+  const [words, spare] = [arena.alloc(8 * of.count), arena.alloc(8 * of.count)];
+  let end = words;
+  scan((values, count) => {
+    end += 8 * arena.exports.collectWords(kind, values, count, of.least, of.greatest - of.least, end);
   });
-  return held;
+  return (rank) => BigInt.asUintN(64, arena.exports.selectWord(words, of.count, spare, rank));
+}
+
+/** Undoes `orderWord` of assembly/order-word.ts. */
+function bitsOf(type: WideType, word: bigint): bigint {
+  if (type === "uint64") return word;
+  return type === "int64" || word >= SIGN ? word ^ SIGN : ~word;
 }

@@ -15,8 +15,15 @@ export type Directions = readonly boolean[];
 /** The batch's rows in order. The sort is stable. */
 export function sortedRows(batch: Batch, ascending: Directions = [], allocate: Allocate = allocateFresh): Int32Array {
   using arena = new Arena<SortKernels>();
-  const rows = arena.exports.sortRows(arena.id, ...describe(arena, batch, ascending), batch.length);
-  return arena.copyOut(rows >>> 0, allocate("int32", batch.length) as Int32Array);
+  return arena.output(allocate("int32", batch.length) as Int32Array, (rows) =>
+    arena.exports.sortRows(arena.id, ...sortColumnsInput(arena, batch, ascending), batch.length, rows),
+  );
+}
+
+/** Whether `sortedRows` left every row where it was. */
+export function isIdentity(rows: Int32Array): boolean {
+  using arena = new Arena<SortKernels>();
+  return arena.exports.isIdentity(arena.input(rows), rows.length) !== 0;
 }
 
 /** For each row, twice the number of `borders` that come before it, plus one if it equals the next. They are in order. */
@@ -27,11 +34,18 @@ export function locateRows(
   allocate: Allocate = allocateFresh,
 ): Int32Array {
   using arena = new Arena<SortKernels>();
-  const [columns] = describe(arena, batch, ascending);
-  const [words, places] = [arena.alloc(8 * borders.length + 8), arena.alloc(4 * batch.length)];
-  const described = describe(arena, borders, ascending);
-  arena.exports.locateRows(columns, ...described, batch.length, borders.length, words, places);
-  return arena.copyOut(places, allocate("int32", batch.length) as Int32Array);
+  const [columns] = sortColumnsInput(arena, batch, ascending);
+  const [words, described] = [arena.alloc(8 * borders.length + 8), sortColumnsInput(arena, borders, ascending)];
+  return arena.output(allocate("int32", batch.length) as Int32Array, (places) =>
+    arena.exports.locateRows(columns, ...described, batch.length, borders.length, words, places),
+  );
+}
+
+/** The rows that come before the one row of `border`. */
+export function rowsBefore(batch: Batch, border: Batch, ascending: Directions, allocate: Allocate): Int32Array {
+  using arena = new Arena<SortKernels>();
+  const places = arena.input(locateRows(batch, border, ascending, arena.allocate));
+  return arena.copyOut(places, allocate("int32", arena.exports.listZeros(places, batch.length)) as Int32Array);
 }
 
 /**
@@ -46,15 +60,19 @@ export function winningRows(
   groups: number,
 ): Int32Array {
   using arena = new Arena<SortKernels>();
-  const [columns] = describe(arena, rows, ascending);
-  const described = describe(arena, incumbents, ascending);
+  const [columns] = sortColumnsInput(arena, rows, ascending);
+  const described = sortColumnsInput(arena, incumbents, ascending);
   const [best, winners] = [groups, ids.length + 1].map((count) => arena.alloc(4 * count));
   const count = arena.exports.listWinners(columns, ...described, ids.length, arena.input(ids), best, winners);
   return arena.copyOut(winners, allocateFresh("int32", count) as Int32Array);
 }
 
-/** Describes the columns as `SortColumn`s. */
-function describe(arena: Arena<SortKernels>, batch: Batch, ascending: Directions): [address: number, count: number] {
+/** Describes the columns as the `SortColumn`s of assembly/sort-rows.ts. */
+export function sortColumnsInput(
+  arena: Arena<SortKernels>,
+  batch: Batch,
+  ascending: Directions,
+): [address: number, count: number] {
   const descriptions = batch.columns.flatMap((key, at) =>
     keyWords(decodeDictionary(key, arena.allocate)).map((column) => {
       const validity = validityInput(arena, column, 0, batch.length);

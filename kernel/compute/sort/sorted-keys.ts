@@ -1,9 +1,9 @@
 import type { Column } from "../../values/column.ts";
-import type { WideType } from "../../values/numeric-types.ts";
 import { wideType } from "../elementwise/cast.ts";
 import { keyWords } from "../hash/key-words.ts";
 import { Arena } from "../runtime/arena.ts";
 import { forEachMissing } from "../select/validity.ts";
+import { ORDER_KINDS, type SortKernels } from "./kernels.ts";
 
 /** In the primitive's order. */
 const DIRECTIONS = ["backward", "forward", "nearest"] as const;
@@ -15,17 +15,14 @@ export interface AsofRule {
   readonly tolerance: number | bigint | undefined;
 }
 
-/** `assembly/sorted.wasm.ts` documents each. */
-type SearchExports = Record<`${"ascends" | "nearest"}_${WideType}`, (...args: (number | bigint)[]) => number>;
-
 const FARTHEST = 2n ** 64n - 1n;
 
 /** Numbers or times in groups, searched by bisection. Values that come in order are found in a step or two. */
 export class SortedKeys implements Disposable {
   /** Whether the keys of each group ascend. Only then can they be searched. */
   readonly ascends: boolean;
-  readonly #arena = new Arena<SearchExports>();
-  readonly #kind: WideType;
+  readonly #arena = new Arena<SortKernels>();
+  readonly #kind: number;
   readonly #table: readonly [keys: number, starts: number, hints: number];
   readonly #scratch = this.#arena.child();
 
@@ -34,14 +31,13 @@ export class SortedKeys implements Disposable {
    * @param starts Where each group begins, and where the last ends.
    */
   constructor(keys: Column, starts: Int32Array) {
-    this.#kind = wideType(keys.type);
+    this.#kind = ORDER_KINDS.indexOf(wideType(keys.type));
     this.#table = [
       this.#arena.copyIn(keyWords(keys)[0].values),
       this.#arena.copyIn(starts),
       this.#arena.copyIn(starts),
     ];
-    this.ascends =
-      this.#arena.exports[`ascends_${this.#kind}`](this.#table[0], this.#table[1], starts.length - 1) !== 0;
+    this.ascends = this.#arena.exports.keysAscend(this.#kind, this.#table[0], this.#table[1], starts.length - 1) !== 0;
   }
 
   /** Turns each value's group, in `found`, into the position of its nearest key. That is -1 if it has no group or key. */
@@ -50,8 +46,8 @@ export class SortedKeys implements Disposable {
     forEachMissing(values, (row) => (found[row] = -1));
     this.#scratch.clear();
     const [sought, places] = [this.#scratch.input(keyWords(values)[0].values), this.#scratch.input(found)];
-    const rule = [DIRECTIONS.indexOf(direction), Number(allowExactMatches), asGap(tolerance)];
-    this.#arena.exports[`nearest_${this.#kind}`](...this.#table, sought, places, length, ...rule);
+    const rule = [DIRECTIONS.indexOf(direction), Number(allowExactMatches)];
+    this.#arena.exports.findNearest(this.#kind, ...this.#table, sought, places, length, ...rule, asGap(tolerance));
     if (this.#scratch.addressOf(found) === undefined) this.#scratch.copyOut(places, found.subarray(0, length));
   }
 

@@ -1,5 +1,6 @@
 // Searches keys that ascend within groups. `starts` has an int32 for where each group begins, and one for the end.
-import { item, setItem } from "../../window/assembly/groups";
+import { Kind } from "./order-word";
+import { at, put } from "./sort-values";
 
 const BACKWARD = 0;
 const FORWARD = 1;
@@ -9,9 +10,9 @@ const FARTHEST_STEP = 64;
 
 function ascends<T>(keys: usize, starts: usize, groups: i32): bool {
   for (let group = 0; group < groups; group++) {
-    const end = item<i32>(starts, group + 1);
-    for (let at = item<i32>(starts, group) + 1; at < end; at++) {
-      if (item<T>(keys, at) < item<T>(keys, at - 1)) return false;
+    const end = at<i32>(starts, group + 1);
+    for (let row = at<i32>(starts, group) + 1; row < end; row++) {
+      if (at<T>(keys, row) < at<T>(keys, row - 1)) return false;
     }
   }
   return true;
@@ -25,10 +26,10 @@ function isBefore<T>(key: T, sought: T, orEqual: bool): bool {
 function endOfBefore<T>(keys: usize, start: i32, end: i32, hint: i32, sought: T, orEqual: bool): i32 {
   if (hint > start && hint + 3 <= end) {
     const near =
-      i32(isBefore<T>(item<T>(keys, hint - 1), sought, orEqual)) +
-      i32(isBefore<T>(item<T>(keys, hint), sought, orEqual)) +
-      i32(isBefore<T>(item<T>(keys, hint + 1), sought, orEqual)) +
-      i32(isBefore<T>(item<T>(keys, hint + 2), sought, orEqual));
+      i32(isBefore<T>(at<T>(keys, hint - 1), sought, orEqual)) +
+      i32(isBefore<T>(at<T>(keys, hint), sought, orEqual)) +
+      i32(isBefore<T>(at<T>(keys, hint + 1), sought, orEqual)) +
+      i32(isBefore<T>(at<T>(keys, hint + 2), sought, orEqual));
     // If none or all of the four are before it, the end may lie farther off.
     if (near & 3) return hint - 1 + near;
   }
@@ -36,9 +37,9 @@ function endOfBefore<T>(keys: usize, start: i32, end: i32, hint: i32, sought: T,
 }
 
 function search<T>(keys: usize, start: i32, end: i32, hint: i32, sought: T, orEqual: bool): i32 {
-  if (hint == start || isBefore<T>(item<T>(keys, hint - 1), sought, orEqual)) {
+  if (hint == start || isBefore<T>(at<T>(keys, hint - 1), sought, orEqual)) {
     for (let step = 1, low = hint; step <= FARTHEST_STEP; low += step, step <<= 2) {
-      if (low + step <= end && isBefore<T>(item<T>(keys, low + step - 1), sought, orEqual)) continue;
+      if (low + step <= end && isBefore<T>(at<T>(keys, low + step - 1), sought, orEqual)) continue;
       start = low;
       end = min(end, low + step - 1);
       break;
@@ -46,7 +47,7 @@ function search<T>(keys: usize, start: i32, end: i32, hint: i32, sought: T, orEq
   }
   while (start < end) {
     const middle = (start + end) >>> 1;
-    const isPast = isBefore<T>(item<T>(keys, middle), sought, orEqual);
+    const isPast = isBefore<T>(at<T>(keys, middle), sought, orEqual);
     start = select<i32>(middle + 1, start, isPast);
     end = select<i32>(end, middle, isPast);
   }
@@ -76,37 +77,31 @@ function nearest<T>(
   tolerance: u64,
 ): void {
   for (let row = 0; row < count; row++) {
-    const group = item<i32>(found, row);
+    const group = at<i32>(found, row);
     if (group < 0) continue;
-    const start = item<i32>(starts, group);
-    const end = item<i32>(starts, group + 1);
-    const value = item<T>(values, row);
-    const hint = item<i32>(hints, group);
+    const start = at<i32>(starts, group);
+    const end = at<i32>(starts, group + 1);
+    const value = at<T>(values, row);
+    const hint = at<i32>(hints, group);
     let before = start - 1;
     let after = end;
     if (direction != FORWARD) before = inline.always(endOfBefore<T>(keys, start, end, hint, value, allowsExact)) - 1;
     if (direction != BACKWARD) after = inline.always(endOfBefore<T>(keys, start, end, hint, value, !allowsExact));
-    setItem<i32>(hints, group, direction == FORWARD ? after : min(before + 1, after));
-    const back = before < start ? u64.MAX_VALUE : gap<T>(item<T>(keys, before), value);
-    const ahead = after == end ? u64.MAX_VALUE : gap<T>(value, item<T>(keys, after));
-    const at = before >= start && back <= ahead ? before : after;
-    setItem<i32>(found, row, at < end && min(back, ahead) <= tolerance ? at : -1);
+    put<i32>(hints, group, direction == FORWARD ? after : min(before + 1, after));
+    const back = before < start ? u64.MAX_VALUE : gap<T>(at<T>(keys, before), value);
+    const ahead = after == end ? u64.MAX_VALUE : gap<T>(value, at<T>(keys, after));
+    const place = before >= start && back <= ahead ? before : after;
+    put<i32>(found, row, place < end && min(back, ahead) <= tolerance ? place : -1);
   }
 }
 
-export function ascends_float64(keys: usize, starts: usize, groups: i32): bool {
-  return ascends<f64>(keys, starts, groups);
+export function keysAscend(kind: Kind, keys: usize, starts: usize, groups: i32): bool {
+  if (kind == Kind.Float64) return ascends<f64>(keys, starts, groups);
+  return kind == Kind.Int64 ? ascends<i64>(keys, starts, groups) : ascends<u64>(keys, starts, groups);
 }
 
-export function ascends_int64(keys: usize, starts: usize, groups: i32): bool {
-  return ascends<i64>(keys, starts, groups);
-}
-
-export function ascends_uint64(keys: usize, starts: usize, groups: i32): bool {
-  return ascends<u64>(keys, starts, groups);
-}
-
-export function nearest_float64(
+export function findNearest(
+  kind: Kind,
   keys: usize,
   starts: usize,
   hints: usize,
@@ -114,36 +109,10 @@ export function nearest_float64(
   found: usize,
   count: i32,
   direction: i32,
-  allowsExact: bool,
+  orEqual: bool,
   tolerance: u64,
 ): void {
-  nearest<f64>(keys, starts, hints, values, found, count, direction, allowsExact, tolerance);
-}
-
-export function nearest_int64(
-  keys: usize,
-  starts: usize,
-  hints: usize,
-  values: usize,
-  found: usize,
-  count: i32,
-  direction: i32,
-  allowsExact: bool,
-  tolerance: u64,
-): void {
-  nearest<i64>(keys, starts, hints, values, found, count, direction, allowsExact, tolerance);
-}
-
-export function nearest_uint64(
-  keys: usize,
-  starts: usize,
-  hints: usize,
-  values: usize,
-  found: usize,
-  count: i32,
-  direction: i32,
-  allowsExact: bool,
-  tolerance: u64,
-): void {
-  nearest<u64>(keys, starts, hints, values, found, count, direction, allowsExact, tolerance);
+  if (kind == Kind.Float64) nearest<f64>(keys, starts, hints, values, found, count, direction, orEqual, tolerance);
+  else if (kind == Kind.Int64) nearest<i64>(keys, starts, hints, values, found, count, direction, orEqual, tolerance);
+  else nearest<u64>(keys, starts, hints, values, found, count, direction, orEqual, tolerance);
 }

@@ -4,7 +4,7 @@
 // Only runs that are still tied go on to the next word.
 import { alloc } from "../../runtime/assembly/heap";
 import { int32At, isMissing } from "../../runtime/assembly/layout";
-import { Kind, orderWord } from "./order-word";
+import { Kind, orderWordAt } from "./order-word";
 
 @unmanaged
 class SortColumn {
@@ -44,9 +44,8 @@ function pushRun(start: i32, end: i32, column: i32, depth: i32): void {
   run.depth = depth;
 }
 
-/** Returns the address of `count` row numbers in the order of the `SortColumn`s at `columns`. */
-export function sortRows(arena: i32, columns: usize, columnCount: i32, count: i32): usize {
-  const rows = alloc(arena, (<usize>count) << 2);
+/** Writes `count` row numbers in the order of the `SortColumn`s at `columns`. */
+export function sortRows(arena: i32, columns: usize, columnCount: i32, count: i32, rows: usize): void {
   const words = alloc(arena, (<usize>count) << 3);
   const spareRows = alloc(arena, (<usize>count) << 2);
   const spareWords = alloc(arena, (<usize>count) << 3);
@@ -78,7 +77,40 @@ export function sortRows(arena: i32, columns: usize, columnCount: i32, count: i3
       } else if (position + 1 < columnCount) pushRun(start + first, start + next, position + 1, PRESENCE);
     }
   }
-  return rows;
+}
+
+export function isIdentity(rows: usize, count: i32): bool {
+  for (let row = 0; row < count; row++) if (int32At(rows, row) != row) return false;
+  return true;
+}
+
+/** Sets the flag of each row that differs from the one before it in some column, and leaves the others. */
+export function markChanges(columns: usize, columnCount: i32, count: i32, flags: usize): void {
+  for (let position = 0; position < columnCount; position++) {
+    const column = columnAt(columns, position);
+    for (let row = 1; row < count; row++) {
+      store<u8>(flags + row, load<u8>(flags + row) | u8(inline.always(isChange(column, row))));
+    }
+  }
+}
+
+function isChange(column: SortColumn, row: i32): bool {
+  const missing = i32(isMissing(column.validity, row)) + i32(isMissing(column.validity, row - 1));
+  if (missing > 0) return missing == 1;
+  if (column.kind != Kind.Text) {
+    const value = column.values + (row << 3);
+    return column.kind == Kind.Float64
+      ? load<f64>(value) != load<f64>(value - 8)
+      : load<u64>(value) != load<u64>(value - 8);
+  }
+  const start = int32At(column.offsets, row);
+  const size = start - int32At(column.offsets, row - 1);
+  if (int32At(column.offsets, row + 1) - start != size) return true;
+  for (let byte = 0; byte < size; byte += 8) {
+    const differing = load<u64>(column.values + start + byte) ^ load<u64>(column.values + start - size + byte);
+    if (differing != 0) return byte + ((<i32>ctz(differing)) >> 3) < size;
+  }
+  return false;
 }
 
 /**
@@ -91,18 +123,18 @@ export function locateRows(
   columnCount: i32,
   count: i32,
   borderCount: i32,
-  borderWords: usize,
+  borderWordAts: usize,
   places: usize,
 ): void {
   if (count == 0) return;
-  for (let at = 0; at < borderCount; at++) store<u64>(borderWords + (at << 3), leadingWord(columnAt(borders, 0), at));
-  store<u64>(borderWords + (borderCount << 3), u64.MAX_VALUE);
+  for (let at = 0; at < borderCount; at++) store<u64>(borderWordAts + (at << 3), leadingWord(columnAt(borders, 0), at));
+  store<u64>(borderWordAts + (borderCount << 3), u64.MAX_VALUE);
   const isOneWord = columnCount == 1 && columnAt(columns, 0).kind != Kind.Text;
   // The words that lie strictly between the same borders as the first row. Rows that come in order need no search.
   let usual = 0;
-  while (load<u64>(borderWords + (usual << 3)) < leadingWord(columnAt(columns, 0), 0)) usual++;
-  const above = usual > 0 ? load<u64>(borderWords + ((usual - 1) << 3)) : 0;
-  const below = load<u64>(borderWords + (usual << 3));
+  while (load<u64>(borderWordAts + (usual << 3)) < leadingWord(columnAt(columns, 0), 0)) usual++;
+  const above = usual > 0 ? load<u64>(borderWordAts + ((usual - 1) << 3)) : 0;
+  const below = load<u64>(borderWordAts + (usual << 3));
   const isInOrder = isBetween(leadingWord(columnAt(columns, 0), count >> 1), above, below);
   for (let row = 0; row < count; row++) {
     const word = inline.always(leadingWord(columnAt(columns, 0), row));
@@ -112,13 +144,13 @@ export function locateRows(
     }
     let low = 0;
     for (let left = borderCount + 1; left > 1; left -= left >> 1) {
-      low += (left >> 1) & -i32(load<u64>(borderWords + ((low + (left >> 1) - 1) << 3)) < word);
+      low += (left >> 1) & -i32(load<u64>(borderWordAts + ((low + (left >> 1) - 1) << 3)) < word);
     }
     let isEqual = 0;
     // Only a tie in the first word needs whole rows to be compared.
-    for (let high = borderCount; low < high && load<u64>(borderWords + (low << 3)) == word;) {
+    for (let high = borderCount; low < high && load<u64>(borderWordAts + (low << 3)) == word;) {
       const middle = (low + high) >> 1;
-      const isPast = load<u64>(borderWords + (middle << 3)) > word;
+      const isPast = load<u64>(borderWordAts + (middle << 3)) > word;
       const isTied = isOneWord && word != u64.MAX_VALUE;
       const order = isPast ? -1 : isTied ? 0 : compareRows(columns, row, borders, middle, columnCount);
       if (order > 0) low = middle + 1;
@@ -129,9 +161,20 @@ export function locateRows(
   }
 }
 
+/** Overwrites the places with the rows whose place is 0, and returns their number. */
+export function listZeros(places: usize, count: i32): i32 {
+  let found = 0;
+  for (let row = 0; row < count; row++) {
+    const place = int32At(places, row);
+    store<i32>(places + (found << 2), row);
+    found += i32(place == 0);
+  }
+  return found;
+}
+
 /**
  * Lists the first least row of each group, unless the incumbent beside it is no greater, and returns their number.
- * @param best Room for an int32 for each group.
+ * @param best Holds an int32 for each group.
  */
 export function listWinners(
   columns: usize,
@@ -216,7 +259,7 @@ function ascendingWord(column: SortColumn, row: i32, depth: i32): u64 {
     const kept = ~(u64.MAX_VALUE >> (<u64>(8 * min(left, TEXT_STEP))));
     return (bswap(load<u64>(column.values + start)) & kept) | (<u64>left);
   }
-  return orderWord(column.kind, column.values + (row << 3));
+  return orderWordAt(column.kind, column.values + (row << 3));
 }
 
 function insertionSort(words: usize, rows: usize, length: i32): void {

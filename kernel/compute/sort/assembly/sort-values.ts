@@ -1,9 +1,12 @@
-// Sorting by distribution. Values are dealt into buckets that divide their own range, large buckets are dealt again, and
-// one insertion sort ends the work. To find a few ranks, only the buckets that hold them are dealt again.
+// Sorts values in place, by distribution. They are scattered into buckets that divide their own range, large buckets are
+// scattered again, and one insertion sort ends the work. To select ranks, only the buckets that hold them go on.
 import { acrossLanes } from "../../reduce/assembly/folds";
 import { ROUNDER } from "../../elementwise/assembly/lanes";
 import { forTypes, the, Type } from "../../elementwise/assembly/loops";
 import { Maximum, Minimum } from "../../elementwise/assembly/operators";
+import { orderWord } from "./order-word";
+
+export { orderWord as keyOf } from "./order-word";
 
 /** A larger bucket fills a vector, whatever its type. */
 const LARGEST_LEFT: usize = 24;
@@ -20,16 +23,9 @@ export function put<T>(values: usize, index: usize, value: T): void {
   store<T>(values + index * sizeof<T>(), value);
 }
 
-/** A word whose order is that of the values, unless they are NaN. Both zeros have the same. */
-export function keyOf<T>(value: T): u64 {
-  if (!isFloat<T>()) return isSigned<T>() ? (((value as i64) ^ i64.MIN_VALUE) as u64) : (value as u64);
-  const bits = reinterpret<i64>((value as f64) + 0.0);
-  return (bits ^ ((bits >> 63) | i64.MIN_VALUE)) as u64;
-}
-
 class ByBits {
   @inline of<T>(value: T, least: T, shift: u64, _scale: f64): usize {
-    return ((keyOf<T>(value) - keyOf<T>(least)) >> shift) as usize;
+    return ((orderWord<T>(value) - orderWord<T>(least)) >> shift) as usize;
   }
 }
 
@@ -41,7 +37,7 @@ class ByValue {
 }
 
 /** Leaves where each bucket ends in `ends`, and returns whether any is too large to be left. */
-function deal<T, Digit>(
+function scatter<T, Digit>(
   values: usize,
   spare: usize,
   count: usize,
@@ -97,12 +93,12 @@ function arrange<T>(values: usize, spare: usize, start: usize, end: usize, from:
   let buckets = (1 as usize) << bits;
   const scale = ((buckets - 1) as f64) / ((greatest as f64) - (least as f64));
   if (isFloat<T>() && level == 0 && scale > 0 && scale < Infinity) {
-    if (!deal<T, ByValue>(first, spare, count, ends, buckets, least, 0, scale)) return;
+    if (!scatter<T, ByValue>(first, spare, count, ends, buckets, least, 0, scale)) return;
   } else {
-    const range = keyOf<T>(greatest) - keyOf<T>(least);
+    const range = orderWord<T>(greatest) - orderWord<T>(least);
     const shift = max<i64>(64 - (clz<u64>(range) as i64) - (bits as i64), 0) as u64;
     buckets = ((range >> shift) as usize) + 1;
-    if (!deal<T, ByBits>(first, spare, count, ends, buckets, least, shift, 0) || shift == 0) return;
+    if (!scatter<T, ByBits>(first, spare, count, ends, buckets, least, shift, 0) || shift == 0) return;
   }
   for (let bucket: usize = 0, low = start; bucket < buckets; bucket++) {
     const high = start + at<usize>(ends, bucket);
@@ -122,7 +118,8 @@ function insertionSort<T>(first: usize, end: usize): void {
   }
 }
 
-function sortRanksOf<T>(count: usize, values: usize, spare: usize, from: usize, to: usize): void {
+/** Takes no NaN. The values of the ranks `from` up to `to` go to their places, with the others on their sides. */
+export function sortRanks<T>(count: usize, values: usize, spare: usize, from: usize, to: usize): void {
   if (count > LARGEST_LEFT) arrange<T>(values, spare, 0, count, from, to, 0);
   const first = from - min(from, LARGEST_LEFT);
   insertionSort<T>(values + first * sizeof<T>(), values + min(to + LARGEST_LEFT, count) * sizeof<T>());
@@ -137,7 +134,8 @@ function mayHaveNaN<T>(count: usize, values: usize): bool {
   return v128.any_true(found);
 }
 
-function moveNaNLastOf<T>(count: usize, values: usize): usize {
+/** Returns how many values are not NaN. */
+export function moveNaNLast<T>(count: usize, values: usize): usize {
   if (!isFloat<T>() || !mayHaveNaN<T>(count, values)) return count;
   let present: usize = 0;
   for (let i: usize = 0; i < count; i++) {
@@ -149,26 +147,16 @@ function moveNaNLastOf<T>(count: usize, values: usize): usize {
   return present;
 }
 
-/** Takes float64, and returns how many of them are not NaN. */
-export function moveNaNLast(count: usize, values: usize): usize {
-  return moveNaNLastOf<f64>(count, values);
-}
-
-/** Takes float64 without NaN. Those of the ranks `from` up to `to` go to their places, with the others on their sides. */
-export function sortRanks(count: usize, values: usize, spare: usize, from: usize, to: usize): void {
-  sortRanksOf<f64>(count, values, spare, from, to);
-}
-
 class SortLanes {
   run<T>(count: usize, values: usize, spare: usize, length: usize, _c: usize): void {
     for (const end = values + count * sizeof<T>(); values < end; values += length * sizeof<T>()) {
-      const present = moveNaNLastOf<T>(length, values);
-      sortRanksOf<T>(present, values, spare, 0, present);
+      const present = moveNaNLast<T>(length, values);
+      sortRanks<T>(present, values, spare, 0, present);
     }
   }
 }
 
-/** Sorts each stretch of `length` values, NaN last. `spare` has room for one stretch. */
+/** Sorts each stretch of `length` values, NaN last. `spare` holds one stretch. */
 export function sortLanes(type: Type, count: usize, values: usize, spare: usize, length: usize): void {
   forTypes<SortLanes>(type, count, values, spare, length);
 }

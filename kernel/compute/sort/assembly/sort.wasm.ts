@@ -1,5 +1,6 @@
-export * from "./group-top-k";
+export * from "./group-values";
+export * from "./quantile";
 export * from "./search";
-export { listWinners, locateRows, sortRows } from "./sort-rows";
-export { dropRepeats, moveNaNLast, sortLanes, sortRanks } from "./sort-values";
-export { drainBest, offerBest } from "./top-k";
+export * from "./sort-rows";
+export { dropRepeats, sortLanes } from "./sort-values";
+export * from "./top-k";

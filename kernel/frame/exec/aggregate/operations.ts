@@ -1,6 +1,6 @@
 import type { Operation } from "../../../graph/operation.ts";
 import { FINAL_AGGREGATE } from "./final.ts";
-import { CONTEND } from "./group-top-k.ts";
+import { PARTIAL_GROUP_TOP } from "./group-top-k.ts";
 import { PARTIAL_AGGREGATE, PARTITION_GROUPS } from "./partial.ts";
 import { FILL_BINS } from "./resample.ts";
 import { HEADS_OF_RUNS } from "./top.ts";
@@ -11,7 +11,7 @@ export const GROUPING_OPERATIONS: readonly Operation[] = [
   PARTITION_GROUPS,
   FINAL_AGGREGATE,
   LOOK_UP,
-  CONTEND,
+  PARTIAL_GROUP_TOP,
   HEADS_OF_RUNS,
   FILL_BINS,
 ];

@@ -1,11 +1,14 @@
 // The first rows of each group, as they come or by a value. Each task first drops the rows that cannot be among them.
 import { DaskError, quote } from "../../../base/errors.ts";
 import { andThen, type Eventually } from "../../../base/eventually.ts";
-import { takeRows } from "../../../compute/select/take.ts";
+import { withScratch } from "../../../compute/runtime/arena.ts";
+import { firstRowsOfRuns } from "../../../compute/sort/group-top-k.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
+import { Stream } from "../../../graph/stream.ts";
 import { memoryLimit } from "../../../memory/budget.ts";
 import type { Stage } from "../../../plan/stage.ts";
+import type { Batch } from "../../../values/column.ts";
 import { type Schema, storageType, typeName } from "../../../values/types.ts";
 import { bindColumn } from "../../expr/bind.ts";
 import { call, column, type NamedExpression } from "../../expr/expression.ts";
@@ -16,13 +19,13 @@ import { NumberRows } from "../../plan/number-rows.ts";
 import { Project } from "../../plan/project.ts";
 import { select } from "../../plan/reshape.ts";
 import { columnNames, hiddenName, indexNames, UNNAMED } from "../../plan/schema.ts";
-import { mapBatches } from "../partition.ts";
+import { emitAscending } from "../emit.ts";
+import { type Partition, pickColumns } from "../partition.ts";
 import { keyPositions, orderText, type SortOrder, sortSpec } from "../sort/keys.ts";
 import { sortLayer } from "../sort/sort-layers.ts";
 import { sortValues } from "../sort/sort.ts";
-import { CONTEND } from "./group-top-k.ts";
+import { PARTIAL_GROUP_TOP } from "./group-top-k.ts";
 import { tableBytes } from "./partial.ts";
-import { Runs } from "./sorted-groups.ts";
 
 export interface Ranking {
   readonly by: string;
@@ -33,17 +36,13 @@ export interface Ranking {
 export const HEADS_OF_RUNS = defineOperation<{ readonly keys: readonly number[]; readonly count: number }>(
   "frame.heads-of-runs",
   ({ params: { keys, count }, inputs }) => {
-    const runs = new Runs(keys);
-    let seen = 0;
-    return mapBatches(inputs[0], [], (batch) => {
-      const starts = runs.startsIn(batch);
-      const rows = new Int32Array(batch.length);
-      let [kept, next] = [0, 0];
-      for (let row = 0; row < batch.length; row++) {
-        if (row === starts[next]) [seen, next] = [0, next + 1];
-        if (seen++ < count) rows[kept++] = row;
-      }
-      return kept === batch.length ? batch : takeRows(batch, rows.subarray(0, kept));
+    return new Stream<Batch>((sink) => {
+      const rowsIn = firstRowsOfRuns(count);
+      return (inputs[0] as Partition).drain(
+        (batch) =>
+          batch.length === 0 ||
+          withScratch((allocate) => emitAscending(batch, rowsIn(pickColumns(batch, keys), allocate), allocate, sink)),
+      );
     });
   },
 );
@@ -143,9 +142,15 @@ class GroupTop extends FrameExpr {
     const spec = sortSpec("groupby", this.schema, this.#order);
     const keys = keyPositions("groupby", this.schema, this.keys);
     const rank = ranking && { position: spec.keys[keys.length], ascending: ranking.ascending };
-    const params = { types: spec.types, keys, count, rank, room: tableBytes(memoryLimit()) };
-    const contenders = taskLayer({ name: "contend", size: inputs[0].size, inputs, operation: CONTEND, params });
-    return andThen(sortLayer(contenders, spec, 1, stage), ({ layer }) =>
+    const params = { types: spec.types, keys, count, rank, capacity: tableBytes(memoryLimit()) };
+    const candidates = taskLayer({
+      name: "partial-group-top",
+      size: inputs[0].size,
+      inputs,
+      operation: PARTIAL_GROUP_TOP,
+      params,
+    });
+    return andThen(sortLayer(candidates, spec, 1, stage), ({ layer }) =>
       taskLayer({ name, size: 1, inputs: [layer], operation: HEADS_OF_RUNS, params: { keys, count } }),
     );
   }

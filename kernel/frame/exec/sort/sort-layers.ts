@@ -3,8 +3,8 @@ import { andThen, type Eventually } from "../../../base/eventually.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
 import { areAllEqual } from "../../../compute/select/rows.ts";
-import { takeRows } from "../../../compute/select/take.ts";
-import { locateRows, sortedRows } from "../../../compute/sort/sort.ts";
+import { take, takeRows } from "../../../compute/select/take.ts";
+import { isIdentity, locateRows, sortedRows } from "../../../compute/sort/sort.ts";
 import type { Layer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { Stream } from "../../../graph/stream.ts";
@@ -13,6 +13,7 @@ import { type Routing, shuffle } from "../../../plan/shuffle.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch } from "../../../values/column.ts";
+import { INT32 } from "../../../values/types.ts";
 import { emitAll, emitRows } from "../emit.ts";
 import { type Partition, pickColumns } from "../partition.ts";
 import { deal, type Route } from "../shuffle/scatter.ts";
@@ -43,8 +44,7 @@ export const DEAL_BY_RANGE = defineOperation<SortSpec & Ranges, Routing>("frame.
 
 function rangesOf(keys: Batch, { cuts, byPlace, ascending }: SortSpec & Ranges, allocate?: Allocate): Int32Array {
   const places = locateRows(keys, cuts, ascending, allocate);
-  for (let row = 0; row < places.length; row++) places[row] = byPlace[places[row]];
-  return places;
+  return take({ type: INT32, length: byPlace.length, values: byPlace }, places, allocate).values as Int32Array;
 }
 
 export const SORT_RANGE = defineDestinationOperation<SortSpec & Pick<Ranges, "isTied">>(
@@ -60,11 +60,6 @@ export const SORT_RANGE = defineDestinationOperation<SortSpec & Pick<Ranges, "is
     });
   },
 );
-
-function isIdentity(rows: Int32Array): boolean {
-  for (let at = 0; at < rows.length; at++) if (rows[at] !== at) return false;
-  return true;
-}
 
 /** Sorts each partition by itself, in memory. */
 export function sortEach(input: Layer, spec: SortSpec, { workers }: Stage): Layer {

@@ -1,78 +1,43 @@
-import { andThen } from "../../../base/eventually.ts";
-import { withScratch } from "../../../compute/runtime/arena.ts";
-import { BatchBuilder } from "../../../compute/select/concat.ts";
-import { rowRange, takeRows } from "../../../compute/select/take.ts";
-import { locateRows, sortedRows } from "../../../compute/sort/sort.ts";
+import { andThen, type Eventually, withResource } from "../../../base/eventually.ts";
+import { MIB } from "../../../base/sizes.ts";
+import { TopRows, type TopSpec } from "../../../compute/sort/top-k.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { Stream } from "../../../graph/stream.ts";
 import { mergeInTree } from "../../../graph/tree.ts";
-import type { Allocate } from "../../../values/allocate.ts";
+import { memoryLimit } from "../../../memory/budget.ts";
+import type { Stage } from "../../../plan/stage.ts";
 import type { Batch } from "../../../values/column.ts";
 import type { Schema } from "../../../values/types.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
-import { type Partition, pickColumns } from "../partition.ts";
+import { LIMIT } from "../../plan/head.ts";
+import { emitRows } from "../emit.ts";
+import type { Partition } from "../partition.ts";
 import { orderText, type SortOrder, sortSpec } from "./keys.ts";
-import type { SortSpec } from "./ranges.ts";
+import { sortLayer } from "./sort-layers.ts";
 
 /** Each task holds a few times this many rows. For more, a full sort is as quick, and it spills. */
 export const LONGEST_TOP = 100_000;
 
 const FAN_IN = 16;
 
-/** The rows that are sorted to find the first bar. */
-const FIRST_LOOK = 2048;
+/** So few rows are always held together. More may be too wide for that, which only running the tasks can tell. */
+const ALWAYS_HELD = 128;
 
-type TopSpec = SortSpec & { readonly count: number };
+const LARGEST_CAPACITY = 256 * MIB;
 
-/** The best rows so far. Once it has enough, a row must come before the last of them to be looked at again. */
-class Leaders {
-  readonly #rows: BatchBuilder;
-  #bar: Batch | undefined;
-
-  constructor(private readonly spec: TopSpec) {
-    this.#rows = new BatchBuilder(spec.types, true);
-  }
-
-  add(batch: Batch, allocate: Allocate): void {
-    const { keys, ascending, count } = this.spec;
-    const taken = this.#bar ? 0 : Math.min(batch.length, Math.max(2 * count, FIRST_LOOK));
-    this.#admit(batch, rowRange(0, taken));
-    if (taken === batch.length) return;
-    const rows = locateRows(pickColumns(batch, keys), this.#bar as Batch, ascending, allocate);
-    let passed = 0;
-    for (let row = taken; row < batch.length; row++) if (rows[row] === 0) rows[passed++] = row;
-    this.#admit(batch, rows.subarray(0, passed));
-  }
-
-  #admit(batch: Batch, rows: Int32Array): void {
-    const { keys, count } = this.spec;
-    this.#rows.append(batch, rows);
-    if (this.#rows.length < 2 * count) return;
-    const best = this.best();
-    this.#bar = takeRows(pickColumns(best, keys), rowRange(count - 1, count));
-    this.#rows.clear();
-    this.#rows.append(best);
-  }
-
-  best(): Batch {
-    const { keys, ascending, count } = this.spec;
-    const all = this.#rows.finish();
-    return takeRows(all, sortedRows(pickColumns(all, keys), ascending).subarray(0, count));
-  }
-}
-
-export const TOP = defineOperation<TopSpec>("frame.top", ({ params, inputs }) => {
+/** Gives the first rows in order. If those pass its capacity, it gives the first rows of one stretch after another. */
+export const TOP = defineOperation<TopSpec & { readonly capacity: number }>("frame.top", ({ params, inputs }) => {
   return new Stream<Batch>((sink) => {
     if (params.count === 0) return;
-    const leaders = new Leaders(params);
-    const drained = Stream.concat(inputs as Partition[]).drain((batch) => {
-      withScratch((allocate) => leaders.add(batch, allocate));
-      return true;
-    });
-    return andThen(drained, () => {
-      const best = leaders.best();
-      if (best.length > 0) sink(best);
+    return withResource(new TopRows(params, params.capacity), (top) => {
+      let wantsMore = true;
+      const flush = (): boolean => (wantsMore &&= top.flush((rows, order) => emitRows(rows, order, sink)));
+      const drained = Stream.concat(inputs as Partition[]).drain((batch) => {
+        top.add(batch);
+        return params.count <= ALWAYS_HELD || !top.isFull || flush();
+      });
+      return andThen(drained, () => void flush());
     });
   });
 });
@@ -121,8 +86,14 @@ export class Top extends FrameExpr {
     return this.withInputs(inputs);
   }
 
-  lower(inputs: readonly Layer[]): Layer {
-    const step = { name: this.name, operation: TOP, params: this.#spec };
-    return mergeInTree(taskLayer({ ...step, size: inputs[0].size, inputs }), FAN_IN, this.name, step);
+  lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
+    const { name, count } = this;
+    const capacity = Math.min(LARGEST_CAPACITY, memoryLimit() / 16);
+    const step = { name, operation: TOP, params: { ...this.#spec, capacity } };
+    const merged = mergeInTree(taskLayer({ ...step, size: inputs[0].size, inputs }), FAN_IN, name, step);
+    if (count <= ALWAYS_HELD || stage.isDraft) return merged;
+    return andThen(sortLayer(merged, this.#spec, 1, stage), ({ layer }) =>
+      taskLayer({ name, size: 1, inputs: [layer], operation: LIMIT, params: count }),
+    );
   }
 }

@@ -1,12 +1,13 @@
 import { DaskError, refuseOptions } from "../../../base/errors.ts";
 import { columnFromList } from "../../../compute/convert/from-values.ts";
+import { castColumnExactly } from "../../../compute/elementwise/cast.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { type StoredStream, Stream } from "../../../graph/stream.ts";
 import type { Batch } from "../../../values/column.ts";
 import { isNumericType } from "../../../values/numeric-types.ts";
-import { type Field, type Schema, STRING } from "../../../values/types.ts";
+import { type DataType, type Field, type Schema, STRING } from "../../../values/types.ts";
 import { valueCounts } from "../../exec/aggregate/distinct.ts";
 import { aggregate, call, column, type Expression, type NamedExpression } from "../../expr/expression.ts";
 import { Aggregate, WHOLE_FRAME } from "../aggregate.ts";
@@ -14,12 +15,23 @@ import { whenTyped } from "../deferred.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { columnNames, fieldNames, makeSchema, UNNAMED } from "../schema.ts";
 
+/** The quantiles of each column read all the states of their reduction again, so a wider frame gets several. */
+const MOST_COLUMNS = 48;
+
+interface TableSpec {
+  readonly labels: readonly string[];
+  readonly type: DataType;
+}
+
 /** Takes one row of each input, and cuts all their values into columns with a row for each label. */
-export const TABULATE = defineOperation<readonly string[]>("frame.tabulate", ({ params: labels, inputs }) => {
+export const TABULATE = defineOperation<TableSpec>("frame.tabulate", ({ params: { labels, type }, inputs }) => {
   const rows = (inputs as StoredStream<Batch>[]).flatMap((input) => input.parts().filter(({ length }) => length > 0));
-  const cells = rows.flatMap(({ columns }) => columns.map((cell) => ({ length: 1, columns: [cell] })));
+  const cells = rows
+    .flatMap(({ columns }) => columns)
+    .map((cell) => ({ length: 1, columns: [cell.type.kind === type.kind ? cell : castColumnExactly(cell, type)] }));
   const columns = [columnFromList(labels, STRING)];
-  while (cells.length > 0) columns.push(...concatBatches(cells.splice(0, labels.length)).columns);
+  for (let at = 0; at < cells.length; at += labels.length)
+    columns.push(...concatBatches(cells.slice(at, at + labels.length)).columns);
   return Stream.of([{ length: labels.length, columns }]);
 });
 
@@ -55,27 +67,39 @@ class Tabulate extends FrameExpr {
 
   lower(inputs: readonly Layer[]): Layer {
     const reads = (): { input: number; index: number }[] => inputs.map((_, input) => ({ input, index: 0 }));
-    return taskLayer({ name: this.name, size: 1, inputs, reads, operation: TABULATE, params: this.labels });
+    const params = { labels: this.labels, type: this.schema.fields[1].type };
+    return taskLayer({ name: this.name, size: 1, inputs, reads, operation: TABULATE, params });
   }
 }
 
-function rowOf(frame: FrameExpr, expressions: readonly Expression[], type: "float64" | "string"): FrameExpr {
+function rowOf(frame: FrameExpr, expressions: readonly Expression[]): FrameExpr {
   return new Aggregate(
     frame,
     WHOLE_FRAME,
-    expressions.map((expression, at): NamedExpression => [String(at), call("astype", [expression], type)]),
+    expressions.map((expression, at): NamedExpression => [String(at), expression]),
   );
 }
 
-function ofNumbers(frame: FrameExpr, names: readonly string[], percentiles: readonly number[]): FrameExpr {
+const asFloat = (expression: Expression): Expression => call("astype", [expression], "float64");
+
+function ofNumbers(frame: FrameExpr, fields: readonly Field[], percentiles: readonly number[]): FrameExpr {
   const shares = [...new Set(percentiles)].sort((a, b) => a - b);
   const labels = ["count", "mean", "std", "min", ...shares.map((q) => `${Number((100 * q).toPrecision(12))}%`), "max"];
-  const expressions = names.flatMap((name) => {
-    const args = [call("astype", [column(name)], "float64")];
-    const leading = (["count", "mean", "std", "min"] as const).map((reduction) => aggregate(reduction, args));
-    return [...leading, ...shares.map((q) => aggregate("quantile", args, q)), aggregate("max", args)];
-  });
-  return new Tabulate([rowOf(frame, expressions, "float64")], labels, names);
+  const statisticsOf = ({ name, type }: Field): Expression[] => {
+    // Long integers stay as they are, so that a result which float64 would round is an error.
+    const args = [type.kind === "int64" || type.kind === "uint64" ? column(name) : asFloat(column(name))];
+    const leading = (["mean", "std", "min"] as const).map((reduction) => aggregate(reduction, args));
+    const quantiles = shares.map((q) => aggregate("quantile", args, q));
+    return [asFloat(aggregate("count", args)), ...leading, ...quantiles, aggregate("max", args)];
+  };
+  const rows = Array.from({ length: Math.ceil(fields.length / MOST_COLUMNS) }, (_, at) =>
+    rowOf(frame, fields.slice(at * MOST_COLUMNS, (at + 1) * MOST_COLUMNS).flatMap(statisticsOf)),
+  );
+  return new Tabulate(
+    rows,
+    labels,
+    fields.map(({ name }) => name),
+  );
 }
 
 /** A column has one type, so the counts are text too. */
@@ -89,7 +113,10 @@ function ofOthers(frame: FrameExpr, names: readonly string[]): FrameExpr {
       aggregate("first", [column(name)]),
       aggregate("first", count),
     ];
-    return rowOf(counts, expressions, "string");
+    return rowOf(
+      counts,
+      expressions.map((expression) => call("astype", [expression], "string")),
+    );
   });
   return new Tabulate(rows, ["count", "unique", "top", "freq"], names);
 }
@@ -101,7 +128,7 @@ export function describe(input: FrameExpr, percentiles?: readonly number[]): Fra
     if (fields.length === 0) throw new DaskError("There is no column to describe.");
     const isNumber = ({ type: { kind } }: Field): boolean =>
       (isNumericType(kind) && kind !== "bool") || ["decimal", "null", "unknown"].includes(kind);
-    const numbers = fields.filter(isNumber).map(({ name }) => name);
+    const numbers = fields.filter(isNumber);
     if (numbers.length > 0) return ofNumbers(frame, numbers, percentiles ?? [0.25, 0.5, 0.75]);
     refuseOptions("describe", { percentiles }, ["percentiles"], "a column of numbers");
     return ofOthers(frame, columnNames(frame.schema));
