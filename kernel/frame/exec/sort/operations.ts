@@ -7,13 +7,13 @@ import { PARTITION_ENDS } from "../partition-ends.ts";
 import { DROP_DUPLICATES, THIN_DUPLICATES } from "../shuffle/distinct.ts";
 import { DEAL_BY_HASH } from "../shuffle/shuffle.ts";
 import { SAMPLE_KEYS } from "./ranges.ts";
-import { DEAL_BY_RANGE, SORT_RANGE } from "./sort-layers.ts";
+import { SCATTER_BY_RANGE, SORT_RANGE } from "./sort-layers.ts";
 import { TOP } from "./top.ts";
 
 export const ORDERING_OPERATIONS: readonly Operation[] = [
   DEAL_BY_HASH,
   SAMPLE_KEYS,
-  DEAL_BY_RANGE,
+  SCATTER_BY_RANGE,
   SORT_RANGE,
   TOP,
   THIN_DUPLICATES,

@@ -31,7 +31,7 @@ import { quantiles, type Ranges, rangesAt, type SortSpec } from "./ranges.ts";
 const SHORTEST_PIECE = 8192;
 const TRIED_ROWS = 16;
 
-export const DEAL_BY_RANGE = defineOperation<SortSpec & Ranges, Routing>("frame.deal-by-range", (call) => {
+export const SCATTER_BY_RANGE = defineOperation<SortSpec & Ranges, Routing>("frame.scatter-by-range", (call) => {
   const { params, arg, inputs } = call;
   const route: Route = (batch, allocate) => rangesOf(pickColumns(batch, params.keys), params, allocate);
   const isInOneRange = (batch: Batch): boolean => {
@@ -86,8 +86,8 @@ export function sortLayer(input: Layer, spec: SortSpec, partitions: number | Bat
   );
   const sorted = (rows: Layer, ranges: Ranges, starts: readonly number[]): Layer => {
     const size = starts[npartitions];
-    const dealing = { name: "sort", input: rows, size, operation: DEAL_BY_RANGE, params: { ...spec, ...ranges } };
-    const sides = [size === 1 ? gathered(rows) : shuffle(dealing)];
+    const scattering = { name: "sort", input: rows, size, operation: SCATTER_BY_RANGE, params: { ...spec, ...ranges } };
+    const sides = [size === 1 ? gathered(rows) : shuffle(scattering)];
     const params = { ...spec, isTied: ranges.isTied };
     return overDestinations({ name: "sort", operation: SORT_RANGE, params, sides, starts, workers: stage.workers });
   };
