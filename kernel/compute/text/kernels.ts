@@ -2,5 +2,4 @@
 
 export interface CompareKernels {
   textExtremes(offsets: number, bytes: number, count: number, rows: number): void;
-  compareTexts(...leftRightCountSigns: number[]): void;
 }

@@ -1,10 +1,9 @@
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
-import { STRING } from "../../values/types.ts";
 import { Arena, type Primitives } from "../runtime/arena.ts";
 import { textInput } from "../runtime/column-inputs.ts";
-import { checkExtent } from "../select/take.ts";
+import { textOutput, type WriteText } from "./output.ts";
 
 /** `assembly/text.wasm.ts` documents each. */
 type Primitive =
@@ -19,6 +18,7 @@ type Primitive =
   | "split"
   | "splitWords"
   | "readNumbers"
+  | "compareTexts"
   | "concat"
   | "choose"
   | "integersToText";
@@ -27,9 +27,6 @@ type Primitive =
 export function textBytes({ values, offsets, length }: Column): Uint8Array {
   return values.subarray(0, (offsets as Int32Array)[length]) as Uint8Array;
 }
-
-/** Writes text, and may return how many rows that is. */
-type WriteText = (ends: number, out: number) => number | undefined;
 
 /** An arena for the text of one batch. */
 export class TextArena extends Arena<Primitives<Primitive>> {
@@ -50,20 +47,8 @@ export class TextArena extends Arena<Primitives<Primitive>> {
     return this.output(this.allocateResult(type, length), fill);
   }
 
-  /** Gives the column that `write` writes, which has at most so many rows and bytes. */
   text(mostRows: number, mostBytes: number, write: WriteText): Column {
-    let length = mostRows;
-    const values = this.allocateResult("uint8", checkExtent(mostBytes));
-    const offsets = this.array("int32", mostRows + 1, (ends) => {
-      this.words[ends / 4] = 0;
-      this.output(values, (out) => (length = write(ends, out) ?? mostRows));
-    }) as Int32Array;
-    return {
-      type: STRING,
-      length,
-      offsets: offsets.subarray(0, length + 1),
-      values: values.subarray(0, offsets[length]),
-    };
+    return textOutput(this, this.allocateResult, mostRows, mostBytes, write);
   }
 
   /** The same for a part of each row of a column. If nothing was cut off, it gives the column itself. */

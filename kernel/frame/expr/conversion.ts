@@ -5,6 +5,7 @@ import { columnFromList } from "../../compute/convert/from-values.ts";
 import { castToText } from "../../compute/convert/to-text.ts";
 import { castColumn } from "../../compute/elementwise/cast.ts";
 import { encodeDictionary } from "../../compute/hash/categories.ts";
+import { plainNumbers } from "../../compute/text/numbers.ts";
 import { parseDecimal, rescaled } from "../../values/decimal.ts";
 import { isFloat, isNumericType, NUMERIC_TYPES } from "../../values/numeric-types.ts";
 import { isInteger } from "../../values/promotion.ts";
@@ -16,7 +17,6 @@ import { fallible } from "./checks.ts";
 import { asFloat, decimalType, INT64_DIGITS, isDecimal, toDecimal } from "./decimals.ts";
 import { byEntry, type Kernel, type KernelSetting } from "./kernel.ts";
 import { castInRange } from "./numbers.ts";
-import { plainNumbers } from "./text/byte-kernels.ts";
 import { datesOf, instantText, toDatetime } from "./time/rules.ts";
 import { isInstant, isTime, ticksIn } from "./time/ticks.ts";
 

@@ -8,7 +8,6 @@ import { missing } from "./nulls.ts";
 import { SELECTION_KERNELS } from "./selection.ts";
 import { steps } from "./steps.ts";
 import { BYTE_KERNELS } from "./text/byte-kernels.ts";
-import { compareText, equalsText } from "./text/compare.ts";
 import { STRING_KERNELS } from "./text/string-kernels.ts";
 import { TIME_KERNELS } from "./time/kernels.ts";
 
@@ -20,8 +19,6 @@ export const KERNELS: Record<KernelName, (setting: KernelSetting<never>) => Kern
   ...TIME_KERNELS,
   ...DECIMAL_KERNELS,
   ...NESTED_KERNELS,
-  compareText,
-  equalsText,
   missing,
   steps,
 };

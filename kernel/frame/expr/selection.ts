@@ -9,6 +9,7 @@ import { BatchBuffer } from "../../compute/select/batch-buffer.ts";
 import { allocateBits, blendBits, chosenRows, countBits, foundBits } from "../../compute/select/bits.ts";
 import { take } from "../../compute/select/take.ts";
 import { bothValid, isValid } from "../../compute/select/validity.ts";
+import { chooseText } from "../../compute/text/pairs.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { isFloat, type NumericType } from "../../values/numeric-types.ts";
@@ -22,7 +23,6 @@ import { fromLiteral, type Literal } from "./expression.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
 import { holds, inCommonNumber } from "./numbers.ts";
 import { bindOperator } from "./operators.ts";
-import { chooseText } from "./text/byte-kernels.ts";
 import { exactTicks, inCommonTime, isTime } from "./time/ticks.ts";
 
 /** Picks between two columns of any one type. A literal takes the other side's. A value that is not picked need not fit. */

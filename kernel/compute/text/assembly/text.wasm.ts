@@ -8,7 +8,7 @@ export { readNumbers } from "./numbers";
 export { countPoints, pad } from "./points";
 export * from "./unicode";
 
-/** Writes a byte for each row. The needle is looked for at the start (0), at the end (1) or anywhere (2). */
+/** Writes a byte for each row. The needle is looked for at the start (0), at the end (1), anywhere (2) or as the whole (3). */
 export function match(
   offsets: usize,
   bytes: usize,
@@ -21,7 +21,7 @@ export function match(
   for (let row = 0; row < rows; row++) {
     const start = bytes + offsetAt(offsets, row);
     const end = bytes + offsetAt(offsets, row + 1);
-    let isFound = end - start >= length;
+    let isFound = place == 3 ? end - start == length : end - start >= length;
     if (isFound && length > 0) {
       isFound =
         place == 2 ? find(start, end, needle, length) < end : isSame(place == 0 ? start : end - length, needle, length);

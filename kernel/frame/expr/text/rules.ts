@@ -1,11 +1,11 @@
 // The `.str` functions. Plain text is looked for as it is, and only a RegExp is a pattern.
 import { DaskError } from "../../../base/errors.ts";
+import { type Match, type Pad, STRINGS, type Strip } from "../../../compute/text/functions.ts";
 import { BOOL, type DataType, INT64, STRING } from "../../../values/types.ts";
 import type { Bound } from "../bound.ts";
 import { byKernel, expected, onTiles, type Rule } from "../build.ts";
 import type { KernelName } from "../names.ts";
 import { balanced } from "../walk.ts";
-import { FARTHEST, type Match, type Pad, type Strip } from "./byte-kernels.ts";
 import { escapePattern } from "./patterns.ts";
 import type { Pattern } from "./string-kernels.ts";
 
@@ -17,7 +17,8 @@ export interface Replacement {
   readonly most?: number;
 }
 
-const STRINGS: DataType = { kind: "list", item: STRING };
+/** Positions past this are past the end of any text. */
+const FARTHEST = 2 ** 31 - 1;
 
 /** Python's. */
 const WHITESPACE =

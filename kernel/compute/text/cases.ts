@@ -1,9 +1,10 @@
 // Upper and lower case. JavaScript's own functions say what is right, and are asked about each letter once.
 import { isAscii, isUtf8 } from "node:buffer";
-import { bytesOf } from "../../../base/bytes.ts";
-import { type TextArena, textBytes } from "../../../compute/text/text-arena.ts";
-import type { Column } from "../../../values/column.ts";
-import { mapStrings } from "./string-kernels.ts";
+import { bytesOf } from "../../base/bytes.ts";
+import type { Allocate } from "../../values/allocate.ts";
+import type { Column } from "../../values/column.ts";
+import { mapStrings } from "./map-strings.ts";
+import { TextArena, textBytes } from "./text-arena.ts";
 
 /** A capital may be several letters, as that of "ß" is. Only the first of them stays one. */
 function capitalized([first = "", ...rest]: string): string {
@@ -47,7 +48,7 @@ function makeTable(limit: number): Table {
   return { letters, forms };
 }
 
-export function changeCase(arena: TextArena, column: Column, to: Case): Pick<Column, "values" | "offsets"> {
+export function changeCase(column: Column, to: Case, allocate: Allocate): Column {
   const bytes = bytesOf(textBytes(column));
   const isPlain = isAscii(bytes);
   // The small form of this one letter depends on whether it ends a word.
@@ -55,8 +56,10 @@ export function changeCase(arena: TextArena, column: Column, to: Case): Pick<Col
   const limit = isPlain ? 0x80 : CASED_BELOW;
   if (!tables.has(limit)) tables.set(limit, makeTable(limit));
   const { letters, forms } = tables.get(limit) as Table;
+  using arena = new TextArena(allocate);
   const table = [letters, forms].map((array) => arena.input(array));
-  return arena.text(column.length, bytes.length * (isPlain ? 1 : GREATEST_GROWTH), (...out) =>
+  const changed = arena.text(column.length, bytes.length * (isPlain ? 1 : GREATEST_GROWTH), (...out) =>
     arena.exports.changeCase(...arena.textInput(column), ...out, ...table, Object.keys(CASES).indexOf(to)),
   );
+  return { ...changed, validity: column.validity };
 }
