@@ -7,7 +7,7 @@ import { apply, input } from "../elementwise/ir.ts";
 import { Program } from "../elementwise/program.ts";
 import { Arena } from "../runtime/arena.ts";
 import { validityInput, valuesInput } from "../runtime/column-inputs.ts";
-import { validityFrom } from "../select/validity.ts";
+import { markNaNsMissing, validityFrom } from "../select/validity.ts";
 import type { WindowKernels } from "./kernels.ts";
 import { type Runs, runsInput } from "./window-input.ts";
 
@@ -22,10 +22,12 @@ export interface Rolling {
 /** For `finishWindows`. */
 const UNDIVIDED = -1;
 
+const HEAP_NODE_BYTES = 12;
+
 /** Below this, floats add integers exactly. */
 const EXACT = 2 ** 53;
 
-/** Takes float64 values, or int64 ones for a sum. */
+/** Any reduction but a quantile. It takes float64 values, or int64 ones for a sum. */
 export function rolling(runs: Runs, spec: Rolling): Column {
   const { column, allocate } = runs;
   if (column.type.kind === "float64") return ofFloats(runs, spec);
@@ -44,6 +46,36 @@ export function rolling(runs: Runs, spec: Rolling): Column {
   return ofFloats({ ...runs, column: floats }, spec);
 }
 
+/** The address of the values, with NaN for each missing one. */
+function blankedInput(arena: Arena<WindowKernels>, column: Column): number {
+  const { length, validity } = column;
+  const values = valuesInput(arena, column, 0, length);
+  if (!validity) return values;
+  const blanked = arena.alloc(8 * length);
+  arena.exports.blankMissing(blanked, values, validityInput(arena, column, 0, length), length);
+  return blanked;
+}
+
+/** The results from row `first` on. */
+export function rollingQuantile(
+  runs: Runs,
+  { size: wanted, minPeriods, parameter = 0 }: Rolling,
+  first: number,
+): Column {
+  const { column, allocate } = runs;
+  using arena = new Arena<WindowKernels>();
+  const [size, length] = [Math.min(wanted, column.length), column.length - first];
+  const windows = [...runsInput(arena, runs), size, Math.min(Math.max(minPeriods, 1), size + 1), parameter];
+  const heaps = [
+    ...[parameter, 1 - parameter].map((share) => arena.alloc(HEAP_NODE_BYTES * Math.ceil(share * size + 4))),
+    arena.alloc(4 * size),
+  ];
+  const values = arena.output(allocate("float64", length), (out) =>
+    arena.exports.windowQuantiles(blankedInput(arena, column), out, first, ...windows, ...heaps),
+  );
+  return markNaNsMissing({ type: FLOAT64, length, values });
+}
+
 function ofFloats(runs: Runs, { reduction, size: wanted, minPeriods, parameter = 0 }: Rolling): Column {
   const { column, allocate } = runs;
   const { type, length } = column;
@@ -60,14 +92,10 @@ function ofFloats(runs: Runs, { reduction, size: wanted, minPeriods, parameter =
       // A count is given once its window has enough rows, present or not.
       exports.countWindows(counts.byteOffset, 0, ...layout);
     } else {
-      const own = valuesInput(arena, column, 0, length);
-      const values = present ? arena.alloc(8 * length) : own;
-      if (present) exports.blankMissing(values, own, present, length);
-      const windows = [values, out, ...layout];
+      const windows = [blankedInput(arena, column), out, ...layout];
       if (reduction === "sum" || reduction === "mean") exports.windowSums(...windows);
       else if (reduction === "var") exports.windowVariances(...windows, counts.byteOffset, arena.alloc(8 * length));
-      else if (reduction !== "quantile") exports.windowExtremes(...windows, reduction === "min" ? -1 : 1);
-      else exports.windowQuantiles(...windows, parameter, arena.alloc(16 * (size + 8)), arena.alloc(4 * size));
+      else exports.windowExtremes(...windows, reduction === "min" ? -1 : 1);
     }
     const ddof = reduction === "var" ? parameter : reduction === "mean" ? 0 : UNDIVIDED;
     const fewest = Math.max(minPeriods, reduction === "var" ? parameter + 1 : Number(reduction !== "sum"));

@@ -51,14 +51,14 @@ export function fill(runs: Runs, limit: number, direction: "forward" | "backward
     );
     return void arena.copyOut(bits, validity);
   });
-  return { ...take(repeatable(column, rows), rows, allocate), validity };
+  return { ...take({ ...repeatable(column, rows), validity: undefined }, rows, allocate), validity };
 }
 
-/** The values that fill others. Text that would take much memory to repeat is dictionary-encoded. */
-function repeatable(column: Column, rows: Int32Array): Column {
+/** The column, dictionary-encoded if it is text that would take much memory to repeat as `rows` do. */
+export function repeatable(column: Column, rows: Int32Array): Column {
   const isText = column.type.kind === "string" && !column.dictionary;
   const isLong = isText && new RowSizes({ columns: [column] }).bytesOf(rows) > column.values.length + MOST_REPEATED;
-  return { ...(isLong ? encodeDictionary(column) : column), validity: undefined };
+  return isLong ? encodeDictionary(column) : column;
 }
 
 /** `shift` by one row, for one run of mixed groups. */
@@ -70,7 +70,7 @@ export function shiftAmong({ column, allocate }: Runs, groups: Groups): Column {
 export function fillAmong({ column, allocate }: Runs, groups: Groups): Column {
   if (!column.validity) return column;
   const rows = latestRows(groups, column.validity, allocate);
-  return takeOrMissing(repeatable(column, rows), rows, allocate);
+  return takeOrMissing({ ...repeatable(column, rows), validity: undefined }, rows, allocate);
 }
 
 /** For each row, the latest present one of its group, or without a bitmap the one before it. */

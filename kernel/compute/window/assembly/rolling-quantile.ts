@@ -4,7 +4,8 @@
 import { interpolate } from "../../sort/assembly/interpolate";
 import { item, setItem, startOf } from "./groups";
 
-const TOP: usize = 16;
+/** The bytes of a node. */
+const TOP: usize = 12;
 
 function keyAt(node: usize): f64 {
   return load<f64>(node);
@@ -18,6 +19,10 @@ function pointerAt(node: usize): usize {
   return load<usize>(node, 8);
 }
 
+function parentOf(at: usize): usize {
+  return TOP * (at / (TOP << 1));
+}
+
 function put(node: usize, key: f64, pointer: usize): void {
   store<f64>(node, key);
   store<usize>(node, pointer, 8);
@@ -26,10 +31,10 @@ function put(node: usize, key: f64, pointer: usize): void {
 
 /** Puts a node in place of the one at an offset, and moves it up or down to where it belongs. */
 function settle(heap: usize, at: usize, key: f64, pointer: usize): void {
-  for (let parent = (at >> 5) << 4; at > TOP && key < keyAt(heap + parent); at = parent, parent = (at >> 5) << 4)
+  for (let parent = parentOf(at); at > TOP && key < keyAt(heap + parent); at = parent, parent = parentOf(at))
     inline.always(put(heap + at, keyAt(heap + parent), pointerAt(heap + parent)));
   for (let child = at << 1, last = lastOf(heap); child <= last; at = child, child *= 2) {
-    child += ((<usize>(child < last)) & (<usize>(keyAt(heap + child + TOP) < keyAt(heap + child)))) << 4;
+    child += TOP * ((<usize>(child < last)) & (<usize>(keyAt(heap + child + TOP) < keyAt(heap + child))));
     if (keyAt(heap + child) >= key) break;
     inline.always(put(heap + at, keyAt(heap + child), pointerAt(heap + child)));
   }
@@ -61,21 +66,24 @@ function orderTops(lower: usize, upper: usize): void {
 }
 
 /**
- * Takes values as the other rolling reductions do.
- * @param lower Memory for `size + 8` nodes.
+ * Takes values as the other rolling reductions do, and writes the results from row `first` on: NaN for a window of fewer
+ * values than `fewest`.
+ * @param lower Memory for its share `q` of `size` nodes, and four more. `upper` has the other share, and four more.
  * @param pointers Memory for `size` addresses.
  */
 export function windowQuantiles(
   values: usize,
   results: usize,
+  first: i32,
   starts: usize,
   runs: i32,
   size: i32,
+  fewest: i32,
   q: f64,
   lower: usize,
+  upper: usize,
   pointers: usize,
 ): void {
-  const upper = lower + TOP * (<usize>(q * size) + 4);
   for (let run = 0; run < runs; run++) {
     store<usize>(lower, 0);
     store<usize>(upper, 0);
@@ -86,20 +94,21 @@ export function windowQuantiles(
       if (++slot == size) slot = 0;
       if (row - start >= size && !isNaN(item<f64>(values, row - size))) {
         const leaving = load<usize>(pointer);
-        const heap = select(lower, upper, leaving < upper);
+        const isLower = leaving - lower <= lastOf(lower);
+        const heap = select(lower, upper, isLower);
         if (isNaN(value)) remove(heap, leaving - heap);
-        else settle(heap, leaving - heap, value * <f64>select(-1, 1, leaving < upper), pointer);
+        else settle(heap, leaving - heap, value * <f64>select(-1, 1, isLower), pointer);
       } else if (lastOf(lower) > 0 && value < -keyAt(lower + TOP)) push(lower, -value, pointer);
       else if (!isNaN(value)) push(upper, value, pointer);
       inline.always(orderTops(lower, upper));
 
-      const count = <i32>((lastOf(lower) + lastOf(upper)) >> 4);
-      if (count == 0) continue;
-      const place = q * <f64>(count - 1);
-      const wanted = TOP * (<usize>(<i32>place) + 1);
+      const count = <i32>((lastOf(lower) + lastOf(upper)) / TOP);
+      const place = q * <f64>max(count - 1, 0);
+      const wanted = TOP * <usize>(<i32>place + <i32>(count > 0));
       if (lastOf(lower) > wanted) moveTop(lower, upper);
       else if (lastOf(lower) < wanted) moveTop(upper, lower);
-      setItem<f64>(results, row, interpolate(-keyAt(lower + TOP), keyAt(upper + TOP), place - floor(place)));
+      const result = count < fewest ? NaN : interpolate(-keyAt(lower + TOP), keyAt(upper + TOP), place - floor(place));
+      if (row >= first) setItem<f64>(results, row - first, result);
     }
   }
 }

@@ -3,7 +3,7 @@ import { andThen, type Eventually } from "../../../base/eventually.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
 import { rowRange, take } from "../../../compute/select/take.ts";
 import { isValid } from "../../../compute/select/validity.ts";
-import { fill } from "../../../compute/window/source-rows.ts";
+import { fill, lastRows, repeatable } from "../../../compute/window/source-rows.ts";
 import { ownRows } from "../../../compute/window/window-input.ts";
 import { type Layer, type Read, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
@@ -75,14 +75,14 @@ export const BACKFILL = defineOperation<Params>("frame.backfill", ({ params: { e
 
 function filledBefore(column: Column, { gap, value }: Ahead, limit: number, allocate: Allocate): Column {
   const { length } = column;
-  const filled = fill({ column, starts: Int32Array.of(0, length), allocate }, limit, "backward");
+  const run = { column, starts: Int32Array.of(0, length), allocate };
+  const filled = fill(run, limit, "backward");
   if (!value || isValid(column, length - 1)) return filled;
-  const rows = rowRange(0, length, allocate);
-  for (let row = length - 1; row >= 0 && !isValid(column, row) && length - row + gap <= limit; row--)
-    rows[row] = length;
+  const [lastPresent = -1] = lastRows(run, undefined, "present");
+  const rows = rowRange(0, length, allocate).fill(length, Math.max(lastPresent + 1, length + gap - limit));
   using both = new BatchBuffer([column.type]);
   for (const part of [filled, value]) both.append({ length: part.length, columns: [part] });
-  return take(both.finish().columns[0], rows, allocate);
+  return take(repeatable(both.finish().columns[0], rows), rows, allocate);
 }
 
 export function backfill(input: Layer, expression: Bound, limit = Infinity): Layer {

@@ -11,6 +11,7 @@ import { isValid, markNaNsMissing } from "../../../compute/select/validity.ts";
 import { IntegerTotals } from "../../../compute/window/scan.ts";
 import { inverse, lastRows } from "../../../compute/window/source-rows.ts";
 import { type Groups, ownRows, type Runs } from "../../../compute/window/window-input.ts";
+import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch, Column } from "../../../values/column.ts";
 import { type DataType, INT32, storageType } from "../../../values/types.ts";
 import { taskWeight } from "../shuffle/sizes.ts";
@@ -19,13 +20,12 @@ import { type SlidingSpec, type WindowFunction, windowFunction } from "./specs.t
 /** Fewer rows than this are not worth a pass over the groups. */
 const FEWEST_GROUPED = 32_768;
 
-/** What comes of the carry and the waiting rows. */
+/** What comes of the carry and the waiting rows. Its parts are made in turn, so that they can use the same memory. */
 interface Step {
   /** Those of the waiting rows. */
-  readonly results: () => Column;
+  readonly results: (allocate: Allocate) => Column;
   /** The rows to carry on, and what stands for their values. */
-  readonly kept: Int32Array;
-  readonly carry: Column;
+  readonly carry: () => [kept: Int32Array, values: Column];
 }
 
 export class Slider implements Disposable {
@@ -123,10 +123,11 @@ export class Slider implements Disposable {
       } = this.#rows.finish();
       const run = { column, starts: Int32Array.of(0, length), allocate };
       const groups = this.#groupTable && { ids: ids.values as Int32Array, count: this.#groupTable.count };
-      const { results, kept, carry } = groups ? this.#stepGroups(run, groups) : this.#stepRuns(run);
+      const { results, carry } = groups ? this.#stepGroups(run, groups) : this.#stepRuns(run);
       if (use) this.#totals?.check();
-      if (use) use(this.#window.mayGiveNaN ? markNaNsMissing(results()) : results());
-      const columns = groups ? [carry, take(ids, kept, allocate)] : [carry];
+      if (use) withScratch((lent) => use(this.#window.mayGiveNaN ? markNaNsMissing(results(lent)) : results(lent)));
+      const [kept, values] = carry();
+      const columns = groups ? [values, take(ids, kept, allocate)] : [values];
       this.#rows.clear();
       this.#rows.append({ length: kept.length, columns });
       this.#carried = kept.length;
@@ -141,20 +142,22 @@ export class Slider implements Disposable {
    */
   #stepRuns(runs: Runs, groups?: Groups, first = this.#carried): Step {
     const { reach, compute, computeAmong } = this.#window;
-    const { column, allocate } = runs;
-    const computeAll = (): Column =>
-      this.#totals?.scan(runs, groups, first + this.#summarized) ??
-      (groups && computeAmong ? computeAmong(runs, groups) : compute(runs));
-    const all = reach === "last result" ? computeAll() : undefined;
-    const isShiftByCarry = this.#spec.name === "shift" && !this.#groupTable && first === reach;
-    const kept = lastRows(runs, groups, reach === "last result" ? "present" : reach);
+    const { column } = runs;
+    const computed = (own: Runs): Column =>
+      this.#totals?.scan(own, groups, first + this.#summarized) ??
+      (groups && computeAmong ? computeAmong(own, groups) : compute(own, first));
+    const all = reach === "last result" ? computed(runs) : undefined;
+    const wanted = column.length - first;
     return {
-      results: () =>
-        isShiftByCarry
-          ? sliceColumn(column, 0, column.length - first)
-          : sliceColumn(all ?? computeAll(), first, column.length, allocate),
-      kept,
-      carry: ownRows(all ?? column, kept, this.#isEncoded, allocate),
+      results: (allocate) => {
+        if (this.#spec.name === "shift" && !this.#groupTable && first === reach) return sliceColumn(column, 0, wanted);
+        const results = all ?? computed({ ...runs, allocate });
+        return sliceColumn(results, results.length - wanted, results.length, allocate);
+      },
+      carry: () => {
+        const kept = lastRows(runs, groups, reach === "last result" ? "present" : reach);
+        return [kept, ownRows(all ?? column, kept, this.#isEncoded, runs.allocate)];
+      },
     };
   }
 
@@ -162,15 +165,16 @@ export class Slider implements Disposable {
     if (this.#window.computeAmong) return this.#stepRuns(run, groups);
     const { column, allocate } = run;
     const { rows, starts } = rowsByNumber(groups.ids, groups.count, allocate);
-    const { results, kept, carry } = this.#stepRuns(
-      { column: take(column, rows, allocate), starts, allocate },
-      undefined,
-      0,
-    );
+    const { results, carry } = this.#stepRuns({ column: take(column, rows, allocate), starts, allocate }, undefined, 0);
     return {
-      results: () => take(results(), inverse(rows, allocate).subarray(this.#carried), allocate),
-      kept: take({ type: INT32, length: rows.length, values: rows }, kept, allocate).values as Int32Array,
-      carry,
+      results: (lent) => take(results(lent), inverse(rows, lent).subarray(this.#carried), lent),
+      carry: () => {
+        const [places, values] = carry();
+        return [
+          take({ type: INT32, length: rows.length, values: rows }, places, allocate).values as Int32Array,
+          values,
+        ];
+      },
     };
   }
 

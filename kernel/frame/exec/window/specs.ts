@@ -2,7 +2,7 @@
 import { wideType } from "../../../compute/elementwise/cast.ts";
 import { canBeOrdered } from "../../../compute/hash/key-words.ts";
 import type { Ranking } from "../../../compute/window/ranks.ts";
-import { type Rolling, rolling } from "../../../compute/window/rolling.ts";
+import { type Rolling, rolling, rollingQuantile } from "../../../compute/window/rolling.ts";
 import { scanColumn, type ScanOp } from "../../../compute/window/scan.ts";
 import { fill, fillAmong, shift, shiftAmong } from "../../../compute/window/source-rows.ts";
 import type { Groups, Runs } from "../../../compute/window/window-input.ts";
@@ -37,7 +37,8 @@ export interface WindowFunction {
   /** What a row's result needs of the rows before it in its group: so many of their values, or the last result. */
   readonly reach: number | "last result";
   readonly mayGiveNaN?: boolean;
-  readonly compute: (runs: Runs) => Column;
+  /** It may leave out the results before `first`. */
+  readonly compute: (runs: Runs, first: number) => Column;
   /** Spares the rows a sort into their groups. It is for windows that carry one row of each. */
   readonly computeAmong?: (run: Runs, groups: Groups) => Column;
 }
@@ -73,9 +74,9 @@ function checked(isFit: (type: DataType) => unknown, what: string): WindowFuncti
 export const rankable = checked(canBeOrdered, "numbers, times or text");
 
 function scanning(op: ScanOp, prepare: WindowFunction["prepare"]): WindowFunction {
-  const compute = (runs: Runs, groups?: Groups): Column => scanColumn(runs, op, groups);
+  const scan = (runs: Runs, groups?: Groups): Column => scanColumn(runs, op, groups);
   const mayGiveNaN = op === "cumsum" || op === "cumprod";
-  return { prepare, mayGiveNaN, reach: "last result", compute, computeAmong: compute };
+  return { prepare, mayGiveNaN, reach: "last result", compute: (runs) => scan(runs), computeAmong: scan };
 }
 
 export function windowFunction(spec: SlidingSpec): WindowFunction {
@@ -108,7 +109,8 @@ export function windowFunction(spec: SlidingSpec): WindowFunction {
       return {
         prepare: (values) => rolled(numbers(values), spec),
         reach: spec.size - 1,
-        compute: (runs) => rolling(runs, spec),
+        compute: (runs, first) =>
+          spec.reduction === "quantile" ? rollingQuantile(runs, spec, first) : rolling(runs, spec),
       };
   }
 }
