@@ -3,7 +3,7 @@ import { apply } from "../../compute/elementwise/ir.ts";
 import { formatShape } from "../../values/shape.ts";
 import { expandDims, squeeze, transpose } from "../indexing/axes.ts";
 import { concatenate } from "../indexing/concatenate.ts";
-import { astype, elementwise, mapValues } from "../plan/blockwise.ts";
+import { elementwise, mapValues } from "../plan/blockwise.ts";
 import type { ArrayExpr } from "../plan/expr.ts";
 import { eye } from "../plan/eye.ts";
 import { reduce } from "../reduce/reductions.ts";
@@ -53,14 +53,13 @@ function productsOfDeviations(
   const observations = rowvar ? 1 : 0;
   const matrices = arrays.map((array) => {
     const { length } = array.chunks;
-    if (length === 1 || length === 2)
-      return astype(length === 1 ? expandDims(array, 1 - observations) : array, "float64");
+    if (length === 1 || length === 2) return length === 1 ? expandDims(array, 1 - observations) : array;
     throw new DaskError(`${name} takes vectors or matrices, not an array of shape ${formatShape(array.shape)}.`);
   });
-  const data = matrices.length === 1 ? matrices[0] : concatenate(matrices, 1 - observations);
-  const centred = deviations(data, observations);
+  const each = matrices.map((matrix) => deviations(matrix, observations));
+  const centred = each.length === 1 ? each[0] : concatenate(each, 1 - observations);
   const products = observations === 1 ? matmul(centred, transpose(centred)) : matmul(transpose(centred), centred);
-  return { products, count: countAlong(data, observations) };
+  return { products, count: countAlong(matrices[0], observations) };
 }
 
 function scalarIfAlone(matrix: ArrayExpr): ArrayExpr {

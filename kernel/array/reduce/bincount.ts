@@ -1,10 +1,9 @@
 // Counts of small integers in one pass. Each block's counts are as long as its values need, and are added up in a tree.
 import { checkCount, DaskError } from "../../base/errors.ts";
 import { formatCount } from "../../base/sizes.ts";
-import type { ReduceKernels } from "../../compute/reduce/kernels.ts";
-import { Arena } from "../../compute/runtime/arena.ts";
-import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile, TILE, typeCode } from "../../compute/runtime/tiles.ts";
+import { apply, cast, input } from "../../compute/elementwise/ir.ts";
+import { Program } from "../../compute/elementwise/program.ts";
+import { countIntegers } from "../../compute/reduce/counts.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { mergeInTree } from "../../graph/tree.ts";
@@ -25,31 +24,12 @@ interface Counting {
 
 const COUNT_INTEGERS = defineOperation<Counting>("array-bincount", ({ params, inputs, workspace }) => {
   const [values, weights] = inputs as [TypedArray, Float64Array?];
-  using arena = new Arena<ReduceKernels>();
-  const [source, weighted] = [new Operand(arena, values), weights && new Operand(arena, weights)];
-  let [bins, room] = [params.minlength, 0];
-  let counts = 0;
-
-  function growTo(length: number): void {
-    bins = length;
-    if (bins <= room) return;
-    const oldRoom = room;
-    room = Math.min(Math.max(2 * room, bins, TILE), params.mostBins);
-    counts = arena.grow(counts, 8 * oldRoom, 8 * room);
-    arena.bytes.fill(0, counts + 8 * oldRoom, counts + 8 * room);
-  }
-
-  const code = typeCode(params.type);
-  growTo(bins);
-  forEachTile(values.length, (first, count) => {
-    for (let done = 0; ; growTo(binsFor(values[first + done], params.mostBins))) {
-      const valuesAt = source.read(first + done, count - done);
-      const weightsAt = weighted?.read(first + done, count - done) ?? 0;
-      done += arena.exports.countIntegers(code, count - done, counts, valuesAt, weightsAt, bins);
-      if (done === count) return;
-    }
-  });
-  return arena.copyOut(counts, allocateBlock("float64", [bins], workspace));
+  return countIntegers(
+    { type: params.type, values, weights },
+    { fewest: params.minlength, most: params.mostBins },
+    (value) => binsFor(value, params.mostBins),
+    (bins) => allocateBlock("float64", [bins], workspace),
+  );
 });
 
 function binsFor(value: number | bigint, most: number): number {
@@ -65,7 +45,8 @@ const ADD_COUNTS = defineOperation<undefined>("array-bincount-add", ({ inputs, w
   const parts = inputs as Float64Array[];
   const length = Math.max(...parts.map((part) => part.length));
   const counts = (allocateBlock("float64", [length], workspace) as Float64Array).fill(0);
-  for (const part of parts) for (let bin = 0; bin < part.length; bin++) counts[bin] += part[bin];
+  using program = new Program([apply("add", [input(0, "float64"), input(1, "float64")])]);
+  for (const part of parts) program.run([counts, part], part.length, () => counts.subarray(0, part.length));
   return counts;
 });
 
@@ -73,8 +54,8 @@ const FINISH_COUNTS = defineOperation<NumericType>("array-bincount-finish", ({ p
   const counts = inputs[0] as Float64Array;
   const shape = [counts.length];
   if (params === "float64") return { data: counts, shape } satisfies ShapedBlock;
-  const data = allocateBlock("int64", shape, workspace) as BigInt64Array;
-  for (let bin = 0; bin < counts.length; bin++) data[bin] = BigInt(counts[bin]);
+  using program = new Program([cast(input(0, "float64"), "int64")]);
+  const [data] = program.run([counts], counts.length, (type) => allocateBlock(type, shape, workspace));
   return { data, shape } satisfies ShapedBlock;
 });
 

@@ -2,10 +2,7 @@
 import { checkCount, DaskError, refuseOptions } from "../../base/errors.ts";
 import { eventually, type Steps } from "../../base/eventually.ts";
 import { formatCount } from "../../base/sizes.ts";
-import type { ReduceKernels } from "../../compute/reduce/kernels.ts";
-import { Arena } from "../../compute/runtime/arena.ts";
-import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile, typeCode } from "../../compute/runtime/tiles.ts";
+import { countInBins } from "../../compute/reduce/counts.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { largestBlock } from "../../memory/budget.ts";
 import type { Stage } from "../../plan/stage.ts";
@@ -40,17 +37,8 @@ export interface HistogramOptions<Weights = ArrayExpr> {
 
 export const COUNT_BINS = defineOperation<NumericType, Placement>("array-count", (call) => {
   const [edges, values, weights] = call.inputs as [Float64Array, TypedArray, Float64Array?];
-  const bins = edges.length - 1;
-  using arena = new Arena<ReduceKernels>();
-  const [source, weighted] = [new Operand(arena, values), weights && new Operand(arena, weights)];
-  const counts = arena.alloc(8 * (bins + edges.length));
-  arena.bytes.fill(0, counts, counts + 8 * bins);
-  arena.copyIn(edges, counts + 8 * bins);
-  const code = typeCode(call.params);
-  forEachTile(values.length, (first, count) =>
-    arena.exports.countBins(code, count, counts, source.read(first, count), weighted?.read(first, count) ?? 0, bins),
-  );
-  return arena.copyOut(counts, allocateBlock("float64", [bins], call.workspace));
+  const counts = allocateBlock("float64", [edges.length - 1], call.workspace);
+  return countInBins({ type: call.params, values, weights }, edges, counts);
 });
 
 /** A task holds the counts several times over, in a memory of 32-bit addresses. */

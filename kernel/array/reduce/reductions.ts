@@ -51,7 +51,8 @@ const ofTwoBytes = (type: NumericType): NumericType => (itemSize(type) < 2 ? "in
 const floating = (type: NumericType): NumericType => (isFloat(type) ? type : "float64");
 const average = (total: IrNode, count: number): IrNode => apply("div", [total, count]);
 
-const MOMENTS: Row = { kind: "moments", foldsIn: () => "float64", ofNothing: NaN };
+/** Long integers are measured from a pivot before they are rounded. */
+const MOMENTS: Row = { kind: "moments", foldsIn: (type) => (itemSize(type) === 8 ? type : "float64"), ofNothing: NaN };
 
 const REDUCTIONS = {
   sum: { kind: "sum", foldsIn: widened, ofNothing: 0 },
@@ -143,7 +144,7 @@ export function reduce(name: ReductionName, array: ArrayExpr, options: VarianceO
   const fold = { kind, type: foldsIn(array.dtype) };
 
   if (!array.isSized) {
-    const dtype = finish?.(input(0, fold.type), 1, array.dtype).type ?? typeOfResult(fold);
+    const dtype = finish?.(input(0, typeOfResult(fold)), 1, array.dtype).type ?? typeOfResult(fold);
     return againWhenSized(name, [array], { chunks, dtype }, ([sized]) => reduce(name, sized, options));
   }
 
@@ -157,7 +158,7 @@ export function reduce(name: ReductionName, array: ArrayExpr, options: VarianceO
       chunks,
     );
   } else if (ofNothing !== undefined) {
-    folded = filled(name, ofNothing, fold.type, chunks);
+    folded = filled(name, ofNothing, typeOfResult(fold), chunks);
   } else {
     throw new DaskError(`There is no ${name} of no values: a reduced axis of ${formatShape(array.shape)} is empty.`);
   }

@@ -1,10 +1,9 @@
 import { DaskError } from "../../base/errors.ts";
 import { formatCount } from "../../base/sizes.ts";
 import { apply } from "../../compute/elementwise/ir.ts";
-import type { HashKernels } from "../../compute/hash/kernels.ts";
+import { markMembers } from "../../compute/hash/members.ts";
 import { Arena } from "../../compute/runtime/arena.ts";
-import { Operand } from "../../compute/runtime/operand.ts";
-import { forEachTile, typeCode } from "../../compute/runtime/tiles.ts";
+import { typeCode } from "../../compute/runtime/tiles.ts";
 import type { SortKernels } from "../../compute/sort/kernels.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
@@ -30,35 +29,21 @@ import { sort } from "./sort.ts";
 const DISTINCT = defineOperation<NumericType, Placement>("array-distinct", ({ params, inputs, workspace }) => {
   const values = inputs[0] as TypedArray;
   const { length } = values;
-  using arena = new Arena<HashKernels & SortKernels>();
+  using arena = new Arena<SortKernels>();
   const [address, spare] = [arena.copyIn(values), arena.alloc(values.byteLength)];
   arena.exports.sortLanes(typeCode(params), length, address, spare, length);
   const shape = [length && arena.exports.dropRepeats(typeCode(params), length, address)];
   return { data: arena.copyOut(address, allocateBlock(params, shape, workspace)), shape } satisfies ShapedBlock;
 });
 
-/** A small table is kept nearly empty, so that a search seldom meets another value. */
-const SPARSE_SLOTS = 2 ** 16;
-/** Their table takes 1 GiB. */
+/** Every task reads them all. */
 const MOST_CANDIDATES = 80_000_000;
 
 const IS_IN = defineOperation<NumericType, Placement>("array-isin", ({ params, arg, inputs, workspace }) => {
   const [values, candidates] = inputs as [TypedArray, TypedArray];
-  using arena = new Arena<HashKernels & SortKernels>();
-  const [source, members] = [new Operand(arena, values), new Operand(arena, candidates)];
-  const found = new Operand(arena, allocateBlock("bool", arg.box.shape, workspace));
-  const slots = Math.max(Math.min(32 * candidates.length, SPARSE_SLOTS), Math.ceil(1.5 * candidates.length));
-  const table = arena.alloc(16 + 8 * slots);
-  const code = typeCode(params);
-  forEachTile(candidates.length, (first, count) =>
-    arena.exports.addMembers(code, count, table, members.read(first, count), slots, first),
-  );
-  forEachTile(values.length, (first, count) => {
-    const out = found.target(first, count);
-    arena.exports.findMembers(code, count, out, source.read(first, count), table);
-    found.store(out, first, count);
-  });
-  return found.values;
+  const found = allocateBlock("bool", arg.box.shape, workspace) as Uint8Array;
+  markMembers(params, values, candidates, found);
+  return found;
 });
 
 export const SET_OPERATIONS = [DISTINCT, IS_IN];

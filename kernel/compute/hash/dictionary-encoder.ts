@@ -16,7 +16,7 @@ const TRIAL_ROWS = 4096;
 /** A dictionary pays when its entries stand for at least this many rows each. */
 const ROWS_AN_ENTRY = 8;
 
-/** Codes the batches of a text column against one dictionary, for as long as they have few distinct values. */
+/** Encodes the batches of a text column against one dictionary, for as long as they have few distinct values. */
 export class DictionaryEncoder {
   readonly #arena: Arena;
   readonly #groupTable: GroupTable;
@@ -29,13 +29,13 @@ export class DictionaryEncoder {
     this.#groupTable = new GroupTable(arena, [STRING]);
   }
 
-  /** Gives the column itself if it is coded already, or coding does not pay. */
+  /** Gives the column itself if it is encoded already, or encoding does not pay. */
   encode(column: Column, allocate: Allocate): Column {
     const { type, length, validity } = column;
     if (this.#hasGivenUp || column.dictionary) return column;
     // A trial on the first rows spares the table a whole batch of distinct values.
     if (this.#rows === 0 && length > TRIAL_ROWS && !this.#seemsToPay(column)) return column;
-    // What lies under a missing row is coded as any other text is, so that the dictionary has no missing entry.
+    // What lies under a missing row is encoded as any other text is, so that the dictionary has no missing entry.
     const present = { ...column, validity: undefined };
     const { ids: codes, firstRows } = this.#groupTable.number({ length, columns: [present] }, allocate);
     this.#rows += length;
@@ -47,7 +47,7 @@ export class DictionaryEncoder {
 
   #seemsToPay(column: Column): boolean {
     const trial = new GroupTable(this.#arena, [STRING]);
-    trial.intern([sliceColumn(column, 0, TRIAL_ROWS)], () => {});
+    trial.intern([sliceColumn(column, 0, TRIAL_ROWS)]);
     this.#hasGivenUp = trial.count > MOST_ENTRIES / 2;
     return !this.#hasGivenUp;
   }

@@ -18,7 +18,7 @@ const FEW_KEYS = 16;
 /** What a key costs in a table. */
 const KEY_BYTES = 56;
 
-/** Copying in a dictionary with more entries than this would cost more than spelling the rows out. */
+/** Copying in a dictionary with more entries than this would cost more than decoding the rows. */
 const MOST_ENTRIES_A_ROW = 16;
 
 /** A key table, and the place for the ids of one span. */
@@ -41,7 +41,7 @@ class ColumnTable extends Table {
   #dictionary: Column | undefined;
   #entries: [offsets: number, bytes: number] = [0, 0];
 
-  code(column: Column, start: number, count: number, scratch: Arena): void {
+  intern(column: Column, start: number, count: number, scratch: Arena): void {
     scratch.clear();
     const { dictionary } = column;
     const kind = kindOf(column);
@@ -52,7 +52,7 @@ class ColumnTable extends Table {
         ? textInput(scratch, column, start, count)
         : [0, 0];
     const values = kind === "text" ? 0 : valuesInput(scratch, column, start, count);
-    this.arena.exports.codeColumn(
+    this.arena.exports.internColumn(
       this.address,
       KEY_KINDS.indexOf(kind),
       offsets,
@@ -85,8 +85,8 @@ class TupleTable extends Table {
     this.#parts = arena.copyIn(Uint32Array.from(parts.flatMap((part) => [part.ids, part.address])));
   }
 
-  code(count: number): void {
-    this.arena.exports.codeTuples(this.address, this.#parts, this.#partCount, count, this.ids);
+  intern(count: number): void {
+    this.arena.exports.internTuples(this.address, this.#parts, this.#partCount, count, this.ids);
   }
 }
 
@@ -104,7 +104,7 @@ export class GroupTable {
   readonly #last: Table;
   readonly #scratch: Arena;
   readonly #span: number;
-  /** Room for the first rows of a span. */
+  /** Memory for the first rows of a span. */
   readonly #listed: number;
   #ids = new Int32Array(0);
 
@@ -114,7 +114,7 @@ export class GroupTable {
     const keyCount = types.length + types.filter(({ kind }) => kind === "decimal").length;
     this.#arena = arena;
     this.#scratch = arena.child();
-    // Every key column has room for the ids of a span.
+    // Every key column keeps the ids of a span.
     this.#span = keyCount <= FEW_KEYS ? SPAN : SPAN / 64;
     this.#listed = arena.alloc(4 * this.#span + 4);
     this.#columns = Array.from(
@@ -155,14 +155,14 @@ export class GroupTable {
     for (const { arena, address } of this.#tables) arena.exports.sealKeyTable(address);
   }
 
-  /** Codes the rows a span at a time. `visit` gets the address of the span's int32 ids. */
-  intern(keys: readonly Column[], visit: (ids: number, start: number, count: number) => void): void {
+  /** Gives the rows their ids a span at a time. `visit` gets the address of the span's int32 ids. */
+  intern(keys: readonly Column[], visit?: (ids: number, start: number, count: number) => void): void {
     const columns = keys.flatMap((key) => (key.type.kind === "decimal" ? keyWords(key) : [asKey(key)]));
     for (let start = 0; start < keys[0].length; start += this.#span) {
       const count = Math.min(this.#span, keys[0].length - start);
-      this.#columns.forEach((table, at) => table.code(columns[at], start, count, this.#scratch));
-      for (const table of this.#tuples) table.code(count);
-      visit(this.#last.ids, start, count);
+      this.#columns.forEach((table, at) => table.intern(columns[at], start, count, this.#scratch));
+      for (const table of this.#tuples) table.intern(count);
+      visit?.(this.#last.ids, start, count);
     }
   }
 

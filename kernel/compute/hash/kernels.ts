@@ -6,7 +6,7 @@ export interface HashKernels {
   newKeyTable(arena: number, expected: number): number;
   countKeys(table: number): number;
   sealKeyTable(table: number): void;
-  codeColumn(
+  internColumn(
     table: number,
     kind: number,
     offsets: number,
@@ -17,11 +17,10 @@ export interface HashKernels {
     ids: number,
   ): void;
   useDictionary(table: number, entries: number): void;
-  codeTuples(table: number, parts: number, partCount: number, count: number, ids: number): void;
+  internTuples(table: number, parts: number, partCount: number, count: number, ids: number): void;
   listFirstRows(ids: number, count: number, next: number, start: number, rows: number): number;
   digestTexts(offsets: number, bytes: number, count: number, words: number): void;
   mixWords(words: number, validity: number, isFloat: boolean, count: number, hashes: number): void;
-  scaleHashes(hashes: number, count: number, size: number, destinations: number): void;
-  addMembers(type: number, count: number, table: number, values: number, slots: number, first: number): void;
-  findMembers(type: number, count: number, out: number, values: number, table: number): void;
+  scaleHashes(hashes: number, count: number, size: number, partitions: number): void;
+  placeCells(ids: number, columns: number, first: number, end: number, height: number, cells: number): void;
 }

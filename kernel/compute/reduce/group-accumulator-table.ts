@@ -12,7 +12,8 @@ import {
   TruesAccumulator,
 } from "./group-accumulators.ts";
 import type { GroupStates } from "./group-states.ts";
-import { PickAccumulator, type Preference } from "./pick-accumulator.ts";
+import type { Preference } from "./kernels.ts";
+import { PickAccumulator } from "./pick-accumulator.ts";
 import { ListAccumulator, QuantileAccumulator } from "./quantile-accumulators.ts";
 
 export interface AccumulatorSpec {
@@ -31,29 +32,29 @@ interface AccumulatorRow {
   readonly width?: number;
 }
 
-const tiled = (how: "sum" | "min" | "max"): AccumulatorRow => ({
+const reducing = (how: "sum" | "min" | "max"): AccumulatorRow => ({
   make: (records, { type }) => new ReducingAccumulator(how, records, type),
 });
 
 const picking = (preference: Preference): AccumulatorRow => ({
-  make: ({ arena }, { type }) => new PickAccumulator(preference, arena, type),
+  make: (records, { type }) => new PickAccumulator(preference, records, type),
 });
 
 export const ACCUMULATORS = {
   count: { make: (records) => new CountAccumulator(records), type: () => INT64 },
   missing: { make: (records) => new MissingAccumulator(records), type: () => INT64 },
   trues: { make: (records) => new TruesAccumulator(records), type: () => INT64 },
-  sum: tiled("sum"),
+  sum: reducing("sum"),
   integerSum: { make: (records, { type }) => integerSumAccumulator(records, type), width: 2 },
   decimalSum: {
     make: (records, { type }) => decimalSumAccumulator(records, type),
     type: (input) => ({ ...input, precision: 38 }) as DataType,
   },
   product: { make: (records, { type }) => productAccumulator(records, type) },
-  min: tiled("min"),
-  max: tiled("max"),
-  moments: { make: (records) => momentsAccumulator("Moments", records, 3), width: 3, type: () => FLOAT64 },
-  pairs: { make: (records) => momentsAccumulator("Pairs", records, 6), width: 6, type: () => FLOAT64 },
+  min: reducing("min"),
+  max: reducing("max"),
+  moments: { make: (records) => momentsAccumulator("Moments", records, 4), width: 4, type: () => FLOAT64 },
+  pairs: { make: (records) => momentsAccumulator("Pairs", records, 8), width: 8, type: () => FLOAT64 },
   first: picking("first"),
   last: picking("last"),
   least: picking("least"),

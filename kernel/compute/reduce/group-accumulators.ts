@@ -1,32 +1,33 @@
-// An accumulator keeps a state for each group. Its states come out as columns, which the same accumulator can merge.
+// An accumulator keeps a state for each group. Its states come out as columns, which another of its kind can merge.
 import { DaskError } from "../../base/errors.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { allocate as allocateFresh, type WideType } from "../../values/numeric-types.ts";
 import { rangeOf } from "../../values/promotion.ts";
-import type { DataType } from "../../values/types.ts";
+import { type DataType, FLOAT64 } from "../../values/types.ts";
+import { typeCode } from "../runtime/tiles.ts";
 import { countBits } from "../select/bits.ts";
 import { bothValid } from "../select/validity.ts";
 import type { Rows, Span } from "./group-inputs.ts";
 import { GroupStates } from "./group-states.ts";
-import type { MomentsKernel, Scatter } from "./kernels.ts";
+import type { Scatter } from "./kernels.ts";
 import { reduceAll } from "./reduce-all.ts";
 
 /** Goes again through all that an accumulator was given. */
-export type Replay = (visit: (inputs: readonly Column[], span: Span) => void) => void;
+export type Replay = (visit: (columns: readonly Column[], span: Span) => void) => void;
 
 export interface Accumulator {
   /** The memory that it holds outside the records. */
   readonly byteLength?: number;
-  add(inputs: readonly Column[], span: Span): void;
+  add(columns: readonly Column[], span: Span): void;
   /** Absent if `add` takes states too, or if another accumulator merges them. */
   merge?(states: readonly Column[], span: Span): void;
   /** A faster way to add rows that all belong to group 0. */
-  addToOnlyGroup?(inputs: readonly Column[], span: Span): void;
+  addToOnlyGroup?(columns: readonly Column[], span: Span): void;
   finish(groups: number, allocate: Allocate, replay: Replay): Column[];
 }
 
-type Tiled = "sum" | "min" | "max";
+type Reduction = "sum" | "min" | "max";
 
 /** An accumulator whose state is one word, which `how` updates. */
 class WordAccumulator implements Accumulator {
@@ -41,8 +42,8 @@ class WordAccumulator implements Accumulator {
     this.state = records.declare(kind, initial);
   }
 
-  add(inputs: readonly Column[], span: Span): void {
-    this.scatter(this.how, inputs[0], span);
+  add(columns: readonly Column[], span: Span): void {
+    this.scatter(this.how, columns[0], span);
   }
 
   merge([states]: readonly Column[], span: Span): void {
@@ -59,19 +60,12 @@ class WordAccumulator implements Accumulator {
     this.records.scatter(how, this.state, inputs.ids([column], span), span.count, inputs.values(column, span));
   }
 
-  /** Folds one value into group 0. */
-  protected include(how: Tiled, value: number | bigint): void {
+  /** Adds one value to group 0. */
+  protected include(how: Reduction, value: number | bigint): void {
     const state = this.records.arena.view(this.kind, this.records.addressOf(this.state), 1);
     const before = state[0] as number;
     if (how === "sum") state[0] = before + (value as number);
     else if (how === "min" ? value < before : value > before) state[0] = value;
-  }
-
-  /** Folds into group 0 the present values of a column that lies at `address`. */
-  protected includePresent(how: Tiled, column: Column, address: number, rows: Rows): void {
-    const { inputs, arena } = this.records;
-    const [count, present] = inputs.complete([column], [address], rows);
-    if (count > 0) this.include(how, reduceAll(how, arena.view(this.kind, present, count), this.kind));
   }
 }
 
@@ -80,11 +74,11 @@ export class CountAccumulator extends WordAccumulator {
     super(records, "int64", "sum int64");
   }
 
-  override add(_inputs: unknown, { ids, count }: Span): void {
+  override add(_columns: unknown, { ids, count }: Span): void {
     this.records.scatter("count", this.state, ids, count, 0);
   }
 
-  addToOnlyGroup(_inputs: unknown, { count }: Rows): void {
+  addToOnlyGroup(_columns: unknown, { count }: Rows): void {
     this.include("sum", BigInt(count));
   }
 }
@@ -110,6 +104,10 @@ export class TruesAccumulator extends WordAccumulator {
 export class MissingAccumulator extends WordAccumulator {
   constructor({ arena, inputs }: GroupStates) {
     super(new GroupStates(arena, inputs), "int64", "sum int64");
+  }
+
+  get byteLength(): number {
+    return this.records.byteLength;
   }
 
   override add([column]: readonly Column[], span: Span): void {
@@ -178,11 +176,11 @@ export function productAccumulator(records: GroupStates, type: DataType): Accumu
     : new WordAccumulator(records, kind, "prod int64", 1n);
 }
 
-/** The accumulators that tiles can also do, when there is only one group. The sum is of floats. */
+/** The accumulators that run on the reducer of arrays when there is only one group. The sum is of floats. */
 export class ReducingAccumulator extends WordAccumulator {
-  readonly #how: Tiled;
+  readonly #how: Reduction;
 
-  constructor(how: Tiled, records: GroupStates, type: DataType) {
+  constructor(how: Reduction, records: GroupStates, type: DataType) {
     const kind = type.kind as WideType;
     const [least, greatest] = kind === "float64" ? [-Infinity, Infinity] : rangeOf(kind);
     const initial = { sum: undefined, min: greatest, max: least }[how];
@@ -191,9 +189,13 @@ export class ReducingAccumulator extends WordAccumulator {
   }
 
   addToOnlyGroup([column]: readonly Column[], rows: Rows): void {
-    const [how, { start, count }] = [this.#how, rows];
-    if (column.validity) this.includePresent(how, column, this.records.inputs.values(column, rows), rows);
-    else this.include(how, reduceAll(how, column.values.subarray(start, start + count), column.type.kind as WideType));
+    const [{ inputs, arena }, kind] = [this.records, column.type.kind as WideType];
+    let present = column.values.subarray(rows.start, rows.start + rows.count);
+    if (column.validity) {
+      const [count, address] = inputs.complete([column], [inputs.values(column, rows)], rows);
+      present = arena.view(kind, address, count);
+    }
+    if (present.length > 0) this.include(this.#how, reduceAll(this.#how, present, kind));
   }
 }
 
@@ -207,38 +209,39 @@ export function decimalSumAccumulator(records: GroupStates, type: DataType): Acc
   };
   return {
     add,
-    finish(groups) {
-      const halves = words.map((word) => records.read(word, new BigInt64Array(groups)));
-      const values = new BigInt64Array(2 * groups).map((_, at) => halves[at & 1][at >>> 1]);
-      return [{ type, length: groups, values }];
-    },
+    finish: (length, allocate) => [{ type, length, values: records.read(words[0], allocate("int64", 2 * length), 2) }],
   };
 }
 
-/** The states that assembly/columns/moments.ts describes, of one column of float64 or int64, or of the complete pairs of two. */
+/** The states that assembly/moments.ts describes: of one column of 8-byte numbers, or of the complete pairs of two. */
 export function momentsAccumulator(of: "Moments" | "Pairs", records: GroupStates, width: number): Accumulator {
   const { arena, inputs } = records;
   const states = Array.from({ length: width }, () => records.declare("float64"));
-  const table = arena.alloc(4 * width);
-  const updateWith = (kernel: MomentsKernel) => (columns: readonly Column[], span: Span) => {
-    const ids = inputs.ids(columns, span);
-    const addresses = columns.map((column) => inputs.floats(column, span));
-    addresses.forEach((address, at) => arena.bytes.writeUInt32LE(address, table + 4 * at));
-    arena.exports[kernel](ids, span.count, records.stride, records.addressOf(states[0]), table);
-  };
+  const table = arena.allocate("uint32", width) as Uint32Array;
+  const valuesOf = (columns: readonly Column[], rows: Rows): number[] =>
+    columns.map((each) => inputs.values(each, rows));
+  const typed = (columns: readonly Column[], addresses: readonly number[]): number[] =>
+    columns.flatMap(({ type }, at) => [typeCode(type.kind as WideType), addresses[at]]);
   return {
-    add: updateWith(`addGroup${of}`),
-    merge: updateWith(`mergeGroup${of}`),
+    add(columns, span) {
+      const [ids, values] = [inputs.ids(columns, span), typed(columns, valuesOf(columns, span))];
+      arena.exports[`addGroup${of}`](ids, span.count, records.stride, records.addressOf(states[0]), ...values);
+    },
+    merge(columns, span) {
+      table.set(valuesOf(columns, span));
+      arena.exports[`mergeGroup${of}`](
+        span.ids,
+        span.count,
+        records.stride,
+        records.addressOf(states[0]),
+        table.byteOffset,
+      );
+    },
     addToOnlyGroup(columns, rows) {
-      const addresses = columns.map((column) => inputs.floats(column, rows));
-      const [count, ...present] = inputs.complete(columns, addresses, rows);
-      if (count > 0) arena.exports[`addAll${of}`](count, records.addressOf(states[0]), ...present);
+      const [count, ...present] = inputs.complete(columns, valuesOf(columns, rows), rows);
+      arena.exports[`addAll${of}`](count, records.addressOf(states[0]), ...typed(columns, present));
     },
     finish: (length, allocate) =>
-      states.map((state) => ({
-        type: { kind: "float64" },
-        length,
-        values: records.read(state, allocate("float64", length)),
-      })),
+      states.map((state) => ({ type: FLOAT64, length, values: records.read(state, allocate("float64", length)) })),
   };
 }

@@ -2,7 +2,6 @@
 import type { Column } from "../../values/column.ts";
 import type { Arena } from "../runtime/arena.ts";
 import { validityInput, valuesInput } from "../runtime/column-inputs.ts";
-import { typeCode } from "../runtime/tiles.ts";
 import { bothValid } from "../select/validity.ts";
 import type { ReduceKernels } from "./kernels.ts";
 
@@ -34,15 +33,6 @@ export class GroupInputs {
 
   values(column: Column, { start, count }: Rows): number {
     return valuesInput(this.#scratch, column, start, count);
-  }
-
-  /** The values of a float64 or int64 column, as float64. */
-  floats(column: Column, rows: Rows): number {
-    const values = this.values(column, rows);
-    if (column.type.kind !== "int64") return values;
-    const floats = this.#scratch.alloc(8 * rows.count);
-    this.#scratch.exports.cast(typeCode("int64"), rows.count, floats, values, typeCode("float64"));
-    return floats;
   }
 
   /** The number of rows in which none of the columns is missing, and each column's 8-byte values in just those. */

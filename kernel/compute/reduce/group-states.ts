@@ -1,5 +1,6 @@
 // The states of one word that accumulators keep, in a record for each group.
 import { bytesOf } from "../../base/bytes.ts";
+import { MIB } from "../../base/sizes.ts";
 import { allocate, type TypedArray, type WideType } from "../../values/numeric-types.ts";
 import type { Arena } from "../runtime/arena.ts";
 import { GroupInputs } from "./group-inputs.ts";
@@ -34,7 +35,7 @@ export class GroupStates {
 
   reserve(groups: number): void {
     if (groups <= this.#capacity || this.stride === 0) return;
-    const capacity = Math.max(groups, (this.#capacity < 65_536 ? 4 : 2) * this.#capacity, 127);
+    const capacity = Math.max(groups, (this.byteLength < 2 * MIB ? 4 : 2) * this.#capacity, 15);
     const [kept, all] = [this.#capacity + 1, capacity + 1].map((records) => records * this.stride);
     const address = this.arena.grow(this.#address, kept, all);
     this.arena.bytes.fill(Buffer.concat(this.#blank), address + kept, address + all);
@@ -50,10 +51,19 @@ export class GroupStates {
     this.arena.exports.scatter(SCATTERS.indexOf(how), ids, count, this.stride, this.addressOf(state), values);
   }
 
-  /** Fills `values` with one state of each group. */
-  read<Values extends TypedArray>(state: number, values: Values): Values {
-    return this.arena.output(values, (out) =>
-      this.arena.exports.gatherStates(this.addressOf(state), this.stride, values.length, out),
-    );
+  /** Fills `values` with `words` neighbouring states of each group. */
+  read<Values extends TypedArray>(state: number, values: Values, words = 1): Values {
+    const { arena, stride } = this;
+    return arena.output(values, (out) => {
+      for (let word = 0; word < words; word++) {
+        arena.exports.copyStrided(
+          this.addressOf(state + word),
+          stride,
+          values.length / words,
+          out + 8 * word,
+          8 * words,
+        );
+      }
+    });
   }
 }

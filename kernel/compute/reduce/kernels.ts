@@ -1,12 +1,17 @@
 // The exports of `assembly/`, whose files document each. Every number is a type's code, an address or a count.
 import type { ElementwiseOp } from "../elementwise/functions.ts";
 import type { ElementwiseKernels } from "../elementwise/kernels.ts";
+import type { Primitives } from "../runtime/arena.ts";
 import type { Primitive } from "../runtime/tiles.ts";
-import type { CompareKernels } from "../text/kernels.ts";
 
-type FoldColumns = (ids: number, count: number, stride: number, states: number, columns: number) => void;
+/** The columns are a type and an address each, or for a merge the address of a list of addresses. */
+type UpdateMoments = (ids: number, count: number, stride: number, states: number, ...columns: number[]) => void;
 
-/** The ways to fold a value into a state of one word. */
+export const PREFERENCES = ["first", "last", "least", "greatest"] as const;
+
+export type Preference = (typeof PREFERENCES)[number];
+
+/** The ways to update a state of one word. */
 export const SCATTERS = [
   "count",
   "sum int64",
@@ -23,7 +28,7 @@ export const SCATTERS = [
 
 export type Scatter = (typeof SCATTERS)[number];
 
-export type MomentsKernel = `${"add" | "merge"}Group${"Moments" | "Pairs"}`;
+type MomentsKernel = `${"add" | "merge"}Group${"Moments" | "Pairs"}`;
 
 type Extreme = "Min" | "Max";
 
@@ -39,16 +44,16 @@ type Count = (type: number, count: number, counts: number, values: number, weigh
 export interface ReduceKernels
   extends
     ElementwiseKernels,
-    CompareKernels,
     Record<FoldKernel | `merge${Compound}`, Primitive>,
-    Record<MomentsKernel, FoldColumns>,
+    Record<MomentsKernel, UpdateMoments>,
+    Primitives<"leadByPosition" | "leadByValue" | "listLeaders">,
     Record<"countBins" | "countIntegers", Count> {
   readonly PART_BYTES: WebAssembly.Global;
   fillMissing(ids: number, validity: number, fillsPresent: boolean, count: number, filler: number, to: number): void;
   keepPresent(values: number, validity: number, count: number, out: number): number;
   addAllMoments(count: number, state: number, ...columns: number[]): void;
   addAllPairs(count: number, state: number, ...columns: number[]): void;
-  gatherStates(states: number, stride: number, count: number, column: number): void;
+  copyStrided(words: number, stride: number, count: number, out: number, outStride: number): void;
   scatter(how: number, ids: number, count: number, stride: number, states: number, values: number): void;
   sumIntegers(isSigned: boolean, ids: number, count: number, stride: number, ...statesCarriesValues: number[]): void;
   sumAllIntegers(isSigned: boolean, count: number, state: number, carry: number, values: number): void;

@@ -32,7 +32,7 @@ export const FOLDS = {
   nanargmin: { fold: "foldNanArgMin", merge: "mergeNanArgMin", parts: withPosition },
   nanargmax: { fold: "foldNanArgMax", merge: "mergeNanArgMax", parts: withPosition },
   /** The sum of squared deviations from the mean, in float64. */
-  moments: { fold: "foldMoments", merge: "mergeMoments", parts: (type) => [type, type, type] },
+  moments: { fold: "foldMoments", merge: "mergeMoments", parts: () => ["float64", "float64", "float64"] },
 } as const satisfies Record<string, Fold>;
 
 export type FoldKind = keyof typeof FOLDS;

@@ -1,5 +1,5 @@
 // The counts, means and central moments that statistics are made of, all in float64.
-import { apply, constant, type IrNode } from "../../../compute/elementwise/ir.ts";
+import { apply, cast, constant, type IrNode } from "../../../compute/elementwise/ir.ts";
 import { sizeOf } from "../../../values/shape.ts";
 import { astype, elementwise, mapValues } from "../../plan/blockwise.ts";
 import { filled } from "../../plan/creation.ts";
@@ -28,11 +28,19 @@ export function meanAlong(array: ArrayExpr, axis: Along, keepdims = false): Arra
 }
 
 export function deviations(array: ArrayExpr, axis: Along): ArrayExpr {
-  return elementwise("sub", [astype(array, "float64"), meanAlong(array, axis, true)]);
+  const mean = meanAlong(array, axis, true);
+  if (array.dtype !== "int64" && array.dtype !== "uint64") return elementwise("sub", [astype(array, "float64"), mean]);
+  // A float holds a long integer less its last bits exactly. The mean is rounded, so it serves only as a pivot.
+  const distances = mapValues("deviation", [array, mean], ([value, pivot]) => {
+    const lastBits = cast(value, "uint16");
+    const rest = cast(apply("sub", [value, cast(lastBits, array.dtype)]), "float64");
+    return apply("add", [apply("sub", [rest, pivot]), cast(lastBits, "float64")]);
+  });
+  return deviations(distances, axis);
 }
 
 export function centralMoment(array: ArrayExpr, order: number, axis: Along): ArrayExpr {
-  if (order === 2) return reduce("var", astype(array, "float64"), { axis });
+  if (order === 2) return reduce("var", array.dtype === "float32" ? astype(array, "float64") : array, { axis });
   const powers = mapValues("moment", [deviations(array, axis)], ([deviation]) => powerOf(deviation, order));
   return reduce("mean", powers, { axis });
 }

@@ -4,10 +4,11 @@
 // it are hashed, so the index may cover any range, or none, without changing an id.
 import { alloc, free } from "../../runtime/assembly/heap";
 import { ABSENT, KeyTable, LONG_TEXT, lookUp, MISSING, TILE, WANTED } from "./key-table";
+import { digest } from "./hash";
 import { fillMissing, listMissing, listNegative } from "./ids";
 import { int32At, isMissing } from "../../runtime/assembly/layout";
 
-/** In the order of `KEY_KINDS` in columns.ts. */
+/** In the order of `KEY_KINDS` in kernels.ts. */
 const enum Kind {
   Int32,
   Int64,
@@ -30,7 +31,7 @@ const PACKED = memory.data(TILE * 4, 16);
 const KEEP_FIRST = memory.data<i64>([-1, -1, 0, 0], 16);
 
 /** `offsets` and `bytes` are the column's text, or its dictionary's. `values` are its numbers or codes. */
-export function codeColumn(
+export function internColumn(
   table: KeyTable,
   kind: Kind,
   offsets: usize,
@@ -44,11 +45,11 @@ export function codeColumn(
     const count = min(TILE, length - start);
     const valid = validity == 0 ? 0 : validity + (start >> 3);
     const ids = allIds + (start << 2);
-    if (kind == Kind.Int32) codeIntegers<i32>(table, values + (start << 2), valid, count, ids);
-    else if (kind == Kind.Int64) codeIntegers<i64>(table, values + (start << 3), valid, count, ids);
-    else if (kind == Kind.Float64) codeFloats(table, values + (start << 3), valid, count, ids);
-    else if (kind == Kind.Text) codeText(table, offsets + (start << 2), bytes, valid, count, ids);
-    else codeDictionary(table, offsets, bytes, values + (start << 2), valid, count, ids);
+    if (kind == Kind.Int32) internIntegers<i32>(table, values + (start << 2), valid, count, ids);
+    else if (kind == Kind.Int64) internIntegers<i64>(table, values + (start << 3), valid, count, ids);
+    else if (kind == Kind.Float64) internFloats(table, values + (start << 3), valid, count, ids);
+    else if (kind == Kind.Text) internText(table, offsets + (start << 2), bytes, valid, count, ids);
+    else internDictionary(table, offsets, bytes, values + (start << 2), valid, count, ids);
   }
 }
 
@@ -58,10 +59,10 @@ export function useDictionary(table: KeyTable, entries: i32): void {
 }
 
 /**
- * Codes rows by the ids that they have in up to four other tables.
+ * Gives rows ids by the ids that they have in up to four other tables.
  * @param parts For each of those, the address of its ids and the table.
  */
-export function codeTuples(table: KeyTable, parts: usize, partCount: i32, length: i32, ids: usize): void {
+export function internTuples(table: KeyTable, parts: usize, partCount: i32, length: i32, ids: usize): void {
   let bits = 0;
   let layout: i32 = 0;
   for (let part = 0; part < partCount; part++) {
@@ -72,7 +73,7 @@ export function codeTuples(table: KeyTable, parts: usize, partCount: i32, length
   if (layout != table.cacheLayout) moveIndex(table, 0, bits <= WIDEST_TUPLE_BITS ? 1 << bits : 0);
   table.cacheLayout = layout;
   for (let start = 0; start < length; start += TILE) {
-    codeTileOfTuples(table, parts, partCount, start, min(TILE, length - start), ids + (start << 2));
+    internTileOfTuples(table, parts, partCount, start, min(TILE, length - start), ids + (start << 2));
   }
 }
 
@@ -100,7 +101,7 @@ function widthOf(parts: usize, part: i32): i32 {
   return 32 - clz((load<KeyTable>(parts + (part << 3), 4).count - 1) | 1);
 }
 
-function codeTileOfTuples(table: KeyTable, parts: usize, partCount: i32, start: i32, count: i32, ids: usize): void {
+function internTileOfTuples(table: KeyTable, parts: usize, partCount: i32, start: i32, count: i32, ids: usize): void {
   memory.copy(PACKED, load<usize>(parts) + (start << 2), count << 2);
   for (let part = 1; part < partCount; part++) {
     const partIds = load<usize>(parts + (part << 3)) + (start << 2);
@@ -119,14 +120,14 @@ function codeTileOfTuples(table: KeyTable, parts: usize, partCount: i32, start: 
   settleMisses<i32>(table, PACKED, 0, misses, ids);
 }
 
-function codeFloats(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): void {
+function internFloats(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): void {
   // Adding zero makes one key of 0 and -0.
   for (let row = 0; row < count; row++) wantWord(row, reinterpret<i64>(load<f64>(values + (row << 3)) + 0.0));
   wantMissing(validity, 0, count);
   lookUp(table, count, ids);
 }
 
-function codeText(table: KeyTable, offsets: usize, bytes: usize, validity: usize, count: i32, ids: usize): void {
+function internText(table: KeyTable, offsets: usize, bytes: usize, validity: usize, count: i32, ids: usize): void {
   let row = 0;
   do inline.always(wantText(row, offsets, bytes, row));
   while (++row < count);
@@ -134,7 +135,7 @@ function codeText(table: KeyTable, offsets: usize, bytes: usize, validity: usize
   lookUp(table, count, ids);
 }
 
-function codeDictionary(
+function internDictionary(
   table: KeyTable,
   offsets: usize,
   bytes: usize,
@@ -151,7 +152,7 @@ function codeDictionary(
   settleMisses<i32>(table, codes, validity, misses, ids);
 }
 
-function codeIntegers<T>(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): void {
+function internIntegers<T>(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): void {
   const misses = readIndex<T>(table, values, validity, count, ids);
   table.hasIntegers = true;
   table.cacheDebt = max(table.cacheDebt - count, 0);
@@ -185,10 +186,10 @@ function widestIndex(table: KeyTable): u64 {
 }
 
 function moveIndex(table: KeyTable, base: i64, span: i32): void {
-  if (span >= table.cacheRoom) {
-    table.cacheRoom = max(span + 1, 2 * table.cacheRoom);
+  if (span >= table.cacheCapacity) {
+    table.cacheCapacity = max(span + 1, 2 * table.cacheCapacity);
     free(table.arena, table.cache);
-    table.cache = alloc(table.arena, (<usize>table.cacheRoom) << 2);
+    table.cache = alloc(table.arena, (<usize>table.cacheCapacity) << 2);
   }
   // One more slot stands for every value outside the range, and stays ABSENT.
   memory.fill(table.cache, 0xff, (<usize>span + 1) << 2);
@@ -251,12 +252,7 @@ function wantText(at: i32, offsets: usize, bytes: usize, row: i32): void {
 }
 
 function wantLongText(at: i32, text: usize, length: i32): void {
-  let hash = load<u64>(text + length - 8);
-  for (let byte = 0; byte < length - 8; byte += 8) {
-    hash *= 0x9e3779b97f4a7c15;
-    hash ^= (hash >> 29) ^ load<u64>(text + byte);
-  }
-  hash *= 0x9e3779b97f4a7c15;
+  const hash = inline.always(digest(text, length)) * 0x9e3779b97f4a7c15;
   store<u64>(WANTED + (at << 4), (hash >> 32) | ((<u64>length) << 32));
   store<u64>(WANTED + (at << 4), (<u64>text) | ((<u64>LONG_TEXT) << 56), 8);
 }

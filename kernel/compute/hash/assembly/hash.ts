@@ -3,22 +3,26 @@ import { int32At, isMissing } from "../../runtime/assembly/layout";
 
 const MISSING: u64 = 0x5851f42d4c957f2d;
 
-/** Unlike the key table's mix, so that the keys of one destination still spread over a table. */
+/** Unlike the key table's mix, so that the keys of one shuffle partition still spread over a table. */
 function mix(word: u64): u64 {
   const product = (word ^ (word >> 31)) * 0xbf58476d1ce4e5b9;
   return (product ^ (product >> 29)) * 0x94d049bb133111eb;
 }
 
-/** Writes a word for each text, to be mixed in like a number. */
+/** A word that stands for a text. It has yet to be mixed. */
+export function digest(text: usize, length: i32): u64 {
+  let word = <u64>length;
+  for (; length >= 8; length -= 8, text += 8) {
+    word = (word ^ load<u64>(text)) * 0x9e3779b97f4a7c15;
+    word ^= word >> 29;
+  }
+  return rotl(word, 56) ^ (load<u64>(text) & ~(u64.MAX_VALUE << u64(8 * length)));
+}
+
 export function digestTexts(offsets: usize, bytes: usize, count: i32, words: usize): void {
   for (let row = 0; row < count; row++) {
-    let at = int32At(offsets, row);
-    const end = int32At(offsets, row + 1);
-    let word = <u64>(end - at);
-    for (; at + 8 <= end; at += 8) word = mix(word ^ load<u64>(bytes + at));
-    const tailBits = u64(8 * (end - at));
-    const tail = load<u64>(bytes + at) & ~(u64.MAX_VALUE << tailBits);
-    store<u64>(words + (row << 3), rotl(word, 56) ^ tail);
+    const start = int32At(offsets, row);
+    store<u64>(words + (row << 3), inline.always(digest(bytes + start, int32At(offsets, row + 1) - start)));
   }
 }
 
@@ -33,8 +37,8 @@ export function mixWords(words: usize, validity: usize, isFloat: bool, count: i3
 }
 
 /** Writes an int32 below `size` for each hash. */
-export function scaleHashes(hashes: usize, count: i32, size: i32, destinations: usize): void {
+export function scaleHashes(hashes: usize, count: i32, size: i32, partitions: usize): void {
   for (let row = 0; row < count; row++) {
-    store<i32>(destinations + (row << 2), <i32>(((load<u64>(hashes + (row << 3)) >> 32) * <u64>size) >> 32));
+    store<i32>(partitions + (row << 2), <i32>(((load<u64>(hashes + (row << 3)) >> 32) * <u64>size) >> 32));
   }
 }

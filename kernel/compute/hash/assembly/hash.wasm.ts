@@ -1,5 +1,4 @@
 export * from "./group-ids";
-export * from "./hash";
-export { fillMissing, keepPresent, listFirstRows } from "./ids";
+export { digestTexts, mixWords, scaleHashes } from "./hash";
+export { fillMissing, keepPresent, listFirstRows, placeCells } from "./ids";
 export { countKeys, newKeyTable } from "./key-table";
-export { addMembers, findMembers } from "./members";

@@ -41,6 +41,14 @@ export function listFirstRows(ids: usize, count: i32, next: i32, start: i32, row
   return found;
 }
 
+/** Writes each row to its cell in a table of columns that are `height` long. The first row's id is that of the top cells. */
+export function placeCells(ids: usize, columns: usize, first: i32, end: i32, height: i32, cells: usize): void {
+  const top = int32At(ids, first);
+  for (let row = first; row < end; row++) {
+    store<i32>(cells + ((int32At(columns, row) * height + int32At(ids, row) - top) << 2), row);
+  }
+}
+
 /** Copies the 8-byte values of the present rows, and returns their number. */
 export function keepPresent(values: usize, validity: usize, count: i32, out: usize): i32 {
   let to = out;

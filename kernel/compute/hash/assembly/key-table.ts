@@ -39,7 +39,7 @@ export class KeyTable {
   cache: usize;
   cacheBase: i64;
   cacheSpan: i32;
-  cacheRoom: i32;
+  cacheCapacity: i32;
   /** Rows to go before the index may move again. */
   cacheDebt: i32;
   /** Whether the keys are integers, and whether the index has every one that there will be. */

@@ -38,15 +38,25 @@ function part(at: usize, isRow: bool): v128 {
   return isRow ? v128.load64_splat(at) : v128.load(at);
 }
 
-class Distances {
+/** Of two float64, int64 or uint64 values. An integer goes in halves, so that only the distance is ever rounded. */
+export function distancesFrom<S>(values: v128, pivots: v128): v128 {
+  if (isFloat<S>()) return f64x2.sub(values, pivots);
+  const highs = i32x4.shuffle(values, values, 1, 3, 1, 3);
+  const uppers = isSigned<S>() ? f64x2.convert_low_i32x4_s(highs) : f64x2.convert_low_i32x4_u(highs);
+  const lowers = f64x2.convert_low_i32x4_u(i32x4.shuffle(values, values, 0, 2, 0, 2));
+  return f64x2.add(f64x2.sub(f64x2.mul(uppers, f64x2.splat(4294967296.0)), pivots), lowers);
+}
+
+class Distances<S> {
   @inline read<_T>(at: usize, out: usize, isRow: bool): v128 {
-    return f64x2.sub(v128.load(at), part(out - PART_BYTES, isRow));
+    return inline.always(distancesFrom<S>(v128.load(at), part(out - PART_BYTES, isRow)));
   }
 }
 
-class SquaredDeviations {
+class SquaredDeviations<S> {
   @inline read<T>(at: usize, out: usize, isRow: bool): v128 {
-    const deviation = f64x2.sub(the<Distances>().read<T>(at, out - PART_BYTES, isRow), part(out - PART_BYTES, isRow));
+    const distances = the<Distances<S>>().read<T>(at, out - PART_BYTES, isRow);
+    const deviation = f64x2.sub(distances, part(out - PART_BYTES, isRow));
     return f64x2.mul(deviation, deviation);
   }
 }
@@ -147,14 +157,22 @@ export function foldNanMax(type: Type, count: usize, out: usize, tile: usize, de
   forFloats<Fold<GreatestNumber, Values>>(type, count, out, tile, depth, inRows);
 }
 
-export function foldMoments(_type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  if (inRows) for (let i: usize = 0; i < count; i++) store<f64>(out + 8 * i, load<f64>(tile + 8 * i * depth));
-  else memory.copy(out, tile, 8 * count);
+function momentsOf<S>(count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
+  const step = inRows ? 8 * depth : 8;
+  if (isFloat<S>() && !inRows) memory.copy(out, tile, 8 * count);
+  else for (let i: usize = 0; i < count; i++) store<f64>(out + 8 * i, load<S>(tile + i * step) as f64);
   const means = out + PART_BYTES;
-  the<Fold<Add, Distances>>().run<f64>(count, means, tile, depth, inRows);
+  the<Fold<Add, Distances<S>>>().run<f64>(count, means, tile, depth, inRows);
   const share = f64x2.splat(1 / (depth as f64));
   for (let at = means; at < means + 8 * count; at += 16) v128.store(at, f64x2.mul(v128.load(at), share));
-  the<Fold<Add, SquaredDeviations>>().run<f64>(count, means + PART_BYTES, tile, depth, inRows);
+  the<Fold<Add, SquaredDeviations<S>>>().run<f64>(count, means + PART_BYTES, tile, depth, inRows);
+}
+
+/** The values are float64, int64 or uint64, and the state is float64. */
+export function foldMoments(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
+  if (type == Type.Int64) momentsOf<i64>(count, out, tile, depth, inRows);
+  else if (type == Type.Uint64) momentsOf<u64>(count, out, tile, depth, inRows);
+  else momentsOf<f64>(count, out, tile, depth, inRows);
 }
 
 /** Chan's update, from the moments of `depthA` and of `depthB` values. */

@@ -1,119 +1,147 @@
 // Means and sums of products of deviations, by group, in the records of scatter.ts. Sums of raw squares would cancel,
-// so these use the updates of Welford and of Chan, Golub and LeVeque.
+// so these use the updates of Welford and of Chan, Golub and LeVeque. As in folds.ts, a mean is a pivot and a distance
+// from it. Values are float64, int64 or uint64.
+import { Type } from "../../elementwise/assembly/loops";
+import { dot } from "../../linalg/assembly/vectors";
 import { int32At } from "../../runtime/assembly/layout";
+import { distancesFrom, foldMoments, PART_BYTES } from "./folds";
 
-function floatAt(column: usize, row: i32): f64 {
-  return load<f64>(column + (row << 3));
-}
+/** So many rows of two columns, and their deviations, stay in the nearest cache. */
+const STRIP: i32 = 1024;
+const MOMENTS = memory.data(3 * <i32>PART_BYTES, 16);
+const X_DEVIATIONS = memory.data(8 * STRIP, 16);
+const Y_DEVIATIONS = memory.data(8 * STRIP, 16);
 
-/** Takes in the moments of `size` values. A state is a count, a mean and a sum of squared deviations. */
-function combine(state: usize, size: f64, mean: f64, squares: f64): void {
+/** Takes in the moments of `size` values. A state is a count, a sum of squared deviations, a pivot and a mean. */
+function combine(state: usize, size: f64, squares: f64, pivot: f64, mean: f64): void {
   const before = load<f64>(state);
-  const delta = mean - load<f64>(state, 8);
+  // Choosing between the bits needs no branch.
+  const origin = reinterpret<f64>(select(reinterpret<i64>(pivot + mean), load<i64>(state, 16), load<i64>(state) == 0));
+  const delta = pivot - origin + mean - load<f64>(state, 24);
   const shift = delta * (size / (before + size));
   store<f64>(state, before + size);
-  store<f64>(state, load<f64>(state, 8) + shift, 8);
-  store<f64>(state, load<f64>(state, 16) + squares + delta * (shift * before), 16);
+  store<f64>(state, load<f64>(state, 8) + squares + delta * (shift * before), 8);
+  store<f64>(state, origin, 16);
+  store<f64>(state, load<f64>(state, 24) + shift, 24);
 }
 
-/** The same for pairs. A state is a count, the sum of the products of deviations, both means, then both sums of squares. */
-function combinePairs(state: usize, size: f64, products: f64, means: v128, squares: v128): void {
+/** The same for pairs. A state is a count, the sum of the products of deviations, and two each of the other three. */
+function combinePairs(state: usize, size: f64, products: f64, squares: v128, pivots: v128, means: v128): void {
   const before = load<f64>(state);
-  const delta = f64x2.sub(means, v128.load(state, 16));
+  const isFirst = f64x2.eq(f64x2.splat(before), f64x2.splat(0));
+  const origins = v128.bitselect(f64x2.add(pivots, means), v128.load(state, 32), isFirst);
+  const delta = f64x2.sub(f64x2.add(f64x2.sub(pivots, origins), means), v128.load(state, 48));
   const shift = f64x2.mul(delta, f64x2.splat(size / (before + size)));
   const weighted = f64x2.mul(shift, f64x2.splat(before));
   store<f64>(state, before + size);
   store<f64>(state, load<f64>(state, 8) + products + f64x2.extract_lane(delta, 0) * f64x2.extract_lane(weighted, 1), 8);
-  v128.store(state, f64x2.add(v128.load(state, 16), shift), 16);
-  v128.store(state, f64x2.add(v128.load(state, 32), f64x2.add(squares, f64x2.mul(delta, weighted))), 32);
+  v128.store(state, f64x2.add(v128.load(state, 16), f64x2.add(squares, f64x2.mul(delta, weighted))), 16);
+  v128.store(state, origins, 32);
+  v128.store(state, f64x2.add(v128.load(state, 48), shift), 48);
+}
+
+// One value is a pivot and a distance too. For an integer they are its two halves, which floats hold exactly.
+
+function pivotOf(type: Type, value: usize): f64 {
+  if (type == Type.Float64) return load<f64>(value);
+  return (type == Type.Int64 ? <f64>load<i32>(value, 4) : <f64>load<u32>(value, 4)) * 4294967296.0;
+}
+
+function distanceOf(type: Type, value: usize): f64 {
+  return type == Type.Float64 ? 0 : <f64>load<u32>(value);
+}
+
+export function addGroupMoments(ids: usize, count: i32, stride: i32, states: usize, type: Type, x: usize): void {
+  for (let row = 0; row < count; row++, x += 8) {
+    const pivot = inline.always(pivotOf(type, x));
+    const distance = inline.always(distanceOf(type, x));
+    inline.always(combine(states + int32At(ids, row) * stride, 1, 0, pivot, distance));
+  }
+}
+
+export function addGroupPairs(
+  ids: usize,
+  count: i32,
+  stride: i32,
+  states: usize,
+  typeX: Type,
+  x: usize,
+  typeY: Type,
+  y: usize,
+): void {
+  for (let row = 0; row < count; row++, x += 8, y += 8) {
+    const pivots = f64x2(inline.always(pivotOf(typeX, x)), inline.always(pivotOf(typeY, y)));
+    const distances = f64x2(inline.always(distanceOf(typeX, x)), inline.always(distanceOf(typeY, y)));
+    inline.always(combinePairs(states + int32At(ids, row) * stride, 1, 0, f64x2.splat(0), pivots, distances));
+  }
 }
 
 /** @param columns The address of each column's values. */
 function cell(columns: usize, column: i32, row: i32): f64 {
-  return floatAt(<usize>int32At(columns, column), row);
+  return load<f64>(<usize>int32At(columns, column) + (row << 3));
 }
 
-export function addGroupMoments(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
-  const values = load<usize>(columns);
-  for (let row = 0; row < count; row++) {
-    inline.always(combine(states + int32At(ids, row) * stride, 1, floatAt(values, row), 0));
-  }
+function twoCells(columns: usize, first: i32, row: i32): v128 {
+  return f64x2(cell(columns, first, row), cell(columns, first + 1, row));
 }
 
 export function mergeGroupMoments(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
   for (let row = 0; row < count; row++) {
     const size = cell(columns, 0, row);
-    if (size > 0) combine(states + int32At(ids, row) * stride, size, cell(columns, 1, row), cell(columns, 2, row));
-  }
-}
-
-export function addGroupPairs(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
-  const xs = load<usize>(columns);
-  const ys = load<usize>(columns, 4);
-  for (let row = 0; row < count; row++) {
-    const pair = v128.load64_lane(ys + (row << 3), v128.load64_zero(xs + (row << 3)), 1);
-    inline.always(combinePairs(states + int32At(ids, row) * stride, 1, 0, pair, f64x2.splat(0)));
+    const state = states + int32At(ids, row) * stride;
+    if (size > 0) combine(state, size, cell(columns, 1, row), cell(columns, 2, row), cell(columns, 3, row));
   }
 }
 
 export function mergeGroupPairs(ids: usize, count: i32, stride: i32, states: usize, columns: usize): void {
   for (let row = 0; row < count; row++) {
     const size = cell(columns, 0, row);
-    const means = f64x2(cell(columns, 2, row), cell(columns, 3, row));
-    const squares = f64x2(cell(columns, 4, row), cell(columns, 5, row));
-    if (size > 0) combinePairs(states + int32At(ids, row) * stride, size, cell(columns, 1, row), means, squares);
+    if (size == 0) continue;
+    const squares = twoCells(columns, 2, row);
+    const state = states + int32At(ids, row) * stride;
+    combinePairs(state, size, cell(columns, 1, row), squares, twoCells(columns, 4, row), twoCells(columns, 6, row));
   }
 }
 
-function deviationsAt(values: usize, row: i32, origins: v128): v128 {
-  return f64x2.sub(v128.load(values + (row << 3)), origins);
+/** That part of what `foldMoments` last wrote to MOMENTS. */
+function moment(part: usize): f64 {
+  return load<f64>(MOMENTS + part * PART_BYTES);
 }
 
-function sumLanes(a: v128, b: v128): f64 {
-  const both = f64x2.add(a, b);
-  return f64x2.extract_lane(both, 0) + f64x2.extract_lane(both, 1);
-}
-
-/** Measured from the first value, so that equal values have exactly that mean. */
-function meanOf(values: usize, count: i32): f64 {
-  const first = load<f64>(values);
-  const origins = f64x2.splat(first);
-  let low = f64x2.splat(0);
-  let high = low;
-  let row = 0;
-  for (; row + 4 <= count; row += 4) {
-    low = f64x2.add(low, deviationsAt(values, row, origins));
-    high = f64x2.add(high, deviationsAt(values, row + 2, origins));
+/** Takes values into a single state. */
+export function addAllMoments(count: i32, state: usize, type: Type, xs: usize): void {
+  for (let start = 0; start < count; start += STRIP) {
+    const size = min(STRIP, count - start);
+    foldMoments(type, 1, MOMENTS, xs + (start << 3), size, 1);
+    combine(state, size, moment(2), moment(0), moment(1));
   }
-  let sum = sumLanes(low, high);
-  for (; row < count; row++) sum += floatAt(values, row) - first;
-  return first + sum / count;
 }
 
-function sumProducts(xs: usize, meanX: f64, ys: usize, meanY: f64, count: i32): f64 {
-  const meansX = f64x2.splat(meanX);
-  const meansY = f64x2.splat(meanY);
-  let low = f64x2.splat(0);
-  let high = low;
-  let row = 0;
-  for (; row + 4 <= count; row += 4) {
-    low = f64x2.add(low, f64x2.mul(deviationsAt(xs, row, meansX), deviationsAt(ys, row, meansY)));
-    high = f64x2.add(high, f64x2.mul(deviationsAt(xs, row + 2, meansX), deviationsAt(ys, row + 2, meansY)));
+function writeDeviations<T>(values: usize, count: i32, out: usize): void {
+  const pivots = f64x2.splat(moment(0));
+  const means = f64x2.splat(moment(1));
+  for (let at = 0; at < count << 3; at += 16) {
+    v128.store(out + at, f64x2.sub(inline.always(distancesFrom<T>(v128.load(values + at), pivots)), means));
   }
-  let sum = sumLanes(low, high);
-  for (; row < count; row++) sum += (floatAt(xs, row) - meanX) * (floatAt(ys, row) - meanY);
-  return sum;
 }
 
-/** Takes at least one value into a single state, in two passes. */
-export function addAllMoments(count: i32, state: usize, xs: usize): void {
-  const mean = meanOf(xs, count);
-  combine(state, count, mean, sumProducts(xs, mean, xs, mean, count));
+/** Leaves the moments of a strip in MOMENTS, and its deviations at `out`. */
+function centre(type: Type, values: usize, count: i32, out: usize): void {
+  foldMoments(type, 1, MOMENTS, values, count, 1);
+  if (type == Type.Int64) writeDeviations<i64>(values, count, out);
+  else if (type == Type.Uint64) writeDeviations<u64>(values, count, out);
+  else writeDeviations<f64>(values, count, out);
 }
 
-export function addAllPairs(count: i32, state: usize, xs: usize, ys: usize): void {
-  const x = meanOf(xs, count);
-  const y = meanOf(ys, count);
-  const squares = f64x2(sumProducts(xs, x, xs, x, count), sumProducts(ys, y, ys, y, count));
-  combinePairs(state, count, sumProducts(xs, x, ys, y, count), f64x2(x, y), squares);
+export function addAllPairs(count: i32, state: usize, typeX: Type, xs: usize, typeY: Type, ys: usize): void {
+  for (let start = 0; start < count; start += STRIP) {
+    const size = min(STRIP, count - start);
+    centre(typeX, xs + (start << 3), size, X_DEVIATIONS);
+    const pivotX = moment(0);
+    const meanX = moment(1);
+    const squaresX = moment(2);
+    centre(typeY, ys + (start << 3), size, Y_DEVIATIONS);
+    const products = dot(X_DEVIATIONS, Y_DEVIATIONS, size);
+    combinePairs(state, size, products, f64x2(squaresX, moment(2)), f64x2(pivotX, moment(0)), f64x2(meanX, moment(1)));
+  }
 }

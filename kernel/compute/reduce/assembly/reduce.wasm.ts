@@ -15,4 +15,5 @@ export {
 } from "./folds";
 export * from "./integer-sums";
 export * from "./moments";
+export * from "./picks";
 export * from "./scatter";

@@ -1,9 +1,9 @@
-// Folds values into the states of groups. A group's states lie together in a record of `stride` bytes, so one cache miss
-// serves every fold. `states` is the address of a state in group 0's record. The record at id -1 takes the rows that
+// Adds values to the states of groups. A group's states lie together in a record of `stride` bytes, so one cache miss
+// serves every accumulator. `states` is the address of a state in group 0's record. The record at id -1 takes the rows that
 // must not count.
 import { int32At } from "../../runtime/assembly/layout";
 
-/** In the order of `SCATTERS` in columns.ts. */
+/** In the order of `SCATTERS` in kernels.ts. */
 const enum Scatter {
   Count,
   SumInt,
@@ -21,9 +21,9 @@ const enum Scatter {
 /** The high word of 10^38. */
 const DECIMAL_LIMIT: i64 = 0x4b3b4ca85a86c47a;
 
-/** Copies one state of each group into a column. */
-export function gatherStates(states: usize, stride: i32, count: i32, column: usize): void {
-  for (let group = 0; group < count; group++) store<i64>(column + (group << 3), load<i64>(states + group * stride));
+/** Copies 8-byte words that lie `stride` bytes apart to places that lie `outStride` apart. */
+export function copyStrided(words: usize, stride: i32, count: i32, out: usize, outStride: i32): void {
+  for (let at = 0; at < count; at++) store<i64>(out + at * outStride, load<i64>(words + at * stride));
 }
 
 /** Choosing between the bits keeps floats free of a branch too. */

@@ -12,7 +12,7 @@ export function compareBytes(a: usize, b: usize, length: i32): i32 {
 }
 
 /** `left` and `right` are the addresses of two values' offsets. */
-function compareAt(left: usize, leftBytes: usize, right: usize, rightBytes: usize): i32 {
+export function compareAt(left: usize, leftBytes: usize, right: usize, rightBytes: usize): i32 {
   const leftLength = load<i32>(left, 4) - load<i32>(left);
   const rightLength = load<i32>(right, 4) - load<i32>(right);
   const shared = min(leftLength, rightLength);

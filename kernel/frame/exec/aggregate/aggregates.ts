@@ -4,7 +4,7 @@ import { wideType } from "../../../compute/elementwise/cast.ts";
 import { canBeOrdered } from "../../../compute/hash/key-words.ts";
 import type { AccumulatorName } from "../../../compute/reduce/group-accumulator-table.ts";
 import { isFloat } from "../../../values/numeric-types.ts";
-import { BOOL, type DataType, FLOAT64, INT64, typeName } from "../../../values/types.ts";
+import { BOOL, FLOAT64, INT64, typeName } from "../../../values/types.ts";
 import { type Bound, castTo } from "../../expr/bound.ts";
 import { checked } from "../../expr/checks.ts";
 import type { AggregateName, FunctionName } from "../../expr/expression.ts";
@@ -25,7 +25,7 @@ type Aggregate = (states: States, args: readonly Bound[], option: unknown) => Bo
 
 /** Three digits in this base hold any int64, and the sum of 2^40 of them fits one. */
 const LIMB = 2 ** 22;
-/** A decimal with more places has little room for a sum, so its mean is one of floats. */
+/** A decimal with more places has few digits left for a sum, so its mean is one of floats. */
 const MOST_SUMMED_PLACES = 18;
 
 const of = (name: FunctionName, ...args: (Bound | number | null)[]): Bound =>
@@ -44,8 +44,8 @@ function numbers(x: Bound): Bound {
 }
 
 const floats = (x: Bound): Bound => castTo(FLOAT64, numbers(x));
-/** For the accumulators that convert int64 themselves, which saves a copy. */
-const floatsOrInt64 = (x: Bound): Bound => (x.type.kind === "int64" ? x : floats(x));
+/** Moments measure integers from a pivot before they round them. */
+const wideNumbers = (x: Bound): Bound => (x.type.kind === "int64" || x.type.kind === "uint64" ? x : floats(x));
 const size = (states: States): Bound => states.of("count", []);
 const count = (states: States, x: Bound): Bound => of("sub", size(states), states.of("missing", [x]));
 
@@ -111,15 +111,10 @@ function meanOfTimes(states: States, x: Bound): Bound {
   return castTo(x.type, ifPositive(count(states, x), towardsZero));
 }
 
-/** Computes on the ticks of times, and gives a time of that type again. */
-function onTicks(type: DataType, x: Bound, compute: (ticks: Bound) => Bound): Bound {
-  return castTo(type, castTo(INT64, compute(castTo(FLOAT64, x))));
-}
-
 function quantile(states: States, x: Bound, q: number): Bound {
   if (!isTime(x)) return states.quantile(floats(x), q);
   const times = finerThanDays(x);
-  return onTicks(times.type, times, (ticks) => states.quantile(ticks, q));
+  return castTo(times.type, castTo(INT64, states.quantile(castTo(FLOAT64, times), q)));
 }
 
 function perDegreeOfFreedom(squares: Bound, counted: Bound, ddof: unknown): Bound {
@@ -128,15 +123,16 @@ function perDegreeOfFreedom(squares: Bound, counted: Bound, ddof: unknown): Boun
 }
 
 const variance: Aggregate = (states, [x], ddof) =>
-  perDegreeOfFreedom(states.of("moments", [floatsOrInt64(x)], 2), states.of("moments", [floatsOrInt64(x)], 0), ddof);
+  perDegreeOfFreedom(states.of("moments", [wideNumbers(x)], 1), states.of("moments", [wideNumbers(x)], 0), ddof);
 
 const deviation: Aggregate = (states, [x], ddof) => {
   const spread = (values: Bound): Bound => of("sqrt", variance(states, [values], ddof));
-  return "unit" in x.type ? onTicks({ kind: "duration", unit: x.type.unit }, x, spread) : spread(x);
+  if (!("unit" in x.type)) return spread(x);
+  return castTo({ kind: "duration", unit: x.type.unit }, castTo(INT64, spread(castTo(INT64, x))));
 };
 
 function pairs(states: States, args: readonly Bound[]): Record<"counted" | "xx" | "yy" | "xy", Bound> {
-  const [counted, xx, yy, xy] = [0, 4, 5, 1].map((result) => states.of("pairs", args.map(floatsOrInt64), result));
+  const [counted, xx, yy, xy] = [0, 2, 3, 1].map((result) => states.of("pairs", args.map(wideNumbers), result));
   return { counted, xx, yy, xy };
 }
 

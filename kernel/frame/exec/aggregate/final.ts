@@ -1,14 +1,14 @@
 // The last step of a group-by: from all the parts that have some keys to the rows of those groups.
+import { Groups } from "../../../compute/reduce/groups.ts";
 import { withScratch } from "../../../compute/runtime/arena.ts";
-import { rowRange, takeRows } from "../../../compute/select/take.ts";
-import { isValid, markNaNsMissing } from "../../../compute/select/validity.ts";
+import { filterRows, takeRows } from "../../../compute/select/take.ts";
+import { bothValid, markNaNsMissing } from "../../../compute/select/validity.ts";
 import { sortedRows } from "../../../compute/sort/sort.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { Stream } from "../../../graph/stream.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch, Column } from "../../../values/column.ts";
-import { mapBatches } from "../partition.ts";
-import { Groups } from "./groups.ts";
+import { mapBatches, pickColumns } from "../partition.ts";
 import { eachPart } from "./partial.ts";
 import type { GroupingPlan } from "./plan.ts";
 
@@ -44,11 +44,11 @@ function resultRows(groups: Groups, inputs: readonly unknown[], params: FinalPar
     length: keys.length,
     columns: [...keys.columns, ...finished.map(([accumulator, at]) => results[accumulator][at])],
   };
-  const incomplete = dropna ? keys.columns.filter((key) => key.validity) : [];
-  if (!sort && incomplete.length === 0) return all;
-  const rows = sort ? sortedRows(keys) : rowRange(0, keys.length);
-  return takeRows(
-    all,
-    incomplete.length > 0 ? rows.filter((row) => incomplete.every((key) => isValid(key, row))) : rows,
+  const isKept = keys.columns.reduce<Uint8Array | undefined>(
+    (kept, key) => (dropna ? bothValid(kept, key.validity, keys.length, allocate) : undefined),
+    undefined,
   );
+  const kept = isKept ? filterRows(all, isKept, allocate) : all;
+  if (!sort) return kept;
+  return takeRows(kept, sortedRows(pickColumns(kept, [...spec.keys.keys()]), [], allocate), allocate);
 }

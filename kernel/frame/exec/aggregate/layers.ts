@@ -1,4 +1,4 @@
-// The tasks of a group-by. How many merge, and whether by one round of dealing or two, follows from what the accumulators gave.
+// The tasks of a group-by. How many take the last step, and after how many rounds of scattering, follows from the states.
 import { eventually, type Eventually, type Steps, wait } from "../../../base/eventually.ts";
 import { MIB } from "../../../base/sizes.ts";
 import { heldLayer, keysOf, type Layer, type Read, taskLayer } from "../../../graph/layer.ts";
@@ -8,12 +8,12 @@ import type { Stage } from "../../../plan/stage.ts";
 import { gathered } from "../shuffle/shuffle-partitions.ts";
 import { sortLayer } from "../sort/sort-layers.ts";
 import { FINAL_AGGREGATE, type GroupOrder } from "./final.ts";
-import { HASHED_BUCKETS, PARTIAL_AGGREGATE, PARTITION_GROUPS, tableBytes, UNPARTITIONED } from "./partial.ts";
+import { PARTIAL_AGGREGATE, PARTITION_GROUPS, type TableLimits, tableLimits } from "./partial.ts";
 import type { GroupingPlan } from "./plan.ts";
 
 const ANY_ORDER: GroupOrder = { sort: false, dropna: false };
 
-/** Below this, sharing out a merge costs more than it saves. A merge that sorts saves a sort's stages too. */
+/** Below this, sharing out the last step costs more than it saves. A single task that sorts saves a sort's stages too. */
 const LARGEST_UNSHARED = { unsorted: 2 * MIB, sorted: 8 * MIB };
 
 /** A table takes up to this many times the bytes that it is built from. */
@@ -38,7 +38,7 @@ function* groupSteps(
   stage: Stage,
 ): Steps<Layer> {
   const { spec, distincts, results } = plan;
-  // Without keys there is one merge whatever the data, so nothing needs to run first.
+  // Without keys there is one final task whatever the data, so nothing needs to run first.
   const isStatic = stage.isDraft || (spec.keys.length === 0 && distincts.length === 0);
   const hold = function* (layers: Layer[]): Steps<Layer[]> {
     if (isStatic || layers.length === 0) return layers;
@@ -58,18 +58,18 @@ function* groupSteps(
 }
 
 function partialLayer(input: Layer, { spec, rows }: GroupingPlan, feed: number): Layer {
-  const params = { spec, feed, rows: rows[feed], mostBytes: tableBytes(memoryLimit()) };
+  const params = { spec, feed, rows: rows[feed], ...tableLimits(spec, memoryLimit()) };
   const name = spec.keys.length > 0 ? "groupby" : "reduce";
   return taskLayer({ name, size: input.size, inputs: [input], operation: PARTIAL_AGGREGATE, params });
 }
 
-/** A power of two, so that each merge takes whole buckets. */
-function finalCount(partials: readonly Layer[], order: GroupOrder, { workers }: Stage): number {
+/** A power of two, so that each final task takes whole buckets. */
+function finalCount(partials: readonly Layer[], limits: TableLimits, order: GroupOrder, { workers }: Stage): number {
   const bytes = partials.reduce((total, layer) => total + (layer.kind === "held" ? heldBytes(layer) : 0), 0);
-  const most = tableBytes(memoryLimit()) / TABLE_GROWTH;
+  const most = limits.mostBytes / TABLE_GROWTH;
   if (bytes <= Math.min(most, LARGEST_UNSHARED[order.sort ? "sorted" : "unsorted"])) return 1;
-  // Small tables stay in the cache, but a second round of dealing is only for those that would not fit in memory.
-  const wanted = Math.max(bytes / most, Math.min(HASHED_BUCKETS, Math.max(workers, bytes / LARGEST_UNSHARED.unsorted)));
+  // Small tables stay in the cache, but a second round of scattering is only for those that would not fit in memory.
+  const wanted = Math.max(bytes / most, Math.min(limits.buckets, Math.max(workers, bytes / LARGEST_UNSHARED.unsorted)));
   return 2 ** Math.ceil(Math.log2(wanted));
 }
 
@@ -86,37 +86,49 @@ function buckets(input: number, index: number, first: number, count: number): Re
 
 function finalLayer(partials: readonly Layer[], plan: GroupingPlan, order: GroupOrder, stage: Stage): Layer {
   const keyCount = plan.spec.keys.length;
-  const size = keyCount > 0 ? finalCount(partials, order, stage) : 1;
+  const limits = tableLimits(plan.spec, memoryLimit());
+  const hashed = limits.buckets;
+  const size = keyCount > 0 ? finalCount(partials, limits, order, stage) : 1;
   const { spec, results } = plan;
   const params = { spec, finished: plan.finished, results, dropna: order.dropna, sort: order.sort && size === 1 };
   const final = { name: "aggregate", size, operation: FINAL_AGGREGATE, params };
   if (size === 1) {
-    const first = keyCount > 0 ? 0 : UNPARTITIONED;
+    const first = keyCount > 0 ? 0 : hashed;
     const reads = (): Read[] =>
-      bucketReads(partials, (input, index) => buckets(input, index, first, UNPARTITIONED + 1 - first));
+      bucketReads(partials, (input, index) => buckets(input, index, first, hashed + 1 - first));
     return taskLayer({ ...final, inputs: partials, reads });
   }
 
-  const shares = Math.min(size, HASHED_BUCKETS);
+  const shares = Math.min(size, hashed);
   const partitioning = { name: "partition-groups", operation: PARTITION_GROUPS };
   const scattered = partials.map((layer) =>
     taskLayer({
       ...partitioning,
       size: layer.size,
       inputs: [layer],
-      reads: (index) => buckets(0, index, UNPARTITIONED, 1),
+      reads: (index) => buckets(0, index, hashed, 1),
       params: { keyCount, size: shares, buckets: shares },
     }),
   );
-  const each = HASHED_BUCKETS / shares;
-  const inputs = [...partials, ...scattered];
-  const reads = (share: number): Read[] =>
+  const each = hashed / shares;
+  let inputs = [...partials, ...scattered];
+  let reads = (share: number): Read[] =>
     bucketReads(partials, (input, index) => [
       ...buckets(input, index, share * each, each),
       ...buckets(partials.length + input, index, share, 1),
     ]);
-  if (size === shares) return taskLayer({ ...final, inputs, reads });
-  const finer = size / shares;
-  const again = taskLayer({ ...partitioning, size: shares, inputs, reads, params: { keyCount, size, buckets: finer } });
-  return taskLayer({ ...final, inputs: [again], reads: (at) => buckets(0, Math.floor(at / finer), at % finer, 1) });
+  for (let tasks = shares; tasks < size; tasks *= hashed) {
+    const finer = Math.min(size / tasks, hashed);
+    inputs = [
+      taskLayer({
+        ...partitioning,
+        size: tasks,
+        inputs,
+        reads,
+        params: { keyCount, size: tasks * finer, buckets: finer },
+      }),
+    ];
+    reads = (at) => buckets(0, Math.floor(at / finer), at % finer, 1);
+  }
+  return taskLayer({ ...final, inputs, reads });
 }

@@ -1,8 +1,11 @@
-// The first step of a group-by. Each task accumulators its rows while that pays, and deals out what its table cannot hold.
+// The first step of a group-by. Each task aggregates its rows while that pays, and scatters what its table cannot hold.
 import { andThen, type Eventually, withResource } from "../../../base/eventually.ts";
-import { MIB } from "../../../base/sizes.ts";
+import { KIB, MIB } from "../../../base/sizes.ts";
 import { hashRows } from "../../../compute/hash/hash.ts";
+import { Groups, type GroupSpec, type Part, stateWidth } from "../../../compute/reduce/groups.ts";
 import { withScratch } from "../../../compute/runtime/arena.ts";
+import { batchBytes } from "../../../compute/select/batch-buffer.ts";
+import { sliceRows } from "../../../compute/select/slice.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { Buckets, Stream } from "../../../graph/stream.ts";
 import type { Batch } from "../../../values/column.ts";
@@ -10,29 +13,50 @@ import type { Bound } from "../../expr/bound.ts";
 import { BatchJoiner } from "../long-batches.ts";
 import { mapBatches, type Partition } from "../partition.ts";
 import { deal, dealBatch, DEALT_BATCH, type Route } from "../shuffle/scatter.ts";
-import { Groups, type GroupSpec, type Part } from "./groups.ts";
 
-/** What leaves a full table goes into this many buckets, by the hash of its keys. */
-export const HASHED_BUCKETS = 128;
+const LARGEST_TABLE = 64 * MIB;
+const TABLE_BYTES_A_COLUMN = 64 * KIB;
 
-/** The bucket after those. It has the states of a task whose table never filled, whatever their keys. */
-export const UNPARTITIONED = HASHED_BUCKETS;
+/** A batch is scattered into about so many arrays at most, in a number of buckets between these. */
+const MOST_ARRAYS = 8192;
+const [FEWEST_BUCKETS, MOST_BUCKETS] = [8, 128];
 
 /** If nearly all of so many rows begin a group, the groups will not fit in a table. */
 const TRIAL_ROWS = 131_072;
 const HOPELESS_SHARE = 0.85;
 
-/** A group that is made and dealt out costs about as much as this many rows that are only dealt. */
+/** A group that is made and scattered costs about as much as this many rows that are only scattered. */
 const ROWS_THAT_PAY = 5;
 
 type Put = (bucket: number, part: Part) => void;
 
-interface PartialParams {
+export interface TableLimits {
+  /** The most memory for a table. */
+  readonly mostBytes: number;
+  /**
+   * What leaves a full table goes into this many buckets, by the hash of its keys. The bucket after those has the states of
+   * a task whose table never filled, whatever their keys.
+   */
+  readonly buckets: number;
+}
+
+/** Each column of each piece has a fixed cost, so wide states get larger tables and are cut into fewer pieces. */
+export function tableLimits(spec: GroupSpec, memoryLimit: number): TableLimits {
+  const width = Math.max(stateWidth(spec), 1);
+  return {
+    mostBytes: Math.max(tableBytes(memoryLimit), Math.min(LARGEST_TABLE, width * TABLE_BYTES_A_COLUMN)),
+    buckets: Math.max(FEWEST_BUCKETS, Math.min(MOST_BUCKETS, 2 ** Math.floor(Math.log2(MOST_ARRAYS / width)))),
+  };
+}
+
+export function tableBytes(memoryLimit: number): number {
+  return Math.min(LARGEST_TABLE, memoryLimit / 16);
+}
+
+interface PartialParams extends TableLimits {
   readonly spec: GroupSpec;
   readonly feed: number;
   readonly rows: readonly Bound[];
-  /** The most memory for the table. */
-  readonly mostBytes: number;
 }
 
 export const PARTIAL_AGGREGATE = defineOperation<PartialParams>("frame.partial-aggregate", ({ params, inputs }) => {
@@ -40,19 +64,15 @@ export const PARTIAL_AGGREGATE = defineOperation<PartialParams>("frame.partial-a
     length: batch.length,
     columns: evaluator.evaluate(batch),
   }));
-  return new Buckets<Part>(UNPARTITIONED + 1, (put) =>
+  return new Buckets<Part>(params.buckets + 1, (put) =>
     withResource(new PartialAggregator(params, put), (aggregator) => aggregator.run(rows)),
   );
 });
 
-/** Deals parts into `buckets`, by the last digit of their keys' place among `size`. */
+/** Scatters parts into `buckets`, by the last digit of their keys' place among `size`. */
 export const PARTITION_GROUPS = defineOperation<KeyPartitioning>("frame.partition-groups", ({ params, inputs }) => {
   return new Buckets<Part>(params.buckets, (put) => eachLongPart(inputs, (part) => scatterPart(part, params, put)));
 });
-
-export function tableBytes(memoryLimit: number): number {
-  return Math.min(64 * MIB, memoryLimit / 16);
-}
 
 /** @param inputs Stored streams, which drain at once. */
 export function eachPart(inputs: readonly unknown[], visit: (part: Part) => void): void {
@@ -64,7 +84,7 @@ export function eachPart(inputs: readonly unknown[], visit: (part: Part) => void
   }
 }
 
-/** Joins each run of parts of one kind, or dealing them again would leave pieces of a few rows. */
+/** Joins each run of parts of one kind, or scattering them again would leave pieces of a few rows. */
 function eachLongPart(inputs: readonly unknown[], visit: (part: Part) => void): void {
   let run: { readonly first: Part; readonly joiner: BatchJoiner } | undefined;
   const endRun = (): void => {
@@ -106,7 +126,7 @@ function scatterPart(part: Part, partitioning: KeyPartitioning, put: Put): void 
 
 class PartialAggregator implements Disposable {
   readonly #partitioning: KeyPartitioning;
-  /** Absent once folding has proved not to pay. */
+  /** Absent once aggregating has proved not to pay. */
   #groups: Groups | undefined;
   #rowsAdded = 0;
   #hasOverflowed = false;
@@ -115,41 +135,55 @@ class PartialAggregator implements Disposable {
     private readonly params: PartialParams,
     private readonly put: Put,
   ) {
-    this.#partitioning = { keyCount: params.spec.keys.length, size: HASHED_BUCKETS, buckets: HASHED_BUCKETS };
+    this.#partitioning = { keyCount: params.spec.keys.length, size: params.buckets, buckets: params.buckets };
     this.#groups = new Groups(params.spec, false);
   }
 
   run(rows: Partition): Eventually<void> {
     const { feed } = this.params;
-    const passed = new Stream<Batch>((sink) => rows.drain((batch) => this.#takes(batch) || sink(batch)));
+    const passed = new Stream<Batch>((sink) =>
+      rows.drain((batch) => {
+        const taken = this.#take(batch);
+        return taken === batch.length || sink(sliceRows(batch, taken, batch.length));
+      }),
+    );
     const finish = (): void => this.#groups && this.#giveStates(this.#groups);
-    // Without keys, every row is folded.
+    // Without keys, every row is aggregated.
     if (this.#partitioning.keyCount === 0)
       return andThen(
         passed.drain(() => true),
         finish,
       );
     const types = this.params.rows.map(({ type }) => type);
-    const dealt = deal(passed, types, { divisor: 1, buckets: HASHED_BUCKETS }, byKeys(this.#partitioning));
-    const filled = dealt.fill((bucket, batch) => this.put(bucket, { feed, isState: false, batch }));
+    const scattered = deal(passed, types, { divisor: 1, buckets: this.params.buckets }, byKeys(this.#partitioning));
+    const filled = scattered.fill((bucket, batch) => this.put(bucket, { feed, isState: false, batch }));
     return andThen(filled, finish);
   }
 
-  #takes(batch: Batch): boolean {
-    const groups = this.#groups;
-    if (!groups) return false;
+  /** Aggregates rows for as long as that pays, and returns their number. A table takes at most its own size at once. */
+  #take(batch: Batch): number {
+    const { spec, mostBytes } = this.params;
+    const rowBytes = batchBytes(batch) / batch.length + 8 * stateWidth(spec);
+    const step = spec.keys.length > 0 ? 8 * Math.ceil(mostBytes / rowBytes / 8) : batch.length;
+    let taken = 0;
+    while (this.#groups && taken < batch.length) {
+      this.#add(this.#groups, sliceRows(batch, taken, (taken = Math.min(taken + step, batch.length))));
+    }
+    return taken;
+  }
+
+  #add(groups: Groups, batch: Batch): void {
     const { spec, feed, mostBytes } = this.params;
     groups.add({ feed, isState: false, batch });
     this.#rowsAdded += batch.length;
     const isHopeless = this.#rowsAdded >= TRIAL_ROWS && groups.count > HOPELESS_SHARE * this.#rowsAdded;
-    if (groups.byteLength < mostBytes && !isHopeless) return true;
+    if (groups.byteLength < mostBytes && !isHopeless) return;
     this.#hasOverflowed = spec.keys.length > 0;
     this.#giveStates(groups);
     const pays = !this.#hasOverflowed || ROWS_THAT_PAY * groups.count < this.#rowsAdded;
     groups[Symbol.dispose]();
     this.#groups = pays ? new Groups(spec, false) : undefined;
     this.#rowsAdded = 0;
-    return true;
   }
 
   #giveStates(groups: Groups): void {
@@ -159,7 +193,7 @@ class PartialAggregator implements Disposable {
       const states = spec.feeds[feed].flatMap(({ accumulator }) => groups.finish(accumulator, allocate));
       const part = { feed, isState: true, batch: { length, columns: [...keys, ...states] } };
       if (this.#hasOverflowed) scatterPart(part, this.#partitioning, this.put);
-      else if (length > 0) this.put(UNPARTITIONED, part);
+      else if (length > 0) this.put(this.params.buckets, part);
     });
   }
 

@@ -1,4 +1,4 @@
-// Splits expressions of aggregates into what is computed from each row, what is folded, and what is computed at the end.
+// Splits expressions of aggregates into what is computed from each row, what is accumulated, and the results.
 import { isDeepStrictEqual } from "node:util";
 import { DaskError, quote } from "../../../base/errors.ts";
 import { canBeOrdered } from "../../../compute/hash/key-words.ts";
@@ -7,6 +7,7 @@ import {
   accumulatorRow,
   type AccumulatorSpec,
 } from "../../../compute/reduce/group-accumulator-table.ts";
+import type { Feed, GroupSpec } from "../../../compute/reduce/groups.ts";
 import { FLOAT64, NULL, type Schema, typeName } from "../../../values/types.ts";
 import { bind, bindColumn, explained, type Resolver } from "../../expr/bind.ts";
 import { type Bound, field } from "../../expr/bound.ts";
@@ -15,7 +16,6 @@ import { PENDING } from "../../expr/functions.ts";
 import { missingOf, nullAs } from "../../expr/nulls.ts";
 import { byOrder } from "../../expr/ordered.ts";
 import { AGGREGATES, type States } from "./aggregates.ts";
-import type { Feed, GroupSpec } from "./groups.ts";
 
 export interface GroupingPlan {
   readonly spec: GroupSpec;

@@ -48,7 +48,7 @@ export const LOOK_UP = defineOperation<LookUpParams>("frame.look-up-groups", ({ 
       const groupTable = keys.length > 0 ? new GroupTable(arena, types.slice(0, keys.length)) : undefined;
       const builder = new BatchBuilder(types.slice(keys.length));
       drainStored(Stream.concat(groups), (batch) => {
-        groupTable?.intern(batch.columns.slice(0, keys.length), () => {});
+        groupTable?.intern(batch.columns.slice(0, keys.length));
         builder.append({ length: batch.length, columns: batch.columns.slice(keys.length) });
         return true;
       });

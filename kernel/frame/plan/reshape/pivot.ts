@@ -2,9 +2,11 @@
 import { DaskError, Disproved, quote } from "../../../base/errors.ts";
 import { andThen, type Eventually } from "../../../base/eventually.ts";
 import { castToText } from "../../../compute/convert/to-text.ts";
-import { GroupTable } from "../../../compute/hash/group-table.ts";
+import { rowsOfCells } from "../../../compute/hash/cells.ts";
+import { GroupTable, type Numbered } from "../../../compute/hash/group-table.ts";
 import { Arena, withScratch } from "../../../compute/runtime/arena.ts";
 import { takeOrMissing } from "../../../compute/select/missing.ts";
+import { mapThrough } from "../../../compute/select/rows.ts";
 import { take, takeRows } from "../../../compute/select/take.ts";
 import { keysOf, type Layer, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
@@ -12,7 +14,6 @@ import { Stream } from "../../../graph/stream.ts";
 import type { Guess } from "../../../plan/expr.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import type { Batch, Column } from "../../../values/column.ts";
-import { allocate as allocateFresh } from "../../../values/numeric-types.ts";
 import type { DataType, Schema } from "../../../values/types.ts";
 import { withWhole } from "../../exec/partition.ts";
 import { typesOf } from "../../exec/shuffle/sizes.ts";
@@ -54,23 +55,17 @@ class ColumnNames implements Guess {
   }
 }
 
-/** The id of each row's keys, and the first row of each id. */
-function coded(keys: Batch): [ids: Int32Array, firstRows: Int32Array] {
-  using arena = new Arena();
-  const groupTable = new GroupTable(
-    arena,
-    keys.columns.map(({ type }) => type),
-  );
-  const { ids, firstRows } = groupTable.number(keys, allocateFresh);
-  return [ids, firstRows];
+function numbered(keys: Batch, arena: Arena): Numbered {
+  const types = keys.columns.map(({ type }) => type);
+  return new GroupTable(arena, types).number(keys, arena.allocate);
 }
 
-function placesOf(labels: Column, { names, guess }: SpreadParams): Int32Array {
+function placesOf(labels: Column, { names, guess }: SpreadParams, arena: Arena): Int32Array {
   const positions = new Map(names.map((name, at) => [name, at]));
-  const [ids, firstRows] = coded({ length: labels.length, columns: [labels] });
-  const places = castToText(take(labels, firstRows)).map((name) => positions.get(name as string) ?? -1);
+  const { ids, firstRows } = numbered({ length: labels.length, columns: [labels] }, arena);
+  const places = Int32Array.from(castToText(take(labels, firstRows)), (name) => positions.get(name as string) ?? -1);
   if (places.includes(-1)) throw new Disproved(guess, null);
-  return ids.map((id) => places[id]);
+  return mapThrough(ids, places);
 }
 
 /** Takes rows that are sorted by the index levels. */
@@ -78,19 +73,22 @@ export const SPREAD = defineOperation<SpreadParams>("frame.spread", ({ params, i
   const width = params.names.length;
   return new Stream<Batch>((sink) =>
     withWhole(inputs[0], params.types, ({ length, columns }) => {
+      using arena = new Arena();
       const [labels, values] = columns.slice(-2);
       const keys = { length, columns: columns.slice(0, -2) };
-      const [[ids, firstRows], places] = [coded(keys), placesOf(labels, params)];
+      const [{ ids, firstRows }, places] = [numbered(keys, arena), placesOf(labels, params, arena)];
       const height = Math.ceil(CELLS_A_BATCH / Math.max(width, 16));
       for (let start = 0, wantsMore = true; start < firstRows.length && wantsMore; start += height) {
         wantsMore = withScratch((allocate) => {
           const index = takeRows(keys, firstRows.subarray(start, start + height), allocate);
-          const cells = (allocate("int32", width * index.length) as Int32Array).fill(-1);
-          const [first, end] = [firstRows[start], firstRows[start + height] ?? length];
-          for (let row = first; row < end; row++) cells[places[row] * index.length + ids[row] - start] = row;
-          const spread = params.names.map((_, at) =>
-            takeOrMissing(values, cells.subarray(at * index.length, (at + 1) * index.length), allocate),
+          const cells = rowsOfCells(
+            ids,
+            places,
+            [firstRows[start], firstRows[start + height] ?? length],
+            width,
+            allocate,
           );
+          const spread = cells.map((rows) => takeOrMissing(values, rows, allocate));
           return sink({ length: index.length, columns: [...index.columns, ...spread] });
         });
       }

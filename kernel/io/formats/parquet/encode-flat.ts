@@ -75,7 +75,7 @@ export function encodeFlat(column: Column, element: Element, output: ChunkOutput
     size: output.size - start,
     dataOffset,
     dictionaryOffset: coded && start,
-    statistics: { missing: length - given.length, ...spelling.bounds(values) },
+    statistics: { missing: length - given.length, ...spelling.bounds() },
   };
 }
 

@@ -1,17 +1,11 @@
 // The exports of `assembly/parquet.wasm.ts`, which documents each. Every number is an address or a count.
 import { Arena } from "../../../compute/runtime/arena.ts";
 
-/** The types of the numbers that Parquet stores. */
-export type StoredNumber = `${"int" | "uint" | "float"}${32 | 64}`;
-
-type Extremes = Record<`${StoredNumber}Extremes`, (values: number, count: number, rows: number) => void>;
-
-interface PageExports extends Extremes {
+interface PageExports {
   splitText(start: number, end: number, count: number, offsets: number, text: number): number;
   joinText(offsets: number, text: number, count: number, target: number): number;
   offsetsFromZero(offsets: number, count: number, target: number): void;
   packCodes(codes: number, count: number, width: number, target: number): void;
-  textExtremes(offsets: number, text: number, count: number, rows: number): void;
 }
 
 export type PageArena = Arena<PageExports>;

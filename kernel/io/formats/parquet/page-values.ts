@@ -1,11 +1,11 @@
 // Spells the values of a page and finds their extremes, for the columns that parquet-wasm encodes too slowly.
 import { bytesOf } from "../../../base/bytes.ts";
-import { textInput, valuesInput } from "../../../compute/runtime/column-inputs.ts";
-import { take } from "../../../compute/select/take.ts";
+import { extremesOf } from "../../../compute/reduce/extremes.ts";
+import { textInput } from "../../../compute/runtime/column-inputs.ts";
+import { ColumnBuilder } from "../../../compute/select/concat.ts";
 import type { Column } from "../../../values/column.ts";
-import { storageType } from "../../../values/types.ts";
 import type { Statistics } from "./format.ts";
-import { pageArena, type StoredNumber } from "./kernels.ts";
+import { pageArena } from "./kernels.ts";
 import { writeVarint } from "./thrift.ts";
 
 const LENGTH_BYTES = 4;
@@ -16,19 +16,19 @@ const LONGEST_BOUND = 1024;
 export class PageValues implements Disposable {
   readonly #arena = pageArena();
   readonly #scratch = this.#arena.child();
-  readonly #found = this.#arena.alloc(8);
-  /** The rows of each page's least and greatest values. */
-  readonly #extremes: number[] = [];
+  /** The least and the greatest value of each page. */
+  #extremes: ColumnBuilder | undefined;
 
   /** @param values No row is missing or coded, and numbers take 4 or 8 bytes. */
   plain(values: Column, start: number, count: number): Uint8Array {
     if (count === 0) return new Uint8Array(0);
-    const [staged, text] = this.#stage(values, start, count);
-    this.#extremes.push(...this.#findExtremes(values, staged, text, count).map((row) => start + row));
+    (this.#extremes ??= new ColumnBuilder(values.type)).append(extremesOf(values, start, count));
     if (!values.offsets) return bytesOf(values.values.subarray(start, start + count));
+    this.#scratch.clear();
+    const [offsets, text] = textInput(this.#scratch, values, start, count);
     const size = LENGTH_BYTES * count + values.offsets[start + count] - values.offsets[start];
     return this.#scratch.output(this.#scratch.workspace(size), (out) =>
-      this.#arena.exports.joinText(staged, text, count, out),
+      this.#arena.exports.joinText(offsets, text, count, out),
     );
   }
 
@@ -45,30 +45,12 @@ export class PageValues implements Disposable {
     return [Uint8Array.of(width, ...runHeader(groups, true)), packed];
   }
 
-  /** The least and greatest of all that `plain` was given of these values. */
-  bounds(values: Column): Pick<Statistics, "min" | "max"> {
-    if (this.#extremes.length === 0) return {};
-    const candidates = take(values, Int32Array.from(this.#extremes));
-    const { length, offsets } = candidates;
-    const [min, max] = this.#findExtremes(candidates, ...this.#stage(candidates, 0, length), length).map((row) => {
-      const value = candidates.values.subarray(offsets?.[row] ?? row, offsets?.[row + 1] ?? row + 1);
-      return new Uint8Array(bytesOf(value));
-    });
+  /** The least and greatest of all that `plain` was given. */
+  bounds(): Pick<Statistics, "min" | "max"> {
+    if (!this.#extremes) return {};
+    const { values, offsets = [0, 1, 2] } = extremesOf(this.#extremes.finish());
+    const [min, max] = [0, 1].map((row) => new Uint8Array(bytesOf(values.subarray(offsets[row], offsets[row + 1]))));
     return Math.max(min.length, max.length) <= LONGEST_BOUND ? { min, max } : {};
-  }
-
-  #stage(values: Column, start: number, count: number): [staged: number, text: number] {
-    this.#scratch.clear();
-    return values.offsets
-      ? textInput(this.#scratch, values, start, count)
-      : [valuesInput(this.#scratch, values, start, count), 0];
-  }
-
-  #findExtremes(values: Column, staged: number, text: number, count: number): number[] {
-    const { exports } = this.#arena;
-    if (values.offsets) exports.textExtremes(staged, text, count, this.#found);
-    else exports[`${storageType(values.type) as StoredNumber}Extremes`](staged, count, this.#found);
-    return [0, 4].map((at) => this.#arena.bytes.readInt32LE(this.#found + at));
   }
 
   [Symbol.dispose](): void {

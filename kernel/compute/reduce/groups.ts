@@ -1,17 +1,17 @@
-// Folds batches by group.
-import { checkStop } from "../../../base/stop.ts";
-import { GroupTable } from "../../../compute/hash/group-table.ts";
-import { accumulatorRow, ACCUMULATORS, type AccumulatorSpec } from "../../../compute/reduce/group-accumulator-table.ts";
-import type { Accumulator, Replay } from "../../../compute/reduce/group-accumulators.ts";
-import type { Span } from "../../../compute/reduce/group-inputs.ts";
-import { GroupStates } from "../../../compute/reduce/group-states.ts";
-import type { ReduceKernels } from "../../../compute/reduce/kernels.ts";
-import { Arena } from "../../../compute/runtime/arena.ts";
-import { SPAN } from "../../../compute/runtime/tiles.ts";
-import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
-import type { Allocate } from "../../../values/allocate.ts";
-import type { Batch, Column } from "../../../values/column.ts";
-import type { DataType } from "../../../values/types.ts";
+// A hash aggregate: adds batches to the accumulators of their groups.
+import { checkStop } from "../../base/stop.ts";
+import type { Allocate } from "../../values/allocate.ts";
+import type { Batch, Column } from "../../values/column.ts";
+import type { DataType } from "../../values/types.ts";
+import { GroupTable } from "../hash/group-table.ts";
+import { Arena } from "../runtime/arena.ts";
+import { SPAN } from "../runtime/tiles.ts";
+import { BatchBuffer } from "../select/batch-buffer.ts";
+import { accumulatorRow, ACCUMULATORS, type AccumulatorSpec } from "./group-accumulator-table.ts";
+import type { Accumulator, Replay } from "./group-accumulators.ts";
+import type { Span } from "./group-inputs.ts";
+import { GroupStates } from "./group-states.ts";
+import type { ReduceKernels } from "./kernels.ts";
 
 /** The accumulators that one kind of rows goes into, each with the positions of its inputs. The keys come first in a batch. */
 export type Feed = readonly { readonly accumulator: number; readonly inputs: readonly number[] }[];
@@ -23,11 +23,16 @@ export interface GroupSpec {
   readonly feeds: readonly Feed[];
 }
 
-/** Rows of one feed; or, if folded, keys and then the states of its accumulators. */
+/** Rows of one feed; or keys and then the states of its accumulators. */
 export interface Part {
   readonly feed: number;
   readonly isState: boolean;
   readonly batch: Batch;
+}
+
+/** The columns that the keys and the states of all groups take. */
+export function stateWidth({ keys, accumulators }: GroupSpec): number {
+  return accumulators.reduce((total, { name }) => total + (accumulatorRow(name).width ?? 1), keys.length);
 }
 
 export class Groups implements Disposable {
@@ -41,7 +46,7 @@ export class Groups implements Disposable {
   readonly #ids = this.#arena.alloc(4 * SPAN);
   #zeros = 0;
 
-  /** @param isLast Whether it gives results, and not states for a later merge. */
+  /** @param isLast Whether it gives results, and not states for a later step. */
   constructor(spec: GroupSpec, isLast: boolean) {
     this.#spec = spec;
     this.#accumulators = spec.accumulators.map((accumulator) =>
@@ -81,7 +86,7 @@ export class Groups implements Disposable {
     return { length: this.count, columns: this.#keys.finish().columns };
   }
 
-  /** @param parts Goes again through the parts that were added. Only the last accumulators may need that. */
+  /** @param parts Goes again through the parts that were added. Only final accumulators may need that. */
   finish(position: number, allocate: Allocate, parts?: (visit: (part: Part) => void) => void): Column[] {
     const accumulator = this.#accumulators[position];
     const replay: Replay = (visit) =>
