@@ -21,7 +21,6 @@ const LOADED_LATE = [
   "parquet-wasm/node",
   "elkjs",
   "@foxglove/wasm-zstd",
-  "lz4-wasm-nodejs",
 ];
 
 /** Skips a slow step if its target was made from the same text. File times will not do: a checkout changes them. */
@@ -90,6 +89,14 @@ function buildPackage(name: string): Promise<void> {
   });
 }
 
+/** As CommonJS, it can be loaded again after it has been dropped. */
+function buildBlosc(): Promise<void> {
+  const outfile = "dist/blosc.cjs";
+  return unlessFresh(outfile, [manifestOf("numcodecs")], () =>
+    bundle("blosc", { ...FOR_NODE, entryPoints: ["numcodecs/blosc"], outfile, minify: true }),
+  );
+}
+
 /** piscina starts `worker.js` beside itself. On a worker, that file and the package share the state in two modules. */
 function buildPiscina(): Promise<void> {
   const outdir = "dist/node_modules/piscina";
@@ -131,6 +138,8 @@ async function buildKernel(): Promise<void> {
     outdir: "dist",
     format: "esm",
     splitting: true,
+    // zarrita would load these for the codecs that ours replace.
+    external: ["numcodecs/*"],
     chunkNames: "chunks/[name]-[hash]",
     // The SDK's notice that its later versions need a later Node does not concern users, who get this one.
     define: { "process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED": '"true"' },
@@ -229,7 +238,7 @@ copyParquetTypings();
 await Promise.all([
   buildAssembly(),
   ...LOADED_LATE.map(buildPackage),
-  buildPiscina(),
+  buildBlosc(), buildPiscina(),
   buildKernel(),
   buildSignatures(),
   buildExtension(),

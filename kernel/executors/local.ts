@@ -1,4 +1,5 @@
 // This process's block store, scheduler and workers.
+import { isMainThread } from "node:worker_threads";
 import type { SchedulerName } from "../base/config.ts";
 import { DaskError } from "../base/errors.ts";
 import { allOf } from "../base/eventually.ts";
@@ -7,6 +8,7 @@ import { formatBytes } from "../base/sizes.ts";
 import { useMemory } from "../compute/runtime/runtime.ts";
 import type { Held, Key } from "../graph/layer.ts";
 import { affordableWorkers, largestBlock, memoryLimit } from "../memory/budget.ts";
+import { dropLibraries } from "../memory/libraries.ts";
 import { BlockStore } from "../memory/store.ts";
 import { privateWorkspace } from "../memory/tree.ts";
 import { Block } from "../scheduler/block.ts";
@@ -117,7 +119,10 @@ export class LocalRuntime {
 
   #tidyLater(): void {
     this.#tidying ??= setTimeout(() => {
-      if (this.#scheduler.isIdle && !this.store.dropEmptySlabs()) this.#tidyThreads();
+      if (!this.#scheduler.isIdle) return;
+      // On a worker, the task that made this computation may still be running.
+      if (isMainThread) dropLibraries();
+      if (!this.store.dropEmptySlabs()) this.#tidyThreads();
     }, IDLE_MS).unref();
     this.#tidying.refresh();
   }

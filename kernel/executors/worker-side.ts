@@ -3,6 +3,7 @@ import { releaseKept } from "../graph/kept.ts";
 import type { Operation } from "../graph/operation.ts";
 import { CONCATENATE, inRuns } from "../graph/task-runs.ts";
 import type { Lender } from "../memory/leases.ts";
+import { dropLibraries, endLibraryUse } from "../memory/libraries.ts";
 import { Delivery } from "../shipping/delivery.ts";
 import { packError } from "../shipping/errors.ts";
 import { type JobOutcome, runJob } from "./job.ts";
@@ -32,7 +33,11 @@ export class WorkerSide {
 
   async obey({ closedOutboxes, job }: Order): Promise<Report> {
     for (const id of closedOutboxes) this.#close(id);
-    if (!job) return NOTHING;
+    if (!job) {
+      dropLibraries();
+      return NOTHING;
+    }
+    endLibraryUse();
     const outcome = await this.#run(job).catch((error: unknown) => ({ ...NOTHING, failure: { error } }));
     return {
       ...outcome,

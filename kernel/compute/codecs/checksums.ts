@@ -1,12 +1,7 @@
-// The checksums of Zarr chunks and LZ4 frames. This file is loaded on first use.
-import { crc32, xxhash32 } from "hash-wasm";
+import { Arena } from "../runtime/arena.ts";
+import type { CodecKernels } from "./kernels.ts";
 
-const CASTAGNOLI = 0x82f63b78;
-
-export async function crc32c(bytes: Uint8Array): Promise<number> {
-  return Number.parseInt(await crc32(bytes, CASTAGNOLI), 16);
-}
-
-export async function xxHash32(bytes: Uint8Array): Promise<number> {
-  return Number.parseInt(await xxhash32(bytes), 16);
+export function crc32c(bytes: Uint8Array): number {
+  using arena = new Arena<CodecKernels>();
+  return arena.exports.crc32c(arena.input(bytes), bytes.length) >>> 0;
 }

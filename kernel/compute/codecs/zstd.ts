@@ -1,27 +1,28 @@
-// Zstandard. The library is loaded on first use.
-import type * as Library from "@foxglove/wasm-zstd";
-import { loadPackage } from "../../base/assets.ts";
+// Zstandard.
+import type * as Zstd from "@foxglove/wasm-zstd";
 import { damaged } from "../../base/damage.ts";
+import { Library, loadAfresh } from "../../memory/libraries.ts";
 
 /** As in pyarrow. The next levels take twice as long, and save a few per cent. */
 const LEVEL = 1;
 
-const library = (): typeof Library => loadPackage("@foxglove/wasm-zstd") as typeof Library;
+const ZSTD = new Library(() => loadAfresh("@foxglove/wasm-zstd") as typeof Zstd);
 
-/** It must have settled on this thread before `encodeZstd` is called. */
+/** It must have settled in this job before `encodeZstd` is called. */
 export async function loadZstd(): Promise<void> {
-  await library().isLoaded;
+  await ZSTD.shared().isLoaded;
 }
 
 export function encodeZstd(bytes: Uint8Array): Uint8Array {
-  return library().compress(bytes, LEVEL);
+  return ZSTD.shared().compress(bytes, LEVEL);
 }
 
 /** @param limit Data that holds more bytes is refused. */
 export async function decodeZstd(frames: Uint8Array, limit: number): Promise<Uint8Array> {
-  await loadZstd();
+  const zstd = ZSTD.shared();
+  await zstd.isLoaded;
   try {
-    return library().decompress(frames, limit);
+    return zstd.decompress(frames, limit);
   } catch {
     throw damaged("its zstd data makes no sense, or would expand to more than it can hold");
   }

@@ -117,7 +117,7 @@ export class Body {
     if (this.#batch.compression()?.codec() === CompressionType.LZ4_FRAME) {
       if (size < 0 || size > 255 * frame.length) throw damaged("a buffer is not as long as it says");
       const decoded = this.#lasting(size);
-      await decodeLz4Frame(frame, decoded);
+      decodeLz4Frame(frame, decoded);
       return decoded;
     }
     const decoded = await decodeZstd(frame, size);

@@ -9,6 +9,7 @@ import instantiate from "../../../../node_modules/h5wasm/dist/esm/hdf5_util.js";
 import { damaged } from "../../../base/damage.ts";
 import { MIB } from "../../../base/sizes.ts";
 import { checkStop } from "../../../base/stop.ts";
+import { Library } from "../../../memory/libraries.ts";
 import { openFile, type StoredFile } from "../../storage/storage.ts";
 import { Extents } from "./extents.ts";
 
@@ -37,7 +38,7 @@ const MOST_EXCEPTIONS = 50;
 /** A memory never shrinks, so an instance that grew past this is not kept. */
 const LARGEST_KEPT = 96 * MIB;
 
-const idle: Instance[] = [];
+const H5WASM = new Library(newInstance);
 
 async function newInstance(): Promise<Instance> {
   const complaints: string[] = [];
@@ -49,7 +50,8 @@ async function newInstance(): Promise<Instance> {
 /** Lends the open file to `use`. After a failure the library's state is in doubt, so its instance is dropped. */
 export async function withHdf5<T>(stored: StoredFile, use: (file: Hdf5File) => Promise<T>): Promise<T> {
   using reader = openFile(stored);
-  const instance = idle.pop() ?? (await newInstance());
+  using loan = H5WASM.borrow();
+  const instance = await loan.instance;
   const { library } = instance;
   using extents = new Extents(reader);
   const files = library.FS as unknown as FileSystem;
@@ -69,7 +71,7 @@ export async function withHdf5<T>(stored: StoredFile, use: (file: Hdf5File) => P
   const result = await use(file);
   const isClosed = library.close_file(file.id) >= 0;
   files.unlink(PATH);
-  if (isClosed && instance.exceptions < MOST_EXCEPTIONS && library.HEAPU8.length <= LARGEST_KEPT) idle.push(instance);
+  loan.isReusable = isClosed && instance.exceptions < MOST_EXCEPTIONS && library.HEAPU8.length <= LARGEST_KEPT;
   return result;
 }
 

@@ -105,7 +105,7 @@ function writePage(
     copyBytes(body, filled, part);
     filled += part.length;
   }
-  const compressed = COMPRESSORS[output.codec](body);
+  const compressed = COMPRESSORS[output.codec](body, scratch);
   const encoded = encodeThrift(PAGE_HEADER, {
     ...header,
     uncompressedSize,

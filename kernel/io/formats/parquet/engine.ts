@@ -1,13 +1,17 @@
 // Lends instances of parquet-wasm. Only its synchronous functions are called: a trap in one of the others is an
 // uncaught error, and its promise never settles.
-import { createRequire } from "node:module";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type * as ParquetWasm from "parquet-wasm/node";
 import { loadPackage } from "../../../base/assets.ts";
 import { MIB } from "../../../base/sizes.ts";
+import { Library, loadAfresh } from "../../../memory/libraries.ts";
 import { Excerpt } from "./excerpt.ts";
 import { CODEC, PHYSICAL, REPETITION } from "./format.ts";
 
-type Library = typeof ParquetWasm;
+type Exports = typeof ParquetWasm;
+
+const PACKAGE = "parquet-wasm/node";
 
 /** A memory never shrinks, so one that grew past this is dropped, not kept for the next task. */
 const LARGEST_KEPT = 160 * MIB;
@@ -16,29 +20,31 @@ const LARGEST_KEPT = 160 * MIB;
 const GROWTH = 24 * MIB;
 
 interface Instance {
-  readonly library: Library;
+  readonly library: Exports;
   readonly excerpt: Excerpt;
   /** The memory's size when room was last made in it. */
   reserved: number;
 }
 
-const idle: Instance[] = [];
+let compiled: WebAssembly.Module | undefined;
 
-/** The package makes its instance as it loads, so a new instance is a new load. V8 shares the compiled code. */
-function loadLibrary(): Library {
-  const path = loadPackage.resolve("parquet-wasm/node");
-  // A loader remembers what it has loaded, so this one is dropped together with the instance.
-  const load = createRequire(path);
-  const library = load(path) as Library;
-  Reflect.deleteProperty(load.cache, path);
-  return library;
+/** V8 shares compiled code among modules of the same bytes. While this one exists, a new instance starts warm. */
+function keepCode(): void {
+  compiled ??= new WebAssembly.Module(
+    readFileSync(join(dirname(loadPackage.resolve(PACKAGE)), "parquet_wasm_bg.wasm")),
+  );
 }
+
+const PARQUET_WASM = new Library<Instance>(
+  () => ({ library: loadAfresh(PACKAGE) as Exports, excerpt: new Excerpt(), reserved: 0 }),
+  keepCode,
+);
 
 /**
  * The library grows its memory by just what it lacks, and V8 counts each growth as if all the memory were new, so it
  * collects garbage over and over. A file of one value that claims many makes the library take room and not touch it.
  */
-function makeRoom(library: Library): void {
+function makeRoom(library: Exports): void {
   const excerpt = new Excerpt();
   excerpt.startLeaf(CODEC.none);
   excerpt.appendPlainHeader(1, 8);
@@ -50,7 +56,8 @@ function makeRoom(library: Library): void {
 
 /** Each borrower has an instance to itself, so that nobody else can grow the memory under its views. */
 export class Engine implements Disposable {
-  readonly #lent: Instance = idle.pop() ?? { library: loadLibrary(), excerpt: new Excerpt(), reserved: 0 };
+  readonly #loan = PARQUET_WASM.borrow();
+  readonly #lent = this.#loan.instance;
   readonly memory = this.#lent.library.wasmMemory();
   #hasFailed = false;
 
@@ -61,7 +68,7 @@ export class Engine implements Disposable {
   }
 
   /** A failure may leave the instance in any state, so it is not lent again. */
-  call<T>(use: (library: Library) => T): T {
+  call<T>(use: (library: Exports) => T): T {
     try {
       if (this.memory.buffer.byteLength > this.#lent.reserved) {
         makeRoom(this.#lent.library);
@@ -76,6 +83,7 @@ export class Engine implements Disposable {
 
   [Symbol.dispose](): void {
     const bytes = this.memory.buffer.byteLength + this.#lent.excerpt.capacity;
-    if (!this.#hasFailed && bytes <= LARGEST_KEPT) idle.push(this.#lent);
+    this.#loan.isReusable = !this.#hasFailed && bytes <= LARGEST_KEPT;
+    this.#loan[Symbol.dispose]();
   }
 }

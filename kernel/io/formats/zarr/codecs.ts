@@ -3,12 +3,16 @@
 // They replace zarrita's own, which set no limit on expansion, skip checksums, and cannot encode gzip.
 import { gunzipSync, gzipSync, inflateSync } from "node:zlib";
 import { registry } from "zarrita";
+import { assetPath } from "../../../base/assets.ts";
 import { bytesOf } from "../../../base/bytes.ts";
 import { damaged } from "../../../base/damage.ts";
 import type { Eventually } from "../../../base/eventually.ts";
 import { KIB } from "../../../base/sizes.ts";
+import { crc32c } from "../../../compute/codecs/checksums.ts";
+import { decodeLz4Block } from "../../../compute/codecs/lz4.ts";
 import { inOnePiece } from "../../../compute/codecs/zlib.ts";
 import { decodeZstd, encodeZstd, loadZstd } from "../../../compute/codecs/zstd.ts";
+import { Library, loadAfresh } from "../../../memory/libraries.ts";
 import { type Shape, sizeOf } from "../../../values/shape.ts";
 import { storedSize, type StoredType } from "../../arrays/items.ts";
 import type { JsonObject } from "./json.ts";
@@ -23,11 +27,9 @@ interface CodecClass {
   fromConfig(configuration: JsonObject): ByteCodec;
 }
 
-const libraryCodecs = new Map(registry as unknown as Map<string, () => Eventually<CodecClass>>);
+const BLOSC = new Library(() => (loadAfresh(assetPath("blosc.cjs")) as { default: CodecClass }).default);
 
-async function fromLibrary(name: string, configuration: JsonObject = {}): Promise<ByteCodec> {
-  return (await (libraryCodecs.get(name) as () => Eventually<CodecClass>)()).fromConfig(configuration);
-}
+const loadShuffle = registry.get("numcodecs.shuffle") as unknown as () => Eventually<CodecClass>;
 
 /** @param limit The most bytes that the result can rightly have. */
 type Decode = (bytes: Buffer, limit: number, configuration: JsonObject) => Eventually<Uint8Array>;
@@ -39,22 +41,21 @@ const DECODERS: Readonly<Record<string, Decode>> = {
   gzip: (bytes, limit) => gunzipSync(bytes, inOnePiece(limit)),
   zlib: (bytes, limit) => inflateSync(bytes, inOnePiece(limit)),
   zstd: decodeZstd,
-  async lz4(bytes, limit) {
+  lz4(bytes, limit) {
     if (bytes.readUInt32LE(0) > limit) throw damaged("its LZ4 data would expand to more than it can hold");
-    return (await fromLibrary("lz4")).decode(bytes);
+    return decodeLz4Block(bytes.subarray(4), bytes.readUInt32LE(0));
   },
-  async blosc(bytes, limit) {
+  blosc(bytes, limit) {
     if (bytes.length < BLOSC_HEADER || bytes.readUInt32LE(12) !== bytes.length || bytes.readUInt32LE(4) > limit) {
       throw damaged("its Blosc header has the wrong sizes");
     }
-    return (await fromLibrary("blosc")).decode(bytes);
+    return BLOSC.shared().fromConfig({}).decode(bytes);
   },
   // Left to itself, zarrita takes the size of an item from the array and not from the codec.
-  shuffle: async (bytes, _, configuration) => (await fromLibrary("numcodecs.shuffle", configuration)).decode(bytes),
-  async crc32c(bytes) {
-    const { crc32c } = await import("../../../compute/codecs/checksums.ts");
+  shuffle: async (bytes, _, configuration) => (await loadShuffle()).fromConfig(configuration).decode(bytes),
+  crc32c(bytes) {
     const contents = bytes.subarray(0, -CHECKSUM);
-    if ((await crc32c(contents)) !== bytes.readUInt32LE(contents.length)) throw damaged("its checksum is wrong");
+    if (crc32c(contents) !== bytes.readUInt32LE(contents.length)) throw damaged("its checksum is wrong");
     return contents;
   },
 };
@@ -78,5 +79,5 @@ export function registerDecoders(): void {
 export async function compress({ name, configuration }: Codec, bytes: Uint8Array): Promise<Uint8Array> {
   if (name === "zstd") return loadZstd().then(() => encodeZstd(bytes));
   if (name === "gzip") return gzipSync(bytes, { level: configuration.level as number });
-  return (await fromLibrary(name, configuration)).encode(bytes);
+  return BLOSC.shared().fromConfig(configuration).encode(bytes);
 }

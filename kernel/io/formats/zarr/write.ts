@@ -16,6 +16,7 @@ import { bytesOf } from "../../../base/bytes.ts";
 import { DaskError, quote } from "../../../base/errors.ts";
 import { formatBytes, MIB } from "../../../base/sizes.ts";
 import { checkStop } from "../../../base/stop.ts";
+import { crc32c } from "../../../compute/codecs/checksums.ts";
 import { taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { itemSize, type TypedArray } from "../../../values/numeric-types.ts";
@@ -126,9 +127,7 @@ export const WRITE_ZARR = defineOperation<Written & { staging: Staging }, Box>("
     using output = createOutput(staging, chunkKey(KEYS[format], cell));
     const bytes = codec ? await (await import("./codecs.ts")).compress(codec, bytesOf(data)) : bytesOf(data);
     output.write(bytes);
-    if (hasChecksum(call.params)) {
-      output.write(bytesOf(Uint32Array.of(await (await import("../../../compute/codecs/checksums.ts")).crc32c(bytes))));
-    }
+    if (hasChecksum(call.params)) output.write(bytesOf(Uint32Array.of(crc32c(bytes))));
     await output.finish();
   }
   return null;

@@ -1,13 +1,12 @@
-// Decodes LZ4 blocks. pyarrow links the blocks of a frame, so that a match may lie in an earlier one, and our libraries
-// take only a block that stands alone. @foxglove/wasm-lz4 reads frames, but refuses every one after a damaged one.
+// Decodes LZ4 blocks. pyarrow links the blocks of a frame, so a match may lie in an earlier one.
 //
-// Copies move 16 bytes at a time, and so run on into the slack that ends every allocation.
+// Copies move 16 bytes at a time, and so run on into the padding that ends every allocation.
 
-const SHORTEST_MATCH: usize = 4;
+export const SHORTEST_MATCH: usize = 4;
 /** A token's half of this value is followed by more bytes of length. */
-const EXTENDED: usize = 15;
+export const EXTENDED: usize = 15;
 
-function copyWide(out: usize, from: usize, length: usize): void {
+export function copyWide(out: usize, from: usize, length: usize): void {
   const end = out + length;
   do {
     v128.store(out, v128.load(from));

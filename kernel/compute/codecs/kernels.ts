@@ -1,0 +1,3 @@
+import type { Primitives } from "../runtime/arena.ts";
+
+export type CodecKernels = Primitives<"crc32c" | "xxHash32" | "decodeLz4" | "encodeLz4" | "encodeSnappy">;
