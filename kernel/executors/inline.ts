@@ -1,5 +1,6 @@
 // The single-threaded executor. It calls the user's own functions on this thread, so breakpoints simply work.
 import { setImmediate } from "node:timers/promises";
+import { isMainThread } from "node:worker_threads";
 import { Stopped } from "../base/errors.ts";
 import { useMemory } from "../compute/runtime/runtime.ts";
 import { Leases, type Lender } from "../memory/leases.ts";
@@ -40,8 +41,10 @@ export class InlineLane implements Lanes {
   }
 
   async run(_lane: number, job: readonly Task[]): Promise<JobResult> {
-    const leases = new Leases(this.#store, this.reader ?? THIS_THREAD);
-    if (!this.reader) useMemory(this.#store.homeOf(THIS_THREAD).memory);
+    // A worker that computes something inside a task stays in the home that it was given.
+    const isAtHome = isMainThread && !this.reader;
+    const leases = new Leases(this.#store, isAtHome ? THIS_THREAD : this.reader);
+    if (isAtHome) useMemory(this.#store.homeOf(THIS_THREAD).memory);
     running.add(this);
     let isGivenUp = false;
     const checkAlive = (): void => {

@@ -29,6 +29,8 @@ export interface JobOutcome {
   /** When the job began and each task ended, in milliseconds since 1970. */
   readonly times: readonly number[];
   readonly failure?: { readonly error: unknown };
+  /** What the worker now holds in buffers for users' functions. */
+  readonly pooledBytes?: number;
 }
 
 export const NO_SLABS: Slabs = new Map();

@@ -1,13 +1,14 @@
 // This process's block store, scheduler and workers.
 import { isMainThread } from "node:worker_threads";
-import type { SchedulerName } from "../base/config.ts";
+import { config, type SchedulerName } from "../base/config.ts";
 import { DaskError } from "../base/errors.ts";
 import { allOf } from "../base/eventually.ts";
 import { citeOrigin } from "../base/origin.ts";
 import { formatBytes } from "../base/sizes.ts";
 import { useMemory } from "../compute/runtime/runtime.ts";
 import type { Held, Key } from "../graph/layer.ts";
-import { affordableWorkers, largestBlock, memoryLimit } from "../memory/budget.ts";
+import { affordableWorkers, largestBlock, memoryLimit, workerHeapMib } from "../memory/budget.ts";
+import { fitInProcess, heapShareMib } from "../memory/electron.ts";
 import { dropLibraries } from "../memory/libraries.ts";
 import { BlockStore } from "../memory/store.ts";
 import { privateWorkspace } from "../memory/tree.ts";
@@ -29,6 +30,9 @@ export type WorkerKind = "threads" | "processes";
 /** Empty slabs are kept this long, since the next computation would pay for fresh pages. */
 const IDLE_MS = 3000;
 
+/** With more homes of threads that have ended, the empty ones are dropped without waiting for that. */
+const MOST_IDLE_ORPHANS = 3;
+
 export class LocalRuntime {
   readonly store = new BlockStore(() => this.#tidyThreads());
   /** Those that may have workers. */
@@ -48,7 +52,7 @@ export class LocalRuntime {
     const pool = this.#newPool(kind);
     const endWorkers = (): Promise<void> => {
       this.#pools.delete(pool);
-      return pool.end();
+      return pool.end().then(() => this.#tidyLater());
     };
     const limitedTo = (count: number): Executor => this.#executor(pool, Math.min(count, workers));
     return { ...limitedTo(workers), limitedTo, startWorkers: () => this.#start(pool, workers), endWorkers };
@@ -59,8 +63,14 @@ export class LocalRuntime {
   }
 
   #start(pool: WorkerPool, count: number): void {
+    const workers = affordableWorkers(count);
+    this.#use(pool, workers);
+    for (let lane = 0; lane < workers; lane++) pool.worker(lane);
+  }
+
+  #use(pool: WorkerPool, workers: number): void {
     this.#pools.add(pool);
-    for (let lane = 0; lane < affordableWorkers(count); lane++) pool.worker(lane);
+    pool.size = Math.max(pool.size, workers);
   }
 
   /** Starts afresh after this thread was interrupted at an arbitrary point. Held blocks and idle workers stay. */
@@ -74,7 +84,18 @@ export class LocalRuntime {
   }
 
   #newPool(kind: WorkerKind): WorkerPool {
-    return new WorkerPool(() => (kind === "threads" ? new Thread(this.store) : new Child(this.store)));
+    return new WorkerPool((size) => (kind === "threads" ? this.#newThread(size) : undefined) ?? new Child(this.store));
+  }
+
+  /** Gives nothing if this process has no room for another thread. A child process then takes its place. */
+  #newThread(poolSize: number): Thread | undefined {
+    const orphans = (): number => [...this.store.homes.keys()].filter(({ isDead }) => isDead).length;
+    if (orphans() > MOST_IDLE_ORPHANS) this.store.dropEmptySlabs();
+    const usualSize = affordableWorkers(config.get("num-workers"));
+    const heapMib = Math.min(workerHeapMib(), heapShareMib(Math.max(poolSize, usualSize)));
+    const workers = [...this.#pools].flatMap((pool) => [...pool.workers.values()]);
+    const heaps = workers.flatMap((worker) => (worker instanceof Thread && !worker.isDead ? worker.heapMib : []));
+    return fitInProcess([...heaps, heapMib], orphans()) ? new Thread(this.store, heapMib) : undefined;
   }
 
   #executor(pool: WorkerPool | undefined, wanted: number): Executor {
@@ -106,7 +127,7 @@ export class LocalRuntime {
     }
     const outbox = shared ?? new Outbox();
     this.store.workers = Math.max(workers, this.#scheduler.isIdle ? 1 : this.store.workers);
-    if (pool) this.#pools.add(pool);
+    if (pool) this.#use(pool, workers);
     try {
       const lanes = pool ? new PoolLanes(pool, this.store, workers, outbox, graph.tasks) : new InlineLane(this.store);
       return await this.#scheduler.submit(graph, lanes, signal);
@@ -129,7 +150,7 @@ export class LocalRuntime {
 
   /** A slab goes back to the system only when every thread has dropped it and collected garbage. */
   #tidyThreads(): void {
-    useMemory(this.store.homes.get(THIS_THREAD)?.memory);
+    if (isMainThread) useMemory(this.store.homes.get(THIS_THREAD)?.memory);
     for (const { workers } of this.#pools) for (const worker of workers.values()) worker.tidy();
   }
 }

@@ -1,5 +1,6 @@
 // What the scheduler's thread and a worker say to each other.
 import type { MessagePort } from "node:worker_threads";
+import type { TaskLimits } from "../memory/budget.ts";
 import type { Backing } from "../memory/slab.ts";
 import type { Home, Lease, Purpose } from "../memory/store.ts";
 import type { Crate } from "../shipping/shipment.ts";
@@ -15,6 +16,8 @@ export interface JobOrder {
 /** Brings a worker up to date, then perhaps gives it a job. */
 export interface Order {
   readonly closedOutboxes: readonly number[];
+  /** If they have changed. */
+  readonly limits?: TaskLimits;
   readonly job?: JobOrder;
 }
 

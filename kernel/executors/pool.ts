@@ -14,15 +14,17 @@ import type { Worker } from "./worker.ts";
 export class WorkerPool {
   /** By lane. A lane's worker starts at its first use, and again after it has died. */
   readonly workers = new Map<number, Worker>();
-  readonly #start: () => Worker;
+  /** The most workers that it has been asked for. */
+  size = 1;
+  readonly #start: (size: number) => Worker;
 
-  constructor(start: () => Worker) {
+  constructor(start: (size: number) => Worker) {
     this.#start = start;
   }
 
   worker(lane: number): Worker {
     let worker = this.workers.get(lane);
-    if (!worker || worker.isDead) this.workers.set(lane, (worker = this.#start()));
+    if (!worker || worker.isDead) this.workers.set(lane, (worker = this.#start(this.size)));
     return worker;
   }
 

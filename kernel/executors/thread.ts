@@ -11,6 +11,9 @@ import type { Loan, Order, Report, SlabNews, ThreadOrder, ThreadRequest } from "
 import { forTravel } from "./stored.ts";
 import { outcomeOf, Worker } from "./worker.ts";
 
+/** As V8 has it by default. */
+const YOUNG_HEAP_MIB = 48;
+
 export class Thread extends Worker {
   /** A pool of one, so that jobs can be addressed to the thread that has their code, and threads added at any time. */
   readonly #piscina: Piscina<ThreadOrder, Report>;
@@ -21,15 +24,20 @@ export class Thread extends Worker {
   #home: number | undefined;
   #stopFlag: Int32Array = new Int32Array(1);
 
-  constructor(store: BlockStore) {
+  /** @param heapMib The limit of its whole heap. */
+  constructor(
+    store: BlockStore,
+    readonly heapMib = workerHeapMib(),
+  ) {
     super(store, true);
+    const young = Math.min(YOUNG_HEAP_MIB, Math.floor(heapMib / 4));
     const { Piscina } = loadPackage("piscina") as typeof import("piscina");
     this.#piscina = new Piscina({
       filename: assetPath("worker.cjs"),
       minThreads: 1,
       maxThreads: 1,
       recordTiming: false,
-      resourceLimits: { maxOldGenerationSizeMb: workerHeapMib() },
+      resourceLimits: { maxYoungGenerationSizeMb: young, maxOldGenerationSizeMb: heapMib - young },
       // The host's flags, such as a loader or --input-type, are not meant for our worker.
       execArgv: [],
     });

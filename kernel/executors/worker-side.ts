@@ -2,6 +2,8 @@
 import { releaseKept } from "../graph/kept.ts";
 import type { Operation } from "../graph/operation.ts";
 import { CONCATENATE, inRuns } from "../graph/task-runs.ts";
+import { useTaskLimits } from "../memory/budget.ts";
+import { dropPooledBuffers, pooledBytes } from "../memory/buffer-pool.ts";
 import type { Lender } from "../memory/leases.ts";
 import { dropLibraries, endLibraryUse } from "../memory/libraries.ts";
 import { Delivery } from "../shipping/delivery.ts";
@@ -31,9 +33,11 @@ export class WorkerSide {
     this.#lender = lender;
   }
 
-  async obey({ closedOutboxes, job }: Order): Promise<Report> {
+  async obey({ closedOutboxes, limits, job }: Order): Promise<Report> {
     for (const id of closedOutboxes) this.#close(id);
+    if (limits) useTaskLimits(limits);
     if (!job) {
+      dropPooledBuffers();
       dropLibraries();
       return NOTHING;
     }
@@ -41,6 +45,7 @@ export class WorkerSide {
     const outcome = await this.#run(job).catch((error: unknown) => ({ ...NOTHING, failure: { error } }));
     return {
       ...outcome,
+      pooledBytes: pooledBytes(),
       results: outcome.results.map(flatten),
       failure: outcome.failure && { error: packError(outcome.failure.error) },
     };

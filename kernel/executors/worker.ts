@@ -1,4 +1,5 @@
 // A worker thread or process, as the scheduler's thread sees it.
+import { type TaskLimits, taskLimits } from "../memory/budget.ts";
 import { Leases } from "../memory/leases.ts";
 import type { BlockStore } from "../memory/store.ts";
 import { adoptResults, type Stored } from "../scheduler/block.ts";
@@ -25,10 +26,12 @@ export function outcomeOf(report: Report): JobOutcome {
 export abstract class Worker {
   isBusy = false;
   isDead = false;
+  pooledBytes = 0;
   readonly leases: Leases;
   readonly #sent = new Map<number, Sent>();
   readonly #closed: number[] = [];
   readonly #forget = (outbox: number): void => void (this.#sent.delete(outbox) && this.#closed.push(outbox));
+  #limits: TaskLimits | undefined;
   #deadline: NodeJS.Timeout | undefined;
   #ended: Promise<void> | undefined;
 
@@ -56,7 +59,9 @@ export abstract class Worker {
   async run(job: JobOrder): Promise<JobResult> {
     this.isBusy = true;
     try {
-      const { results, times, failure } = await this.send({ closedOutboxes: this.#closed.splice(0), job });
+      const order = { closedOutboxes: this.#closed.splice(0), limits: this.#newLimits(), job };
+      const { results, times, failure, pooledBytes = 0 } = await this.send(order);
+      this.pooledBytes = pooledBytes;
       const blocks = adoptResults(results, this.leases);
       return { blocks, times, failure: failure && { error: unpackError(failure.error) } };
     } catch (error) {
@@ -74,16 +79,25 @@ export abstract class Worker {
 
   /** Tells an idle worker what it may let go of. */
   tidy(): void {
-    if (!this.isDead && !this.isBusy) this.send({ closedOutboxes: this.#closed.splice(0) }).catch(() => this.end());
+    if (this.isDead || this.isBusy) return;
+    this.pooledBytes = 0;
+    this.send({ closedOutboxes: this.#closed.splice(0) }).catch(() => this.end());
   }
 
   /** Its leases are freed only after it has exited, since until then it may be writing. */
   end(): Promise<void> {
     this.isDead = true;
+    this.pooledBytes = 0;
     this.#ended ??= Promise.resolve().then(async () => {
       await this.terminate();
       this.leases.close();
     });
     return this.#ended;
+  }
+
+  #newLimits(): TaskLimits | undefined {
+    const [known, limits] = [this.#limits, taskLimits(this.leases.store.workers)];
+    const isKnown = limits.bytes === known?.bytes && limits.temporaryDirectory === known.temporaryDirectory;
+    return isKnown ? undefined : (this.#limits = limits);
   }
 }

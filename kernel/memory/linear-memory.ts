@@ -2,6 +2,7 @@
 //
 // It has two allocators: the thread's own for arenas, and the block store's on the scheduler's thread. They need no lock,
 // because growing a shared memory is atomic and each takes only the pages that it has added.
+import { DaskError } from "../base/errors.ts";
 import { KIB, MIB } from "../base/sizes.ts";
 import type { Extend } from "./free-list.ts";
 
@@ -21,7 +22,12 @@ export const PADDING = 64;
 const GUARD_BYTES = 4 * KIB;
 
 export function newMemory(): WebAssembly.Memory {
-  return new WebAssembly.Memory({ initial: STATIC_PAGES, maximum: MOST_PAGES, shared: true });
+  try {
+    return new WebAssembly.Memory({ initial: STATIC_PAGES, maximum: MOST_PAGES, shared: true });
+  } catch (cause) {
+    const advice = 'Each takes 10 GB of addresses. Lower "num-workers", or raise the limit on virtual memory.';
+    throw new DaskError(`The system has no room for another thread's WebAssembly memory. ${advice}`, { cause });
+  }
 }
 
 /** Gives nothing once the memory would pass `mostBytes`, or if the system refuses. */

@@ -29,6 +29,8 @@ export interface Lease extends Region {
 export interface Owner {
   readonly isBusy: boolean;
   readonly isDead: boolean;
+  /** What it holds in buffers for users' functions. */
+  readonly pooledBytes?: number;
 }
 
 export interface Home {
@@ -86,7 +88,7 @@ export class BlockStore {
   /** @param owner The thread that will read the region, if that is known. */
   allocate(wanted: number, purpose: Purpose, owner?: Owner): Lease {
     const bytes = alignUp(wanted);
-    const budget = budgetFor(this.workers);
+    const budget = budgetFor(this.workers, this.#privateBytes());
     const allowance = budget.results * (bytes <= SMALL_RESULT ? 1 + RESERVE_FOR_SMALL_RESULTS : 1);
     const fits = this.bytesInMemory + bytes <= allowance;
     const region = fits || purpose === "workspace" ? this.#inMemory(bytes, budget.slabs, owner) : undefined;
@@ -135,6 +137,15 @@ export class BlockStore {
     return true;
   }
 
+  /** What threads hold beside their blocks. The pages of their arenas stay resident for as long as their homes do. */
+  #privateBytes(): number {
+    let bytes = 0;
+    for (const [owner, { slab, memory }] of this.homes) {
+      bytes += (owner.pooledBytes ?? 0) + memory.buffer.byteLength - (this.#inHomes.get(slab) as FreeList).size;
+    }
+    return bytes;
+  }
+
   /** It prefers the owner's home, then pages elsewhere that have been touched, and then a plain slab's fresh ones. */
   #inMemory(bytes: number, mostResident: number, owner?: Owner): Region | undefined {
     let growth = mostResident;
@@ -146,10 +157,10 @@ export class BlockStore {
       takeAny(this.#inHomes, bytes, 0) ??
       takeAny(this.#plain, bytes, growth);
     if (region) return region;
-    if (bytes > growth) return this.dropEmptySlabs() ? this.#inMemory(bytes, mostResident, owner) : undefined;
     const size = Math.max(bytes, Math.min(Math.max(4 * (this.bytesInMemory + bytes), SMALLEST_SLAB), LARGEST_SLAB));
-    const buffer = sharedBufferOrNothing(size) ?? sharedBufferOrNothing(bytes);
-    return buffer && take(this.#add(buffer, this.#plain, extendWithin(buffer.byteLength)), this.#plain, bytes, bytes);
+    const buffer = bytes > growth ? undefined : (sharedBufferOrNothing(size) ?? sharedBufferOrNothing(bytes));
+    if (!buffer) return this.dropEmptySlabs() ? this.#inMemory(bytes, mostResident, owner) : undefined;
+    return take(this.#add(buffer, this.#plain, extendWithin(buffer.byteLength)), this.#plain, bytes, bytes);
   }
 
   #onDisk(bytes: number): Region {

@@ -1,6 +1,7 @@
 // Moves the typed arrays of a task's result into the block store.
 import { bytesOf, copyBytes } from "../base/bytes.ts";
 import { KIB, MIB } from "../base/sizes.ts";
+import { pooledWorkspace } from "./buffer-pool.ts";
 import { alignUp } from "./free-list.ts";
 import { type AnyTypedArray, isLasting, lastingCopy } from "./lasting.ts";
 import type { Lender } from "./leases.ts";
@@ -9,7 +10,7 @@ import { Shares } from "./shares.ts";
 import { type Backing, isInSlab, type Region } from "./slab.ts";
 import { writeSpilled } from "./spill.ts";
 import type { Lease } from "./store.ts";
-import { arrayClass, privateWorkspace, REFERENCE, type Reference, type StoredTree, TreeMapper } from "./tree.ts";
+import { arrayClass, REFERENCE, type Reference, type StoredTree, TreeMapper } from "./tree.ts";
 
 /** This many bytes of a result travel in its message, which is cheaper than asking for a region. */
 const INLINE_BYTES = 4 * KIB;
@@ -49,7 +50,7 @@ export class TreeWriter extends TreeMapper {
   /** Memory that lasts until the task ends. An array in it becomes part of the result without being copied. */
   workspace(bytes: number): Uint8Array {
     if (!this.#lender || bytes < SMALLEST_SHARED_WORKSPACE) {
-      const memory = privateWorkspace(bytes);
+      const memory = pooledWorkspace(bytes);
       (this.#private ??= new Set()).add(memory.buffer);
       return memory;
     }

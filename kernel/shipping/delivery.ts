@@ -17,6 +17,9 @@ const NOTHING_WATCHED: readonly Watched[] = [];
 /** For each value that was unpacked, the outer arrays that its functions might write into. */
 const delivered = new WeakMap<object, readonly Watched[]>();
 
+/** The values that were unpacked, and whose functions plainly cannot keep what they are given. */
+const forgetful = new WeakSet<object>();
+
 export class Delivery {
   private readonly crates = new Map<number, Crate>();
   private readonly opened = new Map<number, Opened>();
@@ -34,12 +37,13 @@ export class Delivery {
 
   /** The data in the result is the caller's own. Its functions and their variables are shared with other tasks. */
   unpack(parcel: Parcel): unknown {
-    let mayWriteItems = false;
+    let [mayWriteItems, mayKeepValues] = [false, false];
     for (const id of parcel.crates) {
       if (this.failures.has(id)) throw this.failures.get(id);
       const crate = this.crates.get(id) as Crate;
       if (crate.holds === "code" && !this.opened.has(id)) this.open(crate);
       mayWriteItems ||= crate.mayWriteItems;
+      mayKeepValues ||= crate.mayKeepValues;
     }
     const watched = mayWriteItems ? parcel.crates.flatMap((id) => this.opened.get(id)?.watched ?? []) : NOTHING_WATCHED;
     for (const array of watched) array.remember();
@@ -47,6 +51,7 @@ export class Delivery {
     const body = parcel.body as Body;
     const value = "modules" in body ? this.reviveData(body) : this.reviveList(body);
     if (isObject(value)) delivered.set(value, watched);
+    if (isObject(value) && !mayKeepValues) forgetful.add(value);
     return value;
   }
 
@@ -92,6 +97,11 @@ export class Delivery {
 /** Whether an operation's `user` is a copy that came from a parcel, and not the caller's original. */
 export function isDelivered(user: object): boolean {
   return delivered.has(user);
+}
+
+/** Whether nothing that the functions in an operation's `user` are given or make outlives their call, but its result. */
+export function keepsNothing(user: object): boolean {
+  return forgetful.has(user);
 }
 
 /** Runs the functions in an operation's `user`. On a worker, it fails if they made a write that would be lost. */

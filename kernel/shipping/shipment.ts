@@ -1,6 +1,7 @@
 // The sending side of a computation. Code and its variables are packed once, and so is any large value.
 import { describeCode, isCode } from "./code.ts";
-import type { Packed, Reference, Slot } from "./format.ts";
+import type { Entry, Packed, Reference, Slot } from "./format.ts";
+import { mayKeepValues } from "./keeping.ts";
 import { isInline, Packer, type Policy } from "./packer.ts";
 
 /** A piece that many tasks share, and that goes to each worker once. It refers only to crates with lower ids. */
@@ -9,6 +10,7 @@ export interface Crate extends Packed {
   /** Tasks share code and its variables, but each gets its own copy of data. */
   readonly holds: "code" | "data";
   readonly mayWriteItems: boolean;
+  readonly mayKeepValues: boolean;
 }
 
 export interface Parcel {
@@ -91,9 +93,13 @@ export class Shipment {
 
   private addCrate(packer: Packer, holds: Crate["holds"]): Reference {
     const id = this.crates.length;
-    this.crates.push({ ...packer.packed, id, holds, mayWriteItems: packer.mayWriteItems });
+    const { packed, values, mayWriteItems } = packer;
+    const entryAt = ([index, crate]: Reference): Entry =>
+      (crate === undefined ? packed : this.crates[crate]).entries[index];
+    const mayKeep = packed.entries.some((entry, index) => mayKeepValues(entry, values[index], entryAt));
+    this.crates.push({ ...packed, id, holds, mayWriteItems, mayKeepValues: mayKeep });
     this.needs.push([...this.allNeeds(packer.crates), id]);
-    packer.values.forEach((value, index) => this.packed[holds].set(value, [index, id]));
+    values.forEach((value, index) => this.packed[holds].set(value, [index, id]));
     return [0, id];
   }
 

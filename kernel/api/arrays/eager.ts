@@ -3,7 +3,6 @@ import { assemblyOf } from "../../array/plan/assemble.ts";
 import type { ArrayExpr } from "../../array/plan/expr.ts";
 import { FromValues, whileBorrowing } from "../../array/plan/from-array.ts";
 import { inputsFirst } from "../../graph/walk.ts";
-import { privateWorkspace } from "../../memory/tree.ts";
 import type { Expr } from "../../plan/expr.ts";
 import { inheritLineage } from "../../plan/lineage.ts";
 import { computeNow } from "../../plan/now.ts";
@@ -12,6 +11,7 @@ import type { TypedArray } from "../../values/numeric-types.ts";
 import { type ArrayFileMethods, defineArrayFileMethods } from "../files/arrays.ts";
 import type { ArrayMethods } from "./array-methods.ts";
 import { defineArrayMethods } from "./builders.ts";
+import { pooledWorkspace } from "../../memory/buffer-pool.ts";
 
 declare module "../../values/ndarray.ts" {
   interface NDArray<Item> extends ArrayMethods, ArrayFileMethods {
@@ -33,7 +33,7 @@ function valuesOf(array: ArrayExpr): unknown {
   if (inputs.length === 1 && array.isSized && array.ndim > 0 && !inputsFirst<Expr>([array]).some(isBorrowed)) {
     return new NDArray(inputs[0], array.shape, array.dtype);
   }
-  return operation.run({ params, inputs, arg: undefined, user: undefined, workspace: privateWorkspace });
+  return operation.run({ params, inputs, arg: undefined, user: undefined, workspace: pooledWorkspace });
 }
 
 defineArrayMethods(NDArray, evaluate);

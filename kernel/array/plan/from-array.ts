@@ -5,6 +5,7 @@ import { DaskError } from "../../base/errors.ts";
 import { converterTo } from "../../compute/elementwise/ir.ts";
 import { heldInPlace } from "../../executors/immediate.ts";
 import { heldLayer, type Layer, valueLayer } from "../../graph/layer.ts";
+import { pooledWorkspace } from "../../memory/buffer-pool.ts";
 import { privateWorkspace } from "../../memory/tree.ts";
 import { inheritLineage } from "../../plan/lineage.ts";
 import { checkType, NDArray, typeOfData } from "../../values/ndarray.ts";
@@ -60,7 +61,7 @@ export class FromValues extends ArrayExpr {
       const box = boxOf(this.chunks, index);
       // A message to a worker would carry all the memory behind a view, so a part of it is never given as one.
       if (sizeOf(box.shape) === data.length) return data;
-      const block = { data: allocateBlock(dtype, box.shape, privateWorkspace), box };
+      const block = { data: allocateBlock(dtype, box.shape, pooledWorkspace), box };
       copyOverlap(whole, block);
       return block.data;
     });

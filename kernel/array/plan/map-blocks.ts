@@ -3,7 +3,9 @@ import { checkCount, DaskError } from "../../base/errors.ts";
 import { andThen } from "../../base/eventually.ts";
 import { converterTo } from "../../compute/elementwise/ir.ts";
 import { defineOperation } from "../../graph/operation.ts";
+import { withPooledBuffers } from "../../memory/buffer-pool.ts";
 import { type Caching, ResultCache } from "../../plan/cache.ts";
+import { keepsNothing } from "../../shipping/delivery.ts";
 import { itemOf, NDArray } from "../../values/ndarray.ts";
 import { isFloat, type NumericType, type Scalar, type TypedArray } from "../../values/numeric-types.ts";
 import { isScalar } from "../../values/promotion.ts";
@@ -68,9 +70,11 @@ const MAP_VALUES = defineOperation<Types, Placement>("array-map", ({ params, arg
 const MAP_BLOCKS = defineOperation<Types, Placement>("array-map-blocks", ({ params, arg, inputs, user }) => {
   const [fn] = user as [(...args: unknown[]) => unknown];
   const { name, from, dtype, extra = { start: arg.inputs[0].start } } = params;
-  const blocks = inputs.map((block, at) => forUser(block as TypedArray, arg.inputs[at].shape, from[at]));
+  const blocks = inputs as TypedArray[];
   const advice = "If a function of mapBlocks changes the shape, say so with chunks, dropAxis or newAxis.";
-  return andThen(fn(...blocks, extra), (result) => fromUser(result, arg.box.shape, dtype, name, advice));
+  const call = (): unknown => fn(...blocks.map((block, at) => forUser(block, arg.inputs[at].shape, from[at])), extra);
+  const take = (result: unknown): TypedArray => fromUser(result, arg.box.shape, dtype, name, advice);
+  return keepsNothing(user as object) ? withPooledBuffers(blocks, () => take(call())) : andThen(call(), take);
 });
 
 export const MAP_OPERATIONS = [MAP_VALUES, MAP_BLOCKS];

@@ -2,7 +2,7 @@
 import { inspect } from "node:util";
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { DaskError } from "../../base/errors.ts";
-import { privateWorkspace } from "../../memory/tree.ts";
+import { pooledWorkspace } from "../../memory/buffer-pool.ts";
 import { computeNow } from "../../plan/now.ts";
 import { NDArray, typeOfData } from "../../values/ndarray.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
@@ -16,7 +16,7 @@ import { fromArray, type NestedValues } from "./from-array.ts";
 
 /** A copy, which the user's code may keep or change. */
 export function forUser(block: TypedArray, shape: Shape, dtype: NumericType): NDArray {
-  const data = allocateBlock(dtype, shape, privateWorkspace);
+  const data = allocateBlock(dtype, shape, pooledWorkspace);
   copyBytes(bytesOf(data), 0, block);
   return new NDArray(data, shape, dtype);
 }
