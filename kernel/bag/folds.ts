@@ -5,24 +5,19 @@ import { andThen } from "../base/eventually.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { copyResult } from "../shipping/results.ts";
 import { Decimal } from "../values/decimal.ts";
-import { forEachItem, Groups, type Items, streamOfItems } from "./items.ts";
-import { compareKeys, KeyedPairs, keyFunction, type KeySpec, type Pair } from "./keys.ts";
-
-type Binop = (total: unknown, item: unknown) => unknown;
+import { forEachItem, Groups, Items, streamOfItems } from "./items.ts";
+import { type Binop, foldByKey, type KeyedFold, keyOfPair, NOTHING, valueOfPair } from "./keyed-folds.ts";
+import { compareKeys, keyFunction, type KeySpec, type Pair } from "./keys.ts";
 
 interface Fold {
   readonly add: (item: unknown) => void;
   /** Takes one of the items that another such fold gave. By default, `add`. */
   readonly merge?: (item: unknown) => void;
   items(): unknown[];
-  /** What its items are stored as, if not as any others. */
-  readonly List?: typeof Items;
 }
 
 /** A start for each total, in a list that is empty if there is none. */
 export type Initial = readonly [] | readonly [unknown];
-
-const NOTHING = Symbol("nothing");
 
 /** Makes a binop that also takes NOTHING for its total. Each total gets its own copy of the initial value. */
 function startingFrom(initial: Initial, binop: Binop): Binop {
@@ -41,19 +36,8 @@ function fold(binop: Binop, initial: Initial, combine = binop): Fold {
   };
 }
 
-function foldby(key: KeySpec, binop: Binop, initial: Initial, combine = binop): Fold {
-  const keyOf = keyFunction(key);
-  const totals = new KeyedPairs<unknown>();
-  const update = (key: unknown, step: Binop, item: unknown): void => {
-    const pair = totals.pairOf(key, NOTHING);
-    pair[1] = step(pair[1], item);
-  };
-  const [add, merge] = [startingFrom(initial, binop), startingFrom([], combine)];
-  return {
-    add: (item) => update(keyOf(item), add, item),
-    merge: (pair) => update((pair as Pair)[0], merge, (pair as Pair)[1]),
-    items: () => totals.pairs,
-  };
+function foldby(key: KeySpec, binop: Binop, initial: Initial, combine = binop): KeyedFold {
+  return { keyOf: keyFunction(key), add: startingFrom(initial, binop), merge: startingFrom([], combine) };
 }
 
 function addend(item: unknown): number | bigint {
@@ -112,18 +96,15 @@ function mean(): Fold {
   };
 }
 
-function frequencies(): Fold {
-  const counts = new KeyedPairs<number>();
-  return {
-    add: (item) => void counts.pairOf(item, 0)[1]++,
-    merge: (pair) => void (counts.pairOf((pair as Pair)[0], 0)[1] += (pair as Pair)[1] as number),
-    items: () => counts.pairs,
-  };
+function frequencies(): KeyedFold {
+  const increase = (total: unknown, count: unknown): number =>
+    (total === NOTHING ? 0 : (total as number)) + (count as number);
+  return { keyOf: (item) => item, valueFor: () => 1, add: increase, merge: increase };
 }
 
-function distinct(key: KeySpec): Fold {
-  const firsts = foldby(key, (first) => first, []);
-  return { add: firsts.add, items: () => firsts.items().map((pair) => (pair as Pair)[1]) };
+function distinct(key: KeySpec): KeyedFold {
+  const add: Binop = (first, item) => (first === NOTHING ? item : first);
+  return { keyOf: keyFunction(key), add, listOf: (pairs) => new Items(pairs.map((pair) => pair[1])) };
 }
 
 function append(list: unknown, item: unknown): unknown {
@@ -132,13 +113,9 @@ function append(list: unknown, item: unknown): unknown {
 }
 
 /** Of `[key, item]` pairs: every key's items or, given a binop, their total. */
-function gather(binop: Binop = append, initial: Initial = [[]]): Fold {
-  const totals = foldby(
-    (pair) => (pair as Pair)[0],
-    (total, pair) => binop(total, (pair as Pair)[1]),
-    initial,
-  );
-  return binop === append ? { ...totals, List: Groups } : totals;
+function gather(binop: Binop = append, initial: Initial = [[]]): KeyedFold {
+  const totals = { keyOf: keyOfPair, valueFor: valueOfPair, add: startingFrom(initial, binop) };
+  return binop === append ? { ...totals, keepsValues: true, listOf: (pairs) => new Groups(pairs) } : totals;
 }
 
 const FOLDS = {
@@ -153,7 +130,7 @@ const FOLDS = {
   max: () => extreme(1),
   count: () => fold((count) => (count as number) + 1, [0], plus),
   sum: () => fold(plus, [0]),
-} satisfies Record<string, (...args: never[]) => Fold>;
+} satisfies Record<string, (...args: never[]) => Fold | KeyedFold>;
 
 export type FoldName = keyof typeof FOLDS;
 
@@ -165,11 +142,12 @@ interface FoldParams {
 
 /** Its `user` is the list of the fold's arguments. */
 export const FOLD = defineOperation<FoldParams>("bag.fold", ({ params: { name, takesItems }, inputs, user }) => {
-  const state = (FOLDS[name] as (...args: unknown[]) => Fold)(...(user as unknown[]));
+  const state = (FOLDS[name] as (...args: unknown[]) => Fold | KeyedFold)(...(user as unknown[]));
   const results = takesItems ? inputs.length - 1 : inputs.length;
+  if ("keyOf" in state) return foldByKey(state, inputs.slice(0, results), inputs.slice(results));
   return streamOfItems(() => {
     const merged = forEachItem(inputs.slice(0, results), state.merge ?? state.add);
     const added = andThen(merged, () => forEachItem(inputs.slice(results), state.add));
     return andThen(added, () => state.items());
-  }, state.List);
+  });
 });

@@ -16,7 +16,7 @@ export class Items implements Storable {
   }
 }
 
-/** The `[key, item]` pairs that a shuffle scatters. */
+/** The `[key, item]` pairs that a shuffle scatters, or a fold by key gives. */
 export class Pairs extends Items {
   override [STORED_FORM](): PackedItems {
     return packPairs(this.list as Pair[], false);
@@ -66,16 +66,16 @@ export function allItems(partitions: readonly unknown[]): Eventually<unknown[]> 
 }
 
 /** A stream of whatever `produce` gives, in lists of bounded length. */
-export function streamOfItems(produce: () => Eventually<Iterable<unknown>>, List = Items): Stream<Items> {
+export function streamOfItems(produce: () => Eventually<Iterable<unknown>>): Stream<Items> {
   return new Stream((sink) =>
     andThen(produce(), (items) => {
       let list: unknown[] = [];
       for (const item of items) {
         if (list.push(item) < LIST_LENGTH) continue;
-        if (!sink(new List(list))) return;
+        if (!sink(new Items(list))) return;
         list = [];
       }
-      if (list.length > 0) sink(new List(list));
+      if (list.length > 0) sink(new Items(list));
     }),
   );
 }

@@ -46,10 +46,10 @@ function serialize(key: unknown, depth = 0): string {
   return `{${fields.sort().join()}}`;
 }
 
-/** FNV-1a over the key's text, with its bits then mixed. It is the same on every worker. */
-export function hashKey(key: unknown): number {
+/** FNV-1a over the key's text, with its bits then mixed. It is the same on every worker, and has 24 bits. */
+export function hashKey(key: unknown, seed = 0): number {
   const text = typeof key === "string" ? key : serialize(key);
-  let hash = 0x811c9dc5;
+  let hash = 0x811c9dc5 ^ Math.imul(seed, 0x9e3779b1);
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> 8;
 }
@@ -60,8 +60,8 @@ export class KeyedPairs<Value> {
   readonly #byPrimitive = new Map<unknown, [unknown, Value]>();
   readonly #byText = new Map<unknown, [unknown, Value]>();
 
-  find(key: unknown): Value | undefined {
-    return (isPrimitive(key) ? this.#byPrimitive.get(key) : this.#byText.get(serialize(key)))?.[1];
+  find(key: unknown): [key: unknown, value: Value] | undefined {
+    return isPrimitive(key) ? this.#byPrimitive.get(key) : this.#byText.get(serialize(key));
   }
 
   /** The key's pair. A new one has the value `blank`. */

@@ -9,7 +9,7 @@ import { shuffle } from "../plan/shuffle.ts";
 import { BagExpr, calling } from "./bag-expr.ts";
 import { FOLD, type FoldName, type Initial } from "./folds.ts";
 import { LIST_LENGTH } from "./items.ts";
-import { DEAL, FROM_PACKED, FROM_VALUE, RANGE, TO_LIST, TO_RESULT } from "./operations.ts";
+import { FROM_PACKED, FROM_VALUE, RANGE, SCATTER, TO_LIST, TO_RESULT } from "./operations.ts";
 import { type PackedItems, packItems } from "./packing.ts";
 import { ASYNC_STEP, MAP_PARTITION, STEP, type StepName, TAKE } from "./steps.ts";
 
@@ -145,7 +145,7 @@ export function foldInTurn(bag: BagExpr, name: FoldName, ...user: unknown[]): Ba
 export function groupBy(bag: BagExpr, key: unknown, size: number, ...user: unknown[]): BagExpr {
   const name = "groupby";
   return calling(user, name, step(bag, "keyed", key), size, ([input]) => {
-    const shuffled = shuffle({ name: "shuffle", input, size, operation: DEAL, params: size });
+    const shuffled = shuffle({ name: "shuffle", input, size, operation: SCATTER, params: size });
     return taskLayer({
       name,
       size,

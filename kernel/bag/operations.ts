@@ -33,9 +33,9 @@ export const FROM_VALUE = defineOperation<undefined>("bag.from-value", ({ inputs
 /** All buckets together hold about this many items before they are stored. */
 const MOST_PENDING = 16 * LIST_LENGTH;
 
-/** Deals `[key, item]` pairs among `params` partitions by the hash of the key. */
-export const DEAL = defineOperation<number, Routing>(
-  "bag.deal",
+/** Scatters `[key, item]` pairs among `params` partitions by the hash of the key. */
+export const SCATTER = defineOperation<number, Routing>(
+  "bag.scatter",
   ({ params: size, arg: { divisor, buckets }, inputs }) => {
     return new Buckets<Items>(buckets, (put) => {
       const pending = Array.from({ length: buckets }, (): unknown[] => []);
@@ -73,7 +73,7 @@ export const BAG_OPERATIONS: readonly Operation[] = [
   MAP_PARTITION,
   TAKE,
   FOLD,
-  DEAL,
+  SCATTER,
   TO_LIST,
   TO_RESULT,
 ];

@@ -62,7 +62,7 @@ export const STEPS = {
     const [onSelf, onOther] = keys.map(keyFunction);
     const byKey = new KeyedPairs<unknown[] | undefined>();
     for (const other of others) (byKey.pairOf(onOther(other), undefined)[1] ??= []).push(other);
-    return flatMap((item) => byKey.find(onSelf(item))?.map((other) => [other, item]) ?? []);
+    return flatMap((item) => byKey.find(onSelf(item))?.[1]?.map((other) => [other, item]) ?? []);
   },
 } satisfies Record<string, Step>;
 
