@@ -9,6 +9,7 @@ import { useMemory } from "../compute/runtime/runtime.ts";
 import type { Held, Key } from "../graph/layer.ts";
 import { affordableWorkers, largestBlock, memoryLimit, workerHeapMib } from "../memory/budget.ts";
 import { fitInProcess, heapShareMib } from "../memory/electron.ts";
+import { collectGarbage } from "../memory/garbage.ts";
 import { dropLibraries } from "../memory/libraries.ts";
 import { BlockStore } from "../memory/store.ts";
 import { privateWorkspace } from "../memory/tree.ts";
@@ -142,7 +143,7 @@ export class LocalRuntime {
     this.#tidying ??= setTimeout(() => {
       if (!this.#scheduler.isIdle) return;
       // On a worker, the task that made this computation may still be running.
-      if (isMainThread) dropLibraries();
+      if (isMainThread && dropLibraries()) collectGarbage();
       if (!this.store.dropEmptySlabs()) this.#tidyThreads();
     }, IDLE_MS).unref();
     this.#tidying.refresh();

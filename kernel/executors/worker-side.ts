@@ -4,6 +4,7 @@ import type { Operation } from "../graph/operation.ts";
 import { CONCATENATE, inRuns } from "../graph/task-runs.ts";
 import { useTaskLimits } from "../memory/budget.ts";
 import { dropPooledBuffers, pooledBytes } from "../memory/buffer-pool.ts";
+import { collectGarbage } from "../memory/garbage.ts";
 import type { Lender } from "../memory/leases.ts";
 import { dropLibraries, endLibraryUse } from "../memory/libraries.ts";
 import { Delivery } from "../shipping/delivery.ts";
@@ -39,6 +40,7 @@ export class WorkerSide {
     if (!job) {
       dropPooledBuffers();
       dropLibraries();
+      collectGarbage();
       return NOTHING;
     }
     endLibraryUse();

@@ -52,7 +52,7 @@ export class Library<Instance> {
 
   #entry(): Entry {
     let entry = [...entries].find(({ library, isLent }) => library === this && !isLent);
-    if (!entry) dropDownTo(MOST_INSTANCES - 1);
+    if (!entry && dropDownTo(MOST_INSTANCES - 1)) collectGarbage();
     entry ??= { library: this, instance: this.load(), isLent: false, lastJob: job };
     entry.lastJob = job;
     entries.delete(entry);
@@ -66,18 +66,13 @@ export function endLibraryUse(): void {
   job++;
 }
 
-/** Nothing may be running on this thread. */
-export function dropLibraries(): void {
+/** Nothing may be running on this thread. It says whether there were any, which the next collection then frees. */
+export function dropLibraries(): boolean {
   endLibraryUse();
-  dropDownTo(0);
+  return dropDownTo(0);
 }
 
-function dropDownTo(count: number): void {
-  if (forgetDownTo(count)) collectGarbage();
-}
-
-/** This stands apart from the collection, which would find the last entry still in its variable. */
-function forgetDownTo(count: number): boolean {
+function dropDownTo(count: number): boolean {
   const before = entries.size;
   for (const entry of entries) {
     if (entries.size <= count || entry.isLent || entry.lastJob === job) continue;

@@ -64,6 +64,8 @@ export class BlockStore {
   readonly #sharers = new Map<string, number>();
   readonly #onDrop: () => void;
   #nextId = 0;
+  /** What was in use when the system last refused a slab. Results stop there, and leave what remains to workspaces. */
+  #refusedAt = Infinity;
 
   /** @param onDrop Asks the threads to let go of slabs that are gone from `slabs`. */
   constructor(onDrop: () => void = () => {}) {
@@ -90,7 +92,7 @@ export class BlockStore {
     const bytes = alignUp(wanted);
     const budget = budgetFor(this.workers, this.#privateBytes());
     const allowance = budget.results * (bytes <= SMALL_RESULT ? 1 + RESERVE_FOR_SMALL_RESULTS : 1);
-    const fits = this.bytesInMemory + bytes <= allowance;
+    const fits = this.bytesInMemory + bytes <= Math.min(allowance, this.#refusedAt);
     const region = fits || purpose === "workspace" ? this.#inMemory(bytes, budget.slabs, owner) : undefined;
     if (!region && purpose === "result") return { ...this.#onDisk(bytes), canBeKept: true };
     const granted = region ?? this.#inMemory(bytes, Infinity, owner);
@@ -132,6 +134,7 @@ export class BlockStore {
       this.#remove(slab, this.#inHomes);
     });
     if (this.slabs.size === before) return false;
+    this.#refusedAt = Infinity;
     this.#onDrop();
     collectGarbage();
     return true;
@@ -157,10 +160,17 @@ export class BlockStore {
       takeAny(this.#inHomes, bytes, 0) ??
       takeAny(this.#plain, bytes, growth);
     if (region) return region;
-    const size = Math.max(bytes, Math.min(Math.max(4 * (this.bytesInMemory + bytes), SMALLEST_SLAB), LARGEST_SLAB));
-    const buffer = bytes > growth ? undefined : (sharedBufferOrNothing(size) ?? sharedBufferOrNothing(bytes));
+    const buffer = bytes > growth ? undefined : this.#newSlab(bytes);
     if (!buffer) return this.dropEmptySlabs() ? this.#inMemory(bytes, mostResident, owner) : undefined;
     return take(this.#add(buffer, this.#plain, extendWithin(buffer.byteLength)), this.#plain, bytes, bytes);
+  }
+
+  /** A slab is several times what is in use, so the system refuses one well before it has nothing left. */
+  #newSlab(bytes: number): SharedArrayBuffer | undefined {
+    const size = Math.max(bytes, Math.min(Math.max(4 * (this.bytesInMemory + bytes), SMALLEST_SLAB), LARGEST_SLAB));
+    const slab = sharedBufferOrNothing(size);
+    if (!slab) this.#refusedAt = Math.min(this.#refusedAt, this.bytesInMemory);
+    return slab ?? sharedBufferOrNothing(bytes);
   }
 
   #onDisk(bytes: number): Region {

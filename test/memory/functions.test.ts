@@ -5,7 +5,7 @@ import { config, da } from "dask-ts";
 import { measure, MIB, onLinux } from "./measure.ts";
 
 for (const [name, call] of Object.entries({
-  mapBlocks: "x.mapBlocks((block) => da.sqrt(block.mul(block)).add(offset))",
+  mapBlocks: "x.mapBlocks((block) => block.mul(block).add(offset))",
   mapOverlap: "x.mapOverlap((block) => block.add(offset), { depth: 2, boundary: 'reflect' })",
   reduction: "da.reduction(x, (block) => block.add(offset).sum(), (block) => block.sum())",
 })) {
