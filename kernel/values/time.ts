@@ -28,7 +28,7 @@ export interface Instant {
   readonly hasZone: boolean;
 }
 
-/** Reads an ISO date or time. Without an offset it is in UTC, never in the machine's zone. */
+/** Reads an ISO date or time. Without an offset it is in UTC, never in the computer's zone. */
 export function parseInstant(text: string): Instant | undefined {
   const [, day, minute = "00:00", second = "00", fraction = "", zone] = ISO.exec(text.trim()) ?? [];
   const ms = Date.parse(`${day}T${minute}:${second}${zone?.toUpperCase() ?? "Z"}`);
