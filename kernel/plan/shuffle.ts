@@ -1,6 +1,6 @@
 // The one shuffle, for bags, frames and arrays: every input block may have items for every output block.
 //
-// A stage deals each block's items into a bounded number of buckets, by one digit of their destination, highest first.
+// A stage scatters each block's items into a bounded number of buckets, by one digit of their partition, highest first.
 // So the pieces stay large however many outputs there are. Buckets are ordinary results, and spill like any other.
 import { type Layer, type Read, type Step, taskLayer } from "../graph/layer.ts";
 import { CONCATENATE } from "../graph/task-runs.ts";
@@ -39,7 +39,13 @@ export function shuffle<Params>(
   let runs = layer.size;
   for (let stage = 1; stage <= stages; stage++) {
     const routing = { divisor: buckets ** (stages - stage), buckets, isFirst: stage === 1 };
-    const dealt = taskLayer({ ...split, name: `${name}-split`, size: layer.size, inputs: [layer], arg: () => routing });
+    const scattered = taskLayer({
+      ...split,
+      name: `${name}-split`,
+      size: layer.size,
+      inputs: [layer],
+      arg: () => routing,
+    });
     const runsBefore = runs;
     const joined = stage === stages ? runsBefore : buckets;
     const runsAfter = (runs = stage === stages ? 1 : Math.ceil(runsBefore / joined));
@@ -53,7 +59,7 @@ export function shuffle<Params>(
     layer = taskLayer({
       name,
       size: ranges * runsAfter,
-      inputs: [dealt],
+      inputs: [scattered],
       reads,
       operation: CONCATENATE,
       params: undefined,

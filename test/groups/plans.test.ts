@@ -50,7 +50,7 @@ for (const [name, keyOf] of Object.entries(KEYS)) {
   });
 }
 
-test("buckets that are too large are dealt again", async () => {
+test("buckets that are too large are scattered again", async () => {
   const k = Float64Array.from({ length: 80_000 }, (_, row) => (row * 7919) % 70_001);
   using _ = config.set({ "memory-limit": "1MiB", scheduler: "sync" });
   const sizes = await dd.fromColumns({ k }, { npartitions: 2 }).groupby("k", { sort: false }).size().compute();

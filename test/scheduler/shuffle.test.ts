@@ -10,7 +10,7 @@ import { Buckets, Stream } from "../../kernel/graph/stream.ts";
 import { shuffle } from "../../kernel/plan/shuffle.ts";
 
 const EMIT = defineOperation("emit", ({ arg }) => Stream.of([Int32Array.from(arg)]));
-const DEAL = defineOperation("deal", ({ params: size, arg: { divisor, buckets }, inputs: [stream] }) => {
+const SCATTER = defineOperation("scatter", ({ params: size, arg: { divisor, buckets }, inputs: [stream] }) => {
   return new Buckets(buckets, (put) =>
     stream.drain((items) => {
       for (let bucket = 0; bucket < buckets; bucket++)
@@ -31,7 +31,7 @@ test("items reach their block in order, through any number of stages, in memory 
     let next = 0;
     const blocks = lengths.map((length) => Array.from({ length }, () => (next++ * 7919) % 1_000_003));
     const input = taskLayer({ name: "emit", size: blocks.length, operation: EMIT, arg: (index) => blocks[index] });
-    const [output] = fuse([shuffle({ name: "shuffle", input, size, operation: DEAL, params: size }, mostBuckets)]);
+    const [output] = fuse([shuffle({ name: "shuffle", input, size, operation: SCATTER, params: size }, mostBuckets)]);
     const held = await executor.run(keysOf(output), new AbortController().signal);
     const found = (await executor.fetch(held)).map((stream) => stream.parts().flatMap((part) => [...part]));
     executor.release(held);

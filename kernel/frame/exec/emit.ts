@@ -63,19 +63,6 @@ function inSteps(first: number, last: number, most: number, visit: Visit): boole
   return true;
 }
 
-/** Hands on the rows that pass a test, which is put to each in order. */
-export function emitWhere(source: Batch, isKept: (row: number) => boolean, sink: Sink<Batch>): boolean {
-  return withScratch((allocate) => {
-    const rows = allocate("int32", source.length) as Int32Array;
-    let count = 0;
-    for (let row = 0; row < source.length; row++) {
-      rows[count] = row;
-      count += Number(isKept(row));
-    }
-    return emitAscending(source, rows.subarray(0, count), allocate, sink);
-  });
-}
-
 /** @param rows In order, with no repeats. */
 export function emitAscending(source: Batch, rows: Int32Array, allocate: Allocate, sink: Sink<Batch>): boolean {
   return rows.length === 0 || sink(rows.length === source.length ? source : takeRows(source, rows, allocate));

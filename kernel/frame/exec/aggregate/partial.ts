@@ -12,7 +12,7 @@ import type { Batch } from "../../../values/column.ts";
 import type { Bound } from "../../expr/bound.ts";
 import { BatchJoiner } from "../long-batches.ts";
 import { mapBatches, type Partition } from "../partition.ts";
-import { deal, dealBatch, DEALT_BATCH, type Route } from "../shuffle/scatter.ts";
+import { type Route, scatter, scatterBatch, SCATTERED_BATCH } from "../shuffle/scatter.ts";
 
 const LARGEST_TABLE = 64 * MIB;
 const TABLE_BYTES_A_COLUMN = 64 * KIB;
@@ -102,7 +102,7 @@ function eachLongPart(inputs: readonly unknown[], visit: (part: Part) => void): 
 
 function joinerLike(first: Part, visit: (part: Part) => void): BatchJoiner {
   const types = first.batch.columns.map(({ type }) => type);
-  return new BatchJoiner(types, DEALT_BATCH, (batch) => {
+  return new BatchJoiner(types, SCATTERED_BATCH, (batch) => {
     visit({ ...first, batch });
     return true;
   });
@@ -119,7 +119,7 @@ function byKeys({ keyCount, size }: KeyPartitioning): Route {
 }
 
 function scatterPart(part: Part, partitioning: KeyPartitioning, put: Put): void {
-  dealBatch(part.batch, { divisor: 1, buckets: partitioning.buckets }, byKeys(partitioning), (bucket, batch) =>
+  scatterBatch(part.batch, { divisor: 1, buckets: partitioning.buckets }, byKeys(partitioning), (bucket, batch) =>
     put(bucket, { ...part, batch }),
   );
 }
@@ -155,7 +155,7 @@ class PartialAggregator implements Disposable {
         finish,
       );
     const types = this.params.rows.map(({ type }) => type);
-    const scattered = deal(passed, types, { divisor: 1, buckets: this.params.buckets }, byKeys(this.#partitioning));
+    const scattered = scatter(passed, types, { divisor: 1, buckets: this.params.buckets }, byKeys(this.#partitioning));
     const filled = scattered.fill((bucket, batch) => this.put(bucket, { feed, isState: false, batch }));
     return andThen(filled, finish);
   }

@@ -29,7 +29,7 @@ import { columnNames, fieldIndex, hiddenName, indexNames, makeSchema } from "../
 import { mapBatches, type Partition, pickColumns } from "../partition.ts";
 import { drainStored } from "../shuffle/shuffle-partitions.ts";
 import { shuffleByKeys } from "../shuffle/shuffle.ts";
-import { destinationsEach, taskWeight, typesOf, weightOf } from "../shuffle/sizes.ts";
+import { estimateBytes, shufflePartitionsEach, taskCapacity, typesOf } from "../shuffle/sizes.ts";
 import { namesText } from "../sort/keys.ts";
 import { awayAndBack } from "./round-trip.ts";
 
@@ -131,7 +131,7 @@ class Transform extends FrameExpr {
     const keys = this.#keys.map((key) => fieldIndex(schema, key) as number);
     const step = { name: this.name, operation: LOOK_UP, params: { keys, types } };
     const held = stage.isDraft || keys.length === 0 ? undefined : yield* wait(hold(allGroups, stage));
-    if (!held || weightOf(held, types) <= taskWeight()) {
+    if (!held || estimateBytes(held, types) <= taskCapacity()) {
       const groups = held ?? allGroups;
       const reads = (index: number): Read[] => [
         { input: 0, index },
@@ -139,7 +139,7 @@ class Transform extends FrameExpr {
       ];
       return taskLayer({ ...step, size: rows.size, inputs: [rows, groups], reads });
     }
-    const size = stage.workers * destinationsEach(weightOf(held, types), stage.workers);
+    const size = stage.workers * shufflePartitionsEach(estimateBytes(held, types), stage.workers);
     const groups = shuffleByKeys(held, types, [...keys.keys()], size);
     const lookUp = (numbered: Layer, rowTypes: readonly DataType[]): Layer =>
       taskLayer({ ...step, size, inputs: [shuffleByKeys(numbered, rowTypes, keys, size), groups] });

@@ -12,7 +12,7 @@ import { type SortKey, sortKeyReader } from "../../plan/index/labels.ts";
 import { firstWhere } from "../../plan/positions.ts";
 import type { Partition } from "../partition.ts";
 import { drainStored } from "../shuffle/shuffle-partitions.ts";
-import { taskWeight, weightHeld } from "../shuffle/sizes.ts";
+import { bytesHeld, taskCapacity } from "../shuffle/sizes.ts";
 import { AsofJoin, type AsofPlan } from "./asof-join.ts";
 import type { SideInOrder } from "./key-extents.ts";
 import { keysBetween } from "./key-ranges.ts";
@@ -22,7 +22,7 @@ const MOST_READ = 8;
 
 interface InOrderPlan extends AsofPlan {
   /** How much of the right side a task holds at once. */
-  readonly mostWeight: number;
+  readonly capacity: number;
 }
 
 export const ASOF_IN_ORDER = defineOperation<InOrderPlan, Extent | undefined>(
@@ -49,7 +49,7 @@ export function inOrderLayer(name: string, plan: AsofPlan, probe: SideInOrder, b
     inputs: [probe.layer, build.layer],
     reads,
     operation: ASOF_IN_ORDER,
-    params: { ...plan, mostWeight: taskWeight() },
+    params: { ...plan, capacity: taskCapacity() },
     arg: (index) => tasks.get(index)?.extent,
   });
 }
@@ -78,7 +78,7 @@ function sweep(plan: InOrderPlan, extent: Extent, probe: Partition, build: Parti
     if (start > 0) run.clear();
     run.append(sliceRows(batch, Math.max(start - 1, 0), Math.min(end + 1, batch.length)));
     if (end < batch.length) return false;
-    if (weightHeld(run) <= plan.mostWeight) return true;
+    if (bytesHeld(run) <= plan.capacity) return true;
     const { key, rows } = lastRows(run.finish(), buildKey);
     joinUpTo(key);
     run.clear();

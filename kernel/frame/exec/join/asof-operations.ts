@@ -6,7 +6,7 @@ import { Stream } from "../../../graph/stream.ts";
 import type { Batch } from "../../../values/column.ts";
 import { endRows } from "../partition-ends.ts";
 import type { Partition } from "../partition.ts";
-import { defineDestinationOperation, drainStored } from "../shuffle/shuffle-partitions.ts";
+import { defineShuffledOperation, drainStored } from "../shuffle/shuffle-partitions.ts";
 import { AsofJoin, type AsofPlan } from "./asof-join.ts";
 import type { Broadcast } from "./broadcast.ts";
 
@@ -26,7 +26,7 @@ export interface AsofRanges extends AsofPlan {
 }
 
 /** Joins one range of keys. */
-export const ASOF_RANGE = defineDestinationOperation<AsofRanges>(
+export const ASOF_RANGE = defineShuffledOperation<AsofRanges>(
   "frame.asof-range",
   (plan, [probe, build], range) =>
     new Stream((sink) => {

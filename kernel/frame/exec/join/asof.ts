@@ -17,8 +17,8 @@ import { FrameExpr } from "../../plan/frame-expr.ts";
 import { offsetsOf } from "../../plan/positions.ts";
 import { partitionEnds } from "../partition-ends.ts";
 import { backInOrder, type Keyed, numbered } from "../shuffle/numbered.ts";
-import { evenStarts, overDestinations } from "../shuffle/shuffle-partitions.ts";
-import { destinationsEach } from "../shuffle/sizes.ts";
+import { evenStarts, overShufflePartitions } from "../shuffle/shuffle-partitions.ts";
+import { shufflePartitionsEach } from "../shuffle/sizes.ts";
 import type { SortSpec } from "../sort/ranges.ts";
 import { sortLayer } from "../sort/sort-layers.ts";
 import { inOrderLayer } from "./asof-in-order.ts";
@@ -116,14 +116,14 @@ export class Asof extends FrameExpr {
 
   /** Cuts both sides at the same keys, joins range by range, and puts the left rows back in order. */
   *#byRanges(plan: AsofPlan, probe: Keyed, build: HeldSide, stage: Stage): Steps<Layer> {
-    const size = destinationsEach(build.estimatedBytes, 1);
+    const size = shufflePartitionsEach(build.estimatedBytes, 1);
     const { layer, borders } = yield* wait(sortLayer(build.layer, byGroupThenTime(build), size, stage));
     const right = yield* wait(hold(layer, stage));
     const left = yield* wait(sortLayer(probe.layer, byGroupThenTime(probe), borders, stage));
     const ends = (yield* wait(partitionEnds(right, { columns: [...build.types.keys()] }, stage))) as Batch[];
 
     const outputs = [...plan.outputs, { type: probe.types.at(-1) as DataType, probe: probe.types.length - 1 }];
-    const joined = overDestinations({
+    const joined = overShufflePartitions({
       name: this.name,
       operation: ASOF_RANGE,
       params: {

@@ -11,7 +11,7 @@ import type { Stage } from "../../../plan/stage.ts";
 import type { Batch, Column } from "../../../values/column.ts";
 import type { DataType } from "../../../values/types.ts";
 import type { Keyed } from "../shuffle/numbered.ts";
-import { taskWeight, weightOf } from "../shuffle/sizes.ts";
+import { estimateBytes, taskCapacity } from "../shuffle/sizes.ts";
 
 export interface HeldSide extends Keyed {
   readonly layer: HeldLayer;
@@ -19,12 +19,16 @@ export interface HeldSide extends Keyed {
 }
 
 export function holdSide(side: Keyed, stage: Stage): Eventually<HeldSide> {
-  return andThen(hold(side.layer, stage), (layer) => ({ ...side, layer, estimatedBytes: weightOf(layer, side.types) }));
+  return andThen(hold(side.layer, stage), (layer) => ({
+    ...side,
+    layer,
+    estimatedBytes: estimateBytes(layer, side.types),
+  }));
 }
 
 /** A table of this size no longer fits the cache, but it spares the other side a shuffle. */
 export function isSmall(bytes: number): boolean {
-  return bytes <= 2 * taskWeight();
+  return bytes <= 2 * taskCapacity();
 }
 
 export type Broadcast<Plan> = Plan & { readonly rows: Batch };

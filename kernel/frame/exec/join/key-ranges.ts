@@ -7,7 +7,7 @@ import type { Column } from "../../../values/column.ts";
 import { type SortKey, sortKeyReader, sortKeysOf } from "../../plan/index/labels.ts";
 import { firstWhere } from "../../plan/positions.ts";
 import type { Partition } from "../partition.ts";
-import { destinationsEach } from "../shuffle/sizes.ts";
+import { shufflePartitionsEach } from "../shuffle/sizes.ts";
 import { quantiles } from "../sort/ranges.ts";
 import type { HeldSide } from "./broadcast.ts";
 
@@ -18,7 +18,7 @@ import type { HeldSide } from "./broadcast.ts";
 export function* cutsOfPartitions(side: HeldSide, borders: Column, stage: Stage): Steps<SortKey[][] | undefined> {
   const { layer, types, keys, estimatedBytes } = side;
   const sampled = yield* wait(
-    quantiles(layer, { types, keys, ascending: [] }, destinationsEach(estimatedBytes, 1), stage),
+    quantiles(layer, { types, keys, ascending: [] }, shufflePartitionsEach(estimatedBytes, 1), stage),
   );
   const cuts = sortKeysOf(sampled.columns[0]);
   if (cuts.some((cut, at) => cut === cuts[at - 1])) return undefined;

@@ -7,8 +7,8 @@ import type { Batch } from "../../../values/column.ts";
 import type { SortKey } from "../../plan/index/labels.ts";
 import { type BatchLength, inLongBatches } from "../long-batches.ts";
 import type { Partition } from "../partition.ts";
-import { collect, defineDestinationOperation, drainStored } from "../shuffle/shuffle-partitions.ts";
-import { weightHeld } from "../shuffle/sizes.ts";
+import { collect, defineShuffledOperation, drainStored } from "../shuffle/shuffle-partitions.ts";
+import { bytesHeld } from "../shuffle/sizes.ts";
 import type { Broadcast } from "./broadcast.ts";
 import { emitUnpaired, HashJoin, type JoinPlan } from "./hash-join.ts";
 import { keysBetween } from "./key-ranges.ts";
@@ -26,18 +26,18 @@ export const JOIN_BROADCAST = defineOperation<Broadcast<JoinPlan>>(
 );
 
 /**
- * Joins one shuffle partition. A build side of more than `mostWeight` bytes, as when one key has a great many rows, is
+ * Joins one shuffle partition. A build side of more than `capacity` bytes, as when one key has a great many rows, is
  * taken a part at a time, and the probe side is read again for each.
  */
-export const JOIN_DESTINATION = defineDestinationOperation<JoinPlan & { readonly mostWeight: number }>(
-  "frame.join-destination",
+export const JOIN_PARTITION = defineShuffledOperation<JoinPlan & { readonly capacity: number }>(
+  "frame.join-partition",
   (plan, [pieces, build]) =>
     new Stream((sink) => {
       const probe = inLongBatches(pieces, plan.probeTypes, PROBED_BATCH);
       using buffer = new BatchBuffer(plan.buildTypes);
       let parts: JoinInParts | undefined;
       const wantsMore = drainStored(build, (batch) => {
-        if (weightHeld(buffer) > plan.mostWeight) {
+        if (bytesHeld(buffer) > plan.capacity) {
           parts ??= new JoinInParts(plan, probe, sink);
           if (!parts.add(buffer)) return false;
         }
@@ -57,7 +57,7 @@ interface RangesPlan extends JoinPlan {
 }
 
 /** Joins one partition of each of two sorted sides. */
-export const JOIN_IN_RANGES = defineDestinationOperation<RangesPlan>(
+export const JOIN_IN_RANGES = defineShuffledOperation<RangesPlan>(
   "frame.join-in-ranges",
   (plan, [probe, build], partition) => {
     const cuts = plan.cuts[partition];

@@ -6,18 +6,18 @@ import type { Stage } from "../../../plan/stage.ts";
 import type { Column } from "../../../values/column.ts";
 import { backInOrder, type Keyed, numbered, type Partitioning } from "../shuffle/numbered.ts";
 import {
-  type DestinationsSpec,
   evenStarts,
   gathered,
-  overDestinations,
+  overShufflePartitions,
   padded,
+  type ShufflePartitionsSpec,
 } from "../shuffle/shuffle-partitions.ts";
 import { shuffleByKeys } from "../shuffle/shuffle.ts";
-import { destinationsEach, taskWeight, weightOf } from "../shuffle/sizes.ts";
+import { estimateBytes, shufflePartitionsEach, taskCapacity } from "../shuffle/sizes.ts";
 import { broadcast, type HeldSide, holdSide, isSmall } from "./broadcast.ts";
 import type { JoinPlan } from "./hash-join.ts";
 import { cutsOfPartitions } from "./key-ranges.ts";
-import { JOIN_BROADCAST, JOIN_DESTINATION, JOIN_IN_RANGES } from "./operations.ts";
+import { JOIN_BROADCAST, JOIN_IN_RANGES, JOIN_PARTITION } from "./operations.ts";
 import {
   type BoundJoin,
   type How,
@@ -79,7 +79,7 @@ export class JoinLowering {
     for (const side of candidates) bytes[side] = yield* this.#estimate(side);
     const [build] = candidates.sort((a, b) => bytes[a] - bytes[b]);
     if (isOrdered) this.#numberRows(this.#how === "outer");
-    const layer = this.#partitioned(build, this.#shuffled(build, bytes[build]), 2 * taskWeight());
+    const layer = this.#partitioned(build, this.#shuffled(build, bytes[build]), 2 * taskCapacity());
     return isOrdered ? yield* this.#sorted(layer, npartitions) : layer;
   }
 
@@ -90,7 +90,7 @@ export class JoinLowering {
     yield* this.#estimate(build);
     const { layer: held, types } = this.#sides[build];
     const fits =
-      held.kind !== "held" || held.blocks.every((block) => isSmall(weightOf(heldLayer("", [block]), types) / 2));
+      held.kind !== "held" || held.blocks.every((block) => isSmall(estimateBytes(heldLayer("", [block]), types) / 2));
     const layersOf = (): Layer[] => this.#sides.map((side) => padded(side.layer, this.request.npartitions));
     if (fits && this.#how !== "outer") return this.#partitioned(build, layersOf(), Infinity);
 
@@ -103,7 +103,7 @@ export class JoinLowering {
     }
     if (!fits) this.#numberRows(true);
     else this.#sources.push(...this.request.join.keySources);
-    const layer = this.#partitioned(build, layersOf(), fits ? Infinity : 2 * taskWeight());
+    const layer = this.#partitioned(build, layersOf(), fits ? Infinity : 2 * taskCapacity());
     const { length } = borders;
     const firstNumbers: Column = { type: { kind: "int64" }, length, values: new BigInt64Array(length) };
     return yield* this.#sorted(layer, fits ? "each by itself" : { length, columns: [borders, firstNumbers] });
@@ -145,21 +145,21 @@ export class JoinLowering {
       return this.#sides.map(({ layer }, side) => (side === build ? gathered(layer, probe.size) : layer));
     }
     const { npartitions } = this.request;
-    const size = npartitions * destinationsEach(bytes, npartitions);
+    const size = npartitions * shufflePartitionsEach(bytes, npartitions);
     return this.#sides.map(({ layer, types, keys }) => shuffleByKeys(layer, types, keys, size));
   }
 
-  #partitioned(build: number, layers: Pair<Layer>, mostWeight: number): Layer {
-    const params = { ...this.#plan(build), mostWeight };
-    return this.#overSides({ operation: JOIN_DESTINATION, params }, build, layers);
+  #partitioned(build: number, layers: Pair<Layer>, capacity: number): Layer {
+    const params = { ...this.#plan(build), capacity };
+    return this.#overSides({ operation: JOIN_PARTITION, params }, build, layers);
   }
 
   #overSides<Params>(
-    step: Pick<DestinationsSpec<Params>, "operation" | "params">,
+    step: Pick<ShufflePartitionsSpec<Params>, "operation" | "params">,
     build: number,
     layers: Pair<Layer>,
   ): Layer {
-    return overDestinations({
+    return overShufflePartitions({
       ...step,
       name: "join",
       sides: [layers[1 - build], layers[build]],

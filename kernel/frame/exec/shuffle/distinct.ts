@@ -17,14 +17,14 @@ import { keyPositions, namesText } from "../sort/keys.ts";
 import { backInOrder, numbered } from "./numbered.ts";
 import { RowIds } from "./row-ids.ts";
 import {
-  defineDestinationOperation,
+  defineShuffledOperation,
   drainStored,
   evenStarts,
   gathered,
-  overDestinations,
+  overShufflePartitions,
 } from "./shuffle-partitions.ts";
 import { shuffleByKeys } from "./shuffle.ts";
-import { destinationsEach, ROW_OVERHEAD, taskWeight, typesOf, weightOf } from "./sizes.ts";
+import { estimateBytes, ROW_OVERHEAD, shufflePartitionsEach, taskCapacity, typesOf } from "./sizes.ts";
 
 /** Which of the rows with equal keys stays. With `false`, none does. */
 export type Keep = "first" | "last" | false;
@@ -35,14 +35,14 @@ interface DistinctParams {
 }
 
 /** Drops the repeats that a table of bounded size can find, so that few rows are shuffled if there are few keys. */
-export const THIN_DUPLICATES = defineOperation<{ readonly keys: readonly number[]; readonly mostWeight: number }>(
+export const THIN_DUPLICATES = defineOperation<{ readonly keys: readonly number[]; readonly capacity: number }>(
   "frame.thin-duplicates",
   ({ params, inputs }) =>
     new Stream<Batch>((sink) =>
       withResource(new RowIds(), (table) => {
         let [known, bytes] = [0, 0];
         return (inputs[0] as Partition).drain((batch) => {
-          if (bytes > params.mostWeight) return sink(batch);
+          if (bytes > params.capacity) return sink(batch);
           if (batch.length === 0) return true;
           const keys = pickColumns(batch, params.keys);
           const wantsMore = emitFirsts(batch, keys, table, sink);
@@ -55,7 +55,7 @@ export const THIN_DUPLICATES = defineOperation<{ readonly keys: readonly number[
 );
 
 /** Counts each key's rows, then reads them again. Only the keys are held, so a key may have any number of rows. */
-export const DROP_DUPLICATES = defineDestinationOperation<DistinctParams>(
+export const DROP_DUPLICATES = defineShuffledOperation<DistinctParams>(
   "frame.drop-duplicates",
   ({ keys, keep }, [rows]) =>
     new Stream((sink) => {
@@ -139,7 +139,7 @@ class DropDuplicates extends FrameExpr {
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
-    const params = { keys: this.#params.keys, mostWeight: taskWeight() };
+    const params = { keys: this.#params.keys, capacity: taskCapacity() };
     const thin = { name: "thin-duplicates", size: inputs[0].size, inputs, operation: THIN_DUPLICATES, params };
     const rows = this.keep === "first" ? taskLayer(thin) : inputs[0];
     if (stage.isDraft) return this.#dropIn(gathered(rows), stage);
@@ -149,7 +149,7 @@ class DropDuplicates extends FrameExpr {
   #lowerHeld(held: HeldLayer, stage: Stage): Eventually<Layer> {
     const [types, { keys }] = [typesOf(this.schema), this.#params];
     // Only the keys are held, and not the rows.
-    const count = destinationsEach(weightOf(held, types) / 2, 1);
+    const count = shufflePartitionsEach(estimateBytes(held, types) / 2, 1);
     if (count === 1) return this.#dropIn(gathered(held), stage);
     const rows = numbered({ layer: held, types, keys });
     const layer = this.#dropIn(shuffleByKeys(rows.layer, rows.types, keys, count), stage, count);
@@ -158,6 +158,6 @@ class DropDuplicates extends FrameExpr {
 
   #dropIn(shuffled: Layer, { workers }: Stage, size = this.npartitions): Layer {
     const step = { name: this.name, operation: DROP_DUPLICATES, params: this.#params };
-    return overDestinations({ ...step, sides: [shuffled], starts: evenStarts(size, shuffled.size), workers });
+    return overShufflePartitions({ ...step, sides: [shuffled], starts: evenStarts(size, shuffled.size), workers });
   }
 }

@@ -1,4 +1,4 @@
-// Deals the rows of a partition into the buckets of the one shuffle.
+// Scatters the rows of a partition into the buckets of the one shuffle.
 import { withScratch } from "../../../compute/runtime/arena.ts";
 import { areAllEqual, keepDigits, rowsByNumber } from "../../../compute/select/rows.ts";
 import { sliceRows } from "../../../compute/select/slice.ts";
@@ -11,34 +11,34 @@ import type { DataType } from "../../../values/types.ts";
 import { type BatchLength, inLongBatches } from "../long-batches.ts";
 import type { Partition } from "../partition.ts";
 
-/** The rows that are dealt at once. Every piece costs messages, so pieces should be large. */
-export const DEALT_BATCH: BatchLength = { full: 262_144, enough: 1 / 2 };
+/** The rows that are scattered at once. Every piece costs messages, so pieces should be large. */
+export const SCATTERED_BATCH: BatchLength = { full: 262_144, enough: 1 / 2 };
 
 /** Gives each row's shuffle partition, in an array that may be overwritten. */
 export type Route = (batch: Batch, allocate: Allocate) => Int32Array;
 
-type Dealing = Pick<Routing, "divisor" | "buckets">;
+type Scattering = Pick<Routing, "divisor" | "buckets">;
 
 /** @param staysWhole Whether a batch is likely to go to one bucket, so that joining it to others would gain nothing. */
-export function deal(
+export function scatter(
   partition: Partition,
   types: readonly DataType[],
-  dealing: Dealing,
+  scattering: Scattering,
   route: Route,
   staysWhole?: (batch: Batch) => boolean,
 ): Buckets<Batch> {
-  return new Buckets(dealing.buckets, (put) =>
-    inLongBatches(partition, types, { ...DEALT_BATCH, passes: staysWhole }).drain((batch) => {
-      dealBatch(batch, dealing, route, put);
+  return new Buckets(scattering.buckets, (put) =>
+    inLongBatches(partition, types, { ...SCATTERED_BATCH, passes: staysWhole }).drain((batch) => {
+      scatterBatch(batch, scattering, route, put);
       return true;
     }),
   );
 }
 
 /** The rows are put in order of their buckets a whole column at a time, which keeps the reads in the cache. */
-export function dealBatch(
+export function scatterBatch(
   batch: Batch,
-  { divisor, buckets }: Dealing,
+  { divisor, buckets }: Scattering,
   route: Route,
   put: (bucket: number, piece: Batch) => void,
 ): void {

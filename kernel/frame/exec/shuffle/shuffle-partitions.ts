@@ -14,13 +14,13 @@ interface Share {
   readonly counts: readonly number[];
 }
 
-export type DestinationOperation<Params> = Operation<Params, readonly Share[]>;
+export type ShuffledOperation<Params> = Operation<Params, readonly Share[]>;
 
 /** @param run Gets a stream for each side. Those drain at once, and as often as is wanted. */
-export function defineDestinationOperation<Params>(
+export function defineShuffledOperation<Params>(
   name: string,
   run: (params: Params, sides: readonly Partition[], partition: number) => Partition,
-): DestinationOperation<Params> {
+): ShuffledOperation<Params> {
   return defineOperation(name, ({ params, arg, inputs }) => {
     let next = 0;
     const side = (count: number): Partition => {
@@ -53,9 +53,9 @@ export function gathered(layer: Layer, size = 1): Layer {
   return taskLayer({ name: "gather", size, inputs: [layer], reads, operation: CONCATENATE, params: undefined });
 }
 
-export interface DestinationsSpec<Params> {
+export interface ShufflePartitionsSpec<Params> {
   readonly name: string;
-  readonly operation: DestinationOperation<Params>;
+  readonly operation: ShuffledOperation<Params>;
   readonly params: Params;
   /** Each has a block for each shuffle partition. */
   readonly sides: readonly Layer[];
@@ -69,12 +69,12 @@ export function evenStarts(npartitions: number, count: number): number[] {
   return Array.from({ length: npartitions + 1 }, (_, at) => Math.ceil((at * count) / npartitions));
 }
 
-export function overDestinations<Params>(spec: DestinationsSpec<Params>): Layer {
+export function overShufflePartitions<Params>(spec: ShufflePartitionsSpec<Params>): Layer {
   const { name, operation, params, sides, starts, workers } = spec;
   const size = starts.length - 1;
   if (size < workers && starts[size] > size) {
     // Too few partitions to keep the workers busy, so it pays to copy the results once more.
-    const apart = overDestinations({ ...spec, starts: evenStarts(starts[size], starts[size]) });
+    const apart = overShufflePartitions({ ...spec, starts: evenStarts(starts[size], starts[size]) });
     const reads = (index: number): Read[] => readsAll(apart, starts[index], starts[index + 1]);
     return taskLayer({ name: "concatenate", size, inputs: [apart], reads, operation: CONCATENATE, params: undefined });
   }

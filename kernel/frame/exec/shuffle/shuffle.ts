@@ -6,7 +6,7 @@ import type { DataType, Schema } from "../../../values/types.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
 import { type Partition, pickColumns } from "../partition.ts";
 import { keyPositions, namesText } from "../sort/keys.ts";
-import { deal } from "./scatter.ts";
+import { scatter } from "./scatter.ts";
 import { gathered } from "./shuffle-partitions.ts";
 import { typesOf } from "./sizes.ts";
 
@@ -16,10 +16,12 @@ interface HashParams {
   readonly size: number;
 }
 
-export const DEAL_BY_HASH = defineOperation<HashParams, Routing>("frame.deal-by-hash", ({ params, arg, inputs }) =>
-  deal(inputs[0] as Partition, params.types, arg, (batch, allocate) =>
-    hashRows(pickColumns(batch, params.keys), params.size, allocate),
-  ),
+export const SCATTER_BY_HASH = defineOperation<HashParams, Routing>(
+  "frame.scatter-by-hash",
+  ({ params, arg, inputs }) =>
+    scatter(inputs[0] as Partition, params.types, arg, (batch, allocate) =>
+      hashRows(pickColumns(batch, params.keys), params.size, allocate),
+    ),
 );
 
 /**
@@ -28,7 +30,7 @@ export const DEAL_BY_HASH = defineOperation<HashParams, Routing>("frame.deal-by-
  */
 export function shuffleByKeys(input: Layer, types: readonly DataType[], keys: readonly number[], size: number): Layer {
   if (size === 1) return input.size === 1 ? input : gathered(input);
-  return shuffle({ name: "shuffle", input, size, operation: DEAL_BY_HASH, params: { types, keys, size } });
+  return shuffle({ name: "shuffle", input, size, operation: SCATTER_BY_HASH, params: { types, keys, size } });
 }
 
 /** The same rows, with equal keys in one partition. */

@@ -15,22 +15,22 @@ export function typesOf({ fields }: Schema): DataType[] {
 }
 
 /** The bytes of rows and their overhead that a task aims to hold at once. */
-export function taskWeight(): number {
+export function taskCapacity(): number {
   return Math.min(36 * MIB, memoryLimit() / 24);
 }
 
 /** The bytes of the layer's rows and their overhead, if its rows are as narrow as their types allow. */
-export function weightOf(layer: HeldLayer, types: readonly DataType[]): number {
+export function estimateBytes(layer: HeldLayer, types: readonly DataType[]): number {
   const width = types.reduce((total, type) => total + itemSize(storageType(type) ?? "int32"), 0);
   return heldBytes(layer) * (1 + ROW_OVERHEAD / Math.max(width, 1));
 }
 
 /** The bytes of the rows that a task has gathered, and their overhead. */
-export function weightHeld({ byteLength, length }: BatchBuilder): number {
+export function bytesHeld({ byteLength, length }: BatchBuilder): number {
   return byteLength + ROW_OVERHEAD * length;
 }
 
 /** How many shuffle partitions each of `npartitions` needs, so that a task can hold each. */
-export function destinationsEach(bytes: number, npartitions: number): number {
-  return Math.max(1, Math.ceil(bytes / taskWeight() / npartitions));
+export function shufflePartitionsEach(bytes: number, npartitions: number): number {
+  return Math.max(1, Math.ceil(bytes / taskCapacity() / npartitions));
 }

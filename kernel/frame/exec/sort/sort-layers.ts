@@ -16,15 +16,15 @@ import type { Batch } from "../../../values/column.ts";
 import { INT32 } from "../../../values/types.ts";
 import { emitAll, emitRows } from "../emit.ts";
 import { type Partition, pickColumns } from "../partition.ts";
-import { deal, type Route } from "../shuffle/scatter.ts";
+import { type Route, scatter } from "../shuffle/scatter.ts";
 import {
   collect,
-  defineDestinationOperation,
+  defineShuffledOperation,
   evenStarts,
   gathered,
-  overDestinations,
+  overShufflePartitions,
 } from "../shuffle/shuffle-partitions.ts";
-import { destinationsEach, weightOf } from "../shuffle/sizes.ts";
+import { estimateBytes, shufflePartitionsEach } from "../shuffle/sizes.ts";
 import { quantiles, type Ranges, rangesAt, type SortSpec } from "./ranges.ts";
 
 /** Rows that are nearly in order go on in the batches that they came in, uncopied, if those are this long. */
@@ -39,7 +39,7 @@ export const SCATTER_BY_RANGE = defineOperation<SortSpec & Ranges, Routing>("fra
     const rows = Int32Array.from({ length: TRIED_ROWS }, (_, at) => (at * (batch.length - 1)) / (TRIED_ROWS - 1));
     return areAllEqual(rangesOf(takeRows(pickColumns(batch, params.keys), rows), params));
   };
-  return deal(inputs[0] as Partition, params.types, arg, route, isInOneRange);
+  return scatter(inputs[0] as Partition, params.types, arg, route, isInOneRange);
 });
 
 function rangesOf(keys: Batch, { cuts, byPlace, ascending }: SortSpec & Ranges, allocate?: Allocate): Int32Array {
@@ -47,7 +47,7 @@ function rangesOf(keys: Batch, { cuts, byPlace, ascending }: SortSpec & Ranges, 
   return take({ type: INT32, length: byPlace.length, values: byPlace }, places, allocate).values as Int32Array;
 }
 
-export const SORT_RANGE = defineDestinationOperation<SortSpec & Pick<Ranges, "isTied">>(
+export const SORT_RANGE = defineShuffledOperation<SortSpec & Pick<Ranges, "isTied">>(
   "frame.sort-range",
   ({ types, keys, ascending, isTied }, [rows], range) => {
     if (isTied[range]) return rows;
@@ -64,7 +64,7 @@ export const SORT_RANGE = defineDestinationOperation<SortSpec & Pick<Ranges, "is
 /** Sorts each partition by itself, in memory. */
 export function sortEach(input: Layer, spec: SortSpec, { workers }: Stage): Layer {
   const step = { name: "sort", operation: SORT_RANGE, params: { ...spec, isTied: [] } };
-  return overDestinations({ ...step, sides: [input], starts: evenStarts(input.size, input.size), workers });
+  return overShufflePartitions({ ...step, sides: [input], starts: evenStarts(input.size, input.size), workers });
 }
 
 export interface Sorted {
@@ -89,13 +89,20 @@ export function sortLayer(input: Layer, spec: SortSpec, partitions: number | Bat
     const scattering = { name: "sort", input: rows, size, operation: SCATTER_BY_RANGE, params: { ...spec, ...ranges } };
     const sides = [size === 1 ? gathered(rows) : shuffle(scattering)];
     const params = { ...spec, isTied: ranges.isTied };
-    return overDestinations({ name: "sort", operation: SORT_RANGE, params, sides, starts, workers: stage.workers });
+    return overShufflePartitions({
+      name: "sort",
+      operation: SORT_RANGE,
+      params,
+      sides,
+      starts,
+      workers: stage.workers,
+    });
   };
   if (stage.isDraft)
     return { layer: sorted(input, rangesAt(none, []), evenStarts(npartitions, npartitions)), borders: none };
 
   return andThen(hold(input, stage), (held) => {
-    const each = destinationsEach(weightOf(held, spec.types), npartitions);
+    const each = shufflePartitionsEach(estimateBytes(held, spec.types), npartitions);
     const count = each * npartitions;
     return andThen(count === 1 ? none : quantiles(held, spec, count, stage), (cuts) => {
       const picked = Int32Array.from({ length: cuts.length / each }, (_, at) => (at + 1) * each - 1);

@@ -12,7 +12,7 @@ import type { Bound } from "../../expr/bound.ts";
 import { offsetsOf } from "../../plan/positions.ts";
 import { PROJECT } from "../../plan/project.ts";
 import { mapBatches } from "../partition.ts";
-import { destinationsEach, weightOf } from "../shuffle/sizes.ts";
+import { estimateBytes, shufflePartitionsEach } from "../shuffle/sizes.ts";
 
 export interface Pieces {
   /** The input, which is not computed again. */
@@ -61,7 +61,7 @@ export function cutIntoPieces(
 
   return andThen(hold(input, stage), (partitions) => {
     const cuttings = partitions.blocks.map((block) => ({
-      count: destinationsEach(weightOf(heldLayer(input.name, [block]), types), 1),
+      count: shufflePartitionsEach(estimateBytes(heldLayer(input.name, [block]), types), 1),
       bytes: block.bytes,
     }));
     if (cuttings.every(({ count }) => count === 1)) return uncut(partitions);

@@ -18,7 +18,7 @@ import { type DataType, INT32 } from "../../../values/types.ts";
 import { type Bound, field } from "../../expr/bound.ts";
 import { emitRows } from "../emit.ts";
 import { mapBatches, type Partition, withWhole } from "../partition.ts";
-import { deal } from "../shuffle/scatter.ts";
+import { scatter } from "../shuffle/scatter.ts";
 import { shuffleByKeys } from "../shuffle/shuffle.ts";
 import { cutIntoPieces } from "./pieces.ts";
 import { rankRows } from "./rank.ts";
@@ -53,7 +53,7 @@ export const SEND_HOME = defineOperation<Types, Routing>("frame.send-rows-home",
     homes.set(columns[0].values.subarray(0, length) as Int32Array);
     return homes;
   };
-  return deal(inputs[0] as Partition, params, arg, homesOf);
+  return scatter(inputs[0] as Partition, params, arg, homesOf);
 });
 
 /** Takes a partition, and for each of its pieces the rows' results in any order. */

@@ -14,7 +14,7 @@ import { type Groups, ownRows, type Runs } from "../../../compute/window/window-
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch, Column } from "../../../values/column.ts";
 import { type DataType, INT32, storageType } from "../../../values/types.ts";
-import { taskWeight } from "../shuffle/sizes.ts";
+import { taskCapacity } from "../shuffle/sizes.ts";
 import { type SlidingSpec, type WindowFunction, windowFunction } from "./specs.ts";
 
 /** Fewer rows than this are not worth a pass over the groups. */
@@ -38,7 +38,7 @@ export class Slider implements Disposable {
   /** The carry, then the rows that await their results: each one's value and, if there are keys, its group. */
   readonly #rows: BatchBuffer;
   readonly #totals: IntegerTotals | undefined;
-  readonly #taskBytes = taskWeight();
+  readonly #taskBytes = taskCapacity();
   #carried = 0;
   #carriedBytes = 0;
   /** How many of the waiting rows are those of summaries. They come first. */
