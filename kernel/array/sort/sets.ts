@@ -2,9 +2,7 @@ import { DaskError } from "../../base/errors.ts";
 import { formatCount } from "../../base/sizes.ts";
 import { apply } from "../../compute/elementwise/ir.ts";
 import { markMembers } from "../../compute/hash/members.ts";
-import { Arena } from "../../compute/runtime/arena.ts";
-import { typeCode } from "../../compute/runtime/tiles.ts";
-import type { SortKernels } from "../../compute/sort/kernels.ts";
+import { sortedDistinct } from "../../compute/sort/sort-values.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import { promote } from "../../values/promotion.ts";
@@ -27,13 +25,10 @@ import { longestLane, mapLanes } from "./lanes.ts";
 import { sort } from "./sort.ts";
 
 const DISTINCT = defineOperation<NumericType, Placement>("array-distinct", ({ params, inputs, workspace }) => {
-  const values = inputs[0] as TypedArray;
-  const { length } = values;
-  using arena = new Arena<SortKernels>();
-  const [address, spare] = [arena.copyIn(values), arena.alloc(values.byteLength)];
-  arena.exports.sortLanes(typeCode(params), length, address, spare, length);
-  const shape = [length && arena.exports.dropRepeats(typeCode(params), length, address)];
-  return { data: arena.copyOut(address, allocateBlock(params, shape, workspace)), shape } satisfies ShapedBlock;
+  const data = sortedDistinct(inputs[0] as TypedArray, params, (type, length) =>
+    allocateBlock(type, [length], workspace),
+  );
+  return { data, shape: [data.length] } satisfies ShapedBlock;
 });
 
 /** Every task reads them all. */

@@ -48,25 +48,6 @@ export function rowsBefore(batch: Batch, border: Batch, ascending: Directions, a
   return arena.copyOut(places, allocate("int32", arena.exports.listZeros(places, batch.length)) as Int32Array);
 }
 
-/**
- * The row of each group that would be sorted first, if it comes before the group's incumbent.
- * @param incumbents That of each row's group.
- */
-export function winningRows(
-  rows: Batch,
-  incumbents: Batch,
-  ascending: Directions,
-  ids: Int32Array,
-  groups: number,
-): Int32Array {
-  using arena = new Arena<SortKernels>();
-  const [columns] = sortColumnsInput(arena, rows, ascending);
-  const described = sortColumnsInput(arena, incumbents, ascending);
-  const [best, winners] = [groups, ids.length + 1].map((count) => arena.alloc(4 * count));
-  const count = arena.exports.listWinners(columns, ...described, ids.length, arena.input(ids), best, winners);
-  return arena.copyOut(winners, allocateFresh("int32", count) as Int32Array);
-}
-
 /** Describes the columns as the `SortColumn`s of assembly/sort-rows.ts. */
 export function sortColumnsInput(
   arena: Arena<SortKernels>,

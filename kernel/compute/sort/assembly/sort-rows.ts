@@ -172,33 +172,6 @@ export function listZeros(places: usize, count: i32): i32 {
   return found;
 }
 
-/**
- * Lists the first least row of each group, unless the incumbent beside it is no greater, and returns their number.
- * @param best Holds an int32 for each group.
- */
-export function listWinners(
-  columns: usize,
-  incumbents: usize,
-  columnCount: i32,
-  count: i32,
-  ids: usize,
-  best: usize,
-  rows: usize,
-): i32 {
-  for (let row = 0; row < count; row++) store<i32>(best + (int32At(ids, row) << 2), -1);
-  for (let row = 0; row < count; row++) {
-    const leader = int32At(best, int32At(ids, row));
-    const order = compareRows(columns, row, leader < 0 ? incumbents : columns, leader < 0 ? row : leader, columnCount);
-    if (order < 0) store<i32>(best + (int32At(ids, row) << 2), row);
-  }
-  let found = 0;
-  for (let row = 0; row < count; row++) {
-    store<i32>(rows + (found << 2), row);
-    found += i32(int32At(best, int32At(ids, row)) == row);
-  }
-  return found;
-}
-
 function columnAt(columns: usize, position: i32): SortColumn {
   return changetype<SortColumn>(columns + position * offsetof<SortColumn>());
 }

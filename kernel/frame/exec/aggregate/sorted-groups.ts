@@ -1,8 +1,8 @@
 // Rows that are sorted by their keys, so that each group is one run.
-import { GroupTable } from "../../../compute/hash/group-table.ts";
-import { Arena } from "../../../compute/runtime/arena.ts";
+import { packBits, setPositions } from "../../../compute/select/bits.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
 import { takeRows } from "../../../compute/select/take.ts";
+import { markChanges } from "../../../compute/sort/changes.ts";
 import type { Batch } from "../../../values/column.ts";
 import { pickColumns } from "../partition.ts";
 
@@ -14,20 +14,17 @@ export class Runs {
   constructor(private readonly keys: readonly number[]) {}
 
   /** The rows of the next batch at which a group begins. The batch is not empty. */
-  startsIn(batch: Batch): number[] {
+  startsIn(batch: Batch): Int32Array {
     const keys = pickColumns(batch, this.keys);
-    using arena = new Arena();
-    const groupTable = new GroupTable(
-      arena,
-      keys.columns.map(({ type }) => type),
-    );
-    let current = this.#last ? groupTable.idsOf(this.#last)[0] : -1;
-    const starts: number[] = [];
-    groupTable.idsOf(keys).forEach((id, row) => {
-      if (id !== current) starts.push(row);
-      current = id;
-    });
+    const isNew = changesIn(keys);
+    isNew[0] = this.#last ? changesIn(concatBatches([this.#last, takeRows(keys, Int32Array.of(0))]))[1] : 1;
     this.#last = concatBatches([takeRows(keys, Int32Array.of(batch.length - 1))]);
-    return starts;
+    return setPositions(packBits(isNew), batch.length);
   }
+}
+
+function changesIn({ length, columns }: Batch): Uint8Array {
+  const flags = new Uint8Array(length);
+  for (const column of columns) markChanges(column, flags);
+  return flags;
 }
