@@ -16,6 +16,8 @@ const ANY_ORDER: GroupOrder = { sort: false, dropna: false };
 /** Below this, sharing out the last step costs more than it saves. A single task that sorts saves a sort's stages too. */
 const LARGEST_UNSHARED = { unsorted: 2 * MIB, sorted: 8 * MIB };
 
+const SORTED_PARTITIONS_A_WORKER = 16;
+
 /** A table takes up to this many times the bytes that it is built from. */
 const TABLE_GROWTH = 8;
 
@@ -50,11 +52,17 @@ function* groupSteps(
   const partials = yield* hold(readers.map((each) => partialLayer(input, each, 0)));
   const values = distincts.map((each, at) => finalLayer([partials[at]], each, ANY_ORDER, stage));
   const counted = yield* hold(values.map((layer, at) => partialLayer(layer, plan, at + 1)));
-  const groups = finalLayer([...partials.slice(distincts.length), ...counted], plan, order, stage);
+  const states = [...partials.slice(distincts.length), ...counted];
+  const groups = finalLayer(states, plan, order, stage);
   if (groups.size === 1) return groups;
   if (!order.sort) return isWhole ? gathered(groups) : groups;
   const byKeys = { types: results.map(({ type }) => type), keys: [...spec.keys.keys()], ascending: [] };
-  return (yield* wait(sortLayer(groups, byKeys, isWhole ? 1 : groups.size, stage))).layer;
+  // Every task of a sort holds a key for each partition, and keys may be long.
+  const most = Math.max(
+    SORTED_PARTITIONS_A_WORKER * stage.workers,
+    Math.ceil(bytesIn(states) / LARGEST_UNSHARED.sorted),
+  );
+  return (yield* wait(sortLayer(groups, byKeys, isWhole ? 1 : Math.min(groups.size, most), stage))).layer;
 }
 
 function partialLayer(input: Layer, { spec, rows }: GroupingPlan, feed: number): Layer {
@@ -63,9 +71,13 @@ function partialLayer(input: Layer, { spec, rows }: GroupingPlan, feed: number):
   return taskLayer({ name, size: input.size, inputs: [input], operation: PARTIAL_AGGREGATE, params });
 }
 
+function bytesIn(layers: readonly Layer[]): number {
+  return layers.reduce((total, layer) => total + (layer.kind === "held" ? heldBytes(layer) : 0), 0);
+}
+
 /** A power of two, so that each final task takes whole buckets. */
 function finalCount(partials: readonly Layer[], limits: TableLimits, order: GroupOrder, { workers }: Stage): number {
-  const bytes = partials.reduce((total, layer) => total + (layer.kind === "held" ? heldBytes(layer) : 0), 0);
+  const bytes = bytesIn(partials);
   const most = limits.mostBytes / TABLE_GROWTH;
   if (bytes <= Math.min(most, LARGEST_UNSHARED[order.sort ? "sorted" : "unsorted"])) return 1;
   // Small tables stay in the cache, but a second round of scattering is only for those that would not fit in memory.
