@@ -95,3 +95,17 @@ test("blocks become delayed values, and delayed values arrays", async () => {
   assert.deepEqual(await listOf(da.fromDelayed(doubled, { shape: [3], dtype: "int8" })), [0, 2, 4]);
   await assert.rejects(da.fromDelayed(doubled, { shape: [4] }).compute(), /shape \[3\], not \[4\]/);
 });
+
+test("a long integer from a function is never rounded to the default type", async () => {
+  const long = da.fromArray([1, 2n ** 53n + 1n]);
+  const makers = [
+    (x, options) => x.map((value) => value, options),
+    (x, options) => x.mapBlocks((block) => block, options),
+    (x, options) => x.mapBlocks((block) => block.toList(), options),
+  ];
+  for (const make of makers) {
+    await assert.rejects(make(long).compute(), /9007199254740993, which float64 would round/);
+    assert.deepEqual((await make(long, { dtype: "int64" }).compute()).toList(), [1, 2n ** 53n + 1n]);
+    assert.deepEqual((await make(long.sub(1)).compute()).toList(), [0, 2 ** 53]);
+  }
+});

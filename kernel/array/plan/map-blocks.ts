@@ -19,7 +19,7 @@ import { Chunkwise } from "./chunkwise.ts";
 import type { ArrayExpr } from "./expr.ts";
 import { FromBlocks } from "./from-blocks.ts";
 import { whenSized } from "./staged.ts";
-import { describeValue, forUser, fromUser } from "./user-block.ts";
+import { checkNotRounded, describeValue, forUser, fromUser } from "./user-block.ts";
 
 export interface MapOptions {
   /** The type of the result. By default, `"float64"`. */
@@ -60,6 +60,7 @@ const MAP_VALUES = defineOperation<Types, Placement>("array-map", ({ params, arg
   const hasNumbers = from[0] !== "bool" && typeof values[0] === "number";
   for (let i = 0; i < block.length; i++) {
     const result = fn(hasNumbers ? values[i] : itemOf(values, from[0], i));
+    if (typeof result === "bigint" && dtype === "float64") checkNotRounded(result, name);
     if (takesNumbers && typeof result === "number") block[i] = result;
     else if (isScalar(result)) block[i] = convert(result);
     else throw new DaskError(`${name} must give a number, a bigint or a boolean, not ${describeValue(result)}.`);

@@ -2,12 +2,16 @@
 import { inspect } from "node:util";
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { DaskError } from "../../base/errors.ts";
+import { castColumn, firstRowWhere } from "../../compute/elementwise/cast.ts";
+import { input, type IrNode } from "../../compute/elementwise/ir.ts";
+import { misfits } from "../../compute/elementwise/misfits.ts";
 import { pooledWorkspace } from "../../memory/buffer-pool.ts";
 import { computeNow } from "../../plan/now.ts";
 import { NDArray, typeOfData } from "../../values/ndarray.ts";
-import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
+import { allocate, type NumericType, type TypedArray } from "../../values/numeric-types.ts";
 import { isScalar } from "../../values/promotion.ts";
 import { formatShape, type Shape, sizeOf } from "../../values/shape.ts";
+import { FLOAT64 } from "../../values/types.ts";
 import { allocateBlock } from "./block.ts";
 import { astype } from "./blockwise.ts";
 import { rechunk } from "./chunking.ts";
@@ -42,10 +46,23 @@ export function fromUser(value: unknown, shape: Shape, dtype: NumericType, sourc
   }
   if (array instanceof NDArray && array.dtype === dtype) return array.data;
   const lazy = array instanceof ArrayExpr ? array : fromArray(array);
-  return computeNow(rechunk(astype(lazy, dtype), -1)).blocks[0] as TypedArray;
+  const whole = (expr: ArrayExpr): TypedArray => computeNow(rechunk(expr, -1)).blocks[0] as TypedArray;
+  if (dtype !== "float64" || !/int64$/.test(lazy.dtype)) return whole(astype(lazy, dtype));
+  const integers = { type: { kind: lazy.dtype }, length: lazy.size, values: whole(lazy) };
+  const row = firstRowWhere(misfits(input(0, lazy.dtype), dtype) as IrNode, integers, allocate);
+  if (row >= 0) checkNotRounded(integers.values[row], source);
+  return castColumn(integers, FLOAT64).values;
+}
+
+/** For a result of float64, which is what a function gives unless `dtype` says otherwise. */
+export function checkNotRounded(value: unknown, source: string): void {
+  if (Array.isArray(value)) for (const item of value) checkNotRounded(item, source);
+  if (typeof value !== "bigint" || !(value < Number(value) || value > Number(value))) return;
+  throw new DaskError(`${source} gave ${value}, which float64 would round. Give { dtype: "int64" }, or convert it.`);
 }
 
 function exprOf(value: unknown, source: string, dtype: NumericType): ArrayExpr {
+  if (dtype === "float64") checkNotRounded(value, source);
   if (isScalar(value) || Array.isArray(value)) return fromArray(value as NestedValues, { dtype });
   const expr = (value as { expr?: unknown } | undefined)?.expr;
   if (expr instanceof ArrayExpr) return expr;
