@@ -18,8 +18,6 @@ import { withAxis } from "../sort/lanes.ts";
 import type { Placement } from "../tiling/expression.ts";
 import { withChunks } from "../tiling/rechunk.ts";
 
-export type ScanName = TotalOp;
-
 interface Scan extends BlockScan {
   readonly axis: number;
 }
@@ -34,7 +32,7 @@ export const SCAN_BLOCK = defineOperation<Scan, Placement>("array-scan", ({ para
 });
 
 /** Without an axis, it runs over the flattened array. */
-export function scan(name: ScanName, array: ArrayExpr, along?: number): ArrayExpr {
+export function scan(name: TotalOp, array: ArrayExpr, along?: number): ArrayExpr {
   if (along === undefined) return scan(name, ravel(array), 0);
   const axis = checkAxis(along, array.shape);
   const dtype = isFloat(array.dtype) ? array.dtype : widestOfKind(array.dtype);

@@ -3,7 +3,6 @@ import { isAscii, isUtf8 } from "node:buffer";
 import { bytesOf } from "../../base/bytes.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
-import { mapStrings } from "./map-strings.ts";
 import { TextArena, textBytes } from "./text-arena.ts";
 
 /** A capital may be several letters, as that of "ß" is. Only the first of them stays one. */
@@ -13,7 +12,7 @@ function capitalized([first = "", ...rest]: string): string {
 }
 
 /** In the primitive's order. */
-const CASES = {
+export const CASES = {
   lower: (text: string) => text.toLowerCase(),
   upper: (text: string) => text.toUpperCase(),
   capitalize: capitalized,
@@ -48,11 +47,12 @@ function makeTable(limit: number): Table {
   return { letters, forms };
 }
 
-export function changeCase(column: Column, to: Case, allocate: Allocate): Column {
+/** Gives nothing for text whose letters cannot be changed one by one. */
+export function changeCase(column: Column, to: Case, allocate: Allocate): Column | undefined {
   const bytes = bytesOf(textBytes(column));
   const isPlain = isAscii(bytes);
   // The small form of this one letter depends on whether it ends a word.
-  if (!isPlain && ((to !== "upper" && bytes.includes("Σ")) || !isUtf8(bytes))) return mapStrings(column, CASES[to]);
+  if (!isPlain && ((to !== "upper" && bytes.includes("Σ")) || !isUtf8(bytes))) return undefined;
   const limit = isPlain ? 0x80 : CASED_BELOW;
   if (!tables.has(limit)) tables.set(limit, makeTable(limit));
   const { letters, forms } = tables.get(limit) as Table;

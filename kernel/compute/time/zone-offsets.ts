@@ -5,13 +5,11 @@ import type { Column } from "../../values/column.ts";
 import { nanosPerTick, NS_PER_SECOND, SECONDS_PER_DAY } from "../../values/time.ts";
 import { FLOAT64, INT32 } from "../../values/types.ts";
 import { CACHED_DAYS, type DayOffsets, zoneNamed } from "../../values/zones.ts";
-import { displayColumn } from "../convert/display.ts";
 import { apply, cast, input } from "../elementwise/ir.ts";
 import { Program } from "../elementwise/program.ts";
 import { Arena } from "../runtime/arena.ts";
 import { validityInput, valuesInput } from "../runtime/column-inputs.ts";
 import { bitmapBytes, setBit } from "../select/bits.ts";
-import { take } from "../select/take.ts";
 import { bothValid } from "../select/validity.ts";
 import { emptyDayCache, type TimeKernels } from "./kernels.ts";
 
@@ -89,7 +87,7 @@ export class Localizer extends ZoneOffsets {
     const zone = zoneNamed(this.options.zone);
     const [earliest, latest] = [zone.earliestOffset(wall), zone.latestOffset(wall)];
     const policy = earliest === undefined ? nonexistent : earliest === latest ? "earliest" : ambiguous;
-    if (policy === "raise") throw localizingError(walls, row, zone.name, earliest === undefined);
+    if (policy === "raise") throw localizingError(wall, zone.name, earliest === undefined);
     if (policy === "NaT") return undefined;
     if (earliest !== undefined) return perSecond * (policy === "latest" ? (latest as number) : earliest);
     const sinceJump = (walls.values[row] as bigint) - BigInt(zone.jumpOver(wall)) * BigInt(perSecond);
@@ -97,8 +95,8 @@ export class Localizer extends ZoneOffsets {
   }
 }
 
-function localizingError(walls: Column, row: number, zone: string, isSkipped: boolean): DaskError {
-  const [time] = displayColumn(take(walls, Int32Array.of(row)));
+function localizingError(wall: number, zone: string, isSkipped: boolean): DaskError {
+  const time = new Date(1000 * wall).toISOString().slice(0, -".000Z".length).replace("T", " ");
   const [problem, option, choices] = isSkipped
     ? ["never occurs", "nonexistent", NONEXISTENT]
     : ["occurs twice", "ambiguous", AMBIGUOUS];

@@ -1,9 +1,5 @@
 // Every window takes `starts`, an int32 for where each of `runs` groups begins and one for where the last ends.
 
-export function startOf(starts: usize, run: i32): i32 {
-  return load<i32>(starts + 4 * run);
-}
-
 export function bitAt(bits: usize, row: i32): i32 {
   return ((<i32>load<u8>(bits + (row >> 3))) >> (row & 7)) & 1;
 }

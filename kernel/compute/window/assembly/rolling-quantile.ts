@@ -2,7 +2,7 @@
 // that both have their least key on top. A node is a float64 key and the address of a pointer back to the node. Nodes go by
 // their offsets, from `TOP` on, and before the first is the offset of the last.
 import { interpolate } from "../../sort/assembly/interpolate";
-import { item, setItem, startOf } from "./groups";
+import { item, setItem } from "./groups";
 
 /** The bytes of a node. */
 const TOP: usize = 12;
@@ -87,8 +87,8 @@ export function windowQuantiles(
   for (let run = 0; run < runs; run++) {
     store<usize>(lower, 0);
     store<usize>(upper, 0);
-    const start = startOf(starts, run);
-    for (let row = start, end = startOf(starts, run + 1), slot = 0; row < end; row++) {
+    const start = item<i32>(starts, run);
+    for (let row = start, end = item<i32>(starts, run + 1), slot = 0; row < end; row++) {
       const value = item<f64>(values, row);
       const pointer = pointers + (slot << 2);
       if (++slot == size) slot = 0;

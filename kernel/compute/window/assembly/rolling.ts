@@ -1,6 +1,6 @@
 // Rolling reductions of float64 values. Rows are cut into blocks as long as the window, so a window is the end of one
 // block and the start of the next. Nothing is ever subtracted, so a huge value leaves no error behind it.
-import { bitAt, item, setItem, startOf } from "./groups";
+import { bitAt, item, setItem } from "./groups";
 
 /** Copies the values with NaN in place of the missing ones, as the reductions take them. */
 export function blankMissing(out: usize, values: usize, validity: usize, rows: i32): void {
@@ -11,8 +11,8 @@ export function blankMissing(out: usize, values: usize, validity: usize, rows: i
 /** Writes how many present values each window has, as int32. A `validity` of 0 has them all present. */
 export function countWindows(counts: usize, validity: usize, starts: usize, runs: i32, size: i32): void {
   for (let run = 0; run < runs; run++) {
-    const start = startOf(starts, run);
-    for (let row = start, end = startOf(starts, run + 1), count = 0; row < end; row++) {
+    const start = item<i32>(starts, run);
+    for (let row = start, end = item<i32>(starts, run + 1), count = 0; row < end; row++) {
       count += validity == 0 ? 1 : bitAt(validity, row);
       if (row - start >= size) count -= validity == 0 ? 1 : bitAt(validity, row - size);
       setItem<i32>(counts, row, count);
@@ -28,8 +28,8 @@ function addend(values: usize, row: i32): f64 {
 
 export function windowSums(values: usize, results: usize, starts: usize, runs: i32, size: i32): void {
   for (let run = 0; run < runs; run++) {
-    const start = startOf(starts, run);
-    const end = startOf(starts, run + 1);
+    const start = item<i32>(starts, run);
+    const end = item<i32>(starts, run + 1);
     for (let block = start; block < end; block += size) {
       const stop = block + min(size, end - block);
       for (let row = block, total: f64 = 0; row < stop; row++)
@@ -51,8 +51,8 @@ function greater(a: f64, b: f64): f64 {
 /** The greatest values, or with a `sign` of -1 the least. */
 export function windowExtremes(values: usize, results: usize, starts: usize, runs: i32, size: i32, sign: f64): void {
   for (let run = 0; run < runs; run++) {
-    const start = startOf(starts, run);
-    const end = startOf(starts, run + 1);
+    const start = item<i32>(starts, run);
+    const end = item<i32>(starts, run + 1);
     for (let block = start; block < end; block += size) {
       const stop = block + min(size, end - block);
       for (let row = block, best: f64 = -Infinity; row < stop; row++) {
@@ -79,8 +79,8 @@ export function windowVariances(
   means: usize,
 ): void {
   for (let run = 0; run < runs; run++) {
-    const start = startOf(starts, run);
-    const end = startOf(starts, run + 1);
+    const start = item<i32>(starts, run);
+    const end = item<i32>(starts, run + 1);
     for (let block = start; block < end; block += size) {
       const stop = block + min(size, end - block);
       for (let row = block, count: f64 = 0, mean: f64 = 0, squares: f64 = 0; row < stop; row++) {

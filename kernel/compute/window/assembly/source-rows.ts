@@ -1,11 +1,11 @@
 // Lists the rows that windows take their values from. Row -1 is none, and a `validity` of 0 has every row present.
 import { isMissing } from "../../runtime/assembly/layout";
-import { bitAt, item, setItem, startOf } from "./groups";
+import { bitAt, item, setItem } from "./groups";
 
 export function shiftedRows(rows: usize, starts: usize, runs: i32, periods: i32): void {
   for (let run = 0; run < runs; run++) {
-    const start = startOf(starts, run);
-    for (let row = start, end = startOf(starts, run + 1); row < end; row++)
+    const start = item<i32>(starts, run);
+    for (let row = start, end = item<i32>(starts, run + 1); row < end; row++)
       setItem<i32>(rows, row, select(-1, row - periods, row - start < periods));
   }
 }
@@ -13,8 +13,8 @@ export function shiftedRows(rows: usize, starts: usize, runs: i32, periods: i32)
 /** Sets the bits of the rows that are filled. The others take their own value. `step` is 1 to fill from earlier rows, or -1. */
 export function filledRows(rows: usize, validity: usize, starts: usize, runs: i32, limit: i32, step: i32): void {
   for (let run = 0; run < runs; run++) {
-    const first = step > 0 ? startOf(starts, run) : startOf(starts, run + 1) - 1;
-    const stop = step > 0 ? startOf(starts, run + 1) : startOf(starts, run) - 1;
+    const first = step > 0 ? item<i32>(starts, run) : item<i32>(starts, run + 1) - 1;
+    const stop = step > 0 ? item<i32>(starts, run + 1) : item<i32>(starts, run) - 1;
     for (let row = first, source = -1; row != stop; row += step) {
       if (bitAt(validity, row)) source = row;
       else if (source >= 0 && (row - source) * step <= limit) {
@@ -56,8 +56,8 @@ export function latestRows(
 export function lastRowsOfRuns(rows: usize, validity: usize, starts: usize, runs: i32, most: i32): i32 {
   let count = 0;
   for (let run = 0; run < runs; run++) {
-    const start = startOf(starts, run);
-    let end = startOf(starts, run + 1);
+    const start = item<i32>(starts, run);
+    let end = item<i32>(starts, run + 1);
     while (end > start && isMissing(validity, end - 1)) end--;
     for (let row = max(start, end - most); row < end; row++) setItem<i32>(rows, count++, row);
   }

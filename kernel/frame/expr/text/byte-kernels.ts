@@ -1,7 +1,6 @@
 // The functions of text that work on its bytes.
 import { decodeDictionary, take } from "../../../compute/select/take.ts";
 import { bothValid } from "../../../compute/select/validity.ts";
-import { changeCase } from "../../../compute/text/cases.ts";
 import * as text from "../../../compute/text/functions.ts";
 import { integerText } from "../../../compute/text/numbers.ts";
 import { compareTexts, concatTexts } from "../../../compute/text/pairs.ts";
@@ -22,7 +21,6 @@ export const BYTE_KERNELS = {
   replaceText: ofEntries(text.replaceText),
   splitText: ofEntries(text.splitText),
   splitWords: ofEntries(text.splitWords),
-  changeCase: ofEntries(changeCase),
   integerText: ofEntries(integerText),
 
   concatText({ allocate }: KernelSetting): Kernel {

@@ -1,13 +1,29 @@
 // The functions of text that need JavaScript's strings, for its regular expressions or its knowledge of Unicode.
+import { columnFromList } from "../../../compute/convert/from-values.ts";
+import { readerOf } from "../../../compute/convert/to-values.ts";
 import { packBits } from "../../../compute/select/bits.ts";
-import { mapStrings, type OfString } from "../../../compute/text/map-strings.ts";
+import { type Case, CASES, changeCase } from "../../../compute/text/cases.ts";
 import { textReader } from "../../../compute/text/strings.ts";
+import type { Column } from "../../../values/column.ts";
+import { type DataType, STRING } from "../../../values/types.ts";
 import { byEntry, type Kernel, type KernelSetting } from "../kernel.ts";
 
 /** A RegExp as plain data. */
 export interface Pattern {
   readonly source: string;
   readonly flags: string;
+}
+
+type OfString = (text: string) => unknown;
+
+function mapStrings(column: Column, fn: OfString, type: DataType = STRING): Column {
+  const read = readerOf(column);
+  const results = new Array<unknown>(column.length);
+  for (let row = 0; row < results.length; row++) {
+    const text = read(row) as string | null;
+    results[row] = text === null ? null : fn(text);
+  }
+  return columnFromList(results, type);
 }
 
 function onStrings<Option>(make: (option: Option) => OfString): (setting: KernelSetting<Option>) => Kernel {
@@ -58,6 +74,12 @@ function seesOnlyAscii({ source, flags }: Pattern): boolean {
 }
 
 export const STRING_KERNELS = {
+  changeCase: (setting: KernelSetting<Case>): Kernel =>
+    byEntry(
+      setting,
+      (column, allocate) => changeCase(column, setting.option, allocate) ?? mapStrings(column, CASES[setting.option]),
+    ),
+
   testPattern(setting: KernelSetting<Pattern>): Kernel {
     const pattern = new RegExp(setting.option.source, setting.option.flags);
     const encoding = seesOnlyAscii(setting.option) ? "latin1" : "utf8";
