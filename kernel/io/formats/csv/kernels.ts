@@ -30,7 +30,7 @@ export interface CsvExports extends FieldExports {
   warm(entry: number, rows: number): number;
   setNaRule(keepsNa: boolean, marksEmptyRows: boolean): void;
   surveyWords(): number;
-  parseCsvText(text: number): number;
+  readonly parseCsvText: (text: number) => number;
   readonly rowsEnd: Counter;
   readonly fieldCount: Counter;
   readonly stride: Counter;
