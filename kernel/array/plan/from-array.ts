@@ -19,8 +19,6 @@ import { blockCount, boxOf, type Chunks, normalizeChunks } from "./chunks.ts";
 import type { CreateOptions } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
 
-export { FromBlocks } from "./from-blocks.ts";
-
 export type NestedValues = Scalar | TypedArray | readonly NestedValues[];
 
 export interface FromArrayOptions extends CreateOptions {

@@ -8,7 +8,7 @@ import type { Allocate } from "../../../values/allocate.ts";
 import type { Column } from "../../../values/column.ts";
 import { viewAs } from "../../../values/numeric-types.ts";
 
-export interface Coded {
+export interface DictionaryEncoded {
   /** Each distinct value once. */
   readonly entries: Column;
   readonly codes: Int32Array;
@@ -19,13 +19,13 @@ const ROWS_AN_ENTRY = 3;
 const SLICE_ROWS = 65_536;
 
 /** An ordered category is always encoded against all its categories, since nothing else in a file gives their order. */
-export function codeByRank(values: Column): Coded {
+export function encodeByRank(values: Column): DictionaryEncoded {
   const { dictionary, values: codes } = labelsOf(values);
   return { entries: dictionary as Column, codes: codes as Int32Array };
 }
 
 /** @param values None of them is missing. */
-export function codeIfItPays(values: Column, allocate: Allocate): Coded | undefined {
+export function encodeIfItPays(values: Column, allocate: Allocate): DictionaryEncoded | undefined {
   const { length } = values;
   const mostEntries = length / ROWS_AN_ENTRY;
   // If a dictionary only just pays, a trial of this length has about two dozen repeats.

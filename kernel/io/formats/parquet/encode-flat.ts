@@ -13,7 +13,7 @@ import { itemSize } from "../../../values/numeric-types.ts";
 import { type DataType, storageType } from "../../../values/types.ts";
 import { pageChecksum } from "./checksums.ts";
 import { type Codec, COMPRESSORS } from "./compress.ts";
-import { codeByRank, codeIfItPays } from "./dictionary.ts";
+import { encodeByRank, encodeIfItPays } from "./dictionary.ts";
 import { type Chunk, CODEC, dataHeader, type Element, ENCODING, PAGE, PAGE_HEADER, type PageHeader } from "./format.ts";
 import { levels, PageValues } from "./page-values.ts";
 import { encodeThrift } from "./thrift.ts";
@@ -40,42 +40,42 @@ export function encodeFlat(column: Column, element: Element, output: ChunkOutput
   const { length, validity } = column;
   const present = validity && setPositions(validity, length, allocate);
   const given = widened(present ? take({ ...column, validity: undefined }, present, allocate) : column);
-  const coded = given.type.kind === "ordered" ? codeByRank(given) : codeIfItPays(given, allocate);
-  const values = coded?.entries ?? decodeDictionary(given, allocate);
+  const encoded = given.type.kind === "ordered" ? encodeByRank(given) : encodeIfItPays(given, allocate);
+  const values = encoded?.entries ?? decodeDictionary(given, allocate);
 
-  using spelling = new PageValues();
+  using encoder = new PageValues();
   const start = output.size;
   let uncompressedSize = 0;
-  if (coded) {
+  if (encoded) {
     const header = { type: PAGE.dictionary, dictionary: { values: values.length, encoding: ENCODING.plain } };
-    uncompressedSize += writePage(header, [spelling.plain(values, 0, values.length)], output);
+    uncompressedSize += writePage(header, [encoder.plain(values, 0, values.length)], output);
   }
   const dataOffset = output.size;
-  const encoding = coded ? ENCODING.dictionary : ENCODING.plain;
-  const pageRows = coded ? PAGE_ROWS : rowsOfPlainPage(values, length);
+  const encoding = encoded ? ENCODING.dictionary : ENCODING.plain;
+  const pageRows = encoded ? PAGE_ROWS : rowsOfPlainPage(values, length);
   for (let row = 0, first = 0; row < length; row += pageRows) {
     checkStop();
     const rows = Math.min(pageRows, length - row);
     let end = present ? first : row + rows;
     if (present) while (end < present.length && present[end] < row + rows) end++;
-    const spelled = coded
-      ? spelling.coded(coded.codes.subarray(first, end), values.length)
-      : [spelling.plain(values, first, end - first)];
+    const body = encoded
+      ? encoder.indices(encoded.codes.subarray(first, end), values.length)
+      : [encoder.plain(values, first, end - first)];
     const definitions = levels(end - first < rows ? validity : undefined, row, rows);
-    uncompressedSize += writePage(dataHeader(rows, encoding), [...definitions, ...spelled], output);
+    uncompressedSize += writePage(dataHeader(rows, encoding), [...definitions, ...body], output);
     first = end;
   }
   return {
     type: element.type as number,
-    encodings: [ENCODING.plain, ENCODING.runs, ...(coded ? [encoding] : [])],
+    encodings: [ENCODING.plain, ENCODING.runs, ...(encoded ? [encoding] : [])],
     path: [element.name],
     codec: CODEC[codec],
     values: length,
     uncompressedSize,
     size: output.size - start,
     dataOffset,
-    dictionaryOffset: coded && start,
-    statistics: { missing: length - given.length, ...spelling.bounds() },
+    dictionaryOffset: encoded && start,
+    statistics: { missing: length - given.length, ...encoder.bounds() },
   };
 }
 

@@ -44,7 +44,7 @@ const PARQUET_WASM = new Library<Instance>(
  * The library grows its memory by just what it lacks, and V8 counts each growth as if all the memory were new, so it
  * collects garbage over and over. A file of one value that claims many makes the library take room and not touch it.
  */
-function makeRoom(library: Exports): void {
+function growMemory(library: Exports): void {
   const excerpt = new Excerpt();
   excerpt.startLeaf(CODEC.none);
   excerpt.appendPlainHeader(1, 8);
@@ -71,7 +71,7 @@ export class Engine implements Disposable {
   call<T>(use: (library: Exports) => T): T {
     try {
       if (this.memory.buffer.byteLength > this.#lent.reserved) {
-        makeRoom(this.#lent.library);
+        growMemory(this.#lent.library);
         this.#lent.reserved = this.memory.buffer.byteLength;
       }
       return use(this.#lent.library);

@@ -1,4 +1,4 @@
-// Spells the values of a page and finds their extremes, for the columns that parquet-wasm encodes too slowly.
+// Encodes the values of a page and finds their extremes, for the columns that parquet-wasm encodes too slowly.
 import { bytesOf } from "../../../base/bytes.ts";
 import { extremesOf } from "../../../compute/reduce/extremes.ts";
 import { textInput } from "../../../compute/runtime/column-inputs.ts";
@@ -19,7 +19,7 @@ export class PageValues implements Disposable {
   /** The least and the greatest value of each page. */
   #extremes: ColumnBuilder | undefined;
 
-  /** @param values No row is missing or coded, and numbers take 4 or 8 bytes. */
+  /** @param values No row is missing or dictionary-encoded, and numbers take 4 or 8 bytes. */
   plain(values: Column, start: number, count: number): Uint8Array {
     if (count === 0) return new Uint8Array(0);
     (this.#extremes ??= new ColumnBuilder(values.type)).append(extremesOf(values, start, count));
@@ -33,7 +33,7 @@ export class PageValues implements Disposable {
   }
 
   /** The width of a code, then one bit-packed run. */
-  coded(codes: Int32Array, entries: number): Uint8Array[] {
+  indices(codes: Int32Array, entries: number): Uint8Array[] {
     const width = Math.max(1, 32 - Math.clz32(entries - 1));
     if (codes.length === 0) return [Uint8Array.of(width)];
     const groups = Math.ceil(codes.length / 8);
