@@ -60,8 +60,8 @@ export const ACCUMULATORS = {
   least: picking("least"),
   greatest: picking("greatest"),
   quantiles: {
-    make: ({ arena }, { quantiles }, isLast) =>
-      isLast ? new QuantileAccumulator(arena, quantiles) : new ListAccumulator(arena),
+    make: ({ arena }, { type, quantiles }, isLast) =>
+      isLast ? new QuantileAccumulator(arena, quantiles, type) : new ListAccumulator(arena, type),
   },
 } satisfies Record<string, AccumulatorRow>;
 

@@ -13,8 +13,10 @@ import { GroupStates } from "./group-states.ts";
 import type { Scatter } from "./kernels.ts";
 import { reduceAll } from "./reduce-all.ts";
 
+export type ReplayVisitor = (columns: readonly Column[], span: Span) => void;
+
 /** Goes again through all that an accumulator was given. */
-export type Replay = (visit: (columns: readonly Column[], span: Span) => void) => void;
+export type Replay = (visit: ReplayVisitor) => void;
 
 export interface Accumulator {
   /** The memory that it holds outside the records. */
@@ -24,6 +26,10 @@ export interface Accumulator {
   merge?(states: readonly Column[], span: Span): void;
   /** A faster way to add rows that all belong to group 0. */
   addToOnlyGroup?(columns: readonly Column[], span: Span): void;
+  /** The share of one replay's memory that `prepare` would take. Above 1, it cannot be called. */
+  readonly replayShare?: number;
+  /** Gives the visitor of a replay that is shared with other accumulators, after which `finish` needs none. */
+  prepare?(groups: number): ReplayVisitor;
   finish(groups: number, allocate: Allocate, replay: Replay): Column[];
 }
 

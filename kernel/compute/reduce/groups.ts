@@ -8,7 +8,7 @@ import { Arena } from "../runtime/arena.ts";
 import { SPAN } from "../runtime/tiles.ts";
 import { BatchBuffer } from "../select/batch-buffer.ts";
 import { accumulatorRow, ACCUMULATORS, type AccumulatorSpec } from "./group-accumulator-table.ts";
-import type { Accumulator, Replay } from "./group-accumulators.ts";
+import type { Accumulator, ReplayVisitor } from "./group-accumulators.ts";
 import type { Span } from "./group-inputs.ts";
 import { GroupStates } from "./group-states.ts";
 import type { ReduceKernels } from "./kernels.ts";
@@ -89,12 +89,26 @@ export class Groups implements Disposable {
   /** @param parts Goes again through the parts that were added. Only final accumulators may need that. */
   finish(position: number, allocate: Allocate, parts?: (visit: (part: Part) => void) => void): Column[] {
     const accumulator = this.#accumulators[position];
-    const replay: Replay = (visit) =>
+    const replay = (visitors: ReadonlyMap<Accumulator, ReplayVisitor>): void =>
       parts?.((part) => {
-        const columns = this.#inputsOf(part).find(([each]) => each === accumulator)?.[1];
-        if (columns) this.#eachSpan(part.batch, (span) => visit(columns, span));
+        const visited = this.#inputsOf(part).filter(([each]) => visitors.has(each));
+        if (visited.length === 0) return;
+        this.#eachSpan(part.batch, (span) => visited.forEach(([each, columns]) => visitors.get(each)?.(columns, span)));
       });
-    return accumulator.finish(this.count, allocate, replay);
+    if ((accumulator.replayShare ?? Infinity) <= 1) replay(this.#prepareFrom(position));
+    return accumulator.finish(this.count, allocate, (visit) => replay(new Map([[accumulator, visit]])));
+  }
+
+  /** A replay reads every column, so as many accumulators as fit share one. */
+  #prepareFrom(position: number): Map<Accumulator, ReplayVisitor> {
+    const visitors = new Map<Accumulator, ReplayVisitor>();
+    let taken = 0;
+    for (const accumulator of this.#accumulators.slice(position)) {
+      if (!accumulator.prepare) continue;
+      if ((taken += accumulator.replayShare ?? 0) > 1) break;
+      visitors.set(accumulator, accumulator.prepare(this.count));
+    }
+    return visitors;
   }
 
   #inputsOf({ feed, isState, batch: { columns } }: Part): [Accumulator, Column[]][] {

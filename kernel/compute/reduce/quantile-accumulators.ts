@@ -12,7 +12,7 @@ import { NO_VALUES } from "../select/take.ts";
 import type { SortKernels } from "../sort/kernels.ts";
 import { neighbourRanks, quantilesBetween, quantileSelector, type QuantileSpec } from "../sort/quantile.ts";
 import { MOST_HELD, type Scan, selectByScanning } from "../sort/selection.ts";
-import type { Accumulator, Replay } from "./group-accumulators.ts";
+import type { Accumulator, Replay, ReplayVisitor } from "./group-accumulators.ts";
 import type { Span } from "./group-inputs.ts";
 
 /** The most values that the groups of one round have together. A group with more is never held. */
@@ -45,7 +45,7 @@ export class ListAccumulator implements Accumulator {
 
   constructor(
     arena: Arena,
-    private readonly type: DataType = FLOAT64,
+    private readonly type: DataType,
   ) {
     this.#arena = arena.child();
   }
@@ -91,6 +91,14 @@ export class ListAccumulator implements Accumulator {
   }
 }
 
+/** The values of some consecutive groups, which `visit` gathers in one replay. */
+interface Round {
+  readonly groups: number;
+  readonly visit: ReplayVisitor;
+  /** Writes the results, and frees the values. */
+  select(out: number): void;
+}
+
 /** Only counts values as they come, and reads them again at the end, so that no group need fit in memory. */
 export class QuantileAccumulator implements Accumulator {
   readonly #arena: Arena<SortKernels>;
@@ -100,8 +108,10 @@ export class QuantileAccumulator implements Accumulator {
   /** A float64 for each group so far. */
   readonly #sizes: Reusable;
   #groups = 0;
+  #count = 0;
+  #prepared: Round | undefined;
 
-  constructor(arena: Arena, fractions: readonly number[], type: DataType = FLOAT64) {
+  constructor(arena: Arena, fractions: readonly number[], type: DataType) {
     this.#arena = arena.child();
     this.#scratch = arena.child();
     this.#sizes = new Reusable(this.#arena);
@@ -111,8 +121,19 @@ export class QuantileAccumulator implements Accumulator {
 
   add([column]: readonly Column[], span: Span): void {
     const sizes = this.#sizesOf(span.groups).byteOffset;
+    const { offsets } = column;
+    this.#count += offsets ? offsets[span.start + span.count] - offsets[span.start] : span.count;
     this.#arena.exports.countByGroup(...rowsInput(this.#scratch, column, span), sizes);
     this.#scratch.clear();
+  }
+
+  get replayShare(): number {
+    return this.#prepared ? Infinity : (this.#count + this.#groups) / MOST_IN_A_ROUND;
+  }
+
+  prepare(groups: number): ReplayVisitor {
+    this.#prepared = this.#beginRound(0, this.#sizesOf(groups));
+    return this.#prepared.visit;
   }
 
   /** Times give times, and numbers float64. A group with no value has NaN, or any time. */
@@ -120,9 +141,16 @@ export class QuantileAccumulator implements Accumulator {
     const [type, { fractions }] = [this.#resultType, this.#spec];
     const sizes = this.#sizesOf(groups);
     const results = this.#arena.output(allocate(wideType(type), groups * fractions.length), (out) => {
+      if (this.#prepared) return this.#prepared.select(out);
       for (let first = 0; first < groups;) {
-        if (sizes[first] > MOST_IN_A_ROUND) this.#selectInLargeGroup(first, sizes[first], replay, out + 8 * first++);
-        else first += this.#selectInRound(first, sizes.subarray(first), replay, out + 8 * first);
+        if (sizes[first] > MOST_IN_A_ROUND) {
+          this.#selectInLargeGroup(first, sizes[first], replay, out + 8 * first++);
+          continue;
+        }
+        const round = this.#beginRound(first, sizes.subarray(first));
+        replay(round.visit);
+        round.select(out + 8 * first);
+        first += round.groups;
       }
     });
     return fractions.map((_, at) => ({
@@ -139,16 +167,21 @@ export class QuantileAccumulator implements Accumulator {
     return sizes as Float64Array;
   }
 
-  /** Holds the values of as many groups from `first` on as fit in a round, and returns their number. */
-  #selectInRound(first: number, sizes: Float64Array, replay: Replay, out: number): number {
-    using arena = new Arena<SortKernels>(this.#arena.runtime);
+  /** Takes as many groups from `first` on as fit in a round. */
+  #beginRound(first: number, sizes: Float64Array): Round {
+    const arena = this.#arena.child();
     const starts = arena.alloc(4 * (sizes.length + 2));
     const groups = arena.exports.placeGroups(sizes.byteOffset, sizes.length, MOST_IN_A_ROUND, starts);
     const total = arena.view("int32", starts, groups + 2)[groups + 1] as number;
     const held = arena.alloc(8 * total);
-    replay(([column], span) => this.#scatter(column, span, first, groups, starts, held));
-    quantileSelector(arena, this.#spec, total, [1, this.#groups])(held, starts, groups, out);
-    return groups;
+    return {
+      groups,
+      visit: ([column], span) => this.#scatter(column, span, first, groups, starts, held),
+      select: (out) => {
+        quantileSelector(arena, this.#spec, total, [1, this.#groups])(held, starts, groups, out);
+        arena.clear();
+      },
+    };
   }
 
   #selectInLargeGroup(group: number, size: number, replay: Replay, out: number): void {

@@ -1,7 +1,7 @@
 // Each adds float64 weights to float64 counts. Without weights, whose address is then 0, a value counts for 1.
 import { ROUNDER } from "../../elementwise/assembly/lanes";
 import { forTypes, Type } from "../../elementwise/assembly/loops";
-import { at, put } from "../../sort/assembly/sort-values";
+import { at, put } from "../../runtime/assembly/layout";
 
 function addTo(counts: usize, bin: usize, weights: usize, index: usize): void {
   put<f64>(counts, bin, at<f64>(counts, bin) + (weights ? at<f64>(weights, index) : 1));

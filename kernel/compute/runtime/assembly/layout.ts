@@ -8,3 +8,11 @@ export function int32At(array: usize, at: i32): i32 {
 export function isMissing(validity: usize, row: i32): bool {
   return validity != 0 && ((load<u8>(validity + <usize>(row >> 3)) >> (<u8>(row & 7))) & 1) == 0;
 }
+
+export function at<T>(values: usize, index: usize): T {
+  return load<T>(values + index * sizeof<T>());
+}
+
+export function put<T>(values: usize, index: usize, value: T): void {
+  store<T>(values + index * sizeof<T>(), value);
+}

@@ -1,5 +1,5 @@
 import { forWidths, Type } from "../../elementwise/assembly/loops";
-import { at, put } from "../../sort/assembly/sort-values";
+import { at, put } from "../../runtime/assembly/layout";
 
 let kept: usize = 0;
 

@@ -1,6 +1,5 @@
 // A counting sort of 8-byte values by group. A row is one value or, if there are `offsets`, a list of them.
-import { int32At, isMissing } from "../../runtime/assembly/layout";
-import { at, put } from "./sort-values";
+import { at, int32At, isMissing, put } from "../../runtime/assembly/layout";
 
 /** Copies the present values and their ids, and returns their number. */
 export function copyPresent(ids: usize, values: usize, validity: usize, count: i32, toIds: usize, to: usize): i32 {

@@ -1,8 +1,8 @@
 // Exact quantiles of 8-byte numbers.
-import { int32At } from "../../runtime/assembly/layout";
+import { at, int32At, put } from "../../runtime/assembly/layout";
 import { fractionBetween, interpolate, wholeBetween } from "./interpolate";
 import { Kind, orderWordAt } from "./order-word";
-import { at, moveNaNLast, put, sortRanks } from "./sort-values";
+import { moveNaNLast, sortRanks } from "./sort-values";
 
 /** For more quantiles than this, sorting a group is quicker than selecting each. */
 const MOST_SELECTED: usize = 4;

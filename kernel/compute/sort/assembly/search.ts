@@ -1,6 +1,6 @@
 // Searches keys that ascend within groups. `starts` has an int32 for where each group begins, and one for the end.
+import { at, put } from "../../runtime/assembly/layout";
 import { Kind } from "./order-word";
-import { at, put } from "./sort-values";
 
 const BACKWARD = 0;
 const FORWARD = 1;

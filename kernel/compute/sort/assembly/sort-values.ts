@@ -4,9 +4,8 @@ import { acrossLanes } from "../../reduce/assembly/folds";
 import { ROUNDER } from "../../elementwise/assembly/lanes";
 import { forTypes, the, Type } from "../../elementwise/assembly/loops";
 import { Maximum, Minimum } from "../../elementwise/assembly/operators";
+import { at, put } from "../../runtime/assembly/layout";
 import { orderWord } from "./order-word";
-
-export { orderWord as keyOf } from "./order-word";
 
 /** A larger bucket fills a vector, whatever its type. */
 const LARGEST_LEFT: usize = 24;
@@ -14,14 +13,6 @@ const WIDEST_DIGIT: usize = 12;
 /** Every level but the first takes at least five bits off the range. */
 const LEVELS = 16;
 const ENDS = memory.data((LEVELS * 4) << (WIDEST_DIGIT as i32), 16);
-
-export function at<T>(values: usize, index: usize): T {
-  return load<T>(values + index * sizeof<T>());
-}
-
-export function put<T>(values: usize, index: usize, value: T): void {
-  store<T>(values + index * sizeof<T>(), value);
-}
 
 class ByBits {
   @inline of<T>(value: T, least: T, shift: u64, _scale: f64): usize {

@@ -1,9 +1,8 @@
 // The first few values of a lane, or rows of each group, in a heap with the last of them on top. The least word comes
 // first, and of equal words the least position.
 import { forTypes, Type } from "../../elementwise/assembly/loops";
-import { int32At, isMissing } from "../../runtime/assembly/layout";
+import { at, int32At, isMissing, put } from "../../runtime/assembly/layout";
 import { Kind, orderWord, orderWordAt } from "./order-word";
-import { at, put } from "./sort-values";
 
 const ENTRY: usize = 16;
 

@@ -6,7 +6,9 @@ import type { AccumulatorName } from "../../../compute/reduce/group-accumulator-
 import { isFloat } from "../../../values/numeric-types.ts";
 import { BOOL, FLOAT64, INT64, typeName } from "../../../values/types.ts";
 import { type Bound, castTo } from "../../expr/bound.ts";
+import { byKernel } from "../../expr/build.ts";
 import { checked } from "../../expr/checks.ts";
+import { INT64_DIGITS } from "../../expr/decimals.ts";
 import type { AggregateName, FunctionName } from "../../expr/expression.ts";
 import { bindCall, bindLiteral, isNumeric, isText } from "../../expr/functions.ts";
 import { hasWrapped, isWhole, remedyFor } from "../../expr/integers.ts";
@@ -111,10 +113,16 @@ function meanOfTimes(states: States, x: Bound): Bound {
   return castTo(x.type, ifPositive(count(states, x), towardsZero));
 }
 
+/** Long integers, times and the digits of decimals are selected as they are, since float64 would round them. */
 function quantile(states: States, x: Bound, q: number): Bound {
-  if (!isTime(x)) return states.quantile(floats(x), q);
-  const times = finerThanDays(x);
-  return castTo(times.type, castTo(INT64, states.quantile(castTo(FLOAT64, times), q)));
+  const { type } = x;
+  if (isTime(x)) {
+    const times = finerThanDays(x);
+    return castTo(times.type, ifPositive(count(states, x), castTo(INT64, states.quantile(times, q))));
+  }
+  if (type.kind === "decimal" && type.precision <= INT64_DIGITS && type.scale >= 0)
+    return of("div", quantile(states, byKernel("lowWords", INT64, [x]), q), 10 ** type.scale);
+  return { ...states.quantile(type.kind === "int64" || type.kind === "uint64" ? x : floats(x), q), type: FLOAT64 };
 }
 
 function perDegreeOfFreedom(squares: Bound, counted: Bound, ddof: unknown): Bound {

@@ -43,7 +43,7 @@ interface Sampling {
 const SAMPLINGS: readonly Sampling[] = [
   { samplesARange: 100, prefix: 256 },
   { samplesARange: 16, prefix: 4096 },
-  { samplesARange: 4, prefix: Infinity },
+  { samplesARange: 1, prefix: Infinity },
 ];
 
 /** The golden ratio's steps never fall in time with a pattern in the data. */

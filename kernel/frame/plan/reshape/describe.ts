@@ -15,9 +15,6 @@ import { whenTyped } from "../deferred.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { columnNames, fieldNames, makeSchema, UNNAMED } from "../schema.ts";
 
-/** The quantiles of each column read all the states of their reduction again, so a wider frame gets several. */
-const MOST_COLUMNS = 48;
-
 interface TableSpec {
   readonly labels: readonly string[];
   readonly type: DataType;
@@ -92,11 +89,8 @@ function ofNumbers(frame: FrameExpr, fields: readonly Field[], percentiles: read
     const quantiles = shares.map((q) => aggregate("quantile", args, q));
     return [asFloat(aggregate("count", args)), ...leading, ...quantiles, aggregate("max", args)];
   };
-  const rows = Array.from({ length: Math.ceil(fields.length / MOST_COLUMNS) }, (_, at) =>
-    rowOf(frame, fields.slice(at * MOST_COLUMNS, (at + 1) * MOST_COLUMNS).flatMap(statisticsOf)),
-  );
   return new Tabulate(
-    rows,
+    [rowOf(frame, fields.flatMap(statisticsOf))],
     labels,
     fields.map(({ name }) => name),
   );
