@@ -19,7 +19,7 @@ export interface JsonExports extends FieldExports {
 
   settle(node: number, rows: number): number;
   writeStructure(node: number): void;
-  parseJsonText(text: number): number;
+  readonly parseJsonText: (text: number) => number;
   readonly recordsEnd: Counter;
   readonly blankCount: Counter;
 }
