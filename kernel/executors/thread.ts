@@ -11,8 +11,8 @@ import type { Loan, Order, Report, SlabNews, ThreadOrder, ThreadRequest } from "
 import { forTravel } from "./stored.ts";
 import { outcomeOf, Worker } from "./worker.ts";
 
-/** As V8 has it by default. */
-const YOUNG_HEAP_MIB = 48;
+/** V8 rounds the young generation up to three times a power of two. By default it has 48 MiB. */
+const youngHeapMib = (heapMib: number): number => (heapMib < 256 ? 24 : 48);
 
 export class Thread extends Worker {
   /** A pool of one, so that jobs can be addressed to the thread that has their code, and threads added at any time. */
@@ -30,7 +30,7 @@ export class Thread extends Worker {
     readonly heapMib = workerHeapMib(),
   ) {
     super(store, true);
-    const young = Math.min(YOUNG_HEAP_MIB, Math.floor(heapMib / 4));
+    const young = youngHeapMib(heapMib);
     const { Piscina } = loadPackage("piscina") as typeof import("piscina");
     this.#piscina = new Piscina({
       filename: assetPath("worker.cjs"),

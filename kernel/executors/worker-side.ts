@@ -1,4 +1,5 @@
 // What a worker does with an order, whether it is a thread or a process.
+import { setImmediate } from "node:timers/promises";
 import { releaseKept } from "../graph/kept.ts";
 import type { Operation } from "../graph/operation.ts";
 import { CONCATENATE, inRuns } from "../graph/task-runs.ts";
@@ -37,12 +38,7 @@ export class WorkerSide {
   async obey({ closedOutboxes, limits, job }: Order): Promise<Report> {
     for (const id of closedOutboxes) this.#close(id);
     if (limits) useTaskLimits(limits);
-    if (!job) {
-      dropPooledBuffers();
-      dropLibraries();
-      collectGarbage();
-      return NOTHING;
-    }
+    if (!job) return tidy().then(() => NOTHING);
     endLibraryUse();
     const outcome = await this.#run(job).catch((error: unknown) => ({ ...NOTHING, failure: { error } }));
     return {
@@ -85,6 +81,14 @@ export class WorkerSide {
       }),
     );
   }
+}
+
+async function tidy(): Promise<void> {
+  dropPooledBuffers();
+  dropLibraries();
+  // piscina goes from order to order in microtasks. Until the event loop turns, V8 keeps the target of every WeakRef alive.
+  await setImmediate();
+  collectGarbage();
 }
 
 /** Sends what tasks print to the scheduler's thread, so that it reaches the cell, and before the task's result. */

@@ -12,6 +12,18 @@ test("persisting and reducing 1.6 GB under a limit of 256 MiB", onLinux, () => {
   assert.ok(peak < 256 * MIB + 400e6, `peaked at ${peak}`);
 });
 
+test("writing 2,000 columns of 100 rows as Parquet", onLinux, () => {
+  const { result, peak } = measure(`config.set({ "memory-limit": "128MiB" });
+    const { mkdtempSync, rmSync } = await import("node:fs");
+    const folder = mkdtempSync((await import("node:os")).tmpdir() + "/dask-ts-wide-");
+    const added = Object.fromEntries(Array.from({ length: 2000 }, (_, at) => ["c" + at, col("x").add(at)]));
+    await dd.fromRecords(Array.from({ length: 100 }, (_, x) => ({ x }))).assign(added).toParquet(folder + "/wide");
+    result = await (await dd.readParquet(folder + "/wide")).col("c1999").max().compute();
+    rmSync(folder, { recursive: true });`);
+  assert.equal(result, 2098);
+  assert.ok(peak < 128 * MIB + 400e6, `peaked at ${peak}`);
+});
+
 test("a thousand computations do not grow the process", onLinux, () => {
   const { result } = measure(`const ballast = new Float64Array(1e5);
     const round = (n) => delayed((total) => total + ballast.length + n)(da.ones([2e5], { chunks: 5e4 }).add(n).sum()).compute();
