@@ -10,7 +10,7 @@ function check(body, expected) {
 }
 
 const texts = (rows, bytes, chunks) => `dd.fromArray(da.arange(0, ${rows}, { chunks: ${chunks}, dtype: "int64" }), { columns: ["i"] })
-  .assign({ text: col("i").astype("string").str.zfill(${bytes}) })`;
+  .assign({ text: col("i").astype("string").str.pad(${bytes}, { side: "right" }) })`;
 
 test("grouping 300 MB by texts of 100 KB", onLinux, () =>
   check(`result = Number(await ${texts(3000, 100_000, 500)}.groupby("text").size().sum().compute());`, 3000),
