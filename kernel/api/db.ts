@@ -7,6 +7,7 @@ import { readText as openText, type ReadTextOptions } from "../io/formats/text/r
 import type { Paths } from "../io/storage/storage.ts";
 import { Bag } from "./bag.ts";
 import { Delayed } from "./delayed.ts";
+import { functionsBehind } from "../delayed/nodes.ts";
 
 export interface BagOptions {
   /** By default, enough to keep the workers evenly busy. */
@@ -37,7 +38,8 @@ export async function readText<const Options extends ReadTextOptions = object>(
 
 /** Each value computes to the items of one partition. */
 export function fromDelayed<Item>(values: readonly Delayed<Iterable<Item>>[]): Bag<Item> {
-  return new Bag(nodes.fromValues(listOf("fromDelayed", values, Delayed).map((value) => value.expr)));
+  const exprs = listOf("fromDelayed", values, Delayed).map((value) => value.expr);
+  return new Bag(nodes.fromValues(exprs, functionsBehind(exprs)));
 }
 
 export function concat<Item>(bags: readonly Bag<Item>[]): Bag<Item> {

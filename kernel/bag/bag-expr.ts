@@ -48,7 +48,7 @@ export function calling(
   size: number,
   lowering: Lowering,
 ): BagExpr {
-  return new BagExpr(name, [bag], size, lowering, new ResultCache(user, cachingOf));
+  return new BagExpr(name, [bag], size, lowering, bagCache(user));
 }
 
 /** Where a frame's partitions end may depend on the plan. A bag's own steps always cut its items alike. */
@@ -59,4 +59,9 @@ function cachingOf(expr: Expr): Caching {
     isByBlock: inputsFirst([expr]).every((node) => node instanceof BagExpr),
     read: bagOfBlocks,
   };
+}
+
+/** For the node that calls these functions. */
+export function bagCache(functions: readonly unknown[]): ResultCache {
+  return new ResultCache(functions, cachingOf);
 }

@@ -6,7 +6,7 @@ import { mergeInTree } from "../graph/tree.ts";
 import type { Expr } from "../plan/expr.ts";
 import { leading } from "../plan/leading.ts";
 import { shuffle } from "../plan/shuffle.ts";
-import { BagExpr, calling } from "./bag-expr.ts";
+import { bagCache, BagExpr, calling } from "./bag-expr.ts";
 import { FOLD, type FoldName, type Initial } from "./folds.ts";
 import { LIST_LENGTH } from "./items.ts";
 import { FROM_PACKED, FROM_VALUE, RANGE, SCATTER, TO_LIST, TO_RESULT } from "./operations.ts";
@@ -49,17 +49,23 @@ export function source<Params, Arg>(name: string, size: number, step: Step<Param
 }
 
 /** Each value is a list, which becomes a partition. */
-export function fromValues(values: readonly Expr[]): BagExpr {
+/** @param functions Those of the calls that make the values. */
+export function fromValues(values: readonly Expr[], functions: readonly unknown[]): BagExpr {
   const name = "from-delayed";
-  return new BagExpr(name, values, values.length, (inputs) =>
-    taskLayer({
-      name,
-      size: inputs.length,
-      inputs,
-      reads: (input) => [{ input, index: 0 }],
-      operation: FROM_VALUE,
-      params: undefined,
-    }),
+  return new BagExpr(
+    name,
+    values,
+    values.length,
+    (inputs) =>
+      taskLayer({
+        name,
+        size: inputs.length,
+        inputs,
+        reads: (input) => [{ input, index: 0 }],
+        operation: FROM_VALUE,
+        params: undefined,
+      }),
+    bagCache(functions),
   );
 }
 

@@ -232,3 +232,11 @@ test("a frame of delayed calls keeps its rows", async () => {
     assert.deepEqual([all[0], all], [first.r, again]);
   }
 });
+
+test("a bag or an array of delayed calls keeps its values", async () => {
+  const draw = delayed(() => [Math.random(), Math.random()]);
+  const bag = db.fromDelayed([draw(), draw()]);
+  assert.deepEqual(await bag.compute(), await bag.compute());
+  const x = da.fromDelayed(draw(), { shape: [2] });
+  assert.equal(await x.max().compute(), Math.max(...(await x.compute()).toList()));
+});

@@ -23,6 +23,8 @@ import { random } from "./random.ts";
 import { stats } from "./stats.ts";
 import { ufuncs } from "./ufuncs.ts";
 import type { ItemOf, Shaped } from "./types.ts";
+import { cacheOf } from "../../array/plan/map-blocks.ts";
+import { functionsBehind } from "../../delayed/nodes.ts";
 
 export { NDArray } from "./eager.ts";
 export { DaskArray } from "./dask-array.ts";
@@ -66,7 +68,10 @@ export const da = {
     options: { readonly shape: number | Shape; readonly dtype?: NumericType },
   ): DaskArray<NDArray<number>> {
     if (!(value instanceof Delayed)) throw new DaskError("fromDelayed needs the result of a delayed call.");
-    return new DaskArray(new FromDelayed(value.expr, checkShape("shape", options.shape), options.dtype ?? "float64"));
+    const cache = cacheOf(...functionsBehind([value.expr]));
+    return new DaskArray(
+      new FromDelayed(value.expr, checkShape("shape", options.shape), options.dtype ?? "float64", cache),
+    );
   },
 
   fromNpy,

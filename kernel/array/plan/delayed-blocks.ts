@@ -1,6 +1,7 @@
 // Blocks as the values of delayed calls, and back.
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
+import type { ResultCache } from "../../plan/cache.ts";
 import { Expr } from "../../plan/expr.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import type { Shape } from "../../values/shape.ts";
@@ -29,7 +30,12 @@ export const DELAYED_BLOCK_OPERATIONS = [FROM_VALUE, TO_VALUE];
 export class FromDelayed extends ArrayExpr {
   readonly name = "from-delayed";
 
-  constructor(value: Expr, shape: Shape, dtype: NumericType) {
+  constructor(
+    value: Expr,
+    shape: Shape,
+    dtype: NumericType,
+    private readonly results: ResultCache,
+  ) {
     super(
       [value],
       shape.map((length) => Axis.even(length)),
@@ -38,7 +44,11 @@ export class FromDelayed extends ArrayExpr {
   }
 
   withInputs([value]: readonly Expr[]): FromDelayed {
-    return new FromDelayed(value, this.shape, this.dtype);
+    return new FromDelayed(value, this.shape, this.dtype, this.results);
+  }
+
+  override get cache(): ResultCache {
+    return this.results;
   }
 
   lower(inputs: readonly Layer[]): Layer {
