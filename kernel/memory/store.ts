@@ -114,7 +114,8 @@ export class BlockStore {
     if (sharers === 1) return void this.#sharers.delete(addressOf(region));
     if (sharers) return void this.#sharers.set(addressOf(region), sharers - 1);
     const file = this.#files.get(slab);
-    (file ?? this.#inHomes.get(slab) ?? (this.#plain.get(slab) as FreeList)).give(offset, bytes);
+    const list = file ?? this.#inHomes.get(slab) ?? this.#plain.get(slab);
+    (list as FreeList).give(offset, bytes);
     if (!file) this.bytesInMemory -= bytes;
     else this.bytesOnDisk -= bytes;
     if (file?.isEmpty) {
