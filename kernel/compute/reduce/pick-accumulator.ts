@@ -3,11 +3,10 @@ import { MIB } from "../../base/sizes.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
-import { columnFromList } from "../convert/from-values.ts";
 import { Arena } from "../runtime/arena.ts";
 import { textInput, valuesInput } from "../runtime/column-inputs.ts";
 import { Reusable } from "../runtime/operand.ts";
-import { ColumnBuilder } from "../select/concat.ts";
+import { ColumnBuilder, missingRows } from "../select/concat.ts";
 import { sliceColumn } from "../select/slice.ts";
 import { decodeDictionary, take } from "../select/take.ts";
 import type { Accumulator } from "./group-accumulators.ts";
@@ -32,7 +31,7 @@ export class PickAccumulator implements Accumulator {
   ) {
     this.#places = new Reusable(records.arena);
     this.#picked = new ColumnBuilder(type, records.arena);
-    this.#picked.append(columnFromList([null], type));
+    this.#picked.append(missingRows([type], 1).columns[0]);
   }
 
   get byteLength(): number {
