@@ -34,3 +34,17 @@ test("times take a duration as their tolerance", async () => {
   assert.throws(() => quotes.mergeAsof(quotes, { on: ["t", "bid"] }), /one key/);
   assert.throws(() => quotes.mergeAsof(dd.fromColumns({ bid: [0.5] }), { on: "bid" }), /astype/);
 });
+
+test("distances between the longest decimals are exact", async () => {
+  const [most, word] = [10n ** 38n - 1n, 2n ** 64n];
+  const frame = (keys: bigint[], name: string) =>
+    dd.fromColumns({ k: keys.map(String), [name]: [...keys.keys()] }).astype({ k: "decimal[38, 0]" });
+  const nearest = async (sought: bigint[], keys: bigint[], tolerance?: number) => {
+    const merged = dd.mergeAsof(frame(sought, "a"), frame(keys, "b"), { on: "k", direction: "nearest", tolerance });
+    return (await merged.compute()).col("b").toList();
+  };
+  assert.deepEqual(await nearest([-1n, 0n, 1n, most - 1n], [-most, most]), [0, 0, 1, 1]);
+  assert.deepEqual(await nearest([most], [-most]), [0]);
+  assert.deepEqual(await nearest([word + 1n, word + 2n, 2n * word - 1n], [word - 1n], 2), [0, null, null]);
+  assert.deepEqual(await nearest([word, 100n * word], [0n], 1e20), [0, null]);
+});

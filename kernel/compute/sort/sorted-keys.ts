@@ -2,7 +2,7 @@ import type { Column } from "../../values/column.ts";
 import { wideType } from "../elementwise/cast.ts";
 import { keyWords } from "../hash/key-words.ts";
 import { Arena } from "../runtime/arena.ts";
-import { forEachMissing } from "../select/validity.ts";
+import { fillMissing } from "../select/validity.ts";
 import { ORDER_KINDS, type SortKernels } from "./kernels.ts";
 
 /** In the primitive's order. */
@@ -15,9 +15,7 @@ export interface AsofRule {
   readonly tolerance: number | bigint | undefined;
 }
 
-const FARTHEST = 2n ** 64n - 1n;
-
-/** Numbers or times in groups, searched by bisection. Values that come in order are found in a step or two. */
+/** Numbers, times or decimals of one scale in groups, searched by bisection. Values that come in order are found in a step or two. */
 export class SortedKeys implements Disposable {
   /** Whether the keys of each group ascend. Only then can they be searched. */
   readonly ascends: boolean;
@@ -31,23 +29,20 @@ export class SortedKeys implements Disposable {
    * @param starts Where each group begins, and where the last ends.
    */
   constructor(keys: Column, starts: Int32Array) {
-    this.#kind = ORDER_KINDS.indexOf(wideType(keys.type));
-    this.#table = [
-      this.#arena.copyIn(keyWords(keys)[0].values),
-      this.#arena.copyIn(starts),
-      this.#arena.copyIn(starts),
-    ];
+    this.#kind = ORDER_KINDS.indexOf(keys.type.kind === "decimal" ? "decimal" : wideType(keys.type));
+    this.#table = [this.#arena.copyIn(wordsOf(keys)), this.#arena.copyIn(starts), this.#arena.copyIn(starts)];
     this.ascends = this.#arena.exports.keysAscend(this.#kind, this.#table[0], this.#table[1], starts.length - 1) !== 0;
   }
 
   /** Turns each value's group, in `found`, into the position of its nearest key. That is -1 if it has no group or key. */
   locate(values: Column, found: Int32Array, { direction, allowExactMatches, tolerance }: AsofRule): void {
     const { length } = values;
-    forEachMissing(values, (row) => (found[row] = -1));
+    fillMissing(found.subarray(0, length), values.validity, -1);
     this.#scratch.clear();
-    const [sought, places] = [this.#scratch.input(keyWords(values)[0].values), this.#scratch.input(found)];
+    const [sought, places] = [this.#scratch.input(wordsOf(values)), this.#scratch.input(found)];
     const rule = [DIRECTIONS.indexOf(direction), Number(allowExactMatches)];
-    this.#arena.exports.findNearest(this.#kind, ...this.#table, sought, places, length, ...rule, asGap(tolerance));
+    const gap = asGap(tolerance, 2n ** (values.type.kind === "decimal" ? 128n : 64n) - 1n);
+    this.#arena.exports.findNearest(this.#kind, ...this.#table, sought, places, length, ...rule, gap, gap >> 64n);
     if (this.#scratch.addressOf(found) === undefined) this.#scratch.copyOut(places, found.subarray(0, length));
   }
 
@@ -56,7 +51,11 @@ export class SortedKeys implements Disposable {
   }
 }
 
-function asGap(tolerance: AsofRule["tolerance"] = Infinity): bigint {
-  if (typeof tolerance === "bigint") return tolerance < FARTHEST ? tolerance : FARTHEST;
-  return tolerance === Infinity ? FARTHEST : new BigUint64Array(Float64Array.of(Math.abs(tolerance)).buffer)[0];
+function wordsOf(column: Column): Column["values"] {
+  return column.type.kind === "decimal" ? column.values : keyWords(column)[0].values;
+}
+
+function asGap(tolerance: AsofRule["tolerance"] = Infinity, farthest: bigint): bigint {
+  if (typeof tolerance === "bigint") return tolerance < farthest ? tolerance : farthest;
+  return tolerance === Infinity ? farthest : new BigUint64Array(Float64Array.of(Math.abs(tolerance)).buffer)[0];
 }

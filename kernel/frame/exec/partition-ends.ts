@@ -2,13 +2,13 @@ import type { Eventually } from "../../base/eventually.ts";
 import { countBits } from "../../compute/select/bits.ts";
 import { concatBatches } from "../../compute/select/concat.ts";
 import { takeRows } from "../../compute/select/take.ts";
+import { SortedKeys } from "../../compute/sort/sorted-keys.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { sortKeyReader } from "../plan/index/labels.ts";
 import { fetchAll } from "../plan/positions.ts";
-import { searchOf } from "./join/sorted-decimals.ts";
 import { type Partition, pickColumns } from "./partition.ts";
 import { drainStored } from "./shuffle/shuffle-partitions.ts";
 
@@ -41,7 +41,7 @@ export function endRows(batch: Batch): Batch {
 function ascendsFrom(ends: Batch, keys: Column): boolean {
   if (keys.validity && countBits(keys.validity, keys.length) < keys.length) return false;
   if (ends.length > 0 && sortKeyReader(ends.columns[0])(1) > sortKeyReader(keys)(0)) return false;
-  using sorted = searchOf(keys, Int32Array.of(0, keys.length));
+  using sorted = new SortedKeys(keys, Int32Array.of(0, keys.length));
   return sorted.ascends;
 }
 

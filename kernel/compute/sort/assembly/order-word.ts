@@ -4,6 +4,8 @@ export const enum Kind {
   Uint64,
   Float64,
   Text,
+  /** Only the search for nearest keys takes these whole. */
+  Decimal,
 }
 
 /** A word whose unsigned order is that of the values, unless they are NaN. Both zeros have the same. */

@@ -3,13 +3,12 @@ import { setPositions } from "../../../compute/select/bits.ts";
 import { addToEach, mapThrough, rowsByNumber } from "../../../compute/select/rows.ts";
 import { take } from "../../../compute/select/take.ts";
 import { sortedRows } from "../../../compute/sort/sort.ts";
-import type { AsofRule } from "../../../compute/sort/sorted-keys.ts";
+import { type AsofRule, SortedKeys } from "../../../compute/sort/sorted-keys.ts";
 import type { Sink } from "../../../graph/stream.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch, Column } from "../../../values/column.ts";
 import type { DataType } from "../../../values/types.ts";
 import { BuildSide, type Output } from "./build-side.ts";
-import { type KeySearch, searchOf } from "./sorted-decimals.ts";
 
 export interface AsofPlan extends AsofRule {
   /** The key that must be near, and then those that must be equal. */
@@ -23,7 +22,7 @@ export interface AsofPlan extends AsofRule {
 export class AsofJoin extends BuildSide {
   /** The rows of each group of equal keys, in order of their times. Absent if that is how they all lie. */
   #rows: Int32Array | undefined;
-  #times: KeySearch;
+  #times: SortedKeys;
 
   constructor(
     rows: Batch,
@@ -41,14 +40,14 @@ export class AsofJoin extends BuildSide {
   }
 
   /** Puts some rows, or all, in order of their groups, and otherwise keeps their order. */
-  #grouped(times: Column, rows: Int32Array | undefined): [Int32Array | undefined, KeySearch] {
+  #grouped(times: Column, rows: Int32Array | undefined): [Int32Array | undefined, SortedKeys] {
     let starts: Int32Array = Int32Array.of(0, (rows ?? times).length);
     if (this.keyCount > 1) {
       const ids = rows ? mapThrough(copyOf(rows, this.allocate), this.ids) : this.ids;
       const groups = rowsByNumber(ids, this.keyCount, this.allocate);
       [rows, starts] = [rows ? mapThrough(groups.rows, rows) : groups.rows, groups.starts];
     }
-    return [rows, searchOf(rows ? take(times, rows, this.allocate) : times, starts)];
+    return [rows, new SortedKeys(rows ? take(times, rows, this.allocate) : times, starts)];
   }
 
   probe(batch: Batch, sink: Sink<Batch>): boolean {
