@@ -10,10 +10,10 @@ import {
   viewAs,
 } from "../../values/numeric-types.ts";
 import { Arena } from "../runtime/arena.ts";
+import { checkExtent } from "../select/gather.ts";
 import { runKernel } from "../select/kernels.ts";
 import { fillSequence } from "../select/rows.ts";
 import { sliceBits } from "../select/slice.ts";
-import { checkExtent } from "../select/take.ts";
 
 export const VIEW_BYTES = 16;
 

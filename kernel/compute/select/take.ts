@@ -7,8 +7,6 @@ import { allocateBits, filterBits, setPositions } from "./bits.ts";
 import { gatherBits, gatherItems, gatherLists, gatherText } from "./gather.ts";
 import { fillSequence } from "./rows.ts";
 
-export { checkExtent } from "./gather.ts";
-
 export const NO_VALUES = new Uint8Array(0);
 
 export function takeRows(batch: Batch, rows: Int32Array, allocate?: Allocate): Batch {

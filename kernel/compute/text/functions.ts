@@ -4,7 +4,8 @@ import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { BOOL, type DataType, INT64, STRING } from "../../values/types.ts";
 import { packBits } from "../select/bits.ts";
-import { checkExtent, NO_VALUES } from "../select/take.ts";
+import { checkExtent } from "../select/gather.ts";
+import { NO_VALUES } from "../select/take.ts";
 import { TextArena, textBytes } from "./text-arena.ts";
 
 /** In the primitive's order. */

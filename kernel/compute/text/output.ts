@@ -2,7 +2,7 @@ import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { STRING } from "../../values/types.ts";
 import type { Arena } from "../runtime/arena.ts";
-import { checkExtent } from "../select/take.ts";
+import { checkExtent } from "../select/gather.ts";
 
 /** Writes text, and may return how many rows that is. */
 export type WriteText = (ends: number, out: number) => number | undefined;

@@ -4,7 +4,7 @@ import { isAscii, isUtf8, transcode } from "node:buffer";
 import { bytesOf } from "../../base/bytes.ts";
 import type { Column } from "../../values/column.ts";
 import { Arena, type Primitives } from "../runtime/arena.ts";
-import { checkExtent } from "../select/take.ts";
+import { checkExtent } from "../select/gather.ts";
 
 /** V8 refuses much longer strings. */
 const LONGEST_JOINED = 2 ** 26;

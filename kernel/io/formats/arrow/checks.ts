@@ -2,7 +2,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { damaged } from "../../../base/damage.ts";
 import { getBit } from "../../../compute/select/bits.ts";
-import { checkExtent } from "../../../compute/select/take.ts";
+import { checkExtent } from "../../../compute/select/gather.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { TypedArray } from "../../../values/numeric-types.ts";
 

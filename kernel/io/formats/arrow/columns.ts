@@ -10,7 +10,8 @@ import {
   viewedSpans,
 } from "../../../compute/convert/arrow-values.ts";
 import { bitmapBytes } from "../../../compute/select/bits.ts";
-import { checkExtent, NO_VALUES } from "../../../compute/select/take.ts";
+import { checkExtent } from "../../../compute/select/gather.ts";
+import { NO_VALUES } from "../../../compute/select/take.ts";
 import type { Workspace } from "../../../memory/tree.ts";
 import { type Allocate, allocateIn } from "../../../values/allocate.ts";
 import { columnType, NUMBER_FORMATS, splitFormat } from "../../../values/arrow-types.ts";

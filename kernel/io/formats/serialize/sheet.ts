@@ -1,7 +1,7 @@
 // The memory in which a few rows are turned into text.
 import { KIB } from "../../../base/sizes.ts";
 import { bitmapBytes } from "../../../compute/select/bits.ts";
-import { checkExtent } from "../../../compute/select/take.ts";
+import { checkExtent } from "../../../compute/select/gather.ts";
 import type { Column } from "../../../values/column.ts";
 import { setPowers } from "../fields/kernels.ts";
 import { formatArena } from "./kernels.ts";
