@@ -32,6 +32,15 @@ const kernelRows = ROWS.flatMap((row, depth) =>
   }),
 );
 
+/** Elsewhere an arena only allocates arrays, or is handed to the compute layer. */
+const ADDRESSES = [
+  "TSTypeReference[typeName.name='Arena'][typeArguments]",
+  "NewExpression[callee.name='Arena'][typeArguments]",
+  "MemberExpression[property.name=/^(addressOf|copyIn|copyOut)$/]",
+  "MemberExpression[object.name=/^(arena|scratch)$/][property.name!=/^(allocate|workspace|child|clear)$/][computed=false]",
+  "ImportDeclaration[source.value=/compute.(\\w+.kernels|runtime.(operand|column-inputs))\\.ts$/][importKind!='type']",
+];
+
 export default defineConfig(
   { ignores: ["dist", ".cache", ".vscode-test", "test/install/consumer/*.?js"] },
   js.configs.recommended,
@@ -63,6 +72,16 @@ export default defineConfig(
     },
   },
   kernelRows,
+  {
+    files: ["kernel/**"],
+    ignores: ["kernel/compute/**", "kernel/io/formats/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        ...ADDRESSES.map((selector) => ({ selector, message: "Only compute/ and the decoders use addresses." })),
+      ],
+    },
+  },
   forbid(
     ["extension/**", "webview/**"],
     "/kernel/(?!base/(messages|views|tables|sizes)\\.ts$|notebook/format\\.ts$)",

@@ -139,18 +139,25 @@ export class MissingAccumulator extends WordAccumulator {
   }
 }
 
+/** Half the range of int64, which leaves room for the rounding of a bound. */
+const NEVER_WRAPS = 2 ** 62;
+
 /** An exact sum of int64 or uint64 values: the sum as it wraps around, and the multiple of 2^64 that this lacks. */
 export function integerSumAccumulator(records: GroupStates, type: DataType): Accumulator {
   const { arena, inputs } = records;
   const [kind, isSigned] = [type.kind as WideType, type.kind === "int64"];
   const carries = new GroupStates(arena, inputs);
   const [state, carry] = [records.declare(kind), carries.declare(kind)];
+  /** No sum's magnitude passes this. */
+  let bound = 0;
   const addressesFor = (groups: number): [number, number] => {
     carries.reserve(groups);
     return [records.addressOf(state), carries.addressOf(carry)];
   };
   const add = ([column]: readonly Column[], span: Span): void => {
     const [ids, values] = [inputs.ids([column], span), inputs.values(column, span)];
+    bound += span.count * arena.exports.magnitudeBound(isSigned, span.count, values);
+    if (bound < NEVER_WRAPS) return records.scatter("sum int64", state, ids, span.count, values);
     arena.exports.sumIntegers(isSigned, ids, span.count, records.stride, ...addressesFor(span.groups), values);
   };
   return {
@@ -160,10 +167,14 @@ export function integerSumAccumulator(records: GroupStates, type: DataType): Acc
     add,
     merge(states, span) {
       add(states, span);
-      carries.scatter("sum int64", carry, span.ids, span.count, inputs.values(states[1], span));
+      const carried = inputs.values(states[1], span);
+      if (arena.exports.magnitudeBound(false, span.count, carried) === 0) return;
+      carries.reserve(span.groups);
+      carries.scatter("sum int64", carry, span.ids, span.count, carried);
     },
     addToOnlyGroup([column], rows) {
       const [count, values] = inputs.complete([column], [inputs.values(column, rows)], rows);
+      bound = Infinity;
       arena.exports.sumAllIntegers(isSigned, count, ...addressesFor(1), values);
     },
     finish(length, allocate) {

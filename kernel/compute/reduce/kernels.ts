@@ -55,6 +55,7 @@ export interface ReduceKernels
   addAllPairs(count: number, state: number, ...columns: number[]): void;
   copyStrided(words: number, stride: number, count: number, out: number, outStride: number): void;
   scatter(how: number, ids: number, count: number, stride: number, states: number, values: number): void;
+  magnitudeBound(isSigned: boolean, count: number, values: number): number;
   sumIntegers(isSigned: boolean, ids: number, count: number, stride: number, ...statesCarriesValues: number[]): void;
   sumAllIntegers(isSigned: boolean, count: number, state: number, carry: number, values: number): void;
   sumDecimals(ids: number, count: number, stride: number, states: number, values: number): number;

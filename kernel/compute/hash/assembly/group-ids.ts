@@ -207,16 +207,31 @@ function readIndex<T>(table: KeyTable, values: usize, validity: usize, count: i3
     return count;
   }
   let union = 0;
-  let row = 0;
-  do {
-    const id = int32At(cache, <i32>min(<u64>(wordAt<T>(values, row) - base), span));
-    store<i32>(ids + (row << 2), id);
-    union |= id;
-  } while (++row < count);
+  const end = ids + (count << 2);
+  let out = ids;
+  for (; out + 16 <= end; out += 16, values += 4 * sizeof<T>()) {
+    const a = inline.always(indexed<T>(cache, base, span, values, 0));
+    const b = inline.always(indexed<T>(cache, base, span, values, 1));
+    const c = inline.always(indexed<T>(cache, base, span, values, 2));
+    const d = inline.always(indexed<T>(cache, base, span, values, 3));
+    store<i32>(out, a);
+    store<i32>(out, b, 4);
+    store<i32>(out, c, 8);
+    store<i32>(out, d, 12);
+    union |= a | b | c | d;
+  }
+  for (; out < end; out += 4, values += sizeof<T>()) {
+    store<i32>(out, inline.always(indexed<T>(cache, base, span, values, 0)));
+    union |= load<i32>(out);
+  }
   if (table.isIndexWhole) return validity == 0 ? 0 : listMissing(validity, count, ROWS);
   if (validity != 0) fillMissing(ids, validity, false, count, ABSENT, ids);
   else if (union >= 0) return 0;
   return listNegative(ids, count, ROWS);
+}
+
+function indexed<T>(cache: usize, base: i64, span: u64, values: usize, row: i32): i32 {
+  return int32At(cache, <i32>min(<u64>(wordAt<T>(values, row) - base), span));
 }
 
 /** Looks up the WANTED keys of ROWS, and notes their ids in the direct index. */

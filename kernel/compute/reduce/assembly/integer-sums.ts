@@ -17,6 +17,23 @@ function sumByGroup<T>(ids: usize, count: i32, stride: i32, states: usize, carri
   } while (++row < count);
 }
 
+/** A number that no value's magnitude passes. */
+export function magnitudeBound(signed: bool, count: i32, values: usize): f64 {
+  const signs = i64x2.splat(signed ? -1 : 0);
+  const end = values + (count << 3);
+  let bits = i64x2.splat(0);
+  for (; values + 32 <= end; values += 32) {
+    bits = v128.or(bits, v128.or(magnitudes(v128.load(values), signs), magnitudes(v128.load(values, 16), signs)));
+  }
+  for (; values < end; values += 8) bits = v128.or(bits, magnitudes(v128.load64_zero(values), signs));
+  return <f64>(<u64>(i64x2.extract_lane(bits, 0) | i64x2.extract_lane(bits, 1)));
+}
+
+/** No less than each value's magnitude: a signed one has a bit set wherever it differs from the bit below. */
+function magnitudes(values: v128, signs: v128): v128 {
+  return v128.xor(values, v128.and(i64x2.shl(values, 1), signs));
+}
+
 /** There is at least one row. */
 export function sumIntegers(
   signed: bool,

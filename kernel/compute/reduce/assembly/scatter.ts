@@ -45,9 +45,14 @@ function update(how: Scatter, state: usize, value: usize): void {
 }
 
 function scatterOne(how: Scatter, ids: usize, count: i32, stride: i32, states: usize, values: usize): void {
-  let row = 0;
-  do inline.always(update(how, states + load<i32>(ids + (row << 2)) * stride, values + (row << 3)));
-  while (++row < count);
+  const end = ids + (count << 2);
+  for (; ids + 16 <= end; ids += 16, values += 32) {
+    inline.always(update(how, states + load<i32>(ids) * stride, values));
+    inline.always(update(how, states + load<i32>(ids, 4) * stride, values + 8));
+    inline.always(update(how, states + load<i32>(ids, 8) * stride, values + 16));
+    inline.always(update(how, states + load<i32>(ids, 12) * stride, values + 24));
+  }
+  for (; ids < end; ids += 4, values += 8) inline.always(update(how, states + load<i32>(ids) * stride, values));
 }
 
 function floatAt(values: usize, row: i32): f64 {

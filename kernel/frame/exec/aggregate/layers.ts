@@ -14,7 +14,7 @@ import type { GroupingPlan } from "./plan.ts";
 const ANY_ORDER: GroupOrder = { sort: false, dropna: false };
 
 /** Below this, sharing out the last step costs more than it saves. A single task that sorts saves a sort's stages too. */
-const LARGEST_UNSHARED = { unsorted: 2 * MIB, sorted: 8 * MIB };
+const LARGEST_UNSHARED = { unsorted: 2 * MIB, sorted: 16 * MIB };
 
 const SORTED_PARTITIONS_A_WORKER = 16;
 
@@ -79,7 +79,8 @@ function bytesIn(layers: readonly Layer[]): number {
 function finalCount(partials: readonly Layer[], limits: TableLimits, order: GroupOrder, { workers }: Stage): number {
   const bytes = bytesIn(partials);
   const most = limits.mostBytes / TABLE_GROWTH;
-  if (bytes <= Math.min(most, LARGEST_UNSHARED[order.sort ? "sorted" : "unsorted"])) return 1;
+  const affordable = Math.max(most, memoryLimit() / 16 / TABLE_GROWTH);
+  if (bytes <= Math.min(affordable, LARGEST_UNSHARED[order.sort ? "sorted" : "unsorted"])) return 1;
   // Small tables stay in the cache, but a second round of scattering is only for those that would not fit in memory.
   const wanted = Math.max(bytes / most, Math.min(limits.buckets, Math.max(workers, bytes / LARGEST_UNSHARED.unsorted)));
   return 2 ** Math.ceil(Math.log2(wanted));
