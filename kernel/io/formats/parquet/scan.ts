@@ -4,8 +4,6 @@ import { MIB } from "../../../base/sizes.ts";
 import { checkStop } from "../../../base/stop.ts";
 import { conform, TimeOverflow } from "../../../compute/convert/conform.ts";
 import { labelType } from "../../../compute/convert/ordered.ts";
-import { Arena } from "../../../compute/runtime/arena.ts";
-import { inArena } from "../../../compute/select/concat.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { type Sink, Stream } from "../../../graph/stream.ts";
 import type { Column } from "../../../values/column.ts";
@@ -87,7 +85,6 @@ interface Cursor {
 class GroupColumns implements Disposable {
   readonly #cursors: (Cursor | undefined)[];
   #arena: PageArena | undefined;
-  readonly #lastTaken = new Arena();
 
   constructor(
     readonly params: ScanParams,
@@ -131,8 +128,7 @@ class GroupColumns implements Disposable {
 
   /** The rows are copied out of parquet-wasm's memory here, or else each kernel that read them would do so. */
   take(row: number, length: number): readonly Column[] {
-    this.#lastTaken.clear();
-    const columns = this.providers.map((provider, i) => {
+    return this.providers.map((provider, i) => {
       const { type } = this.params.fields[i];
       try {
         if (provider.kind !== "stored") return providedColumn(provider, type, row, length);
@@ -143,7 +139,6 @@ class GroupColumns implements Disposable {
         return this.#fail(i, error);
       }
     });
-    return inArena(this.#lastTaken, { length, columns }).columns;
   }
 
   #fail(i: number, error: unknown): never {
@@ -155,6 +150,5 @@ class GroupColumns implements Disposable {
   [Symbol.dispose](): void {
     for (const cursor of this.#cursors) cursor?.run?.[Symbol.dispose]();
     this.#arena?.[Symbol.dispose]();
-    this.#lastTaken[Symbol.dispose]();
   }
 }
