@@ -76,18 +76,23 @@ class Exponential {
     return this.scaled(r, bits);
   }
 
-  /** e^r times 2 to the number of steps that is in `bits`. */
-  @inline scaled(r: v128, bits: v128): v128 {
+  /** e^r times the root of 2 that the steps in `bits` leave over. */
+  @inline significand(r: v128, bits: v128): v128 {
     const r2 = f64x2.mul(r, r);
     const first = v128.load(rootAt(i32x4.extract_lane(bits, 0)));
     const second = v128.load(rootAt(i32x4.extract_lane(bits, 2)));
     const higher = join<f64>(linear<f64>(r, 1.0 / 2, 1.0 / 6), r2, f64x2.splat(1.0 / 24));
     const series = join<f64>(f64x2.add(r, highHalves(first, second)), higher, r2);
     const roots = lowHalves(first, second);
+    return join<f64>(roots, roots, series);
+  }
+
+  /** e^r times 2 to the number of steps that is in `bits`. */
+  @inline scaled(r: v128, bits: v128): v128 {
     // 2^k may be out of range where the result is not, so it is applied in two halves.
     const half = i64x2.shr_u(bits, STEP_BITS + 1);
     const rest = i64x2.sub(i64x2.shr_u(bits, STEP_BITS), half);
-    return f64x2.mul(f64x2.mul(join<f64>(roots, roots, series), i64x2.shl(half, 52)), i64x2.shl(rest, 52));
+    return f64x2.mul(f64x2.mul(this.significand(r, bits), i64x2.shl(half, 52)), i64x2.shl(rest, 52));
   }
 
   /** The same without a table. */
@@ -169,8 +174,34 @@ class IntegerPower {
   }
 }
 
+/** Below this magnitude, an exponential is a normal number. */
+const LARGEST_USUAL: f64 = 700;
+
+/** `Exponential` for such float64 values, with the same results. They need no clamp, and 2^k is added to the exponent. */
+class UsualExponential {
+  @inline lanes<_T>(x: v128): v128 {
+    const bits = plus<f64>(times<f64>(x, Math.LOG2E * STEPS), STEP_ROUNDER);
+    const steps = plus<f64>(bits, -STEP_ROUNDER);
+    const r = f64x2.sub(f64x2.sub(x, times<f64>(steps, LN2_HIGH / STEPS)), times<f64>(steps, LN2_LOW / STEPS));
+    const power = i64x2.shl(i64x2.shr_u(bits, STEP_BITS), 52);
+    return i64x2.add(the<Exponential>().significand(r, bits), i64x2.sub(power, i64x2.splat(2046 << 52)));
+  }
+}
+
+function areUsual(count: usize, values: usize): bool {
+  const end = values + 8 * count;
+  const limit = f64x2.splat(LARGEST_USUAL);
+  let areBelow = i64x2.splat(-1);
+  do {
+    const low = f64x2.lt(f64x2.abs(v128.load(values)), limit);
+    areBelow = v128.and(areBelow, v128.and(low, f64x2.lt(f64x2.abs(v128.load(values, 16)), limit)));
+  } while ((values += 32) < end);
+  return i64x2.all_true(areBelow);
+}
+
 export function exp(type: Type, count: usize, out: usize, a: usize): void {
-  forFloats<Unary<Exponential>>(type, count, out, a, 0);
+  if (type == Type.Float64 && areUsual(count, a)) the<Unary<UsualExponential>>().run<f64>(count, out, a, 0, 0);
+  else forFloats<Unary<Exponential>>(type, count, out, a, 0);
 }
 
 export function exp2(type: Type, count: usize, out: usize, a: usize): void {
