@@ -15,13 +15,7 @@ const FOR_NODE: BuildOptions = { bundle: true, platform: "node", target: "node20
 const FOR_VIEWS: BuildOptions = { bundle: true, target: "es2023", loader: { ".css": "text" }, logLevel: "warning" };
 
 /** Large packages that the kernel loads on first use. Each becomes one file, so a release needs no other package. */
-const LOADED_LATE = [
-  "typescript",
-  "apache-arrow",
-  "parquet-wasm/node",
-  "elkjs",
-  "@foxglove/wasm-zstd",
-];
+const LOADED_LATE = ["typescript", "apache-arrow", "parquet-wasm/node", "elkjs", "@foxglove/wasm-zstd"];
 
 /** Skips a slow step if its target was made from the same text. File times will not do: a checkout changes them. */
 async function unlessFresh(target: string, sources: string[], make: () => Promise<unknown>): Promise<void> {
@@ -238,7 +232,8 @@ copyParquetTypings();
 await Promise.all([
   buildAssembly(),
   ...LOADED_LATE.map(buildPackage),
-  buildBlosc(), buildPiscina(),
+  buildBlosc(),
+  buildPiscina(),
   buildKernel(),
   buildSignatures(),
   buildExtension(),

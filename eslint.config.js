@@ -58,10 +58,14 @@ export default defineConfig(
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", varsIgnorePattern: "^_" }] } },
   // A cell's last expression is its output.
   { files: ["**/*.dask.ts"], rules: { "@typescript-eslint/no-unused-expressions": "off" } },
-  // AssemblyScript's number literals are exact to 64 bits, and TypeScript allows its `@inline` only in a class.
+  // AssemblyScript has number literals exact to 64 bits and `void` as a type argument, and TypeScript allows its `@inline` only in a class.
   {
     files: ["**/assembly/**"],
-    rules: { "no-loss-of-precision": "off", "@typescript-eslint/no-extraneous-class": "off" },
+    rules: {
+      "no-loss-of-precision": "off",
+      "@typescript-eslint/no-extraneous-class": "off",
+      "@typescript-eslint/no-invalid-void-type": "off",
+    },
   },
   // These classes get methods from a table, and an interface of the same name declares them.
   {

@@ -165,5 +165,8 @@ test("a function may be the callback of a list's method, and keeps its name", as
 });
 
 test("a signal must be one", async () => {
-  await assert.rejects(library.da.ones([2]).compute({ signal: new Date() }), /signal must be an AbortSignal, not .* Date/);
+  await assert.rejects(
+    library.da.ones([2]).compute({ signal: new Date() }),
+    /signal must be an AbortSignal, not .* Date/,
+  );
 });

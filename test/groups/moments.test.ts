@@ -1,5 +1,4 @@
 // Spreads of integers that floats cannot tell apart.
-import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { col, da, dd } from "dask-ts";
@@ -11,7 +10,10 @@ function covariance(xs, ys) {
   return sum(xs.map((x, at) => (x - meanX) * (ys[at] - meanY))) / (xs.length - 1);
 }
 
-const ORIGINS = { int64: [2n ** 62n, -(2n ** 63n), 2n ** 63n - 100n, -50n], uint64: [2n ** 64n - 100n, 2n ** 63n - 50n] };
+const ORIGINS = {
+  int64: [2n ** 62n, -(2n ** 63n), 2n ** 63n - 100n, -50n],
+  uint64: [2n ** 64n - 100n, 2n ** 63n - 50n],
+};
 
 test("var, cov and corr of long integers are those of their distances from any one", () =>
   fc.assert(
@@ -56,7 +58,10 @@ test("the deviation of timestamps keeps their nanoseconds", async () => {
 test("arrays of long integers have their spreads too", async () => {
   for (const [dtype, origins] of Object.entries(ORIGINS)) {
     for (const origin of origins) {
-      const values = (dtype === "int64" ? BigInt64Array : BigUint64Array).from([0n, 2n, 4n, 6n, 8n, 10n], (at) => origin + at);
+      const values = (dtype === "int64" ? BigInt64Array : BigUint64Array).from(
+        [0n, 2n, 4n, 6n, 8n, 10n],
+        (at) => origin + at,
+      );
       const x = da.fromArray(values, { chunks: 4 });
       assertClose(await x.var({ ddof: 1 }).compute(), 14);
       assertClose(await x.reshape([3, 2]).var({ axis: 0, ddof: 1 }).sum().compute(), 32);

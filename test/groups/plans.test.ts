@@ -1,8 +1,7 @@
 // A small memory limit makes small data take the plans for many groups.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { col, compute, config, dd } from "dask-ts";
-import { assertClose } from "../support/tables.ts";
+import { compute, config, dd } from "dask-ts";
 import { groupsOf, orderedGroups, present, quantile, sum } from "./support.ts";
 
 const KEYS = {

@@ -9,7 +9,11 @@ function check(body, expected) {
   assert.ok(peak < 128 * MIB + 400e6, `peaked at ${peak}`);
 }
 
-const texts = (rows, bytes, chunks) => `dd.fromArray(da.arange(0, ${rows}, { chunks: ${chunks}, dtype: "int64" }), { columns: ["i"] })
+const texts = (
+  rows,
+  bytes,
+  chunks,
+) => `dd.fromArray(da.arange(0, ${rows}, { chunks: ${chunks}, dtype: "int64" }), { columns: ["i"] })
   .assign({ text: col("i").astype("string").str.pad(${bytes}, { side: "right" }) })`;
 
 test("grouping 300 MB by texts of 100 KB", onLinux, () =>

@@ -211,10 +211,7 @@ test("results larger than memory spill", async () => {
 });
 
 test("values that were drawn stay when a later partition widens their type", async () => {
-  const draws = [
-    (i: number) => (i < 4 ? pick(1e9) : 2n ** 60n),
-    (i: number) => (i < 4 ? Math.random() : 7n),
-  ];
+  const draws = [(i: number) => (i < 4 ? pick(1e9) : 2n ** 60n), (i: number) => (i < 4 ? Math.random() : 7n)];
   for (const draw of draws) {
     const drawn = counting(8, 2).col("i").map(draw);
     const first = plain(await drawn.head(3));

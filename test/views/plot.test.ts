@@ -117,7 +117,13 @@ browserTest("every kind of plot is saved as SVG and as a page, with its labels a
       await open(
         await saved(
           rows,
-          { kind, x: kind === "histogram" ? undefined : "n", y: "value", color: kind === "heatmap" ? "n" : HOSTILE, title: HOSTILE },
+          {
+            kind,
+            x: kind === "histogram" ? undefined : "n",
+            y: "value",
+            color: kind === "heatmap" ? "n" : HOSTILE,
+            title: HOSTILE,
+          },
           name,
         ),
       );

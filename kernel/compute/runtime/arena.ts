@@ -138,7 +138,7 @@ export class Arena<Exports extends object = object> implements Disposable {
 
   #open(): Allocations {
     if (this.#allocations) return this.#allocations;
-    this.runtime.arenas.set(this.#id, (this.#allocations = new Map()));
+    this.runtime.arenas.set(this.#id, (this.#allocations = new Map<number, number>()));
     abandoned.register(this, [this.runtime.weak, this.#id], this);
     return this.#allocations;
   }

@@ -1,4 +1,12 @@
-import { APOSTROPHE, byteAt, copy, isBreak, isContinuation, QUOTE, SPACE } from "../../../../compute/text/assembly/ascii";
+import {
+  APOSTROPHE,
+  byteAt,
+  copy,
+  isBreak,
+  isContinuation,
+  QUOTE,
+  SPACE,
+} from "../../../../compute/text/assembly/ascii";
 import { firstEntry, markMissing, rowCount, stride, values } from "../../fields/assembly/fields";
 import { isFormula } from "../../fields/assembly/formulas";
 import { isMissingWord, isSuspect, mayBeName, quotesMarkText } from "../../fields/assembly/missing-words";
