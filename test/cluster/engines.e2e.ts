@@ -186,7 +186,10 @@ for (const [engine, packageName, threads] of [
       await text.toParquet("s3://data/table", { storageOptions });
       const table = await dd.readParquet("s3://data/table", { storageOptions });
       assert.equal(await table.col("v").sum().compute(), 10);
-      assert.equal((await keys("text/")).length, 2);
+      assert.deepEqual(
+        (await keys("text/")).filter((key) => key.endsWith(".csv")),
+        ["0.csv", "1.csv"],
+      );
     });
 
     test("a worker that is killed in mid-shuffle costs time and not the answer", async () => {

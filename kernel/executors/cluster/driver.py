@@ -21,7 +21,7 @@ REACH_SECONDS = 5
 CONNECT_SECONDS = 20
 FACTS_SECONDS = 1
 CLOSE_SECONDS = 10
-WORKER_FILES = ["package.json", "dist/*.js", "dist/*.wasm", "dist/chunks/*"]
+WORKER_FILES = ["package.json", "dist/*.js*", "dist/*.wasm", "dist/worker.cjs", "dist/blosc.cjs", "dist/chunks/*"]
 KERNEL_PACKAGES = {"typescript", "elkjs", "@types", "undici-types"}
 """Of the packages that the build puts in dist/node_modules, those that no task loads."""
 ADVICE = {
