@@ -42,7 +42,7 @@ interface Sampling {
 /** The sample goes to one thread, so longer prefixes, and fewer of them, are tried only if the cuts need them. */
 const SAMPLINGS: readonly Sampling[] = [
   { samplesARange: 100, prefix: 256 },
-  { samplesARange: 16, prefix: 4096 },
+  { samplesARange: 4, prefix: 4096 },
   { samplesARange: 1, prefix: Infinity },
 ];
 
