@@ -82,9 +82,10 @@ test("the memories of actors that have ended do not pile up", onLinux, () => {
 const SMALL_MEMORIES = `const { Memory } = WebAssembly;
   WebAssembly.Memory = class extends Memory { constructor(limits) { super({ ...limits, maximum: 1024 }); } };`;
 
+// What is left must hold the inputs of running jobs, each of which may read several spilled blocks.
 test("when the system refuses memory, results spill", onLinux, () => {
   const { result } = measure(`${SMALL_MEMORIES}
-    let left = 40e6;
+    let left = 120e6;
     globalThis.SharedArrayBuffer = new Proxy(SharedArrayBuffer, {
       construct(Class, [bytes]) {
         if (bytes > left) throw new RangeError("Array buffer allocation failed");
