@@ -1,15 +1,15 @@
 // The tasks that begin, shuffle and end a bag.
 import { DaskError } from "../base/errors.ts";
 import { andThen } from "../base/eventually.ts";
-import { defineOperation, type Operation } from "../graph/operation.ts";
+import { defineOperation } from "../graph/operation.ts";
 import { Buckets, Stream } from "../graph/stream.ts";
 import type { Routing } from "../plan/shuffle.ts";
 import { copyResult } from "../shipping/results.ts";
-import { FOLD, type Initial } from "./folds.ts";
+import type { Initial } from "./folds.ts";
 import { allItems, forEachItem, Items, LIST_LENGTH, Pairs, streamOfItems } from "./items.ts";
 import { hashKey } from "./keys.ts";
 import type { PackedItems } from "./packing.ts";
-import { ASYNC_STEP, iterable, MAP_PARTITION, STEP, TAKE } from "./steps.ts";
+import { iterable } from "./steps.ts";
 
 export const FROM_PACKED = defineOperation<undefined, readonly PackedItems[]>("bag.from-packed", ({ arg }) =>
   Stream.of(arg),
@@ -63,17 +63,3 @@ export const TO_RESULT = defineOperation<string>(
     }),
   "user value",
 );
-
-export const BAG_OPERATIONS: readonly Operation[] = [
-  FROM_PACKED,
-  RANGE,
-  FROM_VALUE,
-  STEP,
-  ASYNC_STEP,
-  MAP_PARTITION,
-  TAKE,
-  FOLD,
-  SCATTER,
-  TO_LIST,
-  TO_RESULT,
-];

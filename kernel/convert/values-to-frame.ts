@@ -6,7 +6,7 @@ import { pickColumns } from "../frame/exec/partition.ts";
 import { FrameExpr } from "../frame/plan/frame-expr.ts";
 import { hasKnownColumns, pickFields, positionsOf } from "../frame/plan/schema.ts";
 import { type Layer, type Read, taskLayer } from "../graph/layer.ts";
-import { defineOperation, type Operation } from "../graph/operation.ts";
+import { defineOperation, registerOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
 import type { ResultCache } from "../plan/cache.ts";
 import type { Expr, Guess } from "../plan/expr.ts";
@@ -23,10 +23,12 @@ function rowsOf(value: unknown, { taking, picked }: Params): Stream<Batch> {
   return Stream.of(takeReturned(value, taking).map((batch) => (picked ? pickColumns(batch, picked) : batch)));
 }
 
-export const FROM_VALUE: Operation<Params, undefined> = {
-  ...defineOperation<Params>("frame.from-value", ({ params, inputs }) => rowsOf(inputs[0], params)),
+export const FROM_VALUE = registerOperation<Params, undefined>({
+  name: "frame.from-value",
+  returns: "block",
   borrowsValues: true,
-};
+  run: ({ params, inputs }) => rowsOf(inputs[0], params),
+});
 
 /** A partition's items are taken together, so that one attempt learns all of their keys. */
 export const FROM_ITEMS = defineOperation<Params>(

@@ -66,5 +66,3 @@ export const VALUE = defineOperation("delayed-value", ({ inputs }) => inputs[0],
 function settled(result: unknown): unknown {
   return typeof (result as PromiseLike<unknown> | undefined)?.then === "function" ? Promise.resolve(result) : result;
 }
-
-export const DELAYED_OPERATIONS: readonly Operation[] = [CALL, NEW_ACTOR, CALL_ACTOR, OUTPUT, VALUE];

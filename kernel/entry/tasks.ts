@@ -1,5 +1,5 @@
 // What every worker, thread or process, sets up before its first task.
-// A task may call the methods of a frame that it is given, without ever naming the library.
+// Loading the library defines every operation, and the methods of the frames that a task may be given.
 import "../api/checked.ts";
 import { config } from "../base/config.ts";
 import { defineConditionGuard } from "../base/opaque.ts";
@@ -7,7 +7,6 @@ import { defineLoopGuard } from "../base/stop.ts";
 import { WorkerSide } from "../executors/worker-side.ts";
 import type { Lender } from "../memory/leases.ts";
 import { provideImport } from "../shipping/imports.ts";
-import { OPERATIONS } from "./operations.ts";
 
 export function prepareForTasks(lender?: Lender): WorkerSide {
   defineLoopGuard();
@@ -15,5 +14,5 @@ export function prepareForTasks(lender?: Lender): WorkerSide {
   provideImport("dask-ts", () => import("./library.ts"));
   // A task that computes something itself does so in place, and starts no pool of its own.
   config.set({ scheduler: "single-threaded" });
-  return new WorkerSide(OPERATIONS, lender);
+  return new WorkerSide(lender);
 }

@@ -1,8 +1,8 @@
 // What a worker does with an order, whether it is a thread or a process.
 import { setImmediate } from "node:timers/promises";
 import { releaseKept } from "../graph/kept.ts";
-import type { Operation } from "../graph/operation.ts";
-import { CONCATENATE, inRuns } from "../graph/task-runs.ts";
+import { type Operation, registeredOperations } from "../graph/operation.ts";
+import { inRuns } from "../graph/task-runs.ts";
 import { useTaskLimits } from "../memory/budget.ts";
 import { dropPooledBuffers, pooledBytes } from "../memory/buffer-pool.ts";
 import { collectGarbage } from "../memory/garbage.ts";
@@ -12,7 +12,7 @@ import { Delivery } from "../shipping/delivery.ts";
 import { packError } from "../shipping/errors.ts";
 import { type JobOutcome, runJob } from "./job.ts";
 import type { JobOrder, Order, Output, Report } from "./orders.ts";
-import { GIVEN, type ReadyStep } from "./steps.ts";
+import type { ReadyStep } from "./steps.ts";
 import { storeOnWorker } from "./stored.ts";
 import { flatten, readTasks, type StepOrder, type TaskOrder } from "./wire.ts";
 
@@ -29,8 +29,8 @@ export class WorkerSide {
   readonly #lender: Lender | undefined;
   readonly #inboxes = new Map<number, Inbox>();
 
-  constructor(operations: readonly Operation[], lender?: Lender) {
-    const known = [GIVEN, CONCATENATE, ...operations, ...(operations as Operation<unknown, unknown>[]).map(inRuns)];
+  constructor(lender?: Lender) {
+    const known = registeredOperations().flatMap((operation): Operation[] => [operation, inRuns(operation)]);
     this.#operations = new Map(known.map((operation) => [operation.name, operation]));
     this.#lender = lender;
   }

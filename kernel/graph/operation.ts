@@ -15,7 +15,7 @@ export interface Call<Params, Arg> {
   readonly workspace: Workspace;
 }
 
-/** The code of a task. Tasks travel with its name, and `entry/operations.ts` finds the code again. */
+/** The code of a task. Tasks travel with its name, by which a worker finds the code again. */
 export interface Operation<Params = never, Arg = never> {
   readonly name: string;
   /**
@@ -30,10 +30,23 @@ export interface Operation<Params = never, Arg = never> {
   run(call: Call<Params, Arg>): Eventually<unknown>;
 }
 
+const operations = new Map<string, Operation>();
+
+/** Is called while a module loads. Every worker loads the whole library, and so knows the same operations. */
+export function registerOperation<Params, Arg>(operation: Operation<Params, Arg>): Operation<Params, Arg> {
+  if (operations.has(operation.name)) throw new Error(`Two operations are named ${operation.name}.`);
+  operations.set(operation.name, operation);
+  return operation;
+}
+
+export function registeredOperations(): Operation<unknown, unknown>[] {
+  return [...operations.values()] as Operation<unknown, unknown>[];
+}
+
 export function defineOperation<Params, Arg = undefined>(
   name: string,
   run: (call: Call<Params, Arg>) => Eventually<unknown>,
   returns: Operation["returns"] = "block",
 ): Operation<Params, Arg> {
-  return { name, returns, run };
+  return registerOperation({ name, returns, run });
 }

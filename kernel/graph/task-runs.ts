@@ -9,9 +9,11 @@ export const CONCATENATE = defineOperation<undefined>("concatenate-streams", ({ 
 
 /** The operation for a list of arguments, giving their streams one after another. Every worker knows this form too. */
 export function inRuns(operation: Operation<unknown, unknown>): Operation<unknown, readonly unknown[]> {
-  return defineOperation(`${operation.name} in runs`, (call) =>
-    Stream.concat(call.arg.map((arg) => operation.run({ ...call, arg }) as Stream<unknown>)),
-  );
+  return {
+    name: `${operation.name} in runs`,
+    returns: "block",
+    run: (call) => Stream.concat(call.arg.map((arg) => operation.run({ ...call, arg }) as Stream<unknown>)),
+  };
 }
 
 /** The layer's streams in `size` runs of nearly equal length. Those that a source makes are still never stored. */

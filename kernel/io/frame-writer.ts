@@ -5,7 +5,6 @@ import { nameForIndex, withIndexNamed } from "../frame/plan/index/unnamed.ts";
 import { withoutRowNumbers } from "../frame/plan/reshape.ts";
 import { fieldNames, hasKnownColumns, pickFields } from "../frame/plan/schema.ts";
 import { type Layer, valueLayer } from "../graph/layer.ts";
-import type { Operation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
 import { Expr } from "../plan/expr.ts";
 import type { Stage } from "../plan/stage.ts";
@@ -26,7 +25,6 @@ export interface FrameWriteOptions extends WriteOptions {
 }
 
 export interface FrameWriter {
-  readonly operations: readonly Operation[];
   /** The options may include the format's own. */
   plan(frame: FrameExpr, path: string, options: FrameWriteOptions): Expr;
 }
@@ -86,7 +84,7 @@ export function defineFrameWriter<Params, Summary, Options>(
     });
   }
 
-  return { operations: [...parts.operations, hive.operation], plan };
+  return { plan };
 }
 
 /** It has no blocks: it writes while it is lowered, so that the commit comes last. */

@@ -74,8 +74,6 @@ const FACTOR_CHOLESKY = panelOperation("cholesky-factor", (triangles, [panel], s
   return undefined;
 });
 
-export const PANEL_OPERATIONS = [FACTOR_LU, ELIMINATE, SUBSTITUTE, UPDATE_CHOLESKY, FACTOR_CHOLESKY];
-
 function inPanels(matrix: ArrayExpr, leastWidth = 1): ArrayExpr {
   const [rows, columns] = matrix.shape;
   const width = Math.max(leastWidth, Math.min(WIDEST, Math.floor(MOST_VALUES / rows)));

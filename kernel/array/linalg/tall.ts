@@ -74,8 +74,6 @@ const SQUARE_SVD = defineOperation<number, Placement>("svd", ({ params: n, input
   return decomposeSquare(arena, inputs[0] as Float64Array, n);
 });
 
-export const TALL_OPERATIONS = [TRIANGLE, TIMES_Q, SQUARE_SVD];
-
 function onBlocks<Params>(
   operation: Operation<Params, Placement>,
   params: Params,

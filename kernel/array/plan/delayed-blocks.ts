@@ -25,8 +25,6 @@ const TO_VALUE = defineOperation<{ shape?: Shape; dtype: NumericType }>(
   "user value",
 );
 
-export const DELAYED_BLOCK_OPERATIONS = [FROM_VALUE, TO_VALUE];
-
 export class FromDelayed extends ArrayExpr {
   readonly name = "from-delayed";
 

@@ -78,8 +78,6 @@ const MAP_BLOCKS = defineOperation<Types, Placement>("array-map-blocks", ({ para
   return keepsNothing(user as object) ? withPooledBuffers(blocks, () => take(call())) : andThen(call(), take);
 });
 
-export const MAP_OPERATIONS = [MAP_VALUES, MAP_BLOCKS];
-
 /** Fills in what is not said of a function. */
 export function settle(caller: string, { dtype = "float64", name = caller }: MapOptions): Required<MapOptions> {
   if (name === "") throw new DaskError("name must be a text that is not empty.");

@@ -59,8 +59,6 @@ const FINISH_COUNTS = defineOperation<NumericType>("array-bincount-finish", ({ p
   return { data, shape } satisfies ShapedBlock;
 });
 
-export const BINCOUNT_OPERATIONS = [COUNT_INTEGERS, ADD_COUNTS, FINISH_COUNTS];
-
 /** Counts may be as large as a block. */
 const FAN_IN = 4;
 

@@ -41,8 +41,6 @@ const IS_IN = defineOperation<NumericType, Placement>("array-isin", ({ params, a
   return found;
 });
 
-export const SET_OPERATIONS = [DISTINCT, IS_IN];
-
 /** The distinct values in ascending order. All NaNs count as one. */
 export function unique(array: ArrayExpr): ArrayExpr {
   const { dtype } = array;

@@ -75,8 +75,6 @@ const MERGE_RUNS = defineOperation<NumericType, number>("sort-merge", ({ params,
   return block;
 });
 
-export const SORT_OPERATIONS = [SORT_LANES, SAMPLE_RUN, FIND_CUTS, CUT_RUN, MERGE_RUNS];
-
 /** In ascending order, with NaN last. */
 export function sort(array: ArrayExpr, along = -1): ArrayExpr {
   const axis = checkAxis(along, array.shape);

@@ -38,8 +38,6 @@ const PLACE_IN_LANES = defineOperation<undefined, Placement>("array-top-place", 
   return places;
 });
 
-export const TOPK_OPERATIONS = [BEST_POSITIONS, PICK_IN_LANES, PLACE_IN_LANES];
-
 /** The largest first or, for a negative k, the smallest first. NaN is the largest. */
 export function topk(name: "topk" | "argtopk", array: ArrayExpr, k: number, along = -1): ArrayExpr {
   if (!Number.isSafeInteger(k) || k === 0)

@@ -8,7 +8,7 @@ import { batchCopier } from "../../compute/select/concat.ts";
 import { sliceRows } from "../../compute/select/slice.ts";
 import { markNaNsMissing } from "../../compute/select/validity.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
-import { defineOperation } from "../../graph/operation.ts";
+import { defineOperation, registerOperation } from "../../graph/operation.ts";
 import { Stream } from "../../graph/stream.ts";
 import { type Batch, type Column, totalLength } from "../../values/column.ts";
 import { typeOfData } from "../../values/ndarray.ts";
@@ -38,7 +38,11 @@ export const FROM_BATCHES = defineOperation<undefined, Given>("frame.from-batche
   numberedFrom(firstRow, Stream.of(batches)),
 );
 
-export const SELECT_PERSISTED: typeof PROJECT = { ...PROJECT, name: "frame.select-persisted", hasLastingInputs: true };
+export const SELECT_PERSISTED = registerOperation({
+  ...PROJECT,
+  name: "frame.select-persisted",
+  hasLastingInputs: true,
+});
 
 /** Puts row numbers before the columns, if there is a first one. */
 function numberedFrom(firstRow: number | undefined, rows: Stream<Batch>): Stream<Batch> {

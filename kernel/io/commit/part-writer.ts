@@ -51,7 +51,6 @@ interface PartArg {
 const NEWLINE = 10;
 
 export class PartWriter<Params, Summary> {
-  readonly operations: readonly Operation[];
   readonly #write: Operation<Job<Params>, PartArg>;
   readonly #join: Operation<Job<Params>, StoredFile | undefined>;
 
@@ -77,7 +76,6 @@ export class PartWriter<Params, Summary> {
       await output.finish();
       return null;
     });
-    this.operations = [this.#write, this.#join];
   }
 
   /** @param isOnePiece Whether one task must encode all the partitions of a file. */

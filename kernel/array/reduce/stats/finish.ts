@@ -50,8 +50,6 @@ const ASSEMBLE_TEST = defineOperation<unknown>(
   "user value",
 );
 
-export const STATS_OPERATIONS = [MEASURE, TEST, ASSEMBLE_TEST];
-
 export function assemblyOfTest(test: ArrayExpr): Step {
   return { ...assemblyOf(test), operation: ASSEMBLE_TEST };
 }

@@ -1,4 +1,4 @@
-import { defineOperation, type Operation } from "../../../graph/operation.ts";
+import { defineOperation } from "../../../graph/operation.ts";
 import { Stream } from "../../../graph/stream.ts";
 import type { FileBatch } from "../../frame-reader.ts";
 import type { Block } from "../fields/blocks.ts";
@@ -6,7 +6,6 @@ import type { ColumnState } from "./column-types.ts";
 import type { CsvFile } from "./rows.ts";
 import { Scan, type ScanParams } from "./scan.ts";
 import { findBorders } from "./walk.ts";
-import { CSV_WRITER } from "./write.ts";
 
 interface ColumnParams extends ScanParams {
   readonly columns: readonly ColumnState[];
@@ -28,5 +27,3 @@ export const walkCsv = defineOperation<{ skipsBad: boolean }, { file: CsvFile; c
   "walk-csv",
   ({ params, arg }) => findBorders(arg.file, arg.cuts, params.skipsBad),
 );
-
-export const CSV_OPERATIONS: readonly Operation[] = [readCsv, surveyCsv, walkCsv, ...CSV_WRITER.operations];

@@ -1,11 +1,10 @@
-import { defineOperation, type Operation } from "../../../graph/operation.ts";
+import { defineOperation } from "../../../graph/operation.ts";
 import { Stream } from "../../../graph/stream.ts";
 import type { FileBatch } from "../../frame-reader.ts";
 import type { Block } from "../fields/blocks.ts";
 import type { PassParams } from "./pass.ts";
 import { scanBlocks } from "./scan.ts";
 import { surveyBlocks } from "./survey.ts";
-import { JSON_WRITER } from "./write.ts";
 
 export const readJson = defineOperation<PassParams, readonly Block[]>("read-json", ({ params, arg }) => {
   return new Stream<FileBatch>((sink) => scanBlocks(params, arg, sink));
@@ -14,5 +13,3 @@ export const readJson = defineOperation<PassParams, readonly Block[]>("read-json
 export const surveyJson = defineOperation<PassParams, readonly Block[]>("survey-json", ({ params, arg }) => {
   return surveyBlocks(params, arg);
 });
-
-export const JSON_OPERATIONS: readonly Operation[] = [readJson, surveyJson, ...JSON_WRITER.operations];
