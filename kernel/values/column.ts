@@ -8,8 +8,8 @@ export interface Column {
   /** A bit a row, lowest first, clear where the value is missing. Absent when none is. A float NaN is never valid. */
   readonly validity?: Uint8Array;
   /**
-   * An item a row for numbers and times; a bit a row for bool; UTF-8 or raw bytes for string and binary; two int64
-   * words a row, low first, for decimal; int32 codes under a dictionary; empty for list and struct.
+   * An item a row for numbers, times and decimals of up to 18 digits; two int64 words a row, low first, for longer ones;
+   * a bit a row for bool; UTF-8 or raw bytes for string and binary; int32 codes under a dictionary; empty for list and struct.
    * The value under a missing row is arbitrary, save that a code is in range if the dictionary has any entry.
    */
   readonly values: TypedArray;

@@ -6,6 +6,9 @@ export type Unscaled = readonly [digits: bigint, scale: number];
 /** So many significant digits come back from a float64 as they went in. */
 export const FLOAT64_DIGITS = 15;
 
+/** The greatest power of ten that a float64 holds exactly. */
+export const GREATEST_EXACT_POWER = 22;
+
 /** A decimal of over 15 digits. It is the nearest number in arithmetic, and its exact text in `String()` and JSON. */
 export class Decimal extends Number {
   /** @internal */

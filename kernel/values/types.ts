@@ -58,11 +58,20 @@ export interface Schema {
 
 export const TICKS_PER_SECOND: Record<TimeUnit, bigint> = { s: 1n, ms: 1000n, us: 1_000_000n, ns: 1_000_000_000n };
 
+/** A decimal of up to so many digits is stored as one int64. */
+export const INT64_DIGITS = 18;
+
+/** Whether it is a decimal that is stored as two int64 words. */
+export function isLongDecimal(type: DataType): boolean {
+  return type.kind === "decimal" && type.precision > INT64_DIGITS;
+}
+
 /** The type of the items in a column's `values`, when each row has exactly one. */
 export function storageType(type: DataType): NumericType | undefined {
   if (isNumericType(type.kind)) return type.kind;
   if (type.kind === "date" || type.kind === "ordered") return "int32";
   if (type.kind === "null") return "int8";
+  if (type.kind === "decimal") return isLongDecimal(type) ? undefined : "int64";
   return type.kind === "timestamp" || type.kind === "duration" ? "int64" : undefined;
 }
 

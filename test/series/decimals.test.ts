@@ -79,6 +79,51 @@ test("floordiv, mod, clip, fillna and when are exact between scales", () =>
     }
   }));
 
+/** Values of every length, so that results cross 64 bits, 128 bits and 38 digits. */
+const anyDecimals = fc
+  .tuple(fc.constantFrom([15, 2], [18, 0], [19, 1], [31, 4], [38, 0], [38, 18]), fc.integer({ min: 1, max: 127 }))
+  .chain(([[precision, scale], bits]) => {
+    const most = 2n ** BigInt(bits) < ten(precision) ? 2n ** BigInt(bits) : ten(precision) - 1n;
+    const digits = fc.oneof(fc.bigInt(-most, most), fc.constantFrom(most, -most, 0n));
+    const rows = fc.array(fc.option(digits), { minLength: 5, maxLength: 5 });
+    return fc.record({ type: fc.constant(`decimal[${precision}, ${scale}]`), scale: fc.constant(scale), rows });
+  });
+
+test("arithmetic on decimals of any length is exact, or an error", () =>
+  check(anyDecimals, anyDecimals, async (x, y) => {
+    const scale = Math.max(x.scale, y.scale);
+    const [f, g] = [x, y].map((side) => ten(scale - side.scale));
+    const frame = frameOf({ a: textsOf(x), b: textsOf(y) }, { a: x.type, b: y.type });
+    const paired = (answer) =>
+      x.rows.map((p, row) => (p === null || y.rows[row] === null ? null : answer(p, y.rows[row])));
+    const cases = [
+      [a.add(b), paired((p, q) => p * f + q * g), scale],
+      [a.neg().sub(b.abs()), paired((p, q) => -p * f - size(q) * g), scale],
+      ...(x.scale + y.scale <= 24 ? [[a.mul(b), paired((p, q) => p * q), x.scale + y.scale]] : []),
+    ];
+    for (const [expr, digits, places] of cases) {
+      if (digits.some((n) => n !== null && size(n) >= ten(38))) await assert.rejects(of(frame, expr), /does not fit/);
+      else assert.deepEqual(await of(frame, expr), textsOf({ rows: digits, scale: places }));
+    }
+    const isLess = paired((p, q) => p * f < q * g).map(Boolean);
+    assert.deepEqual(await listOf(frame.assign({ out: a.lt(b) }).col("out")), isLess);
+    const floats = textsOf(x).map((text) => text && Number(text));
+    assert.deepEqual(await listOf(frame.col("a").astype("float64")), floats);
+  }));
+
+test("sums of decimals are exact in few groups and in many", () =>
+  check(anyDecimals, fc.constantFrom(1, 3, 200), fc.integer({ min: 1, max: 3 }), async (x, groups, npartitions) => {
+    const rows = Array.from({ length: 600 }, (_, row) => x.rows[row % 5] && x.rows[row % 5] / 1000n);
+    const frame = frameOf(
+      { a: textsOf({ ...x, rows }), k: rows.map((_, at) => at % groups) },
+      { a: x.type },
+      npartitions,
+    );
+    const sums = Array.from({ length: groups }, () => 0n);
+    rows.forEach((digits, at) => (sums[at % groups] += digits ?? 0n));
+    assert.deepEqual(await texts(frame.groupby("k", { sort: true }).col("a").sum()), textsOf({ ...x, rows: sums }));
+  }));
+
 test("running sums, extremes and differences of decimals are exact, in groups too", () =>
   check(decimals, partitions, fc.constantFrom(1, 3), async (x, npartitions, groups) => {
     const frame = frameOf({ a: textsOf(x), k: x.rows.map((_, at) => at % groups) }, { a: x.type }, npartitions);

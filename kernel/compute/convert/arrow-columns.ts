@@ -4,13 +4,14 @@ import { type ArrowField, columnType, NUMBER_FORMATS, splitFormat } from "../../
 import type { Column } from "../../values/column.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import { MS_PER_DAY } from "../../values/time.ts";
-import { type DataType, storageType } from "../../values/types.ts";
+import { type DataType, type DecimalType, isLongDecimal, storageType } from "../../values/types.ts";
+import { resizeDecimals } from "../decimal/arithmetic.ts";
 import { getBit } from "../select/bits.ts";
 import { checkExtent } from "../select/gather.ts";
 import { offsetsFromZero } from "../select/slice.ts";
 import { NO_VALUES, take } from "../select/take.ts";
 import { markNaNsMissing } from "../select/validity.ts";
-import { bitsOf, evenOffsets, halvesToFloats, itemsOf, joinViews, resizeDecimals } from "./arrow-values.ts";
+import { bitsOf, evenOffsets, halvesToFloats, itemsOf, joinViews } from "./arrow-values.ts";
 import { columnFromList } from "./from-values.ts";
 
 /** The buffers of an Arrow array. Each starts at the first row, save for bitmaps, and may run on past the last. */
@@ -65,9 +66,10 @@ export function readArrowColumn(field: ArrowField, array: ArrowArray, start = 0,
     case "ttm":
       return column({ values: BigInt64Array.from(items("int32") as Int32Array, BigInt) });
     case "d": {
-      const width = Number(parameters.split(",")[2] ?? 128) / 32;
-      if (width === 4) return column({ values: items("int64", 2) });
-      return column({ values: resizeDecimals(items("int32", width) as Int32Array, width, validity) });
+      const size = Number(parameters.split(",")[2] ?? 128) / 8;
+      if (size === (isLongDecimal(type) ? 16 : 8)) return column({ values: items("int64", size / 8) });
+      const shape = { type: type as DecimalType, length, validity };
+      return column({ values: resizeDecimals(items("uint8", size), size, shape) });
     }
     case "u":
     case "z":

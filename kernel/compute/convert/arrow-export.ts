@@ -4,6 +4,7 @@ import { loadPackage } from "../../base/assets.ts";
 import { TIME_UNITS } from "../../values/arrow-types.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { type DataType, type Field, isCategory, type Schema } from "../../values/types.ts";
+import { decimal128Values } from "../decimal/arithmetic.ts";
 import { encodeDictionary } from "../hash/categories.ts";
 import { concatBatches } from "../select/concat.ts";
 import { sliceColumn } from "../select/slice.ts";
@@ -109,11 +110,11 @@ function arrowData(column: Column, type: Arrow.DataType): Arrow.Data {
   const { BufferType, Data } = loadArrow();
   const { length, validity, values, offsets, children = [] } = decodeDictionary(column);
   if (column.type.kind === "null") return new Data(type, 0, length, length);
-  const isDecimal = column.type.kind === "decimal";
+  const digits = column.type.kind === "decimal" && decimal128Values(column);
   const buffers = {
     [BufferType.VALIDITY]: validity ?? new Uint8Array(0),
     [BufferType.OFFSET]: offsets,
-    [BufferType.DATA]: isDecimal ? new Uint32Array(values.buffer, values.byteOffset, 4 * length) : values,
+    [BufferType.DATA]: digits ? new Uint32Array(digits.buffer, digits.byteOffset, 4 * length) : values,
   };
   const childData = children.map((child, i) => arrowData(child, type.children[i].type as Arrow.DataType));
   // A count of -1 has apache-arrow count the missing values itself.

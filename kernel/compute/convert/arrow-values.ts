@@ -1,6 +1,5 @@
 // Converts the Arrow layouts that columns do not share.
 import { bytesOf } from "../../base/bytes.ts";
-import { DaskError } from "../../base/errors.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import {
   allocate as allocateFresh,
@@ -37,14 +36,6 @@ export function halvesToFloats(halves: Uint16Array): Float32Array {
   const out = new Float32Array(halves.length);
   runKernel("widenHalves", halves, halves.length, { out });
   return out;
-}
-
-/** Turns decimals of `width` 32-bit words into ones of four. */
-export function resizeDecimals(words: Int32Array, width: number, validity: Uint8Array | undefined): BigInt64Array {
-  const length = words.length / width;
-  const out = new BigInt64Array(2 * length);
-  if (runKernel("decimalsToFourWords", words, width, length, validity, { out })) return out;
-  throw new DaskError("A decimal has more than the 38 digits that a frame can hold.");
 }
 
 interface Viewed {

@@ -6,7 +6,9 @@ import type { Column } from "../../values/column.ts";
 import { decimalText, magnitude, rescaled } from "../../values/decimal.ts";
 import { allocate as allocateFresh, isNumericType, itemSize } from "../../values/numeric-types.ts";
 import { isInteger } from "../../values/promotion.ts";
-import { type DataType, type DecimalType, typeName } from "../../values/types.ts";
+import { type DataType, type DecimalType, INT64, isLongDecimal, typeName } from "../../values/types.ts";
+import { computeDigits, type DecimalShape, digitsAt } from "../decimal/arithmetic.ts";
+import { castColumn } from "../elementwise/cast.ts";
 import { isValid, validityFrom } from "../select/validity.ts";
 
 /** The digits of an integer, by its bytes. */
@@ -37,24 +39,16 @@ export function commonDecimal(a: DataType, b: DataType): DecimalType | undefined
   return first && second && cappedDecimal(...spanning([first, second]));
 }
 
-/** The unscaled digits in a row of decimals or integers. */
-export function digitsAt({ type, values }: Column, row: number): bigint {
-  if (type.kind !== "decimal") return BigInt(values[row]);
-  return ((values[2 * row + 1] as bigint) << 64n) + BigInt.asUintN(64, values[2 * row] as bigint);
-}
-
 export function scaleOf(type: DataType): number {
   return type.kind === "decimal" ? type.scale : 0;
 }
-
-type Shape = Pick<Column, "length" | "validity"> & { readonly type: DecimalType };
 
 /**
  * @param digitsOf Is asked for the rows that are present. Where it gives nothing, the row is missing.
  * @param onMisfit Is told of digits that are too many for the type. If it returns, the row is missing.
  */
 export function decimalColumn(
-  { type, length, validity }: Shape,
+  { type, length, validity }: DecimalShape,
   digitsOf: (row: number) => bigint | undefined,
   allocate: Allocate = allocateFresh,
   onMisfit: (digits: bigint) => void = (digits) => {
@@ -62,7 +56,8 @@ export function decimalColumn(
   },
 ): Column {
   const limit = 10n ** BigInt(type.precision);
-  const values = (allocate("int64", 2 * length) as BigInt64Array).fill(0n);
+  const words = isLongDecimal(type) ? 2 : 1;
+  const values = (allocate("int64", words * length) as BigInt64Array).fill(0n);
   const present = (allocate("uint8", length) as Uint8Array).fill(0);
   const column = { type, length, validity, values };
   for (let row = 0; row < length; row++) {
@@ -72,18 +67,30 @@ export function decimalColumn(
       onMisfit(digits);
       continue;
     }
-    values[2 * row] = digits;
-    values[2 * row + 1] = digits >> 64n;
+    values[words * row] = digits;
+    if (words === 2) values[2 * row + 1] = digits >> 64n;
     present[row] = 1;
   }
   return { ...column, validity: validityFrom(present, allocate) };
 }
 
 /** Converts decimals or integers. To drop a digit is an error. */
-export function castToDecimal(column: Column, type: DecimalType, allocate?: Allocate, onMisfit?: () => void): Column {
+export function castToDecimal(
+  column: Column,
+  type: DecimalType,
+  allocate: Allocate = allocateFresh,
+  onMisfit?: () => void,
+): Column {
   const from = column.type;
-  if (from.kind === "decimal" && from.scale === type.scale && from.precision <= type.precision)
-    return { ...column, type };
+  const places = type.scale - scaleOf(from);
+  const isWider = from.kind === "decimal" && places === 0 && from.precision <= type.precision;
+  if (isWider && isLongDecimal(from) === isLongDecimal(type)) return { ...column, type };
+  if (decimalTypeOf(from) && from.kind !== "uint64") {
+    const digits = from.kind === "decimal" ? column : castColumn(column, INT64, allocate);
+    const factor = 10n ** BigInt(Math.abs(places));
+    const result = computeDigits(places < 0 ? "exactDiv" : "mul", [digits, factor], { ...column, type }, allocate);
+    if (result) return result;
+  }
   const digitsOf = (row: number): bigint => {
     const digits = rescaled([digitsAt(column, row), scaleOf(from)], type.scale);
     if (digits !== undefined) return digits;

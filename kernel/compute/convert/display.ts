@@ -5,8 +5,8 @@ import { decimalText } from "../../values/decimal.ts";
 import { floorDivide, fractionText, nanosPerTick, NS_PER_DAY, NS_PER_MS, NS_PER_SECOND } from "../../values/time.ts";
 import { type DataType, TICKS_PER_SECOND } from "../../values/types.ts";
 import { isUtc, offsetText, zoneNamed } from "../../values/zones.ts";
+import { digitsAt } from "../decimal/arithmetic.ts";
 import { isValid } from "../select/validity.ts";
-import { digitsAt } from "./decimal-column.ts";
 import { readerOf } from "./to-values.ts";
 
 /** A missing value is `null`. */

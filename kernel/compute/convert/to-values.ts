@@ -2,20 +2,18 @@
 import { bytesOf } from "../../base/bytes.ts";
 import { type Batch, type Column, totalLength } from "../../values/column.ts";
 import { dateAt, dateOfNanos } from "../../values/dates.ts";
-import { decimalValue, FLOAT64_DIGITS } from "../../values/decimal.ts";
+import { decimalValue, FLOAT64_DIGITS, GREATEST_EXACT_POWER } from "../../values/decimal.ts";
 import { narrow } from "../../values/numeric-types.ts";
 import { MS_PER_DAY, nanosPerTick, NS_PER_MS } from "../../values/time.ts";
-import type { DataType } from "../../values/types.ts";
+import { type DataType, isLongDecimal } from "../../values/types.ts";
+import { digitsAt } from "../decimal/arithmetic.ts";
 import { getBit } from "../select/bits.ts";
 import { textReader } from "../text/strings.ts";
-import { digitsAt } from "./decimal-column.ts";
 import { type Reader, recordReader, type Row } from "./records.ts";
 
 export type { Reader, Row };
 
 const SHORT_DIGITS = 10 ** FLOAT64_DIGITS;
-/** No greater power of ten is a float64. */
-const GREATEST_EXACT_POWER = 22;
 
 /** Chooses once how to read the column. A missing value is `null`. */
 export function readerOf(column: Column): Reader {
@@ -142,7 +140,7 @@ function timestampReader(values: BigInt64Array, type: DataType): Reader {
 /** Reads decimals, or the ticks of durations as decimal milliseconds. Those of few digits need no text on their way. */
 function scaledReader(column: Column, scale: number): Reader {
   const values = column.values as BigInt64Array;
-  const [read, words] = [wideIntegerReader(values, true), column.type.kind === "decimal" ? 2 : 1];
+  const [read, words] = [wideIntegerReader(values, true), isLongDecimal(column.type) ? 2 : 1];
   const [hasPower, power] = [Math.abs(scale) <= GREATEST_EXACT_POWER, Number(`1e${Math.abs(scale)}`)];
   return (row) => {
     const low = read(words * row) as number;

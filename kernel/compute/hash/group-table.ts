@@ -2,7 +2,7 @@
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { itemSize, type NumericType } from "../../values/numeric-types.ts";
-import { type DataType, storageType } from "../../values/types.ts";
+import { type DataType, isLongDecimal, storageType } from "../../values/types.ts";
 import { castColumn, wideType } from "../elementwise/cast.ts";
 import type { Arena } from "../runtime/arena.ts";
 import { textInput, validityInput, valuesInput } from "../runtime/column-inputs.ts";
@@ -111,7 +111,7 @@ export class GroupTable {
   /** @param expected About how many distinct keys there will be, if that is known. */
   constructor(parent: Arena, types: readonly DataType[], expected = 0) {
     const arena = parent.child<HashKernels>();
-    const keyCount = types.length + types.filter(({ kind }) => kind === "decimal").length;
+    const keyCount = types.length + types.filter(isLongDecimal).length;
     this.#arena = arena;
     this.#scratch = arena.child();
     // Every key column keeps the ids of a span.
@@ -157,7 +157,7 @@ export class GroupTable {
 
   /** Gives the rows their ids a span at a time. `visit` gets the address of the span's int32 ids. */
   intern(keys: readonly Column[], visit?: (ids: number, start: number, count: number) => void): void {
-    const columns = keys.flatMap((key) => (key.type.kind === "decimal" ? keyWords(key) : [asKey(key)]));
+    const columns = keys.flatMap((key) => (isLongDecimal(key.type) ? keyWords(key) : [asKey(key)]));
     for (let start = 0; start < keys[0].length; start += this.#span) {
       const count = Math.min(this.#span, keys[0].length - start);
       this.#columns.forEach((table, at) => table.intern(columns[at], start, count, this.#scratch));

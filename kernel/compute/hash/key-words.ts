@@ -1,5 +1,5 @@
 import type { Column } from "../../values/column.ts";
-import { type DataType, storageType } from "../../values/types.ts";
+import { type DataType, isLongDecimal, storageType } from "../../values/types.ts";
 import { castColumn, wideType } from "../elementwise/cast.ts";
 import type { ReduceKernels } from "../reduce/kernels.ts";
 import { Arena } from "../runtime/arena.ts";
@@ -13,7 +13,7 @@ export function canBeOrdered(type: DataType): boolean {
 export function keyWords(column: Column): Column[] {
   const { type, length, validity } = column;
   if (column.offsets || column.dictionary) return [column];
-  if (type.kind !== "decimal") return [castColumn(column, { kind: wideType(type) })];
+  if (!isLongDecimal(type)) return [castColumn(column, { kind: wideType(type) })];
   using arena = new Arena<ReduceKernels>();
   const words = valuesInput(arena, column, 0, length);
   const [low, high] = [new BigUint64Array(length), new BigInt64Array(length)].map((half, at) =>

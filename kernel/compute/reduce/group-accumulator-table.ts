@@ -1,10 +1,9 @@
 // The accumulators, a row each.
 import { type DataType, FLOAT64, INT64 } from "../../values/types.ts";
+import { DecimalSumAccumulator, IntegerSumAccumulator } from "./exact-sums.ts";
 import {
   type Accumulator,
   CountAccumulator,
-  decimalSumAccumulator,
-  integerSumAccumulator,
   MissingAccumulator,
   momentsAccumulator,
   productAccumulator,
@@ -45,9 +44,9 @@ export const ACCUMULATORS = {
   missing: { make: (records) => new MissingAccumulator(records), type: () => INT64 },
   trues: { make: (records) => new TruesAccumulator(records), type: () => INT64 },
   sum: reducing("sum"),
-  integerSum: { make: (records, { type }) => integerSumAccumulator(records, type), width: 2 },
+  integerSum: { make: (records, { type }) => new IntegerSumAccumulator(records, type), width: 2 },
   decimalSum: {
-    make: (records, { type }) => decimalSumAccumulator(records, type),
+    make: (records, { type }) => new DecimalSumAccumulator(records, type),
     type: (input) => ({ ...input, precision: 38 }) as DataType,
   },
   product: { make: (records, { type }) => productAccumulator(records, type) },

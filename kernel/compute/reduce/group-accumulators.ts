@@ -1,5 +1,4 @@
 // An accumulator keeps a state for each group. Its states come out as columns, which another of its kind can merge.
-import { DaskError } from "../../base/errors.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { allocate as allocateFresh, type WideType } from "../../values/numeric-types.ts";
@@ -63,7 +62,14 @@ class WordAccumulator implements Accumulator {
 
   protected scatter(how: Scatter, column: Column, span: Span): void {
     const { inputs } = this.records;
-    this.records.scatter(how, this.state, inputs.ids([column], span), span.count, inputs.values(column, span));
+    this.update(how, inputs.ids([column], span), span, inputs.values(column, span));
+  }
+
+  protected update(how: Scatter, ids: number, span: Span, values = 0): void {
+    const { records, state } = this;
+    const totals = records.inputs.subtotals(how, ids, span, values);
+    if (totals) records.scatter(how === "count" ? "sum int64" : how, state, totals.ids, span.groups, totals.values);
+    else records.scatter(how, state, ids, span.count, values);
   }
 
   /** Adds one value to group 0. */
@@ -80,8 +86,8 @@ export class CountAccumulator extends WordAccumulator {
     super(records, "int64", "sum int64");
   }
 
-  override add(_columns: unknown, { ids, count }: Span): void {
-    this.records.scatter("count", this.state, ids, count, 0);
+  override add(_columns: unknown, span: Span): void {
+    this.update("count", span.ids, span);
   }
 
   addToOnlyGroup(_columns: unknown, { count }: Rows): void {
@@ -97,7 +103,7 @@ export class TruesAccumulator extends WordAccumulator {
 
   override add([column]: readonly Column[], span: Span): void {
     const ids = this.records.inputs.ids([column, { validity: column.values as Uint8Array }], span);
-    this.records.scatter("count", this.state, ids, span.count, 0);
+    this.update("count", ids, span);
   }
 
   addToOnlyGroup([{ values, validity }]: readonly Column[], { start, count }: Rows): void {
@@ -119,7 +125,7 @@ export class MissingAccumulator extends WordAccumulator {
   override add([column]: readonly Column[], span: Span): void {
     if (!column.validity) return;
     this.records.reserve(span.groups);
-    this.records.scatter("count", this.state, this.records.inputs.ids([column], span, true), span.count, 0);
+    this.update("count", this.records.inputs.ids([column], span, true), span);
   }
 
   addToOnlyGroup([{ validity }]: readonly Column[], { start, count }: Rows): void {
@@ -137,52 +143,6 @@ export class MissingAccumulator extends WordAccumulator {
     this.records.reserve(groups);
     return super.finish(groups, allocate);
   }
-}
-
-/** Half the range of int64, which leaves room for the rounding of a bound. */
-const NEVER_WRAPS = 2 ** 62;
-
-/** An exact sum of int64 or uint64 values: the sum as it wraps around, and the multiple of 2^64 that this lacks. */
-export function integerSumAccumulator(records: GroupStates, type: DataType): Accumulator {
-  const { arena, inputs } = records;
-  const [kind, isSigned] = [type.kind as WideType, type.kind === "int64"];
-  const carries = new GroupStates(arena, inputs);
-  const [state, carry] = [records.declare(kind), carries.declare(kind)];
-  /** No sum's magnitude passes this. */
-  let bound = 0;
-  const addressesFor = (groups: number): [number, number] => {
-    carries.reserve(groups);
-    return [records.addressOf(state), carries.addressOf(carry)];
-  };
-  const add = ([column]: readonly Column[], span: Span): void => {
-    const [ids, values] = [inputs.ids([column], span), inputs.values(column, span)];
-    bound += span.count * arena.exports.magnitudeBound(isSigned, span.count, values);
-    if (bound < NEVER_WRAPS) return records.scatter("sum int64", state, ids, span.count, values);
-    arena.exports.sumIntegers(isSigned, ids, span.count, records.stride, ...addressesFor(span.groups), values);
-  };
-  return {
-    get byteLength() {
-      return carries.byteLength;
-    },
-    add,
-    merge(states, span) {
-      add(states, span);
-      const carried = inputs.values(states[1], span);
-      if (arena.exports.magnitudeBound(false, span.count, carried) === 0) return;
-      carries.reserve(span.groups);
-      carries.scatter("sum int64", carry, span.ids, span.count, carried);
-    },
-    addToOnlyGroup([column], rows) {
-      const [count, values] = inputs.complete([column], [inputs.values(column, rows)], rows);
-      bound = Infinity;
-      arena.exports.sumAllIntegers(isSigned, count, ...addressesFor(1), values);
-    },
-    finish(length, allocate) {
-      carries.reserve(length);
-      const words = [records.read(state, allocate(kind, length)), carries.read(carry, allocate(kind, length))];
-      return words.map((values) => ({ type, length, values }));
-    },
-  };
 }
 
 /** Signed and unsigned words multiply alike, and wrap around. */
@@ -214,20 +174,6 @@ export class ReducingAccumulator extends WordAccumulator {
     }
     if (present.length > 0) this.include(this.#how, reduceAll(this.#how, present, kind));
   }
-}
-
-export function decimalSumAccumulator(records: GroupStates, type: DataType): Accumulator {
-  const words = [records.declare("int64"), records.declare("int64")];
-  const { inputs } = records;
-  const add = ([column]: readonly Column[], span: Span): void => {
-    const [ids, values] = [inputs.ids([column], span), inputs.values(column, span)];
-    if (records.arena.exports.sumDecimals(ids, span.count, records.stride, records.addressOf(words[0]), values)) return;
-    throw new DaskError('A sum of decimals has more than 38 digits. Use astype("float64") first.');
-  };
-  return {
-    add,
-    finish: (length, allocate) => [{ type, length, values: records.read(words[0], allocate("int64", 2 * length), 2) }],
-  };
 }
 
 /** The states that assembly/moments.ts describes: of one column of 8-byte numbers, or of the complete pairs of two. */

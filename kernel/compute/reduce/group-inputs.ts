@@ -2,8 +2,9 @@
 import type { Column } from "../../values/column.ts";
 import type { Arena } from "../runtime/arena.ts";
 import { validityInput, valuesInput } from "../runtime/column-inputs.ts";
+import { fillSequence } from "../select/rows.ts";
 import { bothValid } from "../select/validity.ts";
-import type { ReduceKernels } from "./kernels.ts";
+import { type ReduceKernels, type Scatter, SCATTERS } from "./kernels.ts";
 
 /** Some rows of a batch. `start` is a multiple of 8. */
 export interface Rows {
@@ -18,6 +19,11 @@ export interface Span extends Rows {
   /** How many groups there are so far. */
   readonly groups: number;
 }
+
+type Subtotals = Record<"ids" | "values", number>;
+
+/** With fewer rows for each group, subtotals cost more than they save. */
+const ROWS_A_SUBTOTAL = 64;
 
 /** Each method returns addresses, which are valid until `clear`. */
 export class GroupInputs {
@@ -50,6 +56,28 @@ export class GroupInputs {
     const packed = addresses.map(() => scratch.alloc(8 * count));
     const [kept] = addresses.map((values, at) => scratch.exports.keepPresent(values, validity, count, packed[at]));
     return [kept, ...packed];
+  }
+
+  /**
+   * For a count or sum in few groups: a row for each group, with its subtotal. Row after row would update the same state,
+   * and each would wait for the one before it.
+   * @param step The bytes from one value to the next.
+   */
+  subtotals(how: Scatter, ids: number, { count, groups }: Span, values: number, step = 8): Subtotals | undefined {
+    const scratch = this.#scratch;
+    const isSum = how === "count" || how.startsWith("sum");
+    if (!isSum || groups > scratch.exports.FEW_GROUPS.value || count < ROWS_A_SUBTOTAL * groups) return undefined;
+    const totals = { ids: scratch.alloc(4 * groups), values: scratch.alloc(8 * groups) };
+    fillSequence(scratch.view("int32", totals.ids, groups) as Int32Array, 0, 1);
+    scratch.exports.subtotals(SCATTERS.indexOf(how), ids, count, groups, totals.values, values, step);
+    return totals;
+  }
+
+  /** The low words of long decimals. */
+  lowWords(values: number, count: number): number {
+    const words = this.#scratch.alloc(8 * count);
+    this.#scratch.exports.copyStrided(values, 16, count, words, 8);
+    return words;
   }
 
   /** The ids, with no group for the rows in which any column is missing or, if told, present. */

@@ -47,8 +47,10 @@ export interface ReduceKernels
     Record<FoldKernel | `merge${Compound}`, Primitive>,
     Record<MomentsKernel, UpdateMoments>,
     Primitives<"leadByPosition" | "leadByValue" | "listLeaders">,
+    Primitives<"subtotals" | "longMagnitudeBound" | "sumLongIntegers" | "joinCarries">,
     Record<"countBins" | "countIntegers", Count> {
   readonly PART_BYTES: WebAssembly.Global;
+  readonly FEW_GROUPS: WebAssembly.Global;
   fillMissing(ids: number, validity: number, fillsPresent: boolean, count: number, filler: number, to: number): void;
   keepPresent(values: number, validity: number, count: number, out: number): number;
   addAllMoments(count: number, state: number, ...columns: number[]): void;
@@ -58,5 +60,4 @@ export interface ReduceKernels
   magnitudeBound(isSigned: boolean, count: number, values: number): number;
   sumIntegers(isSigned: boolean, ids: number, count: number, stride: number, ...statesCarriesValues: number[]): void;
   sumAllIntegers(isSigned: boolean, count: number, state: number, carry: number, values: number): void;
-  sumDecimals(ids: number, count: number, stride: number, states: number, values: number): number;
 }

@@ -1,4 +1,4 @@
-// The accumulator that picks one of a group's present values: by position of any type, and by value of text and decimals.
+// The accumulator that picks one of a group's present values: by position of any type, and by value of text and long decimals.
 import { MIB } from "../../base/sizes.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";

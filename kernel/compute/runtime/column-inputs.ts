@@ -1,6 +1,7 @@
 // The addresses at which a kernel can read some rows of a column. Copies of what lies elsewhere last until the arena is
 // cleared. `start` is a multiple of 8.
 import type { Column } from "../../values/column.ts";
+import { isLongDecimal } from "../../values/types.ts";
 import { bitmapBytes } from "../select/bits.ts";
 import type { Arena } from "./arena.ts";
 
@@ -15,7 +16,7 @@ export function validityInput(
 }
 
 export function valuesInput(arena: Arena, { type, values }: Column, start: number, count: number): number {
-  const words = type.kind === "decimal" ? 2 : 1;
+  const words = isLongDecimal(type) ? 2 : 1;
   return arena.input(values.subarray(words * start, words * (start + count)));
 }
 

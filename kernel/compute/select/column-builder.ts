@@ -1,7 +1,7 @@
 import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import type { Column } from "../../values/column.ts";
 import { itemSize, type NumericType, type TypedArray, viewAs } from "../../values/numeric-types.ts";
-import { type DataType, storageType } from "../../values/types.ts";
+import { type DataType, isLongDecimal, storageType } from "../../values/types.ts";
 import { type Arena, withScratch } from "../runtime/arena.ts";
 import { appendBits, bitmapBytes } from "./bits.ts";
 import { checkExtent, gatherBits, gatherItems, gatherLists, gatherText } from "./gather.ts";
@@ -51,8 +51,8 @@ export class ColumnBuilder {
   constructor(type: DataType, arena?: Arena) {
     [this.#values, this.#validity] = [new Growing(arena), new Growing(arena)];
     this.#type = type;
-    this.#storage = type.kind === "decimal" ? "int64" : (storageType(type) ?? "uint8");
-    this.#width = type.kind === "decimal" ? 16 : itemSize(this.#storage);
+    this.#storage = isLongDecimal(type) ? "int64" : (storageType(type) ?? "uint8");
+    this.#width = isLongDecimal(type) ? 16 : itemSize(this.#storage);
     if (type.kind === "list") this.#children = [new ColumnBuilder(type.item, arena)];
     if (type.kind === "struct") this.#children = type.fields.map((field) => new ColumnBuilder(field.type, arena));
     if (type.kind === "string" || type.kind === "binary" || type.kind === "list") this.#offsets = new Growing(arena);

@@ -9,7 +9,7 @@ export type SelectKernels = Primitives<
   | ("gather" | "repeat" | "transpose" | "keepWhere")
   | ("fillInt32Sequence" | "addToInt32s" | "mapInt32s" | "keepDigits" | "numberFlaggedRuns" | "countingSortRows")
   | ("keepFoundIds" | "clearFlagsOfIds" | "stepCountsOfIds" | "pairWithMembers")
-  | ("widenHalves" | "decimalsToFourWords" | "spanViews" | "joinViewedTexts")
+  | ("widenHalves" | "spanViews" | "joinViewedTexts")
   | ("listExtents" | "longestExtent" | "sumOfExtents" | "locateListItems")
 >;
 

@@ -1,7 +1,7 @@
 // The bytes of rows once they are decoded. A mean will not do for rows that may be repeated, since it hides a long one.
 import type { Batch, Column } from "../../values/column.ts";
 import { itemSize } from "../../values/numeric-types.ts";
-import { storageType } from "../../values/types.ts";
+import { isLongDecimal, storageType } from "../../values/types.ts";
 import { withScratch } from "../runtime/arena.ts";
 import { batchBytes } from "./batch-buffer.ts";
 import { gatherItems } from "./gather.ts";
@@ -63,7 +63,7 @@ function longest(offsets: Int32Array): number {
 function fixedBytes(columns: readonly Column[]): number {
   const bytesOf = ({ type, children = [] }: Column): number => {
     if (type.kind === "struct") return fixedBytes(children);
-    return type.kind === "decimal" ? 16 : itemSize(storageType(type) ?? "int32");
+    return isLongDecimal(type) ? 16 : itemSize(storageType(type) ?? "int32");
   };
   return columns.reduce((total, column) => total + bytesOf(column), 0);
 }

@@ -2,6 +2,7 @@
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { allocate as allocateFresh } from "../../values/numeric-types.ts";
+import { isLongDecimal } from "../../values/types.ts";
 import { allocateBits, bytesHolding } from "./bits.ts";
 import { runKernel } from "./kernels.ts";
 import { addToEach } from "./rows.ts";
@@ -22,7 +23,7 @@ export function sliceColumn(column: Column, start: number, end: number, allocate
   }
   if (children) return { ...sliced, children: children.map((child) => sliceColumn(child, start, end, allocate)) };
   if (type.kind === "bool") return { ...sliced, values: sliceBits(values as Uint8Array, start, end, allocate) };
-  const items = type.kind === "decimal" ? 2 : 1;
+  const items = isLongDecimal(type) ? 2 : 1;
   return { ...sliced, values: values.subarray(items * start, items * end) };
 }
 

@@ -2,7 +2,7 @@
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch, Column } from "../../values/column.ts";
 import { allocate as allocateFresh, type NumericType, type TypedArray } from "../../values/numeric-types.ts";
-import { storageType } from "../../values/types.ts";
+import { isLongDecimal, storageType } from "../../values/types.ts";
 import { allocateBits, filterBits, setPositions } from "./bits.ts";
 import { gatherBits, gatherItems, gatherLists, gatherText } from "./gather.ts";
 import { fillSequence } from "./rows.ts";
@@ -43,7 +43,7 @@ export function take(
   const taken = { type, length: rows.length, validity: column.validity && takeBits(column.validity, rows, allocate) };
   if (dictionary) return { ...taken, dictionary, values: takeItems(column, "int32", rows, allocate) };
   if (type.kind === "bool") return { ...taken, values: takeBits(values as Uint8Array, rows, allocate) };
-  if (type.kind === "decimal") return { ...taken, values: takeItems(column, "int64", rows, allocate, 2) };
+  if (isLongDecimal(type)) return { ...taken, values: takeItems(column, "int64", rows, allocate, 2) };
   const storage = storageType(type);
   if (storage) return { ...taken, values: takeItems(column, storage, rows, allocate) };
   if (!offsets)

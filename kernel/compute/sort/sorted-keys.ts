@@ -1,4 +1,5 @@
 import type { Column } from "../../values/column.ts";
+import { isLongDecimal } from "../../values/types.ts";
 import { wideType } from "../elementwise/cast.ts";
 import { keyWords } from "../hash/key-words.ts";
 import { Arena } from "../runtime/arena.ts";
@@ -29,7 +30,7 @@ export class SortedKeys implements Disposable {
    * @param starts Where each group begins, and where the last ends.
    */
   constructor(keys: Column, starts: Int32Array) {
-    this.#kind = ORDER_KINDS.indexOf(keys.type.kind === "decimal" ? "decimal" : wideType(keys.type));
+    this.#kind = ORDER_KINDS.indexOf(isLongDecimal(keys.type) ? "decimal" : wideType(keys.type));
     this.#table = [this.#arena.copyIn(wordsOf(keys)), this.#arena.copyIn(starts), this.#arena.copyIn(starts)];
     this.ascends = this.#arena.exports.keysAscend(this.#kind, this.#table[0], this.#table[1], starts.length - 1) !== 0;
   }
@@ -41,7 +42,7 @@ export class SortedKeys implements Disposable {
     this.#scratch.clear();
     const [sought, places] = [this.#scratch.input(wordsOf(values)), this.#scratch.input(found)];
     const rule = [DIRECTIONS.indexOf(direction), Number(allowExactMatches)];
-    const gap = asGap(tolerance, 2n ** (values.type.kind === "decimal" ? 128n : 64n) - 1n);
+    const gap = asGap(tolerance, 2n ** (isLongDecimal(values.type) ? 128n : 64n) - 1n);
     this.#arena.exports.findNearest(this.#kind, ...this.#table, sought, places, length, ...rule, gap, gap >> 64n);
     if (this.#scratch.addressOf(found) === undefined) this.#scratch.copyOut(places, found.subarray(0, length));
   }
@@ -52,7 +53,7 @@ export class SortedKeys implements Disposable {
 }
 
 function wordsOf(column: Column): Column["values"] {
-  return column.type.kind === "decimal" ? column.values : keyWords(column)[0].values;
+  return isLongDecimal(column.type) ? column.values : keyWords(column)[0].values;
 }
 
 function asGap(tolerance: AsofRule["tolerance"] = Infinity, farthest: bigint): bigint {

@@ -3,7 +3,7 @@ import { DaskError } from "../../base/errors.ts";
 import { checkStop } from "../../base/stop.ts";
 import type { Column } from "../../values/column.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
-import { type DataType, FLOAT64, typeName } from "../../values/types.ts";
+import { type DataType, FLOAT64, isLongDecimal, typeName } from "../../values/types.ts";
 import { castColumn, wideType } from "../elementwise/cast.ts";
 import { converterTo } from "../elementwise/ir.ts";
 import { Arena } from "../runtime/arena.ts";
@@ -33,7 +33,7 @@ function scanned(
 ): [Column, fits: boolean] {
   using arena = new Arena<WindowKernels>();
   const { type, length } = column;
-  const kind = type.kind === "decimal" ? undefined : wideType(type);
+  const kind = isLongDecimal(type) ? undefined : wideType(type);
   const wide = kind ? castColumn(column, { kind }, allocate) : column;
   const [words, count] = [kind ? 1 : 2, groups?.count ?? 1];
   const how = [kind ? typeCode(kind) : DECIMAL, SCAN_OPS.indexOf(op)];

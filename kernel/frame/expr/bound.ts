@@ -37,6 +37,6 @@ export function field(index: number, type: DataType): Bound {
 }
 
 export function castTo(type: DataType, arg: Bound): Bound {
-  const isSame = arg.type.kind === type.kind && !("unit" in type) && arg.kind !== "literal";
+  const isSame = arg.type.kind === type.kind && !("unit" in type || "scale" in type) && arg.kind !== "literal";
   return isSame ? arg : { kind: "tile", op: "cast", type, args: [arg] };
 }

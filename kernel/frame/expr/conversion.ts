@@ -10,11 +10,11 @@ import { parseDecimal, rescaled } from "../../values/decimal.ts";
 import { isFloat, isNumericType, NUMERIC_TYPES } from "../../values/numeric-types.ts";
 import { isInteger } from "../../values/promotion.ts";
 import { parseDuration } from "../../values/time.ts";
-import { type DataType, dtypeName, FLOAT64, INT64, STRING, typeName } from "../../values/types.ts";
+import { type DataType, dtypeName, FLOAT64, INT64, isLongDecimal, STRING, typeName } from "../../values/types.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { byKernel, isNull, isNumeric } from "./build.ts";
 import { fallible } from "./checks.ts";
-import { asFloat, decimalType, INT64_DIGITS, isDecimal, toDecimal } from "./decimals.ts";
+import { asFloat, decimalType, isDecimal, shortDigits, toDecimal } from "./decimals.ts";
 import { byEntry, type Kernel, type KernelSetting } from "./kernel.ts";
 import { castInRange } from "./numbers.ts";
 import { datesOf, instantText, toDatetime } from "./time/rules.ts";
@@ -53,8 +53,8 @@ function formatted(arg: Bound): Bound {
   const { type } = arg;
   if (isNumericType(type.kind) && isInteger(type.kind) && type.kind !== "uint64")
     return byKernel("integerText", STRING, [castTo(INT64, arg)]);
-  if (type.kind === "decimal" && type.precision <= INT64_DIGITS && type.scale >= 0)
-    return byKernel("integerText", STRING, [byKernel("lowWords", INT64, [arg])], type.scale);
+  if (type.kind === "decimal" && !isLongDecimal(type) && type.scale >= 0)
+    return byKernel("integerText", STRING, [shortDigits(arg)], type.scale);
   if (isInstant(arg) && arg.kind !== "literal") return instantText(arg);
   // Bytes, also within lists and structs, may not be UTF-8.
   return isNumeric(arg) ? byKernel("convert", STRING, [arg]) : parsed(arg, STRING);

@@ -1,15 +1,16 @@
-// Exact arithmetic on decimals. Up to 18 digits, it is that of int64 tiles; beyond, that of bigints.
+// Exact arithmetic on decimals. Up to 18 digits, it is that of int64 tiles; beyond, that of 128-bit kernels, and of
+// bigints for a batch that even those cannot hold.
 import { DaskError, quote } from "../../base/errors.ts";
 import {
   cappedDecimal,
   castToDecimal,
   decimalColumn,
   decimalTypeOf,
-  digitsAt,
   scaleOf,
   spanning,
 } from "../../compute/convert/decimal-column.ts";
 import { displayColumn } from "../../compute/convert/display.ts";
+import { computeDigits, type DecimalShape, decimalsToFloats, digitsAt } from "../../compute/decimal/arithmetic.ts";
 import { type ElementwiseOp, rowOf } from "../../compute/elementwise/functions.ts";
 import { bothValid, isValid } from "../../compute/select/validity.ts";
 import { WIDEST_DECIMAL } from "../../values/arrow-types.ts";
@@ -25,18 +26,19 @@ import {
   type Unscaled,
   unscaledOf,
 } from "../../values/decimal.ts";
-import { type DecimalType, FLOAT64, INT64, typeName } from "../../values/types.ts";
+import { type DecimalType, FLOAT64, INT64, INT64_DIGITS, isLongDecimal, typeName } from "../../values/types.ts";
 import { type Bound, castTo } from "./bound.ts";
-import { byKernel, isNull, isNumeric, onTiles } from "./build.ts";
+import { bindLiteral, byKernel, isNull, isNumeric, onTiles } from "./build.ts";
 import { fallible } from "./checks.ts";
 import { fromLiteral } from "./expression.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
 
-export const INT64_DIGITS = 18;
 /** A product with more places than this would have too little room before its point. */
 const MOST_PRODUCT_PLACES = 24;
 /** Such a product keeps at least these, as many as Spark's default type has. */
 const KEPT_PRODUCT_PLACES = 18;
+
+const WIDEST = cappedDecimal(WIDEST_DECIMAL, 0);
 
 const modulo = (a: bigint, b: bigint): bigint => ((a % b) + b) % b;
 
@@ -47,7 +49,6 @@ const EXACT = {
   mul: (a: bigint, b: bigint) => a * b,
   floordiv: (a: bigint, b: bigint) => (b === 0n ? undefined : (a - modulo(a, b)) / b),
   mod: (a: bigint, b: bigint) => (b === 0n ? undefined : modulo(a, b)),
-  neg: (a: bigint) => -a,
   abs: magnitude,
   sign: (a: bigint, b: bigint) => (a < b ? -1n : a > b ? 1n : 0n),
 };
@@ -71,8 +72,8 @@ export function decimalType(precision: number, scale: number): DecimalType {
 export function asFloat(arg: Bound): Bound {
   const { type } = arg;
   if (type.kind !== "decimal") return arg;
-  if (type.precision > FLOAT64_DIGITS || type.scale < 0) return byKernel("convert", FLOAT64, [arg]);
-  return onTiles("div", castTo(FLOAT64, byKernel("lowWords", INT64, [arg])), 10 ** type.scale);
+  if (type.precision > FLOAT64_DIGITS || type.scale < 0) return byKernel("decimalsToFloats", FLOAT64, [arg]);
+  return onTiles("div", castTo(FLOAT64, shortDigits(arg)), 10 ** type.scale);
 }
 
 /** Converts decimals or integers. To drop a digit is an error. */
@@ -80,7 +81,8 @@ export function toDecimal(arg: Bound, type: DecimalType): Bound {
   if (typeName(arg.type) === typeName(type)) return arg;
   const [own, converted] = [decimalTypeOf(arg.type), byKernel("rescale", type, [arg])];
   const isWider = own && own.scale <= type.scale && own.precision - own.scale <= type.precision - type.scale;
-  return isWider ? converted : fallible(converted);
+  if (!isWider) return fallible(converted);
+  return isLongDecimal(type) ? converted : castTo(type, shortDigits(arg, 10n ** BigInt(type.scale - own.scale)));
 }
 
 /** A literal stands for the digits that it is written with. A column of floats has no exact decimal. */
@@ -122,6 +124,7 @@ function productType(precision: number, scale: number, types: readonly DecimalTy
 
 /** Division, powers and any operator with a column of floats give floats. The others are exact. */
 export function decimalOperator(op: ElementwiseOp, args: readonly Bound[]): Bound | undefined {
+  if (op === "neg") return negated(args[0]);
   const exactOp = rowOf(op).answers ? "sign" : (Object.keys(EXACT) as Exactly["op"][]).find((name) => name === op);
   const decimals = exactOp && asDecimals(args);
   if (!decimals) return args.map(asFloat).every(isNumeric) ? withFloats(op, args) : undefined;
@@ -134,11 +137,20 @@ export function decimalOperator(op: ElementwiseOp, args: readonly Bound[]): Boun
   const scale = op === "floordiv" ? 0 : common;
   const type = op === "mul" ? productType(precision, scale, types) : cappedDecimal(precision, scale);
   if (precision <= INT64_DIGITS) {
-    const result = onTiles(op, ...decimals.map((arg, at) => scaledDigits(arg, factors[at])));
-    return exactOp === "sign" ? result : byKernel("fromLowWords", type, [result]);
+    const result = onTiles(op, ...decimals.map((arg, at) => shortDigits(arg, factors[at])));
+    return exactOp === "sign" ? result : castTo(type, result);
   }
-  const result = byKernel("exactly", type, decimals, { op: exactOp, factors, scale } satisfies Exactly);
-  return exactOp === "sign" ? onTiles(op, byKernel("lowWords", INT64, [result]), 0) : fitting(result, precision);
+  const option: Exactly = { op: exactOp, factors, scale };
+  if (exactOp === "sign")
+    return onTiles(op, byKernel("exactly", decimalType(1, 0), decimals, { ...option, scale: 0 }), 0);
+  return fitting(byKernel("exactly", type, decimals, option), precision);
+}
+
+function negated(arg: Bound): Bound {
+  const { type } = arg;
+  if (!isLongDecimal(type)) return castTo(type, onTiles("neg", shortDigits(arg)));
+  const option: Exactly = { op: "sub", factors: [1n, 1n], scale: scaleOf(type) };
+  return byKernel("exactly", type, [{ kind: "literal", type, value: 0 }, arg], option);
 }
 
 /** Several long decimals have the same nearest float, so where that is the other side, their digits decide. */
@@ -155,10 +167,11 @@ function fitting(result: Bound, precision: number): Bound {
   return precision > WIDEST_DECIMAL ? fallible(result) : result;
 }
 
-/** A literal's digits are worked out once, and not for each row. */
-function scaledDigits(decimal: Bound, factor: bigint): Bound | bigint {
-  const [digits] = literalDigits(decimal) ?? [];
-  return digits === undefined ? onTiles("mul", byKernel("lowWords", INT64, [decimal]), factor) : digits * factor;
+/** The digits of integers or of short decimals, as int64. The factor cannot make them overflow. */
+export function shortDigits(arg: Bound, factor = 1n): Bound {
+  const written = isDecimal(arg) && literalDigits(arg);
+  if (written) return bindLiteral((rescaled(written, scaleOf(arg.type)) as bigint) * factor);
+  return factor === 1n ? castTo(INT64, arg) : onTiles("mul", castTo(INT64, arg), factor);
 }
 
 /** The result has only the places that are kept. Halves go to the even neighbour. */
@@ -169,40 +182,15 @@ export function roundDecimal(arg: Bound, places: number): Bound {
   const kept = Math.max(places, scale - precision - 1);
   const type = cappedDecimal(precision - scale + 1 + Math.max(kept, 0), Math.max(kept, 0));
   if (precision >= INT64_DIGITS) return fitting(byKernel("roundDecimal", type, [arg], kept), precision + 1);
-  const [digits, divisor] = [byKernel("lowWords", INT64, [arg]), 10n ** BigInt(scale - kept)];
+  const [digits, divisor] = [shortDigits(arg), 10n ** BigInt(scale - kept)];
   const isOdd = onTiles("mod", onTiles("floordiv", digits, divisor), 2);
   const quotient = onTiles("floordiv", onTiles("add", onTiles("add", digits, divisor / 2n - 1n), isOdd), divisor);
-  return byKernel("fromLowWords", type, [onTiles("mul", quotient, 10n ** BigInt(type.scale - kept))]);
-}
-
-function wordsOf({ values }: Pick<Column, "values">): Int32Array {
-  return new Int32Array(values.buffer, values.byteOffset, values.byteLength / 4);
+  return castTo(type, onTiles("mul", quotient, 10n ** BigInt(type.scale - kept)));
 }
 
 export const DECIMAL_KERNELS = {
-  lowWords({ type, allocate }: KernelSetting): Kernel {
-    return ([{ length, validity, values: decimals }]) => {
-      const values = allocate("int64", length);
-      const [from, to] = [wordsOf({ values: decimals }), wordsOf({ values })];
-      for (let at = 0; at < to.length; at += 2) {
-        to[at] = from[2 * at];
-        to[at + 1] = from[2 * at + 1];
-      }
-      return { type, length, validity, values };
-    };
-  },
-
-  fromLowWords({ type, allocate }: KernelSetting): Kernel {
-    return ([column]) => {
-      const values = allocate("int64", 2 * column.length);
-      const [from, to] = [wordsOf(column), wordsOf({ values })];
-      for (let at = 0; at < 2 * column.length; at += 2) {
-        to[2 * at] = from[at];
-        to[2 * at + 1] = from[at + 1];
-        to[2 * at + 2] = to[2 * at + 3] = from[at + 1] >> 31;
-      }
-      return { ...column, type, values };
-    };
+  decimalsToFloats({ allocate }: KernelSetting): Kernel {
+    return ([column]) => decimalsToFloats(column, allocate);
   },
 
   exactly({ type, option: { op, factors, scale }, allocate }: KernelSetting<Exactly>): Kernel {
@@ -213,10 +201,22 @@ export const DECIMAL_KERNELS = {
       const text = decimalText(digits, scale);
       throw new DaskError(`The product ${text} has more digits than ${typeName(type)}. Round its factors first.`);
     };
+    /** Unless it has too many digits, which its result need not. */
+    const scaled = (arg: Column, factor: bigint): Column | undefined =>
+      factor === 1n ? arg : computeDigits("mul", [arg, factor], { ...arg, type: WIDEST }, allocate);
+    const inKernels = (args: readonly Column[], shape: DecimalShape): Column | undefined => {
+      const [a, b] = [0, 1].map((at) => scaled(args[at] ?? args[0], factors[at] ?? 1n));
+      const result = a && b && computeDigits(op, [a, b], divisor === 1n ? shape : { ...shape, type: WIDEST }, allocate);
+      return result && divisor > 1n ? computeDigits("exactDiv", [result, divisor], shape, allocate) : result;
+    };
     return (args, length) => {
+      const [first, second] = args.map((arg) => arg.validity && repeated(arg, length, allocate).validity);
+      const shape = { type: type as DecimalType, length, validity: bothValid(first, second, length, allocate) };
+      const result = inKernels(args, shape);
+      if (result) return result;
       const [a, b = a] = args.map((arg) => repeated(arg, length, allocate));
       return decimalColumn(
-        { type: type as DecimalType, length, validity: bothValid(a.validity, b.validity, length, allocate) },
+        shape,
         (row) => shortened(EXACT[op](digitsAt(a, row) * factors[0], digitsAt(b, row) * (factors[1] ?? 1n))),
         allocate,
       );
@@ -245,8 +245,12 @@ export const DECIMAL_KERNELS = {
   roundDecimal({ type, option: places, allocate }: KernelSetting<number>): Kernel {
     return ([column]) => {
       const [divisor, factor] = [column.type, type].map((each) => 10n ** BigInt(scaleOf(each) - places));
-      const digitsOf = (row: number): bigint => roundedQuotient(digitsAt(column, row), divisor) * factor;
-      return decimalColumn({ ...column, type: type as DecimalType }, digitsOf, allocate);
+      const shape = { ...column, type: type as DecimalType };
+      const rounded = computeDigits("roundedDiv", [column, divisor], shape, allocate);
+      const result = rounded && factor > 1n ? computeDigits("mul", [rounded, factor], shape, allocate) : rounded;
+      return (
+        result ?? decimalColumn(shape, (row) => roundedQuotient(digitsAt(column, row), divisor) * factor, allocate)
+      );
     };
   },
 

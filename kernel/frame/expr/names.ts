@@ -29,8 +29,7 @@ type TextKernel = "padText" | "sliceText" | "stripText" | "replaceText" | "split
 type TextTestKernel = "countText" | "countPoints" | "matchText" | "compareText" | "equalsText";
 type PatternKernel = "testPattern" | "countPattern" | "replacePattern" | "splitPattern" | "extractPattern";
 type TimeKernel = "dateField" | "zoneOffset" | "ticksAhead" | "formatTime" | "parseTime";
-type DecimalKernel =
-  "lowWords" | "fromLowWords" | "exactly" | "roundDecimal" | "excessOverFloat" | "rescale" | "parseDecimals";
+type DecimalKernel = "decimalsToFloats" | "exactly" | "roundDecimal" | "excessOverFloat" | "rescale" | "parseDecimals";
 type NestedKernel = "extents" | "item" | "anyItem" | "unseenField" | "child";
 
 export type KernelName =

@@ -14,11 +14,11 @@ import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { isFloat, type NumericType } from "../../values/numeric-types.ts";
 import { isScalar } from "../../values/promotion.ts";
-import { BOOL, storageType, typeName } from "../../values/types.ts";
+import { BOOL, isLongDecimal, storageType, typeName } from "../../values/types.ts";
 import { type Bound, castTo } from "./bound.ts";
 import { bindLiteral, byKernel, isNull, isNumeric, onTiles, type Rule } from "./build.ts";
 import { canFail, isNotTrue, masked } from "./checks.ts";
-import { inCommonDecimal, isDecimal } from "./decimals.ts";
+import { inCommonDecimal, isDecimal, shortDigits } from "./decimals.ts";
 import { fromLiteral, type Literal } from "./expression.ts";
 import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
 import { holds, inCommonNumber } from "./numbers.ts";
@@ -37,7 +37,11 @@ function inOneType(condition: Bound, a: Bound, b: Bound): Bound {
   const times = isTime(a) || isTime(b) ? inCommonTime(a, b) : undefined;
   if (times) return castTo(times.type, onTiles("where", condition, ...times.ticks));
   const decimals = isDecimal(a) || isDecimal(b) ? inCommonDecimal([a, b]) : undefined;
-  if (decimals) return byKernel("choose", decimals[0].type, [condition, ...decimals]);
+  if (decimals) {
+    const [{ type }] = decimals;
+    if (isLongDecimal(type)) return byKernel("choose", type, [condition, ...decimals]);
+    return castTo(type, onTiles("where", condition, ...decimals.map((side) => shortDigits(side))));
+  }
   const { type } = a.kind !== "literal" ? a : b.kind !== "literal" || isNull(a) ? b : a;
   const sides = [a, b].map((side): Bound => {
     if (side.kind === "literal") return { ...side, type: columnFromList([fromLiteral(side.value)], type).type };

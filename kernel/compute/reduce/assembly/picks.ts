@@ -38,7 +38,7 @@ export function leadByPosition(preference: Preference, ids: usize, count: i32, p
   return anyLeads;
 }
 
-/** The values are the offsets of text, or else decimals. */
+/** The values are the offsets of text, or else long decimals. */
 function compare(left: usize, leftBytes: usize, a: i32, right: usize, rightBytes: usize, b: i32, isText: bool): i32 {
   if (isText) return inline.always(compareAt(left + (a << 2), leftBytes, right + (b << 2), rightBytes));
   const x = left + (a << 4);

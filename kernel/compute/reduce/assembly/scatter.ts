@@ -18,8 +18,7 @@ const enum Scatter {
   MaxFloat,
 }
 
-/** The high word of 10^38. */
-const DECIMAL_LIMIT: i64 = 0x4b3b4ca85a86c47a;
+export const FEW_GROUPS = 128;
 
 /** Copies 8-byte words that lie `stride` bytes apart to places that lie `outStride` apart. */
 export function copyStrided(words: usize, stride: i32, count: i32, out: usize, outStride: i32): void {
@@ -110,18 +109,42 @@ export function scatter(how: Scatter, ids: usize, count: i32, stride: i32, state
   }
 }
 
-/** Adds 128-bit integers into states of two words, and says whether every sum still has at most 38 digits. */
-export function sumDecimals(ids: usize, count: i32, stride: i32, states: usize, values: usize): bool {
-  let fits = true;
-  for (let row = 0; row < count; row++) {
-    const id = int32At(ids, row);
-    if (id < 0) continue;
-    const state = states + id * stride;
-    const low = load<u64>(state) + load<u64>(values + (row << 4));
-    const high = load<i64>(state, 8) + load<i64>(values + (row << 4), 8) + i64(low < load<u64>(state));
-    store<u64>(state, low);
-    store<i64>(state, high, 8);
-    if (high > DECIMAL_LIMIT || high < ~DECIMAL_LIMIT) fits = false;
+/** In order of their rows, four additions in turn go to four tables, so that none waits for the store before it. */
+const LANES = memory.data(32 * (FEW_GROUPS + 1), 32) + 32;
+
+function addToLane<T>(lane: usize, id: i32, value: T): void {
+  store<T>(LANES + lane + (id << 5), load<T>(LANES + lane + (id << 5)) + value);
+}
+
+function subtotalsOf<T>(ids: usize, count: i32, groups: i32, out: usize, values: usize, step: usize): void {
+  memory.fill(LANES - 32, 0, 32 * (groups + 1));
+  const end = ids + (count << 2);
+  for (; ids + 16 <= end; ids += 16, values += 4 * step) {
+    inline.always(addToLane<T>(0, load<i32>(ids), load<T>(values)));
+    inline.always(addToLane<T>(8, load<i32>(ids, 4), load<T>(values + step)));
+    inline.always(addToLane<T>(16, load<i32>(ids, 8), load<T>(values + 2 * step)));
+    inline.always(addToLane<T>(24, load<i32>(ids, 12), load<T>(values + 3 * step)));
   }
-  return fits;
+  for (; ids < end; ids += 4, values += step) addToLane<T>(0, load<i32>(ids), load<T>(values));
+  for (let at = LANES; at < LANES + (groups << 5); at += 32, out += 8) {
+    store<T>(out, load<T>(at) + load<T>(at, 8) + (load<T>(at, 16) + load<T>(at, 24)));
+  }
+}
+
+const ONE = memory.data<i64>([1]);
+
+/** Writes the count or sum of each of at most `FEW_GROUPS`. An int64 sum wraps around, and its values lie 8 or 16 bytes apart. */
+export function subtotals(
+  how: Scatter,
+  ids: usize,
+  count: i32,
+  groups: i32,
+  out: usize,
+  values: usize,
+  step: usize,
+): void {
+  if (how == Scatter.Count) inline.always(subtotalsOf<i64>(ids, count, groups, out, ONE, 0));
+  else if (how == Scatter.SumFloat) inline.always(subtotalsOf<f64>(ids, count, groups, out, values, 8));
+  else if (step == 8) inline.always(subtotalsOf<i64>(ids, count, groups, out, values, 8));
+  else inline.always(subtotalsOf<i64>(ids, count, groups, out, values, 16));
 }

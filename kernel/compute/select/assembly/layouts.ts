@@ -11,16 +11,6 @@ export function widenHalves(halves: usize, count: i32, out: usize): void {
   }
 }
 
-/** Turns decimals of `width` 32-bit words into ones of four, and says whether all that are present fit. */
-export function decimalsToFourWords(words: usize, width: i32, count: i32, validity: usize, out: usize): bool {
-  for (let row = 0; row < count; row++, words += width << 2, out += 16) {
-    const sign = int32At(words, min(width, 4) - 1) >> 31;
-    for (let at = 0; at < 4; at++) store<i32>(out + (at << 2), at < width ? int32At(words, at) : sign);
-    for (let at = 4; at < width; at++) if (int32At(words, at) != sign && !isMissing(validity, row)) return false;
-  }
-  return true;
-}
-
 // A view has 16 bytes: its size, then its text, or else a prefix, the number of a buffer and a position in that.
 const LONGEST_INLINE = 12;
 

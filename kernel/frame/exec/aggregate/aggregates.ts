@@ -4,11 +4,10 @@ import { wideType } from "../../../compute/elementwise/cast.ts";
 import { canBeOrdered } from "../../../compute/hash/key-words.ts";
 import type { AccumulatorName } from "../../../compute/reduce/group-accumulator-table.ts";
 import { isFloat } from "../../../values/numeric-types.ts";
-import { BOOL, FLOAT64, INT64, typeName } from "../../../values/types.ts";
+import { BOOL, FLOAT64, INT64, isLongDecimal, typeName } from "../../../values/types.ts";
 import { type Bound, castTo } from "../../expr/bound.ts";
-import { byKernel } from "../../expr/build.ts";
 import { checked } from "../../expr/checks.ts";
-import { INT64_DIGITS } from "../../expr/decimals.ts";
+import { isDecimal, shortDigits } from "../../expr/decimals.ts";
 import type { AggregateName, FunctionName } from "../../expr/expression.ts";
 import { bindCall, bindLiteral, isNumeric, isText } from "../../expr/functions.ts";
 import { hasWrapped, isWhole, remedyFor } from "../../expr/integers.ts";
@@ -120,8 +119,8 @@ function quantile(states: States, x: Bound, q: number): Bound {
     const times = finerThanDays(x);
     return castTo(times.type, ifPositive(count(states, x), castTo(INT64, states.quantile(times, q))));
   }
-  if (type.kind === "decimal" && type.precision <= INT64_DIGITS && type.scale >= 0)
-    return of("div", quantile(states, byKernel("lowWords", INT64, [x]), q), 10 ** type.scale);
+  if (type.kind === "decimal" && !isLongDecimal(type) && type.scale >= 0)
+    return of("div", quantile(states, shortDigits(x), q), 10 ** type.scale);
   return { ...states.quantile(type.kind === "int64" || type.kind === "uint64" ? x : floats(x), q), type: FLOAT64 };
 }
 
@@ -146,8 +145,8 @@ function pairs(states: States, args: readonly Bound[]): Record<"counted" | "xx" 
 
 function extreme(ofNumbers: "min" | "max", ofOthers: AccumulatorName): Aggregate {
   return (states, [x]) => {
-    if (isText(x) || x.type.kind === "decimal") return states.of(ofOthers, [x]);
-    const found = states.of(ofNumbers, [widened(isTime(x) ? x : numbers(x))]);
+    if (isText(x) || isLongDecimal(x.type)) return states.of(ofOthers, [x]);
+    const found = states.of(ofNumbers, [isDecimal(x) ? shortDigits(x) : widened(isTime(x) ? x : numbers(x))]);
     return castTo(x.type, ifPositive(count(states, x), found));
   };
 }

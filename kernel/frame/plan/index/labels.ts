@@ -1,6 +1,6 @@
 // Index labels as plain values that compare exactly as the labels sort.
 import { bytesOf } from "../../../base/bytes.ts";
-import { digitsAt } from "../../../compute/convert/decimal-column.ts";
+import { digitsAt } from "../../../compute/decimal/arithmetic.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
 import { sliceColumn } from "../../../compute/select/slice.ts";
 import { decodeDictionary } from "../../../compute/select/take.ts";

@@ -2,6 +2,7 @@
 import { bytesOf, copyBytes } from "../../../base/bytes.ts";
 import { encodeLz4Frame } from "../../../compute/codecs/lz4.ts";
 import { encodeZstd } from "../../../compute/codecs/zstd.ts";
+import { decimal128Values } from "../../../compute/decimal/arithmetic.ts";
 import { Arena } from "../../../compute/runtime/arena.ts";
 import { bitmapBytes, countBits, getBit } from "../../../compute/select/bits.ts";
 import { ColumnBuilder } from "../../../compute/select/column-builder.ts";
@@ -64,10 +65,12 @@ export class MessageWriter implements Disposable {
     this.#nodes.push({ length, missing: type.kind === "null" ? length : missing });
     if (type.kind === "null") return;
     const plain = decodeDictionary(given, this.#allocate);
-    const { values, offsets, children = [] } = missing > 0 ? this.#blanked(plain) : plain;
+    const column = missing > 0 ? this.#blanked(plain) : plain;
+    const { offsets, children = [] } = column;
     this.#buffers.push((validity ?? PADDING).subarray(0, missing > 0 ? bitmapBytes(length) : 0));
     if (offsets) this.#buffers.push(bytesOf(offsets.subarray(0, length + 1)));
     if (type.kind === "list" || type.kind === "struct") return children.forEach((child) => this.#addColumn(child));
+    const values = type.kind === "decimal" ? decimal128Values(column, this.#allocate) : column.values;
     const items = type.kind === "bool" ? bitmapBytes(length) : type.kind === "decimal" ? 2 * length : length;
     this.#buffers.push(bytesOf(values.subarray(0, offsets ? offsets[length] : items)));
   }

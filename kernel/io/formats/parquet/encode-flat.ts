@@ -32,7 +32,8 @@ const PAGE_BYTES = MIB;
 const PAGE_ROWS = 131_072;
 
 export function isFlat(type: DataType): boolean {
-  return type.kind === "string" || type.kind === "binary" || (type.kind !== "bool" && storageType(type) !== undefined);
+  if (type.kind === "bool" || type.kind === "decimal") return false;
+  return type.kind === "string" || type.kind === "binary" || storageType(type) !== undefined;
 }
 
 export function encodeFlat(column: Column, element: Element, output: ChunkOutput): Chunk {

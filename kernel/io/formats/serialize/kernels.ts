@@ -15,7 +15,7 @@ export interface FormatExports extends Pick<FieldExports, "setMissingWords" | "s
   formatBooleans(bits: number): void;
   formatIntegers(values: number, size: number, isSigned: boolean): void;
   formatFloats(values: number, isWide: boolean, mark: number, isJson: boolean): void;
-  formatDecimals(values: number, scale: number, mark: number): void;
+  formatDecimals(values: number, size: number, scale: number, mark: number): void;
   formatDates(values: number, isJson: boolean): void;
   formatTimestamps(values: number, ticksPerSecond: number, offsets: number, isJson: boolean): void;
   formatDurations(values: number, ticksPerSecond: number, isJson: boolean): void;

@@ -1,6 +1,6 @@
 // Numbers and times as text, which CSV and JSON write nearly alike.
 import { isFloat, itemSize, type NumericType } from "../../../values/numeric-types.ts";
-import { storageType, TICKS_PER_SECOND } from "../../../values/types.ts";
+import { isLongDecimal, storageType, TICKS_PER_SECOND } from "../../../values/types.ts";
 import { isUtc, zoneNamed } from "../../../values/zones.ts";
 import type { Cells, Run, Sheet } from "./sheet.ts";
 
@@ -24,11 +24,11 @@ export function formatScalars(sheet: Sheet, run: Run, { isJson, decimalMark, mis
     const bits = sheet.putBits(column.values as Uint8Array, run);
     return fill(() => exports.formatBooleans(bits));
   }
-  const words = type.kind === "decimal" ? 2 : 1;
+  const words = isLongDecimal(type) ? 2 : 1;
   const values = sheet.put(column.values.subarray(words * start, words * end));
   switch (type.kind) {
     case "decimal":
-      return fill(() => exports.formatDecimals(values, type.scale, mark), Math.abs(type.scale));
+      return fill(() => exports.formatDecimals(values, 8 * words, type.scale, mark), Math.abs(type.scale));
     case "date":
       return fill(() => exports.formatDates(values, isJson));
     case "duration":

@@ -39,11 +39,11 @@ export function formatBooleans(bits: usize): void {
   }
 }
 
-export function formatDecimals(values: usize, scale: i32, mark: u32): void {
+export function formatDecimals(values: usize, size: usize, scale: i32, mark: u32): void {
   let target = firstCell;
-  for (let row = 0; row < rowCount; row++, values += 16) {
+  for (let row = 0; row < rowCount; row++, values += size) {
     target = isPresent(row)
-      ? putDecimal(target, load<i64>(values, 8), load<u64>(values), scale, mark)
+      ? putDecimal(target, size == 8 ? load<i64>(values) >> 63 : load<i64>(values, 8), load<u64>(values), scale, mark)
       : putMissing(target);
     endCell(row, target);
   }
