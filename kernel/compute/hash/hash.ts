@@ -8,19 +8,24 @@ import type { HashKernels } from "./kernels.ts";
 import { keyWords } from "./key-words.ts";
 
 /** A number below `size` for each row, the same for rows whose keys are equal or missing alike. */
-export function hashRows({ length, columns }: Batch, size: number, allocate: Allocate): Int32Array {
+export function hashRows(keys: Batch, size: number, allocate: Allocate): Int32Array {
   using arena = new Arena<HashKernels>();
-  const scratch = arena.child();
+  return arena.output(allocate("int32", keys.length) as Int32Array, (out) =>
+    arena.exports.scaleHashes(hashesOf(arena, keys), keys.length, size, out),
+  );
+}
+
+/** The address of a 64-bit hash for each row. */
+export function hashesOf(arena: Arena<HashKernels>, { length, columns }: Batch): number {
+  using scratch = new Arena<HashKernels>(arena.runtime);
   const hashes = arena.alloc(8 * length);
   arena.bytes.fill(0, hashes, hashes + 8 * length);
-  for (const column of columns.flatMap(keyWords)) {
+  for (const column of columns.flatMap((key) => keyWords(key, arena.allocate))) {
     scratch.clear();
     const validity = validityInput(scratch, column, 0, length);
     arena.exports.mixWords(wordsOf(scratch, column), validity, column.type.kind === "float64", length, hashes);
   }
-  return arena.output(allocate("int32", length) as Int32Array, (out) =>
-    arena.exports.scaleHashes(hashes, length, size, out),
-  );
+  return hashes;
 }
 
 /** The address of a word for each row. */

@@ -1,3 +1,4 @@
+import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { type DataType, isLongDecimal, storageType } from "../../values/types.ts";
 import { castColumn, wideType } from "../elementwise/cast.ts";
@@ -10,10 +11,10 @@ export function canBeOrdered(type: DataType): boolean {
 }
 
 /** Columns of text or of 8-byte numbers whose order, taken in turn, is the column's. */
-export function keyWords(column: Column): Column[] {
+export function keyWords(column: Column, allocate?: Allocate): Column[] {
   const { type, length, validity } = column;
   if (column.offsets || column.dictionary) return [column];
-  if (!isLongDecimal(type)) return [castColumn(column, { kind: wideType(type) })];
+  if (!isLongDecimal(type)) return [castColumn(column, { kind: wideType(type) }, allocate)];
   using arena = new Arena<ReduceKernels>();
   const words = valuesInput(arena, column, 0, length);
   const [low, high] = [new BigUint64Array(length), new BigInt64Array(length)].map((half, at) =>

@@ -1,5 +1,5 @@
 import type { Allocate } from "../../values/allocate.ts";
-import type { Column } from "../../values/column.ts";
+import type { Batch, Column } from "../../values/column.ts";
 import { isFloat } from "../../values/numeric-types.ts";
 import { Arena } from "../runtime/arena.ts";
 import { Operand } from "../runtime/operand.ts";
@@ -57,4 +57,12 @@ export function bothValid(
   allocate?: Allocate,
 ): Uint8Array | undefined {
   return a && b ? blendBits(a, b, undefined, length, allocate) : (a ?? b);
+}
+
+/** The rows in which no value is missing. */
+export function validityOfAll({ length, columns }: Batch, allocate: Allocate): Uint8Array | undefined {
+  return columns.reduce<Uint8Array | undefined>(
+    (all, { validity }) => bothValid(all, validity, length, allocate),
+    undefined,
+  );
 }

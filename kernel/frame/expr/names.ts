@@ -20,11 +20,12 @@ export type RuleName =
   | `dt.${DatePart | TimePart | TimeChange}`
   | Nested
   | "mayHold"
+  | "mayMatch"
   | "window";
 
 export type FunctionName = ElementwiseOp | RuleName;
 
-type AnyTypeKernel = "choose" | "isin" | "mask" | "convert" | "conform" | "recode" | "missing" | "steps";
+type AnyTypeKernel = "choose" | "isin" | "mayMatch" | "mask" | "convert" | "conform" | "recode" | "missing" | "steps";
 type TextKernel = "padText" | "sliceText" | "stripText" | "replaceText" | "splitText" | "splitWords" | "concatText";
 type TextTestKernel = "countText" | "countPoints" | "matchText" | "compareText" | "equalsText";
 type PatternKernel = "testPattern" | "countPattern" | "replacePattern" | "splitPattern" | "extractPattern";

@@ -49,6 +49,7 @@ function typeNeeded(name: FunctionName, args: readonly Bound[], at: number, opti
     case "isin":
       return bindLiteral((option as readonly Literal[]).find((value) => value !== null) ?? false).type;
     case "isna":
+    case "mayMatch":
     case "and":
     case "or":
       return partnerType(args) ?? BOOL;

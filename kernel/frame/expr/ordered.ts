@@ -22,7 +22,7 @@ export function bindOrdered(
 ): Bound {
   const needsOrder = NEED_ORDER.includes(name);
   if (needsOrder) for (const { type } of args) checkOrder(type);
-  if (!args.some(isOrdered) || name === "isna") return bind(args);
+  if (!args.some(isOrdered) || name === "isna" || name === "mayMatch") return bind(args);
   if (name === "astype" && option === "category") return args[0];
   if (!needsOrder && !PICK.includes(name)) return bind(args.map(asText));
 

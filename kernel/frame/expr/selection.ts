@@ -3,6 +3,7 @@ import { DaskError } from "../../base/errors.ts";
 import { columnFromList } from "../../compute/convert/from-values.ts";
 import { encodeDictionary } from "../../compute/hash/categories.ts";
 import { GroupTable } from "../../compute/hash/group-table.ts";
+import { type KeyFilter, keyTester } from "../../compute/hash/key-filter.ts";
 import { canBeOrdered } from "../../compute/hash/key-words.ts";
 import { Arena } from "../../compute/runtime/arena.ts";
 import { BatchBuffer } from "../../compute/select/batch-buffer.ts";
@@ -102,6 +103,9 @@ export const SELECTION_RULES = {
     if (!canBeOrdered(arg.type)) throw new DaskError(`isin is not defined for ${typeName(arg.type)}.`);
     return byKernel("isin", BOOL, [arg], membersOf(arg, values));
   },
+
+  /** A join's runtime filter. */
+  mayMatch: ([key], filter: KeyFilter): Bound => byKernel("mayMatch", BOOL, [key], filter),
 } satisfies Record<string, Rule>;
 
 function chooseValidity(
@@ -147,6 +151,11 @@ export const SELECTION_KERNELS = {
       const { length } = arg;
       return { type, length, values: foundBits(groupTable.idsOf({ length, columns: [arg] }, allocate), allocate) };
     };
+  },
+
+  mayMatch({ type, option, allocate, use }: KernelSetting<KeyFilter>): Kernel {
+    const test = keyTester(use(new Arena()), option);
+    return ([key]) => ({ type, length: key.length, values: test(key, allocate) });
   },
 
   mask({ allocate }: KernelSetting): Kernel {

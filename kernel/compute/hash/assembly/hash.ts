@@ -3,10 +3,16 @@ import { int32At, isMissing } from "../../runtime/assembly/layout";
 
 const MISSING: u64 = 0x5851f42d4c957f2d;
 
-/** Unlike the key table's mix, so that the keys of one shuffle partition still spread over a table. */
+/** Unlike `spread`, so that the keys of one shuffle partition still spread over a table. */
 function mix(word: u64): u64 {
   const product = (word ^ (word >> 31)) * 0xbf58476d1ce4e5b9;
   return (product ^ (product >> 29)) * 0x94d049bb133111eb;
+}
+
+/** The hash of tables and filters. Its high bits are the best. */
+export function spread(word: u64): u64 {
+  const product = word * 0x9e3779b97f4a7c15;
+  return (product ^ (product >> 32)) * 0xd6e8feb86659fd93;
 }
 
 /** A word that stands for a text. It has yet to be mixed. */

@@ -6,6 +6,7 @@
 import { alloc, free } from "../../runtime/assembly/heap";
 import { int32At } from "../../runtime/assembly/layout";
 import { compareBytes } from "../../text/assembly/compare";
+import { spread } from "./hash";
 
 /** The most keys of one look-up. */
 export const TILE: i32 = 2048;
@@ -71,8 +72,7 @@ function isLong(key: usize): bool {
 
 function hashOf(key: usize): u32 {
   const rest = select<u64>(0, load<u64>(key, 8), inline.always(isLong(key)));
-  const mixed = load<u64>(key) * 0x9e3779b97f4a7c15 + rest * 0xc2b2ae3d27d4eb4f;
-  return <u32>(((mixed ^ (mixed >> 32)) * 0xd6e8feb86659fd93) >> 32);
+  return <u32>(inline.always(spread(load<u64>(key) + rest * 0xc2b2ae3d27d4eb4f)) >> 32);
 }
 
 function resize(table: KeyTable, slotBits: i32): void {
