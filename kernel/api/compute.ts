@@ -8,7 +8,7 @@ import { privateWorkspace } from "../memory/tree.ts";
 import { type Computed, runComputation } from "../plan/computation.ts";
 import type { Expr } from "../plan/expr.ts";
 import { addLineage, lineageOf } from "../plan/lineage.ts";
-import { holdWhileReachable, releaseUnreachable } from "../plan/persisted.ts";
+import { holdWhileReachable, prepareToPersist } from "../plan/persisted.ts";
 import { Collection } from "./collection.ts";
 import type { Client } from "./futures/client.ts";
 import { sharedCluster } from "./futures/clusters.ts";
@@ -65,7 +65,7 @@ export async function compute<const T>(values: T, options: ComputeOptions = {}):
 export async function persist<const T>(values: T, options: ComputeOptions = {}): Promise<T> {
   const executor = await executorFor(options);
   const collections = collectionsIn(values);
-  await releaseUnreachable();
+  prepareToPersist(executor);
   const exprs = collections.map((collection) => collection.exprToPersist);
   const persisted = (await run(exprs, executor, options)).map(({ expr, blocks }, at) =>
     collections[at].withBlocks(holdWhileReachable(blocks, executor), expr),

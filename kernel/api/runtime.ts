@@ -4,10 +4,11 @@ import { Stopped } from "../base/errors.ts";
 import type { Progress } from "../base/messages.ts";
 import { LocalRuntime } from "../executors/local.ts";
 import type { Key } from "../graph/layer.ts";
+import { releaseUnreachable } from "../plan/persisted.ts";
 import { listeners, type RunInfo } from "../scheduler/events.ts";
 import type { Client } from "./futures/client.ts";
 
-export const runtime = new LocalRuntime();
+export const runtime = new LocalRuntime(releaseUnreachable);
 
 /** Oldest first. */
 export const openClients: Client[] = [];

@@ -19,6 +19,10 @@ export interface Abroad extends Held {
 export interface Executor {
   /** How many tasks run at once. */
   readonly workers: number;
+  /** Whether its blocks lie outside this process's store. */
+  readonly isRemote?: boolean;
+  /** Whether it runs the method of a computed value, without waiting. */
+  readonly isImmediate?: boolean;
   /** Computes the blocks, and holds each until it is released. On failure, no task of this machine is running any more. */
   run(keys: readonly Key[], signal: AbortSignal, options?: RunOptions): Eventually<Held[]>;
   /** Reads blocks as a task would. Built-in blocks are borrowed until they are released. */

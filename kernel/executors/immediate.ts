@@ -9,10 +9,17 @@ import { createTasks, type Task } from "../scheduler/tasks.ts";
 import type { Executor } from "./executor.ts";
 import { NO_SLABS, runTask } from "./job.ts";
 import { readySteps, releaseKeptFor } from "./steps.ts";
-import { bucketOf, load, NO_REGIONS, storeHere } from "./stored.ts";
+import { bucketOf, load, NO_REGIONS, type Store, storeHere } from "./stored.ts";
 
 interface Result extends Held {
   readonly stored: Stored;
+}
+
+/** Memory that outlasts a computation, so that its blocks can stay where they were made. */
+export interface Scratch {
+  /** Gives nothing if private memory should be used. */
+  take(bytes: number): Uint8Array | undefined;
+  has(array: ArrayBufferView): boolean;
 }
 
 export function atOnce<T>(value: Eventually<T>): T {
@@ -21,13 +28,19 @@ export function atOnce<T>(value: Eventually<T>): T {
   throw new DaskError("A computed value's methods cannot wait for anything. Use a lazy collection and compute().");
 }
 
+const inPlace = (block: unknown): Stored => ({ form: "block", tree: block, regions: NO_REGIONS });
+
 /** Offers a built-in block to this executor as it is, without a copy. */
 export function heldInPlace(block: unknown): Held {
-  const result: Result = { stored: { form: "block", tree: block, regions: NO_REGIONS }, bytes: 0 };
+  const result: Result = { stored: inPlace(block), bytes: 0 };
   return result;
 }
 
-function run(keys: readonly Key[]): Result[] {
+function run(keys: readonly Key[], scratch: Scratch | undefined): Result[] {
+  const store: Store = (value, returns, writer) =>
+    returns === "block" && ArrayBuffer.isView(value) && scratch?.has(value)
+      ? inPlace(value)
+      : storeHere(checkStop)(value, returns, writer);
   const { tasks, outputs } = createTasks(keys);
   const results = new Map<Task, Result>();
   const inputsOf = (task: Task): Stored[] =>
@@ -43,7 +56,9 @@ function run(keys: readonly Key[]): Result[] {
       const { layer, index } = task;
       if (layer.kind === "held") results.set(task, layer.blocks[index] as Result);
       else {
-        const stored = atOnce(runTask(readySteps(task), inputsOf(task), undefined, storeHere(checkStop)));
+        const stored = atOnce(
+          runTask(readySteps(task), inputsOf(task), undefined, store, (bytes) => scratch?.take(bytes)),
+        );
         results.set(task, { stored, bytes: stored.inlineBytes ?? 0 });
       }
     }
@@ -53,9 +68,12 @@ function run(keys: readonly Key[]): Result[] {
   return outputs.map((task) => results.get(task) as Result);
 }
 
-export const IMMEDIATE: Executor = {
-  workers: 1,
-  run,
-  fetch: (blocks) => blocks.map((block) => atOnce(load((block as Result).stored, NO_SLABS, privateWorkspace))),
-  release() {},
-};
+export function immediate(scratch?: Scratch): Executor {
+  return {
+    workers: 1,
+    isImmediate: true,
+    run: (keys) => run(keys, scratch),
+    fetch: (blocks) => blocks.map((block) => atOnce(load((block as Result).stored, NO_SLABS, privateWorkspace))),
+    release() {},
+  };
+}

@@ -58,9 +58,10 @@ export function runTask(
   stored: readonly Stored[],
   lender: Lender | undefined,
   store: Store,
+  scratch?: (bytes: number) => Uint8Array | undefined,
 ): Eventually<Stored> {
   const writer = new TreeWriter(lender, stored, steps[steps.length - 1].operation.hasLastingInputs);
-  const workspace = (bytes: number): Uint8Array => writer.workspace(bytes);
+  const workspace = (bytes: number): Uint8Array => scratch?.(bytes) ?? writer.workspace(bytes);
   const loaded = stored.map((input) =>
     load(input, lender?.slabs ?? NO_SLABS, workspace, steps[0].operation.borrowsValues),
   );

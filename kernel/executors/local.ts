@@ -35,12 +35,18 @@ const IDLE_MS = 3000;
 const MOST_IDLE_ORPHANS = 3;
 
 export class LocalRuntime {
-  readonly store = new BlockStore(() => this.#tidyThreads());
+  readonly store = new BlockStore(
+    () => this.#tidyThreads(),
+    () => this.reclaim?.(),
+  );
   /** Those that may have workers. */
   readonly #pools = new Set<WorkerPool>();
   readonly #shared = { threads: this.#newPool("threads"), processes: this.#newPool("processes") };
   #scheduler = new Scheduler(listeners);
   #tidying: NodeJS.Timeout | undefined;
+
+  /** @param reclaim Releases the blocks that the program can no longer reach. */
+  constructor(readonly reclaim?: () => void) {}
 
   /** An executor on the workers that all computations share. */
   executor(name: SchedulerName, workers: number): Executor {

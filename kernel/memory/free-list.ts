@@ -36,6 +36,10 @@ export class FreeList {
     return this.#taken === 0;
   }
 
+  hasGap(bytes: number): boolean {
+    return this.#gaps.some((gap) => gap.bytes >= bytes);
+  }
+
   /** Returns the offset of so many bytes, or nothing if the list would have to grow by more than `growth`. */
   take(bytes: number, growth: number): number | undefined {
     const gaps = this.#gaps;

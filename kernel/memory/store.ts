@@ -63,13 +63,18 @@ export class BlockStore {
   /** How many results have each shared region, beyond one. */
   readonly #sharers = new Map<string, number>();
   readonly #onDrop: () => void;
+  readonly #reclaim: () => void;
   #nextId = 0;
   /** What was in use when the system last refused a slab. Results stop there, and leave what remains to workspaces. */
   #refusedAt = Infinity;
 
-  /** @param onDrop Asks the threads to let go of slabs that are gone from `slabs`. */
-  constructor(onDrop: () => void = () => {}) {
+  /**
+   * @param onDrop Asks the threads to let go of slabs that are gone from `slabs`.
+   * @param reclaim May free regions. It is called before the store takes fresh pages or spills.
+   */
+  constructor(onDrop: () => void = () => {}, reclaim: () => void = () => {}) {
     this.#onDrop = onDrop;
+    this.#reclaim = reclaim;
   }
 
   /** The thread gets a new one after its last has been dropped. */
@@ -92,7 +97,9 @@ export class BlockStore {
     const bytes = alignUp(wanted);
     const budget = budgetFor(this.workers, this.#privateBytes());
     const allowance = budget.results * (bytes <= SMALL_RESULT ? 1 + RESERVE_FOR_SMALL_RESULTS : 1);
-    const fits = this.bytesInMemory + bytes <= Math.min(allowance, this.#refusedAt);
+    const isAllowed = (): boolean => this.bytesInMemory + bytes <= Math.min(allowance, this.#refusedAt);
+    if (!isAllowed() || !this.#hasGap(bytes, owner)) this.#reclaim();
+    const fits = isAllowed();
     const region = fits || purpose === "workspace" ? this.#inMemory(bytes, budget.slabs, owner) : undefined;
     if (!region && purpose === "result") return { ...this.#onDisk(bytes), canBeKept: true };
     const granted = region ?? this.#inMemory(bytes, Infinity, owner);
@@ -148,6 +155,12 @@ export class BlockStore {
       bytes += (owner.pooledBytes ?? 0) + memory.buffer.byteLength - (this.#inHomes.get(slab) as FreeList).size;
     }
     return bytes;
+  }
+
+  /** Whether pages that have been touched have room, where the region would best lie. */
+  #hasGap(bytes: number, owner?: Owner): boolean {
+    const lists = owner ? [this.#inHomes.get(this.homeOf(owner).slab)] : [...this.#plain.values()];
+    return lists.some((list) => list?.hasGap(bytes));
   }
 
   /** It prefers the owner's home, then pages elsewhere that have been touched, and then a plain slab's fresh ones. */

@@ -2,7 +2,6 @@
 import { Disproved } from "../base/errors.ts";
 import { andThen, type Eventually, eventually, type Steps, wait } from "../base/eventually.ts";
 import type { Executor } from "../executors/executor.ts";
-import { IMMEDIATE } from "../executors/immediate.ts";
 import { fuse } from "../graph/fuse.ts";
 import type { Held, Key, Layer } from "../graph/layer.ts";
 import { StoredStream } from "../graph/stream.ts";
@@ -40,7 +39,7 @@ function* attemptUntilDone(
     using attempt = new Attempt(executor, signal);
     try {
       // A computed value's method runs its function once, and has no later computation to agree with.
-      const cached = executor === IMMEDIATE ? plan : yield* attempt.caches.substitute(plan, attempt, rules);
+      const cached = executor.isImmediate ? plan : yield* attempt.caches.substitute(plan, attempt, rules);
       const layers = fuse(yield* wait(lower(optimize(cached, rules), attempt)));
       const blocks = yield* attempt.runFused(allKeys(layers));
       let start = 0;

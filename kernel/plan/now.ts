@@ -1,4 +1,4 @@
-import { atOnce, IMMEDIATE } from "../executors/immediate.ts";
+import { atOnce, immediate, type Scratch } from "../executors/immediate.ts";
 import { runComputation } from "./computation.ts";
 import type { Expr, Rules } from "./expr.ts";
 
@@ -11,7 +11,9 @@ const NEVER_ABORTED = new AbortController().signal;
 export function computeNow<Node extends Expr>(
   root: Node,
   rules?: Rules,
+  scratch?: Scratch,
 ): { readonly expr: Node; readonly blocks: unknown[] } {
-  const [{ expr, blocks }] = atOnce(runComputation([root], IMMEDIATE, NEVER_ABORTED, rules));
-  return { expr: expr as Node, blocks: atOnce(IMMEDIATE.fetch(blocks)) };
+  const executor = immediate(scratch);
+  const [{ expr, blocks }] = atOnce(runComputation([root], executor, NEVER_ABORTED, rules));
+  return { expr: expr as Node, blocks: atOnce(executor.fetch(blocks)) };
 }

@@ -7,6 +7,7 @@ import { formatArray } from "./format-array.ts";
 import {
   ARRAY_CLASSES,
   isNumericType,
+  itemSize,
   narrow,
   NUMERIC_TYPES,
   type NumericType,
@@ -70,7 +71,7 @@ export class NDArray<Item = Scalar> extends Opaque {
   }
 
   get nbytes(): number {
-    return this.data.byteLength;
+    return this.size * itemSize(this.dtype);
   }
 
   /** The values as nested lists. */

@@ -15,7 +15,8 @@ for (const [name, call] of Object.entries({
       const run = () => ${call}.sum().compute();
       await run();
       const before = process.resourceUsage().minorPageFault;
-      result = [await run(), process.resourceUsage().minorPageFault - before];`);
+      for (let i = 0; i < 3; i++) await run();
+      result = [await run(), (process.resourceUsage().minorPageFault - before) / 4];`);
     assert.equal(result[0], 4e7);
     assert.ok(result[1] < 10_000, `${result[1]} page faults, for blocks of 39,000 pages`);
   });
@@ -36,6 +37,22 @@ test("chained functions, and ones that change their block or return a part of it
   for (const scheduler of ["threads", "processes", "sync"]) {
     assert.deepEqual((await chain.compute({ scheduler })).data, expected);
   }
+});
+
+test("a function's writes reach neither its input nor another array of the same values", async () => {
+  const x = await da.arange(0, 2e5, { chunks: 1e5, dtype: "float64" }).persist();
+  const written = x.mapBlocks((block) => {
+    const [same, more] = [block.reshape([-1]), block.add(1)];
+    block.data.fill(5);
+    more.data[0] = -1;
+    if (block.data.buffer instanceof SharedArrayBuffer) throw new Error("The store's memory has escaped.");
+    return same.add(block).add(more.mapBlocks((inner) => inner.add(1)));
+  });
+  const expected = Float64Array.from({ length: 2e5 }, (_, at) => (at % 1e5 ? 2 * at + 7 : at + 5));
+  for (const scheduler of ["threads", "processes", "sync"]) {
+    assert.deepEqual((await written.compute({ scheduler })).data, expected);
+  }
+  assert.equal(await x.sum().compute(), (2e5 * (2e5 - 1)) / 2);
 });
 
 test("a block that a function keeps stays as it was", async () => {

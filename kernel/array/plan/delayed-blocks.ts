@@ -9,7 +9,8 @@ import { Axis } from "./axis.ts";
 import type { ShapedBlock } from "./block.ts";
 import { boxOf } from "./chunks.ts";
 import { ArrayExpr } from "./expr.ts";
-import { forUser, fromUser } from "./user-block.ts";
+import { forUser } from "./lent-arrays.ts";
+import { fromUser } from "./user-block.ts";
 
 const FROM_VALUE = defineOperation<{ shape: Shape; dtype: NumericType }>("array-from-value", ({ params, inputs }) =>
   fromUser(inputs[0], params.shape, params.dtype, "The delayed call", "Give fromDelayed the right shape."),

@@ -18,6 +18,7 @@ import { astype } from "./blockwise.ts";
 import { blockCount, boxOf, type Chunks, normalizeChunks } from "./chunks.ts";
 import type { CreateOptions } from "./creation.ts";
 import { ArrayExpr } from "./expr.ts";
+import { valuesOf } from "./lent-arrays.ts";
 
 export type NestedValues = Scalar | TypedArray | readonly NestedValues[];
 
@@ -84,7 +85,7 @@ export function fromArray(values: NestedValues | NDArray, options: FromArrayOpti
   // The bytes of bools are made 0 or 1 as they are copied.
   const isBorrowed = isBorrowing && values instanceof NDArray && values.dtype !== "bool";
   const own = isBorrowed ? values : copyOf(values, wanted);
-  const shaped = new NDArray(own.data, options.shape ?? own.shape, own.dtype);
+  const shaped = new NDArray(valuesOf(own), options.shape ?? own.shape, own.dtype);
   const dtype = wanted ?? own.dtype;
   const source = new FromValues(shaped, normalizeChunks(options.chunks, shaped.shape, dtype), isBorrowed);
   return astype(inheritLineage(source, values), dtype);
@@ -92,7 +93,8 @@ export function fromArray(values: NestedValues | NDArray, options: FromArrayOpti
 
 function copyOf(values: NestedValues | NDArray, wanted: NumericType | undefined): NDArray {
   if (!(values instanceof NDArray) && !typeOfData(values)) return fromLists(values, wanted);
-  const { data, shape, dtype } = values instanceof NDArray ? values : new NDArray(values as TypedArray);
+  const array = values instanceof NDArray ? values : new NDArray(values as TypedArray);
+  const [data, { shape, dtype }] = [valuesOf(array), array];
   const copy = allocateBlock(dtype, [data.length], privateWorkspace);
   bytesOf(copy).set(dtype === "bool" ? bytesOf(data).map((byte) => Math.min(byte, 1)) : bytesOf(data));
   return new NDArray(copy, shape, dtype);

@@ -3,7 +3,6 @@ import { checkCount, DaskError } from "../../base/errors.ts";
 import { andThen } from "../../base/eventually.ts";
 import { converterTo } from "../../compute/elementwise/ir.ts";
 import { defineOperation } from "../../graph/operation.ts";
-import { withPooledBuffers } from "../../memory/buffer-pool.ts";
 import { type Caching, ResultCache } from "../../plan/cache.ts";
 import { keepsNothing } from "../../shipping/delivery.ts";
 import { itemOf, NDArray } from "../../values/ndarray.ts";
@@ -18,8 +17,9 @@ import { broadcastChunks, type Chunks, gridOf, shapeOf } from "./chunks.ts";
 import { Chunkwise } from "./chunkwise.ts";
 import type { ArrayExpr } from "./expr.ts";
 import { FromBlocks } from "./from-blocks.ts";
+import { forUser, whileLending } from "./lent-arrays.ts";
 import { whenSized } from "./staged.ts";
-import { checkNotRounded, describeValue, forUser, fromUser } from "./user-block.ts";
+import { checkNotRounded, describeValue, fromUser } from "./user-block.ts";
 
 export interface MapOptions {
   /** The type of the result. By default, `"float64"`. */
@@ -68,14 +68,14 @@ const MAP_VALUES = defineOperation<Types, Placement>("array-map", ({ params, arg
   return block;
 });
 
-const MAP_BLOCKS = defineOperation<Types, Placement>("array-map-blocks", ({ params, arg, inputs, user }) => {
+const MAP_BLOCKS = defineOperation<Types, Placement>("array-map-blocks", ({ params, arg, inputs, user, workspace }) => {
   const [fn] = user as [(...args: unknown[]) => unknown];
   const { name, from, dtype, extra = { start: arg.inputs[0].start } } = params;
   const blocks = inputs as TypedArray[];
   const advice = "If a function of mapBlocks changes the shape, say so with chunks, dropAxis or newAxis.";
   const call = (): unknown => fn(...blocks.map((block, at) => forUser(block, arg.inputs[at].shape, from[at])), extra);
   const take = (result: unknown): TypedArray => fromUser(result, arg.box.shape, dtype, name, advice);
-  return keepsNothing(user as object) ? withPooledBuffers(blocks, () => take(call())) : andThen(call(), take);
+  return keepsNothing(user as object) ? whileLending(blocks, workspace, () => take(call())) : andThen(call(), take);
 });
 
 /** Fills in what is not said of a function. */

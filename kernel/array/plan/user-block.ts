@@ -1,29 +1,20 @@
 // The border between blocks and users' values.
 import { inspect } from "node:util";
-import { bytesOf, copyBytes } from "../../base/bytes.ts";
 import { DaskError } from "../../base/errors.ts";
 import { castColumn, firstRowWhere } from "../../compute/elementwise/cast.ts";
 import { input, type IrNode } from "../../compute/elementwise/ir.ts";
 import { misfits } from "../../compute/elementwise/misfits.ts";
-import { pooledWorkspace } from "../../memory/buffer-pool.ts";
 import { computeNow } from "../../plan/now.ts";
 import { NDArray, typeOfData } from "../../values/ndarray.ts";
 import { allocate, type NumericType, type TypedArray } from "../../values/numeric-types.ts";
 import { isScalar } from "../../values/promotion.ts";
 import { formatShape, type Shape, sizeOf } from "../../values/shape.ts";
 import { FLOAT64 } from "../../values/types.ts";
-import { allocateBlock } from "./block.ts";
 import { astype } from "./blockwise.ts";
 import { rechunk } from "./chunking.ts";
 import { ArrayExpr } from "./expr.ts";
 import { fromArray, type NestedValues } from "./from-array.ts";
-
-/** A copy, which the user's code may keep or change. */
-export function forUser(block: TypedArray, shape: Shape, dtype: NumericType): NDArray {
-  const data = allocateBlock(dtype, shape, pooledWorkspace);
-  copyBytes(bytesOf(data), 0, block);
-  return new NDArray(data, shape, dtype);
-}
+import { valuesOf } from "./lent-arrays.ts";
 
 export function describeValue(value: unknown): string {
   return inspect(value, { depth: 0, maxArrayLength: 4, maxStringLength: 40, customInspect: false });
@@ -44,7 +35,7 @@ export function fromUser(value: unknown, shape: Shape, dtype: NumericType, sourc
   if (isFlat ? array.size !== sizeOf(shape) : long(array.shape) !== long(shape)) {
     throw new DaskError(`${source} gave the shape ${formatShape(array.shape)}, not ${formatShape(shape)}. ${advice}`);
   }
-  if (array instanceof NDArray && array.dtype === dtype) return array.data;
+  if (array instanceof NDArray && array.dtype === dtype) return valuesOf(array);
   const lazy = array instanceof ArrayExpr ? array : fromArray(array);
   const whole = (expr: ArrayExpr): TypedArray => computeNow(rechunk(expr, -1)).blocks[0] as TypedArray;
   if (dtype !== "float64" || !/int64$/.test(lazy.dtype)) return whole(astype(lazy, dtype));

@@ -102,6 +102,7 @@ export class Cluster {
     const actor = isForActor ? this.#actors++ : null;
     const workers = (): number => (isForActor ? 1 : this.#workers);
     const executor: OwnExecutor = {
+      isRemote: true,
       get workers() {
         return workers();
       },
