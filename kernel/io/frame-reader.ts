@@ -1,14 +1,13 @@
 // What every reader of frames shares: listing, the columns that come from a file's path, and skipping files by them.
 import { DaskError, quote } from "../base/errors.ts";
-import { unpackBits } from "../compute/select/bits.ts";
+import { columnToList } from "../compute/convert/to-values.ts";
 import { sliceColumn } from "../compute/select/slice.ts";
 import { take } from "../compute/select/take.ts";
-import { isValid } from "../compute/select/validity.ts";
 import { bind } from "../frame/expr/bind.ts";
 import { Evaluator } from "../frame/expr/evaluator.ts";
-import { call, column, type Expression, literal } from "../frame/expr/expression.ts";
+import { columnsIn, type Expression } from "../frame/expr/expression.ts";
 import { fieldIndex } from "../frame/plan/schema.ts";
-import type { Condition, FrameSource } from "../frame/plan/source.ts";
+import type { FrameSource } from "../frame/plan/source.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
@@ -42,7 +41,7 @@ export interface FileSource extends Omit<FrameSource, "scan"> {
   /** Gives a `Stream<FileBatch>` for each partition, and does not open a file that is not wanted. */
   scan(
     fields: readonly number[],
-    conditions: readonly Condition[],
+    conditions: readonly Expression[],
     isWanted: (file: number) => boolean,
     runs?: number,
   ): Layer;
@@ -94,13 +93,18 @@ function withPathColumns(source: FileSource, columns: readonly HiveColumn[]): Fr
     return (known = { stored, added, schema: added.length > 0 ? { ...stored, fields } : stored });
   };
 
+  const isStored = (condition: Expression): boolean =>
+    [...columnsIn(condition)].every((name) => fieldIndex(current().stored, name) !== undefined);
+  const isOfPath = (condition: Expression): boolean =>
+    !isStored(condition) && [...columnsIn(condition)].every((name) => fieldIndex(current().stored, name) === undefined);
+
   const scan: FrameSource["scan"] = (fields, conditions, runs) => {
     const { stored, added } = current();
     const count = stored.fields.length;
-    const passes = conditions.flatMap((each) => (each.field < count ? [] : [passing(added[each.field - count], each)]));
+    const passes = conditions.filter(isOfPath).map((condition) => passing(added, condition));
     const layer = source.scan(
       fields.filter((field) => field < count),
-      conditions.filter(({ field }) => field < count),
+      conditions.filter(isStored),
       (file) => passes.every((passed) => passed[file]),
       runs,
     );
@@ -110,19 +114,27 @@ function withPathColumns(source: FileSource, columns: readonly HiveColumn[]): Fr
     return taskLayer({ name: operation.name, size: layer.size, inputs: [layer], operation, params });
   };
 
-  const get = (_: unknown, key: PropertyKey): unknown =>
-    key === "scan" ? scan : key === "schema" ? current().schema : Reflect.get(source, key);
+  const own: Pick<FrameSource, "scan" | "schema" | "statistics" | "applies"> = {
+    scan,
+    get schema() {
+      return current().schema;
+    },
+    statistics: (field) => (field < current().stored.fields.length ? source.statistics?.(field) : undefined),
+    applies: (condition) => isOfPath(condition) || (isStored(condition) && source.applies?.(condition) === true),
+  };
+  const get = (_: unknown, key: PropertyKey): unknown => Reflect.get(Object.hasOwn(own, key) ? own : source, key);
   return new Proxy(source, { get }) as FrameSource;
 }
 
 /** Whether each file passes. The filter's own code decides, so the two cannot disagree. */
-function passing({ name, type, values }: HiveColumn, { op, values: operands }: Condition): boolean[] {
-  const expression: Expression =
-    op === "isin" ? call(op, [column(name)], operands) : call(op, [column(name), literal(operands[0])]);
-  using evaluator = new Evaluator([bind(expression, { fields: [{ name, type }], indexLevels: 0 })]);
-  const [result] = evaluator.evaluate({ length: values.length, columns: [columnOfTexts(values, type)] });
-  const flags = unpackBits(result.values as Uint8Array, values.length);
-  return values.map((_, file) => flags[file] !== 0 && isValid(result, file));
+function passing(added: readonly HiveColumn[], condition: Expression): boolean[] {
+  const names = columnsIn(condition);
+  const fields = added.filter(({ name }) => names.has(name));
+  const files = fields[0].values;
+  using evaluator = new Evaluator([bind(condition, { fields, indexLevels: 0 })]);
+  const columns = fields.map(({ values, type }) => columnOfTexts(values, type));
+  const [result] = evaluator.evaluate({ length: files.length, columns });
+  return columnToList(result).map((value) => value === true);
 }
 
 export const ADD_PATH_COLUMNS = defineOperation<readonly HiveColumn[]>("path-columns", ({ params, inputs }) => {

@@ -56,7 +56,7 @@ for (const [name, { type, ascending, literals }] of Object.entries(CASES)) {
   test(`a filter of ${name} gives the rows that it gives in memory`, async () => {
     const literal = fc.constantFrom(...literals);
     const condition = fc.oneof(
-      { weight: 5, arbitrary: fc.tuple(fc.constantFrom("eq", "lt", "le", "gt", "ge"), literal) },
+      { weight: 5, arbitrary: fc.tuple(fc.constantFrom("eq", "ne", "lt", "le", "gt", "ge"), literal) },
       { weight: 1, arbitrary: fc.tuple(fc.constant("isin"), fc.array(literal, { maxLength: 2 })) },
     );
     const property = fc.asyncProperty(
@@ -94,6 +94,9 @@ test("several conditions, lists and loc skip too", async () => {
   assert.deepEqual(await rowsOf(frame.filter(col("s").isin(["b", "d", "z"]))), [2, 3, 6, 7]);
   assert.deepEqual(await rowsOf(frame.filter(col("row").between(3, 6).and(col("s").lt("c")))), [3]);
   assert.equal(await frame.filter(col("row").gt(9)).len().compute(), 0);
+  assert.deepEqual(await rowsOf(frame.filter(col("row").eq(2).or(col("s").gt("c")))), [2, 6, 7]);
+  assert.deepEqual(await rowsOf(frame.filter(col("s").ne("a").and(col("s").ne("c")))), [2, 3, 6, 7]);
+  assert.deepEqual(await rowsOf(frame.filter(col("s").isna())), []);
   await assert.rejects(rowsOf(frame.filter(col("s").ne("a"))), /damaged/);
 });
 

@@ -4,14 +4,13 @@ import { rebuilt } from "../../plan/optimize.ts";
 import { type Schema, typeName } from "../../values/types.ts";
 import { bind } from "../expr/bind.ts";
 import { canFail } from "../expr/checks.ts";
-import { call, column, columnsIn, type Expression, type Literal, literal } from "../expr/expression.ts";
+import { call, column, columnsIn, type Expression, literal } from "../expr/expression.ts";
 import { operandsFirst } from "../expr/walk.ts";
 import { Filter } from "../plan/filter.ts";
 import { FrameExpr } from "../plan/frame-expr.ts";
 import { Project, unchanged } from "../plan/project.ts";
 import { Scan } from "../plan/scan.ts";
 import { fieldIndex, fieldNames } from "../plan/schema.ts";
-import type { Condition } from "../plan/source.ts";
 import { replaceColumns } from "./replace-columns.ts";
 
 /** The most nodes of conditions that travel together. This keeps a chain of filters linear. */
@@ -24,13 +23,7 @@ interface Part {
   readonly canFail: boolean;
 }
 
-const MIRRORED = new Map<string, Condition["op"]>([
-  ["eq", "eq"],
-  ["lt", "gt"],
-  ["le", "ge"],
-  ["gt", "lt"],
-  ["ge", "le"],
-]);
+const COMPARISONS = new Set(["eq", "lt", "le", "gt", "ge"]);
 
 /** Moves each part of a condition down as far as the nodes allow, and tells the source if it gets there. */
 export function pushFilters(roots: readonly Expr[]): readonly Expr[] {
@@ -112,7 +105,7 @@ function typeOf(schema: Schema, name: string): string | undefined {
 /** An `and` spares its second side the rows where the first is false, but not those where that is missing. */
 function joined(parts: readonly Part[]): Expression {
   const strict = (expression: Expression): Expression =>
-    expression.kind === "call" && MIRRORED.has(expression.name)
+    expression.kind === "call" && COMPARISONS.has(expression.name)
       ? expression
       : call("fillna", [expression, literal(false)]);
   const lastFallible = parts.findLastIndex((part) => part.canFail);
@@ -128,22 +121,6 @@ function filtered(input: FrameExpr, parts: readonly Part[], kept: readonly strin
 }
 
 function told({ source, picked, isInRuns }: Scan, parts: readonly Part[]): Scan {
-  return new Scan(
-    source,
-    picked,
-    isInRuns,
-    parts.flatMap((part) => conditionOf(part.expression, source.schema) ?? []),
-  );
-}
-
-function conditionOf(part: Expression, schema: Schema): Condition | undefined {
-  if (part.kind !== "call") return undefined;
-  const [a, b] = part.args;
-  const on = (name: string, op: Condition["op"], values: readonly Literal[]): Condition | undefined =>
-    values.includes(null) ? undefined : { field: fieldIndex(schema, name) as number, op, values };
-  if (part.name === "isin" && a.kind === "column") return on(a.name, "isin", part.option as Literal[]);
-  const mirrored = MIRRORED.get(part.name);
-  if (!mirrored) return undefined;
-  if (a.kind === "column" && b.kind === "literal") return on(a.name, part.name as Condition["op"], [b.value]);
-  return a.kind === "literal" && b.kind === "column" ? on(b.name, mirrored, [a.value]) : undefined;
+  const conditions = parts.filter((part) => !part.canFail).map(({ expression }) => expression);
+  return new Scan(source, picked, isInRuns, conditions);
 }

@@ -4,10 +4,10 @@ import type { Guess } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
-import { column, expressionText, namedExpressionsText } from "../expr/expression.ts";
+import { column, columnsIn, type Expression, expressionText, namedExpressionsText } from "../expr/expression.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { fieldNames, pickFields, positionsOf, UNNAMED } from "./schema.ts";
-import type { Condition, Estimate, FrameSource } from "./source.ts";
+import type { Estimate, FrameSource } from "./source.ts";
 
 /** A run may have either. Longer ones would leave too few tasks to even out the workers' loads, or to show progress. */
 const LONGEST_RUN = { partitions: 8, rows: 2 ** 23 };
@@ -25,7 +25,7 @@ export class Scan extends FrameExpr {
     readonly source: FrameSource,
     readonly picked: readonly number[] = source.schema.fields.map((_, at) => at),
     readonly isInRuns = false,
-    readonly conditions: readonly Condition[] = [],
+    readonly conditions: readonly Expression[] = [],
   ) {
     super([], source.mayGainColumns && picked.length === source.schema.fields.length);
     this.name = source.name;
@@ -66,7 +66,7 @@ export class Scan extends FrameExpr {
     const names = fieldNames(this.schema).filter((name) => name !== UNNAMED);
     const columns = namedExpressionsText(names.map((name) => [name, column(name)]));
     const tested = new Set(
-      this.conditions.map(({ field }) => expressionText(column(this.source.schema.fields[field].name))),
+      this.conditions.flatMap((condition) => Array.from(columnsIn(condition), (name) => expressionText(column(name)))),
     );
     const skips = tested.size > 0 ? ` may skip by ${[...tested].join(", ")}` : "";
     return `${this.source.detail} [${columns}]${skips}`.trimStart();

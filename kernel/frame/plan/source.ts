@@ -2,7 +2,7 @@ import type { Layer } from "../../graph/layer.ts";
 import type { Guess } from "../../plan/expr.ts";
 import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
-import type { Literal } from "../expr/expression.ts";
+import type { Expression } from "../expr/expression.ts";
 
 /** A rough size in memory, for choosing between plans. No answer may depend on it. */
 export interface Estimate {
@@ -25,12 +25,13 @@ export interface Layout {
   readonly estimate?: Estimate;
 }
 
-/** Says that a row is wanted only if a field compares so with one of the values. Only "isin" has several. None is null. */
-export interface Condition {
-  /** A position in the source's schema. */
-  readonly field: number;
-  readonly op: "eq" | "lt" | "le" | "gt" | "ge" | "isin";
-  readonly values: readonly Literal[];
+/** What a source knows of a column without reading it. It may rest on a sample, so no answer may depend on it. */
+export interface ColumnStatistics {
+  /** Two rows: the least and the greatest value. Those of a category are plain text. */
+  readonly bounds?: Column;
+  readonly missing?: number;
+  /** Given where values repeat often. */
+  readonly distinct?: number;
 }
 
 /** Where a frame's rows come from. */
@@ -44,11 +45,16 @@ export interface FrameSource extends Layout {
   readonly guess?: Guess;
   /** Whether a fact may add fields to the schema, besides widening their types. */
   readonly mayGainColumns?: boolean;
+  /** @param field A position in the schema. */
+  statistics?(field: number): ColumnStatistics | undefined;
+  /** Whether `scan` gives no row that fails this condition, so that no filter need follow it. */
+  applies?(condition: Expression): boolean;
   /**
    * A layer with a `Stream<Batch>` for each partition, holding only these fields of the schema.
    * @param fields Positions in the schema, ascending. With none, the batches still have their lengths.
-   * @param conditions The source may leave out any row that fails one. The rows that it gives are filtered again.
+   * @param conditions Conjuncts that cannot fail, on any columns of the schema. The source may leave out each row for
+   * which one is not true. A runtime filter is no more than that, even if the source `applies` it.
    * @param runs If given, the reader does not care where partitions end, and the source may give up to so many even ones.
    */
-  scan(fields: readonly number[], conditions: readonly Condition[], runs?: number): Layer;
+  scan(fields: readonly number[], conditions: readonly Expression[], runs?: number): Layer;
 }

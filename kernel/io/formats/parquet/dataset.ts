@@ -76,7 +76,7 @@ async function withOrders({ columns, ordered }: Layout, file: StoredFile, footer
   return own;
 }
 
-function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
+export function cached<Key, T>(cache: Map<Key, T>, key: Key, make: () => T): T {
   const value = cache.get(key) ?? make();
   cache.set(key, value);
   return value;

@@ -68,6 +68,7 @@ const STATISTICS = struct(
     signedMax: [1, binary],
     signedMin: [2, binary],
     missing: [3, i64],
+    distinct: [4, i64],
     max: [5, binary],
     min: [6, binary],
     isMaxExact: [7, bool],

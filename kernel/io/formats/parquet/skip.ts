@@ -1,41 +1,100 @@
-// Finds the row groups whose statistics rule out a filter.
+// Finds the row groups and pages whose statistics rule out a condition.
+import { missingColumn } from "../../../compute/convert/arrow-columns.ts";
 import { columnToList } from "../../../compute/convert/to-values.ts";
+import type { KeyFilter } from "../../../compute/hash/key-filter.ts";
+import { isValid } from "../../../compute/select/validity.ts";
 import { bind } from "../../../frame/expr/bind.ts";
 import { Evaluator } from "../../../frame/expr/evaluator.ts";
-import { call, column, type Expression, literal, type Literal } from "../../../frame/expr/expression.ts";
-import type { Condition } from "../../../frame/plan/source.ts";
-import type { DataType } from "../../../values/types.ts";
-import type { Dataset, PlacedGroup } from "./dataset.ts";
-import { type Extents, extentsOf, hasExtents, typeOfBounds } from "./statistics.ts";
+import { call, column, columnsIn, type Expression, literal, type Literal } from "../../../frame/expr/expression.ts";
+import { rewrite } from "../../../frame/expr/expression.ts";
+import { mapNodes } from "../../../frame/expr/walk.ts";
+import { fieldIndex } from "../../../frame/plan/schema.ts";
+import type { Column } from "../../../values/column.ts";
+import { isFloat } from "../../../values/numeric-types.ts";
+import type { DataType, Schema } from "../../../values/types.ts";
+import { type Extents, hasExtents, typeOfBounds } from "./statistics.ts";
 
 const LEAST = column("least");
 const GREATEST = column("greatest");
 
-/** Each value of an `isin` costs a pass over the groups. */
+/** Each value of an `isin` costs a pass over the bounds. */
 const MOST_VALUES = 1000;
 
-export function groupsThatMayPass(
-  dataset: Dataset,
-  groups: readonly PlacedGroup[],
-  conditions: readonly Condition[],
-): readonly PlacedGroup[] {
-  for (const { field, op, values } of conditions) {
-    const own = dataset.schema.fields[field].type;
-    if (own.kind === "ordered" && op !== "eq" && op !== "isin") continue;
-    const type = typeOfBounds(own);
-    if (groups.length === 0 || !hasExtents(type) || values.length > MOST_VALUES) continue;
-    const extents = extentsOf(dataset, groups, field);
-    const isOrdered = holds(call("le", [LEAST, GREATEST]), extents, type);
-    const misses = values.map((value) => holds(missing(op, value), extents, type));
-    const isRuledOut = ({ rows }: PlacedGroup, at: number): boolean =>
-      extents.nulls[at] === rows || (isOrdered[at] && misses.every((isMissed) => isMissed[at]));
-    groups = groups.filter((group, at) => !isRuledOut(group, at));
-  }
-  return groups;
+const MIRRORED = new Map(Object.entries({ eq: "eq", lt: "gt", le: "ge", gt: "lt", ge: "le" }));
+
+/** Compares a column with some values, none of which is null. Only "eq" may have several, of which any will do. */
+export interface Comparison {
+  readonly op: string;
+  readonly values: readonly Literal[];
 }
 
-/** True where no value between the bounds passes. The frame's own operators decide, so they agree with the filter. */
-function missing(op: Condition["op"], value: Literal): Expression {
+export function comparisonOf(condition: Expression): Comparison | undefined {
+  if (condition.kind !== "call") return undefined;
+  const { name, args, option } = condition;
+  const [a, b] = args;
+  const by = (op: string, values: readonly Literal[]): Comparison | undefined =>
+    values.includes(null) || values.length > MOST_VALUES ? undefined : { op, values };
+  if (name === "isin" && a.kind === "column") return by("eq", option as Literal[]);
+  const mirrored = MIRRORED.get(name);
+  if (!mirrored) return undefined;
+  if (a.kind === "column" && b.kind === "literal") return by(name, [b.value]);
+  return a.kind === "literal" && b.kind === "column" ? by(mirrored, [a.value]) : undefined;
+}
+
+/** For each of `count` row groups or pages, whether none of its rows can pass. */
+export function ruledOut(
+  condition: Expression,
+  schema: Schema,
+  count: number,
+  extentsOf: (field: number) => Extents,
+): boolean[] {
+  const sidesOf = (node: Expression): readonly Expression[] =>
+    node.kind === "call" && (node.name === "and" || node.name === "or") ? node.args : [];
+  const judge = (node: Expression, [a, b]: (boolean[] | undefined)[]): boolean[] => {
+    if (a && b && node.kind === "call") return a.map((is, at) => (node.name === "and" ? is || b[at] : is && b[at]));
+    const fields = Array.from(columnsIn(node), (name) => fieldIndex(schema, name) as number);
+    const type = fields.length === 1 ? schema.fields[fields[0]].type : undefined;
+    return type && hasExtents(type) ? failsFor(node, type, extentsOf(fields[0])) : Array<boolean>(count).fill(false);
+  };
+  return mapNodes(condition, judge, sidesOf);
+}
+
+/** For a condition on one column. */
+function failsFor(condition: Expression, type: DataType, extents: Extents): boolean[] {
+  const onLeast = rewrite(condition, (node) => (node.kind === "column" ? LEAST : node));
+  const [keepsMissing] = holds(onLeast, [missingColumn(type, 1)]);
+  const failsPresent = failsBetween(onLeast, type, extents.columns);
+  // Statistics do not count a NaN, which is a missing value too.
+  return extents.nulls.map((nulls, at) =>
+    keepsMissing
+      ? nulls === 0 && !isFloat(type.kind) && failsPresent[at]
+      : nulls === extents.rows[at] || failsPresent[at],
+  );
+}
+
+/** Whether every value between the bounds fails. The frame's own operators decide, so they agree with the filter. */
+function failsBetween(condition: Expression, type: DataType, bounds: readonly Column[]): boolean[] {
+  const [least, greatest] = bounds;
+  const all = (isSo: boolean): boolean[] => Array<boolean>(least.length).fill(isSo);
+  const isOfColumn = condition.kind === "call" && condition.args[0] === LEAST;
+  if (isOfColumn && condition.name === "isna") return all(true);
+  const comparison = comparisonOf(condition);
+  if (type.kind === "ordered" && comparison?.op !== "eq") return all(false);
+  const isOrdered = holds(call("le", [LEAST, GREATEST]), bounds);
+  if (comparison) {
+    const misses = comparison.values.map((value) => holds(missing(comparison.op, value), bounds));
+    return isOrdered.map((isSo, at) => isSo && misses.every((isMissed) => isMissed[at]));
+  }
+  const range = isOfColumn && condition.name === "mayMatch" ? (condition.option as KeyFilter).range : undefined;
+  if (range)
+    return isOrdered.map((isSo, at) => isSo && (least.values[at] > range[1] || greatest.values[at] < range[0]));
+  // Any other condition is known where all values are the same. The two zeros of a float are equal, and yet differ.
+  if (isFloat(type.kind) || typeOfBounds(type) !== type) return all(false);
+  const passes = holds(condition, bounds);
+  return holds(call("eq", [LEAST, GREATEST]), bounds).map((isSame, at) => isSame && isValid(least, at) && !passes[at]);
+}
+
+function missing(op: string, value: Literal): Expression {
   const compare = (bound: Expression, by: "lt" | "le" | "gt" | "ge"): Expression => call(by, [bound, literal(value)]);
   switch (op) {
     case "lt":
@@ -51,9 +110,10 @@ function missing(op: Condition["op"], value: Literal): Expression {
   }
 }
 
-/** False where a bound is missing, as a NaN is. */
-function holds(expression: Expression, extents: Extents, type: DataType): boolean[] {
-  const fields = ["least", "greatest"].map((name) => ({ name, type }));
+/** A comparison is false where a bound is missing, as a NaN is. */
+function holds(expression: Expression, bounds: readonly Column[]): boolean[] {
+  const fields = ["least", "greatest"].map((name) => ({ name, type: bounds[0].type }));
   using evaluator = new Evaluator([bind(expression, { fields, indexLevels: 0 })]);
-  return columnToList(evaluator.evaluate(extents)[0]).map((value) => value === true);
+  const [result] = evaluator.evaluate({ length: bounds[0].length, columns: bounds });
+  return columnToList(result).map((value) => value === true);
 }

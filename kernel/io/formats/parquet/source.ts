@@ -1,21 +1,24 @@
 // A dataset of Parquet files as the source of a frame.
-import type { Condition, Estimate } from "../../../frame/plan/source.ts";
+import type { Expression } from "../../../frame/expr/expression.ts";
+import type { ColumnStatistics, Estimate } from "../../../frame/plan/source.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
 import type { Stream } from "../../../graph/stream.ts";
 import type { Guess } from "../../../plan/expr.ts";
 import type { Batch, Column } from "../../../values/column.ts";
-import type { Schema } from "../../../values/types.ts";
+import type { Field, Schema } from "../../../values/types.ts";
 import type { FileSource, HiveColumn } from "../../frame-reader.ts";
 import { describeFiles, seeksCheaply, type StoredFile } from "../../storage/storage.ts";
 import type { Provider } from "../../tables/join.ts";
 import type { StoredColumn } from "./columns.ts";
-import { type Dataset, type PlacedGroup, placeGroups, readDataset, withFooters } from "./dataset.ts";
+import { cached, type Dataset, type PlacedGroup, placeGroups, readDataset, withFooters } from "./dataset.ts";
+import { estimateColumn } from "./estimates.ts";
 import { chunkOf, chunkStart, readingFile } from "./footer.ts";
 import { knownOrder, orderIfSorted } from "./order.ts";
 import type { Pages } from "./pages.ts";
 import { type FileRows, type GroupRows, READ_PARQUET, scanFiles } from "./scan.ts";
-import { groupsThatMayPass } from "./skip.ts";
+import { ruledOut } from "./skip.ts";
 import { evenRuns, partitionsOf, type Slice, whole } from "./slices.ts";
+import { type Extents, extentsOf } from "./statistics.ts";
 
 export async function openParquet(
   files: readonly StoredFile[],
@@ -34,6 +37,7 @@ export class ParquetSource implements FileSource {
   readonly isSorted: boolean;
   readonly divisions: Column | undefined;
   readonly #partitions: readonly (readonly PlacedGroup[])[];
+  readonly #statistics = new Map<Field, ColumnStatistics>();
   #dataset: Dataset;
   #openGuess: string | undefined;
 
@@ -67,6 +71,11 @@ export class ParquetSource implements FileSource {
     return this.#partitions.length;
   }
 
+  statistics(field: number): ColumnStatistics {
+    const estimate = (): ColumnStatistics => estimateColumn(this.#dataset, this.#partitions.flat(), field);
+    return cached(this.#statistics, this.schema.fields[field], estimate);
+  }
+
   /** The divisions that statistics give, if the rows of each row group are in the order of the index. */
   divisionsIfSorted(): Column | undefined {
     return orderIfSorted(this.#dataset, this.#partitions).divisions;
@@ -80,7 +89,7 @@ export class ParquetSource implements FileSource {
 
   scan(
     fields: readonly number[],
-    conditions: readonly Condition[],
+    conditions: readonly Expression[],
     isWanted: (file: number) => boolean,
     runs?: number,
   ): Layer {
@@ -96,6 +105,18 @@ export class ParquetSource implements FileSource {
     const arg = (index: number): FileRows[] => rowsByFile(dataset, tasks[index], fields);
     return taskLayer({ name: this.name, size: tasks.length, operation: READ_PARQUET, params, arg });
   }
+}
+
+function groupsThatMayPass(
+  dataset: Dataset,
+  groups: readonly PlacedGroup[],
+  conditions: readonly Expression[],
+): readonly PlacedGroup[] {
+  if (groups.length === 0) return groups;
+  const known = new Map<number, Extents>();
+  const extents = (field: number): Extents => cached(known, field, () => extentsOf(dataset, groups, field));
+  const verdicts = conditions.map((condition) => ruledOut(condition, dataset.schema, groups.length, extents));
+  return groups.filter((_, at) => !verdicts.some((isRuledOut) => isRuledOut[at]));
 }
 
 function rowsByFile(dataset: Dataset, slices: readonly Slice[], fields: readonly number[]): FileRows[] {

@@ -22,6 +22,7 @@ export interface Extents extends Batch {
   readonly columns: readonly [least: Column, greatest: Column];
   /** How many of each group's values are null, where that is known. It does not count NaN. */
   readonly nulls: readonly (number | undefined)[];
+  readonly rows: readonly number[];
 }
 
 type Bounds = readonly [least: Uint8Array, greatest: Uint8Array];
@@ -73,7 +74,7 @@ export function extentsOf(dataset: Dataset, groups: readonly PlacedGroup[], fiel
     pieces.push(decodeBounds(bounds, { ...column, type: typeOfBounds(column.type) }, type));
   }
   const { length, columns } = concatBatches(pieces, [type, type]);
-  return { length, columns: [columns[0], columns[1]], nulls };
+  return { length, columns: [columns[0], columns[1]], nulls, rows: groups.map(({ rows }) => rows) };
 }
 
 /** Leaves out those that the writer may have found by another order than ours. */
@@ -95,7 +96,7 @@ function boundsIn(statistics: Statistics, column: StoredColumn, footer: Footer):
   return least && greatest && isWhole(least) && isWhole(greatest) ? [least, greatest] : undefined;
 }
 
-function widthOf({ type, typeLength }: Element): number | undefined {
+export function widthOf({ type, typeLength }: Element): number | undefined {
   return type === PHYSICAL.fixedBytes ? typeLength : WIDTHS.get(type);
 }
 
