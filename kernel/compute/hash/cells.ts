@@ -1,5 +1,6 @@
 import type { Allocate } from "../../values/allocate.ts";
 import { Arena } from "../runtime/arena.ts";
+import { fillBytes } from "../select/rows.ts";
 import type { HashKernels } from "./kernels.ts";
 
 /**
@@ -17,7 +18,7 @@ export function rowsOfCells(
   using arena = new Arena<HashKernels>();
   const height = ids[end - 1] - ids[first] + 1;
   const cells = arena.output(allocate("int32", width * height) as Int32Array, (out) => {
-    arena.bytes.fill(0xff, out, out + 4 * width * height);
+    fillBytes(arena.view("int32", out, width * height), 0xff);
     arena.exports.placeCells(arena.input(ids), arena.input(columns), first, end, height, out);
   });
   return Array.from({ length: width }, (_, at) => cells.subarray(at * height, (at + 1) * height));

@@ -3,6 +3,7 @@ import type { Batch, Column } from "../../values/column.ts";
 import { Arena } from "../runtime/arena.ts";
 import { textInput, validityInput, valuesInput } from "../runtime/column-inputs.ts";
 import { gatherItems } from "../select/gather.ts";
+import { fillBytes } from "../select/rows.ts";
 import { decodeDictionary } from "../select/take.ts";
 import type { HashKernels } from "./kernels.ts";
 import { keyWords } from "./key-words.ts";
@@ -18,8 +19,7 @@ export function hashRows(keys: Batch, size: number, allocate: Allocate): Int32Ar
 /** The address of a 64-bit hash for each row. */
 export function hashesOf(arena: Arena<HashKernels>, { length, columns }: Batch): number {
   using scratch = new Arena<HashKernels>(arena.runtime);
-  const hashes = arena.alloc(8 * length);
-  arena.bytes.fill(0, hashes, hashes + 8 * length);
+  const hashes = fillBytes(arena.allocate("uint64", length), 0).byteOffset;
   for (const column of columns.flatMap((key) => keyWords(key, arena.allocate))) {
     scratch.clear();
     const validity = validityInput(scratch, column, 0, length);

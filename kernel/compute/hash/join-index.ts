@@ -2,6 +2,7 @@
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch } from "../../values/column.ts";
 import { Arena } from "../runtime/arena.ts";
+import { fillBytes } from "../select/rows.ts";
 import { filterRows } from "../select/take.ts";
 import { fillMissing, validityOfAll } from "../select/validity.ts";
 import { isIntegerKey, keyInput, keyRange, type KeyRange, spanOf } from "./integer-keys.ts";
@@ -67,7 +68,7 @@ function build(
   const span = isHashed ? Math.min(POSITIONS_A_HASHED_KEY * length, WIDEST_SPAN) : range;
   const least = isHashed || ranges.length > 1 ? 0n : ranges[0][0];
   const int32s = (size: number): Int32Array => allocate("int32", size) as Int32Array;
-  const directory = isRanked ? int32s(2 * (span >>> 5) + 2).fill(0) : int32s(span + 1).fill(-1);
+  const directory = isRanked ? fillBytes(int32s(2 * (span >>> 5) + 2), 0) : fillBytes(int32s(span + 1), 0xff);
   const [index, ids] = [{ ranges, least, span, directory, isRanked }, int32s(length)];
   const [places, out] = [directory.byteOffset, ids.byteOffset];
   if (!isRanked) return { index, ids, count: exports.numberInArray(...keys, least, places, out) };
@@ -78,7 +79,7 @@ function build(
   exports.findInDirectory(...positions, least, span, places, true, out);
   if (!isHashed) return { index, ids, count: ranks };
 
-  const entries = int32s(ENTRY_WORDS * (length + 1)).fill(0);
+  const entries = fillBytes(int32s(ENTRY_WORDS * (length + 1)), 0);
   const count = exports.numberInChains(...keys, ranks, entries.byteOffset, out);
   return { index: { ...index, entries: entries.subarray(0, ENTRY_WORDS * (count + 1)) }, ids, count };
 }
@@ -99,8 +100,7 @@ export function findKeys(index: JoinIndex, batch: Batch, allocate: Allocate): In
 
 function packed(arena: Arena<HashKernels>, { length, columns }: Batch, ranges: readonly KeyRange[]): KeyInput {
   if (columns.length === 1) return keyInput(arena, columns[0]);
-  const words = arena.alloc(8 * length);
-  arena.bytes.fill(0, words, words + 8 * length);
+  const words = fillBytes(arena.allocate("int64", length), 0).byteOffset;
   columns.forEach((key, at) =>
     arena.exports.packKeys(...keyInput(arena, key), ranges[at][0], spanOf(ranges[at]), words),
   );

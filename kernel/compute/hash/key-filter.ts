@@ -6,6 +6,7 @@ import { type DataType, isSameType } from "../../values/types.ts";
 import { Arena } from "../runtime/arena.ts";
 import { validityInput } from "../runtime/column-inputs.ts";
 import { allocateBits, countBits } from "../select/bits.ts";
+import { fillBytes } from "../select/rows.ts";
 import { bothValid } from "../select/validity.ts";
 import { hashesOf } from "./hash.ts";
 import { isIntegerKey, keyInput, keyRange, type KeyRange, spanOf } from "./integer-keys.ts";
@@ -51,7 +52,7 @@ export function buildKeyFilter(forEach: (visit: (keys: Column) => void) => void,
   const words = Math.floor((isExact ? span : Math.min(BLOOM_BITS_A_KEY * count, MOST_BITS)) / 64) + 1;
   const filter = { count, range, isExact, bits: allocate("uint8", 8 * words) as Uint8Array };
   arena.output(filter.bits, (bits) => {
-    arena.bytes.fill(0, bits, bits + 8 * words);
+    fillBytes(arena.view("uint64", bits, words), 0);
     forEach((keys) => {
       scratch.clear();
       const validity = validityInput(scratch, keys, 0, keys.length);

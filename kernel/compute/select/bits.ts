@@ -62,8 +62,9 @@ export function blendBits(
 }
 
 export function invertBits(bits: Uint8Array, length: number, allocate?: Allocate): Uint8Array {
-  const [zeros, ones] = [0, 255].map((byte) => allocateBits(length, allocate).fill(byte));
-  return blendBits(bits, zeros, ones, length, allocate);
+  const out = allocateBits(length, allocate);
+  runKernel("invertBits", bits, out.length, { out });
+  return out;
 }
 
 /** Positions in two columns that lie end to end: in the first where the bit is set. A column may be one constant row. */

@@ -74,16 +74,23 @@ export function copyBatches(batches: readonly Batch[]): Batch[] {
   return batches.map(batchCopier());
 }
 
-/** The batch with all of its arrays in this thread's memory, for one that kernels will read again and again. */
-export function inArena(arena: Arena, { length, columns }: Batch): Batch {
-  const local = <T extends TypedArray>(array: T): T =>
-    arena.view(typeOfData(array) as NumericType, arena.input(array), array.length) as T;
+/** The array, or a copy of it if it is not in this thread's memory. */
+export function localArray<T extends TypedArray>(arena: Arena, array: T): T {
+  return arena.view(typeOfData(array) as NumericType, arena.input(array), array.length) as T;
+}
+
+/**
+ * The batch with its arrays in this thread's memory, for one that kernels will read again and again.
+ * @param withDictionaries Those then lose their identity, by which what was computed from them is found.
+ */
+export function inArena(arena: Arena, { length, columns }: Batch, withDictionaries = false): Batch {
   const localize = (column: Column): Column => ({
     ...column,
-    validity: column.validity && local(column.validity),
-    values: local(column.values),
-    offsets: column.offsets && local(column.offsets),
+    validity: column.validity && localArray(arena, column.validity),
+    values: localArray(arena, column.values),
+    offsets: column.offsets && localArray(arena, column.offsets),
     children: column.children?.map(localize),
+    dictionary: withDictionaries && column.dictionary ? localize(column.dictionary) : column.dictionary,
   });
   return { length, columns: columns.map(localize) };
 }

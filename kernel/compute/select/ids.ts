@@ -1,26 +1,29 @@
 // What joins and other operators do with the ids that a group table gives their rows. An id of -1 stands for none.
+import { bytesOf } from "../../base/bytes.ts";
 import type { Allocate } from "../../values/allocate.ts";
-import { packBits, setPositions } from "./bits.ts";
-import { gatherItems } from "./gather.ts";
+import { withScratch } from "../runtime/arena.ts";
+import { packBits } from "./bits.ts";
 import { runKernel } from "./kernels.ts";
-import type { RowsByNumber } from "./rows.ts";
+import { fillBytes, type RowsByNumber, rowsByNumber } from "./rows.ts";
+import { rowRange } from "./take.ts";
 
-/** Moves the ids but -1 to the front, and returns their rows. */
-export function keepFound(ids: Int32Array, allocate: Allocate): Int32Array {
-  const out = allocate("int32", ids.length) as Int32Array;
-  return out.subarray(0, runKernel("keepFoundIds", { inOut: ids }, ids.length, { out }));
+/** The rows of each id: a range of `rows`, or else the range itself. With no `starts`, the range is just the id. */
+export type Members = Partial<RowsByNumber>;
+
+/** @param ids Each of those below `count` is there. */
+export function membersOf({ ids, count }: { ids: Int32Array; count: number }, allocate: Allocate): Members {
+  if (count !== ids.length) return rowsByNumber(ids, count, allocate);
+  const areRows = withScratch((scratch) => bytesOf(ids).equals(bytesOf(rowRange(0, count, scratch))));
+  return areRows ? {} : { rows: rowsByNumber(ids, count, allocate).rows };
 }
 
-/** What rows are paired with: for each id a range of `rows`, or else the range itself, or with no `starts` the id. */
-export interface Members extends Partial<RowsByNumber> {
-  /** Whether a row with no member is paired with -1. */
-  readonly keepsUnpaired: boolean;
-}
-
-/** Pairs each row with each member of its id, at most `capacity` at a time. Each piece overwrites the one before. */
+/**
+ * Pairs each row with each member of its id, at most `capacity` at a time. Each piece overwrites the one before.
+ * If `keepsUnpaired`, a row with no member is paired with -1.
+ */
 export function* pairRows(
   ids: Int32Array,
-  { starts, rows, keepsUnpaired }: Members,
+  { starts, rows, keepsUnpaired }: Members & { readonly keepsUnpaired: boolean },
   capacity: number,
   allocate: Allocate,
 ): Generator<[rows: Int32Array, members: Int32Array]> {
@@ -33,24 +36,24 @@ export function* pairRows(
   }
 }
 
-/** The ids below a limit that no row has had yet. */
-export class UnseenIds {
+/** The ids below a limit that some row has had. */
+export class SeenIds {
   /** A flag at each id plus one. */
   readonly #flags: Uint8Array;
 
   constructor(limit: number, allocate: Allocate) {
-    this.#flags = (allocate("uint8", limit + 1) as Uint8Array).fill(1);
+    this.#flags = fillBytes(allocate("uint8", limit + 1) as Uint8Array, 0);
   }
 
   see(ids: Int32Array): void {
-    runKernel("clearFlagsOfIds", ids, ids.length, { inOut: this.#flags });
+    runKernel("setFlagsOfIds", ids, ids.length, { inOut: this.#flags });
   }
 
-  /** The rows whose id is unseen. */
-  rowsAmong(ids: Int32Array, allocate: Allocate): Int32Array {
-    const flags = allocate("uint8", ids.length) as Uint8Array;
-    gatherItems({ values: this.#flags.subarray(1) }, ids, flags, 1);
-    return setPositions(packBits(flags, allocate), ids.length, allocate);
+  /** Gives a bit for each id, and forgets them. */
+  take(allocate: Allocate): Uint8Array {
+    const bits = packBits(this.#flags.subarray(1), allocate);
+    fillBytes(this.#flags, 0);
+    return bits;
   }
 }
 

@@ -4,11 +4,19 @@ import { Arena, type Primitives } from "../runtime/arena.ts";
 
 export type SelectKernels = Primitives<
   | ("bitsToFlags" | "flagsToBits" | "signsToBits" | "numbersToBits" | "copyBits" | "gatherBits" | "blendBits")
-  | ("countSetBits" | "listSetBits" | "filterClearBits" | "fillWhereClear" | "anyBitOfLists" | "rowsOfChoice")
+  | (
+      | "invertBits"
+      | "countSetBits"
+      | "listSetBits"
+      | "filterClearBits"
+      | "fillWhereClear"
+      | "anyBitOfLists"
+      | "rowsOfChoice"
+    )
   | ("gatherDecimals" | "gatherOffsets" | "gatherText" | "gatherListItems")
   | ("gather" | "repeat" | "transpose" | "keepWhere")
   | ("fillInt32Sequence" | "addToInt32s" | "mapInt32s" | "keepDigits" | "numberFlaggedRuns" | "countingSortRows")
-  | ("keepFoundIds" | "clearFlagsOfIds" | "stepCountsOfIds" | "pairWithMembers")
+  | ("fillBytes" | "setFlagsOfIds" | "stepCountsOfIds" | "pairWithMembers")
   | ("widenHalves" | "spanViews" | "joinViewedTexts")
   | ("listExtents" | "longestExtent" | "sumOfExtents" | "locateListItems")
 >;

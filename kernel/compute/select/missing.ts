@@ -5,12 +5,20 @@ import { missingRows } from "./concat.ts";
 import { take, takeRows } from "./take.ts";
 import { bothValid, fillMissing } from "./validity.ts";
 
-/** Like `takeRows`, but row -1 has only missing values. It overwrites those in `rows`. */
-export function takeRowsOrMissing(batch: Batch, rows: Int32Array, allocate: Allocate): Batch {
+/**
+ * Like `takeRows`, but row -1 has only missing values. It overwrites those in `rows`.
+ * @param takeAll Takes the rows if none is -1.
+ */
+export function takeRowsOrMissing(
+  batch: Batch,
+  rows: Int32Array,
+  allocate: Allocate,
+  takeAll: (batch: Batch, rows: Int32Array, allocate: Allocate) => Batch = takeRows,
+): Batch {
   const [{ length }, types] = [rows, batch.columns.map(({ type }) => type)];
   if (batch.length === 0) return missingRows(types, length);
   const present = foundBits(rows, allocate);
-  if (countBits(present, length) === length) return takeRows(batch, rows, allocate);
+  if (countBits(present, length) === length) return takeAll(batch, rows, allocate);
   fillMissing(rows, present, 0);
   const taken = batch.columns.map((column) => take(column, rows, allocate, present));
   return {

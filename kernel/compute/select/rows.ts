@@ -1,7 +1,15 @@
 // Lists of int32: rows, ids and offsets. A row or id of -1 stands for none.
 import { bytesOf } from "../../base/bytes.ts";
 import type { Allocate } from "../../values/allocate.ts";
+import type { TypedArray } from "../../values/numeric-types.ts";
+import { gatherItems } from "./gather.ts";
 import { runKernel } from "./kernels.ts";
+
+/** An array's own `fill` writes shared memory an item at a time. */
+export function fillBytes<T extends TypedArray>(out: T, byte: number): T {
+  runKernel("fillBytes", { out }, out.byteLength, byte);
+  return out;
+}
 
 export function fillSequence(out: Int32Array, start: number, step: number): Int32Array {
   runKernel("fillInt32Sequence", { out }, out.length, start, step);
@@ -18,6 +26,12 @@ export function addToEach(numbers: Int32Array, addend: number, out: Int32Array):
 export function mapThrough(numbers: Int32Array, table: Int32Array): Int32Array {
   runKernel("mapInt32s", { inOut: numbers }, numbers.length, table);
   return numbers;
+}
+
+export function pickInt32s(values: Int32Array, rows: Int32Array, allocate: Allocate): Int32Array {
+  const picked = allocate("int32", rows.length) as Int32Array;
+  gatherItems({ values }, rows, picked, 4);
+  return picked;
 }
 
 /** Overwrites each number with its digit of place value `divisor`. */

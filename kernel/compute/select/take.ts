@@ -67,7 +67,7 @@ export function decodeDictionary(column: Column, allocate: Allocate = allocateFr
   return { ...take(dictionary, (values as Int32Array).subarray(0, length), allocate), type, validity };
 }
 
-function takeBits(bits: Uint8Array, rows: Int32Array, allocate: Allocate): Uint8Array {
+export function takeBits(bits: Uint8Array, rows: Int32Array, allocate: Allocate): Uint8Array {
   const taken = allocateBits(rows.length, allocate);
   gatherBits(bits, rows, taken, 0);
   return taken;

@@ -103,6 +103,12 @@ function blendAt(mask: usize, a: usize, b: usize, at: usize): v128 {
   return v128.bitselect(v128.load(a + at), b ? v128.load(b + at) : i32x4.splat(0), v128.load(mask + at));
 }
 
+export function invertBits(bits: usize, bytes: usize, out: usize): void {
+  let at: usize = 0;
+  for (; at + 16 <= bytes; at += 16) v128.store(out + at, v128.not(v128.load(bits + at)));
+  for (; at < bytes; at++) store<u8>(out + at, ~load<u8>(bits + at));
+}
+
 export function countSetBits(bits: usize, length: i32): i32 {
   let count = 0;
   for (let row = 0; row < length; row += 64) count += <i32>popcnt(wordAt(bits, row, length));

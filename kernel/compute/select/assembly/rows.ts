@@ -5,6 +5,10 @@ function setInt32(array: usize, at: i32, value: i32): void {
   store<i32>(array + ((<usize>at) << 2), value);
 }
 
+export function fillBytes(out: usize, count: usize, byte: u8): void {
+  memory.fill(out, byte, count);
+}
+
 export function fillInt32Sequence(out: usize, count: i32, start: i32, step: i32): void {
   for (let at = 0; at < count; at++, start += step) setInt32(out, at, start);
 }
@@ -56,21 +60,9 @@ export function countingSortRows(numbers: usize, count: i32, limit: i32, starts:
   }
 }
 
-/** Moves the ids but -1 to the front, lists their rows, and returns their number. It has no branch to mispredict. */
-export function keepFoundIds(ids: usize, length: i32, rows: usize): i32 {
-  let count = 0;
-  for (let row = 0; row < length; row++) {
-    const id = int32At(ids, row);
-    setInt32(ids, count, id);
-    setInt32(rows, count, row);
-    count += ~id >>> 31;
-  }
-  return count;
-}
-
-/** Clears the byte at each id plus one. */
-export function clearFlagsOfIds(ids: usize, count: i32, flags: usize): void {
-  for (let row = 0; row < count; row++) store<u8>(flags + int32At(ids, row) + 1, 0);
+/** Sets the byte at each id plus one. */
+export function setFlagsOfIds(ids: usize, count: i32, flags: usize): void {
+  for (let row = 0; row < count; row++) store<u8>(flags + int32At(ids, row) + 1, 1);
 }
 
 /** Adds `step` to the int64 count of each row's id. Lists the rows that leave it at most `most`, and returns their number. */

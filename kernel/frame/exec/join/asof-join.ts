@@ -1,5 +1,6 @@
 import { withScratch } from "../../../compute/runtime/arena.ts";
 import { setPositions } from "../../../compute/select/bits.ts";
+import { inArena } from "../../../compute/select/concat.ts";
 import { addToEach, mapThrough, rowsByNumber } from "../../../compute/select/rows.ts";
 import { take } from "../../../compute/select/take.ts";
 import { sortedRows } from "../../../compute/sort/sort.ts";
@@ -8,6 +9,7 @@ import type { Sink } from "../../../graph/stream.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch, Column } from "../../../values/column.ts";
 import type { DataType } from "../../../values/types.ts";
+import { pickColumns } from "../partition.ts";
 import { BuildSide, type Output } from "./build-side.ts";
 
 export interface AsofPlan extends AsofRule {
@@ -28,8 +30,8 @@ export class AsofJoin extends BuildSide {
     rows: Batch,
     private readonly plan: AsofPlan,
   ) {
-    super(rows, plan.buildKeys.slice(1), plan.outputs);
-    const times = this.rows.columns[plan.buildKeys[0]];
+    super({ rows }, plan.buildKeys.slice(1), plan.outputs);
+    const [times] = inArena(this.arena, pickColumns(rows, [plan.buildKeys[0]])).columns;
     const present = times.validity && setPositions(times.validity, rows.length, this.allocate);
     [this.#rows, this.#times] = this.#grouped(times, present);
     if (this.#times.ascends) return;
@@ -42,9 +44,9 @@ export class AsofJoin extends BuildSide {
   /** Puts some rows, or all, in order of their groups, and otherwise keeps their order. */
   #grouped(times: Column, rows: Int32Array | undefined): [Int32Array | undefined, SortedKeys] {
     let starts: Int32Array = Int32Array.of(0, (rows ?? times).length);
-    if (this.keyCount > 1) {
-      const ids = rows ? mapThrough(copyOf(rows, this.allocate), this.ids) : this.ids;
-      const groups = rowsByNumber(ids, this.keyCount, this.allocate);
+    if (this.keys.count > 1) {
+      const ids = rows ? mapThrough(copyOf(rows, this.allocate), this.keys.ids) : this.keys.ids;
+      const groups = rowsByNumber(ids, this.keys.count, this.allocate);
       [rows, starts] = [rows ? mapThrough(groups.rows, rows) : groups.rows, groups.starts];
     }
     return [rows, new SortedKeys(rows ? take(times, rows, this.allocate) : times, starts)];

@@ -1,6 +1,5 @@
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
 import { markChanges } from "../../../compute/sort/changes.ts";
-import { oncePerThread } from "../../../graph/kept.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { Stream } from "../../../graph/stream.ts";
 import type { Batch } from "../../../values/column.ts";
@@ -8,14 +7,16 @@ import { endRows } from "../partition-ends.ts";
 import type { Partition } from "../partition.ts";
 import { defineShuffledOperation, drainStored } from "../shuffle/shuffle-partitions.ts";
 import { AsofJoin, type AsofPlan } from "./asof-join.ts";
-import type { Broadcast } from "./broadcast.ts";
+import { type Broadcast, withOwnCopy } from "./broadcast.ts";
 
-const tableOf = oncePerThread((plan: Broadcast<AsofPlan>) => new AsofJoin(plan.rows, plan));
+const withJoin = withOwnCopy((plan: Broadcast<AsofPlan>) => new AsofJoin(plan.table.rows, plan));
 
 export const ASOF_BROADCAST = defineOperation<Broadcast<AsofPlan>>(
   "frame.asof-broadcast",
   ({ params, inputs }) =>
-    new Stream<Batch>((sink) => (inputs[0] as Partition).drain((batch) => tableOf(params).probe(batch, sink))),
+    new Stream<Batch>((sink) =>
+      withJoin(params, (join) => (inputs[0] as Partition).drain((batch) => join.probe(batch, sink))),
+    ),
 );
 
 export interface AsofRanges extends AsofPlan {

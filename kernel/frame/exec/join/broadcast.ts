@@ -1,17 +1,21 @@
-// A small side travels to each worker once, with the join's parameters. So the join reads only the large side, and is fused
-// with the steps before and after it.
-import { andThen, type Eventually, type Steps, wait } from "../../../base/eventually.ts";
-import { BatchBuilder, copyBatches } from "../../../compute/select/concat.ts";
-import { suitsDictionary } from "../../../compute/select/dictionaries.ts";
-import { rowRange } from "../../../compute/select/take.ts";
+// One task gathers a small side into a table, which travels to each worker once with the join's parameters. So the join
+// reads only the large side, and is fused with the steps before and after it. Threads are sent views of the table.
+import { andThen, type Eventually, type Steps, wait, withResource } from "../../../base/eventually.ts";
+import { withScratch } from "../../../compute/runtime/arena.ts";
+import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
+import { oncePerThread } from "../../../graph/kept.ts";
 import { type HeldLayer, type Layer, type Read, readsAll, taskLayer } from "../../../graph/layer.ts";
-import type { Operation } from "../../../graph/operation.ts";
+import { defineOperation, type Operation } from "../../../graph/operation.ts";
+import { Stream } from "../../../graph/stream.ts";
 import { hold } from "../../../plan/hold.ts";
 import type { Stage } from "../../../plan/stage.ts";
-import type { Batch, Column } from "../../../values/column.ts";
 import type { DataType } from "../../../values/types.ts";
+import { fetchAll } from "../../plan/positions.ts";
+import type { Partition } from "../partition.ts";
 import type { Keyed } from "../shuffle/numbered.ts";
+import { collect } from "../shuffle/shuffle-partitions.ts";
 import { estimateBytes, taskCapacity } from "../shuffle/sizes.ts";
+import { buildJoinTable, type JoinPlan, type JoinTable } from "./hash-join.ts";
 
 export interface HeldSide extends Keyed {
   readonly layer: HeldLayer;
@@ -31,42 +35,52 @@ export function isSmall(bytes: number): boolean {
   return bytes <= 2 * taskCapacity();
 }
 
-export type Broadcast<Plan> = Plan & { readonly rows: Batch };
+export type Sides = Record<"probe" | "build", Keyed>;
+
+/** `size` is the number of tasks that get it. */
+export type Broadcast<Plan> = Plan & { readonly table: JoinTable; readonly size: number };
+
+/** Lends a task its thread's copy of a table. That is kept for later tasks, unless there are none. */
+export function withOwnCopy<Params extends Broadcast<object>, Copy extends Disposable>(
+  copy: (params: Params) => Copy,
+): (params: Params, use: (copy: Copy) => Eventually<void>) => Eventually<void> {
+  const kept = oncePerThread(copy);
+  return (params, use) => (params.size > 1 ? use(kept(params)) : withResource(copy(params), use));
+}
+
+const BUILD_TABLE = defineOperation<{ readonly types: readonly DataType[]; readonly plan?: JoinPlan }>(
+  "frame.build-table",
+  ({ params: { types, plan }, inputs }) =>
+    new Stream<JoinTable>((sink) => {
+      using buffer = new BatchBuffer(types);
+      const rows = collect(Stream.concat(inputs as Partition[]), buffer);
+      withScratch((allocate) => sink(plan ? buildJoinTable(rows, plan, allocate) : { rows }));
+    }),
+);
+
+/** @param plan Of the hash join that the table is for. Without one, it has just the rows. */
+export function* broadcastTable({ layer, types }: Keyed, stage: Stage, plan?: JoinPlan): Steps<JoinTable> {
+  const step = { name: "build-table", operation: BUILD_TABLE, params: { types, plan } };
+  const built = taskLayer({ ...step, size: 1, inputs: [layer], reads: () => readsAll(layer) });
+  return (yield* wait(fetchAll<JoinTable[]>(built, stage)))[0][0];
+}
 
 export function* broadcast<Plan>(
   name: string,
   operation: Operation<Broadcast<Plan>, undefined>,
   plan: Plan,
-  { probe, build }: Record<"probe" | "build", Keyed>,
+  { probe, build }: Sides,
   stage: Stage,
+  hashJoin?: JoinPlan,
 ): Steps<Layer> {
-  const step = { name, size: probe.layer.size, operation };
-  if (stage.isDraft) {
-    // A drawing shows the small side as an input.
-    const reads = (index: number): Read[] => [
-      { input: 0, index },
-      ...readsAll(build.layer).map((read) => ({ ...read, input: 1 })),
-    ];
-    const params = { ...plan, rows: buildRows([], build.types) };
-    return taskLayer({ ...step, params, inputs: [probe.layer, build.layer], reads });
-  }
-  const { blocks } = yield* wait(hold(build.layer, stage));
-  const partitions = yield* wait(stage.fetch(blocks));
-  const params = { ...plan, rows: buildRows(partitions.flat() as Batch[], build.types) };
-  return taskLayer({ ...step, params, inputs: [probe.layer] });
-}
-
-/** All the rows. Their text is dictionary-encoded, so that the result copies only codes. */
-function buildRows(batches: readonly Batch[], types: readonly DataType[]): Batch {
-  const builder = new BatchBuilder(types, true);
-  for (const batch of batches) builder.append(batch);
-  // A view would be sent with all of the builder's spare capacity.
-  const [{ length, columns }] = copyBatches([builder.finish()]);
-  return { length, columns: columns.map(asDictionary) };
-}
-
-function asDictionary(column: Column): Column {
-  const { type, length, validity, values, offsets } = column;
-  if (type.kind !== "string" || column.dictionary || !suitsDictionary(column)) return column;
-  return { type, length, validity, values: rowRange(0, length), dictionary: { type, length, values, offsets } };
+  const { size } = probe.layer;
+  const table = stage.isDraft ? { rows: { length: 0, columns: [] } } : yield* broadcastTable(build, stage, hashJoin);
+  const step = { name, size, operation, params: { ...plan, table, size } };
+  if (!stage.isDraft) return taskLayer({ ...step, inputs: [probe.layer] });
+  // A drawing shows the small side as an input.
+  const reads = (index: number): Read[] => [
+    { input: 0, index },
+    ...readsAll(build.layer).map((read) => ({ ...read, input: 1 })),
+  ];
+  return taskLayer({ ...step, inputs: [probe.layer, build.layer], reads });
 }

@@ -102,6 +102,7 @@ function asWideInteger(value: IrNode, type: NumericType, scale: bigint): IrNode[
 
 /** Converts to a `sharedType`. */
 export function toShared(column: Column, type: DataType): Column {
+  if (isSameType(column.type, type)) return column;
   if (isStoredAlike(column.type, type)) return { ...column, type };
   return toMatch(column, type, () => {
     throw new DaskError(`A key does not fit in ${typeName(type)}. Convert both keys to a coarser type with astype.`);

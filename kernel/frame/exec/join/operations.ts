@@ -1,7 +1,5 @@
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
 import { blendBits } from "../../../compute/select/bits.ts";
-import { oncePerThread } from "../../../graph/kept.ts";
-import { defineOperation } from "../../../graph/operation.ts";
 import { type Sink, Stream } from "../../../graph/stream.ts";
 import type { Batch } from "../../../values/column.ts";
 import type { SortKey } from "../../plan/index/labels.ts";
@@ -9,21 +7,12 @@ import { type BatchLength, inLongBatches } from "../long-batches.ts";
 import type { Partition } from "../partition.ts";
 import { collect, defineShuffledOperation, drainStored } from "../shuffle/shuffle-partitions.ts";
 import { bytesHeld } from "../shuffle/sizes.ts";
-import type { Broadcast } from "./broadcast.ts";
 import { emitUnpaired, HashJoin, type JoinPlan } from "./hash-join.ts";
 import { keysBetween } from "./key-ranges.ts";
 import { joinIfSameKeys } from "./same-keys.ts";
 
 /** With this many rows, each column of the build side is gathered from while it is in the cache. */
 const PROBED_BATCH: BatchLength = { full: 131_072, enough: 1 / 2 };
-
-const tableOf = oncePerThread((plan: Broadcast<JoinPlan>) => new HashJoin(plan.rows, plan));
-
-export const JOIN_BROADCAST = defineOperation<Broadcast<JoinPlan>>(
-  "frame.join-broadcast",
-  ({ params, inputs }) =>
-    new Stream<Batch>((sink) => (inputs[0] as Partition).drain((batch) => tableOf(params).probe(batch, sink))),
-);
 
 /**
  * Joins one shuffle partition. A build side of more than `capacity` bytes, as when one key has a great many rows, is
@@ -80,7 +69,7 @@ function joinBuffer(
   sink: Sink<Batch>,
   onMatch?: (isMatched: Uint8Array) => void,
 ): boolean {
-  using join = new HashJoin(buffer.finish(), plan);
+  using join = new HashJoin({ rows: buffer.finish() }, plan);
   const wantsMore = drainStored(probe, (batch) => join.probe(batch, sink, onMatch)) && join.finish(sink);
   buffer.clear();
   return wantsMore;
@@ -97,7 +86,7 @@ class JoinInParts {
   ) {}
 
   add(part: BatchBuffer): boolean {
-    const matched = this.plan.matched === "pairs" ? "pairs" : "nothing";
+    const matched = this.plan.matched === "once" ? "nothing" : this.plan.matched;
     let batch = 0;
     return joinBuffer(part, { ...this.plan, matched, keepsProbe: false }, this.probe, this.sink, (bits) => {
       const before = this.#isMatched.at(batch);

@@ -14,10 +14,11 @@ import {
 } from "../shuffle/shuffle-partitions.ts";
 import { shuffleByKeys } from "../shuffle/shuffle.ts";
 import { estimateBytes, shufflePartitionsEach, taskCapacity } from "../shuffle/sizes.ts";
-import { broadcast, type HeldSide, holdSide, isSmall } from "./broadcast.ts";
+import { broadcastJoin } from "./broadcast-join.ts";
+import { type HeldSide, holdSide, isSmall } from "./broadcast.ts";
 import type { JoinPlan } from "./hash-join.ts";
 import { cutsOfPartitions } from "./key-ranges.ts";
-import { JOIN_BROADCAST, JOIN_IN_RANGES, JOIN_PARTITION } from "./operations.ts";
+import { JOIN_IN_RANGES, JOIN_PARTITION } from "./operations.ts";
 import {
   type BoundJoin,
   type How,
@@ -62,12 +63,10 @@ export class JoinLowering {
   *bySize(): Steps<Layer> {
     const { estimates, isOrdered, npartitions } = this.request;
     const sizes = estimates.includes(undefined) ? this.#sides.map((side) => side.layer.size) : (estimates as number[]);
-    const candidates = (sizes[LEFT] < sizes[RIGHT] ? [LEFT, RIGHT] : [RIGHT, LEFT]).filter((side) =>
-      this.#canBuild(side),
-    );
+    const candidates = sizes[LEFT] < sizes[RIGHT] ? [LEFT, RIGHT] : [RIGHT, LEFT];
     // Broadcasting the other side keeps the leading side's order for nothing.
     if (isOrdered && candidates[0] === this.#leading) candidates.reverse();
-    for (const build of candidates.filter((side) => !keepsUnmatched(this.#how, side))) {
+    for (const build of candidates.filter((side) => !isOrdered || !keepsUnmatched(this.#how, side))) {
       if (!isSmall(yield* this.#estimate(build))) continue;
       const mustSort = isOrdered && build === this.#leading;
       if (mustSort) this.#numberRows();
@@ -109,11 +108,6 @@ export class JoinLowering {
     return yield* this.#sorted(layer, fits ? "each by itself" : { length, columns: [borders, firstNumbers] });
   }
 
-  /** Semi and anti joins decide on each left row as it goes by. */
-  #canBuild(side: number): boolean {
-    return side === RIGHT || (this.#how !== "semi" && this.#how !== "anti");
-  }
-
   *#estimate(side: number): Steps<number> {
     if (this.stage.isDraft) return this.request.estimates[side] ?? 0;
     const held = yield* wait(holdSide(this.#sides[side], this.stage));
@@ -136,7 +130,7 @@ export class JoinLowering {
 
   *#broadcast(build: number): Steps<Layer> {
     const sides = { probe: this.#sides[1 - build], build: this.#sides[build] };
-    return yield* broadcast("broadcast-join", JOIN_BROADCAST, this.#plan(build), sides, this.stage);
+    return yield* broadcastJoin(this.#plan(build), sides, this.stage);
   }
 
   #shuffled(build: number, bytes: number): Layer[] {
@@ -176,7 +170,7 @@ export class JoinLowering {
       probeTypes: this.#sides[probe].types,
       buildTypes: this.#sides[build].types,
       outputs: outputsOf(this.#sources, build),
-      matched: how === "semi" ? "once" : how === "anti" ? "nothing" : "pairs",
+      matched: how === "semi" ? (build === LEFT ? "build rows" : "once") : how === "anti" ? "nothing" : "pairs",
       keepsProbe: keepsUnmatched(how, probe),
       keepsBuild: keepsUnmatched(how, build),
       areSorted: this.#areSorted,
