@@ -27,7 +27,16 @@ export function checkExtent(extent: number): number {
 /** Writes the bits of `rows` from bit `at` of `to`. */
 export function gatherBits(from: Uint8Array, rows: Int32Array, to: Uint8Array, at: number): void {
   if (isCopiedByRow(from, rows)) rows.forEach((row, done) => setBit(to, at + done, getBit(from, row)));
-  else runKernel("gatherBits", from, rows, rows.length, { inOut: bytesHolding(to, at, at + rows.length) }, at & 7);
+  else
+    runKernel(
+      "gatherBits",
+      from,
+      from.length,
+      rows,
+      rows.length,
+      { inOut: bytesHolding(to, at, at + rows.length) },
+      at & 7,
+    );
 }
 
 const UNSIGNED = ["uint8", "uint16", "uint32", "uint64"] as const;

@@ -6,10 +6,11 @@ import { BOOL, type DataType, INT64, STRING } from "../../values/types.ts";
 import { packBits } from "../select/bits.ts";
 import { checkExtent } from "../select/gather.ts";
 import { NO_VALUES } from "../select/take.ts";
+import { encodeTexts } from "./strings.ts";
 import { TextArena, textBytes } from "./text-arena.ts";
 
 /** In the primitive's order. */
-const PLACES = ["start", "end", "anywhere", "whole"] as const;
+const PLACES = ["start", "end", "whole"] as const;
 const SIDES = ["left", "right", "both", "after sign"] as const;
 
 export interface Pad {
@@ -86,25 +87,21 @@ export const padText = onBytes<Pad>(STRING, (arena, column, { width, side, fillc
   );
 });
 
-function matches(arena: TextArena, column: Column, { needle, place }: Match): Uint8Array {
-  return arena.array("uint8", column.length, (out) =>
-    arena.exports.match(
-      ...arena.textInput(column),
-      out,
-      ...arena.sizedInput(Buffer.from(needle)),
-      PLACES.indexOf(place),
-    ),
-  ) as Uint8Array;
-}
+export const matchText = onBytes<Match>(BOOL, (arena, column, { needle, place }) => {
+  const flags = arena.allocate("uint8", column.length) as Uint8Array;
+  const sought = arena.sizedInput(Buffer.from(needle));
+  arena.exports.match(...arena.textInput(column), flags.byteOffset, ...sought, PLACES.indexOf(place));
+  return { values: packBits(flags, arena.allocateResult) };
+});
 
-export const matchText = onBytes<Match>(BOOL, (arena, column, match) => ({
-  values: packBits(matches(arena, column, match), arena.allocateResult),
-}));
-
-/** Gives 1 for each row that is the given text, else 0. */
-export const equalsText = onBytes<string>({ kind: "int8" }, (arena, column, needle) => {
-  const { buffer, byteOffset, length } = matches(arena, column, { needle, place: "whole" });
-  return { values: new Int8Array(buffer, byteOffset, length) };
+/** Whether a row holds all the needles of some list, one after another. No list or needle is empty. */
+export const searchText = onBytes<readonly (readonly string[])[]>(BOOL, (arena, column, lists) => {
+  const [text, flags] = [arena.textInput(column), (arena.allocate("uint8", column.length) as Uint8Array).fill(0)];
+  for (const needles of lists) {
+    const sought = arena.textInput({ ...encodeTexts(needles), type: STRING, length: needles.length });
+    arena.exports.search(...text, flags.byteOffset, ...sought);
+  }
+  return { values: packBits(flags, arena.allocateResult) };
 });
 
 export const sliceText = onBytes<readonly [number, number]>(STRING, (arena, column, range) => {

@@ -11,6 +11,7 @@ type Primitive =
   | "changeCase"
   | "pad"
   | "match"
+  | "search"
   | "slice"
   | "strip"
   | "countMatches"

@@ -24,7 +24,7 @@ export interface KernelSetting<Option = unknown> {
 /** A function of each row of a column that is not dictionary-encoded. */
 export type PlainFunction = (column: Column, allocate: Allocate) => Column;
 
-/** A dictionary with more entries than this for each row of a batch is not worth computing whole. */
+/** A dictionary with more entries than this for each row that has used it is not worth computing whole. */
 const MOST_ENTRIES_A_ROW = 8;
 
 /** A column of one row, as often as needed. Its text becomes a dictionary, and is not copied. */
@@ -38,23 +38,24 @@ export function repeated(column: Column, length: number, allocate: Allocate): Co
 
 /** Computes dictionary-encoded text once for each entry of its dictionary. Results that are text keep the codes. */
 export function byEntry({ allocate }: KernelSetting, compute: PlainFunction): Kernel {
-  let known: { readonly dictionary: Column; readonly results: Column | undefined } | undefined;
-  const ofEntries = (dictionary: Column): Column | undefined => {
+  /** Its results are null if an entry fails. */
+  let known: { readonly dictionary: Column; rows: number; results?: Column | null } | undefined;
+  const ofEntries = (dictionary: Column): Column | null => {
     try {
       return compute(dictionary, allocateFresh);
     } catch (error) {
       // The entry at fault may be one that no row has.
-      if (error instanceof DaskError) return undefined;
+      if (error instanceof DaskError) return null;
       throw error;
     }
   };
   return ([column]) => {
     const { dictionary, length, validity, values } = column;
     if (!dictionary) return compute(column, allocate);
-    if (known?.dictionary !== dictionary) {
-      const isWorthIt = dictionary.length > 0 && dictionary.length <= MOST_ENTRIES_A_ROW * length;
-      known = { dictionary, results: isWorthIt ? ofEntries(dictionary) : undefined };
-    }
+    if (known?.dictionary !== dictionary) known = { dictionary, rows: 0 };
+    known.rows += length;
+    const isWorthIt = dictionary.length > 0 && dictionary.length <= MOST_ENTRIES_A_ROW * known.rows;
+    if (isWorthIt && known.results === undefined) known.results = ofEntries(dictionary);
     const { results } = known;
     if (!results) return compute(decodeDictionary(column, allocate), allocate);
     const { type } = results;

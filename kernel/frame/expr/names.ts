@@ -27,7 +27,7 @@ export type FunctionName = ElementwiseOp | RuleName;
 
 type AnyTypeKernel = "choose" | "isin" | "mayMatch" | "mask" | "convert" | "conform" | "recode" | "missing" | "steps";
 type TextKernel = "padText" | "sliceText" | "stripText" | "replaceText" | "splitText" | "splitWords" | "concatText";
-type TextTestKernel = "countText" | "countPoints" | "matchText" | "compareText" | "equalsText";
+type TextTestKernel = "countText" | "countPoints" | "matchText" | "compareText" | "compareWithText" | "searchText";
 type PatternKernel = "testPattern" | "countPattern" | "replacePattern" | "splitPattern" | "extractPattern";
 type TimeKernel = "dateField" | "zoneOffset" | "ticksAhead" | "formatTime" | "parseTime";
 type DecimalKernel = "decimalsToFloats" | "exactly" | "roundDecimal" | "excessOverFloat" | "rescale" | "parseDecimals";

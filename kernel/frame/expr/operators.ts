@@ -1,7 +1,8 @@
 // What each operator means for each type.
 import { DaskError } from "../../base/errors.ts";
 import { type ElementwiseOp, rowOf } from "../../compute/elementwise/functions.ts";
-import { INT64, STRING, typeName } from "../../values/types.ts";
+import type { Match } from "../../compute/text/functions.ts";
+import { BOOL, type DataType, INT64, STRING, typeName } from "../../values/types.ts";
 import type { Bound } from "./bound.ts";
 import { byKernel, expected, isNull, isNumeric, isText, onTiles, type Rule } from "./build.ts";
 import { decimalOperator, isDecimal, roundDecimal } from "./decimals.ts";
@@ -9,6 +10,8 @@ import { integerOperator, isArithmetic, isWhole, roundIntegers } from "./integer
 import { compareNumbers, inCommonNumber, widenLiterals } from "./numbers.ts";
 import { compareTimes, timeOperator } from "./time/arithmetic.ts";
 import { isTime } from "./time/ticks.ts";
+
+const INT8: DataType = { kind: "int8" };
 
 export function bindOperator(op: ElementwiseOp, args: readonly Bound[]): Bound {
   const { answers } = rowOf(op);
@@ -37,9 +40,9 @@ function compare(op: ElementwiseOp, a: Bound, b: Bound): Bound | undefined {
 }
 
 function compareTexts(op: ElementwiseOp, a: Bound, b: Bound): Bound {
-  if ((op === "eq" || op === "ne") && b.kind === "literal" && typeof b.value === "string")
-    return onTiles(op, byKernel("equalsText", { kind: "int8" }, [a], b.value), 1);
-  return onTiles(op, byKernel("compareText", { kind: "int8" }, [a, b]), 0);
+  if (b.kind !== "literal" || typeof b.value !== "string") return onTiles(op, byKernel("compareText", INT8, [a, b]), 0);
+  if (op !== "eq" && op !== "ne") return onTiles(op, byKernel("compareWithText", INT8, [a], b.value), 0);
+  return onTiles(op, byKernel("matchText", BOOL, [a], { needle: b.value, place: "whole" } satisfies Match), true);
 }
 
 function compute(op: ElementwiseOp, args: readonly Bound[]): Bound | undefined {

@@ -21,7 +21,7 @@ import { bindLiteral, byKernel, isNull, isNumeric, onTiles, type Rule } from "./
 import { canFail, isNotTrue, masked } from "./checks.ts";
 import { inCommonDecimal, isDecimal, shortDigits } from "./decimals.ts";
 import { fromLiteral, type Literal } from "./expression.ts";
-import { type Kernel, type KernelSetting, repeated } from "./kernel.ts";
+import { byEntry, type Kernel, type KernelSetting, repeated } from "./kernel.ts";
 import { holds, inCommonNumber } from "./numbers.ts";
 import { bindOperator } from "./operators.ts";
 import { exactTicks, inCommonTime, isTime } from "./time/ticks.ts";
@@ -143,13 +143,21 @@ export const SELECTION_KERNELS = {
     };
   },
 
-  isin({ type, option, allocate, use }: KernelSetting<Column>): Kernel {
-    const groupTable = new GroupTable(use(new Arena()), [option.type]);
-    groupTable.idsOf({ length: option.length, columns: [option] });
+  isin(setting: KernelSetting<Column>): Kernel {
+    const { type, option: members, allocate, use } = setting;
+    const groupTable = new GroupTable(use(new Arena()), [members.type]);
+    groupTable.intern([members]);
     groupTable.seal();
-    return ([arg]) => {
-      const { length } = arg;
-      return { type, length, values: foundBits(groupTable.idsOf({ length, columns: [arg] }, allocate), allocate) };
+    const judge = byEntry(setting, (column, allocate) => {
+      const { length } = column;
+      return { type, length, values: foundBits(groupTable.idsOf({ length, columns: [column] }, allocate), allocate) };
+    });
+    const hasMissing = members.validity !== undefined && countBits(members.validity, members.length) < members.length;
+    return (args, length) => {
+      const { validity, ...found } = judge(args, length);
+      if (!validity) return found;
+      const ofMissing = allocateBits(found.length, allocate).fill(hasMissing ? 255 : 0);
+      return { ...found, values: blendBits(validity, found.values as Uint8Array, ofMissing, found.length, allocate) };
     };
   },
 

@@ -13,32 +13,32 @@ import { storageType } from "../../values/types.ts";
 import type { Bound } from "./bound.ts";
 import { type Check, failureOf, isCheck, shownBy } from "./checks.ts";
 import { applyMasked, type Masked, maskedLiteral, nodeOf, presence, truth } from "./masks.ts";
+import { argsOf } from "./walk.ts";
 
 export class TileBatch implements Disposable {
-  /** The fields and kernel results that the program reads. Leaf `i` is input `2i`, and its mask `2i + 1`. */
+  /** The columns that the program reads. Leaf `i` is input `2i`, and its mask `2i + 1`. */
   readonly leaves: Bound[] = [];
   readonly #roots: readonly Bound[];
   readonly #allocate: Allocate;
   /** Each after those that it rests on. Their faults are the program's first results. */
   readonly #checks: Check[] = [];
-  readonly #positions = new Map<Bound | number, number>();
+  readonly #positions = new Map<Bound, number>();
   /** A leaf gets a mask only once a batch has had a missing value in it, so complete data pays nothing. */
   #isMasked: boolean[] = [];
   #program: Program | undefined;
   #outputs: { readonly values: number; readonly mask: number | undefined }[] = [];
 
-  constructor(roots: readonly Bound[], allocate: Allocate) {
+  /** @param isLeaf Tells the nodes that are computed elsewhere. All but tile nodes are. */
+  constructor(roots: readonly Bound[], allocate: Allocate, isLeaf: (node: Bound) => boolean) {
     this.#roots = roots;
     this.#allocate = allocate;
     // A rule may use its argument more than once, so expressions are graphs, and each node is visited once.
     const visited = new Set<Bound>();
     const findLeaves = (node: Bound): void => {
-      if (visited.has(node)) return;
+      if (visited.has(node) || node.kind === "literal") return;
       visited.add(node);
-      if (node.kind === "tile") node.args.forEach(findLeaves);
-      else if (node.kind !== "literal" && !this.#positions.has(identity(node))) {
-        this.#positions.set(identity(node), this.leaves.push(node) - 1);
-      }
+      if (isLeaf(node)) return void this.#positions.set(node, this.leaves.push(node) - 1);
+      argsOf<Bound>(node).forEach(findLeaves);
       if (isCheck(node)) this.#checks.push(node);
     };
     roots.forEach(findLeaves);
@@ -72,9 +72,8 @@ export class TileBatch implements Disposable {
   }
 
   #failure(check: Check, leaves: readonly Column[], row: number): Error {
-    using shown = new TileBatch(shownBy(check), this.#allocate);
-    const valueOf = (leaf: Bound): Column =>
-      take(leaves[this.#positions.get(identity(leaf)) as number], Int32Array.of(row));
+    using shown = new TileBatch(shownBy(check), this.#allocate, (node) => this.#positions.has(node));
+    const valueOf = (leaf: Bound): Column => take(leaves[this.#positions.get(leaf) as number], Int32Array.of(row));
     return failureOf(check, shown.run(shown.leaves.map(valueOf), 1));
   }
 
@@ -86,7 +85,7 @@ export class TileBatch implements Disposable {
     const lowered = new Map<Bound, Masked>();
     const lower = (node: Bound): Masked => {
       if (node.kind === "literal") return maskedLiteral(node.value);
-      if (node.kind !== "tile") return leaves[this.#positions.get(identity(node)) as number];
+      if (node.kind !== "tile" || this.#positions.has(node)) return leaves[this.#positions.get(node) as number];
       if (!lowered.has(node)) lowered.set(node, applyMasked(node.op, node.args.map(lower), storageType(node.type)));
       return lowered.get(node) as Masked;
     };
@@ -105,8 +104,4 @@ export class TileBatch implements Disposable {
     this.#program?.[Symbol.dispose]();
     this.#program = undefined;
   }
-}
-
-function identity(leaf: Bound): Bound | number {
-  return leaf.kind === "field" ? leaf.index : leaf;
 }

@@ -1,14 +1,17 @@
 import { DaskError } from "../../base/errors.ts";
-import { filterRows } from "../../compute/select/take.ts";
-import { bothValid } from "../../compute/select/validity.ts";
+import { withResource } from "../../base/eventually.ts";
+import { withScratch } from "../../compute/runtime/arena.ts";
 import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
+import { Stream } from "../../graph/stream.ts";
+import type { Batch } from "../../values/column.ts";
 import { BOOL, type Schema, typeName } from "../../values/types.ts";
-import { mapBatches, pickColumns } from "../exec/partition.ts";
+import { type Partition, pickColumns } from "../exec/partition.ts";
 import { bind, explained } from "../expr/bind.ts";
 import type { Bound } from "../expr/bound.ts";
 import { columnsIn, type Expression, expressionText } from "../expr/expression.ts";
 import { nullAs } from "../expr/nulls.ts";
+import { Predicate } from "../expr/predicate.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { fieldNames, pickFields, positionsOf } from "./schema.ts";
 
@@ -17,13 +20,19 @@ interface FilterParams {
   readonly picked: readonly number[];
 }
 
-export const FILTER = defineOperation<FilterParams>("frame.filter", ({ params: { predicate, picked }, inputs }) =>
-  mapBatches(inputs[0], [predicate], (batch, evaluator) => {
-    const { allocate } = evaluator;
-    const [{ values, validity }] = evaluator.evaluate(batch);
-    const isKept = bothValid(values as Uint8Array, validity, batch.length, allocate) as Uint8Array;
-    return filterRows(pickColumns(batch, picked), isKept, allocate);
-  }),
+export const FILTER = defineOperation<FilterParams>(
+  "frame.filter",
+  ({ params: { predicate, picked }, inputs }) =>
+    new Stream<Batch>((sink) =>
+      withResource(new Predicate(predicate), (condition) =>
+        (inputs[0] as Partition).drain((batch) =>
+          withScratch((allocate) => {
+            const kept = condition.filter(batch, pickColumns(batch, picked), allocate);
+            return kept.length === 0 || sink(kept);
+          }),
+        ),
+      ),
+    ),
 );
 
 /** The rows for which an expression is true. */

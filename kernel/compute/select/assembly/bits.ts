@@ -80,16 +80,36 @@ export function copyBits(bits: usize, from: i32, length: i32, out: usize, at: i3
   for (; from < end; from += 8) store<u8>(out++, <u8>bitsFrom(bits, from));
 }
 
-/** Writes the bits of `rows` from bit `at` of `out`. */
-export function gatherBits(bits: usize, rows: usize, count: i32, out: usize, at: i32): void {
-  let done = 0;
-  for (; done < count && (at + done) & 7; done++) storeBit(out, at + done, bitAt(bits, int32At(rows, done)));
-  for (out += (at + done) >> 3; done < count; done += 8) {
-    let byte = 0;
-    for (let bit = min(8, count - done) - 1; bit >= 0; bit--)
-      byte = (byte << 1) | bitAt(bits, int32At(rows, done + bit));
-    store<u8>(out++, byte);
+/** The bits of 16 rows, in a bitmap of one vector. */
+function sixteenBits(bitmap: v128, rows: usize): i32 {
+  const low = i16x8.narrow_i32x4_s(v128.load(rows), v128.load(rows, 16));
+  const places = i8x16.narrow_i16x8_s(low, i16x8.narrow_i32x4_s(v128.load(rows, 32), v128.load(rows, 48)));
+  const masks = i8x16.swizzle(i64x2.splat(0x8040201008040201), v128.and(places, i8x16.splat(7)));
+  return i8x16.bitmask(i8x16.eq(v128.and(i8x16.swizzle(bitmap, i8x16.shr_u(places, 3)), masks), masks));
+}
+
+function fourBits(bits: usize, rows: usize): i32 {
+  const low = bitAt(bits, load<i32>(rows)) | (bitAt(bits, load<i32>(rows, 4)) << 1);
+  return low | (bitAt(bits, load<i32>(rows, 8)) << 2) | (bitAt(bits, load<i32>(rows, 12)) << 3);
+}
+
+/** Writes the bits of `rows` from bit `at` of `out`. The bitmap has `size` bytes. */
+export function gatherBits(bits: usize, size: i32, rows: usize, count: i32, out: usize, at: i32): void {
+  const end = rows + (count << 2);
+  for (; rows < end && at & 7; rows += 4) storeBit(out, at++, bitAt(bits, load<i32>(rows)));
+  out += at >> 3;
+  if (size <= 16 && rows + 64 <= end) {
+    const bitmap = v128.load(bits);
+    do {
+      store<u16>(out, inline.always(sixteenBits(bitmap, rows)));
+      out += 2;
+    } while ((rows += 64) + 64 <= end);
   }
+  for (; rows + 32 <= end; rows += 32) {
+    store<u8>(out++, inline.always(fourBits(bits, rows)) | (inline.always(fourBits(bits, rows + 16)) << 4));
+  }
+  if (rows < end) store<u8>(out, 0);
+  for (at = 0; rows < end; rows += 4) storeBit(out, at++, bitAt(bits, load<i32>(rows)));
 }
 
 /** Takes each bit from `a` where `mask` is set, and else from `b`. A `b` of 0 has none set. */

@@ -22,12 +22,14 @@ export function isSame(a: usize, b: usize, length: usize): bool {
   return true;
 }
 
-/** Where a needle that is not empty first occurs, or `end`. Only places with its first and last byte are compared. */
+/** Where a needle that is not empty first occurs, or `end`. Only places with its first, middle and last byte are compared. */
 export function find(start: usize, end: usize, needle: usize, length: usize): usize {
   const first = v128.load8_splat(needle);
+  const middle = v128.load8_splat(needle + (length >> 1));
   const last = v128.load8_splat(needle + length - 1);
   for (let at = start; at + length <= end; at += 16) {
-    let places = i8x16.bitmask(v128.and(i8x16.eq(v128.load(at), first), i8x16.eq(v128.load(at + length - 1), last)));
+    const ends = v128.and(i8x16.eq(v128.load(at), first), i8x16.eq(v128.load(at + length - 1), last));
+    let places = i8x16.bitmask(v128.and(ends, i8x16.eq(v128.load(at + (length >> 1)), middle)));
     for (; places != 0; places &= places - 1) {
       const place = at + ctz(places);
       if (place + length > end) return end;

@@ -8,7 +8,7 @@ export { readNumbers } from "./numbers";
 export { countPoints, pad } from "./points";
 export * from "./unicode";
 
-/** Writes a byte for each row. The needle is looked for at the start (0), at the end (1), anywhere (2) or as the whole (3). */
+/** Writes a byte for each row. The needle is looked for at the start (0), at the end (1) or as the whole (2). */
 export function match(
   offsets: usize,
   bytes: usize,
@@ -18,15 +18,47 @@ export function match(
   length: usize,
   place: i32,
 ): void {
+  const head = v128.load(needle);
+  const headBits = (1 << min<i32>(<i32>length, 16)) - 1;
+  const mostSpare: usize = place == 2 ? 0 : i32.MAX_VALUE;
   for (let row = 0; row < rows; row++) {
-    const start = bytes + offsetAt(offsets, row);
-    const end = bytes + offsetAt(offsets, row + 1);
-    let isFound = place == 3 ? end - start == length : end - start >= length;
-    if (isFound && length > 0) {
-      isFound =
-        place == 2 ? find(start, end, needle, length) < end : isSame(place == 0 ? start : end - length, needle, length);
+    // No branch waits for a row's length: for one that is too short, this wraps around, and other bytes are compared.
+    const spare = offsetAt(offsets, row + 1) - offsetAt(offsets, row) - length;
+    const fits = i32(spare <= mostSpare);
+    const start = bytes + offsetAt(offsets, row) + (spare & -(fits & place));
+    let isFound = fits & i32((i8x16.bitmask(i8x16.ne(v128.load(start), head)) & headBits) == 0);
+    if (length > 16 && isFound) isFound = i32(isSame(start, needle, length));
+    store<u8>(flags + row, isFound);
+  }
+}
+
+/**
+ * Sets the byte of each row that holds the needles one after another. None is empty. The first is sought through all the
+ * rows at once, so a row without it costs only its bytes.
+ */
+export function search(
+  offsets: usize,
+  bytes: usize,
+  rows: i32,
+  flags: usize,
+  needleOffsets: usize,
+  needles: usize,
+  count: i32,
+): void {
+  const end = bytes + offsetAt(offsets, rows);
+  const length = offsetAt(needleOffsets, 1);
+  let row = 0;
+  for (let at = bytes + offsetAt(offsets, 0); (at = find(at, end, needles, length)) < end;) {
+    while (bytes + offsetAt(offsets, row + 1) <= at) row++;
+    const rowEnd = bytes + offsetAt(offsets, row + 1);
+    at += length;
+    for (let next = 1; next < count && at <= rowEnd; next++) {
+      const start = offsetAt(needleOffsets, next);
+      const size = offsetAt(needleOffsets, next + 1) - start;
+      at = find(at, rowEnd, needles + start, size) + size;
     }
-    store<u8>(flags + row, <u8>isFound);
+    if (at <= rowEnd) store<u8>(flags + row, 1);
+    at = rowEnd;
   }
 }
 

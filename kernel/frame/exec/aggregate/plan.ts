@@ -1,5 +1,4 @@
 // Splits expressions of aggregates into what is computed from each row, what is accumulated, and the results.
-import { isDeepStrictEqual } from "node:util";
 import { DaskError, quote } from "../../../base/errors.ts";
 import { canBeOrdered } from "../../../compute/hash/key-words.ts";
 import {
@@ -13,6 +12,7 @@ import { bind, bindColumn, explained, type Resolver } from "../../expr/bind.ts";
 import { type Bound, field } from "../../expr/bound.ts";
 import type { AggregateName, Expression } from "../../expr/expression.ts";
 import { PENDING } from "../../expr/functions.ts";
+import { Interner } from "../../expr/interner.ts";
 import { missingOf, nullAs } from "../../expr/nulls.ts";
 import { byOrder } from "../../expr/ordered.ts";
 import { AGGREGATES, type States } from "./aggregates.ts";
@@ -70,46 +70,24 @@ function bindKey(name: string, schema: Schema): Bound {
   );
 }
 
-/** A list without repeats. Only expressions that begin with the same field are compared, so wide frames plan quickly. */
+/** A list without repeats. */
 class Expressions {
-  readonly list: Bound[] = [];
-  readonly #byField = new Map<number, number[]>();
+  readonly list: Bound[];
+  readonly #interner = new Interner();
+  readonly #places: Map<Bound, number>;
 
   /** @param first These come first, even if they repeat. */
   constructor(first: readonly Bound[] = []) {
-    for (const expression of first) this.#add(expression);
+    this.list = first.map(this.#interner.intern);
+    this.#places = new Map(this.list.map((expression, at) => [expression, at]));
   }
 
   /** Adds the expression if there is no equal one. */
-  placeOf(expression: Bound): number {
-    const alike = this.#byField.get(firstField(expression));
-    return alike?.find((at) => isSame(this.list[at], expression)) ?? this.#add(expression);
+  placeOf(given: Bound): number {
+    const expression = this.#interner.intern(given);
+    if (!this.#places.has(expression)) this.#places.set(expression, this.list.push(expression) - 1);
+    return this.#places.get(expression) as number;
   }
-
-  #add(expression: Bound): number {
-    const key = firstField(expression);
-    this.#byField.set(key, [...(this.#byField.get(key) ?? []), this.list.length]);
-    return this.list.push(expression) - 1;
-  }
-}
-
-/** Expressions share operands, so a pair that is known to be equal is not compared again. */
-function isSame(a: unknown, b: unknown, known = new Map<unknown, unknown>()): boolean {
-  if (!isContainer(a) || !isContainer(b)) return isDeepStrictEqual(a, b);
-  if (a === b || known.get(a) === b) return true;
-  const keys = Object.keys(a);
-  if (keys.length !== Object.keys(b).length || !keys.every((key) => isSame(a[key], b[key], known))) return false;
-  known.set(a, b);
-  return true;
-}
-
-function isContainer(value: unknown): value is Record<string, unknown> {
-  return Array.isArray(value) || (typeof value === "object" && value?.constructor === Object);
-}
-
-function firstField(expression: Bound): number {
-  while ("args" in expression && expression.args.length > 0) [expression] = expression.args;
-  return expression.kind === "field" ? expression.index : -1;
 }
 
 const asFields = (columns: readonly Bound[]): Bound[] => columns.map(({ type }, at) => field(at, type));

@@ -1,9 +1,11 @@
 // The functions of text that work on its bytes.
-import { decodeDictionary, take } from "../../../compute/select/take.ts";
+import { columnFromList } from "../../../compute/convert/from-values.ts";
+import { decodeDictionary } from "../../../compute/select/take.ts";
 import { bothValid } from "../../../compute/select/validity.ts";
 import * as text from "../../../compute/text/functions.ts";
 import { integerText } from "../../../compute/text/numbers.ts";
 import { compareTexts, concatTexts } from "../../../compute/text/pairs.ts";
+import { STRING } from "../../../values/types.ts";
 import { byEntry, type Kernel, type KernelSetting, repeated } from "../kernel.ts";
 
 function ofEntries<Option>(compute: text.TextFunction<Option>): (setting: KernelSetting<Option>) => Kernel {
@@ -14,7 +16,7 @@ export const BYTE_KERNELS = {
   countPoints: ofEntries(text.countPoints),
   countText: ofEntries(text.countText),
   matchText: ofEntries(text.matchText),
-  equalsText: ofEntries(text.equalsText),
+  searchText: ofEntries(text.searchText),
   padText: ofEntries(text.padText),
   sliceText: ofEntries(text.sliceText),
   stripText: ofEntries(text.stripText),
@@ -40,13 +42,16 @@ export const BYTE_KERNELS = {
     return ([a, b], length) => {
       const [validA, validB] = [a, b].map((side) => (side.length === length ? side.validity : undefined));
       const validity = bothValid(validA, validB, length, allocate);
-      const { dictionary } = a;
-      if (!dictionary || b.length !== 1 || b.dictionary || dictionary.length === 0 || dictionary.length > length) {
-        const sides = [a, b].map((side) => decodeDictionary(side, allocate));
-        return { ...compareTexts(sides, length, allocate), validity };
-      }
-      const signs = compareTexts([dictionary, b], dictionary.length, allocate);
-      return { ...take(signs, a.values.subarray(0, length) as Int32Array, allocate), validity };
+      const sides = [a, b].map((side) => decodeDictionary(side, allocate));
+      return { ...compareTexts(sides, length, allocate), validity };
     };
+  },
+
+  compareWithText(setting: KernelSetting<string>): Kernel {
+    const other = columnFromList([setting.option], STRING);
+    return byEntry(setting, (column, allocate) => ({
+      ...compareTexts([column, other], column.length, allocate),
+      validity: column.validity,
+    }));
   },
 };

@@ -9,6 +9,12 @@ export interface SearchOptions {
   readonly regex?: boolean;
 }
 
+/** A RegExp as plain data. */
+export interface Pattern {
+  readonly source: string;
+  readonly flags: string;
+}
+
 export function escapePattern(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

@@ -6,8 +6,7 @@ import type { Bound } from "../bound.ts";
 import { byKernel, expected, onTiles, type Rule } from "../build.ts";
 import type { KernelName } from "../names.ts";
 import { balanced } from "../walk.ts";
-import { escapePattern } from "./patterns.ts";
-import type { Pattern } from "./string-kernels.ts";
+import { escapePattern, type Pattern } from "./patterns.ts";
 
 export interface Replacement {
   readonly sought: string | RegExp;
@@ -79,8 +78,8 @@ export const TEXT_RULES = {
   },
 
   "str.contains"([arg], sought: string | RegExp): Bound {
-    if (typeof sought === "string") return matching("anywhere")([arg], [sought]);
-    return ofText("testPattern", BOOL, arg, patternOf(sought));
+    if (typeof sought !== "string") return ofText("testPattern", BOOL, arg, patternOf(sought));
+    return sought === "" ? matching("start")([arg], [sought]) : ofText("searchText", BOOL, arg, [[sought]]);
   },
 
   "str.slice"([arg], [start = 0, stop = FARTHEST]: readonly (number | undefined)[]): Bound {

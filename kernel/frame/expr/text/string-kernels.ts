@@ -1,18 +1,12 @@
 // The functions of text that need JavaScript's strings, for its regular expressions or its knowledge of Unicode.
 import { columnFromList } from "../../../compute/convert/from-values.ts";
 import { readerOf } from "../../../compute/convert/to-values.ts";
-import { packBits } from "../../../compute/select/bits.ts";
 import { type Case, CASES, changeCase } from "../../../compute/text/cases.ts";
-import { textReader } from "../../../compute/text/strings.ts";
 import type { Column } from "../../../values/column.ts";
 import { type DataType, STRING } from "../../../values/types.ts";
 import { byEntry, type Kernel, type KernelSetting } from "../kernel.ts";
-
-/** A RegExp as plain data. */
-export interface Pattern {
-  readonly source: string;
-  readonly flags: string;
-}
+import { patternTest } from "./pattern-test.ts";
+import type { Pattern } from "./patterns.ts";
 
 type OfString = (text: string) => unknown;
 
@@ -64,15 +58,6 @@ function replacingFirst(pattern: RegExp, by: string, most: number): OfString {
   };
 }
 
-/**
- * Whether a pattern plainly matches only ASCII characters, and looks at no others. Then it occurs in a text exactly if it
- * does in the bytes of its UTF-8, which need no decoding.
- */
-function seesOnlyAscii({ source, flags }: Pattern): boolean {
-  const unescaped = source.replace(/\\[dwbnt!-/:-@[-^{-~]/g, "_");
-  return ["", "i", "u"].includes(flags) && !/[^ -~]|[.\\]|\[\^|\(\?(?!:)/.test(unescaped);
-}
-
 export const STRING_KERNELS = {
   changeCase: (setting: KernelSetting<Case>): Kernel =>
     byEntry(
@@ -80,16 +65,7 @@ export const STRING_KERNELS = {
       (column, allocate) => changeCase(column, setting.option, allocate) ?? mapStrings(column, CASES[setting.option]),
     ),
 
-  testPattern(setting: KernelSetting<Pattern>): Kernel {
-    const pattern = new RegExp(setting.option.source, setting.option.flags);
-    const encoding = seesOnlyAscii(setting.option) ? "latin1" : "utf8";
-    return byEntry(setting, (column, allocate) => {
-      const { length, validity } = column;
-      const [read, flags] = [textReader(column, encoding), allocate("uint8", length) as Uint8Array];
-      for (let row = 0; row < length; row++) flags[row] = pattern.test(read(row)) ? 1 : 0;
-      return { type: setting.type, length, validity, values: packBits(flags, allocate) };
-    });
-  },
+  testPattern: (setting: KernelSetting<Pattern>): Kernel => byEntry(setting, patternTest(setting.option)),
 
   countPattern: onStrings<Pattern>((option) => {
     const pattern = everywhere(option);
