@@ -50,19 +50,21 @@ function assemblySources(roots: readonly string[]): Set<string> {
   return sources;
 }
 
-/** Links the one WebAssembly module. It exports what each `assembly/NAME.wasm.ts` does. */
+/** Links the one WebAssembly module, which exports what each `assembly/NAME.wasm.ts` does, and declares its types. */
 function buildAssembly(): Promise<void> {
   const [target, roots] = ["dist/compute.wasm", globSync("kernel/**/assembly/*.wasm.ts").sort()];
   const sources = [...assemblySources(roots), "kernel/memory/linear-memory.ts", manifestOf("assemblyscript")];
-  return unlessFresh(target, sources, () => {
+  return unlessFresh(target, sources, async () => {
     const flags = [
       ...["-O3", "--noAssert", "--runtime", "stub", "--enable", "simd,threads", "--use", "abort=", "--debug"],
-      ...["--sharedMemory", "--importMemory", "--zeroFilledMemory", "--exportTable"],
+      ...["--sharedMemory", "--importMemory", "--zeroFilledMemory", "--exportTable", "--bindings", "raw"],
       ...["--initialMemory", String(STATIC_PAGES), "--maximumMemory", String(MOST_PAGES)],
     ];
     // Without source maps on, asc starts a second process to turn them on.
     const asc = ["--enable-source-maps", require.resolve("assemblyscript/bin/asc.js")];
-    return promisify(execFile)(process.execPath, [...asc, ...roots, "--outFile", target, ...flags]);
+    await promisify(execFile)(process.execPath, [...asc, ...roots, "--outFile", target, ...flags]);
+    // Of the bindings, only compute.d.ts is wanted.
+    rmSync("dist/compute.js");
   });
 }
 

@@ -24,8 +24,8 @@ export interface FrameFormat<Params, Summary, Options = unknown> extends FileKin
   load?(params: Params): Promise<unknown> | undefined;
   /** `write` is done with the bytes when it returns. */
   encoder(schema: Schema, params: Params, write: (bytes: Uint8Array) => void): PieceEncoder<Summary>;
-  head(schema: Schema, params: Params): Uint8Array;
-  tail(schema: Schema, params: Params, pieces: readonly Piece<Summary>[]): Uint8Array;
+  head?(schema: Schema, params: Params): Uint8Array;
+  tail?(schema: Schema, params: Params, pieces: readonly Piece<Summary>[]): Uint8Array;
   /** Whether a file can hold only one piece. */
   isOnePiece?(schema: Schema): boolean;
   /** Throws if the new rows would not read together with these files. */

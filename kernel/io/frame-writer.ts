@@ -36,8 +36,8 @@ export function defineFrameWriter<Params, Summary, Options>(
   const hive = new HiveWriter(`${name}-folders`, format);
   const parts = new PartWriter<Encoding<Params>, Summary>({
     name,
-    head: ({ schema, own }) => format.head(schema, own),
-    tail: ({ schema, own }, pieces) => format.tail(schema, own, pieces),
+    head: ({ schema, own }) => format.head?.(schema, own),
+    tail: ({ schema, own }, pieces) => format.tail?.(schema, own, pieces),
     async piece(partitions, { schema, own }, write) {
       await format.load?.(own);
       using encoder = format.encoder(schema, own, write);

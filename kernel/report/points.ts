@@ -16,7 +16,7 @@ import type { Expr } from "../plan/expr.ts";
 import type { Batch, Column } from "../values/column.ts";
 import { isNumericType, type TypedArray } from "../values/numeric-types.ts";
 import { nanosPerTick } from "../values/time.ts";
-import { type DataType, type Schema, typeName } from "../values/types.ts";
+import { type DataType, FLOAT64, type Schema, typeName } from "../values/types.ts";
 
 const CHANNELS = ["x", "y", "group", "value"] as const;
 
@@ -26,18 +26,17 @@ export type Channel = { readonly column: string; readonly isNumber: boolean } | 
 /** One point for each row. */
 export type Trace = Readonly<Record<(typeof CHANNELS)[number], Channel>>;
 
-const FLOAT: DataType = { kind: "float64" };
 const BATCH_ROWS = 65_536;
 
 function numbers(length: number, valueAt: (row: number) => number): Column {
   const values = new Float64Array(length);
   for (let row = 0; row < length; row++) values[row] = valueAt(row);
-  return markNaNsMissing({ type: FLOAT, length, values });
+  return markNaNsMissing({ type: FLOAT64, length, values });
 }
 
 function asNumbers(name: string, column: Column): Column {
   const { type, length } = column;
-  if (isNumericType(type.kind) || type.kind === "null") return castColumn(column, FLOAT);
+  if (isNumericType(type.kind) || type.kind === "null") return castColumn(column, FLOAT64);
   if (!["date", "timestamp", "duration", "decimal"].includes(type.kind)) {
     throw new DaskError(`Column ${quote(name)} holds ${typeName(type)}, and this plot needs numbers or times.`);
   }
@@ -46,7 +45,7 @@ function asNumbers(name: string, column: Column): Column {
   return numbers(length, (row) => (isValid(column, row) ? Number(read(row)) * scale : NaN));
 }
 
-export const FRAME_POINTS = defineOperation<{ schema: Schema; traces: readonly Trace[] }, number>(
+const FRAME_POINTS = defineOperation<{ schema: Schema; traces: readonly Trace[] }, number>(
   "report.frame-points",
   ({ params: { schema, traces }, arg: firstRow, inputs }) =>
     new Stream<Batch>((sink) => {
@@ -82,7 +81,7 @@ export class FramePoints extends FrameExpr {
     const typeOf = (channel: Channel): DataType =>
       typeof channel === "object" && !channel.isNumber
         ? input.schema.fields[fieldIndex(input.schema, channel.column) as number].type
-        : FLOAT;
+        : FLOAT64;
     this.schema = makeSchema(
       CHANNELS.map((name) => ({ name, type: typeOf(traces[0][name]) })),
       0,
@@ -119,7 +118,7 @@ export class FramePoints extends FrameExpr {
 /** Which of an item's coordinates, or its value, each channel takes. A vector has one column. */
 export type ArrayTrace = Readonly<Record<(typeof CHANNELS)[number], "row" | "column" | "item" | 0>>;
 
-export const ARRAY_POINTS = defineOperation<ArrayTrace, Box>(
+const ARRAY_POINTS = defineOperation<ArrayTrace, Box>(
   "report.array-points",
   ({ params: trace, arg: { start, shape }, inputs }) =>
     new Stream<Batch>((sink) => {
@@ -142,7 +141,7 @@ export const ARRAY_POINTS = defineOperation<ArrayTrace, Box>(
 export class ArrayPoints extends FrameExpr {
   readonly name = "points";
   readonly schema = makeSchema(
-    CHANNELS.map((name) => ({ name, type: FLOAT })),
+    CHANNELS.map((name) => ({ name, type: FLOAT64 })),
     0,
   );
 
@@ -171,13 +170,7 @@ export class ArrayPoints extends FrameExpr {
 
   lower(inputs: readonly Layer[]): Layer {
     const arg = (block: number): Box => boxOf(this.array.chunks, block);
-    return taskLayer({
-      name: this.name,
-      size: inputs[0].size,
-      inputs,
-      operation: ARRAY_POINTS,
-      params: this.trace,
-      arg,
-    });
+    const { name, trace: params } = this;
+    return taskLayer({ name, size: inputs[0].size, inputs, operation: ARRAY_POINTS, params, arg });
   }
 }

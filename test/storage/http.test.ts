@@ -7,7 +7,7 @@ import { inspect, promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { db, dd } from "dask-ts";
 import fc from "fast-check";
-import { listFiles, openFile, readWhole } from "../../kernel/io/storage/storage.ts";
+import { listFiles, openFile, readFile } from "../../kernel/io/storage/storage.ts";
 import { sendFile, serve, serveFolder, startProxy } from "../support/storage.ts";
 import { bagOf, lines, newFolder, rowsOf, save, someLines } from "./files.ts";
 
@@ -114,9 +114,9 @@ test("a machine that lacks the download makes its own, if the contents are the s
   const [file] = await listFiles(`${url}/a.txt`, "");
   rmSync(file.copy);
   body = "other";
-  await assert.rejects(readWhole(file), /has changed/);
+  await assert.rejects(readFile(file), /has changed/);
   body = "first";
-  assert.equal(String(await readWhole(file)), "first");
+  assert.equal(String(await readFile(file)), "first");
 });
 
 test("broken answers are tried again, and a file that changes between two reads is an error", async (t) => {

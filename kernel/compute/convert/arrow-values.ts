@@ -32,8 +32,7 @@ export function evenOffsets(length: number, width: number): Int32Array {
   return fillSequence(new Int32Array(length + 1), 0, width);
 }
 
-export function halvesToFloats(halves: Uint16Array): Float32Array {
-  const out = new Float32Array(halves.length);
+export function halvesToFloats(halves: Uint16Array, out: Float32Array = new Float32Array(halves.length)): Float32Array {
   runKernel("widenHalves", halves, halves.length, { out });
   return out;
 }

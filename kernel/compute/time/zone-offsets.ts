@@ -1,9 +1,9 @@
-// The offsets of a time zone, for columns of float64 seconds.
+// The offsets of a time zone, for columns of timestamps or of float64 seconds.
 import { DaskError } from "../../base/errors.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { nanosPerTick, NS_PER_SECOND, SECONDS_PER_DAY } from "../../values/time.ts";
-import { FLOAT64, INT32 } from "../../values/types.ts";
+import { FLOAT64, INT32, TICKS_PER_SECOND } from "../../values/types.ts";
 import { CACHED_DAYS, type DayOffsets, zoneNamed } from "../../values/zones.ts";
 import { apply, cast, input } from "../elementwise/ir.ts";
 import { Program } from "../elementwise/program.ts";
@@ -26,21 +26,28 @@ export interface Localizing {
 
 /** Looks up one batch after another, and asks about each day once. */
 export class ZoneOffsets implements Disposable {
-  readonly #arena = new Arena<TimeKernels>();
-  readonly #cache = emptyDayCache(this.#arena, CACHED_DAYS, 4);
+  readonly #arena: Arena;
+  readonly #cache: Int32Array;
 
-  constructor(private readonly offsetsOn: (day: number) => DayOffsets) {}
+  constructor(
+    private readonly offsetsOn: (day: number) => DayOffsets,
+    arena = new Arena(),
+  ) {
+    this.#arena = arena;
+    this.#cache = emptyDayCache(arena, CACHED_DAYS, 4);
+  }
 
   /** A missing row's offset is 0. */
-  of(seconds: Column, allocate: Allocate): Column {
+  of(column: Column, allocate: Allocate): Column {
     using arena = new Arena<TimeKernels>(this.#arena.runtime);
-    const [{ length, validity }, cache] = [seconds, this.#cache];
-    const [times, present] = [valuesInput(arena, seconds, 0, length), validityInput(arena, seconds, 0, length)];
+    const [{ type, length, validity }, cache] = [column, this.#cache];
+    const perSecond = type.kind === "timestamp" ? Number(TICKS_PER_SECOND[type.unit]) : 0;
+    const times = [valuesInput(arena, column, 0, length), perSecond, validityInput(arena, column, 0, length)];
     const values = arena.output(allocate("int32", length), (out) => {
       const lookUp = (row: number): number =>
-        arena.exports.zoneOffsets(times, present, row, length, out, cache.byteOffset, CACHED_DAYS - 1);
+        arena.exports.zoneOffsets(...times, row, length, out, cache.byteOffset, CACHED_DAYS - 1);
       for (let row = lookUp(0); row < length; row = lookUp(row)) {
-        const day = Math.floor((seconds.values[row] as number) / SECONDS_PER_DAY) | 0;
+        const day = arena.bytes.readInt32LE(out + 4 * row);
         cache.set([day, ...this.offsetsOn(day)], 4 * (day & (CACHED_DAYS - 1)));
       }
     });

@@ -87,12 +87,8 @@ export async function readBlock(
   const stored = bytesOf(block).subarray(block.byteLength - block.length * size);
   await fill(stored);
   if (isBigEndian && size > 1) stored[`swap${(8 * size) as 16 | 32 | 64}`]();
-  if (type === "float16") widen(new Uint16Array(stored.buffer, stored.byteOffset, block.length), block as Float32Array);
+  if (type === "float16")
+    halvesToFloats(new Uint16Array(stored.buffer, stored.byteOffset, block.length), block as Float32Array);
   if (type === "bool") for (let i = 0; i < stored.length; i++) if (stored[i] > 1) stored[i] = 1;
   return block;
-}
-
-function widen(bits: Uint16Array, floats: Float32Array): void {
-  const table = halfTable();
-  for (let i = 0; i < bits.length; i++) floats[i] = table[bits[i]];
 }

@@ -9,6 +9,7 @@ import { keysOf, type Layer, valueLayer } from "../../graph/layer.ts";
 import type { Expr } from "../../plan/expr.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { checkDestination } from "../commit/destination.ts";
+import type { Place } from "../storage/backends/place.ts";
 import type { StorageOptions } from "../storage/storage.ts";
 
 export interface ArrayWriteOptions {
@@ -23,9 +24,11 @@ type Write = (array: ArrayExpr, blocks: Layer, run: (layer: Layer) => Promise<un
 /** A write computes to an array with no values, so that it can wait for unknown sizes as any array does. */
 const NOTHING = { chunks: [Axis.even(0)], dtype: "uint8" } as const;
 
-export function checkWriteOptions(path: string, options: ArrayWriteOptions): void {
-  const shown = checkDestination(path, options).path;
-  if (shown.includes("*")) throw new DaskError(`Cannot write to the pattern ${quote(shown)}. Name one place.`);
+export function arrayDestination(path: string, options: ArrayWriteOptions): Place {
+  const place = checkDestination(path, options);
+  if (place.path.includes("*"))
+    throw new DaskError(`Cannot write to the pattern ${quote(place.path)}. Name one place.`);
+  return place;
 }
 
 /** @param chunksFor Gives the chunks in which the writer needs the array, once its own are known. */

@@ -8,10 +8,10 @@ import type { Listing, StoredFile, WritableBackend } from "../storage/backends/b
 import { isRefusal, retryWhileBusy } from "../storage/backends/busy.ts";
 import { writableBackendOf } from "../storage/backends/choose.ts";
 import { move, namesIn } from "../storage/backends/local.ts";
-import { locate, parentOf, type Place, storageOf, within } from "../storage/backends/place.ts";
+import { parentOf, type Place, storageOf, within } from "../storage/backends/place.ts";
 import { codeOf, mapAtOnce, REQUESTS_AT_ONCE, withRetries } from "../storage/backends/requests.ts";
 import { isData } from "../storage/data-files.ts";
-import { isPiece, ONE_FILE, type Staging } from "./output.ts";
+import { isPiece, ONE_FILE } from "./output.ts";
 import { stageReceipt } from "./receipts.ts";
 import { endWrite, removeAbandoned, undoInterruptedWrites } from "./recovery.ts";
 import { type Dataset, Replacement, type WriteTarget } from "./replacement.ts";
@@ -27,9 +27,9 @@ export type Renames = ReadonlyMap<string, string>;
  */
 export async function writeSafely(
   target: WriteTarget,
-  produce: (staging: Staging, existing: Listing) => Promise<Renames> | Promise<void>,
+  produce: (staging: Place, existing: Listing) => Promise<Renames> | Promise<void>,
 ): Promise<void> {
-  const given = locate(target.path, target.storageOptions);
+  const given = target.place;
   const backend = await writableBackendOf(given);
   const found = await backend.find(given);
   if (found && target.isOneFile === (found === "folder")) {
@@ -41,7 +41,7 @@ export async function writeSafely(
   const write = new Write(backend, place, target);
   const staging = await write.begin(found !== undefined);
   try {
-    const renames = await produce({ folder: within(staging, "new") }, write.existing);
+    const renames = await produce(within(staging, "new"), write.existing);
     await write.commit(staging, renames ?? new Map());
   } finally {
     await endWrite(backend, staging, write.keepsStaging);

@@ -58,7 +58,7 @@ export async function destinationOf(
   options: WriteOptions & { readonly compression?: unknown },
   isPartitioned: boolean,
 ): Promise<Destination> {
-  const { overwrite, append, storageOptions } = options;
+  const { overwrite, append } = options;
   const place = checkDestination(path, options);
   const name = basename(place.path);
   const isPattern = name.includes("*");
@@ -79,8 +79,7 @@ export async function destinationOf(
   const partName = isPattern ? name : `part.*${kind.extensions[0]}${isGzip ? ".gz" : ""}`;
 
   const dataset = isPattern ? patternDataset(name, isPartitioned) : folderDataset(kind, partName);
-  const target = (isPattern ? parentOf(place) : place).path;
-  return { path: target, storageOptions, overwrite, append, isOneFile, isGzip, partName, dataset };
+  return { place: isPattern ? parentOf(place) : place, overwrite, append, isOneFile, isGzip, partName, dataset };
 }
 
 function folderDataset({ dataFiles }: FileKind, partName: string): Dataset {

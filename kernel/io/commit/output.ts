@@ -4,6 +4,7 @@ import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { DaskError, quote } from "../../base/errors.ts";
+import type { Eventually } from "../../base/eventually.ts";
 import { MIB } from "../../base/sizes.ts";
 import { checkStop } from "../../base/stop.ts";
 import { openSpillFile, readSpilled, writeSpilled } from "../../memory/spill.ts";
@@ -13,11 +14,6 @@ import { move } from "../storage/backends/local.ts";
 import { type Place, storageOf, within } from "../storage/backends/place.ts";
 import { openFile } from "../storage/reading.ts";
 import { STAGED } from "./staging.ts";
-
-/** Where a write's tasks put their files. It is plain data. */
-export interface Staging {
-  readonly folder: Place;
-}
 
 /** The name to write to when the target is one file. */
 export const ONE_FILE = "file";
@@ -29,17 +25,30 @@ export const pieceName = (index: number): string => `${PIECE}${index}`;
 
 export const isPiece = (name: string): boolean => name.startsWith(PIECE);
 
+/** On a cluster whose machines share no disk, each worker writes to a folder of its own. */
+export function notShared({ path }: Place): DaskError {
+  return new DaskError(`${quote(path)} is not there. Write to S3, or to a disk that all workers share.`);
+}
+
 const COPIED_AT_ONCE = MIB;
 const GZIP_MEMBER = MIB;
 /** Within a few per cent of the default level's size, in well under half its time. */
 const GZIP_LEVEL = 3;
 
 /**
- * Starts a staged file afresh, as a task that runs again must.
+ * Writes a staged file afresh, as a task that runs again must.
  * @param name Relative to the target, with "/" between its parts.
  */
-export function createOutput(staging: Staging, name: string, isGzip = false): Output {
-  return new Output(staging, name, isGzip);
+export async function stageFile<T>(
+  staging: Place,
+  name: string,
+  fill: (output: Output) => Eventually<T>,
+  isGzip = false,
+): Promise<T> {
+  using output = new Output(staging, name, isGzip);
+  const result = await fill(output);
+  await output.finish();
+  return result;
 }
 
 export class Output implements Disposable {
@@ -52,11 +61,11 @@ export class Output implements Disposable {
   #waiting = 0;
 
   constructor(
-    readonly staging: Staging,
+    readonly staging: Place,
     name: string,
     isGzip: boolean,
   ) {
-    this.#place = within(staging.folder, name + STAGED);
+    this.#place = within(staging, name + STAGED);
     this.#isLocal = storageOf(this.#place) === "local";
     if (this.#isLocal) mkdirSync(dirname(this.#place.path), { recursive: true });
     this.#descriptor = this.#isLocal ? openSync(this.#place.path, "w") : openSpillFile();
@@ -69,7 +78,8 @@ export class Output implements Disposable {
   }
 
   /** It is done with the bytes when it returns. */
-  write(bytes: Uint8Array): void {
+  readonly write = (bytes: Uint8Array | undefined): void => {
+    if (!bytes) return;
     if (!this.#unpacked) return this.#store(bytes);
     for (let at = 0; at < bytes.length;) {
       const some = bytes.subarray(at, at + GZIP_MEMBER - this.#waiting);
@@ -78,16 +88,14 @@ export class Output implements Disposable {
       at += some.length;
       if (this.#waiting === GZIP_MEMBER) this.#pack();
     }
-  }
+  };
 
   /** Appends a finished staged file as it is stored, and removes it. */
   async take(name: string): Promise<void> {
-    const place = within(this.staging.folder, name + STAGED);
+    const place = within(this.staging, name + STAGED);
     const backend = await writableBackendOf(place);
     const file = await backend.find(place);
-    if (typeof file !== "object") {
-      throw new DaskError(`${quote(place.path)} is not there. Write to S3, or to a disk that all workers share.`);
-    }
+    if (typeof file !== "object") throw notShared(place);
     if (this.#isLocal && this.#size + this.#waiting === 0) return await this.#become(file);
     await this.copy(file);
     await backend.remove([file]);

@@ -5,11 +5,12 @@ import { keysOf, type Layer, type Read, readsAll, taskLayer } from "../../graph/
 import { defineOperation, type Operation } from "../../graph/operation.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Listing, StoredFile } from "../storage/backends/backend.ts";
+import type { Place } from "../storage/backends/place.ts";
 import { contentsOf, isGzip } from "../storage/gzip.ts";
 import { openFile, readRange } from "../storage/reading.ts";
 import type { Renames } from "./commit.ts";
 import { type Destination, partNames } from "./destination.ts";
-import { createOutput, ONE_FILE, type Output, pieceName, type Staging } from "./output.ts";
+import { ONE_FILE, type Output, pieceName, stageFile } from "./output.ts";
 
 export interface Piece<Summary> {
   /** Its offset in the file. */
@@ -21,14 +22,14 @@ export interface Piece<Summary> {
 export interface PartFormat<Params, Summary> {
   /** Such as "to-csv". */
   readonly name: string;
-  head(params: Params): Uint8Array;
+  head?(params: Params): Uint8Array | undefined;
   piece(partitions: readonly unknown[], params: Params, write: (bytes: Uint8Array) => void): Eventually<Summary>;
-  tail(params: Params, pieces: readonly Piece<Summary>[]): Uint8Array;
+  tail?(params: Params, pieces: readonly Piece<Summary>[]): Uint8Array | undefined;
 }
 
 /** What the tasks of a write share. */
 export interface Job<Params> {
-  readonly staging: Staging;
+  readonly staging: Place;
   readonly isGzip: boolean;
   readonly params: Params;
 }
@@ -55,26 +56,28 @@ export class PartWriter<Params, Summary> {
   readonly #join: Operation<Job<Params>, StoredFile | undefined>;
 
   constructor(readonly format: PartFormat<Params, Summary>) {
-    this.#write = defineOperation(format.name, async ({ params: { staging, isGzip, params }, arg, inputs }) => {
-      using output = createOutput(staging, arg.name, isGzip);
-      if (arg.hasHead) output.write(format.head(params));
-      const start = output.size;
-      const piece = { start, summary: await format.piece(inputs, params, (bytes) => output.write(bytes)) };
-      if (arg.hasTail) output.write(format.tail(params, [piece]));
-      await output.finish();
-      return arg.hasTail ? null : piece;
+    this.#write = defineOperation(format.name, ({ params: { staging, isGzip, params }, arg, inputs }) => {
+      const fill = async (output: Output): Promise<Piece<Summary> | null> => {
+        if (arg.hasHead) output.write(format.head?.(params));
+        const piece = { start: output.size, summary: await format.piece(inputs, params, output.write) };
+        if (!arg.hasTail) return piece;
+        output.write(format.tail?.(params, [piece]));
+        return null;
+      };
+      return stageFile(staging, arg.name, fill, isGzip);
     });
-    this.#join = defineOperation(`${format.name}-join`, async ({ params: job, arg: old, inputs }) => {
-      using output = createOutput(job.staging, ONE_FILE, job.isGzip);
-      if (old) await copyLines(old, output);
-      const pieces: Piece<Summary>[] = [];
-      for (const [at, { start, summary }] of (inputs as Piece<Summary>[]).entries()) {
-        pieces.push({ start: output.size + start, summary });
-        await output.take(pieceName(at));
-      }
-      output.write(format.tail(job.params, pieces));
-      await output.finish();
-      return null;
+    this.#join = defineOperation(`${format.name}-join`, ({ params: { staging, isGzip, params }, arg: old, inputs }) => {
+      const fill = async (output: Output): Promise<null> => {
+        if (old) await copyLines(old, output);
+        const pieces: Piece<Summary>[] = [];
+        for (const [at, { start, summary }] of (inputs as Piece<Summary>[]).entries()) {
+          pieces.push({ start: output.size + start, summary });
+          await output.take(pieceName(at));
+        }
+        output.write(format.tail?.(params, pieces));
+        return null;
+      };
+      return stageFile(staging, ONE_FILE, fill, isGzip);
     });
   }
 
@@ -108,13 +111,8 @@ export class PartWriter<Params, Summary> {
       hasHead: at === 0 && !old,
       hasTail: false,
     }));
-    const reads = (): Read[] => readsAll(pieces);
-    const operation = this.#join;
-    await stage.run(
-      keysOf(
-        taskLayer({ name: operation.name, size: 1, inputs: [pieces], reads, operation, params: job, arg: () => old }),
-      ),
-    );
+    const join = { name: this.#join.name, operation: this.#join, params: job, arg: () => old };
+    await stage.run(keysOf(taskLayer({ ...join, size: 1, inputs: [pieces], reads: () => readsAll(pieces) })));
   }
 
   #layer(input: Layer, params: Job<Params>, arg: (at: number) => PartArg, isOneTask = false): Layer {

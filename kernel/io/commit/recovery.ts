@@ -7,7 +7,7 @@ import { isInside, namesIn, removeEmptyFolders } from "../storage/backends/local
 import { isAbandoned } from "../storage/backends/owner.ts";
 import { parentOf, type Place, storageOf, within } from "../storage/backends/place.ts";
 import { Transient } from "../storage/backends/requests.ts";
-import { readWhole } from "../storage/reading.ts";
+import { readFile } from "../storage/reading.ts";
 import {
   ARRIVING,
   DEAD_AFTER_MS,
@@ -110,11 +110,11 @@ export async function undoInterruptedWrites(folder: Place): Promise<boolean> {
 /** A list only picks among the folder's own files, so nothing in it can reach outside. */
 async function listedIn(backend: WritableBackend, staging: Place, name: string): Promise<string[]> {
   const list = await backend.find(within(staging, name));
-  const names = typeof list === "object" ? (await readWhole(list)).toString().split("\n") : [];
+  const names = typeof list === "object" ? (await readFile(list)).toString().split("\n") : [];
   return names.filter((each) => isInside(parentOf(staging), each));
 }
 
 async function ageOf(marker: StoredFile): Promise<number> {
-  const [, time] = /as of (\S+Z)/.exec((await readWhole(marker)).toString()) ?? [];
+  const [, time] = /as of (\S+Z)/.exec((await readFile(marker)).toString()) ?? [];
   return Date.now() - Date.parse(time);
 }

@@ -4,7 +4,6 @@ import type { Expr } from "../../plan/expr.ts";
 import { addLineage, lineageOf } from "../../plan/lineage.ts";
 import type { Listing, WritableBackend } from "../storage/backends/backend.ts";
 import { isInside } from "../storage/backends/local.ts";
-import type { StorageOptions } from "../storage/backends/options.ts";
 import { type Place, within } from "../storage/backends/place.ts";
 import { isData } from "../storage/data-files.ts";
 import { compare, type Files, type Snapshot } from "../storage/snapshots.ts";
@@ -27,8 +26,7 @@ export interface Dataset {
 }
 
 export interface WriteTarget {
-  readonly path: string;
-  readonly storageOptions?: StorageOptions;
+  readonly place: Place;
   readonly isOneFile: boolean;
   readonly overwrite?: boolean;
   /** Whether a folder's files stay. One file is replaced, so the writer must copy it first. */

@@ -4,7 +4,7 @@ import { escape, unescape } from "node:querystring";
 import { withoutOrder } from "../../compute/convert/ordered.ts";
 import { isNumericType } from "../../values/numeric-types.ts";
 import { type DataType, dtypeName, hasOwnOrder, type TimeUnit } from "../../values/types.ts";
-import { backendOf } from "../storage/backends/choose.ts";
+import { listIfAllowed } from "../storage/backends/choose.ts";
 import { type Place, storageOf } from "../storage/backends/place.ts";
 
 const PREFIX = "_partition_type";
@@ -23,12 +23,7 @@ export function noteName(type: DataType, level: number): string {
 export async function notedTypes(top: Place): Promise<Map<number, DataType>> {
   const types = new Map<number, DataType>();
   if (storageOf(top) === "http") return types;
-  const listing = await (await backendOf(top)).list(top, TYPE_NOTES).catch((error: unknown) => {
-    // Someone who was given single files may not be allowed to list their folder.
-    if ((error as { status?: number }).status === 403) return new Map<string, never>();
-    throw error;
-  });
-  for (const name of listing.keys()) {
+  for (const name of (await listIfAllowed(top, TYPE_NOTES)).keys()) {
     const [, level, kind, ...details] = name.split(".");
     const type = parseType(kind, details);
     if (type) types.set(Number(level), type);

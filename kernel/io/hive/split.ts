@@ -16,7 +16,7 @@ import { openSpillFile, readSpilled, writeSpilled } from "../../memory/spill.ts"
 import type { Batch } from "../../values/column.ts";
 import { allocate } from "../../values/numeric-types.ts";
 import { type Field, INT32 } from "../../values/types.ts";
-import { createOutput, type Output } from "../commit/output.ts";
+import { type Output, stageFile } from "../commit/output.ts";
 import type { Job, Piece } from "../commit/part-writer.ts";
 import type { Encoding, FrameFormat } from "../frame-format.ts";
 import { mapAtOnce } from "../storage/backends/requests.ts";
@@ -84,34 +84,31 @@ export class Splitter<Params, Summary> implements Disposable {
 
   async finish(): Promise<SplitFile[]> {
     const gathered = this.#gathered();
-    const isOnePiece = this.format.isOnePiece?.(this.job.params.schema);
+    const { format, job } = this;
+    const { schema, own } = job.params;
     const files = this.#groups.flatMap(({ values, spilled }, id) => {
       const rows = gathered.rowsOf(id);
-      if (!isOnePiece) return [{ values, spilled, rows }];
+      if (spilled.length === 0 || !format.isOnePiece?.(schema)) return [{ values, spilled, rows }];
       const each = spilled.map((piece) => ({ values, spilled: [piece], rows: rows.subarray(0, 0) }));
       return rows.length > 0 ? [...each, { values, spilled: [], rows }] : each;
     });
     return await mapAtOnce(files, FILES_AT_ONCE, async ({ values, spilled, rows }, at) => {
-      const name = await this.#writeFile(at, (output) => {
+      const name = `${this.task}-${at}`;
+      const fill = (output: Output): void => {
+        output.write(format.head?.(schema, own));
         const pieces = spilled.map((piece) => this.#copySpilled(piece, output));
-        if (rows.length === 0) return pieces;
-        return [
-          ...pieces,
-          { start: output.size, summary: this.#encode(gathered.batch, rows, (bytes) => output.write(bytes)) },
-        ];
-      });
+        if (rows.length > 0 || pieces.length === 0)
+          pieces.push({ start: output.size, summary: this.#encode(gathered.batch, rows, output.write) });
+        output.write(format.tail?.(schema, own, pieces));
+      };
+      await stageFile(job.staging, name, fill, job.isGzip);
       return { name, values };
     });
   }
 
-  async writeEmpty(): Promise<SplitFile> {
-    const name = await this.#writeFile(0, (output) => [
-      {
-        start: output.size,
-        summary: this.#encode(this.#rows.finish(), new Int32Array(0), (bytes) => output.write(bytes)),
-      },
-    ]);
-    return { name, values: this.job.keys.map(() => null) };
+  /** Makes `finish` write a file with no rows, whose keys are missing. */
+  addEmptyGroup(): void {
+    this.#groups.push({ values: this.job.keys.map(() => null), spilled: [] });
   }
 
   /** Ids are given in order of first appearance. */
@@ -174,16 +171,6 @@ export class Splitter<Params, Summary> implements Disposable {
       output.write(bytes);
     }
     return piece;
-  }
-
-  async #writeFile(index: number, writePieces: (output: Output) => Piece<Summary>[]): Promise<string> {
-    const { staging, isGzip, params } = this.job;
-    const name = `${this.task}-${index}`;
-    using output = createOutput(staging, name, isGzip);
-    output.write(this.format.head(params.schema, params.own));
-    output.write(this.format.tail(params.schema, params.own, writePieces(output)));
-    await output.finish();
-    return name;
   }
 
   [Symbol.dispose](): void {

@@ -1,6 +1,7 @@
 // `partitionOn`. Tasks only number their files. The folders are named at the end, when every value is known.
 import { basename, dirname } from "node:path";
 import { DaskError, quote, unknownName } from "../../base/errors.ts";
+import { groupBy } from "../../base/objects.ts";
 import { labelType } from "../../compute/convert/ordered.ts";
 import { widerType } from "../../compute/convert/wider-type.ts";
 import { columnNames, fieldIndex } from "../../frame/plan/schema.ts";
@@ -11,11 +12,10 @@ import type { Batch } from "../../values/column.ts";
 import { type DataType, type Field, isSameType, type Schema, typeName } from "../../values/types.ts";
 import type { Renames } from "../commit/commit.ts";
 import { partNames } from "../commit/destination.ts";
-import { createOutput } from "../commit/output.ts";
+import { stageFile } from "../commit/output.ts";
 import type { Writing } from "../commit/part-writer.ts";
 import type { Encoding, FrameFormat } from "../frame-format.ts";
 import type { Listing } from "../storage/backends/backend.ts";
-import { locate } from "../storage/backends/place.ts";
 import { canNameFolders } from "./columns.ts";
 import { FolderNames, parseFolder } from "./folders.ts";
 import { notedTypes, noteName } from "./notes.ts";
@@ -69,8 +69,7 @@ export class HiveWriter<Params, Summary> {
     const { stage, input, destination, existing, job } = writing;
     const fields = keys.map((at) => whole.fields[at]);
     const kept = destination.append ? [...existing.keys()] : [];
-    const top = locate(destination.path, destination.storageOptions);
-    const noted = kept.length > 0 ? await notedTypes(top) : undefined;
+    const noted = kept.length > 0 ? await notedTypes(destination.place) : undefined;
     const types = fields.map((field, level) => typeAfterAppend(field, noted?.get(level)));
 
     const { operation } = this;
@@ -82,12 +81,12 @@ export class HiveWriter<Params, Summary> {
       // A frame without rows still keeps its columns, in one empty file.
       await this.format.load?.(job.params.own);
       using splitter = new Splitter(this.format, params, 0);
-      files.push(await splitter.writeEmpty());
+      splitter.addEmptyGroup();
+      files.push(...(await splitter.finish()));
     }
     // Another program's folders have no notes, and one that fits only the new values would be wrong.
     for (const [level, type] of noted?.size === 0 ? [] : types.entries()) {
-      using note = createOutput(job.staging, noteName(type, level));
-      await note.finish();
+      await stageFile(job.staging, noteName(type, level), () => {});
     }
     return finalNames(files, fields, destination.partName, kept);
   }
@@ -114,13 +113,4 @@ function finalNames(files: readonly SplitFile[], fields: readonly Field[], partN
     );
   }
   return renames;
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }

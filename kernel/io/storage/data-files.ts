@@ -5,7 +5,7 @@ import { DaskError, quote } from "../../base/errors.ts";
 import type { Listing, StoredFile } from "./backends/backend.ts";
 import { backendOf } from "./backends/choose.ts";
 import type { Place } from "./backends/place.ts";
-import { mapFiles, openFile, readRange } from "./reading.ts";
+import { mapFiles, readFile } from "./reading.ts";
 
 const PACKED = /\.(gz|gzip|bz2|xz|zst|zstd|lz4|lzo|snappy|deflate|zlib|br|brotli|zip)$/i;
 /** Spark ends a part's name with a counter such as ".c000". */
@@ -59,7 +59,6 @@ export async function listDataFiles(folder: Place, glob: string): Promise<Listin
 }
 
 async function extensionByContents(file: StoredFile): Promise<string> {
-  using reader = openFile(file);
-  const start = (await readRange(reader, 0, LONGEST_SIGNATURE)).toString("latin1");
+  const start = (await readFile(file, 0, LONGEST_SIGNATURE)).toString("latin1");
   return Object.entries(SIGNATURES).find(([signature]) => start.startsWith(signature))?.[1] ?? "";
 }

@@ -21,9 +21,10 @@ export async function readRange(reader: FileReader, start: number, length: numbe
   return bytes;
 }
 
-export async function readWhole(file: StoredFile): Promise<Buffer> {
+/** Opens a file for one range, which by default is all of it. */
+export async function readFile(file: StoredFile, start = 0, length = file.size): Promise<Buffer> {
   using reader = openFile(file);
-  return await readRange(reader, 0, file.size);
+  return await readRange(reader, start, length);
 }
 
 /** Gives the results in order. Remote files are visited several at once. */

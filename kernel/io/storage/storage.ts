@@ -9,15 +9,14 @@ import type { Listing, StoredFile } from "./backends/backend.ts";
 import { backendOf } from "./backends/choose.ts";
 import { missingFile } from "./backends/local.ts";
 import type { StorageOptions } from "./backends/options.ts";
-import { locate, locateAll, parentOf, type Place, storageOf } from "./backends/place.ts";
+import { locateAll, parentOf, type Place, storageOf, within } from "./backends/place.ts";
 import { mapAtOnce, REQUESTS_AT_ONCE, Transient, withRetries } from "./backends/requests.ts";
 import { listDataFiles, matcherOf } from "./data-files.ts";
 import { type Snapshot, snapshotOfFile } from "./snapshots.ts";
 
 export type { FileReader, Listing, StoredFile } from "./backends/backend.ts";
 export type { StorageOptions } from "./backends/options.ts";
-export { joinPath } from "./backends/place.ts";
-export { mapFiles, openFile, readRange, readWhole } from "./reading.ts";
+export { mapFiles, openFile, readFile, readRange } from "./reading.ts";
 
 /** A glob, a file, a folder, a URL, or a list of them. */
 export type Paths = string | readonly string[];
@@ -28,12 +27,6 @@ export interface Match {
   readonly folder: Place;
   readonly files: readonly StoredFile[];
   readonly snapshot: Snapshot;
-}
-
-/** A path that means the same from any working folder. For a URL, it is the URL with all its secrets. */
-export function absolutePath(path: string): string {
-  const place = locate(path);
-  return storageOf(place) === "local" ? place.path : path;
 }
 
 /**
@@ -51,8 +44,8 @@ export async function matchPaths(paths: Paths, inFolder: string, options?: Stora
 }
 
 /** The file of exactly this name, if there is one. */
-export async function findFile(path: string, options?: StorageOptions): Promise<StoredFile | undefined> {
-  const place = locate(path, options);
+export async function findFile(folder: Place, name: string): Promise<StoredFile | undefined> {
+  const place = within(folder, name);
   const found = describesOthers(place.path)
     ? await withRetries(() => find(place))
     : await (await backendOf(place)).find(place);
@@ -60,8 +53,7 @@ export async function findFile(path: string, options?: StorageOptions): Promise<
 }
 
 /** Every file below a folder, hidden ones too. */
-export async function listFolder(path: string, options?: StorageOptions): Promise<Listing> {
-  const folder = locate(path, options);
+export async function listFolder(folder: Place): Promise<Listing> {
   const backend = await backendOf(folder);
   const listing = await withRetries(() => listWhole(folder, () => backend.list(folder, "**", { dot: true })));
   return new Map([...listing].filter(([name]) => !isStaged(name)));

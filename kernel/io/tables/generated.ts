@@ -1,9 +1,12 @@
 // Columns that a file implies but does not store.
 import { missingColumn } from "../../compute/convert/arrow-columns.ts";
 import { conform } from "../../compute/convert/conform.ts";
-import { take } from "../../compute/select/take.ts";
+import { apply, cast, input } from "../../compute/elementwise/ir.ts";
+import { Program } from "../../compute/elementwise/program.ts";
+import { rowRange, take } from "../../compute/select/take.ts";
 import type { Column } from "../../values/column.ts";
-import type { DataType } from "../../values/types.ts";
+import { allocate } from "../../values/numeric-types.ts";
+import { type DataType, INT64 } from "../../values/types.ts";
 import type { Provider } from "./join.ts";
 import type { Range } from "./pandas.ts";
 
@@ -22,9 +25,8 @@ export function providedColumn(
 }
 
 function rangeColumn({ start, step }: Range, firstRow: number, length: number): Column {
-  const values = new BigInt64Array(length);
-  const stride = BigInt(step);
-  values[0] = BigInt(start) + BigInt(firstRow) * stride;
-  for (let row = 1; row < length; row++) values[row] = BigInt.asIntN(64, values[row - 1] + stride);
-  return { type: { kind: "int64" }, length, values };
+  const row = cast(input(0, "int32"), "int64");
+  const first = BigInt(start) + BigInt(firstRow) * BigInt(step);
+  using program = new Program([apply("add", [apply("mul", [row, BigInt(step)]), first])]);
+  return { type: INT64, length, values: program.run([rowRange(0, length)], length, allocate)[0] };
 }

@@ -73,11 +73,13 @@ export function dateFields(
 }
 
 /**
- * Looks up float64 seconds from `row` on, and returns the first row whose day is not in the cache, or `rows`. An entry is
- * the day, its first offset, the second of the day at which that changes, and the offset after.
+ * Looks up times from `row` on, and returns the first row whose day is not in the cache, with that day as its result, or
+ * else `rows`. An entry is the day, its first offset, the second of the day at which that changes, and the offset after.
+ * @param ticksPerSecond That of int64 times, or 0 for float64 seconds.
  */
 export function zoneOffsets(
-  seconds: usize,
+  times: usize,
+  ticksPerSecond: f64,
   validity: usize,
   row: i32,
   rows: i32,
@@ -88,11 +90,15 @@ export function zoneOffsets(
   for (; row < rows; row++) {
     let offset = 0;
     if (!inline.always(isMissing(validity, row))) {
-      const second = load<f64>(seconds + (row << 3));
+      const at = times + (row << 3);
+      const second = ticksPerSecond == 0 ? load<f64>(at) : <f64>load<i64>(at) / ticksPerSecond;
       const day = floor(second / <f64>SECONDS_PER_DAY);
       const key = <i32>(<i64>day);
       const entry = cache + ((key & mask) << 4);
-      if (load<i32>(entry) != key) break;
+      if (load<i32>(entry) != key) {
+        store<i32>(out + (row << 2), key);
+        break;
+      }
       const isBefore = second - day * <f64>SECONDS_PER_DAY < <f64>load<i32>(entry, 8);
       offset = select(load<i32>(entry, 4), load<i32>(entry, 12), isBefore);
     }

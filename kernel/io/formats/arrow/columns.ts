@@ -50,11 +50,13 @@ export class ColumnReader {
     const column = { type, length, validity, values: NO_VALUES };
     const items = (width: number): Promise<Uint8Array> =>
       this.body.slice(buffer + 1, start * width, length * width, this.workspace);
+    const readOffsets = async (isLarge: boolean): Promise<ReturnType<typeof checkedOffsets>> =>
+      checkedOffsets(await this.#integers(buffer + 1, isLarge ? "int64" : "int32", start, length + 1), this.#allocate);
 
     if (field.dictionary) {
-      const [dictionary, codes] = [await this.dictionaryOf(field), NUMBER_FORMATS.get(field.format) as NumericType];
-      const stored = itemsOf(codes, await items(itemSize(codes)), 0, length);
-      return lookUp(dictionary, checkedCodes(stored, validity, dictionary.length, this.#allocate), validity);
+      const dictionary = await this.dictionaryOf(field);
+      const codes = await this.#integers(buffer + 1, NUMBER_FORMATS.get(field.format) as NumericType, start, length);
+      return lookUp(dictionary, checkedCodes({ ...codes, validity }, dictionary.length, this.#allocate), validity);
     }
     const [code, parameters] = splitFormat(field.format);
     switch (code) {
@@ -64,7 +66,7 @@ export class ColumnReader {
       case "z":
       case "U":
       case "Z": {
-        const { first, offsets } = await this.#offsets(buffer + 1, code < "a", start, length);
+        const { first, offsets } = await readOffsets(code < "a");
         const values = await this.body.slice(buffer + 2, first, offsets[length], this.workspace);
         return checked({ ...column, offsets, values });
       }
@@ -80,7 +82,7 @@ export class ColumnReader {
       case "+l":
       case "+m":
       case "+L": {
-        const { first, offsets } = await this.#offsets(buffer + 1, code === "+L", start, length);
+        const { first, offsets } = await readOffsets(code === "+L");
         return { ...column, offsets, children: [await this.read(field.children[0], first, offsets[length])] };
       }
       case "+w": {
@@ -106,15 +108,9 @@ export class ColumnReader {
     return shift === 0 ? bytes : bitsOf(bytes, shift, length);
   }
 
-  async #offsets(
-    buffer: number,
-    isLarge: boolean,
-    start: number,
-    length: number,
-  ): Promise<{ first: number; offsets: Int32Array }> {
-    const width = isLarge ? 2 : 1;
-    const bytes = await this.body.slice(buffer, 4 * width * start, 4 * width * (length + 1), this.workspace);
-    return checkedOffsets(itemsOf("int32", bytes, 0, width * (length + 1)) as Int32Array, width, this.#allocate);
+  async #integers(buffer: number, kind: NumericType, start: number, length: number): Promise<Column> {
+    const bytes = await this.body.slice(buffer, start * itemSize(kind), length * itemSize(kind), this.workspace);
+    return { type: { kind }, length, values: itemsOf(kind, bytes, 0, length) };
   }
 }
 

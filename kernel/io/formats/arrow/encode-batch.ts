@@ -4,17 +4,16 @@ import { encodeLz4Frame } from "../../../compute/codecs/lz4.ts";
 import { encodeZstd } from "../../../compute/codecs/zstd.ts";
 import { decimal128Values } from "../../../compute/decimal/arithmetic.ts";
 import { Arena } from "../../../compute/runtime/arena.ts";
-import { bitmapBytes, countBits, getBit } from "../../../compute/select/bits.ts";
+import { bitmapBytes, countBits } from "../../../compute/select/bits.ts";
 import { ColumnBuilder } from "../../../compute/select/column-builder.ts";
-import { decodeDictionary, take } from "../../../compute/select/take.ts";
-import { bothValid } from "../../../compute/select/validity.ts";
+import { decodeDictionary, rowRange, take } from "../../../compute/select/take.ts";
+import { fillMissing } from "../../../compute/select/validity.ts";
 import type { Column } from "../../../values/column.ts";
-import { storageType } from "../../../values/types.ts";
 import { ALIGNMENT, encodeBatch } from "./encode-metadata.ts";
 import type { Block } from "./messages.ts";
 import { CompressionType } from "./metadata.ts";
 
-export const CODECS = { none: undefined, lz4: CompressionType.LZ4_FRAME, zstd: CompressionType.ZSTD } as const;
+const CODECS = { none: undefined, lz4: CompressionType.LZ4_FRAME, zstd: CompressionType.ZSTD } as const;
 
 export type Codec = keyof typeof CODECS;
 
@@ -77,35 +76,13 @@ export class MessageWriter implements Disposable {
 
   /** What lies under a missing value may be the very value that the user masked, so it is not written. */
   #blanked(column: Column): Column {
-    const { type, length, offsets } = column;
-    const validity = column.validity as Uint8Array;
-    if (type.kind === "bool") {
-      return {
-        ...column,
-        values: bothValid(column.values as Uint8Array, validity, length, this.#allocate) as Uint8Array,
-      };
-    }
-    const storage = storageType(type);
-    if (storage) {
-      const values = this.#allocate(storage, length);
-      const [bytes, size] = [bytesOf(values), values.BYTES_PER_ELEMENT];
-      bytes.set(bytesOf(column.values.subarray(0, length)));
-      for (let row = 0; row < length; row++) {
-        if (getBit(validity, row) === 0) for (let at = row * size; at < (row + 1) * size; at++) bytes[at] = 0;
-      }
-      return { ...column, values };
-    }
-    const rows = this.#allocate("int32", length) as Int32Array;
-    let isBlank = offsets !== undefined;
-    for (let row = 0; row < length; row++) {
-      rows[row] = getBit(validity, row) === 1 ? row : length;
-      if (offsets && rows[row] === length && offsets[row + 1] > offsets[row]) isBlank = false;
-    }
-    if (isBlank) return column;
-    const withBlank = new ColumnBuilder(type);
+    const { type, length, validity, offsets } = column;
+    const rows = rowRange(0, length, this.#allocate);
+    if (offsets) return take(column, rows, this.#allocate, validity);
+    const withBlank = new ColumnBuilder(type, this.#scratch);
     withBlank.append(column);
     withBlank.appendBlank();
-    return take(withBlank.finish(), rows, this.#allocate);
+    return take(withBlank.finish(), fillMissing(rows, validity, length), this.#allocate);
   }
 
   #compressed(buffer: Uint8Array): Uint8Array {

@@ -66,7 +66,7 @@ async function readFile(reader: FileReader): Promise<Contents> {
   if (!MAGIC.equals(tail.subarray(4))) throw damaged("it has no footer");
   const length = tail.readUInt32LE(0);
   const footer = Footer.getRootAsFooter(new CheckedBytes(await readMetadata(reader, end - length, length)));
-  const listing = new Listing(parseSchema(required(footer.schema())));
+  const builder = new ContentsBuilder(parseSchema(required(footer.schema())));
   const blocks = [
     ...Array.from({ length: footer.dictionariesLength() }, (_, at) =>
       blockOf(footer.dictionaries(at), MessageHeader.DictionaryBatch),
@@ -90,10 +90,10 @@ async function readFile(reader: FileReader): Promise<Contents> {
       if (message.kind !== some[i].kind || message.bodyBytes !== some[i].bodyBytes) {
         throw damaged("its footer does not match its batches");
       }
-      listing.add(message);
+      builder.add(message);
     });
   }
-  return listing.contents;
+  return builder.contents;
 }
 
 function blockOf(table: BlockTable | null, kind: MessageHeader): Block & { kind: MessageHeader } {
@@ -108,17 +108,17 @@ function blockOf(table: BlockTable | null, kind: MessageHeader): Block & { kind:
 
 /** A stream without its end mark would pass for a shorter one, so it is refused. */
 async function readStream(reader: FileReader): Promise<Contents> {
-  let listing: Listing | undefined;
+  let builder: ContentsBuilder | undefined;
   for (let start = 0; ;) {
     checkStop();
     const prefix = await readRange(reader, start, 8);
     if (prefix.length < 8 || prefix.readInt32LE(0) !== CONTINUATION) throw damaged("its stream has no end mark");
     const length = prefix.readUInt32LE(4);
     if (length === 0 && start + 8 < reader.file.size) throw damaged("there is more after the end of its stream");
-    if (length === 0) return required(listing).contents;
+    if (length === 0) return required(builder).contents;
     const message = await readMessage(reader, { start, metadataBytes: 8 + length });
-    if (listing) listing.add(message);
-    else listing = new Listing(parseSchema(headerOf(message, MessageHeader.Schema, new SchemaTable())));
+    if (builder) builder.add(message);
+    else builder = new ContentsBuilder(parseSchema(headerOf(message, MessageHeader.Schema, new SchemaTable())));
     start += message.metadataBytes + message.bodyBytes;
   }
 }
@@ -161,7 +161,7 @@ export function rowsIn(batch: RecordBatch): number {
 }
 
 /** A delta only adds entries, so the batches before it may as well have it too. They then share one dictionary. */
-class Listing {
+class ContentsBuilder {
   readonly contents: Contents & { batches: BatchBlock[]; filled: Set<string> };
   readonly #current = new Map<number, { id: number; blocks: Block[] }>();
   #dictionaries: Dictionaries | undefined;

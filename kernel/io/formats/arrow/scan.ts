@@ -37,7 +37,7 @@ export interface Run {
 }
 
 /** A partition: some rows of one file. */
-export interface Portion {
+export interface FilePart {
   readonly file: StoredFile;
   readonly position: number;
   /** One for each field. */
@@ -50,49 +50,49 @@ const BATCH_ROWS = 65_536;
 const BATCH_BYTES = 4 * MIB;
 const FEWEST_ROWS = 1024;
 
-/** A partition whose file a filter has ruled out has no portion. */
-export const READ_ARROW = defineOperation<readonly DataType[], Portion | undefined>(
+/** A partition whose file a filter has ruled out has no part. */
+export const READ_ARROW = defineOperation<readonly DataType[], FilePart | undefined>(
   "read-arrow",
-  ({ params: types, arg: portion }) =>
+  ({ params: types, arg: part }) =>
     new Stream<FileBatch>(async (sink) => {
-      if (!portion) return;
-      using reader = openFile(portion.file);
+      if (!part) return;
+      using reader = openFile(part.file);
       using forRun = new Arena();
-      await new PortionScan(reader, portion, types, forRun, forRun.child()).drain(sink);
+      await new PartScan(reader, part, types, forRun, forRun.child()).drain(sink);
     }),
 );
 
-class PortionScan {
+class PartScan {
   /** By id, the last dictionary that was read. Batches that share one get the very same column. */
   readonly #dictionaries = new Map<number, { start: number; column: Column }>();
 
   constructor(
     readonly reader: FileReader,
-    readonly portion: Portion,
+    readonly part: FilePart,
     readonly types: readonly DataType[],
     readonly forRun: Arena,
     readonly forBatch: Arena,
   ) {}
 
   async drain(sink: Sink<FileBatch>): Promise<void> {
-    for (const run of this.portion.runs) {
+    for (const run of this.part.runs) {
       const { columns, step } = await this.#naming(() => this.#open(run));
       for (let start = run.start; start < run.end; start += step) {
         checkStop();
         this.forBatch.clear();
         const length = Math.min(step, run.end - start);
         const read = await this.#naming(() => this.#read(columns, run, start, length));
-        if (!sink({ length, columns: read, file: this.portion.position })) return;
+        if (!sink({ length, columns: read, file: this.part.position })) return;
       }
     }
   }
 
   #naming<T>(read: () => Promise<T>): Promise<T> {
-    return naming(this.portion.file.path, FORMAT, read);
+    return naming(this.part.file.path, FORMAT, read);
   }
 
   async #open({ batch, start, end }: Run): Promise<{ columns: ColumnReader | undefined; step: number }> {
-    const stored = this.portion.providers.flatMap((provider) => (provider.kind === "stored" ? [provider.column] : []));
+    const stored = this.part.providers.flatMap((provider) => (provider.kind === "stored" ? [provider.column] : []));
     if (stored.length === 0) return { columns: undefined, step: BATCH_ROWS };
     this.forRun.clear();
     const body = new Body(this.reader, batch, batchOf(await readMessage(this.reader, batch)), this.forRun.workspace);
@@ -112,7 +112,7 @@ class PortionScan {
 
   async #read(columns: ColumnReader | undefined, run: Run, start: number, length: number): Promise<Column[]> {
     const read: Column[] = [];
-    for (const [at, provider] of this.portion.providers.entries()) {
+    for (const [at, provider] of this.part.providers.entries()) {
       if (provider.kind === "stored") {
         const { field, type } = provider.column;
         read.push(conform(await (columns as ColumnReader).read(field, start, length), type, this.types[at]));

@@ -12,7 +12,7 @@ import { type Contents, type Joined, joinFiles } from "../../tables/join.ts";
 import { storedIndex } from "../../tables/pandas.ts";
 import { readOrder } from "./dictionaries.ts";
 import { type BatchBlock, readContents } from "./messages.ts";
-import { FORMAT, type Portion, READ_ARROW, type Run, type StoredColumn } from "./scan.ts";
+import { type FilePart, FORMAT, READ_ARROW, type Run, type StoredColumn } from "./scan.ts";
 import type { StoredField } from "./schema.ts";
 
 /** Record batches share a partition as long as it stays within both of these. A larger one is cut, unless compressed. */
@@ -99,7 +99,7 @@ class ArrowSource implements FileSource {
   }
 
   scan(fields: readonly number[], _conditions: unknown, isWanted: (file: number) => boolean): Layer {
-    const arg = (index: number): Portion | undefined => {
+    const arg = (index: number): FilePart | undefined => {
       const { file, runs } = this.#partitions[index];
       if (!isWanted(file)) return undefined;
       const providers = fields.map((field) => this.#joined.provider(file, field));

@@ -2,6 +2,7 @@
 import { bytesOf } from "../../../base/bytes.ts";
 import { checkStop } from "../../../base/stop.ts";
 import { loadZstd } from "../../../compute/codecs/zstd.ts";
+import { Arena } from "../../../compute/runtime/arena.ts";
 import { BatchBuffer, batchBytes } from "../../../compute/select/batch-buffer.ts";
 import type { Batch } from "../../../values/column.ts";
 import { isCategory, type Schema } from "../../../values/types.ts";
@@ -65,6 +66,7 @@ export const ARROW_WRITER = defineFrameWriter<Params, Blocks, ArrowWriteOptions>
 /** A stream has a dictionary before each batch. A file may have only one for a column, so that comes last. */
 class Encoder implements PieceEncoder<Blocks> {
   readonly #blocks: Blocks = { dictionaries: [], batches: [] };
+  readonly #arena = new Arena();
   readonly #categories = new Map<number, Categories>();
   readonly #writer: MessageWriter;
   readonly #waiting: BatchBuffer;
@@ -74,7 +76,7 @@ class Encoder implements PieceEncoder<Blocks> {
     this.#writer = new MessageWriter(codec, write);
     this.#waiting = new BatchBuffer(fields.map(({ type }) => type));
     this.#isStream = isStream;
-    fields.forEach(({ type }, at) => isCategory(type) && this.#categories.set(at, new Categories(type)));
+    fields.forEach(({ type }, at) => isCategory(type) && this.#categories.set(at, new Categories(type, this.#arena)));
   }
 
   add(batch: Batch): void {
@@ -100,19 +102,21 @@ class Encoder implements PieceEncoder<Blocks> {
   }
 
   #addBatch({ length, columns }: Batch): void {
-    const encoded = columns.map((column, at) => this.#categories.get(at)?.code(column) ?? column);
+    const encoded = columns.map((column, at) => this.#categories.get(at)?.encode(column) ?? column);
     if (this.#isStream) this.#addDictionaries();
     this.#blocks.batches.push(this.#writer.add(length, encoded));
   }
 
   #addDictionaries(): void {
-    for (const [id, { dictionary, type }] of this.#categories) {
-      this.#blocks.dictionaries.push(this.#writer.add(dictionary.length, [dictionary], id));
-      this.#categories.set(id, new Categories(type));
+    this.#arena.clear();
+    for (const [id, { values, type }] of this.#categories) {
+      this.#blocks.dictionaries.push(this.#writer.add(values.length, [values.finish()], id));
+      this.#categories.set(id, new Categories(type, this.#arena));
     }
   }
 
   [Symbol.dispose](): void {
+    this.#arena[Symbol.dispose]();
     this.#waiting[Symbol.dispose]();
     this.#writer[Symbol.dispose]();
   }

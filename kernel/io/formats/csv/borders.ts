@@ -3,7 +3,7 @@
 import { alignToLines, type Block } from "../fields/blocks.ts";
 import { readBytes } from "../fields/input.ts";
 import { WINDOW } from "../fields/windows.ts";
-import { QUOTE } from "./kernels.ts";
+import { QUOTE } from "./grammar.ts";
 import type { CsvFile } from "./rows.ts";
 
 /** Returns nothing if the block's start may lie inside quotes. */

@@ -1,8 +1,7 @@
 // Rows as CSV.
-import { batchOfLists } from "../../../frame/plan/memory-source.ts";
+import { columnFromList } from "../../../compute/convert/from-values.ts";
 import { isFloat, isNumericType } from "../../../values/numeric-types.ts";
-import type { DataType } from "../../../values/types.ts";
-import { TEXT } from "../fields/candidate-types.ts";
+import { type DataType, type Field, STRING } from "../../../values/types.ts";
 import { setMissingWords } from "../fields/missing.ts";
 import { formatChildren, jsonFormatter } from "../serialize/json.ts";
 import { formatScalars } from "../serialize/scalars.ts";
@@ -25,7 +24,8 @@ export interface CsvStyle {
 /** Besides the decimal mark, the separators that a number or a time may hold. */
 const MARKS_IN_SCALARS = "+-.: ";
 
-export function rowFormatter(sheet: Sheet, types: readonly DataType[], style: CsvStyle): Formatter {
+export function rowFormatter(sheet: Sheet, fields: readonly Field[], style: CsvStyle): Formatter {
+  const types = fields.map(({ type }) => type);
   const { sep, naRep, lineTerminator } = style;
   setMissingWords(sheet.arena, missingValuesOf({ naValues: naRep }));
   const missing = sheet.constant([naRep]);
@@ -37,18 +37,9 @@ export function rowFormatter(sheet: Sheet, types: readonly DataType[], style: Cs
 
 export function headerLine(names: readonly string[], style: CsvStyle): Buffer {
   using sheet = new Sheet();
-  const format = rowFormatter(
-    sheet,
-    names.map(() => TEXT.type),
-    style,
-  );
-  const column = asStruct(
-    batchOfLists(
-      names,
-      names.map((name) => [name]),
-      1,
-    ),
-  );
+  const fields = names.map((name) => ({ name, type: STRING }));
+  const format = rowFormatter(sheet, fields, style);
+  const column = asStruct({ length: 1, columns: names.map((name) => columnFromList([name], STRING)) });
   return Buffer.from(sheet.bytesOf(format({ column, start: 0, end: 1 })));
 }
 

@@ -3,8 +3,8 @@ import { isUtf8 } from "node:buffer";
 import { quote } from "../../../base/errors.ts";
 import { formatCount, KIB } from "../../../base/sizes.ts";
 import { ENCODING_ADVICE, endOf, errorAt, readBytes, type TextFile } from "../fields/input.ts";
-import { LF } from "../fields/kernels.ts";
-import { BAD_QUOTE, csvArena } from "./kernels.ts";
+import { LF, TextFormatArena } from "../fields/kernels.ts";
+import { BAD_QUOTE } from "./grammar.ts";
 import { type CsvOptions, missingValuesOf } from "./options.ts";
 import { badRowError, type CsvFile, type Dialect } from "./rows.ts";
 import { hasRowNames, isSpaced, MOST_COLUMNS, type Row, sampleTable, type Table } from "./sniff.ts";
@@ -160,10 +160,10 @@ function textOf(cell: string, { escapechar, quoting }: CsvOptions = {}): string 
 }
 
 function unguarded(name: string): string {
-  using arena = csvArena();
+  using arena = new TextFormatArena();
   const bytes = Buffer.from(name);
   const start = arena.copyIn(bytes);
-  return bytes.toString("utf8", arena.exports.isFormula(start, start + bytes.length));
+  return arena.exports.isFormula(start, start + bytes.length) ? name.slice(1) : name;
 }
 
 /** Names blank and repeated columns as pandas does. */

@@ -4,7 +4,6 @@ import { quote } from "../../../base/errors.ts";
 import { KIB } from "../../../base/sizes.ts";
 import { describeDoubt } from "../fields/candidate-types.ts";
 import { excerptAt, isPlain, linesAt, readBytes } from "../fields/input.ts";
-import { describeSkipped, type Skipped } from "../fields/windows.ts";
 import type { ColumnState } from "./column-types.ts";
 import type { Layout } from "./layout.ts";
 import type { CsvFile } from "./rows.ts";
@@ -55,10 +54,6 @@ export async function noteTotals(file: CsvFile): Promise<void> {
   const tail = (await readBytes(file, from, file.end - from)).toString();
   if (!/[\r\n]"?(grand )?totals?:?"?[,;\t|][^\r\n]*[\s,;|]*$/i.test(tail)) return;
   note(basename(file.path), "the last row looks like totals, and is read as data. Filter it out, or set nrows.");
-}
-
-export async function noteSkipped(file: CsvFile, skipped: Skipped): Promise<void> {
-  if (skipped.count > 0) note(file.path, await describeSkipped(file, skipped));
 }
 
 /** Says why a column that looked like numbers or dates is text, if that is news. */

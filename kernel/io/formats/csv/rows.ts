@@ -5,7 +5,7 @@ import { Reusable } from "../../../compute/runtime/operand.ts";
 import type { Fields } from "../fields/columns.ts";
 import { errorAt, excerptAt, type RowFile, type TextFile } from "../fields/input.ts";
 import { type BadRow, LONGEST_ROW, TOO_LONG, WINDOW, WindowReader } from "../fields/windows.ts";
-import { BAD_QUOTE, type CsvExports, CUT_SHORT, type Grammar, JOINS_ROWS, setGrammar } from "./kernels.ts";
+import { BAD_QUOTE, CUT_SHORT, type Grammar, JOINS_ROWS, setGrammar } from "./grammar.ts";
 
 /** How a table is written. */
 export interface Dialect extends Grammar {
@@ -35,15 +35,12 @@ const LIST_BYTES_PER_BYTE = 6;
 /** The separators of one step are listed whether they are wanted or not. */
 const LIST_SLACK = 256;
 
-export class RowReader extends WindowReader<CsvFile, CsvExports> {
+export class RowReader extends WindowReader<CsvFile> {
   readonly #list = new Reusable(this.arena);
   protected readonly listedEnd = this.arena.exports.rowsEnd;
+  protected readonly errorFor = badRowError;
   #stride = 0;
   #end = 0;
-
-  errorFor(file: CsvFile, row: BadRow): Promise<Error> {
-    return badRowError(file, row);
-  }
 
   protected begin(file: CsvFile): number {
     const { quotesText, quotesMarkText, unguardsFormulas } = file.dialect;

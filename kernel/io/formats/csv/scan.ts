@@ -1,12 +1,14 @@
 // What tasks do with blocks: parse them into batches, or find the candidates that fit them.
 import { DaskError, Disproved, quote } from "../../../base/errors.ts";
-import type { Sink } from "../../../graph/stream.ts";
+import { defineOperation } from "../../../graph/operation.ts";
+import { type Sink, Stream } from "../../../graph/stream.ts";
 import type { Column } from "../../../values/column.ts";
 import type { FileBatch } from "../../frame-reader.ts";
 import type { Block } from "../fields/blocks.ts";
 import { type CandidateType, describeDoubt, NOTHING } from "../fields/candidate-types.ts";
 import { ColumnParser, type Fields, type Misfit } from "../fields/columns.ts";
 import { ENCODING_ADVICE, errorAt } from "../fields/input.ts";
+import type { TextFormatArena } from "../fields/kernels.ts";
 import type { MissingValues } from "../fields/missing.ts";
 import type { ValueOptions } from "../fields/options.ts";
 import { guessBorders } from "./borders.ts";
@@ -18,9 +20,9 @@ import {
   type Finding,
   givesSameType,
 } from "./column-types.ts";
-import { BAD_QUOTE, csvArena } from "./kernels.ts";
+import { BAD_QUOTE } from "./grammar.ts";
 import { type CsvOptions, missingValuesOf } from "./options.ts";
-import { badRowError, type CsvFile, RowReader } from "./rows.ts";
+import { type CsvFile, RowReader } from "./rows.ts";
 import { looksNumeric } from "./sniff.ts";
 
 export interface ScanParams {
@@ -66,9 +68,23 @@ const NEIGHBOURS = 10;
 const AMOUNT_MARKS = /[$£¥€]/g;
 const CODE = /^[\s"]*(0\d+|\+\d{7,})[\s"]*$/;
 
+type ColumnParams = ScanParams & { readonly columns: readonly ColumnState[] };
+
+export const READ_CSV = defineOperation<ColumnParams, readonly Block[]>("read-csv", ({ params, arg }) => {
+  return new Stream<FileBatch>(async (sink) => {
+    using scan = new Scan(params);
+    await scan.parse(arg, params.columns, sink);
+  });
+});
+
+export const SURVEY_CSV = defineOperation<ColumnParams, readonly Block[]>("survey-csv", async ({ params, arg }) => {
+  using scan = new Scan(params);
+  return await scan.survey(arg, params.columns);
+});
+
 /** One pass over some blocks, a window at a time. */
 export class Scan implements Disposable {
-  readonly #arena = csvArena();
+  readonly #arena: TextFormatArena;
   readonly #params: ScanParams;
   readonly #reader: RowReader;
   readonly #parser: ColumnParser;
@@ -82,7 +98,8 @@ export class Scan implements Disposable {
   constructor(params: ScanParams) {
     this.#params = params;
     this.#file = params.files[0];
-    this.#reader = new RowReader(this.#arena, params.skipsBad);
+    this.#reader = new RowReader(params.skipsBad);
+    this.#arena = this.#reader.arena;
     this.#parser = new ColumnParser(this.#arena, this.#arena.exports.parseCsvText, params.missing);
     this.#candidates = new Candidates(params.valueOptions);
   }
@@ -207,7 +224,7 @@ export class Scan implements Disposable {
     for await (const _ of reader.windows(file, block.start, block.end)) {
       // A row that outgrows a window may be the rest of the file, seen from inside quotes.
       if (reader.bytes === 0 && !this.#isSure) throw this.#doubtBorders();
-      const bad = reader.badCount > 0 ? reader.badRows()[0] : undefined;
+      const bad = reader.badRow;
       if (!hasBorders) {
         const mayBeCutShort = (bad?.fault === BAD_QUOTE || reader.endsOpen) && block.end !== file.end;
         // The walk that finds the borders reports rows that are skipped or filled.
@@ -215,7 +232,6 @@ export class Scan implements Disposable {
         if (mayBeCutShort || isNews || (bad && !this.#isSure)) throw this.#doubtBorders();
       }
       if (reader.rows > 0) yield reader.rows;
-      if (bad && !skipsBad) throw await badRowError(file, bad);
     }
   }
 
@@ -257,6 +273,6 @@ export class Scan implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.#arena[Symbol.dispose]();
+    this.#reader[Symbol.dispose]();
   }
 }

@@ -2,9 +2,10 @@
 import { DaskError, quote } from "../../../base/errors.ts";
 import { KIB } from "../../../base/sizes.ts";
 import { markLength, readBytes, type TextFile, visitLines } from "../fields/input.ts";
+import { TextFormatArena } from "../fields/kernels.ts";
 import { refuseUnlessText } from "../fields/not-text.ts";
 import { LONGEST_ROW, sealText, TOO_LONG } from "../fields/windows.ts";
-import { BAD_QUOTE, csvArena, type Grammar, setGrammar } from "./kernels.ts";
+import { BAD_QUOTE, type Grammar, setGrammar } from "./grammar.ts";
 import type { CsvOptions } from "./options.ts";
 import { badRowError } from "./rows.ts";
 
@@ -114,7 +115,7 @@ function splitRows(
   options: CsvOptions,
 ): Row[] {
   const { keepEmptyRows: keepsEmptyRows = false, comment, escapechar } = options;
-  using arena = csvArena();
+  using arena = new TextFormatArena();
   const capacity = Math.min(bytes.length, MOST_COLUMNS) + 1;
   const entry = arena.alloc(4 * (capacity + 1));
   const text = arena.alloc(bytes.length + 16) + 1;

@@ -9,15 +9,15 @@ import { type Field, type Schema, typeName } from "../../../values/types.ts";
 import { type FileSource, openFrameFiles } from "../../frame-reader.ts";
 import { describeFiles, type Paths } from "../../storage/storage.ts";
 import { type Block, blockLayer, computeAll, cutPartitions, leadingBlocks, textBytesOf } from "../fields/blocks.ts";
+import { noteSkipped } from "../fields/notes.ts";
 import { WINDOW } from "../fields/windows.ts";
 import { type ColumnState, type CsvColumn, type FileFindings, TypeChooser } from "./column-types.ts";
 import { type Dataset, openDataset } from "./dataset.ts";
-import { noteKeptWords, noteShortRows, noteSkipped, noteText } from "./notes.ts";
-import { readCsv, surveyCsv, walkCsv } from "./operations.ts";
+import { noteKeptWords, noteShortRows, noteText } from "./notes.ts";
 import { checkCsvOptions, type CsvOptions } from "./options.ts";
 import type { CsvFile } from "./rows.ts";
-import { type Doubt, Scan, type ScanParams, scanParams } from "./scan.ts";
-import type { Walk } from "./walk.ts";
+import { type Doubt, READ_CSV, Scan, type ScanParams, scanParams, SURVEY_CSV } from "./scan.ts";
+import { type Walk, WALK_CSV } from "./walk.ts";
 import { CSV_FILES } from "./write.ts";
 
 /** For the estimate: a field with its separator. */
@@ -64,7 +64,7 @@ class CsvSource implements FileSource, Guess {
 
   scan(fields: readonly number[], _conditions: unknown, isWanted: (file: number) => boolean): Layer {
     const columns = fields.map((field) => this.#columns[field]);
-    return blockLayer(readCsv, { ...this.#params, columns }, this.#partitions, isWanted);
+    return blockLayer(READ_CSV, { ...this.#params, columns }, this.#partitions, isWanted);
   }
 
   /** Makes the first guess at the types, from the start of the data. Unwanted columns may still show the decimal mark. */
@@ -92,7 +92,7 @@ class CsvSource implements FileSource, Guess {
       .map((at) => this.#columns[at])
       .filter((state) => !state.isSurveyed && (state.candidate.parser !== "text" || state.doubt));
     if (columns.length === 0) return;
-    const findings = await computeAll(blockLayer(surveyCsv, { ...this.#params, columns }, this.#partitions), stage);
+    const findings = await computeAll(blockLayer(SURVEY_CSV, { ...this.#params, columns }, this.#partitions), stage);
     this.#adopt(columns, (findings as FileFindings[][]).flat(), true);
   }
 
@@ -102,7 +102,13 @@ class CsvSource implements FileSource, Guess {
     const cuts = files.map((): number[] => []);
     for (const block of this.#partitions.flat()) cuts[block.file].push(block.end);
     const arg = (at: number): { file: CsvFile; cuts: number[] } => ({ file: files[at], cuts: cuts[at] });
-    const layer = taskLayer({ name: walkCsv.name, size: files.length, operation: walkCsv, params: { skipsBad }, arg });
+    const layer = taskLayer({
+      name: WALK_CSV.name,
+      size: files.length,
+      operation: WALK_CSV,
+      params: { skipsBad },
+      arg,
+    });
     const walks = (await computeAll(layer, stage)) as Walk[];
     // Another computation may have found them meanwhile.
     if (this.#params.hasBorders) return;
@@ -114,7 +120,7 @@ class CsvSource implements FileSource, Guess {
     };
     this.#partitions = this.#partitions.map((blocks) => blocks.map(exactly));
     this.#params = { ...this.#params, hasBorders: true };
-    for (const [at, walk] of walks.entries()) await noteSkipped(files[at], walk.skipped);
+    await noteSkipped("readCsv", files, walks);
     await noteShortRows(files, walks);
   }
 

@@ -37,20 +37,9 @@ export const CSV_WRITER = defineFrameWriter<CsvParams, null, CsvWriteOptions>({
   isText: true,
   prepare,
   encoder: (schema, { style, dateFormat }, write) =>
-    lineEncoder(
-      schema,
-      dateFormat,
-      (sheet, fields) =>
-        rowFormatter(
-          sheet,
-          fields.map(({ type }) => type),
-          style,
-        ),
-      write,
-    ),
+    lineEncoder(schema, dateFormat, (sheet, fields) => rowFormatter(sheet, fields, style), write),
   head: (_schema, { style, names, hasMark }) =>
     Buffer.concat([Buffer.from(hasMark ? "\ufeff" : ""), ...(names ? [headerLine(names, style)] : [])]),
-  tail: () => new Uint8Array(0),
   appendOptions,
 });
 

@@ -3,7 +3,7 @@ import { damaged, naming, Unreadable } from "../../../base/damage.ts";
 import { quote } from "../../../base/errors.ts";
 import { recordsOf } from "../../../compute/convert/to-values.ts";
 import { fieldNames } from "../../../frame/plan/schema.ts";
-import { type Listing, mapFiles, readWhole, type StoredFile } from "../../storage/storage.ts";
+import { type Listing, mapFiles, readFile, type StoredFile } from "../../storage/storage.ts";
 import { openParquet } from "../parquet/source.ts";
 
 /** A checkpoint holds a map as a list of its entries. */
@@ -93,7 +93,7 @@ function lastCheckpoint(log: Listing): { version: number; parts: StoredFile[] } 
 
 function readCommit(file: StoredFile): Promise<Action[]> {
   return naming(file.path, "a Delta commit", async () => {
-    const lines = (await readWhole(file)).toString().split("\n");
+    const lines = (await readFile(file)).toString().split("\n");
     return lines.filter((line) => line.trim() !== "").map((line) => JSON.parse(line) as Action);
   });
 }

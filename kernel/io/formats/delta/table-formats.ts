@@ -2,8 +2,7 @@
 // own metadata tells which are which.
 import { basename } from "node:path";
 import type { Listing } from "../../storage/backends/backend.ts";
-import { isRefusal } from "../../storage/backends/busy.ts";
-import { backendOf } from "../../storage/backends/choose.ts";
+import { listIfAllowed } from "../../storage/backends/choose.ts";
 import { parentOf, type Place, storageOf, within } from "../../storage/backends/place.ts";
 import { mapAtOnce, REQUESTS_AT_ONCE } from "../../storage/backends/requests.ts";
 
@@ -37,15 +36,7 @@ export async function tablesAround(folders: readonly Place[], files: readonly Pl
     .filter((root, at) => at < above || storageOf(root) === "local" || !PARTITION.test(basename(root.path)))
     .flatMap((root) => FORMATS.map((each) => ({ ...each, root })));
   const tables = await mapAtOnce(looks, REQUESTS_AT_ONCE, async ({ format, root, folder: own, names }) => {
-    const metadata = await (
-      await backendOf(root)
-    )
-      .list(within(root, own), "*", { isWanted: (name) => names.test(name) })
-      .catch((error: unknown) => {
-        // Whoever may read a folder may not be allowed to list those above it.
-        if (isRefusal(error) || (error as { status?: number }).status === 403) return new Map<string, never>();
-        throw error;
-      });
+    const metadata = await listIfAllowed(within(root, own), "*", { isWanted: (name) => names.test(name) });
     return metadata.size > 0 ? [{ format, root, metadata }] : [];
   });
   return tables.flat();

@@ -1,13 +1,12 @@
 // Parses columns of fields that a reader has listed in its arena, each by one call.
 import { isUtf8 } from "node:buffer";
-import type { Arena } from "../../../compute/runtime/arena.ts";
 import { Reusable } from "../../../compute/runtime/operand.ts";
 import type { Column } from "../../../values/column.ts";
 import { isFloat, itemSize, type NumericType } from "../../../values/numeric-types.ts";
 import { storageType, TICKS_PER_SECOND } from "../../../values/types.ts";
 import type { CandidateType, NumberStyle } from "./candidate-types.ts";
 import { shortened } from "./input.ts";
-import { type FieldExports, setPowers } from "./kernels.ts";
+import { setPowers, type TextFormatArena } from "./kernels.ts";
 import { type MissingValues, NONE_MISSING, setMissingNumbers, setMissingWords } from "./missing.ts";
 import { LONGEST_DATE_FORMAT } from "./options.ts";
 
@@ -34,7 +33,7 @@ function fieldAt(memory: Buffer, entry: number): Buffer {
 }
 
 export class ColumnParser {
-  readonly #arena: Arena<FieldExports>;
+  readonly #arena: TextFormatArena;
   readonly #columns: Reusable;
   readonly #deferred: Reusable;
   readonly #pattern: number;
@@ -42,7 +41,7 @@ export class ColumnParser {
 
   /** @param parseText The format's own parser of text, which undoes its quoting. */
   constructor(
-    arena: Arena<FieldExports>,
+    arena: TextFormatArena,
     private readonly parseText: (text: number) => number,
     missing: MissingValues = NONE_MISSING,
   ) {

@@ -1,36 +1,22 @@
-// What the WebAssembly modules for CSV and JSON have in common. assembly/ says what each export does.
+// The kernels that parse and format text. The folders named assembly/ say what each does.
+import type { instantiate } from "#dist/compute.js";
 import { Arena } from "../../../compute/runtime/arena.ts";
 import { currentRuntime } from "../../../compute/runtime/runtime.ts";
 
-export interface Counter {
-  readonly value: number;
-}
-
-export interface FieldExports {
-  readonly badCount: Counter;
-  readonly faults: Counter;
-
-  setMissingWords(address: number, firstName: number): void;
-  setMissingNumbers(address: number, count: number): void;
-  setNumberStyle(decimal: number, thousands: number, isDeclared: boolean, noLoneGroup: boolean, noCodes: boolean): void;
-  setPowers(address: number, reach: number): void;
-  aim(entry: number, stride: number, rows: number, values: number, validity: number): void;
-  parseNothing(): number;
-  parseBooleans(takesDigits: boolean): number;
-  parseIntegers(isSigned: boolean): number;
-  parseFloats(deferred: number): number;
-  parseTimes(pattern: number, ticksPerSecond: number): number;
-  narrowIntegers(rows: number, size: number, isSigned: boolean): number;
-  narrowFloats(rows: number): number;
-  readonly missingCount: Counter;
-  readonly deferredCount: Counter;
-}
+/** The module's exports, as its compiler declares them for bindings. We call them bare, so an object is its address. */
+type Declared = Awaited<ReturnType<typeof instantiate>>;
+type Bare<Value> = Value extends object | null ? number : Value;
+type Kernels = {
+  [Name in keyof Declared]: Declared[Name] extends (...args: infer Args) => infer Result
+    ? (...args: { [At in keyof Args]: Bare<Args[At]> }) => Bare<Result>
+    : Declared[Name];
+};
 
 export const LF = 10;
 export const CR = 13;
 
 /** An arena with an instance of the module to itself, since parsers and formatters keep their settings in globals. */
-export class TextFormatArena<Exports extends object> extends Arena<Exports & { openInstance(arena: number): void }> {
+export class TextFormatArena extends Arena<Kernels> {
   #isOpen = true;
 
   constructor() {
@@ -52,7 +38,7 @@ const POWER_REACH = 324;
 let powers: BigUint64Array | undefined;
 
 /** Gives the arena the leading 128 bits of each power of ten, rounded down. */
-export function setPowers(arena: Arena<Pick<FieldExports, "setPowers">>): void {
+export function setPowers(arena: TextFormatArena): void {
   powers ??= BigUint64Array.from(
     Array.from({ length: 2 * POWER_REACH + 1 }, (_, at) => wordsOfPower(at - POWER_REACH)).flat(),
   );

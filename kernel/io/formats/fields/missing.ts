@@ -1,6 +1,5 @@
 // What stands for a missing value, and how a parser is told of it.
-import type { Arena } from "../../../compute/runtime/arena.ts";
-import type { FieldExports } from "./kernels.ts";
+import type { TextFormatArena } from "./kernels.ts";
 
 export interface MissingValues {
   /** These are missing in any column. Those that are numerals are so in any notation. */
@@ -13,10 +12,7 @@ export const NONE_MISSING: MissingValues = { words: [], names: [] };
 
 const NUMERAL = /^(-?)(0|[1-9]\d*)(?:\.(\d+))?(?:e([+-]?\d{1,3}))?$/i;
 
-export function setMissingWords(
-  arena: Arena<Pick<FieldExports, "setMissingWords">>,
-  { words, names }: MissingValues,
-): void {
+export function setMissingWords(arena: TextFormatArena, { words, names }: MissingValues): void {
   const counted = (list: readonly string[]): Buffer =>
     Buffer.concat(list.flatMap((word) => [Buffer.of(Buffer.byteLength(word)), Buffer.from(word)]));
   const first = counted(words);
@@ -24,7 +20,7 @@ export function setMissingWords(
   arena.exports.setMissingWords(address, address + first.length);
 }
 
-export function setMissingNumbers(arena: Arena<FieldExports>, { words }: MissingValues): void {
+export function setMissingNumbers(arena: TextFormatArena, { words }: MissingValues): void {
   const entries = words.flatMap((word) => {
     const [, sign, whole, fraction = "", power = "0"] = NUMERAL.exec(word) ?? [];
     if (whole === undefined) return [];

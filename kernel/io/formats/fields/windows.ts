@@ -1,10 +1,10 @@
 // Reads a range of a file into an arena a window at a time, for a format to list each window's rows.
-import { formatCount, KIB, MIB } from "../../../base/sizes.ts";
+import { KIB, MIB } from "../../../base/sizes.ts";
 import { checkStop } from "../../../base/stop.ts";
-import type { Arena } from "../../../compute/runtime/arena.ts";
 import { Reusable } from "../../../compute/runtime/operand.ts";
-import { linesAt, openInput, type RowFile, type TextFile } from "./input.ts";
-import { type Counter, CR, type FieldExports, LF } from "./kernels.ts";
+import { openInput, type RowFile } from "./input.ts";
+import { CR, LF, TextFormatArena } from "./kernels.ts";
+import { addSkipped, LISTED_BAD_ROWS, type SkippedRows } from "./notes.ts";
 
 export interface BadRow {
   readonly position: number;
@@ -24,33 +24,34 @@ const LARGEST_GROWN = 1.5 * MIB;
 
 /** A parser looks at the byte before the text, and reads vectors past its end. */
 const MARGIN = 128;
-const LISTED_BAD_ROWS = 10;
 
-export abstract class WindowReader<File extends RowFile, Exports extends FieldExports> {
+export abstract class WindowReader<File extends RowFile> implements Disposable {
+  readonly arena = new TextFormatArena();
   /** The number of rows in the window. */
   rows = 0;
   /** The bytes of text that they take. */
   bytes = 0;
-  /** The number of malformed rows in the window. Unless they are skipped, the window's rows end at the first. */
-  badCount = 0;
+  /** The window's first malformed row. Unless such rows are skipped, the window's rows end there. */
+  badRow: BadRow | undefined;
+  /** Those of all the windows so far. */
+  readonly skipped: SkippedRows = {};
 
   /** Whether the window ends its input, and no line break does. */
   protected isUnterminated = false;
   /** Room after a window's text, for a format whose entries point past it. */
   protected overhang = 0;
 
-  readonly #text: Reusable;
+  readonly #text = new Reusable(this.arena);
   /** A position in the file less its address in the arena. */
   #shift = 0;
 
-  constructor(
-    readonly arena: Arena<Exports>,
-    readonly skipsBad: boolean,
-  ) {
-    this.#text = new Reusable(arena);
-  }
+  constructor(readonly skipsBad: boolean) {}
 
-  abstract errorFor(file: File, row: BadRow): Promise<Error>;
+  protected abstract errorFor(file: File, row: BadRow): Promise<Error>;
+
+  protected canSkip(_file: File, _row: BadRow): boolean {
+    return true;
+  }
 
   /** Readies the arena for a file, and returns the size of its first windows. */
   protected abstract begin(file: File): number;
@@ -59,9 +60,9 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
   protected abstract listRows(file: File, start: number, end: number, isLast: boolean): number;
 
   /** The address at which the rows that were listed end. */
-  protected abstract readonly listedEnd: Counter;
+  protected abstract readonly listedEnd: { readonly value: number };
 
-  /** Stops at each window between two positions, which must both be borders of rows. */
+  /** Stops at each window between two positions, which must both be borders of rows. A malformed row fails after those before it. */
   async *windows(file: File, start: number, end: number): AsyncGenerator<void> {
     const { arena } = this;
     using input = openInput(file);
@@ -81,14 +82,15 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
       this.isUnterminated = isLast && ![LF, CR].includes(arena.bytes[text + length - 1]);
       this.rows = this.listRows(file, text, sealText(arena.bytes, text, length, isLast), isLast);
       this.bytes = (this.listedEnd.value >>> 0) - text;
-      this.badCount = arena.exports.badCount.value;
+      const bad = (this.badRow = this.#noteBadRows(file));
 
-      if (this.bytes === 0 && this.badCount === 0 && !isLast) {
+      if (this.bytes === 0 && !bad && !isLast) {
         if (size > LONGEST_ROW) throw await this.errorFor(file, { position, fault: TOO_LONG });
         size = Math.min(4 * size, LONGEST_ROW + 2);
       }
       yield;
-      if ((isLast && (this.bytes >= length || this.bytes === 0)) || (this.badCount > 0 && !this.skipsBad)) return;
+      if (bad && !(this.skipsBad && this.canSkip(file, bad))) throw await this.errorFor(file, bad);
+      if (isLast && (this.bytes >= length || this.bytes === 0)) return;
       if (this.rows > 0 && position - start >= GROWS_AFTER) {
         size = Math.max(size, Math.min(LARGEST_GROWN, ENOUGH_ROWS * Math.ceil(this.bytes / this.rows)));
       }
@@ -105,13 +107,20 @@ export abstract class WindowReader<File extends RowFile, Exports extends FieldEx
     return address + this.#shift;
   }
 
-  /** The window's first few malformed rows. */
-  badRows(): BadRow[] {
-    const list = this.arena.exports.faults.value >>> 0;
-    return Array.from({ length: Math.min(this.badCount, LISTED_BAD_ROWS) }, (_, at) => ({
-      position: this.positionIn(list + 8 * at),
-      fault: this.arena.bytes.readInt32LE(list + 8 * at + 4),
-    }));
+  /** Returns the first. */
+  #noteBadRows({ index }: File): BadRow | undefined {
+    const { exports, bytes } = this.arena;
+    const [count, list] = [exports.badCount.value, exports.faults.value >>> 0];
+    if (count === 0) return undefined;
+    const positions = Array.from({ length: Math.min(count, LISTED_BAD_ROWS) }, (_, at) =>
+      this.positionIn(list + 8 * at),
+    );
+    addSkipped(this.skipped, { [index]: { count, positions } });
+    return { position: positions[0], fault: bytes.readInt32LE(list + 4) };
+  }
+
+  [Symbol.dispose](): void {
+    this.arena[Symbol.dispose]();
   }
 }
 
@@ -122,28 +131,4 @@ export function sealText(memory: Buffer, text: number, length: number, isLast: b
   if (isLast && memory[end - 1] !== LF) memory[end++] = LF;
   memory.fill(0, end, end + 64);
   return end;
-}
-
-/** The malformed rows of a file that were left out. */
-export interface Skipped {
-  readonly count: number;
-  /** Where the first few are. */
-  readonly positions: readonly number[];
-}
-
-export const NONE_SKIPPED: Skipped = { count: 0, positions: [] };
-
-export function skippedIn(reader: Pick<WindowReader<RowFile, FieldExports>, "badCount" | "badRows">): Skipped {
-  return { count: reader.badCount, positions: reader.badRows().map((row) => row.position) };
-}
-
-export function bothSkipped(first: Skipped, second: Skipped): Skipped {
-  const positions = [...first.positions, ...second.positions].slice(0, LISTED_BAD_ROWS);
-  return { count: first.count + second.count, positions };
-}
-
-export async function describeSkipped(file: TextFile, { count, positions }: Skipped): Promise<string> {
-  const plural = count === 1 ? "" : "s";
-  const lines = `line${plural} ${(await linesAt(file, positions)).join(", ")}${count > positions.length ? ", …" : "."}`;
-  return `skipped ${formatCount(count)} malformed row${plural}, at ${lines}`;
 }

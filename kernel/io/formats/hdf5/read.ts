@@ -5,7 +5,7 @@ import { contiguousSource } from "../../arrays/contiguous.ts";
 import { readBlock } from "../../arrays/items.ts";
 import { onlyFile, type StoredArray } from "../../arrays/open-array.ts";
 import { countsOf, type Selection } from "../../arrays/selection.ts";
-import { describeFiles, openFile, readRange, type StorageOptions, type StoredFile } from "../../storage/storage.ts";
+import { describeFiles, readFile, type StorageOptions, type StoredFile } from "../../storage/storage.ts";
 import type { Dataset } from "./dataset.ts";
 
 const FORMAT = "an HDF5 file";
@@ -31,9 +31,8 @@ export async function openHdf5(path: string, name: string, storageOptions?: Stor
 
 /** The signature may follow a block of the user's own, of 512 bytes or any double of that. */
 async function checkSignature(file: StoredFile): Promise<void> {
-  using reader = openFile(file);
   for (let at = 0; at < file.size; at = Math.max(512, 2 * at)) {
-    const text = (await readRange(reader, at, SIGNATURE.length)).toString("latin1");
+    const text = (await readFile(file, at, SIGNATURE.length)).toString("latin1");
     if (text === SIGNATURE) return;
     if (at === 0 && text.startsWith("CDF")) {
       throw new Unreadable("It is NetCDF-3, and only NetCDF-4 is HDF5. Convert it with nccopy -k nc4.");

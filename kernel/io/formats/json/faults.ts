@@ -1,9 +1,8 @@
 // What to tell the user of malformed JSON.
 import { quote } from "../../../base/errors.ts";
 import { formatBytes, formatCount } from "../../../base/sizes.ts";
-import { errorAt, excerptAt } from "../fields/input.ts";
+import { errorAt, excerptAt, type RowFile } from "../fields/input.ts";
 import { type BadRow, LONGEST_ROW, TOO_LONG } from "../fields/windows.ts";
-import type { JsonFile } from "./layout.ts";
 import { MOST_FIELDS } from "./shapes.ts";
 
 const AS_TEXT =
@@ -30,11 +29,11 @@ const FATAL = [
   `the record has more than the limit of 10,000,000 values, counting absent fields. ${AS_TEXT}`,
 ];
 
-export function canSkip(file: JsonFile, { fault }: BadRow): boolean {
+export function canSkip(file: RowFile, { fault }: BadRow): boolean {
   return !file.isIndivisible && fault < MALFORMED.length;
 }
 
-export async function badRecordError(file: JsonFile, row: BadRow): Promise<Error> {
+export async function badRecordError(file: RowFile, row: BadRow): Promise<Error> {
   const { position, fault } = row;
   if (fault === TOO_LONG) {
     const advice = "A file should have a record on each line, or one array of records with no object around it.";

@@ -4,13 +4,13 @@ import { endOf, markLength, readBytes, type RowFile, type TextFile } from "../fi
 import { refuseUnlessText } from "../fields/not-text.ts";
 import { LONGEST_ROW } from "../fields/windows.ts";
 
-/** Unless it is indivisible, none of its records goes on past the end of its line. */
-export type JsonFile = RowFile;
-
 const HEAD = 4 * KIB;
 
-/** @param isLined Whether each record is on one line, if the user has said so. */
-export async function readLayout(file: TextFile, isLined?: boolean): Promise<JsonFile> {
+/**
+ * A file is indivisible if a record may go on past the end of its line.
+ * @param isLined Whether each record is on one line, if the user has said so.
+ */
+export async function readLayout(file: TextFile, isLined?: boolean): Promise<RowFile> {
   for (let size = HEAD; ; size *= 8) {
     const head = await readBytes(file, 0, size);
     refuseUnlessText(file, head);

@@ -2,21 +2,10 @@
 import { quote } from "../../../base/errors.ts";
 import { formatCount } from "../../../base/sizes.ts";
 import { describeDoubt, TEXT } from "../fields/candidate-types.ts";
-import { bothSkipped, describeSkipped, NONE_SKIPPED, type Skipped } from "../fields/windows.ts";
-import type { JsonFile } from "./layout.ts";
 import { KINDS, MOST_NESTED_FIELDS, presentKinds, type Shape, type Typing } from "./shapes.ts";
-import type { Survey } from "./survey.ts";
 
 function note(where: string, message: string): void {
   console.warn(`readJson, ${where}: ${message}`);
-}
-
-export async function noteSkipped(files: readonly JsonFile[], surveys: readonly Survey[]): Promise<void> {
-  const byFile = new Map<number, Skipped>();
-  for (const [file, skipped] of surveys.flatMap((survey) => survey.skipped)) {
-    byFile.set(file, bothSkipped(byFile.get(file) ?? NONE_SKIPPED, skipped));
-  }
-  for (const [file, skipped] of byFile) note(files[file].path, await describeSkipped(files[file], skipped));
 }
 
 export function noteEmpty(where: string): void {

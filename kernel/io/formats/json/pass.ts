@@ -3,17 +3,15 @@ import { quote } from "../../../base/errors.ts";
 import { alignToLines, type Block } from "../fields/blocks.ts";
 import { type CandidateType, TEXT } from "../fields/candidate-types.ts";
 import { ColumnParser, type Misfit } from "../fields/columns.ts";
-import { ENCODING_ADVICE, errorAt } from "../fields/input.ts";
-import { canSkip } from "./faults.ts";
-import { jsonArena } from "./kernels.ts";
-import type { JsonFile } from "./layout.ts";
+import { ENCODING_ADVICE, errorAt, type RowFile } from "../fields/input.ts";
+import type { TextFormatArena } from "../fields/kernels.ts";
 import { type Node, RecordReader } from "./records.ts";
 import { type Shape, Typing, unseenShape } from "./shapes.ts";
 
 export interface PassParams {
   /** The id of the source's guess. */
   readonly guess: string;
-  readonly files: readonly JsonFile[];
+  readonly files: readonly RowFile[];
   readonly skipsBad: boolean;
   readonly dateFormat?: string;
   /** The columns to read. */
@@ -25,7 +23,7 @@ export interface PassParams {
 }
 
 /** A value that is not what its column must have. */
-export class BadValue extends Error {
+class BadValue extends Error {
   constructor(
     readonly position: number,
     problem: string,
@@ -35,7 +33,7 @@ export class BadValue extends Error {
 }
 
 export class Pass implements Disposable {
-  readonly arena = jsonArena();
+  readonly arena: TextFormatArena;
   readonly reader: RecordReader;
   readonly parser: ColumnParser;
   readonly typing: Typing;
@@ -44,7 +42,8 @@ export class Pass implements Disposable {
   readonly columns: readonly Node[];
 
   constructor(readonly params: PassParams) {
-    const reader = (this.reader = new RecordReader(this.arena, params.skipsBad));
+    const reader = (this.reader = new RecordReader(params.skipsBad));
+    this.arena = reader.arena;
     this.typing = new Typing(params.dateFormat);
     this.parser = new ColumnParser(this.arena, this.arena.exports.parseJsonText);
     this.columns = params.columns.map((shape) => this.#plant(reader.addField(reader.root, shape.name), shape));
@@ -63,7 +62,7 @@ export class Pass implements Disposable {
   }
 
   /** Calls `visit` for each window, until it returns false. */
-  async visitWindows(blocks: readonly Block[], visit: (file: JsonFile) => boolean): Promise<void> {
+  async visitWindows(blocks: readonly Block[], visit: (file: RowFile) => boolean): Promise<void> {
     const { reader, params } = this;
     for (const cut of blocks) {
       const file = params.files[cut.file];
@@ -75,8 +74,6 @@ export class Pass implements Disposable {
         } catch (error) {
           throw error instanceof BadValue ? await errorAt(file, error.position, error.message) : error;
         }
-        const [bad] = reader.badCount > 0 ? reader.badRows() : [];
-        if (bad && !(params.skipsBad && canSkip(file, bad))) throw await reader.errorFor(file, bad);
       }
     }
   }
@@ -106,6 +103,6 @@ export class Pass implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.arena[Symbol.dispose]();
+    this.reader[Symbol.dispose]();
   }
 }

@@ -1,13 +1,15 @@
 // Lists the values of each window of a JSON file in the parser's tree of nodes, which this mirrors.
 import { isUtf8 } from "node:buffer";
 import { DaskError, quote } from "../../../base/errors.ts";
-import type { Arena } from "../../../compute/runtime/arena.ts";
 import type { Fields } from "../fields/columns.ts";
-import { ENCODING_ADVICE } from "../fields/input.ts";
-import { type BadRow, WINDOW, WindowReader } from "../fields/windows.ts";
-import { badRecordError } from "./faults.ts";
-import { type JsonExports, MODES, SLOT } from "./kernels.ts";
-import type { JsonFile } from "./layout.ts";
+import { ENCODING_ADVICE, type RowFile } from "../fields/input.ts";
+import { WINDOW, WindowReader } from "../fields/windows.ts";
+import { badRecordError, canSkip } from "./faults.ts";
+
+/** As in assembly/nodes.ts. */
+const MODES = { ignored: 0, whole: 1, closed: 2, open: 3 } as const;
+/** The bytes of a node's entry for one value. */
+const SLOT = 12;
 
 export interface Node {
   readonly address: number;
@@ -16,27 +18,20 @@ export interface Node {
   item?: Node;
 }
 
-export class RecordReader extends WindowReader<JsonFile, JsonExports> {
-  readonly root: Node;
-  readonly #nodes = new Map<number, Node>();
+export class RecordReader extends WindowReader<RowFile> {
   protected readonly listedEnd = this.arena.exports.recordsEnd;
+  protected readonly errorFor = badRecordError;
+  protected override readonly canSkip = canSkip;
+  readonly #nodes = new Map<number, Node>();
   #newest = 0;
+  readonly root = this.#mirror(this.arena.exports.makeRoot(), "");
 
-  constructor(arena: Arena<JsonExports>, skipsBad: boolean) {
-    super(arena, skipsBad);
-    this.root = this.#mirror(arena.exports.makeRoot(), "");
-  }
-
-  errorFor(file: JsonFile, row: BadRow): Promise<Error> {
-    return badRecordError(file, row);
-  }
-
-  protected begin(file: JsonFile): number {
+  protected begin(file: RowFile): number {
     this.arena.exports.beginFile(!file.isIndivisible);
     return WINDOW;
   }
 
-  protected listRows(_file: JsonFile, start: number, end: number, isLast: boolean): number {
+  protected listRows(_file: RowFile, start: number, end: number, isLast: boolean): number {
     return this.arena.exports.listRecords(start, end, isLast, this.skipsBad);
   }
 
@@ -59,7 +54,7 @@ export class RecordReader extends WindowReader<JsonFile, JsonExports> {
   }
 
   /** Mirrors the nodes that the parser has made for names and lists that were new to it. */
-  adoptNewNodes(file: JsonFile): void {
+  adoptNewNodes(file: RowFile): void {
     const { exports, bytes } = this.arena;
     for (let address; (address = exports.nextOf(this.#newest)) !== 0;) {
       const parent = this.#nodes.get(exports.parentOf(address)) as Node;

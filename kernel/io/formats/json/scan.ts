@@ -1,7 +1,8 @@
 // Parses blocks into batches of the types that were guessed, or else says that the guess is wrong.
 import { DaskError, Disproved, quote } from "../../../base/errors.ts";
 import { NO_VALUES } from "../../../compute/select/take.ts";
-import type { Sink } from "../../../graph/stream.ts";
+import { defineOperation } from "../../../graph/operation.ts";
+import { Stream } from "../../../graph/stream.ts";
 import type { Column } from "../../../values/column.ts";
 import type { DataType } from "../../../values/types.ts";
 import type { FileBatch } from "../../frame-reader.ts";
@@ -26,13 +27,15 @@ interface Step {
   blanks: number;
 }
 
-export async function scanBlocks(params: PassParams, blocks: readonly Block[], sink: Sink<FileBatch>): Promise<void> {
-  using scan = new Scan(params);
-  await scan.visitWindows(blocks, (file) => {
-    const columns = scan.parseWindow(file.index);
-    return scan.reader.rows === 0 || sink({ length: scan.reader.rows, columns, file: file.index });
+export const READ_JSON = defineOperation<PassParams, readonly Block[]>("read-json", ({ params, arg }) => {
+  return new Stream<FileBatch>(async (sink) => {
+    using scan = new Scan(params);
+    await scan.visitWindows(arg, (file) => {
+      const columns = scan.parseWindow(file.index);
+      return scan.reader.rows === 0 || sink({ length: scan.reader.rows, columns, file: file.index });
+    });
   });
-}
+});
 
 class Scan extends Pass {
   readonly #steps = this.columns.map((node) => this.#stepFor(node));
@@ -41,8 +44,8 @@ class Scan extends Pass {
 
   parseWindow(file: number): Column[] {
     this.#file = file;
-    const { root, rows, bytes, badCount, skipsBad } = this.reader;
-    if (badCount > 0 && skipsBad && !this.params.isSurveyed) throw this.#doubt();
+    const { root, rows, bytes, badRow, skipsBad } = this.reader;
+    if (badRow && skipsBad && !this.params.isSurveyed) throw this.#doubt();
     this.#refuseNewFields(root, this.#knownCount);
     // Settling may move slots, so it is done before any column is parsed.
     const lengths: number[] = [];

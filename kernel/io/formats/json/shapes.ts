@@ -1,5 +1,6 @@
 // A shape says what has been seen at one place in the records. Seeing more only adds to it, so the order in which
 // values are seen cannot change a type.
+import { groupBy } from "../../../base/objects.ts";
 import type { DataType } from "../../../values/types.ts";
 import { candidatesFor, type CandidateType, NOTHING, TEXT } from "../fields/candidate-types.ts";
 import type { ValueType } from "../fields/options.ts";
@@ -34,10 +35,7 @@ export function unseenShape(name = ""): Shape {
 
 export function mergeShapes(shapes: readonly Shape[]): Shape {
   if (shapes.length === 1) return shapes[0];
-  const named = new Map<string, Shape[]>();
-  for (const field of shapes.flatMap((shape) => shape.fields)) {
-    if (!named.get(field.name)?.push(field)) named.set(field.name, [field]);
-  }
+  const fields = shapes.flatMap((shape) => shape.fields);
   const items = shapes.flatMap((shape) => shape.item ?? []);
   const isOrderShown: Record<string, boolean> = {};
   for (const [file, isShown] of shapes.flatMap((shape) => Object.entries(shape.isOrderShown)))
@@ -47,7 +45,7 @@ export function mergeShapes(shapes: readonly Shape[]): Shape {
     isOrderShown,
     kinds: shapes.reduce((kinds, shape) => kinds | shape.kinds, 0),
     misfits: [...new Set(shapes.flatMap((shape) => shape.misfits))],
-    fields: Array.from(named.values(), mergeShapes),
+    fields: Array.from(groupBy(fields, ({ name }) => name).values(), mergeShapes),
     item: items.length > 0 ? mergeShapes(items) : undefined,
   };
 }

@@ -11,7 +11,8 @@ import type { DataType, Field, Schema } from "../../../values/types.ts";
 import { type FileSource, openFrameFiles } from "../../frame-reader.ts";
 import { describeFiles, mapFiles, type Paths } from "../../storage/storage.ts";
 import { type Block, blockLayer, computeAll, cutPartitions, leadingBlocks, textBytesOf } from "../fields/blocks.ts";
-import { asTextFiles } from "../fields/input.ts";
+import { asTextFiles, type RowFile } from "../fields/input.ts";
+import { noteSkipped } from "../fields/notes.ts";
 import {
   type Checks,
   checkTypes,
@@ -22,12 +23,12 @@ import {
   type ValueType,
 } from "../fields/options.ts";
 import { TOO_MANY_FIELDS } from "./faults.ts";
-import { type JsonFile, readLayout } from "./layout.ts";
-import { noteAdded, noteEmpty, noteLoneRecord, noteSkipped, noteText } from "./notes.ts";
-import { readJson, surveyJson } from "./operations.ts";
+import { readLayout } from "./layout.ts";
+import { noteAdded, noteEmpty, noteLoneRecord, noteText } from "./notes.ts";
 import type { PassParams } from "./pass.ts";
+import { READ_JSON } from "./scan.ts";
 import { countFields, KINDS, mergeShapes, MOST_FIELDS, type Shape, Typing, unseenShape } from "./shapes.ts";
-import { type Survey, surveyBlocks } from "./survey.ts";
+import { type Survey, SURVEY_JSON, surveyBlocks } from "./survey.ts";
 import { JSON_FILES } from "./write.ts";
 
 export type JsonType = ValueType | "list" | "struct";
@@ -68,7 +69,7 @@ class JsonSource implements FileSource, Guess {
   estimate?: Estimate;
   schema: Schema = { fields: [], indexLevels: 0 };
 
-  readonly #files: readonly JsonFile[];
+  readonly #files: readonly RowFile[];
   readonly #options: JsonOptions;
   readonly #partitions: readonly (readonly Block[])[];
   readonly #typing: Typing;
@@ -76,7 +77,7 @@ class JsonSource implements FileSource, Guess {
   /** The columns of which every value has been seen. It is absent until every name has been. */
   #surveyed?: Set<string>;
 
-  constructor(files: readonly JsonFile[], options: JsonOptions) {
+  constructor(files: readonly RowFile[], options: JsonOptions) {
     this.detail = describeFiles(files);
     this.mayGainColumns = options.columns === undefined;
     this.#files = files;
@@ -91,7 +92,7 @@ class JsonSource implements FileSource, Guess {
 
   scan(fields: readonly number[], _conditions: unknown, isWanted: (file: number) => boolean): Layer {
     const columns = fields.map((at) => this.#root.fields[at]);
-    return blockLayer(readJson, this.#paramsFor(columns), this.#partitions, isWanted);
+    return blockLayer(READ_JSON, this.#paramsFor(columns), this.#partitions, isWanted);
   }
 
   /** Makes the first guess, from the start of the data. */
@@ -121,7 +122,7 @@ class JsonSource implements FileSource, Guess {
     const names = new Set(fact as string[]);
     const params = this.#paramsFor(this.#root.fields.filter(({ name }) => names.has(name)));
     if (params.isSurveyed) return;
-    const surveys = (await computeAll(blockLayer(surveyJson, params, this.#partitions), stage)) as Survey[];
+    const surveys = (await computeAll(blockLayer(SURVEY_JSON, params, this.#partitions), stage)) as Survey[];
     const isFirst = this.#surveyed === undefined;
     const found = [params.columns, ...surveys.map(({ root }) => root.fields)].flat().map(({ name }) => name);
     const surveyed = new Set([...(this.#surveyed ?? []), ...found]);
@@ -130,7 +131,7 @@ class JsonSource implements FileSource, Guess {
       (name) => surveyed.has(name),
     );
     this.#surveyed = surveyed;
-    if (isFirst) await noteSkipped(this.#files, surveys);
+    if (isFirst) await noteSkipped("readJson", this.#files, surveys);
   }
 
   #paramsFor(columns: readonly Shape[]): PassParams {

@@ -1,6 +1,7 @@
 // Finds the shapes of the records in some blocks.
+import { defineOperation } from "../../../graph/operation.ts";
 import type { Block } from "../fields/blocks.ts";
-import { bothSkipped, NONE_SKIPPED, type Skipped, skippedIn } from "../fields/windows.ts";
+import type { SkippedRows } from "../fields/notes.ts";
 import { Pass, type PassParams } from "./pass.ts";
 import type { Node } from "./records.ts";
 import { MOST_NESTED_FIELDS, presentKinds, type Shape, unseenShape } from "./shapes.ts";
@@ -10,24 +11,25 @@ export interface Survey {
   readonly root: Shape;
   readonly rows: number;
   readonly bytes: number;
-  /** For each file with malformed lines, its place in the dataset and those lines. */
-  readonly skipped: readonly (readonly [number, Skipped])[];
+  readonly skipped: SkippedRows;
 }
+
+export const SURVEY_JSON = defineOperation<PassParams, readonly Block[]>("survey-json", ({ params, arg }) =>
+  surveyBlocks(params, arg),
+);
 
 /** @param enough The bytes after which to stop. */
 export async function surveyBlocks(params: PassParams, blocks: readonly Block[], enough = Infinity): Promise<Survey> {
   using surveyor = new Surveyor(params);
   const { reader } = surveyor;
-  const skipped = new Map<number, Skipped>();
   let [rows, bytes] = [0, 0];
   await surveyor.visitWindows(blocks, ({ index }) => {
     for (const field of reader.root.fields) surveyor.examine(field, index);
-    if (reader.badCount > 0) skipped.set(index, bothSkipped(skipped.get(index) ?? NONE_SKIPPED, skippedIn(reader)));
     rows += reader.rows;
     bytes += reader.bytes;
     return bytes < enough;
   });
-  return { root: surveyor.shapeOf(reader.root), rows, bytes, skipped: [...skipped] };
+  return { root: surveyor.shapeOf(reader.root), rows, bytes, skipped: reader.skipped };
 }
 
 class Surveyor extends Pass {

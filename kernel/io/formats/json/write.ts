@@ -15,8 +15,6 @@ export interface JsonWriteOptions extends LineWriteOptions {
 
 export const JSON_FILES = "**/*.{json,jsonl,ndjson}{,.gz}";
 
-const NO_BYTES = new Uint8Array(0);
-
 export const JSON_WRITER = defineFrameWriter<{ dateFormat?: string }, null, JsonWriteOptions>({
   name: "json",
   caller: "toJson",
@@ -29,8 +27,6 @@ export const JSON_WRITER = defineFrameWriter<{ dateFormat?: string }, null, Json
   },
   encoder: (schema, { dateFormat }, write) =>
     lineEncoder(schema, dateFormat, (sheet, fields) => objectFormatter(sheet, fields, "\n"), write),
-  head: () => NO_BYTES,
-  tail: () => NO_BYTES,
   async checkAppend(_schema, _params, existing) {
     const [first] = asTextFiles(existing, "utf-8");
     if (!(await readLayout(first)).isIndivisible) return;

@@ -4,13 +4,12 @@ import { addLineage } from "../../../plan/lineage.ts";
 import { contiguousSource } from "../../arrays/contiguous.ts";
 import { onlyFile, type StoredArray } from "../../arrays/open-array.ts";
 import { snapshotOfFile } from "../../storage/snapshots.ts";
-import { describeFiles, openFile, readRange, type StorageOptions } from "../../storage/storage.ts";
+import { describeFiles, readFile, type StorageOptions } from "../../storage/storage.ts";
 import { LONGEST_HEADER, parseHeader } from "./header.ts";
 
 export async function openNpy(path: string, storageOptions?: StorageOptions): Promise<StoredArray> {
   const file = await onlyFile("fromNpy", path, "*.npy", storageOptions);
-  using reader = openFile(file);
-  const bytes = await readRange(reader, 0, LONGEST_HEADER);
+  const bytes = await readFile(file, 0, LONGEST_HEADER);
   const { items, isFortran, shape, start } = await naming(file.path, "a .npy file", () =>
     parseHeader(bytes, file.size),
   );

@@ -9,15 +9,15 @@ import { defineOperation } from "../../../graph/operation.ts";
 import { itemSize, type TypedArray } from "../../../values/numeric-types.ts";
 import { offsetOf, sizeOf, stridesOf } from "../../../values/shape.ts";
 import { grown } from "../../arrays/selection.ts";
-import { type ArrayWriteOptions, checkWriteOptions, writeArray } from "../../arrays/write-array.ts";
+import { arrayDestination, type ArrayWriteOptions, writeArray } from "../../arrays/write-array.ts";
 import { writeSafely } from "../../commit/commit.ts";
-import type { Staging } from "../../commit/output.ts";
 import { placePieces, writePlaced } from "../../commit/placed-output.ts";
+import type { Place } from "../../storage/backends/place.ts";
 import { encodeHeader } from "./header.ts";
 
 const RUN_BYTES = 16 * MIB;
 
-export const WRITE_NPY = defineOperation<Staging, { index: number; offset: number }>(
+export const WRITE_NPY = defineOperation<Place, { index: number; offset: number }>(
   "to-npy",
   async ({ params, arg, inputs }) => {
     await writePlaced(params, arg.index, arg.offset, bytesOf(inputs[0] as TypedArray));
@@ -26,10 +26,10 @@ export const WRITE_NPY = defineOperation<Staging, { index: number; offset: numbe
 );
 
 export function writeNpy(array: ArrayExpr, path: string, options: ArrayWriteOptions): ArrayExpr {
-  checkWriteOptions(path, options);
+  const place = arrayDestination(path, options);
   const { name } = WRITE_NPY;
   return writeArray(name, array, runsOf, ({ chunks, shape, dtype }, blocks, run) =>
-    writeSafely({ ...options, path, isOneFile: true, source: array }, (staging) => {
+    writeSafely({ place, overwrite: options.overwrite, isOneFile: true, source: array }, (staging) => {
       const header = encodeHeader(dtype, shape);
       const strides = stridesOf(shape);
       const arg = (index: number): { index: number; offset: number } => ({

@@ -1,7 +1,6 @@
 // Numbers and times as text, which CSV and JSON write nearly alike.
 import { isFloat, itemSize, type NumericType } from "../../../values/numeric-types.ts";
 import { isLongDecimal, storageType, TICKS_PER_SECOND } from "../../../values/types.ts";
-import { isUtc, zoneNamed } from "../../../values/zones.ts";
 import type { Cells, Run, Sheet } from "./sheet.ts";
 
 export interface ScalarStyle {
@@ -35,7 +34,7 @@ export function formatScalars(sheet: Sheet, run: Run, { isJson, decimalMark, mis
       return fill(() => exports.formatDurations(values, Number(TICKS_PER_SECOND[type.unit]), isJson));
     case "timestamp": {
       const ticks = Number(TICKS_PER_SECOND[type.unit]);
-      const offsets = type.zone === null ? 0 : sheet.put(zoneOffsets(run, type.zone, ticks));
+      const offsets = type.zone === null ? 0 : sheet.putZoneOffsets(run, type.zone);
       return fill(() => exports.formatTimestamps(values, ticks, offsets, isJson));
     }
     default: {
@@ -44,18 +43,4 @@ export function formatScalars(sheet: Sheet, run: Run, { isJson, decimalMark, mis
       return fill(() => exports.formatIntegers(values, itemSize(kind), kind.startsWith("int")));
     }
   }
-}
-
-/** The seconds that each row's clock is ahead of UTC. Few readers take the odd seconds of old local times, so those are in UTC. */
-function zoneOffsets({ column, start, end }: Run, name: string, ticksPerSecond: number): Int32Array {
-  const offsets = new Int32Array(end - start);
-  if (isUtc(name)) return offsets;
-  const zone = zoneNamed(name);
-  const words = new Int32Array(column.values.buffer, column.values.byteOffset, 2 * end);
-  for (let row = start; row < end; row++) {
-    // Rounding may give the offset of the next second, which names the same instant as truly.
-    const offset = zone.offsetAt(Math.floor((words[2 * row + 1] * 2 ** 32 + (words[2 * row] >>> 0)) / ticksPerSecond));
-    if (offset % 60 === 0) offsets[row - start] = offset;
-  }
-  return offsets;
 }

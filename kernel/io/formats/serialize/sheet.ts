@@ -2,9 +2,11 @@
 import { KIB } from "../../../base/sizes.ts";
 import { bitmapBytes } from "../../../compute/select/bits.ts";
 import { checkExtent } from "../../../compute/select/gather.ts";
+import { sliceColumn } from "../../../compute/select/slice.ts";
+import { ZoneOffsets } from "../../../compute/time/zone-offsets.ts";
 import type { Column } from "../../../values/column.ts";
-import { setPowers } from "../fields/kernels.ts";
-import { formatArena } from "./kernels.ts";
+import { type DayOffsets, isUtc, zoneNamed } from "../../../values/zones.ts";
+import { setPowers, TextFormatArena } from "../fields/kernels.ts";
 
 /** Consecutive rows of a column. */
 export interface Run {
@@ -37,10 +39,11 @@ const SMALLEST_PAGE = 512 * KIB;
 const SLACK = 64;
 
 export class Sheet implements Disposable {
-  readonly arena = formatArena();
+  readonly arena = new TextFormatArena();
   readonly exports = this.arena.exports;
   /** For arrays that last until the sheet is cleared. */
   readonly scratch = this.arena.child();
+  readonly #zones = new Map<string, ZoneOffsets>();
   #page = 0;
   #pageSize = 0;
   #used = 0;
@@ -77,6 +80,15 @@ export class Sheet implements Disposable {
     const text = column.values.subarray(offsets[start], offsets[end]);
     const base = this.put(text) - offsets[start];
     return { offsets: this.put(offsets.subarray(start, end + 1)), base, bytes: text.length };
+  }
+
+  /** The seconds that each row's clock is ahead of UTC. A time that rounds up gets the next second's, which is as true. */
+  putZoneOffsets({ column, start, end }: Run, name: string): number {
+    const { allocate } = this.scratch;
+    if (isUtc(name)) return this.put((allocate("int32", end - start) as Int32Array).fill(0));
+    const zone = this.#zones.get(name) ?? new ZoneOffsets((day) => wholeMinutesOn(name, day), this.arena.child());
+    this.#zones.set(name, zone);
+    return this.put(zone.of(sliceColumn(column, start, end, allocate), allocate).values);
   }
 
   /**
@@ -124,4 +136,10 @@ export class Sheet implements Disposable {
   [Symbol.dispose](): void {
     this.arena[Symbol.dispose]();
   }
+}
+
+/** Few readers take the odd seconds of old local times, so those are written in UTC. */
+function wholeMinutesOn(zone: string, day: number): DayOffsets {
+  const [before, change, after] = zoneNamed(zone).offsetsOn(day);
+  return [before % 60 === 0 ? before : 0, change, after % 60 === 0 ? after : 0];
 }

@@ -15,12 +15,9 @@ export interface WriteTextOptions extends WriteOptions {
 
 const NAME = "to-text-files";
 const TEXT: FileKind = { caller: "toTextFiles", extensions: [".txt"], dataFiles: "**/*.{txt,txt.gz}", isText: true };
-const NOTHING = new Uint8Array(0);
 
-export const TEXT_WRITER = new PartWriter<null, null>({
+const TEXT_WRITER = new PartWriter<null, null>({
   name: NAME,
-  head: () => NOTHING,
-  tail: () => NOTHING,
   async piece(partitions, _, write) {
     await readItems(partitions, (list) => {
       write(Buffer.from(list.map(asLine).join("")));

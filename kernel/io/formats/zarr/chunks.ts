@@ -10,21 +10,14 @@ import type { TypedArray } from "../../../values/numeric-types.ts";
 import { sizeOf, stridesOf } from "../../../values/shape.ts";
 import { storedSize } from "../../arrays/items.ts";
 import { countsOf, partsOf, placeIn, type Selection } from "../../arrays/selection.ts";
-import {
-  findFile,
-  joinPath,
-  openFile,
-  readRange,
-  type StorageOptions,
-  type StoredFile,
-} from "../../storage/storage.ts";
+import type { Place } from "../../storage/backends/place.ts";
+import { findFile, openFile, readFile, type StoredFile } from "../../storage/storage.ts";
 import { registerDecoders } from "./codecs.ts";
 import type { Metadata } from "./metadata.ts";
 import { chunkKey } from "./nodes.ts";
 
 export interface ZarrArray {
-  readonly folder: string;
-  readonly storageOptions: StorageOptions | undefined;
+  readonly folder: Place;
   /** The file of the metadata. */
   readonly file: StoredFile;
   /** With the fill value as the stored items have it. */
@@ -70,8 +63,7 @@ export async function readChunks(array: ZarrArray, selection: Selection, block: 
     if (outcome.status === "rejected") throw outcome.reason;
   }
   // The chunks of an array that was removed or replaced meanwhile would pass for missing ones.
-  using reader = openFile(array.file);
-  await readRange(reader, 0, 1);
+  await readFile(array.file, 0, 1);
 }
 
 function rethrowCause(error: unknown): never {
@@ -105,7 +97,7 @@ class Store implements zarrita.AsyncReadable {
   constructor(readonly array: ZarrArray) {}
 
   find(key: string): Promise<StoredFile | undefined> {
-    const found = this.#files.get(key) ?? findFile(joinPath(this.array.folder, key), this.array.storageOptions);
+    const found = this.#files.get(key) ?? findFile(this.array.folder, key);
     this.#files.set(key, found);
     return found;
   }

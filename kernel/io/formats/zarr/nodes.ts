@@ -2,14 +2,8 @@
 import { damaged, naming, Unreadable } from "../../../base/damage.ts";
 import { DaskError, quote } from "../../../base/errors.ts";
 import { formatBytes, MIB } from "../../../base/sizes.ts";
-import {
-  findFile,
-  joinPath,
-  openFile,
-  readRange,
-  type StorageOptions,
-  type StoredFile,
-} from "../../storage/storage.ts";
+import { type Place, within } from "../../storage/backends/place.ts";
+import { findFile, readFile, type StoredFile } from "../../storage/storage.ts";
 import { isObject, type JsonObject, parseJson } from "./json.ts";
 
 export type ZarrFormat = 2 | 3;
@@ -24,9 +18,9 @@ export interface ZarrNode {
 export const METADATA = "Zarr metadata";
 const LARGEST_METADATA = 64 * MIB;
 
-export async function findNode(folder: string, options?: StorageOptions): Promise<ZarrNode | undefined> {
+export async function findNode(folder: Place): Promise<ZarrNode | undefined> {
   for (const name of ["zarr.json", ".zarray", ".zgroup"]) {
-    const file = await findFile(joinPath(folder, name), options);
+    const file = await findFile(folder, name);
     if (!file) continue;
     const document = await readDocument(file);
     const isGroup = name === ".zgroup" || document.node_type === "group";
@@ -38,8 +32,7 @@ export async function findNode(folder: string, options?: StorageOptions): Promis
 export function readDocument(file: StoredFile): Promise<JsonObject> {
   return naming(file.path, METADATA, async () => {
     if (file.size > LARGEST_METADATA) throw new Unreadable(`It is larger than ${formatBytes(LARGEST_METADATA)}.`);
-    using reader = openFile(file);
-    const document = parseJson((await readRange(reader, 0, file.size)).toString());
+    const document = parseJson((await readFile(file)).toString());
     if (!isObject(document)) throw damaged("it is not a JSON object");
     return document;
   });
@@ -54,8 +47,8 @@ export function componentNames(component: string | undefined): string[] {
   return names;
 }
 
-export function folderOf(root: string, names: readonly string[]): string {
-  return names.length === 0 ? root : joinPath(root, names.join("/"));
+export function folderOf(root: Place, names: readonly string[]): Place {
+  return names.reduce(within, root);
 }
 
 /** How the position of a chunk in the grid names its file. */

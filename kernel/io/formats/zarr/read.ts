@@ -7,9 +7,9 @@ import type { Attrs } from "../../arrays/conventions.ts";
 import { readBlock } from "../../arrays/items.ts";
 import type { ArrayReadOptions, StoredArray } from "../../arrays/open-array.ts";
 import { countsOf, type Selection } from "../../arrays/selection.ts";
-import { locate } from "../../storage/backends/place.ts";
+import { locate, type Place } from "../../storage/backends/place.ts";
 import { snapshotOfFile } from "../../storage/snapshots.ts";
-import { absolutePath, findFile, joinPath, listFolder, type StorageOptions } from "../../storage/storage.ts";
+import { findFile, listFolder } from "../../storage/storage.ts";
 import type { ZarrArray } from "./chunks.ts";
 import { parseFillValue, storedFillValue } from "./fill-value.ts";
 import { isObject } from "./json.ts";
@@ -22,11 +22,11 @@ export interface ZarrReadOptions extends ArrayReadOptions {
 }
 
 export async function openZarr(path: string, { component, storageOptions }: ZarrReadOptions): Promise<StoredArray> {
-  const root = absolutePath(path);
+  const root = locate(path, storageOptions);
   const folder = folderOf(root, componentNames(component));
-  const node = await findNode(folder, storageOptions);
-  if (!node || node.isGroup) throw await noArray(root, component, storageOptions);
-  const attrs = await attrsOf(node, folder, storageOptions);
+  const node = await findNode(folder);
+  if (!node || node.isGroup) throw await noArray(root, component);
+  const attrs = await attrsOf(node, folder);
   return naming(node.file.path, METADATA, () => {
     const metadata = parseMetadata(node);
     const { shape, type, chunkShape, order } = metadata;
@@ -39,7 +39,7 @@ export async function openZarr(path: string, { component, storageOptions }: Zarr
       type,
       grain: order.map((axis) => chunkShape[axis]),
       operation: READ_ZARR,
-      params: { folder, storageOptions, file: node.file, metadata: stored },
+      params: { folder, file: node.file, metadata: stored },
     };
     addLineage(source, [snapshotOfFile(node.file)]);
     // xarray, whose mark this attribute is, keeps `_FillValue` in Zarr 2's own fill value.
@@ -48,9 +48,9 @@ export async function openZarr(path: string, { component, storageOptions }: Zarr
   });
 }
 
-async function attrsOf({ format, document }: ZarrNode, folder: string, options?: StorageOptions): Promise<Attrs> {
+async function attrsOf({ format, document }: ZarrNode, folder: Place): Promise<Attrs> {
   if (format === 2) {
-    const file = await findFile(joinPath(folder, ".zattrs"), options);
+    const file = await findFile(folder, ".zattrs");
     return file ? readDocument(file) : {};
   }
   const attrs = isObject(document.attributes) ? document.attributes : {};
@@ -59,12 +59,12 @@ async function attrsOf({ format, document }: ZarrNode, folder: string, options?:
   return bytes.length === 8 ? { ...attrs, _FillValue: bytes.readDoubleLE() } : attrs;
 }
 
-async function noArray(root: string, component: string | undefined, options?: StorageOptions): Promise<DaskError> {
-  const shown = quote(locate(root).path);
-  const top = await findNode(root, options);
+async function noArray(root: Place, component: string | undefined): Promise<DaskError> {
+  const shown = quote(root.path);
+  const top = await findNode(root);
   if (!top) return new DaskError(`There is no Zarr array or group at ${shown}.`);
   if (!top.isGroup) return new DaskError(`${shown} is an array, so it has no component.`);
-  const arrays = await arraysIn(root, top, options);
+  const arrays = await arraysIn(root, top);
   const hint = `The group is ${shown}.`;
   if (component && arrays.length > 0) return unknownName("array", component, arrays, hint);
   if (component) return new DaskError(`There is no array ${quote(component)}. ${hint}`);
@@ -75,14 +75,12 @@ async function noArray(root: string, component: string | undefined, options?: St
 const MOST_NAMED = 12;
 
 /** From consolidated metadata if there is any, since a web server lists no files. */
-async function arraysIn(root: string, { document }: ZarrNode, options?: StorageOptions): Promise<string[]> {
-  const summary = await findFile(joinPath(root, ".zmetadata"), options);
+async function arraysIn(root: Place, { document }: ZarrNode): Promise<string[]> {
+  const summary = await findFile(root, ".zmetadata");
   const consolidated = summary ? await readDocument(summary) : document.consolidated_metadata;
   const known = isObject(consolidated) && isObject(consolidated.metadata) ? consolidated.metadata : undefined;
   if (known && !summary) return Object.keys(known).filter((name) => isObject(known[name]) && "shape" in known[name]);
-  const names = known
-    ? Object.keys(known)
-    : [...(await listFolder(root, options).catch(() => new Map<string, never>())).keys()];
+  const names = known ? Object.keys(known) : [...(await listFolder(root).catch(() => new Map<string, never>())).keys()];
   const nodes = names.flatMap((name) => /^(.+)\/(zarr\.json|\.zarray)$/.exec(name)?.[1] ?? []);
   const groups = new Set(nodes.map((name) => name.slice(0, Math.max(0, name.lastIndexOf("/")))));
   return nodes.filter((name) => !groups.has(name)).sort();

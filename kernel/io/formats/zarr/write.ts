@@ -24,11 +24,11 @@ import { formatShape, type Shape, sizeOf } from "../../../values/shape.ts";
 import type { Attrs } from "../../arrays/conventions.ts";
 import { LARGEST_CHUNK } from "../../arrays/items.ts";
 import { countsOf, partsOf, selectBox } from "../../arrays/selection.ts";
-import { type ArrayWriteOptions, checkWriteOptions, writeArray } from "../../arrays/write-array.ts";
+import { arrayDestination, type ArrayWriteOptions, writeArray } from "../../arrays/write-array.ts";
 import { writeSafely } from "../../commit/commit.ts";
-import { createOutput, type Staging } from "../../commit/output.ts";
+import { stageFile } from "../../commit/output.ts";
 import type { Dataset } from "../../commit/replacement.ts";
-import { absolutePath } from "../../storage/storage.ts";
+import type { Place } from "../../storage/backends/place.ts";
 import { arrayDocuments, codecOf, type Compression, hasChecksum, KEYS, type Written } from "./documents.ts";
 import { checkAncestors, createGroups, stageDocument } from "./groups.ts";
 import { chunkKey, componentNames, findNode, folderOf, type ZarrFormat } from "./nodes.ts";
@@ -53,9 +53,8 @@ const ARRAY_FILES: Dataset = {
 };
 
 export function writeZarr(array: ArrayExpr, path: string, options: ZarrWriteOptions): ArrayExpr {
-  checkWriteOptions(path, options);
-  const { component, compression = "zstd", zarrFormat, attrs = {}, overwrite, storageOptions } = options;
-  const [root, names] = [absolutePath(path), componentNames(component)];
+  const { component, compression = "zstd", zarrFormat, attrs = {}, overwrite } = options;
+  const [root, names] = [arrayDestination(path, options), componentNames(component)];
   const folder = folderOf(root, names);
 
   let chunkShape: Shape;
@@ -64,22 +63,18 @@ export function writeZarr(array: ArrayExpr, path: string, options: ZarrWriteOpti
     return blocksOfWhole(chunkShape, sized);
   };
   return writeArray(WRITE_ZARR.name, array, chunksFor, async ({ chunks, shape, dtype }, blocks, run) => {
-    const ancestors = await checkAncestors(root, names, zarrFormat, storageOptions);
-    const old = await findNode(folder, storageOptions).catch(() => undefined);
+    const ancestors = await checkAncestors(root, names, zarrFormat);
+    const old = await findNode(folder).catch(() => undefined);
     if (old?.isGroup)
       throw new DaskError(`${quote(old.file.path)} describes a group. Name the array with { component }.`);
     const written = { format: ancestors.format, shape, chunkShape, dtype, codec: codecOf(compression) };
-    await writeSafely(
-      { path: folder, storageOptions, overwrite, isOneFile: false, dataset: ARRAY_FILES, source: array },
-      async (staging) => {
-        for (const [name, document] of arrayDocuments(written, attrs)) await stageDocument(staging, name, document);
-        const tasks = { size: blockCount(chunks), inputs: [blocks], arg: (block: number) => boxOf(chunks, block) };
-        await run(
-          taskLayer({ ...tasks, name: WRITE_ZARR.name, operation: WRITE_ZARR, params: { ...written, staging } }),
-        );
-        await createGroups(ancestors, storageOptions);
-      },
-    );
+    const target = { place: folder, overwrite, isOneFile: false, dataset: ARRAY_FILES, source: array };
+    await writeSafely(target, async (staging) => {
+      for (const [name, document] of arrayDocuments(written, attrs)) await stageDocument(staging, name, document);
+      const tasks = { size: blockCount(chunks), inputs: [blocks], arg: (block: number) => boxOf(chunks, block) };
+      await run(taskLayer({ ...tasks, name: WRITE_ZARR.name, operation: WRITE_ZARR, params: { ...written, staging } }));
+      await createGroups(ancestors);
+    });
   });
 }
 
@@ -114,7 +109,7 @@ function blocksOfWhole(chunkShape: Shape, array: ArrayExpr): Chunks {
   return array.chunks.every(isAligned) ? array.chunks : inMultiples(largestBlock(array.chunks));
 }
 
-export const WRITE_ZARR = defineOperation<Written & { staging: Staging }, Box>("to-zarr", async (call) => {
+export const WRITE_ZARR = defineOperation<Written & { staging: Place }, Box>("to-zarr", async (call) => {
   const { format, chunkShape, dtype, codec, staging } = call.params;
   const block = { data: call.inputs[0] as TypedArray, box: call.arg };
   const isOneChunk = chunkShape.every((side, axis) => side === block.box.shape[axis]);
@@ -124,11 +119,11 @@ export const WRITE_ZARR = defineOperation<Written & { staging: Staging }, Box>("
     if (sizeOf(countsOf(selection)) < data.length) bytesOf(data).fill(0);
     if (!isOneChunk)
       copyOverlap(block, { data, box: { start: selection.map(({ start }) => start), shape: chunkShape } });
-    using output = createOutput(staging, chunkKey(KEYS[format], cell));
     const bytes = codec ? await (await import("./codecs.ts")).compress(codec, bytesOf(data)) : bytesOf(data);
-    output.write(bytes);
-    if (hasChecksum(call.params)) output.write(bytesOf(Uint32Array.of(crc32c(bytes))));
-    await output.finish();
+    await stageFile(staging, chunkKey(KEYS[format], cell), (output) => {
+      output.write(bytes);
+      if (hasChecksum(call.params)) output.write(bytesOf(Uint32Array.of(crc32c(bytes))));
+    });
   }
   return null;
 });

@@ -59,7 +59,7 @@ export interface ContentRange {
 }
 
 export interface RemoteBackend extends Backend {
-  /** Makes one attempt to fetch a range that is not empty, and refuses another version of the file. */
+  /** Makes one attempt to fetch a range that is not empty, and refuses another version of a file that has no `copy`. */
   fetch(file: StoredFile, start: number, end: number, signal: AbortSignal): Promise<Answer>;
 }
 

@@ -1,6 +1,5 @@
 // Reads from a web server: by range if it allows that, and otherwise from a copy that is downloaded once.
 // Only GET is used, since many servers and all signed URLs refuse HEAD.
-import { createReadStream, existsSync } from "node:fs";
 import { DaskError, quote } from "../../../base/errors.ts";
 import type { ContentRange, RemoteBackend, StoredFile } from "./backend.ts";
 import { download } from "./download.ts";
@@ -19,9 +18,6 @@ import {
 const MOST_REDIRECTS = 20;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
-/** Copies that this thread has made because the first is on another machine, by the hash of their contents. */
-const ownCopies = new Map<string, Promise<string>>();
-
 export const HTTP: RemoteBackend = {
   find,
 
@@ -30,13 +26,10 @@ export const HTTP: RemoteBackend = {
   },
 
   async fetch(file, start, end, signal) {
-    if (file.copy) {
-      const body = createReadStream(await copyOf(file, file.copy), { start, end: end - 1 });
-      return { body, range: { start }, discard: () => body.destroy() };
-    }
-    const response = await get(file, `${start}-${end - 1}`, signal);
+    const response = await get(file, file.copy ? undefined : `${start}-${end - 1}`, signal);
     const discard = (): void => void response.body?.cancel().catch(() => {});
-    if (response.ok && isSameVersion(versionOf(response), file.version)) {
+    // The version of a downloaded file is a hash of its contents, which the caller compares.
+    if (response.ok && (file.copy || isSameVersion(versionOf(response), file.version))) {
       return { body: bodyOf(response), range: rangeOf(response), discard };
     }
     discard();
@@ -72,23 +65,6 @@ function downloadWhole(place: Place, response: Response): Promise<StoredFile> {
     Number(headers.get("content-length") ?? Infinity),
     headers.has("content-encoding"),
   );
-}
-
-function copyOf(file: StoredFile, first: string): Promise<string> {
-  if (existsSync(first)) return Promise.resolve(first);
-  const again = async (): Promise<string> => {
-    try {
-      const found = await find({ path: file.path, access: file.access });
-      if (!found?.copy || found.version !== file.version) throw changedFile(file);
-      return found.copy;
-    } catch (error) {
-      ownCopies.delete(file.version);
-      throw error;
-    }
-  };
-  const copy = ownCopies.get(file.version) ?? again();
-  ownCopies.set(file.version, copy);
-  return copy;
 }
 
 const isAbsent = ({ status }: Response): boolean => status === 404 || status === 410;

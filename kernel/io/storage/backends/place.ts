@@ -78,12 +78,6 @@ export function nameWithin(folder: Place, { path }: Place): string | undefined {
   return inner.startsWith(top) ? inner.slice(top.length, -1) : undefined;
 }
 
-/** Names a file below a path or URL as the user typed it. A URL keeps its query. */
-export function joinPath(path: string, name: string): string {
-  const query = /^https?:/i.test(path) ? path.search(/[?#]|$/) : path.length;
-  return `${path.slice(0, query).replace(/\/$/, "")}/${name}${path.slice(query)}`;
-}
-
 /** The parent of a disk's root, a bucket or a server is itself. */
 export function parentOf(place: Place): Place {
   if (storageOf(place) === "local") return { path: resolve(place.path, "..") };

@@ -1,12 +1,12 @@
 // Gets a range of a remote file, whatever the server makes of the request: HTTP lets it answer with the whole file.
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { DaskError, quote } from "../../../base/errors.ts";
 import type { Answer, StoredFile } from "./backend.ts";
 import { remoteBackendOf } from "./choose.ts";
 import { download } from "./download.ts";
 import { changedFile } from "./place.ts";
 
-/** The whole files that this thread was sent in place of a range. Each is kept, so that it is sent only once. */
+/** The whole files that this thread was sent, in place of a range or of a copy on another machine. Each is sent once. */
 const copies = new Map<string, Promise<string>>();
 
 /** Makes one attempt. The bytes begin at `start`, and may end before or after `end`. */
@@ -16,6 +16,7 @@ export async function fetchRange(
   end: number,
   signal: AbortSignal,
 ): Promise<AsyncIterable<Uint8Array>> {
+  if (file.copy && existsSync(file.copy)) return createReadStream(file.copy, { start, end: end - 1 });
   const key = JSON.stringify(file);
   if (!copies.has(key)) {
     const answer = await (await remoteBackendOf(file)).fetch(file, start, end, signal);
@@ -31,8 +32,8 @@ export async function fetchRange(
 
 async function keep(file: StoredFile, { body }: Answer, key: string): Promise<string> {
   try {
-    const { size, copy } = await download(file, body, file.size);
-    if (size !== file.size) throw changedFile(file);
+    const { size, version, copy } = await download(file, body, file.size);
+    if (size !== file.size || (file.copy && version !== file.version)) throw changedFile(file);
     return copy;
   } catch (error) {
     copies.delete(key);
