@@ -39,6 +39,30 @@ test("long columns sort and give their largest values", async () => {
   }
 });
 
+test("keys that are wider than one packed word sort by all of their bits", async () => {
+  const next = numbers(2);
+  const orMissing = (value) => (next(9) === 0 ? null : value);
+  const rows = Array.from({ length: 30_000 }, (_, id) => ({
+    id,
+    few: orMissing(next(3) - 1),
+    far: (next(3) - 1) * 2 ** 52 + next(50),
+    real: orMissing((next(41) - 20) * 10 ** (40 * next(4))),
+    text: orMissing("é".repeat(next(3) * 9) + "ab\0".slice(next(4)) + "z".repeat(next(2) * 11) + (next(4) || "")),
+  }));
+  const frame = dd.fromRecords(rows, { npartitions: 2 });
+  for (const [by, ascending] of [
+    ["few far text", [true, false, true]],
+    ["text real far", [false, true, true]],
+    ["far real few", [true, false, false]],
+    ["id", [false]],
+  ]) {
+    const expected = sortedBy(rows, by.split(" "), ascending).map((row) => row.id);
+    const sorted = frame.sortValues(by.split(" "), { ascending }).col("id");
+    assert.deepEqual((await sorted.compute(SYNC)).toList(), expected);
+    assert.deepEqual((await sorted.head(700, SYNC)).toList(), expected.slice(0, 700));
+  }
+});
+
 test("dropDuplicates keeps the first, the last or none of each key, in order", () =>
   check(
     tables,

@@ -4,7 +4,7 @@ import type { Primitives } from "../runtime/arena.ts";
 export const ORDER_KINDS = ["int64", "uint64", "float64", "text", "decimal"] as const;
 
 type Sorting = "sortLanes" | "dropRepeats" | "sortRows" | "isIdentity" | "markChanges";
-type Searching = "locateRows" | "listZeros" | "keysAscend";
+type Searching = "locateRows" | "listBefore" | "keysAscend";
 type TopK = "offerValues" | "drainHeap" | "offerRows" | "listPositions" | "listHeads" | "placeInLanes";
 type Grouping = "copyPresent" | "countByGroup" | "placeGroups" | "scatterByGroup";
 

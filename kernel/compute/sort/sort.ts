@@ -35,27 +35,35 @@ export function locateRows(
 ): Int32Array {
   using arena = new Arena<SortKernels>();
   const [columns] = sortColumnsInput(arena, batch, ascending);
-  const [words, described] = [arena.alloc(8 * borders.length + 8), sortColumnsInput(arena, borders, ascending)];
+  const described = sortColumnsInput(arena, borders, ascending);
   return arena.output(allocate("int32", batch.length) as Int32Array, (places) =>
-    arena.exports.locateRows(columns, ...described, batch.length, borders.length, words, places),
+    arena.exports.locateRows(arena.id, columns, ...described, batch.length, borders.length, places),
   );
 }
 
-/** The rows that come before the one row of `border`. */
-export function rowsBefore(batch: Batch, border: Batch, ascending: Directions, allocate: Allocate): Int32Array {
+/** The rows that come before the one row of `border`, and if `orEqual` those that equal it. */
+export function rowsBefore(
+  batch: Batch,
+  border: Batch,
+  ascending: Directions,
+  allocate: Allocate,
+  orEqual = false,
+): Int32Array {
   using arena = new Arena<SortKernels>();
-  const places = arena.input(locateRows(batch, border, ascending, arena.allocate));
-  return arena.copyOut(places, allocate("int32", arena.exports.listZeros(places, batch.length)) as Int32Array);
+  const [[columns], rows] = [sortColumnsInput(arena, batch, ascending), arena.alloc(4 * batch.length)];
+  const described = sortColumnsInput(arena, border, ascending);
+  const found = arena.exports.listBefore(columns, ...described, batch.length, Number(orEqual), rows);
+  return arena.copyOut(rows, allocate("int32", found) as Int32Array);
 }
 
-/** Describes the columns as the `SortColumn`s of assembly/sort-rows.ts. */
+/** Describes the columns as the `SortColumn`s of assembly/sort-columns.ts. */
 export function sortColumnsInput(
   arena: Arena<SortKernels>,
   batch: Batch,
   ascending: Directions,
 ): [address: number, count: number] {
   const descriptions = batch.columns.flatMap((key, at) =>
-    keyWords(decodeDictionary(key, arena.allocate)).map((column) => {
+    keyWords(decodeDictionary(key, arena.allocate), arena.allocate).map((column) => {
       const validity = validityInput(arena, column, 0, batch.length);
       const flip = ascending[at] === false ? -1 : 0;
       return column.offsets

@@ -7,7 +7,7 @@ import { Operand } from "../runtime/operand.ts";
 import { forEachTile, typeCode } from "../runtime/tiles.ts";
 import { BatchBuffer } from "../select/batch-buffer.ts";
 import { concatBatches } from "../select/concat.ts";
-import { sliceRows } from "../select/slice.ts";
+import { fillSequence } from "../select/rows.ts";
 import { takeRows } from "../select/take.ts";
 import type { SortKernels } from "./kernels.ts";
 import { type Directions, rowsBefore, sortedRows } from "./sort.ts";
@@ -15,8 +15,8 @@ import { type Directions, rowsBefore, sortedRows } from "./sort.ts";
 /** As in assembly/top-k.ts. */
 export const HEAP_ENTRY_BYTES = 16;
 
-/** The rows that are sorted to find the first threshold. */
-const FIRST_LOOK = 2048;
+/** The rows of a batch that are sorted to rule out most of the others. */
+const SAMPLED = 2048;
 
 /**
  * Fills `positions` with where the k largest of each stretch of `length` values lie in the block, largest first. For a
@@ -81,14 +81,19 @@ export class TopRows implements Disposable {
   }
 
   add(batch: Batch): void {
-    const { ascending, count } = this.spec;
-    const taken = this.#threshold ? 0 : Math.min(batch.length, Math.max(2 * count, FIRST_LOOK));
+    const [{ ascending, count }, keys] = [this.spec, this.#keysOf(batch)];
     withScratch((allocate) => {
-      if (taken > 0) this.#append(sliceRows(batch, 0, taken, allocate));
-      if (taken === batch.length) return;
-      const rest = sliceRows(batch, taken, batch.length, allocate);
-      const rows = rowsBefore(this.#keysOf(rest), this.#threshold as Batch, ascending, allocate);
-      if (rows.length > 0) this.#append(rest, rows);
+      let rows = this.#threshold && rowsBefore(keys, this.#threshold, ascending, allocate);
+      // A threshold from earlier rows rules out nothing if they come in reverse order, but one from the batch itself does.
+      const sampled = Math.max(SAMPLED, 2 * count);
+      if ((rows ?? batch).length > 4 * sampled) {
+        const picked = fillSequence(allocate("int32", sampled) as Int32Array, 0, Math.floor(batch.length / sampled));
+        const sample = takeRows(keys, picked, allocate);
+        const last = takeRows(sample, sortedRows(sample, ascending, allocate).subarray(count - 1, count), allocate);
+        const fewer = rowsBefore(keys, last, ascending, allocate, true);
+        if (fewer.length < (rows ?? batch).length) rows = fewer;
+      }
+      if ((rows ?? batch).length > 0) this.#append(batch, rows);
     });
   }
 

@@ -1,5 +1,5 @@
-// Sorts values in place, by distribution. They are scattered into buckets that divide their own range, large buckets are
-// scattered again, and one insertion sort ends the work. To select ranks, only the buckets that hold them go on.
+// The one sort, an MSD radix sort in place. Values are scattered into buckets that divide their own range, large buckets
+// are scattered again, and an insertion sort ends the work. To select ranks, only the buckets that hold them go on.
 import { acrossLanes } from "../../reduce/assembly/folds";
 import { ROUNDER } from "../../elementwise/assembly/lanes";
 import { forTypes, the, Type } from "../../elementwise/assembly/loops";
@@ -10,6 +10,9 @@ import { orderWord } from "./order-word";
 /** A larger bucket fills a vector, whatever its type. */
 const LARGEST_LEFT: usize = 24;
 const WIDEST_DIGIT: usize = 12;
+/** Values that do not fit in the cache go to fewer buckets, so that the end of each bucket stays there. */
+const MOST_CACHED: usize = 1 << 16;
+const UNCACHED_DIGIT: usize = 10;
 /** Every level but the first takes at least five bits off the range. */
 const LEVELS = 16;
 const ENDS = memory.data((LEVELS * 4) << (WIDEST_DIGIT as i32), 16);
@@ -27,6 +30,23 @@ class ByValue {
   }
 }
 
+/** Turns the sizes of buckets into where they start, four at a time. Returns whether any is too large to be left. */
+function placeBuckets(sizes: usize, buckets: usize): bool {
+  const zeros = i32x4.splat(0);
+  const end = sizes + 4 * buckets;
+  let largest = zeros;
+  let before = zeros;
+  do {
+    const four = v128.load(sizes);
+    let sums = i32x4.add(four, i32x4.shuffle(zeros, four, 3, 4, 5, 6));
+    sums = i32x4.add(i32x4.add(sums, i32x4.shuffle(zeros, sums, 2, 3, 4, 5)), before);
+    v128.store(sizes, i32x4.sub(sums, four));
+    before = i32x4.shuffle(sums, sums, 3, 3, 3, 3);
+    largest = i32x4.max_s(largest, four);
+  } while ((sizes += 16) < end);
+  return v128.any_true(i32x4.gt_s(largest, i32x4.splat(LARGEST_LEFT as i32)));
+}
+
 /** Leaves where each bucket ends in `ends`, and returns whether any is too large to be left. */
 function scatter<T, Digit>(
   values: usize,
@@ -39,19 +59,13 @@ function scatter<T, Digit>(
   scale: f64,
 ): bool {
   const end = values + count * sizeof<T>();
-  memory.fill(ends, 0, 4 * buckets);
+  for (let bucket: usize = 0; bucket < buckets; bucket += 4) v128.store(ends + 4 * bucket, i32x4.splat(0));
   let next = values;
   do {
     const counter = ends + 4 * the<Digit>().of<T>(load<T>(next), least, shift, scale);
     store<usize>(counter, load<usize>(counter) + 1);
   } while ((next += sizeof<T>()) < end);
-  let hasLarge: usize = 0;
-  for (let bucket: usize = 0, start: usize = 0; bucket < buckets; bucket++) {
-    const size = at<usize>(ends, bucket);
-    put<usize>(ends, bucket, start);
-    start += size;
-    hasLarge |= usize(size > LARGEST_LEFT);
-  }
+  const hasLarge = inline.always(placeBuckets(ends, buckets));
   next = values;
   do {
     const value = load<T>(next);
@@ -61,13 +75,19 @@ function scatter<T, Digit>(
     put<T>(spare, place, value);
   } while ((next += sizeof<T>()) < end);
   memory.copy(values, spare, count * sizeof<T>());
-  return hasLarge != 0;
+  return hasLarge;
 }
 
-/** Orders the stretch from `start` to `end`, but for small buckets and those that have none of the ranks. */
+function ascends<T>(values: usize, count: usize): bool {
+  for (let i: usize = 1; i < count; i++) if (at<T>(values, i) < at<T>(values, i - 1)) return false;
+  return true;
+}
+
+/** Orders the stretch from `start` to `end`, but for the buckets that have none of the ranks. */
 function arrange<T>(values: usize, spare: usize, start: usize, end: usize, from: usize, to: usize, level: usize): void {
   const count = end - start;
   const first = values + start * sizeof<T>();
+  if (ascends<T>(first, count)) return;
   const last = values + end * sizeof<T>() - 16;
   let lows = v128.load(last);
   let highs = lows;
@@ -77,43 +97,72 @@ function arrange<T>(values: usize, spare: usize, start: usize, end: usize, from:
   }
   const least = acrossLanes<Minimum, T>(lows);
   const greatest = acrossLanes<Maximum, T>(highs);
-  if (least == greatest) return;
 
   const ends = ENDS + ((4 * level) << WIDEST_DIGIT);
-  const bits = min<usize>(32 - clz<usize>(count), WIDEST_DIGIT);
+  const bits = min<usize>(32 - clz<usize>(count), count > MOST_CACHED ? UNCACHED_DIGIT : WIDEST_DIGIT);
   let buckets = (1 as usize) << bits;
   const scale = ((buckets - 1) as f64) / ((greatest as f64) - (least as f64));
+  let hasLarge = false;
   if (isFloat<T>() && level == 0 && scale > 0 && scale < Infinity) {
-    if (!scatter<T, ByValue>(first, spare, count, ends, buckets, least, 0, scale)) return;
+    hasLarge = scatter<T, ByValue>(first, spare, count, ends, buckets, least, 0, scale);
   } else {
     const range = orderWord<T>(greatest) - orderWord<T>(least);
     const shift = max<i64>(64 - (clz<u64>(range) as i64) - (bits as i64), 0) as u64;
     buckets = ((range >> shift) as usize) + 1;
-    if (!scatter<T, ByBits>(first, spare, count, ends, buckets, least, shift, 0) || shift == 0) return;
+    hasLarge = scatter<T, ByBits>(first, spare, count, ends, buckets, least, shift, 0);
+    if (shift == 0) return;
   }
-  for (let bucket: usize = 0, low = start; bucket < buckets; bucket++) {
+  let unordered = start;
+  for (let bucket: usize = 0, low = start; hasLarge && bucket < buckets; bucket++) {
     const high = start + at<usize>(ends, bucket);
-    if (high - low > LARGEST_LEFT && high > from && low < to) arrange<T>(values, spare, low, high, from, to, level + 1);
+    if (high - low > LARGEST_LEFT && high > from && low < to) {
+      orderSmallBuckets<T>(values, unordered, low, from, to);
+      arrange<T>(values, spare, low, high, from, to, level + 1);
+      unordered = high;
+    }
     low = high;
   }
+  orderSmallBuckets<T>(values, unordered, end, from, to);
 }
 
-function insertionSort<T>(first: usize, end: usize): void {
-  for (let next = first + sizeof<T>(); next < end; next += sizeof<T>()) {
-    const value = load<T>(next);
-    let place = next;
-    for (; place > first && load<T>(place - sizeof<T>()) > value; place -= sizeof<T>()) {
-      store<T>(place, load<T>(place - sizeof<T>()));
-    }
-    store<T>(place, value);
+/** A small bucket that has one of the ranks lies wholly within its own size of them. */
+function orderSmallBuckets<T>(values: usize, start: usize, end: usize, from: usize, to: usize): void {
+  start = max(start, from - min(from, LARGEST_LEFT));
+  end = min(end, to + LARGEST_LEFT);
+  if (start + 1 < end) insertionSort<T>(values + start * sizeof<T>(), end - start);
+}
+
+/** Of two equal values, such as the two zeros, this gives the first and `greater` the second. */
+function lesser<T>(a: T, b: T): T {
+  return isFloat<T>() ? v128.extract_lane<T>(v128.pmin<T>(v128.splat<T>(a), v128.splat<T>(b)), 0) : select(b, a, b < a);
+}
+
+function greater<T>(a: T, b: T): T {
+  return isFloat<T>() ? v128.extract_lane<T>(v128.pmax<T>(v128.splat<T>(b), v128.splat<T>(a)), 0) : select(a, b, b < a);
+}
+
+/** Nearly every value is within two places of its own, so it passes the two before it without a branch. */
+function insertionSort<T>(values: usize, count: usize): void {
+  let second = lesser<T>(at<T>(values, 0), at<T>(values, 1));
+  let last = greater<T>(at<T>(values, 0), at<T>(values, 1));
+  for (let i: usize = 2; i < count; i++) {
+    const next = at<T>(values, i);
+    const passing = inline.always(lesser<T>(last, next));
+    const value = inline.always(lesser<T>(second, passing));
+    last = inline.always(greater<T>(last, next));
+    second = inline.always(greater<T>(second, passing));
+    let place = i - 2;
+    for (; place > 0 && at<T>(values, place - 1) > value; place--) put<T>(values, place, at<T>(values, place - 1));
+    put<T>(values, place, value);
   }
+  put<T>(values, count - 2, second);
+  put<T>(values, count - 1, last);
 }
 
 /** Takes no NaN. The values of the ranks `from` up to `to` go to their places, with the others on their sides. */
 export function sortRanks<T>(count: usize, values: usize, spare: usize, from: usize, to: usize): void {
   if (count > LARGEST_LEFT) arrange<T>(values, spare, 0, count, from, to, 0);
-  const first = from - min(from, LARGEST_LEFT);
-  insertionSort<T>(values + first * sizeof<T>(), values + min(to + LARGEST_LEFT, count) * sizeof<T>());
+  else if (count > 1) insertionSort<T>(values, count);
 }
 
 /** It may look at the rest of the last vector too. */

@@ -1,3 +1,4 @@
+export { listBefore, locateRows, markChanges } from "./compare-rows";
 export * from "./group-values";
 export * from "./quantile";
 export * from "./search";

@@ -1,9 +1,10 @@
 // A sample sort. The shuffle keeps the order of the rows that it brings together, so the whole is stable.
 import { andThen, type Eventually } from "../../../base/eventually.ts";
+import { Arena } from "../../../compute/runtime/arena.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
-import { areAllEqual } from "../../../compute/select/rows.ts";
-import { take, takeRows } from "../../../compute/select/take.ts";
+import { areAllEqual, mapThrough } from "../../../compute/select/rows.ts";
+import { takeRows } from "../../../compute/select/take.ts";
 import { isIdentity, locateRows, sortedRows } from "../../../compute/sort/sort.ts";
 import type { Layer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
@@ -13,7 +14,6 @@ import { type Routing, shuffle } from "../../../plan/shuffle.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Batch } from "../../../values/column.ts";
-import { INT32 } from "../../../values/types.ts";
 import { emitAll, emitRows } from "../emit.ts";
 import { type Partition, pickColumns } from "../partition.ts";
 import { type Route, scatter } from "../shuffle/scatter.ts";
@@ -43,8 +43,7 @@ export const SCATTER_BY_RANGE = defineOperation<SortSpec & Ranges, Routing>("fra
 });
 
 function rangesOf(keys: Batch, { cuts, byPlace, ascending }: SortSpec & Ranges, allocate?: Allocate): Int32Array {
-  const places = locateRows(keys, cuts, ascending, allocate);
-  return take({ type: INT32, length: byPlace.length, values: byPlace }, places, allocate).values as Int32Array;
+  return mapThrough(locateRows(keys, cuts, ascending, allocate), byPlace);
 }
 
 export const SORT_RANGE = defineShuffledOperation<SortSpec & Pick<Ranges, "isTied">>(
@@ -53,8 +52,9 @@ export const SORT_RANGE = defineShuffledOperation<SortSpec & Pick<Ranges, "isTie
     if (isTied[range]) return rows;
     return new Stream((sink) => {
       using buffer = new BatchBuffer(types);
+      using arena = new Arena();
       const all = collect(rows, buffer);
-      const order = sortedRows(pickColumns(all, keys), ascending);
+      const order = sortedRows(pickColumns(all, keys), ascending, arena.allocate);
       if (isIdentity(order)) emitAll(all, sink);
       else emitRows(all, order, sink);
     });
