@@ -7,7 +7,7 @@ import { extremesOf } from "../reduce/extremes.ts";
 import type { Arena } from "../runtime/arena.ts";
 import { valuesInput } from "../runtime/column-inputs.ts";
 import { filterRows } from "../select/take.ts";
-import type { KeyInput } from "./kernels.ts";
+import type { HashKernels, KeyInput } from "./kernels.ts";
 
 export type KeyRange = readonly [least: bigint, greatest: bigint];
 
@@ -39,4 +39,19 @@ export function keyRange(arena: Arena, column: Column): KeyRange | undefined {
 
 export function spanOf([least, greatest]: KeyRange): bigint {
   return greatest - least + 1n;
+}
+
+export function powerOfTwoFor(count: number): number {
+  return 2 ** Math.ceil(Math.log2(Math.max(count, 2)));
+}
+
+/** Writes a uint32 for each key: its distance from `least` but at most `span`, or else a hash below that power of two. */
+export function writePositions(
+  { exports }: Arena<HashKernels>,
+  keys: KeyInput,
+  { least, span }: { readonly least?: bigint; readonly span: number },
+  out: number,
+): void {
+  if (least === undefined) exports.hashesOfKeys(...keys, Math.log2(span), out);
+  else exports.offsetsOfKeys(...keys, least, span, out);
 }

@@ -2,17 +2,26 @@
 import type { Allocate } from "../../values/allocate.ts";
 import type { Batch } from "../../values/column.ts";
 import { Arena } from "../runtime/arena.ts";
+import { foundBits, setPositions } from "../select/bits.ts";
 import { fillBytes } from "../select/rows.ts";
 import { filterRows } from "../select/take.ts";
 import { fillMissing, validityOfAll } from "../select/validity.ts";
-import { isIntegerKey, keyInput, keyRange, type KeyRange, spanOf } from "./integer-keys.ts";
+import {
+  isIntegerKey,
+  keyInput,
+  keyRange,
+  type KeyRange,
+  powerOfTwoFor,
+  spanOf,
+  writePositions,
+} from "./integer-keys.ts";
 import type { HashKernels, KeyInput } from "./kernels.ts";
 
 export interface JoinIndex {
   /** Of each key column. Several are packed into one integer. */
   readonly ranges: readonly KeyRange[];
-  /** The directory covers so many integers from `least`. */
-  readonly least: bigint;
+  /** The directory covers so many integers from `least`, or without that so many hashes. */
+  readonly least?: bigint;
   readonly span: number;
   readonly directory: Int32Array;
   readonly isRanked: boolean;
@@ -30,7 +39,7 @@ export interface IndexedKeys {
 /** The widest range of each layout, as a multiple of the keys and for however few. A ranked bitmap takes 2 bits a place. */
 const ARRAY = { aKey: 2, free: 2 ** 16 };
 const RANKED = { aKey: 128, free: 2 ** 20 };
-const POSITIONS_A_HASHED_KEY = 16;
+const POSITIONS_A_HASHED_KEY = 12;
 const WIDEST_SPAN = 2 ** 30;
 
 const ENTRY_WORDS = 4;
@@ -65,18 +74,17 @@ function build(
   const keys = packed(arena, batch, ranges);
   const suits = ({ aKey, free }: typeof ARRAY): boolean => range <= Math.min(aKey * length + free, WIDEST_SPAN);
   const [isRanked, isHashed] = [!suits(ARRAY), !suits(RANKED)];
-  const span = isHashed ? Math.min(POSITIONS_A_HASHED_KEY * length, WIDEST_SPAN) : range;
-  const least = isHashed || ranges.length > 1 ? 0n : ranges[0][0];
+  const span = isHashed ? Math.min(powerOfTwoFor(POSITIONS_A_HASHED_KEY * length), WIDEST_SPAN) : range;
+  const least = isHashed ? undefined : ranges.length > 1 ? 0n : ranges[0][0];
   const int32s = (size: number): Int32Array => allocate("int32", size) as Int32Array;
   const directory = isRanked ? fillBytes(int32s(2 * (span >>> 5) + 2), 0) : fillBytes(int32s(span + 1), 0xff);
   const [index, ids] = [{ ranges, least, span, directory, isRanked }, int32s(length)];
   const [places, out] = [directory.byteOffset, ids.byteOffset];
-  if (!isRanked) return { index, ids, count: exports.numberInArray(...keys, least, places, out) };
+  writePositions(arena, keys, index, out);
+  if (!isRanked) return { index, ids, count: exports.numberInArray(out, length, places) };
 
-  if (isHashed) exports.hashToPositions(...keys, span, out);
-  const positions: KeyInput = isHashed ? [out, false, length] : keys;
-  const ranks = exports.rankKeys(...positions, least, span, places);
-  exports.findInDirectory(...positions, least, span, places, true, out);
+  const ranks = exports.rankPositions(out, length, span, places);
+  exports.findInDirectory(out, length, places, true);
   if (!isHashed) return { index, ids, count: ranks };
 
   const entries = fillBytes(int32s(ENTRY_WORDS * (length + 1)), 0);
@@ -87,14 +95,17 @@ function build(
 /** The id of each row's key, or -1. It is arbitrary for a missing key. */
 export function findKeys(index: JoinIndex, batch: Batch, allocate: Allocate): Int32Array {
   using arena = new Arena<HashKernels>();
-  const { ranges, least, span, directory, isRanked, entries } = index;
+  const { ranges, directory, isRanked, entries } = index;
   const [{ exports }, { length }] = [arena, batch];
   const keys = packed(arena, batch, ranges);
   return arena.output(allocate("int32", length) as Int32Array, (out) => {
-    if (entries) exports.hashToPositions(...keys, span, out);
-    const positions: KeyInput = entries ? [out, false, length] : keys;
-    exports.findInDirectory(...positions, least, span, arena.input(directory), isRanked, out);
-    if (entries) exports.findInChains(...keys, arena.input(entries), arena.alloc(4 * length), out);
+    writePositions(arena, keys, index, out);
+    exports.findInDirectory(out, length, arena.input(directory), isRanked);
+    if (!entries) return;
+    const hasRank = foundBits(arena.view("int32", out, length) as Int32Array, arena.allocate);
+    const [rows, chains] = [setPositions(hasRank, length, arena.allocate), arena.input(entries)];
+    let left = rows.length;
+    while (left > 0) left = exports.stepInChains(keys[0], keys[1], rows.byteOffset, left, chains, out);
   });
 }
 

@@ -5,8 +5,7 @@ export const KEY_KINDS = ["int32", "int64", "float64", "text", "dictionary"] as 
 /** Keys as int64 or int32. */
 export type KeyInput = readonly [address: number, isWide: boolean, count: number];
 
-type Filter = [bits: number, isExact: boolean, least: bigint, size: number];
-type Directory = [least: bigint, span: number, directory: number];
+type Filter = [words: number, isExact: boolean, shift: number, positions: number, count: number];
 
 export interface HashKernels {
   newKeyTable(arena: number, expected: number): number;
@@ -28,14 +27,15 @@ export interface HashKernels {
   digestTexts(offsets: number, bytes: number, count: number, words: number): void;
   mixWords(words: number, validity: number, isFloat: boolean, count: number, hashes: number): void;
   scaleHashes(hashes: number, count: number, size: number, partitions: number): void;
-  addToFilter(...args: [...Filter, ...KeyInput, validity: number]): void;
-  testFilter(...args: [...Filter, ...KeyInput, out: number]): void;
+  addToFilter(...args: [...Filter, validity: number]): void;
+  testFilter(...args: [...Filter, out: number]): void;
   packKeys(...args: [...KeyInput, least: bigint, span: bigint, words: number]): void;
-  numberInArray(...args: [...KeyInput, least: bigint, directory: number, ids: number]): number;
-  rankKeys(...args: [...KeyInput, ...Directory]): number;
-  findInDirectory(...args: [...KeyInput, ...Directory, isRanked: boolean, ids: number]): void;
-  hashToPositions(...args: [...KeyInput, span: number, positions: number]): void;
+  offsetsOfKeys(...args: [...KeyInput, least: bigint, span: number, out: number]): void;
+  hashesOfKeys(...args: [...KeyInput, bits: number, out: number]): void;
+  numberInArray(positions: number, count: number, directory: number): number;
+  rankPositions(positions: number, count: number, span: number, directory: number): number;
+  findInDirectory(positions: number, count: number, directory: number, isRanked: boolean): void;
   numberInChains(...args: [...KeyInput, ranks: number, entries: number, ids: number]): number;
-  findInChains(...args: [...KeyInput, entries: number, pending: number, ids: number]): void;
+  stepInChains(keys: number, isWide: boolean, rows: number, count: number, entries: number, ids: number): number;
   placeCells(ids: number, columns: number, first: number, end: number, height: number, cells: number): void;
 }

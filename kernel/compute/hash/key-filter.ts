@@ -9,7 +9,15 @@ import { allocateBits, countBits } from "../select/bits.ts";
 import { fillBytes } from "../select/rows.ts";
 import { bothValid } from "../select/validity.ts";
 import { hashesOf } from "./hash.ts";
-import { isIntegerKey, keyInput, keyRange, type KeyRange, spanOf } from "./integer-keys.ts";
+import {
+  isIntegerKey,
+  keyInput,
+  keyRange,
+  type KeyRange,
+  powerOfTwoFor,
+  spanOf,
+  writePositions,
+} from "./integer-keys.ts";
 import type { HashKernels, KeyInput } from "./kernels.ts";
 
 export interface KeyFilter {
@@ -17,12 +25,12 @@ export interface KeyFilter {
   readonly count: number;
   /** For keys that are stored as integers, if there are any. */
   readonly range?: KeyRange;
-  /** Whether `bits` is a bitmap of the range. Otherwise it is a Bloom filter, which passes about 1 in 200 other keys. */
+  /** Whether `bits` is a bitmap of the range. Otherwise it is a Bloom filter, which passes about 1 in 100 other keys. */
   readonly isExact: boolean;
   readonly bits: Uint8Array;
 }
 
-const BLOOM_BITS_A_KEY = 16;
+const BLOOM_BITS_A_KEY = 14;
 
 /** A bitmap is quicker and exact, so it may be larger than a Bloom filter, and any may fill the second cache. */
 const BITMAP_BITS_A_KEY = 128;
@@ -49,14 +57,14 @@ export function buildKeyFilter(forEach: (visit: (keys: Column) => void) => void,
   });
   const span = range ? Number(spanOf(range)) : Infinity;
   const isExact = span <= Math.min(Math.max(BITMAP_BITS_A_KEY * count, FREE_BITS), MOST_BITS);
-  const words = Math.floor((isExact ? span : Math.min(BLOOM_BITS_A_KEY * count, MOST_BITS)) / 64) + 1;
-  const filter = { count, range, isExact, bits: allocate("uint8", 8 * words) as Uint8Array };
+  const words = isExact ? (span >>> 5) + 1 : powerOfTwoFor(Math.min(BLOOM_BITS_A_KEY * count, MOST_BITS) / 32);
+  const filter = { count, range, isExact, bits: allocate("uint8", 4 * words) as Uint8Array };
   arena.output(filter.bits, (bits) => {
-    fillBytes(arena.view("uint64", bits, words), 0);
+    fillBytes(arena.view("uint32", bits, words), 0);
     forEach((keys) => {
       scratch.clear();
       const validity = validityInput(scratch, keys, 0, keys.length);
-      arena.exports.addToFilter(bits, ...layoutOf(filter), ...wordsOf(scratch, keys), validity);
+      arena.exports.addToFilter(bits, ...placesIn(filter, keys, scratch), validity);
     });
   });
   return filter;
@@ -66,9 +74,10 @@ export function buildKeyFilter(forEach: (visit: (keys: Column) => void) => void,
 export function keyTester(owner: Arena, filter: KeyFilter): (keys: Column, allocate: Allocate) => Uint8Array {
   const [bits, scratch] = [owner.input(filter.bits), owner.child<HashKernels>()];
   return (keys, allocate) => {
+    if (keys.length === 0) return allocateBits(0, allocate);
     scratch.clear();
     const passes = scratch.output(allocateBits(keys.length, allocate), (out) =>
-      scratch.exports.testFilter(bits, ...layoutOf(filter), ...wordsOf(scratch, keys), out),
+      scratch.exports.testFilter(bits, ...placesIn(filter, keys, scratch), out),
     );
     return bothValid(passes, keys.validity, keys.length, allocate) as Uint8Array;
   };
@@ -78,8 +87,15 @@ function union([a, b]: KeyRange, [c, d]: KeyRange): KeyRange {
   return [a < c ? a : c, b > d ? b : d];
 }
 
-function layoutOf({ isExact, range, bits }: KeyFilter): [isExact: boolean, least: bigint, size: number] {
-  return isExact && range ? [true, range[0], Number(spanOf(range))] : [false, 0n, bits.length / 8];
+function placesIn(
+  { isExact, range, bits }: KeyFilter,
+  keys: Column,
+  arena: Arena<HashKernels>,
+): [isExact: boolean, shift: number, positions: number, count: number] {
+  const positions = arena.alloc(4 * keys.length);
+  const layout = isExact && range ? { least: range[0], span: Number(spanOf(range)) } : { span: 2 ** 32 };
+  writePositions(arena, wordsOf(arena, keys), layout, positions);
+  return [isExact, isExact ? 5 : 32 - Math.log2(bits.length / 4), positions, keys.length];
 }
 
 function wordsOf(arena: Arena<HashKernels>, keys: Column): KeyInput {

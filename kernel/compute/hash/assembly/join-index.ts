@@ -3,10 +3,8 @@
 // A directory has an id for each key of a range, or it is a ranked bitmap: each 32 bits are followed by the number of
 // set bits before them, so one load rejects a key or gives its rank. It ends in an empty place for keys out of range.
 // Scattered keys are hashed to positions in a ranked bitmap, and the rank leads to a chain of entries.
-// Look-ups are passes with no branch on what they load, so that their cache misses overlap.
+// A look-up is several passes over a batch, whose loads do not wait for one another, so that their cache misses overlap.
 import { at, int32At, put } from "../../runtime/assembly/layout";
-import { spread } from "./hash";
-import { offsetOf } from "./key-filter";
 
 function keyAt(keys: usize, isWide: bool, row: i32): i64 {
   return isWide ? at<i64>(keys, row) : <i64>at<i32>(keys, row);
@@ -21,25 +19,25 @@ export function packKeys(keys: usize, isWide: bool, count: i32, least: i64, span
   }
 }
 
-/** Fills a directory of ids, in order of first appearance, and returns their number. */
-export function numberInArray(keys: usize, isWide: bool, count: i32, least: i64, directory: usize, ids: usize): i32 {
+/** Fills a directory of ids, in order of first appearance, and turns positions into those. Returns their number. */
+export function numberInArray(positions: usize, count: i32, directory: usize): i32 {
   let next = 0;
   for (let row = 0; row < count; row++) {
-    const offset = <usize>(inline.always(keyAt(keys, isWide, row)) - least);
-    const id = <i32>min(at<u32>(directory, offset), <u32>next);
-    put<i32>(directory, offset, id);
-    put<i32>(ids, row, id);
+    const position = at<u32>(positions, row);
+    const id = <i32>min(at<u32>(directory, position), <u32>next);
+    put<i32>(directory, position, id);
+    put<i32>(positions, row, id);
     next += i32(id == next);
   }
   return next;
 }
 
 /** Fills a ranked bitmap, and returns the number of its set bits. */
-export function rankKeys(keys: usize, isWide: bool, count: i32, least: i64, span: u32, directory: usize): i32 {
+export function rankPositions(positions: usize, count: i32, span: u32, directory: usize): i32 {
   for (let row = 0; row < count; row++) {
-    const offset = <u32>(inline.always(keyAt(keys, isWide, row)) - least);
-    const block = directory + ((offset >> 5) << 3);
-    store<u32>(block, load<u32>(block) | (1 << offset));
+    const position = at<u32>(positions, row);
+    const block = directory + ((position >> 5) << 3);
+    store<u32>(block, load<u32>(block) | (1 << position));
   }
   let rank = 0;
   for (let block = directory; block <= directory + ((span >> 5) << 3); block += 8) {
@@ -49,61 +47,27 @@ export function rankKeys(keys: usize, isWide: bool, count: i32, least: i64, span
   return rank;
 }
 
-function rankAt(directory: usize, offset: u32): i32 {
-  const block = directory + ((offset >> 5) << 3);
-  const upToOwn = load<i32>(block) << ~offset;
-  return (load<i32>(block, 4) + popcnt(upToOwn) - 1) | (~upToOwn >> 31);
+function findOne(directory: usize, isRanked: bool, address: usize): void {
+  const position = load<u32>(address);
+  if (!isRanked) return store<i32>(address, int32At(directory, position));
+  const block = directory + ((position >> 5) << 3);
+  const upToOwn = load<i32>(block) << ~position;
+  store<i32>(address, (load<i32>(block, 4) + popcnt(upToOwn) - 1) | (~upToOwn >> 31));
 }
 
-/** It takes four keys at a time, and so may write three ids too many. `ids` may be `keys`. */
-function findAll<T>(
-  keys: usize,
-  count: i32,
-  least: i64,
-  span: u32,
-  directory: usize,
-  isRanked: bool,
-  ids: usize,
-): void {
-  for (const end = ids + (count << 2); ids < end; ids += 16, keys += 4 * sizeof<T>()) {
-    const a = inline.always(offsetOf(<i64>load<T>(keys), least, span));
-    const b = inline.always(offsetOf(<i64>load<T>(keys, sizeof<T>()), least, span));
-    const c = inline.always(offsetOf(<i64>load<T>(keys, 2 * sizeof<T>()), least, span));
-    const d = inline.always(offsetOf(<i64>load<T>(keys, 3 * sizeof<T>()), least, span));
-    if (isRanked) {
-      store<i32>(ids, inline.always(rankAt(directory, a)));
-      store<i32>(ids, inline.always(rankAt(directory, b)), 4);
-      store<i32>(ids, inline.always(rankAt(directory, c)), 8);
-      store<i32>(ids, inline.always(rankAt(directory, d)), 12);
-    } else {
-      store<i32>(ids, int32At(directory, a));
-      store<i32>(ids, int32At(directory, b), 4);
-      store<i32>(ids, int32At(directory, c), 8);
-      store<i32>(ids, int32At(directory, d), 12);
-    }
+function findAll(positions: usize, count: i32, directory: usize, isRanked: bool): void {
+  for (const end = positions + (count << 2); positions < end; positions += 16) {
+    inline.always(findOne(directory, isRanked, positions));
+    inline.always(findOne(directory, isRanked, positions + 4));
+    inline.always(findOne(directory, isRanked, positions + 8));
+    inline.always(findOne(directory, isRanked, positions + 12));
   }
 }
 
-export function findInDirectory(
-  keys: usize,
-  isWide: bool,
-  count: i32,
-  least: i64,
-  span: u32,
-  directory: usize,
-  isRanked: bool,
-  ids: usize,
-): void {
-  if (isWide) findAll<i64>(keys, count, least, span, directory, isRanked, ids);
-  else findAll<i32>(keys, count, least, span, directory, isRanked, ids);
-}
-
-/** Writes an int32 below `span` for each key. */
-export function hashToPositions(keys: usize, isWide: bool, count: i32, span: u32, positions: usize): void {
-  for (let row = 0; row < count; row++) {
-    const hash = inline.always(spread(inline.always(keyAt(keys, isWide, row))));
-    put<u32>(positions, row, <u32>(((hash >> 32) * span) >> 32));
-  }
+/** Turns positions into ids or ranks, and as many more as make a multiple of 4. */
+export function findInDirectory(positions: usize, count: i32, directory: usize, isRanked: bool): void {
+  if (isRanked) inline.always(findAll(positions, count, directory, true));
+  else inline.always(findAll(positions, count, directory, false));
 }
 
 /** Entry 0 is empty, and that of a rank is one further on. The rest of each chain lies after those of all ranks. */
@@ -138,22 +102,20 @@ export function numberInChains(keys: usize, isWide: bool, count: i32, ranks: i32
   return numbered;
 }
 
-/** Turns each key's rank into its id. `pending` is memory for an int32 a key. */
-export function findInChains(keys: usize, isWide: bool, count: i32, entries: usize, pending: usize, ids: usize): void {
+/**
+ * Turns the ranks of the listed rows into their ids, or into the next entry to try. It lists the rows of that kind anew,
+ * and returns their number.
+ */
+export function stepInChains(keys: usize, isWide: bool, rows: usize, count: i32, entries: usize, ids: usize): i32 {
   let left = 0;
-  for (let row = 0; row < count; row++) {
+  for (let done = 0; done < count; done++) {
+    const row = int32At(rows, done);
     const entry = entryAt(entries, int32At(ids, row) + 1);
     const isOther = -i32(entry.key != inline.always(keyAt(keys, isWide, row)));
     const next = entry.next & isOther;
     put<i32>(ids, row, ((entry.number & ~isOther) | next) - 1);
-    put<i32>(pending, left, row);
+    put<i32>(rows, left, row);
     left += i32(next != 0);
   }
-  while (left > 0) {
-    const row = int32At(pending, --left);
-    const key = inline.always(keyAt(keys, isWide, row));
-    let entry = entryAt(entries, int32At(ids, row) + 1);
-    while (entry.number != 0 && entry.key != key) entry = entryAt(entries, entry.next);
-    put<i32>(ids, row, entry.number - 1);
-  }
+  return left;
 }

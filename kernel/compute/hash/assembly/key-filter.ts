@@ -1,94 +1,62 @@
-// Sets of int32 or int64 keys, as bitmaps and as Bloom filters. A Bloom filter keeps the four bits of a key in one word.
+// Sets of keys, as bitmaps of their offsets and as Bloom filters of their hashes. Either keeps a key's bits in one 32-bit
+// word, whose number is the key's position shifted right. In a Bloom filter that is a bit in each of the four bytes.
 import { at, isMissing } from "../../runtime/assembly/layout";
-import { spread } from "./hash";
 
-/** The key's distance from `least`, or `span` if it is out of range. */
-export function offsetOf(key: i64, least: i64, span: u32): u32 {
-  return <u32>min(<u64>(key - least), <u64>span);
+function wordOf(words: usize, shift: u32, position: usize): usize {
+  return words + ((load<u32>(position) >> shift) << 2);
 }
 
-function wordOf(bits: usize, words: u32, hash: u64): usize {
-  return bits + ((<usize>(((hash >> 32) * words) >> 32)) << 3);
+/** The bits of four keys. A byte whose number is not below 8 gets none. */
+function masksOf(positions: v128, isExact: bool): v128 {
+  const numbers = isExact
+    ? i8x16.sub(i32x4.mul(v128.and(positions, i32x4.splat(31)), i32x4.splat(0x01010101)), i32x4.splat(0x18100800))
+    : v128.and(i32x4.shr_u(i32x4.mul(positions, i32x4.splat(0x2c1b3c6d)), 5), i8x16.splat(7));
+  return i8x16.swizzle(i64x2(0x8040201008040201, 0), numbers);
 }
 
-function maskOf(hash: u64): u64 {
-  const one: u64 = 1;
-  return (one << (hash >> 8)) | (one << (hash >> 14)) | (one << (hash >> 20)) | (one << (hash >> 26));
-}
-
-/** `size` is the span of a bitmap, which has a clear bit after that, or the words of a Bloom filter. */
 export function addToFilter(
-  bits: usize,
+  words: usize,
   isExact: bool,
-  least: i64,
-  size: u32,
-  keys: usize,
-  isWide: bool,
+  shift: u32,
+  positions: usize,
   count: i32,
   validity: usize,
 ): void {
   for (let row = 0; row < count; row++) {
     if (isMissing(validity, row)) continue;
-    const key = isWide ? at<i64>(keys, row) : <i64>at<i32>(keys, row);
-    const hash = isExact ? <u64>(key - least) : inline.always(spread(key));
-    const word = isExact ? bits + ((<usize>(hash >> 6)) << 3) : wordOf(bits, size, hash);
-    store<u64>(word, load<u64>(word) | (isExact ? (<u64>1) << hash : inline.always(maskOf(hash))));
+    const word = wordOf(words, shift, positions + (row << 2));
+    const masks = inline.always(masksOf(i32x4.splat(at<u32>(positions, row)), isExact));
+    store<i32>(word, load<i32>(word) | i32x4.extract_lane(masks, 0));
   }
 }
 
-/** Writes a bit for each key, and for as many more as make a multiple of 8. */
-export function testFilter(
-  bits: usize,
-  isExact: bool,
-  least: i64,
-  size: u32,
-  keys: usize,
-  isWide: bool,
-  count: i32,
-  out: usize,
-): void {
-  const end = out + ((count + 7) >> 3);
-  if (isExact && isWide) testBitmap<i64>(bits, least, size, keys, out, end);
-  else if (isExact) testBitmap<i32>(bits, least, size, keys, out, end);
-  else if (isWide) testBloom<i64>(bits, size, keys, out, end);
-  else testBloom<i32>(bits, size, keys, out, end);
+/** A lane of ones for each of four keys that is in the set. */
+function testFour(words: usize, isExact: bool, shift: u32, positions: usize): v128 {
+  let found = v128.load32_zero(wordOf(words, shift, positions));
+  found = v128.load32_lane(wordOf(words, shift, positions + 4), found, 1);
+  found = v128.load32_lane(wordOf(words, shift, positions + 8), found, 2);
+  found = v128.load32_lane(wordOf(words, shift, positions + 12), found, 3);
+  const masks = inline.always(masksOf(v128.load(positions), isExact));
+  return i32x4.eq(v128.and(found, masks), masks);
 }
 
-function inBitmap(bits: usize, least: i64, span: u32, key: i64): u32 {
-  const offset = inline.always(offsetOf(key, least, span));
-  return (at<u32>(bits, offset >> 5) >> offset) & 1;
+function testEight(words: usize, isExact: bool, shift: u32, positions: usize): v128 {
+  const first = inline.always(testFour(words, isExact, shift, positions));
+  return i16x8.narrow_i32x4_s(first, inline.always(testFour(words, isExact, shift, positions + 16)));
 }
 
-function fourInBitmap<T>(bits: usize, least: i64, span: u32, keys: usize): u32 {
-  return (
-    inline.always(inBitmap(bits, least, span, <i64>load<T>(keys))) |
-    (inline.always(inBitmap(bits, least, span, <i64>load<T>(keys, sizeof<T>()))) << 1) |
-    (inline.always(inBitmap(bits, least, span, <i64>load<T>(keys, 2 * sizeof<T>()))) << 2) |
-    (inline.always(inBitmap(bits, least, span, <i64>load<T>(keys, 3 * sizeof<T>()))) << 3)
-  );
+function testAll(words: usize, isExact: bool, shift: u32, positions: usize, count: i32, out: usize): void {
+  do {
+    const first = inline.always(testEight(words, isExact, shift, positions));
+    const second = inline.always(testEight(words, isExact, shift, positions + 32));
+    store<u16>(out, i8x16.bitmask(i8x16.narrow_i16x8_s(first, second)));
+    positions += 64;
+    out += 2;
+  } while ((count -= 16) > 0);
 }
 
-function testBitmap<T>(bits: usize, least: i64, span: u32, keys: usize, out: usize, end: usize): void {
-  for (; out < end; out++, keys += 8 * sizeof<T>()) {
-    const low = inline.always(fourInBitmap<T>(bits, least, span, keys));
-    store<u8>(out, low | (inline.always(fourInBitmap<T>(bits, least, span, keys + 4 * sizeof<T>())) << 4));
-  }
-}
-
-function inBloom(bits: usize, words: u32, key: i64): u32 {
-  const hash = inline.always(spread(key));
-  return u32((inline.always(maskOf(hash)) & ~load<u64>(inline.always(wordOf(bits, words, hash)))) == 0);
-}
-
-function testBloom<T>(bits: usize, words: u32, keys: usize, out: usize, end: usize): void {
-  for (; out < end; out++) {
-    let byte: u32 = 0;
-    let bit: u32 = 0;
-    do {
-      byte |= inline.always(inBloom(bits, words, <i64>load<T>(keys))) << bit;
-      byte |= inline.always(inBloom(bits, words, <i64>load<T>(keys, sizeof<T>()))) << (bit + 1);
-      keys += 2 * sizeof<T>();
-    } while ((bit += 2) < 8);
-    store<u8>(out, byte);
-  }
+/** Writes a bit for each key, and for as many more as make a multiple of 16. There is at least one. */
+export function testFilter(words: usize, isExact: bool, shift: u32, positions: usize, count: i32, out: usize): void {
+  if (isExact) inline.always(testAll(words, true, 5, positions, count, out));
+  else inline.always(testAll(words, false, shift, positions, count, out));
 }

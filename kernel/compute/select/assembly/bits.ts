@@ -51,9 +51,14 @@ function sixteenFlags(flags: usize): i32 {
 
 /** Sets the bit of each int32 that is not negative. */
 export function signsToBits(numbers: usize, length: i32, out: usize): void {
-  for (let row = 0; row < length; row += 8, numbers += 32) {
-    storeByte(out, row, length, ~(i32x4.bitmask(v128.load(numbers)) | (i32x4.bitmask(v128.load(numbers, 16)) << 4)));
-  }
+  let row = 0;
+  for (; row + 16 <= length; row += 16, numbers += 64)
+    store<u16>(out + (row >> 3), ~i8x16.bitmask(i8x16.narrow_i16x8_s(eightSigns(numbers), eightSigns(numbers + 32))));
+  for (; row < length; row += 8, numbers += 32) storeByte(out, row, length, ~i16x8.bitmask(eightSigns(numbers)));
+}
+
+function eightSigns(numbers: usize): v128 {
+  return i16x8.narrow_i32x4_s(v128.load(numbers), v128.load(numbers, 16));
 }
 
 /** A lane of ones for each of four floats that is not NaN. */
@@ -135,11 +140,39 @@ export function countSetBits(bits: usize, length: i32): i32 {
   return count;
 }
 
+/** For each four bits, the places of those that are set. */
+const PLACES = memory.data<i32>([
+  0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 1, 2, 0, 0, 0, 1, 2, 0, 3, 0, 0, 0, 0, 3, 0,
+  0, 1, 3, 0, 0, 0, 1, 3, 0, 2, 3, 0, 0, 0, 2, 3, 0, 1, 2, 3, 0, 0, 1, 2, 3,
+]);
+
+/** From this many set bits in a word, listing four at a time is quicker than finding each. */
+const MANY_BITS: u64 = 16;
+
+function listFour(word: u64, first: v128, out: usize): usize {
+  const four = (<u32>word) & 15;
+  v128.store(out, i32x4.add(v128.load(four << 4, PLACES), first));
+  return out + (popcnt(four) << 2);
+}
+
+/** It may write four positions too many. */
 export function listSetBits(bits: usize, length: i32, out: usize): void {
+  const step = i32x4.splat(4);
   for (let row = 0; row < length; row += 64) {
-    for (let word = wordAt(bits, row, length); word != 0; word &= word - 1, out += 4) {
-      store<i32>(out, row + <i32>ctz(word));
+    let word = wordAt(bits, row, length);
+    if (popcnt(word) < MANY_BITS) {
+      for (; word != 0; word &= word - 1, out += 4) store<i32>(out, row + <i32>ctz(word));
+      continue;
     }
+    let first = i32x4.splat(row - 4);
+    let left = 4;
+    do {
+      out = inline.always(listFour(word, (first = i32x4.add(first, step)), out));
+      out = inline.always(listFour(word >> 4, (first = i32x4.add(first, step)), out));
+      out = inline.always(listFour(word >> 8, (first = i32x4.add(first, step)), out));
+      out = inline.always(listFour(word >> 12, (first = i32x4.add(first, step)), out));
+      word >>= 16;
+    } while (--left);
   }
 }
 

@@ -18,26 +18,38 @@ export function gatherOffsets(
   starts: usize,
   ends: usize,
 ): f64 {
+  if (!present) return inline.always(gatherExtents(offsets, rows, 0, count, starts, ends));
+  return inline.always(gatherExtents(offsets, rows, present, count, starts, ends));
+}
+
+function gatherExtents(offsets: usize, rows: usize, present: usize, count: i32, starts: usize, ends: usize): f64 {
   let end = <i64>load<i32>(ends);
-  for (let at = 0; at < count; at++) {
-    const bounds = offsets + ((<usize>int32At(rows, at)) << 2);
+  for (let at: usize = 0; at < (<usize>count) << 2; at += 4) {
+    const bounds = offsets + (load<u32>(rows + at) << 2);
     const start = load<i32>(bounds);
-    end += select<i32>(0, load<i32>(bounds, 4) - start, isMissing(present, at));
-    store<i32>(starts + (at << 2), start);
-    store<i32>(ends + (at << 2), <i32>end, 4);
+    end += select<u32>(0, load<i32>(bounds, 4) - start, inline.always(isMissing(present, <i32>(at >> 2))));
+    store<i32>(starts + at, start);
+    store<i32>(ends + at, <i32>end, 4);
   }
   return <f64>end;
 }
 
 /** Copies the texts that `gatherOffsets` has located, end to end. */
 export function gatherText(bytes: usize, starts: usize, ends: usize, count: i32, out: usize): void {
-  for (let at = 0; at < count; at++) {
-    const from = bytes + int32At(starts, at);
-    const length = int32At(ends, at + 1) - int32At(ends, at);
+  const base = out - load<u32>(ends);
+  for (const last = starts + (count << 2); starts < last; starts += 4, ends += 4) {
+    let from = bytes + load<u32>(starts);
+    const end = base + load<u32>(ends, 4);
     // A vector may run past a value's end; the next value overwrites that.
     v128.store(out, v128.load(from));
-    for (let byte = 16; byte < length; byte += 16) v128.store(out + byte, v128.load(from + byte));
-    out += length;
+    if (out + 16 < end) {
+      do {
+        v128.store(out, v128.load(from, 16), 16);
+        v128.store(out, v128.load(from, 32), 32);
+        from += 32;
+      } while ((out += 32) + 16 < end);
+    }
+    out = end;
   }
 }
 
