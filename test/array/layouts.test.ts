@@ -180,3 +180,39 @@ test("the result of a computed array's method shares no memory with it", () => {
     assert.notEqual(result.data.buffer, x.data.buffer);
   }
 });
+
+test("a middle axis is reduced in slabs of any width", async () => {
+  for (const shape of [
+    [700, 9, 7],
+    [3, 1500, 33],
+    [2, 5, 4100],
+    [40, 3000, 2],
+  ]) {
+    const [slabs, depth, width] = shape;
+    const valueAt = (slab, row, column) => (((slab * depth + row) * width + column) * 37) % 101;
+    const lanes = Array.from({ length: slabs * width }, (_, at) =>
+      Array.from({ length: depth }, (_, row) => valueAt(Math.floor(at / width), row, at % width)),
+    );
+    const total = (lane) => lane.reduce((a, b) => a + b);
+    for (const dtype of ["int16", "float32", "float64"]) {
+      const x = await (await counting(shape, "int32")).mul(37).mod(101).astype(dtype).persist();
+      const along = { axis: 1 };
+      const [sums, firsts, variances] = await compute([x.sum(along), x.argmax(along), x.var(along)]);
+      assert.deepEqual(sums.toList().flat(), lanes.map(total), `${shape} ${dtype}`);
+      const first = (lane) => lane.indexOf(Math.max(...lane));
+      assert.deepEqual(firsts.toList().flat(), lanes.map(first));
+      lanes.forEach((lane, at) => {
+        const expected = total(lane.map((value) => value ** 2)) / depth - (total(lane) / depth) ** 2;
+        assert.ok(Math.abs(variances.data[at] - expected) < 1e-3);
+      });
+    }
+  }
+});
+
+test("long blocks are split into narrow ones a band at a time", async () => {
+  const x = await (await counting([400_001, 7], "float64")).rechunk([330_000, -1]).persist();
+  for (const width of [1, 3]) {
+    const { data } = await x.rechunk([250_000, width]).compute();
+    assert.ok(data.length === x.size && data.every((value, at) => value === at));
+  }
+});

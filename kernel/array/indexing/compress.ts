@@ -26,8 +26,8 @@ export const COMPRESS = defineOperation<{ axis: number; dtype: NumericType }, Pl
     if (block.length === mask.length) keepValues(block, dtype, mask, data);
     else {
       withScratch((allocate) => {
-        const { buffer, byteOffset } = setPositions(packBits(mask, allocate), mask.length, allocate);
-        pickRows(block, arg.inputs[0].shape, axis, (pick) => pick(new Uint32Array(buffer, byteOffset, count), data));
+        const rows = setPositions(packBits(mask, allocate), mask.length, allocate);
+        pickRows(block, arg.inputs[0].shape, axis, (pick) => pick(rows, data));
       });
     }
     return { data, shape };

@@ -1,7 +1,9 @@
-import { Arena } from "../../compute/runtime/arena.ts";
-import { pickRows, placeRows } from "../../compute/tiling/block-rows.ts";
+import { Arena, withScratch } from "../../compute/runtime/arena.ts";
+import { rowsByNumber } from "../../compute/select/rows.ts";
+import { locateIndices, pickRows, placeRows } from "../../compute/tiling/block-rows.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { Buckets, type Stream } from "../../graph/stream.ts";
+import { type Allocate, allocateIn } from "../../values/allocate.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import type { Shape } from "../../values/shape.ts";
 import { Axis } from "../plan/axis.ts";
@@ -22,50 +24,41 @@ interface Along {
 
 /** Asks an old chunk for some of its `rows`, for these `places` in a new one. */
 interface Request {
-  readonly rows: Uint32Array;
-  readonly places: Uint32Array;
+  readonly rows: Int32Array;
+  readonly places: Int32Array;
 }
 
 interface Answer {
   readonly data: TypedArray;
-  readonly places: Uint32Array;
+  readonly places: Int32Array;
 }
 
-/** The chunk and the row of each index, and how many fall to each chunk. */
-function locate(indices: Float64Array, { axis, sizes }: Route): Record<"chunks" | "rows" | "counts", Uint32Array> {
-  const along = Axis.of(sizes);
-  const [chunks, rows] = [new Uint32Array(indices.length), new Uint32Array(indices.length)];
-  const counts = new Uint32Array(sizes.length);
-  for (let i = 0; i < indices.length; i++) {
-    const index = indices[i] < 0 ? indices[i] + along.length : indices[i];
-    if (index < 0 || index >= along.length) throw outOfBounds(indices[i], axis, along.length);
-    counts[(chunks[i] = along.chunkAt(index))]++;
-    rows[i] = index - along.start(chunks[i]);
-  }
-  return { chunks, rows, counts };
+function locate(indices: unknown, { axis, sizes }: Route, allocate: Allocate): Record<"chunks" | "rows", Int32Array> {
+  const located = locateIndices(indices as Float64Array, sizes, allocate);
+  if (located.outOfBounds !== undefined) throw outOfBounds(located.outOfBounds, axis, Axis.of(sizes).length);
+  return located;
 }
 
-function chunksIn(counts: Uint32Array): number[] {
-  return [...counts.keys()].filter((chunk) => counts[chunk] > 0);
+/** The chunks that some index falls to, each with its request. */
+function requestsOf(indices: unknown, route: Route, allocate: Allocate): [chunk: number, Request][] {
+  const located = locate(indices, route, allocate);
+  const { rows: places, starts } = rowsByNumber(located.chunks, route.sizes.length, allocate);
+  const rows = allocate("int32", places.length) as Int32Array;
+  pickRows(located.rows, [rows.length], 0, (pick) => pick(places, rows));
+  return route.sizes.flatMap((_, chunk): [number, Request][] => {
+    const [start, end] = [starts[chunk], starts[chunk + 1]];
+    return start < end ? [[chunk, { rows: rows.subarray(start, end), places: places.subarray(start, end) }]] : [];
+  });
 }
 
 export const CHUNKS_NEEDED = defineOperation<Route>("take-plan", ({ params, inputs }) =>
-  chunksIn(locate(inputs[0] as Float64Array, params).counts),
+  withScratch((allocate) => requestsOf(inputs[0], params, allocate).map(([chunk]) => chunk)),
 );
 
 /** Gives a bucket with one request for each chunk that is needed. */
-export const ROUTE_INDICES = defineOperation<Route>("take-route", ({ params, inputs }) => {
-  const { chunks, rows, counts } = locate(inputs[0] as Float64Array, params);
-  const needed = chunksIn(counts);
-  const requests: Request[] = [];
-  for (const chunk of needed)
-    requests[chunk] = { rows: new Uint32Array(counts[chunk]), places: new Uint32Array(counts[chunk]) };
-  for (let place = chunks.length - 1; place >= 0; place--) {
-    const at = --counts[chunks[place]];
-    requests[chunks[place]].rows[at] = rows[place];
-    requests[chunks[place]].places[at] = place;
-  }
-  return new Buckets<Request>(needed.length, (put) => needed.forEach((chunk, bucket) => put(bucket, requests[chunk])));
+export const ROUTE_INDICES = defineOperation<Route>("take-route", ({ params, inputs, workspace }) => {
+  const requests = requestsOf(inputs[0], params, allocateIn(workspace));
+  return new Buckets<Request>(requests.length, (put) => requests.forEach(([, request], at) => put(at, request)));
 });
 
 /** For a block that has the whole axis. The second input has the indices. */
@@ -73,7 +66,8 @@ export const TAKE_WITHIN = defineOperation<Along, Placement>(
   "take-within",
   ({ params: { axis, dtype }, arg, inputs, workspace }) => {
     const { shape } = arg.inputs[0];
-    const { rows } = locate(inputs[1] as Float64Array, { axis, sizes: [shape[axis]] });
+    using scratch = new Arena();
+    const { rows } = locate(inputs[1], { axis, sizes: [shape[axis]] }, scratch.allocate);
     const block = allocateBlock(dtype, arg.box.shape, workspace);
     pickRows(inputs[0] as TypedArray, shape, axis, (pick) => pick(rows, block));
     return block;

@@ -1,7 +1,7 @@
 // Random orders and samples. Positions are generated, and an array is then indexed by them.
 import { checkCount, DaskError } from "../../base/errors.ts";
 import { apply, input } from "../../compute/elementwise/ir.ts";
-import { evaluateInto, type Sources } from "../../compute/tiling/evaluate.ts";
+import { evaluateInto } from "../../compute/tiling/evaluate.ts";
 import { checkShape, type Shape, sizeOf } from "../../values/shape.ts";
 import { getitem } from "../indexing/getitem.ts";
 import { Axis } from "../plan/axis.ts";
@@ -79,7 +79,7 @@ function checkChances(p: ArrayLike<number>, length: number): Float64Array {
 function raceOf(weights: Float64Array, seed: bigint): Uint32Array {
   const node = apply("div", [input(0, "float64"), input(1, "float64")]);
   const operands = [{ kind: "randomExponential", seed }, weights] as const;
-  const sources: Sources = (index) => ({ values: operands[index], first: 0, strides: [1] });
+  const sources = operands.map((values) => ({ values, first: 0, strides: [1] }));
   const waits = evaluateInto(new Float64Array(weights.length), [weights.length], node, sources);
   return Uint32Array.from(weights.keys()).sort((a, b) => waits[a] - waits[b]);
 }

@@ -76,8 +76,9 @@ export class Aggregate extends Expr {
     const isReduced = (at: number): boolean => this.axes.includes(at);
     let chunks = this.chunks.map((axis, at) => (isReduced(at) ? axis.withoutEmpty() : axis));
     const size = sizeOf(shapeOf(chunks));
-    const values = Math.min(Math.max(size / TASKS, FEWEST_VALUES), MOST_VALUES);
     const isGenerated = this.arrays.length === 0;
+    const fewest = FEWEST_VALUES * (isGenerated || this.expression.names.length > 2 ? 1 : 4);
+    const values = Math.min(Math.max(size / TASKS, fewest), MOST_VALUES);
     if ((isGenerated ? size : sizeOf(largestBlock(chunks))) <= 2 * values) return chunks;
 
     if (isGenerated) chunks = chunks.map((axis, at) => (isReduced(at) ? Axis.even(axis.length) : axis));

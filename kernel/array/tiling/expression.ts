@@ -83,11 +83,10 @@ export function placeTasks(
 
 /** An expression's leaves as a task sees them, given its input blocks. */
 export function sourcesOf(expression: Required<Expression>, placement: Placement, blocks: readonly unknown[]): Sources {
-  return (index) => {
-    const leaf = expression.leaves[index];
+  return expression.leaves.map((leaf, index) => {
     const values = typeof leaf === "number" ? (blocks[leaf] as TypedArray) : leaf.generator;
     return { values, ...locateLeaf(expression, index, placement) };
-  };
+  });
 }
 
 /** Where the positions of a task's box lie among the flat values of a leaf. */

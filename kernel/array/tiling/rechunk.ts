@@ -1,10 +1,11 @@
 // Cuts an array anew. A source is simply made in the new chunks. Otherwise each new block is put together from pieces
 // of the old ones, through chunks in between where the pieces would be very many.
+import { KIB, MIB } from "../../base/sizes.ts";
 import { type Layer, type Read, taskLayer } from "../../graph/layer.ts";
 import { memoryLimit } from "../../memory/budget.ts";
 import type { Expr } from "../../plan/expr.ts";
 import { itemSize } from "../../values/numeric-types.ts";
-import { formatShape, sizeOf } from "../../values/shape.ts";
+import { formatShape, type Shape, sizeOf } from "../../values/shape.ts";
 import { Axis } from "../plan/axis.ts";
 import { blockLimits } from "../plan/block.ts";
 import { viewOfSized } from "../plan/blockwise-expr.ts";
@@ -28,6 +29,9 @@ const MOST_PIECES = 64;
 
 /** A task may read whole blocks, and not pieces of them, if they fill no more than this share of the memory limit. */
 const SHARE_READ_WHOLE = 1 / 16;
+
+/** Runs of fewer bytes are slow to pick from another worker's memory, so a block's own worker splits it. */
+const SHORT_RUN = KIB;
 
 class Rechunk extends ArrayExpr {
   readonly name = "rechunk";
@@ -54,7 +58,7 @@ class Rechunk extends ArrayExpr {
   lower([input]: readonly Layer[]): Layer {
     const [from, to] = [this.array.chunks, this.chunks];
     const sourcesOf = (block: number): number[] => blocksMeeting(from, boxOf(to, block));
-    const isSplit = this.#bytesReadWhole() > SHARE_READ_WHOLE * memoryLimit();
+    const isSplit = this.#readsShortRuns() || this.#bytesReadWhole() > SHARE_READ_WHOLE * memoryLimit();
     const read = (index: number, block: number): Read => {
       return { input: 0, index, bucket: isSplit ? rankAmongMeeting(to, boxOf(from, index), block) : undefined };
     };
@@ -77,6 +81,13 @@ class Rechunk extends ArrayExpr {
     };
     const params = this.dtype;
     return taskLayer({ name: "rechunk-split", size: input.size, inputs: [input], operation: SPLIT_BLOCK, params, arg });
+  }
+
+  #readsShortRuns(): boolean {
+    const [from, to] = [largestBlock(this.array.chunks), largestBlock(this.chunks)];
+    const lastCut = from.findLastIndex((length, at) => to[at] < length);
+    const bytesOf = (shape: Shape): number => sizeOf(shape) * itemSize(this.dtype);
+    return lastCut > 0 && bytesOf([to[lastCut], ...from.slice(lastCut + 1)]) < SHORT_RUN && bytesOf(from) > MIB;
   }
 
   #bytesReadWhole(): number {

@@ -46,7 +46,13 @@ export class TileCode {
   readonly #program: number;
   readonly #registers: number;
 
-  constructor(arena: Arena<ElementwiseKernels>, outputs: readonly IrNode[], open: OpenInput) {
+  /** @param capacity The most values in a run. */
+  constructor(
+    arena: Arena<ElementwiseKernels>,
+    outputs: readonly IrNode[],
+    open: OpenInput,
+    readonly capacity = TILE,
+  ) {
     this.#arena = arena;
     const graph = new IrGraph(outputs);
     const constants = foldConstants(arena, graph);
@@ -58,14 +64,16 @@ export class TileCode {
 
     this.#inputs = inputs.map((node) => open(node.index, node.type));
     this.#outputs = graph.roots.map((node) =>
-      constants.has(node) ? -spread(arena, node.type, constants.get(node) as number) : (registers.get(node) as number),
+      constants.has(node)
+        ? -spread(arena, node.type, constants.get(node) as number, capacity)
+        : (registers.get(node) as number),
     );
     this.#starts = new Uint32Array(moving.length);
     this.#spares = moving.map(() => new Reusable(arena));
     this.#sizes = moving.map((node) => itemSize(node.type));
     this.#failures = instructions.map(({ node }) => (node.kind === "apply" ? rowOf(node.op).failure : undefined));
     const widest = graph.order.reduce((size, node) => Math.max(size, itemSize(node.type)), 1);
-    this.#strip = instructions.length > 1 ? STRIP_BYTES / widest : TILE;
+    this.#strip = instructions.length > 1 ? STRIP_BYTES / widest : capacity;
 
     const words = INSTRUCTION * instructions.length;
     this.#program = arena.alloc(4 * (words + REGISTER * addresses.length));
@@ -92,7 +100,8 @@ export class TileCode {
     const [inputs, starts] = [this.#inputs, this.#starts];
     for (let i = 0; i < inputs.length; i++) starts[i] = inputs[i](count);
     if (this.#program === this.#registers) return;
-    for (let i = inputs.length; i < starts.length; i++) starts[i] ||= this.#spares[i].reserve(TILE * this.#sizes[i]);
+    for (let i = inputs.length; i < starts.length; i++)
+      starts[i] ||= this.#spares[i].reserve(this.capacity * this.#sizes[i]);
     const { words, exports } = this.#arena;
     const first = this.#registers / 4;
     for (let i = 0; i < starts.length; i++) words[first + REGISTER * i] = starts[i];
@@ -215,8 +224,8 @@ function allocateRegisters(
 }
 
 /** Fills a whole tile with a constant. */
-function spread(arena: Arena<ElementwiseKernels>, type: NumericType, constant: number): number {
-  const address = arena.alloc(TILE * itemSize(type));
-  arena.exports.repeat(typeCode(type), TILE, address, constant, TILE);
+function spread(arena: Arena<ElementwiseKernels>, type: NumericType, constant: number, count: number): number {
+  const address = arena.alloc(count * itemSize(type));
+  arena.exports.repeat(typeCode(type), count, address, constant, count);
   return address;
 }

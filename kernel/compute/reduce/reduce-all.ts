@@ -25,7 +25,7 @@ export function reduceAll(kind: "sum" | "min" | "max", values: TypedArray, type:
     const count = Math.min(TILE, values.length - start);
     const tile = source.read(start, count);
     if (widened) arena.exports.cast(typeCode(type), count, widened, tile, typeCode(resultType));
-    reducer.addTile(widened || tile, 1, count, true);
+    reducer.addTile(widened || tile, 1, count, 1);
   }
   reducer.drain([new Operand(arena, result)], 0, 1);
   return result[0];

@@ -62,9 +62,9 @@ export class Reducer {
     this.#partBytes = arena.exports.PART_BYTES.value as number;
   }
 
-  /** Takes in `depth` values for each result, which lie side by side if `inRows`, and else `count` apart. */
-  addTile(tile: number, count: number, depth: number, inRows: boolean): void {
-    this.#fold(this.type, count, this.#top(), tile, depth, inRows ? 1 : 0);
+  /** Takes in `depth` values for each result, which lie `width` apart. */
+  addTile(tile: number, count: number, depth: number, width: number): void {
+    this.#fold(this.type, count, this.#top(), tile, depth, width);
     this.#push(count, depth);
   }
 

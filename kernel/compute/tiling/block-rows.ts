@@ -1,6 +1,7 @@
 // Picks whole rows of a block, where a row is all that lies at one position of an axis. A slab is all the rows at one
 // position of the axes before it.
 import { checkStop } from "../../base/stop.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import { type Shape, sizeOf } from "../../values/shape.ts";
 import { Arena } from "../runtime/arena.ts";
@@ -13,7 +14,32 @@ import type { TilingKernels } from "./kernels.ts";
 const ROWS_AT_ONCE = 2 ** 20;
 
 /** Copies the listed rows between the block and an array that has only those. */
-export type MoveRows = (rows: Uint32Array, listed: TypedArray) => void;
+export type MoveRows = (rows: Int32Array, listed: TypedArray) => void;
+
+/** Where the indices lie along an axis with chunks of these sizes. A negative one counts from the end. */
+export function locateIndices(
+  indices: Float64Array,
+  sizes: readonly number[],
+  allocate: Allocate,
+): { chunks: Int32Array; rows: Int32Array; outOfBounds?: number } {
+  using arena = new Arena<TilingKernels>();
+  let [start, located] = [0, 0];
+  const starts = arena.copyIn(Float64Array.from([0, ...sizes], (size) => (start += size)));
+  const [chunks, rows] = [0, 1].map(() => allocate("int32", indices.length) as Int32Array);
+  arena.output(chunks, (toChunks) =>
+    arena.output(rows, (toRows) => {
+      located = arena.exports.locateIndices(
+        arena.input(indices),
+        indices.length,
+        starts,
+        sizes.length,
+        toChunks,
+        toRows,
+      );
+    }),
+  );
+  return { chunks, rows, outOfBounds: indices[located] };
+}
 
 /** Lends a function that copies rows from the block. */
 export function pickRows(block: TypedArray, shape: Shape, axis: number, use: (pick: MoveRows) => void): void {

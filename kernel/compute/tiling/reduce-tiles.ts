@@ -6,7 +6,6 @@ import type { ReduceKernels } from "../reduce/kernels.ts";
 import type { Reducer } from "../reduce/reducer.ts";
 import type { Arena } from "../runtime/arena.ts";
 import type { Operand } from "../runtime/operand.ts";
-import { allocateTile } from "../runtime/tiles.ts";
 import { storePositions } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
 
@@ -20,13 +19,16 @@ export interface FoldTarget {
 interface TileLayout {
   readonly count: number;
   readonly depth: number;
-  readonly inRows: boolean;
+  readonly width: number;
   /** For a tile that must be rearranged first, the list that `gather` takes. Otherwise 0. */
   readonly positions: number;
 }
 
 /** Shorter rows are quicker to turn into columns than to fold one by one. */
 const SHORTEST_ROW = 12;
+
+/** Likewise for slabs of fewer columns. */
+const NARROWEST_SLAB = 6;
 
 export class TileFolder {
   readonly #rearranged: number;
@@ -47,7 +49,7 @@ export class TileFolder {
     const rest = shape[cut] % tile[0];
     this.#full = layOut(arena, tile, reduced);
     this.#last = rest > 0 ? layOut(arena, tile.with(0, rest), reduced) : this.#full;
-    this.#rearranged = allocateTile(arena);
+    this.#rearranged = tiling.allocate(arena);
     this.#currentResult = tiling.follow(stridesOf(shape.map((length, axis) => (axes.includes(axis) ? 1 : length))));
   }
 
@@ -60,14 +62,13 @@ export class TileFolder {
     checkStop();
     const { tiling, targets } = this;
     const values = tiling.count;
-    const { count, depth, inRows, positions } =
-      values === this.#full.count * this.#full.depth ? this.#full : this.#last;
+    const { count, depth, width, positions } = values === this.#full.count * this.#full.depth ? this.#full : this.#last;
     this.code.run(values);
     for (let i = 0; i < targets.length; i++) {
       const { reducer } = targets[i];
       const tile = this.code.addressOf(i);
       if (positions) this.arena.exports.gather(reducer.type, values, this.#rearranged, tile, positions);
-      reducer.addTile(positions ? this.#rearranged : tile, count, depth, inRows);
+      reducer.addTile(positions ? this.#rearranged : tile, count, depth, width);
     }
     if (tiling.advance(tiling.inner)) return true;
     const start = this.#currentResult();
@@ -82,9 +83,11 @@ function layOut(arena: Arena<ReduceKernels>, tile: Shape, axes: readonly number[
   const kept = longAxes.filter((axis) => !axes.includes(axis));
   const lengthsOf = (some: readonly number[]): number[] => some.map((axis) => tile[axis]);
   const [count, depth] = [sizeOf(lengthsOf(kept)), sizeOf(lengthsOf(reduced))];
-  const areLeading = (some: readonly number[]): boolean => some.every((axis, at) => axis === longAxes[at]);
-  if (count === 1 || (areLeading(kept) && depth >= SHORTEST_ROW)) return { count, depth, inRows: true, positions: 0 };
-  if (areLeading(reduced)) return { count, depth, inRows: false, positions: 0 };
+  const trailing = kept.filter((axis) => reduced.every((other) => other < axis));
+  const width = sizeOf(lengthsOf(trailing));
+  const areAdjacent = kept.every((axis) => trailing.includes(axis) || axis < reduced[0]);
+  const isWorthIt = width === count || (width === 1 ? depth >= SHORTEST_ROW : width >= NARROWEST_SLAB);
+  if (areAdjacent && isWorthIt) return { count, depth, width, positions: 0 };
   const order = [...reduced, ...kept];
   const strides = stridesOf(tile);
   const positions = storePositions(
@@ -92,5 +95,5 @@ function layOut(arena: Arena<ReduceKernels>, tile: Shape, axes: readonly number[
     lengthsOf(order),
     order.map((axis) => strides[axis]),
   );
-  return { count, depth, inRows: false, positions };
+  return { count, depth, width: count, positions };
 }

@@ -4,11 +4,11 @@ import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
 import type { Shape } from "../../values/shape.ts";
 import { cast, type IrNode } from "../elementwise/ir.ts";
 import type { ReduceKernels } from "../reduce/kernels.ts";
-import { type FoldKind, Reducer } from "../reduce/reducer.ts";
+import { type FoldKind, FOLDS, Reducer } from "../reduce/reducer.ts";
 import { Arena } from "../runtime/arena.ts";
 import { Operand } from "../runtime/operand.ts";
 import { TILE } from "../runtime/tiles.ts";
-import { compileOnTiles, type Sources } from "./evaluate.ts";
+import { compileOnTiles, type Sources, tileCapacity } from "./evaluate.ts";
 import { TileFolder } from "./reduce-tiles.ts";
 import { Tiling } from "./tiling.ts";
 
@@ -36,7 +36,8 @@ export function reduceInto(
   using arena = new Arena<ReduceKernels>();
   const casts = new Map(folds.map(({ type }) => [type, cast(node, type)]));
   const nodes = folds.flatMap(({ type }) => casts.get(type) ?? []);
-  const tiling = new Tiling(shape, axes);
+  const isBuffered = nodes.length > 1 || nodes[0].kind !== "input" || FOLDS[folds[0].kind].parts(node.type).length > 1;
+  const tiling = new Tiling(shape, tileCapacity(shape, sources, isBuffered), axes);
   const code = compileOnTiles(arena, tiling, nodes, sources);
   const targets = folds.map(({ kind, type }, at) => ({
     reducer: new Reducer(arena, kind, type),

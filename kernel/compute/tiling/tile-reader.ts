@@ -3,7 +3,7 @@ import { allOffsets, runsOf, type Shape, sizeOf, stridesOf } from "../../values/
 import type { ElementwiseKernels } from "../elementwise/kernels.ts";
 import type { TileInput } from "../elementwise/tile-code.ts";
 import type { Arena } from "../runtime/arena.ts";
-import { allocateTile, typeCode } from "../runtime/tiles.ts";
+import { typeCode } from "../runtime/tiles.ts";
 import { storePositions, type Strided } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
 import { gathering, readThroughWindow } from "./window-reader.ts";
@@ -20,7 +20,7 @@ export function readTiles(arena: Arena<ElementwiseKernels>, tiling: Tiling, oper
   const currentOffset = tiling.follow(strides, first);
   const hasLongRuns = runsOf(own, inTile).length >= Math.min(SHORTEST_RUN, sizeOf(own));
   let read = hasLongRuns ? readRuns(arena, tiling, operand, own) : readScattered(arena, tiling, operand);
-  if (hasLongRuns && sizeOf(own) < sizeOf(tiling.tile)) read = repeating(arena, type, own, tiling.tile, read);
+  if (hasLongRuns && sizeOf(own) < sizeOf(tiling.tile)) read = repeating(arena, tiling, type, own, read);
   if (!tiling.shape.some((length, axis) => length > 1 && strides[axis] === 0)) return read;
   let [readOffset, readCount, address] = [-1, 0, 0];
   return (count) => {
@@ -44,7 +44,7 @@ function readRuns(
   const [extent, inner] = [own[0], sizeOf(own.slice(1))];
   if (block && outer.length === 0) return () => block.read(currentOffset(), Math.min(extent, tiling.extent) * inner);
   const runs = Float64Array.from(allOffsets(outer, inTile));
-  const [address, runBytes] = [allocateTile(arena), length * itemSize(type)];
+  const [address, runBytes] = [tiling.allocate(arena), length * itemSize(type)];
   return () => {
     const offset = currentOffset();
     let left = Math.min(extent, tiling.extent) * inner;
@@ -70,12 +70,13 @@ function readScattered(arena: Arena<ElementwiseKernels>, tiling: Tiling, operand
 /** Repeats values of the shape `own` to the shape of a tile. */
 function repeating(
   arena: Arena<ElementwiseKernels>,
+  tiling: Tiling,
   type: NumericType,
   own: Shape,
-  tile: Shape,
   readOwn: TileInput,
 ): TileInput {
-  const address = allocateTile(arena);
+  const { tile } = tiling;
+  const address = tiling.allocate(arena);
   const code = typeCode(type);
   const firstRepeated = own.findIndex((length, at) => length < tile[at]);
   const isColumn = sizeOf(own.slice(firstRepeated)) === 1;

@@ -1,4 +1,5 @@
 import { type Shape, sizeOf } from "../../values/shape.ts";
+import type { Arena } from "../runtime/arena.ts";
 import { TILE } from "../runtime/tiles.ts";
 
 /** A column of a tile is summed in sequence, so its rounding error grows with the rows. */
@@ -23,22 +24,29 @@ export class Tiling {
   readonly #steps: Float64Array;
   #isHurried = false;
 
-  /** @param shape Has no empty axis. */
-  constructor(shape: Shape, innerAxes: readonly number[] = []) {
+  /**
+   * @param shape Has no empty axis.
+   * @param capacity The most values in a tile.
+   * @param reduced The axes of a reduction, if the tiles are for one.
+   */
+  constructor(shape: Shape, capacity: number, reduced?: readonly number[]) {
     this.shape = shape.length > 0 ? shape : [1];
-    this.axis = this.shape.findIndex((_, axis) => sizeOf(shape.slice(axis + 1)) <= TILE);
+    const extents = this.shape.map((_, axis) => longestExtent(this.shape, axis, capacity, reduced));
+    this.axis = extents.findIndex((extent) => extent > 0);
     const row = shape.slice(this.axis + 1);
     this.#rowLength = sizeOf(row);
-    this.tile = [
-      Math.min(this.shape[this.axis], Math.floor(TILE / this.#rowLength), this.#rowLength > 1 ? MOST_ROWS : TILE),
-      ...row,
-    ];
+    this.tile = [extents[this.axis], ...row];
     this.position = new Float64Array(this.axis + 1);
     this.#lengths = Float64Array.from(this.shape);
     this.#steps = this.position.map((_, axis) => (axis === this.axis ? this.tile[0] : 1));
     const moving = [...this.position.keys()].filter((axis) => this.shape[axis] > this.#steps[axis]);
-    this.outer = moving.filter((axis) => !innerAxes.includes(axis));
-    this.inner = moving.filter((axis) => innerAxes.includes(axis));
+    this.outer = moving.filter((axis) => !reduced?.includes(axis));
+    this.inner = moving.filter((axis) => reduced?.includes(axis));
+  }
+
+  /** Memory for a tile of any type. */
+  allocate(arena: Arena): number {
+    return arena.alloc(8 * sizeOf(this.tile));
   }
 
   /** The current tile's length along `axis`. */
@@ -90,4 +98,16 @@ export class Tiling {
     }
     return false;
   }
+}
+
+/** How far a tile may reach along an axis. A reduction's tile has no more results than a `Reducer` takes. */
+function longestExtent(shape: Shape, axis: number, capacity: number, reduced?: readonly number[]): number {
+  const row = sizeOf(shape.slice(axis + 1));
+  const fitting = Math.min(shape[axis], Math.floor(capacity / row));
+  if (!reduced) return fitting;
+  const depth = sizeOf(reduced.filter((other) => other > axis).map((other) => shape[other]));
+  const results = row / depth;
+  if (results > TILE || (results > 1 && depth > MOST_ROWS)) return 0;
+  if (!reduced.includes(axis)) return Math.min(fitting, Math.floor(TILE / results));
+  return results > 1 ? Math.min(fitting, Math.floor(MOST_ROWS / depth)) : fitting;
 }

@@ -5,7 +5,7 @@ import { type Shape, sizeOf } from "../../values/shape.ts";
 import type { ElementwiseKernels } from "../elementwise/kernels.ts";
 import type { TileInput } from "../elementwise/tile-code.ts";
 import type { Arena } from "../runtime/arena.ts";
-import { allocateTile, typeCode } from "../runtime/tiles.ts";
+import { typeCode } from "../runtime/tiles.ts";
 import { storePositions, type Strided } from "./strided.ts";
 import type { Tiling } from "./tiling.ts";
 import type { Window } from "./window.ts";
@@ -69,7 +69,7 @@ export function gathering(
   type: NumericType,
   strides: readonly number[],
 ): TakeTile {
-  const [code, address] = [typeCode(type), allocateTile(arena)];
+  const [code, address] = [typeCode(type), tiling.allocate(arena)];
   const positions = storePositions(arena, tiling.tile, strides.slice(tiling.axis));
   return (count, from) => {
     arena.exports.gather(code, count, address, from, positions);
@@ -100,7 +100,7 @@ function transposing(
   const side = window.shape[axis];
   const stripLines = linesPerTile * Math.ceil(STRIP_BYTES / size / linesPerTile);
   const strip = arena.alloc((stripLines + SQUARE) * length * size);
-  const even = size === 1 ? allocateTile(arena) : 0;
+  const even = size === 1 ? tiling.allocate(arena) : 0;
   return (count, from) => {
     const inWindow = (tiling.position[axis] % side) | 0;
     const inStrip = inWindow % stripLines;

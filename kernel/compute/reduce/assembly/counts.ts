@@ -7,7 +7,8 @@ function addTo(counts: usize, bin: usize, weights: usize, index: usize): void {
   put<f64>(counts, bin, at<f64>(counts, bin) + (weights ? at<f64>(weights, index) : 1));
 }
 
-function searchBins(edges: usize, bins: usize, value: f64): usize {
+/** The last bin that starts at or before the value. */
+export function searchBins(edges: usize, bins: usize, value: f64): usize {
   let bin: usize = 0;
   for (; bins > 1; bins -= bins >> 1) bin += (bins >> 1) & (0 - usize(at<f64>(edges, bin + (bins >> 1)) <= value));
   return bin;

@@ -21,15 +21,18 @@ class NaNLoses {
 const COUNTS = memory.data(16, 16);
 
 class Locate<Op, Rule> {
-  run<T>(count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-    the<Fold<Op, Values>>().run<T>(count, out, tile, depth, inRows);
-    for (let i: usize = 0; i < count; i++) {
-      const at = i * sizeof<T>();
-      if (!inRows && at % 16 == 0) this.inColumns<T>(tile + at, depth, count * sizeof<T>(), v128.load(out + at));
-      const position = inRows
-        ? this.inRow<T>(tile + at * depth, depth, v128.load_splat<T>(out + at))
-        : (load<u16>(COUNTS + (at % 16)) as usize);
-      store<i64>(out + 8 * i, position < depth ? (position as i64) : -1, PART_BYTES);
+  run<T>(count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+    the<Fold<Op, Values>>().run<T>(count, out, tile, depth, width);
+    for (let i: usize = 0; i < count; tile += depth * width * sizeof<T>()) {
+      for (let at: usize = 0; at < width * sizeof<T>(); at += sizeof<T>(), i++) {
+        const extreme = out + i * sizeof<T>();
+        if (width > 1 && at % 16 == 0) this.inColumns<T>(tile + at, depth, width * sizeof<T>(), v128.load(extreme));
+        const position =
+          width == 1
+            ? this.inRow<T>(tile, depth, v128.load_splat<T>(extreme))
+            : (load<u16>(COUNTS + (at % 16)) as usize);
+        store<i64>(out + 8 * i, position < depth ? (position as i64) : -1, PART_BYTES);
+      }
     }
   }
 
@@ -73,8 +76,8 @@ class Merge<Op, Rule> {
   }
 }
 
-export function foldArgMin(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  forTypes<Locate<Minimum, NaNWins>>(type, count, out, tile, depth, inRows);
+export function foldArgMin(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  forTypes<Locate<Minimum, NaNWins>>(type, count, out, tile, depth, width);
 }
 
 export function mergeArgMin(type: Type, count: usize, out: usize, a: usize, b: usize, depthA: f64): void {
@@ -82,8 +85,8 @@ export function mergeArgMin(type: Type, count: usize, out: usize, a: usize, b: u
   forTypes<Merge<Minimum, NaNWins>>(type, count, out, a, b);
 }
 
-export function foldArgMax(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  forTypes<Locate<Maximum, NaNWins>>(type, count, out, tile, depth, inRows);
+export function foldArgMax(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  forTypes<Locate<Maximum, NaNWins>>(type, count, out, tile, depth, width);
 }
 
 export function mergeArgMax(type: Type, count: usize, out: usize, a: usize, b: usize, depthA: f64): void {
@@ -91,8 +94,8 @@ export function mergeArgMax(type: Type, count: usize, out: usize, a: usize, b: u
   forTypes<Merge<Maximum, NaNWins>>(type, count, out, a, b);
 }
 
-export function foldNanArgMin(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  forFloats<Locate<LeastNumber, NaNLoses>>(type, count, out, tile, depth, inRows);
+export function foldNanArgMin(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  forFloats<Locate<LeastNumber, NaNLoses>>(type, count, out, tile, depth, width);
 }
 
 export function mergeNanArgMin(type: Type, count: usize, out: usize, a: usize, b: usize, depthA: f64): void {
@@ -100,8 +103,8 @@ export function mergeNanArgMin(type: Type, count: usize, out: usize, a: usize, b
   forFloats<Merge<LeastNumber, NaNLoses>>(type, count, out, a, b);
 }
 
-export function foldNanArgMax(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  forFloats<Locate<GreatestNumber, NaNLoses>>(type, count, out, tile, depth, inRows);
+export function foldNanArgMax(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  forFloats<Locate<GreatestNumber, NaNLoses>>(type, count, out, tile, depth, width);
 }
 
 export function mergeNanArgMax(type: Type, count: usize, out: usize, a: usize, b: usize, depthA: f64): void {

@@ -1,5 +1,5 @@
-// Folds of a tile to `count` results of `depth` values each. In a tile of rows the values of one result lie side by
-// side. In a tile of columns they lie `count` apart.
+// Folds of a tile to `count` results of `depth` values each, which lie `width` apart. So a tile is rows if the width is
+// 1, and else slabs of so many columns.
 import { forFloats, forTypes, forWidths, STRIDE, the, Type } from "../../elementwise/assembly/loops";
 import { Add, GreatestNumber, LeastNumber, Maximum, Minimum, Multiply } from "../../elementwise/assembly/operators";
 
@@ -69,15 +69,30 @@ export function acrossLanes<Op, T>(v: v128): T {
   return v128.extract_lane<T>(v, 0);
 }
 
+/** A long row is folded in pieces of so many bytes. */
+const PIECE: usize = 2048;
+
+/** Columns take in so many rows at a time, from equally many stretches of their slab. */
+const STRETCHES: usize = 6;
+
+/** An order of `count` things that goes through its four quarters side by side. A core reads four streams faster than one. */
+function interleaved(turn: usize, count: usize): usize {
+  return turn < (count & ~3) ? (turn & 3) * (count >> 2) + (turn >> 2) : turn;
+}
+
 export class Fold<Op, Reader> {
-  run<T>(count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-    const end = out + count * sizeof<T>();
-    if (inRows) {
-      for (const bytes = depth * sizeof<T>(); out < end; out += sizeof<T>(), tile += bytes) {
-        this.row<T>(out, tile, tile + bytes);
+  run<T>(count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+    const rowBytes = width * sizeof<T>();
+    const bytes = depth * rowBytes;
+    if (width == 1) {
+      for (let turn: usize = 0; turn < count; turn++) {
+        const row = interleaved(turn, count);
+        this.row<T>(out + row * rowBytes, tile + row * bytes, bytes);
       }
     } else {
-      for (; out < end; out += STRIDE, tile += STRIDE) this.columns<T>(out, tile, depth, count * sizeof<T>());
+      for (const end = out + count * sizeof<T>(); out < end; out += rowBytes, tile += bytes) {
+        this.slab<T>(out, tile, depth, rowBytes);
+      }
     }
   }
 
@@ -85,39 +100,56 @@ export class Fold<Op, Reader> {
     return the<Op>().lanes<T>(total, the<Reader>().read<T>(at, out, isRow));
   }
 
-  @inline row<T>(out: usize, at: usize, end: usize): void {
-    let a = the<Op>().identity<T>(),
-      b = a,
-      c = a,
-      d = a;
-    for (; at + STRIDE <= end; at += STRIDE) {
-      a = this.take<T>(a, at, out, true);
-      b = this.take<T>(b, at + 16, out, true);
-      c = this.take<T>(c, at + 32, out, true);
-      d = this.take<T>(d, at + 48, out, true);
+  @inline row<T>(out: usize, start: usize, bytes: usize): void {
+    const strides = bytes & ~(STRIDE - 1);
+    const end = start + bytes;
+    let total = the<Op>().identity<T>();
+    for (let turn: usize = 0, pieces = (strides + PIECE - 1) / PIECE; turn < pieces; turn++) {
+      let at = start + PIECE * interleaved(turn, pieces);
+      let a = the<Op>().identity<T>(),
+        b = a,
+        c = a,
+        d = a;
+      const last = min(at + PIECE, end) - STRIDE;
+      do {
+        a = this.take<T>(a, at, out, true);
+        b = this.take<T>(b, at + 16, out, true);
+        c = this.take<T>(c, at + 32, out, true);
+        d = this.take<T>(d, at + 48, out, true);
+      } while ((at += STRIDE) <= last);
+      total = the<Op>().lanes<T>(total, the<Op>().lanes<T>(the<Op>().lanes<T>(a, b), the<Op>().lanes<T>(c, d)));
     }
-    a = the<Op>().lanes<T>(the<Op>().lanes<T>(a, b), the<Op>().lanes<T>(c, d));
-    for (; at < end; at += 16) {
+    for (let at = start + strides; at < end; at += 16) {
       const isInside = i8x16.lt_s(
         i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
         i8x16.splat((end - at) as i8),
       );
-      a = v128.bitselect(this.take<T>(a, at, out, true), a, isInside);
+      total = v128.bitselect(this.take<T>(total, at, out, true), total, isInside);
     }
-    store<T>(out, acrossLanes<Op, T>(a));
+    store<T>(out, acrossLanes<Op, T>(total));
   }
 
-  @inline columns<T>(out: usize, at: usize, depth: usize, rowBytes: usize): void {
-    let a = the<Op>().identity<T>(),
-      b = a,
-      c = a,
-      d = a;
-    for (const end = at + depth * rowBytes; at < end; at += rowBytes) {
+  @inline slab<T>(out: usize, start: usize, depth: usize, rowBytes: usize): void {
+    const padded = (rowBytes + STRIDE - 1) & ~(STRIDE - 1);
+    for (let to = out; to < out + padded; to += 16) v128.store(to, the<Op>().identity<T>());
+    const end = start + depth * rowBytes;
+    const step = ((depth + STRETCHES - 1) / STRETCHES) * rowBytes;
+    for (let row = start; row < start + step; row += rowBytes) {
+      for (let at: usize = 0; at < rowBytes; at += STRIDE) this.columns<T>(out + at, row + at, end, step);
+    }
+  }
+
+  @inline columns<T>(out: usize, at: usize, end: usize, step: usize): void {
+    let a = v128.load(out),
+      b = v128.load(out, 16),
+      c = v128.load(out, 32),
+      d = v128.load(out, 48);
+    do {
       a = this.take<T>(a, at, out, false);
       b = this.take<T>(b, at + 16, out + 16, false);
       c = this.take<T>(c, at + 32, out + 32, false);
       d = this.take<T>(d, at + 48, out + 48, false);
-    }
+    } while ((at += step) < end);
     v128.store(out, a);
     v128.store(out, b, 16);
     v128.store(out, c, 32);
@@ -125,54 +157,55 @@ export class Fold<Op, Reader> {
   }
 }
 
-export function foldSum(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  forWidths<Fold<Add, Values>>(type, count, out, tile, depth, inRows);
+export function foldSum(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  forWidths<Fold<Add, Values>>(type, count, out, tile, depth, width);
 }
 
-export function foldNanSum(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  forFloats<Fold<Add, ZeroForNaN>>(type, count, out, tile, depth, inRows);
+export function foldNanSum(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  forFloats<Fold<Add, ZeroForNaN>>(type, count, out, tile, depth, width);
 }
 
-export function foldCount(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  forFloats<Fold<Add, OneUnlessNaN>>(type, count, out, tile, depth, inRows);
+export function foldCount(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  forFloats<Fold<Add, OneUnlessNaN>>(type, count, out, tile, depth, width);
 }
 
-export function foldProd(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  forWidths<Fold<Multiply, Values>>(type, count, out, tile, depth, inRows);
+export function foldProd(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  forWidths<Fold<Multiply, Values>>(type, count, out, tile, depth, width);
 }
 
-export function foldMin(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  forTypes<Fold<Minimum, Values>>(type, count, out, tile, depth, inRows);
+export function foldMin(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  forTypes<Fold<Minimum, Values>>(type, count, out, tile, depth, width);
 }
 
-export function foldMax(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  forTypes<Fold<Maximum, Values>>(type, count, out, tile, depth, inRows);
+export function foldMax(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  forTypes<Fold<Maximum, Values>>(type, count, out, tile, depth, width);
 }
 
-export function foldNanMin(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  forFloats<Fold<LeastNumber, Values>>(type, count, out, tile, depth, inRows);
+export function foldNanMin(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  forFloats<Fold<LeastNumber, Values>>(type, count, out, tile, depth, width);
 }
 
-export function foldNanMax(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  forFloats<Fold<GreatestNumber, Values>>(type, count, out, tile, depth, inRows);
+export function foldNanMax(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  forFloats<Fold<GreatestNumber, Values>>(type, count, out, tile, depth, width);
 }
 
-function momentsOf<S>(count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  const step = inRows ? 8 * depth : 8;
-  if (isFloat<S>() && !inRows) memory.copy(out, tile, 8 * count);
-  else for (let i: usize = 0; i < count; i++) store<f64>(out + 8 * i, load<S>(tile + i * step) as f64);
+function momentsOf<S>(count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  for (let first: usize = 0; first < count; first += width) {
+    const slab = tile + 8 * first * depth;
+    for (let i: usize = 0; i < width; i++) store<f64>(out + 8 * (first + i), load<S>(slab + 8 * i) as f64);
+  }
   const means = out + PART_BYTES;
-  the<Fold<Add, Distances<S>>>().run<f64>(count, means, tile, depth, inRows);
+  the<Fold<Add, Distances<S>>>().run<f64>(count, means, tile, depth, width);
   const share = f64x2.splat(1 / (depth as f64));
   for (let at = means; at < means + 8 * count; at += 16) v128.store(at, f64x2.mul(v128.load(at), share));
-  the<Fold<Add, SquaredDeviations<S>>>().run<f64>(count, means + PART_BYTES, tile, depth, inRows);
+  the<Fold<Add, SquaredDeviations<S>>>().run<f64>(count, means + PART_BYTES, tile, depth, width);
 }
 
 /** The values are float64, int64 or uint64, and the state is float64. */
-export function foldMoments(type: Type, count: usize, out: usize, tile: usize, depth: usize, inRows: usize): void {
-  if (type == Type.Int64) momentsOf<i64>(count, out, tile, depth, inRows);
-  else if (type == Type.Uint64) momentsOf<u64>(count, out, tile, depth, inRows);
-  else momentsOf<f64>(count, out, tile, depth, inRows);
+export function foldMoments(type: Type, count: usize, out: usize, tile: usize, depth: usize, width: usize): void {
+  if (type == Type.Int64) momentsOf<i64>(count, out, tile, depth, width);
+  else if (type == Type.Uint64) momentsOf<u64>(count, out, tile, depth, width);
+  else momentsOf<f64>(count, out, tile, depth, width);
 }
 
 /** Chan's update, from the moments of `depthA` and of `depthB` values. */

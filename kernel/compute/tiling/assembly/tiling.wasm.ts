@@ -1,4 +1,6 @@
 // Copies runs of bytes within the memory. No byte outside a run is written.
+import { searchBins } from "../../reduce/assembly/counts";
+import { at, put } from "../../runtime/assembly/layout";
 
 /** Longer runs are quicker by `memory.copy`, which is a call into the engine. */
 const SHORT_RUN: usize = 256;
@@ -22,7 +24,8 @@ function copyEnds<T>(to: usize, from: usize, bytes: usize): void {
 
 /** The steps are in bytes, and may be negative. */
 export function copyRuns(to: usize, toStep: i32, from: usize, fromStep: i32, count: usize, bytes: usize): void {
-  for (; count > 0; count--, to += toStep, from += fromStep) inline.always(copyRun(to, from, bytes));
+  if (bytes == 8) for (; count > 0; count--, to += toStep, from += fromStep) store<u64>(to, load<u64>(from));
+  else for (; count > 0; count--, to += toStep, from += fromStep) inline.always(copyRun(to, from, bytes));
 }
 
 /** In each of some slabs of a block, copies the rows with these uint32 numbers to the next rows of a list, or back. */
@@ -42,4 +45,28 @@ export function moveRows(
       inline.always(copyRun(select(list, row, isPicked), select(row, list, isPicked), bytes));
     }
   }
+}
+
+/**
+ * Finds the chunk of each float64 index, and its row there. `starts` has where each chunk starts, and then the length.
+ * It stops at the first index that is out of bounds, and returns how many it has located.
+ */
+export function locateIndices(
+  indices: usize,
+  count: usize,
+  starts: usize,
+  chunkCount: usize,
+  chunks: usize,
+  rows: usize,
+): usize {
+  const length = at<f64>(starts, chunkCount);
+  for (let i: usize = 0; i < count; i++) {
+    let index = at<f64>(indices, i);
+    if (index < 0) index += length;
+    if (index < 0 || index >= length) return i;
+    const chunk = inline.always(searchBins(starts, chunkCount, index));
+    put<u32>(chunks, i, chunk as u32);
+    put<u32>(rows, i, (index - at<f64>(starts, chunk)) as i64 as u32);
+  }
+  return count;
 }
