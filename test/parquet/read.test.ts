@@ -4,7 +4,6 @@ import { test } from "node:test";
 import { crc32 } from "node:zlib";
 import { col, dd, Profiler } from "dask-ts";
 import fc from "fast-check";
-import { CODED_TEXT_SCHEMA } from "../../kernel/io/formats/parquet/flat-runs.ts";
 import { chunkStart, encodeFooter, movedBy } from "../../kernel/io/formats/parquet/footer.ts";
 import { FOOTER, MAGIC, PAGE_HEADER, PHYSICAL } from "../../kernel/io/formats/parquet/format.ts";
 import { decodeThrift, encodeThrift } from "../../kernel/io/formats/parquet/thrift.ts";
@@ -212,9 +211,4 @@ test("text that is not UTF-8 is refused, even if its values are so end to end", 
     const asText = ({ schema: [root, leaf], ...rest }) => ({ ...rest, schema: [root, { ...leaf, converted: 0 }] });
     await assert.rejects(records(saved(withFooter(bytes, asText))), /column "s" of ".*data\.parquet"/);
   }
-});
-
-test("the schema that keeps text coded says what its comment does", () => {
-  const { schema } = arrow.tableFromIPC(Buffer.from(CODED_TEXT_SCHEMA, "base64"));
-  assert.deepEqual(schema.fields.map(String), ["c: Dictionary<Int32, Utf8>"]);
 });

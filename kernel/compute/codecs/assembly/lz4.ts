@@ -15,7 +15,7 @@ export function copyWide(out: usize, from: usize, length: usize): void {
   } while (out < end);
 }
 
-function copyMatch(out: usize, distance: usize, length: usize): void {
+export function copyMatch(out: usize, distance: usize, length: usize): void {
   if (distance >= 16) return inline.always(copyWide(out, out - distance, length));
   // A near match repeats a pattern. One vector holds it as often as it fits, and is stored at that stride.
   const pattern = i8x16.swizzle(v128.load(out - distance), v128.load(REPEATS + 16 * distance));

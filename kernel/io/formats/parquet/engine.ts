@@ -7,7 +7,8 @@ import { loadPackage } from "../../../base/assets.ts";
 import { MIB } from "../../../base/sizes.ts";
 import { Library, loadAfresh } from "../../../memory/libraries.ts";
 import { Excerpt } from "./excerpt.ts";
-import { CODEC, PHYSICAL, REPETITION } from "./format.ts";
+import { CODEC, dataHeader, ENCODING, PAGE_HEADER, PHYSICAL, REPETITION } from "./format.ts";
+import { encodeThrift } from "./thrift.ts";
 
 type Exports = typeof ParquetWasm;
 
@@ -21,7 +22,6 @@ const GROWTH = 24 * MIB;
 
 interface Instance {
   readonly library: Exports;
-  readonly excerpt: Excerpt;
   /** The memory's size when room was last made in it. */
   reserved: number;
 }
@@ -35,10 +35,7 @@ function keepCode(): void {
   );
 }
 
-const PARQUET_WASM = new Library<Instance>(
-  () => ({ library: loadAfresh(PACKAGE) as Exports, excerpt: new Excerpt(), reserved: 0 }),
-  keepCode,
-);
+const PARQUET_WASM = new Library<Instance>(() => ({ library: loadAfresh(PACKAGE) as Exports, reserved: 0 }), keepCode);
 
 /**
  * The library grows its memory by just what it lacks, and V8 counts each growth as if all the memory were new, so it
@@ -47,7 +44,7 @@ const PARQUET_WASM = new Library<Instance>(
 function growMemory(library: Exports): void {
   const excerpt = new Excerpt();
   excerpt.startLeaf(CODEC.none);
-  excerpt.appendPlainHeader(1, 8);
+  excerpt.append(encodeThrift(PAGE_HEADER, { ...dataHeader(1, ENCODING.plain), size: 8, uncompressedSize: 8 }));
   excerpt.append(new Uint8Array(8));
   const rows = GROWTH / 8;
   const file = excerpt.file([{ name: "", type: PHYSICAL.int64, repetition: REPETITION.required }], rows);
@@ -60,12 +57,6 @@ export class Engine implements Disposable {
   readonly #lent = this.#loan.instance;
   readonly memory = this.#lent.library.wasmMemory();
   #hasFailed = false;
-
-  /** Ends the life of the excerpt that it last gave. */
-  newExcerpt(): Excerpt {
-    this.#lent.excerpt.clear();
-    return this.#lent.excerpt;
-  }
 
   /** A failure may leave the instance in any state, so it is not lent again. */
   call<T>(use: (library: Exports) => T): T {
@@ -82,8 +73,7 @@ export class Engine implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    const bytes = this.memory.buffer.byteLength + this.#lent.excerpt.capacity;
-    this.#loan.isReusable = !this.#hasFailed && bytes <= LARGEST_KEPT;
+    this.#loan.isReusable = !this.#hasFailed && this.memory.buffer.byteLength <= LARGEST_KEPT;
     this.#loan[Symbol.dispose]();
   }
 }

@@ -8,7 +8,8 @@ import { storageType } from "../../../values/types.ts";
 import type { Dataset, PlacedGroup } from "./dataset.ts";
 import { chunkOf, chunkStart } from "./footer.ts";
 import type { Chunk } from "./format.ts";
-import { extentsOf, hasExtents, widthOf } from "./statistics.ts";
+import { plainSize } from "./plain.ts";
+import { extentsOf, hasExtents } from "./statistics.ts";
 
 /** Of more row groups, an even sample is looked at. It includes the first and the last, since files are often sorted. */
 const MOST_GROUPS = 64;
@@ -28,7 +29,7 @@ export function estimateColumn(dataset: Dataset, all: readonly PlacedGroup[], fi
   const counts = groups.map((group) => {
     const provider = dataset.provider(group.file, field);
     if (provider.kind !== "stored") return provider.kind === "range" ? undefined : 1;
-    return distinctIn(chunkOf(group, provider.column.firstLeaf), widthOf(provider.column.elements[0]));
+    return distinctIn(chunkOf(group, provider.column.firstLeaf), plainSize(provider.column.elements[0]));
   });
   // Where values repeat often in each row group, the others mostly have the same ones.
   const isRepetitive = counts.every((distinct, at) => distinct !== undefined && 4 * distinct <= rows[at]);

@@ -5,7 +5,7 @@ import type { ArrowField } from "../../../values/arrow-types.ts";
 
 /** Byte offsets in the structs. Counts have 64 bits, of which the low 32 are enough. */
 const SCHEMA = { format: 0, name: 4, flags: 16, childCount: 24, children: 32, dictionary: 36 };
-const ARRAY = { length: 0, missing: 8, bufferCount: 24, childCount: 32, buffers: 40, children: 44, dictionary: 48 };
+const ARRAY = { length: 0, missing: 8, bufferCount: 24, childCount: 32, buffers: 40, children: 44 };
 const DICTIONARY_ORDERED = 1;
 
 export class ForeignMemory {
@@ -48,10 +48,6 @@ export class ForeignMemory {
       values: from(buffers.at(-1)),
       children: this.#addresses(address, ARRAY.children, ARRAY.childCount).map((child) => this.array(child)),
     };
-  }
-
-  dictionaryOf(address: number): ArrowArray {
-    return this.array(this.#word(address + ARRAY.dictionary));
   }
 
   #word(address: number): number {

@@ -19,9 +19,18 @@ export const PHYSICAL = {
 export const CONVERTED = { utf8: 0, enum: 4, interval: 21 } as const;
 export const PAGE = { data: 0, dictionary: 2, dataV2: 3 } as const;
 export const REPETITION = { required: 0, optional: 1, repeated: 2 } as const;
-export const ENCODING = { plain: 0, plainDictionary: 2, runs: 3, dictionary: 8 } as const;
+export const ENCODING = {
+  plain: 0,
+  plainDictionary: 2,
+  runs: 3,
+  deltas: 5,
+  deltaLengths: 6,
+  deltaPrefixes: 7,
+  dictionary: 8,
+  byteStreams: 9,
+} as const;
 /** "lz4" is LZ4_RAW. The codec called LZ4 is a deprecated framing that readers disagree about. */
-export const CODEC = { none: 0, snappy: 1, gzip: 2, lzo: 3, brotli: 4, zstd: 6, lz4: 7 } as const;
+export const CODEC = { none: 0, snappy: 1, gzip: 2, lzo: 3, brotli: 4, hadoopLz4: 5, zstd: 6, lz4: 7 } as const;
 
 const EMPTY = struct({});
 const TIME_UNIT = struct({}, { millis: [1, EMPTY], micros: [2, EMPTY], nanos: [3, EMPTY] });

@@ -1,13 +1,25 @@
-// The exports of `assembly/parquet.wasm.ts`, which documents each. Every number is an address or a count.
-import { Arena } from "../../../compute/runtime/arena.ts";
+// The exports of `assembly/`, whose files document each. Every number is an address or a count.
+import type { CodecKernels } from "../../../compute/codecs/kernels.ts";
+import { Arena, type Primitives } from "../../../compute/runtime/arena.ts";
+import type { SelectKernels } from "../../../compute/select/kernels.ts";
 
-interface PageExports {
-  splitText(start: number, end: number, count: number, offsets: number, text: number): number;
-  joinText(offsets: number, text: number, count: number, target: number): number;
-  offsetsFromZero(offsets: number, count: number, target: number): void;
-  packCodes(codes: number, count: number, width: number, target: number): void;
-}
+type PageKernels = Primitives<
+  | ("decodeBitRuns" | "decodeCodes" | "packCodes" | "numberPresentRows" | "spreadPresent")
+  | ("splitText" | "joinText" | "gatherSized" | "resizeInt32s" | "reverseDecimals")
+  | ("decodeDeltas" | "measureDeltaTexts" | "joinDeltaTexts" | "joinByteStreams")
+>;
 
-export type PageArena = Arena<PageExports>;
+export type PageArena = Arena<PageKernels & CodecKernels & SelectKernels>;
 
 export const pageArena = (): PageArena => new Arena();
+
+/** Some bytes in this thread's memory. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export function allocateSpan(arena: PageArena, size: number): Span {
+  const start = arena.alloc(size);
+  return { start, end: start + size };
+}

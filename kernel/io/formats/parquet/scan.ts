@@ -2,8 +2,11 @@
 import { Disproved, quote } from "../../../base/errors.ts";
 import { MIB } from "../../../base/sizes.ts";
 import { checkStop } from "../../../base/stop.ts";
+import { missingColumn } from "../../../compute/convert/arrow-columns.ts";
 import { conform, TimeOverflow } from "../../../compute/convert/conform.ts";
-import { labelType } from "../../../compute/convert/ordered.ts";
+import type { Bound } from "../../../frame/expr/bound.ts";
+import { Predicate } from "../../../frame/expr/predicate.ts";
+import { operandsFirst } from "../../../frame/expr/walk.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { type Sink, Stream } from "../../../graph/stream.ts";
 import type { Column } from "../../../values/column.ts";
@@ -12,20 +15,23 @@ import type { FileBatch } from "../../frame-reader.ts";
 import { type FileReader, openFile, type StoredFile } from "../../storage/storage.ts";
 import { providedColumn } from "../../tables/generated.ts";
 import type { Provider } from "../../tables/join.ts";
-import type { Run, Runs, Tools } from "./column-runs.ts";
+import { type ColumnReader, countBelow, type Selection, selectedFrom } from "./column-reader.ts";
 import type { StoredColumn } from "./columns.ts";
 import { Engine } from "./engine.ts";
-import { FlatRuns } from "./flat-runs.ts";
+import { FlatReader } from "./flat-reader.ts";
 import { blame } from "./footer.ts";
-import { REPETITION } from "./format.ts";
-import { pageArena, type PageArena } from "./kernels.ts";
-import { NestedRuns } from "./nested-runs.ts";
+import { PHYSICAL, REPETITION } from "./format.ts";
+import { pageArena } from "./kernels.ts";
+import { NestedReader } from "./nested-reader.ts";
 import type { Pages } from "./pages.ts";
 
 interface ScanParams {
+  /** Those that it gives come first, and then those that only the condition reads. */
   readonly fields: readonly Field[];
+  readonly outputs: number;
+  readonly condition?: Bound;
   /** The guess that INT96 times fit in nanoseconds, while it stands. */
-  readonly guess: string | undefined;
+  readonly guess?: string;
 }
 
 export interface FileRows {
@@ -57,98 +63,147 @@ export const READ_PARQUET = defineOperation<ScanParams, readonly FileRows[]>("re
 );
 
 export function scanFiles(params: ScanParams, files: readonly FileRows[]): Stream<FileBatch> {
-  return Stream.concat(files.map((rows) => new Stream<FileBatch>((sink) => scanFile(params, rows, sink))));
+  return new Stream(async (sink) => {
+    using scan = new Scan(params, sink);
+    for (const file of files) if (!(await scan.readFile(file))) return;
+  });
 }
 
-async function scanFile(params: ScanParams, arg: FileRows, sink: Sink<FileBatch>): Promise<void> {
-  using reader = openFile(arg.file);
-  for (const { start, end } of arg.groups.flatMap((group) => group.chunks.flat())) reader.willRead(start, end);
-  using engine = arg.providers.some((provider) => provider.kind === "stored") ? new Engine() : undefined;
-  for (const group of arg.groups) {
-    using columns = new GroupColumns(params, arg.providers, group, reader, engine);
-    for (let row = group.firstRow + group.start, end = group.firstRow + group.end; row < end;) {
-      checkStop();
-      const length = await columns.fill(Math.min(end - row, BATCH_ROWS));
-      if (!sink({ length, columns: columns.take(row, length), file: arg.position })) return;
-      row += length;
-    }
-  }
-}
-
-interface Cursor {
-  readonly runs: Runs;
-  run?: Run;
-  /** How many rows of the run have been given or skipped. */
-  used: number;
-}
-
-class GroupColumns implements Disposable {
-  readonly #cursors: (Cursor | undefined)[];
-  #arena: PageArena | undefined;
+class Scan implements Disposable {
+  /** What the condition needs for some rows, and what is handed on of them. */
+  readonly #arena = pageArena();
+  readonly #batchArena = this.#arena.child();
+  readonly #predicate: Predicate | undefined;
+  readonly #tested: readonly number[];
+  readonly #outputs: readonly number[];
+  #engine: Engine | undefined;
+  #file!: FileRows;
+  #group!: GroupRows;
+  /** Of the current row group. There is none for a column that the file does not store. */
+  readonly #readers: (ColumnReader | undefined)[] = [];
 
   constructor(
     readonly params: ScanParams,
-    readonly providers: readonly Provider<StoredColumn>[],
-    { rows, start, end, chunks }: GroupRows,
-    readonly reader: FileReader,
-    engine: Engine | undefined,
+    readonly sink: Sink<FileBatch>,
   ) {
-    const tools: Tools | undefined = engine && {
-      reader,
-      engine,
-      arena: () => (this.#arena ??= pageArena()),
-    };
-    const largestRun = DECODED_BYTES / providers.length;
-    this.#cursors = providers.map((provider, i) => {
-      if (!tools || provider.kind !== "stored") return undefined;
-      const { elements, type } = provider.column;
-      const isFlat = elements.length === 1 && elements[0].repetition !== REPETITION.repeated;
-      const isText = labelType(type).kind === "string";
-      const column = { elements, leaves: chunks[i], rows, start, end, isText, largestRun };
-      return { runs: isFlat ? new FlatRuns(tools, column) : new NestedRuns(tools, column), used: 0 };
-    });
+    const { condition, outputs } = params;
+    this.#predicate = condition && new Predicate(condition);
+    this.#tested = condition
+      ? operandsFirst(condition).flatMap((node) => (node.kind === "field" ? [node.index] : []))
+      : [];
+    this.#outputs = Array.from({ length: outputs }, (_, field) => field);
   }
 
-  /** Tells how many rows every column has ready. Decoding may move the memory, so it all comes before any view. */
-  async fill(most: number): Promise<number> {
-    for (let i = 0; i < this.#cursors.length; i++) {
-      const cursor = this.#cursors[i];
-      if (!cursor) continue;
-      if (!cursor.run || cursor.used === cursor.run.length) {
-        checkStop();
-        cursor.run?.[Symbol.dispose]();
-        cursor.run = undefined;
-        cursor.run = await cursor.runs.next().catch((error: unknown) => this.#fail(i, error));
-        cursor.used = cursor.runs.skipped;
-      }
-      most = Math.min(most, cursor.run.length - cursor.used);
+  /** Returns whether the sink wants more. */
+  async readFile(file: FileRows): Promise<boolean> {
+    this.#file = file;
+    using reader = openFile(file.file);
+    for (const { start, end } of file.groups.flatMap((group) => group.chunks.flat())) reader.willRead(start, end);
+    for (const group of file.groups) {
+      this.#group = group;
+      file.providers.forEach((_, field) => this.#readers.push(this.#blaming(field, () => this.#open(field, reader))));
+      if (!(await this.#readRows(group.start, group.end))) return false;
+      this.#closeReaders();
     }
-    return most;
+    return true;
   }
 
-  /** The rows are copied out of parquet-wasm's memory here, or else each kernel that read them would do so. */
-  take(row: number, length: number): readonly Column[] {
-    return this.providers.map((provider, i) => {
-      const { type } = this.params.fields[i];
+  #open(field: number, reader: FileReader): ColumnReader | undefined {
+    const provider = this.#file.providers[field];
+    if (provider.kind !== "stored" || provider.column.type.kind === "null") return undefined;
+    const { column } = provider;
+    const { rows, end, chunks } = this.#group;
+    const budget = DECODED_BYTES / chunks.length;
+    const [{ repetition, type }, ...children] = column.elements;
+    const isNested = children.length > 0 || repetition === REPETITION.repeated;
+    const stored = { reader, column, leaves: chunks[field], rows, end, budget };
+    if (!isNested && (type !== PHYSICAL.bytes || column.type.kind !== "decimal")) return new FlatReader(stored);
+    return new NestedReader(stored, (this.#engine ??= new Engine()));
+  }
+
+  /** The columns of the condition come first. The others are fetched only from the first row that passes. */
+  async #readRows(start: number, end: number): Promise<boolean> {
+    const arena = this.#arena;
+    for (let first = start; first < end;) {
+      checkStop();
+      arena.clear();
+      const last = await this.#fetch(this.#tested, first, Math.min(end, first + BATCH_ROWS));
+      const length = last - first;
+      const read = (field: number, rows?: Int32Array): Column =>
+        this.#read(field, { first, length: rows?.length ?? length, rows });
+      const rows = this.#predicate?.select(length, read, arena.allocate);
+      if (!(await this.#emit({ first, length: rows?.length ?? length, rows }))) return false;
+      first = last;
+    }
+    return true;
+  }
+
+  /** Large values may take several batches. */
+  async #emit({ first, length, rows }: Selection): Promise<boolean> {
+    for (let done = 0; done < length;) {
+      checkStop();
+      const start = first + (rows ? rows[done] : done);
+      const end = await this.#fetch(this.#outputs, start, first + (rows ? rows[length - 1] + 1 : length));
+      const some = rows?.subarray(done, countBelow(rows, end - first));
+      const selection = some ? { first, length: some.length, rows: some } : { first: start, length: end - start };
+      this.#batchArena.clear();
+      const columns = this.#outputs.map((field) => this.#read(field, selection, this.#batchArena));
+      if (!this.sink({ length: selection.length, columns, file: this.#file.position })) return false;
+      done += selection.length;
+    }
+    return true;
+  }
+
+  /** Tells where the rows end that all of these fields have ready. */
+  async #fetch(fields: readonly number[], start: number, end: number): Promise<number> {
+    for (const field of fields) {
       try {
-        if (provider.kind !== "stored") return providedColumn(provider, type, row, length);
-        const cursor = this.#cursors[i] as Required<Cursor>;
-        cursor.used += length;
-        return conform(cursor.run.column(cursor.used - length, length), provider.column.type, type);
+        end = (await this.#readers[field]?.fetch(start, end)) ?? end;
       } catch (error) {
-        return this.#fail(i, error);
+        throw this.#blame(field, error);
       }
+    }
+    return end;
+  }
+
+  #read(field: number, selection: Selection, arena = this.#arena): Column {
+    const { type } = this.params.fields[field];
+    const [provider, reader] = [this.#file.providers[field], this.#readers[field]];
+    return this.#blaming(field, () => {
+      if (provider.kind === "stored") {
+        return reader
+          ? conform(reader.read(selection, arena), provider.column.type, type)
+          : missingColumn(type, selection.length);
+      }
+      const { firstRow } = this.#group;
+      return selectedFrom(
+        (start, length) => providedColumn(provider, type, firstRow + start, length),
+        selection,
+        arena,
+      );
     });
   }
 
-  #fail(i: number, error: unknown): never {
+  #blaming<T>(field: number, act: () => T): T {
+    try {
+      return act();
+    } catch (error) {
+      throw this.#blame(field, error);
+    }
+  }
+
+  #blame(field: number, error: unknown): unknown {
     const { guess, fields } = this.params;
-    if (error instanceof TimeOverflow && guess) throw new Disproved(guess, null);
-    throw blame(this.reader.file, `column ${quote(fields[i].name)}`, error);
+    if (error instanceof TimeOverflow && guess) return new Disproved(guess, null);
+    return blame(this.#file.file, `column ${quote(fields[field].name)}`, error);
+  }
+
+  #closeReaders(): void {
+    for (const reader of this.#readers.splice(0)) reader?.[Symbol.dispose]();
   }
 
   [Symbol.dispose](): void {
-    for (const cursor of this.#cursors) cursor?.run?.[Symbol.dispose]();
-    this.#arena?.[Symbol.dispose]();
+    this.#closeReaders();
+    for (const resource of [this.#predicate, this.#engine, this.#arena]) resource?.[Symbol.dispose]();
   }
 }

@@ -1,20 +1,24 @@
 // A dataset of Parquet files as the source of a frame.
-import type { Expression } from "../../../frame/expr/expression.ts";
+import { bind } from "../../../frame/expr/bind.ts";
+import { call, columnsIn, type Expression } from "../../../frame/expr/expression.ts";
+import { nullAs } from "../../../frame/expr/nulls.ts";
+import { balanced } from "../../../frame/expr/walk.ts";
+import { positionsOf } from "../../../frame/plan/schema.ts";
 import type { ColumnStatistics, Estimate } from "../../../frame/plan/source.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
 import type { Stream } from "../../../graph/stream.ts";
 import type { Guess } from "../../../plan/expr.ts";
 import type { Batch, Column } from "../../../values/column.ts";
-import type { Field, Schema } from "../../../values/types.ts";
+import { BOOL, type Field, type Schema } from "../../../values/types.ts";
 import type { FileSource, HiveColumn } from "../../frame-reader.ts";
 import { describeFiles, seeksCheaply, type StoredFile } from "../../storage/storage.ts";
 import type { Provider } from "../../tables/join.ts";
 import type { StoredColumn } from "./columns.ts";
 import { cached, type Dataset, type PlacedGroup, placeGroups, readDataset, withFooters } from "./dataset.ts";
 import { estimateColumn } from "./estimates.ts";
-import { chunkOf, chunkStart, readingFile } from "./footer.ts";
+import { chunkOf, readingFile } from "./footer.ts";
 import { knownOrder, orderIfSorted } from "./order.ts";
-import type { Pages } from "./pages.ts";
+import { type Pages, pagesOf } from "./pages.ts";
 import { type FileRows, type GroupRows, READ_PARQUET, scanFiles } from "./scan.ts";
 import { ruledOut } from "./skip.ts";
 import { evenRuns, partitionsOf, type Slice, whole } from "./slices.ts";
@@ -76,6 +80,10 @@ export class ParquetSource implements FileSource {
     return cached(this.#statistics, this.schema.fields[field], estimate);
   }
 
+  applies(): boolean {
+    return true;
+  }
+
   /** The divisions that statistics give, if the rows of each row group are in the order of the index. */
   divisionsIfSorted(): Column | undefined {
     return orderIfSorted(this.#dataset, this.#partitions).divisions;
@@ -83,7 +91,7 @@ export class ParquetSource implements FileSource {
 
   /** Every row, for a reader of metadata that has no workers at hand. */
   readHere(fields: readonly number[]): Stream<Batch> {
-    const params = { fields: fields.map((field) => this.schema.fields[field]), guess: undefined };
+    const params = { fields: fields.map((field) => this.schema.fields[field]), outputs: fields.length };
     return scanFiles(params, rowsByFile(this.#dataset, this.#partitions.flat().map(whole), fields));
   }
 
@@ -101,8 +109,13 @@ export class ParquetSource implements FileSource {
     const tasks = runs
       ? evenRuns(kept, runs, (group) => seeksCheaply(dataset.files[group.file].file))
       : this.#partitions.map((groups) => groups.filter((group) => isKept.has(group)).map(whole));
-    const params = { fields: fields.map((field) => dataset.schema.fields[field]), guess: this.#openGuess };
-    const arg = (index: number): FileRows[] => rowsByFile(dataset, tasks[index], fields);
+    const tested = conditions.flatMap((condition) => [...columnsIn(condition)]);
+    const read = [...new Set([...fields, ...positionsOf(dataset.schema, new Set(tested))])];
+    const schema = { fields: read.map((field) => dataset.schema.fields[field]), indexLevels: 0 };
+    const all = conditions.length > 0 ? balanced(conditions, (a, b) => call("and", [a, b])) : undefined;
+    const condition = all && nullAs(BOOL, bind(all, schema));
+    const params = { fields: schema.fields, outputs: fields.length, condition, guess: this.#openGuess };
+    const arg = (index: number): FileRows[] => rowsByFile(dataset, tasks[index], read);
     return taskLayer({ name: this.name, size: tasks.length, operation: READ_PARQUET, params, arg });
   }
 }
@@ -137,21 +150,5 @@ function rowsByFile(dataset: Dataset, slices: readonly Slice[], fields: readonly
 function chunksOf(file: StoredFile, group: PlacedGroup, provider: Provider<StoredColumn>): Pages[] {
   if (provider.kind !== "stored") return [];
   const { firstLeaf, leaves } = provider.column;
-  const chunks: Pages[] = [];
-  for (let leaf = firstLeaf; leaf < firstLeaf + leaves; leaf++) {
-    const chunk = chunkOf(group, leaf);
-    const { codec, size, uncompressedSize, values, encodings, statistics } = chunk;
-    const start = chunkStart(chunk);
-    if (start < 0 || size < 0 || start + size > file.size) throw new Error("a column chunk lies outside the file");
-    chunks.push({
-      start,
-      end: start + size,
-      codec,
-      uncompressedSize,
-      values,
-      encodings,
-      isFull: statistics?.missing === 0,
-    });
-  }
-  return chunks;
+  return Array.from({ length: leaves }, (_, leaf) => pagesOf(chunkOf(group, firstLeaf + leaf), file));
 }

@@ -12,10 +12,10 @@ import { type DataType, isCategory, STRING } from "../../../values/types.ts";
 import { providedColumn } from "../../tables/generated.ts";
 import type { StoredColumn } from "./columns.ts";
 import type { Dataset, PlacedGroup } from "./dataset.ts";
-import { Decoded } from "./decode.ts";
-import { Engine } from "./engine.ts";
 import { chunkOf, readingFile } from "./footer.ts";
-import { CODEC, type Element, type Footer, PHYSICAL, REPETITION, type Statistics } from "./format.ts";
+import { type Footer, PHYSICAL, REPETITION, type Statistics } from "./format.ts";
+import { pageArena } from "./kernels.ts";
+import { PlainDecoder, plainSize } from "./plain.ts";
 
 export interface Extents extends Batch {
   /** No value of a group lies outside these two, which need not be values themselves. Either may be missing. */
@@ -26,14 +26,6 @@ export interface Extents extends Batch {
 }
 
 type Bounds = readonly [least: Uint8Array, greatest: Uint8Array];
-
-const WIDTHS = new Map<number | undefined, number>([
-  [PHYSICAL.bool, 1],
-  [PHYSICAL.int32, 4],
-  [PHYSICAL.int64, 8],
-  [PHYSICAL.float, 4],
-  [PHYSICAL.double, 8],
-]);
 
 export function hasExtents({ kind }: DataType): boolean {
   return kind !== "list" && kind !== "struct" && kind !== "binary";
@@ -81,7 +73,7 @@ export function extentsOf(dataset: Dataset, groups: readonly PlacedGroup[], fiel
 function boundsIn(statistics: Statistics, column: StoredColumn, footer: Footer): Bounds | undefined {
   const { kind } = column.type;
   const [element] = column.elements;
-  const isSigned = WIDTHS.has(element.type) && !kind.startsWith("uint");
+  const isSigned = element.type !== PHYSICAL.bytes && element.type !== PHYSICAL.fixedBytes && !kind.startsWith("uint");
   if (kind === "null" || element.type === PHYSICAL.int96) return undefined;
   // Parquet's C++ and Rust libraries have both compared such decimals wrongly.
   const isOldCpp = footer.createdBy?.startsWith("parquet-cpp version") === true;
@@ -91,13 +83,9 @@ function boundsIn(statistics: Statistics, column: StoredColumn, footer: Footer):
   const isInOurOrder = order ? order.byType !== undefined : isSigned;
   const { min, max, signedMin, signedMax } = statistics;
   const [least, greatest] = min && max && isInOurOrder ? [min, max] : isSigned ? [signedMin, signedMax] : [];
-  const width = widthOf(element);
+  const width = plainSize(element);
   const isWhole = (bound: Uint8Array): boolean => width === undefined || bound.length === width;
   return least && greatest && isWhole(least) && isWhole(greatest) ? [least, greatest] : undefined;
-}
-
-export function widthOf({ type, typeLength }: Element): number | undefined {
-  return type === PHYSICAL.fixedBytes ? typeLength : WIDTHS.get(type);
 }
 
 /** Bounds are encoded as PLAIN values are, so they take the same way to the frame's type as the values do. */
@@ -124,18 +112,14 @@ function decodeBounds(bounds: readonly (Bounds | undefined)[], column: StoredCol
 
 function decodePlain(values: readonly Uint8Array[], { elements: [element], type }: StoredColumn): Column {
   const parts = element.type === PHYSICAL.bytes ? values.flatMap((value) => [lengthOf(value), value]) : values;
-  const body = element.type === PHYSICAL.bool ? packBits(Buffer.concat(parts)) : Buffer.concat(parts);
-  using engine = new Engine();
-  const excerpt = engine.newExcerpt();
-  excerpt.startLeaf(CODEC.none);
-  excerpt.appendPlainHeader(values.length, body.length);
-  excerpt.append(body);
+  const body = Buffer.concat(parts);
+  using arena = pageArena();
+  const start = arena.copyIn(body);
   // A bound of text may have been cut inside a character. Its bytes still compare rightly.
-  const isText = type.kind === "string";
-  const leaf = { ...(isText ? { name: "", type: element.type } : element), repetition: REPETITION.required };
-  using decoded = new Decoded(engine, excerpt.file([leaf], values.length), values.length);
-  const [{ columns }] = copyBatches([{ length: values.length, columns: [decoded.column(0, values.length)] }]);
-  return isText ? { ...columns[0], type } : columns[0];
+  const decoder = new PlainDecoder(element, type.kind === "string" ? { kind: "binary" } : type);
+  const [decoded] = decoder.decode(arena, { start, end: start + body.length }, values.length);
+  const [{ columns }] = copyBatches([{ length: values.length, columns: [decoded] }]);
+  return { ...columns[0], type };
 }
 
 function lengthOf(value: Uint8Array): Uint8Array {

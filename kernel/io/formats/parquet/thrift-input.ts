@@ -37,10 +37,11 @@ export class Input {
   constructor(
     readonly bytes: Buffer,
     public at = 0,
+    readonly end = bytes.length,
   ) {}
 
   byte(): number {
-    if (this.at >= this.bytes.length) throw new CutShort();
+    if (this.at >= this.end) throw new CutShort();
     return this.bytes[this.at++];
   }
 
@@ -62,7 +63,7 @@ export class Input {
 
   /** Moves on by so many bytes, and tells where they start. */
   pass(length: number): number {
-    if (length > this.bytes.length - this.at) throw new CutShort();
+    if (length > this.end - this.at) throw new CutShort();
     this.at += length;
     return this.at - length;
   }
@@ -70,7 +71,7 @@ export class Input {
   /** Each item takes at least a byte, so no list is longer than the bytes that are left. */
   listLength(header: number): number {
     const length = header >> 4 === LONG_LIST ? this.varint() : header >> 4;
-    if (length > this.bytes.length - this.at) throw new CutShort();
+    if (length > this.end - this.at) throw new CutShort();
     return length;
   }
 

@@ -1,3 +1,7 @@
-// The loops between Arrow's layout and Parquet's pages that parquet-wasm runs too slowly.
+// The loops between Parquet's pages and Arrow's layout.
 export { packCodes } from "./codes";
-export { joinText, offsetsFromZero, splitText } from "./text";
+export * from "./levels";
+export * from "./plain";
+export * from "./runs";
+export * from "./text";
+export * from "./transcode";
