@@ -94,11 +94,11 @@ class FromArray extends FrameExpr {
     return new FromArray(array as ArrayExpr, fieldNames(this.schema));
   }
 
-  needs(): string[] {
+  override needs(): string[] {
     return [];
   }
 
-  narrowed(inputs: readonly Expr[]): FromArray {
+  override narrowed(inputs: readonly Expr[]): FromArray {
     return this.withInputs(inputs);
   }
 

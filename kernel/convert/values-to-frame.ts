@@ -80,11 +80,11 @@ export class FromValues extends FrameExpr {
     return new FromValues(inputs, this.values, this.picked);
   }
 
-  needs(): string[] {
+  override needs(): string[] {
     return [];
   }
 
-  narrowed(inputs: readonly Expr[], wanted: ReadonlySet<string>): FromValues {
+  override narrowed(inputs: readonly Expr[], wanted: ReadonlySet<string>): FromValues {
     const { schema } = this.values.returned;
     return new FromValues(inputs, this.values, hasKnownColumns(schema) ? positionsOf(schema, wanted) : undefined);
   }

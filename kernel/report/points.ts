@@ -9,6 +9,7 @@ import { isValid, markNaNsMissing } from "../compute/select/validity.ts";
 import type { Partition } from "../frame/exec/partition.ts";
 import { FrameExpr } from "../frame/plan/frame-expr.ts";
 import { fieldIndex, makeSchema } from "../frame/plan/schema.ts";
+import { Unary } from "../frame/plan/unary.ts";
 import { type Layer, taskLayer } from "../graph/layer.ts";
 import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
@@ -67,9 +68,10 @@ const FRAME_POINTS = defineOperation<{ schema: Schema; traces: readonly Trace[] 
     }),
 );
 
-export class FramePoints extends FrameExpr {
+export class FramePoints extends Unary {
   readonly name = "points";
   readonly schema: Schema;
+  protected override readonly dependsOnOrder = true;
 
   /** @param inputLengths Those of the input's partitions, if rows are to be numbered. */
   constructor(
@@ -77,7 +79,7 @@ export class FramePoints extends FrameExpr {
     private readonly traces: readonly Trace[],
     private readonly inputLengths: readonly number[] = [],
   ) {
-    super([input]);
+    super(input, [traces, inputLengths]);
     const typeOf = (channel: Channel): DataType =>
       typeof channel === "object" && !channel.isNumber
         ? input.schema.fields[fieldIndex(input.schema, channel.column) as number].type
@@ -88,22 +90,10 @@ export class FramePoints extends FrameExpr {
     );
   }
 
-  override needsOrder(): boolean {
-    return true;
-  }
-
-  needs(): string[] {
+  override needs(): string[] {
     return this.traces.flatMap((trace) =>
       Object.values(trace).flatMap((channel) => (typeof channel === "object" ? channel.column : [])),
     );
-  }
-
-  withInputs([input]: readonly FrameExpr[]): FrameExpr {
-    return new FramePoints(input, this.traces, this.inputLengths);
-  }
-
-  narrowed(inputs: readonly FrameExpr[]): FrameExpr {
-    return this.withInputs(inputs);
   }
 
   lower(inputs: readonly Layer[]): Layer {
@@ -156,16 +146,12 @@ export class ArrayPoints extends FrameExpr {
     return blockCount(this.array.chunks);
   }
 
-  needs(): string[] {
+  override needs(): string[] {
     return [];
   }
 
   withInputs([array]: readonly Expr[]): FrameExpr {
     return new ArrayPoints(array as ArrayExpr, this.trace);
-  }
-
-  narrowed(inputs: readonly Expr[]): FrameExpr {
-    return this.withInputs(inputs);
   }
 
   lower(inputs: readonly Layer[]): Layer {

@@ -102,20 +102,20 @@ export class Aggregate extends FrameExpr {
     const outputs: NamedExpression[] = [...this.outputs, [FIRST_ROW, aggregate("min", [column(FIRST_ROW)])]];
     const rows = new NumberRows(this.inputs[0], FIRST_ROW, false);
     const groups = new Aggregate(rows, { ...this.grouping, isOrderedLater: true }, outputs);
-    return select(sortValues(groups, [FIRST_ROW], [true]), columnNames(this.schema));
+    return select(sortValues(groups, [FIRST_ROW]), columnNames(this.schema));
   }
 
   withInputs([input]: readonly FrameExpr[]): Aggregate {
     return new Aggregate(input, this.grouping, this.outputs, this.isWhole);
   }
 
-  needs(wanted: ReadonlySet<string>): Set<string> {
+  override needs(wanted: ReadonlySet<string>): Set<string> {
     const names = new Set(this.grouping.keys);
     for (const [name, expression] of this.outputs) if (wanted.has(name)) columnsIn(expression, names);
     return names;
   }
 
-  narrowed([input]: readonly FrameExpr[], wanted: ReadonlySet<string>): Aggregate {
+  override narrowed([input]: readonly FrameExpr[], wanted: ReadonlySet<string>): Aggregate {
     const outputs = this.outputs.filter(([name]) => wanted.has(name));
     return new Aggregate(input, this.grouping, outputs, this.isWhole);
   }

@@ -94,12 +94,12 @@ export class Broadcast extends FrameExpr {
     return new Broadcast(input, row, this.prefix, this.wanted);
   }
 
-  needs(wanted: ReadonlySet<string>, input: number): string[] {
+  override needs(wanted: ReadonlySet<string>, input: number): string[] {
     const prefix = input === 0 ? "" : this.prefix;
     return fieldNames(this.inputs[input].schema).filter((name) => wanted.has(prefix + name));
   }
 
-  narrowed([input, row]: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
+  override narrowed([input, row]: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
     const narrowed = new Broadcast(input, row, this.prefix, wanted);
     return narrowed.#picked.length > 0 ? narrowed : input;
   }

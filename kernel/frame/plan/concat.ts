@@ -118,12 +118,12 @@ export class Concat extends FrameExpr {
     return new Concat(inputs, fieldNames(this.schema), this.schema.indexLevels);
   }
 
-  needs(wanted: ReadonlySet<string>, input: number): string[] {
+  override needs(wanted: ReadonlySet<string>, input: number): string[] {
     const { schema } = this.inputs[input];
     return [...wanted].filter((name) => !this.#uneven.has(name) || fieldIndex(schema, name) !== undefined);
   }
 
-  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): Concat {
+  override narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): Concat {
     const isWanted = (name: string): boolean => wanted.has(name);
     return new Concat(
       inputs,

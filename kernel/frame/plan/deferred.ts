@@ -5,7 +5,7 @@ import { type Expr, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
 import { type Field, typeName } from "../../values/types.ts";
 import { FrameExpr } from "./frame-expr.ts";
-import { fieldNames, hasKnownColumns, UNKNOWN_SCHEMA } from "./schema.ts";
+import { hasKnownColumns, UNKNOWN_SCHEMA } from "./schema.ts";
 
 type Build = (...inputs: FrameExpr[]) => FrameExpr;
 
@@ -69,11 +69,7 @@ class Deferred extends FrameExpr {
     return madeBy(new Deferred(inputs, build, memo), replacing(memo.result as FrameExpr, replacements) as FrameExpr);
   }
 
-  needs(_wanted: unknown, input: number): string[] {
-    return fieldNames(this.inputs[input].schema);
-  }
-
-  narrowed(inputs: readonly FrameExpr[]): FrameExpr {
+  override narrowed(inputs: readonly FrameExpr[]): FrameExpr {
     return new Deferred(inputs, this.build, this.memo);
   }
 

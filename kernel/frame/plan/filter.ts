@@ -77,11 +77,11 @@ export class Filter extends FrameExpr {
     return new Filter(input, this.predicate, this.kept);
   }
 
-  needs(wanted: ReadonlySet<string>): Set<string> {
+  override needs(wanted: ReadonlySet<string>): Set<string> {
     return columnsIn(this.predicate, new Set(wanted));
   }
 
-  narrowed([input]: readonly FrameExpr[], wanted: ReadonlySet<string>): Filter {
+  override narrowed([input]: readonly FrameExpr[], wanted: ReadonlySet<string>): Filter {
     return new Filter(input, this.predicate, wanted);
   }
 

@@ -3,6 +3,7 @@ import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
 import type { Expression } from "../expr/expression.ts";
 import { restoreOrder, type RowOrder } from "../optimizer/restore-order.ts";
+import { fieldNames } from "./schema.ts";
 import type { Estimate, Layout } from "./source.ts";
 
 /** A lazy frame. Its layer has a `Stream<Batch>` for each partition. */
@@ -10,6 +11,9 @@ export abstract class FrameExpr extends Expr implements Layout, RowOrder {
   declare readonly inputs: readonly FrameExpr[];
 
   abstract readonly schema: Schema;
+
+  /** Whether its values depend on the order of its inputs' rows. */
+  protected readonly dependsOnOrder: boolean = false;
 
   /** What is known of the first input, read once so that no question walks down a long chain. */
   readonly #first: Layout;
@@ -101,7 +105,7 @@ export abstract class FrameExpr extends Expr implements Layout, RowOrder {
    * @param isWanted Whether the node's own must.
    */
   needsOrder(_input: number, isWanted: boolean): boolean {
-    return isWanted;
+    return isWanted || this.dependsOnOrder;
   }
 
   /** Whether its result depends on which rows of its input share a partition. */
@@ -118,10 +122,16 @@ export abstract class FrameExpr extends Expr implements Layout, RowOrder {
   }
 
   /** The fields of the input at that position that the node needs in order to give the `wanted` ones of its own. */
-  abstract needs(wanted: ReadonlySet<string>, input: number): Iterable<string>;
+  needs(_wanted: ReadonlySet<string>, input: number): Iterable<string> {
+    return fieldNames(this.inputs[input].schema);
+  }
+
+  abstract override withInputs(inputs: readonly Expr[]): FrameExpr;
 
   /** The node with at least the `wanted` fields, on inputs that have at least what it `needs` for them. */
-  abstract narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr;
+  narrowed(inputs: readonly FrameExpr[], _wanted: ReadonlySet<string>): FrameExpr {
+    return this.withInputs(inputs);
+  }
 }
 
 /** An expression of the rows of one frame. */

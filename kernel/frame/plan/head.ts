@@ -9,7 +9,7 @@ import type { Stage } from "../../plan/stage.ts";
 import type { Batch } from "../../values/column.ts";
 import type { Partition } from "../exec/partition.ts";
 import type { FrameExpr } from "./frame-expr.ts";
-import { KeepsColumns } from "./keeps-columns.ts";
+import { KeepsColumns } from "./unary.ts";
 import { countRows, fetchAll, placedLayer } from "./positions.ts";
 import { SLICE_ROWS } from "./slice.ts";
 import type { Estimate } from "./source.ts";
@@ -28,11 +28,13 @@ export const LIMIT = defineOperation<number>("frame.limit", ({ params: limit, in
 
 /** The rows at one end of a frame, as one partition. It reads partitions in growing waves until it has enough. */
 abstract class End extends KeepsColumns {
+  protected override readonly dependsOnOrder = true;
+
   constructor(
     input: FrameExpr,
     readonly count: number,
   ) {
-    super(input);
+    super(input, [count]);
   }
 
   override get npartitions(): number {
@@ -51,22 +53,10 @@ abstract class End extends KeepsColumns {
   override describe(): string {
     return String(this.count);
   }
-
-  override get token(): string {
-    return this.describe();
-  }
-
-  override needsOrder(): boolean {
-    return true;
-  }
 }
 
 export class Head extends End {
   readonly name = "head";
-
-  withInputs([input]: readonly FrameExpr[]): Head {
-    return new Head(input, this.count);
-  }
 
   lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {
     return leading(this.name, input, this.count, LIMIT, stage);
@@ -75,10 +65,6 @@ export class Head extends End {
 
 export class Tail extends End {
   readonly name = "tail";
-
-  withInputs([input]: readonly FrameExpr[]): Tail {
-    return new Tail(input, this.count);
-  }
 
   lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {
     if (this.count === 0) return taskLayer({ name: this.name, size: 1, operation: LIMIT, params: 0 });

@@ -16,7 +16,8 @@ import { fieldsUsedBy } from "../exec/functions/used-columns.ts";
 import type { Partition } from "../exec/partition.ts";
 import { bindColumn } from "../expr/bind.ts";
 import { FrameExpr } from "./frame-expr.ts";
-import { fieldIndex, makeSchema, recordKeys } from "./schema.ts";
+import { fieldIndex, recordKeys, withField } from "./schema.ts";
+import { AddsColumn } from "./unary.ts";
 
 export interface RowFunction {
   readonly fn: (input: never) => unknown;
@@ -51,7 +52,7 @@ function cachingOf(node: MapRows): Caching {
 }
 
 /** Adds a column of a user function's results. */
-export class MapRows extends FrameExpr {
+export class MapRows extends AddsColumn {
   readonly name = "map";
   readonly schema: Schema;
   readonly #type: DataType | "truth";
@@ -62,19 +63,15 @@ export class MapRows extends FrameExpr {
     readonly mapping: RowFunction,
     private readonly result = mapping.type ? undefined : new ResultType(),
   ) {
-    super([input]);
+    super(input, [column, mapping, result]);
     if (mapping.of !== undefined) bindColumn(mapping.of, input.schema);
     this.#type = mapping.type ?? (result as ResultType).type;
     const type = this.#type === "truth" ? ({ kind: "bool" } as const) : this.#type;
-    this.schema = makeSchema([...input.schema.fields, { name: column, type }], input.schema.indexLevels);
+    this.schema = withField(input.schema, column, type);
   }
 
   override get guess(): Guess | undefined {
     return this.result;
-  }
-
-  override get onlyAddsColumns(): boolean {
-    return true;
   }
 
   override get cache(): ResultCache {
@@ -95,24 +92,13 @@ export class MapRows extends FrameExpr {
     return true;
   }
 
-  withInputs([input]: readonly FrameExpr[]): MapRows {
-    return new MapRows(input, this.column, this.mapping, this.result);
-  }
-
   /** The same column of a frame that has other rows. */
   replayedOn(input: FrameExpr): MapRows {
     return new MapRows(input, this.column, { ...this.mapping }, this.result);
   }
 
-  needs(wanted: ReadonlySet<string>): Iterable<string> {
-    if (!wanted.has(this.column)) return wanted;
-    const own =
-      this.mapping.of === undefined ? this.#rowKeys().filter((name) => name !== undefined) : [this.mapping.of];
-    return [...wanted, ...own].filter((name) => name !== this.column);
-  }
-
-  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
-    return wanted.has(this.column) ? this.withInputs(inputs) : inputs[0];
+  protected reads(): string[] {
+    return this.mapping.of === undefined ? this.#rowKeys().filter((name) => name !== undefined) : [this.mapping.of];
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {

@@ -12,6 +12,7 @@ import { whenKnown } from "./deferred.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { Project } from "./project.ts";
 import { fieldNames, makeSchema, UNNAMED } from "./schema.ts";
+import { Unary } from "./unary.ts";
 
 /** @param counted The dictionaries that earlier batches had. */
 function columnBytes(column: Column, counted: WeakSet<Column>): number {
@@ -54,26 +55,14 @@ export function totalMemoryUsage(frame: FrameExpr): FrameExpr {
 }
 
 /** A row for each partition, with the bytes of each of its fields. */
-class MemoryUsage extends FrameExpr {
+class MemoryUsage extends Unary {
   readonly name = "memory-usage";
   readonly schema: Schema;
 
   constructor(input: FrameExpr) {
-    super([input]);
+    super(input, []);
     const fields = fieldNames(input.schema).map((name) => ({ name: name === UNNAMED ? "Index" : name, type: INT64 }));
     this.schema = makeSchema(fields, 0);
-  }
-
-  withInputs([input]: readonly FrameExpr[]): MemoryUsage {
-    return new MemoryUsage(input);
-  }
-
-  needs(): string[] {
-    return fieldNames(this.inputs[0].schema);
-  }
-
-  narrowed(inputs: readonly FrameExpr[]): MemoryUsage {
-    return this.withInputs(inputs);
   }
 
   lower(inputs: readonly Layer[]): Layer {

@@ -2,11 +2,12 @@ import { type Layer, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
-import type { Schema } from "../../values/types.ts";
+import { INT64, type Schema } from "../../values/types.ts";
 import { mapBatches } from "../exec/partition.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { type PlaceArg, placedLayer, placeOf } from "./positions.ts";
-import { makeSchema } from "./schema.ts";
+import { withField } from "./schema.ts";
+import { AddsColumn } from "./unary.ts";
 
 const WORD = 2 ** 32;
 
@@ -30,9 +31,10 @@ export function rowNumbers(start: number, length: number, allocate: Allocate): C
 }
 
 /** Adds an int64 column that rises with the rows, across all partitions. */
-export class NumberRows extends FrameExpr {
+export class NumberRows extends AddsColumn {
   readonly name = "number-rows";
   readonly schema: Schema;
+  protected override readonly dependsOnOrder = true;
 
   /** @param isDense Whether the numbers are 0, 1, 2 and so on. With gaps, no partition waits for another to be counted. */
   constructor(
@@ -40,13 +42,8 @@ export class NumberRows extends FrameExpr {
     readonly column: string,
     readonly isDense = true,
   ) {
-    super([input]);
-    const { fields, indexLevels } = input.schema;
-    this.schema = makeSchema([...fields, { name: column, type: { kind: "int64" } }], indexLevels);
-  }
-
-  override get onlyAddsColumns(): boolean {
-    return true;
+    super(input, [column, isDense]);
+    this.schema = withField(input.schema, column, INT64);
   }
 
   override get token(): string {
@@ -57,20 +54,8 @@ export class NumberRows extends FrameExpr {
     return this.isDense;
   }
 
-  override needsOrder(): boolean {
-    return true;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): NumberRows {
-    return new NumberRows(input, this.column, this.isDense);
-  }
-
-  needs(wanted: ReadonlySet<string>): string[] {
-    return [...wanted].filter((name) => name !== this.column);
-  }
-
-  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
-    return wanted.has(this.column) ? this.withInputs(inputs) : inputs[0];
+  protected reads(): string[] {
+    return [];
   }
 
   lower(inputs: readonly Layer[]): Layer {

@@ -6,7 +6,7 @@ import { leadingOfEach } from "../../plan/leading.ts";
 import type { Column } from "../../values/column.ts";
 import type { FrameExpr } from "./frame-expr.ts";
 import { LIMIT } from "./head.ts";
-import { KeepsColumns } from "./keeps-columns.ts";
+import { KeepsColumns } from "./unary.ts";
 import type { Estimate } from "./source.ts";
 
 /** The partitions from `start` up to `end`. The others are never computed. */
@@ -20,7 +20,7 @@ export class Partitions extends KeepsColumns {
     readonly end: number,
     readonly limit = Infinity,
   ) {
-    super(input);
+    super(input, [start, end, limit]);
   }
 
   override get npartitions(): number {
@@ -60,10 +60,6 @@ export class Partitions extends KeepsColumns {
 
   override limitedTo(limit: number): Partitions | undefined {
     return limit < this.limit ? new Partitions(this.inputs[0], this.start, this.end, limit) : undefined;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): Partitions {
-    return new Partitions(input, this.start, this.end, this.limit);
   }
 
   /** A plan that depends on the data may make fewer partitions than it said, or more. The last one has any that are over. */

@@ -14,6 +14,7 @@ import {
 } from "../expr/expression.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { fieldIndex, fieldNames, makeSchema, UNNAMED } from "./schema.ts";
+import { Unary } from "./unary.ts";
 
 export const PROJECT = defineOperation<readonly Bound[]>("frame.project", ({ params, inputs }) =>
   mapBatches(inputs[0], params, (batch, evaluator) => ({ length: batch.length, columns: evaluator.evaluate(batch) })),
@@ -28,7 +29,7 @@ export function addColumns(frame: FrameExpr, columns: readonly NamedExpression[]
 }
 
 /** The same rows with other columns, each an expression of the input's. */
-export class Project extends FrameExpr {
+export class Project extends Unary {
   readonly name: string;
   readonly schema: Schema;
   readonly #bound: readonly Bound[];
@@ -39,7 +40,7 @@ export class Project extends FrameExpr {
     readonly outputs: readonly NamedExpression[],
     indexLevels: number,
   ) {
-    super([input]);
+    super(input, [outputs, indexLevels]);
     this.name = outputs.every(([, expression]) => expression.kind === "column") ? "select" : "assign";
     this.#bound = outputs.map(([, expression]) => bind(expression, input.schema));
     const fields = this.#bound.map((bound, at) => {
@@ -81,17 +82,13 @@ export class Project extends FrameExpr {
     return `${this.schema.indexLevels} ${namedExpressionsText(this.outputs)}`;
   }
 
-  withInputs([input]: readonly FrameExpr[]): Project {
-    return new Project(input, this.outputs, this.schema.indexLevels);
-  }
-
-  needs(wanted: ReadonlySet<string>): Set<string> {
+  override needs(wanted: ReadonlySet<string>): Set<string> {
     const names = new Set<string>();
     for (const [name, expression] of this.outputs) if (wanted.has(name)) columnsIn(expression, names);
     return names;
   }
 
-  narrowed([input]: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
+  override narrowed([input]: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
     const isWanted = ([name]: NamedExpression): boolean => wanted.has(name);
     const outputs = this.outputs.filter(isWanted);
     const indexLevels = this.outputs.slice(0, this.schema.indexLevels).filter(isWanted).length;

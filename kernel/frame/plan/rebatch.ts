@@ -10,8 +10,7 @@ import type { Batch, Column } from "../../values/column.ts";
 import type { DataType } from "../../values/types.ts";
 import { type BatchLength, inLongBatches } from "../exec/long-batches.ts";
 import type { Partition } from "../exec/partition.ts";
-import type { FrameExpr } from "./frame-expr.ts";
-import { KeepsColumns } from "./keeps-columns.ts";
+import { KeepsColumns } from "./unary.ts";
 
 const PERSISTED_BATCH: BatchLength = { full: 65_536, enough: 1 / 6 };
 
@@ -50,14 +49,6 @@ export class Rebatch extends KeepsColumns {
 
   override get onlyAddsColumns(): boolean {
     return true;
-  }
-
-  override get token(): string {
-    return "";
-  }
-
-  withInputs([input]: readonly FrameExpr[]): Rebatch {
-    return new Rebatch(input);
   }
 
   lower(inputs: readonly Layer[]): Layer {

@@ -5,7 +5,7 @@ import type { Layer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { mapBatches } from "../exec/partition.ts";
 import type { FrameExpr } from "./frame-expr.ts";
-import { KeepsColumns } from "./keeps-columns.ts";
+import { KeepsColumns } from "./unary.ts";
 import { type PlaceArg, placedLayer, placeOf } from "./positions.ts";
 
 export interface SampleOptions {
@@ -93,12 +93,13 @@ export function sample(frame: FrameExpr, options: SampleOptions): FrameExpr {
 
 class Sample extends KeepsColumns {
   readonly name = "sample";
+  protected override readonly dependsOnOrder = true;
 
   constructor(
     input: FrameExpr,
     readonly draw: Draw,
   ) {
-    super(input);
+    super(input, [draw]);
   }
 
   override get keepsLabels(): boolean {
@@ -108,18 +109,6 @@ class Sample extends KeepsColumns {
   override describe(): string {
     const { frac, n, seed } = this.draw;
     return `${n === undefined ? `frac ${frac}` : `n ${n}`}, seed ${seed}`;
-  }
-
-  override get token(): string {
-    return this.describe();
-  }
-
-  override needsOrder(): boolean {
-    return true;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): Sample {
-    return new Sample(input, this.draw);
   }
 
   lower([input]: readonly Layer[]): Layer {

@@ -76,11 +76,11 @@ export class Scan extends FrameExpr {
     return new Scan(this.source, this.mayGainColumns ? undefined : this.picked, this.isInRuns, this.conditions);
   }
 
-  needs(): string[] {
+  override needs(): string[] {
     return [];
   }
 
-  narrowed(_inputs: unknown, wanted: ReadonlySet<string>): Scan {
+  override narrowed(_inputs: unknown, wanted: ReadonlySet<string>): Scan {
     return new Scan(this.source, positionsOf(this.source.schema, wanted), this.isInRuns, this.conditions);
   }
 

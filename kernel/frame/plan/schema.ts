@@ -1,5 +1,5 @@
 import { DaskError, quote } from "../../base/errors.ts";
-import { dtypeName, type Field, type Schema } from "../../values/types.ts";
+import { type DataType, dtypeName, type Field, type Schema } from "../../values/types.ts";
 
 /** Begins the names of the fields that users never see. */
 export const HIDDEN = "\0";
@@ -49,6 +49,10 @@ export function makeSchema(fields: readonly Field[], indexLevels: number): Schem
   const twice = fields.find((field, at) => fieldIndex(schema, field.name) !== at);
   if (twice) throw new DaskError(`There would be two columns named ${quote(twice.name)}.`);
   return schema;
+}
+
+export function withField({ fields, indexLevels }: Schema, name: string, type: DataType): Schema {
+  return makeSchema([...fields, { name, type }], indexLevels);
 }
 
 /** The positions of the named fields, in the schema's order. */

@@ -7,7 +7,7 @@ import type { Layer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
 import { mapBatches } from "../exec/partition.ts";
 import type { FrameExpr } from "./frame-expr.ts";
-import { KeepsColumns } from "./keeps-columns.ts";
+import { KeepsColumns } from "./unary.ts";
 import { offsetsOf, type PlaceArg, placedLayer, placeOf } from "./positions.ts";
 
 /** As in Python: a negative end counts from the back, and an absent one is open. The step is positive. */
@@ -57,12 +57,13 @@ export const SLICE_ROWS = defineOperation<Span, PlaceArg>("frame.slice-rows", (c
 
 export class Slice extends KeepsColumns {
   readonly name = "iloc";
+  protected override readonly dependsOnOrder = true;
 
   constructor(
     input: FrameExpr,
     readonly span: Span,
   ) {
-    super(input);
+    super(input, [span]);
   }
 
   override get keepsLabels(): boolean {
@@ -78,18 +79,6 @@ export class Slice extends KeepsColumns {
   override describe(): string {
     const { start = "", stop = "", step } = this.span;
     return `${start}:${stop}${step === 1 ? "" : `:${step}`}`;
-  }
-
-  override get token(): string {
-    return this.describe();
-  }
-
-  override needsOrder(): boolean {
-    return true;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): Slice {
-    return new Slice(input, this.span);
   }
 
   lower([input]: readonly Layer[]): Layer {

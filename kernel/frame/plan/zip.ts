@@ -54,17 +54,14 @@ export function zipUneven(name: string, inputs: readonly Layer[], lengths: reado
 /** The fields of one frame, and then those of another, which has other names and no index. */
 export abstract class SideBySide extends FrameExpr {
   readonly schema: Schema;
+  protected override readonly dependsOnOrder = true;
 
   constructor(left: FrameExpr, right: FrameExpr) {
     super([left, right]);
     this.schema = makeSchema([...left.schema.fields, ...right.schema.fields], left.schema.indexLevels);
   }
 
-  override needsOrder(): boolean {
-    return true;
-  }
-
-  needs(wanted: ReadonlySet<string>, input: number): string[] {
+  override needs(wanted: ReadonlySet<string>, input: number): string[] {
     return [...wanted].filter((name) => fieldIndex(this.inputs[input].schema, name) !== undefined);
   }
 }
@@ -96,7 +93,7 @@ export class Zip extends SideBySide {
     return new Zip(left, right, this.isEven);
   }
 
-  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
+  override narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
     return this.needs(wanted, 1).length > 0 ? this.withInputs(inputs) : inputs[0];
   }
 

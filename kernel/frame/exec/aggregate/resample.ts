@@ -19,7 +19,7 @@ import { aggregate, column, type NamedExpression } from "../../expr/expression.t
 import { Aggregate, WHOLE_FRAME } from "../../plan/aggregate.ts";
 import { scalarOf, withScalars } from "../../plan/broadcast.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
-import { KeepsColumns } from "../../plan/keeps-columns.ts";
+import { KeepsColumns } from "../../plan/unary.ts";
 import { Project, unchanged } from "../../plan/project.ts";
 import { columnNames, indexNames, makeSchema, UNNAMED } from "../../plan/schema.ts";
 import type { Partition } from "../partition.ts";
@@ -167,13 +167,13 @@ class EmptyBins extends FrameExpr {
     return new EmptyBins(bins, blank, this.rule);
   }
 
-  needs(wanted: ReadonlySet<string>, input: number): string[] {
+  override needs(wanted: ReadonlySet<string>, input: number): string[] {
     const columns = columnNames(this.schema).filter((name) => wanted.has(name));
     return input === 0 ? [...indexNames(this.schema), ...columns] : columns;
   }
 
   /** An input that is shared may have more columns than the other. */
-  narrowed([bins, blank]: readonly FrameExpr[], wanted: ReadonlySet<string>): EmptyBins {
+  override narrowed([bins, blank]: readonly FrameExpr[], wanted: ReadonlySet<string>): EmptyBins {
     const only = (input: FrameExpr, at: number): FrameExpr =>
       new Project(input, this.needs(wanted, at).map(unchanged), input.schema.indexLevels);
     return this.withInputs([bins, blank].map(only));
@@ -200,10 +200,6 @@ class NoRows extends KeepsColumns {
 
   override get npartitions(): number {
     return 1;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): NoRows {
-    return new NoRows(input);
   }
 
   lower(): Layer {

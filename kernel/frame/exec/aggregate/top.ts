@@ -9,7 +9,7 @@ import { Stream } from "../../../graph/stream.ts";
 import { memoryLimit } from "../../../memory/budget.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import type { Batch } from "../../../values/column.ts";
-import { type Schema, storageType, typeName } from "../../../values/types.ts";
+import { storageType, typeName } from "../../../values/types.ts";
 import { bindColumn } from "../../expr/bind.ts";
 import { call, column, type NamedExpression } from "../../expr/expression.ts";
 import type { Grouping } from "../../plan/aggregate.ts";
@@ -19,6 +19,7 @@ import { NumberRows } from "../../plan/number-rows.ts";
 import { Project } from "../../plan/project.ts";
 import { select } from "../../plan/reshape.ts";
 import { columnNames, hiddenName, indexNames, UNNAMED } from "../../plan/schema.ts";
+import { KeepsColumns } from "../../plan/unary.ts";
 import { emitAscending } from "../emit.ts";
 import { type Partition, pickColumns } from "../partition.ts";
 import { keyPositions, orderText, type SortOrder, sortSpec } from "../sort/keys.ts";
@@ -59,7 +60,7 @@ export function groupedRows(frame: FrameExpr, { keys, dropna }: Grouping): Frame
 export function headsOfGroups(frame: FrameExpr, grouping: Grouping, count: number): FrameExpr {
   const position = hiddenName();
   const heads = new GroupTop(new NumberRows(groupedRows(frame, grouping), position, false), grouping.keys, count);
-  return select(sortValues(heads, [position], [true]), columnNames(frame.schema));
+  return select(sortValues(heads, [position]), columnNames(frame.schema));
 }
 
 /** In order of the keys, and then of rank. Of equal values, the earlier wins. Missing ones come last. */
@@ -78,9 +79,9 @@ export function bestValuesOfGroups(frame: FrameExpr, grouping: Grouping, count: 
   return new Project(bestOfGroups(frame, grouping, count, ranking), outputs, levels.length);
 }
 
-class GroupTop extends FrameExpr {
+class GroupTop extends KeepsColumns {
   readonly name = "group-top";
-  readonly schema: Schema;
+  protected override readonly dependsOnOrder = true;
   readonly #order: SortOrder;
 
   constructor(
@@ -89,8 +90,7 @@ class GroupTop extends FrameExpr {
     private readonly count: number,
     private readonly ranking?: Ranking,
   ) {
-    super([input]);
-    this.schema = input.schema;
+    super(input, [keys, count, ranking], ranking ? [...keys, ranking.by] : keys);
     const ascending = keys.map(() => true);
     this.#order = ranking
       ? { by: [...keys, ranking.by], ascending: [...ascending, ranking.ascending] }
@@ -117,24 +117,8 @@ class GroupTop extends FrameExpr {
     return this.keys.includes(name) ? name : undefined;
   }
 
-  override needsOrder(): boolean {
-    return true;
-  }
-
   override get wantsFewTasks(): boolean {
     return true;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): GroupTop {
-    return new GroupTop(input, this.keys, this.count, this.ranking);
-  }
-
-  needs(wanted: ReadonlySet<string>): string[] {
-    return [...wanted, ...this.#order.by];
-  }
-
-  narrowed(inputs: readonly FrameExpr[]): GroupTop {
-    return this.withInputs(inputs);
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {

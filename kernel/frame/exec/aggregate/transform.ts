@@ -113,11 +113,11 @@ class Transform extends FrameExpr {
     return new Transform(rows, groups);
   }
 
-  needs(wanted: ReadonlySet<string>, input: number): string[] {
+  override needs(wanted: ReadonlySet<string>, input: number): string[] {
     return [...this.#keys, ...[...wanted].filter((name) => this.#added.includes(name) === (input === 1))];
   }
 
-  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
+  override narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
     return this.#added.some((name) => wanted.has(name)) ? this.withInputs(inputs) : inputs[0];
   }
 

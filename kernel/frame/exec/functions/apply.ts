@@ -12,7 +12,8 @@ import { FrameExpr } from "../../plan/frame-expr.ts";
 import { NumberRows } from "../../plan/number-rows.ts";
 import { addColumns } from "../../plan/project.ts";
 import { select } from "../../plan/reshape.ts";
-import { columnNames, fieldNames, hasKnownColumns, hiddenName, makeSchema } from "../../plan/schema.ts";
+import { columnNames, hasKnownColumns, hiddenName, makeSchema } from "../../plan/schema.ts";
+import { Unary } from "../../plan/unary.ts";
 import { groupedRows } from "../aggregate/top.ts";
 import { transformed } from "../aggregate/transform.ts";
 import { pickColumns } from "../partition.ts";
@@ -51,23 +52,19 @@ export function applyToGroups(
 /** Brings each group's rows together, in one partition and in their order. */
 function inGroups(frame: FrameExpr, grouping: Grouping): FrameExpr {
   const { keys, sort } = grouping;
-  if (sort)
-    return sortValues(
-      frame,
-      keys,
-      keys.map(() => true),
-    );
+  if (sort) return sortValues(frame, keys);
   const [position, first] = [hiddenName(), hiddenName()];
   const firsts = transformed(new NumberRows(frame, position, false), grouping, [aggregate("min", [column(position)])]);
   return select(
-    sortValues(addColumns(firsts.frame, [[first, firsts.expressions[0]]]), [first], [true]),
+    sortValues(addColumns(firsts.frame, [[first, firsts.expressions[0]]]), [first]),
     columnNames(frame.schema),
   );
 }
 
-class Apply extends FrameExpr {
+class Apply extends Unary {
   readonly name = "apply";
   readonly schema: Schema;
+  protected override readonly dependsOnOrder = true;
   readonly #positions: readonly number[];
 
   constructor(
@@ -77,7 +74,7 @@ class Apply extends FrameExpr {
     private readonly returned: ReturnedSchema,
     private readonly results = new ResultCache([user.fn], cachingOfFrame),
   ) {
-    super([input]);
+    super(input, [keys, user, returned, results]);
     this.#positions = keyPositions("groupby", input.schema, keys);
     const own = returned.schema;
     const fields = [...this.#positions.map((at) => input.schema.fields[at]), ...own.fields];
@@ -94,22 +91,6 @@ class Apply extends FrameExpr {
 
   override describe(): string {
     return `${namesText(this.keys)} ${this.user.fn.name}`.trimEnd();
-  }
-
-  override needsOrder(): boolean {
-    return true;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): Apply {
-    return new Apply(input, this.keys, this.user, this.returned, this.results);
-  }
-
-  needs(): string[] {
-    return fieldNames(this.inputs[0].schema);
-  }
-
-  narrowed(inputs: readonly FrameExpr[]): Apply {
-    return this.withInputs(inputs);
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {

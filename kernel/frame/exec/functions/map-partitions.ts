@@ -9,7 +9,7 @@ import type { Stage } from "../../../plan/stage.ts";
 import type { Batch } from "../../../values/column.ts";
 import type { Schema } from "../../../values/types.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
-import { fieldNames } from "../../plan/schema.ts";
+import { Unary } from "../../plan/unary.ts";
 import type { Partition } from "../partition.ts";
 import { cachingOfFrame, hasFixedRows } from "./caching.ts";
 import { type ReturnedSchema, type Table, takeReturned, type Taking } from "./returned.ts";
@@ -43,9 +43,10 @@ function cachingOf(node: FrameExpr): Caching {
 }
 
 /** Whatever a function makes of each partition. */
-export class MapPartitions extends FrameExpr {
+export class MapPartitions extends Unary {
   readonly name = "map-partitions";
   readonly schema: Schema;
+  protected override readonly dependsOnOrder = true;
 
   constructor(
     input: FrameExpr,
@@ -53,7 +54,7 @@ export class MapPartitions extends FrameExpr {
     private readonly returned: ReturnedSchema,
     private readonly results = new ResultCache([user.fn], cachingOf),
   ) {
-    super([input]);
+    super(input, [user, returned, results]);
     this.schema = returned.schema;
   }
 
@@ -71,22 +72,6 @@ export class MapPartitions extends FrameExpr {
 
   override get seesPartitions(): boolean {
     return true;
-  }
-
-  override needsOrder(): boolean {
-    return true;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): MapPartitions {
-    return new MapPartitions(input, this.user, this.returned, this.results);
-  }
-
-  needs(): string[] {
-    return fieldNames(this.inputs[0].schema);
-  }
-
-  narrowed(inputs: readonly FrameExpr[]): MapPartitions {
-    return this.withInputs(inputs);
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {

@@ -1,5 +1,5 @@
 import { DaskError } from "../../../base/errors.ts";
-import { andThen, eventually, type Eventually } from "../../../base/eventually.ts";
+import { andThen, type Eventually, eventually } from "../../../base/eventually.ts";
 import { listOfColumn } from "../../../compute/convert/to-values.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
@@ -12,7 +12,8 @@ import { column } from "../../expr/expression.ts";
 import type { Grouping } from "../../plan/aggregate.ts";
 import type { FrameColumns } from "../../plan/align.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
-import { fieldIndex, hiddenName, indexNames, makeSchema } from "../../plan/schema.ts";
+import { fieldIndex, hiddenName, indexNames, withField } from "../../plan/schema.ts";
+import { AddsColumn } from "../../plan/unary.ts";
 import { awayAndBack } from "../aggregate/round-trip.ts";
 import { unlessDropped } from "../aggregate/transform.ts";
 import { pickColumns } from "../partition.ts";
@@ -85,27 +86,24 @@ interface GroupFunction {
 }
 
 /** Adds a column of what a function makes of each group's values. The rows stay where they are. */
-class TransformGroups extends FrameExpr {
+class TransformGroups extends AddsColumn {
   readonly name = "transform";
   readonly schema: Schema;
+  protected override readonly dependsOnOrder = true;
 
   constructor(
     input: FrameExpr,
-    private readonly column: string,
+    readonly column: string,
     private readonly mapping: GroupFunction,
     private readonly result = new ResultType(),
     private readonly results = new ResultCache([mapping.user.fn], cachingOfFrame),
   ) {
-    super([input]);
-    this.schema = makeSchema([...input.schema.fields, { name: column, type: result.type }], input.schema.indexLevels);
+    super(input, [column, mapping, result, results]);
+    this.schema = withField(input.schema, column, result.type);
   }
 
   override get guess(): Guess {
     return this.result;
-  }
-
-  override get onlyAddsColumns(): boolean {
-    return true;
   }
 
   override get cache(): ResultCache {
@@ -116,22 +114,8 @@ class TransformGroups extends FrameExpr {
     return `${namesText(this.mapping.keys)} ${this.mapping.user.fn.name}`.trimEnd();
   }
 
-  override needsOrder(): boolean {
-    return true;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): TransformGroups {
-    return new TransformGroups(input, this.column, this.mapping, this.result, this.results);
-  }
-
-  needs(wanted: ReadonlySet<string>): Iterable<string> {
-    if (!wanted.has(this.column)) return wanted;
-    const own = [...indexNames(this.schema), ...this.mapping.keys, this.mapping.of];
-    return [...wanted, ...own].filter((name) => name !== this.column);
-  }
-
-  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
-    return wanted.has(this.column) ? this.withInputs(inputs) : inputs[0];
+  protected reads(): string[] {
+    return [...indexNames(this.schema), ...this.mapping.keys, this.mapping.of];
   }
 
   lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {

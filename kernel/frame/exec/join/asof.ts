@@ -82,11 +82,11 @@ export class Asof extends FrameExpr {
     return new Asof(inputs, this.spec, this.rule);
   }
 
-  needs(wanted: ReadonlySet<string>, input: number): string[] {
+  override needs(wanted: ReadonlySet<string>, input: number): string[] {
     return namesRead(narrowSpec(this.spec, wanted), input);
   }
 
-  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): Asof {
+  override narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): Asof {
     return new Asof(inputs, narrowSpec(this.spec, wanted), this.rule);
   }
 

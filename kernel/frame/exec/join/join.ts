@@ -85,11 +85,11 @@ export class Join extends FrameExpr {
     return new Join(inputs, this.spec, this.isOrdered);
   }
 
-  needs(wanted: ReadonlySet<string>, input: number): string[] {
+  override needs(wanted: ReadonlySet<string>, input: number): string[] {
     return namesRead(narrowSpec(this.spec, wanted), input);
   }
 
-  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): Join {
+  override narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): Join {
     return new Join(inputs, narrowSpec(this.spec, wanted), this.isOrdered);
   }
 

@@ -8,9 +8,9 @@ import { type Sink, Stream } from "../../../graph/stream.ts";
 import { hold } from "../../../plan/hold.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import type { Batch } from "../../../values/column.ts";
-import type { Schema } from "../../../values/types.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
 import { columnNames } from "../../plan/schema.ts";
+import { KeepsColumns } from "../../plan/unary.ts";
 import { emitAscending } from "../emit.ts";
 import { type Partition, pickColumns } from "../partition.ts";
 import { keyPositions, namesText } from "../sort/keys.ts";
@@ -91,9 +91,8 @@ export function dropDuplicates(frame: FrameExpr, subset: readonly string[] | und
   return new DropDuplicates(frame, subset ?? columnNames(frame.schema), keep);
 }
 
-class DropDuplicates extends FrameExpr {
+class DropDuplicates extends KeepsColumns {
   readonly name = "drop-duplicates";
-  readonly schema: Schema;
   readonly #params: DistinctParams;
 
   constructor(
@@ -101,8 +100,7 @@ class DropDuplicates extends FrameExpr {
     readonly subset: readonly string[],
     readonly keep: Keep,
   ) {
-    super([input]);
-    this.schema = input.schema;
+    super(input, [subset, keep], subset);
     this.#params = { keys: keyPositions("dropDuplicates", input.schema, subset), keep };
   }
 
@@ -114,28 +112,12 @@ class DropDuplicates extends FrameExpr {
     return `${namesText(this.subset)} keep ${this.keep}`;
   }
 
-  override get token(): string {
-    return this.describe();
-  }
-
   override passesFilter(name: string): string | undefined {
     return this.subset.includes(name) ? name : undefined;
   }
 
   override needsOrder(_input: number, isWanted: boolean): boolean {
     return isWanted || this.keep !== false;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): DropDuplicates {
-    return new DropDuplicates(input, this.subset, this.keep);
-  }
-
-  needs(wanted: ReadonlySet<string>): string[] {
-    return [...wanted, ...this.subset];
-  }
-
-  narrowed(inputs: readonly FrameExpr[]): DropDuplicates {
-    return this.withInputs(inputs);
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {

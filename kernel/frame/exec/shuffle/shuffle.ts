@@ -2,8 +2,9 @@ import { hashRows } from "../../../compute/hash/hash.ts";
 import type { Layer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { type Routing, shuffle } from "../../../plan/shuffle.ts";
-import type { DataType, Schema } from "../../../values/types.ts";
+import type { DataType } from "../../../values/types.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
+import { KeepsColumns } from "../../plan/unary.ts";
 import { type Partition, pickColumns } from "../partition.ts";
 import { keyPositions, namesText } from "../sort/keys.ts";
 import { scatter } from "./scatter.ts";
@@ -34,9 +35,8 @@ export function shuffleByKeys(input: Layer, types: readonly DataType[], keys: re
 }
 
 /** The same rows, with equal keys in one partition. */
-export class Shuffle extends FrameExpr {
+export class Shuffle extends KeepsColumns {
   readonly name = "shuffle";
-  readonly schema: Schema;
   readonly #positions: readonly number[];
 
   /** @param isOptional Whether the user asked for it, so that no node relies on where its rows are. */
@@ -46,8 +46,7 @@ export class Shuffle extends FrameExpr {
     readonly size = input.npartitions,
     readonly isOptional = false,
   ) {
-    super([input]);
-    this.schema = input.schema;
+    super(input, [keys, size, isOptional], keys);
     this.#positions = keyPositions("shuffle", input.schema, keys);
   }
 
@@ -70,18 +69,6 @@ export class Shuffle extends FrameExpr {
   /** Where a later step needs the rows' order and cannot see their partitions, they are best left where they are. */
   override inOrder(isSeen: boolean): FrameExpr {
     return this.isOptional && !isSeen ? this.inputs[0] : this;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): Shuffle {
-    return new Shuffle(input, this.keys, this.size, this.isOptional);
-  }
-
-  needs(wanted: ReadonlySet<string>): string[] {
-    return [...wanted, ...this.keys];
-  }
-
-  narrowed(inputs: readonly FrameExpr[]): Shuffle {
-    return this.withInputs(inputs);
   }
 
   lower([input]: readonly Layer[]): Layer {

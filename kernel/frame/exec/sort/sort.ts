@@ -1,15 +1,15 @@
 import { andThen, type Eventually } from "../../../base/eventually.ts";
 import type { Layer } from "../../../graph/layer.ts";
 import type { Stage } from "../../../plan/stage.ts";
-import type { Schema } from "../../../values/types.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
 import { Head } from "../../plan/head.ts";
+import { KeepsColumns } from "../../plan/unary.ts";
 import { orderText, type SortOrder, sortSpec } from "./keys.ts";
 import type { SortSpec } from "./ranges.ts";
 import { sortLayer } from "./sort-layers.ts";
 import { LONGEST_TOP, Top } from "./top.ts";
 
-export function sortValues(frame: FrameExpr, by: readonly string[], ascending: readonly boolean[]): FrameExpr {
+export function sortValues(frame: FrameExpr, by: readonly string[], ascending = by.map(() => true)): FrameExpr {
   return new Sort(frame, { by, ascending });
 }
 
@@ -19,30 +19,22 @@ export function firstInOrder(frame: FrameExpr, order: SortOrder, count: number):
 }
 
 /** The rows in order of some columns or index levels. It is stable, and missing values come last. */
-export class Sort extends FrameExpr {
+export class Sort extends KeepsColumns {
   readonly name = "sort";
-  readonly schema: Schema;
+  /** Ties keep their order, so it shows in the result. */
+  protected override readonly dependsOnOrder = true;
   readonly #spec: SortSpec;
 
   constructor(
     input: FrameExpr,
     readonly order: SortOrder,
   ) {
-    super([input]);
-    this.schema = input.schema;
+    super(input, [order], order.by);
     this.#spec = sortSpec("A sort", input.schema, order);
   }
 
   override describe(): string {
     return orderText(this.order);
-  }
-
-  override get token(): string {
-    return this.describe();
-  }
-
-  withInputs([input]: readonly FrameExpr[]): Sort {
-    return new Sort(input, this.order);
   }
 
   override passesFilter(name: string): string {
@@ -51,19 +43,6 @@ export class Sort extends FrameExpr {
 
   override limitedTo(count: number): Top | undefined {
     return count <= LONGEST_TOP ? new Top(this.inputs[0], this.order, count) : undefined;
-  }
-
-  /** Ties keep their order, so it shows in the result. */
-  override needsOrder(): boolean {
-    return true;
-  }
-
-  needs(wanted: ReadonlySet<string>): string[] {
-    return [...wanted, ...this.order.by];
-  }
-
-  narrowed(inputs: readonly FrameExpr[]): Sort {
-    return this.withInputs(inputs);
   }
 
   lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {

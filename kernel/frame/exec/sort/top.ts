@@ -8,9 +8,9 @@ import { mergeInTree } from "../../../graph/tree.ts";
 import { memoryLimit } from "../../../memory/budget.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import type { Batch } from "../../../values/column.ts";
-import type { Schema } from "../../../values/types.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
 import { LIMIT } from "../../plan/head.ts";
+import { KeepsColumns } from "../../plan/unary.ts";
 import { emitRows } from "../emit.ts";
 import type { Partition } from "../partition.ts";
 import { orderText, type SortOrder, sortSpec } from "./keys.ts";
@@ -43,9 +43,9 @@ export const TOP = defineOperation<TopSpec & { readonly capacity: number }>("fra
 });
 
 /** The first rows of a sort, found without sorting the others. */
-export class Top extends FrameExpr {
+export class Top extends KeepsColumns {
   readonly name = "top";
-  readonly schema: Schema;
+  protected override readonly dependsOnOrder = true;
   readonly #spec: TopSpec;
 
   constructor(
@@ -53,8 +53,7 @@ export class Top extends FrameExpr {
     readonly order: SortOrder,
     readonly count: number,
   ) {
-    super([input]);
-    this.schema = input.schema;
+    super(input, [order, count], order.by);
     this.#spec = { ...sortSpec("A sort", input.schema, order), count };
   }
 
@@ -64,26 +63,6 @@ export class Top extends FrameExpr {
 
   override describe(): string {
     return `${this.count} ${orderText(this.order)}`;
-  }
-
-  override get token(): string {
-    return this.describe();
-  }
-
-  override needsOrder(): boolean {
-    return true;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): Top {
-    return new Top(input, this.order, this.count);
-  }
-
-  needs(wanted: ReadonlySet<string>): string[] {
-    return [...wanted, ...this.order.by];
-  }
-
-  narrowed(inputs: readonly FrameExpr[]): Top {
-    return this.withInputs(inputs);
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {

@@ -11,7 +11,8 @@ import { expected } from "../../expr/build.ts";
 import { call, columnsIn, type Expression, expressionText } from "../../expr/expression.ts";
 import { nullAs } from "../../expr/nulls.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
-import { makeSchema } from "../../plan/schema.ts";
+import { withField } from "../../plan/schema.ts";
+import { AddsColumn } from "../../plan/unary.ts";
 import { typesOf } from "../shuffle/sizes.ts";
 import { backfill } from "./backfill.ts";
 import { lead } from "./lead.ts";
@@ -20,9 +21,10 @@ import { slideAcross, slideAcrossFewGroups } from "./slide.ts";
 import { rankable, windowFunction, type WindowSpec } from "./specs.ts";
 
 /** Adds a column in which each row's value depends on other rows, of its group if there are keys. */
-export class Window extends FrameExpr {
+export class Window extends AddsColumn {
   readonly name = "window";
   readonly schema: Schema;
+  protected override readonly dependsOnOrder = true;
   readonly #reads: readonly Bound[];
   readonly #type: DataType;
 
@@ -33,8 +35,7 @@ export class Window extends FrameExpr {
     readonly spec: WindowSpec,
     readonly expressions: readonly Expression[],
   ) {
-    super([input]);
-    const { fields, indexLevels } = input.schema;
+    super(input, [column, spec, expressions]);
     const prepare = spec.name === "rank" ? rankable : windowFunction(spec).prepare;
     const [values, ...keys] = expressions.map((expression) => bind(expression, input.schema));
     this.#reads = explained(call("window", expressions, spec), input.schema, () => {
@@ -48,11 +49,7 @@ export class Window extends FrameExpr {
       spec.name === "rank" || (spec.name === "rolling" && values.type.kind !== "unknown")
         ? FLOAT64
         : this.#reads[0].type;
-    this.schema = makeSchema([...fields, { name: column, type: this.#type }], indexLevels);
-  }
-
-  override get onlyAddsColumns(): boolean {
-    return true;
+    this.schema = withField(input.schema, column, this.#type);
   }
 
   override describe(): string {
@@ -63,26 +60,12 @@ export class Window extends FrameExpr {
     return `${this.column} ${this.describe()}`;
   }
 
-  override needsOrder(): boolean {
-    return true;
-  }
-
   override passesLimit(): boolean {
     return !this.spec.isBackward && this.spec.name !== "rank";
   }
 
-  withInputs([input]: readonly FrameExpr[]): Window {
-    return new Window(input, this.column, this.spec, this.expressions);
-  }
-
-  needs(wanted: ReadonlySet<string>): Set<string> {
-    const names = new Set(wanted);
-    if (names.delete(this.column)) for (const expression of this.expressions) columnsIn(expression, names);
-    return names;
-  }
-
-  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
-    return wanted.has(this.column) ? this.withInputs(inputs) : inputs[0];
+  protected reads(): string[] {
+    return this.expressions.flatMap((expression) => [...columnsIn(expression)]);
   }
 
   lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {

@@ -13,8 +13,7 @@ import { bind } from "../../expr/bind.ts";
 import type { Bound } from "../../expr/bound.ts";
 import { call, column, type Expression, type NamedExpression } from "../../expr/expression.ts";
 import { FILTER } from "../filter.ts";
-import { type FrameExpr, originOfRows } from "../frame-expr.ts";
-import { KeepsColumns } from "../keeps-columns.ts";
+import { FrameExpr, originOfRows } from "../frame-expr.ts";
 import { NumberRows } from "../number-rows.ts";
 import { lengthsOf } from "../positions.ts";
 import { Project, unchanged } from "../project.ts";
@@ -119,7 +118,7 @@ class Aligned extends SideBySide {
     return super.needs(new Set([...this.#keys, ...wanted]), input);
   }
 
-  narrowed([left, right]: readonly FrameExpr[]): Aligned {
+  override narrowed([left, right]: readonly FrameExpr[]): Aligned {
     return new Aligned(left, right, this.how, this.sameLabels);
   }
 
@@ -156,26 +155,21 @@ function joined(left: FrameExpr, right: Project, how: Alignment): FrameExpr {
   const levels = indexNames(left.schema);
   const indexed = new Project(right.inputs[0], right.outputs, levels.length);
   const merged = merge(left, indexed, { leftIndex: true, rightIndex: true, how });
-  if (how === "left") return new OneMatchEach(merged, left);
-  return merged.isSorted
-    ? merged
-    : sortValues(
-        merged,
-        levels,
-        levels.map(() => true),
-      );
+  if (how === "left") return new OneMatchEach([merged, left]);
+  return merged.isSorted ? merged : sortValues(merged, levels);
 }
 
 /** A left join in its left side's order, which must not have multiplied that side's rows. */
-class OneMatchEach extends KeepsColumns {
+class OneMatchEach extends FrameExpr {
   readonly name = "align";
+  readonly schema = this.inputs[0].schema;
 
   override needsOrder(input: number): boolean {
     return input === 0;
   }
 
-  withInputs([merged, left]: readonly FrameExpr[]): OneMatchEach {
-    return new OneMatchEach(merged, left);
+  withInputs(inputs: readonly FrameExpr[]): OneMatchEach {
+    return new OneMatchEach(inputs);
   }
 
   override needs(wanted: ReadonlySet<string>, input?: number): ReadonlySet<string> {

@@ -15,7 +15,7 @@ import { partitionEnds } from "../../exec/partition-ends.ts";
 import { mapBatches, type Partition } from "../../exec/partition.ts";
 import type { Literal } from "../../expr/expression.ts";
 import type { FrameExpr } from "../frame-expr.ts";
-import { KeepsColumns } from "../keeps-columns.ts";
+import { KeepsColumns } from "../unary.ts";
 import { firstWhere } from "../positions.ts";
 import { indexNames } from "../schema.ts";
 import { canDivideBy, type SortKey, sortKeyReader, sortKeysOf } from "./labels.ts";
@@ -93,6 +93,7 @@ export function cutAtLabels(input: Layer, extents: readonly Extent[], divisions:
 /** A sorted frame with other divisions. */
 export class Divide extends KeepsColumns {
   readonly name = "divide";
+  protected override readonly dependsOnOrder = true;
   /** Absent until the index's type is known. */
   readonly #divisions: Column | undefined;
 
@@ -101,7 +102,7 @@ export class Divide extends KeepsColumns {
     input: FrameExpr,
     readonly labels: readonly Literal[] | Column,
   ) {
-    super(input);
+    super(input, [labels], indexNames(input.schema));
     this.#divisions = isColumn(labels) ? labels : divisionsOf(labels, input.schema.fields[0].type);
   }
 
@@ -121,16 +122,8 @@ export class Divide extends KeepsColumns {
     return name;
   }
 
-  override needsOrder(): boolean {
-    return true;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): Divide {
-    return new Divide(input, this.labels);
-  }
-
-  override needs(wanted: ReadonlySet<string>): ReadonlySet<string> {
-    return new Set([...indexNames(this.schema), ...wanted]);
+  override get token(): undefined {
+    return undefined;
   }
 
   lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {

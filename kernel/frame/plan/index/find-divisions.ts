@@ -4,7 +4,7 @@ import type { Layer } from "../../../graph/layer.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import type { Column } from "../../../values/column.ts";
 import type { FrameExpr } from "../frame-expr.ts";
-import { KeepsColumns } from "../keeps-columns.ts";
+import { KeepsColumns } from "../unary.ts";
 import { cutAtLabels, survey } from "./divide.ts";
 import { canDivideBy, joinLabels } from "./labels.ts";
 
@@ -17,7 +17,7 @@ export class FindDivisions extends KeepsColumns {
     input: FrameExpr,
     private readonly found: { divisions?: Column } = {},
   ) {
-    super(input);
+    super(input, [found]);
   }
 
   override get onlyAddsColumns(): boolean {
@@ -32,8 +32,8 @@ export class FindDivisions extends KeepsColumns {
     return this.found.divisions ?? super.divisions;
   }
 
-  withInputs([input]: readonly FrameExpr[]): FindDivisions {
-    return new FindDivisions(input, this.found);
+  override get token(): undefined {
+    return undefined;
   }
 
   lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {

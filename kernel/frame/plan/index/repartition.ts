@@ -11,7 +11,7 @@ import type { Partition } from "../../exec/partition.ts";
 import type { Literal } from "../../expr/expression.ts";
 import { whenKnown } from "../deferred.ts";
 import type { FrameExpr } from "../frame-expr.ts";
-import { KeepsColumns } from "../keeps-columns.ts";
+import { KeepsColumns } from "../unary.ts";
 import { rowsIn } from "../positions.ts";
 import { SLICE_ROWS } from "../slice.ts";
 import { Divide } from "./divide.ts";
@@ -93,7 +93,7 @@ class Repartition extends KeepsColumns {
     input: FrameExpr,
     readonly count: number,
   ) {
-    super(input);
+    super(input, [count]);
   }
 
   override get npartitions(): number {
@@ -126,14 +126,6 @@ class Repartition extends KeepsColumns {
     return String(this.count);
   }
 
-  override get token(): string {
-    return this.describe();
-  }
-
-  withInputs([input]: readonly FrameExpr[]): Repartition {
-    return new Repartition(input, this.count);
-  }
-
   lower([input]: readonly Layer[]): Layer {
     return input.size === this.count ? input : piecesLayer(input, evenPieces(input.size, this.count));
   }
@@ -147,7 +139,7 @@ class Resize extends KeepsColumns {
     input: FrameExpr,
     readonly bytes: number,
   ) {
-    super(input);
+    super(input, [bytes]);
   }
 
   override get npartitions(): number {
@@ -161,10 +153,6 @@ class Resize extends KeepsColumns {
 
   override describe(): string {
     return `${this.bytes} bytes`;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): Resize {
-    return new Resize(input, this.bytes);
   }
 
   lower([input]: readonly Layer[], stage: Stage): Eventually<Layer> {

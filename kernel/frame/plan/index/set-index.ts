@@ -39,12 +39,5 @@ export function setIndex(frame: FrameExpr, names: readonly string[], options: Se
 function sortedByIndex(frame: FrameExpr, isClaimed: boolean): FrameExpr {
   const keys = indexNames(frame.schema);
   if (isClaimed && keys.length === 1 && canDivideBy(frame.schema.fields[0].type)) return new Sorted(frame, true);
-  return new Sorted(
-    sortValues(
-      frame,
-      keys,
-      keys.map(() => true),
-    ),
-    false,
-  );
+  return new Sorted(sortValues(frame, keys), false);
 }

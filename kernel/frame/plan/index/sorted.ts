@@ -5,7 +5,7 @@ import { defineOperation } from "../../../graph/operation.ts";
 import type { Column } from "../../../values/column.ts";
 import { mapBatches } from "../../exec/partition.ts";
 import type { FrameExpr } from "../frame-expr.ts";
-import { KeepsColumns } from "../keeps-columns.ts";
+import { KeepsColumns } from "../unary.ts";
 import { indexNames } from "../schema.ts";
 import { type SortKey, sortKeyReader } from "./labels.ts";
 
@@ -46,7 +46,7 @@ export class Sorted extends KeepsColumns {
     readonly isClaim: boolean,
     private readonly known?: Column,
   ) {
-    super(input);
+    super(input, [isClaim, known], isClaim ? indexNames(input.schema) : []);
   }
 
   override get isSorted(): boolean {
@@ -75,14 +75,6 @@ export class Sorted extends KeepsColumns {
 
   override needsOrder(_input: number, isWanted: boolean): boolean {
     return this.isClaim || isWanted;
-  }
-
-  withInputs([input]: readonly FrameExpr[]): Sorted {
-    return new Sorted(input, this.isClaim, this.known);
-  }
-
-  override needs(wanted: ReadonlySet<string>): ReadonlySet<string> {
-    return this.isClaim ? new Set([...indexNames(this.schema), ...wanted]) : wanted;
   }
 
   lower(inputs: readonly Layer[]): Layer {

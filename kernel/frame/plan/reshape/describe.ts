@@ -13,7 +13,7 @@ import { aggregate, call, column, type Expression, type NamedExpression } from "
 import { Aggregate, WHOLE_FRAME } from "../aggregate.ts";
 import { whenTyped } from "../deferred.ts";
 import { FrameExpr } from "../frame-expr.ts";
-import { columnNames, fieldNames, makeSchema, UNNAMED } from "../schema.ts";
+import { columnNames, makeSchema, UNNAMED } from "../schema.ts";
 
 interface TableSpec {
   readonly labels: readonly string[];
@@ -52,14 +52,6 @@ class Tabulate extends FrameExpr {
 
   withInputs(inputs: readonly FrameExpr[]): Tabulate {
     return new Tabulate(inputs, this.labels, this.names);
-  }
-
-  needs(_wanted: unknown, input: number): string[] {
-    return fieldNames(this.inputs[input].schema);
-  }
-
-  narrowed(inputs: readonly FrameExpr[]): Tabulate {
-    return this.withInputs(inputs);
   }
 
   lower(inputs: readonly Layer[]): Layer {

@@ -17,6 +17,7 @@ import { expected } from "../../expr/build.ts";
 import { column as columnExpression, expressionText } from "../../expr/expression.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { fieldIndex } from "../schema.ts";
+import { Unary } from "../unary.ts";
 
 export const EXPLODE = defineOperation<number>("frame.explode", ({ params: position, inputs }) => {
   return new Stream<Batch>((sink) => (inputs[0] as Partition).drain((batch) => explode(batch, position, sink)));
@@ -41,7 +42,7 @@ function explode(batch: Batch, position: number, sink: Sink<Batch>): boolean {
 }
 
 /** A row for each item of a column's lists. An empty or missing list gives one row, with a missing value. */
-export class Explode extends FrameExpr {
+export class Explode extends Unary {
   readonly name = "explode";
   readonly schema: Schema;
 
@@ -49,7 +50,7 @@ export class Explode extends FrameExpr {
     input: FrameExpr,
     readonly column: string,
   ) {
-    super([input]);
+    super(input, [column]);
     const lists = bindColumn(column, input.schema);
     const type = explained(columnExpression(column), input.schema, () => {
       if (lists.type.kind === "list") return lists.type.item;
@@ -80,16 +81,8 @@ export class Explode extends FrameExpr {
     return true;
   }
 
-  withInputs([input]: readonly FrameExpr[]): Explode {
-    return new Explode(input, this.column);
-  }
-
-  needs(wanted: ReadonlySet<string>): string[] {
+  override needs(wanted: ReadonlySet<string>): string[] {
     return [...wanted, this.column];
-  }
-
-  narrowed(inputs: readonly FrameExpr[]): Explode {
-    return this.withInputs(inputs);
   }
 
   lower(inputs: readonly Layer[]): Layer {

@@ -25,7 +25,7 @@ import { whenKnown } from "../deferred.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { Head } from "../head.ts";
 import { filter } from "../reshape.ts";
-import { fieldNames, hiddenName, makeSchema, UNKNOWN_SCHEMA } from "../schema.ts";
+import { hiddenName, makeSchema, UNKNOWN_SCHEMA } from "../schema.ts";
 
 export interface Pivoting {
   readonly index: readonly string[];
@@ -99,6 +99,7 @@ export const SPREAD = defineOperation<SpreadParams>("frame.spread", ({ params, i
 class Pivot extends FrameExpr {
   readonly name = "pivot";
   readonly schema: Schema;
+  protected override readonly dependsOnOrder = true;
   readonly #names: readonly string[] | null;
 
   /** @param inputs The cells, and until their names are known, the first labels of the columns. */
@@ -120,20 +121,12 @@ class Pivot extends FrameExpr {
     return this.found;
   }
 
-  override needsOrder(): boolean {
-    return true;
-  }
-
   withInputs(inputs: readonly FrameExpr[]): Pivot {
     return new Pivot(inputs, this.found);
   }
 
-  needs(_wanted: unknown, input: number): string[] {
-    return fieldNames(this.inputs[input].schema);
-  }
-
   /** Once the names are known, nothing is run to find them. */
-  narrowed(inputs: readonly FrameExpr[]): Pivot {
+  override narrowed(inputs: readonly FrameExpr[]): Pivot {
     return this.withInputs(this.#names ? inputs.slice(0, 1) : inputs);
   }
 
@@ -160,16 +153,6 @@ export function pivotTable(input: FrameExpr, { index, columns, values, aggfunc }
     const groups = new Aggregate(frame, grouping, [[value, aggregate(aggfunc, [column(values)])]]);
     const cells = filter(groups, call("not", [call("isna", [column(value)])]));
     const labels = new Head(new Aggregate(cells, { keys: [columns], sort: true, dropna: true }, []), MOST_COLUMNS + 1);
-    return new Pivot(
-      [
-        sortValues(
-          cells,
-          index,
-          index.map(() => true),
-        ),
-        labels,
-      ],
-      new ColumnNames(),
-    );
+    return new Pivot([sortValues(cells, index), labels], new ColumnNames());
   });
 }

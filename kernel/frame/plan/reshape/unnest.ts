@@ -6,9 +6,10 @@ import { call, column, type NamedExpression } from "../../expr/expression.ts";
 import { FrameExpr } from "../frame-expr.ts";
 import { Project, unchanged } from "../project.ts";
 import { fieldNames, UNKNOWN_SCHEMA } from "../schema.ts";
+import { Unary } from "../unary.ts";
 
 /** Puts a struct's fields in its place. It is a projection that is worked out again if the struct gains fields. */
-export class Unnest extends FrameExpr {
+export class Unnest extends Unary {
   readonly name = "unnest";
   readonly schema: Schema;
   /** Absent while the struct is the result of a function that has not run. */
@@ -21,7 +22,7 @@ export class Unnest extends FrameExpr {
     readonly struct: string,
     readonly prefix: string,
   ) {
-    super([input]);
+    super(input, [struct, prefix]);
     const { type } = bindColumn(struct, input.schema);
     this.#hasFields = type.kind === "struct";
     if (type.kind === "struct" || type.kind === "null") {
@@ -45,15 +46,11 @@ export class Unnest extends FrameExpr {
     return true;
   }
 
-  withInputs([input]: readonly FrameExpr[]): Unnest {
-    return new Unnest(input, this.struct, this.prefix);
-  }
-
-  needs(wanted: ReadonlySet<string>): Iterable<string> {
+  override needs(wanted: ReadonlySet<string>): Iterable<string> {
     return this.#hasFields ? (this.#project as Project).needs(wanted) : fieldNames(this.inputs[0].schema);
   }
 
-  narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
+  override narrowed(inputs: readonly FrameExpr[], wanted: ReadonlySet<string>): FrameExpr {
     return this.#hasFields ? (this.#project as Project).narrowed(inputs, wanted) : this.withInputs(inputs);
   }
 
