@@ -10,17 +10,14 @@ type Lowering = (inputs: readonly Layer[], stage: Stage, exprs: readonly Expr[])
 
 /** A bag has no schema to check and nothing to optimize but fusion, so one kind of node serves every operation. */
 export class BagExpr extends Expr {
-  readonly #lowering: Lowering;
-
   constructor(
     readonly name: string,
     inputs: readonly Expr[],
     readonly npartitions: number,
-    lowering: Lowering,
+    private readonly lowering: Lowering,
     private readonly results?: ResultCache,
   ) {
     super(inputs);
-    this.#lowering = lowering;
   }
 
   override get cache(): ResultCache | undefined {
@@ -28,11 +25,11 @@ export class BagExpr extends Expr {
   }
 
   withInputs(inputs: readonly Expr[]): BagExpr {
-    return new BagExpr(this.name, inputs, this.npartitions, this.#lowering, this.results);
+    return new BagExpr(this.name, inputs, this.npartitions, this.lowering, this.results);
   }
 
   lower(inputs: readonly Layer[], stage: Stage): Eventually<Layer> {
-    return this.#lowering(inputs, stage, this.inputs);
+    return this.lowering(inputs, stage, this.inputs);
   }
 }
 

@@ -134,7 +134,7 @@ const FOLDS = {
 
 export type FoldName = keyof typeof FOLDS;
 
-interface FoldParams {
+export interface FoldParams {
   readonly name: FoldName;
   /** Whether its last input is a partition. Every other input is the result of a fold. */
   readonly takesItems: boolean;

@@ -1,13 +1,15 @@
 // How each operation on a bag becomes layers.
 import { isAsyncFunction } from "node:util/types";
-import { type Layer, type Step, taskLayer } from "../graph/layer.ts";
+import { type Layer, type Read, type Step, taskLayer } from "../graph/layer.ts";
+import type { Operation } from "../graph/operation.ts";
 import { CONCATENATE } from "../graph/task-runs.ts";
 import { mergeInTree } from "../graph/tree.ts";
+import { ResultCache } from "../plan/cache.ts";
 import type { Expr } from "../plan/expr.ts";
 import { leading } from "../plan/leading.ts";
 import { shuffle } from "../plan/shuffle.ts";
 import { bagCache, BagExpr, calling } from "./bag-expr.ts";
-import { FOLD, type FoldName, type Initial } from "./folds.ts";
+import { FOLD, type FoldName, type FoldParams, type Initial } from "./folds.ts";
 import { LIST_LENGTH } from "./items.ts";
 import { FROM_PACKED, FROM_VALUE, RANGE, SCATTER, TO_LIST, TO_RESULT } from "./operations.ts";
 import { type PackedItems, packItems } from "./packing.ts";
@@ -29,58 +31,48 @@ export function fromSequence(items: readonly unknown[], npartitions: number): Ba
       lists.push(packItems(items.slice(start, Math.min(start + LIST_LENGTH, end))));
     return lists;
   });
-  return source("from-sequence", npartitions, {
-    operation: FROM_PACKED,
-    params: undefined,
-    arg: (at) => partitions[at],
-  });
+  return source("from-sequence", npartitions, FROM_PACKED, (at) => partitions[at]);
 }
 
 export function range(count: number, npartitions: number): BagExpr {
-  return source("range", npartitions, {
-    operation: RANGE,
-    params: undefined,
-    arg: (at) => rangeOf(count, npartitions, at),
-  });
+  return source("range", npartitions, RANGE, (at) => rangeOf(count, npartitions, at));
 }
 
-export function source<Params, Arg>(name: string, size: number, step: Step<Params, Arg>): BagExpr {
-  return new BagExpr(name, [], size, () => taskLayer({ ...step, name, size }));
+export function source<Arg>(
+  name: string,
+  size: number,
+  operation: Operation<undefined, Arg>,
+  arg: (at: number) => Arg,
+): BagExpr {
+  return new BagExpr(name, [], size, () => taskLayer({ name, size, operation, params: undefined, arg }));
 }
 
-/** Each value is a list, which becomes a partition. */
-/** @param functions Those of the calls that make the values. */
+/** A task for each of these blocks of the inputs. */
+function eachBlock(
+  name: string,
+  exprs: readonly Expr[],
+  blocks: readonly Read[],
+  operation: Operation<undefined, undefined>,
+  cache?: ResultCache,
+): BagExpr {
+  const tasks = { name, size: blocks.length, reads: (at: number) => [blocks[at]], operation, params: undefined };
+  return new BagExpr(name, exprs, tasks.size, (inputs) => taskLayer({ ...tasks, inputs }), cache);
+}
+
+/**
+ * Each value is a list, which becomes a partition.
+ * @param functions Those of the calls that make the values.
+ */
 export function fromValues(values: readonly Expr[], functions: readonly unknown[]): BagExpr {
-  const name = "from-delayed";
-  return new BagExpr(
-    name,
-    values,
-    values.length,
-    (inputs) =>
-      taskLayer({
-        name,
-        size: inputs.length,
-        inputs,
-        reads: (input) => [{ input, index: 0 }],
-        operation: FROM_VALUE,
-        params: undefined,
-      }),
-    bagCache(functions),
-  );
+  const blocks = values.map((_, input) => ({ input, index: 0 }));
+  return eachBlock("from-delayed", values, blocks, FROM_VALUE, bagCache(functions));
 }
 
 export function concat(bags: readonly BagExpr[]): BagExpr {
-  const reads = bags.flatMap((bag, input) => Array.from({ length: bag.npartitions }, (_, index) => [{ input, index }]));
-  return new BagExpr("concat", bags, reads.length, (inputs) =>
-    taskLayer({
-      name: "concat",
-      size: reads.length,
-      inputs,
-      reads: (at) => reads[at],
-      operation: CONCATENATE,
-      params: undefined,
-    }),
+  const blocks = bags.flatMap((bag, input) =>
+    Array.from({ length: bag.npartitions }, (_, index) => ({ input, index })),
   );
+  return eachBlock("concat", bags, blocks, CONCATENATE);
 }
 
 /** A task for each partition. */
@@ -109,17 +101,15 @@ export function take(bag: BagExpr, count: number): BagExpr {
   return new BagExpr("take", [bag], 1, ([input], stage) => leading("take", input, count, TAKE, stage));
 }
 
+/** The step that folds a partition, after any results of earlier folds. */
+function folding(name: FoldName, user: readonly unknown[]): Step<FoldParams, undefined> {
+  return { operation: FOLD, params: { name, takesItems: true }, user };
+}
+
 /** Folds the partitions side by side, and merges their results in a tree, in order. */
 export function foldInTree(bag: BagExpr, name: FoldName, ...user: unknown[]): BagExpr {
   return calling(user, name, bag, 1, (inputs) => {
-    const folded = taskLayer({
-      name,
-      size: inputs[0].size,
-      inputs,
-      operation: FOLD,
-      params: { name, takesItems: true },
-      user,
-    });
+    const folded = taskLayer({ name, size: inputs[0].size, inputs, ...folding(name, user) });
     return mergeInTree(folded, FAN_IN, `${name}-merge`, { operation: FOLD, params: { name, takesItems: false }, user });
   });
 }
@@ -131,17 +121,7 @@ export function foldInTurn(bag: BagExpr, name: FoldName, ...user: unknown[]): Ba
     for (let index = 0; index < input.size; index++) {
       const inputs = [...totals, input];
       const reads = inputs.map((layer, at) => ({ input: at, index: layer === input ? index : 0 }));
-      totals = [
-        taskLayer({
-          name,
-          size: 1,
-          inputs,
-          reads: () => reads,
-          operation: FOLD,
-          params: { name, takesItems: true },
-          user,
-        }),
-      ];
+      totals = [taskLayer({ name, size: 1, inputs, reads: () => reads, ...folding(name, user) })];
     }
     return totals[0];
   });
@@ -152,14 +132,7 @@ export function groupBy(bag: BagExpr, key: unknown, size: number, ...user: unkno
   const name = "groupby";
   return calling(user, name, step(bag, "keyed", key), size, ([input]) => {
     const shuffled = shuffle({ name: "shuffle", input, size, operation: SCATTER, params: size });
-    return taskLayer({
-      name,
-      size,
-      inputs: [shuffled],
-      operation: FOLD,
-      params: { name: "gather", takesItems: true },
-      user,
-    });
+    return taskLayer({ name, size, inputs: [shuffled], ...folding("gather", user) });
   });
 }
 
@@ -170,8 +143,5 @@ export function resultOf(folded: BagExpr, ifEmpty: Initial): Expr {
 
 /** One partition's items, as a user's list. */
 export function partitionAsList(bag: BagExpr, index: number): Expr {
-  const name = "partition";
-  return new BagExpr(name, [bag], 1, (inputs) =>
-    taskLayer({ name, size: 1, inputs, reads: () => [{ input: 0, index }], operation: TO_LIST, params: undefined }),
-  );
+  return eachBlock("partition", [bag], [{ input: 0, index }], TO_LIST);
 }

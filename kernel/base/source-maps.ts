@@ -2,6 +2,7 @@
 import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { assetPath } from "./assets.ts";
+import { LruMap } from "./maps.ts";
 import type { Origin } from "./origin.ts";
 
 /** Lines and columns count from 1. */
@@ -32,12 +33,10 @@ const MOST_SCRIPTS = 5000;
 
 const CALL = /^\s+at (?:async )?(?:(.*?) \((.*):(\d+):(\d+)\)|(.*):(\d+):(\d+))$/;
 
-const scripts = new Map<string, Script>();
+const scripts = new LruMap<string, Script>(MOST_SCRIPTS);
 
 export function registerScript(name: string, script: Script): void {
-  scripts.delete(name);
   scripts.set(name, script);
-  if (scripts.size > MOST_SCRIPTS) scripts.delete(scripts.keys().next().value as string);
 }
 
 /** The frames of a stack that lie in the user's own code, innermost first. */
@@ -55,7 +54,6 @@ export function userFrames(stack: string): Frame[] {
 function toFrame(name: string, position: Position, callee: string, ours: string): Frame | undefined {
   const script = scripts.get(name);
   if (script) {
-    registerScript(name, script);
     const found = script.locate(position);
     return found && { cell: script.cell, file: script.file, firstLine: script.firstLine, ...found, callee };
   }

@@ -1,8 +1,10 @@
 import type { ShapedBlock } from "../array/plan/block.ts";
 import type { ArrayExpr } from "../array/plan/expr.ts";
+import { bytesOf } from "../base/bytes.ts";
 import { DaskError } from "../base/errors.ts";
 import { packBits } from "../compute/select/bits.ts";
 import { markNaNsMissing } from "../compute/select/validity.ts";
+import { copyValues } from "../compute/tiling/copy.ts";
 import { checkName } from "../frame/expr/expression.ts";
 import { FrameExpr } from "../frame/plan/frame-expr.ts";
 import { Sorted } from "../frame/plan/index/sorted.ts";
@@ -25,12 +27,13 @@ interface FromBlocks {
   readonly widths: readonly number[];
 }
 
-export const FROM_BLOCKS = defineOperation<FromBlocks>("frame.from-blocks", ({ params: { dtype, widths }, inputs }) => {
+const FROM_BLOCKS = defineOperation<FromBlocks>("frame.from-blocks", ({ params: { dtype, widths }, inputs }) => {
   const blocks = (inputs as (TypedArray | ShapedBlock)[]).map((block) => ("data" in block ? block.data : block));
   const rows = blocks.reduce((total, block) => total + block.length, 0) / widths.reduce((a, b) => a + b);
   const columnAt = (block: number, at: number, start: number, length: number): Column => {
-    const [values, source, width] = [allocate(dtype, length), blocks[block], widths[block]];
-    for (let row = 0; row < length; row++) values[row] = source[(start + row) * width + at];
+    const [values, width] = [allocate(dtype, length), widths[block]];
+    const source = { bytes: bytesOf(blocks[block]), first: start * width + at, strides: [width] };
+    copyValues({ bytes: bytesOf(values), first: 0, strides: [1] }, source, [length], itemSize(dtype));
     return markNaNsMissing({
       type: { kind: dtype },
       length,
@@ -106,13 +109,7 @@ class FromArray extends FrameExpr {
     const { dtype, chunks } = this.array;
     const widths = chunks[1]?.sizes() ?? [1];
     const reads = (at: number): Read[] => readsAll(inputs[0], at * widths.length, (at + 1) * widths.length);
-    return taskLayer({
-      name: this.name,
-      size: this.npartitions,
-      inputs,
-      reads,
-      operation: FROM_BLOCKS,
-      params: { dtype, widths },
-    });
+    const { name, npartitions: size } = this;
+    return taskLayer({ name, size, inputs, reads, operation: FROM_BLOCKS, params: { dtype, widths } });
   }
 }

@@ -9,7 +9,7 @@ import { defineOperation } from "../graph/operation.ts";
 import { Stream } from "../graph/stream.ts";
 
 /** Its parameter is the keys of a record, or nothing for the values of the last column. */
-export const TO_ITEMS = defineOperation<readonly (string | undefined)[] | undefined>(
+const TO_ITEMS = defineOperation<readonly (string | undefined)[] | undefined>(
   "frame.to-items",
   ({ params: keys, inputs }) => {
     return new Stream<Items>((sink) =>

@@ -1,10 +1,11 @@
 import { Axis } from "../array/plan/axis.ts";
 import { allocateBlock, type ShapedBlock } from "../array/plan/block.ts";
 import { ArrayExpr } from "../array/plan/expr.ts";
-import { bytesOf, copyBytes } from "../base/bytes.ts";
+import { bytesOf } from "../base/bytes.ts";
 import { DaskError, quote } from "../base/errors.ts";
 import { castColumnExactly, tileValues } from "../compute/elementwise/cast.ts";
 import { forEachMissing } from "../compute/select/validity.ts";
+import { copyValues } from "../compute/tiling/copy.ts";
 import type { FrameExpr } from "../frame/plan/frame-expr.ts";
 import { InOrder } from "../frame/plan/in-order.ts";
 import { Partitions } from "../frame/plan/partitions.ts";
@@ -15,7 +16,7 @@ import { defineOperation } from "../graph/operation.ts";
 import type { StoredStream } from "../graph/stream.ts";
 import type { Expr } from "../plan/expr.ts";
 import { type Batch, totalLength } from "../values/column.ts";
-import { isFloat, isNumericType, type NumericType } from "../values/numeric-types.ts";
+import { isFloat, isNumericType, itemSize, type NumericType } from "../values/numeric-types.ts";
 import { promote } from "../values/promotion.ts";
 import { type Schema, typeName } from "../values/types.ts";
 
@@ -26,7 +27,7 @@ interface ToBlock {
   readonly isSized: boolean;
 }
 
-export const TO_BLOCK = defineOperation<ToBlock>("frame.to-block", ({ params, inputs, workspace }) => {
+const TO_BLOCK = defineOperation<ToBlock>("frame.to-block", ({ params, inputs, workspace }) => {
   const { names, dtype, isVector, isSized } = params;
   const batches = (inputs[0] as StoredStream<Batch>).parts();
   const rows = totalLength(batches);
@@ -37,8 +38,8 @@ export const TO_BLOCK = defineOperation<ToBlock>("frame.to-block", ({ params, in
     columns.forEach((column, at) => {
       const values = tileValues(castColumnExactly(column, { kind: dtype }));
       const [first, step] = [start + at, names.length];
-      if (step === 1) copyBytes(bytesOf(data), first * data.BYTES_PER_ELEMENT, values.subarray(0, length));
-      else for (let row = 0; row < length; row++) data[first + row * step] = values[row];
+      const source = { bytes: bytesOf(values), first: 0, strides: [1] };
+      copyValues({ bytes: bytesOf(data), first, strides: [step] }, source, [length], itemSize(dtype));
       forEachMissing(
         column,
         (row) => (data[first + row * step] = isFloat(dtype) ? NaN : refuseMissing(names[at], dtype)),

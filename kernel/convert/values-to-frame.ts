@@ -23,7 +23,7 @@ function rowsOf(value: unknown, { taking, picked }: Params): Stream<Batch> {
   return Stream.of(takeReturned(value, taking).map((batch) => (picked ? pickColumns(batch, picked) : batch)));
 }
 
-export const FROM_VALUE = registerOperation<Params, undefined>({
+const FROM_VALUE = registerOperation<Params, undefined>({
   name: "frame.from-value",
   returns: "block",
   borrowsValues: true,
@@ -31,7 +31,7 @@ export const FROM_VALUE = registerOperation<Params, undefined>({
 });
 
 /** A partition's items are taken together, so that one attempt learns all of their keys. */
-export const FROM_ITEMS = defineOperation<Params>(
+const FROM_ITEMS = defineOperation<Params>(
   "frame.from-items",
   ({ params, inputs }) =>
     new Stream<Batch>((sink) => andThen(allItems(inputs), (items) => rowsOf(items, params).drain(sink))),

@@ -11,14 +11,15 @@ const NAMED_IN_CYCLE = 20;
 
 export class GraphReader<Lazy> {
   readonly #graph: ReadonlyMap<string, unknown>;
-  readonly #make: MakeCall<Lazy>;
   readonly #made = new Map<string, Lazy>();
 
-  constructor(graph: PlainGraph, make: MakeCall<Lazy>) {
+  constructor(
+    graph: PlainGraph,
+    private readonly make: MakeCall<Lazy>,
+  ) {
     if (typeof graph !== "object" || graph === null || Array.isArray(graph))
       throw new DaskError("A graph is an object or a Map, from keys to tasks.");
     this.#graph = graph instanceof Map ? graph : new Map(Object.entries(graph));
-    this.#make = make;
   }
 
   /** The keys that no other reads. Every key is checked for cycles. */
@@ -38,7 +39,7 @@ export class GraphReader<Lazy> {
       if (this.#made.has(key)) return;
       if (onPath.has(key))
         throw cycleError(
-          path.map((step) => step.key),
+          [...onPath].filter((each) => !this.#made.has(each)),
           key,
         );
       onPath.add(key);
@@ -52,7 +53,7 @@ export class GraphReader<Lazy> {
         const value = this.#graph.get(key);
         this.#made.set(
           key,
-          isTask(value) ? this.#call(key, value) : this.#make(key, undefined, [this.#substitute(value)]),
+          isTask(value) ? this.#call(key, value) : this.make(key, undefined, [this.#substitute(value)]),
         );
       }
     }
@@ -73,7 +74,7 @@ export class GraphReader<Lazy> {
   }
 
   #call(name: string, [fn, ...args]: Task): Lazy {
-    return this.#make(
+    return this.make(
       name,
       fn,
       args.map((arg) => this.#substitute(arg)),

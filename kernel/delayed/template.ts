@@ -1,4 +1,5 @@
 // A call's arguments with their lazy values cut out, and the way to put the results in their places.
+import { getOrInsert } from "../base/maps.ts";
 import type { Expr } from "../plan/expr.ts";
 import { LAZY } from "../shipping/lazy.ts";
 
@@ -91,8 +92,7 @@ function holdersOfLazyValues(roots: readonly object[]): object[] {
     for (const item of items) {
       if (isLazy(item)) holders.add(container);
       if (!isContainer(item) || withoutLazyValues.has(item)) continue;
-      if (!parents.has(item)) parents.set(item, []);
-      parents.get(item)?.push(container);
+      getOrInsert(parents, item, () => []).push(container);
     }
   }
   for (const holder of holders) for (const parent of parents.get(holder) ?? []) holders.add(parent);

@@ -1,4 +1,5 @@
 // Text that is the same for two pure calls only if their arguments are.
+import { getOrInsert } from "../base/maps.ts";
 import { toExact } from "../values/exact.ts";
 
 /** Up to this many values are compared by content. A larger argument equals only itself. */
@@ -12,8 +13,7 @@ export function tokenOf(args: readonly unknown[]): string {
 }
 
 function identityToken(value: WeakKey): string {
-  if (!ids.has(value)) ids.set(value, nextId++);
-  return `#${ids.get(value)}`;
+  return `#${getOrInsert(ids, value, () => nextId++)}`;
 }
 
 function contentToken(value: unknown, budget: { left: number }): string | undefined {

@@ -55,16 +55,13 @@ export class ProgressBar extends Recorder {
 }
 
 class Bar {
-  readonly #options: ProgressBarOptions;
   readonly #running = new Set<RunInfo>();
   readonly #start = now();
   /** Those of the runs that have ended. */
   readonly #ended = { done: 0, total: 0, hasFailed: false };
   #drawn = { time: this.#start, tenths: 0, length: 0 };
 
-  constructor(options: ProgressBarOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly options: ProgressBarOptions) {}
 
   add(run: RunInfo): void {
     this.#running.add(run);
@@ -85,12 +82,12 @@ class Bar {
   }
 
   get #redraws(): boolean {
-    const { out } = this.#options;
+    const { out } = this.options;
     return Boolean(out ? out.isTTY : isInCell || process.stderr.isTTY);
   }
 
   #draw(isLast: boolean): void {
-    const { minimum = 0, out = process.stderr } = this.#options;
+    const { minimum = 0, out = process.stderr } = this.options;
     const time = now();
     let { done, total } = this.#ended;
     for (const run of this.#running) [done, total] = [done + run.done, total + run.total];

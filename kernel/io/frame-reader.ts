@@ -26,9 +26,7 @@ export interface FrameReadOptions {
 }
 
 export function pathColumnName({ includePathColumn = false }: FrameReadOptions): string | undefined {
-  if (typeof includePathColumn === "boolean") return includePathColumn ? "path" : undefined;
-  if (typeof includePathColumn === "string") return includePathColumn;
-  throw new DaskError("includePathColumn must be true, false or a column's name.");
+  return includePathColumn === true ? "path" : includePathColumn === false ? undefined : includePathColumn;
 }
 
 export interface FileBatch extends Batch {
@@ -137,7 +135,7 @@ function passing(added: readonly HiveColumn[], condition: Expression): boolean[]
   return columnToList(result).map((value) => value === true);
 }
 
-export const ADD_PATH_COLUMNS = defineOperation<readonly HiveColumn[]>("path-columns", ({ params, inputs }) => {
+const ADD_PATH_COLUMNS = defineOperation<readonly HiveColumn[]>("path-columns", ({ params, inputs }) => {
   let held: { file: number; length: number; columns: Column[] } | undefined;
   return new Stream<Batch>((sink) =>
     (inputs[0] as Stream<FileBatch>).drain(({ file, length, columns }) => {

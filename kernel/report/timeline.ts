@@ -1,4 +1,5 @@
 // Gathers finished tasks into a timeline. Its size is bounded: past a limit, runs of very short tasks become one bar.
+import { getOrInsert } from "../base/maps.ts";
 import type { Gauge, TimelineLane, TimelineView } from "../base/views.ts";
 
 const MOST_BARS = 200_000;
@@ -62,8 +63,7 @@ export class TimelineBuilder {
     this.#operations[operation].count++;
     this.#operations[operation].time += end - start;
     this.taskCount++;
-    let lane = this.#lanes.get(worker);
-    if (!lane) this.#lanes.set(worker, (lane = new Lane(worker)));
+    const lane = getOrInsert(this.#lanes, worker, () => new Lane(worker));
     const [from, to] = [this.#offset(start), this.#offset(end)];
     this.#duration = Math.max(this.#duration, to);
     this.#bars += lane.add(from, to, operation, block, 1, this.#grain);

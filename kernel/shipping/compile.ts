@@ -1,8 +1,8 @@
 // Makes a function again from its text. Its outer variables become ordinary closure variables, which read at full speed.
 import { Script } from "node:vm";
+import { getOrInsert, LruMap } from "../base/maps.ts";
 import { type AnyFunction, type Code, SUPERCLASS } from "./format.ts";
 import { nameScript } from "./inspector.ts";
-import { Recent } from "./recent.ts";
 
 export interface Blank {
   /** Sets the function's own copy of an outer variable, given by its position. */
@@ -14,12 +14,12 @@ export interface Blank {
 type Factory = (assigned: object) => [Blank["set"], (parent: unknown) => object, () => Blank["setPrivateStatics"]];
 
 /** Closures from one factory share their optimized code, so a function stays warm from one computation to the next. */
-const factories = new Recent<Factory>();
+const factories = new LruMap<string, Factory>(1024);
 
 /** @param assigned Has an accessor for each outer variable that the function assigns. */
 export function blankFunction(code: Code, names: readonly string[], assigned: object): Blank {
   const key = [code.script, code.line, code.column, names, code.text].join("\n");
-  const [set, evaluate, privateSetter] = factories.get(key, () => compile(code, names))(assigned);
+  const [set, evaluate, privateSetter] = getOrInsert(factories, key, () => compile(code, names))(assigned);
   return {
     set,
     define: (parent) =>

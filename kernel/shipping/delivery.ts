@@ -1,5 +1,6 @@
 // The receiving side of a computation, on a worker.
 import type { Eventually } from "../base/eventually.ts";
+import { getOrInsert } from "../base/maps.ts";
 import { type AnyFunction, isObject, isReference, type Packed, type Slot, type Variable } from "./format.ts";
 import { explainFrozenWrite, Guard, type Watched } from "./guard.ts";
 import { loadModules } from "./imports.ts";
@@ -67,8 +68,7 @@ export class Delivery {
     const revivers = new Map<number, Reviver>();
     const crated = (index: number, id: number): unknown => {
       if (this.opened.has(id)) return this.code(index, id);
-      if (!revivers.has(id)) revivers.set(id, new Reviver(this.crates.get(id) as Crate, { crated }));
-      return revivers.get(id)?.revive(index);
+      return getOrInsert(revivers, id, () => new Reviver(this.crates.get(id) as Crate, { crated })).revive(index);
     };
     return new Reviver(body, { crated }).revive();
   }

@@ -1,5 +1,6 @@
 // What a user's function returns. A packed result stands alone, so any thread can read it in any later computation.
 import { andThen, type Eventually } from "../base/eventually.ts";
+import { getOrInsert } from "../base/maps.ts";
 import { MIB } from "../base/sizes.ts";
 import { describeCode, isCode } from "./code.ts";
 import { type Entry, isObject, type Packed } from "./format.ts";
@@ -35,8 +36,7 @@ const WITHIN_THREAD: Policy = {
 };
 
 function describeCopy(copy: WeakKey, packer: Packer): Entry {
-  const packed = packedClasses.get(copy) ?? new Packer(STANDING_ALONE).pack(copy).packed;
-  packedClasses.set(copy, packed);
+  const packed = getOrInsert(packedClasses, copy, () => new Packer(STANDING_ALONE).pack(copy).packed);
   for (const module of packed.modules) packer.needs(module);
   return { kind: "nested", packed };
 }

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, isAbsolute, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { assetPath, loadPackage } from "../base/assets.ts";
+import { getOrInsert } from "../base/maps.ts";
 
 /** "program" is a cell or the file that Node was started with, and "module" is any other file of the user's. */
 export type Author = "node" | "package" | "module" | "program";
@@ -42,8 +43,7 @@ export function isInPackage(path: string): boolean {
 }
 
 export function authorOf(script: string): Author {
-  if (!authors.has(script)) authors.set(script, findAuthor(script));
-  return authors.get(script) as Author;
+  return getOrInsert(authors, script, () => findAuthor(script));
 }
 
 function findAuthor(script: string): Author {

@@ -2,10 +2,10 @@
 import { type AnyNode, type Class, type ExpressionStatement, type Identifier, parse, type Program } from "acorn";
 import { fullAncestor } from "acorn-walk";
 import { analyze, type Reference } from "eslint-scope";
+import { getOrInsert, LruMap } from "../base/maps.ts";
 import { type Code, IMPORT, IMPORT_META, keyName, SUPERCLASS } from "./format.ts";
 import { mayWriteItems } from "./item-writes.ts";
 import { mentionedIn } from "./mentions.ts";
-import { Recent } from "./recent.ts";
 
 export interface Syntax extends Omit<Code, "script" | "line" | "column"> {
   /** Each outer name, with the members that the function reads from it if it does nothing else with it. */
@@ -35,12 +35,12 @@ interface Parsed {
   readonly margin: number;
 }
 
-const syntaxes = new Recent<Syntax | undefined>();
+const syntaxes = new LruMap<string, Syntax | undefined>(1024);
 
 /** Gives nothing for text that is not JavaScript, as a native function's is not. */
 export function syntaxOf(fn: object): Syntax | undefined {
   const text = textOf(fn);
-  return syntaxes.get(text, () => {
+  return getOrInsert(syntaxes, text, () => {
     const parsed = parseFunction(text);
     return parsed && study(parsed);
   });

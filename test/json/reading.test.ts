@@ -163,6 +163,10 @@ test("errors name the file and line, whichever columns are used", async () => {
   await assert.rejects(read('[\n{"a": 1},\n{"a": 2},\n'), /line 3: the file ends inside/);
   await assert.rejects(read("[1, 2]\n[3, 4]\n"), /line 1: a record must be an object/);
   await assert.rejects(read("a,b\n1,2\n"), /line 1: a record must be an object/);
+  await assert.rejects(read('[\n{"a": 1},\n]\n'), /line 3: JSON allows no comma before a closing bracket/);
+  await assert.rejects(read('{"a": 1}\n{"a": [1, ]}\n'), /line 2: JSON allows no comma before a closing bracket/);
+  await assert.rejects(read('// exported\n[\n{"a": 1}\n]\n'), /line 1: JSON allows no comment/);
+  await assert.rejects(read('```json\n{"a": 1}\n```\n'), /line 1: JSON allows no Markdown fence/);
   await assert.rejects(read(Buffer.from('{}\n{"a": "M\xe9xico"}', "latin1")), /line 2: .* not UTF-8.*encoding/);
   await assert.rejects(read(Buffer.from(`\ufeff${CLEAN}`, "utf16le")), /not UTF-8.*encoding/);
   await assert.rejects(read(CLEAN, { onbadlines: "skip" }), /onBadLines/);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { fromArrowTable, toArrowTable } from "../../kernel/compute/convert/arrow.ts";
-import { loadArrow } from "../../kernel/compute/convert/arrow-export.ts";
+import { fromArrowTable } from "../../kernel/compute/convert/arrow-import.ts";
+import { loadArrow, toArrowTable } from "../../kernel/compute/convert/arrow-export.ts";
 import { columnToList } from "../../kernel/compute/convert/to-values.ts";
 import { typeName } from "../../kernel/values/types.ts";
 

@@ -158,6 +158,21 @@ test("text is read as the numbers that it spells", () =>
     );
   }));
 
+test("floats of any length, narrow integers and decimals are read from text exactly, or refused", async () => {
+  const floats = fc.sample(fc.double({ noNaN: true }), { seed: 3, numRuns: 5000 });
+  const texts = [...floats.map(String), "9007199254740993", " +.5E1 ", "1e-999"];
+  assert.deepEqual(await valuesOf(texts, x.astype("float64")), texts.map(Number));
+  assert.deepEqual(await valuesOf(["1.5", "nan"], x.astype("float64")), [1.5, null]);
+  assert.deepEqual(await valuesOf(["-128", "1.2e2", null, "007"], x.astype("int8")), [-128, 120, null, 7]);
+  assert.deepEqual(await shown(["-12.5", "1e-2", null], x.astype("decimal[4, 2]")), ["-12.50", "0.01", null]);
+  assert.deepEqual(await shown([-12.5, 0.07, null], x.astype("decimal[20, 2]")), ["-12.50", "0.07", null]);
+  await assert.rejects(valuesOf(["128"], x.astype("int8")), /128n? does not fit/);
+  await assert.rejects(valuesOf([0.1 + 0.2], x.astype("decimal[4, 2]")), /0\.30000000000000004/);
+  await assert.rejects(valuesOf(["100"], x.astype("decimal[4, 2]")), /100\.00 does not fit/);
+  for (const text of ["", "-", "1,234", "1e", "1e999"])
+    await assert.rejects(valuesOf([text, "-1", "2", "3"], x.astype("float64")), /cannot be read as float64/);
+});
+
 test("a long chain of functions that use their argument twice stays small", async () => {
   const clipped = Array.from({ length: 40 }).reduce((expr, _, at) => expr.clip(at, 100 - at), x);
   assert.deepEqual(await valuesOf([0, 50, 100, null], clipped), [39, 50, 61, null]);

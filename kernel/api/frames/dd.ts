@@ -1,7 +1,7 @@
 // The ways to make a frame.
 import type { Table } from "apache-arrow";
 import { DaskError } from "../../base/errors.ts";
-import { fromArrowTable } from "../../compute/convert/arrow.ts";
+import { fromArrowTable } from "../../compute/convert/arrow-import.ts";
 import { listsOfRecords } from "../../compute/convert/records.ts";
 import type { Row as PlainRow } from "../../compute/convert/to-values.ts";
 import { arrayToFrame } from "../../convert/array-to-frame.ts";

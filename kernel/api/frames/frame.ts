@@ -3,7 +3,7 @@ import type { Table } from "apache-arrow";
 import { DaskError } from "../../base/errors.ts";
 import { STANDS_FOR_VALUES } from "../../base/opaque.ts";
 import { type View, VIEW } from "../../base/views.ts";
-import { toArrowTable } from "../../compute/convert/arrow.ts";
+import { toArrowTable } from "../../compute/convert/arrow-export.ts";
 import { listOfColumn, recordsOf } from "../../compute/convert/to-values.ts";
 import type { AsofOptions } from "../../frame/exec/join/merge-asof.ts";
 import type { MergeOptions } from "../../frame/exec/join/merge.ts";

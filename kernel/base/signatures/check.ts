@@ -19,22 +19,20 @@ const WORDS: Record<Kind, string> = {
 const SHOWN_KEYS = 4;
 
 export class ArgumentChecker {
-  readonly #types: SignatureTable["types"];
-  readonly #caller: string;
-  readonly #signature: Signature;
   /** How many arguments a call needs. */
   readonly least: number;
 
-  constructor(types: SignatureTable["types"], caller: string, signature: Signature) {
-    this.#types = types;
-    this.#caller = caller;
-    this.#signature = signature;
+  constructor(
+    private readonly types: SignatureTable["types"],
+    private readonly caller: string,
+    private readonly signature: Signature,
+  ) {
     this.least = signature.parameters.findLastIndex(({ isRequired }) => isRequired) + 1;
   }
 
   /** An argument or option that is `undefined` counts as left out. */
   faultIn(args: readonly unknown[]): DaskError | undefined {
-    const { parameters, hasRest } = this.#signature;
+    const { parameters, hasRest } = this.signature;
     let hasOptions = false;
     for (let at = 0; at < Math.max(args.length, this.least); at++) {
       const value = args[at];
@@ -42,14 +40,14 @@ export class ArgumentChecker {
       if (value === undefined && !parameter?.isRequired) continue;
       const fault = parameter && !hasOptions ? this.#faultOfArgument(parameter, value) : this.#surplus(value, at);
       if (fault) return fault;
-      hasOptions ||= parameter !== undefined && this.#types[parameter.type].options !== undefined && isRecord(value);
+      hasOptions ||= parameter !== undefined && this.types[parameter.type].options !== undefined && isRecord(value);
     }
     return undefined;
   }
 
   #faultOfArgument({ name, type }: Parameter, value: unknown): DaskError | undefined {
     if (value === undefined) return new DaskError(`${this.#usage()} needs its argument ${name}, which is undefined.`);
-    const { kinds, options } = this.#types[type];
+    const { kinds, options } = this.types[type];
     if (isRecord(value) && !kinds.includes("record")) return this.#misplaced(value, `in place of ${name}`);
     if (!options || kinds.length > 1 || isRecord(value)) return this.#faultOfValue(name, type, value);
     const example = `such as { ${Object.keys(options)[0]}: … }`;
@@ -63,14 +61,14 @@ export class ArgumentChecker {
   }
 
   #misplaced(options: object, where: string): DaskError {
-    const takesOptions = this.#signature.parameters.some(({ type }) => this.#types[type].options);
+    const takesOptions = this.signature.parameters.some(({ type }) => this.types[type].options);
     return new DaskError(
       `${this.#usage()} takes no options${takesOptions ? " there" : ""}, but got ${describe(options)} ${where}.`,
     );
   }
 
   #faultOfValue(name: string, id: TypeId, value: unknown): DaskError | undefined {
-    const type = this.#types[id];
+    const type = this.types[id];
     const kind = kindOf(value);
     if (!type.kinds.includes(kind as Kind))
       return type.choices.includes(value as string) ? undefined : this.#mismatch(name, type, value);
@@ -87,7 +85,7 @@ export class ArgumentChecker {
     for (const name of givenKeys(options)) {
       const fault = Object.hasOwn(known, name)
         ? this.#faultOfValue(name, known[name], options[name])
-        : unknownName(`${this.#caller} option`, name, Object.keys(known));
+        : unknownName(`${this.caller} option`, name, Object.keys(known));
       if (fault) return fault;
     }
     return undefined;
@@ -96,13 +94,11 @@ export class ArgumentChecker {
   #mismatch(name: string, type: ValueType, value: unknown): DaskError {
     const allowed = [...type.choices.map((choice) => JSON.stringify(choice)), ...type.kinds.map((kind) => WORDS[kind])];
     const expected = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(allowed);
-    return new DaskError(
-      `${this.#caller}: ${name} must be ${expected}, not ${describe(value)}.${hintFor(value, type)}`,
-    );
+    return new DaskError(`${this.caller}: ${name} must be ${expected}, not ${describe(value)}.${hintFor(value, type)}`);
   }
 
   #usage(): string {
-    return `${this.#caller}(${this.#signature.parameters.map(({ name }) => name).join(", ")})`;
+    return `${this.caller}(${this.signature.parameters.map(({ name }) => name).join(", ")})`;
   }
 }
 

@@ -1,17 +1,21 @@
 // Reads Arrow arrays as columns, in place wherever the layouts agree.
 import { DaskError } from "../../base/errors.ts";
+import type { Allocate } from "../../values/allocate.ts";
 import { type ArrowField, columnType, NUMBER_FORMATS, splitFormat } from "../../values/arrow-types.ts";
 import type { Column } from "../../values/column.ts";
-import type { NumericType, TypedArray } from "../../values/numeric-types.ts";
+import { allocate, type NumericType, type TypedArray } from "../../values/numeric-types.ts";
 import { MS_PER_DAY } from "../../values/time.ts";
-import { type DataType, type DecimalType, isLongDecimal, storageType } from "../../values/types.ts";
+import { type DataType, type DecimalType, INT32, isLongDecimal, storageType } from "../../values/types.ts";
 import { resizeDecimals } from "../decimal/arithmetic.ts";
-import { getBit } from "../select/bits.ts";
+import { castColumn, firstRowWhere } from "../elementwise/cast.ts";
+import { apply, cast, input, type IrNode } from "../elementwise/ir.ts";
+import { misfits } from "../elementwise/misfits.ts";
 import { checkExtent } from "../select/gather.ts";
 import { offsetsFromZero } from "../select/slice.ts";
 import { NO_VALUES, take } from "../select/take.ts";
-import { markNaNsMissing } from "../select/validity.ts";
+import { bothValid, fillMissing, markNaNsMissing } from "../select/validity.ts";
 import { bitsOf, evenOffsets, halvesToFloats, itemsOf, joinViews } from "./arrow-values.ts";
+import { evaluateColumn } from "./evaluate.ts";
 import { columnFromList } from "./from-values.ts";
 
 /** The buffers of an Arrow array. Each starts at the first row, save for bitmaps, and may run on past the last. */
@@ -32,21 +36,18 @@ export function readArrowColumn(field: ArrowField, array: ArrowArray, start = 0,
   const type = columnType(field);
   if (field.format === "n" || length === 0) return missingColumn(type, length);
   const validity = array.validity && bitsOf(array.validity, array.bitOffset + start, length);
-  const isValid = (row: number): boolean => !validity || getBit(validity, row) === 1;
+
   const items = (as: NumericType, width = 1): TypedArray => itemsOf(as, array.values, start * width, length * width);
   const column = (parts: Partial<Column>): Column => ({ type, length, validity, values: NO_VALUES, ...parts });
+  const integers = (kind: NumericType): Column => column({ type: { kind }, values: items(kind) });
   const span = (first: number, offsets: Int32Array): Column =>
     type.kind === "list"
       ? column({ offsets, children: [readArrowColumn(field.children[0], array.children[0], first, offsets[length])] })
       : column({ offsets, values: itemsOf("uint8", array.values, first, offsets[length]) });
 
   if (array.dictionary) {
-    const codes = toInt32(items(NUMBER_FORMATS.get(field.format) as NumericType));
-    return lookUp(
-      array.dictionary,
-      validity ? codes.map((code, row) => code * getBit(validity, row)) : codes,
-      validity,
-    );
+    const codes = castColumn(integers(NUMBER_FORMATS.get(field.format) as NumericType), INT32).values as Int32Array;
+    return lookUp(array.dictionary, validity ? fillMissing(codes.slice(), validity, 0) : codes, validity);
   }
   const [code, parameters] = splitFormat(field.format);
   switch (code) {
@@ -54,17 +55,11 @@ export function readArrowColumn(field: ArrowField, array: ArrowArray, start = 0,
       return column({ values: bitsOf(array.values, array.bitOffset + start, length) });
     case "e":
       return markNaNsMissing(column({ values: halvesToFloats(items("uint16") as Uint16Array) }));
-    case "tdm": {
-      const days = (time: bigint, row: number): number => {
-        const day = Math.floor(Number(time) / MS_PER_DAY);
-        if (day === (day | 0) || !isValid(row)) return day;
-        throw new DaskError(`The date64 value ${time} is too far from 1970 for a date.`);
-      };
-      return column({ values: Int32Array.from(items("int64") as BigInt64Array, days) });
-    }
+    case "tdm":
+      return datesOf(integers("int64"), type);
     case "tts":
     case "ttm":
-      return column({ values: BigInt64Array.from(items("int32") as Int32Array, BigInt) });
+      return castColumn(integers("int32"), type);
     case "d": {
       const size = Number(parameters.split(",")[2] ?? 128) / 8;
       if (size === (isLongDecimal(type) ? 16 : 8)) return column({ values: items("int64", size / 8) });
@@ -74,16 +69,13 @@ export function readArrowColumn(field: ArrowField, array: ArrowArray, start = 0,
     case "u":
     case "z":
     case "+l":
-    case "+m": {
-      const offsets = itemsOf("int32", array.offsets, start, length + 1) as Int32Array;
-      return span(offsets[0], offsetsFromZero(offsets));
-    }
+    case "+m":
     case "U":
     case "Z":
     case "+L": {
-      const offsets = itemsOf("int64", array.offsets, start, length + 1) as BigInt64Array;
-      checkExtent(Number(offsets[length] - offsets[0]));
-      return span(Number(offsets[0]), toInt32(offsets.map((offset) => offset - offsets[0])));
+      const kind = /[UZL]/.test(code) ? "int64" : "int32";
+      const values = itemsOf(kind, array.offsets, start, length + 1);
+      return span(Number(values[0]), narrowedOffsets({ type: { kind }, length: length + 1, values }));
     }
     case "w":
     case "+w":
@@ -100,8 +92,17 @@ export function readArrowColumn(field: ArrowField, array: ArrowArray, start = 0,
   }
 }
 
-function toInt32(integers: TypedArray): Int32Array {
-  return integers instanceof Int32Array ? integers : Int32Array.from(integers as ArrayLike<number | bigint>, Number);
+function datesOf(milliseconds: Column, type: DataType): Column {
+  const days = apply("floordiv", [input(0, "int64"), MS_PER_DAY]);
+  const row = firstRowWhere(misfits(days, "int32") as IrNode, milliseconds, allocate);
+  if (row < 0) return evaluateColumn(cast(days, "int32"), milliseconds, type);
+  throw new DaskError(`The date64 value ${milliseconds.values[row]} is too far from 1970 for a date.`);
+}
+
+/** Offsets of either width as int32 ones that start at 0. Large ones may wrap around, but their differences do not. */
+export function narrowedOffsets(offsets: Column, allocate?: Allocate): Int32Array {
+  checkExtent(Number(offsets.values[offsets.length - 1]) - Number(offsets.values[0]));
+  return offsetsFromZero(castColumn(offsets, INT32, allocate).values as Int32Array, allocate);
 }
 
 /**
@@ -114,7 +115,7 @@ export function lookUp(dictionary: Column, codes: Int32Array, validity: Uint8Arr
   if (dictionary.length === 0) return missingColumn(type, length);
   if (type.kind === "string" && !dictionary.validity) return { type, length, validity, values: codes, dictionary };
   const taken = take(dictionary, codes);
-  return { ...taken, validity: taken.validity?.map((bits, i) => bits & (validity?.[i] ?? 0xff)) ?? validity };
+  return { ...taken, validity: bothValid(taken.validity, validity, length, allocate) };
 }
 
 export function missingColumn(type: DataType, length: number): Column {

@@ -23,10 +23,8 @@ export function toArrowTable(schema: Schema, batches: readonly Batch[]): Arrow.T
   const arrow = loadArrow();
   const arrowSchema = new arrow.Schema(schema.fields.map(arrowField));
   const pieces = schema.fields.map(({ type }, i) => {
-    const [columns, exported] = [
-      batches.map((batch) => batch.columns[i]),
-      arrowSchema.fields[i].type as Arrow.DataType,
-    ];
+    const columns = batches.map((batch) => batch.columns[i]);
+    const exported = arrowSchema.fields[i].type as Arrow.DataType;
     return isCategory(type)
       ? categoryData(columns, type, exported)
       : columns.map((column) => arrowData(column, exported));
@@ -83,28 +81,14 @@ export function arrowType(type: DataType, dictionaryId?: number): Arrow.DataType
       return new arrow.List(arrowField({ name: "element", type: type.item }));
     case "struct":
       return new arrow.Struct(type.fields.map(arrowField));
+    case "date":
+      return new arrow.DateDay();
+    case "unknown":
+      return new arrow.Null();
     default:
-      return new arrow[PLAIN_TYPES[type.kind]]();
+      return new arrow[(type.kind[0].toUpperCase() + type.kind.slice(1)) as Capitalize<typeof type.kind>]();
   }
 }
-
-const PLAIN_TYPES = {
-  bool: "Bool",
-  int8: "Int8",
-  int16: "Int16",
-  int32: "Int32",
-  int64: "Int64",
-  uint8: "Uint8",
-  uint16: "Uint16",
-  uint32: "Uint32",
-  uint64: "Uint64",
-  float32: "Float32",
-  float64: "Float64",
-  binary: "Binary",
-  date: "DateDay",
-  null: "Null",
-  unknown: "Null",
-} as const;
 
 function arrowData(column: Column, type: Arrow.DataType): Arrow.Data {
   const { BufferType, Data } = loadArrow();

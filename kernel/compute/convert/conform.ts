@@ -2,23 +2,18 @@
 import { bytesOf } from "../../base/bytes.ts";
 import { DaskError } from "../../base/errors.ts";
 import type { Column } from "../../values/column.ts";
-import { nanosPerTick } from "../../values/time.ts";
-import {
-  type DataType,
-  isSameType,
-  isTimeType,
-  TICKS_PER_SECOND,
-  type TimeUnit,
-  typeName,
-} from "../../values/types.ts";
-import { castColumnExactly } from "../elementwise/cast.ts";
-import { isValid } from "../select/validity.ts";
+import { allocate } from "../../values/numeric-types.ts";
+import { nanosPerTick, NS_PER_DAY } from "../../values/time.ts";
+import { type DataType, INT32, INT64, isSameType, isTimeType, type TimeUnit, typeName } from "../../values/types.ts";
+import { castColumn, castColumnExactly, firstRowWhere } from "../elementwise/cast.ts";
+import { apply, input } from "../elementwise/ir.ts";
+import { Arena } from "../runtime/arena.ts";
+import { validityInput } from "../runtime/column-inputs.ts";
+import type { TimeKernels } from "../time/kernels.ts";
 import { missingColumn } from "./arrow-columns.ts";
 import { castToDecimal } from "./decimal-column.ts";
+import { evaluateColumn } from "./evaluate.ts";
 import { labelsOf, toOrdered } from "./ordered.ts";
-
-const JULIAN_DAY_OF_1970 = 2_440_588;
-const NANOSECONDS_A_DAY = 86_400n * TICKS_PER_SECOND.ns;
 
 /** A time lies outside the years that 64 bits of its new unit span. */
 export class TimeOverflow extends DaskError {}
@@ -40,42 +35,35 @@ export function conform(column: Column, from: DataType, to: DataType): Column {
     });
     return { ...column, type: to, children: fields };
   }
-  if (isTimeType(from) && "unit" in to) {
-    const values = column.type.kind === "binary" ? int96Ticks(column, to.unit) : ticks(column, from, to);
-    return { ...column, type: to, offsets: undefined, values };
-  }
+  if (isTimeType(from) && "unit" in to)
+    return column.type.kind === "binary" ? fromInt96(column, to) : inUnit(column, from, to);
   if (to.kind === "decimal") return castToDecimal({ ...column, type: from }, to);
   return from.kind === to.kind ? { ...column, type: to } : castColumnExactly(column, to);
 }
 
-function ticks(column: Column, from: DataType, to: DataType): BigInt64Array {
-  const values = column.values instanceof Int32Array ? BigInt64Array.from(column.values, BigInt) : column.values;
-  const factor = nanosPerTick(from) / nanosPerTick(to);
-  if (factor === 1n) return values as BigInt64Array;
-  return (values as BigInt64Array).map((value, row) => {
-    if (fitsInt64(value * factor) || !isValid(column, row)) return value * factor;
-    throw new TimeOverflow(`A time that is ${value} in ${typeName(from)} is too far from 1970 for ${typeName(to)}.`);
-  });
+function inUnit(column: Column, from: DataType, to: DataType): Column {
+  const ticks = castColumn({ ...column, type: column.values instanceof Int32Array ? INT32 : INT64 }, to);
+  const operands = [input(0, "int64"), nanosPerTick(from) / nanosPerTick(to)];
+  if (operands[1] === 1n) return ticks;
+  const row = firstRowWhere(apply("mulOverflows", operands), ticks, allocate);
+  if (row < 0) return evaluateColumn(apply("mul", operands), ticks, to);
+  const time = `A time that is ${ticks.values[row]} in ${typeName(from)}`;
+  throw new TimeOverflow(`${time} is too far from 1970 for ${typeName(to)}.`);
 }
+
+const JULIAN_DAY_OF_1970 = 2_440_588;
 
 /** Each value is eight bytes of nanoseconds into the day, then four of Julian day. */
-function int96Ticks(column: Column, unit: TimeUnit): BigInt64Array {
-  const bytes = bytesOf(column.values);
-  const divisor = TICKS_PER_SECOND.ns / TICKS_PER_SECOND[unit];
-  const values = new BigInt64Array(column.length);
-  for (let row = 0; row < values.length; row++) {
-    if (!isValid(column, row)) continue;
-    const day = BigInt(bytes.readInt32LE(12 * row + 8) - JULIAN_DAY_OF_1970);
-    const nanoseconds = day * NANOSECONDS_A_DAY + bytes.readBigInt64LE(12 * row);
-    const value = nanoseconds / divisor;
-    if (value * divisor !== nanoseconds || !fitsInt64(value)) {
-      throw new TimeOverflow(`An INT96 time, ${nanoseconds} ns from 1970, cannot be counted in 64 bits of ${unit}.`);
-    }
-    values[row] = value;
-  }
-  return values;
-}
-
-function fitsInt64(value: bigint): boolean {
-  return BigInt.asIntN(64, value) === value;
+function fromInt96(column: Column, type: DataType & { unit: TimeUnit }): Column {
+  using arena = new Arena<TimeKernels>();
+  const { length, validity } = column;
+  const times = [arena.input(column.values), validityInput(arena, column, 0, length), length, JULIAN_DAY_OF_1970];
+  const values = arena.output(allocate("int64", length), (out) => {
+    const row = arena.exports.int96Ticks(...times, Number(nanosPerTick(type)), out);
+    if (row === length) return;
+    const time = bytesOf(column.values).subarray(12 * row);
+    const nanos = BigInt(time.readInt32LE(8) - JULIAN_DAY_OF_1970) * NS_PER_DAY + time.readBigInt64LE();
+    throw new TimeOverflow(`An INT96 time, ${nanos} ns from 1970, cannot be counted in 64 bits of ${type.unit}.`);
+  });
+  return { type, length, validity, values };
 }

@@ -3,13 +3,16 @@ import { DaskError } from "../../base/errors.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import { WIDEST_DECIMAL } from "../../values/arrow-types.ts";
 import type { Column } from "../../values/column.ts";
-import { decimalText, magnitude, rescaled } from "../../values/decimal.ts";
+import { decimalText, FLOAT64_DIGITS, GREATEST_EXACT_POWER, magnitude, rescaled } from "../../values/decimal.ts";
 import { allocate as allocateFresh, isNumericType, itemSize } from "../../values/numeric-types.ts";
 import { isInteger } from "../../values/promotion.ts";
 import { type DataType, type DecimalType, INT64, isLongDecimal, typeName } from "../../values/types.ts";
 import { computeDigits, type DecimalShape, digitsAt } from "../decimal/arithmetic.ts";
-import { castColumn } from "../elementwise/cast.ts";
+import { castColumn, firstRowWhere } from "../elementwise/cast.ts";
+import { apply, cast, input } from "../elementwise/ir.ts";
 import { isValid, validityFrom } from "../select/validity.ts";
+import { parseNumbers } from "../text/numbers.ts";
+import { evaluateColumn } from "./evaluate.ts";
 
 /** The digits of an integer, by its bytes. */
 const INTEGER_DIGITS: Record<number, number> = { 1: 3, 2: 5, 4: 10, 8: 20 };
@@ -98,4 +101,22 @@ export function castToDecimal(
     throw new DaskError(`${text} has more digits than ${typeName(type)}. Use round(${type.scale}) first.`);
   };
   return decimalColumn({ ...column, type }, digitsOf, allocate, onMisfit);
+}
+
+/** Converts text or floats in kernels. It gives nothing if some row has many digits, or does not fit. */
+export function plainDecimals(column: Column, type: DecimalType, allocate: Allocate): Column | undefined {
+  if (column.dictionary || type.scale < 0) return undefined;
+  const digits = (column.type.kind === "string" ? parseNumbers : digitsOfFloats)(column, type.scale, allocate);
+  return digits && computeDigits("mul", [digits, 1n], { ...column, type }, allocate);
+}
+
+/** No two numerals of 15 digits read as one float, so digits that divide back to the float are its shortest text. */
+function digitsOfFloats(floats: Column, scale: number, allocate: Allocate): Column | undefined {
+  if (floats.type.kind !== "float64" || scale > GREATEST_EXACT_POWER) return undefined;
+  const [value, power] = [input(0, "float64"), Number(`1e${scale}`)];
+  const digits = apply("rint", [apply("mul", [value, power])]);
+  const isLong = apply("ge", [apply("abs", [digits]), 10 ** FLOAT64_DIGITS]);
+  const isOther = apply("ne", [apply("div", [digits, power]), value]);
+  if (firstRowWhere(apply("or", [isLong, isOther]), floats, allocate) >= 0) return undefined;
+  return evaluateColumn(cast(digits, "int64"), floats, INT64, allocate);
 }

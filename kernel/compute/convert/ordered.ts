@@ -1,11 +1,12 @@
 // Ordered categories. A row holds its category's rank, so that whatever orders integers orders these rightly too.
 import { DaskError, quote } from "../../base/errors.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import { type ArrowField, columnType, declaredType } from "../../values/arrow-types.ts";
 import type { Column } from "../../values/column.ts";
 import { type DataType, type OrderedType, STRING } from "../../values/types.ts";
 import { encodeDictionary } from "../hash/categories.ts";
 import { countBits } from "../select/bits.ts";
-import { forEachMissing, isValid } from "../select/validity.ts";
+import { fillMissing, isValid } from "../select/validity.ts";
 import { lookUp } from "./arrow-columns.ts";
 import { columnFromList } from "./from-values.ts";
 import { columnToList } from "./to-values.ts";
@@ -18,11 +19,10 @@ interface Lookup {
 const lookups = new WeakMap<readonly string[], Lookup>();
 
 function lookupOf({ categories }: OrderedType): Lookup {
-  if (!lookups.has(categories)) {
-    const ranks = new Map(categories.map((category, rank) => [category, rank]));
-    lookups.set(categories, { ranks, dictionary: columnFromList(categories, STRING) });
-  }
-  return lookups.get(categories) as Lookup;
+  return getOrInsert(lookups, categories, () => ({
+    ranks: new Map(categories.map((category, rank) => [category, rank])),
+    dictionary: columnFromList(categories, STRING),
+  }));
 }
 
 export function rankOf(value: unknown, type: OrderedType): number | undefined {
@@ -55,7 +55,7 @@ export function labelsOf(column: Column): Column {
   if (type.kind !== "ordered") return column;
   // A code must be in range even under a missing row.
   const codes = (validity ? column.values.slice(0, length) : column.values) as Int32Array;
-  forEachMissing(column, (row) => (codes[row] = 0));
+  fillMissing(codes, validity, 0);
   return { type: labelType(type), length, validity, values: codes, dictionary: lookupOf(type).dictionary };
 }
 

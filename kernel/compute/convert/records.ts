@@ -1,12 +1,12 @@
 // Rows as objects.
+import { getOrInsert, LruMap } from "../../base/maps.ts";
 
 export type Row = Record<string, unknown>;
 export type Reader = (row: number) => unknown;
 
 type MakeReader = (readers: readonly Reader[]) => (row: number) => Row;
 
-const MOST_KEPT = 256;
-const makers = new Map<string, MakeReader>();
+const makers = new LruMap<string, MakeReader>(256);
 
 /** A name as the key of an object literal. Only in brackets is "__proto__" a key like any other. */
 export function keyCode(name: string): string {
@@ -16,10 +16,8 @@ export function keyCode(name: string): string {
 /** V8 builds an object from a literal many times faster than from names in a loop, so each shape gets its own code. */
 export function recordReader(names: readonly string[], readers: readonly Reader[]): (row: number) => Row {
   const code = `return (row) => ({ ${names.map((name, at) => `${keyCode(name)}: readers[${at}](row)`).join()} });`;
-  if (makers.size === MOST_KEPT) makers.clear();
   // eslint-disable-next-line @typescript-eslint/no-implied-eval -- names enter the code only as JSON strings
-  if (!makers.has(code)) makers.set(code, new Function("readers", code) as MakeReader);
-  return (makers.get(code) as MakeReader)(readers);
+  return getOrInsert(makers, code, () => new Function("readers", code) as MakeReader)(readers);
 }
 
 /** The values under each key that any of the records has as its own. Where a record lacks the key, there is a hole. */
@@ -34,9 +32,8 @@ export function listsOfRecords(records: readonly Row[]): Map<string, unknown[]> 
     for (const name in record) {
       if (!Object.prototype.hasOwnProperty.call(record, name)) continue;
       if (at === lastNames.length || lastNames[at] !== name) {
-        if (!lists.has(name)) lists.set(name, new Array<unknown>(records.length));
         lastNames[at] = name;
-        lastLists[at] = lists.get(name) as unknown[];
+        lastLists[at] = getOrInsert(lists, name, () => new Array<unknown>(records.length));
       }
       lastLists[at++][row] = record[name];
     }

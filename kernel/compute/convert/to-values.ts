@@ -1,5 +1,6 @@
 // Columns as JavaScript values.
 import { bytesOf } from "../../base/bytes.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import { type Batch, type Column, totalLength } from "../../values/column.ts";
 import { dateAt, dateOfNanos } from "../../values/dates.ts";
 import { decimalValue, FLOAT64_DIGITS, GREATEST_EXACT_POWER } from "../../values/decimal.ts";
@@ -101,12 +102,10 @@ function presentReaderOf(column: Column): Reader {
 const dictionaryEntries = new WeakMap<Column, { readonly read: Reader; readonly known: unknown[] }>();
 
 function dictionaryReader(dictionary: Column, codes: Int32Array): Reader {
-  const entries = dictionaryEntries.get(dictionary) ?? {
+  const { read, known } = getOrInsert(dictionaryEntries, dictionary, () => ({
     read: readerOf(dictionary),
     known: new Array<unknown>(dictionary.length),
-  };
-  dictionaryEntries.set(dictionary, entries);
-  const { read, known } = entries;
+  }));
   if (dictionary.type.kind !== "string") return (row) => read(codes[row]);
   return (row): unknown => (known[codes[row]] ??= read(codes[row]));
 }

@@ -18,6 +18,7 @@ type Primitive =
   | "replace"
   | "split"
   | "splitWords"
+  | "setPowers"
   | "readNumbers"
   | "compareTexts"
   | "concat"

@@ -1,9 +1,12 @@
+import { getOrInsert } from "../../base/maps.ts";
 import type { Allocate } from "../../values/allocate.ts";
 import type { Column } from "../../values/column.ts";
 import { STRING } from "../../values/types.ts";
 import { abbreviationAt, isUtc } from "../../values/zones.ts";
+import { GroupTable } from "../hash/group-table.ts";
 import { Arena } from "../runtime/arena.ts";
 import { textInput, validityInput, valuesInput } from "../runtime/column-inputs.ts";
+import { take } from "../select/take.ts";
 import { isValid } from "../select/validity.ts";
 import { encodeTexts } from "../text/strings.ts";
 import { textOutput } from "../text/output.ts";
@@ -43,11 +46,12 @@ export function timeFormatter({ tokens, zone }: Formatting, allocate: Allocate):
 
 /** Each row's text for `%Z`. Intl is slow, so it is asked about each offset once. */
 function abbreviations([walls, , offsets]: readonly Column[], zone: string, known: Map<number, string>): Column {
-  const { length } = walls;
-  const names = Array.from(offsets.values.subarray(0, length) as Int32Array, (offset, row) => {
-    if (!isValid(walls, row)) return "";
-    if (!known.has(offset)) known.set(offset, abbreviationAt(zone, (walls.values[row] as number) - offset));
-    return known.get(offset) as string;
+  using arena = new Arena();
+  const keys = { length: walls.length, columns: [{ ...offsets, validity: walls.validity }] };
+  const { ids, firstRows } = new GroupTable(arena, [offsets.type]).number(keys, arena.allocate);
+  const names = Array.from(firstRows, (row) => {
+    const [wall, offset] = [walls.values[row], offsets.values[row]] as number[];
+    return isValid(walls, row) ? getOrInsert(known, offset, () => abbreviationAt(zone, wall - offset)) : "";
   });
-  return { type: STRING, length, ...encodeTexts(names) };
+  return take({ type: STRING, length: names.length, ...encodeTexts(names) }, ids);
 }

@@ -26,8 +26,6 @@ const ROUNDING = 1e-9;
 
 export class Dispatcher {
   running = 0;
-  readonly #executor: Executor;
-  readonly #totals: () => Resources;
   /** What running futures hold of each resource. */
   readonly #held = new Map<string, number>();
   readonly #queue = new ReadyQueue<Entry>();
@@ -35,16 +33,13 @@ export class Dispatcher {
 
   /** @param totals They change as a cluster's workers come and go. */
   constructor(
-    executor: Executor,
+    private readonly executor: Executor,
     private readonly rules: Rules,
-    totals = (): Resources => ({}),
-  ) {
-    this.#executor = executor;
-    this.#totals = totals;
-  }
+    private readonly totals = (): Resources => ({}),
+  ) {}
 
   get available(): Map<string, number> {
-    const totals = Object.entries(this.#totals());
+    const totals = Object.entries(this.totals());
     return new Map(totals.map(([name, total]) => [name, Math.max(0, total - (this.#held.get(name) ?? 0))]));
   }
 
@@ -61,8 +56,8 @@ export class Dispatcher {
     const outbox = new Outbox();
     for (const node of inputsFirst(exprs)) if (node instanceof Call) outbox.packEarly(node.user, node.origin);
     const executor: Executor = {
-      ...this.#executor,
-      run: (keys, signal) => this.#executor.run(keys, signal, { outbox, resources: needs.resources }),
+      ...this.executor,
+      run: (keys, signal) => this.executor.run(keys, signal, { outbox, resources: needs.resources }),
     };
     let users = exprs.length;
     const leave = (): void => void (--users === 0 && outbox.close());
@@ -82,7 +77,7 @@ export class Dispatcher {
 
   #checkResources(needed: Resources): void {
     for (const [name, amount] of Object.entries(needed)) {
-      const totals = this.#totals();
+      const totals = this.totals();
       const hint = "Client.local({ resources }) declares them, or a cluster's workers do.";
       if (!Object.hasOwn(totals, name)) throw unknownName("resource", name, Object.keys(totals), hint);
       if (amount > totals[name])
@@ -115,7 +110,7 @@ export class Dispatcher {
     const isFree = ([name, amount]: [string, number]): boolean => amount <= (this.available.get(name) ?? 0) + ROUNDING;
     // If a resource has left with its worker, nothing here would wake the queue. The executor then says what is wrong.
     const canStart = (needed: Resources): boolean => this.running === 0 || Object.entries(needed).every(isFree);
-    while (this.running < this.#executor.workers) {
+    while (this.running < this.executor.workers) {
       const entry = this.#queue.take(canStart);
       if (!entry) return;
       if (entry.promised.status === "pending") this.#start(entry);
@@ -127,7 +122,7 @@ export class Dispatcher {
     const controller = new AbortController();
     const compute = async (): Promise<HeldLayer> => {
       const [{ blocks }] = await runComputation([expr], executor, controller.signal, this.rules);
-      return holdWhileReachable(blocks, this.#executor);
+      return holdWhileReachable(blocks, this.executor);
     };
     this.#occupy(resources, 1);
     const ended = Promise.allSettled([compute()]).then(([outcome]) => {

@@ -1,6 +1,7 @@
 // The executor for a Dask or Ray cluster. The engine schedules, moves, spills and recomputes; blocks stay there until fetched.
 import { DaskError } from "../../base/errors.ts";
 import { allOf } from "../../base/eventually.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import { citeOrigin } from "../../base/origin.ts";
 import type { ClusterStatus, ClusterWorker } from "../../base/views.ts";
 import { type Held, type Key, keyName } from "../../graph/layer.ts";
@@ -46,16 +47,14 @@ interface ClusterRun extends RunInfo {
 export class Cluster {
   #facts: ClusterFacts = { workers: [], dashboard: null };
   readonly #driver: Driver;
-  readonly #localSlabs: Slabs;
   readonly #runs = new Map<number, ClusterRun>();
   readonly #lanes = new Map<string, number>();
   #actors = 0;
 
   private constructor(
     readonly address: string,
-    localSlabs: Slabs,
+    private readonly localSlabs: Slabs,
   ) {
-    this.#localSlabs = localSlabs;
     this.#driver = new Driver(address, (news) => {
       if ("facts" in news) this.#facts = news.facts;
       else if ("times" in news.task) this.#hearEnd(news.task);
@@ -212,7 +211,7 @@ export class Cluster {
       if (block instanceof RemoteBlock && block.cluster === this) graph.addHeld(task, block.name);
       else {
         const stored = block instanceof Block ? block.stored : await (block as Abroad).download();
-        graph.addValue(task, toPiece(stored, this.#localSlabs));
+        graph.addValue(task, toPiece(stored, this.localSlabs));
       }
     }
     return graph;
@@ -247,8 +246,7 @@ export class Cluster {
   }
 
   #laneOf(worker: string): number {
-    if (!this.#lanes.has(worker)) this.#lanes.set(worker, this.#lanes.size);
-    return this.#lanes.get(worker) as number;
+    return getOrInsert(this.#lanes, worker, () => this.#lanes.size);
   }
 
   #checked(reply: Reply): Reply {

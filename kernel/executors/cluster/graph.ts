@@ -1,5 +1,6 @@
 // A run's tasks as the nodes and blobs that the driver takes.
 import { serialize } from "node:v8";
+import { getOrInsert } from "../../base/maps.ts";
 import { KIB, MIB } from "../../base/sizes.ts";
 import { keyName, type Layer } from "../../graph/layer.ts";
 import type { Task } from "../../scheduler/tasks.ts";
@@ -26,16 +27,16 @@ export class GraphWriter {
   readonly positions: number[] = [];
   /** By the place of each task: its piece of that node's value. */
   readonly #pieces: number[] = [];
-  readonly #outbox: Outbox;
   readonly #largestCarried: number;
-  readonly #outputs: ReadonlySet<Task>;
   readonly #sources = { layers: new Map<number, Source>(), crates: new Map<number, Source>() };
   readonly #layers = new Map<Layer, { readonly id: number; readonly steps: TaskBlob["steps"] }>();
 
-  constructor(outbox: Outbox, taskCount: number, outputs: ReadonlySet<Task>) {
-    this.#outbox = outbox;
+  constructor(
+    private readonly outbox: Outbox,
+    taskCount: number,
+    private readonly outputs: ReadonlySet<Task>,
+  ) {
     this.#largestCarried = Math.max(CARRIED_ALWAYS, CARRIED_IN_TOTAL / taskCount);
-    this.#outputs = outputs;
   }
 
   addHeld({ layer }: Task, held: string): void {
@@ -56,14 +57,13 @@ export class GraphWriter {
     const shared: Shared[] = [];
     const inputs: number[] = [];
     const share = (kind: Shared["kind"], id: number, make: () => unknown): void => {
-      const source = this.#sources[kind].get(id) ?? this.#addShared(make());
-      this.#sources[kind].set(id, source);
+      const source = getOrInsert(this.#sources[kind], id, () => this.#addShared(make()));
       if ("node" in source) inputs.push(source.node);
       shared.push({ kind, id, blob: "blob" in source ? source.blob : undefined });
     };
     if (!isAlone) share("layers", id, () => steps);
     for (const crate of new Set(steps.flatMap((step) => step.user?.crates ?? [])))
-      share("crates", crate, () => this.#outbox.crate(crate));
+      share("crates", crate, () => this.outbox.crate(crate));
 
     const pieces = [...inputs.map((_, at): Place => [at, 0]), ...this.#addInputs(task, inputs)];
     const args = job.map(({ index }) => stepsOf(layer).map((step) => step.arg?.(index)));
@@ -98,13 +98,14 @@ export class GraphWriter {
   #rankOf(task: Task): number | undefined {
     const { layer, index, inputs } = task;
     const isArraySource = inputs.length === 0 && layer.kind === "tasks" && layer.blockBytes !== undefined;
-    return isArraySource && layer.size > 1 && this.#outputs.has(task) ? index : undefined;
+    return isArraySource && layer.size > 1 && this.outputs.has(task) ? index : undefined;
   }
 
   #packed(layer: Layer): { readonly id: number; readonly steps: TaskBlob["steps"] } {
-    const packed = this.#layers.get(layer) ?? { id: this.#outbox.newLayerId(), steps: this.#outbox.packSteps(layer) };
-    this.#layers.set(layer, packed);
-    return packed;
+    return getOrInsert(this.#layers, layer, () => ({
+      id: this.outbox.newLayerId(),
+      steps: this.outbox.packSteps(layer),
+    }));
   }
 
   #addShared(value: unknown): Source {

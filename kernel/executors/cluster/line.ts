@@ -13,18 +13,15 @@ const LARGEST_TRANSFER = 1024 * MIB;
 const readLater = promisify(read);
 
 export class Line {
-  readonly #descriptor: number;
   readonly #length = Buffer.alloc(4);
   /** Those of the current frame's blobs that are unread, last first. */
   #sizes: number[] = [];
 
-  constructor(descriptor: number) {
-    this.#descriptor = descriptor;
-  }
+  constructor(private readonly descriptor: number) {}
 
   /** Waits for a frame. Its blobs must all be read before the next. */
   async readHeader<Header>(): Promise<Header> {
-    const { bytesRead } = await readLater(this.#descriptor, this.#length, 0, this.#length.length, null);
+    const { bytesRead } = await readLater(this.descriptor, this.#length, 0, this.#length.length, null);
     this.#fill(this.#length.subarray(bytesRead));
     const text = this.#fill(Buffer.allocUnsafe(this.#length.readUInt32LE())).toString();
     const header = JSON.parse(text) as Header & { sizes: number[] };
@@ -42,18 +39,18 @@ export class Line {
     let remaining = LARGEST_TRANSFER;
     for (let span of spansOfFrame(header, blobs)) {
       while (span.length > remaining) {
-        writevSync(this.#descriptor, [...batch, span.subarray(0, remaining)]);
+        writevSync(this.descriptor, [...batch, span.subarray(0, remaining)]);
         [span, batch, remaining] = [span.subarray(remaining), [], LARGEST_TRANSFER];
       }
       batch.push(span);
       remaining -= span.length;
     }
-    writevSync(this.#descriptor, batch);
+    writevSync(this.descriptor, batch);
   }
 
   #fill(target: Buffer): Buffer {
     for (let done = 0; done < target.length;) {
-      const count = readSync(this.#descriptor, target, done, Math.min(target.length - done, LARGEST_TRANSFER), null);
+      const count = readSync(this.descriptor, target, done, Math.min(target.length - done, LARGEST_TRANSFER), null);
       if (count === 0) throw new Error("The engine's worker has closed the line.");
       done += count;
     }

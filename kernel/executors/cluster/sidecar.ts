@@ -4,6 +4,7 @@
 // task whose inputs are on this worker already copies nothing.
 import { randomUUID } from "node:crypto";
 import { deserialize, serialize } from "node:v8";
+import { getOrInsert, LruMap } from "../../base/maps.ts";
 import { KIB } from "../../base/sizes.ts";
 import { budgetFor } from "../../memory/budget.ts";
 import type { Region } from "../../memory/slab.ts";
@@ -68,8 +69,8 @@ export class Sidecar {
   readonly #store = new BlockStore(() => this.#tidyThreads());
   readonly #pool = new WorkerPool(() => new RelayingThread(this.#store));
   readonly #copies: Copies;
-  /** Stand-ins for the kernel's, by its ids. The one that was used longest ago comes first. */
-  readonly #outboxes = new Map<number, Outbox>();
+  /** Stand-ins for the kernel's, by its ids. */
+  readonly #outboxes = new LruMap<number, Outbox>();
   readonly #takePrinted = capturePrinted();
   readonly #tidying = setTimeout(() => this.#tidy(), IDLE_MS);
   /** By the id of its order. */
@@ -182,9 +183,7 @@ export class Sidecar {
   }
 
   #outbox(id: number): Outbox {
-    const outbox = this.#outboxes.get(id) ?? new Outbox();
-    this.#outboxes.delete(id);
-    this.#outboxes.set(id, outbox);
+    const outbox = getOrInsert(this.#outboxes, id, () => new Outbox());
     for (const [oldId, old] of this.#outboxes) {
       if (this.#outboxes.size <= KEPT_OUTBOXES) break;
       if (old === outbox || [...this.#running.values()].some((each) => each.outbox === old)) continue;

@@ -3,9 +3,13 @@ import { DaskError, quote, unknownName } from "../../base/errors.ts";
 import { conform } from "../../compute/convert/conform.ts";
 import { columnFromList } from "../../compute/convert/from-values.ts";
 import { castToText } from "../../compute/convert/to-text.ts";
-import { castColumn } from "../../compute/elementwise/cast.ts";
+import { castColumn, firstRowWhere } from "../../compute/elementwise/cast.ts";
+import { input } from "../../compute/elementwise/ir.ts";
+import { misfits } from "../../compute/elementwise/misfits.ts";
 import { encodeDictionary } from "../../compute/hash/categories.ts";
-import { plainNumbers } from "../../compute/text/numbers.ts";
+import { parseNumbers } from "../../compute/text/numbers.ts";
+import type { Allocate } from "../../values/allocate.ts";
+import type { Column } from "../../values/column.ts";
 import { parseDecimal, rescaled } from "../../values/decimal.ts";
 import { isFloat, isNumericType, NUMERIC_TYPES } from "../../values/numeric-types.ts";
 import { isInteger } from "../../values/promotion.ts";
@@ -91,9 +95,8 @@ export const CONVERSION_KERNELS = {
     const { type } = setting;
     const parse = type.kind === "string" ? (text: string): string => text : parserFor(type);
     return byEntry(setting, (column, allocate) => {
-      const holdsAllPlain = column.type.kind === "string" && (isFloat(type.kind) || type.kind === "int64");
-      const numbers = holdsAllPlain && plainNumbers(column, isFloat(type.kind), allocate);
-      if (numbers) return castColumn(numbers, type, allocate);
+      const numbers = column.type.kind === "string" && plainNumbers(column, type, parse, allocate);
+      if (numbers) return numbers;
       const values = castToText(column).map((text) => (text === null ? null : parse(text)));
       return { ...columnFromList(values, type.kind === "duration" ? INT64 : type), type };
     });
@@ -112,6 +115,21 @@ export const CONVERSION_KERNELS = {
     };
   },
 };
+
+/** Gives nothing if a row needs the slow way, which also words the errors. */
+function plainNumbers(
+  text: Column,
+  type: DataType,
+  parse: (text: string) => unknown,
+  allocate: Allocate,
+): Column | undefined {
+  if (type.kind === "float64") return parseNumbers(text, undefined, allocate, parse);
+  if (!isNumericType(type.kind) || !isInteger(type.kind)) return undefined;
+  const integers = parseNumbers(text, 0, allocate);
+  const test = misfits(input(0, "int64"), type.kind);
+  if (!integers || (test && firstRowWhere(test, integers, allocate) >= 0)) return undefined;
+  return castColumn(integers, type, allocate);
+}
 
 function parserFor({ kind }: DataType): (text: string) => unknown {
   return (text) => {

@@ -6,6 +6,7 @@ import {
   castToDecimal,
   decimalColumn,
   decimalTypeOf,
+  plainDecimals,
   scaleOf,
   spanning,
 } from "../../compute/convert/decimal-column.ts";
@@ -261,6 +262,8 @@ export const DECIMAL_KERNELS = {
   /** Reads text, or floats by their shortest text. Digits past the type's scale are refused, not rounded. */
   parseDecimals({ type, allocate }: KernelSetting): Kernel {
     return ([column]) => {
+      const plain = plainDecimals(column, type as DecimalType, allocate);
+      if (plain) return plain;
       const texts = displayColumn(column) as string[];
       const digitsOf = (row: number): bigint => {
         const unscaled = parseDecimal(texts[row]);

@@ -28,7 +28,7 @@ export function contiguousSource(name: string, detail: string, params: Contiguou
   return { name, detail, shape, type: items.type, grain: shape.map(() => 1), operation: READ_CONTIGUOUS, params };
 }
 
-export const READ_CONTIGUOUS = defineOperation<Contiguous, Selection>("array-read", ({ params, arg, workspace }) =>
+const READ_CONTIGUOUS = defineOperation<Contiguous, Selection>("array-read", ({ params, arg, workspace }) =>
   readBlock(params.items, countsOf(arg), workspace, (block) => readSelection(params, arg, block)),
 );
 

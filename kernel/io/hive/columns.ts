@@ -1,5 +1,6 @@
 // The columns that a dataset keeps in its folders' names.
 import { sep } from "node:path";
+import { getOrInsert } from "../../base/maps.ts";
 import { displayColumn } from "../../compute/convert/display.ts";
 import { columnFromList } from "../../compute/convert/from-values.ts";
 import type { Column } from "../../values/column.ts";
@@ -35,8 +36,7 @@ export async function hiveColumns(matches: readonly Match[]): Promise<HiveColumn
     for (const folder of partsOf(file).slice(depth, -1)) {
       const [name, value] = parseFolder(folder) ?? [];
       if (name === undefined) continue;
-      if (!columns.has(name)) columns.set(name, Array<null>(files.length).fill(null));
-      (columns.get(name) as (string | null)[])[at] = value ?? null;
+      getOrInsert(columns, name, () => files.map(() => null))[at] = value ?? null;
       firstInFolders ??= file;
     }
   });

@@ -1,7 +1,7 @@
 // `partitionOn`. Tasks only number their files. The folders are named at the end, when every value is known.
 import { basename, dirname } from "node:path";
 import { DaskError, quote, unknownName } from "../../base/errors.ts";
-import { groupBy } from "../../base/objects.ts";
+import { groupBy } from "../../base/maps.ts";
 import { labelType } from "../../compute/convert/ordered.ts";
 import { widerType } from "../../compute/convert/wider-type.ts";
 import { columnNames, fieldIndex } from "../../frame/plan/schema.ts";

@@ -1,12 +1,11 @@
 // Columns that a file implies but does not store.
 import { missingColumn } from "../../compute/convert/arrow-columns.ts";
 import { conform } from "../../compute/convert/conform.ts";
+import { evaluateColumn } from "../../compute/convert/evaluate.ts";
 import { apply, cast, input } from "../../compute/elementwise/ir.ts";
-import { Program } from "../../compute/elementwise/program.ts";
 import { rowRange, take } from "../../compute/select/take.ts";
 import type { Column } from "../../values/column.ts";
-import { allocate } from "../../values/numeric-types.ts";
-import { type DataType, INT64 } from "../../values/types.ts";
+import { type DataType, INT32, INT64 } from "../../values/types.ts";
 import type { Provider } from "./join.ts";
 import type { Range } from "./pandas.ts";
 
@@ -27,6 +26,6 @@ export function providedColumn(
 function rangeColumn({ start, step }: Range, firstRow: number, length: number): Column {
   const row = cast(input(0, "int32"), "int64");
   const first = BigInt(start) + BigInt(firstRow) * BigInt(step);
-  using program = new Program([apply("add", [apply("mul", [row, BigInt(step)]), first])]);
-  return { type: INT64, length, values: program.run([rowRange(0, length)], length, allocate)[0] };
+  const rows = { type: INT32, length, values: rowRange(0, length) };
+  return evaluateColumn(apply("add", [apply("mul", [row, BigInt(step)]), first]), rows, INT64);
 }

@@ -4,7 +4,9 @@ import { copy, find, isSame, nextPoint, offsetAt, previousPoint, setOffset } fro
 export { changeCase } from "./cases";
 export { compareTexts, textExtremes } from "./compare";
 export { integersToText } from "./format-numbers";
+export { setPowers } from "./nearest-float";
 export { readNumbers } from "./numbers";
+export { setNumberStyle } from "./numerals";
 export { countPoints, pad } from "./points";
 export * from "./unicode";
 

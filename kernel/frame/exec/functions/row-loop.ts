@@ -1,10 +1,10 @@
 // Calls a function on each row of a batch. Each function gets a loop of its own, written for the columns at hand, so
 // that V8 can inline the call and never build the row.
 import { DaskError } from "../../../base/errors.ts";
+import { getOrInsert, LruMap } from "../../../base/maps.ts";
 import { Opaque, refuseOpaque } from "../../../base/opaque.ts";
 import { keyCode } from "../../../compute/convert/records.ts";
 import { readerOf } from "../../../compute/convert/to-values.ts";
-import { Recent } from "../../../shipping/recent.ts";
 import type { Batch, Column } from "../../../values/column.ts";
 import { storageType } from "../../../values/types.ts";
 
@@ -27,7 +27,7 @@ interface Outputs {
 
 type Loop = (fn: unknown, length: number, out: unknown, others: Map<number, unknown>, parts: unknown[]) => void;
 
-const loops = new Recent<Loop>();
+const loops = new LruMap<string, Loop>(1024);
 let loopCount = 0;
 
 /** @param text The function's own, which tells its loop from those of other functions. */
@@ -57,7 +57,7 @@ export function runOnRows<Store extends keyof Outputs>(
     // eslint-disable-next-line @typescript-eslint/no-implied-eval -- names enter the code only as JSON strings
     new Function("fn", "length", "out", "others", "parts", `${body} // ${loopCount++}`) as Loop;
   const others = new Map<number, unknown>();
-  loops.get(body + text, compile)(fn, length, out, others, parts);
+  getOrInsert(loops, body + text, compile)(fn, length, out, others, parts);
   return others;
 }
 

@@ -1,18 +1,18 @@
 // Which fields of its row a function reads, where its text leaves no doubt.
 import { type AnyNode, type Function as FunctionNode, type ObjectPattern, parseExpressionAt } from "acorn";
 import { fullAncestor } from "acorn-walk";
+import { getOrInsert, LruMap } from "../../../base/maps.ts";
 import { keyOf } from "../../../shipping/mentions.ts";
-import { Recent } from "../../../shipping/recent.ts";
 import { textOf } from "../../../shipping/syntax.ts";
 
 type Names = ReadonlySet<string> | undefined;
 
-const known = new Recent<Names>();
+const known = new LruMap<string, Names>(1024);
 
 /** Gives nothing if it may read any. */
 export function fieldsUsedBy(fn: object): Names {
   const text = textOf(fn);
-  return known.get(text, () => {
+  return getOrInsert(known, text, () => {
     const root = parseFunction(text);
     const names = root && fieldsUsedIn(root);
     // A row inherits members such as `valueOf`, which see all of it.

@@ -21,32 +21,31 @@ export interface Range {
 
 export class Body {
   readonly isCompressed: boolean;
-  readonly #reader: FileReader;
-  readonly #block: Block;
-  readonly #batch: RecordBatch;
+
   readonly #bufferCount: number;
   /** How many buffers the view fields before each point into. */
   readonly #viewedBefore = [0];
   readonly #whole = new Map<number, Uint8Array>();
-  readonly #lasting: Workspace;
 
   /** @param lasting Memory that lasts as long as the body. */
-  constructor(reader: FileReader, block: Block, batch: RecordBatch, lasting: Workspace) {
+  constructor(
+    private readonly reader: FileReader,
+    private readonly block: Block,
+    private readonly batch: RecordBatch,
+    private readonly lasting: Workspace,
+  ) {
     this.isCompressed = batch.compression() !== null;
-    this.#reader = reader;
-    this.#block = block;
-    this.#batch = batch;
+
     this.#bufferCount = batch.buffersLength();
     for (let at = 0; at < batch.variadicBufferCountsLength(); at++) {
       const count = Number(batch.variadicBufferCounts(at));
       if (count < 0 || count > this.#bufferCount) throw damaged("a batch lacks buffers");
       this.#viewedBefore.push(this.#viewedBefore[this.#viewedBefore.length - 1] + count);
     }
-    this.#lasting = lasting;
   }
 
   nodeOf(field: StoredField): { length: number; hasMissing: boolean } {
-    const node = required(field.node < this.#batch.nodesLength() ? this.#batch.nodes(field.node) : null);
+    const node = required(field.node < this.batch.nodesLength() ? this.batch.nodes(field.node) : null);
     return { length: Number(node.length()), hasMissing: node.nullCount() !== 0n };
   }
 
@@ -84,7 +83,7 @@ export class Body {
     let bytes = this.#whole.get(buffer);
     if (!bytes) {
       const { start, length } = this.#locate(buffer);
-      bytes = await this.#read(start, length, this.#lasting);
+      bytes = await this.#read(start, length, this.lasting);
       if (this.isCompressed && length > 0) bytes = await this.#decode(bytesOf(bytes));
       this.#whole.set(buffer, bytes);
     }
@@ -92,16 +91,16 @@ export class Body {
   }
 
   #locate(buffer: number): Range {
-    const range = required(buffer < this.#bufferCount ? this.#batch.buffers(buffer) : null);
+    const range = required(buffer < this.#bufferCount ? this.batch.buffers(buffer) : null);
     const [offset, length] = [Number(range.offset()), Number(range.length())];
-    const { start, metadataBytes, bodyBytes } = this.#block;
+    const { start, metadataBytes, bodyBytes } = this.block;
     if (offset < 0 || length < 0 || offset + length > bodyBytes) throw damaged("a buffer lies outside its batch");
     return { start: start + metadataBytes + offset, length };
   }
 
   async #read(start: number, length: number, workspace: Workspace): Promise<Uint8Array> {
     const bytes = workspace(length);
-    if (length > 0) await this.#reader.read(bytes, start);
+    if (length > 0) await this.reader.read(bytes, start);
     return bytes;
   }
 
@@ -114,9 +113,9 @@ export class Body {
         `A compressed buffer holds more than ${formatBytes(LARGEST_DECODED)}. Save it in smaller batches.`,
       );
     }
-    if (this.#batch.compression()?.codec() === CompressionType.LZ4_FRAME) {
+    if (this.batch.compression()?.codec() === CompressionType.LZ4_FRAME) {
       if (size < 0 || size > 255 * frame.length) throw damaged("a buffer is not as long as it says");
-      const decoded = this.#lasting(size);
+      const decoded = this.lasting(size);
       decodeLz4Frame(frame, decoded);
       return decoded;
     }

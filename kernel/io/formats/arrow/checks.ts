@@ -2,12 +2,11 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { bytesOf } from "../../../base/bytes.ts";
 import { damaged } from "../../../base/damage.ts";
+import { narrowedOffsets } from "../../../compute/convert/arrow-columns.ts";
 import { castColumn, firstRowWhere } from "../../../compute/elementwise/cast.ts";
 import { apply, input } from "../../../compute/elementwise/ir.ts";
 import { Program } from "../../../compute/elementwise/program.ts";
 import { getBit } from "../../../compute/select/bits.ts";
-import { checkExtent } from "../../../compute/select/gather.ts";
-import { offsetsFromZero } from "../../../compute/select/slice.ts";
 import { fillMissing } from "../../../compute/select/validity.ts";
 import type { Allocate } from "../../../values/allocate.ts";
 import type { Column } from "../../../values/column.ts";
@@ -23,9 +22,7 @@ export function checkedOffsets(stored: Column, allocate: Allocate): { first: num
   const first = Number(values[0]);
   if (first < 0 || bytesOf(flags).includes(1)) throw damaged("its offsets run backwards");
   if (!Number.isSafeInteger(Number(values[length - 1]))) throw damaged("an offset is too large");
-  checkExtent(Number(values[length - 1]) - first);
-  // Large offsets may wrap around, but their differences do not.
-  return { first, offsets: offsetsFromZero(castColumn(stored, INT32, allocate).values as Int32Array, allocate) };
+  return { first, offsets: narrowedOffsets(stored, allocate) };
 }
 
 /** The codes as int32, with 0 written under each missing value. */

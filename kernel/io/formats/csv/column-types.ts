@@ -1,5 +1,6 @@
 // Chooses each column's type, and the candidate that gives it in each file. A file's own values alone decide how they
 // are read, so no other file can change what they mean.
+import { getOrInsert } from "../../../base/maps.ts";
 import { typeName } from "../../../values/types.ts";
 import { candidatesFor, type CandidateType, NOTHING, rivalsAmong, TEXT } from "../fields/candidate-types.ts";
 import type { ValueOptions, ValueType } from "../fields/options.ts";
@@ -57,14 +58,11 @@ export class Candidates {
   /** @param fits A bit for each of them that is wanted, if not all are. */
   of(column: CsvColumn, file: CsvFile, fits?: bigint): readonly CandidateType[] {
     const { sep } = file.dialect;
-    const key = `${sep} ${column.dtype} ${fits}`;
-    let list = this.#lists.get(key);
-    list ??=
+    return getOrInsert(this.#lists, `${sep} ${column.dtype} ${fits}`, () =>
       fits === undefined
         ? candidatesFor(column.dtype, this.options, sep)
-        : this.of(column, file).filter((_, at) => hasBit(fits, at));
-    this.#lists.set(key, list);
-    return list;
+        : this.of(column, file).filter((_, at) => hasBit(fits, at)),
+    );
   }
 }
 

@@ -26,19 +26,11 @@ export const QUOTE = 34;
 const NO_BYTE = 256;
 
 export function setGrammar({ exports }: TextFormatArena, grammar: Grammar): void {
-  const [sep, comment, escape] = [grammar.sep, grammar.comment, grammar.escapechar].map(
-    (mark) => mark?.charCodeAt(0) ?? NO_BYTE,
-  );
-  const quote = grammar.quoting === "none" ? NO_BYTE : QUOTE;
-  const mayBeUnquoted = grammar.quoting === undefined && grammar.sep === "\t";
-  exports.setDialect(
-    sep,
-    grammar.isSpaced,
-    grammar.hasTrailer,
-    grammar.keepsEmptyRows,
-    comment,
-    escape,
-    quote,
-    mayBeUnquoted,
-  );
+  const byteOf = (mark?: string): number => mark?.charCodeAt(0) ?? NO_BYTE;
+  exports.separator.value = byteOf(grammar.sep);
+  exports.commentMark.value = byteOf(grammar.comment);
+  exports.escapeMark.value = byteOf(grammar.escapechar);
+  exports.quoteMark.value = grammar.quoting === "none" ? NO_BYTE : QUOTE;
+  exports.mayBeUnquoted.value = grammar.quoting === undefined && grammar.sep === "\t";
+  for (const trait of ["isSpaced", "hasTrailer", "keepsEmptyRows"] as const) exports[trait].value = grammar[trait];
 }

@@ -43,9 +43,9 @@ export class RowReader extends WindowReader<CsvFile> {
   #end = 0;
 
   protected begin(file: CsvFile): number {
-    const { quotesText, quotesMarkText, unguardsFormulas } = file.dialect;
     setGrammar(this.arena, file.dialect);
-    this.arena.exports.setTextStyle(quotesText, quotesMarkText, unguardsFormulas);
+    for (const trait of ["quotesText", "quotesMarkText", "unguardsFormulas"] as const)
+      this.arena.exports[trait].value = file.dialect[trait];
     // Each field that fills a short row lies a byte further on.
     this.overhang = file.width;
     return Math.max(WINDOW, Math.min(WIDEST_WINDOW, file.width * WINDOW_PER_COLUMN));

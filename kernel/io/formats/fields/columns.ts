@@ -1,12 +1,13 @@
 // Parses columns of fields that a reader has listed in its arena, each by one call.
 import { isUtf8 } from "node:buffer";
 import { Reusable } from "../../../compute/runtime/operand.ts";
+import { setPowers } from "../../../compute/text/powers.ts";
 import type { Column } from "../../../values/column.ts";
 import { isFloat, itemSize, type NumericType } from "../../../values/numeric-types.ts";
 import { storageType, TICKS_PER_SECOND } from "../../../values/types.ts";
 import type { CandidateType, NumberStyle } from "./candidate-types.ts";
 import { shortened } from "./input.ts";
-import { setPowers, type TextFormatArena } from "./kernels.ts";
+import type { TextFormatArena } from "./kernels.ts";
 import { type MissingValues, NONE_MISSING, setMissingNumbers, setMissingWords } from "./missing.ts";
 import { LONGEST_DATE_FORMAT } from "./options.ts";
 
@@ -33,7 +34,6 @@ function fieldAt(memory: Buffer, entry: number): Buffer {
 }
 
 export class ColumnParser {
-  readonly #arena: TextFormatArena;
   readonly #columns: Reusable;
   readonly #deferred: Reusable;
   readonly #pattern: number;
@@ -41,11 +41,10 @@ export class ColumnParser {
 
   /** @param parseText The format's own parser of text, which undoes its quoting. */
   constructor(
-    arena: TextFormatArena,
+    private readonly arena: TextFormatArena,
     private readonly parseText: (text: number) => number,
     missing: MissingValues = NONE_MISSING,
   ) {
-    this.#arena = arena;
     this.#columns = new Reusable(arena);
     this.#deferred = new Reusable(arena);
     this.#pattern = arena.alloc(LONGEST_PATTERN);
@@ -68,12 +67,12 @@ export class ColumnParser {
 
   /** A field as a message shows it. */
   show({ entry, stride }: Fields, row: number): string {
-    return shortened(fieldAt(this.#arena.bytes, entry + row * stride));
+    return shortened(fieldAt(this.arena.bytes, entry + row * stride));
   }
 
   /** The column is a view into the arena. */
   parse(fields: Fields, candidate: CandidateType): Column | Misfit {
-    const arena = this.#arena;
+    const arena = this.arena;
     const { rows } = fields;
     const { type } = candidate;
     const [values, validityAt] = this.takeBuffers(rows);
@@ -108,7 +107,7 @@ export class ColumnParser {
 
   /** Returns the number of rows that fit. */
   #run(fields: Fields, candidate: CandidateType, values: number, validity: number): number {
-    const { exports, bytes } = this.#arena;
+    const { exports, bytes } = this.arena;
     const { type } = candidate;
     exports.aim(fields.entry, fields.stride, fields.rows, values, validity);
     switch (candidate.parser) {
@@ -128,7 +127,7 @@ export class ColumnParser {
   }
 
   #parseNumbers(fields: Fields, candidate: CandidateType, values: number): number {
-    const { exports } = this.#arena;
+    const { exports } = this.arena;
     const kind = candidate.type.kind as NumericType;
     const [decimal, thousands] = candidate.style as NumberStyle;
     const { isDeclared = false, refusesLoneGroup = false, refusesCodes = false } = candidate;
@@ -146,13 +145,13 @@ export class ColumnParser {
     }
     const parsed = exports.parseFloats(this.#deferred.address);
     for (let at = 0, count = exports.deferredCount.value; at < count; at++) {
-      const signed = this.#arena.bytes.readInt32LE(this.#deferred.address + 4 * at);
+      const signed = this.arena.bytes.readInt32LE(this.#deferred.address + 4 * at);
       const row = signed < 0 ? ~signed : signed;
-      const field = fieldAt(this.#arena.bytes, fields.entry + row * fields.stride).toString();
+      const field = fieldAt(this.arena.bytes, fields.entry + row * fields.stride).toString();
       const size = Number(field.replace(/(?<!e)[+-]|[^\de+-]/gi, (mark) => (mark === decimal ? "." : "")));
       // No deferred numeral is zero, so either of these is out of a float's range.
       if (size === 0 || size === Infinity) return row;
-      this.#arena.bytes.writeDoubleLE(signed < 0 ? -size : size, values + 8 * row);
+      this.arena.bytes.writeDoubleLE(signed < 0 ? -size : size, values + 8 * row);
     }
     return kind === "float32" ? exports.narrowFloats(parsed) : parsed;
   }

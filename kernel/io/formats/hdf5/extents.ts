@@ -21,15 +21,12 @@ const MOST_SPARES = 4;
 export class Extents implements Disposable {
   /** Where the latest read began. */
   lastRead: number | undefined;
-  readonly #reader: FileReader;
   /** The newest is last. */
   readonly #extents: Extent[] = [];
   #missed: { start: number; end: number } | undefined;
   #ahead = LEAST_AHEAD;
 
-  constructor(reader: FileReader) {
-    this.#reader = reader;
-  }
+  constructor(private readonly reader: FileReader) {}
 
   get hasMissed(): boolean {
     return this.#missed !== undefined;
@@ -60,7 +57,7 @@ export class Extents implements Disposable {
     const length = (end - start) * Math.max(1, Math.floor(this.#ahead / (end - start)));
     const isLarge = length > MOST_AHEAD / 2 && length <= MOST_AHEAD;
     const bytes = isLarge ? (spares.pop() ?? Buffer.allocUnsafeSlow(MOST_AHEAD)) : Buffer.allocUnsafeSlow(length);
-    const count = await this.#reader.read(bytes.subarray(0, length), start);
+    const count = await this.reader.read(bytes.subarray(0, length), start);
     this.#extents.push({ start, end: start + count, bytes });
   }
 

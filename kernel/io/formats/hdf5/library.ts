@@ -83,41 +83,40 @@ export function succeeded<Status extends number | bigint>(status: Status): Statu
 export class Hdf5File {
   id = -1n;
   readonly library: H5Module;
-  readonly #instance: Instance;
-  readonly #extents: Extents;
 
-  constructor(instance: Instance, extents: Extents) {
+  constructor(
+    private readonly instance: Instance,
+    private readonly extents: Extents,
+  ) {
     this.library = instance.library;
-    this.#instance = instance;
-    this.#extents = extents;
   }
 
   /** @param call May be repeated. The bindings overlook most failures, so it fails if the library printed any. */
   async call<T>(call: (library: H5Module, id: bigint) => T, mayComplain = false): Promise<T> {
-    const { complaints } = this.#instance;
-    this.#extents.startCall();
+    const { complaints } = this.instance;
+    this.extents.startCall();
     for (;;) {
       checkStop();
       complaints.length = 0;
       let failure: unknown;
       try {
         const result = call(this.library, this.id);
-        if (!this.#extents.hasMissed && (mayComplain || !complaints.some(isReadFailure))) return result;
+        if (!this.extents.hasMissed && (mayComplain || !complaints.some(isReadFailure))) return result;
       } catch (error) {
         if (error instanceof WebAssembly.RuntimeError) throw damaged("the HDF5 library could not follow it");
-        if (String(error).includes("name not defined")) this.#instance.exceptions++;
+        if (String(error).includes("name not defined")) this.instance.exceptions++;
         failure = error;
       }
-      if (!this.#extents.hasMissed) throw this.#explained(failure);
-      await this.#extents.fetchMissed();
+      if (!this.extents.hasMissed) throw this.#explained(failure);
+      await this.extents.fetchMissed();
     }
   }
 
   /** Makes a call, and tells where in the file its last read began. */
   async trace(call: (library: H5Module, id: bigint) => unknown): Promise<number | undefined> {
-    this.#extents.lastRead = undefined;
+    this.extents.lastRead = undefined;
     await this.call(call);
-    return this.#extents.lastRead;
+    return this.extents.lastRead;
   }
 
   /** Lends zeroed memory inside the library. */
@@ -135,7 +134,7 @@ export class Hdf5File {
 
   /** The library prints a stack of errors, whose last is the cause. */
   #explained(failure: unknown): unknown {
-    const causes = this.#instance.complaints.flatMap((line) => /^ *#\d+: .*?\(\): (.*)/.exec(line)?.[1] ?? []);
+    const causes = this.instance.complaints.flatMap((line) => /^ *#\d+: .*?\(\): (.*)/.exec(line)?.[1] ?? []);
     return causes.length > 0
       ? damaged(causes.findLast((cause) => !/plugin|directory/.test(cause)) ?? causes[0])
       : failure;

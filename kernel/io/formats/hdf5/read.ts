@@ -42,7 +42,7 @@ async function checkSignature(file: StoredFile): Promise<void> {
 }
 
 /** The library hands values over in little-endian order, however they are stored. */
-export const READ_HDF5 = defineOperation<Dataset, Selection>("from-hdf5", ({ params, arg, workspace }) =>
+const READ_HDF5 = defineOperation<Dataset, Selection>("from-hdf5", ({ params, arg, workspace }) =>
   readBlock({ type: params.type, isBigEndian: false }, countsOf(arg), workspace, async (block) => {
     const { readDataset } = await import("./dataset.ts");
     await naming(params.file.path, FORMAT, () => readDataset(params, arg, block));

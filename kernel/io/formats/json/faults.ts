@@ -1,7 +1,7 @@
 // What to tell the user of malformed JSON.
 import { quote } from "../../../base/errors.ts";
-import { formatBytes, formatCount } from "../../../base/sizes.ts";
-import { errorAt, excerptAt, type RowFile } from "../fields/input.ts";
+import { formatBytes, formatCount, KIB } from "../../../base/sizes.ts";
+import { errorAt, excerptAt, readBytes, type RowFile } from "../fields/input.ts";
 import { type BadRow, LONGEST_ROW, TOO_LONG } from "../fields/windows.ts";
 import { MOST_FIELDS } from "./shapes.ts";
 
@@ -41,7 +41,18 @@ export async function badRecordError(file: RowFile, row: BadRow): Promise<Error>
   }
   if (fault >= MALFORMED.length) return errorAt(file, position, FATAL[fault - MALFORMED.length]);
   const rest = await excerptAt(file, position);
+  const habit = await habitAt(file, position, rest);
+  if (habit) return errorAt(file, position, `JSON allows no ${habit}, at ${quote(rest)}. Remove it.`);
   const place = rest === "" ? "the end of the line" : quote(rest);
   const advice = canSkip(file, row) ? '; { onBadLines: "skip" } leaves such lines out' : "";
   return errorAt(file, position, `${MALFORMED[fault]}, at ${place}. Mend it${advice}.`);
+}
+
+/** What people and other languages put into JSON, if that is the fault. */
+async function habitAt(file: RowFile, position: number, rest: string): Promise<string | undefined> {
+  if (/^(\/[/*]|#)/.test(rest)) return "comment";
+  if (rest.startsWith("```")) return "Markdown fence";
+  const from = Math.max(0, position - KIB);
+  const before = (await readBytes(file, from, position - from)).toString().trimEnd();
+  return before.endsWith(",") && /^[\]}]/.test(rest) ? "comma before a closing bracket" : undefined;
 }

@@ -1,6 +1,6 @@
 // A shape says what has been seen at one place in the records. Seeing more only adds to it, so the order in which
 // values are seen cannot change a type.
-import { groupBy } from "../../../base/objects.ts";
+import { getOrInsert, groupBy } from "../../../base/maps.ts";
 import type { DataType } from "../../../values/types.ts";
 import { candidatesFor, type CandidateType, NOTHING, TEXT } from "../fields/candidate-types.ts";
 import type { ValueType } from "../fields/options.ts";
@@ -72,16 +72,13 @@ export class Typing {
   candidatesFor(kinds: number, dtype?: ValueType): readonly CandidateType[] {
     const key = dtype ?? PARSERS.get(presentKinds(kinds));
     if (key === undefined) return [];
-    const id = `${key} ${dtype}`;
-    if (!this.#candidates.has(id)) {
-      const { dateFormat } = this;
+    return getOrInsert(this.#candidates, `${key} ${dtype}`, () => {
       // JSON has one notation for numbers, and puts codes in quotes.
-      const all = candidatesFor(dtype, { decimal: ".", dateFormat }, ",")
+      const all = candidatesFor(dtype, { decimal: ".", dateFormat: this.dateFormat }, ",")
         .filter(({ style }) => !style?.[1])
         .map((candidate) => ({ ...candidate, refusesCodes: false }));
-      this.#candidates.set(id, dtype ? all : all.filter(({ parser }) => parser === key));
-    }
-    return this.#candidates.get(id) as CandidateType[];
+      return dtype ? all : all.filter(({ parser }) => parser === key);
+    });
   }
 
   /** The candidates that fit every value seen. */

@@ -17,7 +17,7 @@ import { encodeHeader } from "./header.ts";
 
 const RUN_BYTES = 16 * MIB;
 
-export const WRITE_NPY = defineOperation<Place, { index: number; offset: number }>(
+const WRITE_NPY = defineOperation<Place, { index: number; offset: number }>(
   "to-npy",
   async ({ params, arg, inputs }) => {
     await writePlaced(params, arg.index, arg.offset, bytesOf(inputs[0] as TypedArray));

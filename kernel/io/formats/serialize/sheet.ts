@@ -3,10 +3,11 @@ import { KIB } from "../../../base/sizes.ts";
 import { bitmapBytes } from "../../../compute/select/bits.ts";
 import { checkExtent } from "../../../compute/select/gather.ts";
 import { sliceColumn } from "../../../compute/select/slice.ts";
+import { setPowers } from "../../../compute/text/powers.ts";
 import { ZoneOffsets } from "../../../compute/time/zone-offsets.ts";
 import type { Column } from "../../../values/column.ts";
 import { type DayOffsets, isUtc, zoneNamed } from "../../../values/zones.ts";
-import { setPowers, TextFormatArena } from "../fields/kernels.ts";
+import { TextFormatArena } from "../fields/kernels.ts";
 
 /** Consecutive rows of a column. */
 export interface Run {

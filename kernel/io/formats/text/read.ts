@@ -8,15 +8,9 @@ import { checkStop } from "../../../base/stop.ts";
 import { defineOperation } from "../../../graph/operation.ts";
 import { type Sink, Stream } from "../../../graph/stream.ts";
 import { addLineage } from "../../../plan/lineage.ts";
-import { contentsOf, isGzip } from "../../storage/gzip.ts";
-import {
-  type FileReader,
-  matchPaths,
-  openFile,
-  type Paths,
-  type StorageOptions,
-  type StoredFile,
-} from "../../storage/storage.ts";
+import { isGzip } from "../../storage/gzip.ts";
+import { matchPaths, type Paths, type StorageOptions, type StoredFile } from "../../storage/storage.ts";
+import { asTextFiles, openInput } from "../fields/input.ts";
 
 export interface ReadTextOptions {
   /** The bytes of one partition, such as "16MiB". A packed file is always one partition. */
@@ -51,11 +45,7 @@ export async function readText(paths: Paths, options: ReadTextOptions): Promise<
       return { file, start: at * size, end: Math.min((at + 1) * size, file.size) };
     });
   });
-  const bag = source("read-text", blocks.length, {
-    operation: READ_TEXT,
-    params: { includePath },
-    arg: (at) => blocks[at],
-  });
+  const bag = source("read-text", blocks.length, READ_TEXT, (at) => ({ ...blocks[at], includePath }));
   addLineage(
     bag,
     matches.map(({ snapshot }) => snapshot),
@@ -63,59 +53,43 @@ export async function readText(paths: Paths, options: ReadTextOptions): Promise<
   return bag;
 }
 
-export const READ_TEXT = defineOperation<{ includePath: boolean }, Block>("read-text", ({ params, arg }) => {
+const READ_TEXT = defineOperation<undefined, Block & { includePath: boolean }>("read-text", ({ arg }) => {
   const itemsOf = (lines: string[]): unknown[] =>
-    params.includePath ? lines.map((line) => [line, arg.file.path]) : lines;
+    arg.includePath ? lines.map((line) => [line, arg.file.path]) : lines;
   return new Stream<Items>((sink) => readLines(arg, (lines) => sink(new Items(itemsOf(lines)))));
 });
 
 async function readLines({ file, start, end }: Block, sink: Sink<string[]>): Promise<void> {
-  using reader = openFile(file);
+  using input = openInput(asTextFiles([file])[0]);
   // The line that holds the byte before the block belongs to an earlier one.
   let isSkipping = start > 0;
   let position = isSkipping ? start - 1 : 0;
-  let lineStart = 0;
-  let unfinished: Buffer[] = [];
-  for await (const chunk of isGzip(file) ? contentsOf(reader) : chunksFrom(reader, position, end)) {
-    const chunkStart = position;
-    position += chunk.length;
-    if (isSkipping) {
-      const lineEnd = chunk.indexOf(NEWLINE);
-      isSkipping = lineEnd < 0;
-      lineStart = isSkipping ? position : chunkStart + lineEnd + 1;
-      if (lineStart >= end) return;
-    }
-    const from = Math.max(0, lineStart - chunkStart);
-    const lastOwn = position < end ? -1 : chunk.indexOf(NEWLINE, Math.max(from, end - 1 - chunkStart));
-    const to = (lastOwn >= 0 ? lastOwn : chunk.lastIndexOf(NEWLINE)) + 1;
-    if (to > from) {
-      const whole = chunk.subarray(from, to);
-      const bytes = unfinished.length > 0 ? Buffer.concat([...unfinished, whole]) : whole;
-      const lines = decode(bytes, file, lineStart).split(/\r?\n/);
-      lines.pop();
-      lineStart = chunkStart + to;
-      unfinished = [];
-      if (!sink(lines) || lineStart >= end) return;
-    }
-    if (lineStart < position) unfinished.push(Buffer.from(chunk.subarray(Math.max(from, to))));
-    if (position - lineStart > LONGEST_LINE) {
-      const limit = formatBytes(LONGEST_LINE);
-      throw new DaskError(`${quote(file.path)} has a line of more than ${limit}, at byte ${lineStart}.`);
-    }
-  }
-  if (unfinished.length > 0) sink([decode(Buffer.concat(unfinished), file, lineStart)]);
-}
-
-/** Goes on past `end` for as long as it is asked to. Each chunk is valid until the next. */
-async function* chunksFrom(reader: FileReader, start: number, end: number): AsyncGenerator<Buffer> {
   const announced = end + OVERHANG;
-  reader.willRead(start, announced);
-  const buffer = Buffer.allocUnsafe(Math.min(CHUNK, reader.file.size - start));
-  for (let position = start; position < reader.file.size;) {
+  input.willRead(position, announced);
+  let buffer = Buffer.allocUnsafe(isGzip(file) ? CHUNK : Math.min(CHUNK, file.size + 1));
+  for (let held = 0; position < end;) {
     checkStop();
-    const count = await reader.read(position < announced ? buffer.subarray(0, announced - position) : buffer, position);
-    yield buffer.subarray(0, count);
-    position += count;
+    if (held > LONGEST_LINE)
+      throw new DaskError(
+        `${quote(file.path)} has a line of more than ${formatBytes(LONGEST_LINE)}, at byte ${position}.`,
+      );
+    if (held === buffer.length) buffer = Buffer.concat([buffer], Math.min(4 * held, LONGEST_LINE + 1));
+    const target = buffer.subarray(held, position + held < announced ? announced - position : undefined);
+    const count = await input.read(target, position + held);
+    const text = buffer.subarray(0, (held += count));
+
+    const lastOwn = position + held < end ? -1 : text.indexOf(NEWLINE, end - 1 - position);
+    const whole = count === 0 ? held : (lastOwn >= 0 ? lastOwn : text.lastIndexOf(NEWLINE)) + 1;
+    const from: number = isSkipping ? text.indexOf(NEWLINE) + 1 || held : 0;
+    if (whole > from) {
+      const lines = decode(text.subarray(from, whole), file, position + from).split(/\r?\n/);
+      if (count > 0) lines.pop();
+      if (!sink(lines)) return;
+    }
+    if (count === 0) return;
+    isSkipping &&= whole === 0;
+    position += Math.max(from, whole);
+    held = text.copy(buffer, 0, Math.max(from, whole));
   }
 }
 

@@ -2,6 +2,7 @@
 import * as zarrita from "zarrita";
 import { bytesOf } from "../../../base/bytes.ts";
 import { damaged, naming } from "../../../base/damage.ts";
+import { getOrInsert } from "../../../base/maps.ts";
 import { formatCount, MIB } from "../../../base/sizes.ts";
 import { checkStop } from "../../../base/stop.ts";
 import { copyValues } from "../../../compute/tiling/copy.ts";
@@ -11,6 +12,7 @@ import { sizeOf, stridesOf } from "../../../values/shape.ts";
 import { storedSize } from "../../arrays/items.ts";
 import { countsOf, partsOf, placeIn, type Selection } from "../../arrays/selection.ts";
 import type { Place } from "../../storage/backends/place.ts";
+import { mapAtOnce } from "../../storage/backends/requests.ts";
 import { findFile, openFile, readFile, type StoredFile } from "../../storage/storage.ts";
 import { registerDecoders } from "./codecs.ts";
 import type { Metadata } from "./metadata.ts";
@@ -38,30 +40,21 @@ export async function readChunks(array: ZarrArray, selection: Selection, block: 
   const size = storedSize(type);
   const shape = order.map((axis) => chunkShape[axis]);
   const strides = stridesOf(countsOf(selection));
-  const parts = partsOf(selection, shape);
-
-  // The lanes share the parts. One that fails closes them, which ends the others.
-  const lane = async (): Promise<void> => {
-    for (const { cell, selection: spans, first } of parts) {
-      checkStop();
-      const position = order.map((_, axis) => cell[order.indexOf(axis)]);
-      const inGridOfFiles = position.map((at, axis) => Math.floor((at * chunkShape[axis]) / fileShape[axis]));
-      const file = await store.find(chunkKey(keys, inGridOfFiles));
-      const bytes = await naming((file ?? array.file).path, "a Zarr chunk", async () => {
-        const { data } = await chunks.getChunk(position).catch(rethrowCause);
-        if (data.length === sizeOf(shape)) return bytesOf(data as TypedArray);
-        throw damaged(`it holds ${formatCount(data.length)} values, not ${formatCount(sizeOf(shape))}`);
-      });
-      const origin = cell.map((at, axis) => at * shape[axis]);
-      copyValues({ bytes: block, first, strides }, { bytes, ...placeIn(shape, spans, origin) }, countsOf(spans), size);
-      discard(bytes);
-    }
-  };
-  const lanes = Math.min(MOST_AT_ONCE, Math.ceil(BYTES_AT_ONCE / (sizeOf(shape) * size)));
-  // No lane may still be writing to the block when the task ends.
-  for (const outcome of await Promise.allSettled(Array.from({ length: lanes }, lane))) {
-    if (outcome.status === "rejected") throw outcome.reason;
-  }
+  const atOnce = Math.min(MOST_AT_ONCE, Math.ceil(BYTES_AT_ONCE / (sizeOf(shape) * size)));
+  await mapAtOnce([...partsOf(selection, shape)], atOnce, async ({ cell, selection: spans, first }) => {
+    checkStop();
+    const position = order.map((_, axis) => cell[order.indexOf(axis)]);
+    const inGridOfFiles = position.map((at, axis) => Math.floor((at * chunkShape[axis]) / fileShape[axis]));
+    const file = await store.find(chunkKey(keys, inGridOfFiles));
+    const bytes = await naming((file ?? array.file).path, "a Zarr chunk", async () => {
+      const { data } = await chunks.getChunk(position).catch(rethrowCause);
+      if (data.length === sizeOf(shape)) return bytesOf(data as TypedArray);
+      throw damaged(`it holds ${formatCount(data.length)} values, not ${formatCount(sizeOf(shape))}`);
+    });
+    const origin = cell.map((at, axis) => at * shape[axis]);
+    copyValues({ bytes: block, first, strides }, { bytes, ...placeIn(shape, spans, origin) }, countsOf(spans), size);
+    discard(bytes);
+  });
   // The chunks of an array that was removed or replaced meanwhile would pass for missing ones.
   await readFile(array.file, 0, 1);
 }
@@ -97,9 +90,7 @@ class Store implements zarrita.AsyncReadable {
   constructor(readonly array: ZarrArray) {}
 
   find(key: string): Promise<StoredFile | undefined> {
-    const found = this.#files.get(key) ?? findFile(this.array.folder, key);
-    this.#files.set(key, found);
-    return found;
+    return getOrInsert(this.#files, key, () => findFile(this.array.folder, key));
   }
 
   async get(key: string): Promise<Uint8Array | undefined> {

@@ -7,7 +7,7 @@ import type { Codec } from "./metadata.ts";
 import type { KeyEncoding, ZarrFormat } from "./nodes.ts";
 
 /** As Zarr 2 and numcodecs configure them. Blosc shuffles items of 4 bytes, whatever the type. */
-export const COMPRESSIONS = {
+const COMPRESSIONS = {
   zstd: { level: 1 },
   blosc: { cname: "lz4", clevel: 5, shuffle: 1, blocksize: 0 },
   gzip: { level: 1 },

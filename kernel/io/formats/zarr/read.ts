@@ -87,7 +87,7 @@ async function arraysIn(root: Place, { document }: ZarrNode): Promise<string[]> 
 }
 
 /** zarrita hands values over in this machine's byte order. */
-export const READ_ZARR = defineOperation<ZarrArray, Selection>("from-zarr", ({ params, arg, workspace }) =>
+const READ_ZARR = defineOperation<ZarrArray, Selection>("from-zarr", ({ params, arg, workspace }) =>
   readBlock({ type: params.metadata.type, isBigEndian: false }, countsOf(arg), workspace, async (block) =>
     (await import("./chunks.ts")).readChunks(params, arg, block),
   ),

@@ -109,7 +109,7 @@ function blocksOfWhole(chunkShape: Shape, array: ArrayExpr): Chunks {
   return array.chunks.every(isAligned) ? array.chunks : inMultiples(largestBlock(array.chunks));
 }
 
-export const WRITE_ZARR = defineOperation<Written & { staging: Place }, Box>("to-zarr", async (call) => {
+const WRITE_ZARR = defineOperation<Written & { staging: Place }, Box>("to-zarr", async (call) => {
   const { format, chunkShape, dtype, codec, staging } = call.params;
   const block = { data: call.inputs[0] as TypedArray, box: call.arg };
   const isOneChunk = chunkShape.every((side, axis) => side === block.box.shape[axis]);

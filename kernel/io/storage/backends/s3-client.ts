@@ -1,6 +1,7 @@
 // Sends requests through the AWS SDK. Its errors can quote keys, so only their names get out of this file.
 import { S3Client, type S3ClientConfig, type S3ServiceException } from "@aws-sdk/client-s3";
 import { DaskError, quote } from "../../../base/errors.ts";
+import { getOrInsert } from "../../../base/maps.ts";
 import { CREDENTIALS, type S3Access } from "./options.ts";
 import type { Place } from "./place.ts";
 import { codeOf, isTransientStatus, Transient, withRetries } from "./requests.ts";
@@ -67,7 +68,8 @@ export async function sendOnce<T>(verb: string, place: Place, request: Request<T
 async function sendCorrecting<T>(place: Place, request: Request<T>, corrections = 2): Promise<T> {
   const [access, address] = [place.access as S3Access, addressOf(place)];
   const bucket = `${access.endpoint} ${address.Bucket}`;
-  const client = await clientFor({ ...access, region: regions.get(bucket) ?? access.region });
+  const located = { ...access, region: regions.get(bucket) ?? access.region };
+  const client = await getOrInsert(clients, JSON.stringify(located), () => connect(located));
   const { config } = client;
   const used = await config.credentials();
   try {
@@ -85,13 +87,6 @@ async function sendCorrecting<T>(place: Place, request: Request<T>, corrections 
     }
     return await sendCorrecting(place, request, corrections - 1);
   }
-}
-
-function clientFor(access: S3Access): Promise<S3Client> {
-  const key = JSON.stringify(access);
-  const client = clients.get(key) ?? connect(access);
-  clients.set(key, client);
-  return client;
 }
 
 function explain(code: string, status: number | undefined): string {

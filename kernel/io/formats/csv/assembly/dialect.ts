@@ -1,4 +1,4 @@
-import { setQuotesMarkText } from "../../fields/assembly/missing-words";
+// How the text is written. `setGrammar` and the reader of rows set these by name.
 
 export const NO_BYTE: u32 = 256;
 
@@ -20,29 +20,3 @@ export let mayBeUnquoted = false;
 export let quotesText = false;
 /** Whether the apostrophe that guards a quoted formula is dropped. */
 export let unguardsFormulas = false;
-
-export function setDialect(
-  sep: u32,
-  spaced: bool,
-  trailer: bool,
-  keepsEmpty: bool,
-  comment: u32,
-  escape: u32,
-  quote: u32,
-  isUnknown: bool,
-): void {
-  separator = sep;
-  isSpaced = spaced;
-  hasTrailer = trailer;
-  keepsEmptyRows = keepsEmpty;
-  commentMark = comment;
-  escapeMark = escape;
-  quoteMark = quote;
-  mayBeUnquoted = isUnknown;
-}
-
-export function setTextStyle(quotes: bool, marksText: bool, unguards: bool): void {
-  quotesText = quotes;
-  setQuotesMarkText(marksText);
-  unguardsFormulas = unguards;
-}

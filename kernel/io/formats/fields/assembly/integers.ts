@@ -1,7 +1,15 @@
+import {
+  digits,
+  fitsSigned,
+  isDeclared,
+  isNegative,
+  isWhole,
+  readNumeral,
+  scaleDigits,
+} from "../../../../compute/text/assembly/numerals";
 import { rowCount, unwrap, valueEnd, values, valueStart } from "./fields";
 import { markMissingNumber } from "./missing-numbers";
 import { hasNumericWord } from "./missing-words";
-import { digits, exponent, isCut, isDeclared, isNegative, isWhole, readNumeral } from "./numerals";
 import { parsePairs, parseShort } from "./short-numbers";
 
 const NO_BYTE = 256;
@@ -20,15 +28,9 @@ function parseWithCare(row: i32, target: usize, isSigned: bool): bool {
   if (!unwrap(row)) return true;
   if (!readNumeral(valueStart, valueEnd)) return false;
   if (markMissingNumber(row)) return true;
-  if (isCut || !(isWhole || isDeclared)) return false;
-  let size = digits;
-  for (let power = exponent; power != 0 && size != 0; power += power < 0 ? 1 : -1) {
-    if (power < 0 ? size % 10 != 0 : size > u64.MAX_VALUE / 10) return false;
-    size = power < 0 ? size / 10 : size * 10;
-  }
-  store<u64>(target, isNegative ? -size : size);
-  if (isSigned) return size <= <u64>i64.MAX_VALUE + <u64>isNegative;
-  return !isNegative || size == 0;
+  if (!(isWhole || isDeclared) || !inline.always(scaleDigits(0))) return false;
+  store<u64>(target, isNegative ? -digits : digits);
+  return isSigned ? fitsSigned() : !isNegative || digits == 0;
 }
 
 /** Packs the first `rows` integers into `size` bytes each, in place. Returns the first row that is too large, or `rows`. */

@@ -1,6 +1,6 @@
 // The numbers, such as -999, that stand for a missing value however they are written.
+import { digits, exponent, isNegative } from "../../../../compute/text/assembly/numerals";
 import { markMissing } from "./fields";
-import { digits, exponent, isNegative } from "./numerals";
 
 /** Each takes 16 bytes: its digits without the zeros that end them, its exponent, and whether it is negative. */
 let numbers: usize = 0;

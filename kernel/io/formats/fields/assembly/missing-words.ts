@@ -12,10 +12,6 @@ export let hasNumericWord = false;
 /** Whether only what needs quotes has them, so that they make text of a missing-value word. */
 export let quotesMarkText = false;
 
-export function setQuotesMarkText(marksText: bool): void {
-  quotesMarkText = marksText;
-}
-
 export function setMissingWords(at: usize, firstName: usize): void {
   words = at;
   names = firstName;

@@ -2,8 +2,8 @@
 // given one, and returns the first that it leaves to others. A call in these loops would spill their registers.
 import { byteAt, MINUS } from "../../../../compute/text/assembly/ascii";
 import { powerOfTen } from "../../../../compute/text/assembly/digits";
+import { decimalMark } from "../../../../compute/text/assembly/numerals";
 import { firstEntry, rowCount, stride, values } from "./fields";
-import { decimalMark } from "./numerals";
 
 /** Constants that come from memory stay in registers. */
 const FACTORS = memory.data<u32>([0x30303030, 0x09090909, 0x0a010a01, 0x00010064, 0x00012710, 0x1d1d1d1d]);

@@ -1,7 +1,7 @@
 // The fewest digits that read back as a float, by Giulietti's Schubfach method: scale the interval that rounds to the
 // float by a power of ten, so that it holds one to ten integers, and at most one multiple of ten.
 import { highProduct } from "../../../../compute/text/assembly/digits";
-import { powerReach, powers } from "../../fields/assembly/floats";
+import { powerReach, powers } from "../../../../compute/text/assembly/nearest-float";
 
 /** The power of ten that goes with the digits which `shortestDigits` gave. */
 export let exponent: i32 = 0;

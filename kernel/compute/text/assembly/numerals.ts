@@ -1,12 +1,12 @@
-// The grammar of numbers, which integers and floats share.
-import { byteAt, code, isDigit, MINUS, PLUS, SPACE, ZERO } from "../../../../compute/text/assembly/ascii";
-import { joinDigits, nonDigits, powerOfTen, ZEROS } from "../../../../compute/text/assembly/digits";
+// The grammar of numbers, for integers and floats, in files and in columns of text. The style starts as that of a cast.
+import { byteAt, code, isDigit, MINUS, PLUS, POINT, SPACE, ZERO } from "./ascii";
+import { joinDigits, nonDigits, powerOfTen, ZEROS } from "./digits";
 
-export let decimalMark: u32 = 0;
+export let decimalMark: u32 = POINT;
 /** One byte, `NO_BREAK_SPACE`, or 0 for none. */
 let thousandsMark: u32 = 0;
 /** Whether the user chose the type. Leading zeros, 12.0 as an integer and rounded whole numbers then fit. */
-export let isDeclared = false;
+export let isDeclared = true;
 
 /** Whether one thousands mark with no decimal mark after it, as in 1.234, does not fit. */
 let refusesLoneGroup = false;
@@ -133,7 +133,8 @@ function isId(start: usize, mark: usize, end: usize): bool {
   return isDigit(byteAt(mark + 1)) && (mark - start > 1 || (byteAt(mark) == code("E") && end - mark > 2));
 }
 
-function readSigned(start: usize, end: usize): bool {
+/** Returns whether the text, which is not empty, is a number with no more than a sign before it. */
+export function readSigned(start: usize, end: usize): bool {
   const hasPlus = byteAt(start) == PLUS;
   const hasLongMinus = (load<u32>(start) & 0xffffff) == 0x9288e2;
   isNegative = hasLongMinus || byteAt(start) == MINUS;
@@ -163,4 +164,19 @@ function readSigned(start: usize, end: usize): bool {
   }
   if (at != end) wholePart = 0;
   return count > 0 && (at == end || ((byteAt(at) | 32) == 101 && readExponent(at + 1, end)));
+}
+
+/** Makes `digits` the size of the numeral that was just read times ten to the `scale`, if that is whole and fits. */
+export function scaleDigits(scale: i32): bool {
+  let size = digits;
+  for (let power = exponent + scale; power != 0 && size != 0; power += power < 0 ? 1 : -1) {
+    if (power < 0 ? size % 10 != 0 : size > FULL) return false;
+    size = power < 0 ? size / 10 : size * 10;
+  }
+  digits = size;
+  return !isCut;
+}
+
+export function fitsSigned(): bool {
+  return digits <= <u64>i64.MAX_VALUE + <u64>isNegative;
 }
