@@ -88,7 +88,7 @@ class FromArray extends FrameExpr {
     return this.array.isSized ? this.array.chunks[0].sizes() : undefined;
   }
 
-  override get estimate(): Estimate | undefined {
+  protected override estimateSize(): Estimate | undefined {
     const { isSized, shape, size, dtype } = this.array;
     return isSized ? { rows: shape[0], bytes: size * itemSize(dtype) } : undefined;
   }

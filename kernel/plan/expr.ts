@@ -61,6 +61,9 @@ export abstract class Expr {
     return undefined;
   }
 
+  /** For a node that plans its steps while it is lowered: the steps that it expects to run, for `explain()`. */
+  expected?(): Expr;
+
   /** The optimizer passes that a plan with this node needs, in order. */
   get passes(): readonly Pass[] {
     return NO_PASSES;

@@ -2,39 +2,51 @@ import { countReaders, inputsFirst, mapGraph } from "../../graph/walk.ts";
 import { type Expr, standingFor } from "../../plan/expr.ts";
 import { rebuilt } from "../../plan/optimize.ts";
 import { Aggregate } from "../plan/aggregate.ts";
-import { Filter } from "../plan/filter.ts";
+import { Broadcast } from "../plan/broadcast.ts";
+import { Concat } from "../plan/concat.ts";
 import { FrameExpr } from "../plan/frame-expr.ts";
 import { FindDivisions } from "../plan/index/find-divisions.ts";
 import { MapRows } from "../plan/map-rows.ts";
-import { Project } from "../plan/project.ts";
+import { Materialize } from "../plan/materialize.ts";
 import { Rebatch } from "../plan/rebatch.ts";
 import { Scan } from "../plan/scan.ts";
+import { isRowWise, isUnaligned } from "./kinds.ts";
 
 /**
  * Where nothing cares where partitions end, group-bys choose. Each of their tasks builds a table that must then be
  * combined, so a source gives a task several partitions. And many groups stay in the partitions that combined them.
+ * @param wantsFewTasks Whether the roots' own reader does.
  */
-export function coalescePartitions(roots: readonly Expr[]): readonly Expr[] {
+export function coalescePartitions(roots: readonly Expr[], wantsFewTasks = false): readonly Expr[] {
   const readers = countReaders(roots);
-  const isRowWise = (node: Expr): boolean =>
-    [Project, Filter, MapRows, Rebatch, FindDivisions].some((kind) => node instanceof kind);
-  /** Where the rows come from, if nothing else reads them on the way. */
-  const onlySource = (top: Expr): Expr | undefined => {
-    let node = top;
-    while (readers.get(node) === 1 && isRowWise(node)) [node] = node.inputs;
-    return readers.get(node) === 1 ? node : undefined;
+  const nodes = inputsFirst(roots).reverse();
+  /** The nodes whose readers all agree, given those that do so by themselves. Others agree if their own readers do. */
+  const agreed = (byRoots: boolean, agrees: (node: Expr) => boolean, passes: (node: Expr) => boolean): Set<Expr> => {
+    const votes = new Map<Expr, number>(byRoots ? roots.map((root) => [root, 1]) : []);
+    const found = new Set<Expr>();
+    for (const node of nodes) {
+      const needed = node instanceof Materialize ? readers.get(node) : 1;
+      if (votes.get(node) === needed && readers.get(node) === needed) found.add(node);
+      if (!agrees(node) && !(found.has(node) && passes(node))) continue;
+      for (const input of node instanceof Broadcast ? [node.inputs[0]] : node.inputs)
+        votes.set(input, (votes.get(input) ?? 0) + 1);
+    }
+    return found;
   };
-  const nodes = inputsFirst(roots);
-  const aggregates = nodes.filter((node) => node instanceof Aggregate);
-  const builders = nodes.filter((node) => node instanceof FrameExpr && node.wantsFewTasks);
-  if (aggregates.length + builders.length === 0) return roots;
-  const lengthened = new Set(builders.map((node) => onlySource(node.inputs[0])));
-  const unseen = new Set([...roots, ...aggregates.map((node) => node.inputs[0])].map(onlySource));
+  const keepsPartitions = (node: Expr): boolean =>
+    isRowWise(node) || [MapRows, Rebatch, FindDivisions, Materialize].some((kind) => node instanceof kind);
+  const lengthened = agreed(
+    wantsFewTasks,
+    (node) => node instanceof FrameExpr && node.wantsFewTasks,
+    (node) => keepsPartitions(node) || isUnaligned(node) || node instanceof Concat || node instanceof Broadcast,
+  );
+  const unseen = agreed(true, (node) => node instanceof Aggregate || isUnaligned(node), keepsPartitions);
   return mapGraph<Expr, Expr>(roots, (node, inputs) => {
     const same = rebuilt(node, inputs);
     return standingFor(node, () => {
       if (same instanceof Scan && lengthened.has(node))
         return new Scan(same.source, same.picked, true, same.conditions);
+      if (isUnaligned(same) && lengthened.has(node)) return same.loosened();
       if (!(same instanceof Aggregate && unseen.has(node))) return same;
       return new Aggregate(same.inputs[0], same.grouping, same.outputs, false);
     });

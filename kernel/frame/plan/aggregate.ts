@@ -17,6 +17,7 @@ import {
   namedExpressionsText,
 } from "../expr/expression.ts";
 import { operandsFirst } from "../expr/walk.ts";
+import { combinationsOf, rowWidth } from "./estimates.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { NumberRows } from "./number-rows.ts";
 import { select } from "./reshape.ts";
@@ -30,6 +31,8 @@ export interface Grouping extends GroupOrder {
 }
 
 export const WHOLE_FRAME: Grouping = { keys: [], sort: false, dropna: false };
+
+const USUAL_ROWS_A_GROUP = 4;
 
 const FIRST_ROW = `${HIDDEN}first-row`;
 
@@ -70,8 +73,11 @@ export class Aggregate extends FrameExpr {
     return this.grouping.sort && this.grouping.keys.length === 1;
   }
 
-  override get estimate(): Estimate | undefined {
-    return this.grouping.keys.length > 0 ? super.estimate : { rows: 1, bytes: 8 * this.outputs.length };
+  protected override estimateSize(): Estimate | undefined {
+    const [{ keys }, [input]] = [this.grouping, this.inputs];
+    const combinations = combinationsOf(keys.map((key) => input.columnEstimate(key)));
+    const rows = Math.min(combinations, Math.max(1, (input.estimate?.rows ?? Infinity) / USUAL_ROWS_A_GROUP));
+    return rows < Infinity ? { rows, bytes: rows * rowWidth(this.schema) } : undefined;
   }
 
   override get wantsFewTasks(): boolean {
@@ -81,12 +87,12 @@ export class Aggregate extends FrameExpr {
   }
 
   override describe(): string {
-    const { keys } = this.grouping;
-    return `${keys.length > 0 ? `${namesText(keys)} ` : ""}${namedExpressionsText(this.outputs)}`;
+    const { keys, sort } = this.grouping;
+    return `${keys.length > 0 ? `${namesText(keys)}${sort ? "" : " unsorted"} ` : ""}${namedExpressionsText(this.outputs)}`;
   }
 
   override get token(): string {
-    return `${this.grouping.sort} ${this.grouping.dropna} ${this.describe()}`;
+    return `${this.grouping.dropna} ${this.describe()}`;
   }
 
   override passesFilter(name: string): string | undefined {

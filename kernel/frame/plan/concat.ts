@@ -44,7 +44,6 @@ export class Concat extends FrameExpr {
   readonly #npartitions: number;
   readonly #lengths: readonly number[] | undefined;
   readonly #divisions: Column | undefined;
-  readonly #estimate: Estimate | undefined;
   /** The fields that some input lacks, or has with another type. */
   readonly #uneven = new Set<string>();
 
@@ -62,9 +61,6 @@ export class Concat extends FrameExpr {
     if (isListed && indexLevels === 1 && !this.#uneven.has(names[0])) {
       this.#divisions = chainDivisions(inputs.map(({ divisions }) => divisions));
     }
-    this.#estimate = inputs
-      .map(({ estimate }) => estimate)
-      .reduce((a, b) => a && b && { rows: a.rows + b.rows, bytes: a.bytes + b.bytes });
   }
 
   #commonField(name: string, likelyAt: number, schemas: readonly Schema[]): Field {
@@ -97,8 +93,10 @@ export class Concat extends FrameExpr {
     return this.#divisions;
   }
 
-  override get estimate(): Estimate | undefined {
-    return this.#estimate;
+  protected override estimateSize(): Estimate | undefined {
+    return this.inputs
+      .map(({ estimate }) => estimate)
+      .reduce((a, b) => a && b && { rows: a.rows + b.rows, bytes: a.bytes + b.bytes });
   }
 
   /** Whether every input has every field, with its final type. */

@@ -12,8 +12,12 @@ import type { Bound } from "../expr/bound.ts";
 import { columnsIn, type Expression, expressionText } from "../expr/expression.ts";
 import { nullAs } from "../expr/nulls.ts";
 import { Predicate } from "../expr/predicate.ts";
+import { conjunctsOf } from "./conditions.ts";
+import { type ColumnEstimate, scaled } from "./estimates.ts";
 import { FrameExpr } from "./frame-expr.ts";
 import { fieldNames, pickFields, positionsOf } from "./schema.ts";
+import { filteredColumn, selectivity } from "./selectivity.ts";
+import type { Estimate } from "./source.ts";
 
 interface FilterParams {
   readonly predicate: Bound;
@@ -59,6 +63,15 @@ export class Filter extends FrameExpr {
 
   override get keepsLabels(): boolean {
     return this.schema.indexLevels === this.inputs[0].schema.indexLevels;
+  }
+
+  protected override estimateSize(): Estimate | undefined {
+    const share = selectivity([this.predicate], (name) => this.inputs[0].columnEstimate(name));
+    return scaled(super.estimateSize(), share);
+  }
+
+  protected override estimateColumn(name: string, depth: number): ColumnEstimate {
+    return filteredColumn(name, super.estimateColumn(name, depth), conjunctsOf(this.predicate));
   }
 
   override passesFilter(name: string): string {

@@ -1,10 +1,15 @@
+import { inputsFirst } from "../../graph/walk.ts";
 import { Expr, type Pass } from "../../plan/expr.ts";
 import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
 import type { Expression } from "../expr/expression.ts";
 import { restoreOrder, type RowOrder } from "../optimizer/restore-order.ts";
+import { type ColumnEstimate, reshaped, unknownColumn } from "./estimates.ts";
 import { fieldNames } from "./schema.ts";
 import type { Estimate, Layout } from "./source.ts";
+
+/** A column is followed down through at most so many steps for its statistics. */
+const DEEPEST_LINEAGE = 64;
 
 /** A lazy frame. Its layer has a `Stream<Batch>` for each partition. */
 export abstract class FrameExpr extends Expr implements Layout, RowOrder {
@@ -18,6 +23,9 @@ export abstract class FrameExpr extends Expr implements Layout, RowOrder {
   /** What is known of the first input, read once so that no question walks down a long chain. */
   readonly #first: Layout;
 
+  /** Estimates may read footers, so they are made only when asked for. */
+  #estimates: { readonly size: Estimate | undefined; readonly columns: Map<string, ColumnEstimate> } | undefined;
+
   /** Whether data that has not been read yet may add columns to it, or to a frame that it is made from. */
   readonly mayGainColumns: boolean;
 
@@ -25,8 +33,8 @@ export abstract class FrameExpr extends Expr implements Layout, RowOrder {
     super(inputs);
     this.mayGainColumns = mayGainColumns || inputs.some((input) => input instanceof FrameExpr && input.mayGainColumns);
     const first: Layout = inputs[0] instanceof FrameExpr ? inputs[0] : { npartitions: 1 };
-    const { npartitions, lengths, isSorted, divisions, estimate } = first;
-    this.#first = { npartitions, lengths, isSorted, divisions, estimate };
+    const { npartitions, lengths, isSorted, divisions } = first;
+    this.#first = { npartitions, lengths, isSorted, divisions };
   }
 
   get npartitions(): number {
@@ -45,11 +53,35 @@ export abstract class FrameExpr extends Expr implements Layout, RowOrder {
     return this.keepsLabels ? this.#first.divisions : undefined;
   }
 
-  /** Unless a node knows better, it has as many rows as its first input, and fields of the same average width. */
   get estimate(): Estimate | undefined {
-    const { estimate } = this.#first;
-    const share = estimate && this.schema.fields.length / Math.max(1, this.inputs[0].schema.fields.length);
-    return estimate && { rows: estimate.rows, bytes: estimate.bytes * (share as number) };
+    if (this.#estimates) return this.#estimates.size;
+    const pending = ({ inputs }: FrameExpr): FrameExpr[] =>
+      inputs.filter((input) => input instanceof FrameExpr && !input.#estimates);
+    for (const node of inputsFirst<FrameExpr>([this], pending))
+      node.#estimates = { size: node.estimateSize(), columns: new Map() };
+    return this.estimate;
+  }
+
+  /** @param depth How many steps above have asked for it. */
+  columnEstimate(name: string, depth = 0): ColumnEstimate {
+    const rows = this.estimate?.rows;
+    const known = this.#estimates?.columns;
+    const found = known?.get(name) ?? (depth < DEEPEST_LINEAGE ? this.estimateColumn(name, depth + 1) : undefined);
+    if (found) known?.set(name, found);
+    return found ?? unknownColumn(rows);
+  }
+
+  /** Unless a node knows better, it has as many rows as its first input. */
+  protected estimateSize(): Estimate | undefined {
+    const [first] = this.inputs;
+    return first instanceof FrameExpr ? reshaped(first.estimate, first.schema, this.schema) : undefined;
+  }
+
+  /** Unless a node knows better, a field that passes filters has the values that it has in the first such input. */
+  protected estimateColumn(name: string, depth: number): ColumnEstimate {
+    const at = this.inputs.findIndex((_, input) => this.passesFilter(name, input) !== undefined);
+    if (at < 0) return unknownColumn(this.estimate?.rows);
+    return this.inputs[at].columnEstimate(this.passesFilter(name, at) as string, depth);
   }
 
   /** A plan is wrong without this one. The others, which only save work, are in `frameRules`. */

@@ -8,6 +8,7 @@ import { leading } from "../../plan/leading.ts";
 import type { Stage } from "../../plan/stage.ts";
 import type { Batch } from "../../values/column.ts";
 import type { Partition } from "../exec/partition.ts";
+import { scaled } from "./estimates.ts";
 import type { FrameExpr } from "./frame-expr.ts";
 import { KeepsColumns } from "./unary.ts";
 import { countRows, fetchAll, placedLayer } from "./positions.ts";
@@ -45,9 +46,9 @@ abstract class End extends KeepsColumns {
     return this.inputs[0].isSorted;
   }
 
-  override get estimate(): Estimate | undefined {
-    const all = super.estimate;
-    return all && all.rows > this.count ? { rows: this.count, bytes: (all.bytes * this.count) / all.rows } : all;
+  protected override estimateSize(): Estimate | undefined {
+    const all = super.estimateSize();
+    return all && all.rows > this.count ? scaled(all, this.count / all.rows) : all;
   }
 
   override describe(): string {

@@ -20,13 +20,11 @@ import { border } from "./index/repartition.ts";
 import { rowNumbers } from "./number-rows.ts";
 import { offsetsOf } from "./positions.ts";
 import { PROJECT } from "./project.ts";
+import { rowWidth } from "./estimates.ts";
 import { makeSchema, UNNAMED } from "./schema.ts";
 import type { FrameSource, Layout } from "./source.ts";
 
 export const BATCH_ROWS = 65_536;
-
-/** For estimates, the width of a value of text or of a list. */
-const USUAL_WIDTH = 16;
 
 interface Given {
   readonly batches: readonly Batch[];
@@ -161,11 +159,6 @@ function withoutGuesses(schema: Schema): Schema {
   if (!schema.fields.some(({ guessed, type }) => guessed || type.kind === "list" || type.kind === "struct"))
     return schema;
   return { ...schema, fields: schema.fields.map(({ name, type }) => ({ name, type: settled(type) })) };
-}
-
-function rowWidth({ fields }: Schema): number {
-  const widths = fields.map(({ type }) => storageType(type)).map((type) => (type ? itemSize(type) : USUAL_WIDTH));
-  return widths.reduce((a, b) => a + b, 0) || 1;
 }
 
 /** Builds columns from lists of JavaScript values, of one length. A typed array is used as it is, and not copied. */

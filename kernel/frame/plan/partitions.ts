@@ -4,6 +4,7 @@ import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts
 import { CONCATENATE } from "../../graph/task-runs.ts";
 import { leadingOfEach } from "../../plan/leading.ts";
 import type { Column } from "../../values/column.ts";
+import { scaled } from "./estimates.ts";
 import type { FrameExpr } from "./frame-expr.ts";
 import { LIMIT } from "./head.ts";
 import { KeepsColumns } from "./unary.ts";
@@ -40,10 +41,9 @@ export class Partitions extends KeepsColumns {
     return divisions && take(divisions, rowRange(this.start, this.end + 1));
   }
 
-  override get estimate(): Estimate | undefined {
+  protected override estimateSize(): Estimate | undefined {
     const { estimate, npartitions } = this.inputs[0];
-    const share = this.npartitions / npartitions;
-    return estimate && { rows: estimate.rows * share, bytes: estimate.bytes * share };
+    return scaled(estimate, this.npartitions / npartitions);
   }
 
   override get seesPartitions(): boolean {

@@ -5,8 +5,10 @@ import type { Stage } from "../../plan/stage.ts";
 import type { Column } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
 import { column, columnsIn, type Expression, expressionText, namedExpressionsText } from "../expr/expression.ts";
+import { type ColumnEstimate, columnOfSource, reshaped, scaled, unknownColumn } from "./estimates.ts";
 import { FrameExpr } from "./frame-expr.ts";
-import { fieldNames, pickFields, positionsOf, UNNAMED } from "./schema.ts";
+import { fieldIndex, fieldNames, pickFields, positionsOf, UNNAMED } from "./schema.ts";
+import { filteredColumn, selectivity } from "./selectivity.ts";
 import type { Estimate, FrameSource } from "./source.ts";
 
 /** A run may have either. Longer ones would leave too few tasks to even out the workers' loads, or to show progress. */
@@ -19,7 +21,7 @@ export class Scan extends FrameExpr {
   /**
    * @param picked Positions in the source's schema, ascending.
    * @param isInRuns Whether its reader wants few tasks, and does not care where partitions end.
-   * @param conditions What a filter above it will ask of each row.
+   * @param conditions What is asked of each row: by the source if it `applies` them, and otherwise by a filter above.
    */
   constructor(
     readonly source: FrameSource,
@@ -48,10 +50,26 @@ export class Scan extends FrameExpr {
     return this.isSorted && !this.isInRuns ? this.source.divisions : undefined;
   }
 
-  override get estimate(): Estimate | undefined {
-    const { estimate, schema } = this.source;
-    const share = this.picked.length / Math.max(1, schema.fields.length);
-    return estimate && { rows: estimate.rows, bytes: estimate.bytes * share };
+  protected override estimateSize(): Estimate | undefined {
+    const { source, schema } = this;
+    const share = selectivity(this.#applied, (name) => this.#sourceColumn(name));
+    return scaled(reshaped(source.estimate, source.schema, schema), share);
+  }
+
+  protected override estimateColumn(name: string): ColumnEstimate {
+    return filteredColumn(name, this.#sourceColumn(name), this.#applied);
+  }
+
+  #sourceColumn(name: string): ColumnEstimate {
+    const { source } = this;
+    const at = fieldIndex(source.schema, name) as number;
+    const [rows, statistics] = [source.estimate?.rows, source.statistics?.(at)];
+    return rows && statistics ? columnOfSource(rows, source.schema.fields[at].type, statistics) : unknownColumn(rows);
+  }
+
+  /** The conditions that need no filter above. */
+  get #applied(): Expression[] {
+    return this.conditions.filter((condition) => this.source.applies?.(condition));
   }
 
   override get guess(): Guess | undefined {
@@ -65,11 +83,14 @@ export class Scan extends FrameExpr {
   override describe(): string {
     const names = fieldNames(this.schema).filter((name) => name !== UNNAMED);
     const columns = namedExpressionsText(names.map((name) => [name, column(name)]));
+    const applied = this.#applied;
+    const hints = this.conditions.filter((condition) => !applied.includes(condition));
     const tested = new Set(
-      this.conditions.flatMap((condition) => Array.from(columnsIn(condition), (name) => expressionText(column(name)))),
+      hints.flatMap((hint) => Array.from(columnsIn(hint), (name) => expressionText(column(name)))),
     );
+    const where = applied.length > 0 ? ` where ${applied.map(expressionText).join(" and ")}` : "";
     const skips = tested.size > 0 ? ` may skip by ${[...tested].join(", ")}` : "";
-    return `${this.source.detail} [${columns}]${skips}`.trimStart();
+    return `${this.source.detail} [${columns}]${where}${skips}`.trimStart();
   }
 
   withInputs(): Scan {

@@ -1,5 +1,5 @@
 import { DaskError, quote } from "../../base/errors.ts";
-import { type DataType, dtypeName, type Field, type Schema } from "../../values/types.ts";
+import { type DataType, dtypeName, type Field, isSameType, type Schema } from "../../values/types.ts";
 
 /** Begins the names of the fields that users never see. */
 export const HIDDEN = "\0";
@@ -58,6 +58,11 @@ export function withField({ fields, indexLevels }: Schema, name: string, type: D
 /** The positions of the named fields, in the schema's order. */
 export function positionsOf(schema: Schema, names: ReadonlySet<string>): number[] {
   return schema.fields.flatMap((field, at) => (names.has(field.name) ? [at] : []));
+}
+
+/** For two schemas of as many fields. */
+export function hasSameTypes(a: Schema, b: Schema): boolean {
+  return a.fields.every(({ type }, at) => isSameType(type, b.fields[at].type));
 }
 
 export function pickFields(schema: Schema, picked: readonly number[]): Schema {

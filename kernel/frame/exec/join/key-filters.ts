@@ -1,6 +1,5 @@
 // Runtime filters: what a finished build side tells the scans of the other side about its keys.
-import { inspect } from "node:util";
-import { andThen, type Eventually } from "../../../base/eventually.ts";
+import type { Eventually } from "../../../base/eventually.ts";
 import { buildKeyFilter, type KeyFilter } from "../../../compute/hash/key-filter.ts";
 import { type HeldLayer, readsAll, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation } from "../../../graph/operation.ts";
@@ -18,8 +17,6 @@ const KEY_FILTER = defineOperation<undefined, number>("frame.key-filter", ({ arg
   ),
 );
 
-let lastNumber = 0;
-
 /** A filter of each of these columns, for the function `mayMatch`. They are borrowed until the computation ends. */
 export function keyFilters(side: HeldLayer, positions: readonly number[], stage: Stage): Eventually<KeyFilter[]> {
   const layer = taskLayer({
@@ -31,11 +28,5 @@ export function keyFilters(side: HeldLayer, positions: readonly number[], stage:
     params: undefined,
     arg: (at) => positions[at],
   });
-  return andThen(fetchAll<KeyFilter>(layer, stage), (filters) => filters.map(labelled));
-}
-
-/** Expressions are shown and told apart by their text, in which a number stands for the bits. */
-function labelled(filter: KeyFilter): KeyFilter {
-  const label = `${filter.isExact ? "bitmap" : "Bloom filter"} #${++lastNumber} of ${filter.count} keys`;
-  return Object.defineProperty({ ...filter }, inspect.custom, { value: () => label });
+  return fetchAll<KeyFilter>(layer, stage);
 }

@@ -8,7 +8,7 @@ import { columnNames, fieldNames, indexNames } from "../../plan/schema.ts";
 import { type Names, namesIn } from "../sort/keys.ts";
 import { cutAlike } from "./cut-alike.ts";
 import { Join } from "./join.ts";
-import { type How, type JoinField, type JoinSpec, LEFT, type Pair, RIGHT } from "./spec.ts";
+import { type How, isFilter, type JoinField, type JoinSpec, LEFT, type Pair, RIGHT } from "./spec.ts";
 
 export interface KeyOptions<Left = string, Right = string> {
   /** Columns or index levels that both sides have. Without any key, the columns that they have in common. */
@@ -30,7 +30,7 @@ const SIDES = ["left", "right"];
 
 export function merge(left: FrameExpr, right: FrameExpr, options: MergeOptions = {}): FrameExpr {
   const { how = "inner" } = options;
-  if (how === "semi" || how === "anti") refuseOptions("merge", options, ["suffixes"], "a join that adds columns");
+  if (isFilter(how)) refuseOptions("merge", options, ["suffixes"], "a join that adds columns");
   return whenKnown([left, right], (...inputs) => {
     const schemas = inputs.map((input) => input.schema);
     const spec = specOf(how, schemas, keysOf("merge", how, schemas, options), options);
@@ -71,11 +71,10 @@ function commonColumns(caller: string, [left, right]: Pair<Schema>): string[][] 
 export function specOf(how: How, schemas: Pair<Schema>, keys: Pair<string[]>, options: KeyOptions): JoinSpec {
   const { suffixes = ["_x", "_y"] } = options;
   if (suffixes.length !== 2) throw new DaskError('suffixes takes two strings, such as ["_left", "_right"].');
-  const isFilter = how === "semi" || how === "anti";
   return {
     how,
     keys,
-    fields: isFilter ? leftFields(schemas[LEFT]) : suffixed(pairedFields(schemas, keys, options), suffixes),
+    fields: isFilter(how) ? leftFields(schemas[LEFT]) : suffixed(pairedFields(schemas, keys, options), suffixes),
   };
 }
 

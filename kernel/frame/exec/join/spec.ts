@@ -44,8 +44,13 @@ export function keepsUnmatched(how: How, side: number): boolean {
   return how === "outer" || (side === LEFT ? how === "left" || how === "anti" : how === "right");
 }
 
+/** Whether it only chooses among the left rows. */
+export function isFilter(how: How): boolean {
+  return how === "semi" || how === "anti";
+}
+
 /** The field's name on a side, if the result reads it there. */
-function readName({ from }: JoinField, how: How, side: number): string | undefined {
+export function readName({ from }: JoinField, how: How, side: number): string | undefined {
   return how === "outer" || side === leadingSide(how) || from[1 - side] === undefined ? from[side] : undefined;
 }
 

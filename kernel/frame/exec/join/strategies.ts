@@ -59,23 +59,23 @@ export class JoinLowering {
     this.#sources = [...request.join.sources];
   }
 
-  /** Computes the side that is likely the smaller, and the other only if that one cannot be broadcast. */
+  /** Computes the side that is likely the cheaper to build on, and the other only if that may be too. */
   *bySize(): Steps<Layer> {
     const { estimates, isOrdered, npartitions } = this.request;
     const sizes = estimates.includes(undefined) ? this.#sides.map((side) => side.layer.size) : (estimates as number[]);
-    const candidates = sizes[LEFT] < sizes[RIGHT] ? [LEFT, RIGHT] : [RIGHT, LEFT];
-    // Broadcasting the other side keeps the leading side's order for nothing.
-    if (isOrdered && candidates[0] === this.#leading) candidates.reverse();
-    for (const build of candidates.filter((side) => !isOrdered || !keepsUnmatched(this.#how, side))) {
-      if (!isSmall(yield* this.#estimate(build))) continue;
+    const [left, right] = sizes.map((size, side) => size * this.#handicap(side));
+    const candidates = left < right ? [LEFT, RIGHT] : [RIGHT, LEFT];
+    const bytes = [Infinity, Infinity];
+    for (const [rank, build] of candidates.entries()) {
+      if (rank > 0 && (estimates[build] ?? 0) > 2 * bytes[1 - build]) break;
+      bytes[build] = yield* this.#estimate(build);
+      if (!isSmall(bytes[build]) || (isOrdered && keepsUnmatched(this.#how, build))) continue;
       const mustSort = isOrdered && build === this.#leading;
       if (mustSort) this.#numberRows();
       const layer = yield* this.#broadcast(build);
-      return mustSort ? yield* this.#sorted(layer, npartitions) : padded(layer, npartitions);
+      return mustSort ? yield* this.#sorted(layer, npartitions) : layer;
     }
 
-    const bytes: number[] = [];
-    for (const side of candidates) bytes[side] = yield* this.#estimate(side);
     const [build] = candidates.sort((a, b) => bytes[a] - bytes[b]);
     if (isOrdered) this.#numberRows(this.#how === "outer");
     const layer = this.#partitioned(build, this.#shuffled(build, bytes[build]), 2 * taskCapacity());
@@ -106,6 +106,14 @@ export class JoinLowering {
     const { length } = borders;
     const firstNumbers: Column = { type: { kind: "int64" }, length, values: new BigInt64Array(length) };
     return yield* this.#sorted(layer, fits ? "each by itself" : { length, columns: [borders, firstNumbers] });
+  }
+
+  /** How many times smaller than the other a side must be, to be worth building on. */
+  #handicap(side: number): number {
+    // Building on the other side keeps the leading side's order for nothing.
+    if (this.request.isOrdered && side === this.#leading) return keepsUnmatched(this.#how, side) ? Infinity : 16;
+    // Which build rows have partners is known only after every probe.
+    return keepsUnmatched(this.#how, side) || (this.#how === "semi" && side === LEFT) ? 3 : 1;
   }
 
   *#estimate(side: number): Steps<number> {
