@@ -41,14 +41,19 @@ const SHORT_ENTRY = 256;
 
 const longestEntries = new WeakMap<Column, number>();
 
-/** The bytes of the batch's own arrays, and of the text that its codes stand for where that may be far more. */
-export function decodedBytes(batch: Batch): number {
-  const columns = batch.columns.filter(({ dictionary }) => dictionary && longestEntry(dictionary) > SHORT_ENTRY);
-  if (columns.length === 0) return batchBytes(batch);
-  return (
-    batchBytes(batch) +
-    withScratch((allocate) => new RowSizes({ columns }).bytesOf(rowRange(0, batch.length, allocate)))
-  );
+/**
+ * The bytes of the batch's own arrays, and of the text that its codes stand for where that may be far more.
+ * @param withShortEntries Whether the text of other codes counts too, at the mean of their dictionary.
+ */
+export function decodedBytes(batch: Batch, withShortEntries = false): number {
+  const textBytes = (column: Column): number => {
+    const { length, dictionary } = column;
+    if (!dictionary?.length) return 0;
+    if (longestEntry(dictionary) <= SHORT_ENTRY)
+      return withShortEntries ? (length * dictionary.values.length) / dictionary.length : 0;
+    return withScratch((allocate) => new RowSizes({ columns: [column] }).bytesOf(rowRange(0, length, allocate)));
+  };
+  return batch.columns.reduce((total, column) => total + textBytes(column), batchBytes(batch));
 }
 
 function longestEntry(dictionary: Column): number {

@@ -1,21 +1,31 @@
 // One task gathers a small side into a table, which travels to each worker once with the join's parameters. So the join
 // reads only the large side, and is fused with the steps before and after it. Threads are sent views of the table.
-import { andThen, type Eventually, type Steps, wait, withResource } from "../../../base/eventually.ts";
+import { andThen, eventually, type Eventually, type Steps, wait, withResource } from "../../../base/eventually.ts";
+import { MIB } from "../../../base/sizes.ts";
+import { isIntegerKey } from "../../../compute/hash/integer-keys.ts";
 import { withScratch } from "../../../compute/runtime/arena.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
 import { oncePerThread } from "../../../graph/kept.ts";
 import { type HeldLayer, type Layer, type Read, readsAll, taskLayer } from "../../../graph/layer.ts";
 import { defineOperation, type Operation } from "../../../graph/operation.ts";
 import { Stream } from "../../../graph/stream.ts";
-import { hold } from "../../../plan/hold.ts";
+import { memoryLimit } from "../../../memory/budget.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import type { DataType } from "../../../values/types.ts";
 import { fetchAll } from "../../plan/positions.ts";
 import type { Partition } from "../partition.ts";
+import { measure } from "../shuffle/measure.ts";
 import type { Keyed } from "../shuffle/numbered.ts";
 import { collect } from "../shuffle/shuffle-partitions.ts";
-import { estimateBytes, taskCapacity } from "../shuffle/sizes.ts";
+import { ROW_OVERHEAD, taskCapacity } from "../shuffle/sizes.ts";
 import { buildJoinTable, type JoinPlan, type JoinTable } from "./hash-join.ts";
+
+/** What an index of integer keys needs for each row, at most. */
+const INDEXED_ROW_OVERHEAD = 32;
+
+const LARGEST_TABLE = 384 * MIB;
+/** The buffer that gathers the rows, what that has outgrown, and the stored table. */
+const COPIES_TO_BUILD = 3;
 
 export interface HeldSide extends Keyed {
   readonly layer: HeldLayer;
@@ -23,16 +33,23 @@ export interface HeldSide extends Keyed {
 }
 
 export function holdSide(side: Keyed, stage: Stage): Eventually<HeldSide> {
-  return andThen(hold(side.layer, stage), (layer) => ({
+  const overhead = side.keys.every((at) => isIntegerKey(side.types[at])) ? INDEXED_ROW_OVERHEAD : ROW_OVERHEAD;
+  return andThen(eventually(measure(side.layer, stage)), ({ layer, rows, bytes }) => ({
     ...side,
     layer,
-    estimatedBytes: estimateBytes(layer, side.types),
+    estimatedBytes: bytes + overhead * rows,
   }));
 }
 
 /** A table of this size no longer fits the cache, but it spares the other side a shuffle. */
 export function isSmall(bytes: number): boolean {
   return bytes <= 2 * taskCapacity();
+}
+
+/** A larger one pays too, if memory has room for its copies, and they come to less than the side that stays in place. */
+export function paysToBroadcast(bytes: number, probeBytes: number, workers: number): boolean {
+  const fits = bytes <= LARGEST_TABLE && (workers + COPIES_TO_BUILD) * bytes <= memoryLimit() / 4;
+  return isSmall(bytes) || (fits && workers * bytes <= probeBytes);
 }
 
 export type Sides = Record<"probe" | "build", Keyed>;
