@@ -1,11 +1,12 @@
 // Turns a span of a key column into ids. A missing value is a key like any other.
 //
-// Small integers, dictionary codes and tuples of small ids first try the table's direct index. Only the rows that miss
-// it are hashed, so the index may cover any range, or none, without changing an id.
+// Dictionary codes and tuples of small ids first try the table's direct index, and only the rows that miss it are hashed.
+// Integers are not hashed at all while they ascend, or lie so close together that the index has every key. Otherwise
+// each run of equal ones is hashed once.
 import { alloc, free } from "../../runtime/assembly/heap";
-import { ABSENT, KeyTable, LONG_TEXT, lookUp, MISSING, TILE, WANTED } from "./key-table";
+import { append, KeyTable, LONG_TEXT, lookUp, MISSING, reserveKeys, TILE, WANTED } from "./key-table";
 import { digest } from "./hash";
-import { fillMissing, listMissing, listNegative } from "./ids";
+import { fillMissing, listNegative } from "./ids";
 import { int32At, isMissing } from "../../runtime/assembly/layout";
 
 /** In the order of `KEY_KINDS` in kernels.ts. */
@@ -70,31 +71,18 @@ export function internTuples(table: KeyTable, parts: usize, partCount: i32, leng
     layout = (layout << 6) | widthOf(parts, part);
   }
   // The widths only grow, so the index is cleared a few times at most.
-  if (layout != table.cacheLayout) moveIndex(table, 0, bits <= WIDEST_TUPLE_BITS ? 1 << bits : 0);
-  table.cacheLayout = layout;
+  if (layout != table.indexLayout) moveIndex(table, 0, bits <= WIDEST_TUPLE_BITS ? 1 << bits : 0);
+  table.indexLayout = layout;
   for (let start = 0; start < length; start += TILE) {
     internTileOfTuples(table, parts, partCount, start, min(TILE, length - start), ids + (start << 2));
   }
 }
 
-/** From now on, a new key's id is ABSENT. Integers that are close together are then never hashed again. */
+/** From now on, a new key's id is ABSENT. */
 export function sealKeyTable(table: KeyTable): void {
   table.isSealed = true;
-  if (!table.hasIntegers) return;
-  let least = i64.MAX_VALUE;
-  let most = i64.MIN_VALUE;
-  for (let key = table.keys; key < table.keys + (table.count << 4); key += 16) {
-    if (load<u8>(key, 15) == MISSING) continue;
-    least = min(least, load<i64>(key));
-    most = max(most, load<i64>(key));
-  }
-  if (least > most || <u64>(most - least) >= widestIndex(table)) return;
-  moveIndex(table, least, <i32>(most - least) + 1);
-  for (let id = 0; id < table.count; id++) {
-    const key = table.keys + (id << 4);
-    if (load<u8>(key, 15) != MISSING) store<i32>(table.cache + ((<usize>(load<i64>(key) - least)) << 2), id);
-  }
-  table.isIndexWhole = true;
+  table.isAscending = false;
+  if (table.hasIntegers) aimIndex<i64>(table, 0, 0, 0);
 }
 
 function widthOf(parts: usize, part: i32): i32 {
@@ -117,7 +105,7 @@ function internTileOfTuples(table: KeyTable, parts: usize, partCount: i32, start
     for (let at = 0; at < misses; at++)
       store<i32>(WANTED + (at << 4) + (part << 2), int32At(partIds, int32At(ROWS, at)));
   }
-  settleMisses<i32>(table, PACKED, 0, misses, ids);
+  settleMisses(table, PACKED, 0, misses, ids);
 }
 
 function internFloats(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): void {
@@ -149,35 +137,96 @@ function internDictionary(
     const row = int32At(ROWS, at);
     if (!isMissing(validity, row)) wantText(at, offsets, bytes, int32At(codes, row));
   }
-  settleMisses<i32>(table, codes, validity, misses, ids);
+  settleMisses(table, codes, validity, misses, ids);
 }
 
 function internIntegers<T>(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): void {
-  const misses = readIndex<T>(table, values, validity, count, ids);
   table.hasIntegers = true;
-  table.cacheDebt = max(table.cacheDebt - count, 0);
-  if (misses > count >> 3 && table.cacheDebt == 0 && !table.isIndexWhole) aimIndex<T>(table, values, validity, count);
-  for (let at = 0; at < misses; at++) wantWord(at, wordAt<T>(values, int32At(ROWS, at)));
-  settleMisses<T>(table, values, validity, misses, ids);
+  if (table.indexSpan == 0 && !table.isAscending && !table.isSealed && table.count >= table.nextTrial) {
+    aimIndex<T>(table, values, validity, count);
+  }
+  if (table.indexSpan > 0 && internDense<T>(table, values, validity, count, ids)) return;
+  if (validity == 0) return internRuns<T>(table, values, count, ids);
+  table.isAscending = false;
+  for (let row = 0; row < count; row++) wantWord(row, wordAt<T>(values, row));
+  wantMissing(validity, 0, count);
+  lookUp(table, count, ids);
 }
 
-/** Centres the index on these values if they are close together. Clearing it is paid off by the rows that follow. */
-function aimIndex<T>(table: KeyTable, values: usize, validity: usize, count: i32): void {
+/** The index has every key, so a value that it lacks is new. Returns false if the keys have come to lie too far apart. */
+function internDense<T>(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): bool {
+  const misses = readIndex<T>(table, values, validity, count, ids);
+  reserveKeys(table, misses);
+  for (let miss = 0; miss < misses; miss++) {
+    const row = int32At(ROWS, miss);
+    if (isMissing(validity, row)) {
+      if (table.missingId < 0) table.missingId = append(table, i8x16.splat(<i8>MISSING));
+      store<i32>(ids + (row << 2), table.missingId);
+      continue;
+    }
+    const word = wordAt<T>(values, row);
+    if (<u64>(word - table.indexBase) >= <u64>table.indexSpan && !aimIndex<T>(table, values, validity, count))
+      return false;
+    const slot = table.index + ((<usize>(word - table.indexBase)) << 2);
+    if (load<i32>(slot) < 0) store<i32>(slot, inline.always(append(table, i64x2(word, 0))));
+    store<i32>(ids + (row << 2), load<i32>(slot));
+  }
+  return true;
+}
+
+function internRuns<T>(table: KeyTable, values: usize, count: i32, ids: usize): void {
+  const first = wordAt<T>(values, 0);
+  let before = first;
+  let run = 0;
+  let falls = 0;
+  let row = 0;
+  do {
+    const word = wordAt<T>(values, row);
+    run += i32(word != before);
+    falls |= i32(word < before);
+    before = word;
+    inline.always(wantWord(run, word));
+    store<i32>(ids + (row << 2), run);
+  } while (++row < count);
+
+  const last = load<i64>(table.keys + ((table.count - 1) << 4));
+  if (falls || (table.count > 0 && first < last)) table.isAscending = false;
+  if (table.isAscending) {
+    const start = table.count - i32(table.count > 0 && first == last);
+    reserveKeys(table, run + 1);
+    memory.copy(table.keys + (start << 4), WANTED, (run + 1) << 4);
+    table.count = start + run + 1;
+    for (let at = ids; at < ids + (count << 2); at += 16) v128.store(at, i32x4.add(v128.load(at), i32x4.splat(start)));
+  } else if (run + 1 == count) lookUp(table, count, ids);
+  else {
+    lookUp(table, run + 1, FOUND);
+    for (row = 0; row < count; row++) store<i32>(ids + (row << 2), int32At(FOUND, int32At(ids, row)));
+  }
+}
+
+/** Makes an index of all the keys, with room for these values, or else has none. Says which. */
+function aimIndex<T>(table: KeyTable, values: usize, validity: usize, count: i32): bool {
   let least = i64.MAX_VALUE;
   let most = i64.MIN_VALUE;
-  for (let row = 0; row < count; row++) {
-    if (isMissing(validity, row)) continue;
-    least = min(least, wordAt<T>(values, row));
-    most = max(most, wordAt<T>(values, row));
+  for (let row = -table.count; row < count; row++) {
+    const key = table.keys + (~row << 4);
+    if (row < 0 ? load<u8>(key, 15) == MISSING : isMissing(validity, row)) continue;
+    const word = row < 0 ? load<i64>(key) : wordAt<T>(values, row);
+    least = min(least, word);
+    most = max(most, word);
   }
-  const span = <u64>table.cacheSpan;
-  const range = <u64>(most - least);
-  table.cacheDebt = 16 * TILE;
-  if (least > most || (<u64>(least - table.cacheBase) < span && <u64>(most - table.cacheBase) < span)) return;
-  if (range >= widestIndex(table)) return;
-  const margin = ((<i32>range) >> 3) + 64;
-  moveIndex(table, least - margin, <i32>range + 2 * margin);
-  table.cacheDebt = table.cacheSpan >> 2;
+  table.indexSpan = 0;
+  table.nextTrial = 2 * table.count + 1;
+  if (least > most || <u64>(most - least) >= widestIndex(table)) return false;
+  // The margins make the index grow by a share of itself, so that keys that drift move it a few times only.
+  const margin = table.isSealed ? 1 : ((<i32>(most - least)) >> 2) + 64;
+  moveIndex(table, least - margin, <i32>(most - least) + 2 * margin);
+  for (let id = 0; id < table.count; id++) {
+    const key = table.keys + (id << 4);
+    if (load<u8>(key, 15) == MISSING) table.missingId = id;
+    else store<i32>(table.index + ((<usize>(load<i64>(key) - table.indexBase)) << 2), id);
+  }
+  return true;
 }
 
 /** Clearing an index for a few keys that lie far apart would cost more than hashing them. */
@@ -186,22 +235,22 @@ function widestIndex(table: KeyTable): u64 {
 }
 
 function moveIndex(table: KeyTable, base: i64, span: i32): void {
-  if (span >= table.cacheCapacity) {
-    table.cacheCapacity = max(span + 1, 2 * table.cacheCapacity);
-    free(table.arena, table.cache);
-    table.cache = alloc(table.arena, (<usize>table.cacheCapacity) << 2);
+  if (span >= table.indexCapacity) {
+    table.indexCapacity = max(span + 1, 2 * table.indexCapacity);
+    free(table.arena, table.index);
+    table.index = alloc(table.arena, (<usize>table.indexCapacity) << 2);
   }
   // One more slot stands for every value outside the range, and stays ABSENT.
-  memory.fill(table.cache, 0xff, (<usize>span + 1) << 2);
-  table.cacheBase = base;
-  table.cacheSpan = span;
+  memory.fill(table.index, 0xff, (<usize>span + 1) << 2);
+  table.indexBase = base;
+  table.indexSpan = span;
 }
 
 /** Fills `ids` from the direct index, lists the other rows in ROWS, and returns their number. */
 function readIndex<T>(table: KeyTable, values: usize, validity: usize, count: i32, ids: usize): i32 {
-  const cache = table.cache;
-  const base = table.cacheBase;
-  const span = <u64>table.cacheSpan;
+  const index = table.index;
+  const base = table.indexBase;
+  const span = <u64>table.indexSpan;
   if (span == 0) {
     for (let row = 0; row < count; row++) store<i32>(ROWS + (row << 2), row);
     return count;
@@ -210,10 +259,10 @@ function readIndex<T>(table: KeyTable, values: usize, validity: usize, count: i3
   const end = ids + (count << 2);
   let out = ids;
   for (; out + 16 <= end; out += 16, values += 4 * sizeof<T>()) {
-    const a = inline.always(indexed<T>(cache, base, span, values, 0));
-    const b = inline.always(indexed<T>(cache, base, span, values, 1));
-    const c = inline.always(indexed<T>(cache, base, span, values, 2));
-    const d = inline.always(indexed<T>(cache, base, span, values, 3));
+    const a = inline.always(indexed<T>(index, base, span, values, 0));
+    const b = inline.always(indexed<T>(index, base, span, values, 1));
+    const c = inline.always(indexed<T>(index, base, span, values, 2));
+    const d = inline.always(indexed<T>(index, base, span, values, 3));
     store<i32>(out, a);
     store<i32>(out, b, 4);
     store<i32>(out, c, 8);
@@ -221,29 +270,29 @@ function readIndex<T>(table: KeyTable, values: usize, validity: usize, count: i3
     union |= a | b | c | d;
   }
   for (; out < end; out += 4, values += sizeof<T>()) {
-    store<i32>(out, inline.always(indexed<T>(cache, base, span, values, 0)));
+    store<i32>(out, inline.always(indexed<T>(index, base, span, values, 0)));
     union |= load<i32>(out);
   }
-  if (table.isIndexWhole) return validity == 0 ? 0 : listMissing(validity, count, ROWS);
-  if (validity != 0) fillMissing(ids, validity, false, count, ABSENT, ids);
-  else if (union >= 0) return 0;
-  return listNegative(ids, count, ROWS);
+  if (validity != 0) fillMissing(ids, validity, false, count, table.missingId, ids);
+  const isSettled = (table.isSealed && table.hasIntegers) || (validity == 0 && union >= 0);
+  return isSettled ? 0 : listNegative(ids, count, ROWS);
 }
 
-function indexed<T>(cache: usize, base: i64, span: u64, values: usize, row: i32): i32 {
-  return int32At(cache, <i32>min(<u64>(wordAt<T>(values, row) - base), span));
+function indexed<T>(index: usize, base: i64, span: u64, values: usize, row: i32): i32 {
+  return int32At(index, <i32>min(<u64>(wordAt<T>(values, row) - base), span));
 }
 
 /** Looks up the WANTED keys of ROWS, and notes their ids in the direct index. */
-function settleMisses<T>(table: KeyTable, values: usize, validity: usize, misses: i32, ids: usize): void {
+function settleMisses(table: KeyTable, codes: usize, validity: usize, misses: i32, ids: usize): void {
   wantMissing(validity, ROWS, misses);
   lookUp(table, misses, FOUND);
   for (let at = 0; at < misses; at++) {
     const row = int32At(ROWS, at);
     const id = int32At(FOUND, at);
+    const code = <u32>int32At(codes, row);
     store<i32>(ids + (row << 2), id);
-    const place = <u64>(wordAt<T>(values, row) - table.cacheBase);
-    if (place < <u64>table.cacheSpan && !isMissing(validity, row)) store<i32>(table.cache + ((<usize>place) << 2), id);
+    if (isMissing(validity, row)) table.missingId = id;
+    else if (code < <u32>table.indexSpan) store<i32>(table.index + (code << 2), id);
   }
 }
 

@@ -18,6 +18,20 @@ export function spread(word: u64): u64 {
 /** A word that stands for a text. It has yet to be mixed. */
 export function digest(text: usize, length: i32): u64 {
   let word = <u64>length;
+  if (length > 32) {
+    // The halves of each salted vector are multiplied, and the products summed, so no turn waits for a multiplication.
+    let salt = i64x2(0xbe4ba423396cfeb8, 0x1cad21f72c81017c);
+    let sums = i64x2.splat(0);
+    const last = text + length - 16;
+    do {
+      const bytes = v128.load(min(text, last));
+      const salted = v128.xor(bytes, salt);
+      const products = i64x2.extmul_low_i32x4_u(salted, i64x2.shuffle(salted, salted, 1, 0));
+      sums = i64x2.add(i64x2.add(sums, products), bytes);
+      salt = i64x2.add(salt, i64x2(0x9e3779b97f4a7c15, 0xd6e8feb86659fd93));
+    } while ((text += 16) < last + 16);
+    return mix(word + i64x2.extract_lane(sums, 0)) + i64x2.extract_lane(sums, 1);
+  }
   for (; length >= 8; length -= 8, text += 8) {
     word = (word ^ load<u64>(text)) * 0x9e3779b97f4a7c15;
     word ^= word >> 29;

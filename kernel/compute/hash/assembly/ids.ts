@@ -1,5 +1,5 @@
 // Loops over int32 ids, in which a negative one stands for none. They have no branch that the data could mispredict.
-import { int32At, isMissing } from "../../runtime/assembly/layout";
+import { int32At } from "../../runtime/assembly/layout";
 
 /** Copies the ids, with `filler` for the rows that are missing or, if told, for those that are present. */
 export function fillMissing(ids: usize, validity: usize, fillsPresent: bool, count: i32, filler: i32, to: usize): void {
@@ -18,15 +18,6 @@ export function listNegative(ids: usize, count: i32, rows: usize): i32 {
   for (let row = 0; row < count; row++) {
     store<i32>(rows + (found << 2), row);
     found += int32At(ids, row) >>> 31;
-  }
-  return found;
-}
-
-export function listMissing(validity: usize, count: i32, rows: usize): i32 {
-  let found = 0;
-  for (let row = 0; row < count; row++) {
-    store<i32>(rows + (found << 2), row);
-    found += i32(isMissing(validity, row));
   }
   return found;
 }

@@ -40,23 +40,35 @@ function combinePairs(state: usize, size: f64, products: f64, squares: v128, piv
   v128.store(state, f64x2.add(v128.load(state, 48), shift), 48);
 }
 
-// One value is a pivot and a distance too. For an integer they are its two halves, which floats hold exactly.
+// One value is a pivot and a distance too. For an integer they are its two halves, which floats hold exactly. Each half
+// is written into the fraction of a power of two, which is then taken away, so two values convert at once.
 
-function pivotOf(type: Type, value: usize): f64 {
-  if (type == Type.Float64) return load<f64>(value);
-  return (type == Type.Int64 ? <f64>load<i32>(value, 4) : <f64>load<u32>(value, 4)) * 4294967296.0;
+const TWO_52: i64 = 0x4330000000000000;
+const TWO_84: i64 = 0x4530000000000000;
+
+/** What the upper half of an integer is combined with: for a signed one, also the bit that makes it unsigned. */
+function biasOf(type: Type): i64 {
+  return TWO_84 | (i64(type == Type.Int64) << 31);
 }
 
-function distanceOf(type: Type, value: usize): f64 {
-  return type == Type.Float64 ? 0 : <f64>load<u32>(value);
+function pivotsOf(values: v128, areIntegers: v128, biases: v128): v128 {
+  return v128.bitselect(f64x2.sub(v128.xor(i64x2.shr_u(values, 32), biases), biases), values, areIntegers);
+}
+
+function distancesOf(values: v128, areIntegers: v128, powers: v128): v128 {
+  return v128.and(f64x2.sub(i32x4.shuffle(values, powers, 0, 5, 2, 7), powers), areIntegers);
 }
 
 export function addGroupMoments(ids: usize, count: i32, stride: i32, states: usize, type: Type, x: usize): void {
-  for (let row = 0; row < count; row++, x += 8) {
-    const pivot = inline.always(pivotOf(type, x));
-    const distance = inline.always(distanceOf(type, x));
+  const areIntegers = i64x2.splat(-i64(type != Type.Float64));
+  const biases = i64x2.splat(biasOf(type));
+  let row = 0;
+  do {
+    const value = v128.load64_zero(x + (row << 3));
+    const pivot = f64x2.extract_lane(inline.always(pivotsOf(value, areIntegers, biases)), 0);
+    const distance = f64x2.extract_lane(inline.always(distancesOf(value, areIntegers, i64x2.splat(TWO_52))), 0);
     inline.always(combine(states + int32At(ids, row) * stride, 1, 0, pivot, distance));
-  }
+  } while (++row < count);
 }
 
 export function addGroupPairs(
@@ -69,11 +81,15 @@ export function addGroupPairs(
   typeY: Type,
   y: usize,
 ): void {
-  for (let row = 0; row < count; row++, x += 8, y += 8) {
-    const pivots = f64x2(inline.always(pivotOf(typeX, x)), inline.always(pivotOf(typeY, y)));
-    const distances = f64x2(inline.always(distanceOf(typeX, x)), inline.always(distanceOf(typeY, y)));
+  const areIntegers = i64x2(-i64(typeX != Type.Float64), -i64(typeY != Type.Float64));
+  const biases = i64x2(biasOf(typeX), biasOf(typeY));
+  let row = 0;
+  do {
+    const values = v128.load64_lane(y + (row << 3), v128.load64_zero(x + (row << 3)), 1);
+    const pivots = inline.always(pivotsOf(values, areIntegers, biases));
+    const distances = inline.always(distancesOf(values, areIntegers, i64x2.splat(TWO_52)));
     inline.always(combinePairs(states + int32At(ids, row) * stride, 1, 0, f64x2.splat(0), pivots, distances));
-  }
+  } while (++row < count);
 }
 
 /** @param columns The address of each column's values. */

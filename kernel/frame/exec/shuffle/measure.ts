@@ -28,7 +28,13 @@ const known = new WeakMap<Layer, Measured>();
 /** Computes and measures a layer in one stage. The held layer that it gives is not measured again. */
 export function* measure(layer: Layer, stage: Stage): Steps<Measured> {
   if (known.has(layer)) return known.get(layer) as Measured;
-  const sizes = taskLayer({ name: "measure", size: layer.size, inputs: [layer], operation: MEASURE, params: undefined });
+  const sizes = taskLayer({
+    name: "measure",
+    size: layer.size,
+    inputs: [layer],
+    operation: MEASURE,
+    params: undefined,
+  });
   const blocks = yield* wait(stage.run([...keysOf(sizes), ...(layer.kind === "held" ? [] : keysOf(layer))]));
   const pairs = (yield* wait(stage.fetch(blocks.slice(0, layer.size)))) as number[][];
   const [rows, bytes] = [0, 1].map((at) => pairs.reduce((total, pair) => total + pair[at], 0));
