@@ -63,6 +63,8 @@ export default defineConfig(
     files: ["**/assembly/**"],
     rules: {
       "no-loss-of-precision": "off",
+      // The host assigns to exported globals.
+      "prefer-const": "off",
       "@typescript-eslint/no-extraneous-class": "off",
       "@typescript-eslint/no-invalid-void-type": "off",
     },

@@ -19,6 +19,11 @@ export interface Timing {
   readonly answer: readonly number[];
 }
 
+/** `ms` is the time of the best run. */
+export interface Timings extends Timing {
+  readonly firstMs: number;
+}
+
 const request = JSON.parse(process.argv[2]) as Request;
 
 async function timeOnce(run: () => Promise<Result>, wantsAnswer: boolean): Promise<Timing> {
@@ -29,13 +34,13 @@ async function timeOnce(run: () => Promise<Result>, wantsAnswer: boolean): Promi
 }
 
 await using _client = request.address ? await Client.connect(request.address) : null;
-const timings: Record<string, Timing> = {};
+const timings: Record<string, Timings> = {};
 for (const name of request.names) {
   const run = await GROUPS[request.group][name](request);
   const { ms, answer } = await timeOnce(run, true);
   const times = [ms];
   while (times.length < request.repeats && times.reduce((a, b) => a + b) < request.enoughMs)
     times.push((await timeOnce(run, false)).ms);
-  timings[name] = { ms: Math.min(...times), answer };
+  timings[name] = { ms: Math.min(...times), firstMs: ms, answer };
 }
 console.log(JSON.stringify(timings));

@@ -12,17 +12,22 @@ export function peerPython(): string {
   const named = process.env.DASK_TS_PYTHON;
   if (named) return named;
   if (spawnSync("python3", ["-c", "import dask, duckdb, polars, pyarrow, zarr, h5py"]).status === 0) return "python3";
-  const prefix = join(CACHE, "peers");
+  return installed("peers", PACKAGES);
+}
+
+/** This release of DuckDB has TPC-H's generator built in. Later ones download it. */
+export function dbgenPython(): string {
+  return installed("dbgen", ["python-duckdb=1.1.3", "pyarrow"]);
+}
+
+function installed(name: string, packages: readonly string[]): string {
+  const prefix = join(CACHE, name);
   const python = join(prefix, "bin", "python");
   if (existsSync(python)) return python;
-  if (spawnSync("micromamba", ["--version"]).status !== 0) {
-    throw new Error(`Install micromamba, or set DASK_TS_PYTHON to a Python that has ${PACKAGES.join(", ")}.`);
-  }
-  console.log("Installing the peers from conda-forge…");
-  execFileSync(
-    "micromamba",
-    ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...PACKAGES],
-    { stdio: "inherit" },
-  );
+  if (spawnSync("micromamba", ["--version"]).status !== 0)
+    throw new Error(`Install micromamba, which fetches ${packages.join(", ")} from conda-forge.`);
+  console.log(`Installing ${packages.join(", ")} from conda-forge…`);
+  const options = ["--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"];
+  execFileSync("micromamba", ["create", ...options, ...packages], { stdio: "inherit" });
   return python;
 }

@@ -6,12 +6,13 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import arrays
 import binary_files
 import functions
-import job
+import jobs
 import joins
 import numpy as np
 import parquet_files
@@ -110,8 +111,9 @@ def ways_to_run(peer: str, name: str, request: Request) -> Iterable[Run]:
         return text_files.text_ways(peer, name, request["textFiles"], duckdb_connection() if peer == "DuckDB" else None)
     if group in binary_files.GROUPS:
         return binary_files.binary_ways(peer, name, group, request["binaryFiles"])
-    if group == "job":
-        return job.job_ways(peer, request["jobTables"], duckdb_connection() if peer == "DuckDB" else None)
+    if group in request["jobTables"]:
+        folder = Path(request["jobTables"][group])
+        return jobs.job_ways(group, name, folder, duckdb_connection() if peer == "DuckDB" else None)
     if group == "functions":
         table = joins.dask_table(request["parquet"])
         return [lambda: functions.vectorized(name, table).persist()]
@@ -132,8 +134,8 @@ def answer_of(peer: str, name: str, result: Any, request: Request) -> list[float
         return text_files.text_answer(peer, name, result)
     if request["group"] in binary_files.GROUPS:
         return binary_files.binary_answer(request["group"], result)
-    if request["group"] == "job":
-        return [len(result), float(np.sum(result["revenue"].to_numpy()))]
+    if request["group"] in request["jobTables"]:
+        return jobs.job_answer(result)
     if request["group"] == "functions":
         return [len(result), float(result.v3.sum().compute())]
     if name not in request["columns"]:

@@ -2,12 +2,14 @@
 import { compute, type DataFrame, db, dd, delayed, type Frame } from "dask-ts";
 import { ARRAY_GROUPS } from "./arrays.ts";
 import { BINARY_FILES } from "./binary-files.ts";
+import { answerOf, type FileQuery } from "./file-query.ts";
 import { ROW_FUNCTIONS } from "./functions.ts";
-import { topSales } from "./job.ts";
 import { joinAnswer, JOINS } from "./joins.ts";
+import { LOGS } from "./logs.ts";
 import { PARQUET_READS, PARQUET_WRITES } from "./parquet-files.ts";
 import { QUERIES, type Query } from "./queries.ts";
 import { TEXT_FILES } from "./text-files.ts";
+import { TPCH } from "./tpch.ts";
 
 export interface Setting {
   /** Multiplies the size of every workload. */
@@ -16,7 +18,7 @@ export interface Setting {
   readonly parquet: string;
   /** Folders. */
   readonly joinTables: string;
-  readonly jobTables: string;
+  readonly jobTables: Readonly<Record<string, string>>;
   readonly textFiles: string;
   readonly binaryFiles: string;
 }
@@ -65,6 +67,17 @@ function join(name: string): Workload {
       return { answer: () => joinAnswer(result) };
     };
   };
+}
+
+function jobs(group: string, all: Readonly<Record<string, FileQuery>>): Record<string, Workload> {
+  const workload =
+    (run: FileQuery): Workload =>
+    ({ jobTables }) =>
+      Promise.resolve(async () => {
+        const result = await run(jobTables[group]);
+        return { answer: () => answerOf(result) };
+      });
+  return Object.fromEntries(Object.entries(all).map(([name, run]) => [name, workload(run)]));
 }
 
 const increment = delayed((n: number) => n + 1);
@@ -126,11 +139,7 @@ export const GROUPS: Readonly<Record<string, Readonly<Record<string, Workload>>>
   functions: Object.fromEntries(Object.keys(ROW_FUNCTIONS).map((name) => [name, rowFunction(name)])),
   ...TEXT_FILES,
   ...BINARY_FILES,
-  job: {
-    "top sales": ({ jobTables }) =>
-      Promise.resolve(async () => {
-        const result = await (await topSales(jobTables)).compute();
-        return { answer: () => [result.numRows, result.col("revenue").sum() as number] };
-      }),
-  },
+  tpch: jobs("tpch", TPCH),
+  "tpch-scattered": jobs("tpch-scattered", TPCH),
+  logs: jobs("logs", LOGS),
 };

@@ -35,7 +35,7 @@ export function fromUser(value: unknown, shape: Shape, dtype: NumericType, sourc
   if (isFlat ? array.size !== sizeOf(shape) : long(array.shape) !== long(shape)) {
     throw new DaskError(`${source} gave the shape ${formatShape(array.shape)}, not ${formatShape(shape)}. ${advice}`);
   }
-  if (array instanceof NDArray && array.dtype === dtype) return valuesOf(array);
+  if (array instanceof NDArray && array.dtype === dtype) return valuesOf(array as NDArray);
   const lazy = array instanceof ArrayExpr ? array : fromArray(array);
   const whole = (expr: ArrayExpr): TypedArray => computeNow(rechunk(expr, -1)).blocks[0] as TypedArray;
   if (dtype !== "float64" || !/int64$/.test(lazy.dtype)) return whole(astype(lazy, dtype));

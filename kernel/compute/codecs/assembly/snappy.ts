@@ -1,14 +1,29 @@
 // Decodes Snappy's raw format, in which each tag stands for some literal bytes or for a match.
 import { copyMatch, copyWide } from "./lz4";
 
-/** For each tag: its length, and above that the high bits of a short match's distance. */
-const TAGS = memory.data(256 * 2, 16);
+/** Four uint16 for each tag: its length, the high bits of its distance, and a mask for the bytes of the low bits. */
+const TAGS = memory.data(256 * 8, 16);
 for (let tag: u32 = 0; tag < 256; tag++) {
-  store<u16>(TAGS + 2 * tag, (tag & 3) == 1 ? (((tag >> 2) & 7) + 4) | ((tag >> 5) << 8) : (tag >> 2) + 1);
+  const kind = tag & 3;
+  store<u16>(TAGS + 8 * tag, kind == 1 ? ((tag >> 2) & 7) + 4 : (tag >> 2) + 1);
+  store<u16>(TAGS + 8 * tag, kind == 1 ? (tag >> 5) << 8 : 0, 2);
+  store<u16>(TAGS + 8 * tag, kind == 3 ? 0 : (1 << (8 * kind)) - 1, 4);
 }
+
+/** Masks for the first one to four bytes of a word. */
+const FIRST_BYTES = memory.data<u64>([0xff, 0xffff, 0xffffff, 0xffffffff]);
 
 /** A literal of more bytes has its length after its tag. */
 const LONGEST_IN_TAG: usize = 60;
+
+function lengthOf(tag: usize): usize {
+  return load<u16>(8 * tag, TAGS);
+}
+
+/** Gives 0 for a literal, and for a match whose distance takes four bytes. */
+function distanceOf(tag: usize, after: usize): usize {
+  return load<u16>(8 * tag, TAGS + 2) | (load<u16>(after) & load<u16>(8 * tag, TAGS + 4));
+}
 
 /** Returns whether the block is well formed, and fills the output exactly. */
 export function decodeSnappy(at: usize, end: usize, start: usize, outEnd: usize): bool {
@@ -21,16 +36,35 @@ export function decodeSnappy(at: usize, end: usize, start: usize, outEnd: usize)
   let out = start;
   while (at < end && out < outEnd) {
     const tag = <usize>load<u8>(at);
+    // A number is mostly a literal of up to four bytes and then a match for the rest. One store writes both.
+    if ((tag & 0xf3) == 0) {
+      const next = at + (tag >> 2) + 2;
+      const second = <usize>load<u8>(next);
+      const distance = inline.always(distanceOf(second, next + 1));
+      const total = (tag >> 2) + 1 + inline.always(lengthOf(second));
+      if (total <= 8 && distance >= total && distance <= out - start && next < end) {
+        const match = load<u64>(out - distance);
+        store<u64>(out, match ^ ((match ^ load<u64>(at, 1)) & load<u64>(2 * tag, FIRST_BYTES)));
+        at = next + (second & 3) + 1;
+        out += total;
+        continue;
+      }
+    }
     const kind = tag & 3;
-    const entry = <usize>load<u16>(2 * tag, TAGS);
-    let length = entry & 255;
-    let distance = (entry & 0x700) | (load<u32>(at, 1) & (<u32>(((<u64>1) << (8 * kind)) - 1)));
-    // Most tags are short, and which kind comes next cannot be predicted. So those take no branch.
-    const reach = select<usize>(distance, length, kind != 0);
-    if ((<i32>(length <= 16)) & (<i32>(reach >= length)) & (<i32>(distance <= out - start)) & (<i32>(kind != 3))) {
-      v128.store(out, v128.load(select<usize>(out - distance, at + 1, kind != 0)));
-      at += select<usize>(kind + 1, (tag >> 2) + 2, kind != 0);
-    } else if (kind == 0) {
+    let length = inline.always(lengthOf(tag));
+    if (kind != 0) {
+      let distance = inline.always(distanceOf(tag, at + 1));
+      at += kind + 1;
+      if (length <= 16 && distance >= length && distance <= out - start) v128.store(out, v128.load(out - distance));
+      else {
+        if (kind == 3) distance = load<u32>(at++ - 3);
+        if (distance - 1 >= out - start || length > outEnd - out) return false;
+        inline.always(copyMatch(out, distance, length));
+      }
+    } else if (length <= 16) {
+      v128.store(out, v128.load(at, 1));
+      at += (tag >> 2) + 2;
+    } else {
       const extra = length > LONGEST_IN_TAG ? length - LONGEST_IN_TAG : 0;
       if (extra != 0) length = (load<u32>(at, 1) & (u32.MAX_VALUE >> (32 - 8 * extra))) + 1;
       at += 1 + extra;
@@ -38,11 +72,6 @@ export function decodeSnappy(at: usize, end: usize, start: usize, outEnd: usize)
       if (length > 256) memory.copy(out, at, length);
       else inline.always(copyWide(out, at, length));
       at += length;
-    } else {
-      if (kind == 3) distance = load<u32>(at, 1);
-      if (distance - 1 >= out - start || length > outEnd - out) return false;
-      inline.always(copyMatch(out, distance, length));
-      at += kind == 3 ? 5 : kind + 1;
     }
     out += length;
   }

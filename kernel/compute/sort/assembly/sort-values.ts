@@ -102,7 +102,7 @@ function arrange<T>(values: usize, spare: usize, start: usize, end: usize, from:
   const bits = min<usize>(32 - clz<usize>(count), count > MOST_CACHED ? UNCACHED_DIGIT : WIDEST_DIGIT);
   let buckets = (1 as usize) << bits;
   const scale = ((buckets - 1) as f64) / ((greatest as f64) - (least as f64));
-  let hasLarge = false;
+  let hasLarge: bool;
   if (isFloat<T>() && level == 0 && scale > 0 && scale < Infinity) {
     hasLarge = scatter<T, ByValue>(first, spare, count, ends, buckets, least, 0, scale);
   } else {

@@ -60,7 +60,7 @@ export function joinGraphOf(top: Join): JoinGraph {
     const inputsOn = (given: readonly FrameExpr[]): FrameExpr[] => sides.map((side) => side.asWritten(given));
     if (!(node instanceof Join)) {
       const columns = new Map(fieldNames(node.schema).map((name) => [name, read(0, node.passesFilter(name, 0))]));
-      return { columns, asWritten: (given) => node.withInputs(inputsOn(given)) as FrameExpr };
+      return { columns, asWritten: (given) => node.withInputs(inputsOn(given)) };
     }
     const { keys, fields } = node.spec;
     for (const at of keys[LEFT].keys()) {
