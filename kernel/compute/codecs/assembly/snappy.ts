@@ -7,7 +7,7 @@ for (let tag: u32 = 0; tag < 256; tag++) {
   const kind = tag & 3;
   store<u16>(TAGS + 8 * tag, kind == 1 ? ((tag >> 2) & 7) + 4 : (tag >> 2) + 1);
   store<u16>(TAGS + 8 * tag, kind == 1 ? (tag >> 5) << 8 : 0, 2);
-  store<u16>(TAGS + 8 * tag, kind == 3 ? 0 : (1 << (8 * kind)) - 1, 4);
+  store<u16>(TAGS + 8 * tag, kind == 1 ? 0xff : kind == 2 ? 0xffff : 0, 4);
 }
 
 /** Masks for the first one to four bytes of a word. */
