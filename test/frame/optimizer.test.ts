@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { col, compute, dd, lit } from "dask-ts";
-import { FRAME_PASSES } from "../../kernel/frame/optimizer/passes.ts";
+import { withoutRules } from "../support/rules.ts";
 import { pipelines, resultOf } from "./pipelines.ts";
 
 const sample = () =>
@@ -13,16 +13,6 @@ const steps = (lazy) =>
     .split("\n")
     .map((line) => line.trim());
 const names = (lazy) => steps(lazy).map((line) => line.replace(/^#\d+ /, "").split(" ")[0]);
-
-/** Leaves only the rule that answers depend on, by keeping the others out of the set in which the optimizer gathers them. */
-function withoutRules() {
-  const dropped = FRAME_PASSES.map(({ name }) => name).filter((name) => name !== "restoreOrder");
-  const { add } = Set.prototype;
-  Set.prototype.add = function (value) {
-    return typeof value === "function" && dropped.includes(value.name) ? this : add.call(this, value);
-  };
-  return { [Symbol.dispose]: () => (Set.prototype.add = add) };
-}
 
 test("an optimized plan gives the rows of the plan as it was written", async () => {
   let changed = 0;
@@ -55,7 +45,9 @@ test("each part of a condition goes to its own side of a join", () => {
     ["b", "c"],
   );
   const left = steps(sample().merge(other, { on: "a", how: "left" }).filter(condition));
-  assert.equal(left[0], "filter lt(c, 7)");
+  assert.match(left[0], /^merge inner/, "The condition drops every row without a partner.");
+  const unmatched = steps(sample().merge(other, { on: "a", how: "left" }).filter(col("c").isna()));
+  assert.equal(unmatched[0], "filter isna(c)");
   const byText = steps(sample().merge(other, { on: "a" }).filter(col("s").str.contains("x")));
   assert.ok(byText.findIndex((line) => line.startsWith("merge")) < byText.indexOf("filter str.contains(s, 'x')"));
 });
