@@ -65,6 +65,9 @@ function buildAssembly(): Promise<void> {
     await promisify(execFile)(process.execPath, [...asc, ...roots, "--outFile", target, ...flags]);
     // Of the bindings, only compute.d.ts is wanted.
     rmSync("dist/compute.js");
+    // It gives every class the same name, so their fields would clash. We pass only their addresses.
+    const declared = readFileSync("dist/compute.d.ts", "utf8");
+    writeFileSync("dist/compute.d.ts", declared.replaceAll(/^(declare interface __Record.*\{)[^}]*/gm, "$1"));
   });
 }
 
