@@ -17,6 +17,7 @@ import { isFile } from "../notebook/resolve.ts";
 import { Terminal } from "../notebook/terminal.ts";
 import { viewAsText } from "../report/text.ts";
 import { listeners, type RunInfo } from "../scheduler/events.ts";
+import { optimizeOnlyHotCode } from "./tiering.ts";
 
 const USAGE = `Usage: dask-ts run FILE [--scheduler NAME] [--workers N] [--memory-limit SIZE] [--report FILE.html] [-- ARGS]
 
@@ -134,6 +135,7 @@ async function startReport(file: string, path: string): Promise<Report> {
 async function run({ file, reportPath }: Command, text: string): Promise<void> {
   // The workers start while the compiler loads.
   startWorkers();
+  optimizeOnlyHotCode();
   const { Session } = await import("../notebook/session.ts");
   const session = new Session(file);
   const progress = new ProgressThrottle((update) => terminal.showProgress(update));

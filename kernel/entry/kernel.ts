@@ -22,6 +22,7 @@ import { ProgressThrottle } from "../notebook/progress.ts";
 import { serveQueries } from "../notebook/queries.ts";
 import { Session } from "../notebook/session.ts";
 import type { FromPipe, PipeData, ToPipe } from "./pipe.ts";
+import { optimizeOnlyHotCode } from "./tiering.ts";
 
 interface Run {
   outcome: "ok" | "error" | "stopped";
@@ -41,6 +42,7 @@ const workerData: PipeData = { stopFlag, urgentQueries: urgent.port2 };
 const pipe = new Worker(assetPath("pipe.js"), { workerData, transferList: [urgent.port2] });
 const send = (message: ToPipe): void => pipe.postMessage(message);
 startWorkers();
+optimizeOnlyHotCode();
 
 const notebookPath = resolve(process.argv[2]);
 process.argv = [process.execPath, notebookPath];
