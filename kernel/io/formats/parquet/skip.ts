@@ -62,9 +62,10 @@ export function ruledOut(
 /** For a condition on one column. */
 function failsFor(condition: Expression, type: DataType, extents: Extents): boolean[] {
   const onLeast = rewrite(condition, (node) => (node.kind === "column" ? LEAST : node));
-  const [keepsMissing] = holds(onLeast, [missingColumn(type, 1)]);
   const failsPresent = failsBetween(onLeast, type, extents.columns);
   // Statistics do not count a NaN, which is a missing value too.
+  if (!isFloat(type.kind) && extents.nulls.every((nulls) => nulls === 0)) return failsPresent;
+  const [keepsMissing] = holds(onLeast, [missingColumn(type, 1)]);
   return extents.nulls.map((nulls, at) =>
     keepsMissing
       ? nulls === 0 && !isFloat(type.kind) && failsPresent[at]
