@@ -15,7 +15,7 @@ import {
 import { shuffleByKeys } from "../shuffle/shuffle.ts";
 import { estimateBytes, shufflePartitionsEach, taskCapacity } from "../shuffle/sizes.ts";
 import { broadcastJoin } from "./broadcast-join.ts";
-import { type HeldSide, holdSide, isSmall } from "./broadcast.ts";
+import { type HeldSide, holdSide, isSmall, paysToBroadcast } from "./broadcast.ts";
 import type { JoinPlan } from "./hash-join.ts";
 import { cutsOfPartitions } from "./key-ranges.ts";
 import { JOIN_IN_RANGES, JOIN_PARTITION } from "./operations.ts";
@@ -69,7 +69,8 @@ export class JoinLowering {
     for (const [rank, build] of candidates.entries()) {
       if (rank > 0 && (estimates[build] ?? 0) > 2 * bytes[1 - build]) break;
       bytes[build] = yield* this.#estimate(build);
-      if (!isSmall(bytes[build]) || (isOrdered && keepsUnmatched(this.#how, build))) continue;
+      const pays = paysToBroadcast(bytes[build], estimates[1 - build] ?? 0, this.stage.workers);
+      if (!pays || (isOrdered && keepsUnmatched(this.#how, build))) continue;
       const mustSort = isOrdered && build === this.#leading;
       if (mustSort) this.#numberRows();
       const layer = yield* this.#broadcast(build);

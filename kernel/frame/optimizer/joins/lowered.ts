@@ -1,11 +1,10 @@
-import { type Steps, wait } from "../../../base/eventually.ts";
-import { heldLayer, type HeldLayer, keysOf, type Layer } from "../../../graph/layer.ts";
-import { heldBytes } from "../../../plan/hold.ts";
+import type { Steps } from "../../../base/eventually.ts";
+import type { HeldLayer, Layer } from "../../../graph/layer.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import type { Schema } from "../../../values/types.ts";
+import { measure } from "../../exec/shuffle/measure.ts";
 import type { ColumnEstimate } from "../../plan/estimates.ts";
 import { FrameExpr } from "../../plan/frame-expr.ts";
-import { countRows } from "../../plan/positions.ts";
 import type { Estimate } from "../../plan/source.ts";
 
 /** Stands for steps that have been lowered already, so that no rule looks into them. */
@@ -51,12 +50,8 @@ export class Lowered extends FrameExpr {
   }
 }
 
-/** Computes the steps' layer and counts its rows, in one stage. */
+/** Computes the steps' layer and measures it, in one stage. */
 export function* measured(steps: FrameExpr, layer: Layer, stage: Stage): Steps<Lowered & { layer: HeldLayer }> {
-  const pending = layer.kind === "held" ? [] : keysOf(layer);
-  const blocks = yield* wait(stage.run([...pending, ...keysOf(countRows(layer))]));
-  const counts = (yield* wait(stage.fetch(blocks.slice(pending.length)))) as number[];
-  const held = layer.kind === "held" ? layer : heldLayer(layer.name, blocks.slice(0, pending.length));
-  const size = { rows: counts.reduce((a, b) => a + b, 0), bytes: heldBytes(held) };
-  return new Lowered(steps, held, size) as Lowered & { layer: HeldLayer };
+  const { layer: held, rows, bytes } = yield* measure(layer, stage);
+  return new Lowered(steps, held, { rows, bytes }) as Lowered & { layer: HeldLayer };
 }

@@ -54,7 +54,8 @@ export interface GroupRows {
   readonly chunks: readonly (readonly Pages[])[];
 }
 
-const BATCH_ROWS = 65_536;
+/** Batches double in length, so that `head` decodes little and a long scan makes few calls. */
+const [FIRST_BATCH_ROWS, MOST_BATCH_ROWS] = [32_768, 262_144];
 /** About how much all of a task's columns hold decoded at once. */
 const DECODED_BYTES = 32 * MIB;
 
@@ -76,6 +77,7 @@ class Scan implements Disposable {
   readonly #predicate: Predicate | undefined;
   readonly #tested: readonly number[];
   readonly #outputs: readonly number[];
+  #batchRows = FIRST_BATCH_ROWS;
   #engine: Engine | undefined;
   #file!: FileRows;
   #group!: GroupRows;
@@ -127,7 +129,8 @@ class Scan implements Disposable {
     for (let first = start; first < end;) {
       checkStop();
       arena.clear();
-      const last = await this.#fetch(this.#tested, first, Math.min(end, first + BATCH_ROWS));
+      const last = await this.#fetch(this.#tested, first, Math.min(end, first + this.#batchRows));
+      this.#batchRows = Math.min(2 * this.#batchRows, MOST_BATCH_ROWS);
       const length = last - first;
       const read = (field: number, rows?: Int32Array): Column =>
         this.#read(field, { first, length: rows?.length ?? length, rows });

@@ -5,9 +5,16 @@ import type { KeyFilter } from "../../../compute/hash/key-filter.ts";
 import { isValid } from "../../../compute/select/validity.ts";
 import { bind } from "../../../frame/expr/bind.ts";
 import { Evaluator } from "../../../frame/expr/evaluator.ts";
-import { call, column, columnsIn, type Expression, literal, type Literal } from "../../../frame/expr/expression.ts";
-import { rewrite } from "../../../frame/expr/expression.ts";
-import { mapNodes } from "../../../frame/expr/walk.ts";
+import {
+  call,
+  column,
+  columnsIn,
+  type Expression,
+  literal,
+  type Literal,
+  rewrite,
+} from "../../../frame/expr/expression.ts";
+import { balanced, mapNodes } from "../../../frame/expr/walk.ts";
 import { fieldIndex } from "../../../frame/plan/schema.ts";
 import type { Column } from "../../../values/column.ts";
 import { isFloat } from "../../../values/numeric-types.ts";
@@ -81,18 +88,23 @@ function failsBetween(condition: Expression, type: DataType, bounds: readonly Co
   if (isOfColumn && condition.name === "isna") return all(true);
   const comparison = comparisonOf(condition);
   if (type.kind === "ordered" && comparison?.op !== "eq") return all(false);
-  const isOrdered = holds(call("le", [LEAST, GREATEST]), bounds);
+  const isOrdered = call("le", [LEAST, GREATEST]);
   if (comparison) {
-    const misses = comparison.values.map((value) => holds(missing(comparison.op, value), bounds));
-    return isOrdered.map((isSo, at) => isSo && misses.every((isMissed) => isMissed[at]));
+    const misses = comparison.values.map((value) => missing(comparison.op, value));
+    return holds(
+      balanced([isOrdered, ...misses], (a, b) => call("and", [a, b])),
+      bounds,
+    );
   }
   const range = isOfColumn && condition.name === "mayMatch" ? (condition.option as KeyFilter).range : undefined;
-  if (range)
-    return isOrdered.map((isSo, at) => isSo && (least.values[at] > range[1] || greatest.values[at] < range[0]));
+  if (range) {
+    const outside = all(true).map((_, at) => least.values[at] > range[1] || greatest.values[at] < range[0]);
+    return outside.includes(true) ? holds(isOrdered, bounds).map((isSo, at) => isSo && outside[at]) : outside;
+  }
   // Any other condition is known where all values are the same. The two zeros of a float are equal, and yet differ.
   if (isFloat(type.kind) || typeOfBounds(type) !== type) return all(false);
-  const passes = holds(condition, bounds);
-  return holds(call("eq", [LEAST, GREATEST]), bounds).map((isSame, at) => isSame && isValid(least, at) && !passes[at]);
+  const constant = holds(call("eq", [LEAST, GREATEST]), bounds).map((isSame, at) => isSame && isValid(least, at));
+  return constant.includes(true) ? holds(condition, bounds).map((passes, at) => constant[at] && !passes) : constant;
 }
 
 function missing(op: string, value: Literal): Expression {

@@ -65,7 +65,7 @@ export function extentsOf(dataset: Dataset, groups: readonly PlacedGroup[], fiel
     }
     pieces.push(decodeBounds(bounds, { ...column, type: typeOfBounds(column.type) }, type));
   }
-  const { length, columns } = concatBatches(pieces, [type, type]);
+  const { length, columns } = pieces.length === 1 ? pieces[0] : concatBatches(pieces, [type, type]);
   return { length, columns: [columns[0], columns[1]], nulls, rows: groups.map(({ rows }) => rows) };
 }
 
@@ -91,11 +91,13 @@ function boundsIn(statistics: Statistics, column: StoredColumn, footer: Footer):
 /** Bounds are encoded as PLAIN values are, so they take the same way to the frame's type as the values do. */
 function decodeBounds(bounds: readonly (Bounds | undefined)[], column: StoredColumn, type: DataType): Batch {
   const { length } = bounds;
-  const unknown = { length, columns: [missingColumn(type, length), missingColumn(type, length)] };
+  const unknown = (): Batch => ({ length, columns: [missingColumn(type, length), missingColumn(type, length)] });
   const filler = bounds.find((pair) => pair !== undefined);
-  if (!filler) return unknown;
+  if (!filler) return unknown();
   const values = [0, 1].flatMap((side) => bounds.map((pair) => (pair ?? filler)[side]));
-  const isKnown = packBits(Uint8Array.from(bounds, (pair) => Number(pair !== undefined)));
+  const isKnown = bounds.includes(undefined)
+    ? packBits(Uint8Array.from(bounds, (pair) => Number(pair !== undefined)))
+    : undefined;
   try {
     const decoded = conform(decodePlain(values, column), column.type, type);
     const sides = [sliceColumn(decoded, 0, length), sliceColumn(decoded, length, 2 * length)];
@@ -105,7 +107,7 @@ function decodeBounds(bounds: readonly (Bounds | undefined)[], column: StoredCol
     };
   } catch (error) {
     // A bound that the frame's type cannot hold tells nothing.
-    if (error instanceof DaskError) return unknown;
+    if (error instanceof DaskError) return unknown();
     throw error;
   }
 }
