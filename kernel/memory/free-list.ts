@@ -1,3 +1,5 @@
+import { firstWhere } from "../base/search.ts";
+
 export interface Range {
   offset: number;
   bytes: number;
@@ -68,7 +70,7 @@ export class FreeList {
 
   #insert(offset: number, bytes: number): void {
     const gaps = this.#gaps;
-    let at = gaps.findLastIndex((gap) => gap.offset < offset);
+    let at = firstWhere(gaps.length, (each) => gaps[each].offset >= offset) - 1;
     if (at >= 0 && gaps[at].offset + gaps[at].bytes === offset) gaps[at].bytes += bytes;
     else gaps.splice(++at, 0, { offset, bytes });
     if (gaps[at].offset + gaps[at].bytes === gaps[at + 1]?.offset) gaps[at].bytes += gaps.splice(at + 1, 1)[0].bytes;

@@ -42,13 +42,13 @@ export function coalescePartitions(roots: readonly Expr[], wantsFewTasks = false
   );
   const unseen = agreed(true, (node) => node instanceof Aggregate || isUnaligned(node), keepsPartitions);
   return mapGraph<Expr, Expr>(roots, (node, inputs) => {
+    if (node instanceof Aggregate && unseen.has(node))
+      return standingFor(node, () => new Aggregate(inputs[0] as FrameExpr, node.grouping, node.outputs, false));
     const same = rebuilt(node, inputs);
     return standingFor(node, () => {
       if (same instanceof Scan && lengthened.has(node))
         return new Scan(same.source, same.picked, true, same.conditions);
-      if (isUnaligned(same) && lengthened.has(node)) return same.loosened();
-      if (!(same instanceof Aggregate && unseen.has(node))) return same;
-      return new Aggregate(same.inputs[0], same.grouping, same.outputs, false);
+      return isUnaligned(same) && lengthened.has(node) ? same.loosened() : same;
     });
   });
 }

@@ -33,17 +33,6 @@ export function offsetsOf(lengths: readonly number[]): number[] {
   return [0, ...lengths.map((length) => (total += length))];
 }
 
-/** Searches a test that, once true, stays true. */
-export function firstWhere(length: number, test: (at: number) => boolean): number {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (test(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
 /** A layer with the number of rows of each partition. */
 export function countRows(partitions: Layer): Layer {
   const { size } = partitions;

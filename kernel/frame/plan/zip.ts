@@ -1,5 +1,6 @@
 import { DaskError } from "../../base/errors.ts";
 import { eventually, type Eventually, type Steps, wait } from "../../base/eventually.ts";
+import { firstWhere } from "../../base/search.ts";
 import { sliceRows } from "../../compute/select/slice.ts";
 import { type Layer, type Read, readsAll, taskLayer } from "../../graph/layer.ts";
 import { defineOperation } from "../../graph/operation.ts";
@@ -10,7 +11,7 @@ import type { Batch } from "../../values/column.ts";
 import type { Schema } from "../../values/types.ts";
 import type { Partition } from "../exec/partition.ts";
 import { FrameExpr } from "./frame-expr.ts";
-import { firstWhere, lengthsOf, offsetsOf } from "./positions.ts";
+import { lengthsOf, offsetsOf } from "./positions.ts";
 import { fieldIndex, makeSchema } from "./schema.ts";
 
 /** Puts beside each row of its first input the next row of the others, after skipping as many as its argument says. */

@@ -1,4 +1,5 @@
 // Time series mostly come in order. Then each left partition reads only the right ones near it, and no row is shuffled.
+import { firstWhere } from "../../../base/search.ts";
 import { BatchBuffer } from "../../../compute/select/batch-buffer.ts";
 import { concatBatches } from "../../../compute/select/concat.ts";
 import { sliceRows } from "../../../compute/select/slice.ts";
@@ -9,7 +10,6 @@ import { type Sink, Stream } from "../../../graph/stream.ts";
 import type { Batch } from "../../../values/column.ts";
 import type { Extent } from "../../plan/index/divide.ts";
 import { type SortKey, sortKeyReader } from "../../plan/index/labels.ts";
-import { firstWhere } from "../../plan/positions.ts";
 import type { Partition } from "../partition.ts";
 import { drainStored } from "../shuffle/shuffle-partitions.ts";
 import { bytesHeld, taskCapacity } from "../shuffle/sizes.ts";

@@ -1,11 +1,11 @@
 // Sorted sides join a range of keys at a time. Each table then stays small, and the rows stay in order.
 import { type Steps, wait } from "../../../base/eventually.ts";
+import { firstWhere } from "../../../base/search.ts";
 import { sliceColumn, sliceRows } from "../../../compute/select/slice.ts";
 import { Stream } from "../../../graph/stream.ts";
 import type { Stage } from "../../../plan/stage.ts";
 import type { Column } from "../../../values/column.ts";
 import { type SortKey, sortKeyReader, sortKeysOf } from "../../plan/index/labels.ts";
-import { firstWhere } from "../../plan/positions.ts";
 import type { Partition } from "../partition.ts";
 import { shufflePartitionsEach } from "../shuffle/sizes.ts";
 import { quantiles } from "../sort/ranges.ts";

@@ -1,6 +1,7 @@
 // Cuts a sorted frame at labels.
 import { DaskError } from "../../../base/errors.ts";
 import { andThen, type Eventually, eventually, type Steps, wait } from "../../../base/eventually.ts";
+import { firstWhere } from "../../../base/search.ts";
 import { columnFromList } from "../../../compute/convert/from-values.ts";
 import { sliceRows } from "../../../compute/select/slice.ts";
 import { isValid } from "../../../compute/select/validity.ts";
@@ -16,7 +17,6 @@ import { mapBatches, type Partition } from "../../exec/partition.ts";
 import type { Literal } from "../../expr/expression.ts";
 import type { FrameExpr } from "../frame-expr.ts";
 import { KeepsColumns } from "../unary.ts";
-import { firstWhere } from "../positions.ts";
 import { indexNames } from "../schema.ts";
 import { canDivideBy, type SortKey, sortKeyReader, sortKeysOf } from "./labels.ts";
 import { notSorted } from "./sorted.ts";

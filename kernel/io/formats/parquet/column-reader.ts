@@ -1,4 +1,5 @@
 // A column of a row group is read in two steps: the pages of some rows are fetched, and then any of those rows are decoded.
+import { firstWhere } from "../../../base/search.ts";
 import { addToEach } from "../../../compute/select/rows.ts";
 import { take } from "../../../compute/select/take.ts";
 import type { Column } from "../../../values/column.ts";
@@ -48,11 +49,5 @@ export function selectedFrom(
 
 /** How many of the ascending numbers are less than `limit`. */
 export function countBelow(numbers: Int32Array, limit: number): number {
-  let low = 0;
-  for (let high = numbers.length; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (numbers[middle] < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return firstWhere(numbers.length, (at) => numbers[at] >= limit);
 }

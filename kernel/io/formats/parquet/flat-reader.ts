@@ -15,6 +15,8 @@ import { gather, PlainDecoder, type Wanted } from "./plain.ts";
 /** A read of this size costs little more than its copying, and is still in the cache when it is decoded. */
 const READ_AHEAD = 256 * KIB;
 const CODE_BYTES = 4;
+/** If one row in so many is selected, it is quicker to unpack all their codes with vectors and then pick. */
+const DENSE_SPAN = 4;
 
 interface HeldPage {
   readonly page: Page;
@@ -152,14 +154,33 @@ export class FlatReader implements ColumnReader {
     return openDataPage(this.#arena, this.#chunks.column.elements[0], page, this.#pages.decompressed(page));
   }
 
-  #lookUp(arena: PageArena, data: DataPage, { first, rows, count }: Wanted, out: number, keepsCodes: boolean): void {
-    const { column, items } = this.#dictionary as Dictionary;
+  #lookUp(arena: PageArena, data: DataPage, wanted: Wanted, out: number, keepsCodes: boolean): void {
+    const { count } = wanted;
     const codes = keepsCodes ? out : arena.alloc(CODE_BYTES * count);
-    if (!arena.exports.decodeCodes(data.cursor, data.values.end, data.width, column.length, first, rows, count, codes))
-      throw new Error("a page's codes are cut short, or lie outside its dictionary");
+    this.#decodeCodes(arena, data, wanted, codes);
     if (keepsCodes) return;
-    gather(arena, this.#decoder.itemSize, items, { first: 0, rows: codes, count }, out);
+    gather(
+      arena,
+      this.#decoder.itemSize,
+      (this.#dictionary as Dictionary).items,
+      { first: 0, rows: codes, count },
+      out,
+    );
     arena.free(codes);
+  }
+
+  #decodeCodes(arena: PageArena, data: DataPage, { first, rows, count }: Wanted, out: number): void {
+    const [least, greatest] = rows ? [arena.words[rows / 4], arena.words[rows / 4 + count - 1]] : [0, 0];
+    const span = greatest - least + 1;
+    if (rows && span <= DENSE_SPAN * count) {
+      const all = arena.alloc(CODE_BYTES * span);
+      this.#decodeCodes(arena, data, { first: first + least, rows: 0, count: span }, all);
+      gather(arena, CODE_BYTES, all, { first: -least, rows, count }, out);
+      return arena.free(all);
+    }
+    const entries = (this.#dictionary as Dictionary).column.length;
+    if (!arena.exports.decodeCodes(data.cursor, data.values.end, data.width, entries, first, rows, count, out))
+      throw new Error("a page's codes are cut short, or lie outside its dictionary");
   }
 
   #encoded(arena: PageArena, codes: number, length: number, validity: Uint8Array | undefined): Column {
