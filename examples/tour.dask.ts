@@ -10,6 +10,7 @@ import { join } from "node:path";
 import { col, compute, da, dd, delayed } from "dask-ts";
 
 const folder = mkdtempSync(join(tmpdir(), "dask-ts-tour-"));
+process.once("exit", () => rmSync(folder, { recursive: true }));
 const cities = ["Lagos", "Lima", "México", "Oslo", "札幌"];
 for (const day of ["2019-06-01", "2019-06-02", "2019-06-03", "2019-06-04"]) {
   const sale = (): string => {
@@ -78,6 +79,3 @@ const total = delayed(function total(counts: number[]): number {
   return counts.reduce((a, b) => a + b);
 });
 await total([0, 1, 2, 3].map((part) => countPrimes(part))).compute();
-
-// %%
-rmSync(folder, { recursive: true });

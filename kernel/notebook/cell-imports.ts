@@ -40,10 +40,10 @@ export class CellImports {
     this.byName.delete(name);
   }
 
-  /** Loads edited modules again. One that fails does so once, and its variables keep their values. */
+  /** Loads edited modules again. One that fails does so until it is mended, so that no cell runs its old code. */
   async refresh(): Promise<void> {
     this.loader.forgetEdited();
-    const stale = [...this.byName.values()].filter(({ module }) => module.isStale);
+    const stale = [...this.byName.values()].filter(({ module }) => module.isStale || module.state === "failed");
     for (const url of new Set(stale.map(({ module }) => module.url))) {
       const affected = stale.filter(({ module }) => module.url === url);
       const module = await this.loader.open(url, this.notebookUrl).catch(() => undefined);

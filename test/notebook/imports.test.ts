@@ -52,10 +52,10 @@ test("an edit is loaded afresh, also through an importer", async () => {
   assert.equal(await show("root"), "30");
 });
 
-test("a broken edit is reported once, and its repair is seen", async () => {
+test("a broken edit is reported until it is repaired", async () => {
   write("leaf.ts", "\nexport const leaf = ;");
   assert.match((await run("root")).error.stack, /leaf\.ts:2:/);
-  assert.equal(await show("root"), "30");
+  assert.match((await run("root")).error.stack, /leaf\.ts:2:/);
   write("leaf.ts", "export const leaf = 4");
   assert.equal(await show("root"), "40");
 });
