@@ -25,8 +25,9 @@ export class FreeList {
   /** How many bytes it has been extended by, and how many of those are taken. */
   size = 0;
   #taken = 0;
-  /** The free ranges, in order, no two of them touching. */
-  readonly #gaps: Range[] = [];
+  /** Of the free ranges, in order, no two of them touching. Numbers are spliced much faster than objects. */
+  readonly #offsets: number[] = [];
+  readonly #sizes: number[] = [];
   readonly #extend: Extend;
   #end = 0;
 
@@ -39,28 +40,29 @@ export class FreeList {
   }
 
   hasGap(bytes: number): boolean {
-    return this.#gaps.some((gap) => gap.bytes >= bytes);
+    return this.#sizes.some((size) => size >= bytes);
   }
 
   /** Returns the offset of so many bytes, or nothing if the list would have to grow by more than `growth`. */
   take(bytes: number, growth: number): number | undefined {
-    const gaps = this.#gaps;
-    let at = gaps.findIndex((gap) => gap.bytes >= bytes);
-    for (; at < 0; at = gaps[gaps.length - 1].bytes >= bytes ? gaps.length - 1 : -1) {
-      const last = gaps.at(-1);
-      const missing = bytes - (last && last.offset + last.bytes === this.#end ? last.bytes : 0);
+    const offsets = this.#offsets;
+    const sizes = this.#sizes;
+    let at = 0;
+    while (at < sizes.length && sizes[at] < bytes) at++;
+    while (at === sizes.length) {
+      const missing = bytes - (at > 0 && offsets[at - 1] + sizes[at - 1] === this.#end ? sizes[at - 1] : 0);
       const added = missing <= growth ? this.#extend(missing) : undefined;
       if (!added) return undefined;
       this.size += added.bytes;
       this.#end = added.offset + added.bytes;
       this.#insert(added.offset, added.bytes);
+      at = sizes.length - Number(sizes[sizes.length - 1] >= bytes);
     }
-    const gap = gaps[at];
-    gap.offset += bytes;
-    gap.bytes -= bytes;
-    if (gap.bytes === 0) gaps.splice(at, 1);
+    const offset = offsets[at];
+    offsets[at] += bytes;
+    if ((sizes[at] -= bytes) === 0) this.#remove(at);
     this.#taken += bytes;
-    return gap.offset - bytes;
+    return offset;
   }
 
   give(offset: number, bytes: number): void {
@@ -69,10 +71,24 @@ export class FreeList {
   }
 
   #insert(offset: number, bytes: number): void {
-    const gaps = this.#gaps;
-    let at = firstWhere(gaps.length, (each) => gaps[each].offset >= offset) - 1;
-    if (at >= 0 && gaps[at].offset + gaps[at].bytes === offset) gaps[at].bytes += bytes;
-    else gaps.splice(++at, 0, { offset, bytes });
-    if (gaps[at].offset + gaps[at].bytes === gaps[at + 1]?.offset) gaps[at].bytes += gaps.splice(at + 1, 1)[0].bytes;
+    const offsets = this.#offsets;
+    const sizes = this.#sizes;
+    const next = firstWhere(offsets.length, (at) => offsets[at] >= offset);
+    const joinsNext = next < offsets.length && offset + bytes === offsets[next];
+    if (next > 0 && offsets[next - 1] + sizes[next - 1] === offset) {
+      sizes[next - 1] += bytes + (joinsNext ? sizes[next] : 0);
+      if (joinsNext) this.#remove(next);
+    } else if (joinsNext) {
+      offsets[next] = offset;
+      sizes[next] += bytes;
+    } else {
+      offsets.splice(next, 0, offset);
+      sizes.splice(next, 0, bytes);
+    }
+  }
+
+  #remove(at: number): void {
+    this.#offsets.splice(at, 1);
+    this.#sizes.splice(at, 1);
   }
 }
