@@ -41,7 +41,7 @@ const SLACK = 64;
 
 export class Sheet implements Disposable {
   readonly arena = new TextFormatArena();
-  readonly exports = this.arena.exports;
+  readonly exports: TextFormatArena["exports"] = this.arena.exports;
   /** For arrays that last until the sheet is cleared. */
   readonly scratch = this.arena.child();
   readonly #zones = new Map<string, ZoneOffsets>();
