@@ -36,9 +36,9 @@ export function heldInPlace(block: unknown): Held {
   return result;
 }
 
-function run(keys: readonly Key[], pool: Scratch | undefined): Result[] {
+function run(keys: readonly Key[], buffers: Scratch | undefined): Result[] {
   const store: Store = (value, returns, writer) =>
-    returns === "block" && ArrayBuffer.isView(value) && pool?.has(value)
+    returns === "block" && ArrayBuffer.isView(value) && buffers?.has(value)
       ? inPlace(value)
       : storeHere(checkStop)(value, returns, writer);
   const { tasks, outputs } = createTasks(keys);
@@ -57,7 +57,7 @@ function run(keys: readonly Key[], pool: Scratch | undefined): Result[] {
       if (layer.kind === "held") results.set(task, layer.blocks[index] as Result);
       else {
         const stored = atOnce(
-          runTask(readySteps(task), inputsOf(task), undefined, store, (bytes) => pool?.take(bytes)),
+          runTask(readySteps(task), inputsOf(task), undefined, store, (bytes) => buffers?.take(bytes)),
         );
         results.set(task, { stored, bytes: stored.inlineBytes ?? 0 });
       }
@@ -68,11 +68,11 @@ function run(keys: readonly Key[], pool: Scratch | undefined): Result[] {
   return outputs.map((task) => results.get(task) as Result);
 }
 
-export function immediate(pool?: Scratch): Executor {
+export function immediate(buffers?: Scratch): Executor {
   return {
     workers: 1,
     isImmediate: true,
-    run: (keys) => run(keys, pool),
+    run: (keys) => run(keys, buffers),
     fetch: (blocks) => blocks.map((block) => atOnce(load((block as Result).stored, NO_SLABS, privateWorkspace))),
     release() {},
   };

@@ -1,5 +1,6 @@
 // Work that is ready to start, by priority and by the resources that it needs.
 import { DaskError, quote } from "../../base/errors.ts";
+import { firstWhere } from "../../base/search.ts";
 
 export type Resources = Readonly<Record<string, number>>;
 
@@ -56,12 +57,6 @@ export class ReadyQueue<Entry extends Queued> {
   }
 
   #placeFor(priority: number): number {
-    let [low, high] = [0, this.#lines.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.#lines[middle].priority < priority) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return firstWhere(this.#lines.length, (at) => this.#lines[at].priority >= priority);
   }
 }

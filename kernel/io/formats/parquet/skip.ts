@@ -48,6 +48,11 @@ export function comparisonOf(condition: Expression): Comparison | undefined {
   return a.kind === "literal" && b.kind === "column" ? by(mirrored, [a.value]) : undefined;
 }
 
+/** A balanced tree, since there may be a thousand. */
+export function allOf(conditions: readonly Expression[]): Expression {
+  return balanced(conditions, (a, b) => call("and", [a, b]));
+}
+
 /** For each of `count` row groups or pages, whether none of its rows can pass. */
 export function ruledOut(
   condition: Expression,
@@ -91,10 +96,7 @@ function failsBetween(condition: Expression, type: DataType, bounds: readonly Co
   const isOrdered = call("le", [LEAST, GREATEST]);
   if (comparison) {
     const misses = comparison.values.map((value) => missing(comparison.op, value));
-    return holds(
-      balanced([isOrdered, ...misses], (a, b) => call("and", [a, b])),
-      bounds,
-    );
+    return holds(allOf([isOrdered, ...misses]), bounds);
   }
   const range = isOfColumn && condition.name === "mayMatch" ? (condition.option as KeyFilter).range : undefined;
   if (range) {

@@ -1,8 +1,7 @@
 // A dataset of Parquet files as the source of a frame.
 import { bind } from "../../../frame/expr/bind.ts";
-import { call, columnsIn, type Expression } from "../../../frame/expr/expression.ts";
+import { columnsIn, type Expression } from "../../../frame/expr/expression.ts";
 import { nullAs } from "../../../frame/expr/nulls.ts";
-import { balanced } from "../../../frame/expr/walk.ts";
 import { positionsOf } from "../../../frame/plan/schema.ts";
 import type { ColumnStatistics, Estimate } from "../../../frame/plan/source.ts";
 import { type Layer, taskLayer } from "../../../graph/layer.ts";
@@ -20,7 +19,7 @@ import { chunkOf, readingFile } from "./footer.ts";
 import { knownOrder, orderIfSorted } from "./order.ts";
 import { type Pages, pagesOf } from "./pages.ts";
 import { type FileRows, type GroupRows, READ_PARQUET, scanFiles } from "./scan.ts";
-import { ruledOut } from "./skip.ts";
+import { allOf, ruledOut } from "./skip.ts";
 import { evenRuns, partitionsOf, type Slice, whole } from "./slices.ts";
 import { type Extents, extentsOf } from "./statistics.ts";
 
@@ -112,8 +111,7 @@ export class ParquetSource implements FileSource {
     const tested = conditions.flatMap((condition) => [...columnsIn(condition)]);
     const read = [...new Set([...fields, ...positionsOf(dataset.schema, new Set(tested))])];
     const schema = { fields: read.map((field) => dataset.schema.fields[field]), indexLevels: 0 };
-    const all = conditions.length > 0 ? balanced(conditions, (a, b) => call("and", [a, b])) : undefined;
-    const condition = all && nullAs(BOOL, bind(all, schema));
+    const condition = conditions.length > 0 ? nullAs(BOOL, bind(allOf(conditions), schema)) : undefined;
     const params = { fields: schema.fields, outputs: fields.length, condition, guess: this.#openGuess };
     const arg = (index: number): FileRows[] => rowsByFile(dataset, tasks[index], read);
     return taskLayer({ name: this.name, size: tasks.length, operation: READ_PARQUET, params, arg });
